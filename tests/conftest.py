@@ -64,6 +64,17 @@ def numerical_gradient():
 
 
 @pytest.fixture(scope="session")
+def splitmix():
+    def bits(seed, positions):
+        z = np.uint64(seed) + positions.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        return z ^ (z >> np.uint64(31))
+
+    return bits
+
+
+@pytest.fixture(scope="session")
 def command():
     """Run the command, and check its exit status and that it shows no traceback."""
 

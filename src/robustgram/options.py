@@ -20,6 +20,7 @@ METHODS = {
 }
 WINDOW_METHODS = "rg", "sg", "cbow"
 SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
+CUDA_DIM_LIMIT = 4096
 AUTOMATIC = 0  # stands for a value that is chosen later, from the corpus or the machine
 
 _GENSIM_NAMES = {
@@ -181,6 +182,12 @@ class Options:
         limits=(1, 1024),
         automatic="one for each core, up to 16",
     )
+    device: str = _option(
+        "cpu",
+        _TRAINING,
+        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
+        choices=("cpu", "cuda"),
+    )
     seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
 
     shrink: float = _option(
@@ -302,6 +309,16 @@ def _check_together(options: Options) -> None:
         raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUTS}")
     if options.weighting not in (allowed := _WEIGHTINGS.get(options.method, ("",))):
         raise UsageError(f"--method {options.method} takes --weighting {' or '.join(allowed)}.")
+    if options.device == "cuda" and options.loss != "negative":
+        raise UsageError(
+            "--device cuda trains only --method rg, sg or cbow with --loss negative. "
+            "Choose one of those, or --device cpu."
+        )
+    if options.device == "cuda" and options.dim > CUDA_DIM_LIMIT:
+        raise UsageError(
+            f"--device cuda takes up to {CUDA_DIM_LIMIT:,} dimensions. "
+            "Lower --dim, or choose --device cpu."
+        )
     if options.context_min > options.context_max:
         raise UsageError("--context-min must not be above --context-max.")
 

@@ -15,6 +15,7 @@ class Team:
     """Kernels run and compile on these threads, and the caller's stays free to be interrupted."""
 
     def __init__(self, threads: int) -> None:
+        self.size = threads
         self.stop = np.zeros(1, np.uint8)  # kernels that may run long watch this
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="robustgram")
         self._backlog = 4 * threads

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._version import __version__
 from .arrays import Floats
+from .backends import gpu
 from .corpus.encoded import Corpus, encode
 from .corpus.sources import Source
 from .errors import RobustgramError, counted
@@ -41,6 +42,8 @@ def announcing(progress: Progress) -> AbstractContextManager[None]:
 
 
 def read(source: Source, options: Options, progress: Progress) -> Corpus:
+    if options.device == "cuda":
+        gpu.cupy()  # its absence is reported before a long read
     start = time.monotonic()
     corpus = encode(source, options, progress)
     progress.say(
@@ -79,9 +82,10 @@ def _fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
 
 def train_encoded(corpus: Corpus, options: Options, progress: Progress) -> Model:
     options = for_size(options, len(corpus.ids))
-    sizes = (options.dim, "dimension"), (options.epochs, "epoch"), (options.threads, "thread")
+    sizes = (options.dim, "dimension"), (options.epochs, "epoch")
     described = [METHODS[options.method], *(counted(*size) for size in sizes if size[0])]
-    progress.say(f"Method: {', '.join(described)}.")
+    place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
+    progress.say(f"Method: {', '.join(described)}, on {place}.")
     fit = _fit(corpus, options, progress)
     record = {
         "version": __version__,

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import log_expit, logsumexp
 
+from robustgram import RobustgramError
 from robustgram.backends import threads
+from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Job, Matrix, Parameters
-from robustgram.corpus.chunks import Chunk, cut_lines
+from robustgram.corpus.chunks import Chunk, Grain, cut_lines
 from robustgram.corpus.huffman import huffman
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
@@ -25,14 +27,23 @@ def path(parents, word):
 
 @pytest.mark.parametrize("loss", ["negative", "hierarchical", "softmax", "euclidean"])
 @pytest.mark.parametrize("method", ["rg", "sg", "cbow"])
-def test_the_step_follows_the_gradient(encoded, numerical_gradient, loss, method):
+def test_the_step_follows_the_gradient(
+    encoded, numerical_gradient, cuda_targets, device, loss, method
+):
+    if device == "cuda" and loss != "negative":
+        with pytest.raises(RobustgramError, match="--loss negative"):
+            resolve({"method": method, "loss": loss, "device": device})
+        return
     corpus = encoded([[0, 1, 2, 0, 3, 1, 0, 4], [2, 0, 5]])
     options = resolve({"method": method, "loss": loss, "window": 2, "sample": 0})
     task, size = make_task(corpus, options), len(corpus.keys)
     job = Job(Chunk(cut_lines(corpus.lines), 0, len(corpus.ids)), RATE, RATE, 3, 4)
     words, windows = threads.lay_windows(task, job)
-    if options.negative:
-        spans, targets, labels, weights = threads.choose_targets(task.against, 4, words, windows)
+    if device == "cuda":
+        targets, weights = cuda_targets(task.against, 4, range(len(windows)), corpus.ids)
+    elif options.negative:
+        _, targets, _, weights = threads.choose_targets(task.against, 4, words, windows)
+        targets, weights = targets.reshape(-1, 6), weights.reshape(-1, 6)
     parents = huffman(corpus.counts)
 
     def cost(h, y, biases, number, word):
@@ -42,9 +53,8 @@ def test_the_step_follows_the_gradient(encoded, numerical_gradient, loss, method
             return -sum(
                 log_expit((2 * turn - 1) * y[node] @ h) for node, turn in path(parents, word)
             )
-        span = slice(spans[number, 0], spans[number, 2])
         scores = y @ h if loss == "negative" else biases - ((y - h) ** 2).sum(axis=1)
-        return -weights[span] @ log_expit((2 * labels[span] - 1) * scores[targets[span]])
+        return -weights[number] @ log_expit((2 * np.eye(6)[0] - 1) * scores[targets[number]])
 
     def fit(point, stretch_from=None):
         (x, y), biases, total = point[:, :, :DIM], point[1, :, DIM], 0
@@ -74,7 +84,13 @@ def test_the_step_follows_the_gradient(encoded, numerical_gradient, loss, method
     )
     state.inputs.rows[:], state.outputs.rows[:] = before[:, :, :DIM]
     with Team(1) as team:
-        (outcome,) = threads.train(team, state, task, [job])
+        backend = (
+            Cuda(state, task, corpus, epochs=1)
+            if device == "cuda"
+            else threads.Threads(state, task, Grain(100, 100), team)
+        )
+        (outcome,) = backend.train([job])
+        backend.fetch()
     after = before.copy()
     after[0, :, :DIM], after[1, :, :DIM], after[1, :, DIM] = (
         state.inputs.rows,

@@ -6,16 +6,9 @@ import pytest
 from robustgram.backends.task import Job
 from robustgram.backends.threads import choose_targets, lay_windows
 from robustgram.corpus.chunks import Chunk, cut_lines
-from robustgram.kernels.sampling import CERTAIN, fill_alias_table
+from robustgram.kernels.sampling import CERTAIN, alias_shares, fill_alias_table
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
-
-
-def splitmix(seed, positions):
-    z = np.uint64(seed) + positions.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
 
 
 def job_of(pieces, seed=7):
@@ -29,7 +22,7 @@ def corpus(encoded):
 
 
 @pytest.mark.parametrize(("window", "sample"), [(1, 0), (5, 0), (5, 1e-3), (30, 1e-5)])
-def test_windows_match_numpy_however_lines_are_cut(corpus, window, sample):
+def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sample):
     task = make_task(corpus, resolve({"window": window, "sample": sample}))
     bits = splitmix(7, np.arange(len(corpus.ids)))
     kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep[corpus.ids]
@@ -64,9 +57,7 @@ def test_the_alias_table_holds_the_distribution(seed):
     weights = [random.zipf(1.5, size) ** 0.75, np.ones(size), random.integers(1, 4, size)][seed % 3]
     table = np.empty(size, np.int64)
     fill_alias_table(weights / weights.mean(), table)
-    stay = table % CERTAIN / CERTAIN
-    chances = (stay + np.bincount(table // CERTAIN, 1 - stay, size)) / size
-    np.testing.assert_allclose(chances, weights / weights.sum(), rtol=1e-6, atol=1e-9)
+    np.testing.assert_allclose(alias_shares(table), weights / weights.sum(), rtol=1e-6, atol=1e-9)
 
 
 @pytest.mark.parametrize(("negative", "exponent"), [(1, 0.75), (4, -0.5), (5, 0.75), (14, 0)])

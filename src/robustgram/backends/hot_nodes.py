@@ -16,17 +16,17 @@ from .task import Matrix, Task
 
 
 class HotNodes:
-    def __init__(self, outputs: Matrix, task: Task, tree: Tree) -> None:
-        """The copies are the rows of `outputs` past the vocabulary, `task.hot` for each thread."""
-        self._rows, self._hot = outputs.rows, task.hot
-        starts = range(len(tree.spans), len(self._rows), task.hot)
+    def __init__(self, outputs: Matrix, task: Task, hot: int) -> None:
+        """The copies are the rows of `outputs` past the vocabulary, `hot` for each thread."""
+        tree = task.against
+        assert isinstance(tree, Tree)
+        self._rows, self._hot = outputs.rows, hot
+        starts = range(len(tree.spans), len(self._rows), hot)
         self._share = np.float32(1 / len(starts))
         self._free: SimpleQueue[tuple[int, Task]] = SimpleQueue()
-        shares = np.concatenate(
-            [task.node_shares, [0], *[task.node_shares[: task.hot]] * len(starts)]
-        )
+        shares = np.concatenate([task.node_shares, [0], *[task.node_shares[:hot]] * len(starts)])
         for start in starts:
-            nodes = np.where(tree.nodes < task.hot, tree.nodes + start, tree.nodes)
+            nodes = np.where(tree.nodes < hot, tree.nodes + start, tree.nodes)
             own = replace(task, against=replace(tree, nodes=nodes), node_shares=shares.astype("f"))
             self._free.put((start, own))
 

@@ -1,12 +1,13 @@
 """What a back end is given, and what it gives back."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from ..arrays import Floats, Ids, Longs
-from ..corpus.chunks import Chunk
+from ..corpus.chunks import Chunk, Grain
 from ..corpus.huffman import Tree
 from ..kernels.lanes import LANES
 from ..kernels.rows import CACHE_LINE
@@ -81,7 +82,6 @@ class Task:
     tie: float
     shares: Floats  # the part of a word's penalty that each of its occurrences carries
     node_shares: Floats  # likewise for a tree's nodes
-    hot: int = 0  # the top nodes of which each thread has a copy
 
 
 @dataclass(frozen=True)
@@ -98,3 +98,15 @@ class Outcome:
     work: int  # in the units of the progress bar
     loss: float
     predictions: int
+
+
+class Backend(Protocol):
+    """Made for one task and one set of parameters."""
+
+    grain: Grain
+
+    def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Do the jobs, and give their outcomes in order."""
+
+    def fetch(self) -> None:
+        """Bring the parameters up to date, if they are trained elsewhere."""

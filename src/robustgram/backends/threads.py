@@ -1,11 +1,13 @@
 """Train on the processor's threads, which update shared matrices without locks."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 
 from ..arrays import Bytes, Floats, Ids, Longs
+from ..corpus.chunks import Grain
 from ..corpus.huffman import Tree
 from ..kernels.lanes import LANES
 from ..kernels.sampling import draw_targets, draw_windows
@@ -44,7 +46,7 @@ def choose_targets(
     return spans, targets.ravel(), labels.ravel(), weights.ravel()
 
 
-def _train(parameters: Parameters, task: Task, stop: Bytes, job: Job) -> Outcome:
+def _train(parameters: Parameters, stop: Bytes, task: Task, job: Job) -> Outcome:
     words, windows = lay_windows(task, job)
     if task.against is None:
         rate = (job.first_rate + job.last_rate) / 2
@@ -72,13 +74,20 @@ def _train(parameters: Parameters, task: Task, stop: Bytes, job: Job) -> Outcome
     return Outcome(job.chunk.tokens, loss, predictions)
 
 
-def train(team: Team, parameters: Parameters, task: Task, jobs: Iterable[Job]) -> Iterator[Outcome]:
-    if not (task.hot and isinstance(task.against, Tree)):
-        return team.map(partial(_train, parameters, task, team.stop), jobs)
-    nodes = HotNodes(parameters.outputs, task, task.against)
+class Threads:
+    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
+        """Output rows past the vocabulary are taken for copies of a tree's top nodes."""
+        self.grain, self._team, self._task = grain, team, task
+        self._train = partial(_train, parameters, team.stop)
+        spare = len(parameters.outputs.rows) - len(parameters.inputs.rows)
+        self._nodes = HotNodes(parameters.outputs, task, spare // team.size) if spare else None
 
-    def train_on_copies(job: Job) -> Outcome:
-        with nodes.borrowed() as own:
-            return _train(parameters, own, team.stop, job)
+    def _do(self, job: Job) -> Outcome:
+        with self._nodes.borrowed() if self._nodes else nullcontext(self._task) as task:
+            return self._train(task, job)
 
-    return team.map(train_on_copies, jobs)
+    def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        return self._team.map(self._do, jobs)
+
+    def fetch(self) -> None:
+        """The threads work on the parameters themselves."""

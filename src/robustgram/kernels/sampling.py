@@ -84,6 +84,13 @@ def fill_alias_table(shares: Doubles, table: Longs) -> None:
             small = large  # it may have become small itself
 
 
+def alias_shares(table: Longs) -> Doubles:
+    """The chance of drawing each word from an alias table."""
+    stays = (table & _LOW) / CERTAIN
+    chances: Doubles = (stays + np.bincount(table >> 32, 1 - stays, len(table))) / len(table)
+    return chances
+
+
 @kernel
 def draw_targets(
     words: Ids,

@@ -7,16 +7,16 @@ where h is a context word's x, or the window's mean. Skip-gram and CBOW have λ1
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Doubles, Floats, Longs
-from ..backends import threads
-from ..backends.task import Job, Matrix, Noise, Outcome, Parameters, Task
-from ..corpus.chunks import Chunk, cut_lines, deal
+from ..backends.cuda import Cuda
+from ..backends.task import Backend, Job, Matrix, Noise, Outcome, Parameters, Task
+from ..backends.threads import Threads
+from ..corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.huffman import Tree, huffman
 from ..errors import RobustgramError, counted
@@ -58,20 +58,21 @@ def make_task(corpus: Corpus, options: Options) -> Task:
     )
 
 
-def _chunk_size(corpus: Corpus, options: Options) -> int:
+def _grain(corpus: Corpus, options: Options) -> Grain:
     tokens = len(corpus.ids)
     if options.loss == "softmax":  # a chunk is one step, which cannot be interrupted
-        return max(1, min(512, tokens // 64, 2**31 // (len(corpus.keys) * options.dim)))
-    return min(32_768, 2**18 // max(options.negative, 1), max(tokens // 64, 1000))
+        return Grain(16, max(1, min(512, tokens // 64, 2**31 // (len(corpus.keys) * options.dim))))
+    size = min(32_768, 2**18 // max(options.negative, 1), max(tokens // 64, 1000))
+    return Grain(min(size, 1000), size)
 
 
-def _jobs(pieces: Longs, size: int, tokens: int, options: Options, epoch: int) -> Iterator[Job]:
+def _jobs(pieces: Longs, grain: Grain, options: Options, epoch: int) -> Iterator[Job]:
     def rate(done: int) -> float:
         return options.lr * (1 - (1 - _FINAL_RATE) * (epoch + done / tokens) / options.epochs)
 
-    random = np.random.default_rng([options.seed, 1 + epoch])
+    random, tokens = np.random.default_rng([options.seed, 1 + epoch]), int(pieces[-1, 2])
     window_seed = int(random.integers(2**63))
-    for chunk in deal(pieces, random.permutation(len(pieces)), size):
+    for chunk in shuffled(pieces, grain, random):
         rates = rate(chunk.before), rate(chunk.before + chunk.tokens)
         yield Job(chunk, *rates, window_seed, int(random.integers(2**63)))
 
@@ -92,27 +93,31 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
     require_pairs(corpus)
     _check_size(corpus, options)
     words, tokens, dim = len(corpus.keys), len(corpus.ids), options.dim
-    size = _chunk_size(corpus, options)
+    grain = _grain(corpus, options)
     copied = options.loss == "hierarchical" and options.threads > 1
-    hot = min(size // _HOT_VISITS, words - 1) if copied else 0
+    hot = min(grain.chunk // _HOT_VISITS, words - 1) if copied else 0
     inputs, outputs = Matrix.zeros(words, dim), Matrix.zeros(words + hot * options.threads, dim)
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / dim)
     parameters = Parameters(inputs, outputs, np.zeros(words, np.float32))
-    pieces = cut_lines(corpus.lines, 16 if options.loss == "softmax" else min(size, 1000))
     untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
 
     # The chunks run side by side, so each of the softmax's matrix products takes one thread.
     with Team(options.threads) as team, threadpool_limits(1 if options.loss == "softmax" else None):
-        task = team.run(lambda: replace(make_task(corpus, options), hot=hot))
+        task = team.run(lambda: make_task(corpus, options))
+        backend: Backend = (
+            Cuda(parameters, task, corpus, options.epochs)
+            if options.device == "cuda"
+            else Threads(parameters, task, grain, team)
+        )
+        pieces = cut_lines(corpus.lines, backend.grain.piece)
         nothing = Job(Chunk(pieces[:0], 0, 0), 0.0, 0.0, 0, 0)  # compiles before the clock starts
-        list(threads.train(team, parameters, task, [nothing]))
+        list(backend.train([nothing]))
 
         def epoch(number: int) -> Iterator[Outcome]:
-            return threads.train(
-                team, parameters, task, _jobs(pieces, size, tokens, options, number)
-            )
+            return backend.train(_jobs(pieces, backend.grain, options, number))
 
         losses = descend(epoch, tokens, "words", options, progress, untrained)
+        backend.fetch()
 
     if all(loss is None for loss in losses):
         raise RobustgramError(

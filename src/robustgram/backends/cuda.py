@@ -1,0 +1,114 @@
+"""Train on a GPU. The matrices stay there, and the corpus comes a shard at a time."""
+
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Longs
+from ..corpus.chunks import Grain
+from ..corpus.encoded import Corpus
+from ..kernels.sampling import CERTAIN, alias_shares
+from . import gpu
+from .task import Job, Noise, Outcome, Parameters, Task
+
+WARP = 32
+PIECE = 128  # tokens: short, so that the warps finish a launch together
+SHARD = 2**26  # tokens
+MARGIN = 2**16  # tokens on each side of a shard, for windows that reach across its ends
+LAUNCH = 2**34  # tokens × window × targets × columns in a launch, which Ctrl-C waits for
+WARPS_PER_PROCESSOR = 8
+TURNS = 4000  # the fewest tokens for each warp in a run, since learning needs steps in sequence
+CROWD = 4.0  # the most warps that may change a word at once at the full rate
+
+
+def paces(corpus: Corpus, task: Task, noise: Noise, warps: int) -> Floats:
+    """The share of each step that a word takes.
+
+    Warps that hold the same row all compute their changes from the same old values, so for the
+    most frequent words the sum would overshoot. Scaling all of a word's steps, those of its
+    penalties too, leaves the optimum where it is.
+    """
+    kept = corpus.counts * (task.keep / CERTAIN)
+    as_input = kept / kept.sum()
+    as_output = (as_input + noise.negative * alias_shares(noise.table)) / (1 + noise.negative)
+    others = (warps - 1) * np.maximum(as_input, as_output)
+    shares: Floats = (1 / np.maximum(others / CROWD, 1)).astype(np.float32)
+    return shares
+
+
+class Cuda:
+    def __init__(self, parameters: Parameters, task: Task, corpus: Corpus, epochs: int) -> None:
+        assert isinstance(task.against, Noise)
+        self._cupy = cupy = gpu.cupy()
+        self._parameters, self._task, noise = parameters, task, task.against
+        inputs, outputs, tokens = parameters.inputs, parameters.outputs, len(task.ids)
+        reach = min(task.window, int(np.diff(corpus.lines).max()))
+        room = 2 * (PIECE + reach + WARP)
+        held = min(tokens, SHARD + PIECE + 2 * MARGIN)
+        self._size = 2 * inputs.flat.nbytes + 4 * held + 24 * len(task.keep)
+        self._held = range(0)
+
+        with gpu.explained(self._size):
+            most = cupy.cuda.Device().attributes["MultiProcessorCount"] * WARPS_PER_PROCESSOR
+            self._warps = max(1, min(most, tokens * epochs // TURNS, SHARD // room))
+            effort = max(reach, 5) * max(noise.negative + 1, 6) * max(inputs.width, 4 * WARP)
+            self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD)
+            self._matrices = cupy.asarray(inputs.flat), cupy.asarray(outputs.flat)
+            self._ids = cupy.empty(held, np.int32)
+            self._constants = (
+                *self._matrices,
+                *map(cupy.asarray, (paces(corpus, task, noise, self._warps), task.shares)),
+                *map(np.float32, (task.shrink, task.tie)),
+                *(cupy.asarray(noise.table), np.int32(len(noise.table)), np.int32(noise.negative)),
+                *(cupy.asarray(task.keep), np.int32(task.window)),
+                *(
+                    cupy.empty(self._warps * room, np.int32),
+                    np.int64(room),
+                    np.int32(PIECE + reach),
+                ),
+            )
+            macros = {"STRIDE": inputs.stride, "WIDTH": inputs.width, "AVERAGE": int(task.average)}
+            self._kernel = cupy.RawKernel(
+                files("robustgram.kernels").joinpath("windows.cu").read_text("utf-8"),
+                "train_windows",
+                options=("--std=c++17", *(f"-D{name}={value}" for name, value in macros.items())),
+            )
+
+    def _hold(self, pieces: Longs) -> None:
+        """Have the pieces' shard on the device."""
+        if len(pieces):
+            first = int(pieces[0, 1]) // SHARD * SHARD
+            stop = min(first + SHARD + PIECE + MARGIN, len(self._task.ids))
+            if (wanted := range(max(first - MARGIN, 0), stop)) != self._held:
+                self._ids[: len(wanted)].set(self._task.ids[wanted.start : wanted.stop])
+                self._held = wanted
+
+    def _launch(self, job: Job) -> Any:
+        pieces, totals = job.chunk.pieces, self._cupy.zeros(3, np.float64)
+        self._hold(pieces)
+        arguments = (
+            *self._constants,
+            *(self._ids, np.int64(self._held.start), np.int64(self._held.stop)),
+            *(self._cupy.asarray(pieces), np.int32(len(pieces))),
+            *map(np.float32, (job.first_rate, job.last_rate)),
+            *map(np.uint64, (job.window_seed, job.negative_seed)),
+        )
+        self._kernel((self._warps,), (WARP,), (*arguments, totals))
+        return totals
+
+    def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        waiting = iter(jobs)
+        job = next(waiting, None)
+        while job:
+            with gpu.explained(self._size):
+                totals = self._launch(job)
+                tokens, job = job.chunk.tokens, next(waiting, None)  # made while the GPU works
+                loss, predictions, _ = totals.get()
+            yield Outcome(tokens, float(loss), int(predictions))
+
+    def fetch(self) -> None:
+        with gpu.explained(self._size):
+            self._matrices[0].get(out=self._parameters.inputs.flat)
+            self._matrices[1].get(out=self._parameters.outputs.flat)
