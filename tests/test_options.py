@@ -44,11 +44,11 @@ def test_a_bad_option_is_named(corpus_file, given, message):
 
 
 def test_numpy_numbers_become_plain_ones():
-    options = resolve({"dim": np.int32(7), "lr": np.float32(0.5), "shrink": 1, "window": None})
-    values = options.dim, options.lr, options.shrink, options.window
+    options = resolve({"dim": np.int32(7), "lr": np.float32(0.5), "shrink": 1, "negative": None})
+    values = options.dim, options.lr, options.shrink, options.negative
     assert [(value, type(value)) for value in values] == [
         (7, int),
         (0.5, float),
         (1, float),
-        (10, int),
+        (5, int),
     ]

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .evaluation.scores import evaluate
     from .model import Model, load
     from .training import train
+    from .tuning import tune
+    from .updating import update
 else:
     # Imported on first use, so that the command starts quickly and queries never load Numba.
     _HOMES = {
@@ -23,6 +25,8 @@ else:
         "held_out": ".evaluation.likelihood",
         "load": ".model",
         "train": ".training",
+        "tune": ".tuning",
+        "update": ".updating",
     }
 
     def __getattr__(name):
@@ -45,4 +49,6 @@ __all__ = [
     "held_out",
     "load",
     "train",
+    "tune",
+    "update",
 ]

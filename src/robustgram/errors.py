@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 
 
 class RobustgramError(Exception):
@@ -33,3 +34,9 @@ def warn(message: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(items: Sequence[object], most: int = 5) -> str:
+    """The first few, for a message."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(repr(item)[:60] for item in items[:most]) + more

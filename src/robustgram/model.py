@@ -5,10 +5,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from .arrays import Floats, Key
+from .arrays import Floats
 from .errors import RobustgramError, UsageError, counted, warn
 from .formats import model_file, word2vec
 from .options import Options, resolve
+from .spelling import from_ngrams
 from .text.tokenizer import RULES, TOKENIZERS
 from .vectors import Vectors
 
@@ -40,6 +41,11 @@ class Model(Vectors):
     def options(self) -> dict[str, Any]:
         """The values that training used. `train(corpus, **model.options)` repeats it."""
         return dict(self._contents.record["options"])
+
+    @property
+    def history(self) -> list[float | None]:
+        """Each epoch's mean loss for one prediction, or None where it had none."""
+        return list(self._contents.record["losses"])
 
     def info(self) -> dict[str, Any]:
         """The model's size, corpus, tokenizer, options and losses, as plain data."""
@@ -89,14 +95,13 @@ class Model(Vectors):
         options = self._settings(
             tokenizer=tokenizer["name"], encoding=encoding, skip_bad_bytes=False
         )
-
-        def find(token: Key) -> int | None:
-            return self._find(self._typed(token) if isinstance(token, str) else token)
-
-        return encode_for(self.index_to_key, find, source, options, whole)
+        return encode_for(self.index_to_key, self._meant, source, options, whole)
 
     def _settings(self, **changes: Any) -> Options:
         return resolve({**self.options, **changes})
+
+    def _spelt(self, word: str) -> Floats | None:
+        return from_ngrams(self._fold(word), self._contents.tensors)
 
     def _fold(self, word: str) -> str:
         tokenizer = self._contents.record["tokenizer"]

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from .evaluation.paper.runs import Runner
 from .formats import destination
 from .options import Options
 from .progress import Progress
+from .report.figures import require_matplotlib
 from .training import announcing, read
 
 
@@ -42,10 +42,7 @@ def reproduce(
     options: Options,
     progress: Progress,
 ) -> Results:
-    if not find_spec("matplotlib"):
-        raise RobustgramError(
-            "The figures need Matplotlib. In robustgram's folder, run: pip install '.[plots]'"
-        )
+    require_matplotlib()
     from .report.paper import draw
 
     tests = _read_tests(test_folder)

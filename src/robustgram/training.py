@@ -1,39 +1,68 @@
 """Wire the stages together: read and encode a corpus, fit a method, and make a model."""
 
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from . import guidance
 from ._version import __version__
 from .arrays import Floats
 from .backends import gpu
 from .corpus.encoded import Corpus, encode
 from .corpus.sources import Source
-from .errors import RobustgramError, counted
+from .errors import UsageError, counted
 from .formats.model_file import Contents
 from .kernels.compiler import announcing_compilation
-from .methods.fit import Fit, diverged
-from .model import Model
-from .options import METHODS, WINDOW_METHODS, Options, for_size, resolve
+from .methods import defaults
+from .methods.fit import Fit, Guidance, Start
+from .model import Model, load
+from .options import AUTOMATIC, METHODS, WINDOW_METHODS, Options, flag, resolve
 from .progress import Progress
+from .spelling import serving_map
 from .text.tokenizer import RULES
 
-_MATRICES = "inputs", "outputs"
+
+@dataclass
+class Epoch:
+    """What `on_epoch` is given."""
+
+    number: int  # from 1
+    epochs: int
+    loss: float | None
+    _make: Callable[[], Model] = field(repr=False)
+
+    @cached_property
+    def model(self) -> Model:
+        """A copy of the model so far. Ask for it before `on_epoch` returns."""
+        return self._make()
 
 
-def train(corpus: Source, *, progress: bool | None = None, **options: Any) -> Model:
+OnEpoch: TypeAlias = Callable[[Epoch], object] | None
+
+
+def train(
+    corpus: Source, *, progress: bool | None = None, on_epoch: OnEpoch = None, **options: Any
+) -> Model:
     """Learn word vectors from a corpus.
 
     `corpus` is a path, or an iterable of `Path`s, of texts or of token lists. It is read once.
     `options` are the flags of `robustgram train` with underscores, such as `method="sg"`,
     `dim=300` or `min_count=2`. `progress` is shown by default on a terminal or in a notebook.
+    `on_epoch` is called after each epoch with its `number`, `loss` and `model`, and stops the run
+    by returning True.
     """
-    chosen, display = resolve(options), Progress(progress)
-    with announcing(display):
-        return train_encoded(read(corpus, chosen, display), chosen, display)
+    trainer = Trainer(options, Progress(progress))
+    if on_epoch and not trainer.options.epochs:
+        raise UsageError(f"{METHODS[trainer.options.method]} has no epochs. Leave out on_epoch.")
+    with announcing(trainer.progress):
+        return trainer(read(corpus, trainer.options, trainer.progress), on_epoch=on_epoch)
 
 
 def announcing(progress: Progress) -> AbstractContextManager[None]:
@@ -54,6 +83,49 @@ def read(source: Source, options: Options, progress: Progress) -> Corpus:
     return corpus
 
 
+class Trainer:
+    """Options, with the files that they name. Those are read once, and before any corpus."""
+
+    def __init__(self, given: dict[str, Any], progress: Progress) -> None:
+        init, self.progress = given.get("init"), progress
+        self._init = init if isinstance(init, Model) else None
+        options = resolve({**given, "init": repr(init)} if self._init is not None else given)
+        self._synonyms = guidance.read_synonyms(Path(options.synonyms)) if options.synonyms else []
+        if options.init and self._init is None:
+            self._init = load(options.init, mmap=True)
+        if self._init is not None:
+            if options.dim not in (AUTOMATIC, dim := guidance.width(self._init)):
+                raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
+            options = replace(options, dim=dim)
+        self.options = options
+
+    def __call__(
+        self,
+        corpus: Corpus,
+        options: Options | None = None,
+        *,
+        start: Start | None = None,
+        on_epoch: OnEpoch = None,
+    ) -> Model:
+        options, synonyms = options or self.options, None
+        if self._synonyms or self._init is not None:
+            nothing = np.zeros((len(corpus.keys), 0), np.float32)  # a model only to look words up
+            words = _model(corpus, options, Fit({"inputs": nothing, "outputs": nothing}))
+        if self._synonyms:
+            name = options.synonyms
+            synonyms = guidance.synonym_pairs(self._synonyms, words._meant, name, self.progress)
+        if self._init is not None and not start:
+            start = guidance.start_from(
+                self._init, corpus.keys, words._meant, options.loss, options.init
+            )
+            share = corpus.counts[start.rows].sum() / len(corpus.ids)
+            self.progress.say(
+                f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
+                f"which make up {share:.1%} of the text."
+            )
+        return train_encoded(corpus, options, self.progress, Guidance(start, synonyms), on_epoch)
+
+
 def _served(fit: Fit, options: Options) -> Floats:
     vectors: Floats = fit.tensors["outputs" if options.vectors == "output" else "inputs"]
     if options.vectors == "concat":
@@ -65,28 +137,7 @@ def _served(fit: Fit, options: Options) -> Floats:
     return vectors
 
 
-def _fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
-    name = "window" if options.method in WINDOW_METHODS else options.method
-    fit: Fit = import_module(f".methods.{name}", __package__).fit(corpus, options, progress)
-    if options.lr:
-        largest = np.max([(fit.tensors[m].max(), -fit.tensors[m].min()) for m in _MATRICES])
-        if not largest < 1e6:  # the last steps can overshoot after the last loss was measured
-            raise diverged(options, options.epochs - 1, float("inf"))
-        if largest < 1e-9 and options.shrink:
-            raise RobustgramError(
-                "Training diverged: the penalty shrank every vector to zero. "
-                f"Lower --shrink from {options.shrink:g}, or --lr from {options.lr:g}."
-            )
-    return fit
-
-
-def train_encoded(corpus: Corpus, options: Options, progress: Progress) -> Model:
-    options = for_size(options, len(corpus.ids))
-    sizes = (options.dim, "dimension"), (options.epochs, "epoch")
-    described = [METHODS[options.method], *(counted(*size) for size in sizes if size[0])]
-    place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
-    progress.say(f"Method: {', '.join(described)}, on {place}.")
-    fit = _fit(corpus, options, progress)
+def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
     record = {
         "version": __version__,
         "options": options.used(),
@@ -100,4 +151,35 @@ def train_encoded(corpus: Corpus, options: Options, progress: Progress) -> Model
         },
         "losses": fit.losses,
     }
-    return Model(Contents(corpus.keys, corpus.counts, _served(fit, options), fit.tensors, record))
+    counts, served, tensors = corpus.counts.copy(), _served(fit, options), dict(fit.tensors)
+    if start and start.counts is not None:
+        counts[start.rows] += start.counts
+    if "ngram_codes" in tensors:
+        tensors["ngram_map"] = serving_map(tensors["inputs"], served)
+    return Model(Contents(corpus.keys, counts, served, tensors, record))
+
+
+def train_encoded(
+    corpus: Corpus,
+    given: Options,
+    progress: Progress,
+    steering: Guidance = Guidance(),  # noqa: B008 (it is frozen)
+    on_epoch: OnEpoch = None,
+) -> Model:
+    options = defaults.choose(corpus, given, progress)
+    chosen = [f"{flag(k)} {v:g}" for k, v in vars(options).items() if v != getattr(given, k)]
+    place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
+    choices = f" Chosen for this corpus: {' '.join(chosen)}" if chosen else ""
+    progress.say(f"Method: {METHODS[options.method]}, on {place}.{choices}")
+
+    def model(fit: Fit) -> Model:
+        return _model(corpus, options, fit, steering.start)
+
+    def watch(number: int, loss: float | None, fit: Callable[[], Fit]) -> bool:
+        answer = on_epoch and on_epoch(Epoch(number, options.epochs, loss, lambda: model(fit())))
+        return isinstance(answer, bool | np.bool_) and bool(answer)
+
+    name = "window" if options.method in WINDOW_METHODS else options.method
+    method = import_module(f".methods.{name}", __package__)
+    descent = [replace(steering, watch=watch)] if options.epochs else []
+    return model(method.fit(corpus, options, progress, *descent))

@@ -73,6 +73,12 @@ class Vectors:
         vector: Floats = self._vectors[self._row(keys)]
         return vector
 
+    def get_vector(self, key: Key, norm: bool = False) -> Floats:
+        """A word's vector, of length 1 with `norm`. An unseen word may get one by spelling."""
+        spelt = self._spelt(key) if isinstance(key, str) and key not in self else None
+        vector = self[key] if spelt is None else spelt
+        return unit(vector) if norm else vector
+
     def similarity(self, w1: Key, w2: Key) -> float:
         """The cosine of two words' vectors."""
         return float(unit(self[w1]) @ unit(self[w2]))
@@ -153,16 +159,22 @@ class Vectors:
     def _fold(self, word: str) -> str:
         return word
 
+    def _spelt(self, word: str) -> Floats | None:
+        return None
+
     def _find(self, key: Any) -> int | None:
         row = self.key_to_index.get(key)
         if row is None and isinstance(key, str):
             return self.key_to_index.get(self._fold(key))
         return row
 
-    def _typed(self, text: str) -> Key:
+    def _typed(self, text: Key) -> Key:
         """The key meant by text from a command line or a file."""
-        numbered = not isinstance(self._keys[0], str)
-        return int(text) if numbered and text.removeprefix("-").isdecimal() else text
+        numbered = isinstance(text, str) and not isinstance(self._keys[0], str)
+        return int(text) if numbered and str(text).removeprefix("-").isdecimal() else text
+
+    def _meant(self, text: Key) -> int | None:
+        return self._find(self._typed(text))
 
     def _row(self, key: Any) -> int:
         row = self._find(key)

@@ -71,8 +71,9 @@ def test_one_warp_matches_numpy(
     corpus = encoded([random.integers(WORDS, size=size) for size in (1, 2, 7, 33, 140)])
     paces = random.uniform(0.5, 1, WORDS).astype("f")
     monkeypatch.setattr(cuda, "paces", lambda *_: paces)
+    penalties = {"shrink": 0.7, "tie": 0.3} if method == "rg" else {}
     backend, task, x, y = started(
-        corpus, dim, method=method, negative=negative, window=window, sample=0.02
+        corpus, dim, method=method, negative=negative, window=window, sample=0.02, **penalties
     )
     job = whole(random.permutation(cut_lines(corpus.lines, 50)), (0.004, 0.001))
     plain_x, plain_y = x.rows.astype(float), y.rows.astype(float)
@@ -107,7 +108,7 @@ def test_shards_give_the_windows_of_the_whole(cuda_device, encoded, monkeypatch)
     corpus = encoded([random.zipf(1.3, size) % 40 for size in [5, 2500, 3, 700, 40, 900]])
 
     def totals():
-        backend, *_ = started(corpus, 100, window=4, sample=0.01)
+        backend, *_ = started(corpus, 100, method="sg", window=4, sample=0.01)
         pieces = cut_lines(corpus.lines, backend.grain.piece)
         chunks = list(shuffled(pieces, backend.grain, random))
         outcomes = list(backend.train(Job(chunk, 0.0, 0.0, 3, 4) for chunk in chunks))
@@ -162,7 +163,7 @@ def test_a_missing_gpu_is_reported(host_cupy, corpus_file, count):
 @pytest.mark.parametrize(
     ("name", "error", "message"),
     [
-        ("asarray", MemoryError(), "too little free memory.*MB.*--dim"),
+        ("asarray", MemoryError("for 9 bytes"), "too little free memory .for 9 bytes.*--dim"),
         ("zeros", RuntimeError("cudaErrorMemoryAllocation: out of memory"), "too little free"),
         ("RawKernel", RuntimeError("no libnvrtc"), "CUDA failed .no libnvrtc.*driver"),
     ],

@@ -34,8 +34,10 @@ def test_the_step_follows_the_gradient(
         with pytest.raises(RobustgramError, match="--loss negative"):
             resolve({"method": method, "loss": loss, "device": device})
         return
+    penalties = {"shrink": 0.7} if method == "rg" else {}
+    penalties |= {"tie": 0.3} if penalties and loss != "hierarchical" else {}
     corpus = encoded([[0, 1, 2, 0, 3, 1, 0, 4], [2, 0, 5]])
-    options = resolve({"method": method, "loss": loss, "window": 2, "sample": 0})
+    options = resolve({"method": method, "loss": loss, "window": 2, "sample": 0, **penalties})
     task, size = make_task(corpus, options), len(corpus.keys)
     job = Job(Chunk(cut_lines(corpus.lines), 0, len(corpus.ids)), RATE, RATE, 3, 4)
     words, windows = threads.lay_windows(task, job)

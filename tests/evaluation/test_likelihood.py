@@ -7,7 +7,7 @@ from scipy.special import log_expit, logsumexp
 import robustgram
 from robustgram import RobustgramError
 from robustgram.corpus.huffman import Tree
-from robustgram.evaluation import likelihood
+from robustgram.methods import likelihood
 
 LOSSES = "negative", "hierarchical", "softmax", "euclidean"
 

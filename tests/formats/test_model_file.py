@@ -37,7 +37,7 @@ def test_a_loaded_model_saves_the_same_bytes(model, model_file, tmp_path):
     assert (tmp_path / "again").read_bytes() == model_file.read_bytes()
     assert loaded.most_similar("King") == model.most_similar("King")
     names = {"vectors", "inputs", "outputs", "counts", "key_bytes", "key_offsets"}
-    assert set(load_file(model_file)) == names
+    assert set(load_file(model_file)) == names | {"ngram_codes", "ngram_vectors", "ngram_map"}
 
 
 def test_every_truncation_is_refused(model_file, tmp_path):

@@ -42,7 +42,7 @@ def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sam
 
 
 def test_subsampling_follows_word2vec(corpus):
-    task = make_task(corpus, resolve({"sample": 1e-2}))
+    task = make_task(corpus, resolve({"sample": 1e-2, "window": 10}))
     words, windows = lay_windows(task, job_of(cut_lines(corpus.lines)))
     threshold = 1e-2 * len(corpus.ids)
     expected = np.minimum((np.sqrt(corpus.counts / threshold) + 1) * threshold, corpus.counts)
@@ -62,7 +62,8 @@ def test_the_alias_table_holds_the_distribution(seed):
 
 @pytest.mark.parametrize(("negative", "exponent"), [(1, 0.75), (4, -0.5), (5, 0.75), (14, 0)])
 def test_negatives_follow_the_counts_and_repeats_are_merged(corpus, negative, exponent):
-    task = make_task(corpus, resolve({"negative": negative, "ns_exponent": exponent, "sample": 0}))
+    options = {"negative": negative, "ns_exponent": exponent, "sample": 0, "window": 10}
+    task = make_task(corpus, resolve(options))
     job = job_of(cut_lines(corpus.lines))
     words, windows = lay_windows(task, job)
     spans, targets, labels, weights = choose_targets(task.against, 7, words, windows)

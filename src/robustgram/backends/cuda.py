@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Longs
 from ..corpus.chunks import Grain
@@ -39,42 +40,52 @@ def paces(corpus: Corpus, task: Task, noise: Noise, warps: int) -> Floats:
 
 
 class Cuda:
+    width = 1
+
     def __init__(self, parameters: Parameters, task: Task, corpus: Corpus, epochs: int) -> None:
         assert isinstance(task.against, Noise)
-        self._cupy = cupy = gpu.cupy()
-        self._parameters, self._task, noise = parameters, task, task.against
+        self._cupy, self._task, noise = gpu.cupy(), task, task.against
+        self._kernels: dict[str, Any] = {}
+        self._changing: list[tuple[NDArray[Any], Any]] = []
+        self._held = range(0)
         inputs, outputs, tokens = parameters.inputs, parameters.outputs, len(task.ids)
+        self._macros = {"STRIDE": inputs.stride, "WIDTH": inputs.width, "AVERAGE": +task.average}
         reach = min(task.window, int(np.diff(corpus.lines).max()))
         room = 2 * (PIECE + reach + WARP)
-        held = min(tokens, SHARD + PIECE + 2 * MARGIN)
-        self._size = 2 * inputs.flat.nbytes + 4 * held + 24 * len(task.keep)
-        self._held = range(0)
 
-        with gpu.explained(self._size):
-            most = cupy.cuda.Device().attributes["MultiProcessorCount"] * WARPS_PER_PROCESSOR
+        with gpu.explained():
+            most = self._cupy.cuda.Device().attributes["MultiProcessorCount"] * WARPS_PER_PROCESSOR
             self._warps = max(1, min(most, tokens * epochs // TURNS, SHARD // room))
-            effort = max(reach, 5) * max(noise.negative + 1, 6) * max(inputs.width, 4 * WARP)
-            self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD)
-            self._matrices = cupy.asarray(inputs.flat), cupy.asarray(outputs.flat)
-            self._ids = cupy.empty(held, np.int32)
-            self._constants = (
-                *self._matrices,
-                *map(cupy.asarray, (paces(corpus, task, noise, self._warps), task.shares)),
-                *map(np.float32, (task.shrink, task.tie)),
-                *(cupy.asarray(noise.table), np.int32(len(noise.table)), np.int32(noise.negative)),
-                *(cupy.asarray(task.keep), np.int32(task.window)),
-                *(
-                    cupy.empty(self._warps * room, np.int32),
-                    np.int64(room),
-                    np.int32(PIECE + reach),
-                ),
-            )
-            macros = {"STRIDE": inputs.stride, "WIDTH": inputs.width, "AVERAGE": int(task.average)}
-            self._kernel = cupy.RawKernel(
-                files("robustgram.kernels").joinpath("windows.cu").read_text("utf-8"),
-                "train_windows",
-                options=("--std=c++17", *(f"-D{name}={value}" for name, value in macros.items())),
-            )
+            self._ids = self._cupy.empty(min(tokens, SHARD + PIECE + 2 * MARGIN), np.int32)
+            rooms = self._cupy.empty(self._warps * room, np.int32)
+        effort = max(reach, 5) * max(noise.negative + 1, 6) * max(inputs.width, 4 * WARP)
+        self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD)
+        self.matrices = self.place(inputs.flat, True), self.place(outputs.flat, True)
+        self._constants = (
+            *self.matrices,
+            *map(self.place, (paces(corpus, task, noise, self._warps), task.shares)),
+            *map(np.float32, (task.shrink, task.tie)),
+            *(self.place(noise.table), np.int32(len(noise.table)), np.int32(noise.negative)),
+            *(self.place(task.keep), np.int32(task.window)),
+            *(rooms, np.int64(room), np.int32(PIECE + reach)),
+        )
+
+    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
+        with gpu.explained():
+            placed = self._cupy.asarray(array)
+        if changes:
+            self._changing.append((array, placed))
+        return placed
+
+    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
+        with gpu.explained():
+            if kernel not in self._kernels:
+                file = "windows.cu" if kernel == "train_windows" else "sweeps.cu"
+                source = files("robustgram.kernels").joinpath(file).read_text("utf-8")
+                macros = [f"-D{name}={value}" for name, value in self._macros.items()]
+                options = "--std=c++17", *(macros if file == "windows.cu" else ())
+                self._kernels[kernel] = self._cupy.RawKernel(source, kernel, options=options)
+            self._kernels[kernel]((rows,), (WARP,), arguments)
 
     def _hold(self, pieces: Longs) -> None:
         """Have the pieces' shard on the device."""
@@ -85,7 +96,7 @@ class Cuda:
                 self._ids[: len(wanted)].set(self._task.ids[wanted.start : wanted.stop])
                 self._held = wanted
 
-    def _launch(self, job: Job) -> Any:
+    def _start(self, job: Job) -> Any:
         pieces, totals = job.chunk.pieces, self._cupy.zeros(3, np.float64)
         self._hold(pieces)
         arguments = (
@@ -95,20 +106,20 @@ class Cuda:
             *map(np.float32, (job.first_rate, job.last_rate)),
             *map(np.uint64, (job.window_seed, job.negative_seed)),
         )
-        self._kernel((self._warps,), (WARP,), (*arguments, totals))
+        self.launch("train_windows", self._warps, *arguments, totals)
         return totals
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         waiting = iter(jobs)
         job = next(waiting, None)
         while job:
-            with gpu.explained(self._size):
-                totals = self._launch(job)
+            with gpu.explained():
+                totals = self._start(job)
                 tokens, job = job.chunk.tokens, next(waiting, None)  # made while the GPU works
                 loss, predictions, _ = totals.get()
             yield Outcome(tokens, float(loss), int(predictions))
 
     def fetch(self) -> None:
-        with gpu.explained(self._size):
-            self._matrices[0].get(out=self._parameters.inputs.flat)
-            self._matrices[1].get(out=self._parameters.outputs.flat)
+        with gpu.explained():
+            for array, placed in self._changing:
+                placed.get(out=array)

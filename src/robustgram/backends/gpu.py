@@ -38,16 +38,15 @@ def _brief(error: Exception) -> str:
 
 
 @contextmanager
-def explained(size: int) -> Iterator[None]:
-    """Turn CuPy's errors into ours, for work that needs `size` bytes on the device."""
+def explained() -> Iterator[None]:
+    """Turn CuPy's errors into ours."""
     try:
         yield
     except (MemoryError, RuntimeError, OSError) as error:
         if isinstance(error, MemoryError) or "out of memory" in str(error):
             raise RobustgramError(
-                f"The GPU has too little free memory for the {size / 1e6:,.0f} MB that this run "
-                "needs. Close other programs that use it, lower --dim, raise --min-count, "
-                f"{_OR_CPU}"
+                f"The GPU has too little free memory ({_brief(error)}). Close other programs that "
+                f"use it, lower --dim, raise --min-count, {_OR_CPU}"
             ) from error
         raise RobustgramError(
             f"CUDA failed ({_brief(error)}). Install robustgram's cuda extra again and update the "

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ids, Longs
 from ..corpus.chunks import Chunk, Grain
@@ -44,6 +45,9 @@ class Matrix:
         for start in range(0, len(self.rows), _ROWS):
             block = self.rows[start : start + _ROWS]
             block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
+
+    def copy(self) -> Floats:
+        return self.rows.copy()
 
     def unpad(self) -> Floats:
         """Close the gaps in place, which spares a copy and uses the matrix up."""
@@ -104,9 +108,17 @@ class Backend(Protocol):
     """Made for one task and one set of parameters."""
 
     grain: Grain
+    width: int  # the jobs that it does at a time
+    matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         """Do the jobs, and give their outcomes in order."""
 
+    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
+        """The array, as `launch` takes it."""
+
+    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
+        """Run one of `kernels.sweeps` on so many rows."""
+
     def fetch(self) -> None:
-        """Bring the parameters up to date, if they are trained elsewhere."""
+        """Bring the parameters, and placed arrays that change, up to date."""

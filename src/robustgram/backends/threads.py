@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Bytes, Floats, Ids, Longs
 from ..corpus.chunks import Grain
 from ..corpus.huffman import Tree
+from ..kernels import sweeps
 from ..kernels.lanes import LANES
 from ..kernels.sampling import draw_targets, draw_windows
 from ..kernels.tile import SCRATCH
@@ -19,6 +22,7 @@ from .hot_nodes import HotNodes
 from .task import Job, Noise, Outcome, Parameters, Task, aligned_zeros
 
 REUSE = 8  # windows that one draw of negatives serves
+_SWEPT_ROWS = 256  # the fewest that are worth handing to a thread
 
 
 def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
@@ -78,6 +82,7 @@ class Threads:
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
         """Output rows past the vocabulary are taken for copies of a tree's top nodes."""
         self.grain, self._team, self._task = grain, team, task
+        self.width, self.matrices = team.size, (parameters.inputs.flat, parameters.outputs.flat)
         self._train = partial(_train, parameters, team.stop)
         spare = len(parameters.outputs.rows) - len(parameters.inputs.rows)
         self._nodes = HotNodes(parameters.outputs, task, spare // team.size) if spare else None
@@ -89,5 +94,13 @@ class Threads:
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         return self._team.map(self._do, jobs)
 
+    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
+        return array
+
+    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
+        run, size = getattr(sweeps, kernel), max(_SWEPT_ROWS, rows // (8 * self.width))
+        starts = range(0, rows, size)
+        list(self._team.map(lambda first: run(first, min(first + size, rows), *arguments), starts))
+
     def fetch(self) -> None:
-        """The threads work on the parameters themselves."""
+        """The threads work on the arrays themselves."""

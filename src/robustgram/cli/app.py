@@ -12,6 +12,8 @@ from .info import info
 from .reproduce import reproduce
 from .similar import similar
 from .train import train
+from .tune import tune
+from .update import update
 
 app = typer.Typer(
     add_completion=False,
@@ -36,5 +38,17 @@ def _robustgram(
     """Learn word vectors from your own text. Start with: robustgram train corpus.txt -o my.model"""
 
 
-for command in (train, similar, analogy, evaluate, export, info, demo, count, reproduce):
+for command in (
+    train,
+    similar,
+    analogy,
+    evaluate,
+    export,
+    info,
+    demo,
+    tune,
+    update,
+    count,
+    reproduce,
+):
     app.command()(command)

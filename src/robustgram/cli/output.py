@@ -51,11 +51,14 @@ class Output:
         if self.raw and not self.as_csv:
             raise UsageError("--raw goes with --csv.")
 
-    def show(self, columns: Sequence[Any], rows: Sequence[Sequence[Any]]) -> None:
+    def show(
+        self, columns: Sequence[Any], rows: Sequence[Sequence[Any]], digits: int = 3, exact: int = 0
+    ) -> None:
+        """A table for people rounds to `digits`, except in its first `exact` columns."""
         if self.as_json:
             print_json([dict(zip(columns, row, strict=True)) for row in rows])
         elif self.as_csv:
             lines = ([v if self.raw else as_text(v) for v in row] for row in [columns, *rows])
             csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
         else:
-            print_table([columns, *rows])
+            print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)

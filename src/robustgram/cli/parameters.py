@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from ..options import METHODS, OPTIONS, flag
+from ..options import METHODS, OF_ONE_RUN, OPTIONS, flag
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -31,7 +31,11 @@ Raw = Annotated[
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
 
 
-def _parameter(name: str, for_methods: bool) -> inspect.Parameter:
+def named_files(options: dict[str, Any]) -> list[Path]:
+    return [Path(value) for name, value in options.items() if OPTIONS[name].file and value]
+
+
+def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:
     option, kind = OPTIONS[name], type(OPTIONS[name].default)
     spelling = flag(name)
     if kind is bool and option.default:
@@ -39,10 +43,12 @@ def _parameter(name: str, for_methods: bool) -> inspect.Parameter:
     everywhere = option.methods == tuple(METHODS) or not for_methods
     only = "" if everywhere else f" For {', '.join(option.methods)}."
     default = option.describe_default() if for_methods else option.describe_default().split(";")[0]
+    default = "as in the model" if inherited and name not in OF_ONE_RUN else default
     choices = f" One of {', '.join(option.choices)}." if option.choices else ""
     declared = typer.Option(
         spelling,
         help=f"{option.help}{choices}{only} Default: {default}.",
+        metavar="FILE" if option.file else None,
         show_default=False,
         rich_help_panel=option.group if for_methods else None,
     )
@@ -53,13 +59,13 @@ def _parameter(name: str, for_methods: bool) -> inspect.Parameter:
 
 
 def with_options(
-    names: Iterable[str] = OPTIONS, *, for_methods: bool = True
+    names: Iterable[str] = OPTIONS, *, for_methods: bool = True, inherited: bool = False
 ) -> Callable[[_Command], _Command]:
     """Turn a command's `**options` into flags, from the one declaration of each option."""
 
     def decorate(command: _Command) -> _Command:
         own = list(inspect.signature(command).parameters.values())[:-1]
-        parameters = [*own, *(_parameter(name, for_methods) for name in names)]
+        parameters = [*own, *(_parameter(name, for_methods, inherited) for name in names)]
         command.__dict__["__signature__"] = inspect.Signature(parameters)
         command.__annotations__ = {entry.name: entry.annotation for entry in parameters}
         return command

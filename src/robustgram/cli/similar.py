@@ -1,9 +1,13 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import warn
 from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, Top
+
+if TYPE_CHECKING:
+    from ..vectors import Term
 
 
 def similar(
@@ -19,9 +23,20 @@ def similar(
     as_csv: Csv = False,
     raw: Raw = False,
 ) -> None:
-    """List a word's nearest neighbours."""
+    """List a word's nearest neighbours. One that was never seen is placed by its spelling."""
     from ..model import load
 
     output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
-    found = vectors.most_similar(map(vectors._typed, words), map(vectors._typed, minus or []), top)
+
+    def term(word: str) -> "Term":
+        if (key := vectors._typed(word)) in vectors:
+            return key
+        vector = vectors.get_vector(key, norm=True)
+        warn(
+            f"{word!r} is not in the vocabulary, so its vector is made from its spelling. "
+            + vectors._advice(key)
+        )
+        return vector
+
+    found = vectors.most_similar(map(term, words), map(term, minus or []), top)
     output.show(["word", "similarity"], found)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from ..options import resolve
-from .parameters import CorpusFiles, Quiet, with_options
+from .parameters import CorpusFiles, Quiet, named_files, with_options
 
 
 @with_options()
@@ -21,7 +21,7 @@ def train(
     from ..progress import Progress
 
     resolve(options)  # a bad option is reported first, and without waiting for Numba
-    destination.check(output, corpus)
+    destination.check(output, [*corpus, *named_files(options)])
 
     from .. import training
 

@@ -27,6 +27,7 @@ class Corpus:
     lines: Longs  # line i is ids[lines[i]:lines[i + 1]], and none is empty
     documents: Longs  # likewise, but empty ones keep their places
     tokens_read: int
+    spelt: bool  # the keys are words, whose letters may say something of their meaning
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
         """Only these documents, counted again under the same numbering of words."""
@@ -35,14 +36,20 @@ class Corpus:
 
     def of_words(self, chosen: Longs) -> Self:
         """Only these words, numbered in this order."""
-        ranks = _ranks(chosen, len(self.keys))
-        part = self._of_tokens((ranks >= 0)[self.ids])
         keys = [self.keys[word] for word in chosen.tolist()]
-        return replace(part, keys=keys, counts=self.counts[chosen], ids=ranks[part.ids])
+        return self.under(keys, _ranks(chosen, len(self.keys)))
+
+    def under(self, keys: list[Key], ranks: Ids) -> Self:
+        """Under another vocabulary, in which each word has this place, or −1."""
+        part, stays = self._of_tokens((ranks >= 0)[self.ids]), ranks >= 0
+        counts = np.bincount(ranks[stays], self.counts[stays], len(keys)).astype(np.int64)
+        return replace(part, keys=keys, counts=counts, ids=ranks[part.ids])
 
     def _of_tokens(self, stays: NDArray[np.bool_]) -> Self:
-        before = np.concatenate([[0], np.cumsum(stays)])
-        lines, documents = _boundaries(before[self.lines]), before[self.documents]
+        cuts = np.union1d(self.lines, self.documents)
+        before = np.append(0, np.cumsum(np.add.reduceat(stays, cuts[:-1], dtype=np.int64)))
+        lines = _boundaries(before[np.searchsorted(cuts, self.lines)])
+        documents = before[np.searchsorted(cuts, self.documents)]
         return replace(self, ids=self.ids[stays], lines=lines, documents=documents)
 
 
@@ -131,6 +138,7 @@ def _encode(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> Cor
         lines=_boundaries(places),
         documents=_documents(places, np.concatenate(endings), whole),
         tokens_read=int(found.sum()),
+        spelt=all(isinstance(key, str) for key in keys[:1]),
     )
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from ..errors import RobustgramError, counted, warn
-from ..text.files import read_text
+from ..text import word_lists
+from ..text.word_lists import DELIMITERS, numbered_lines
 
-_DELIMITERS = "\t;, "
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _HEADER = re.compile(r"word.?1|w1|score|similarity|rating", re.IGNORECASE)
 _LAYOUT = "Each line needs two words and a score, or the four words of an analogy."
@@ -24,15 +24,6 @@ class Judgements:
 
     def lowered(self) -> Self:
         return replace(self, rows=[[word.lower() for word in row] for row in self.rows])
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        return line.split()
-    # Quotes come from a spreadsheet only where they pair up; a lone one is part of a word.
-    quote = None if line.count('"') % 2 else '"'
-    (row,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True, quotechar=quote)
-    return [cell.strip() for cell in row if cell.strip()]
 
 
 def _score(cell: str) -> float | None:
@@ -57,7 +48,7 @@ def _pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgements:
     scores: list[float] = []
     headers = 0
     for number, line in lines.items():
-        cells = _cells(line, delimiter)
+        cells = word_lists.cells(line, delimiter)
         if _is_pair(cells):
             rows.append(cells[:2])
             scores.append(_score(cells[2]) or 0.0)
@@ -78,7 +69,7 @@ def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: boo
     rows = []
     for number, line in lines.items():
         if not line.startswith(("#", ":")):
-            cells = _cells(line, delimiter)
+            cells = word_lists.cells(line, delimiter)
             if len(cells) != 4:
                 raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
             numbers = sum(map(_is_number, cells))
@@ -89,13 +80,12 @@ def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: boo
 
 
 def read_judgements(path: Path) -> Judgements:
-    numbered = enumerate("".join(read_text(path)).split("\n"), 1)
-    lines = {number: line.strip() for number, line in numbered if line.strip(_DELIMITERS + "\xa0")}
+    lines = numbered_lines(path)
     sample = [line for line in lines.values() if not line.startswith(("#", ":"))][:200]
     if not sample:
         raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
     try:
-        split = {mark: [_cells(line, mark) for line in sample] for mark in _DELIMITERS}
+        split = {mark: [word_lists.cells(line, mark) for line in sample] for mark in DELIMITERS}
         pairs = {mark: sum(map(_is_pair, rows)) for mark, rows in split.items()}
         fours = {mark: sum(len(row) == 4 for row in rows) for mark, rows in split.items()}
         if any(pairs.values()) and 2 * max(pairs.values()) >= max(fours.values()):

@@ -1,12 +1,13 @@
 """Score a model against people's judgements."""
 
 import os
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Longs
+from ..arrays import Doubles, Floats, Key, Longs
 from ..errors import counted, warn
 from ..vectors import Vectors, unit
 from .judgements import Judgements, read_judgements
@@ -48,12 +49,15 @@ def _accuracy(vectors: Floats, questions: Longs) -> float | None:
 def _rows(model: Vectors, words: list[list[str]]) -> Longs:
     """Each word's row, or −1."""
     distinct = {word for row in words for word in row}
-    found = {word: model._find(model._typed(word)) for word in distinct}
+    found = {word: model._meant(word) for word in distinct}
     return np.array([[-1 if found[w] is None else found[w] for w in row] for row in words])
 
 
-def score(model: Vectors, test: Judgements) -> Score:
+def score(model: Vectors, test: Judgements, among: Container[Key] | None = None) -> Score:
+    """With `among`, only on the pairs or questions whose words are all in it."""
     rows = _rows(model, test.rows)
+    if among is not None:
+        rows[~np.array([key in among for key in model.index_to_key])[rows]] = -1
     covered = (rows >= 0).all(axis=1)
     if test.scores is None:
         kind, value = "analogy", _accuracy(model.vectors, rows[covered])

@@ -85,3 +85,34 @@ def mix_rows(
         x, y = xs[d], ys[d]
         for row, mixed in ((xs, x.fma(a, y.fma(b, x))), (ys, y.fma(a, x.fma(b, y)))):
             row[d] = abs(mixed).if_below(_NEGLIGIBLE, 0.0, mixed)
+
+
+@emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
+def scale_row(
+    code: Code,
+    target: Pointer,
+    to: Scalar,
+    source: Pointer,
+    start: Scalar,
+    factor: Scalar,
+    width: Scalar,
+) -> None:
+    """A row of target = factor · a row of source"""
+    with code.loop(width, LANES) as d:
+        scaled = (source + start)[d] * code.broadcast(factor)
+        (target + to)[d] = abs(scaled).if_below(_NEGLIGIBLE, 0.0, scaled)
+
+
+@emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
+def add_scaled_row(
+    code: Code,
+    target: Pointer,
+    to: Scalar,
+    source: Pointer,
+    start: Scalar,
+    factor: Scalar,
+    width: Scalar,
+) -> None:
+    """A row of target += factor · a row of source"""
+    with code.loop(width, LANES) as d:
+        (target + to)[d] = (source + start)[d].fma(code.broadcast(factor), (target + to)[d])

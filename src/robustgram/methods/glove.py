@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Ids
+from ..arrays import Floats, Ids
 from ..backends.task import Matrix, Outcome
 from ..corpus.cooccurrence import Sparse, by_window
 from ..corpus.encoded import Corpus, require_pairs
@@ -18,7 +18,7 @@ from ..kernels.lanes import LANES
 from ..options import Options
 from ..parallel import Team
 from ..progress import Progress
-from .fit import Fit, descend, require_memory
+from .fit import Fit, Guidance, descend, require_memory
 
 _CHUNK = 1 << 16  # entries
 
@@ -36,7 +36,7 @@ def shuffled(counts: Sparse, options: Options) -> Ids:
     return entries
 
 
-def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
+def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
     require_pairs(corpus)
     words, dim = len(corpus.keys), options.dim
     width = dim + -dim % LANES
@@ -52,6 +52,12 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
     numbers = (chunk.view(np.float32)[:, 2:].astype(np.float64) for chunk in chunks)
     untrained = sum(float(n[:, 0] ** 2 @ n[:, 1]) for n in numbers) / (2 * len(entries))
 
+    def tensors(_: bool) -> dict[str, Floats]:
+        learnt = {"inputs": xs.rows[:, :dim], "outputs": ys.rows[:, :dim]}
+        if options.biases:
+            learnt |= {"input_biases": biases[0, :, 0], "output_biases": biases[1, :, 0]}
+        return {name: tensor.copy() for name, tensor in learnt.items()}
+
     with Team(options.threads) as team:
 
         def step(chunk: Ids) -> Outcome:
@@ -63,9 +69,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
             return team.map(step, (chunks[i] for i in random.permutation(len(chunks))))
 
         team.run(lambda: step(entries[:0]))  # compiles before the clock starts
-        losses = descend(epoch, len(entries), "pairs", options, progress, max(untrained, 1.0))
-
-    tensors = {"inputs": xs.rows[:, :dim].copy(), "outputs": ys.rows[:, :dim].copy()}
-    if options.biases:
-        tensors |= {"input_biases": biases[0, :, 0], "output_biases": biases[1, :, 0]}
-    return Fit(tensors, losses)
+        limit = max(untrained, 1.0)
+        return descend(
+            epoch, len(entries), "pairs", options, progress, limit, tensors, guidance.watch
+        )

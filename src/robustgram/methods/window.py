@@ -3,20 +3,22 @@
     Σ_predictions loss(h, t)  +  Σ_v n_v^p · (λ1 (‖x_v‖² + ‖y_v‖²) + λ2 ‖x_v − y_v‖²)
 
 where h is a context word's x, or the window's mean. Skip-gram and CBOW have λ1 = λ2 = 0.
+`penalties` has the further terms.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Doubles, Floats, Longs
+from ..arrays import Doubles, Floats
 from ..backends.cuda import Cuda
-from ..backends.task import Backend, Job, Matrix, Noise, Outcome, Parameters, Task
+from ..backends.task import Backend, Matrix, Noise, Parameters, Task
 from ..backends.threads import Threads
-from ..corpus.chunks import Chunk, Grain, cut_lines, shuffled
+from ..corpus.chunks import Grain
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.huffman import Tree, huffman
 from ..errors import RobustgramError, counted
@@ -24,9 +26,10 @@ from ..kernels.sampling import CERTAIN, fill_alias_table
 from ..options import SOFTMAX_LIMIT, Options
 from ..parallel import Team
 from ..progress import Progress
-from .fit import Fit, descend, require_memory
+from .fit import DivergenceError, Fit, Guidance, Start, descend, require_memory
+from .penalties import Penalties
+from .schedule import Schedule
 
-_FINAL_RATE = 1e-4  # as a share of the first
 _HOT_VISITS = 32  # a node that a chunk visits about so often is copied for each thread
 
 
@@ -66,17 +69,6 @@ def _grain(corpus: Corpus, options: Options) -> Grain:
     return Grain(min(size, 1000), size)
 
 
-def _jobs(pieces: Longs, grain: Grain, options: Options, epoch: int) -> Iterator[Job]:
-    def rate(done: int) -> float:
-        return options.lr * (1 - (1 - _FINAL_RATE) * (epoch + done / tokens) / options.epochs)
-
-    random, tokens = np.random.default_rng([options.seed, 1 + epoch]), int(pieces[-1, 2])
-    window_seed = int(random.integers(2**63))
-    for chunk in shuffled(pieces, grain, random):
-        rates = rate(chunk.before), rate(chunk.before + chunk.tokens)
-        yield Job(chunk, *rates, window_seed, int(random.integers(2**63)))
-
-
 def _check_size(corpus: Corpus, options: Options) -> None:
     words = len(corpus.keys)
     if options.loss == "softmax" and words > SOFTMAX_LIMIT:
@@ -86,20 +78,59 @@ def _check_size(corpus: Corpus, options: Options) -> None:
             f"--loss hierarchical, or --min-count {corpus.counts[SOFTMAX_LIMIT] + 1}."
         )
     batches = options.threads * (1024 + 2 * options.dim) if options.loss == "softmax" else 0
-    require_memory(4 * words * (4 * (options.dim + 15) + batches), corpus, options)
+    matrices = 8 if options.spelling else 4  # there are about twice as many n-grams as words
+    require_memory(4 * words * (matrices * (options.dim + 15) + batches), corpus, options)
 
 
-def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
-    require_pairs(corpus)
-    _check_size(corpus, options)
-    words, tokens, dim = len(corpus.keys), len(corpus.ids), options.dim
-    grain = _grain(corpus, options)
+def _parameters(words: int, grain: Grain, options: Options, start: Start | None) -> Parameters:
     copied = options.loss == "hierarchical" and options.threads > 1
     hot = min(grain.chunk // _HOT_VISITS, words - 1) if copied else 0
-    inputs, outputs = Matrix.zeros(words, dim), Matrix.zeros(words + hot * options.threads, dim)
-    inputs.fill(np.random.default_rng([options.seed, 0]), 1 / dim)
-    parameters = Parameters(inputs, outputs, np.zeros(words, np.float32))
+    inputs = Matrix.zeros(words, options.dim)
+    inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
+    outputs, biases = Matrix.zeros(words + hot * options.threads, options.dim), np.zeros(words, "f")
+    if start:
+        places = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
+        for name, earlier in start.tensors.items():
+            places[name][start.rows] = earlier
+    return Parameters(inputs, outputs, biases)
+
+
+def _check_learning(fit: Fit, corpus: Corpus, options: Options) -> None:
+    if all(loss is None for loss in fit.losses):
+        raise RobustgramError(
+            f"There are no pairs to learn from: subsampling left none of those in {corpus.name} "
+            f"({counted(len(corpus.ids), 'token')}). Turn it off with --sample 0."
+        )
+    if max(fit.tensors["inputs"].max(), -fit.tensors["inputs"].min()) < 1e-9:
+        name = "sparsity" if options.sparsity else "shrink"
+        raise DivergenceError(
+            "Training diverged: the penalty shrank every vector to zero. "
+            f"Lower --{name} from {getattr(options, name):g}, or --lr from {options.lr:g}."
+        )
+
+
+def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
+    require_pairs(corpus)
+    _check_size(corpus, options)
+    words, grain = len(corpus.keys), _grain(corpus, options)
+    parameters = _parameters(words, grain, options, guidance.start)
     untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
+
+    def tensors(final: bool) -> dict[str, NDArray[Any]]:
+        backend.fetch()
+        rows: Callable[[Matrix], Floats] = Matrix.unpad if final else Matrix.copy
+        learnt: dict[str, NDArray[Any]] = {
+            "inputs": rows(parameters.inputs),
+            "outputs": rows(parameters.outputs)[:words],
+        }
+        if options.loss == "euclidean":
+            learnt["output_biases"] = parameters.biases.copy()
+        if isinstance(task.against, Tree):
+            learnt["tree"] = task.against.parents
+        if spelling := penalties.spelling:
+            learnt |= {"ngram_codes": spelling.codes, "ngram_vectors": rows(spelling.vectors)}
+            spelling.settle(learnt["inputs"], learnt["ngram_vectors"])
+        return learnt
 
     # The chunks run side by side, so each of the softmax's matrix products takes one thread.
     with Team(options.threads) as team, threadpool_limits(1 if options.loss == "softmax" else None):
@@ -109,24 +140,10 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
             if options.device == "cuda"
             else Threads(parameters, task, grain, team)
         )
-        pieces = cut_lines(corpus.lines, backend.grain.piece)
-        nothing = Job(Chunk(pieces[:0], 0, 0), 0.0, 0.0, 0, 0)  # compiles before the clock starts
-        list(backend.train([nothing]))
-
-        def epoch(number: int) -> Iterator[Outcome]:
-            return backend.train(_jobs(pieces, backend.grain, options, number))
-
-        losses = descend(epoch, tokens, "words", options, progress, untrained)
-        backend.fetch()
-
-    if all(loss is None for loss in losses):
-        raise RobustgramError(
-            f"There are no pairs to learn from: subsampling left none of those in {corpus.name} "
-            f"({counted(tokens, 'token')}). Turn it off with --sample 0."
-        )
-    tensors: dict[str, Any] = {"inputs": inputs.unpad(), "outputs": outputs.unpad()[:words]}
-    if options.loss == "euclidean":
-        tensors["output_biases"] = parameters.biases
-    if isinstance(task.against, Tree):
-        tensors["tree"] = task.against.parents
-    return Fit(tensors, losses)
+        penalties = Penalties(corpus, options, guidance, parameters)
+        schedule = Schedule(corpus, options, backend, penalties.sweeps(backend))
+        schedule.compile()
+        work = len(corpus.ids), "words"
+        fit = descend(schedule.epoch, *work, options, progress, untrained, tensors, guidance.watch)
+    _check_learning(fit, corpus, options)
+    return fit

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..evaluation.paper.results import Row
-from ..formats import destination
 from ..options import METHODS
+from . import figures
 
 _COLOURS = {"sg": "#d55e00", "rg": "#0072b2"}
 _LEVEL = "Held-out log-likelihood"
@@ -93,5 +93,4 @@ _FIGURES = {
 def draw(experiment: str, rows: list[Row], path: Path) -> None:
     figure = Figure(figsize=(9, 4.5), layout="constrained")
     _FIGURES[experiment](figure, rows)
-    with destination.replacing(path) as draft:
-        figure.savefig(draft, format="png", dpi=110)
+    figures.save(figure, path)

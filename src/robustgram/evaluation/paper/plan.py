@@ -73,7 +73,7 @@ class Plan:
         options |= {"epochs": 3, "lr": 0.05, "vectors": "input"}
         if run.method == "glove":
             return options | {"x_max": 100}
-        penalties = {"shrink": run.shrink, "tie": run.tie, "penalty_power": 0}
+        penalties = {"shrink": run.shrink, "tie": run.tie, "spelling": 0, "penalty_power": 0}
         return options | {"negative": 1, "sample": 0} | (penalties if run.method == "rg" else {})
 
 

@@ -6,26 +6,24 @@ from functools import lru_cache
 import numpy as np
 
 from ...corpus.encoded import Corpus, choose_words
+from ...corpus.folds import FEWEST_DOCUMENTS, in_passages
 from ...errors import RobustgramError, counted
+from ...methods.likelihood import likelihood
 from ...options import resolve
 from ...progress import Progress
 from ...training import train_encoded
 from ..judgements import Judgements
-from ..likelihood import likelihood
+from ..likelihood import predictor
 from ..scores import score
 from .plan import DROP_TOP, FOLDS, Plan, Run
-
-_FEWEST_DOCUMENTS = 100  # with fewer, folds are made of passages
 
 
 def _first(corpus: Corpus, words: int | None) -> Corpus:
     """The documents that start within so many words."""
-    if np.count_nonzero(np.diff(corpus.documents)) < _FEWEST_DOCUMENTS or (
-        words and np.count_nonzero(corpus.documents < words) < _FEWEST_DOCUMENTS
+    if np.count_nonzero(np.diff(corpus.documents)) < FEWEST_DOCUMENTS or (
+        words and np.count_nonzero(corpus.documents < words) < FEWEST_DOCUMENTS
     ):
-        size = min(1000, 1 + min(words or len(corpus.ids), len(corpus.ids)) // _FEWEST_DOCUMENTS)
-        cuts = np.append(np.arange(0, len(corpus.ids), size), len(corpus.ids))
-        corpus = replace(corpus, documents=cuts)
+        corpus = in_passages(corpus, words or len(corpus.ids))
     part = corpus.of_documents(corpus.documents[:-1] < (words or len(corpus.ids)))
     return replace(part, documents=np.unique(part.documents), tokens_read=len(part.ids))
 
@@ -51,7 +49,7 @@ class Runner:
                 results[name] = None if found.score is None else 100 * found.score
                 results[f"{name}_pairs"] = found.covered
         else:
-            results["log_likelihood"] = likelihood(model, held_out, exact=False).sampled
+            results["log_likelihood"] = likelihood(predictor(model), held_out, exact=False).sampled
         return results
 
     def _make_split(self, fold: int, min_count: int, dropped: int) -> tuple[Corpus, Corpus]:

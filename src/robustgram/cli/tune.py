@@ -1,0 +1,85 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import UsageError
+from ..options import OPTIONS, flag, resolve
+from .output import Output
+from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, named_files, with_options
+
+
+def _value(name: str, text: str) -> Any:
+    """What does not convert stays text, which the option's own check then refuses."""
+    kind = type(OPTIONS[name].default) if name in OPTIONS else str
+    try:
+        return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        return text
+
+
+def _grid(entries: list[str]) -> dict[str, list[Any]]:
+    grid: dict[str, list[Any]] = {}
+    for entry in entries:
+        name, _, values = entry.partition("=")
+        if not values:
+            raise UsageError(f"--try takes an option and values, as in dim=50,100, not {entry!r}.")
+        name = name.strip("- ").replace("-", "_")
+        grid.setdefault(name, []).extend(_value(name, v.strip()) for v in values.split(","))
+    return grid
+
+
+@with_options()
+def tune(
+    corpus: CorpusFiles,
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--try", metavar="OPTION=A,B", help="Search these values too. May be repeated."
+        ),
+    ] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Judge on this test file, not by held-out likelihood."),
+    ] = None,
+    folds: Annotated[int, typer.Option(help="Parts that the documents are split into.")] = 5,
+    budget: Annotated[float, typer.Option(metavar="SECONDS", help="Time to spend.")] = 300,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw the surface here.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="MODEL", help="Train and save the best model."),
+    ] = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    raw: Raw = False,
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Search for better options by cross-validation. A penalty that is given stays fixed."""
+    from ..formats import destination
+    from ..progress import Progress
+    from ..report import figures
+
+    shown, values = Output(as_json, as_csv, raw), _grid(grid or [])
+    resolve(options)
+    if plot:
+        figures.check(plot)
+    for path in filter(None, (output, plot)):
+        destination.check(path, [*corpus, *named_files(options), *filter(None, [test])])
+
+    from .. import tuning
+
+    plan: dict[str, Any] = {"test": test, "folds": folds, "budget": budget, "refit": bool(output)}
+    result = tuning.tune(corpus, values, progress=not quiet, **plan, **options)
+    if output and result.model is not None:
+        result.model.save(output)
+    if plot:
+        result.plot(plot)
+    best = result.trials[0].options
+    rows = [[*t.options.values(), t.score, t.gain, t.error, t.folds] for t in result.trials]
+    shown.show([*best, "score", "gain", "error", "folds"], rows, digits=4, exact=len(best))
+    flags = " ".join(f"{flag(name)} {value}" for name, value in best.items())
+    saved = f" Saved {output}." if output else ""
+    Progress(not quiet).say(f"Best {result.measure}: {flags}{saved and '.'}{saved}")

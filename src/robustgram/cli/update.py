@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..options import UPDATE_OPTIONS
+from .parameters import CorpusFiles, ModelFile, Quiet, named_files, with_options
+
+
+@with_options(UPDATE_OPTIONS, inherited=True)
+def update(
+    model: ModelFile,
+    corpus: CorpusFiles,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="NEW", help="Where to save the new model.")
+    ],
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Go on training a model with more text. Its old words stay, and new ones are added."""
+    from ..formats import destination
+    from ..progress import Progress
+
+    destination.check(output, [*corpus, *named_files(options)])
+
+    from .. import updating
+
+    updating.update(model, corpus, progress=not quiet, **options).save(output)
+    Progress(not quiet).say(f"Saved {output}.")

@@ -1,0 +1,33 @@
+// The twins of sweeps.py, which says what each does. A block is one warp, and takes one row.
+
+#define KERNEL extern "C" __global__ void
+#define EACH_COLUMN(d) for (int d = threadIdx.x; d < stride; d += 32)
+#define ROW(matrix, number) ((matrix) + (long long)(number) * stride)
+
+KERNEL blend(
+    int stride, float* target, const float* base, const float* retained,
+    const long long* offsets, const int* columns, const float* values, const float* source
+) {
+    const unsigned row = blockIdx.x;
+    EACH_COLUMN(d) {
+        float sum = retained[row] * ROW(base, row)[d];
+#pragma unroll 8
+        for (long long at = offsets[row]; at < offsets[row + 1]; at++) {
+            sum += values[at] * ROW(source, columns[at])[d];
+        }
+        ROW(target, row)[d] = sum;
+    }
+}
+
+KERNEL relax(int stride, float* rows, float* gaps, const float* strengths, float time) {
+    const float change = expm1f(-2 * strengths[blockIdx.x] * time);
+    EACH_COLUMN(d) {
+        ROW(rows, blockIdx.x)[d] += change * ROW(gaps, blockIdx.x)[d];
+        ROW(gaps, blockIdx.x)[d] *= 1 + change;
+    }
+}
+
+KERNEL threshold(int stride, float* rows, const float* strengths, float time) {
+    const float step = strengths[blockIdx.x] * time;
+    EACH_COLUMN(d) ROW(rows, blockIdx.x)[d] -= min(max(ROW(rows, blockIdx.x)[d], -step), step);
+}

@@ -1,0 +1,172 @@
+"""Choose what the user left open, from the corpus alone. docs/defaults.md gives the evidence."""
+
+import math
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats, Key, Longs
+from ..corpus.encoded import Corpus, keep_chances, require_pairs
+from ..corpus.folds import divisible, split
+from ..errors import RobustgramError, UsageError
+from ..options import AUTOMATIC, Options
+from ..progress import Progress
+from . import window
+from .fit import Guidance
+from .likelihood import Predictor, likelihood
+from .penalties import shared_ngrams
+
+_PAPERS = {"shrink": 0.3, "tie": 0.3, "spelling": 0.0}
+_KEPT = 0.35  # the least share of the tokens that subsampling leaves
+_PILOT_TOKENS = 50_000, 1_000_000  # with fewer, held-out likelihood is noise; more are left out
+_PILOT: dict[str, Any] = {
+    "dim": 32,
+    "epochs": 10,
+    "lr": 0.1,
+    "seed": 0,
+    "spelling": 0.0,
+    "sparsity": 0.0,
+}
+_RUNG = 3.0  # between the strengths that are tried
+_LIKENESS = 0.04  # the least mean cosine of words that share a rare n-gram
+
+
+def _filled(options: Options, **values: Any) -> Options:
+    """Only the options that are still open take these values."""
+    return replace(options, **{k: v for k, v in values.items() if getattr(options, k) == AUTOMATIC})
+
+
+def _rounded(number: float, digits: int = 2) -> float:
+    return float(f"{number:.{digits}g}")
+
+
+def _sample(counts: Longs) -> float:
+    """Thin out words seen over about 100 times, but less where the vocabulary is small."""
+    sample = _rounded(min(max(100 / counts.sum(), 5e-5), 1), 1)
+    while keep_chances(counts, sample) @ counts < _KEPT * counts.sum():
+        sample *= 2
+    return _rounded(sample)
+
+
+def _by_size(corpus: Corpus, options: Options) -> Options:
+    tokens = len(corpus.ids)
+
+    def within(budget: float, low: int, high: int) -> int:
+        return min(max(round(budget / tokens), low), high)
+
+    def between(small: float, large: float) -> float:
+        """From 1.5 to 12 million tokens, in step with their logarithm."""
+        return float(np.interp(math.log(tokens), np.log([1.5e6, 12e6]), [small, large]))
+
+    if options.method == "rg" and options.loss == "negative":
+        dim = 100 if tokens < 500_000 else 16 * round(between(128, 208) / 16)
+        epochs = min(max(round(24 * (tokens / 1e6) ** -0.42), 5), 30)
+        options = _filled(options, dim=dim, window=round(between(10, 5)), epochs=epochs)
+    budget = {"softmax": 2e6, "hierarchical": 15e6}.get(options.loss, 30e6)
+    return _filled(
+        options,
+        dim=100,
+        window=within(120e6, 10, 40) if options.method == "glove" else 10,
+        epochs=within(budget, 5, 20),
+        sample=_sample(corpus.counts),
+    )
+
+
+def _guess(corpus: Corpus, options: Options) -> float:
+    """The loss grows with the predictions in a window, and so must a penalty that balances it."""
+    kept = keep_chances(corpus.counts, options.sample) @ corpus.counts / len(corpus.ids)
+    lengths = np.diff(corpus.lines)
+    others, reach = kept * (lengths - 1), options.window + 1
+    contexts = np.average(others * reach / np.maximum(others + reach / 2, reach), weights=lengths)
+    return _rounded(0.3 * float(contexts) ** 0.6)
+
+
+def _spelling_tells(words: list[Key], vectors: Floats) -> bool:
+    """Whether words that share a rare n-gram are used alike. Codes and serial numbers are not."""
+    has = csr_array(shared_ngrams(words).has.T)
+    has = has[has.sum(axis=1) <= 10]
+    if has.shape[0] < 100:
+        return False
+    centred = vectors - vectors.mean(axis=0)
+    units = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-30)
+    sizes, sums = has.sum(axis=1), has @ units
+    return bool(np.mean(((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1))) > _LIKENESS)
+
+
+class _Pilot:
+    """Small, quick runs with `--shrink` alone, judged on a tenth of the documents."""
+
+    def __init__(self, corpus: Corpus, options: Options) -> None:
+        corpus = divisible(corpus)
+        sizes = np.diff(corpus.documents)
+        order, before = np.random.default_rng(0).permutation(len(sizes)), np.empty_like(sizes)
+        before[order] = np.cumsum(sizes[order]) - sizes[order]
+        used = min(len(corpus.ids), _PILOT_TOKENS[1])
+        held = before < used / 10
+        words = replace(options, min_count=min(options.min_count, 5), drop_top=0)
+        self._training, self._held = split(corpus, ~held & (before < used), held, words)
+        self._options, self._guess = replace(options, **_PILOT), _guess(corpus, options)
+        self._run = cache(self._train)
+
+    def _train(self, rung: int) -> tuple[float, Floats]:
+        strength = self._guess * _RUNG**rung
+        options = replace(self._options, shrink=strength, tie=strength / 10)
+        tensors = window.fit(self._training, options, Progress(), Guidance()).tensors
+        predictor = Predictor(options, tensors, self._training.counts)
+        return likelihood(predictor, self._held, exact=False).sampled, tensors["inputs"]
+
+    def strength(self) -> float:
+        """The top of a parabola through three rungs. It may lie far below the guess, not above."""
+        rung = 0
+        while rung > -3 and self._run(rung - 1)[0] > self._run(rung)[0]:
+            rung -= 1
+        below, level, above = (self._run(rung + step)[0] for step in (-1, 0, 1))
+        bend = 2 * level - below - above
+        shift = (above - below) / (2 * bend) if bend > 0 else math.copysign(1, above - below)
+        return float(self._guess * _RUNG ** (rung + min(max(shift, -1), 0.5)))
+
+    def spelling_tells(self) -> bool:
+        return _spelling_tells(self._training.keys, self._run(-1)[1])
+
+
+def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
+    if options.penalty_power == 0:
+        return _filled(options, **_PAPERS)
+    if not corpus.spelt or options.shrink == 0:
+        options = _filled(options, spelling=0.0)
+    if options.shrink == 0:
+        options = _filled(options, tie=0.0)
+    if AUTOMATIC not in (options.shrink, options.tie, options.spelling):
+        return options
+
+    strength, tells = _guess(corpus, options), True
+    if options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]:
+        progress.say("Trying penalties on held-out text.")
+        try:
+            pilot = _Pilot(corpus, options)
+            strength, tells = pilot.strength(), pilot.spelling_tells()
+        except RobustgramError as error:  # such as no pairs in the held-out part
+            progress.say(
+                f"The penalties are guessed instead, since a trial failed: {error.args[0]}"
+            )
+    strength *= min(1.0, (2e6 / len(corpus.ids)) ** 0.5)  # more text needs less help
+    options = _filled(options, spelling=_rounded(2.5 * strength) if tells else 0.0)
+    # Held-out likelihood wants about twice the strength that gives the best neighbours.
+    share = 0.4 if options.spelling else 0.6
+    return _filled(options, shrink=_rounded(share * strength), tie=_rounded(strength / 10))
+
+
+def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
+    if options.spelling > 0 and not corpus.spelt:
+        raise UsageError(
+            "--spelling needs words, and the keys here are integers or a table's items. "
+            "Leave it out."
+        )
+    options = _by_size(corpus, options)
+    if options.method != "rg":
+        return options
+    require_pairs(corpus)
+    return _penalties(corpus, options, progress)

@@ -1,0 +1,58 @@
+"""The order of a window method's work: shuffled chunks at a falling rate, and sweeps between."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ..backends.sweeps import Sweeps
+from ..backends.task import Backend, Job, Outcome
+from ..corpus.chunks import Chunk, cut_lines, shuffled
+from ..corpus.encoded import Corpus
+from ..options import Options
+
+_FINAL_RATE = 1e-4  # as a share of the first
+_SWEEPS = 4  # in an epoch, but with
+_SWEEP_TOKENS = 2000  # at least so many tokens between two
+
+
+class Schedule:
+    def __init__(
+        self, corpus: Corpus, options: Options, backend: Backend, sweeps: Sweeps | None
+    ) -> None:
+        self._options, self._backend, self._sweeps = options, backend, sweeps
+        self._tokens, self._grain = len(corpus.ids), backend.grain
+        self._pieces = cut_lines(corpus.lines, backend.grain.piece)
+        if sweeps:  # it waits for the jobs before it, so they are made to finish together
+            between = self._tokens / min(_SWEEPS, math.ceil(self._tokens / _SWEEP_TOKENS))
+            self._batch = math.ceil(between / backend.grain.chunk / backend.width) * backend.width
+            self._grain = replace(backend.grain, chunk=math.ceil(between / self._batch))
+
+    def compile(self) -> None:
+        """Before the clock starts."""
+        list(self._backend.train([Job(Chunk(self._pieces[:0], 0, 0), 0.0, 0.0, 0, 0)]))
+        if self._sweeps:
+            self._sweeps.apply(0.0)
+
+    def _jobs(self, epoch: int) -> Iterator[Job]:
+        def rate(done: int) -> float:
+            share = (epoch + done / self._tokens) / self._options.epochs
+            return self._options.lr * (1 - (1 - _FINAL_RATE) * share)
+
+        random = np.random.default_rng([self._options.seed, 1 + epoch])
+        window_seed = int(random.integers(2**63))
+        for chunk in shuffled(self._pieces, self._grain, random):
+            rates = rate(chunk.before), rate(chunk.before + chunk.tokens)
+            yield Job(chunk, *rates, window_seed, int(random.integers(2**63)))
+
+    def epoch(self, number: int) -> Iterator[Outcome]:
+        jobs = self._jobs(number)
+        if not self._sweeps:
+            yield from self._backend.train(jobs)
+            return
+        while batch := list(islice(jobs, self._batch)):
+            yield from self._backend.train(batch)
+            time = sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in batch)
+            self._sweeps.apply(time / self._tokens)

@@ -1,0 +1,244 @@
+"""The options, in the order in which they are resolved and shown."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, Option
+
+SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
+CUDA_DIM_LIMIT = 4096
+
+
+def _option(default: Any, group: str, help: str, **details: Any) -> Any:
+    return field(metadata={"option": Option(default, help, group, **details)})
+
+
+_TEXT, _MODEL, _TRAINING = "Text", "Model", "Training"
+_PENALTIES, _COUNTS = "Penalties", "Count methods"
+_DESCENT = *WINDOW_METHODS, "glove"
+_SAMPLED = "negative", "euclidean"
+_TWO_VECTORS = *_SAMPLED, "softmax"
+WEIGHTINGS = {"svd": ("ppmi", "log", "raw"), "lsa": ("entropy", "tfidf", "ppmi", "log", "raw")}
+
+
+def _penalty(help: str, **details: Any) -> Any:
+    details |= {"limits": (0, 1e9), "methods": ("rg",), "automatic": "by held-out likelihood"}
+    return _option(float(AUTOMATIC), _PENALTIES, help, **details)
+
+
+@dataclass(frozen=True)
+class Options:
+    """An option that the method does not use holds zero, False or an empty string."""
+
+    method: str = _option("rg", _MODEL, "How to make the vectors.", choices=tuple(METHODS))
+    loss: str = _option(
+        "negative",
+        _MODEL,
+        "How a prediction is scored.",
+        choices=("negative", "hierarchical", "softmax", "euclidean"),
+        methods=WINDOW_METHODS,
+    )
+    weighting: str = _option(
+        "ppmi",
+        _COUNTS,
+        "What is made of the counts before they are factorised.",
+        choices=WEIGHTINGS["lsa"],
+        methods=("svd", "lsa"),
+        defaults={"lsa": "entropy"},
+    )
+    dim: int = _option(
+        AUTOMATIC,
+        _MODEL,
+        "Numbers in each vector.",
+        limits=(1, 100_000),
+        automatic="100, or for rg from the size of the corpus",
+    )
+    window: int = _option(
+        10,
+        _MODEL,
+        "Furthest context word on each side.",
+        limits=(1, 10**6),
+        methods=(*_DESCENT, "hpca", "svd"),
+        defaults={"glove": AUTOMATIC, "rg": AUTOMATIC},
+        automatic="from the size of the corpus",
+    )
+    vectors: str = _option(
+        "input",
+        _MODEL,
+        "Which of a word's two vectors to serve.",
+        choices=("input", "output", "sum", "concat"),
+        methods=(*_DESCENT, "svd"),
+        defaults={"glove": "sum"},
+    )
+    center: bool = _option(True, _MODEL, "Subtract the mean of the served vectors.")
+    init: str = _option(
+        "", _MODEL, "Start from this model or vector file.", methods=WINDOW_METHODS, file=True
+    )
+
+    tokenizer: str = _option(
+        "unicode",
+        _TEXT,
+        "unicode finds words and lower-cases them; whitespace only splits.",
+        choices=("unicode", "whitespace"),
+    )
+    encoding: str = _option("utf-8", _TEXT, "Encoding of files that have no byte-order mark.")
+    skip_bad_bytes: bool = _option(False, _TEXT, "Pass over bytes that cannot be decoded.")
+    min_count: int = _option(5, _TEXT, "Leave out words seen less often.", limits=(1, 2**62))
+    drop_top: int = _option(
+        0, _TEXT, "Leave out this many of the most frequent words.", limits=(0, 2**62)
+    )
+
+    epochs: int = _option(
+        AUTOMATIC,
+        _TRAINING,
+        "Passes over the corpus.",
+        limits=(1, 10**6),
+        methods=_DESCENT,
+        automatic="from the size of the corpus",
+    )
+    lr: float = _option(
+        0.05,
+        _TRAINING,
+        "Learning rate at the start.",
+        limits=(1e-9, 1e9),
+        methods=_DESCENT,
+        defaults={"hierarchical": 0.025, "euclidean": 0.025, "glove": 0.1},
+    )
+    negative: int = _option(
+        5,
+        _TRAINING,
+        "Negatives for each prediction.",
+        limits=(1, 10_000),
+        methods=WINDOW_METHODS,
+        losses=_SAMPLED,
+    )
+    ns_exponent: float = _option(
+        0.75,
+        _TRAINING,
+        "Negatives are drawn in proportion to count^this.",
+        limits=(-2, 2),
+        methods=WINDOW_METHODS,
+        losses=_SAMPLED,
+    )
+    sample: float = _option(
+        1e-3,
+        _TRAINING,
+        "Thin out words above this share of the text. 0 keeps all.",
+        limits=(0, 1),
+        methods=(*WINDOW_METHODS, "hpca", "svd"),
+        defaults={"rg": AUTOMATIC, "hpca": 0.0, "raw": 0.0, "log": 0.0},
+        automatic="from the words' counts",
+    )
+    threads: int = _option(
+        AUTOMATIC,
+        _TRAINING,
+        "Threads to use. Only with 1 does a seed fix the result exactly.",
+        limits=(1, 1024),
+        automatic="one for each core, up to 16",
+    )
+    device: str = _option(
+        "cpu",
+        _TRAINING,
+        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
+        choices=("cpu", "cuda"),
+    )
+    seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
+
+    shrink: float = _penalty("Penalty on the vectors' size.")
+    tie: float = _penalty(
+        "Penalty on the gap between a word's input and output vectors.", losses=_TWO_VECTORS
+    )
+    spelling: float = _penalty(
+        "Penalty on the gap between a word's vector and what its character n-grams predict."
+    )
+    sparsity: float = _option(
+        0.0,
+        _PENALTIES,
+        "Penalty on the sum of absolute values, which sets many of them to zero.",
+        limits=(0, 1e9),
+        methods=("rg",),
+    )
+    synonyms: str = _option(
+        "",
+        _PENALTIES,
+        "Pull together the words on each line of this file.",
+        methods=("rg",),
+        file=True,
+    )
+    synonym_strength: float = _option(
+        10.0,
+        _PENALTIES,
+        "Penalty on the gap between synonyms.",
+        limits=(0, 1e9),
+        methods=("rg",),
+        needs="synonyms",
+    )
+    anchor: float = _option(
+        2.0,
+        _PENALTIES,
+        "Penalty on a word's distance from where --init or update started it.",
+        limits=(0, 1e9),
+        methods=WINDOW_METHODS,
+        needs="init",
+    )
+    penalty_power: float = _option(
+        0.5,
+        _PENALTIES,
+        "A word's penalties are weighted by count^this. 0 is the paper's objective.",
+        limits=(0, 1),
+        methods=("rg",),
+    )
+
+    distance: str = _option(
+        "flat",
+        _COUNTS,
+        "A pair d words apart counts 1, 1/d, or the chance that a random reach covers it.",
+        choices=("flat", "harmonic", "linear"),
+        methods=("glove", "hpca", "svd"),
+        defaults={"glove": "harmonic", "ppmi": "linear"},
+    )
+    x_max: float = _option(
+        10.0, _COUNTS, "Pairs seen less often weigh less.", limits=(1e-9, 1e18), methods=("glove",)
+    )
+    alpha: float = _option(
+        0.75, _COUNTS, "Such a pair weighs (count / x-max)^this.", limits=(0, 2), methods=("glove",)
+    )
+    biases: bool = _option(True, _COUNTS, "Learn a bias for each vector.", methods=("glove",))
+    singular_power: float = _option(
+        0.5,
+        _COUNTS,
+        "The vectors are U times the singular values to this power.",
+        limits=(0, 2),
+        methods=("hpca", "svd", "lsa"),
+    )
+    context_min: float = _option(
+        1e-5,
+        _COUNTS,
+        "Least share of the text for a context word.",
+        limits=(0, 1),
+        methods=("hpca",),
+    )
+    context_max: float = _option(
+        1.0, _COUNTS, "Most share of the text for a context word.", limits=(0, 1), methods=("hpca",)
+    )
+
+    def used(self) -> dict[str, Any]:
+        """The options that the method uses, in a form that `train` accepts."""
+        values = vars(self)
+        return {name: values[name] for name in OPTIONS if not OPTIONS[name].excluded_by(values)}
+
+
+OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+TEXT_OPTIONS = [name for name, option in OPTIONS.items() if option.group == _TEXT]
+COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
+
+
+# What an update cannot change, and what it does not take over from the old model.
+FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer"]
+OF_ONE_RUN = ["epochs", "threads", "device", "encoding", "skip_bad_bytes", "init", "anchor"]
+OF_ONE_RUN += ["synonyms", "synonym_strength"]
+UPDATE_OPTIONS = [
+    name
+    for name, option in OPTIONS.items()
+    if "rg" in option.methods and name not in (*FIXED_OPTIONS, "init")
+]

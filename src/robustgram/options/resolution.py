@@ -1,0 +1,116 @@
+"""Check the options that a user gave, and fill in the rest."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from ..errors import UsageError
+from .catalogue import CUDA_DIM_LIMIT, OPTIONS, WEIGHTINGS, Options
+from .declaration import AUTOMATIC, flag
+
+_GENSIM_NAMES = {
+    "vector_size": "dim",
+    "size": "dim",
+    "workers": "threads",
+    "iter": "epochs",
+    "sg": "method",
+    "hs": "loss",
+    "sentences": "corpus",
+    "corpus_file": "corpus",
+}
+
+
+def _checked(name: str, value: Any) -> Any:
+    option, kind = OPTIONS[name], type(OPTIONS[name].default)
+    if option.file and isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if option.limits:
+        low, high = option.limits
+        is_number = isinstance(value, Integral if kind is int else Real)
+        fits = is_number and not isinstance(value, bool) and low <= value <= high
+        open_ended = high >= 1e9 and not (is_number and value > high)
+        span = f"from {low:,} up" if open_ended else f"from {low:,} to {high:,}"
+        wanted = f"a {'whole ' if kind is int else ''}number {span}"
+    elif option.choices:
+        fits, wanted = value in option.choices, "one of " + ", ".join(option.choices)
+    else:
+        fits, wanted = isinstance(value, kind), "True or False" if kind is bool else "a string"
+        wanted = "the name of a file" if option.file else wanted
+    if not fits:
+        raise UsageError(f"{flag(name)} must be {wanted}, not {value!r}.")
+    return kind(value)
+
+
+def _unknown(name: str) -> UsageError:
+    if name in _GENSIM_NAMES:
+        return UsageError(f"{name} is gensim's name. Here it is {_GENSIM_NAMES[name]}.")
+    near = difflib.get_close_matches(name, OPTIONS, n=1)
+    hint = f"Did you mean {near[0]}?" if near else f"The options are {', '.join(OPTIONS)}."
+    return UsageError(f"There is no option {name}. {hint}")
+
+
+def _cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+_NO_OUTPUTS = "Its output vectors belong to the nodes of a tree, not to words."
+
+
+def _unused(name: str, choice: str, values: Mapping[str, Any]) -> UsageError:
+    option = OPTIONS[name]
+    if choice == option.needs:
+        return UsageError(f"{flag(name)} goes with {flag(choice)}. Give both, or neither.")
+    users = option.methods if choice == "method" else option.losses
+    reasons = {
+        ("tie", "loss"): f" {_NO_OUTPUTS}",
+        ("alpha", "method"): " The learning rate, gensim's alpha, is --lr here.",
+    }
+    return UsageError(
+        f"--{choice} {values[choice]} does not use {flag(name)}.{reasons.get((name, choice), '')} "
+        f"Leave it out, or choose --{choice} {' or '.join(users)}."
+    )
+
+
+def _check_together(options: Options) -> None:
+    if options.loss == "hierarchical" and options.vectors != "input":
+        raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUTS}")
+    if options.weighting not in (allowed := WEIGHTINGS.get(options.method, ("",))):
+        raise UsageError(f"--method {options.method} takes --weighting {' or '.join(allowed)}.")
+    if options.device == "cuda" and options.loss != "negative":
+        raise UsageError(
+            "--device cuda trains only --method rg, sg or cbow with --loss negative. "
+            "Choose one of those, or --device cpu."
+        )
+    if options.device == "cuda" and options.dim > CUDA_DIM_LIMIT:
+        raise UsageError(
+            f"--device cuda takes up to {CUDA_DIM_LIMIT:,} dimensions. "
+            "Lower --dim, or choose --device cpu."
+        )
+    if options.context_min > options.context_max:
+        raise UsageError("--context-min must not be above --context-max.")
+
+
+def resolve(given: Mapping[str, Any]) -> Options:
+    """Check what the user gave, and fill in the rest. None asks for the default."""
+    for name in given:
+        if name not in OPTIONS:
+            raise _unknown(name)
+    values = {name: _checked(name, value) for name, value in given.items() if value is not None}
+    values.setdefault("method", OPTIONS["method"].default)
+    for name, option in OPTIONS.items():  # those that others depend on come first
+        if not (choice := option.excluded_by(values)):
+            values.setdefault(name, option.default_for(values))
+        elif name in values:
+            raise _unused(name, choice, values)
+        else:
+            values[name] = type(option.default)()  # so skip-gram is Robust Gram unpenalised
+    if values["threads"] == AUTOMATIC:
+        values["threads"] = min(_cores(), 16)
+    if values["sparsity"] and given.get("center") is None:
+        values["center"] = False  # it would fill in the zeros
+    options = Options(**values)
+    _check_together(options)
+    return options

@@ -1,0 +1,28 @@
+"""Save figures. Matplotlib is an extra, so nothing here imports it."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..errors import RobustgramError, UsageError
+from ..formats import destination
+
+
+def require_matplotlib() -> None:
+    if not find_spec("matplotlib"):
+        raise RobustgramError(
+            "Figures need Matplotlib. In robustgram's folder, run: pip install '.[plots]'"
+        )
+
+
+def check(path: Path) -> None:
+    """Fail now if a figure could not be saved later."""
+    require_matplotlib()
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise UsageError(f"A figure's name must end in .png, .svg or .pdf, and {path} does not.")
+    destination.check(path)
+
+
+def save(figure: Any, path: Path) -> None:
+    with destination.replacing(path) as draft:
+        figure.savefig(draft, format=path.suffix[1:].lower(), dpi=110)

@@ -1,0 +1,35 @@
+"""Words' character n-grams, as 64-bit codes. Saved models hold the codes, so they cannot change."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Longs
+
+SIZES = 3, 4, 5
+_EDGE = 0x110000  # marks each end of a word, and is no character
+_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+
+
+def ngrams(words: Sequence[str]) -> tuple[Longs, Longs]:
+    """Each word's distinct n-grams, as the word's number and the code, in order of code."""
+    lengths = np.array([len(word) + 2 for word in words])
+    text = "".join(f" {word} " for word in words).encode("utf-32-le", "surrogatepass")
+    letters, ends = np.frombuffer(text, "<u4").astype(np.uint64), np.cumsum(lengths)
+    letters[ends - 1] = letters[ends - lengths] = _EDGE
+    owners = np.repeat(np.arange(len(words)), lengths)
+
+    running, found = np.ones(len(letters), np.uint64), []
+    for size in range(1, min(max(SIZES), len(letters)) + 1):
+        running = (running[: len(letters) - size + 1] + letters[size - 1 :]) * _FACTOR
+        running ^= running >> np.uint64(32)
+        if size in SIZES:
+            whole = owners[: len(running)] == owners[size - 1 :]
+            found.append((owners[: len(running)][whole], running[whole].view(np.int64)))
+    if not found:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    numbers, codes = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(codes, kind="stable")  # within a size, the words are already in order
+    numbers, codes = numbers[order], codes[order]
+    fresh = np.append(True, (codes[1:] != codes[:-1]) | (numbers[1:] != numbers[:-1]))
+    return numbers[fresh[: len(codes)]], codes[fresh[: len(codes)]]

@@ -1,0 +1,203 @@
+"""Search for the options that suit a corpus, by cross-validation."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from numbers import Integral, Real
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+import numpy as np
+
+from .corpus.encoded import Corpus, choose_words
+from .corpus.folds import divisible, split
+from .corpus.sources import Source
+from .errors import RobustgramError, UsageError, counted, warn
+from .evaluation.judgements import read_judgements
+from .evaluation.likelihood import predictor
+from .evaluation.scores import score
+from .evaluation.search import Point, Search
+from .methods import defaults
+from .methods.fit import DivergenceError
+from .methods.likelihood import likelihood
+from .model import Model
+from .options import OPTIONS, TEXT_OPTIONS, WINDOW_METHODS, Options, flag, resolve
+from .progress import Progress
+from .training import Trainer, announcing, read
+
+_VOCABULARY = "min_count", "drop_top"
+_UNTUNABLE = {*TEXT_OPTIONS, "method", "loss", "threads", "device"} - {*_VOCABULARY}
+# These change what is predicted, or leave the predictions as they are.
+_UNLIKE = "window", "sample", "ns_exponent", "vectors", "center", *_VOCABULARY
+_FACTORS = {"shrink": (0, 1 / 3, 1, 3, 9), "spelling": (0, 1 / 3, 1, 3), "tie": (0, 1, 10)}
+
+
+@dataclass(frozen=True)
+class Trial:
+    options: dict[str, Any]  # those that were varied
+    score: float | None  # None if training diverged
+    gain: float | None  # over the starting options, on the same folds
+    error: float | None  # the gain's standard error, given two folds or more
+    folds: int
+
+
+@dataclass(frozen=True)
+class Tuning:
+    measure: str
+    trials: list[Trial]  # the best first
+    options: dict[str, Any]  # all of the best one's, for `train`
+    model: Model | None  # trained with those on the whole corpus, with `refit`
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the gains over each pair of options, as PNG, SVG or PDF."""
+        from .report import figures
+
+        figures.check(Path(path))
+        from .report.surface import draw
+
+        draw([(trial.options, trial.gain) for trial in self.trials], self.measure, Path(path))
+
+
+def _axes(grid: Mapping[str, Any], given: dict[str, Any], likely: bool) -> dict[str, list[Any]]:
+    axes = {}
+    for name, values in grid.items():
+        if isinstance(values, str) or not isinstance(values, Iterable) or not (tried := [*values]):
+            raise UsageError(f"The grid needs a list of values for {name}, not {values!r}.")
+        if given.get(name) is not None:
+            raise UsageError(f"{flag(name)} is both fixed and searched. Leave out one.")
+        if name in _UNTUNABLE or (name in OPTIONS and OPTIONS[name].file):
+            raise UsageError(f"{flag(name)} cannot be searched. Run tune once for each value.")
+        axes[name] = sorted({getattr(resolve({**given, name: v}), name) for v in tried})
+        if likely and name in _UNLIKE:
+            raise UsageError(
+                f"Held-out likelihood cannot compare values of {flag(name)}. "
+                "Judge them on a file of your own, with --test."
+            )
+    return axes
+
+
+def _penalty_axes(start: Options, given: dict[str, Any]) -> dict[str, list[float]]:
+    scale = start.shrink or 0.3
+    middles = {"shrink": scale, "spelling": start.spelling, "tie": start.tie}
+    return {
+        name: sorted({float(f"{middle * factor:.2g}") for factor in _FACTORS[name]})
+        for name, middle in middles.items()
+        if start.method == "rg" and middle and given.get(name) is None
+    }
+
+
+def _nearest(values: list[Any], wanted: Any) -> int:
+    if isinstance(wanted, str):
+        return values.index(wanted) if wanted in values else 0
+    return int(np.argmin([abs(value - wanted) for value in values]))
+
+
+def _judge(test: Path | None, options: Options) -> tuple[str, Callable[[Model, Corpus], float]]:
+    """The measure's name, and its value for a model and held-out text."""
+    if not test:
+        if options.method not in WINDOW_METHODS:
+            raise UsageError(f"--method {options.method} has no held-out likelihood. Give --test.")
+        name = "held-out log-likelihood"
+        return name, lambda model, held: likelihood(predictor(model), held, exact=False).sampled
+    judgements = read_judgements(test)
+
+    def on_shared_words(model: Model, held: Corpus) -> float:
+        found = score(model, judgements, among=set(held.keys))
+        if found.score is None:
+            raise RobustgramError(
+                f"{test} cannot judge this corpus: the vocabulary covers {found.covered} of its "
+                f"{counted(found.total, 'line')}. Give another, or leave out --test."
+            )
+        return found.score
+
+    return f"score on {test.name}", on_shared_words
+
+
+def _trials(search: Search, settings: Callable[[Point], dict[str, Any]]) -> list[Trial]:
+    def trial(point: Point) -> Trial:
+        scores, gains = search.scores[point], search.gains(point)
+        if not math.isfinite(sum(gains)):
+            return Trial(settings(point), None, None, None, len(scores))
+        error = stdev(gains) / len(gains) ** 0.5 if len(gains) > 1 else None
+        return Trial(settings(point), level + mean(gains), mean(gains), error, len(scores))
+
+    level = mean(next(iter(search.scores.values())))
+    return [trial(point) for point in search.ranked()]
+
+
+def tune(
+    corpus: Source,
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    test: str | os.PathLike[str] | None = None,
+    folds: int = 5,
+    budget: float = 300,
+    refit: bool = False,
+    progress: bool | None = None,
+    **options: Any,
+) -> Tuning:
+    """Search the penalties that `options` leave open, and the values that `grid` lists.
+
+    Runs are judged by the likelihood of held-out documents, or on the `test` file. The search
+    ends within about `budget` seconds. With `refit`, that includes training the best model.
+    """
+    began, display = time.monotonic(), Progress(progress)
+    if not (isinstance(folds, Integral) and 2 <= folds <= 100):
+        raise UsageError(f"--folds must be a whole number from 2 to 100, not {folds!r}.")
+    if not (isinstance(budget, Real) and budget > 0):
+        raise UsageError(f"--budget must be a number of seconds above 0, not {budget!r}.")
+    trainer = Trainer(options, Progress())
+    axes = _axes(grid or {}, {**options, "init": trainer.options.init or None}, likely=not test)
+    measure, judge = _judge(Path(test) if test else None, trainer.options)
+    if trainer.options.method != "rg" and not axes:
+        raise UsageError("Only Robust Gram has penalties to search. Name an option with --try.")
+
+    def limits(low: Callable[..., int]) -> dict[str, Any]:
+        return {n: low(axes.get(n, [getattr(trainer.options, n)])) for n in _VOCABULARY}
+
+    with announcing(display):
+        least = replace(trainer.options, min_count=limits(min)["min_count"], drop_top=0)
+        whole = divisible(read(corpus, least, display))
+        start = defaults.choose(whole, trainer.options, display)
+        axes = _penalty_axes(start, options) | axes
+        if not axes:
+            raise UsageError("Every penalty is fixed. Leave one out, or name an option with --try.")
+        places = np.random.default_rng(start.seed).permutation(len(whole.documents) - 1) % folds
+
+        def settings(point: Point) -> dict[str, Any]:
+            return {name: axes[name][place] for name, place in zip(axes, point, strict=True)}
+
+        @lru_cache(maxsize=2)
+        def parts(fold: int, min_count: int, drop_top: int) -> tuple[Corpus, Corpus]:
+            words = replace(start, min_count=min_count, drop_top=drop_top)
+            return split(whole, places != fold, places == fold, words)
+
+        def run(point: Point, fold: int) -> float:
+            chosen = replace(start, **settings(point))
+            try:
+                model = trainer(parts(fold, chosen.min_count, chosen.drop_top)[0], chosen)
+                # The smallest vocabulary searched has the words that all runs share.
+                found = judge(model, parts(fold, *limits(max).values())[1])
+            except DivergenceError:
+                if point == origin:
+                    raise
+                found = -math.inf
+            shown = " ".join(f"{flag(name)} {value}" for name, value in settings(point).items())
+            display.say(f"Fold {fold + 1}, {shown}: {found:.4f}".replace("-inf", "diverged"))
+            return found
+
+        origin = tuple(_nearest(values, getattr(start, name)) for name, values in axes.items())
+        search = Search([len(values) for values in axes.values()], origin, folds)
+        search.run(run, began + budget, refit * folds / (folds - 1))
+        trials = _trials(search, settings)
+        if len(trials) == 1 < search.planned // folds:
+            warn(f"{budget:g} seconds allowed one run, so nothing was compared. Raise --budget.")
+        best, model = replace(start, **trials[0].options), None
+        if refit:
+            trainer.progress = display
+            model = trainer(whole.of_words(choose_words(whole.counts, best, whole.name)), best)
+    return Tuning(measure, trials, best.used(), model)

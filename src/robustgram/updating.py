@@ -1,0 +1,106 @@
+"""Go on training a model with more text."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Key, Longs
+from .corpus.encoded import Corpus, encode
+from .corpus.sources import Source
+from .errors import RobustgramError, UsageError, counted, some
+from .guidance import raw_vectors
+from .methods.fit import Start
+from .model import Model, load
+from .options import (
+    FIXED_OPTIONS,
+    METHODS,
+    OF_ONE_RUN,
+    UPDATE_OPTIONS,
+    WINDOW_METHODS,
+    Options,
+    flag,
+)
+from .progress import Progress
+from .training import OnEpoch, Trainer, announcing
+
+
+def _merged(model: Model, text: Corpus, options: Options) -> tuple[Corpus, Longs, list[Key], int]:
+    """The text under the grown vocabulary, the old words' places, and the words added and left."""
+    if text.spelt and not isinstance(model.index_to_key[0], str):
+        text = replace(text, keys=[model._typed(key) for key in text.keys], spelt=False)
+    if {type(key) for key in text.keys} != {type(model.index_to_key[0])}:
+        raise UsageError(
+            f"The model has keys like {model.index_to_key[0]!r}, and {text.name} has "
+            f"{some(text.keys)}. Both need strings, or both integers."
+        )
+    places = np.array([model.key_to_index.get(key, -1) for key in text.keys])
+    fresh = (places < 0) & (text.counts >= options.min_count)
+    fresh[: options.drop_top] = False
+    added = [text.keys[word] for word in np.flatnonzero(fresh)]
+    places[fresh] = len(model) + np.arange(len(added))
+    known, keys = places >= 0, model.index_to_key + added
+    if not known.any():
+        raise RobustgramError(
+            f"There is nothing to learn from {text.name}: none of its words is in the model, or "
+            f"occurs {counted(options.min_count, 'time')}. Lower --min-count, or add text."
+        )
+    totals = np.bincount(places[known], text.counts[known], len(keys))
+    totals[: len(model)] += model._contents.counts
+    order = np.argsort(-totals, kind="stable")
+    ranks = np.argsort(order).astype(np.int32)
+    merged = text.under([keys[word] for word in order], np.where(known, ranks[places], -1))
+    return merged, ranks[: len(model)].astype(np.int64), added, int((~known).sum())
+
+
+def update(
+    model: Model | str | os.PathLike[str],
+    corpus: Source,
+    *,
+    progress: bool | None = None,
+    on_epoch: OnEpoch = None,
+    **options: Any,
+) -> Model:
+    """A new model that goes on from this one with more text. The old one is not changed.
+
+    Every old word stays, and words seen `min_count` times in the new text are added. The options
+    are the old model's, apart from those given, and `anchor` holds old words near their places.
+    """
+    old = model if isinstance(model, Model) else load(model)
+    if (method := old.options.get("method")) not in WINDOW_METHODS:
+        kind = METHODS.get(str(method), "another tool's")
+        raise UsageError(
+            f"Only Robust Gram, skip-gram and CBOW can be updated, not {kind} "
+            "vectors. Train on all the text again, or start from them with train --init."
+        )
+    for name in (*FIXED_OPTIONS, "init"):
+        if options.get(name) is not None:
+            raise UsageError(
+                f"An update cannot change {flag(name)}. It takes {', '.join(UPDATE_OPTIONS)}."
+            )
+    given = {name: value for name, value in old.options.items() if name not in OF_ONE_RUN}
+    given |= {name: value for name, value in options.items() if value is not None}
+    if not old._contents.record["tokenizer"]:
+        given["tokenizer"] = "whitespace"
+    trainer = Trainer({**given, "init": old}, display := Progress(progress))
+    chosen = trainer.options
+    if not isinstance(model, Model):
+        chosen = replace(chosen, init=os.fspath(model))
+
+    with announcing(display):
+        text = encode(corpus, replace(chosen, min_count=1, drop_top=0), display)
+        merged, rows, added, dropped = _merged(old, text, chosen)
+        display.say(
+            f"Read {counted(text.tokens_read, 'token')}. Added {counted(len(added), 'word')}"
+            f"{f' ({some(added)})' if added else ''}, and dropped {dropped:,} new ones by "
+            f"--min-count {chosen.min_count}. All {counted(len(old), 'old word')} stay, "
+            f"{np.count_nonzero(merged.counts[rows] == 0):,} of them unseen in this text."
+        )
+        tensors = raw_vectors(old, np.arange(len(old)), chosen.loss)
+        start = Start(rows, tensors, old._contents.counts)
+        new = trainer(merged, chosen, start=start, on_epoch=on_epoch)
+    facts = {"corpus": old._contents.record["corpus"], "added": len(added), "dropped": dropped}
+    new._contents.record["updates"] = [*old._contents.record.get("updates", []), facts]
+    new._contents.record["tokenizer"] = old._contents.record["tokenizer"]
+    return new

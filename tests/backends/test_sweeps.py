@@ -1,0 +1,104 @@
+"""The vocabulary-wide penalties on every back end, against plain NumPy and their objectives."""
+
+import numpy as np
+import pytest
+
+from robustgram.backends.cuda import Cuda
+from robustgram.backends.task import Matrix, Parameters
+from robustgram.backends.threads import Threads
+from robustgram.corpus.chunks import Grain
+from robustgram.methods.fit import Guidance, Start
+from robustgram.methods.penalties import LAST_STEP, RIDGE, Penalties, shared_ngrams
+from robustgram.methods.window import make_task
+from robustgram.options import resolve
+from robustgram.parallel import Team
+
+WORDS = ["walk", "walks", "walked", "talk", "talked", "stalk", "zebra"]
+PAIRS = np.array([[0, 3], [0, 6], [2, 4]])
+
+
+@pytest.fixture
+def swept(device, encoded):
+    corpus = encoded([[word for i, word in enumerate(WORDS) for _ in range(9 - i)]])
+
+    def sweep(dim, times, guidance=None, nudge=0.0, **given):
+        none = {"shrink": 0, "tie": 0, "spelling": 0, "sample": 0, "window": 1}
+        options = resolve({**none, "dim": dim, **given})
+        state = Parameters(*(Matrix.zeros(len(WORDS), dim) for _ in range(2)), np.zeros(0, "f"))
+        before = np.random.default_rng(dim).normal(size=(2, len(WORDS), dim)).astype("f")
+        state.inputs.rows[:], state.outputs.rows[:] = before
+        penalties = Penalties(corpus, options, guidance or Guidance(), state)
+        state.inputs.rows[:] += nudge
+        task = make_task(corpus, options)
+        with Team(2) as team:
+            cpu = device == "cpu"
+            backend = (
+                Threads(state, task, Grain(9, 9), team) if cpu else Cuda(state, task, corpus, 1)
+            )
+            sweeps = penalties.sweeps(backend)
+            for time in times:
+                sweeps.apply(time)
+            backend.fetch()
+        after = np.array([state.inputs.rows, state.outputs.rows])
+        return before.astype(float), after, corpus.counts[:, None] ** 0.5, penalties
+
+    return sweep
+
+
+def mixing():
+    """The matrix that makes s of z, and each word's c⁴."""
+    has = shared_ngrams(WORDS).has.toarray()
+    sizes, totals = has.sum(axis=1, keepdims=True), [[3 * len(word) - 3] for word in WORDS]
+    return has / np.sqrt(np.maximum(sizes, 1)), (sizes / totals) ** 4
+
+
+@pytest.mark.parametrize("dim", [1, 17, 100])
+def test_spelling_matches_numpy(swept, dim):
+    (x, _), after, weights, penalties = swept(dim, [0.02] * 3, spelling=3)
+    mix, trust = mixing()
+    last, weights = LAST_STEP * trust * 100 / (100 + weights**2), weights * trust
+    z, steps = np.zeros((mix.shape[1], dim)), 1 / ((mix.T @ (weights * mix)).sum(axis=1) + RIDGE)
+    for _ in range(3):
+        x = mix @ z + (x - mix @ z) * np.exp(-2 * 3 * weights * 0.02)
+        z += steps[:, None] * (mix.T @ (weights * (x - mix @ z)) - RIDGE * z)
+    np.testing.assert_allclose(after[0], x, atol=1e-5)
+    np.testing.assert_allclose(penalties.spelling.vectors.rows, z, atol=1e-5)
+    penalties.spelling.settle(after[0], z)
+    np.testing.assert_allclose(after[0], x + last * (mix @ z - x), atol=1e-5)
+
+
+def test_the_ngrams_converge_on_the_ridge_regression(swept):
+    (x, _), _, weights, penalties = swept(3, [0.0] * 1500, spelling=1)
+    mix, trust = mixing()
+    normal = mix.T @ (weights * trust * mix) + RIDGE * np.eye(mix.shape[1])
+    expected = np.linalg.solve(normal, mix.T @ (weights * trust * x))
+    np.testing.assert_allclose(penalties.spelling.vectors.rows, expected, atol=1e-3)
+
+
+def test_sparsity_is_a_soft_threshold(swept):
+    before, after, weights, _ = swept(33, [0.1], sparsity=2)
+    expected = np.sign(before) * np.maximum(abs(before) - 2 * weights * 0.1, 0)
+    np.testing.assert_allclose(after, expected, atol=1e-6)
+    assert ((after == 0) == (expected == 0)).all()
+
+
+def test_synonyms_descend_their_objective_and_never_cross(swept, numerical_gradient):
+    given = {"guidance": Guidance(synonyms=PAIRS), "synonyms": "list", "synonym_strength": 2}
+    (x, _), after, weights, _ = swept(3, [1e-4], **given)
+
+    def penalty(x):
+        return (
+            2 * sum(min(weights[u], weights[v]) * ((x[u] - x[v]) ** 2).sum() for u, v in PAIRS)[0]
+        )
+
+    np.testing.assert_allclose((x - after[0]) / 1e-4, numerical_gradient(penalty, x), 0.02, 0.02)
+    _, after, _, _ = swept(3, [1e6], **given)
+    np.testing.assert_allclose(after[0, [2, 4]], [x[[2, 4]].mean(axis=0)] * 2, atol=1e-6)
+
+
+def test_the_anchor_draws_only_known_words_back(swept):
+    guidance = Guidance(Start(np.array([1, 5]), {}))
+    (x, _), after, weights, _ = swept(5, [0.1], guidance, nudge=1.0, init="earlier", anchor=2)
+    left = np.ones_like(weights)
+    left[[1, 5]] = np.exp(-2 * 2 * weights[[1, 5]] * 0.1)
+    np.testing.assert_allclose(after[0], x + left, atol=1e-6)

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+import robustgram
+from robustgram import RobustgramError
+
+MORE = ["Cat zebra dog horse zebra", "king tsar queen duke"] * 100 + ["rare cat"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"method": "cbow"}, {"loss": "hierarchical"}, {"loss": "euclidean"}, {"loss": "softmax"}],
+    ids=str,
+)
+def test_words_are_added_and_old_ones_kept(corpus_file, topics, options):
+    old = robustgram.train(corpus_file, dim=13, sample=0, center=False, threads=1, **options)
+    before = old.vectors.copy()
+    new = robustgram.update(old, MORE, threads=1)
+    assert (old.vectors == before).all()
+    assert set(new) == {*old, "zebra", "tsar"}
+    assert new.similarity("zebra", "dog") > new.similarity("zebra", "king") + 0.2
+    np.testing.assert_allclose(new[topics[2]], old[topics[2]], atol=1e-6)
+    counts = dict(zip(new, new._contents.counts, strict=True))
+    assert counts["cat"] == old._contents.counts[old.key_to_index["cat"]] + 101
+    assert list(counts.values()) == sorted(counts.values(), reverse=True)
+
+
+def test_the_command_reports_and_can_be_repeated(command, model_file, tmp_path):
+    (tmp_path / "more.txt").write_text("\n".join(MORE))
+    done = command("update", model_file, tmp_path / "more.txt", "-o", tmp_path / "new")
+    assert "Added 2 words ('zebra', 'tsar'), and dropped 1 new" in done.stderr
+    command("update", tmp_path / "new", tmp_path / "more.txt", "-o", tmp_path / "new")
+    updates = robustgram.load(tmp_path / "new").info()["updates"]
+    assert [(update["added"], update["dropped"]) for update in updates] == [(2, 1), (0, 1)]
+
+
+def test_integer_keys_are_read_from_a_file(tmp_path):
+    old = robustgram.train([[1, 2, 3]] * 30)
+    (tmp_path / "more.txt").write_text("3 4 2\n" * 30)
+    assert sorted(robustgram.update(old, tmp_path / "more.txt")) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "options", "message"),
+    [
+        (MORE, {"dim": 5}, "cannot change --dim"),
+        (["elf imp"], {}, "nothing to learn"),
+        ([[1, 2]] * 9, {}, "Both need strings"),
+    ],
+)
+def test_a_hopeless_update_is_explained(model, corpus, options, message):
+    with pytest.raises(RobustgramError, match=message):
+        robustgram.update(model, corpus, **options)
+
+
+def test_count_methods_are_not_updated(corpus_file):
+    with pytest.raises(RobustgramError, match=r"not SVD vectors.*--init"):
+        robustgram.update(robustgram.train(corpus_file, method="svd", dim=3), MORE)
