@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark gpu
 
 demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
@@ -15,8 +15,11 @@ lint: $(VENV)/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 
-benchmark: $(VENV)/dev.installed
+benchmark: $(VENV)/benchmark.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+gpu: $(VENV)/dev.installed $(VENV)/cuda.installed
+	$(BIN)/python benchmarks/gpu.py $(ARGS)
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -67,9 +67,9 @@ class Bench:
             path.write_bytes(lzma.decompress((self.data / "enwiki-15m.txt.xz").read_bytes()))
         return path
 
-    def tokens(self, limit=None):
+    def tokens(self, limit=None, start=0):
         """Lower-cased runs of letters and digits with lines kept, which every program is given."""
-        path = self.work / f"tokens-{limit}.txt"
+        path = self.work / f"tokens-{limit}-{start}.txt"
         if not path.exists():
             left = limit or sys.maxsize
             with (
@@ -77,7 +77,11 @@ class Bench:
                 path.open("w", encoding="utf-8") as out,
             ):
                 for line in lines:
-                    words = re.findall(r"[^\W_]+", line.lower())[:left]
+                    words = re.findall(r"[^\W_]+", line.lower())
+                    if start > 0:  # to the first line after so many words
+                        start -= len(words)
+                        continue
+                    words = words[:left]
                     print(*words, file=out)
                     if not (left := left - len(words)):
                         break
@@ -87,14 +91,14 @@ class Bench:
         command = "train", corpus, "-o", self.model, "--threads", self.threads, *flags.split()
         return timed(*ROBUSTGRAM, *command, env=env)
 
-    def scores(self, vectors=None):
+    def scores(self, vectors=None, among=None):
         """Spearman × 100 for each of TESTS, on covered pairs. By default, of the last model."""
         vectors = vectors or robustgram.load(self.model)
         tests = [read_judgements(self.data / "similarity" / name) for name in TESTS]
-        return [100 * score_test(vectors, test.lowered()).score for test in tests]
+        return [100 * score_test(vectors, test.lowered(), among).score for test in tests]
 
-    def score(self, vectors=None):
-        return mean(self.scores(vectors))
+    def score(self, vectors=None, among=None):
+        return mean(self.scores(vectors, among))
 
 
 def peer_vectors(path, **layout):

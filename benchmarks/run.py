@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from statistics import mean
 
+import quality
 from harness import ROBUSTGRAM, Bench, heading, median, row, timed
 from peers import COLUMNS, beside_gensim, beside_stanford
 
@@ -35,10 +36,10 @@ def speed(bench):
 
 
 def penalties(bench):
-    shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --tokenizer whitespace"
+    shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --sample 1e-3 --tokenizer whitespace"
     methods = {
         "skip-gram": "--method sg",
-        "Robust Gram": "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5",
+        "Robust Gram": "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5 --spelling 0",
     }
     runs, scores = {name: [] for name in methods}, {name: [] for name in methods}
     for seed in range(1, bench.repeats + 1):
@@ -57,9 +58,11 @@ def penalties(bench):
         train_encoded(corpus, resolve({**short, **options}), Progress())
         return time.perf_counter() - start
 
-    short = {"dim": 300, "window": 10, "epochs": 1, "threads": bench.threads}
+    short = {"dim": 300, "window": 10, "epochs": 1, "sample": 1e-3, "threads": bench.threads}
     corpus = read(bench.tokens(10**6), resolve(short), Progress())
-    ratios = sorted(seconds(shrink=1.5) / seconds(method="sg") for _ in range(41))
+    ratios = sorted(
+        seconds(shrink=1.5, tie=0.3, spelling=0) / seconds(method="sg") for _ in range(41)
+    )
     low, middle, high = (f"{ratios[at] - 1:+.1%}" for at in (10, 20, 30))
     print(f"\nCost of the penalties over 41 pairs of epochs: {middle} (quartiles {low}, {high})")
 
@@ -108,6 +111,9 @@ def latency(bench):
 PARTS = {
     part.__name__: part
     for part in (speed, penalties, latency, hierarchical, glove, factorisations, defaults)
+} | {
+    part.__name__: part
+    for part in (quality.small, quality.large, quality.spelling, quality.extensions)
 }
 
 

@@ -62,8 +62,8 @@ def _by_size(corpus: Corpus, options: Options) -> Options:
         return float(np.interp(math.log(tokens), np.log([1.5e6, 12e6]), [small, large]))
 
     if options.method == "rg" and options.loss == "negative":
-        dim = 100 if tokens < 500_000 else 16 * round(between(128, 208) / 16)
-        epochs = min(max(round(24 * (tokens / 1e6) ** -0.42), 5), 30)
+        dim = 100 if tokens < 500_000 else 16 * round(between(128, 192) / 16)
+        epochs = min(max(round(24 * (tokens / 1e6) ** -0.45), 5), 30)
         options = _filled(options, dim=dim, window=round(between(10, 5)), epochs=epochs)
     budget = {"softmax": 2e6, "hierarchical": 15e6}.get(options.loss, 30e6)
     return _filled(
@@ -142,7 +142,7 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     if AUTOMATIC not in (options.shrink, options.tie, options.spelling):
         return options
 
-    strength, tells = _guess(corpus, options), True
+    strength, tells = _guess(corpus, options) / 2, True
     if options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]:
         progress.say("Trying penalties on held-out text.")
         try:
@@ -153,9 +153,9 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
                 f"The penalties are guessed instead, since a trial failed: {error.args[0]}"
             )
     strength *= min(1.0, (2e6 / len(corpus.ids)) ** 0.5)  # more text needs less help
-    options = _filled(options, spelling=_rounded(2.5 * strength) if tells else 0.0)
-    # Held-out likelihood wants about twice the strength that gives the best neighbours.
-    share = 0.4 if options.spelling else 0.6
+    options = _filled(options, spelling=_rounded(5 * strength) if tells else 0.0)
+    # Held-out likelihood wants more than the best neighbours do, and spelling shrinks too.
+    share = 0.65 if options.spelling else 0.8
     return _filled(options, shrink=_rounded(share * strength), tie=_rounded(strength / 10))
 
 

@@ -1,0 +1,148 @@
+"""The defaults beside tuned peers, and what each further penalty gives."""
+
+import sys
+import time
+from functools import partial
+from statistics import mean, median
+
+import numpy as np
+from harness import TESTS, heading, peer_vectors, row, timed
+
+import robustgram
+from robustgram.evaluation.judgements import read_judgements
+from robustgram.evaluation.scores import score
+from robustgram.options import resolve
+from robustgram.progress import Progress
+from robustgram.training import read, train_encoded
+from robustgram.vectors import unit
+
+FASTTEXT = """
+import sys, fasttext, numpy
+model = fasttext.train_unsupervised(sys.argv[1], epoch=20, ws=10, thread=int(sys.argv[3]), verbose=0)
+with open(sys.argv[2], "wb") as file:
+    file.write(b"%d %d\\n" % (len(model.words), model.get_dimension()))
+    file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)
+"""
+GENSIM = """
+import sys
+from gensim.models import Word2Vec
+model = Word2Vec(corpus_file=sys.argv[1], workers=int(sys.argv[3]))
+model.wv.save_word2vec_format(sys.argv[2], binary=True)
+"""
+SLICES = 8 * 10**6, 11 * 10**6, 13_500_000  # no default was chosen on these alone
+
+
+def peer(bench, script, corpus):
+    """With the same least count, a peer's vocabulary is ours, so the same pairs are scored."""
+    output = bench.work / "peer.bin"
+    run = timed(sys.executable, "-c", script, corpus, output, bench.threads)
+    return run.seconds, bench.score(peer_vectors(output, binary=True))
+
+
+def agreement(first, second):
+    """The share of ten nearest neighbours in common, for words seen 20 times or more."""
+
+    def neighbours(model):
+        units, frequent = unit(model.vectors), np.count_nonzero(model._contents.counts >= 20)
+        cosines = units[:frequent] @ units.T
+        np.fill_diagonal(cosines, -np.inf)
+        return np.argpartition(-cosines, 10, axis=1)[:, :10]
+
+    return (neighbours(first)[:, :, None] == neighbours(second)[:, None]).sum(
+        axis=(1, 2)
+    ).mean() / 10
+
+
+def same_settings(model):
+    """Our skip-gram, with the options that were chosen for Robust Gram."""
+    return {name: model.options[name] for name in ("dim", "window", "epochs", "sample", "lr")}
+
+
+def small(bench):
+    columns = "fastText s", "Score", "gensim s", "Score", "robustgram s", "Score", "Range"
+    heading("The defaults on 1M words", "From word", *columns, "Agreement", "Our skip-gram")
+    for start in SLICES:
+        corpus, runs, models = bench.tokens(10**6, start), [], []
+        for seed in range(1, max(bench.repeats, 2) + 1):
+            runs.append(bench.train(corpus, f"--seed {seed}").seconds)
+            models.append(robustgram.load(bench.model))
+            if seed == 1:
+                peers = *peer(bench, FASTTEXT, corpus), *peer(bench, GENSIM, corpus)
+        scores = [bench.score(model) for model in models]
+        plain = robustgram.train(corpus, method="sg", **same_settings(models[0]))
+        span, agreed = f"{min(scores):.1f} to {max(scores):.1f}", f"{agreement(*models[:2]):.0%}"
+        row(f"{start:,}", *peers, median(runs), mean(scores), span, agreed, bench.score(plain))
+
+
+def large(bench):
+    heading("The defaults on 15M words", "Program", "Seconds", "Peak MB", "Score")
+    for seed in (1, 2):
+        run = bench.train(bench.tokens(), f"--seed {seed}")
+        row(f"robustgram, seed {seed}", run.seconds, round(run.megabytes), bench.score())
+        if seed == 1:
+            seconds, found = peer(bench, GENSIM, bench.tokens())
+            row("gensim's default CBOW", seconds, "", found)
+
+
+def spelling(bench):
+    """Two epochs at a time, back to back, since a shared machine drifts."""
+
+    def seconds(corpus, options):
+        marks = []
+        train_encoded(
+            corpus, resolve(options), Progress(), on_epoch=lambda _: marks.append(time.monotonic())
+        )
+        return marks[-1] - marks[0]
+
+    heading("The cost of spelling", "Words", "Median", "Quartiles")
+    for size, pairs in ((10**6, 15), (None, 3)):
+        chosen = robustgram.train(bench.tokens(size), on_epoch=lambda _: True).options
+        options = {**chosen, "epochs": 3 if size else 2, "threads": bench.threads}
+        run = partial(seconds, read(bench.tokens(size), resolve({}), Progress()))
+        costs = [run(options) / run({**options, "spelling": 0}) - 1 for _ in range(pairs)]
+        low, middle, high = (f"{cost:+.0%}" for cost in np.percentile(costs, (25, 50, 75)))
+        row("1M" if size else "15M", middle, f"{low} to {high}")
+
+
+def extensions(bench):
+    corpus = bench.tokens(10**6)
+    model = robustgram.train(corpus)
+    train = partial(robustgram.train, corpus)
+    options = {name: value for name, value in model.options.items() if name != "center"}
+
+    heading("Sparsity on 1M words", "--sparsity", "Zeros", "Score")
+    for strength in (0, 0.03, 0.1, 0.3):
+        sparse = train(**{**options, "sparsity": strength})
+        row(str(strength), f"{(sparse.vectors == 0).mean():.0%}", bench.score(sparse))
+
+    # The list is the closest pairs of MEN and RW. Every pair of it is taken out of every test.
+    tests = [read_judgements(bench.data / "similarity" / name).lowered() for name in TESTS]
+    listed = set()
+    for test in tests[1:3]:
+        close = np.quantile(test.scores, 0.8)
+        pairs = [p for p, judged in zip(test.rows, test.scores, strict=True) if judged >= close]
+        listed |= {frozenset(pair) for pair in pairs[::2] if all(word in model for word in pair)}
+    listed = {pair for pair in listed if len(pair) == 2}
+    (bench.work / "synonyms.txt").write_text("\n".join(map(" ".join, listed)), encoding="utf-8")
+    for test in tests:
+        for at in reversed(range(len(test.rows))):
+            if frozenset(test.rows[at]) in listed:
+                del test.rows[at], test.scores[at]
+    heading(f"{len(listed)} synonyms, on pairs not listed", "List", *TESTS, "Score")
+    for name, other in (
+        ("no", model),
+        ("yes", train(**options, synonyms=bench.work / "synonyms.txt")),
+    ):
+        scores = [100 * score(other, test).score for test in tests]
+        row(name, *scores, mean(scores))
+
+    more, little = bench.tokens(10**6, 10**6), bench.tokens(250_000, 5 * 10**6)
+    heading("Going on, scored on the first model's words", "Model", "Score")
+    for name, other, words in (
+        ("the first million", model, model),
+        ("updated with the second", robustgram.update(model, more), model),
+        ("both at once", robustgram.train(bench.tokens(2 * 10**6)), model),
+        ("another 250,000", alone := robustgram.train(little), alone),
+        ("those, with --init from the first million", robustgram.train(little, init=model), alone),
+    ):
+        row(name, bench.score(other, among=words.key_to_index))
