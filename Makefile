@@ -8,7 +8,7 @@ demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
 
 test: $(VENV)/dev.installed
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

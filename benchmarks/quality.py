@@ -18,7 +18,8 @@ from robustgram.vectors import unit
 
 FASTTEXT = """
 import sys, fasttext, numpy
-model = fasttext.train_unsupervised(sys.argv[1], epoch=20, ws=10, thread=int(sys.argv[3]), verbose=0)
+threads = int(sys.argv[3])
+model = fasttext.train_unsupervised(sys.argv[1], epoch=20, ws=10, thread=threads, verbose=0)
 with open(sys.argv[2], "wb") as file:
     file.write(b"%d %d\\n" % (len(model.words), model.get_dimension()))
     file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)

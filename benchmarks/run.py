@@ -4,11 +4,13 @@ import argparse
 import json
 import os
 import re
+import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import quality
 from harness import ROBUSTGRAM, Bench, heading, median, row, timed
 from peers import COLUMNS, beside_gensim, beside_stanford
@@ -97,6 +99,19 @@ def defaults(bench):
         row(f"`--method {choice}`", run.seconds, scores[1], mean(scores))
 
 
+def loading(bench):
+    path, random = bench.work / "vectors.txt", np.random.default_rng(0)
+    rows = [" ".join(map("{:.6f}".format, row)) for row in random.normal(0, 0.4, (1000, 300))]
+    with path.open("w") as file:
+        file.write("400000 300\n")
+        file.writelines(f"word{number} {rows[number % 1000]}\n" for number in range(400_000))
+    gensim = "from gensim.models import KeyedVectors as K; K.load_word2vec_format(sys.argv[1])"
+    heading("Loading 400,000 by 300 numbers as text", "Program", "Seconds", "Peak MB")
+    for name, code in (("robustgram", "robustgram.load(sys.argv[1])"), ("gensim", gensim)):
+        run = timed(sys.executable, "-c", f"import sys, {name}; {code}", path)
+        row(name, run.seconds, round(run.megabytes))
+
+
 def latency(bench):
     heading("Waiting", "What", "Seconds")
     corpus, env = bench.tokens(10_000), {**os.environ, "NUMBA_CACHE_DIR": str(bench.work / "cache")}
@@ -110,7 +125,7 @@ def latency(bench):
 
 PARTS = {
     part.__name__: part
-    for part in (speed, penalties, latency, hierarchical, glove, factorisations, defaults)
+    for part in (speed, penalties, loading, latency, hierarchical, glove, factorisations, defaults)
 } | {
     part.__name__: part
     for part in (quality.small, quality.large, quality.spelling, quality.extensions)

@@ -9,6 +9,7 @@ import robustgram
 from robustgram.evaluation.judgements import read_judgements
 
 SCORE = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
+SEEDS = range(1, 7)  # one moves skip-gram's score by over a point
 
 
 @pytest.fixture(scope="module")
@@ -23,14 +24,15 @@ def score(data):
 
 @pytest.fixture(scope="module")
 def gains(wikipedia, score):
-    """Robust Gram's score less skip-gram's on a million words, for each of three seeds."""
+    """Robust Gram's score less skip-gram's on a million words, for each seed."""
     corpus, shared = wikipedia(10**6), {"dim": 300, "window": 10, "epochs": 20, "lr": 0.05}
+    shared["sample"] = 1e-3
 
     def scores(options):  # on one thread, so that the seeds fix the result
-        runs = (robustgram.train(corpus, threads=1, seed=s, **shared, **options) for s in (1, 2, 3))
+        runs = (robustgram.train(corpus, threads=1, seed=s, **shared, **options) for s in SEEDS)
         return np.array([score(model) for model in runs])
 
-    methods = {"method": "sg"}, {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5}
+    methods = {"method": "sg"}, {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5, "spelling": 0}
     with ThreadPoolExecutor(2) as pool:
         plain, robust = pool.map(scores, methods)
     return robust - plain
@@ -40,9 +42,17 @@ def test_the_penalties_help_by_more_than_seed_noise(gains):
     assert gains.min() > 2
 
 
-@pytest.mark.xfail(strict=True, reason="the target is missed on one thread: see docs/benchmarks.md")
 def test_the_penalties_gain_five_points(gains):
+    print(gains)
     assert gains.mean() >= 5
+
+
+def test_the_defaults_beat_tuned_fasttext(wikipedia, score):
+    """With 20 epochs and window 10, fastText 0.9.3 scored 46.3 on this text."""
+    model = robustgram.train(wikipedia(10**6))
+    assert score(model) >= 46.3 + 2
+    for word, kin, look_alike in (("small", "large", "smallpox"), ("war", "military", "ward")):
+        assert model.similarity(word, kin) > model.similarity(word, look_alike)
 
 
 def test_the_standard_test_files_are_read_whole(data):

@@ -11,19 +11,23 @@ if TYPE_CHECKING:
     from .demonstration import demo
     from .evaluation.likelihood import held_out
     from .evaluation.scores import evaluate
+    from .evaluation.sequences import next_item
     from .model import Model, load
     from .training import train
     from .tuning import tune
     from .updating import update
+    from .vectorizer import Vectorizer
 else:
     # Imported on first use, so that the command starts quickly and queries never load Numba.
     _HOMES = {
         "Model": ".model",
+        "Vectorizer": ".vectorizer",
         "count": ".counting",
         "demo": ".demonstration",
         "evaluate": ".evaluation.scores",
         "held_out": ".evaluation.likelihood",
         "load": ".model",
+        "next_item": ".evaluation.sequences",
         "train": ".training",
         "tune": ".tuning",
         "update": ".updating",
@@ -42,12 +46,14 @@ __all__ = [
     "Model",
     "RobustgramError",
     "RobustgramWarning",
+    "Vectorizer",
     "__version__",
     "count",
     "demo",
     "evaluate",
     "held_out",
     "load",
+    "next_item",
     "train",
     "tune",
     "update",

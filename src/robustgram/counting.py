@@ -9,7 +9,7 @@ from .errors import UsageError
 from .options import COUNT_OPTIONS, resolve
 from .parallel import Team
 from .progress import Progress
-from .training import announcing, read
+from .training import announcing, own_tokenizer, read
 
 
 class Counts(NamedTuple):
@@ -22,8 +22,8 @@ def count(
 ) -> Counts:
     """Count each word beside each other word (`by="window"`), or in each `"document"`.
 
-    `corpus` is as for `train`, and so are the options: `window`, `distance`, `tokenizer`,
-    `encoding`, `skip_bad_bytes`, `min_count`, `drop_top` and `threads`.
+    `corpus` is as for `train`, and so are the options: `window`, `distance`, `threads`, and those
+    that say how text is read.
     """
     if by not in ("window", "document"):
         raise UsageError(f"--by must be window or document, not {by!r}.")
@@ -33,9 +33,10 @@ def count(
     for name, value in options.items():
         if name not in usable and value is not None:
             raise UsageError(f"Counting by {by} does not use {name}. It takes {', '.join(usable)}.")
+    options, function = own_tokenizer(options)
     chosen, display = resolve({**options, "method": "svd", "weighting": "raw"}), Progress(progress)
     with announcing(display), Team(1) as team:
-        encoded = read(corpus, chosen, display)
+        encoded = read(corpus, chosen, display, function)
         matrix = (
             by_window(encoded, chosen, display) if by == "window" else by_document(encoded, chosen)
         )

@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
 
 
 class RobustgramError(Exception):
@@ -40,3 +42,14 @@ def some(items: Sequence[object], most: int = 5) -> str:
     """The first few, for a message."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(repr(item)[:60] for item in items[:most]) + more
+
+
+def extra(module: str, name: str, subject: str) -> Any:
+    """A module that comes with an optional extra."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise RobustgramError(
+            f"{subject} need {module.partition('.')[0]}. "
+            f"In robustgram's folder, run: pip install '.[{name}]'"
+        ) from None

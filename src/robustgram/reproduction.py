@@ -46,10 +46,7 @@ def reproduce(
     from .report.paper import draw
 
     tests = _read_tests(test_folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise destination.unwritable(folder, error.strerror) from None
+    destination.make_folder(folder)
     destination.check(folder / "state.json", sources)
 
     with announcing(progress):

@@ -26,7 +26,7 @@ from .model import Model, load
 from .options import AUTOMATIC, METHODS, WINDOW_METHODS, Options, flag, resolve
 from .progress import Progress
 from .spelling import serving_map
-from .text.tokenizer import RULES
+from .text.folding import Function
 
 
 @dataclass
@@ -62,7 +62,8 @@ def train(
     if on_epoch and not trainer.options.epochs:
         raise UsageError(f"{METHODS[trainer.options.method]} has no epochs. Leave out on_epoch.")
     with announcing(trainer.progress):
-        return trainer(read(corpus, trainer.options, trainer.progress), on_epoch=on_epoch)
+        encoded = read(corpus, trainer.options, trainer.progress, trainer.function)
+        return trainer(encoded, on_epoch=on_epoch)
 
 
 def announcing(progress: Progress) -> AbstractContextManager[None]:
@@ -70,11 +71,13 @@ def announcing(progress: Progress) -> AbstractContextManager[None]:
     return announcing_compilation(lambda: progress.say(notice))
 
 
-def read(source: Source, options: Options, progress: Progress) -> Corpus:
+def read(
+    source: Source, options: Options, progress: Progress, function: Function | None = None
+) -> Corpus:
     if options.device == "cuda":
         gpu.cupy()  # its absence is reported before a long read
     start = time.monotonic()
-    corpus = encode(source, options, progress)
+    corpus = encode(source, options, progress, function)
     progress.say(
         f"Read {counted(corpus.tokens_read, 'token')} in {time.monotonic() - start:.2f} s. "
         f"The vocabulary of {counted(len(corpus.keys), 'word')} covers "
@@ -83,10 +86,18 @@ def read(source: Source, options: Options, progress: Progress) -> Corpus:
     return corpus
 
 
+def own_tokenizer(given: dict[str, Any]) -> tuple[dict[str, Any], Function | None]:
+    """A function cannot be stored among the options, so it is taken out of them."""
+    if callable(function := given.get("tokenizer")):
+        return {**given, "tokenizer": None}, function
+    return given, None
+
+
 class Trainer:
     """Options, with the files that they name. Those are read once, and before any corpus."""
 
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
+        given, self.function = own_tokenizer(given)
         init, self.progress = given.get("init"), progress
         self._init = init if isinstance(init, Model) else None
         options = resolve({**given, "init": repr(init)} if self._init is not None else given)
@@ -116,7 +127,7 @@ class Trainer:
             synonyms = guidance.synonym_pairs(self._synonyms, words._meant, name, self.progress)
         if self._init is not None and not start:
             start = guidance.start_from(
-                self._init, corpus.keys, words._meant, options.loss, options.init
+                self._init._as_trained(), corpus.keys, words._meant, options.loss, options.init
             )
             share = corpus.counts[start.rows].sum() / len(corpus.ids)
             self.progress.say(
@@ -141,7 +152,7 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
     record = {
         "version": __version__,
         "options": options.used(),
-        "tokenizer": {"name": corpus.tokenizer, "rules": RULES} if corpus.tokenizer else None,
+        "tokenizer": corpus.folding.record(),
         "corpus": {
             "name": corpus.name,
             "tokens": corpus.tokens_read,
@@ -156,7 +167,8 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
         counts[start.rows] += start.counts
     if "ngram_codes" in tensors:
         tensors["ngram_map"] = serving_map(tensors["inputs"], served)
-    return Model(Contents(corpus.keys, counts, served, tensors, record))
+    contents = Contents(list(corpus.keys), counts, served, tensors, record)
+    return Model(contents, corpus.folding.function)
 
 
 def train_encoded(

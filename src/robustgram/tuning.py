@@ -21,13 +21,14 @@ from .evaluation.judgements import read_judgements
 from .evaluation.likelihood import predictor
 from .evaluation.scores import score
 from .evaluation.search import Point, Search
+from .evaluation.sequences import measure
 from .methods import defaults
 from .methods.fit import DivergenceError
 from .methods.likelihood import likelihood
 from .model import Model
 from .options import OPTIONS, TEXT_OPTIONS, WINDOW_METHODS, Options, flag, resolve
 from .progress import Progress
-from .training import Trainer, announcing, read
+from .training import Trainer, announcing, own_tokenizer, read
 
 _VOCABULARY = "min_count", "drop_top"
 _UNTUNABLE = {*TEXT_OPTIONS, "method", "loss", "threads", "device"} - {*_VOCABULARY}
@@ -75,7 +76,7 @@ def _axes(grid: Mapping[str, Any], given: dict[str, Any], likely: bool) -> dict[
         if likely and name in _UNLIKE:
             raise UsageError(
                 f"Held-out likelihood cannot compare values of {flag(name)}. "
-                "Judge them on a file of your own, with --test."
+                "Judge them on a file of your own, with --test or --next-item."
             )
     return axes
 
@@ -96,8 +97,20 @@ def _nearest(values: list[Any], wanted: Any) -> int:
     return int(np.argmin([abs(value - wanted) for value in values]))
 
 
-def _judge(test: Path | None, options: Options) -> tuple[str, Callable[[Model, Corpus], float]]:
+def _judge(
+    test: Path | None, sequences: Source | None, options: Options
+) -> tuple[str, Callable[[Model, Corpus], float]]:
     """The measure's name, and its value for a model and held-out text."""
+    if sequences is not None:
+        read_once: list[Corpus] = []
+
+        def mrr(model: Model, held: Corpus) -> float:
+            read_once[:] = read_once or [
+                model._tokens(sequences, model._reading(encoding=options.encoding))
+            ]
+            return measure(model, read_once[0], 1, among=set(held.keys)).mrr
+
+        return "MRR of the next item", mrr
     if not test:
         if options.method not in WINDOW_METHODS:
             raise UsageError(f"--method {options.method} has no held-out likelihood. Give --test.")
@@ -134,6 +147,7 @@ def tune(
     grid: Mapping[str, Iterable[Any]] | None = None,
     *,
     test: str | os.PathLike[str] | None = None,
+    next_item: Source | None = None,
     folds: int = 5,
     budget: float = 300,
     refit: bool = False,
@@ -142,17 +156,24 @@ def tune(
 ) -> Tuning:
     """Search the penalties that `options` leave open, and the values that `grid` lists.
 
-    Runs are judged by the likelihood of held-out documents, or on the `test` file. The search
-    ends within about `budget` seconds. With `refit`, that includes training the best model.
+    Runs are judged by the likelihood of held-out documents, on the `test` file, or by the MRR
+    of the `next_item` sequences. The search ends within about `budget` seconds. With `refit`, that
+    includes training the best model.
     """
     began, display = time.monotonic(), Progress(progress)
     if not (isinstance(folds, Integral) and 2 <= folds <= 100):
         raise UsageError(f"--folds must be a whole number from 2 to 100, not {folds!r}.")
     if not (isinstance(budget, Real) and budget > 0):
         raise UsageError(f"--budget must be a number of seconds above 0, not {budget!r}.")
+    if test and next_item is not None:
+        raise UsageError("Choose one of --test and --next-item.")
     trainer = Trainer(options, Progress())
-    axes = _axes(grid or {}, {**options, "init": trainer.options.init or None}, likely=not test)
-    measure, judge = _judge(Path(test) if test else None, trainer.options)
+    axes = _axes(
+        grid or {},
+        {**own_tokenizer(options)[0], "init": trainer.options.init or None},
+        likely=not test and next_item is None,
+    )
+    judged_by, judge = _judge(Path(test) if test else None, next_item, trainer.options)
     if trainer.options.method != "rg" and not axes:
         raise UsageError("Only Robust Gram has penalties to search. Name an option with --try.")
 
@@ -161,7 +182,7 @@ def tune(
 
     with announcing(display):
         least = replace(trainer.options, min_count=limits(min)["min_count"], drop_top=0)
-        whole = divisible(read(corpus, least, display))
+        whole = divisible(read(corpus, least, display, trainer.function))
         start = defaults.choose(whole, trainer.options, display)
         axes = _penalty_axes(start, options) | axes
         if not axes:
@@ -200,4 +221,4 @@ def tune(
         if refit:
             trainer.progress = display
             model = trainer(whole.of_words(choose_words(whole.counts, best, whole.name)), best)
-    return Tuning(measure, trials, best.used(), model)
+    return Tuning(judged_by, trials, best.used(), model)

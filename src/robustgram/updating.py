@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Key, Longs
-from .corpus.encoded import Corpus, encode
+from .corpus.encoded import Corpus, choose_words
 from .corpus.sources import Source
 from .errors import RobustgramError, UsageError, counted, some
 from .guidance import raw_vectors
@@ -23,12 +23,12 @@ from .options import (
     flag,
 )
 from .progress import Progress
-from .training import OnEpoch, Trainer, announcing
+from .training import OnEpoch, Trainer, announcing, own_tokenizer
 
 
 def _merged(model: Model, text: Corpus, options: Options) -> tuple[Corpus, Longs, list[Key], int]:
     """The text under the grown vocabulary, the old words' places, and the words added and left."""
-    if text.spelt and not isinstance(model.index_to_key[0], str):
+    if not isinstance(model.index_to_key[0], str):
         text = replace(text, keys=[model._typed(key) for key in text.keys], spelt=False)
     if {type(key) for key in text.keys} != {type(model.index_to_key[0])}:
         raise UsageError(
@@ -67,13 +67,14 @@ def update(
     Every old word stays, and words seen `min_count` times in the new text are added. The options
     are the old model's, apart from those given, and `anchor` holds old words near their places.
     """
-    old = model if isinstance(model, Model) else load(model)
+    old = (model if isinstance(model, Model) else load(model))._as_trained()
     if (method := old.options.get("method")) not in WINDOW_METHODS:
         kind = METHODS.get(str(method), "another tool's")
         raise UsageError(
             f"Only Robust Gram, skip-gram and CBOW can be updated, not {kind} "
             "vectors. Train on all the text again, or start from them with train --init."
         )
+    options, function = own_tokenizer(options)
     for name in (*FIXED_OPTIONS, "init"):
         if options.get(name) is not None:
             raise UsageError(
@@ -81,15 +82,16 @@ def update(
             )
     given = {name: value for name, value in old.options.items() if name not in OF_ONE_RUN}
     given |= {name: value for name, value in options.items() if value is not None}
-    if not old._contents.record["tokenizer"]:
-        given["tokenizer"] = "whitespace"
     trainer = Trainer({**given, "init": old}, display := Progress(progress))
     chosen = trainer.options
     if not isinstance(model, Model):
         chosen = replace(chosen, init=os.fspath(model))
 
     with announcing(display):
-        text = encode(corpus, replace(chosen, min_count=1, drop_top=0), display)
+        text = old._tokens(corpus, chosen, display, function=function)
+        text = text.of_words(
+            choose_words(text.counts, replace(chosen, min_count=1, drop_top=0), text.name)
+        )
         merged, rows, added, dropped = _merged(old, text, chosen)
         display.say(
             f"Read {counted(text.tokens_read, 'token')}. Added {counted(len(added), 'word')}"
@@ -102,5 +104,4 @@ def update(
         new = trainer(merged, chosen, start=start, on_epoch=on_epoch)
     facts = {"corpus": old._contents.record["corpus"], "added": len(added), "dropped": dropped}
     new._contents.record["updates"] = [*old._contents.record.get("updates", []), facts]
-    new._contents.record["tokenizer"] = old._contents.record["tokenizer"]
     return new

@@ -1,7 +1,7 @@
 """Look-up and queries. The names and results are those of gensim's `KeyedVectors`."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, overload
 
@@ -27,7 +27,7 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
-def _listed(terms: Any) -> list[Any]:
+def listed(terms: Any) -> list[Any]:
     if terms is None:
         return []
     is_vector = isinstance(terms, np.ndarray) and terms.ndim == 1 and terms.dtype.kind == "f"
@@ -120,8 +120,9 @@ class Vectors:
         query, asked = self._query(positive, negative)
         rows = slice(restrict_vocab or None)
         cosines: Floats = self._vectors[rows] @ query * self._scales[rows]
-        if topn is None:
-            return cosines
+        return cosines if topn is None else self._best(cosines, topn, asked)
+
+    def _best(self, cosines: Floats, topn: int, asked: set[int]) -> list[tuple[Key, float]]:
         wanted = min(topn + len(asked), len(cosines))
         if topn < 1 or not wanted:
             return []
@@ -137,7 +138,7 @@ class Vectors:
         terms = [
             term if isinstance(term, tuple | list) else (term, sign)
             for given, sign in ((positive, 1.0), (negative, -1.0))
-            for term in _listed(given)
+            for term in listed(given)
         ]
         if not terms:
             raise UsageError("Give at least one word to search for.")
@@ -151,6 +152,22 @@ class Vectors:
             else:
                 raise UsageError(f"A query vector needs the shape {query.shape}, not {term.shape}.")
         return unit(query), asked
+
+    def _add(self, keys: Key | Sequence[Key], weights: Any, replace: bool) -> None:
+        added = [int(key) if isinstance(key, np.integer) else key for key in listed(keys)]
+        rows = np.atleast_2d(np.asarray(weights, np.float32))
+        if rows.shape != (len(added), self.vector_size) or not np.isfinite(rows).all():
+            raise UsageError(f"Give {self.vector_size} finite numbers for each of the keys.")
+        if not all(isinstance(key, type(self._keys[0])) for key in added):
+            raise UsageError(f"This model's keys are like {self._keys[0]!r}. Convert the new ones.")
+        places = dict(self.key_to_index)
+        targets = np.array([places.setdefault(key, len(places)) for key in added], np.int64)
+        vectors = np.pad(self._vectors, ((0, len(places) - len(self)), (0, 0)))
+        written = (targets >= len(self)) | replace
+        vectors[targets[written]] = rows[written]
+        Vectors.__init__(self, list(places), vectors)
+        for cached in ("key_to_index", "_scales"):
+            vars(self).pop(cached, None)
 
     @cached_property
     def _scales(self) -> Floats:

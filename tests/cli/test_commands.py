@@ -96,7 +96,7 @@ def test_queries_do_not_import_numba(command, model_file, arguments):
         ("train empty.txt -o earlier", 1, "no words in empty.txt"),
         ("train picture.png -o earlier", 1, "picture.png, line 1: this is binary"),
         ("train latin.txt -o earlier", 1, "--encoding"),
-        ("train . -o earlier", 1, "is a folder"),
+        ("train . -o earlier", 1, "latin.txt, line 1"),
         ("train text.txt -o earlier --min-count 9999", 1, "vocabulary is empty: text.txt"),
         ("train column.txt -o earlier", 1, "no pairs"),
         ("train text.txt -o earlier --lr 50", 1, "--lr"),

@@ -8,7 +8,9 @@ from robustgram import RobustgramError, RobustgramWarning
 from robustgram.corpus import streams
 from robustgram.corpus.chunks import cut_lines, deal
 from robustgram.text import files
-from robustgram.text.tokenizer import TOKENIZERS
+from robustgram.text.tokenizer import Unicode, Whitespace
+
+TOKENIZERS = {"unicode": Unicode(), "whitespace": Whitespace()}
 
 PARTS = [
     *"aaabbAI12    \n\n\t.,-'_!(’éİΣσя\u0301\u0307\u00ad\u00a0\u200b\u200c\u02bcﬁ中😀\x1c",

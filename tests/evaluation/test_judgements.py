@@ -48,8 +48,9 @@ def test_analogies(read, text):
     ("text", "message"),
     [
         ("", "no pairs"),
+        ("a,1\nb,2\n", "line 1: found a score but only one word"),
         ("a\tb\t1\nc\td\thigh\n", "line 2: the score 'high'"),
-        ("a\tb\t1\nc\td\tnan\n", "line 2: the score 'nan'"),
+        ("a\tb\t1\nc\td\tinf\n", "line 2: the score 'inf'"),
         ("a\tb\t1\nc\td\n", "line 2: found 2 columns"),
         ("a,b,1\nc,d,2,5\ne,f,3\n", "line 2: found 4 columns"),
         ("a\tb\t1\t2\n", "line 1: cannot tell which of 4 columns"),
@@ -63,5 +64,17 @@ def test_what_cannot_be_read_is_placed(read, text, message):
 
 
 def test_a_first_pair_without_a_score_is_not_dropped_in_silence(read):
-    with pytest.warns(RobustgramWarning, match="line 1: took 'tiger,cat,n/a' for a header"):
+    with pytest.warns(RobustgramWarning, match="left out 1 pair with no score, on lines 1"):
         assert read("tiger,cat,n/a\nking,queen,9\n").rows == [["king", "queen"]]
+
+
+@pytest.mark.parametrize("columns", [[3, 4, 5], ["Yo1", "yo2", "score"]])
+def test_columns_are_picked_from_a_wide_file(tmp_path, columns):
+    (tmp_path / "t").write_text(
+        "en1;en2;yo1;yo2;Score\nking;;ọba;ayaba;8,5\ncat;dog;ológbò;ajá;\n", "utf-8"
+    )
+    with pytest.warns(RobustgramWarning, match="1 pair with no score, on lines 3"):
+        found = read_judgements(tmp_path / "t", columns)
+    assert (found.rows, found.scores) == ([["ọba", "ayaba"]], [8.5])
+    with pytest.raises(RobustgramError, match="no header with 'de1'"):
+        read_judgements(tmp_path / "t", ["de1", 2, 3])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+from scipy import stats
 
 import robustgram
 from robustgram import RobustgramWarning
@@ -45,3 +46,36 @@ def test_pairs_lost_to_case_are_reported(corpus_file, tmp_path):
         robustgram.evaluate(
             robustgram.train(corpus_file, tokenizer="whitespace"), tmp_path / "pairs"
         )
+
+
+def test_intervals_match_a_plain_bootstrap_and_models_share_pairs(model, corpus_file, tmp_path):
+    random = np.random.default_rng(0)
+    pairs = [random.choice(model.index_to_key, 2, replace=False) for _ in range(80)]
+    cosines = np.array([model.similarity(*pair) for pair in pairs])
+    judged = np.round(cosines + random.normal(0, 0.5, 80))
+    lines = [f"{a} {b} {value}" for (a, b), value in zip(pairs, judged, strict=True)]
+    (tmp_path / "t").write_text("\n".join([*lines, "elf cat 1"]), "utf-8")
+    samples = [
+        stats.spearmanr(cosines[i], judged[i])[0] for i in random.integers(80, size=(900, 80))
+    ]
+    found = robustgram.evaluate(model, tmp_path / "t")
+    assert (found.low, found.high) == pytest.approx(np.percentile(samples, (2.5, 97.5)), abs=0.04)
+    assert found.missing == ("elf",)
+
+    other = robustgram.train(corpus_file, lr=1e-9, drop_top=1)
+    both = robustgram.evaluate(model, tmp_path / "t", against=other)
+    assert both.covered == sum(model.index_to_key[0] not in pair for pair in pairs)
+    assert both.against == robustgram.evaluate(other, tmp_path / "t").score
+    assert 0 < both.difference_low < both.difference == both.score - both.against
+
+
+def test_pairs_without_scores_are_ranked_among_all_words(model, command, model_file, tmp_path):
+    nearest, *_, furthest = (word for word, _ in model.most_similar("cat", topn=99))
+    (tmp_path / "t").write_text(f"word1,word2\ncat,{nearest}\ncat,{furthest}\ncat,elf\n", "utf-8")
+    found = robustgram.evaluate(model, tmp_path / "t")
+    assert (found.kind, found.score, found.covered) == ("pairs", 0.5, 2)
+    done = command(
+        "evaluate", model_file, tmp_path / "t", "--list-missing", "--against", model_file
+    )
+    assert "Missing from t: elf" in done.stdout
+    assert "difference" in done.stdout

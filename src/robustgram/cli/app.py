@@ -11,6 +11,7 @@ from .export import export
 from .info import info
 from .reproduce import reproduce
 from .similar import similar
+from .tokens import tokens
 from .train import train
 from .tune import tune
 from .update import update
@@ -46,6 +47,7 @@ for command in (
     export,
     info,
     demo,
+    tokens,
     tune,
     update,
     count,

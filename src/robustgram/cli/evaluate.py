@@ -1,24 +1,76 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import UsageError
-from .output import Output
-from .parameters import Csv, Json, ModelFile, Raw
+from ..options import TABLE_OPTIONS
+from .output import Output, print_table
+from .parameters import Csv, Json, ModelFile, Raw, with_options
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+_COLUMNS = "test", "kind", "score", "covered", "total"
+_COMPARED = "against", "difference", "difference_low", "difference_high"
 
 
+def _likelihood(model: "Model", paths: list[Path], encoding: str | None) -> list[dict[str, Any]]:
+    from ..evaluation.likelihood import held_out
+
+    found = held_out(model, paths, encoding=encoding or "utf-8")
+    shared = {
+        "test": ", ".join(p.name for p in paths),
+        "covered": found.covered,
+        "total": found.total,
+    }
+    kinds = {"sampled log-likelihood": found.sampled, "exact log-likelihood": found.exact}
+    return [
+        {**shared, "kind": k, "score": value} for k, value in kinds.items() if value is not None
+    ]
+
+
+def _next_item(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> list[dict[str, Any]]:
+    from ..evaluation.sequences import next_item
+
+    found = next_item(model, path, k=k, **reading)
+    shared = {"test": path.name, "covered": found.covered, "total": found.total}
+    return [
+        {
+            **shared,
+            "kind": f"recall@{k}",
+            "score": found.recall,
+            "popularity": found.popular_recall,
+        },
+        {**shared, "kind": "mrr", "score": found.mrr, "popularity": found.popular_mrr},
+    ]
+
+
+@with_options([*TABLE_OPTIONS, "encoding"], inherited=True)
 def evaluate(
     model: ModelFile,
     test_files: Annotated[
         list[Path] | None,
         typer.Argument(
             metavar="TEST_FILE",
-            help="Two words and a score on each line, or the four words of an analogy.",
+            help="Two words and perhaps a score on each line, or the four words of an analogy.",
             readable=False,
         ),
     ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B,SCORE", help="The test files' columns, by name or number from 1."
+        ),
+    ] = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="OTHER_MODEL", help="Compare with it, on the pairs that both cover."),
+    ] = None,
+    list_missing: Annotated[
+        bool, typer.Option("--list-missing", help="List the test words that are not covered.")
+    ] = False,
     held_out: Annotated[
         list[Path] | None,
         typer.Option(
@@ -27,31 +79,41 @@ def evaluate(
             readable=False,
         ),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="Encoding of the held-out text.")] = "utf-8",
+    next_item: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Predict each next item of these unseen sequences."),
+    ] = None,
+    k: Annotated[int, typer.Option("--k", min=1, help="The k of Recall@k.")] = 10,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
+    **options: Any,
 ) -> None:
-    """Score a model on similarity and analogy files, or on held-out text.
+    """Score a model on similarity and analogy files, on held-out text, or on next items.
 
     The score is Spearman's rho for similarity, and the share of right answers for analogies.
     """
     from ..evaluation import scores
     from ..model import load
 
-    if not (test_files or held_out):
-        raise UsageError("Name a test file, or give --held-out CORPUS.")
+    if not (test_files or held_out or next_item):
+        raise UsageError("Name a test file, or give --held-out CORPUS or --next-item FILE.")
+    if (columns or against or list_missing) and not test_files:
+        raise UsageError("--columns, --against and --list-missing go with a test file. Name one.")
+    if any(options[name] for name in TABLE_OPTIONS) and not next_item:
+        raise UsageError("--column, --group-by and --order-by go with --next-item.")
     output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
-    results = [asdict(scores.evaluate(vectors, path)) for path in test_files or []]
-    if held_out:
-        from ..evaluation import likelihood
+    picked, other = columns.split(",") if columns else None, load(against) if against else None
+    found = [scores.evaluate(vectors, p, columns=picked, against=other) for p in test_files or []]
+    results = [asdict(result) for result in found]
+    results += _likelihood(vectors, held_out, options["encoding"]) if held_out else []
+    results += _next_item(vectors, next_item, k, options) if next_item else []
 
-        found = likelihood.held_out(vectors, held_out, encoding=encoding)
-        name = ", ".join(path.name for path in held_out)
-        for kind, value in (("sampled", found.sampled), ("exact", found.exact)):
-            if value is not None:
-                row = scores.Score(
-                    name, f"{kind} log-likelihood", value, found.covered, found.total
-                )
-                results.append(asdict(row))
-    output.show(list(results[0]), [list(result.values()) for result in results])
+    names = [*_COLUMNS, *("low", "high") * bool(found), *_COMPARED * bool(against)]
+    names += ["popularity"] * bool(next_item) + ["missing"] * (list_missing and (as_json or as_csv))
+    for result in results if as_csv else ():
+        result["missing"] = "; ".join(result.get("missing", ()))
+    output.show(names, [[result.get(name) for name in names] for result in results])
+    for each in found if list_missing and not (as_json or as_csv) else ():
+        print()
+        print_table([[f"Missing from {each.test}: {', '.join(each.missing) or 'none'}"]])

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from .parameters import ModelFile
+from .parameters import ModelFile, Raw
 
 
 def export(
@@ -14,13 +14,17 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            help="word2vec (text, the default) or word2vec-binary (the default for .bin)."
+            help="word2vec, word2vec-binary, glove, csv, projector, or model2vec (a folder). "
+            "Default: by the name, for .bin, .csv and .tsv, or else word2vec."
         ),
     ] = None,
+    raw: Raw = False,
 ) -> None:
     """Write the vectors in a format that other tools read."""
     from ..formats import destination
     from ..model import load
 
-    destination.check(output, [model])
-    load(model, mmap=True).export(output, format)
+    folder = format == "model2vec"
+    if not folder or output.is_dir():
+        destination.check(output / "model.safetensors" if folder else output, [model])
+    load(model, mmap=True).export(output, format, raw=raw)

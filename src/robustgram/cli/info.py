@@ -25,6 +25,10 @@ def info(model: ModelFile, as_json: Json = False) -> None:
         ),
         ("made by", f"robustgram {facts['version']}"),
         ("", ""),
-        *((flag(name), str(value)) for name, value in facts["options"].items()),
+        *(
+            (flag(name), str(value))
+            for name, value in facts["options"].items()
+            if value not in ("", [])
+        ),
     ]
     print_table(rows)

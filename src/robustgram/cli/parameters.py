@@ -12,13 +12,14 @@ from ..options import METHODS, OF_ONE_RUN, OPTIONS, flag
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 ModelFile = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="A model made by train.", readable=False)
+    Path,
+    typer.Argument(metavar="MODEL", help="A model, or another tool's vectors.", readable=False),
 ]
 CorpusFiles = Annotated[
     list[Path],
     typer.Argument(
         metavar="CORPUS",
-        help="Text files, with a sentence or paragraph on each line.",
+        help="Text files, tables, folders or archives, or - for standard input.",
         readable=False,
     ),
 ]
@@ -26,7 +27,7 @@ Top = Annotated[int, typer.Option(min=1, help="How many words to list.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")]
 Raw = Annotated[
-    bool, typer.Option("--raw", help="With --csv, leave words such as =1+1 unguarded, for R.")
+    bool, typer.Option("--raw", help="In CSV, leave words such as =1+1 unguarded, for R.")
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
 
@@ -52,7 +53,8 @@ def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Paramet
         show_default=False,
         rich_help_panel=option.group if for_methods else None,
     )
-    annotation: Any = Annotated[kind | None, declared]
+    typed: Any = list[str] if kind is tuple else kind
+    annotation: Any = Annotated[typed | None, declared]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )

@@ -42,6 +42,9 @@ def tune(
         Path | None,
         typer.Option(metavar="FILE", help="Judge on this test file, not by held-out likelihood."),
     ] = None,
+    next_item: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Judge by the MRR of these sequences.")
+    ] = None,
     folds: Annotated[int, typer.Option(help="Parts that the documents are split into.")] = 5,
     budget: Annotated[float, typer.Option(metavar="SECONDS", help="Time to spend.")] = 300,
     plot: Annotated[
@@ -67,12 +70,12 @@ def tune(
     if plot:
         figures.check(plot)
     for path in filter(None, (output, plot)):
-        destination.check(path, [*corpus, *named_files(options), *filter(None, [test])])
+        destination.check(path, [*corpus, *named_files(options), *filter(None, [test, next_item])])
 
     from .. import tuning
 
     plan: dict[str, Any] = {"test": test, "folds": folds, "budget": budget, "refit": bool(output)}
-    result = tuning.tune(corpus, values, progress=not quiet, **plan, **options)
+    result = tuning.tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
     if output and result.model is not None:
         result.model.save(output)
     if plot:

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Doubles, Ids, Key, Longs
-from ..errors import RobustgramError, counted
+from ..errors import RobustgramError, UsageError, counted
 from ..kernels import scan
 from ..options import Options
 from ..parallel import Team
 from ..progress import Progress
+from ..text.folding import Folding, Function
+from . import phrases
 from .sources import Reader, Source
 from .streams import Stream
 
@@ -20,7 +22,7 @@ from .streams import Stream
 @dataclass(frozen=True)
 class Corpus:
     name: str
-    tokenizer: str | None  # None for token lists
+    folding: Folding
     keys: list[Key]  # most frequent first; ties in order of appearance
     counts: Longs
     ids: Ids  # the tokens that are in the vocabulary
@@ -28,6 +30,7 @@ class Corpus:
     documents: Longs  # likewise, but empty ones keep their places
     tokens_read: int
     spelt: bool  # the keys are words, whose letters may say something of their meaning
+    skipped: Sequence[tuple[str, str]]  # files that were not read, and why
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
         """Only these documents, counted again under the same numbering of words."""
@@ -46,7 +49,7 @@ class Corpus:
         return replace(part, keys=keys, counts=counts, ids=ranks[part.ids])
 
     def _of_tokens(self, stays: NDArray[np.bool_]) -> Self:
-        cuts = np.union1d(self.lines, self.documents)
+        cuts = np.union1d(self.lines, self.documents)  # the last is the end
         before = np.append(0, np.cumsum(np.add.reduceat(stays, cuts[:-1], dtype=np.int64)))
         lines = _boundaries(before[np.searchsorted(cuts, self.lines)])
         documents = before[np.searchsorted(cuts, self.documents)]
@@ -102,6 +105,13 @@ def _documents(ends: Longs, endings: Ids, whole: bool) -> Longs:
     return np.concatenate([[0], ends[last]])
 
 
+def _lines(ends: Longs, endings: Ids, documents: Longs, unit: str) -> Longs:
+    """Where windows stop. A sentence or paragraph runs on over a single line break."""
+    if unit == "document":
+        return _boundaries(np.append(documents, ends[-1:]))
+    return _boundaries(ends if unit == "line" else ends[endings != scan.END_OF_LINE])
+
+
 # From the tokens found and their counts: the vocabulary, and each token's place in it or −1.
 _Choice: TypeAlias = Callable[[Sequence[Key], Longs], tuple[list[Key], Ids]]
 
@@ -128,53 +138,69 @@ def _encode(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> Cor
         endings.append(block[block < 0])
         ends.append(np.empty(len(endings[-1]), np.int64))
         size = scan.expand(block, only, kept_starts, kept, ids, size, ends[-1])
-    places = np.concatenate(ends)
+    places, kinds = (np.concatenate([np.zeros(0, int), *parts]) for parts in (ends, endings))
+    breaks = kinds != scan.END_OF_SENTENCE
+    documents = _documents(places[breaks], kinds[breaks], whole)
+    words = all(isinstance(key, str) for key in keys[:1])
     return Corpus(
         name=reader.name,
-        tokenizer=reader.tokenizer,
+        folding=reader.folding,
         keys=keys,
         counts=counts,
         ids=ids,
-        lines=_boundaries(places),
-        documents=_documents(places, np.concatenate(endings), whole),
+        lines=_lines(places, kinds, documents, reader.options.unit),
+        documents=documents,
         tokens_read=int(found.sum()),
-        spelt=all(isinstance(key, str) for key in keys[:1]),
+        spelt=words and not (reader.options.group_by and not reader.folding.name),
+        skipped=reader.skipped,
     )
 
 
-def _read(reader: Reader, choose: _Choice, whole: bool) -> Corpus:
-    stream = reader.read()
+def _every_word(found: Sequence[Key], _: Longs) -> tuple[list[Key], Ids]:
+    return list(found), np.arange(len(found), dtype=np.int32)
+
+
+def _with_phrases(corpus: Corpus, options: Options, discover: bool) -> Corpus:
+    if not all(isinstance(key, str) for key in corpus.keys[:1]):
+        raise UsageError("--phrases needs words, and the tokens are integers. Leave it out.")
+    text, folding = (corpus.keys, corpus.ids, corpus.lines), corpus.folding
+    if discover:
+        folding = replace(folding, phrases=phrases.discover(*text, options.min_count))
+    keys, ids, stays = phrases.join(*text, folding.phrases)
+    joined = replace(corpus, folding=folding, keys=keys, ids=ids)._of_tokens(stays)
+    counts = np.bincount(joined.ids, minlength=len(keys))
+    return replace(joined, counts=counts, tokens_read=len(joined.ids))
+
+
+def _read(reader: Reader, progress: Progress, choose: _Choice, whole: bool = False) -> Corpus:
+    stream = reader.read(progress)
+    discover = reader.options.phrases == "auto" and not reader.inherited
     with Team(1) as team:
-        return team.run(lambda: _encode(reader, stream, choose, whole))
+        if not (discover or reader.folding.phrases):
+            return team.run(lambda: _encode(reader, stream, choose, whole))
+        every = team.run(lambda: _encode(reader, stream, _every_word, whole))
+    joined = _with_phrases(every, reader.options, discover)
+    return joined.under(*choose(joined.keys, joined.counts))
 
 
-def encode(source: Source, options: Options, progress: Progress) -> Corpus:
-    """With a vocabulary of its own."""
-    reader = Reader(source, options, progress)
+def encode(
+    source: Source, options: Options, progress: Progress, function: Function | None = None
+) -> Corpus:
+    """With a vocabulary of its own. `function` is a user's tokenizer."""
+    reader = Reader(source, options, Folding.of(options, function))
 
     def choose(found: Sequence[Key], counts: Longs) -> tuple[list[Key], Ids]:
         chosen = choose_words(counts, options, reader.name)
         return [found[word] for word in chosen.tolist()], _ranks(chosen, len(found))
 
-    return _read(reader, choose, whole=False)
+    return _read(reader, progress, choose)
 
 
-def encode_for(
-    keys: list[Key],
-    find: Callable[[Key], int | None],
-    source: Source,
-    options: Options,
-    whole: bool,
+def encode_like(
+    folding: Folding, source: Source, options: Options, progress: Progress, whole: bool = False
 ) -> Corpus:
-    """With a model's vocabulary, in which `find` gives a token's place.
-
-    With `whole`, even a lone item is one document.
-    """
-
-    def choose(found: Sequence[Key], _: Longs) -> tuple[list[Key], Ids]:
-        return keys, np.array([-1 if row is None else row for row in map(find, found)], np.int32)
-
-    return _read(Reader(source, options, Progress()), choose, whole)
+    """Every token, as a model's own text was cut. With `whole`, a lone item is one document."""
+    return _read(Reader(source, options, folding, inherited=True), progress, _every_word, whole)
 
 
 def require_pairs(corpus: Corpus) -> None:

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from numbers import Integral
 from typing import Any
@@ -15,9 +15,12 @@ from ..errors import UsageError
 from ..kernels import scan
 from ..parallel import Team
 from ..text.files import BLOCK
+from ..text.folding import Folding
 from ..text.tokenizer import Tokenizer, Whitespace
 
 ITEM_BOUNDARY = b"\n" + bytes([scan.ITEM_BOUNDARY])
+SENTENCE_START = bytes([scan.SENTENCE_START])
+LONGEST = 1000  # characters in a word of a text
 _SPACES = b" \t\f\v"
 _CUTS = b" ", b"\n", b"\t"
 
@@ -28,6 +31,7 @@ class Stream:
     starts: Longs  # raw word i stands for tokens[starts[i]:starts[i + 1]]
     tokens: Ids  # places in `keys`
     keys: Sequence[Key]
+    too_long: Sequence[str] = ()  # words that were left out
 
 
 def _with_room(values: Any, size: int) -> Any:
@@ -46,7 +50,7 @@ class _Scanner:
             (tokenizer.separators.encode(), scan.PUNCTUATION),
             (tokenizer.joiners.encode(), scan.JOINER),
             (_SPACES, scan.SPACE),
-            (ITEM_BOUNDARY, scan.NEWLINE),
+            (ITEM_BOUNDARY + SENTENCE_START, scan.NEWLINE),
         ):
             kinds[list(characters)] = kind
         self.kinds = kinds.tobytes()
@@ -101,7 +105,29 @@ def _whole_words(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def from_text(parts: Iterable[bytes], tokenizer: Tokenizer) -> Stream:
+def from_text(parts: Iterable[bytes], folding: Folding) -> Stream:
+    stream = _tokenised(parts, folding.tokenizer)
+    keys: Any = stream.keys
+    if not folding.refines and max(map(len, keys), default=0) <= LONGEST:
+        return stream
+    refined = [folding.refine(key) if folding.refines else [key] for key in keys]
+    too_long = [word for words in refined for word in words if len(word) > LONGEST]
+    kept = [[word for word in words if len(word) <= LONGEST] for words in refined]
+    return replace(_rewritten(stream, kept), too_long=too_long)
+
+
+def _rewritten(stream: Stream, words: list[list[str]]) -> Stream:
+    """With each key replaced by a list of words."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    flat = np.array([numbers[word] for group in words for word in group], np.int32)
+    lengths = np.array([len(group) for group in words], np.int64)
+    sizes = lengths[stream.tokens]
+    ends = np.cumsum(sizes)
+    places = np.arange(sizes.sum()) + np.repeat(np.cumsum(lengths)[stream.tokens] - ends, sizes)
+    return Stream(stream.blocks, np.append(0, ends)[stream.starts], flat[places], list(numbers))
+
+
+def _tokenised(parts: Iterable[bytes], tokenizer: Tokenizer) -> Stream:
     """Each distinct raw word is tokenised once, however often it occurs."""
     blocks, raw_words = _Scanner(tokenizer).scan(parts)
     split = tokenizer.split(raw_words)
@@ -142,17 +168,23 @@ def not_unicode(subject: str, error: UnicodeEncodeError) -> UsageError:
     )
 
 
-def from_token_lists(lists: Iterable[Iterable[Any]]) -> Stream:
+def from_token_lists(documents: Iterable[Iterable[Iterable[Any] | None]]) -> Stream:
+    """A document is a token list for each line, or None for a blank one."""
     numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     stream = array("i")
-    for place, tokens in enumerate(lists, 1):
-        items = tokens.tolist() if isinstance(tokens, np.ndarray) else list(tokens)
-        try:
-            stream.extend(map(numbers.__getitem__, items))
-        except TypeError:
-            raise UsageError(
-                f"Item {place:,} of the corpus has lists inside it. "
-                "Give one flat list of tokens for each sentence."
-            ) from None
-        stream.extend((scan.END_OF_LINE, scan.END_OF_ITEM))
+    for place, lines in enumerate(documents, 1):
+        for tokens in lines:
+            if tokens is None:
+                stream.append(scan.BLANK_LINE)
+                continue
+            items = tokens.tolist() if isinstance(tokens, np.ndarray) else list(tokens)
+            try:
+                stream.extend(map(numbers.__getitem__, items))
+            except TypeError:
+                raise UsageError(
+                    f"Item {place:,} of the corpus has lists inside it. "
+                    "Give one flat list of tokens for each sentence."
+                ) from None
+            stream.append(scan.END_OF_LINE)
+        stream.append(scan.END_OF_ITEM)
     return _one_token_each([np.array(stream, np.int32)], _checked_keys(list(numbers)))

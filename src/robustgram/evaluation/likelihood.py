@@ -17,11 +17,12 @@ def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int
     The text is tokenised, subsampled and windowed as the model's own was, so compare only models
     with the same vocabulary, `window` and `sample`.
     """
-    method = model.options["method"]
-    if method not in WINDOW_METHODS:
+    model = model._as_trained()
+    if (method := model.options.get("method", "")) not in WINDOW_METHODS:
         raise UsageError(
-            f"{METHODS[method]} gives words no probabilities, so it has no held-out likelihood. "
-            "Score it on a similarity file, or train Robust Gram, skip-gram or CBOW."
+            f"{METHODS.get(method, 'A vector file')} gives words no probabilities, so it has no "
+            "held-out likelihood. Score it on a similarity file, or train Robust Gram, skip-gram "
+            "or CBOW."
         )
     seed = model._settings(seed=seed).seed
-    return likelihood(predictor(model), model._encode(corpus, encoding), seed=seed)
+    return likelihood(predictor(model), model._encode(corpus, encoding=encoding), seed=seed)

@@ -1,9 +1,10 @@
 """Score a model against people's judgements."""
 
 import os
-from collections.abc import Container
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,75 +13,171 @@ from ..errors import counted, warn
 from ..vectors import Vectors, unit
 from .judgements import Judgements, read_judgements
 
+RESAMPLES = 1000
 _CELLS = 1 << 24  # cosines held at a time
+
+# From how often each line is taken, in each of several samples, to the samples' scores.
+_Statistic: TypeAlias = Callable[[Longs], Doubles]
 
 
 @dataclass(frozen=True)
 class Score:
     test: str  # the file's name
-    kind: str  # "similarity" or "analogy"
-    score: float | None  # Spearman's rho or the share answered; None if too little was covered
+    kind: str  # "similarity", "analogy", or "pairs" for pairs without scores
+    score: float | None  # None if too little was covered
     covered: int  # pairs or questions whose words are all in the vocabulary
     total: int
+    low: float | None = None  # the 95% bootstrap interval over those
+    high: float | None = None
+    against: float | None = None  # the other model's score. Then only shared lines are covered.
+    difference: float | None = None
+    difference_low: float | None = None
+    difference_high: float | None = None
+    missing: tuple[str, ...] = ()  # the test's words that a vocabulary lacks
 
 
-def _spearman(vectors: Floats, pairs: Longs, judged: Doubles) -> float | None:
-    from scipy.stats import spearmanr  # slow to import
+def _spearman(first: Doubles, second: Doubles) -> _Statistic:
+    def centred_ranks(values: Doubles, taken: Longs) -> Doubles:
+        order = np.argsort(values)
+        _, starts, groups = np.unique(values[order], return_index=True, return_inverse=True)
+        sizes = np.add.reduceat(taken[:, order], starts, axis=1)
+        ranks: Doubles = sizes.cumsum(axis=1) - (sizes + len(values)) / 2
+        return ranks[:, groups[np.argsort(order)]]
 
-    cosines = (unit(vectors[pairs[:, 0]]) * unit(vectors[pairs[:, 1]])).sum(axis=1)
-    if len(pairs) < 3 or np.ptp(cosines) == 0 or np.ptp(judged) == 0:
-        return None
-    return float(spearmanr(cosines, judged).statistic)
+    def statistic(taken: Longs) -> Doubles:
+        a, b = centred_ranks(first, taken), centred_ranks(second, taken)
+        spread = np.sqrt((taken * a * a).sum(axis=1) * (taken * b * b).sum(axis=1))
+        rho: Doubles = (taken * a * b).sum(axis=1) / np.where(spread > 0, spread, np.nan)
+        return rho if len(first) > 2 else rho * np.nan
+
+    return statistic
 
 
-def _accuracy(vectors: Floats, questions: Longs) -> float | None:
-    """a is to b as c is to the word nearest b − a + c, other than those three."""
-    if not len(questions):
-        return None
-    units, right = unit(vectors), 0
-    for batch in np.array_split(questions, 1 + len(questions) * len(units) // _CELLS):
-        a, b, c, answers = batch.T
+def _batches(rows: Longs, words: int) -> list[Longs]:
+    return np.array_split(rows, 1 + len(rows) * words // _CELLS)
+
+
+def answers(vectors: Floats, questions: Longs, same: Longs | None = None) -> np.ndarray:
+    """Whether the word nearest b − a + c, other than those three, is the fourth.
+
+    `same` gives each row the row that it counts as.
+    """
+    units, right = unit(vectors), []
+    same = np.arange(len(units)) if same is None else same
+    others = np.flatnonzero(same != np.arange(len(units)))
+    for batch in _batches(questions, len(units)):
+        a, b, c, wanted = batch.T
         cosines = (units[b] - units[a] + units[c]) @ units.T
         np.put_along_axis(cosines, batch[:, :3], -np.inf, axis=1)
-        right += int(np.sum(cosines.argmax(axis=1) == answers))
-    return right / len(questions)
+        asked = (same[others][:, None] == batch[:, None, :3]).any(axis=2)
+        cosines[:, others] = np.where(asked, -np.inf, cosines[:, others])
+        right.append(same[cosines.argmax(axis=1)] == wanted)
+    return np.concatenate(right)
+
+
+def _nearer_than(vectors: Floats, pairs: Longs) -> Doubles:
+    """The share of the other words that are further from a pair's first word than its second is."""
+    units, shares = unit(vectors), []
+    for batch in _batches(pairs, len(units)):
+        cosines = units[batch[:, 0]] @ units.T
+        wanted = np.take_along_axis(cosines, batch[:, 1:], axis=1)
+        np.put_along_axis(cosines, batch, np.inf, axis=1)
+        shares.append(
+            ((cosines < wanted).sum(1) + (cosines == wanted).sum(1) / 2) / max(len(units) - 2, 1)
+        )
+    found: Doubles = np.minimum(np.concatenate(shares), 1)
+    return found
+
+
+def _statistic(vectors: Floats, test: Judgements, rows: Longs, covered: np.ndarray) -> _Statistic:
+    if test.scores is not None:
+        cosines = unit(vectors[rows[covered]]).prod(axis=1).sum(axis=1, dtype=np.float64)
+        return _spearman(cosines, np.array(test.scores)[covered])
+    marks = (answers if test.kind == "analogy" else _nearer_than)(vectors, rows[covered])
+    return lambda taken: taken @ marks.astype(float) / len(marks)
 
 
 def _rows(model: Vectors, words: list[list[str]]) -> Longs:
     """Each word's row, or −1."""
-    distinct = {word for row in words for word in row}
-    found = {word: model._meant(word) for word in distinct}
+    found = {word: model._meant(word) for word in {word for row in words for word in row}}
     return np.array([[-1 if found[w] is None else found[w] for w in row] for row in words])
 
 
-def score(model: Vectors, test: Judgements, among: Container[Key] | None = None) -> Score:
+def _samples(statistics: list[_Statistic], lines: int, resamples: int) -> Doubles:
+    """A row for each model: its score, and then its scores on the same resampled lines."""
+    random, parts = np.random.default_rng(0), [[s(np.ones((1, lines), int)) for s in statistics]]
+    for _ in range(0, resamples, 50):
+        taken = np.array(
+            [np.bincount(random.integers(lines, size=lines), minlength=lines) for _ in range(50)]
+        )
+        parts.append([statistic(taken) for statistic in statistics])
+    return np.concatenate(parts, axis=1)
+
+
+def _summary(samples: Doubles) -> list[float | None]:
+    """The score and its interval."""
+    if np.isnan(samples[0]):
+        return [None] * 3
+    usable = samples[1:][~np.isnan(samples[1:])]
+    ends = np.percentile(usable, (2.5, 97.5)).tolist() if len(usable) else [None, None]
+    return [float(samples[0]), *ends]
+
+
+def score(
+    model: Vectors,
+    test: Judgements,
+    among: Container[Key] | None = None,
+    against: Vectors | None = None,
+    resamples: int = 0,
+) -> Score:
     """With `among`, only on the pairs or questions whose words are all in it."""
-    rows = _rows(model, test.rows)
+    models = [model] if against is None else [model, against]
+    rows = [_rows(each, test.rows) for each in models]
+    known = np.all([places >= 0 for places in rows], axis=0)
+    missing = tuple({test.rows[line][at]: None for line, at in np.argwhere(~known)})
     if among is not None:
-        rows[~np.array([key in among for key in model.index_to_key])[rows]] = -1
-    covered = (rows >= 0).all(axis=1)
-    if test.scores is None:
-        kind, value = "analogy", _accuracy(model.vectors, rows[covered])
-    else:
-        judged = np.array(test.scores)[covered]
-        kind, value = "similarity", _spearman(model.vectors, rows[covered], judged)
-    return Score(test.path.name, kind, value, int(covered.sum()), len(rows))
+        known &= np.array([key in among for key in model.index_to_key])[rows[0]]
+    covered = known.all(axis=1)
+    samples = np.full((len(models), 1), np.nan)
+    if lines := int(covered.sum()):
+        statistics = [
+            _statistic(m.vectors, test, r, covered) for m, r in zip(models, rows, strict=True)
+        ]
+        samples = _samples(statistics, lines, resamples)
+    value, low, high = _summary(samples[0])
+    other = (
+        [None] * 4
+        if against is None
+        else [_summary(samples[1])[0], *_summary(samples[0] - samples[1])]
+    )
+    return Score(
+        test.path.name, test.kind, value, lines, len(covered), low, high,
+        other[0], other[1], other[2], other[3], missing,
+    )  # fmt: skip
 
 
-def evaluate(model: Vectors, test_file: str | os.PathLike[str]) -> Score:
-    """Score a model on a file of word pairs with scores, or of analogy questions.
+def evaluate(
+    model: Vectors,
+    test_file: str | os.PathLike[str],
+    *,
+    columns: Sequence[int | str] | None = None,
+    against: Vectors | None = None,
+) -> Score:
+    """Score a model on a file of word pairs, with scores or without, or of analogy questions.
 
-    Only pairs and questions whose words are all in the vocabulary count, so compare two models'
-    scores only where `covered` is about the same.
+    Only pairs and questions whose words are all in the vocabulary count. With `against`, only
+    those that both models cover do, and the result has the difference. `columns` picks some of a
+    wider file's, by their names or their numbers from 1.
     """
-    test = read_judgements(Path(test_file))
-    result = score(model, test)
-    lowered = _rows(model, test.lowered().rows)
-    missed = int((lowered >= 0).all(axis=1).sum()) - result.covered
-    if missed > 0:
+    test = read_judgements(Path(test_file), columns)
+    result = score(model, test, against=against, resamples=RESAMPLES)
+    as_typed, lowered = (
+        (_rows(model, t.rows) >= 0).all(axis=1).sum() for t in (test, test.lowered())
+    )
+    if lowered > as_typed:
         warn(
             f"{test.path}: this model keeps case, so capital letters alone left out "
-            f"{counted(missed, 'line')}. Lower-case the file to include them."
+            f"{counted(lowered - as_typed, 'line')}. Lower-case the file to include them."
         )
     if result.score is None:
         warn(

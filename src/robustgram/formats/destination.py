@@ -4,18 +4,20 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import IO
 
-from ..errors import RobustgramError
+from ..errors import RobustgramError, UsageError
+from ..text.entries import COMPRESSORS
 
 
 def unwritable(path: Path, cause: object) -> RobustgramError:
     return RobustgramError(f"Cannot write {path}: {cause}. Choose another place, or put it right.")
 
 
-def check(path: Path, sources: Iterable[Path] = ()) -> None:
+def check(path: Path, sources: Sequence[Path] = ()) -> None:
     """Fail now if `path` could not be written later, or is one of the files being read."""
     try:
         folder = Path(os.path.realpath(path)).parent
@@ -28,6 +30,9 @@ def check(path: Path, sources: Iterable[Path] = ()) -> None:
                 raise unwritable(path, "it is not an ordinary file")
             if any(source.exists() and path.samefile(source) for source in sources):
                 raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
+            inside = any(folder.is_relative_to(source.resolve()) for source in sources)
+            if inside and inner_suffix(path) in (".txt", ".csv", ".tsv"):
+                raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another.")
             if not os.access(path, os.W_OK):
                 raise unwritable(path, "it is read-only")
         tempfile.TemporaryFile(dir=folder).close()
@@ -56,3 +61,25 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error.strerror) from None
+
+
+def inner_suffix(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Like `replacing`, but open, and compressed if the name asks for it."""
+    if path.suffix.lower() == ".zip":
+        raise UsageError(f"{path} would not be compressed. End its name in .gz, .bz2 or .xz.")
+    with replacing(path) as draft, draft.open("wb") as file:
+        pack = COMPRESSORS.get(path.suffix.lower())
+        with pack(file, "wb") if pack else nullcontext(file) as packed:
+            yield packed
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(folder, error.strerror) from None

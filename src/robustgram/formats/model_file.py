@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 
 from ..arrays import Floats, Key, Longs
 from ..errors import RobustgramError
-from ..text.files import unreadable
+from ..text.entries import unreadable
 from . import destination
 
 FORMAT = 1
@@ -82,9 +82,15 @@ def _tensors(path: Path, mmap: bool) -> dict[str, NDArray[Any]]:
     }
 
 
+def not_a_model(path: Path) -> RobustgramError:
+    return RobustgramError(
+        f"{path} is not a whole robustgram model, nor a file of vectors: it is truncated, damaged "
+        "or another kind of file. Copy it again, or make one with `robustgram train`."
+    )
+
+
 def read(path: Path, *, mmap: bool) -> Contents:
     try:
-        path.open("rb").close()  # its errors say more than those of safetensors
         with safe_open(path, "np") as file:
             record = json.loads(file.metadata()[_METADATA_KEY])
         if record.pop("format") > FORMAT:
@@ -98,8 +104,5 @@ def read(path: Path, *, mmap: bool) -> Contents:
     except OSError as error:
         raise unreadable(path, error) from None
     except (SafetensorError, LookupError, TypeError, ValueError) as error:
-        raise RobustgramError(
-            f"{path} is not a whole robustgram model: it is truncated, damaged or another kind of "
-            "file. Copy it again from its source, or make one with `robustgram train`."
-        ) from error
+        raise not_a_model(path) from error
     return Contents(keys, counts, vectors, tensors, record)

@@ -14,8 +14,9 @@ from .lanes import BYTES, INT, WORD, WORDS, Code, Pointer, Scalar, emitted
 # What a byte is.
 PUNCTUATION, LETTER, JOINER, NEWLINE, SPACE = range(5)
 ITEM_BOUNDARY = 0xFF  # a newline that parts files and texts. It never occurs in UTF-8.
-# What stands between raw words in a stream. Each also ends a line.
-END_OF_LINE, BLANK_LINE, END_OF_ITEM = -1, -2, -3
+SENTENCE_START = 0xFE  # likewise, before a sentence that follows another
+# What stands between raw words in a stream. The first three also end a line.
+END_OF_LINE, BLANK_LINE, END_OF_ITEM, END_OF_SENTENCE = -1, -2, -3, -4
 MARGIN = 66  # spaces that must follow a text, since it is read 64 bytes at a time
 
 _ONE, _HALF, _TOP, _LOW = uint64(1), uint64(32), uint64(63), uint64((1 << 32) - 1)
@@ -128,6 +129,7 @@ def number(
                 at -= 1
             blank = state[1] != 0 if at < 0 else kinds[at] == NEWLINE
             ending = BLANK_LINE if blank else END_OF_LINE
+            ending = END_OF_SENTENCE if text[start] == SENTENCE_START else ending
             stream[i] = END_OF_ITEM if text[start] == ITEM_BOUNDARY else ending
             continue
 

@@ -14,6 +14,7 @@ def _option(default: Any, group: str, help: str, **details: Any) -> Any:
 
 
 _TEXT, _MODEL, _TRAINING = "Text", "Model", "Training"
+_TABLES, _WORDS = "Tables", "Words"
 _PENALTIES, _COUNTS = "Penalties", "Count methods"
 _DESCENT = *WINDOW_METHODS, "glove"
 _SAMPLED = "negative", "euclidean"
@@ -83,6 +84,33 @@ class Options:
     )
     encoding: str = _option("utf-8", _TEXT, "Encoding of files that have no byte-order mark.")
     skip_bad_bytes: bool = _option(False, _TEXT, "Pass over bytes that cannot be decoded.")
+    unit: str = _option(
+        "line",
+        _TEXT,
+        "Where a window stops.",
+        choices=("line", "sentence", "paragraph", "document"),
+    )
+    column: str = _option("", _TABLES, "The column that holds the text, or an event's item.")
+    group_by: str = _option("", _TABLES, "Rows are events, and this column names their sequence.")
+    order_by: str = _option("", _TABLES, "The column that orders a sequence's events.")
+    metadata: str = _option("", _TABLES, "A table with a row for each file.", file=True)
+    where: tuple[str, ...] = _option(
+        (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
+    )
+    keep_case: bool = _option(False, _WORDS, "Tell Bush from bush.")
+    numbers: str = _option("keep", _WORDS, "What to do with numbers.", choices=("keep", "drop"))
+    hyphens: str = _option(
+        "keep", _WORDS, "What to do with words like anglo-saxon.", choices=("keep", "split", "join")
+    )
+    strip_accents: bool = _option(False, _WORDS, "Take off accents and vowel points.")
+    replace: str = _option("", _WORDS, "Lines of a word and its replacement.", file=True)
+    segment: bool = _option(False, _WORDS, "Find the words of Chinese, Japanese and Thai.")
+    phrases: str = _option(
+        "",
+        _WORDS,
+        "Join the phrases in this file, as in new_york, or with auto find them.",
+        file=True,
+    )
     min_count: int = _option(5, _TEXT, "Leave out words seen less often.", limits=(1, 2**62))
     drop_top: int = _option(
         0, _TEXT, "Leave out this many of the most frequent words.", limits=(0, 2**62)
@@ -139,7 +167,8 @@ class Options:
     device: str = _option(
         "cpu",
         _TRAINING,
-        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
+        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU. So far it has been "
+        "checked only on the host, not on a GPU.",
         choices=("cpu", "cuda"),
     )
     seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
@@ -224,19 +253,23 @@ class Options:
 
     def used(self) -> dict[str, Any]:
         """The options that the method uses, in a form that `train` accepts."""
-        values = vars(self)
+        values = {**vars(self), "where": list(self.where)}
         return {name: values[name] for name in OPTIONS if not OPTIONS[name].excluded_by(values)}
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
-TEXT_OPTIONS = [name for name, option in OPTIONS.items() if option.group == _TEXT]
+TEXT_OPTIONS = [
+    name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _WORDS)
+]
+FOLDING_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
+TABLE_OPTIONS = ["column", "group_by", "order_by"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 
 # What an update cannot change, and what it does not take over from the old model.
-FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer"]
+FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *FOLDING_OPTIONS, "phrases"]
 OF_ONE_RUN = ["epochs", "threads", "device", "encoding", "skip_bad_bytes", "init", "anchor"]
-OF_ONE_RUN += ["synonyms", "synonym_strength"]
+OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where"]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()

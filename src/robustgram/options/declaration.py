@@ -41,7 +41,13 @@ class Option:
 
     def describe_default(self) -> str:
         def shown(value: Any) -> str:
-            return self.automatic if value == AUTOMATIC else str(value) or "none"
+            return (
+                self.automatic
+                if value == AUTOMATIC
+                else "none"
+                if value in ("", ())
+                else str(value)
+            )
 
         others = (f"for {case} {shown(value)}" for case, value in self.defaults.items())
         return "; ".join([shown(self.default), *others])

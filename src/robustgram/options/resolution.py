@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..errors import UsageError
-from .catalogue import CUDA_DIM_LIMIT, OPTIONS, WEIGHTINGS, Options
+from .catalogue import CUDA_DIM_LIMIT, FOLDING_OPTIONS, OPTIONS, WEIGHTINGS, Options
 from .declaration import AUTOMATIC, flag
 
 _GENSIM_NAMES = {
@@ -22,10 +22,22 @@ _GENSIM_NAMES = {
 }
 
 
+def _conditions(name: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        listed = {key: v if isinstance(v, list | tuple | set) else [v] for key, v in value.items()}
+        value = [f"{column}={wanted}" for column, values in listed.items() for wanted in values]
+    values = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(condition, str) for condition in values):
+        raise UsageError(f"{flag(name)} must be COLUMN=VALUE, or a list of those, not {value!r}.")
+    return tuple(values)
+
+
 def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(OPTIONS[name].default)
     if option.file and isinstance(value, os.PathLike):
         value = os.fspath(value)
+    if kind is tuple:
+        return _conditions(name, value)
     if option.limits:
         low, high = option.limits
         is_number = isinstance(value, Integral if kind is int else Real)
@@ -79,6 +91,12 @@ def _check_together(options: Options) -> None:
         raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUTS}")
     if options.weighting not in (allowed := WEIGHTINGS.get(options.method, ("",))):
         raise UsageError(f"--method {options.method} takes --weighting {' or '.join(allowed)}.")
+    for name, needed in (("group_by", "column"), ("order_by", "group_by")):
+        if getattr(options, name) and not getattr(options, needed):
+            raise UsageError(f"{flag(name)} goes with {flag(needed)}. Give both, or neither.")
+    for name in FOLDING_OPTIONS if options.tokenizer == "whitespace" else ():
+        if getattr(options, name) != OPTIONS[name].default:
+            raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")
     if options.device == "cuda" and options.loss != "negative":
         raise UsageError(
             "--device cuda trains only --method rg, sg or cbow with --loss negative. "

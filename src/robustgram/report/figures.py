@@ -1,18 +1,14 @@
-"""Save figures. Matplotlib is an extra, so nothing here imports it."""
+"""Save figures. Matplotlib is an extra, so it is imported only on use."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..errors import RobustgramError, UsageError
+from ..errors import UsageError, extra
 from ..formats import destination
 
 
 def require_matplotlib() -> None:
-    if not find_spec("matplotlib"):
-        raise RobustgramError(
-            "Figures need Matplotlib. In robustgram's folder, run: pip install '.[plots]'"
-        )
+    extra("matplotlib", "plots", "Figures")
 
 
 def check(path: Path) -> None:

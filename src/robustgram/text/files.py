@@ -1,63 +1,85 @@
 """Read a text file as a stream of strings whose lines end in \\n."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import webencodings
 
 from ..errors import RobustgramError, UsageError
+from .entries import Entry
 
 BLOCK = 1 << 19  # bytes read at a time
+LONGEST_RUN = 10_000_000  # characters with no white space
 
 
-def unreadable(path: Path, error: OSError) -> RobustgramError:
-    if isinstance(error, FileNotFoundError):
-        return RobustgramError(f"{path}: there is no such file. Check the name and the folder.")
-    if isinstance(error, IsADirectoryError):
-        return RobustgramError(f"{path} is a folder. Name a file in it.")
-    return RobustgramError(f"{path} cannot be read: {error.strerror or error}.")
-
-
-def _binary(path: Path, line: int) -> RobustgramError:
+def _binary(name: str, line: int) -> RobustgramError:
     return RobustgramError(
-        f"{path}, line {line:,}: this is binary data, not plain text. Unpack the file if it is "
-        "compressed, and save a PDF, Word or UTF-16 document as plain text in UTF-8."
+        f"{name}, line {line:,}: this is binary data, not plain text. Save a PDF, Word or UTF-16 "
+        "document as plain text in UTF-8, and unpack an archive unless its name ends in .gz, .bz2, "
+        ".xz or .zip."
     )
 
 
-def read_text(
-    path: Path, encoding: str = "utf-8", *, errors: str = "strict", cure: str = "Save it as UTF-8."
-) -> Iterator[str]:
-    """A byte-order mark overrides `encoding`. `cure` ends the message about undecodable bytes."""
-    if webencodings.lookup(encoding) is None:
-        raise UsageError(
-            f"--encoding {encoding} is not known. Use a name such as utf-8, windows-1252, "
-            "iso-8859-2, macintosh, koi8-r, shift_jis, gbk or utf-16le."
-        )
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    line = 1
-    try:
-        with path.open("rb") as file:
-            blocks = iter(partial(file.read, BLOCK), b"")
-            for decoded in webencodings.iter_decode(blocks, encoding, errors)[0]:
-                text = newlines.decode(decoded)
-                if "\0" in text:
-                    raise _binary(path, line + text.count("\n", 0, text.index("\0")))
-                line += text.count("\n")
-                yield text
-            yield newlines.decode("", final=True)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding, "replace")
-        before = newlines.decode(before, final=True)
-        line += before.count("\n")
-        if b"\0" in error.object and error.encoding == "utf-8":
-            raise _binary(path, line) from None
-        start = before.rpartition("\n")[2][-30:]
-        raise RobustgramError(
-            f"{path}, line {line:,}: byte 0x{error.object[error.start]:02X}"
-            f"{f' after {start!r}' if start else ''} is not valid {error.encoding}. {cure}"
-        ) from None
-    except OSError as error:
-        raise unreadable(path, error) from None
+@dataclass(frozen=True)
+class Decoding:
+    encoding: str = "utf-8"  # a byte-order mark overrides it
+    errors: str = "strict"
+    cure: str = "Save it as UTF-8."  # ends the message about undecodable bytes
+
+    def __post_init__(self) -> None:
+        if webencodings.lookup(self.encoding) is None:
+            raise UsageError(
+                f"--encoding {self.encoding} is not known. Use a name such as utf-8, windows-1252, "
+                "iso-8859-2, macintosh, koi8-r, shift_jis, gbk or utf-16le."
+            )
+
+    def read(self, entry: Entry, seen: Callable[[int], None] | None = None) -> Iterator[str]:
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        line, run = 1, 0
+        try:
+            with entry.open(seen) as file:
+                blocks = iter(partial(file.read, BLOCK), b"")
+                for decoded in webencodings.iter_decode(blocks, self.encoding, self.errors)[0]:
+                    text = newlines.decode(decoded)
+                    if "\0" in text:
+                        raise _binary(entry.name, line + text.count("\n", 0, text.index("\0")))
+                    run = 0 if any(space in text for space in " \n\t") else run + len(text)
+                    if run > LONGEST_RUN:
+                        raise RobustgramError(
+                            f"{entry.name}, line {line:,}: over {LONGEST_RUN:,} characters follow "
+                            "with no white space. Remove them, or break the text into lines."
+                        )
+                    line += text.count("\n")
+                    yield text
+                yield newlines.decode("", final=True)
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start].decode(error.encoding, "replace")
+            before = newlines.decode(before, final=True)
+            line += before.count("\n")
+            if b"\0" in error.object and error.encoding == "utf-8":
+                raise _binary(entry.name, line) from None
+            start = before.rpartition("\n")[2][-30:]
+            raise RobustgramError(
+                f"{entry.name}, line {line:,}: byte 0x{error.object[error.start]:02X}"
+                f"{f' after {start!r}' if start else ''} is not valid {error.encoding}. {self.cure}"
+            ) from None
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    return Decoding(encoding).read(Entry.of(path))
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    """With their ends. Only \\n ends a line."""
+    waiting: list[str] = []
+    for block in blocks:
+        whole, end, rest = block.rpartition("\n")
+        if end:
+            yield from io.StringIO("".join([*waiting, whole, end]), "\n")
+            waiting = []
+        waiting.append(rest)
+    if last := "".join(waiting):
+        yield last

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from functools import partial
 from typing import Protocol
 
 import regex
@@ -66,7 +67,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-_NOT_ONE_TOKEN = re.compile(rb"(\n[-'_a-z0-9]*[^-'_a-z0-9\n].*)")
+_NOT_ONE_TOKEN = re.compile(rb"(\n[-'_a-zA-Z0-9]*[^-'_a-zA-Z0-9\n].*)")
 _WORD_OR_NEWLINE = regex.compile(rf"\n | {_WORD.pattern}", regex.VERBOSE)
 _DOTTED_I = regex.compile("i\u0307+")
 
@@ -87,21 +88,22 @@ def _lower(word: str) -> str:
 
 
 class Unicode:
-    joiners, lowers = "-'_.,", True
+    joiners = "-'_.,"
     separators = "".join(c for c in map(chr, range(128)) if not c.isalnum() and c not in "-'_.,")
 
+    def __init__(self, keep_case: bool = False) -> None:
+        self.lowers = not keep_case
+        self._case = partial(unicodedata.normalize, "NFC") if keep_case else _lower
+
     def tokenize(self, text: str) -> list[str]:
-        return [_lower(word) for word in _WORD.findall(_respell(text))]
+        return [self._case(word) for word in _WORD.findall(_respell(text))]
 
     def fold(self, word: str) -> str:
-        return _lower(_respell(word)).strip()
+        return self._case(_respell(word)).strip()
 
     def split(self, raw_words: bytes) -> bytes:
         parts = _NOT_ONE_TOKEN.split(b"\n" + raw_words)
         found = _WORD_OR_NEWLINE.findall(_respell(b"".join(parts[1::2]).decode()))
-        lines = _lower(" ".join(found)).encode().split(b"\n")[1:]
+        lines = self._case(" ".join(found)).encode().split(b"\n")[1:]
         parts[1::2] = [b"\n" + line for line in lines]
         return b"".join(parts)[1:]
-
-
-TOKENIZERS: dict[str, Tokenizer] = {"unicode": Unicode(), "whitespace": Whitespace()}

@@ -9,19 +9,21 @@ from .files import read_text
 DELIMITERS = "\t;, "
 
 
-def cells(line: str, delimiter: str) -> list[str]:
+def cells(line: str, delimiter: str, keep_empty: bool = False) -> list[str]:
     if delimiter == " ":
         return line.split()
     # Quotes come from a spreadsheet only where they pair up; a lone one is part of a word.
     quote = None if line.count('"') % 2 else '"'
     (row,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True, quotechar=quote)
-    return [cell.strip() for cell in row if cell.strip()]
+    return [cell.strip() for cell in row if keep_empty or cell.strip()]
 
 
-def numbered_lines(path: Path) -> dict[int, str]:
+def numbered_lines(path: Path, encoding: str = "utf-8") -> dict[int, str]:
     """Those that are not blank."""
-    numbered = enumerate("".join(read_text(path)).split("\n"), 1)
-    return {number: line.strip() for number, line in numbered if line.strip(DELIMITERS + "\xa0")}
+    numbered = enumerate("".join(read_text(path, encoding)).split("\n"), 1)
+    return {
+        number: line.strip(" \xa0") for number, line in numbered if line.strip(DELIMITERS + "\xa0")
+    }
 
 
 def read_groups(path: Path, layout: str, sizes: range) -> dict[int, list[str]]:
@@ -31,6 +33,7 @@ def read_groups(path: Path, layout: str, sizes: range) -> dict[int, list[str]]:
     """
     groups = {}
     for number, line in numbered_lines(path).items():
+        line = line.strip()
         if line == "#" or line.startswith("# "):  # a hashtag is a word
             continue
         marks = DELIMITERS.strip(" ") if sizes.start == 1 else DELIMITERS

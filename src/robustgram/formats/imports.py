@@ -1,0 +1,148 @@
+"""Recognise a file of vectors by its content, and read it."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from .._version import __version__
+from ..arrays import Key
+from ..errors import RobustgramError, counted, some, warn
+from ..text.entries import Entry
+from ..text.files import BLOCK, Decoding
+from . import model_file, vector_text
+from .model_file import Contents
+from .vector_text import Rows
+
+MOST_WORDS, MOST_DIMENSIONS, LONGEST_WORD = 100_000_000, 100_000, 10_000
+_HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(?:\r\n|\r|\n|$)", re.ASCII)
+_FOREIGN = {
+    b"\x80": "a Python pickle, such as gensim's own file, which could run code. In gensim, write "
+    "it out with save_word2vec_format",
+    b"\xba\x16\x4f\x2f": "fastText's own model. Give the .vec file that fastText writes beside it",
+    b"PK\x03\x04": "a zip archive. Unpack it, and name the file of vectors",
+}
+
+
+def _short(name: str, found: object, claimed: int) -> RobustgramError:
+    return RobustgramError(
+        f"{name}, line 1: the header promises {counted(claimed, 'word')}, but the file holds "
+        f"{found}. It is cut short or damaged: copy it again, or correct the header."
+    )
+
+
+def _shape(entry: Entry, start: str) -> tuple[int, int] | None:
+    if not (header := _HEADER.match(start)):
+        return None
+    words, dim = map(int, header.groups())
+    if not (0 < words <= MOST_WORDS and 0 < dim <= MOST_DIMENSIONS):
+        raise RobustgramError(
+            f"{entry.name}, line 1: the header claims {words:,} words of {dim:,} numbers, and we "
+            f"read 1 to {MOST_WORDS:,} words of 1 to {MOST_DIMENSIONS:,}. Copy the file again."
+        )
+    if not entry.packed and 2 * words * dim > entry.size:
+        raise _short(entry.name, f"only {counted(entry.size, 'byte')}", words)
+    return words, dim
+
+
+def _binary(name: str, file: IO[bytes], words: int, dim: int) -> Rows:
+    """Memory follows what the file holds, never what it claims."""
+    file.readline()
+    found: list[str] = []
+    numbers, buffer, at, size = bytearray(), b"", 0, 4 * dim
+    while True:
+        space = buffer.find(b" ", at, at + LONGEST_WORD)
+        if space >= 0 and space + size < len(buffer):
+            found.append(buffer[at:space].lstrip(b"\n").decode("utf-8", "surrogateescape"))
+            at = space + 1 + size
+            numbers += buffer[space + 1 : at]
+        elif (space >= 0 or len(buffer) - at < LONGEST_WORD) and (more := file.read(BLOCK)):
+            buffer, at = buffer[at:] + more, 0
+        elif buffer[at:].strip():
+            raise _short(name, f"{len(found):,} and a broken one", words)
+        else:
+            break
+    vectors = np.frombuffer(numbers, "<f4").reshape(-1, dim)
+    if not (finite := np.isfinite(vectors).all(axis=1)).all():
+        raise RobustgramError(
+            f"{name}, word {finite.argmin() + 1:,}: not all its numbers are finite. Copy the file "
+            "again, or train it again."
+        )
+    return Rows(found, vectors, "word2vec-binary")
+
+
+def _mended(name: str, words: list[str]) -> list[str]:
+    """word2vec's C program cuts long words by bytes, even in the middle of a character."""
+    broken = [
+        at
+        for at, word in enumerate(words)
+        if not word.isascii() and re.search("[\udc80-\udcff]", word)
+    ]
+    for at in broken:
+        try:
+            raw = words[at].encode("utf-8", "surrogateescape")
+            words[at] = codecs.getincrementaldecoder("utf-8")().decode(raw)
+        except UnicodeError:
+            raise RobustgramError(
+                f"{name}, word {at + 1:,}: {raw[:40]!r} is not UTF-8. Convert the file to UTF-8."
+            ) from None
+    if broken:
+        warn(
+            f"{name}: dropped half a character from the end of {counted(len(broken), 'word')}: "
+            f"{some([words[at] for at in broken])}. If the file is not in UTF-8, convert it."
+        )
+    return words
+
+
+def _rows(path: Path, entry: Entry, head: bytes) -> Rows:
+    for mark, what in _FOREIGN.items():
+        if head.startswith(mark):
+            raise RobustgramError(f"{path} is {what}.")
+    decoding = Decoding(errors="surrogateescape")
+    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    start = head.decode("utf-16" if wide else "utf-8-sig", "replace")
+    shape, rows = _shape(entry, start), None
+    # Of a few numbers in binary, one byte in five at least is no character of a text.
+    body = start.partition("\n")[2].partition(" ")[2][: 4 * shape[1]] if shape else ""
+    first = body.partition("\n")[0].strip()
+    plain = bool(first) and vector_text.numbers_ending(start.split("\n", 2)[1]) >= 1
+    if shape and not (wide or plain) and re.search("[\0-\x08\x0e-\x1f\ufffd]", start):
+        with entry.open() as file:
+            rows = _binary(entry.name, file, *shape)
+    elif wide or b"\0" not in head:
+        rows = vector_text.read(path, decoding.read(entry), shape)
+    if not rows:
+        raise model_file.not_a_model(path)
+    extra = bool(shape) and rows.words[-1:] == ["<unk>"]  # GloVe's header does not count it
+    if shape and len(rows.words) not in (shape[0], shape[0] + extra):
+        raise _short(entry.name, f"{len(rows.words):,}", shape[0])
+    if not rows.words:
+        raise model_file.not_a_model(path)
+    return rows
+
+
+def read(path: Path, *, mmap: bool) -> Contents:
+    """A model of ours, or another tool's vectors."""
+    entry = Entry.of(path)
+    with entry.open() as file:
+        head = file.read(1 << 16)
+    if head[4:9] == b"\0\0\0\0{" and not entry.packed:
+        return model_file.read(path, mmap=mmap)
+    words, vectors, format = _rows(path, entry, head)
+    places: dict[Key, int] = {}
+    repeats = [
+        w for at, w in enumerate(_mended(str(path), words)) if places.setdefault(w, at) != at
+    ]
+    if repeats:
+        warn(f"{path} repeats {counted(len(repeats), 'word')}. The first stays: {some(repeats)}.")
+        vectors = vectors[list(places.values())]
+    record: dict[str, Any] = {
+        "version": __version__,
+        "options": {},
+        "tokenizer": None,
+        "losses": [],
+    }
+    record |= {"corpus": {"name": f"unknown ({path.name}, in {format} format)"}}
+    return Contents(list(places), np.zeros(len(places), np.int64), vectors, {}, record)

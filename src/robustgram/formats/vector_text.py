@@ -1,0 +1,163 @@
+"""Read vectors written as text: word2vec, fastText, GloVe, CSV and the projector's files."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from statistics import median_low
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import RobustgramError, counted
+from ..text.files import lines_of, read_text
+from .exports import labels_path
+from .spreadsheet import from_text
+
+_BATCH = 1 << 18  # numbers parsed at a time
+_NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_SPACES = re.compile(r"[ \t]+")
+_LABELS = "metadata.tsv", "meta.tsv", "labels.tsv"
+
+Line: TypeAlias = tuple[int, str]  # with its number
+
+
+class Rows(NamedTuple):
+    words: list[str]
+    vectors: Floats
+    format: str
+
+
+def _fields(line: str) -> list[str]:
+    return _SPACES.split(line.strip(" \t\n"))
+
+
+def numbers_ending(line: str) -> int:
+    return sum(1 for _ in takewhile(_NUMBER.fullmatch, reversed(_fields(line))))
+
+
+def _parsed(texts: Iterable[str], dim: int) -> Floats | None:
+    """None unless each is `dim` finite numbers."""
+    rows = list(texts)
+    if not all(map(str.strip, rows)):
+        return None
+    try:
+        with np.errstate(over="ignore"):
+            values = np.loadtxt(rows, np.float32, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return values if values.shape == (len(rows), dim) and np.isfinite(values).all() else None
+
+
+def _careful(name: str, line: Line, dim: int, labelled: bool) -> tuple[str, Floats]:
+    """Numbers are taken from the right, since a word may hold spaces."""
+    text = line[1].rstrip(" \t\n")
+    cuts = [0, *(found.end() for found in _SPACES.finditer(" " + text))][1:]
+    start = cuts[-dim] - 1 if len(cuts) >= dim else 0
+    word, values = text[:start].rstrip(" \t") or text[:start][:-1], _parsed([text[start:]], dim)
+    surplus = any("." in part and _NUMBER.fullmatch(part) for part in _fields(word)[1:])
+    if values is None or surplus or bool(start) != labelled:
+        raise RobustgramError(
+            f"{name}, line {line[0]:,}: {text[:60]!r} is not {'a word and ' * labelled}"
+            f"{counted(dim, 'finite number')}. The file is cut short or damaged: copy it again."
+        )
+    return word, values
+
+
+def _table(name: str, lines: Iterator[Line], dim: int, labelled: bool) -> tuple[list[str], Floats]:
+    words: list[str] = []
+    blocks = [np.zeros((0, dim), np.float32)]
+    while batch := list(islice(lines, 1 + _BATCH // dim)):
+        parts = [line.partition(" ") if labelled else ("", "", line) for _, line in batch]
+        found, values = [part[0] for part in parts], _parsed((part[2] for part in parts), dim)
+        if values is None or (labelled and not all(found)) or any("\t" in word for word in found):
+            rows = [_careful(name, line, dim, labelled) for line in batch]
+            found, values = [word for word, _ in rows], np.vstack([row for _, row in rows])
+        words += found
+        blocks.append(values)
+    return words, np.concatenate(blocks)
+
+
+def _csv(name: str, lines: Iterator[Line], delimiter: str) -> Rows:
+    reader = csv.reader((line for _, line in lines), delimiter=delimiter)
+    words: list[str] = []
+
+    def numbers(rows: Iterable[list[str]]) -> Iterator[Line]:
+        for word, *cells in filter(any, rows):
+            words.append(from_text(word))
+            cells = cells[:dim] + [cell for cell in cells[dim:] if cell.strip()]
+            yield reader.line_num, " ".join(cell.strip() or "?" for cell in cells).replace(",", ".")
+
+    try:
+        first = next(reader)
+        if not (names := [cell.strip() for cell in first[1:] if cell.strip()]):
+            raise csv.Error("there is no column of numbers")
+        dim = len(names)
+        counting = dim > 1 and names in ([str(d + base) for d in range(dim)] for base in (0, 1))
+        header = counting or not first[0] or not any(map(_NUMBER.fullmatch, names))
+        vectors = _table(name, numbers(reader if header else chain([first], reader)), dim, False)[1]
+    except csv.Error as error:
+        raise RobustgramError(
+            f"{name}, line {reader.line_num:,}: {error}. Save it again."
+        ) from None
+    return Rows(words, vectors, "csv")
+
+
+def _labels(path: Path, rows: int) -> list[str]:
+    renamed = path.with_name(re.sub(r"tensors?|vectors|vecs", "metadata", path.name))
+    choices = labels_path(path), renamed, *map(path.with_name, _LABELS)
+    if not (found := next((c for c in choices if c != path and c.is_file()), None)):
+        raise RobustgramError(f"{path} has numbers but no words. List them in {choices[0]}.")
+    labels = [line.removesuffix("\n") for line in lines_of(read_text(found))]
+    if labels and "\t" in labels[0]:  # only a table of several columns has a header
+        labels = [label.partition("\t")[0] for label in labels[1:]]
+    while len(labels) > rows and not labels[-1].strip():
+        labels.pop()
+    if len(labels) != rows:
+        raise RobustgramError(
+            f"{found} has {counted(len(labels), 'label')} for {counted(rows, 'vector')}, so words "
+            "would get the wrong ones. Give a line for each, with no header over a lone column."
+        )
+    return labels
+
+
+def _is_unlabelled(path: Path, texts: list[str]) -> bool:
+    """Only numbers, with tabs between. Whole numbers in the first column may be keys, though."""
+    rows = [text.strip().split("\t") for text in texts]
+    if not all(_NUMBER.fullmatch(cell) and "," not in cell for row in rows for cell in row):
+        return False
+    return len(rows[0]) == 1 or any("." in row[0] for row in rows) or labels_path(path).is_file()
+
+
+def _delimiter(texts: list[str]) -> str | None:
+    """Of a table whose rows end in a number, and whose first line is no word with numbers."""
+    for mark in () if numbers_ending(texts[0]) else ";\t,":
+        ends = (text.strip().rstrip(mark).rpartition(mark) for text in texts[1:] or texts)
+        numeric = any(found and _NUMBER.fullmatch(last.strip(' "')) for _, found, last in ends)
+        if numeric and mark in texts[0]:
+            return mark
+    return None
+
+
+def read(path: Path, blocks: Iterable[str], shape: tuple[int, int] | None) -> Rows | None:
+    """`shape` is what a header says. None is returned if the text looks like no vectors."""
+    name, numbered = str(path), enumerate(lines_of(blocks), 1)
+    rest = (line for line in numbered if not line[1].isspace())
+    top = list(islice(rest, 20))
+    lines = chain(top, rest)
+    if shape:
+        return Rows(*_table(name, islice(lines, 1, None), shape[1], True), "word2vec")
+    if not top:
+        return None
+    texts = [line for _, line in top]
+    if _is_unlabelled(path, texts):
+        vectors = _table(name, lines, numbers_ending(texts[0]), False)[1]
+        return Rows(_labels(path, len(vectors)), vectors, "projector")
+    if delimiter := _delimiter(texts):
+        return _csv(name, lines, delimiter)
+    # A word may end in a number, and a line may be damaged, so most lines decide.
+    widths = [min(numbers_ending(text), len(_fields(text)) - 1) for text in texts]
+    dim = median_low(widths)
+    return Rows(*_table(name, lines, dim, True), "glove") if dim else None

@@ -1,0 +1,150 @@
+"""Turn the paths that a user gave into documents: files, or the rows of tables."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from ..errors import RobustgramError, UsageError, counted, some, warn
+from ..options import Options
+from . import tables
+from .entries import Entry, Finder
+from .files import Decoding
+from .selection import Where, described
+from .tables import Table, open_table, plain
+
+_CURE = (
+    "Name the file's encoding, as in --encoding windows-1252, "
+    "or pass over such bytes with --skip-bad-bytes."
+)
+_TEXT_COLUMNS = "text texts body content message tweet full_text post review comment sentence"
+_NOT_TEXT = ".pdf .rtf .ps .eps .svg .doc .docx .odt .epub .jpg .jpeg .png .gif .tif .tiff .model"
+_MARKUP = ".html", ".htm", ".xml", ".tei"
+
+
+class Documents:
+    """With `inherited`, the table options come from a model, and may not fit these files."""
+
+    def __init__(self, options: Options, stack: ExitStack, inherited: bool = False) -> None:
+        self._options, self._inherited, self._finder = options, inherited, Finder(stack)
+        self._decoding = Decoding(
+            options.encoding, "ignore" if options.skip_bad_bytes else "strict", _CURE
+        )
+        self._where, self._blank = Where(options.where), Counter[str]()
+        self.skipped = self._finder.skipped
+        self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
+
+    def is_table(self, entry: Entry) -> bool:
+        named = bool(self._options.column) and not (entry.found or self._inherited)
+        return named or entry.suffix in tables.SUFFIXES
+
+    def find(self, paths: Iterable[Path]) -> list[Entry]:
+        """The entries that are to be read."""
+        options, entries = self._options, []
+        metadata = Entry.of(Path(options.metadata)) if options.metadata else None
+        for path in paths:
+            listed = self._finder.entries(path)
+            if metadata and metadata.path:
+                listed = [e for e in listed if not (e.path and e.path.samefile(metadata.path))]
+            fit = [entry for entry in listed if not entry.found or self._is_text(entry)]
+            texts = [entry for entry in fit if not self.is_table(entry)]
+            if options.column and not (self._inherited and fit == texts):
+                chosen, reason = [e for e in fit if self.is_table(e)], "not a table"
+            else:  # a table among texts is likely to describe them
+                chosen, reason = texts or fit, "a table, without --column"
+            names = {entry.name for entry in chosen}
+            self.skipped += [(entry.name, reason) for entry in fit if entry.name not in names]
+            if not chosen:
+                left = f" Skipped {self._listing()}." if self.skipped else ""
+                raise RobustgramError(
+                    f"{path} holds no {'table' if options.column else 'text file'}.{left} "
+                    "Save the texts as plain text or as a table."
+                )
+            entries += chosen
+        if marked := [entry.name for entry in entries if entry.suffix in _MARKUP]:
+            warn(f"Tags are read as words. Take them out of {some(marked, 3)}.")
+        return self._picked(entries, metadata)
+
+    def _is_text(self, entry: Entry) -> bool:
+        if entry.size and entry.suffix in tables.SUFFIXES:
+            return True
+        with entry.open() as file:
+            head = file.read(4096)
+        wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or "16" in self._options.encoding
+        if len(head) < 4096 and not head.strip(b"\xef\xbb\xbf\xff\xfe \t\r\n"):
+            self.skipped.append((entry.name, "empty"))
+        elif entry.suffix in _NOT_TEXT.split() or (b"\0" in head and not wide):
+            self.skipped.append((entry.name, "not plain text"))
+        else:
+            return True
+        return False
+
+    def _picked(self, entries: list[Entry], metadata: Entry | None) -> list[Entry]:
+        if not metadata:
+            if self._where.wanted and not all(map(self.is_table, entries)):
+                raise UsageError("--where needs a table. Describe the files with --metadata FILE.")
+            return entries
+        table = open_table(metadata, self._decoding, next(iter(self._where.wanted), ""))
+        where, places = self._where, self._where.places(table)
+        rows = zip(entries, described(entries, table), strict=True)
+        if where.wanted:
+            entries = [entry for entry, row in rows if row and where([row[at] for at in places])]
+            where.require_match()
+        self._where = Where(())
+        return entries
+
+    def _watcher(self) -> Callable[[int], None]:
+        done = 0
+
+        def seen(total: int) -> None:
+            nonlocal done
+            self.advance(total - done)
+            done = total
+
+        return seen
+
+    def text(self, entry: Entry) -> Iterator[str]:
+        """A plain file, in blocks."""
+        return self._decoding.read(entry, self._watcher())
+
+    def _text_column(self, table: Table) -> int:
+        if self._options.column:
+            return table.place(self._options.column, "--column")
+        named = [
+            at for at, name in enumerate(table.columns) if plain(name) in _TEXT_COLUMNS.split()
+        ]
+        if len(named) == 1:
+            return named[0]
+        if len(table.columns) == 1 == len(table.columns[0].split()):
+            return 0
+        raise RobustgramError(
+            f"{table.name} is a table. Pick its text with --column, from {some(table.columns, 30)}."
+            " If it has no header, give it one, or a name that ends in .txt."
+        )
+
+    def rows(self, entry: Entry) -> Iterator[tuple[int, list[str]]]:
+        """The line of each row that is wanted, and its text, or its item, group and time."""
+        options = self._options
+        table = open_table(entry, self._decoding, options.column, self._watcher())
+        places = [self._text_column(table)]
+        for column, flag in ((options.group_by, "--group-by"), (options.order_by, "--order-by")):
+            places += [table.place(column, flag)] if column else []
+        for line, cells in table.rows([*places, *self._where.places(table)]):
+            if not self._where.wanted or self._where(cells[len(places) :]):
+                wanted = [cell.strip() for cell in cells[: len(places)]]
+                if not all(wanted):
+                    self._blank[f"{table.columns[places[wanted.index('')]]!r}"] += 1
+                yield line, wanted
+
+    def _listing(self) -> str:
+        listed = ", ".join(f"{name} ({reason})" for name, reason in self.skipped[:10])
+        more = len(self.skipped) - 10
+        return listed + (f" and {more:,} more, which `robustgram tokens` lists" if more > 0 else "")
+
+    def finish(self) -> None:
+        """Say what was left out."""
+        self._where.require_match()
+        if self.skipped:
+            warn(f"Skipped {counted(len(self.skipped), 'file')}: {self._listing()}.")
+        for column, rows in self._blank.items():
+            warn(f"Nothing is learnt from {counted(rows, 'row')} where {column} is empty.")
