@@ -109,10 +109,11 @@ def extensions(bench):
     corpus = bench.tokens(10**6)
     model = robustgram.train(corpus)
     train = partial(robustgram.train, corpus)
-    options = {name: value for name, value in model.options.items() if name != "center"}
+    options = {name: v for name, v in model.options.items() if name not in ("center", "synonyms")}
 
     heading("Sparsity on 1M words", "--sparsity", "Zeros", "Score")
-    for strength in (0, 0.03, 0.1, 0.3):
+    row("0", f"{(model.vectors == 0).mean():.0%}", bench.score(model))
+    for strength in (0.3, 0.6):
         sparse = train(**{**options, "sparsity": strength})
         row(str(strength), f"{(sparse.vectors == 0).mean():.0%}", bench.score(sparse))
 

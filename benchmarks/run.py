@@ -38,10 +38,12 @@ def speed(bench):
 
 
 def penalties(bench):
-    shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --sample 1e-3 --tokenizer whitespace"
+    shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --tokenizer whitespace"
+    flags = "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5"
     methods = {
         "skip-gram": "--method sg",
-        "Robust Gram": "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5 --spelling 0",
+        "the penalties alone": f"{flags} --spelling 0 --sample 1e-3",
+        "with the other defaults": flags,
     }
     runs, scores = {name: [] for name in methods}, {name: [] for name in methods}
     for seed in range(1, bench.repeats + 1):

@@ -217,6 +217,8 @@ def tune(
         trials = _trials(search, settings)
         if len(trials) == 1 < search.planned // folds:
             warn(f"{budget:g} seconds allowed one run, so nothing was compared. Raise --budget.")
+        elif trials[0].folds < folds:
+            warn(f"The budget ran out after {trials[0].folds} of {folds} folds. Raise --budget.")
         best, model = replace(start, **trials[0].options), None
         if refit:
             trainer.progress = display

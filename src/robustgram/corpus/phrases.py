@@ -6,6 +6,7 @@ from ..arrays import Ids, Key, Longs
 
 FEWEST = 10  # times that a pair must occur
 TIGHTNESS = 0.55  # its least normalised PMI (Bouma 2009), which is 1 if its words never part
+COMMON, COMMON_TIGHTNESS = 0.002, 0.75  # for words above this share, lest "has been" be a phrase
 
 
 def _continues(size: int, lines: Longs) -> np.ndarray:
@@ -22,7 +23,9 @@ def discover(keys: list[Key], ids: Ids, lines: Longs, min_count: int) -> list[li
     codes, together = np.unique(ids[at] * np.int64(len(keys)) + ids[at + 1], return_counts=True)
     (first, second), share = np.divmod(codes, len(keys)), together / max(len(ids), 1)
     pmi = np.log(share * len(ids) ** 2 / counts[first] / counts[second])
-    tight = (together >= least) & (first != second) & (pmi >= -TIGHTNESS * np.log(share))
+    common = np.maximum(counts[first], counts[second]) > COMMON * len(ids)
+    needed = -np.where(common, COMMON_TIGHTNESS, TIGHTNESS) * np.log(share)
+    tight = (together >= least) & (first != second) & (pmi >= needed)
     return [[str(keys[a]), str(keys[b])] for a, b in zip(first[tight], second[tight], strict=True)]
 
 
