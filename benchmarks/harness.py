@@ -56,6 +56,7 @@ class Bench:
     threads: int
     repeats: int
     glove: Path | None = None
+    texts: tuple[Path, ...] = ()
 
     @property
     def model(self):

@@ -9,8 +9,11 @@ import numpy as np
 from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
+from robustgram.corpus.folds import divisible, split
 from robustgram.evaluation.judgements import read_judgements
+from robustgram.evaluation.likelihood import predictor
 from robustgram.evaluation.scores import score
+from robustgram.methods.likelihood import likelihood
 from robustgram.options import resolve
 from robustgram.progress import Progress
 from robustgram.training import read, train_encoded
@@ -83,6 +86,24 @@ def large(bench):
         if seed == 1:
             seconds, found = peer(bench, GENSIM, bench.tokens())
             row("gensim's default CBOW", seconds, "", found)
+
+
+def elsewhere(bench):
+    """The defaults beside our skip-gram at the same settings, trained on nine documents in ten."""
+    columns = "Tokens", "Held-out", "Skip-gram's", "Score", "Skip-gram's"
+    heading("The defaults on other text", "Text", *columns)
+    for path in bench.texts:
+        options = resolve({"threads": bench.threads})
+        corpus = divisible(read(path, options, Progress()))
+        held = np.random.default_rng(1).permutation(len(corpus.documents) - 1) % 10 == 0
+        training, test = split(corpus, ~held, held, options)
+        ours = train_encoded(training, options, Progress())
+        plain = resolve({"method": "sg", "threads": bench.threads, **same_settings(ours)})
+        models = ours, train_encoded(training, plain, Progress())
+        fits = [f"{likelihood(predictor(m), test, exact=False).sampled:.3f}" for m in models]
+        english = ours.index_to_key[0] == "the"
+        scores = [bench.score(model) if english else "" for model in models]
+        row(path.stem, f"{len(training.ids):,}", *fits, *scores)
 
 
 def spelling(bench):

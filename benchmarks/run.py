@@ -130,7 +130,13 @@ PARTS = {
     for part in (speed, penalties, loading, latency, hierarchical, glove, factorisations, defaults)
 } | {
     part.__name__: part
-    for part in (quality.small, quality.large, quality.spelling, quality.extensions)
+    for part in (
+        quality.small,
+        quality.large,
+        quality.elsewhere,
+        quality.spelling,
+        quality.extensions,
+    )
 }
 
 
@@ -145,6 +151,7 @@ def main():
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--glove", type=Path, help="folder of Stanford GloVe's four programs")
+    parser.add_argument("--texts", nargs="+", type=Path, default=[], help="for the part elsewhere")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3, help="runs of each robustgram command")
     arguments = parser.parse_args()
@@ -152,7 +159,12 @@ def main():
         parser.error("name the folder that holds enwiki-15m.txt.xz, or set ROBUSTGRAM_DATA")
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(
-            arguments.data, Path(work), arguments.threads, arguments.repeats, arguments.glove
+            arguments.data,
+            Path(work),
+            arguments.threads,
+            arguments.repeats,
+            arguments.glove,
+            tuple(arguments.texts),
         )
         for flags in ("", "--loss euclidean", "--method glove", "--method svd"):
             bench.train(bench.tokens(10_000), flags)  # warms the compiled cache

@@ -56,3 +56,11 @@ def test_a_hopeless_update_is_explained(model, corpus, options, message):
 def test_count_methods_are_not_updated(corpus_file):
     with pytest.raises(RobustgramError, match=r"not SVD vectors.*--init"):
         robustgram.update(robustgram.train(corpus_file, method="svd", dim=3), MORE)
+
+
+def test_words_from_add_vectors_stay(model_file):
+    old = robustgram.load(model_file)
+    old.add_vectors(["elf", "zebra"], np.ones((2, 13)))
+    new = robustgram.update(old, MORE)
+    assert (new["elf"] == 1).all()
+    assert (new["zebra"] != 1).all()

@@ -67,7 +67,8 @@ def update(
     Every old word stays, and words seen `min_count` times in the new text are added. The options
     are the old model's, apart from those given, and `anchor` holds old words near their places.
     """
-    old = (model if isinstance(model, Model) else load(model))._as_trained()
+    whole = model if isinstance(model, Model) else load(model)
+    old = whole._as_trained()
     if (method := old.options.get("method")) not in WINDOW_METHODS:
         kind = METHODS.get(str(method), "another tool's")
         raise UsageError(
@@ -104,4 +105,6 @@ def update(
         new = trainer(merged, chosen, start=start, on_epoch=on_epoch)
     facts = {"corpus": old._contents.record["corpus"], "added": len(added), "dropped": dropped}
     new._contents.record["updates"] = [*old._contents.record.get("updates", []), facts]
+    if extras := [key for key in whole.index_to_key[len(old) :] if key not in new.key_to_index]:
+        new.add_vectors(extras, whole[extras])  # those of add_vectors, which were never trained
     return new

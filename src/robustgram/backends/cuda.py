@@ -21,7 +21,7 @@ MARGIN = 2**16  # tokens on each side of a shard, for windows that reach across 
 LAUNCH = 2**34  # tokens × window × targets × columns in a launch, which Ctrl-C waits for
 WARPS_PER_PROCESSOR = 8
 TURNS = 4000  # the fewest tokens for each warp in a run, since learning needs steps in sequence
-CROWD = 4.0  # the most warps that may change a word at once at the full rate
+CROWD = 16.0  # the most warps that may change a word at once at the full rate
 
 
 def paces(corpus: Corpus, task: Task, noise: Noise, warps: int) -> Floats:

@@ -42,7 +42,10 @@ def explained() -> Iterator[None]:
     """Turn CuPy's errors into ours."""
     try:
         yield
-    except (MemoryError, RuntimeError, OSError) as error:
+    except Exception as error:
+        cupys = type(error).__module__.startswith("cupy")  # its compiler's has no narrower base
+        if not (cupys or isinstance(error, MemoryError | RuntimeError | OSError)):
+            raise
         if isinstance(error, MemoryError) or "out of memory" in str(error):
             raise RobustgramError(
                 f"The GPU has too little free memory ({_brief(error)}). Close other programs that "

@@ -96,6 +96,13 @@ def _mended(name: str, words: list[str]) -> list[str]:
     return words
 
 
+def _is_binary(start: str, dim: int) -> bool:
+    """It has bytes that no text has, and not only in a word that was cut."""
+    line = start.partition("\n")[2].lstrip("\r\n").partition("\n")[0].rstrip("\r")
+    strange = re.search("[\0-\x08\x0e-\x1f\ufffd]", start)
+    return bool(strange) and vector_text.numbers_ending(line) < min(dim, 1000)
+
+
 def _rows(path: Path, entry: Entry, head: bytes) -> Rows:
     for mark, what in _FOREIGN.items():
         if head.startswith(mark):
@@ -104,11 +111,7 @@ def _rows(path: Path, entry: Entry, head: bytes) -> Rows:
     wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     start = head.decode("utf-16" if wide else "utf-8-sig", "replace")
     shape, rows = _shape(entry, start), None
-    # Of a few numbers in binary, one byte in five at least is no character of a text.
-    body = start.partition("\n")[2].partition(" ")[2][: 4 * shape[1]] if shape else ""
-    first = body.partition("\n")[0].strip()
-    plain = bool(first) and vector_text.numbers_ending(start.split("\n", 2)[1]) >= 1
-    if shape and not (wide or plain) and re.search("[\0-\x08\x0e-\x1f\ufffd]", start):
+    if shape and not wide and _is_binary(start, shape[1]):
         with entry.open() as file:
             rows = _binary(entry.name, file, *shape)
     elif wide or b"\0" not in head:

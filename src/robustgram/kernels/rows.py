@@ -1,5 +1,7 @@
 """Operations on whole rows of the flat matrices. `width` is a multiple of eight."""
 
+from collections.abc import Callable
+
 from .lanes import FLOAT, FLOATS, IDS, INT, LANES, Code, Pointer, Scalar, emitted
 
 CACHE_LINE = 16  # floats
@@ -15,11 +17,18 @@ def prefetch_targets(
         (table + at).prefetch(to_write=False)
 
 
-@emitted(None, FLOATS, INT, INT)
-def prefetch_row(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
-    row = matrix + start
-    with code.loop(width, CACHE_LINE) as d:
-        (row + d).prefetch()
+def _prefetcher(to_write: bool) -> Callable[..., None]:
+    @emitted(None, FLOATS, INT, INT)
+    def prefetch(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
+        row = matrix + start
+        with code.loop(width, CACHE_LINE) as d:
+            (row + d).prefetch(to_write)
+
+    return prefetch
+
+
+# A row that is fetched for writing is taken out of the other cores' caches.
+prefetch_row, prefetch_shared_row = _prefetcher(to_write=True), _prefetcher(to_write=False)
 
 
 @emitted(None, FLOATS, IDS, INT, INT, INT, INT, FLOAT, FLOATS)
@@ -87,32 +96,26 @@ def mix_rows(
             row[d] = abs(mixed).if_below(_NEGLIGIBLE, 0.0, mixed)
 
 
-@emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
-def scale_row(
-    code: Code,
-    target: Pointer,
-    to: Scalar,
-    source: Pointer,
-    start: Scalar,
-    factor: Scalar,
-    width: Scalar,
-) -> None:
-    """A row of target = factor · a row of source"""
-    with code.loop(width, LANES) as d:
-        scaled = (source + start)[d] * code.broadcast(factor)
-        (target + to)[d] = abs(scaled).if_below(_NEGLIGIBLE, 0.0, scaled)
+def _scaler(add: bool) -> Callable[..., None]:
+    @emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
+    def scale(
+        code: Code,
+        target: Pointer,
+        to: Scalar,
+        source: Pointer,
+        start: Scalar,
+        factor: Scalar,
+        width: Scalar,
+    ) -> None:
+        """A row of target becomes, or gains, factor · a row of source."""
+        row, other, times = target + to, source + start, code.broadcast(factor)
+        with code.loop(width, LANES) as d:
+            if add:
+                row[d] = other[d].fma(times, row[d])
+            else:
+                row[d] = abs(scaled := other[d] * times).if_below(_NEGLIGIBLE, 0.0, scaled)
+
+    return scale
 
 
-@emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
-def add_scaled_row(
-    code: Code,
-    target: Pointer,
-    to: Scalar,
-    source: Pointer,
-    start: Scalar,
-    factor: Scalar,
-    width: Scalar,
-) -> None:
-    """A row of target += factor · a row of source"""
-    with code.loop(width, LANES) as d:
-        (target + to)[d] = (source + start)[d].fma(code.broadcast(factor), (target + to)[d])
+scale_row, add_scaled_row = _scaler(add=False), _scaler(add=True)

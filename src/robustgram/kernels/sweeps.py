@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ids, Longs
 from .compiler import kernel
-from .rows import add_scaled_row, prefetch_row, scale_row
+from .rows import add_scaled_row, prefetch_shared_row, scale_row
 
 _AHEAD = 3  # rows between fetching one and using it
 
@@ -31,7 +31,8 @@ def blend(
     for row in range(first, last):
         scale_row(target, row * stride, base, row * stride, retained[row], stride)
         for at in range(offsets[row], offsets[row + 1]):
-            prefetch_row(source, columns[min(at + _AHEAD, len(columns) - 1)] * stride, stride)
+            soon = columns[min(at + _AHEAD, len(columns) - 1)]
+            prefetch_shared_row(source, soon * stride, stride)
             add_scaled_row(target, row * stride, source, columns[at] * stride, values[at], stride)
 
 

@@ -31,6 +31,8 @@ _PILOT: dict[str, Any] = {
     "sparsity": 0.0,
 }
 _RUNG = 3.0  # between the strengths that are tried
+# Held-out likelihood wants more than the best neighbours do, and spelling shrinks too.
+_SHARE, _LONE_SHARE = 0.65, 0.8  # of the best strength, for --shrink with and without spelling
 _LIKENESS = 0.04  # the least mean cosine of words that share a rare n-gram
 
 
@@ -132,30 +134,32 @@ class _Pilot:
         return _spelling_tells(self._training.keys, self._run(-1)[1])
 
 
+def _strength(corpus: Corpus, options: Options, progress: Progress) -> tuple[float, bool]:
+    """And whether spelling tells. Pilots are run only for what is still open."""
+    guess, tells = _guess(corpus, options), True
+    strength = guess / 2 if options.shrink == AUTOMATIC else guess
+    worthwhile = options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]
+    if worthwhile and AUTOMATIC in (options.shrink, options.spelling):
+        progress.say("Trying penalties on held-out text.")
+        try:
+            pilot = _Pilot(corpus, options)
+            strength = pilot.strength() if options.shrink == AUTOMATIC else strength
+            tells = pilot.spelling_tells()
+        except RobustgramError as error:  # such as no pairs in the held-out part
+            progress.say(f"The penalties are guessed, since a trial failed: {error.args[0]}")
+    return strength * min(1.0, (2e6 / len(corpus.ids)) ** 0.5), tells  # more text needs less
+
+
 def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     if options.penalty_power == 0:
         return _filled(options, **_PAPERS)
     if not corpus.spelt or options.shrink == 0:
         options = _filled(options, spelling=0.0)
-    if options.shrink == 0:
-        options = _filled(options, tie=0.0)
-    if AUTOMATIC not in (options.shrink, options.tie, options.spelling):
-        return options
-
-    strength, tells = _guess(corpus, options) / 2, True
-    if options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]:
-        progress.say("Trying penalties on held-out text.")
-        try:
-            pilot = _Pilot(corpus, options)
-            strength, tells = pilot.strength(), pilot.spelling_tells()
-        except RobustgramError as error:  # such as no pairs in the held-out part
-            progress.say(
-                f"The penalties are guessed instead, since a trial failed: {error.args[0]}"
-            )
-    strength *= min(1.0, (2e6 / len(corpus.ids)) ** 0.5)  # more text needs less help
+    strength, tells = _strength(corpus, options, progress)
+    if options.shrink != AUTOMATIC:
+        strength = min(strength, options.shrink / _SHARE)
     options = _filled(options, spelling=_rounded(5 * strength) if tells else 0.0)
-    # Held-out likelihood wants more than the best neighbours do, and spelling shrinks too.
-    share = 0.65 if options.spelling else 0.8
+    share = _SHARE if options.spelling else _LONE_SHARE
     return _filled(options, shrink=_rounded(share * strength), tie=_rounded(strength / 10))
 
 
