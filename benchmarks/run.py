@@ -94,8 +94,8 @@ def factorisations(bench):
 
 
 def defaults(bench):
-    heading("Each method at its defaults on 3M words", "Flags", "Seconds", "MEN", "Score")
-    choices = ["rg", "sg", "cbow", "sg --loss hierarchical", "cbow --loss hierarchical"]
+    heading("The other methods at their defaults on 3M words", "Flags", "Seconds", "MEN", "Score")
+    choices = ["sg", "cbow", "sg --loss hierarchical", "cbow --loss hierarchical"]
     for choice in [*choices, "sg --loss euclidean", "glove", "svd", "hpca", "lsa"]:
         run, scores = bench.train(bench.tokens(3 * 10**6), f"--method {choice}"), bench.scores()
         row(f"`--method {choice}`", run.seconds, scores[1], mean(scores))

@@ -167,8 +167,7 @@ class Options:
     device: str = _option(
         "cpu",
         _TRAINING,
-        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU. So far it has been "
-        "checked only on the host, not on a GPU.",
+        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
         choices=("cpu", "cuda"),
     )
     seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
