@@ -24,7 +24,8 @@ from robustgram import RobustgramError  # noqa: E402
 from robustgram.backends import gpu  # noqa: E402
 from robustgram.options import resolve  # noqa: E402
 from robustgram.progress import Progress  # noqa: E402
-from robustgram.training import read, train_encoded  # noqa: E402
+from robustgram.reading import read  # noqa: E402
+from robustgram.training import train_encoded  # noqa: E402
 
 SETTINGS = {"dim": 100, "window": 5, "sample": 1e-3, "epochs": 5, "lr": 0.025, "center": False}
 CORES = resolve({}).threads

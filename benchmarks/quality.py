@@ -16,7 +16,8 @@ from robustgram.evaluation.scores import score
 from robustgram.methods.likelihood import likelihood
 from robustgram.options import resolve
 from robustgram.progress import Progress
-from robustgram.training import read, train_encoded
+from robustgram.reading import read
+from robustgram.training import train_encoded
 from robustgram.vectors import unit
 
 FASTTEXT = """

@@ -17,7 +17,8 @@ from peers import COLUMNS, beside_gensim, beside_stanford
 
 from robustgram.options import resolve
 from robustgram.progress import Progress
-from robustgram.training import read, train_encoded
+from robustgram.reading import read
+from robustgram.training import train_encoded
 
 SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import robustgram
-from robustgram.corpus.encoded import encode
+from robustgram.corpus.encoder import encode
 from robustgram.options import resolve
 from robustgram.progress import Progress
 

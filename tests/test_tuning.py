@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import robustgram
-from robustgram import RobustgramError, RobustgramWarning, training
+from robustgram import RobustgramError, RobustgramWarning
+from robustgram.corpus import encoder
 from robustgram.corpus.folds import divisible, split
 from robustgram.evaluation import search
 from robustgram.options import resolve
@@ -21,10 +22,25 @@ def test_the_search_climbs_before_it_fills_in(monkeypatch):
         return 100 * fold - (point[0] - 6) ** 2 - (point[1] - 1) ** 2
 
     found = search.Search([9, 9], (4, 4), folds=3)
-    found.run(score, deadline=30, spare=0)
+    found.run(lambda runs: [score(*run) for run in runs], 1, deadline=30, spare=0)
     assert len(clock) == 30
     assert found.ranked()[0] == (6, 1)
     assert found.gains((6, 1)) == [13, 13, 13]
+
+
+@pytest.mark.parametrize("most", [2, 4, 50])
+def test_a_search_in_batches_does_each_run_once(most):
+    done = []
+
+    def scores(runs):
+        assert 0 < len(runs) <= most
+        done.extend(runs)
+        return [100 * fold - (a - 3) ** 2 - b for (a, b), fold in runs]
+
+    found = search.Search([5, 3], (1, 1), folds=3)
+    found.run(scores, most, deadline=np.inf, spare=0)
+    assert len(done) == len(set(done)) == found.planned
+    assert found.gains(found.ranked()[0]) == [5, 5, 5]
 
 
 def test_folds_keep_documents_whole(encoded):
@@ -36,8 +52,8 @@ def test_folds_keep_documents_whole(encoded):
 
 
 def test_the_best_is_found_from_one_reading(corpus_file, topics, monkeypatch):
-    reads, encode = [], training.encode
-    monkeypatch.setattr(training, "encode", lambda *given: reads.append(1) or encode(*given))
+    reads, encode = [], encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda *given: reads.append(1) or encode(*given))
     grid = {"shrink": [0.1, 30, 1e6], "lr": [1e-6, 0.05]}
     result = robustgram.tune(corpus_file, grid, folds=2, refit=True, **FIXED)
     assert (len(reads), len(result.trials)) == (1, 6)

@@ -7,12 +7,20 @@ from ._version import __version__
 from .errors import RobustgramError, RobustgramWarning
 
 if TYPE_CHECKING:
+    from .analysis.alignment import align
+    from .analysis.axes import axis
+    from .analysis.comparison import compare
+    from .analysis.neighbours import stability
+    from .analysis.passages import concordance
+    from .analysis.resampling import bootstrap
     from .counting import count
     from .demonstration import demo
     from .evaluation.likelihood import held_out
     from .evaluation.scores import evaluate
     from .evaluation.sequences import next_item
     from .model import Model, load
+    from .reading import encode
+    from .reports.page import report
     from .training import train
     from .tuning import tune
     from .updating import update
@@ -22,12 +30,20 @@ else:
     _HOMES = {
         "Model": ".model",
         "Vectorizer": ".vectorizer",
+        "align": ".analysis.alignment",
+        "axis": ".analysis.axes",
+        "bootstrap": ".analysis.resampling",
+        "compare": ".analysis.comparison",
+        "concordance": ".analysis.passages",
         "count": ".counting",
         "demo": ".demonstration",
+        "encode": ".reading",
         "evaluate": ".evaluation.scores",
         "held_out": ".evaluation.likelihood",
         "load": ".model",
         "next_item": ".evaluation.sequences",
+        "report": ".reports.page",
+        "stability": ".analysis.neighbours",
         "train": ".training",
         "tune": ".tuning",
         "update": ".updating",
@@ -48,12 +64,20 @@ __all__ = [
     "RobustgramWarning",
     "Vectorizer",
     "__version__",
+    "align",
+    "axis",
+    "bootstrap",
+    "compare",
+    "concordance",
     "count",
     "demo",
+    "encode",
     "evaluate",
     "held_out",
     "load",
     "next_item",
+    "report",
+    "stability",
     "train",
     "tune",
     "update",

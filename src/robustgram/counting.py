@@ -3,13 +3,14 @@
 from typing import Any, NamedTuple
 
 from .arrays import Key
-from .corpus.cooccurrence import Sparse, by_document, by_window
+from .corpus.bands import Sparse
+from .corpus.cooccurrence import by_document, by_window
 from .corpus.sources import Source
 from .errors import UsageError
 from .options import COUNT_OPTIONS, resolve
 from .parallel import Team
 from .progress import Progress
-from .training import announcing, own_tokenizer, read
+from .reading import announcing, own_tokenizer, read
 
 
 class Counts(NamedTuple):

@@ -38,10 +38,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some(items: Sequence[object], most: int = 5) -> str:
+def some(items: Sequence[object], most: int = 5, width: int = 60) -> str:
     """The first few, for a message."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(repr(item)[:60] for item in items[:most]) + more
+    return ", ".join(repr(item)[:width] for item in items[:most]) + more
 
 
 def extra(module: str, name: str, subject: str) -> Any:

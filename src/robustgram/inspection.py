@@ -1,27 +1,27 @@
 """Show a corpus as training would see it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .corpus.encoded import Corpus, encode
+from .corpus.encoded import Corpus
+from .corpus.encoder import encode
 from .corpus.sources import Source
 from .errors import warn
 from .formats.exports import fitted, write_lines
 from .options import Options
 from .progress import Progress
-from .training import announcing
+from .reading import announcing
 
 _SHOWN = 30  # tokens of a line
 
 
 def every_token(source: Source, options: Options, progress: Progress) -> Corpus:
     with announcing(progress):
-        return encode(source, replace(options, min_count=1, drop_top=0), progress)
+        return encode(source, options, progress, every=True)
 
 
 def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:

@@ -9,10 +9,13 @@ def _gigabytes(size: float) -> str:
     return f"{size / 1e9:,.1f} GB"
 
 
+def available() -> int:
+    return psutil.virtual_memory().available
+
+
 def require(size: float, work: str, cure: str) -> None:
-    available = psutil.virtual_memory().available
-    if size > available:
+    if size > (free := available()):
         raise RobustgramError(
             f"{work} needs about {_gigabytes(size)} of memory, "
-            f"and {_gigabytes(available)} is available. {cure}"
+            f"and {_gigabytes(free)} is available. {cure}"
         )

@@ -194,7 +194,7 @@ class Model(KeyedVectors):
         function: Function | None = None,
     ) -> "Corpus":
         """New text, cut as this model's was. Without a tokenizer, it is split at white space."""
-        from .corpus.encoded import encode_like
+        from .corpus.encoder import encode_like
 
         folding = replace(self._folding, function=function or self._function)
         return encode_like(folding, source, options, progress or Progress(), whole)

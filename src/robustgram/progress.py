@@ -40,6 +40,9 @@ class Progress:
         self._live = self._console.is_jupyter or bool(sys.stderr and sys.stderr.isatty())
         self._shown = self._live if shown is None else shown
 
+    def __reduce__(self) -> tuple[type["Progress"], tuple[()]]:
+        return Progress, ()  # a copy in another process shows nothing
+
     def say(self, text: str) -> None:
         if self._shown:
             print(text, file=sys.stderr, flush=True)

@@ -13,8 +13,8 @@ from .evaluation.paper.runs import Runner
 from .formats import destination
 from .options import Options
 from .progress import Progress
-from .report.figures import require_matplotlib
-from .training import announcing, read
+from .reading import announcing, read
+from .reports.figures import require_matplotlib
 
 
 def _read_tests(folder: Path) -> dict[str, Judgements]:
@@ -43,7 +43,7 @@ def reproduce(
     progress: Progress,
 ) -> Results:
     require_matplotlib()
-    from .report.paper import draw
+    from .reports.paper import draw
 
     tests = _read_tests(test_folder)
     destination.make_folder(folder)

@@ -1,8 +1,7 @@
 """Wire the stages together: read and encode a corpus, fit a method, and make a model."""
 
-import time
+import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -14,19 +13,19 @@ import numpy as np
 from . import guidance
 from ._version import __version__
 from .arrays import Floats
-from .backends import gpu
-from .corpus.encoded import Corpus, encode
+from .checkpoints import Checkpoint
+from .corpus.encoded import Corpus
 from .corpus.sources import Source
 from .errors import UsageError, counted
 from .formats.model_file import Contents
-from .kernels.compiler import announcing_compilation
 from .methods import defaults
 from .methods.fit import Fit, Guidance, Start
 from .model import Model, load
-from .options import AUTOMATIC, METHODS, WINDOW_METHODS, Options, flag, resolve
+from .options import AUTOMATIC, CHECKPOINT_EVERY, METHODS, WINDOW_METHODS, Options, flag, resolve
 from .progress import Progress
+from .reading import announcing, own_tokenizer, read
 from .spelling import serving_map
-from .text.folding import Function
+from .vectors import Lexicon
 
 
 @dataclass
@@ -48,7 +47,14 @@ OnEpoch: TypeAlias = Callable[[Epoch], object] | None
 
 
 def train(
-    corpus: Source, *, progress: bool | None = None, on_epoch: OnEpoch = None, **options: Any
+    corpus: Source,
+    *,
+    progress: bool | None = None,
+    on_epoch: OnEpoch = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_every: float = CHECKPOINT_EVERY,
+    resume: bool = False,
+    **options: Any,
 ) -> Model:
     """Learn word vectors from a corpus.
 
@@ -56,45 +62,21 @@ def train(
     `options` are the flags of `robustgram train` with underscores, such as `method="sg"`,
     `dim=300` or `min_count=2`. `progress` is shown by default on a terminal or in a notebook.
     `on_epoch` is called after each epoch with its `number`, `loss` and `model`, and stops the run
-    by returning True.
+    by returning True. The state is saved in the file `checkpoint` every so many seconds, until
+    the run ends, and `resume` goes on from there.
     """
-    trainer = Trainer(options, Progress(progress))
-    if on_epoch and not trainer.options.epochs:
-        raise UsageError(f"{METHODS[trainer.options.method]} has no epochs. Leave out on_epoch.")
-    with announcing(trainer.progress):
-        encoded = read(corpus, trainer.options, trainer.progress, trainer.function)
-        return trainer(encoded, on_epoch=on_epoch)
-
-
-def announcing(progress: Progress) -> AbstractContextManager[None]:
-    notice = "Compiling for this processor. It takes a few seconds, on the first run only."
-    return announcing_compilation(lambda: progress.say(notice))
-
-
-def read(
-    source: Source, options: Options, progress: Progress, function: Function | None = None
-) -> Corpus:
-    if options.device == "cuda":
-        gpu.cupy()  # its absence is reported before a long read
-    start = time.monotonic()
-    corpus = encode(source, options, progress, function)
-    progress.say(
-        f"Read {counted(corpus.tokens_read, 'token')} in {time.monotonic() - start:.2f} s. "
-        f"The vocabulary of {counted(len(corpus.keys), 'word')} covers "
-        f"{len(corpus.ids) / corpus.tokens_read:.1%} of them."
-    )
-    return corpus
-
-
-def own_tokenizer(given: dict[str, Any]) -> tuple[dict[str, Any], Function | None]:
-    """A function cannot be stored among the options, so it is taken out of them."""
-    if callable(function := given.get("tokenizer")):
-        return {**given, "tokenizer": None}, function
-    return given, None
+    if resume and not checkpoint:
+        raise UsageError("resume needs the file to go on from. Name it with checkpoint=.")
+    display = Progress(progress)
+    keeper = Checkpoint(checkpoint, checkpoint_every, resume, display) if checkpoint else None
+    model = Trainer(options, display).on_text(corpus, on_epoch, keeper)
+    if keeper:
+        keeper.remove()
+    return model
 
 
 class Trainer:
-    """Options, with the files that they name. Those are read once, and before any corpus."""
+    """Options, with their synonyms and starting vectors. Those are read once, before any corpus."""
 
     def __init__(self, given: dict[str, Any], progress: Progress) -> None:
         given, self.function = own_tokenizer(given)
@@ -110,6 +92,23 @@ class Trainer:
             options = replace(options, dim=dim)
         self.options = options
 
+    def require_trainable(self) -> None:
+        """For one run at a time. Many can be spread over Ray whatever their method."""
+        if self.options.on_ray and self.options.method not in WINDOW_METHODS:
+            name = METHODS[self.options.method]
+            raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
+
+    def on_text(self, source: Source, on_epoch: OnEpoch, keeper: Checkpoint | None) -> Model:
+        options, name = self.options, METHODS[self.options.method]
+        if on_epoch and not options.epochs:
+            raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
+        self.require_trainable()
+        if keeper:
+            keeper.require_same(options)
+        with announcing(self.progress):
+            corpus = read(source, options, self.progress, self.function)
+            return self(corpus, on_epoch=on_epoch, keeper=keeper)
+
     def __call__(
         self,
         corpus: Corpus,
@@ -117,11 +116,10 @@ class Trainer:
         *,
         start: Start | None = None,
         on_epoch: OnEpoch = None,
+        keeper: Checkpoint | None = None,
     ) -> Model:
         options, synonyms = options or self.options, None
-        if self._synonyms or self._init is not None:
-            nothing = np.zeros((len(corpus.keys), 0), np.float32)  # a model only to look words up
-            words = _model(corpus, options, Fit({"inputs": nothing, "outputs": nothing}))
+        words = Lexicon(corpus.keys, corpus.folding.fold)
         if self._synonyms:
             name = options.synonyms
             synonyms = guidance.synonym_pairs(self._synonyms, words._meant, name, self.progress)
@@ -134,7 +132,9 @@ class Trainer:
                 f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
                 f"which make up {share:.1%} of the text."
             )
-        return train_encoded(corpus, options, self.progress, Guidance(start, synonyms), on_epoch)
+        return train_encoded(
+            corpus, options, self.progress, Guidance(start, synonyms), on_epoch, keeper
+        )
 
 
 def _served(fit: Fit, options: Options) -> Floats:
@@ -151,7 +151,7 @@ def _served(fit: Fit, options: Options) -> Floats:
 def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
     record = {
         "version": __version__,
-        "options": options.used(),
+        "options": options.used() | dict(corpus.read_with),
         "tokenizer": corpus.folding.record(),
         "corpus": {
             "name": corpus.name,
@@ -171,18 +171,28 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
     return Model(contents, corpus.folding.function)
 
 
+def describe_choices(given: Options, chosen: Options) -> str:
+    """To follow another sentence."""
+    flags = [f"{flag(k)} {v:g}" for k, v in vars(chosen).items() if v != getattr(given, k)]
+    return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
+
+
 def train_encoded(
     corpus: Corpus,
     given: Options,
     progress: Progress,
     steering: Guidance = Guidance(),  # noqa: B008 (it is frozen)
     on_epoch: OnEpoch = None,
+    keeper: Checkpoint | None = None,
 ) -> Model:
-    options = defaults.choose(corpus, given, progress)
-    chosen = [f"{flag(k)} {v:g}" for k, v in vars(options).items() if v != getattr(given, k)]
+    options = defaults.choose(corpus, keeper.begin(corpus, given) if keeper else given, progress)
+    if keeper:
+        keeper.start_clock(options)
     place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
-    choices = f" Chosen for this corpus: {' '.join(chosen)}" if chosen else ""
-    progress.say(f"Method: {METHODS[options.method]}, on {place}.{choices}")
+    place = "Ray" if options.on_ray else place
+    progress.say(
+        f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
+    )
 
     def model(fit: Fit) -> Model:
         return _model(corpus, options, fit, steering.start)
@@ -193,5 +203,5 @@ def train_encoded(
 
     name = "window" if options.method in WINDOW_METHODS else options.method
     method = import_module(f".methods.{name}", __package__)
-    descent = [replace(steering, watch=watch)] if options.epochs else []
+    descent = [replace(steering, watch=watch, keeper=keeper)] if options.epochs else []
     return model(method.fit(corpus, options, progress, *descent))

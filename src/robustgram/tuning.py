@@ -5,7 +5,6 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from numbers import Integral, Real
 from pathlib import Path
 from statistics import mean, stdev
@@ -13,25 +12,28 @@ from typing import Any
 
 import numpy as np
 
-from .corpus.encoded import Corpus, choose_words
+from .corpus.encoded import Corpus
+from .corpus.encoder import encode_like
 from .corpus.folds import divisible, split
 from .corpus.sources import Source
 from .errors import RobustgramError, UsageError, counted, warn
-from .evaluation.judgements import read_judgements
+from .evaluation.judgements import Judgements, read_judgements
 from .evaluation.likelihood import predictor
 from .evaluation.scores import score
-from .evaluation.search import Point, Search
+from .evaluation.search import Point, Run, Search
 from .evaluation.sequences import measure
 from .methods import defaults
 from .methods.fit import DivergenceError
 from .methods.likelihood import likelihood
 from .model import Model
-from .options import OPTIONS, TEXT_OPTIONS, WINDOW_METHODS, Options, flag, resolve
+from .options import MACHINE_OPTIONS, OPTIONS, TEXT_OPTIONS, WINDOW_METHODS, Options, flag, resolve
 from .progress import Progress
-from .training import Trainer, announcing, own_tokenizer, read
+from .reading import announcing, own_tokenizer, read
+from .runs import Place, spread
+from .training import Trainer
 
 _VOCABULARY = "min_count", "drop_top"
-_UNTUNABLE = {*TEXT_OPTIONS, "method", "loss", "threads", "device"} - {*_VOCABULARY}
+_UNTUNABLE = {*TEXT_OPTIONS, "method", "loss", *MACHINE_OPTIONS} - {*_VOCABULARY}
 # These change what is predicted, or leave the predictions as they are.
 _UNLIKE = "window", "sample", "ns_exponent", "vectors", "center", *_VOCABULARY
 _FACTORS = {"shrink": (0, 1 / 3, 1, 3, 9), "spelling": (0, 1 / 3, 1, 3), "tie": (0, 1, 10)}
@@ -55,10 +57,10 @@ class Tuning:
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the gains over each pair of options, as PNG, SVG or PDF."""
-        from .report import figures
+        from .reports import figures
 
         figures.check(Path(path))
-        from .report.surface import draw
+        from .reports.surface import draw
 
         draw([(trial.options, trial.gain) for trial in self.trials], self.measure, Path(path))
 
@@ -85,7 +87,7 @@ def _penalty_axes(start: Options, given: dict[str, Any]) -> dict[str, list[float
     scale = start.shrink or 0.3
     middles = {"shrink": scale, "spelling": start.spelling, "tie": start.tie}
     return {
-        name: sorted({float(f"{middle * factor:.2g}") for factor in _FACTORS[name]})
+        name: sorted({defaults.rounded(middle * factor) for factor in _FACTORS[name]})
         for name, middle in middles.items()
         if start.method == "rg" and middle and given.get(name) is None
     }
@@ -98,25 +100,21 @@ def _nearest(values: list[Any], wanted: Any) -> int:
 
 
 def _judge(
-    test: Path | None, sequences: Source | None, options: Options
+    judgements: Judgements | None, sequences: Source | None, corpus: Corpus, options: Options
 ) -> tuple[str, Callable[[Model, Corpus], float]]:
     """The measure's name, and its value for a model and held-out text."""
-    if sequences is not None:
-        read_once: list[Corpus] = []
+    if sequences is not None:  # they are read here, since workers may not have the file
+        reading = replace(options, metadata="", where=())
+        text = encode_like(corpus.folding, sequences, reading, Progress())
 
         def mrr(model: Model, held: Corpus) -> float:
-            read_once[:] = read_once or [
-                model._tokens(sequences, model._reading(encoding=options.encoding))
-            ]
-            return measure(model, read_once[0], 1, among=set(held.keys)).mrr
+            return measure(model, text, 1, among=set(held.keys)).mrr
 
         return "MRR of the next item", mrr
-    if not test:
-        if options.method not in WINDOW_METHODS:
-            raise UsageError(f"--method {options.method} has no held-out likelihood. Give --test.")
+    if not judgements:
         name = "held-out log-likelihood"
         return name, lambda model, held: likelihood(predictor(model), held, exact=False).sampled
-    judgements = read_judgements(test)
+    test = judgements.path
 
     def on_shared_words(model: Model, held: Corpus) -> float:
         found = score(model, judgements, among=set(held.keys))
@@ -173,8 +171,10 @@ def tune(
         {**own_tokenizer(options)[0], "init": trainer.options.init or None},
         likely=not test and next_item is None,
     )
-    judged_by, judge = _judge(Path(test) if test else None, next_item, trainer.options)
-    if trainer.options.method != "rg" and not axes:
+    judgements, method = read_judgements(Path(test)) if test else None, trainer.options.method
+    if not test and next_item is None and method not in WINDOW_METHODS:
+        raise UsageError(f"--method {method} has no held-out likelihood. Give --test.")
+    if method != "rg" and not axes:
         raise UsageError("Only Robust Gram has penalties to search. Name an option with --try.")
 
     def limits(low: Callable[..., int]) -> dict[str, Any]:
@@ -183,6 +183,7 @@ def tune(
     with announcing(display):
         least = replace(trainer.options, min_count=limits(min)["min_count"], drop_top=0)
         whole = divisible(read(corpus, least, display, trainer.function))
+        judged_by, judge = _judge(judgements, next_item, whole, replace(least, **whole.read_with))
         start = defaults.choose(whole, trainer.options, display)
         axes = _penalty_axes(start, options) | axes
         if not axes:
@@ -192,28 +193,37 @@ def tune(
         def settings(point: Point) -> dict[str, Any]:
             return {name: axes[name][place] for name, place in zip(axes, point, strict=True)}
 
-        @lru_cache(maxsize=2)
-        def parts(fold: int, min_count: int, drop_top: int) -> tuple[Corpus, Corpus]:
-            words = replace(start, min_count=min_count, drop_top=drop_top)
-            return split(whole, places != fold, places == fold, words)
+        recent: dict[tuple[int, ...], tuple[Corpus, Corpus]] = {}
 
-        def run(point: Point, fold: int) -> float:
-            chosen = replace(start, **settings(point))
+        def parts(fold: int, min_count: int, drop_top: int) -> tuple[Corpus, Corpus]:
+            if (key := (fold, min_count, drop_top)) not in recent:
+                for old in list(recent)[:-1]:
+                    del recent[old]
+                words = replace(start, min_count=min_count, drop_top=drop_top)
+                recent[key] = split(whole, places != fold, places == fold, words)
+            return recent[key]
+
+        def run(job: Run, place: Place) -> float:
+            (point, fold), chosen = job, place.options(replace(start, **settings(job[0])))
             try:
                 model = trainer(parts(fold, chosen.min_count, chosen.drop_top)[0], chosen)
                 # The smallest vocabulary searched has the words that all runs share.
-                found = judge(model, parts(fold, *limits(max).values())[1])
+                return judge(model, parts(fold, *limits(max).values())[1])
             except DivergenceError:
                 if point == origin:
                     raise
-                found = -math.inf
-            shown = " ".join(f"{flag(name)} {value}" for name, value in settings(point).items())
-            display.say(f"Fold {fold + 1}, {shown}: {found:.4f}".replace("-inf", "diverged"))
+                return -math.inf
+
+        def scores(jobs: list[Run]) -> list[float]:
+            for (point, fold), value in zip(jobs, found := runs.do(jobs), strict=True):
+                shown = " ".join(f"{flag(name)} {v}" for name, v in settings(point).items())
+                display.say(f"Fold {fold + 1}, {shown}: {value:.4f}".replace("-inf", "diverged"))
             return found
 
         origin = tuple(_nearest(values, getattr(start, name)) for name, values in axes.items())
         search = Search([len(values) for values in axes.values()], origin, folds)
-        search.run(run, began + budget, refit * folds / (folds - 1))
+        with spread(run, start) as runs:
+            search.run(scores, runs.width, began + budget, refit * folds / (folds - 1))
         trials = _trials(search, settings)
         if len(trials) == 1 < search.planned // folds:
             warn(f"{budget:g} seconds allowed one run, so nothing was compared. Raise --budget.")
@@ -222,5 +232,5 @@ def tune(
         best, model = replace(start, **trials[0].options), None
         if refit:
             trainer.progress = display
-            model = trainer(whole.of_words(choose_words(whole.counts, best, whole.name)), best)
+            model = trainer(whole.limited(best), Place(best.threads).options(best))
     return Tuning(judged_by, trials, best.used(), model)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Key, Longs
-from .corpus.encoded import Corpus, choose_words
+from .corpus.encoded import Corpus
 from .corpus.sources import Source
 from .errors import RobustgramError, UsageError, counted, some
 from .guidance import raw_vectors
@@ -23,7 +23,8 @@ from .options import (
     flag,
 )
 from .progress import Progress
-from .training import OnEpoch, Trainer, announcing, own_tokenizer
+from .reading import announcing, check_machines, own_tokenizer
+from .training import OnEpoch, Trainer
 
 
 def _merged(model: Model, text: Corpus, options: Options) -> tuple[Corpus, Longs, list[Key], int]:
@@ -88,11 +89,10 @@ def update(
     if not isinstance(model, Model):
         chosen = replace(chosen, init=os.fspath(model))
 
+    check_machines(chosen)
     with announcing(display):
         text = old._tokens(corpus, chosen, display, function=function)
-        text = text.of_words(
-            choose_words(text.counts, replace(chosen, min_count=1, drop_top=0), text.name)
-        )
+        text = text.limited(replace(chosen, min_count=1, drop_top=0))
         merged, rows, added, dropped = _merged(old, text, chosen)
         display.say(
             f"Read {counted(text.tokens_read, 'token')}. Added {counted(len(added), 'word')}"

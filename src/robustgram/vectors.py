@@ -1,7 +1,7 @@
 """Look-up and queries. The names and results are those of gensim's `KeyedVectors`."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias, overload
 
@@ -223,3 +223,14 @@ class Vectors:
 
         found = difflib.get_close_matches(word, alike, n=200, cutoff=0.66)
         return [alike[other] for other in sorted(found, key=remoteness)[:3]]
+
+
+class Lexicon(Vectors):
+    """Words alone, which are looked up as a model's are."""
+
+    def __init__(self, keys: list[Key], fold: Callable[[str], str]) -> None:
+        super().__init__(keys, np.zeros((len(keys), 0), np.float32))
+        self._folder = fold
+
+    def _fold(self, word: str) -> str:
+        return self._folder(word)

@@ -109,8 +109,7 @@ def test_shards_give_the_windows_of_the_whole(cuda_device, encoded, monkeypatch)
 
     def totals():
         backend, *_ = started(corpus, 100, method="sg", window=4, sample=0.01)
-        pieces = cut_lines(corpus.lines, backend.grain.piece)
-        chunks = list(shuffled(pieces, backend.grain, random))
+        chunks = list(shuffled(corpus, backend.grain, random))
         outcomes = list(backend.train(Job(chunk, 0.0, 0.0, 3, 4) for chunk in chunks))
         return len(chunks), np.sum([(o.work, o.loss, o.predictions) for o in outcomes], axis=0)
 

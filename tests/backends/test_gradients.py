@@ -1,5 +1,7 @@
 """One small step through the whole back end moves against the loss's numerical gradient."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import log_expit, logsumexp
@@ -10,7 +12,7 @@ from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines
 from robustgram.corpus.huffman import huffman
-from robustgram.methods.window import make_task
+from robustgram.methods import window
 from robustgram.options import resolve
 from robustgram.parallel import Team
 
@@ -25,11 +27,14 @@ def path(parents, word):
         step = parents[size + step // 2]
 
 
-@pytest.mark.parametrize("loss", ["negative", "hierarchical", "softmax", "euclidean"])
+@pytest.mark.parametrize("loss", ["negative", "hierarchical", "softmax", "euclidean", "groups"])
 @pytest.mark.parametrize("method", ["rg", "sg", "cbow"])
 def test_the_step_follows_the_gradient(
-    encoded, numerical_gradient, cuda_targets, device, loss, method
+    encoded, numerical_gradient, cuda_targets, device, loss, method, monkeypatch
 ):
+    if loss == "groups":
+        monkeypatch.setattr(window, "GROUPED", 0)
+        loss = "negative"
     if device == "cuda" and loss != "negative":
         with pytest.raises(RobustgramError, match="--loss negative"):
             resolve({"method": method, "loss": loss, "device": device})
@@ -38,14 +43,17 @@ def test_the_step_follows_the_gradient(
     penalties |= {"tie": 0.3} if penalties and loss != "hierarchical" else {}
     corpus = encoded([[0, 1, 2, 0, 3, 1, 0, 4], [2, 0, 5]])
     options = resolve({"method": method, "loss": loss, "window": 2, "sample": 0, **penalties})
-    task, size = make_task(corpus, options), len(corpus.keys)
+    task, size = window.make_task(corpus, replace(options, device=device)), len(corpus.keys)
     job = Job(Chunk(cut_lines(corpus.lines), 0, len(corpus.ids)), RATE, RATE, 3, 4)
     words, windows = threads.lay_windows(task, job)
     if device == "cuda":
         targets, weights = cuda_targets(task.against, 4, range(len(windows)), corpus.ids)
+        labels = np.eye(6)[0]
     elif options.negative:
-        _, targets, _, weights = threads.choose_targets(task.against, 4, words, windows)
-        targets, weights = targets.reshape(-1, 6), weights.reshape(-1, 6)
+        _, targets, labels, weights = threads.choose_targets(task, 4, words, windows)
+        labels, each = labels[: task.group + 5], (-1, task.group + 5)
+        targets = np.repeat(targets.reshape(each), task.group, axis=0)
+        weights = weights.reshape(task.group, *each).swapaxes(0, 1).reshape(each)
     parents = huffman(corpus.counts)
 
     def cost(h, y, biases, number, word):
@@ -56,7 +64,7 @@ def test_the_step_follows_the_gradient(
                 log_expit((2 * turn - 1) * y[node] @ h) for node, turn in path(parents, word)
             )
         scores = y @ h if loss == "negative" else biases - ((y - h) ** 2).sum(axis=1)
-        return -weights[number] @ log_expit((2 * np.eye(6)[0] - 1) * scores[targets[number]])
+        return -weights[number] @ log_expit((2 * labels - 1) * scores[targets[number]])
 
     def fit(point, stretch_from=None):
         (x, y), biases, total = point[:, :, :DIM], point[1, :, DIM], 0

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from robustgram.kernels import compiler
+from robustgram.kernels.sampling import target_drawer
 from robustgram.kernels.windows import trainer
 
 PROGRAM = """
@@ -58,6 +59,8 @@ def test_a_full_disk_or_no_writable_folder_costs_only_time(run, function):
     assert run() == ["compiling", "1"]
 
 
-def test_the_two_training_loops_have_their_own_names():
+def test_the_variants_of_a_kernel_have_their_own_names():
     """Numba links cached code by name, so twins compiled in two processes could be confused."""
-    assert trainer(False).py_func.__qualname__ != trainer(True).py_func.__qualname__
+    loops = trainer(False, 1), trainer(True, 1), trainer(False, 3)
+    variants = *loops, target_drawer(1, 8), target_drawer(3, 8)
+    assert len({variant.py_func.__qualname__ for variant in variants}) == len(variants)

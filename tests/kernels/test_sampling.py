@@ -1,4 +1,4 @@
-from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,11 +22,13 @@ def corpus(encoded):
 
 
 @pytest.mark.parametrize(("window", "sample"), [(1, 0), (5, 0), (5, 1e-3), (30, 1e-5)])
-def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sample):
-    task = make_task(corpus, resolve({"window": window, "sample": sample}))
+@pytest.mark.parametrize(("group", "chunks"), [(1, 9), (3, 1)])
+def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sample, group, chunks):
+    task = replace(make_task(corpus, resolve({"window": window, "sample": sample})), group=group)
     bits = splitmix(7, np.arange(len(corpus.ids)))
     kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep[corpus.ids]
     reaches = 1 + (bits >> np.uint64(32)).astype(int) * window // CERTAIN
+    reaches[kept] = np.repeat(reaches[kept][::group], group)[: kept.sum()]
     expected = []
     for line in np.split(np.arange(len(kept)), corpus.lines[1:-1]):
         places = line[kept[line]]
@@ -35,7 +37,7 @@ def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sam
             expected.append((ids[max(i - reach, 0) : i], ids[i], ids[i + 1 : i + 1 + reach]))
 
     found = []
-    for pieces in np.array_split(cut_lines(corpus.lines), 9):
+    for pieces in np.array_split(cut_lines(corpus.lines), chunks):
         words, windows = (part.tolist() for part in lay_windows(task, job_of(pieces)))
         found += [(words[a:b], words[b], words[b + 1 : c]) for a, b, c in windows]
     assert found == expected
@@ -61,25 +63,22 @@ def test_the_alias_table_holds_the_distribution(seed):
 
 
 @pytest.mark.parametrize(("negative", "exponent"), [(1, 0.75), (4, -0.5), (5, 0.75), (14, 0)])
-def test_negatives_follow_the_counts_and_repeats_are_merged(corpus, negative, exponent):
+@pytest.mark.parametrize("group", [1, 3])
+def test_negatives_follow_the_counts_and_spare_the_centre(corpus, negative, exponent, group):
     options = {"negative": negative, "ns_exponent": exponent, "sample": 0, "window": 10}
-    task = make_task(corpus, resolve(options))
-    job = job_of(cut_lines(corpus.lines))
-    words, windows = lay_windows(task, job)
-    spans, targets, labels, weights = choose_targets(task.against, 7, words, windows)
+    task = replace(make_task(corpus, resolve(options)), group=group)
+    words, windows = lay_windows(task, job_of(cut_lines(corpus.lines)))
+    spans, targets, labels, weights = choose_targets(task, 7, words, windows)
+    negatives = targets[spans[:, :1] + group + np.arange(negative)]
 
-    for (start, _, stop), centre in zip(spans[:3000], words[windows[:, 1]], strict=False):
-        assert (targets[start], labels[start:stop].sum(), labels[start]) == (centre, 1, 1)
-        drawn = [word for word in targets[start + 1 : start + 1 + negative] if word != centre]
-        counted = np.repeat(targets[start:stop], weights[start:stop].astype(int))
-        assert Counter(counted) == Counter([centre, *drawn])
-        for tile in range(start, stop, 6):
-            live = targets[tile : min(tile + 6, stop)][weights[tile : min(tile + 6, stop)] > 0]
-            assert len(set(live)) == len(live)
+    for number, centre in enumerate(words[windows[:3000, 1]]):
+        own = slice(*spans[number // group, ::2])
+        weight = weights.reshape(group, -1)[number % group, own].astype(int)
+        assert np.repeat(targets[own], weight * (labels[own] == 1)).tolist() == [centre]
+        drawn = [word for word in negatives[number // group] if word != centre]
+        assert np.repeat(targets[own], weight * (labels[own] == 0)).tolist() == drawn
 
-    negatives = targets[spans[:, :1] + 1 + np.arange(negative)]
     noise = corpus.counts.astype(float) ** exponent
     expected = negatives.size * noise / noise.sum()
     assert (abs(np.bincount(negatives.ravel()) - expected) < 12 * np.sqrt(expected)).all()
-    other = choose_targets(task.against, 8, words, windows)[1]
-    assert (other[:600] != targets[:600]).any()
+    assert (choose_targets(task, 8, words, windows)[1][:600] != targets[:600]).any()

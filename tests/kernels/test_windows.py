@@ -5,8 +5,8 @@ import pytest
 from scipy.special import expit
 
 from robustgram.backends.task import Matrix, aligned_zeros
-from robustgram.kernels.tile import SCRATCH, TILE
-from robustgram.kernels.windows import trainer
+from robustgram.kernels.tile import GROUP, ROWS, TARGETS
+from robustgram.kernels.windows import room_needed, trainer
 
 WORDS = 9  # so few that rows repeat in most windows
 
@@ -18,110 +18,125 @@ def matrices(random, dim, words=WORDS):
     return pair
 
 
-def merged(targets, labels):
-    """The kernel's form: repeats within a tile move their weight to the first place."""
-    rows, merged_labels, weights = list(targets), np.zeros(len(targets)), np.zeros(len(targets))
-    for k, target in enumerate(targets):
-        first = rows.index(target, k - k % TILE)
-        merged_labels[first] += labels[k]
-        weights[first] += 1
-    pad = len(rows) % 2
-    return rows + [0] * pad, [*merged_labels] + [0] * pad, [*weights] + [0] * pad
-
-
 def compiled(
     x, y, steps, average=False, rates=(0.1, 0.1), shrink=0.0, tie=0.0, shares=None,
     biases=None, node_shares=(), stop=0,
 ):  # fmt: skip
-    """Each step is (the window's words, the centre's place among them, targets, labels)."""
-    words, windows, spans, columns = [], [], [], ([], [], [])
-    for window, centre, targets, labels in steps:
-        windows.append([len(words), len(words) + centre, len(words) + len(window)])
-        words += window
-        start = len(columns[0])
-        for column, values in zip(columns, merged(targets, labels), strict=True):
-            column += values
+    """Each step is (words, its windows in those, targets, labels, each window's weights)."""
+    group = len(steps[0][4])
+    words, windows, spans, columns = [], [], [], [[] for _ in range(2 + group)]
+    for text, own, targets, labels, weights in steps:
+        windows += [np.add(window, len(words)) for window in own]
+        words += text
+        start, padding = len(columns[0]), [0] * (-len(targets) % TARGETS[group][0])
+        for column, values in zip(columns, [targets, labels, *weights], strict=True):
+            column += [*values, *padding]
         spans.append([start, start + 1, len(columns[0])])
-    targets, labels, weights = (column + [0] * 8 for column in columns)
-    words.append(0)
+    targets, labels, *weights = (column + [0] * 8 for column in columns)
+    words += range(GROUP)
     laid = np.array(words, np.int32)
-    result = trainer(biases is not None)(
+    result = trainer(biases is not None, group)(
         *(x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width),
-        *(laid, np.array(windows, np.int32), np.array(spans)),
-        *(np.array(targets, np.int32), np.array(labels, "f"), np.array(weights, "f"), average),
+        *(laid, np.array(windows, np.int32), np.array(spans), np.array(targets, np.int32)),
+        *(np.array(labels, "f"), np.array(weights, "f").ravel(), average),
         np.ones(len(x.rows), "f") if shares is None else shares,
         np.array(node_shares, "f"),
-        *(shrink, tie, *rates, aligned_zeros(2 * x.stride + SCRATCH), np.array([stop], np.uint8)),
+        *(shrink, tie, *rates, aligned_zeros(room_needed(x.stride)), np.array([stop], np.uint8)),
     )
     assert laid.tolist() == words
     return result
 
 
+def lone(words, centre, targets, labels):
+    return words, [(0, centre, len(words))], targets, np.array(labels), np.ones((1, len(targets)))
+
+
 def batches(size):
-    """Contexts go six at a time, and the last two batches are about even."""
-    sizes = []
-    while size:
-        sizes.append(size if size <= TILE else {7: 4, 8: 4, 9: 4}.get(size, TILE))
-        size -= sizes[-1]
-    return np.cumsum(sizes)[:-1]
+    """Predictors go six at a time, and the last two batches are about even."""
+    start = 0
+    while left := size - start:
+        stop = start + (left if left <= ROWS else min(ROWS, (left + 1) // 2))
+        yield slice(start, start := stop)
 
 
-def step(h, y, biases, targets, labels, rate):
-    """Move the targets; return the loss and the change to the predictors."""
-    gaps = y[targets] - h[:, None]
-    scores = h @ y[targets].T if biases is None else biases[targets] - (gaps**2).sum(axis=2)
-    gradient = rate * (labels - expit(scores))
-    if biases is None:
-        change = gradient @ y[targets]
-        np.add.at(y, targets, gradient.T @ h)
-    else:
-        change = 2 * np.einsum("jk,jkd->jd", gradient, gaps)
-        np.add.at(y, targets, -2 * np.einsum("jk,jkd->kd", gradient, gaps))
-        np.add.at(biases, targets, gradient.sum(axis=0))
-    return (np.logaddexp(0, scores) - labels * scores).sum(), change
+def step(h, y, biases, targets, labels, weights, rate):
+    """Move the targets, one after another; return the loss and the change to the predictors."""
+    distances = ((y[targets] - h[:, None]) ** 2).sum(axis=2)
+    scores = h @ y[targets].T if biases is None else biases[targets] - distances
+    change = np.zeros_like(h)
+    for target, g in zip(targets, (rate * weights * (labels - expit(scores))).T, strict=True):
+        if biases is None:
+            change += g[:, None] * y[target]
+            y[target] += g @ h
+        else:
+            change += (pulls := 2 * g[:, None] * (y[target] - h))
+            y[target] -= pulls.sum(axis=0)
+            biases[target] += g.sum()
+    return (weights * (np.logaddexp(0, scores) - labels * scores)).sum(), change
 
 
 def plain(x, y, steps, average, rates, shrink, tie, shares, biases):
-    loss = predictions = 0
-    for i, (window, centre, targets, labels) in enumerate(steps):
-        rate = rates[0] + (rates[1] - rates[0]) * i / len(steps)
-        context = np.array([window[0] if j == centre else w for j, w in enumerate(window)][1:], int)
-        tiles = [slice(k, k + TILE) for k in range(0, len(targets), TILE)]
-        if average and len(context):
-            mean = x[context].mean(axis=0, keepdims=True)
-            results = [step(mean, y, biases, targets[tile], labels[tile], rate) for tile in tiles]
-            np.add.at(x, context, sum(change for _, change in results))
-            loss, predictions = loss + sum(cost for cost, _ in results), predictions + 1
-        elif len(context):
-            for rows in np.split(context, batches(len(context))):
+    loss = predictions = done = 0
+    for text, windows, targets, labels, weights in steps:
+        rate = rates[0] + (rates[1] - rates[0]) * done / sum(len(each[1]) for each in steps)
+        text, done, across = np.array(text), done + len(windows), TARGETS[len(weights)][-1]
+        tiles = [slice(k, k + across) for k in range(0, len(targets), across)]
+        places, weights = np.arange(len(text)), weights[: len(windows)]
+        held = np.array([(a <= places) & (places < c) & (places != b) for a, b, c in windows])
+        sizes = held.sum(axis=1)
+        if average:
+            means, own = (
+                held @ x[text] / np.maximum(sizes, 1)[:, None],
+                weights * (sizes > 0)[:, None],
+            )
+            for tile in tiles:
+                cost, change = step(
+                    means, y, biases, targets[tile], labels[tile], own[:, tile], rate
+                )
+                np.add.at(x, text, held.T @ change)
+                loss += cost
+        elif sizes.any():
+            live = np.array(windows)[sizes > 0]
+            order = places[live[:, 0].min() : live[:, 2].max()]
+            if len(steps[0][4]) == 1:  # the first word takes the centre's place
+                order = np.where(order == windows[0][1], order[0], order)[1:]
+            for rows in (order[batch] for batch in batches(len(order))):
                 for tile in tiles:
-                    cost, change = step(x[rows], y, biases, targets[tile], labels[tile], rate)
-                    np.add.at(x, rows, change)
+                    own = held.T[rows] @ weights[:, tile]
+                    cost, change = step(
+                        x[text[rows]], y, biases, targets[tile], labels[tile], own, rate
+                    )
+                    np.add.at(x, text[rows], change)
                     loss += cost
-            predictions += len(context)
-        v = window[centre]
-        total = (x[v] + y[v]) * np.exp(-2 * shrink * rate * shares[v])
-        difference = (x[v] - y[v]) * np.exp(-(2 * shrink + 4 * tie) * rate * shares[v])
-        x[v], y[v] = (total + difference) / 2, (total - difference) / 2
+        predictions += np.count_nonzero(sizes) if average else sizes.sum()
+        for v in (text[centre] for _, centre, _ in windows):
+            total = (x[v] + y[v]) * np.exp(-2 * shrink * rate * shares[v])
+            difference = (x[v] - y[v]) * np.exp(-(2 * shrink + 4 * tie) * rate * shares[v])
+            x[v], y[v] = (total + difference) / 2, (total - difference) / 2
     return loss, predictions
 
 
-def random_step(random, contexts, negative):
-    window = random.integers(WORDS, size=contexts + 1).tolist()
-    centre = int(random.integers(len(window)))
-    targets = [window[centre], *random.integers(WORDS, size=negative).tolist()]
-    return window, centre, targets, np.eye(1 + negative)[0]
+def random_step(random, size, negative, group=1, present=None):
+    """`present` windows on so many words. A group's need not overlap, or have any context."""
+    text = random.integers(WORDS, size=size).tolist()
+    centres = random.integers(size, size=present or group)
+    windows = [(random.integers(c + 1), c, random.integers(c, size) + 1) for c in centres]
+    windows = windows if group > 1 else [(0, centres[0], size)]
+    targets = random.integers(WORDS, size=group + negative).tolist()
+    weights = np.hstack([np.eye(group), random.random((group, negative)) < 0.9])
+    return text, windows, targets, np.arange(group + negative) < group, weights
 
 
 @pytest.mark.parametrize("dim", [1, 7, 8, 17, 100, 301])
 @pytest.mark.parametrize("negative", [1, 2, 3, 5, 6, 15])
 @pytest.mark.parametrize("average", [False, True])
 @pytest.mark.parametrize(("shrink", "tie"), [(0.0, 0.0), (0.4, 0.0), (0.0, 0.9), (30.0, 7.0)])
-@pytest.mark.parametrize("euclidean", [False, True])
-def test_matches_numpy(dim, negative, average, shrink, tie, euclidean):
+@pytest.mark.parametrize(("euclidean", "group"), [(False, 1), (True, 1), (False, GROUP)])
+def test_matches_numpy(dim, negative, average, shrink, tie, euclidean, group):
     random = np.random.default_rng([dim, negative])
     x, y = matrices(random, dim)
-    steps = [random_step(random, contexts, negative) for contexts in [*range(15), 23]]
+    steps = [random_step(random, size, negative, group) for size in [*range(1, 16), 24]]
+    steps.append(random_step(random, 5, negative, group, present=1))
     settings = average, (0.02, 0.005), shrink, tie, random.random(WORDS, np.float32)
     plain_x, plain_y = x.rows.astype(float), y.rows.astype(float)
     biases = random.normal(4.5 * dim**0.5, 1, WORDS).astype("f") if euclidean else None
@@ -143,14 +158,14 @@ def test_one_pass_descends_the_papers_objective(numerical_gradient):
     x, y = matrices(random, 3, words=4)
     line = [0, 1, 2, 0, 3, 1, 0]
     steps = [
-        (line[max(i - 1, 0) : i + 2], min(i, 1), [word, (word + 1) % 4], np.array([1, 0]))
+        lone(line[max(i - 1, 0) : i + 2], min(i, 1), [word, (word + 1) % 4], [1, 0])
         for i, word in enumerate(line)
     ]
 
     def objective(both):
         xs, ys = both
         total = shrink * (both**2).sum() + tie * ((xs - ys) ** 2).sum()
-        for window, centre, (word, noise), _ in steps:
+        for window, ((_, centre, _),), (word, noise), *_ in steps:
             h = xs[np.delete(window, centre)]
             total -= np.log(expit(h @ ys[word])).sum() + np.log(expit(-h @ ys[noise])).sum()
         return total
@@ -166,7 +181,7 @@ def test_one_pass_descends_the_papers_objective(numerical_gradient):
 def test_extreme_scores_give_the_true_loss(score):
     x, y = Matrix.zeros(2, 1), Matrix.zeros(2, 1)
     x.rows[0], y.rows[1] = 1, score
-    loss, _ = compiled(x, y, [([0, 1], 1, [1], [1])])
+    loss, _ = compiled(x, y, [lone([0, 1], 1, [1], [1])])
     assert loss == pytest.approx(np.logaddexp(0, -score), rel=1e-5, abs=2e-5)
     assert y.rows[1, 0] == pytest.approx(score + 0.1 * expit(-score), rel=1e-5)
 

@@ -35,13 +35,15 @@ def test_the_pilot_finds_the_top_of_the_likelihood(encoded, monkeypatch):
     monkeypatch.setattr(defaults._Pilot, "_train", lambda _, rung: (-((rung + 1.7) ** 2), None))
     corpus, options = encoded(made_up(True)), resolve({"window": 5, "sample": 0})
     expected = defaults._guess(corpus, options) * 3**-1.7
-    assert defaults._Pilot(corpus, options).strength() == pytest.approx(expected)
+    assert defaults._Pilot(
+        corpus, options, defaults._guess(corpus, options)
+    ).strength() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("words", [5, 500, 50_000])
 def test_subsampling_leaves_a_small_vocabulary_enough(words):
     counts = 10**7 // np.arange(1, words + 1)
-    assert keep_chances(counts, defaults._sample(counts)) @ counts > 0.35 * counts.sum()
+    assert keep_chances(counts, defaults._subsampling(counts)) @ counts > 0.35 * counts.sum()
 
 
 def test_choices_are_printed_and_stored_and_flags_win(corpus_file, capsys):

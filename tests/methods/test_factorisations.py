@@ -5,7 +5,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.methods import factorisation
+from robustgram.corpus import bands
 
 PLAIN = {"dim": 4, "center": False, "min_count": 1}
 pytestmark = pytest.mark.filterwarnings("ignore:divide by zero")
@@ -19,7 +19,7 @@ def lines():
 
 @pytest.fixture(autouse=True)
 def several_bands(monkeypatch):
-    monkeypatch.setattr(factorisation, "_BAND", 200)
+    monkeypatch.setattr(bands, "BAND", 200)
 
 
 def assert_factorises(model, matrix, power):

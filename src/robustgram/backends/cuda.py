@@ -11,6 +11,7 @@ from ..arrays import Floats, Longs
 from ..corpus.chunks import Grain
 from ..corpus.encoded import Corpus
 from ..kernels.sampling import CERTAIN, alias_shares
+from ..spool import blocks
 from . import gpu
 from .task import Job, Noise, Outcome, Parameters, Task
 
@@ -40,7 +41,7 @@ def paces(corpus: Corpus, task: Task, noise: Noise, warps: int) -> Floats:
 
 
 class Cuda:
-    width = 1
+    width, stretch = 1, 16
 
     def __init__(self, parameters: Parameters, task: Task, corpus: Corpus, epochs: int) -> None:
         assert isinstance(task.against, Noise)
@@ -50,7 +51,7 @@ class Cuda:
         self._held = range(0)
         inputs, outputs, tokens = parameters.inputs, parameters.outputs, len(task.ids)
         self._macros = {"STRIDE": inputs.stride, "WIDTH": inputs.width, "AVERAGE": +task.average}
-        reach = min(task.window, int(np.diff(corpus.lines).max()))
+        reach = min(task.window, max(int(np.diff(ends).max()) for ends in blocks(corpus.lines, 1)))
         room = 2 * (PIECE + reach + WARP)
 
         with gpu.explained():
@@ -59,7 +60,7 @@ class Cuda:
             self._ids = self._cupy.empty(min(tokens, SHARD + PIECE + 2 * MARGIN), np.int32)
             rooms = self._cupy.empty(self._warps * room, np.int32)
         effort = max(reach, 5) * max(noise.negative + 1, 6) * max(inputs.width, 4 * WARP)
-        self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD)
+        self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD, mixed=1)
         self.matrices = self.place(inputs.flat, True), self.place(outputs.flat, True)
         self._constants = (
             *self.matrices,

@@ -1,7 +1,8 @@
 """What a back end is given, and what it gives back."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -79,6 +80,7 @@ class Task:
     ids: Ids
     keep: Longs  # each word's chance of surviving subsampling, out of CERTAIN
     window: int
+    group: int  # neighbouring windows that share their reach and their negatives
     average: bool  # predict from the window's mean, rather than from each of its words
     against: Noise | Tree | None  # what a word is told apart from; None means every other word
     euclidean: bool
@@ -86,6 +88,15 @@ class Task:
     tie: float
     shares: Floats  # the part of a word's penalty that each of its occurrences carries
     node_shares: Floats  # likewise for a tree's nodes
+
+    @cached_property
+    def ungrouped(self) -> "Task":
+        return replace(self, group=1)
+
+    @cached_property
+    def short_keep(self) -> Longs:
+        """Without the rare words, which all stay, so that it fits in the fastest cache."""
+        return self.keep[: np.flatnonzero(self.keep != self.keep[-1]).max(initial=-1) + 2]
 
 
 @dataclass(frozen=True)
@@ -104,11 +115,15 @@ class Outcome:
     predictions: int
 
 
+PAUSE = Outcome(0, 0.0, 0)  # among outcomes: no work is under way, so the state may be saved
+
+
 class Backend(Protocol):
     """Made for one task and one set of parameters."""
 
     grain: Grain
     width: int  # the jobs that it does at a time
+    stretch: int  # the jobs that it is given at a time. Only between those can a run be saved.
     matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:

@@ -13,50 +13,59 @@ from ..corpus.chunks import Grain
 from ..corpus.huffman import Tree
 from ..kernels import sweeps
 from ..kernels.lanes import LANES
-from ..kernels.sampling import draw_targets, draw_windows
-from ..kernels.tile import SCRATCH
-from ..kernels.windows import trainer
+from ..kernels.sampling import draw_windows, target_drawer
+from ..kernels.tile import GROUP, TARGETS
+from ..kernels.windows import room_needed, trainer
 from ..parallel import Team
 from . import softmax
 from .hot_nodes import HotNodes
-from .task import Job, Noise, Outcome, Parameters, Task, aligned_zeros
+from .task import Job, Outcome, Parameters, Task, aligned_zeros
 
-REUSE = 8  # windows that one draw of negatives serves
+REUSE = 8  # windows, or groups of them, that one draw of negatives serves
+GROUP_RATE = 0.03  # the highest for a group, whose step sums its windows' and so overshoots sooner
 _SWEPT_ROWS = 256  # the fewest that are worth handing to a thread
 
 
 def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
     pieces = job.chunk.pieces
     beyond = np.minimum(pieces[:, 1::2] - pieces[:, ::2], task.window).sum()
-    words = np.zeros(job.chunk.tokens + beyond + 2, np.int32)
+    words = np.zeros(job.chunk.tokens + beyond + 1 + GROUP, np.int32)
+    words[-GROUP:] = range(GROUP)
     windows = np.empty((job.chunk.tokens + 1, 3), np.int32)
-    count = draw_windows(task.ids, pieces, task.keep, task.window, job.window_seed, words, windows)
+    count = draw_windows(
+        task.ids, pieces, task.short_keep, task.window, task.group, job.window_seed, words, windows
+    )
     return words, windows[:count]
 
 
 def choose_targets(
-    against: Noise | Tree, seed: int, words: Ids, windows: Ids
+    task: Task, seed: int, words: Ids, windows: Ids
 ) -> tuple[Longs, Ids, Floats, Floats]:
-    """Each window's span in the other three arrays, then the targets, labels and weights."""
+    """Each group's span in the other three arrays, then the targets, labels and weights."""
+    against, group = task.against, task.group
     if isinstance(against, Tree):
         return against.spans[words[windows[:, 1]]], against.nodes, against.turns, against.weights
-    shape = len(windows) + LANES, (against.negative + 2) // 2 * 2  # tiles take targets in pairs
-    spans, targets = np.empty((len(windows), 3), np.int64), np.empty(shape, np.int32)
-    labels, weights = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    labels[:, 0] = 1
-    draw_targets(
-        words, windows, against.table, against.negative, REUSE, seed, spans, targets, weights
-    )
+    assert against
+    groups, used = -(-len(windows) // group), group + against.negative
+    shape = groups + LANES, used + -used % TARGETS[group][0]
+    usual = np.eye(group, shape[1], dtype=np.float32)
+    labels = np.repeat(usual.sum(axis=0, keepdims=True), shape[0], axis=0)
+    usual[:, group:used] = 1
+    weights = np.repeat(usual[:, None], shape[0], axis=1)
+    spans, targets = np.empty((groups, 3), np.int64), np.empty(shape, np.int32)
+    draw = target_drawer(group, REUSE)
+    draw(words, windows, against.table, against.negative, seed, spans, targets, weights)
     return spans, targets.ravel(), labels.ravel(), weights.ravel()
 
 
 def _train(parameters: Parameters, stop: Bytes, task: Task, job: Job) -> Outcome:
+    task = task if job.first_rate <= GROUP_RATE else task.ungrouped
     words, windows = lay_windows(task, job)
     if task.against is None:
         rate = (job.first_rate + job.last_rate) / 2
         return Outcome(job.chunk.tokens, *softmax.step(parameters, task, words, windows, rate))
     inputs = parameters.inputs
-    loss, predictions = trainer(task.euclidean)(
+    loss, predictions = trainer(task.euclidean, task.group)(
         inputs.flat,
         parameters.outputs.flat,
         parameters.biases,
@@ -64,7 +73,7 @@ def _train(parameters: Parameters, stop: Bytes, task: Task, job: Job) -> Outcome
         inputs.width,
         words,
         windows,
-        *choose_targets(task.against, job.negative_seed, words, windows),
+        *choose_targets(task, job.negative_seed, words, windows),
         task.average,
         task.shares,
         task.node_shares,
@@ -72,7 +81,7 @@ def _train(parameters: Parameters, stop: Bytes, task: Task, job: Job) -> Outcome
         task.tie,
         job.first_rate,
         job.last_rate,
-        aligned_zeros(2 * inputs.stride + SCRATCH),
+        aligned_zeros(room_needed(inputs.stride)),
         stop,
     )
     return Outcome(job.chunk.tokens, loss, predictions)
@@ -83,6 +92,7 @@ class Threads:
         """Output rows past the vocabulary are taken for copies of a tree's top nodes."""
         self.grain, self._team, self._task = grain, team, task
         self.width, self.matrices = team.size, (parameters.inputs.flat, parameters.outputs.flat)
+        self.stretch = 64 * team.size
         self._train = partial(_train, parameters, team.stop)
         spare = len(parameters.outputs.rows) - len(parameters.inputs.rows)
         self._nodes = HotNodes(parameters.outputs, task, spare // team.size) if spare else None
@@ -98,7 +108,7 @@ class Threads:
         return array
 
     def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
-        run, size = getattr(sweeps, kernel), max(_SWEPT_ROWS, rows // (8 * self.width))
+        run, size = getattr(sweeps, kernel), max(_SWEPT_ROWS, rows // (8 * self._team.size))
         starts = range(0, rows, size)
         list(self._team.map(lambda first: run(first, min(first + size, rows), *arguments), starts))
 

@@ -1,5 +1,7 @@
 """The `robustgram` command. Each command imports its heavy parts only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -21,6 +23,9 @@ def _interrupted() -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects that stay, which need no searching
+    atexit.register(gc.freeze)  # nor do they at the end
+    sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"

@@ -4,13 +4,20 @@ import typer
 
 from .._version import __version__
 from .analogy import analogy
+from .axis import axis
+from .compare import compare
+from .concordance import concordance
 from .count import count
 from .demo import demo
+from .encode import encode
 from .evaluate import evaluate
 from .export import export
 from .info import info
+from .parameters import ListingCommand
+from .report import report
 from .reproduce import reproduce
 from .similar import similar
+from .stability import stability
 from .tokens import tokens
 from .train import train
 from .tune import tune
@@ -48,9 +55,15 @@ for command in (
     info,
     demo,
     tokens,
+    stability,
+    compare,
+    axis,
+    concordance,
+    report,
     tune,
     update,
+    encode,
     count,
     reproduce,
 ):
-    app.command()(command)
+    app.command(cls=ListingCommand)(command)

@@ -14,6 +14,10 @@ def demo(
         Path | None,
         typer.Option("--output", "-o", metavar="MODEL", help="Also save the model here."),
     ] = None,
+    save_corpus: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write the messages here. It trains only with -o."),
+    ] = None,
     quiet: Quiet = False,
 ) -> None:
     """Train on the US State of the Union messages, and show some neighbours."""
@@ -22,6 +26,12 @@ def demo(
 
     if output:
         destination.check(output)
+    if save_corpus:
+        table = demonstration.save_corpus(save_corpus)
+        print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
+        if not output:
+            print(demonstration.CREDIT)
+            return
     model = demonstration.demo(progress=not quiet)
     print(f"\n{demonstration.CREDIT}\n")
     rows = [(w, ", ".join(str(key) for key, _ in model.most_similar(w, topn=6))) for w in _WORDS]

@@ -111,8 +111,6 @@ def evaluate(
 
     names = [*_COLUMNS, *("low", "high") * bool(found), *_COMPARED * bool(against)]
     names += ["popularity"] * bool(next_item) + ["missing"] * (list_missing and (as_json or as_csv))
-    for result in results if as_csv else ():
-        result["missing"] = "; ".join(result.get("missing", ()))
     output.show(names, [[result.get(name) for name in names] for result in results])
     for each in found if list_missing and not (as_json or as_csv) else ():
         print()

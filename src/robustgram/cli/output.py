@@ -22,6 +22,10 @@ def _printable(value: Any, digits: int) -> str:
     return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c < "\xa0" else c for c in str(value))
 
 
+def _joined(value: Any) -> Any:
+    return "; ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
@@ -58,7 +62,8 @@ class Output:
         if self.as_json:
             print_json([dict(zip(columns, row, strict=True)) for row in rows])
         elif self.as_csv:
-            lines = ([v if self.raw else as_text(v) for v in row] for row in [columns, *rows])
+            flat = ([_joined(v) for v in row] for row in [columns, *rows])
+            lines = ([v if self.raw else as_text(v) for v in row] for row in flat)
             csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
         else:
             print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)

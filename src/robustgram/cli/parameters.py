@@ -1,11 +1,13 @@
 """Arguments and flags that several commands share."""
 
 import inspect
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand
 
 from ..options import METHODS, OF_ONE_RUN, OPTIONS, flag
 
@@ -30,10 +32,30 @@ Raw = Annotated[
     bool, typer.Option("--raw", help="In CSV, leave words such as =1+1 unguarded, for R.")
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+Words = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--words", metavar="FILE|WORD...", help="A file with a word on each line, or words."
+    ),
+]
 
 
-def named_files(options: dict[str, Any]) -> list[Path]:
-    return [Path(value) for name, value in options.items() if OPTIONS[name].file and value]
+class ListingCommand(TyperCommand):
+    """Lets --words and --versus take all the words that follow them."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        for argument in args:
+            if spelt_out[-2:-1] in (["--words"], ["--versus"]) and not argument.startswith("-"):
+                is_file = os.path.isfile(spelt_out[-1])  # noqa: PTH113 (it never raises)
+                spelt_out += [] if is_file else spelt_out[-2:-1]
+            spelt_out.append(argument)
+        return super().parse_args(ctx, spelt_out)
+
+
+def listed(words: list[str] | None) -> str | list[str] | None:
+    """A lone one may name a file."""
+    return words[0] if words and not words[1:] else words or None
 
 
 def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:

@@ -5,7 +5,7 @@ import typer
 
 from ..options import TEXT_OPTIONS, resolve
 from .output import print_json, print_table
-from .parameters import CorpusFiles, Json, Quiet, named_files, with_options
+from .parameters import CorpusFiles, Json, Quiet, with_options
 
 
 @with_options(TEXT_OPTIONS)
@@ -26,7 +26,7 @@ def tokens(
 
     chosen, progress = resolve(options), Progress(not quiet)
     if output:
-        destination.check(output, [*corpus, *named_files(options)])
+        destination.check(output, [*corpus, *chosen.files()])
 
     from .. import inspection
 

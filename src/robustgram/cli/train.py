@@ -3,8 +3,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import resolve
-from .parameters import CorpusFiles, Quiet, named_files, with_options
+from ..options import CHECKPOINT_EVERY, resolve
+from .parameters import CorpusFiles, Quiet, with_options
 
 
 @with_options()
@@ -13,6 +13,13 @@ def train(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to save the model.")
     ],
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Go on from MODEL.checkpoint, which a stopped run left."),
+    ] = False,
+    checkpoint_every: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="Time between checkpoints. 0 for none.")
+    ] = CHECKPOINT_EVERY,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
@@ -20,10 +27,16 @@ def train(
     from ..formats import destination
     from ..progress import Progress
 
-    resolve(options)  # a bad option is reported first, and without waiting for Numba
-    destination.check(output, [*corpus, *named_files(options)])
+    chosen = resolve(options)  # a bad option is reported first, and without waiting for Numba
+    destination.check(output, [*corpus, *chosen.files()])
 
-    from .. import training
+    from ..checkpoints import Checkpoint
+    from ..training import Trainer
 
-    training.train(corpus, progress=not quiet, **options).save(output)
-    Progress(not quiet).say(f"Saved {output}.")
+    progress, keeper = Progress(not quiet), None
+    if checkpoint_every or resume:
+        keeper = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
+    Trainer(options, progress).on_text(corpus, None, keeper).save(output)
+    if keeper:  # only now, since saving may fail
+        keeper.remove()
+    progress.say(f"Saved {output}.")

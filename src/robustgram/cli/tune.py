@@ -6,7 +6,7 @@ import typer
 from ..errors import UsageError
 from ..options import OPTIONS, flag, resolve
 from .output import Output
-from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, named_files, with_options
+from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
 
 def _value(name: str, text: str) -> Any:
@@ -63,14 +63,14 @@ def tune(
     """Search for better options by cross-validation. A penalty that is given stays fixed."""
     from ..formats import destination
     from ..progress import Progress
-    from ..report import figures
+    from ..reports import figures
 
     shown, values = Output(as_json, as_csv, raw), _grid(grid or [])
-    resolve(options)
+    chosen = resolve(options)
     if plot:
         figures.check(plot)
     for path in filter(None, (output, plot)):
-        destination.check(path, [*corpus, *named_files(options), *filter(None, [test, next_item])])
+        destination.check(path, [*corpus, *chosen.files(), *filter(None, [test, next_item])])
 
     from .. import tuning
 

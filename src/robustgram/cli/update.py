@@ -3,8 +3,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import UPDATE_OPTIONS
-from .parameters import CorpusFiles, ModelFile, Quiet, named_files, with_options
+from ..options import OPTIONS, UPDATE_OPTIONS
+from .parameters import CorpusFiles, ModelFile, Quiet, with_options
 
 
 @with_options(UPDATE_OPTIONS, inherited=True)
@@ -21,7 +21,8 @@ def update(
     from ..formats import destination
     from ..progress import Progress
 
-    destination.check(output, [*corpus, *named_files(options)])
+    named = [Path(value) for name, value in options.items() if OPTIONS[name].file and value]
+    destination.check(output, [*corpus, *named])
 
     from .. import updating
 

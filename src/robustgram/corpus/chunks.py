@@ -7,6 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Longs
+from .encoded import Corpus
+
+_MIXED_LINES = 2**20  # about the most that are shuffled together, since each costs 70 bytes
 
 
 @dataclass(frozen=True)
@@ -22,16 +25,29 @@ class Grain:
 
     piece: int
     chunk: int
-    shard: int = 2**62  # the pieces of a chunk all start within the same multiple of this
+    shard: int = 2**18
+    mixed: int = 32  # the most shards whose pieces are shuffled together, and may share a chunk
 
 
-def cut_lines(lines: Longs, size: int = 1000) -> Longs:
-    """Rows of (line start, start, stop, line stop), which cover the lines in short pieces."""
-    numbers = -(-np.diff(lines) // size)
-    line_starts, line_stops = np.repeat(lines[:-1], numbers), np.repeat(lines[1:], numbers)
-    within = np.arange(numbers.sum()) - np.repeat(np.cumsum(numbers) - numbers, numbers)
-    starts = line_starts + within * size
-    return np.stack([line_starts, starts, np.minimum(starts + size, line_stops), line_stops], 1)
+def cut_lines(lines: Longs, size: int = 1000, start: int = 0, stop: int | None = None) -> Longs:
+    """Rows of (line start, start, stop, line stop), which cover the lines in short pieces.
+
+    Only those are made that start from `start` and before `stop`.
+    """
+    stop = int(lines[-1]) if stop is None else min(stop, int(lines[-1]))
+    lines = lines[np.searchsorted(lines, start, "right") - 1 : np.searchsorted(lines, stop) + 1]
+    inside = lines.copy()
+    if len(lines) > 1:
+        inside[0] = min(start + (lines[0] - start) % size, lines[1])
+        inside[-1] = min(stop + (lines[-2] - stop) % size, lines[-1])
+    pieces = np.stack([lines[:-1], inside[:-1], inside[1:], lines[1:]], 1)
+    if (sizes := np.diff(inside)).max(initial=0) > size:
+        numbers = -(-sizes // size)
+        pieces = np.repeat(pieces, numbers, axis=0)
+        within = np.arange(len(pieces)) - np.repeat(np.cumsum(numbers) - numbers, numbers)
+        pieces[:, 1] += within * size
+        pieces[:, 2] = np.minimum(pieces[:, 1] + size, pieces[:, 2])
+    return pieces[1:] if len(pieces) and pieces[0, 1] == pieces[0, 2] else pieces
 
 
 def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chunk]:
@@ -43,11 +59,13 @@ def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chun
         yield Chunk(pieces.take(order[first:last], axis=0), done + int(before[first]), tokens)
 
 
-def shuffled(pieces: Longs, grain: Grain, random: np.random.Generator) -> Iterator[Chunk]:
-    """The shards in a random order, and likewise the pieces of each."""
-    ends = np.arange(grain.shard, pieces[-1, 1] + 1, grain.shard)
-    shards, done = np.split(pieces, np.searchsorted(pieces[:, 1], ends)), 0
-    for number in random.permutation(len(shards)):
-        shard = shards[number]
-        yield from deal(shard, random.permutation(len(shard)), grain.chunk, done)
-        done += int(shard[-1, 2] - shard[0, 1])
+def shuffled(corpus: Corpus, grain: Grain, random: np.random.Generator) -> Iterator[Chunk]:
+    """A few random shards at a time, with their pieces in a random order."""
+    starts, done = grain.shard * random.permutation(-(-len(corpus.ids) // grain.shard)), 0
+    turns = max(-(-len(starts) // grain.mixed), -(-len(corpus.lines) // _MIXED_LINES))
+    for shards in np.array_split(starts, min(turns, len(starts))):
+        cut = (cut_lines(corpus.lines, grain.piece, at, at + grain.shard) for at in sorted(shards))
+        pieces = np.concatenate(list(cut))
+        for chunk in deal(pieces, random.permutation(len(pieces)), grain.chunk, done):
+            yield chunk
+            done = chunk.before + chunk.tokens

@@ -1,12 +1,10 @@
 """Sparse counts of words beside words, and of words in documents.
 
-The corpus is counted a block at a time, so memory follows the number of distinct pairs.
+A corpus of up to BLOCK tokens is counted at once. A larger one is counted in parts, whose window
+counts are kept and added up on disk.
 """
 
 from collections.abc import Callable
-from functools import partial
-from operator import add
-from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,14 +17,13 @@ from ..kernels.scan import tally
 from ..options import Options
 from ..parallel import Team
 from ..progress import Progress
+from .bands import Sparse, summed
 from .encoded import Corpus
-
-Sparse: TypeAlias = Any  # a SciPy CSR array
 
 BLOCK = 1 << 24  # tokens
 DOCUMENT_BLOCK = 1 << 20
 _SAMPLED = 64  # one row in so many is counted first, to estimate the memory
-_GROWTH = 0.8  # distinct pairs grow about as this power of the tokens
+_PARTS = 8  # to a block, and the most that are added up at a time
 
 
 def _distance_weights(options: Options) -> Doubles:
@@ -40,8 +37,7 @@ def _distance_weights(options: Options) -> Doubles:
 class _Block:
     """Some tokens, with their context on both sides and a GAP between lines."""
 
-    def __init__(self, corpus: Corpus, start: int, weights: Doubles, team: Team) -> None:
-        stop = min(start + BLOCK, len(corpus.ids))
+    def __init__(self, corpus: Corpus, start: int, stop: int, weights: Doubles, team: Team) -> None:
         left, right = max(start - len(weights), 0), min(stop + len(weights), len(corpus.ids))
         inner = corpus.lines[slice(*np.searchsorted(corpus.lines, [left + 1, right]))]
         gaps = np.concatenate([[left], inner, [right]])
@@ -86,26 +82,30 @@ def by_window(corpus: Corpus, options: Options, progress: Progress, cost: int = 
     `cost` is the bytes for each entry that the caller will need besides, for the memory check.
     """
     size, tokens, weights = len(corpus.keys), len(corpus.ids), _distance_weights(options)
-    copies = 1 if tokens <= BLOCK else 2
+    step = BLOCK if tokens <= BLOCK else BLOCK // _PARTS
 
     def check(pairs: float) -> None:
         memory.require(
-            pairs * (12 * copies + cost),
+            pairs * (12 + cost),
             f"Counting about {counted(round(pairs), 'distinct pair')} in {corpus.name}",
             "Lower --window, or raise --min-count.",
         )
 
-    total = None
+    parts: list[Sparse] = []
     with Team(options.threads) as team, progress.bar("Counting", tokens, "words") as advance:
-        for start in range(0, tokens, BLOCK):
-            block = _Block(corpus, start, weights, team)
-            if total is None:
+        for number, start in enumerate(range(0, tokens, step), 1):
+            block = _Block(corpus, start, min(start + step, tokens), weights, team)
+            corpus.release()
+            if not start:
                 sampled = _SAMPLED * block.sizes(np.arange(_SAMPLED // 2, size, _SAMPLED)).sum()
-                check(min(sampled * (tokens / len(block.places)) ** _GROWTH, size**2))
-            part = block.matrix(check)
-            total = part if total is None else team.run(partial(add, total, part))
-            advance(len(block.places), counted(total.nnz, "pair"))
-    return total
+                check(min(sampled, size**2))
+            parts.append(block.matrix(check))
+            if tokens > BLOCK:
+                parts[-1] = summed(parts[-1:])
+            while number % _PARTS == 0:  # as in carrying digits, so that few parts wait
+                parts[-_PARTS:], number = [summed(parts[-_PARTS:])], number // _PARTS
+            advance(len(block.places), "")
+    return summed(parts) if parts[1:] else parts[0]
 
 
 def by_document(corpus: Corpus, options: Options) -> Sparse:
@@ -114,6 +114,7 @@ def by_document(corpus: Corpus, options: Options) -> Sparse:
 
     def count(start: int) -> tuple[Ids, Ids, Doubles]:
         ids = corpus.ids[start : start + DOCUMENT_BLOCK].copy()
+        corpus.release()
         first, last = np.searchsorted(corpus.documents, [start, start + len(ids) - 1], "right") - 1
         offsets = np.clip(corpus.documents[first : last + 2] - start, 0, len(ids))
         part = csr_array((np.ones(len(ids)), ids, offsets), shape=(len(offsets) - 1, shape[1]))

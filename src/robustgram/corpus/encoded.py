@@ -1,26 +1,57 @@
 """A corpus as integer ids. Training never touches text again."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self, TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import spool
 from ..arrays import Doubles, Ids, Key, Longs
-from ..errors import RobustgramError, UsageError, counted
-from ..kernels import scan
+from ..errors import RobustgramError, counted
 from ..options import Options
-from ..parallel import Team
-from ..progress import Progress
-from ..text.folding import Folding, Function
-from . import phrases
-from .sources import Reader, Source
-from .streams import Stream
+from ..spool import Spool, release
+from ..text.folding import Folding
+
+_SCATTERED = 1 << 16  # tokens between releases, where reading one may map many pages around it
+
+
+class Cuts(Spool):
+    """Rising places in a corpus, from 0."""
+
+    def __init__(self, distinct: bool = True) -> None:
+        super().__init__(np.int64, share=0.25)
+        super().append(np.zeros(1))
+        self._distinct, self._last = distinct, 0
+
+    def append(self, values: Longs) -> None:
+        if len(values):
+            fresh = np.diff(values, prepend=self._last) > 0 if self._distinct else slice(None)
+            self._last = values[-1]
+            super().append(values[fresh])
+
+
+def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
+    """The places in these spans, and the number of each one's span, a block at a time."""
+    ends = np.cumsum(stops - starts)
+    for at in range(0, ends[-1] if len(ends) else 0, spool.BLOCK):
+        stop = min(at + spool.BLOCK, ends[-1])
+        first, last = np.searchsorted(ends, [at, stop - 1], "right")
+        sizes = np.diff(np.minimum(ends[first : last + 1], stop), prepend=at)
+        owners = np.repeat(np.arange(first, last + 1), sizes)
+        yield np.arange(at, stop) + stops[owners] - ends[owners], owners
+
+
+def _within(cuts: Longs, start: int, stop: int) -> Longs:
+    """Those after `start` and up to `stop`, counted from `start`."""
+    return cuts[slice(*np.searchsorted(cuts, [start, stop], "right"))] - start
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """The three long arrays may be on disk. See `spool`."""
+
     name: str
     folding: Folding
     keys: list[Key]  # most frequent first; ties in order of appearance
@@ -31,32 +62,76 @@ class Corpus:
     tokens_read: int
     spelt: bool  # the keys are words, whose letters may say something of their meaning
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
+    read_with: Mapping[str, Any] = field(default_factory=dict)  # an encoded file's text options
+
+    def release(self) -> None:
+        release(self.ids, self.lines, self.documents)
+
+    def stretches(self, by_lines: bool = False) -> Iterator[tuple[int, Ids, Longs]]:
+        """A block's start, its ids, and where lines end in it. `by_lines` cuts no line in two."""
+        start = 0
+        while start < len(self.ids):
+            stop = min(start + spool.BLOCK, len(self.ids))
+            stop = int(self.lines[np.searchsorted(self.lines, stop)]) if by_lines else stop
+            yield start, self.ids[start:stop], _within(self.lines, start, stop)
+            self.release()
+            start = stop
+
+    def of_spans(self, starts: Longs, stops: Longs) -> Self:
+        """A document for each span of tokens, counted again. Spans may repeat, and cut lines."""
+        ids, lines, counts = Spool(np.int32), Cuts(), np.zeros_like(self.counts)
+        for places, _ in spanned(starts, stops):
+            for at in range(0, len(places), _SCATTERED):
+                ids.append(part := self.ids[places[at : at + _SCATTERED]])
+                np.add.at(counts, part, 1)
+                self.release()
+        documents = np.append(0, np.cumsum(stops - starts))
+        first = np.searchsorted(self.lines, starts, "right")
+        last = np.where(stops > starts, np.searchsorted(self.lines, stops) + 1, first)
+        for places, owners in spanned(first, last):
+            short = np.maximum(stops[owners] - self.lines[places], 0)
+            lines.append(documents[owners + 1] - short)
+            self.release()
+        text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents}
+        return replace(self, counts=counts, **text)  # type: ignore[arg-type]
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
-        """Only these documents, counted again under the same numbering of words."""
-        part = self._of_tokens(np.repeat(wanted, np.diff(self.documents)))
-        return replace(part, counts=np.bincount(part.ids, minlength=len(self.keys)))
+        """Only these documents. The others keep their places, and the words their numbers."""
+        starts = self.documents[:-1]
+        return self.of_spans(starts, np.where(wanted, self.documents[1:], starts))
 
     def of_words(self, chosen: Longs) -> Self:
         """Only these words, numbered in this order."""
         keys = [self.keys[word] for word in chosen.tolist()]
-        return self.under(keys, _ranks(chosen, len(self.keys)))
+        return self.under(keys, ranks_of(chosen, len(self.keys)))
+
+    def limited(self, options: Options) -> Self:
+        """Only the words that the options keep."""
+        return self.of_words(choose_words(self.counts, options, self.name))
 
     def under(self, keys: list[Key], ranks: Ids) -> Self:
         """Under another vocabulary, in which each word has this place, or −1."""
-        part, stays = self._of_tokens((ranks >= 0)[self.ids]), ranks >= 0
-        counts = np.bincount(ranks[stays], self.counts[stays], len(keys)).astype(np.int64)
-        return replace(part, keys=keys, counts=counts, ids=ranks[part.ids])
+        return self.rewritten(keys, lambda ids, _: ranks[ids])
 
-    def _of_tokens(self, stays: NDArray[np.bool_]) -> Self:
-        cuts = np.union1d(self.lines, self.documents)  # the last is the end
-        before = np.append(0, np.cumsum(np.add.reduceat(stays, cuts[:-1], dtype=np.int64)))
-        lines = _boundaries(before[np.searchsorted(cuts, self.lines)])
-        documents = before[np.searchsorted(cuts, self.documents)]
-        return replace(self, ids=self.ids[stays], lines=lines, documents=documents)
+    def rewritten(
+        self, keys: list[Key], change: Callable[[Ids, Longs], Ids], by_lines: bool = False
+    ) -> Self:
+        """`change` takes a stretch's ids and line ends, and gives each a place in `keys`, or −1."""
+        ids, lines, documents = Spool(np.int32), Cuts(), Cuts(distinct=False)
+        counts = np.zeros(len(keys), np.int64)
+        documents.append(self.documents[1 : np.searchsorted(self.documents, 0, "right")])
+        for start, old, ends in self.stretches(by_lines):
+            stays = (new := change(old, ends)) >= 0
+            after = ids.size + np.cumsum(stays)
+            lines.append(after[ends - 1])
+            documents.append(after[_within(self.documents, start, start + len(old)) - 1])
+            ids.append(new := new[stays])
+            counts += np.bincount(new, minlength=len(keys))
+        text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents.finish()}
+        return replace(self, keys=keys, counts=counts, **text)  # type: ignore[arg-type]
 
 
-def _ranks(chosen: Longs, size: int) -> Ids:
+def ranks_of(chosen: Longs, size: int) -> Ids:
     ranks = np.full(size, -1, np.int32)
     ranks[chosen] = np.arange(len(chosen))
     return ranks
@@ -90,117 +165,6 @@ def choose_words(counts: Longs, options: Options, name: str) -> Longs:
             "all. Lower either."
         )
     return frequent[options.drop_top :]
-
-
-def _boundaries(places: Longs) -> Longs:
-    """0 and the distinct values of a sorted array."""
-    return np.concatenate([[0], places[np.diff(places, prepend=0) > 0]])
-
-
-def _documents(ends: Longs, endings: Ids, whole: bool) -> Longs:
-    """Files or items if there are several; else blocks between blank lines; else lines."""
-    items, lines = endings == scan.END_OF_ITEM, endings == scan.END_OF_LINE
-    blocks = lines & ~np.append(lines[1:], False)
-    last = items if whole or items.sum() > 1 else blocks if blocks.sum() > 1 else lines
-    return np.concatenate([[0], ends[last]])
-
-
-def _lines(ends: Longs, endings: Ids, documents: Longs, unit: str) -> Longs:
-    """Where windows stop. A sentence or paragraph runs on over a single line break."""
-    if unit == "document":
-        return _boundaries(np.append(documents, ends[-1:]))
-    return _boundaries(ends if unit == "line" else ends[endings != scan.END_OF_LINE])
-
-
-# From the tokens found and their counts: the vocabulary, and each token's place in it or −1.
-_Choice: TypeAlias = Callable[[Sequence[Key], Longs], tuple[list[Key], Ids]]
-
-
-def _encode(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> Corpus:
-    tokens, starts = stream.tokens, stream.starts
-    raw_counts = np.zeros(len(starts) - 1, np.int64)
-    for block in stream.blocks:
-        scan.tally(block, raw_counts)
-    found = np.bincount(tokens, np.repeat(raw_counts, np.diff(starts))).astype(np.int64)
-    keys, ranks = choose(stream.keys, found)
-    counts = np.bincount(ranks[ranks >= 0], found[ranks >= 0], len(keys)).astype(np.int64)
-
-    stays = ranks[tokens] >= 0
-    kept, kept_starts = ranks[tokens[stays]], np.concatenate([[0], np.cumsum(stays)])[starts]
-    sizes = np.diff(kept_starts)
-    only = np.where(sizes == 1, np.append(kept, 0)[kept_starts[:-1]], -1 - sizes).astype(np.int32)
-
-    ids, size = np.empty(counts.sum(), np.int32), 0
-    ends, endings = [], []
-    stream.blocks.reverse()
-    while stream.blocks:  # each block is freed once it is copied
-        block = stream.blocks.pop()
-        endings.append(block[block < 0])
-        ends.append(np.empty(len(endings[-1]), np.int64))
-        size = scan.expand(block, only, kept_starts, kept, ids, size, ends[-1])
-    places, kinds = (np.concatenate([np.zeros(0, int), *parts]) for parts in (ends, endings))
-    breaks = kinds != scan.END_OF_SENTENCE
-    documents = _documents(places[breaks], kinds[breaks], whole)
-    words = all(isinstance(key, str) for key in keys[:1])
-    return Corpus(
-        name=reader.name,
-        folding=reader.folding,
-        keys=keys,
-        counts=counts,
-        ids=ids,
-        lines=_lines(places, kinds, documents, reader.options.unit),
-        documents=documents,
-        tokens_read=int(found.sum()),
-        spelt=words and not (reader.options.group_by and not reader.folding.name),
-        skipped=reader.skipped,
-    )
-
-
-def _every_word(found: Sequence[Key], _: Longs) -> tuple[list[Key], Ids]:
-    return list(found), np.arange(len(found), dtype=np.int32)
-
-
-def _with_phrases(corpus: Corpus, options: Options, discover: bool) -> Corpus:
-    if not all(isinstance(key, str) for key in corpus.keys[:1]):
-        raise UsageError("--phrases needs words, and the tokens are integers. Leave it out.")
-    text, folding = (corpus.keys, corpus.ids, corpus.lines), corpus.folding
-    if discover:
-        folding = replace(folding, phrases=phrases.discover(*text, options.min_count))
-    keys, ids, stays = phrases.join(*text, folding.phrases)
-    joined = replace(corpus, folding=folding, keys=keys, ids=ids)._of_tokens(stays)
-    counts = np.bincount(joined.ids, minlength=len(keys))
-    return replace(joined, counts=counts, tokens_read=len(joined.ids))
-
-
-def _read(reader: Reader, progress: Progress, choose: _Choice, whole: bool = False) -> Corpus:
-    stream = reader.read(progress)
-    discover = reader.options.phrases == "auto" and not reader.inherited
-    with Team(1) as team:
-        if not (discover or reader.folding.phrases):
-            return team.run(lambda: _encode(reader, stream, choose, whole))
-        every = team.run(lambda: _encode(reader, stream, _every_word, whole))
-    joined = _with_phrases(every, reader.options, discover)
-    return joined.under(*choose(joined.keys, joined.counts))
-
-
-def encode(
-    source: Source, options: Options, progress: Progress, function: Function | None = None
-) -> Corpus:
-    """With a vocabulary of its own. `function` is a user's tokenizer."""
-    reader = Reader(source, options, Folding.of(options, function))
-
-    def choose(found: Sequence[Key], counts: Longs) -> tuple[list[Key], Ids]:
-        chosen = choose_words(counts, options, reader.name)
-        return [found[word] for word in chosen.tolist()], _ranks(chosen, len(found))
-
-    return _read(reader, progress, choose)
-
-
-def encode_like(
-    folding: Folding, source: Source, options: Options, progress: Progress, whole: bool = False
-) -> Corpus:
-    """Every token, as a model's own text was cut. With `whole`, a lone item is one document."""
-    return _read(Reader(source, options, folding, inherited=True), progress, _every_word, whole)
 
 
 def require_pairs(corpus: Corpus) -> None:

@@ -25,6 +25,12 @@ def divisible(corpus: Corpus) -> Corpus:
     return corpus if fit else in_passages(corpus, len(corpus.ids))
 
 
+def sample(corpus: Corpus, tokens: int) -> Corpus:
+    """About so many tokens, in evenly spaced passages."""
+    starts = np.linspace(0, len(corpus.ids) - 1000, tokens // 1000).astype(np.int64)
+    return corpus.of_spans(starts, starts + 1000)
+
+
 def split(
     corpus: Corpus, training: NDArray[np.bool_], held: NDArray[np.bool_], options: Options
 ) -> tuple[Corpus, Corpus]:

@@ -181,8 +181,8 @@ class Reader:
 
     def _advise(self, stream: streams.Stream) -> None:
         if self._empty and stream.keys:
-            names = ", ".join(self._empty[:5]) + ", ..." * (len(self._empty) > 5)
-            warn(f"Found no text in {counted(len(self._empty), 'file')}: {names}.")
+            listed = some(self._empty, width=1000)
+            warn(f"Found no text in {counted(len(self._empty), 'file')}: {listed}.")
         if stream.too_long:
             warn(
                 f"Left out {counted(len(stream.too_long), 'word')} of over {streams.LONGEST:,} "

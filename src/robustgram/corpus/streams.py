@@ -14,6 +14,7 @@ from ..arrays import Ids, Key, Longs
 from ..errors import UsageError
 from ..kernels import scan
 from ..parallel import Team
+from ..spool import Spool
 from ..text.files import BLOCK
 from ..text.folding import Folding
 from ..text.tokenizer import Tokenizer, Whitespace
@@ -27,7 +28,7 @@ _CUTS = b" ", b"\n", b"\t"
 
 @dataclass(frozen=True)
 class Stream:
-    blocks: list[Ids]  # numbers of raw words, and the negative endings of `scan`
+    raw: Ids  # numbers of raw words, and the negative endings of `scan`
     starts: Longs  # raw word i stands for tokens[starts[i]:starts[i + 1]]
     tokens: Ids  # places in `keys`
     keys: Sequence[Key]
@@ -83,11 +84,13 @@ class _Scanner:
             self.state[1] = self.kinds[last[0]] == scan.NEWLINE
         return stream
 
-    def scan(self, parts: Iterable[bytes]) -> tuple[list[Ids], bytes]:
-        """The stream in blocks, and the distinct raw words, one on each line."""
+    def scan(self, parts: Iterable[bytes]) -> tuple[Ids, bytes]:
+        """The stream, and the distinct raw words, one on each line."""
+        raw = Spool(np.int32)
         with Team(1) as team:  # the next block is decoded while this one is scanned
-            blocks = list(team.map(self, map(self.prepare, _whole_words(parts))))
-        return blocks, self.letters[: self.offsets[self.state[0]]].tobytes()
+            for block in team.map(self, map(self.prepare, _whole_words(parts))):
+                raw.append(block)
+        return raw.finish(), self.letters[: self.offsets[self.state[0]]].tobytes()
 
 
 def _whole_words(parts: Iterable[bytes]) -> Iterator[bytes]:
@@ -124,25 +127,24 @@ def _rewritten(stream: Stream, words: list[list[str]]) -> Stream:
     sizes = lengths[stream.tokens]
     ends = np.cumsum(sizes)
     places = np.arange(sizes.sum()) + np.repeat(np.cumsum(lengths)[stream.tokens] - ends, sizes)
-    return Stream(stream.blocks, np.append(0, ends)[stream.starts], flat[places], list(numbers))
+    return Stream(stream.raw, np.append(0, ends)[stream.starts], flat[places], list(numbers))
 
 
 def _tokenised(parts: Iterable[bytes], tokenizer: Tokenizer) -> Stream:
     """Each distinct raw word is tokenised once, however often it occurs."""
-    blocks, raw_words = _Scanner(tokenizer).scan(parts)
+    raw, raw_words = _Scanner(tokenizer).scan(parts)
     split = tokenizer.split(raw_words)
     if split == raw_words:
-        return _one_token_each(blocks, raw_words.decode().split("\n")[:-1])
+        return _one_token_each(raw, raw_words.decode().split("\n")[:-1])
     slices = (split[at : at + BLOCK] for at in range(0, len(split), BLOCK))
-    lines, keys = _Scanner(Whitespace()).scan(slices)
-    tokens = np.concatenate(lines)
+    tokens, keys = _Scanner(Whitespace()).scan(slices)
     endings = np.flatnonzero(tokens < 0)
     starts = np.concatenate([[0], endings - np.arange(len(endings))])
-    return Stream(blocks, starts, tokens[tokens >= 0], keys.decode().split("\n")[:-1])
+    return Stream(raw, starts, tokens[tokens >= 0], keys.decode().split("\n")[:-1])
 
 
-def _one_token_each(blocks: list[Ids], keys: Sequence[Key]) -> Stream:
-    return Stream(blocks, np.arange(len(keys) + 1), np.arange(len(keys), dtype=np.int32), keys)
+def _one_token_each(raw: Ids, keys: Sequence[Key]) -> Stream:
+    return Stream(raw, np.arange(len(keys) + 1), np.arange(len(keys), dtype=np.int32), keys)
 
 
 def _checked_keys(keys: list[Any]) -> list[Key]:
@@ -171,7 +173,7 @@ def not_unicode(subject: str, error: UnicodeEncodeError) -> UsageError:
 def from_token_lists(documents: Iterable[Iterable[Iterable[Any] | None]]) -> Stream:
     """A document is a token list for each line, or None for a blank one."""
     numbers: defaultdict[Any, int] = defaultdict(count().__next__)
-    stream = array("i")
+    raw, stream = Spool(np.int32), array("i")
     for place, lines in enumerate(documents, 1):
         for tokens in lines:
             if tokens is None:
@@ -186,5 +188,9 @@ def from_token_lists(documents: Iterable[Iterable[Iterable[Any] | None]]) -> Str
                     "Give one flat list of tokens for each sentence."
                 ) from None
             stream.append(scan.END_OF_LINE)
+            if len(stream) > BLOCK:
+                raw.append(np.array(stream))
+                del stream[:]
         stream.append(scan.END_OF_ITEM)
-    return _one_token_each([np.array(stream, np.int32)], _checked_keys(list(numbers)))
+    raw.append(np.array(stream))
+    return _one_token_each(raw.finish(), _checked_keys(list(numbers)))

@@ -1,5 +1,6 @@
 """Spend a budget of time on a grid of settings, where each run costs much and is noisy."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -7,6 +8,7 @@ from statistics import mean
 from typing import TypeAlias
 
 Point: TypeAlias = tuple[int, ...]  # a place on each axis
+Run: TypeAlias = tuple[Point, int]  # with a fold
 _FINALISTS = 3
 
 
@@ -33,35 +35,42 @@ class Search:
         best = next(point for point in order if len(self.scores[point]) >= most)
         return [best, *(point for point in order if point != best)]
 
-    def _nearest_untried(self) -> tuple[int, Point] | None:
+    def _nearest_untried(self, most: int, reach: float = math.inf) -> list[Run]:
         best = self.ranked()[0]
         untried = (point for point in self._points if point not in self.scores)
-        steps = ((sum(abs(a - b) for a, b in zip(p, best, strict=True)), p) for p in untried)
-        return min(steps, default=None)
+        steps = sorted((sum(abs(a - b) for a, b in zip(p, best, strict=True)), p) for p in untried)
+        return [(point, 0) for distance, point in steps[:most] if distance <= reach]
 
-    def _on_every_fold(self, points: list[Point]) -> Iterator[Point]:
-        for fold in range(1, self._folds):
-            yield from (p for p in (self._start, *points) if len(self.scores[p]) == fold)
+    def _on_every_fold(self, points: list[Point], most: int) -> Iterator[list[Run]]:
+        each = list(dict.fromkeys([self._start, *points]))
+        runs = [(p, f) for f in range(1, self._folds) for p in each if len(self.scores[p]) <= f]
+        return (runs[at : at + most] for at in range(0, len(runs), most))
 
-    def _order(self) -> Iterator[Point]:
-        yield self._start
-        while (nearest := self._nearest_untried()) and nearest[0] == 1:
-            yield nearest[1]
-        yield from self._on_every_fold(self.ranked()[:_FINALISTS])
-        while nearest := self._nearest_untried():
-            yield nearest[1]
-            if mean(self.gains(nearest[1])) > mean(self.gains(self.ranked()[0])):
-                yield from self._on_every_fold([nearest[1]])
+    def _batches(self, most: int) -> Iterator[list[Run]]:
+        yield [(self._start, fold) for fold in range(min(most, self._folds))]
+        while runs := self._nearest_untried(most, reach=1):
+            yield runs
+        yield from self._on_every_fold(self.ranked()[:_FINALISTS], most)
+        while runs := self._nearest_untried(most):
+            yield runs
+            level = mean(self.gains(self.ranked()[0]))
+            if better := [point for point, _ in runs if mean(self.gains(point)) > level]:
+                yield from self._on_every_fold(better, most)
         for point in self.ranked():
-            yield from self._on_every_fold([point])
+            yield from self._on_every_fold([point], most)
 
-    def run(self, score: Callable[[Point, int], float], deadline: float, spare: float) -> None:
-        """Stop when another run, and `spare` times as much, would end after the deadline."""
+    def run(
+        self, score: Callable[[list[Run]], list[float]], most: int, deadline: float, spare: float
+    ) -> None:
+        """`score` does up to `most` runs at once.
+
+        Stop when another batch, and `spare` times as much, would end after the deadline.
+        """
         times: list[float] = []
-        for point in self._order():
+        for runs in self._batches(most):
             began = time.monotonic()
             if times and began + (1 + spare) * mean(times) > deadline:
                 break
-            found = score(point, len(self.scores.get(point, ())))
-            self.scores.setdefault(point, []).append(found)
+            for (point, _), found in zip(runs, score(runs), strict=True):
+                self.scores.setdefault(point, []).append(found)
             times.append(time.monotonic() - began)

@@ -1,13 +1,15 @@
 """Write a file so that it appears whole or not at all."""
 
 import os
-import secrets
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
+
+import psutil
 
 from ..errors import RobustgramError, UsageError
 from ..text.entries import COMPRESSORS
@@ -40,15 +42,37 @@ def check(path: Path, sources: Sequence[Path] = ()) -> None:
         raise unwritable(path, error.strerror) from None
 
 
+def _drafts_mark(target: Path) -> str:
+    return f".robustgram-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _remove_drafts(target: Path) -> None:
+    """Those that a killed process left."""
+    for folder in target.parent.glob(f"{_drafts_mark(target)}*-*"):
+        owner = folder.name.split("-")[2]
+        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove(path: Path) -> None:
+    _remove_drafts(Path(os.path.realpath(path)))
+    with suppress(OSError):
+        path.unlink()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path to write to, which then takes the place of `path`."""
+    """Give a temporary path to write to, which then takes the place of `path`.
+
+    It is in a folder of its own, since a writer may put further files beside it.
+    """
     check(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".robustgram-{secrets.token_hex(6)}.tmp")
     try:
-        try:
-            draft.touch()
+        _remove_drafts(target)
+        prefix = f"{_drafts_mark(target)}{os.getpid()}-"
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
+            (draft := Path(folder, "draft")).touch()
             if target.exists():
                 shutil.copymode(target, draft)
             mode = draft.stat().st_mode  # a writer may replace the draft with a private file
@@ -57,8 +81,6 @@ def replacing(path: Path) -> Iterator[Path]:
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error.strerror) from None
 

@@ -23,6 +23,7 @@ _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES
 
 FLOAT, INT, WORD = types.float32, types.int64, types.uint64
 FLOATS, IDS, WORDS = FLOAT[::1], types.int32[::1], WORD[::1]
+TEXT = types.Array(types.int32, 1, "C", readonly=True)
 BYTES = types.Array(types.uint8, 1, "C", readonly=True)
 
 
@@ -185,6 +186,9 @@ class Code:
             return Lanes(self.builder, _FLOATS([scalar] * LANES))
         first = self.builder.insert_element(_FLOATS(None), scalar, _I32(0))
         return Lanes(self.builder, first).pick(0, [0] * LANES)
+
+    def lane_numbers(self) -> Lanes:
+        return Lanes(self.builder, _FLOATS([float(lane) for lane in range(LANES)]))
 
     def gather(self, scalars: Sequence[Scalar]) -> Lanes:
         value = _FLOATS(None)

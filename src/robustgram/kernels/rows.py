@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from .lanes import FLOAT, FLOATS, IDS, INT, LANES, Code, Pointer, Scalar, emitted
+from .lanes import FLOAT, FLOATS, IDS, INT, LANES, TEXT, Code, Pointer, Scalar, emitted
 
 CACHE_LINE = 16  # floats
-GROUP = 10  # rows whose addresses fit in registers
+MOST_ROWS = 10  # rows whose addresses fit in registers
 _NEGLIGIBLE = 1e-12  # products of smaller values turn subnormal, which is slow on many processors
 
 
@@ -15,6 +15,12 @@ def prefetch_targets(
 ) -> None:
     for table in (targets, labels, weights):
         (table + at).prefetch(to_write=False)
+
+
+@emitted(None, TEXT, INT)
+def prefetch_ids(code: Code, ids: Pointer, start: Scalar) -> None:
+    for line in range(4):
+        (ids + start + line * CACHE_LINE).prefetch(to_write=False)
 
 
 def _prefetcher(to_write: bool) -> Callable[..., None]:
@@ -43,9 +49,9 @@ def gather_rows(
     factor: Scalar,
     total: Pointer,
 ) -> None:
-    """total += factor · the sum of 1 to GROUP rows"""
+    """total += factor · the sum of 1 to MOST_ROWS rows"""
     scale = code.broadcast(factor)
-    for size in code.cases(count, range(1, GROUP + 1)):
+    for size in code.cases(count, range(1, MOST_ROWS + 1)):
         rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
         with code.loop(width, LANES) as d:
             total[d] = sum((row[d] for row in rows[1:]), rows[0][d]).fma(scale, total[d])
@@ -62,8 +68,8 @@ def scatter_row(
     width: Scalar,
     change: Pointer,
 ) -> None:
-    """Add `change` to each of 1 to GROUP rows."""
-    for size in code.cases(count, range(1, GROUP + 1)):
+    """Add `change` to each of 1 to MOST_ROWS rows."""
+    for size in code.cases(count, range(1, MOST_ROWS + 1)):
         rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
         with code.loop(width, LANES) as d:
             column = change[d]

@@ -3,15 +3,18 @@
 Each choice is a hash of a seed and a position, so it does not depend on who does the work.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from ..arrays import Doubles, Floats, Ids, Longs
 from .compiler import inline, kernel
-from .tile import TILE
+from .rows import prefetch_ids
 
 CERTAIN = 1 << 32  # probabilities are stored as multiples of 1 / CERTAIN
 _LOW = CERTAIN - 1
-_LAG = 13  # odd, so that fresh draws are spread evenly among the windows
+_LAG = 13  # windows between two uses of a draw
 
 
 @inline
@@ -31,34 +34,64 @@ def _below(bits: int, bound: int) -> int:
 
 @kernel
 def draw_windows(
-    ids: Ids, pieces: Longs, keep: Longs, window: int, seed: int, words: Ids, windows: Ids
+    ids: Ids,
+    pieces: Longs,
+    keep: Longs,
+    window: int,
+    group: int,
+    seed: int,
+    words: Ids,
+    windows: Ids,
 ) -> int:
     """Subsample the pieces into `words`, lay a window on each word, and return their number.
 
     A piece is (line start, start, stop, line stop). Its windows reach into the rest of its line,
     so cutting a long line loses no pair. A window is (start, centre, stop) in `words`.
+    Each `group` of windows takes the reach of its first, so that they overlap the more.
+    Words past the end of `keep` take its last value.
     """
-    size = count = 0
+    size = count = reach = renewal = 0
+    rare = len(keep) - 1
     for piece in range(len(pieces)):
+        prefetch_ids(ids, pieces[min(piece + 2, len(pieces) - 1), 1])
         line_start, start = pieces[piece, 0], pieces[piece, 1]
         stop, line_stop = pieces[piece, 2], pieces[piece, 3]
         at, before = start, 0
         while at > line_start and before < window:
             at -= 1
-            before += (random_bits(seed, at) & _LOW) < keep[ids[at]]
+            before += (random_bits(seed, at) & _LOW) < keep[min(ids[at], rare)]
         left, first, after = size, count, 0
+        for at in range(at, start):  # noqa: B020
+            words[size] = ids[at]
+            size += (random_bits(seed, at) & _LOW) < keep[min(ids[at], rare)]
+        shift = size - count
+        for at in range(start, stop):  # two passes, so that no look-up waits for the one before
+            bits, place = random_bits(seed, at), np.uint64(first + at - start)
+            kept = (bits & _LOW) < keep[np.uint32(min(ids[np.uint64(at)], rare))]
+            windows[place, 0], windows[place, 1] = _below(bits, window), kept
+        for at in range(start, stop):
+            place = np.uint64(first + at - start)
+            drawn, kept = windows[place, 0], windows[place, 1]
+            words[np.uint64(count + shift)], windows[np.uint64(count), 0] = (
+                ids[np.uint64(at)],
+                drawn,
+            )
+            count += kept
+        size, at = count + shift, stop
         while at < line_stop and after < window:
-            word, bits = ids[at], random_bits(seed, at)
-            kept = (bits & _LOW) < keep[word]
-            words[size] = word
-            windows[count, 0], windows[count, 1] = 1 + _below(bits, window), size
-            size += kept
-            count += kept & (at >= start) & (at < stop)
-            after += kept & (at >= stop)
-            at += 1
+            kept = (random_bits(seed, at) & _LOW) < keep[min(ids[at], rare)]
+            words[size] = ids[at]
+            size, after, at = size + kept, after + kept, at + 1
         for i in range(first, count):
-            reach, centre = windows[i, 0], windows[i, 1]
-            windows[i, 0], windows[i, 2] = max(left, centre - reach), min(size, centre + reach + 1)
+            row = windows[np.uint64(i)]
+            if i == renewal:
+                reach, renewal = 1 + row[0], i + group
+            centre = i + shift
+            row[0], row[1], row[2] = (
+                max(left, centre - reach),
+                centre,
+                min(size, centre + reach + 1),
+            )
     return count
 
 
@@ -91,53 +124,51 @@ def alias_shares(table: Longs) -> Doubles:
     return chances
 
 
-@kernel
-def draw_targets(
-    words: Ids,
-    windows: Ids,
-    table: Longs,
-    negative: int,
-    reuse: int,
-    seed: int,
-    spans: Longs,
-    targets: Ids,
-    weights: Floats,
-) -> None:
-    """Give each window a row of `targets`: its centre, its negatives, and padding of weight 0.
-
-    Fetching negatives from memory costs more than the arithmetic, so one draw serves `reuse`
-    windows (a power of two), which lie far enough apart to have different context words.
-    As in word2vec, a negative that is the centre word counts for nothing.
-    A span is (start, end of the rows to prefetch, stop) in the flattened `targets`.
+@cache
+def target_drawer(group: int, reuse: int) -> Callable[..., None]:
+    """Fetching negatives from memory costs more than the arithmetic, so one draw serves `reuse`
+    groups of windows (a power of two), which lie far enough apart to have different contexts.
     """
-    each = targets.shape[1]
-    for i in range(len(windows)):
-        centre = words[windows[i, 1]]
-        row, weight = targets[i], weights[i]
-        fresh = i < _LAG or i & (reuse - 1) == 0
-        if fresh:
-            for k in range(1, each):
-                bits = random_bits(seed, i * each + k)
-                word = _below(bits, len(table))
-                entry = table[np.uint64(word)]
-                stays = (bits & _LOW) < (entry & _LOW)
-                row[k] = (entry >> 32) + stays * (word - (entry >> 32))
-        else:
-            for k in range(1, each):
-                row[k] = targets[np.uint64(i - _LAG), k]
-        row[0] = centre
-        seen, clash = 0, 0  # a set of 64 bits: most rows have no repeat to look for
-        for k in range(each):
-            bit = 1 << (row[k] & 63)
-            clash |= seen & bit
-            seen |= bit
-            weight[k] = k <= negative
-        if clash:
-            for k in range(1, negative + 1):
-                first = k - k % TILE
-                while row[first] != row[k]:
-                    first += 1
-                weight[k] = 0
-                weight[first] += row[k] != centre
-        spans[i, 0], spans[i, 2] = i * each, (i + 1) * each
-        spans[i, 1] = i * each + (each if fresh else 1)
+    lag = _LAG // group | 1  # odd, so that fresh draws are spread evenly
+
+    def draw_targets(
+        words: Ids,
+        windows: Ids,
+        table: Longs,
+        negative: int,
+        seed: int,
+        spans: Longs,
+        targets: Ids,
+        weights: Floats,
+    ) -> None:
+        """Give each group a row of `targets`: its centres, its negatives, and padding.
+
+        weights[j] is for each group's window j, and comes filled with the usual values. As in
+        word2vec, a negative that is a window's centre word counts for nothing there.
+        A span is (start, end of the rows to prefetch, stop) in the flattened `targets`.
+        """
+        each, used, last = targets.shape[1], group + negative, len(windows) - 1
+        for i in range(len(spans)):  # the draws come first, so that their look-ups overlap
+            if i < lag or i & (reuse - 1) == 0:
+                for k in range(group, used):
+                    bits = random_bits(seed, i * each + k)
+                    word = _below(bits, len(table))
+                    entry = table[np.uint64(word)]
+                    stays = (bits & _LOW) < (entry & _LOW)
+                    targets[i, np.uint64(k)] = (entry >> 32) + stays * (word - (entry >> 32))
+        for i in range(len(spans)):
+            fresh = i < lag or i & (reuse - 1) == 0
+            source = np.uint64(i if fresh else i - lag)
+            for j in range(group):
+                targets[i, j] = words[np.uint32(windows[np.uint64(min(group * i + j, last)), 1])]
+            for k in range(group, each):
+                word = targets[source, np.uint64(k)] if k < used else targets[i, 0]
+                targets[i, np.uint64(k)] = word
+                for j in range(group):
+                    if word == targets[i, j]:
+                        weights[j, i, k] = 0
+            spans[i, 0], spans[i, 2] = i * each, (i + 1) * each
+            spans[i, 1] = i * each + (used if fresh else group)
+
+    draw_targets.__qualname__ += f"_{group}_{reuse}"
+    return kernel(draw_targets)

@@ -182,15 +182,13 @@ def tally(stream: Ids, counts: Longs) -> None:
 
 
 @kernel
-def expand(
-    stream: Ids, only: Ids, starts: Longs, tokens: Ids, ids: Ids, size: int, ends: Longs
-) -> int:
-    """Append each raw word's tokens to the first `size` of `ids`, and return the new size.
+def expand(stream: Ids, only: Ids, starts: Longs, tokens: Ids, ids: Ids, ends: Longs) -> int:
+    """Write each raw word's tokens to `ids`, and return their number.
 
     Raw word i stands for tokens[starts[i]:starts[i + 1]]. As a short cut, only[i] is that token
     if there is one, and −1 if none. `ends` gets the place of each ending.
     """
-    count = 0
+    size = count = 0
     for word in stream:
         if word < 0:
             ends[count] = size

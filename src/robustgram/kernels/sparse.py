@@ -2,14 +2,12 @@
 
 from numpy import float32, uint32, uint64
 
-from ..arrays import Floats, Ids, Longs
+from ..arrays import Floats, Ids
 from .compiler import kernel
 
 
 @kernel
-def multiply_rows(
-    offsets: Longs, columns: Ids, values: Floats, vector: Floats, rows: Floats
-) -> None:
+def multiply_rows(offsets: Ids, columns: Ids, values: Floats, vector: Floats, rows: Floats) -> None:
     """Four running sums, since with one each addition waits for the last."""
     for row in range(len(rows)):
         at, stop = uint64(offsets[row]), uint64(offsets[row + 1])
@@ -24,3 +22,14 @@ def multiply_rows(
             a += values[at] * vector[uint32(columns[at])]
             at += uint64(1)
         rows[row] = (a + b) + (c + d)
+
+
+@kernel
+def multiply_columns(
+    offsets: Ids, columns: Ids, values: Floats, vector: Floats, sums: Floats
+) -> None:
+    """Add the transposed matrix's product to `sums`."""
+    for row in range(len(vector)):
+        factor = vector[row]
+        for at in range(uint64(offsets[row]), uint64(offsets[row + 1])):
+            sums[uint32(columns[at])] += values[at] * factor

@@ -1,12 +1,16 @@
 """One gradient step of the logistic loss on a few predictors and a few targets.
 
-With predictors h_j, targets y_k and scores s = h_j·y_k, a target that stands for `weight` draws,
-`label` of them positive, costs  weight·log(1 + e^s) − label·s.  So with
+With predictors h_j, targets y_k and scores s = h_j·y_k, a pair that stands for w_jk predictions
+costs  w_jk · (log(1 + e^s) − label_k·s).  So with
 
-    g_jk = rate · (label_k − weight_k·σ(s_jk))
+    g_jk = rate · w_jk · (label_k − σ(s_jk))
 
-the step is  h_j += Σ_k g_jk y_k  and  y_k += Σ_j g_jk h_j,  all from the values before it.
+the step is  h_j += Σ_k g_jk y_k  and  y_k += Σ_j g_jk h_j.
 That is three small matrix products (Ji et al. 2016), written out for each shape of tile.
+
+A tile serves one window, or a GROUP of neighbouring ones that share their negatives and most of
+their context words. w_jk sums target k's weights in the windows that hold predictor j, so a pair
+that several of them have is computed once.
 
 The Euclidean score is s = b_k − ‖h_j − y_k‖². Its step adds Σ_j g_jk to b_k, and moves h_j and y_k
 towards each other by 2·g_jk times their difference.
@@ -14,41 +18,51 @@ towards each other by 2·g_jk times their difference.
 
 import math
 from collections.abc import Callable
+from itertools import product
 
 from .lanes import FLOAT, FLOATS, IDS, INT, LANES, Code, Lanes, Pointer, Scalar, emitted, totals
 
-TILE = 6  # twelve running sums and their operands fill AVX2's sixteen registers
-SCRATCH = 48  # floats of room for the g_jk
+GROUP = 3  # with five negatives, their targets fill the lanes
+ROWS = 6  # predictors in a tile: they and their changes fill AVX2's sixteen registers
+TARGETS = {1: (2, 4, 6), GROUP: (4, 8)}  # the numbers that a tile takes, by its windows
+SCRATCH = (ROWS + GROUP) * LANES  # floats of room for the g_jk and the windows' members
 
 Rows = list[Pointer]
 
 
-def _sums(code: Code, hs: Rows, ys: Rows, width: Scalar, euclidean: bool) -> list[Lanes]:
-    """Each pair's dot product or squared distance, in the order (h_0, y_0), (h_0, y_1), ..."""
-    pairs: list[Lanes] = []
-    together = 2 * TILE // len(ys)
-    for first in range(0, len(hs), together):
-        group = hs[first : first + together]
-        sums = [[code.accumulator() for _ in ys] for _ in group]
+def _sums(
+    code: Code, hs: Rows, ys: Rows, soon: Rows, width: Scalar, euclidean: bool
+) -> list[Lanes]:
+    """Each pair's dot product or squared distance, in the order (h_0, y_0), (h_0, y_1), ...
+
+    The rows `soon` are fetched meanwhile. Asking for them all at once would stall the processor.
+    """
+    sums = [[code.accumulator() for _ in ys] for _ in hs]
+    across = len(ys) if len(ys) < LANES else LANES // 2
+    blocks = -(-len(hs) * across // 12)  # of up to twelve running sums
+    down = -(-len(hs) // blocks)
+    passes = list(product(range(0, len(hs), down), range(0, len(ys), across)))
+    for number, (top, left) in enumerate(passes):
         with code.loop(width, LANES) as d:
-            columns = [h[d] for h in group]
-            for k, y in enumerate(ys):
-                column = y[d]
-                for j, h in enumerate(columns):
+            columns = [h[d] for h in hs[top : top + down]]
+            for k in range(left, left + across):
+                column = ys[k][d]
+                for j, h in enumerate(columns, top):
                     a, b = [h - column] * 2 if euclidean else (h, column)
                     sums[j][k][0] = a.fma(b, sums[j][k][0])
-        pairs += [total[0] for row in sums for total in row]
-    return totals(pairs)
+            for row in soon[number :: len(passes)]:
+                (row + d).prefetch()
+    return totals([total[0] for row in sums for total in row])
 
 
-def _logistic(score: Lanes, label: Lanes, weight: Lanes) -> tuple[Lanes, Lanes]:
+def _logistic(score: Lanes, label: Lanes) -> tuple[Lanes, Lanes]:
     """The loss, and minus its derivative by the score."""
     size = abs(score)
     small = (size.if_below(20.0, size, 20.0) * -math.log2(math.e)).exp2()  # e^−|s|
     sigmoid = score.if_below(0.0, small, 1.0) / (small + 1.0)
     log1p = small.polynomial(0.03215845, -0.13606275, 0.28947478, -0.49190896, 0.99949556)
     softplus = log1p.fma(small, score.if_below(0.0, 0.0, score))
-    return weight * softplus - label * score, label - weight * sigmoid
+    return softplus - label * score, label - sigmoid
 
 
 def _update(
@@ -69,14 +83,34 @@ def _update(
                     changes[j] = factor.fma(before, changes[j]) if k else factor * before
             y[d] = after
         for j, h in enumerate(hs):  # read afresh, so that a repeated predictor gets every change
-            (h + moved if len(hs) == 1 else h)[d] += changes[j]
+            (h + moved)[d] += changes[j]
 
 
-def _step(euclidean: bool) -> Callable[..., float]:
+def _mark_members(code: Code, bounds: Pointer, first: Scalar, members: Pointer) -> None:
+    """For each window, 1 in the lanes of the predictors that it holds, counted from `first`."""
+    places = code.broadcast(first) + code.lane_numbers()
+    for window in range(GROUP):
+        start, centre, stop = (
+            places - code.broadcast(bounds.item(3 * window + i)) for i in range(3)
+        )
+        inside = stop.if_below(0.0, abs(centre).if_below(0.5, 0.0, 1.0), 0.0)
+        members[window * LANES] = start.if_below(0.0, 0.0, inside)
+
+
+def _summed_weights(code: Code, weights: Pointer, apart: Scalar, members: Pointer) -> Lanes:
+    """One predictor's w_jk."""
+    total = code.broadcast(0.0)
+    for window in range(GROUP):
+        total = code.broadcast(members.item(window * LANES)).fma(weights[0], total)
+        weights += apart
+    return total
+
+
+def _step(euclidean: bool, group: int) -> Callable[..., float]:
     @emitted(
         FLOAT,
-        *(FLOATS, IDS, INT, INT, INT),
-        *(FLOATS, FLOATS, IDS, FLOATS, FLOATS, INT, INT),
+        *(FLOATS, IDS, INT, INT, INT, FLOATS, FLOAT),
+        *(FLOATS, FLOATS, IDS, FLOATS, FLOATS, INT, INT, INT, INT),
         *(INT, INT, FLOAT, FLOATS),
     )
     def step_tile(
@@ -86,48 +120,64 @@ def _step(euclidean: bool) -> Callable[..., float]:
         first_predictor: Scalar,
         predictor_count: Scalar,
         moved: Scalar,
+        bounds: Pointer,
+        place: Scalar,
         outputs: Pointer,
         biases: Pointer,
         targets: Pointer,
         labels: Pointer,
         weights: Pointer,
+        apart: Scalar,
         first_target: Scalar,
         target_count: Scalar,
+        next_target: Scalar,
         stride: Scalar,
         width: Scalar,
         rate: Scalar,
         g: Pointer,
     ) -> Scalar:
-        """Step on 1 to 6 rows of `inputs` and 2, 4 or 6 of `outputs`; return the loss before it.
+        """Step on 1 to ROWS rows of `inputs` and some of `outputs`; return the loss before it.
 
-        Predictors may repeat. A lone one's change is added `moved` floats past its row.
-        A repeated target must have weight and label 0 after its first place.
+        Rows may repeat. With up to `group` predictors, changes go `moved` floats past their rows.
         `labels` and `weights` are read eight at a time, and need that much room at their ends.
+        In a GROUP, the windows' weights lie `apart` floats apart, and `bounds` has each one's
+        start, centre and stop, on a scale where the first predictor is at `place`.
         """
-        loss = code.accumulator()
-        label, weight, rates = labels[first_target], weights[first_target], code.broadcast(rate)
-        for k in code.cases(target_count, range(2, TILE + 1, 2)):
+        loss, members, rates = code.accumulator(), g + ROWS * LANES, code.broadcast(rate)
+        labels, weights = labels + first_target, weights + first_target
+        if group > 1:
+            _mark_members(code, bounds, place, members)
+        for k in code.cases(target_count, TARGETS[group]):
             numbers = [(targets + first_target).item(i) for i in range(k)]
             ys = [outputs.row(number, stride) for number in numbers]
             bs = [biases + number for number in numbers]
-            for j in code.cases(predictor_count, range(1, TILE + 1)):
+            coming = range(k if group > 1 else 0)
+            soon = [outputs.row((targets + next_target).item(i), stride) for i in coming]
+            for j in code.cases(predictor_count, range(1, ROWS + 1)):
                 hs = [inputs.row((predictors + first_predictor).item(i), stride) for i in range(j)]
-                for at, score in enumerate(_sums(code, hs, ys, width, euclidean)):
+                for at, score in enumerate(_sums(code, hs, ys, soon, width, euclidean)):
                     pairs = range(at * LANES, (at + 1) * LANES)
                     lanes = [pair % k if pair < j * k else LANES for pair in pairs]
+                    weight = weights[0].pick(0, lanes)
+                    if group > 1:
+                        rows = range(pairs[0] // k, min(pairs[-1] // k + 1, j))
+                        own = [_summed_weights(code, weights, apart, members + i) for i in rows]
+                        both = [*range(k), *range(LANES, 2 * LANES - k)]
+                        weight = own[0].pick(own[1] if own[1:] else 0, both)
                     if euclidean:
                         score = code.gather([b.item(0) for b in bs]).pick(0, lanes) - score
-                    cost, slope = _logistic(score, label.pick(0, lanes), weight.pick(0, lanes))
-                    loss[0] += cost
-                    g[at * LANES] = slope * (rates + rates if euclidean else rates)
+                    cost, slope = _logistic(score, labels[0].pick(0, lanes))
+                    loss[0] = cost.fma(weight, loss[0])
+                    g[at * LANES] = slope * (weight * (rates + rates if euclidean else rates))
                 if euclidean:
                     steps = sum((g[i * k] for i in range(1, j)), g[0]) * 0.5
                     for lane, bias in enumerate(bs):
                         bias.add_to_item(steps.lane(lane))
-                _update(code, hs, ys, g, moved, width, euclidean)
+                _update(code, hs, ys, g, moved if j <= group else 0, width, euclidean)
         return loss[0].total()
 
     return step_tile
 
 
-step_products, step_distances = _step(euclidean=False), _step(euclidean=True)
+step_products, step_distances = _step(False, 1), _step(True, 1)
+step_group = _step(False, GROUP)

@@ -10,10 +10,11 @@ from scipy.sparse import csr_array
 
 from ..arrays import Floats, Key, Longs
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
-from ..corpus.folds import divisible, split
+from ..corpus.folds import divisible, sample, split
 from ..errors import RobustgramError, UsageError
 from ..options import AUTOMATIC, Options
 from ..progress import Progress
+from ..vectors import unit
 from . import window
 from .fit import Guidance
 from .likelihood import Predictor, likelihood
@@ -22,6 +23,7 @@ from .penalties import shared_ngrams
 _PAPERS = {"shrink": 0.3, "tie": 0.3, "spelling": 0.0}
 _KEPT = 0.35  # the least share of the tokens that subsampling leaves
 _PILOT_TOKENS = 50_000, 1_000_000  # with fewer, held-out likelihood is noise; more are left out
+_SAMPLED = 2**24  # tokens past which only passages are looked at, so that memory stays small
 _PILOT: dict[str, Any] = {
     "dim": 32,
     "epochs": 10,
@@ -29,6 +31,8 @@ _PILOT: dict[str, Any] = {
     "seed": 0,
     "spelling": 0.0,
     "sparsity": 0.0,
+    "ray_workers": 0,
+    "ray_address": "",
 }
 _RUNG = 3.0  # between the strengths that are tried
 # Held-out likelihood wants more than the best neighbours do, and spelling shrinks too.
@@ -41,16 +45,16 @@ def _filled(options: Options, **values: Any) -> Options:
     return replace(options, **{k: v for k, v in values.items() if getattr(options, k) == AUTOMATIC})
 
 
-def _rounded(number: float, digits: int = 2) -> float:
+def rounded(number: float, digits: int = 2) -> float:
     return float(f"{number:.{digits}g}")
 
 
-def _sample(counts: Longs) -> float:
+def _subsampling(counts: Longs) -> float:
     """Thin out words seen over about 100 times, but less where the vocabulary is small."""
-    sample = _rounded(min(max(100 / counts.sum(), 5e-5), 1), 1)
-    while keep_chances(counts, sample) @ counts < _KEPT * counts.sum():
-        sample *= 2
-    return _rounded(sample)
+    share = rounded(min(max(100 / counts.sum(), 5e-5), 1), 1)
+    while keep_chances(counts, share) @ counts < _KEPT * counts.sum():
+        share *= 2
+    return rounded(share)
 
 
 def _by_size(corpus: Corpus, options: Options) -> Options:
@@ -73,7 +77,7 @@ def _by_size(corpus: Corpus, options: Options) -> Options:
         dim=100,
         window=within(120e6, 10, 40) if options.method == "glove" else 10,
         epochs=within(budget, 5, 20),
-        sample=_sample(corpus.counts),
+        sample=_subsampling(corpus.counts) if options.sample == AUTOMATIC else options.sample,
     )
 
 
@@ -83,7 +87,7 @@ def _guess(corpus: Corpus, options: Options) -> float:
     lengths = np.diff(corpus.lines)
     others, reach = kept * (lengths - 1), options.window + 1
     contexts = np.average(others * reach / np.maximum(others + reach / 2, reach), weights=lengths)
-    return _rounded(0.3 * float(contexts) ** 0.6)
+    return rounded(0.3 * float(contexts) ** 0.6)
 
 
 def _spelling_tells(words: list[Key], vectors: Floats) -> bool:
@@ -92,16 +96,14 @@ def _spelling_tells(words: list[Key], vectors: Floats) -> bool:
     has = has[has.sum(axis=1) <= 10]
     if has.shape[0] < 100:
         return False
-    centred = vectors - vectors.mean(axis=0)
-    units = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-30)
-    sizes, sums = has.sum(axis=1), has @ units
+    sizes, sums = has.sum(axis=1), has @ unit(vectors - vectors.mean(axis=0))
     return bool(np.mean(((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1))) > _LIKENESS)
 
 
 class _Pilot:
     """Small, quick runs with `--shrink` alone, judged on a tenth of the documents."""
 
-    def __init__(self, corpus: Corpus, options: Options) -> None:
+    def __init__(self, corpus: Corpus, options: Options, guess: float) -> None:
         corpus = divisible(corpus)
         sizes = np.diff(corpus.documents)
         order, before = np.random.default_rng(0).permutation(len(sizes)), np.empty_like(sizes)
@@ -110,7 +112,7 @@ class _Pilot:
         held = before < used / 10
         words = replace(options, min_count=min(options.min_count, 5), drop_top=0)
         self._training, self._held = split(corpus, ~held & (before < used), held, words)
-        self._options, self._guess = replace(options, **_PILOT), _guess(corpus, options)
+        self._options, self._guess = replace(options, **_PILOT), guess
         self._run = cache(self._train)
 
     def _train(self, rung: int) -> tuple[float, Floats]:
@@ -136,13 +138,14 @@ class _Pilot:
 
 def _strength(corpus: Corpus, options: Options, progress: Progress) -> tuple[float, bool]:
     """And whether spelling tells. Pilots are run only for what is still open."""
-    guess, tells = _guess(corpus, options), True
+    text = sample(corpus, 2 * _PILOT_TOKENS[1]) if len(corpus.ids) > _SAMPLED else corpus
+    guess, tells = _guess(text, options), True
     strength = guess / 2 if options.shrink == AUTOMATIC else guess
     worthwhile = options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]
     if worthwhile and AUTOMATIC in (options.shrink, options.spelling):
         progress.say("Trying penalties on held-out text.")
         try:
-            pilot = _Pilot(corpus, options)
+            pilot = _Pilot(text, options, guess)
             strength = pilot.strength() if options.shrink == AUTOMATIC else strength
             tells = pilot.spelling_tells()
         except RobustgramError as error:  # such as no pairs in the held-out part
@@ -158,9 +161,9 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     strength, tells = _strength(corpus, options, progress)
     if options.shrink != AUTOMATIC:
         strength = min(strength, options.shrink / _SHARE)
-    options = _filled(options, spelling=_rounded(5 * strength) if tells else 0.0)
+    options = _filled(options, spelling=rounded(5 * strength) if tells else 0.0)
     share = _SHARE if options.spelling else _LONE_SHARE
-    return _filled(options, shrink=_rounded(share * strength), tie=_rounded(strength / 10))
+    return _filled(options, shrink=rounded(share * strength), tie=rounded(strength / 10))
 
 
 def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:

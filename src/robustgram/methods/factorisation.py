@@ -1,24 +1,22 @@
 """The truncated SVD of a sparse matrix, which is never made dense."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, svds
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Doubles, Floats
-from ..corpus.cooccurrence import Sparse
+from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
 from ..errors import RobustgramError, warn
-from ..kernels.sparse import multiply_rows
+from ..kernels.sparse import multiply_columns, multiply_rows
 from ..options import Options
 from ..parallel import Team
 from ..progress import Advance, Progress
+from ..spool import release
 from .fit import require_memory
 
-_BAND = 1 << 20  # entries multiplied at a time
 _PRODUCTS = 9  # about so many for each dimension, for the progress bar
 _TOLERANCE = 1e-2  # svds squares this
 
@@ -43,39 +41,39 @@ def require_room(rows: int, columns: int, corpus: Corpus, options: Options) -> N
     )
 
 
-def _multiplier(matrix: Sparse, team: Team) -> Callable[[Doubles], Doubles]:
-    """Multiplies on the team's threads, in bands of rows with about equally many entries."""
-    offsets, size = matrix.indptr.astype(np.int64), matrix.shape[0]
-    entries = matrix.indices.astype(np.int32, copy=False), matrix.data
-    cuts = np.unique([0, *np.searchsorted(offsets, range(0, matrix.nnz, _BAND)), size])
-
-    def multiply(vector: Doubles) -> Doubles:
-        narrow, product = vector.astype(np.float32), np.empty(size, np.float32)
-
-        def band(rows: tuple[int, int]) -> None:
-            multiply_rows(offsets[rows[0] :], *entries, narrow, product[slice(*rows)])
-
-        list(team.map(band, pairwise(cuts)))
-        return product.astype(np.float64)
-
-    return multiply
-
-
 def _operator(matrix: Sparse, shift: Doubles, team: Team, advance: Advance) -> LinearOperator:
     """The matrix less `shift` in each row, with a last row and column of zeros.
 
     Those let ARPACK, which finds one value fewer than a side's length, reach the full rank.
     """
-    matrix.data = matrix.data.astype(np.float32)
-    forward, backward = _multiplier(matrix, team), _multiplier(matrix.T.tocsr(), team)
+    matrix.data = matrix.data.astype(np.float32, copy=False)
+    parts = list(bands(matrix))
 
     def times(v: Doubles) -> Doubles:
+        narrow, product = v.ravel()[:-1].astype(np.float32), np.empty(matrix.shape[0], np.float32)
+
+        def multiply(part: tuple[slice, Sparse]) -> None:
+            rows, band = part
+            multiply_rows(band.indptr, band.indices, band.data, narrow, product[rows])
+            release(band.indices, band.data)
+
+        list(team.map(multiply, parts))
         advance(1, "")
-        return np.append(forward(v.ravel()[:-1]) - shift @ v.ravel()[:-1], 0)
+        return np.append(product - shift @ v.ravel()[:-1], 0)
 
     def transposed_times(u: Doubles) -> Doubles:
+        narrow, total = u.ravel()[:-1].astype(np.float32), -shift * u[:-1].sum()
+
+        def multiply(part: tuple[slice, Sparse]) -> Floats:
+            (rows, band), product = part, np.zeros(matrix.shape[1], np.float32)
+            multiply_columns(band.indptr, band.indices, band.data, narrow[rows], product)
+            release(band.indices, band.data)
+            return product
+
+        for product in team.map(multiply, parts):
+            total += product
         advance(1, "")
-        return np.append(backward(u.ravel()[:-1]) - shift * u[:-1].sum(), 0)
+        return np.append(total, 0)
 
     return LinearOperator(np.add(matrix.shape, 1), times, transposed_times, dtype=float)
 
@@ -84,7 +82,7 @@ def factorise(
     matrix: Sparse, options: Options, progress: Progress, mean: Doubles | None = None
 ) -> Factors:
     """The SVD of the matrix, with `mean` taken from each row. The matrix is left in float32."""
-    if not matrix.data.any():
+    if not any(band.data.any() for _, band in bands(matrix)):
         raise RobustgramError(
             "There is nothing to factorise: every weighted count is zero, as no word prefers one "
             "context to another. Add text, or choose another --weighting."

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import memory
 from ..arrays import Longs
-from ..backends.task import Outcome
+from ..backends.task import PAUSE, Outcome
 from ..corpus.encoded import Corpus
 from ..errors import RobustgramError, counted
 from ..options import METHODS, Options
@@ -31,6 +31,25 @@ class Start:
     counts: Longs | None = None  # their earlier counts, if training goes on from them
 
 
+@dataclass(frozen=True)
+class Moment:
+    """How far a descent has come, and its state there."""
+
+    losses: list[float | None]  # of the finished epochs
+    work: int  # in the present one, as are the next two
+    loss: float
+    predictions: int
+    tensors: dict[str, NDArray[Any]]
+
+
+class Keeper(Protocol):
+    resumed: Moment | None
+
+    def due(self) -> bool: ...
+
+    def save(self, moment: Moment) -> None: ...
+
+
 # After an epoch: its number from 1, its loss, and a way to get the fit so far. True stops the run.
 Watch: TypeAlias = Callable[[int, float | None, Callable[[], Fit]], bool]
 
@@ -42,6 +61,16 @@ class Guidance:
     start: Start | None = None
     synonyms: Longs | None = None  # pairs of words, each listed once
     watch: Watch | None = None
+    keeper: Keeper | None = None
+
+    def restore(self, state: dict[str, NDArray[Any]]) -> bool:
+        """Fill in the state from where a run is resumed, if it is."""
+        if not (moment := self.keeper and self.keeper.resumed):
+            return False
+        for name, array in state.items():
+            array[:] = moment.tensors[name]
+        moment.tensors.clear()
+        return True
 
 
 def require_memory(size: float, corpus: Corpus, options: Options) -> None:
@@ -64,34 +93,37 @@ def diverged(options: Options, epoch: int, loss: float) -> DivergenceError:
     )
 
 
-def descend(
-    epoch: Callable[[int], Iterable[Outcome]],
-    work: int,
-    unit: str,
-    options: Options,
-    progress: Progress,
-    untrained: float,
-    tensors: Callable[[bool], dict[str, NDArray[Any]]],
-    watch: Watch | None,
-) -> Fit:
-    """Run the epochs. The loss may not soar past `untrained`, nor end well above it.
+@dataclass(frozen=True)
+class Descent:
+    epoch: Callable[[int, int], Iterable[Outcome]]  # from its number and the work already done
+    work: int  # in an epoch
+    unit: str
+    untrained: float  # the loss may not soar past this, nor end well above it
+    tensors: Callable[[bool], dict[str, NDArray[Any]]]  # what was learnt. True uses it up.
+    state: Callable[[], dict[str, NDArray[Any]]]  # all that changes in training
 
-    `tensors(final)` gives what was learnt. Unless it is final, training must be able to go on.
-    """
-    losses: list[float | None] = []
-    with progress.bar("Training", options.epochs * work, unit) as advance:
-        for number in range(options.epochs):
-            loss, predictions, mean = 0.0, 0, 0.0
-            for outcome in epoch(number):
+
+def descend(descent: Descent, options: Options, progress: Progress, guidance: Guidance) -> Fit:
+    keeper, watch, tensors = guidance.keeper, guidance.watch, descent.tensors
+    at = (keeper and keeper.resumed) or Moment([], 0, 0.0, 0, {})
+    losses, work, loss, predictions = at.losses[:], at.work, at.loss, at.predictions
+    left = (options.epochs - len(losses)) * descent.work - work
+    with progress.bar("Training", left, descent.unit) as advance:
+        for number in range(len(losses), options.epochs):
+            mean = loss / max(predictions, 1)
+            for outcome in descent.epoch(number, work):
                 loss, predictions = loss + outcome.loss, predictions + outcome.predictions
-                mean = loss / max(predictions, 1)
-                if not mean <= 100 * untrained:
+                work, mean = work + outcome.work, loss / max(predictions, 1)
+                if not mean <= 100 * descent.untrained:
                     raise diverged(options, number, mean)
                 advance(outcome.work, f"epoch {number + 1}/{options.epochs}  loss {mean:#.4g}")
+                if outcome is PAUSE and keeper and keeper.due():
+                    keeper.save(Moment(losses, work, loss, predictions, descent.state()))
             losses.append(mean if predictions else None)
+            work, loss, predictions = 0, 0.0, 0
             if watch and watch(number + 1, losses[-1], lambda: Fit(tensors(False), losses[:])):
                 break
-        if mean > 1.5 * untrained:
+        if mean > 1.5 * descent.untrained:
             raise diverged(options, number, mean)
     fit = Fit(tensors(True), losses)
     both = fit.tensors["inputs"], fit.tensors["outputs"]

@@ -10,30 +10,54 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ids
-from ..backends.task import Matrix, Outcome
-from ..corpus.cooccurrence import Sparse, by_window
+from ..backends.task import PAUSE, Matrix, Outcome
+from ..corpus.bands import Sparse, bands
+from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus, require_pairs
 from ..kernels.glove import shuffle_entries, train_entries
 from ..kernels.lanes import LANES
 from ..options import Options
 from ..parallel import Team
 from ..progress import Progress
-from .fit import Fit, Guidance, descend, require_memory
+from ..spool import Spool, is_mapped, release
+from .fit import Descent, Fit, Guidance, descend, require_memory
 
 _CHUNK = 1 << 16  # entries
+_STRETCH = 32  # chunks for each thread between pauses
+PILE = 1 << 22  # entries on disk that are shuffled at a time
 
 
-def shuffled(counts: Sparse, options: Options) -> Ids:
-    """A record for each entry: i and j as int32, then log X and f(X) as float32."""
+def _pile(counts: Sparse, options: Options, seed: int) -> Ids:
     entries = np.zeros((counts.nnz, 4), np.int32)
     offsets = counts.indptr.astype(np.int64)
-    settings = options.x_max, options.alpha, options.seed, entries, entries.view(np.float32)
+    settings = options.x_max, options.alpha, seed, entries, entries.view(np.float32)
     cuts = [*range(0, counts.shape[0], 64), counts.shape[0]]
     with Team(1) as team:
         for first, last in pairwise(cuts):
             rows = first, last, *settings
             team.run(partial(shuffle_entries, offsets, counts.indices, counts.data, *rows))
     return entries
+
+
+def shuffled(counts: Sparse, options: Options) -> Ids:
+    """A record for each entry: i and j as int32, then log X and f(X) as float32.
+
+    On disk, piles of rows are shuffled, and then piles that have a slice of each of those.
+    """
+    if not is_mapped(counts.data):
+        return _pile(counts, options, options.seed)
+    random, first, ends = np.random.default_rng(options.seed), Spool(np.int32, 0), [0]
+    for rows, band in bands(counts, size=PILE):
+        pile = _pile(band, options, int(random.integers(2**63)))
+        pile[:, 0] += rows.start
+        first.append(pile)
+        ends.append(ends[-1] + len(pile))
+    entries, second = first.finish().view("V16"), Spool(np.int32, 0)
+    for starts, stops in pairwise(np.linspace(ends[:-1], ends[1:], len(ends), dtype=np.int64)):
+        mixed = np.concatenate([entries[a:b] for a, b in zip(starts, stops, strict=True)])
+        release(entries)
+        second.append(mixed[random.permutation(len(mixed))].view(np.int32))
+    return second.finish().reshape(-1, 4)
 
 
 def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
@@ -49,8 +73,13 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
         matrix.rows[:, :dim] = (random.random((words, dim), np.float32) - 0.5) / dim
     biases = np.zeros((2, words, 2), np.float32)
     chunks = np.array_split(entries, 1 + len(entries) // _CHUNK)
-    numbers = (chunk.view(np.float32)[:, 2:].astype(np.float64) for chunk in chunks)
-    untrained = sum(float(n[:, 0] ** 2 @ n[:, 1]) for n in numbers) / (2 * len(entries))
+    untrained = 0.0
+    for chunk in chunks:
+        logs, weights = chunk.view(np.float32)[:, 2:].astype(np.float64).T
+        untrained += float(logs**2 @ weights) / (2 * len(entries))
+        release(entries)
+    state = {"inputs": xs.flat, "outputs": ys.flat, "biases": biases}
+    guidance.restore(state)
 
     def tensors(_: bool) -> dict[str, Floats]:
         learnt = {"inputs": xs.rows[:, :dim], "outputs": ys.rows[:, :dim]}
@@ -61,15 +90,18 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     with Team(options.threads) as team:
 
         def step(chunk: Ids) -> Outcome:
-            state, records = (xs.flat, ys.flat, width, biases), (chunk, chunk.view(np.float32))
-            loss = train_entries(*state, options.biases, *records, options.lr, team.stop)
+            learnt, records = (xs.flat, ys.flat, width, biases), (chunk, chunk.view(np.float32))
+            loss = train_entries(*learnt, options.biases, *records, options.lr, team.stop)
             return Outcome(len(chunk), loss, len(chunk))
 
-        def epoch(_: int) -> Iterator[Outcome]:
-            return team.map(step, (chunks[i] for i in random.permutation(len(chunks))))
+        def epoch(number: int, done: int) -> Iterator[Outcome]:
+            order = np.random.default_rng([options.seed, 1 + number]).permutation(len(chunks))
+            order = order[np.cumsum([len(chunks[i]) for i in order]) > done]
+            for at in range(0, len(order), size := _STRETCH * team.size):
+                yield from team.map(step, (chunks[i] for i in order[at : at + size]))
+                release(entries)
+                yield PAUSE
 
         team.run(lambda: step(entries[:0]))  # compiles before the clock starts
-        limit = max(untrained, 1.0)
-        return descend(
-            epoch, len(entries), "pairs", options, progress, limit, tensors, guidance.watch
-        )
+        descent = Descent(epoch, len(entries), "pairs", max(untrained, 1.0), tensors, lambda: state)
+        return descend(descent, options, progress, guidance)

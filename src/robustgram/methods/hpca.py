@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
 from ..errors import RobustgramError
 from ..options import Options
 from ..progress import Progress
 from .factorisation import factorise, require_room
 from .fit import Fit
-from .weighting import expected_counts, inverse, scale
+from .weighting import Expected, inverse, scale
 
 
 def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
@@ -20,9 +21,15 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
             f"make up from {shares.min():.2g} to {shares.max():.2g} of it. Widen the bounds."
         )
     require_room(len(shares), len(contexts), corpus, options)
-    matrix = expected_counts(corpus, options, progress)[:, contexts[0] : contexts[-1] + 1]
-    scale(matrix, rows=inverse(matrix @ np.ones(len(contexts))))
-    np.sqrt(matrix.data, out=matrix.data)
-    factors = factorise(matrix, options, progress, mean=np.ones(len(shares)) @ matrix / len(shares))
+
+    def weigh(rows: Sparse) -> Sparse:
+        rows = rows[:, contexts[0] : contexts[-1] + 1]
+        scale(rows, inverse(rows.sum(axis=1)))
+        np.sqrt(rows.data, out=rows.data)
+        return rows
+
+    matrix = Expected(corpus, options, progress).weighted(weigh)
+    sums = sum(np.ones(band.shape[0]) @ band for _, band in bands(matrix))
+    factors = factorise(matrix, options, progress, mean=np.divide(sums, len(shares)))
     inputs = factors.scaled(factors.left, options.singular_power)
     return Fit({"inputs": inputs, "singular_values": factors.values})

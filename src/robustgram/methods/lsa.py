@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Doubles, Floats
-from ..corpus.cooccurrence import Sparse, by_document
+from ..corpus.bands import Sparse
+from ..corpus.cooccurrence import by_document
 from ..corpus.encoded import Corpus
 from ..errors import RobustgramError
 from ..options import Options

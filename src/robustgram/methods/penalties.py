@@ -114,10 +114,10 @@ class Penalties:
         sparse_matrices = 1 if options.loss == "hierarchical" else 2  # a tree's nodes are no words
         self._sparse = [options.sparsity * weights] * sparse_matrices if options.sparsity else []
 
-    def sweeps(self, backend: Backend) -> Sweeps | None:
+    def sweeps(self, backend: Backend, resumed: bool = False) -> Sweeps | None:
         if not (self._pulls or self._sparse):
             return None
         sweeps = Sweeps(backend, self._parameters, self._pulls, self._sparse)
-        for _ in range(_WARMING if self._start and self.spelling else 0):
+        for _ in range(_WARMING if self._start and self.spelling and not resumed else 0):
             sweeps.apply(0.0)
         return sweeps

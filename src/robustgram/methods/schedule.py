@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 
 from ..backends.sweeps import Sweeps
-from ..backends.task import Backend, Job, Outcome
-from ..corpus.chunks import Chunk, cut_lines, shuffled
+from ..backends.task import PAUSE, Backend, Job, Outcome
+from ..corpus.chunks import Chunk, shuffled
 from ..corpus.encoded import Corpus
 from ..options import Options
 
@@ -24,7 +24,7 @@ class Schedule:
     ) -> None:
         self._options, self._backend, self._sweeps = options, backend, sweeps
         self._tokens, self._grain = len(corpus.ids), backend.grain
-        self._pieces = cut_lines(corpus.lines, backend.grain.piece)
+        self._corpus, self._batch = corpus, backend.stretch
         if sweeps:  # it waits for the jobs before it, so they are made to finish together
             between = self._tokens / min(_SWEEPS, math.ceil(self._tokens / _SWEEP_TOKENS))
             self._batch = math.ceil(between / backend.grain.chunk / backend.width) * backend.width
@@ -32,9 +32,7 @@ class Schedule:
 
     def compile(self) -> None:
         """Before the clock starts."""
-        list(self._backend.train([Job(Chunk(self._pieces[:0], 0, 0), 0.0, 0.0, 0, 0)]))
-        if self._sweeps:
-            self._sweeps.apply(0.0)
+        list(self._backend.train([Job(Chunk(np.zeros((0, 4), np.int64), 0, 0), 0.0, 0.0, 0, 0)]))
 
     def _jobs(self, epoch: int) -> Iterator[Job]:
         def rate(done: int) -> float:
@@ -42,17 +40,23 @@ class Schedule:
             return self._options.lr * (1 - (1 - _FINAL_RATE) * share)
 
         random = np.random.default_rng([self._options.seed, 1 + epoch])
-        window_seed = int(random.integers(2**63))
-        for chunk in shuffled(self._pieces, self._grain, random):
+        window_seed, negative_seed = random.integers(2**63, size=2).tolist()
+        for chunk in shuffled(self._corpus, self._grain, random):
             rates = rate(chunk.before), rate(chunk.before + chunk.tokens)
-            yield Job(chunk, *rates, window_seed, int(random.integers(2**63)))
+            yield Job(chunk, *rates, window_seed, negative_seed ^ chunk.before)
 
-    def epoch(self, number: int) -> Iterator[Outcome]:
-        jobs = self._jobs(number)
-        if not self._sweeps:
-            yield from self._backend.train(jobs)
-            return
-        while batch := list(islice(jobs, self._batch)):
-            yield from self._backend.train(batch)
-            time = sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in batch)
-            self._sweeps.apply(time / self._tokens)
+    def epoch(self, number: int, done: int) -> Iterator[Outcome]:
+        """The jobs of the first `done` tokens, and the sweeps among them, are passed over."""
+        jobs, left, time = self._jobs(number), self._batch, 0.0
+        while stretch := list(islice(jobs, min(self._backend.stretch, left))):
+            fresh = [job for job in stretch if job.chunk.before >= done]
+            yield from self._backend.train(fresh)
+            self._corpus.release()
+            time += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in stretch)
+            left, last = left - len(stretch), stretch[-1].chunk
+            if not left or last.before + last.tokens == self._tokens:
+                if fresh and self._sweeps:
+                    self._sweeps.apply(time / self._tokens)
+                left, time = self._batch, 0.0
+            if fresh:
+                yield PAUSE

@@ -1,12 +1,16 @@
 """What is made of sparse counts before they are factorised. Zeros stay zero throughout."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from ..arrays import Doubles
-from ..corpus.cooccurrence import Sparse, by_window
+from ..corpus.bands import Sparse, bands, rebuilt
+from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..options import Options
 from ..progress import Progress
+from ..spool import is_mapped
 
 
 def inverse(values: Doubles) -> Doubles:
@@ -21,13 +25,29 @@ def scale(matrix: Sparse, rows: Doubles | None = None, columns: Doubles | None =
         matrix.data *= columns[matrix.indices]
 
 
-def expected_counts(corpus: Corpus, options: Options, progress: Progress) -> Sparse:
+class Expected:
     """Window counts, each times the chance that both words survive subsampling."""
-    require_pairs(corpus)
-    counts = by_window(corpus, options, progress, cost=16)
-    keep = keep_chances(corpus.counts, options.sample)
-    scale(counts, keep, keep)
-    return counts
+
+    def __init__(self, corpus: Corpus, options: Options, progress: Progress) -> None:
+        require_pairs(corpus)
+        self._counts = by_window(corpus, options, progress, cost=8)
+        self._keep = keep_chances(corpus.counts, options.sample)
+
+    def totals(self) -> Doubles:
+        sums: Doubles = np.concatenate([band @ self._keep for _, band in bands(self._counts)])
+        return self._keep * sums
+
+    def weighted(self, weigh: Callable[[Sparse], Sparse]) -> Sparse:
+        """What `weigh` makes of each band of rows, which it may change. The counts are used up."""
+
+        def parts() -> Iterator[Sparse]:
+            for rows, band in bands(self._counts):
+                scale(part := band.copy(), self._keep[rows], self._keep)
+                yield weigh(part)
+
+        matrix = rebuilt(parts(), np.float32, on_disk=is_mapped(self._counts.data))
+        del self._counts
+        return matrix
 
 
 def positive_log(matrix: Sparse) -> None:

@@ -8,6 +8,9 @@ where h is a context word's x, or the window's mean. Skip-gram and CBOW have λ1
 
 import math
 from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +18,9 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Doubles, Floats
+from ..backends import cluster
 from ..backends.cuda import Cuda
+from ..backends.rounds import Rounds, Worker
 from ..backends.task import Backend, Matrix, Noise, Parameters, Task
 from ..backends.threads import Threads
 from ..corpus.chunks import Grain
@@ -23,13 +28,17 @@ from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.huffman import Tree, huffman
 from ..errors import RobustgramError, counted
 from ..kernels.sampling import CERTAIN, fill_alias_table
+from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
 from ..parallel import Team
 from ..progress import Progress
-from .fit import DivergenceError, Fit, Guidance, Start, descend, require_memory
+from .fit import Descent, DivergenceError, Fit, Guidance, Start, descend, require_memory
 from .penalties import Penalties
 from .schedule import Schedule
 
+# Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
+# step noisier, so that on a small corpus two seeds agree on fewer neighbours.
+GROUPED = 4_000_000
 _HOT_VISITS = 32  # a node that a chunk visits about so often is copied for each thread
 
 
@@ -47,10 +56,12 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         noise = counts.astype(np.float64) ** options.ns_exponent
         against = Noise(options.negative, np.empty_like(counts))
         fill_alias_table(noise / noise.mean(), against.table)
+    grouped = options.loss == "negative" and options.device == "cpu" and counts.sum() >= GROUPED
     return Task(
         ids=corpus.ids,
         keep=np.ceil(keep * CERTAIN).astype(np.int64),
         window=options.window,
+        group=GROUP if grouped else 1,
         average=options.method == "cbow",
         against=against,
         euclidean=options.loss == "euclidean",
@@ -83,7 +94,7 @@ def _check_size(corpus: Corpus, options: Options) -> None:
 
 
 def _parameters(words: int, grain: Grain, options: Options, start: Start | None) -> Parameters:
-    copied = options.loss == "hierarchical" and options.threads > 1
+    copied = options.loss == "hierarchical" and options.threads > 1 and not options.on_ray
     hot = min(grain.chunk // _HOT_VISITS, words - 1) if copied else 0
     inputs = Matrix.zeros(words, options.dim)
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
@@ -116,6 +127,17 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     parameters = _parameters(words, grain, options, guidance.start)
     untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
 
+    penalties = Penalties(corpus, options, guidance, parameters)
+    state = {"inputs": parameters.inputs.flat, "biases": parameters.biases}
+    state["outputs"] = parameters.outputs.flat[: len(parameters.inputs.flat)]
+    if penalties.spelling:
+        state["ngrams"] = penalties.spelling.vectors.flat
+    resumed = guidance.restore(state)
+
+    def fetched_state() -> dict[str, NDArray[Any]]:
+        backend.fetch()
+        return state
+
     def tensors(final: bool) -> dict[str, NDArray[Any]]:
         backend.fetch()
         rows: Callable[[Matrix], Floats] = Matrix.unpad if final else Matrix.copy
@@ -132,18 +154,30 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             spelling.settle(learnt["inputs"], learnt["ngram_vectors"])
         return learnt
 
-    # The chunks run side by side, so each of the softmax's matrix products takes one thread.
-    with Team(options.threads) as team, threadpool_limits(1 if options.loss == "softmax" else None):
+    with Team(options.threads) as team, ExitStack() as stack:
+        if options.loss == "softmax":  # chunks run side by side, so each product takes one thread
+            stack.enter_context(threadpool_limits(1))
         task = team.run(lambda: make_task(corpus, options))
-        backend: Backend = (
-            Cuda(parameters, task, corpus, options.epochs)
-            if options.device == "cuda"
-            else Threads(parameters, task, grain, team)
+        backend: Backend
+        rate = options.lr
+        if options.on_ray:
+            worker = partial(Worker, replace(task, ids=task.ids[:0]), options.dim, grain)
+            crew = stack.enter_context(cluster.hired(options, worker))
+            backend = Rounds(parameters, task, options.epochs, team, crew)
+            rate = backend.rate(rate)
+        elif options.device == "cuda":
+            backend = Cuda(parameters, task, corpus, options.epochs)
+        else:
+            backend = Threads(parameters, task, grain, team)
+        schedule = Schedule(
+            corpus, replace(options, lr=rate), backend, penalties.sweeps(backend, resumed)
         )
-        penalties = Penalties(corpus, options, guidance, parameters)
-        schedule = Schedule(corpus, options, backend, penalties.sweeps(backend))
         schedule.compile()
-        work = len(corpus.ids), "words"
-        fit = descend(schedule.epoch, *work, options, progress, untrained, tensors, guidance.watch)
+        work = schedule.epoch, len(corpus.ids), "words"
+        fit = descend(
+            Descent(*work, untrained, tensors, fetched_state), options, progress, guidance
+        )
+    if isinstance(backend, Rounds):
+        progress.say(backend.summary())
     _check_learning(fit, corpus, options)
     return fit

@@ -1,11 +1,15 @@
 """Every training option, once: its default, range, help and the methods that use it."""
 
 from .catalogue import (
+    CHECKPOINT_EVERY,
+    CONCORDANCE_OPTIONS,
     COUNT_OPTIONS,
     FIXED_OPTIONS,
     FOLDING_OPTIONS,
+    MACHINE_OPTIONS,
     OF_ONE_RUN,
     OPTIONS,
+    READING_OPTIONS,
     SOFTMAX_LIMIT,
     TABLE_OPTIONS,
     TEXT_OPTIONS,
@@ -17,12 +21,16 @@ from .resolution import resolve
 
 __all__ = [
     "AUTOMATIC",
+    "CHECKPOINT_EVERY",
+    "CONCORDANCE_OPTIONS",
     "COUNT_OPTIONS",
     "FIXED_OPTIONS",
     "FOLDING_OPTIONS",
+    "MACHINE_OPTIONS",
     "METHODS",
     "OF_ONE_RUN",
     "OPTIONS",
+    "READING_OPTIONS",
     "SOFTMAX_LIMIT",
     "TABLE_OPTIONS",
     "TEXT_OPTIONS",

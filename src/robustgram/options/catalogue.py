@@ -1,12 +1,14 @@
 """The options, in the order in which they are resolved and shown."""
 
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, Option
 
 SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
 CUDA_DIM_LIMIT = 4096
+CHECKPOINT_EVERY = 30.0  # seconds
 
 
 def _option(default: Any, group: str, help: str, **details: Any) -> Any:
@@ -170,6 +172,15 @@ class Options:
         "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
         choices=("cpu", "cuda"),
     )
+    ray_workers: int = _option(
+        0,
+        _TRAINING,
+        "Train on this many workers, on a local Ray or at --ray-address.",
+        limits=(1, 1024),
+    )
+    ray_address: str = _option(
+        "", _TRAINING, "Join this Ray cluster, with a worker on each node by default."
+    )
     seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
 
     shrink: float = _penalty("Penalty on the vectors' size.")
@@ -250,16 +261,29 @@ class Options:
         1.0, _COUNTS, "Most share of the text for a context word.", limits=(0, 1), methods=("hpca",)
     )
 
+    @property
+    def on_ray(self) -> bool:
+        return bool(self.ray_workers or self.ray_address)
+
+    def files(self) -> list[Path]:
+        """Those that the options name."""
+        return [Path(value) for name, value in vars(self).items() if OPTIONS[name].file and value]
+
     def used(self) -> dict[str, Any]:
-        """The options that the method uses, in a form that `train` accepts."""
+        """The options that the method uses, in a form that `train` accepts anywhere."""
         values = {**vars(self), "where": list(self.where)}
-        return {name: values[name] for name in OPTIONS if not OPTIONS[name].excluded_by(values)}
+        names = (name for name in OPTIONS if name not in RAY_OPTIONS)
+        return {name: values[name] for name in names if not OPTIONS[name].excluded_by(values)}
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
 TEXT_OPTIONS = [
     name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _WORDS)
 ]
+READING_OPTIONS = [name for name in TEXT_OPTIONS if name not in ("min_count", "drop_top")]
+CONCORDANCE_OPTIONS = [n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases")]
+RAY_OPTIONS = ["ray_workers", "ray_address"]
+MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
 FOLDING_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
@@ -267,7 +291,7 @@ COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 # What an update cannot change, and what it does not take over from the old model.
 FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *FOLDING_OPTIONS, "phrases"]
-OF_ONE_RUN = ["epochs", "threads", "device", "encoding", "skip_bad_bytes", "init", "anchor"]
+OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
 OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where"]
 UPDATE_OPTIONS = [
     name

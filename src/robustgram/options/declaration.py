@@ -45,7 +45,7 @@ class Option:
                 self.automatic
                 if value == AUTOMATIC
                 else "none"
-                if value in ("", ())
+                if value in ("", ()) or (self.limits and value < self.limits[0])
                 else str(value)
             )
 

@@ -107,6 +107,8 @@ def _check_together(options: Options) -> None:
             f"--device cuda takes up to {CUDA_DIM_LIMIT:,} dimensions. "
             "Lower --dim, or choose --device cpu."
         )
+    if options.device == "cuda" and options.on_ray:
+        raise UsageError("Ray's workers train on their processors. Leave out --device cuda.")
     if options.context_min > options.context_max:
         raise UsageError("--context-min must not be above --context-max.")
 

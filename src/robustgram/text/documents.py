@@ -25,12 +25,14 @@ _MARKUP = ".html", ".htm", ".xml", ".tei"
 class Documents:
     """With `inherited`, the table options come from a model, and may not fit these files."""
 
-    def __init__(self, options: Options, stack: ExitStack, inherited: bool = False) -> None:
+    def __init__(
+        self, options: Options, stack: ExitStack, inherited: bool = False, by: str = ""
+    ) -> None:
         self._options, self._inherited, self._finder = options, inherited, Finder(stack)
         self._decoding = Decoding(
             options.encoding, "ignore" if options.skip_bad_bytes else "strict", _CURE
         )
-        self._where, self._blank = Where(options.where), Counter[str]()
+        self._where, self._blank = Where(options.where, by), Counter[str]()
         self.skipped = self._finder.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
 
@@ -81,13 +83,14 @@ class Documents:
 
     def _picked(self, entries: list[Entry], metadata: Entry | None) -> list[Entry]:
         if not metadata:
-            if self._where.wanted and not all(map(self.is_table, entries)):
-                raise UsageError("--where needs a table. Describe the files with --metadata FILE.")
+            if self._where and not all(map(self.is_table, entries)):
+                flag = "--by" if self._where.by else "--where"
+                raise UsageError(f"{flag} needs a table. Describe the files with --metadata FILE.")
             return entries
-        table = open_table(metadata, self._decoding, next(iter(self._where.wanted), ""))
+        table = open_table(metadata, self._decoding, next(iter(self._where.wanted), self._where.by))
         where, places = self._where, self._where.places(table)
         rows = zip(entries, described(entries, table), strict=True)
-        if where.wanted:
+        if where:
             entries = [entry for entry, row in rows if row and where([row[at] for at in places])]
             where.require_match()
         self._where = Where(())
@@ -130,11 +133,20 @@ class Documents:
         for column, flag in ((options.group_by, "--group-by"), (options.order_by, "--order-by")):
             places += [table.place(column, flag)] if column else []
         for line, cells in table.rows([*places, *self._where.places(table)]):
-            if not self._where.wanted or self._where(cells[len(places) :]):
+            if not self._where or self._where(cells[len(places) :]):
                 wanted = [cell.strip() for cell in cells[: len(places)]]
                 if not all(wanted):
                     self._blank[f"{table.columns[places[wanted.index('')]]!r}"] += 1
                 yield line, wanted
+
+    def values(self, paths: Iterable[Path]) -> Counter[str]:
+        """How many files or rows have each value of the column `by`."""
+        where = self._where
+        for entry in self.find(paths):
+            for _ in () if self._options.metadata else self.rows(entry):
+                pass
+        where.require_match()
+        return where.values
 
     def _listing(self) -> str:
         listed = ", ".join(f"{name} ({reason})" for name, reason in self.skipped[:10])

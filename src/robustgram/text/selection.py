@@ -1,6 +1,6 @@
 """Pick documents by what a table says of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -16,7 +16,7 @@ def _ordered(text: str) -> tuple[float, str] | None:
         return None
 
 
-def _matches(cell: str, wanted: str) -> bool:
+def matches(cell: str, wanted: str) -> bool:
     low, dots, high = wanted.partition("..")
     if cell == wanted or not dots or not cell:
         return cell == wanted
@@ -29,7 +29,9 @@ def _matches(cell: str, wanted: str) -> bool:
 class Where:
     """Conditions on one column are alternatives, and those on different columns must all hold."""
 
-    def __init__(self, conditions: Sequence[str]) -> None:
+    def __init__(self, conditions: Sequence[str], by: str = "") -> None:
+        """The values that the column `by` has in matching rows are counted in `values`."""
+        self.by, self.values, self._spellings = by, Counter[str](), dict[str, str]()
         self.wanted: dict[str, list[str]] = defaultdict(list)
         self._seen: dict[str, dict[str, None]] = defaultdict(dict)
         self._conditions, self._met = conditions, False
@@ -42,13 +44,19 @@ class Where:
             self.wanted[plain(column)].append(plain(value))
 
     def places(self, table: Table) -> list[int]:
-        return [table.place(column, "--where") for column in self.wanted]
+        counted_at = [table.place(self.by, "--by")] if self.by else []
+        return [table.place(column, "--where") for column in self.wanted] + counted_at
+
+    def __bool__(self) -> bool:
+        return bool(self.wanted or self.by)
 
     def __call__(self, cells: Sequence[str]) -> bool:
         """`cells` are those at `places`."""
-        pairs = list(zip(self.wanted.items(), cells, strict=True))
-        met = all(any(_matches(plain(cell), v) for v in values) for (_, values), cell in pairs)
+        pairs = list(zip(self.wanted.items(), cells, strict=False))
+        met = all(any(matches(plain(cell), v) for v in values) for (_, values), cell in pairs)
         self._met |= met
+        if met and self.by:
+            self.values[self._spellings.setdefault(plain(cells[-1]), cells[-1].strip())] += 1
         for (column, _), cell in () if self._met else pairs:
             if len(self._seen[column]) < 1000:
                 self._seen[column][cell] = None
@@ -81,16 +89,14 @@ def described(entries: Sequence[Entry], table: Table) -> list[list[str] | None]:
             named[plain(cells[place].replace("\\", "/").removeprefix("./"))].append(at)
         return [next((named[name] for name in names if name in named), []) for names in aliases]
 
-    matches = max(
-        map(matched, range(len(table.columns))), key=lambda m: sum(map(bool, m)), default=[]
-    )
-    if not any(matches):
+    best = max(map(matched, range(len(table.columns))), key=lambda m: sum(map(bool, m)), default=[])
+    if not any(best):
         raise RobustgramError(
             f"{table.name} matches no document: none of its columns, {some(table.columns, 30)}, "
             f"names a file such as {some([str(entry.place) for entry in entries], 2)}. Add one."
         )
     owners: dict[int, Entry] = {}
-    for entry, found in zip(entries, matches, strict=True):
+    for entry, found in zip(entries, best, strict=True):
         if len(found) > 1:
             first, second = (rows[at][0] for at in found[:2])
             raise RobustgramError(
@@ -102,7 +108,7 @@ def described(entries: Sequence[Entry], table: Table) -> list[list[str] | None]:
                 f"{entry.name}. Give the folder and the ending too."
             )
     if lacking := [
-        str(entry.place) for entry, found in zip(entries, matches, strict=True) if not found
+        str(entry.place) for entry, found in zip(entries, best, strict=True) if not found
     ]:
         warn(f"{table.name} has no row for {counted(len(lacking), 'file')}: {some(lacking)}.")
     if spare := [number for at, (number, _) in enumerate(rows) if at not in owners]:
@@ -110,4 +116,4 @@ def described(entries: Sequence[Entry], table: Table) -> list[list[str] | None]:
             f"{table.name} names no file of the corpus on {counted(len(spare), 'line')}: "
             f"{some(spare)}."
         )
-    return [rows[found[0]][1] if found else None for found in matches]
+    return [rows[found[0]][1] if found else None for found in best]

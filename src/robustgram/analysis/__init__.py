@@ -1,0 +1,1 @@
+"""How far to trust vectors, and what differs between corpora."""

@@ -1,0 +1,118 @@
+"""The words and pairs that a user asks about, typed or in a file."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..arrays import Key
+from ..errors import UnknownWordError, UsageError, counted, some, warn
+from ..evaluation.judgements import read_judgements
+from ..formats.spreadsheet import from_text
+from ..text.word_lists import read_groups
+from ..vectors import Vectors, listed
+
+File: TypeAlias = str | os.PathLike[str]
+Words: TypeAlias = File | Iterable[Key]
+Pairs: TypeAlias = File | Iterable[Iterable[Key]]
+
+MOST = 100_000  # words or pairs
+_LAYOUT = "Put one word on each line, or part them with commas."
+_FILE_ENDINGS = ".txt", ".csv", ".tsv"
+_HEADERS = "word", "words", "term", "terms"
+
+
+def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> int:
+    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise UsageError(f"{flag} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def _from_file(path: Path) -> list[Key]:
+    groups = list(read_groups(path, _LAYOUT, range(1, MOST + 1)).values())
+    if path.suffix.lower() in (".csv", ".tsv") and groups[1:] and groups[0][0].lower() in _HEADERS:
+        groups = [cells[:1] for cells in groups[1:]]  # a table, such as one of our own
+    return [from_text(word) for cells in groups for word in cells]
+
+
+def read_words(words: Words) -> list[Key]:
+    """A lone string is a file if there is one of that name, and otherwise a word."""
+    # os.path never raises, even for a text too long to be a name.
+    if isinstance(words, str) and (os.path.isfile(words) or words.lower().endswith(_FILE_ENDINGS)):  # noqa: PTH113
+        words = Path(words)
+    found = _from_file(Path(words)) if isinstance(words, os.PathLike) else listed(words)
+    if not 0 < len(found) <= MOST or not all(isinstance(word, str | Integral) for word in found):
+        raise UsageError(f"--words takes a file, or from 1 to {MOST:,} words.")
+    return found
+
+
+def read_pairs(pairs: Pairs) -> list[tuple[Key, Key]]:
+    rows: list[list[Key]]
+    if isinstance(pairs, str | os.PathLike):
+        rows = [[from_text(word) for word in row] for row in read_judgements(Path(pairs)).rows]
+    else:
+        rows = [listed(pair) for pair in pairs]
+    if not 0 < len(rows) <= MOST or any(len(row) != 2 for row in rows):
+        raise UsageError(f"--pairs takes from 1 to {MOST:,} pairs, with two words in each.")
+    return [(first, second) for first, second in rows]
+
+
+def lacking(lexicon: Vectors, words: list[Key], name: str) -> str:
+    advice = lexicon._advice(lexicon._typed(words[0]))
+    advice = _LAYOUT if " " in str(words[0]) and "mean" not in advice else advice
+    return (
+        f"The vocabulary of {name} lacks {counted(len(words), 'word')}: {some(words, 20)}. "
+        f"{f'For {words[0]!r}: ' if words[1:] else ''}{advice}"
+    )
+
+
+def known_words(lexicon: Vectors, words: list[Key], name: str) -> tuple[list[int], list[Key]]:
+    """Each known word's row, once, and the other words. It is an error if none is known."""
+    rows = [lexicon._meant(word) for word in words]
+    parted: list[int | None] = []
+    missing: dict[Key, None] = {}
+    for word, row in zip(words, rows, strict=True):
+        for part in re.split(r"\s*,\s*", word) if row is None and isinstance(word, str) else [word]:
+            parted.append(lexicon._meant(part))
+            missing |= {part: None} if parted[-1] is None and part != "" else {}
+    found = Counter(row for row in parted if row is not None)
+    if not found:
+        raise UnknownWordError(lacking(lexicon, list(missing) or words, name))
+    if missing:
+        warn(lacking(lexicon, list(missing), name))
+    if repeated := [lexicon.index_to_key[row] for row, times in found.items() if times > 1]:
+        warn(f"Listed more than once, and counted once: {some(repeated, 20)}.")
+    return list(found), list(missing)
+
+
+class KnownPairs:
+    """It is an error if there are none."""
+
+    def __init__(self, lexicon: Vectors, pairs: list[tuple[Key, Key]], name: str) -> None:
+        found: dict[frozenset[int], tuple[int, int]] = {}
+        self.missing: list[tuple[Key, Key]] = []
+        self.duplicates: list[tuple[Key, Key]] = []
+        for pair in pairs:
+            first, second = map(lexicon._meant, pair)
+            if first is None or second is None:
+                self.missing.append(pair)
+            elif first == second or (both := frozenset((first, second))) in found:
+                self.duplicates.append(pair)
+            else:
+                found[both] = first, second
+        self.rows = list(found.values())
+        words = list({w: None for pair in self.missing for w in pair if lexicon._meant(w) is None})
+        why = lacking(lexicon, words, name) if words else "Each has the same word twice."
+        if not self.rows:
+            raise UnknownWordError(f"None of the pairs can be used. {why}")
+        if self.missing:
+            warn(f"Left out {_shown(self.missing)}. {why}")
+        if self.duplicates:
+            warn(f"Left out as duplicates {_shown(self.duplicates)}.")
+
+
+def _shown(pairs: list[tuple[Key, Key]]) -> str:
+    return f"{counted(len(pairs), 'pair')}: {some([f'{a} / {b}' for a, b in pairs], 20)}"

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..options import READING_OPTIONS
+from .parameters import CorpusFiles, Quiet, with_options
+
+
+@with_options(READING_OPTIONS)
+def encode(
+    corpus: CorpusFiles,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")
+    ],
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Read a large corpus once, into a file that train, tune and stability take in its place."""
+    from .. import reading
+    from ..progress import Progress
+
+    reading.encode(corpus, output, progress=not quiet, **options)
+    Progress(not quiet).say(f"Saved {output}.")

@@ -1,0 +1,77 @@
+"""An encoded corpus, whose layout docs/formats.md sets out. It is mapped, not read."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..corpus.encoded import Corpus
+from ..errors import RobustgramError
+from ..spool import blocks
+from ..text.entries import unreadable
+from ..text.folding import Folding
+from . import tensor_file
+
+FORMAT = 1
+_KEY = "robustgram corpus"
+_ARRAYS = {"counts": np.int64, "ids": np.int32, "lines": np.int64, "documents": np.int64}
+
+
+def is_one(path: Path) -> bool:
+    mark = f'{{"__metadata__":{{"{_KEY}":'.encode()
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(8 + len(mark)).endswith(mark)
+    except OSError:  # the reader of texts says why
+        return False
+
+
+def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
+    """`options` are those that it was read with."""
+    facts = {"tokens": corpus.tokens_read, "spelt": corpus.spelt, "options": options}
+    record = {"format": FORMAT, "tokenizer": corpus.folding.record(), **facts}
+    arrays = {name: getattr(corpus, name) for name in _ARRAYS}
+    tensor_file.write_in_blocks(path, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys))
+
+
+def _check(corpus: Corpus) -> None:
+    """Kernels trust these arrays, and would read out of bounds."""
+    if any(
+        getattr(corpus, n).dtype != k or getattr(corpus, n).ndim != 1 for n, k in _ARRAYS.items()
+    ):
+        raise TypeError("an array has the wrong form")
+    counts = np.zeros(len(corpus.keys), np.int64)
+    for block in blocks(corpus.ids):
+        np.add.at(counts, block.view(np.uint32), 1)
+    if not np.array_equal(counts, corpus.counts) or corpus.lines[-1] != len(corpus.ids):
+        raise ValueError("the ids differ from the counts")
+    for cuts, least in ((corpus.lines, 1), (corpus.documents, 0)):
+        ordered = all(np.diff(block).min() >= least for block in blocks(cuts, overlap=1))
+        if not (ordered and cuts[0] == 0 and cuts[-1] <= len(corpus.ids)):
+            raise ValueError("the lines or documents are out of order")
+
+
+def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
+    """The corpus with every word, and the options that it was read with."""
+    try:
+        record, arrays = tensor_file.read(path, _KEY, FORMAT, mmap=True)
+        keys, folding = tensor_file.unpack_keys(arrays), Folding.stored(record["tokenizer"])
+        facts: dict[str, Any] = {
+            "tokens_read": int(record["tokens"]),
+            "spelt": record["spelt"],
+            "skipped": (),
+        }
+        facts |= arrays
+        corpus = Corpus(str(path), folding, keys, **facts)
+        _check(corpus)
+        return corpus, dict(record["options"])
+    except OSError as error:
+        raise unreadable(path, error) from None
+    except tensor_file.DAMAGE:
+        raise RobustgramError(
+            f"{path} is an encoded corpus that is truncated or damaged. Copy it again, or make it "
+            "anew with `robustgram encode`."
+        ) from None

@@ -1,0 +1,53 @@
+"""Lay vectors on a plane, with neighbours kept close (t-SNE, van der Maaten & Hinton 2008)."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..vectors import unit
+
+_PERPLEXITY = 15
+_STEPS, _EARLY = 350, 80  # in the early ones attraction is exaggerated, so that clusters form
+
+
+def _affinities(units: Floats) -> Floats:
+    size = len(units)
+    gaps = 1 - units @ units.T
+    np.fill_diagonal(gaps, 9)
+    nearest = np.argsort(gaps, axis=1)[:, : min(4 * _PERPLEXITY, size - 1)]
+    near = np.take_along_axis(gaps, nearest, axis=1)
+    near -= near[:, :1].copy()
+    wanted, sharpness = np.log(min(_PERPLEXITY, size / 3)), np.full((size, 1), 3.0)
+    for step in 8 / 2 ** np.arange(12):  # a bisection, on the logarithm
+        chances = np.exp(-near * np.exp(sharpness))
+        chances /= chances.sum(axis=1, keepdims=True)
+        entropy = -(chances * np.log(chances + 1e-30)).sum(axis=1, keepdims=True)
+        sharpness += np.where(entropy > wanted, step, -step)
+    affinities = np.zeros_like(gaps)
+    np.put_along_axis(affinities, nearest, chances, axis=1)
+    both: Floats = (affinities + affinities.T) / (2 * size)
+    return both
+
+
+def project(vectors: Floats) -> Floats:
+    """Places from 0 to 1. The time grows with the square of the rows."""
+    units, size = unit(vectors - vectors.mean(axis=0)), len(vectors)
+    places = np.random.default_rng(0).normal(0, 1e-3, (size, 2)).astype(np.float32)
+    if size > 3:
+        wanted, speed, ones = _affinities(units), np.zeros_like(places), np.ones((size, 1), "f")
+        early = 12 * wanted
+        for step in range(_STEPS):
+            lengths = (places**2).sum(axis=1, keepdims=True)
+            close = (
+                np.hstack([-2 * places, lengths + 1, ones]) @ np.hstack([places, ones, lengths]).T
+            )
+            np.reciprocal(np.maximum(close, 1, out=close), out=close)  # 1 / (1 + distance²)
+            forces = close * np.float32(-1 / (close.sum() - size))
+            forces += early if step < _EARLY else wanted
+            forces *= close
+            pulls = forces @ np.hstack([places, ones])
+            rate = size / (12 if step < _EARLY else 2)
+            speed = 0.8 * speed + rate * (pulls[:, :2] - pulls[:, 2:] * places)
+            places += speed
+    places -= places.min(axis=0)
+    scaled: Floats = places / np.maximum(places.max(axis=0), 1e-30)
+    return scaled

@@ -1,0 +1,152 @@
+"""Training on a real Ray, on this machine's loopback address."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+import robustgram
+from robustgram import RobustgramError, RobustgramWarning
+from robustgram.backends import cluster, rounds
+from robustgram.backends.task import Matrix, Parameters
+
+RUN = {"dim": 13, "sample": 0, "epochs": 5, "threads": 1}
+
+
+def plain_adasum(changes):
+    if len(changes) == 1:
+        return changes[0]
+    a, b = plain_adasum(changes[: len(changes) // 2]), plain_adasum(changes[len(changes) // 2 :])
+    ab, aa, bb = ((u * v).sum(axis=1, keepdims=True) for u, v in ((a, b), (a, a), (b, b)))
+    return (1 - ab / (2 * aa + 1e-30)) * a + (1 - ab / (2 * bb + 1e-30)) * b
+
+
+@pytest.mark.parametrize("workers", [1, 2, 3, 7])
+@pytest.mark.parametrize("dim", [1, 17])
+def test_changes_are_found_and_combined_as_in_numpy(workers, dim):
+    random, state = (
+        np.random.default_rng(workers),
+        Parameters(Matrix.zeros(30, dim), Matrix.zeros(30, dim), np.zeros(30, "f")),
+    )
+    copy, rows = rounds.Copy(state), state.outputs.rows
+    rows[:] = before = random.normal(size=rows.shape).astype("f")
+    copy.agree(copy.changes())
+    steps = random.normal(size=(workers, 30, dim)) * (random.random((workers, 30, 1)) < 0.5)
+    changes = []
+    for step in steps:
+        rows += step
+        changes.append(copy.take_back())
+        assert changes[-1][1].numbers.tolist() == np.flatnonzero(step.any(axis=1)).tolist()
+        assert np.array_equal(rows, before)
+    copy.add([rounds.combined(each) for each in zip(*changes, strict=True)])
+    np.testing.assert_allclose(rows, before + plain_adasum(steps), atol=1e-4)
+
+
+def test_orthogonal_changes_add_and_parallel_ones_average():
+    a, b = np.array([[[1, 0], [2, 0]], [[0, 3], [4, 0]]], "f")
+    both = rounds.combined([rounds.Rows(np.arange(2), a), rounds.Rows(np.arange(2), b)])
+    assert both.values.tolist() == [[1, 3], [3, 0]]
+
+
+def test_a_local_ray_stays_on_loopback_and_is_cleared_away(corpus_file, topics):
+    seen = {}
+
+    def look(_):
+        for process in psutil.Process().children(recursive=True):
+            listening = [c.laddr.ip for c in process.net_connections() if c.status == "LISTEN"]
+            seen[process] = listening, process.cmdline(), process.environ()
+
+    model = robustgram.train(corpus_file, ray_workers=2, on_epoch=look, **RUN)
+    assert {word for word, _ in model.most_similar("cat", topn=5)} == set(topics[0][1:])
+    assert {ip.removeprefix("::ffff:") for ips, *_ in seen.values() for ip in ips} == {"127.0.0.1"}
+    (line, env), *_ = (rest for _, *rest in seen.values() if "raylet" in rest[0][0])
+    assert env["RAY_USAGE_STATS_ENABLED"] == "0"
+    assert not any(part.endswith("dashboard.py") for _, line, _ in seen.values() for part in line)
+    folder = next(part.split("=")[1] for part in line if part.startswith("--session_dir="))
+    assert not Path(folder).exists()
+    assert not cluster.ray().is_initialized()
+
+
+@pytest.fixture(scope="module")
+def two_nodes(tmp_path_factory):
+    """The address of a cluster whose nodes each have their own folders, and one core."""
+    from ray.cluster_utils import Cluster
+
+    with cluster.on_loopback(), pytest.MonkeyPatch.context() as patch:
+        nodes = Cluster()
+        for _ in range(2):
+            patch.chdir(home := tmp_path_factory.mktemp("node"))
+            patch.setenv("TMPDIR", str(home))
+            nodes.add_node(num_cpus=1, include_dashboard=False)
+        patch.undo()
+        yield nodes.address
+        nodes.shutdown()
+
+
+@pytest.fixture
+def joined(two_nodes):
+    cluster.ray().init(two_nodes)
+    yield two_nodes
+    cluster.ray().shutdown()
+
+
+def test_the_command_trains_on_two_nodes_from_no_file(
+    command, two_nodes, corpus_file, topics, tmp_path
+):
+    flags = "--ray-address", two_nodes, "--method", "cbow", "--dim", 13, "--sample", 0
+    done = command("train", "-", "-o", tmp_path / "m", *flags, input=corpus_file.read_text("utf-8"))
+    assert "2 Ray workers of 1 thread did" in done.stderr
+    model = robustgram.load(tmp_path / "m")
+    for topic in topics:
+        assert {word for word, _ in model.most_similar(topic[0], topn=5)} == set(topic[1:])
+
+
+def workers():
+    return [p for p in psutil.Process().children(recursive=True) if "_Host" in "".join(p.cmdline())]
+
+
+def test_a_killed_worker_is_replaced_and_changes_nothing(joined, corpus_file):
+    options, homes = {"ray_address": joined, "spelling": 2, **RUN}, set()
+
+    def kill_one(epoch):
+        if epoch.number == 2:
+            homes.update(worker.environ()["TMPDIR"] for worker in workers())
+            workers()[0].kill()
+
+    with pytest.warns(RobustgramWarning, match="was lost"):
+        shaken = robustgram.train(corpus_file, on_epoch=kill_one, **options)
+    assert len(homes) == 2
+    assert np.array_equal(shaken.vectors, robustgram.train(corpus_file, **options).vectors)
+
+
+def test_many_runs_are_spread_and_give_the_same(joined, corpus_file, tmp_path):
+    here = robustgram.stability(corpus_file, ["cat"], runs=3, **RUN)
+    assert robustgram.stability(corpus_file, ["cat"], runs=3, ray_address=joined, **RUN) == here
+
+    def trials(**ray):
+        grid, plan = {"window": [1, 5], "lr": [1e-6, 0.05]}, {"method": "sg", "folds": 2}
+        found = robustgram.tune(corpus_file, grid, next_item=corpus_file, **plan, **RUN, **ray)
+        return sorted(map(str, found.trials))
+
+    assert trials(ray_address=joined) == trials()
+
+
+def test_a_workers_error_is_passed_on(joined, corpus_file):
+    with pytest.raises(RobustgramError, match=r"diverged.*--lr"):
+        list(robustgram.bootstrap(corpus_file, 2, lr=100, ray_address=joined, **RUN))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": "svd"}, "SVD cannot be trained on Ray"),
+        ({"device": "cuda"}, "Leave out --device cuda"),
+        ({}, r"need ray.*\[ray\]"),
+    ],
+)
+def test_what_cannot_run_is_refused_before_reading(monkeypatch, options, message):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(RobustgramError, match=message):
+        robustgram.train("no such file", ray_workers=2, **options)
