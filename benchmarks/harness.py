@@ -17,6 +17,7 @@ from robustgram.evaluation.scores import score as score_test
 from robustgram.vectors import Vectors
 
 ROBUSTGRAM = [sys.executable, "-m", "robustgram"]
+SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
 TESTS = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
 
 # A child's peak memory starts at its parent's, so a small process does the launching.
@@ -56,6 +57,8 @@ class Bench:
     threads: int
     repeats: int
     glove: Path | None = None
+    word2vec: Path | None = None
+    pword2vec: Path | None = None
     texts: tuple[Path, ...] = ()
 
     @property

@@ -14,34 +14,65 @@ model = Word2Vec(
 )
 model.wv.save_word2vec_format(sys.argv[2], binary=True)
 """
-COLUMNS = "Program", "Seconds", "Range", "Peak MB", "Score", "Times as fast"
+FASTTEXT = """
+import sys, fasttext
+model = fasttext.train_unsupervised(
+    sys.argv[1], dim=100, ws=5, neg=5, t=1e-3, epoch=5, lr=0.025, maxn=0, thread=int(sys.argv[3]),
+    verbose=0,
+)
+with open(sys.argv[2], "wb") as file:
+    file.write(b"%d 100\\n" % len(model.words))
+    file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)
+"""
+COLUMNS = "Program", "Seconds", "Range", "Peak MB", "Score", "Times our time"
 
 
-def beside(bench, name, flags, peer_name, run_peer):
-    """Our runs stand on both sides of the peer's, so that a drifting machine affects both."""
-    runs = [bench.train(bench.tokens(), flags) for _ in range(bench.repeats // 2)]
-    peer, vectors = run_peer()
-    runs += [bench.train(bench.tokens(), flags) for _ in range(bench.repeats - len(runs))]
+def beside(bench, name, flags, peers, words=None):
+    """Our runs stand around and between the peers', so that a drifting machine affects all."""
+    corpus, runs, theirs = bench.tokens(words), [], {}
+    for peer, run_peer in peers.items():
+        runs += [bench.train(corpus, flags) for _ in range(bench.repeats // 2)]
+        theirs[peer] = run_peer(corpus)
+    runs += [bench.train(corpus, flags) for _ in range(bench.repeats - bench.repeats // 2)]
     ours, times = median(runs), [run.seconds for run in runs]
-    row(peer_name, peer.seconds, "", round(peer.megabytes), bench.score(vectors), "")
     span, peak = f"{min(times):.1f} to {max(times):.1f}", max(run.megabytes for run in runs)
-    row(name, ours.seconds, span, round(peak), bench.score(), peer.seconds / ours.seconds)
+    row(f"robustgram {name}", ours.seconds, span, round(peak), bench.score(), "")
+    for peer, (run, vectors) in theirs.items():
+        row(
+            peer,
+            run.seconds,
+            "",
+            round(run.megabytes),
+            bench.score(vectors),
+            run.seconds / ours.seconds,
+        )
     return ours
 
 
-def beside_gensim(bench, name, flags, arguments):
-    def run_peer():
-        output = bench.work / "gensim.bin"
-        run = timed(sys.executable, "-c", GENSIM, bench.tokens(), output, bench.threads, arguments)
+def script(bench, source, *arguments):
+    def run_peer(corpus):
+        output = bench.work / "peer.bin"
+        run = timed(sys.executable, "-c", source, corpus, output, bench.threads, *arguments)
         return run, peer_vectors(output, binary=True)
 
-    flags = f"{flags} --tokenizer whitespace"
-    return beside(bench, f"robustgram {name}", flags, f"gensim {name}", run_peer)
+    return run_peer
+
+
+def program(bench, path, flags):
+    """word2vec and pWord2Vec take the same flags."""
+    shared = "-size 100 -window 5 -negative 5 -sample 1e-3 -iter 5 -min-count 5 -alpha 0.025"
+
+    def run_peer(corpus):
+        files = "-train", corpus, "-output", bench.work / "peer.bin", "-binary", 1, "-debug", 0
+        run = timed(path.resolve(), *files, "-threads", bench.threads, *f"{shared} {flags}".split())
+        return run, peer_vectors(bench.work / "peer.bin", binary=True, unicode_errors="replace")
+
+    return run_peer
 
 
 def beside_stanford(bench):
     programs, work = quote(str(bench.glove.resolve())), quote(str(bench.work))
-    script = f"""set -e; cd {work}; text={quote(str(bench.tokens()))}
+    steps = f"""set -e; cd {work}; text={quote(str(bench.tokens()))}
     {programs}/vocab_count -min-count 5 < "$text" > vocabulary.txt
     {programs}/cooccur -memory 4 -vocab-file vocabulary.txt -window-size 10 < "$text" > pairs.bin
     {programs}/shuffle -memory 4 < pairs.bin > shuffled.bin
@@ -49,8 +80,8 @@ def beside_stanford(bench):
         -vector-size 100 -iter 15 -x-max 10 -eta 0.05 -threads {bench.threads}
     """
 
-    def run_peer():
-        return timed("sh", "-c", script), peer_vectors(bench.work / "glove.txt", no_header=True)
+    def run_peer(_):
+        return timed("sh", "-c", steps), peer_vectors(bench.work / "glove.txt", no_header=True)
 
     flags = "--method glove --dim 100 --window 10 --epochs 15 --x-max 10 --lr 0.05 --no-center"
-    beside(bench, "robustgram GloVe", f"{flags} --tokenizer whitespace", "Stanford GloVe", run_peer)
+    beside(bench, "GloVe", f"{flags} --tokenizer whitespace", {"Stanford GloVe": run_peer})

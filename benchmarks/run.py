@@ -12,21 +12,27 @@ from statistics import mean
 
 import numpy as np
 import quality
-from harness import ROBUSTGRAM, Bench, heading, median, row, timed
-from peers import COLUMNS, beside_gensim, beside_stanford
+import scale
+import trust
+from harness import ROBUSTGRAM, SETTINGS, Bench, heading, median, row, timed
+from peers import COLUMNS, FASTTEXT, GENSIM, beside, beside_stanford, program, script
+from settings import settings
 
 from robustgram.options import resolve
 from robustgram.progress import Progress
 from robustgram.reading import read
 from robustgram.training import train_encoded
 
-SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
+SPLIT = f"{SETTINGS} --tokenizer whitespace"
 
 
 def speed(bench):
     heading("Training on 15M words", *COLUMNS)
-    whole = beside_gensim(bench, "skip-gram", f"--method sg --negative 5 {SETTINGS}", '{"sg": 1}')
-    beside_gensim(bench, "CBOW", f"--method cbow --negative 5 {SETTINGS}", '{"sg": 0}')
+    peers = {"gensim": script(bench, GENSIM, '{"sg": 1}')}
+    if bench.pword2vec:
+        peers["pWord2Vec"] = program(bench, bench.pword2vec, "-batch-size 11")
+    whole = beside(bench, "skip-gram", f"--method sg {SPLIT}", peers)
+    beside(bench, "CBOW", f"--method cbow {SPLIT}", {"gensim": script(bench, GENSIM, '{"sg": 0}')})
 
     columns = "Text", "Tokenizer", "Seconds", "Share of the skip-gram run", "Peak MB"
     heading("Reading and encoding 15M words", *columns)
@@ -36,6 +42,14 @@ def speed(bench):
             run = bench.train(corpus, flags)
             seconds = float(re.search(r"tokens in ([\d.]+) s", run.log)[1])
             row(text, tokenizer, seconds, f"{seconds / whole.seconds:.0%}", round(run.megabytes))
+
+
+def others(bench):
+    heading("Skip-gram on 5M words", *COLUMNS)
+    peers = {"fastText, without subwords": script(bench, FASTTEXT)}
+    if bench.word2vec:
+        peers["word2vec"] = program(bench, bench.word2vec, "-cbow 0 -hs 0")
+    beside(bench, "skip-gram", f"--method sg {SPLIT}", peers, 5 * 10**6)
 
 
 def penalties(bench):
@@ -76,7 +90,8 @@ def hierarchical(bench):
     heading("The hierarchical softmax on 15M words", *COLUMNS)
     for method, name in (("sg", "skip-gram"), ("cbow", "CBOW")):
         arguments = json.dumps({"sg": int(method == "sg"), "hs": 1, "negative": 0})
-        beside_gensim(bench, name, f"--method {method} --loss hierarchical {SETTINGS}", arguments)
+        flags = f"--method {method} --loss hierarchical {SPLIT}"
+        beside(bench, name, flags, {"gensim": script(bench, GENSIM, arguments)})
 
 
 def glove(bench):
@@ -128,15 +143,11 @@ def latency(bench):
 
 PARTS = {
     part.__name__: part
-    for part in (speed, penalties, loading, latency, hierarchical, glove, factorisations, defaults)
-} | {
-    part.__name__: part
     for part in (
-        quality.small,
-        quality.large,
-        quality.elsewhere,
-        quality.spelling,
-        quality.extensions,
+        *(speed, others, settings, penalties, loading, latency),
+        *(hierarchical, glove, factorisations, defaults),
+        *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
+        *(scale.memory, scale.rules, scale.workers, trust.stability, trust.changes, trust.page),
     )
 }
 
@@ -152,6 +163,8 @@ def main():
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--glove", type=Path, help="folder of Stanford GloVe's four programs")
+    parser.add_argument("--word2vec", type=Path, help="the original word2vec program")
+    parser.add_argument("--pword2vec", type=Path, help="Intel's pWord2Vec program")
     parser.add_argument("--texts", nargs="+", type=Path, default=[], help="for the part elsewhere")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3, help="runs of each robustgram command")
@@ -165,10 +178,13 @@ def main():
             arguments.threads,
             arguments.repeats,
             arguments.glove,
+            arguments.word2vec,
+            arguments.pword2vec,
             tuple(arguments.texts),
         )
         for flags in ("", "--loss euclidean", "--method glove", "--method svd"):
             bench.train(bench.tokens(10_000), flags)  # warms the compiled cache
+        bench.train(bench.tokens(5 * 10**6), f"--method cbow {SPLIT} --epochs 1")
         for part in arguments.only:
             PARTS[part](bench)
 

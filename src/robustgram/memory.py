@@ -1,4 +1,7 @@
-"""Refuse work that cannot fit in memory before it starts."""
+"""Keep within memory: refuse work that cannot fit, before it starts."""
+
+import ctypes
+import sys
 
 import psutil
 
@@ -11,6 +14,12 @@ def _gigabytes(size: float) -> str:
 
 def available() -> int:
     return psutil.virtual_memory().available
+
+
+def give_back() -> None:
+    """glibc keeps the memory of freed arrays, which can be as much as a model's matrix."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def require(size: float, work: str, cure: str) -> None:

@@ -14,7 +14,7 @@ from ..corpus.sources import Source
 from ..errors import RobustgramError, UsageError, counted, some, warn
 from ..methods import defaults
 from ..model import Model
-from ..options import Options
+from ..options import AUTOMATIC, Options
 from ..parallel import Team
 from ..progress import Progress
 from ..reading import announcing
@@ -74,7 +74,7 @@ def _judgeable(contexts: Contexts, words: list[int], least: int) -> list[int]:
 
 def _side_model(text: Corpus, trainer: Trainer, chosen: Options) -> Model:
     """With the penalties of both sides together, and what follows a corpus's size left open."""
-    own = replace(trainer.options, shrink=chosen.shrink, tie=chosen.tie, spelling=chosen.spelling)
+    own = replace(trainer.options, shrink=chosen.shrink, tie=chosen.tie)
     return trainer(text.limited(replace(own, drop_top=0)), own)
 
 
@@ -105,6 +105,8 @@ def compare(
     if not (isinstance(fdr, float) and 0.001 <= fdr < 1):
         raise UsageError(f"--fdr must be a number from 0.001 to below 1, not {fdr!r}.")
     display, trainer = Progress(progress), Trainer(options, Progress())
+    if trainer.options.spelling == AUTOMATIC:  # words are to be alike by their use alone
+        trainer.options = replace(trainer.options, spelling=0.0)
     given, listed = trainer.options, None if words is None else queries.read_words(words)
     trainer.require_trainable()
     with announcing(display):

@@ -26,11 +26,15 @@ class _Placed:
     """A pull's arrays, where the back end works on them."""
 
     def __init__(self, pull: Pull, backend: Backend, inputs: Any) -> None:
-        def sparse(matrix: csr_array) -> list[Any]:
-            parts = zip((matrix.indptr, matrix.indices, matrix.data), "qif", strict=True)
-            return [backend.place(part.astype(kind)) for part, kind in parts]
+        def sparse(matrix: csr_array, negated: bool = False) -> list[Any]:
+            arrays = matrix.indptr, matrix.indices, -matrix.data if negated else matrix.data
+            parts = zip(arrays, "qif", strict=True)
+            return [backend.place(part.astype(kind, copy=False)) for part, kind in parts]
 
-        self.strengths, self.mix = backend.place(pull.strengths.astype("f")), sparse(-pull.mix)
+        self.strengths, self.mix = (
+            backend.place(pull.strengths.astype("f")),
+            sparse(pull.mix, negated=True),
+        )
         self.learning = 0 if pull.retained is None else len(pull.retained)
         changes = self.learning > 0
         self.sources = backend.place(pull.sources.flat, changes) if pull.sources else inputs

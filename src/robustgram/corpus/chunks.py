@@ -25,8 +25,8 @@ class Grain:
 
     piece: int
     chunk: int
-    shard: int = 2**18
-    mixed: int = 32  # the most shards whose pieces are shuffled together, and may share a chunk
+    shard: int = 2**19
+    mixed: int = 12  # the most shards whose pieces are shuffled together, and may share a chunk
 
 
 def cut_lines(lines: Longs, size: int = 1000, start: int = 0, stop: int | None = None) -> Longs:

@@ -45,28 +45,33 @@ def shared_ngrams(words: Sequence[Key]) -> Ngrams:
     codes, grams, users = np.unique(found, return_inverse=True, return_counts=True)
     shared = users > 1
     places = owners[shared[grams]], (np.cumsum(shared) - 1)[grams[shared[grams]]]
-    has = csr_array((np.ones(len(places[0])), places), (len(words), shared.sum()))
+    narrow = [part.astype(np.int32) for part in places]  # there are some twenty for each word
+    has = csr_array((np.ones(len(places[0]), np.float32), narrow), (len(words), shared.sum()))
     totals = np.bincount(owners, minlength=len(words))
-    return Ngrams(has, codes[shared], has.sum(axis=1) / np.maximum(totals, 1))
+    return Ngrams(has, codes[shared], np.diff(has.indptr) / np.maximum(totals, 1))
+
+
+def _diagonal(values: Doubles) -> csr_array:
+    return diags_array(values.astype(np.float32), format="csr")
 
 
 class Spelling:
     def __init__(self, grams: Ngrams, weights: Doubles, known: Doubles, options: Options) -> None:
         """Words are pulled by their `weights`, and teach the n-grams by their `known` ones."""
         self.codes, self.vectors = grams.codes, Matrix.zeros(len(grams.codes), options.dim)
-        sizes, trust = grams.has.sum(axis=1), grams.coverage**4
-        mix = csr_array(diags_array(np.maximum(sizes, 1) ** -0.5) @ grams.has)
+        sizes, trust = np.diff(grams.has.indptr), grams.coverage**4
+        mix = csr_array(_diagonal(np.maximum(sizes, 1) ** -0.5) @ grams.has)
         # Each z_g steps by its gradient over its row's sum in the Hessian, which cannot overshoot.
-        weighted = mix.T @ diags_array(known * trust)
+        weighted = mix.T @ _diagonal(known * trust)
         steps = 1 / (weighted @ np.sqrt(sizes) + RIDGE)
-        update, strengths = csr_array(diags_array(steps) @ weighted), options.spelling * weights
+        update, strengths = csr_array(_diagonal(steps) @ weighted), options.spelling * weights
         self.pull = Pull(strengths * trust, mix, self.vectors, 1 - RIDGE * steps, update)
         last = 0 if options.sparsity else LAST_STEP * min(options.spelling, 1)
         self._last = (last * trust * (weights > 0) / (1 + weights**2 / _SURE)).astype("f")[:, None]
 
     def settle(self, inputs: Floats, ngram_vectors: Floats) -> None:
         """A last step towards s_v, above all for rare words, whose own vectors are the noisiest."""
-        mix = self.pull.mix.astype(np.float32)
+        mix = self.pull.mix
         for rows in (slice(at, at + 4096) for at in range(0, len(inputs), 4096)):
             inputs[rows] += self._last[rows] * (mix[rows] @ ngram_vectors - inputs[rows])
 

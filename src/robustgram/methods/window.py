@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from .. import memory
 from ..arrays import Doubles, Floats
 from ..backends import cluster
 from ..backends.cuda import Cuda
@@ -32,6 +33,7 @@ from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
 from ..parallel import Team
 from ..progress import Progress
+from ..spool import is_mapped
 from .fit import Descent, DivergenceError, Fit, Guidance, Start, descend, require_memory
 from .penalties import Penalties
 from .schedule import Schedule
@@ -173,6 +175,8 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             corpus, replace(options, lr=rate), backend, penalties.sweeps(backend, resumed)
         )
         schedule.compile()
+        if is_mapped(corpus.ids):
+            memory.give_back()
         work = schedule.epoch, len(corpus.ids), "words"
         fit = descend(
             Descent(*work, untrained, tensors, fetched_state), options, progress, guidance
