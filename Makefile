@@ -14,6 +14,7 @@ lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports --no-cache
 
 benchmark: $(VENV)/benchmark.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)

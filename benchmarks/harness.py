@@ -5,11 +5,13 @@ import lzma
 import re
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
+import psutil
 
 import robustgram
 from robustgram.evaluation.judgements import read_judgements
@@ -18,6 +20,7 @@ from robustgram.vectors import Vectors
 
 ROBUSTGRAM = [sys.executable, "-m", "robustgram"]
 SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
+SLICE = 45
 TESTS = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
 
 # A child's peak memory starts at its parent's, so a small process does the launching.
@@ -38,12 +41,29 @@ class Run:
     log: str
 
 
-def timed(*command, env=None):
-    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
-    done = subprocess.run(launch, capture_output=True, text=True, env=env)
-    if done.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
-    return Run(*json.loads(done.stdout), done.stderr)
+def timed(*command, env=None, meanwhile=None):
+    """With `meanwhile`, the process is halted every SLICE seconds while that is called."""
+    launch, halted = [sys.executable, "-c", _LAUNCHER, *map(str, command)], 0.0
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(launch, env=env, **pipes) as process:
+        while True:
+            try:
+                printed, log = process.communicate(timeout=SLICE if meanwhile else None)
+                break
+            except subprocess.TimeoutExpired:
+                start, family = time.perf_counter(), psutil.Process(process.pid).children(True)
+                for member in family:
+                    member.suspend()
+                try:
+                    meanwhile()
+                finally:
+                    for member in family:
+                        member.resume()
+                halted += time.perf_counter() - start
+    if process.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{log}")
+    seconds, megabytes = json.loads(printed)
+    return Run(seconds - halted, megabytes, log)
 
 
 def median(runs):

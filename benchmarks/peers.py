@@ -2,8 +2,9 @@
 
 import sys
 from shlex import quote
+from statistics import mean
 
-from harness import median, peer_vectors, row, timed
+from harness import peer_vectors, row, timed
 
 GENSIM = """
 import json, sys
@@ -24,35 +25,48 @@ with open(sys.argv[2], "wb") as file:
     file.write(b"%d 100\\n" % len(model.words))
     file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)
 """
-COLUMNS = "Program", "Seconds", "Range", "Peak MB", "Score", "Times our time"
+COLUMNS = "Program", "Seconds", "Range", "Peak MB", "Score", "Times as fast"
 
 
 def beside(bench, name, flags, peers, words=None):
-    """Our runs stand around and between the peers', so that a drifting machine affects all."""
-    corpus, runs, theirs = bench.tokens(words), [], {}
+    """Ours runs before, during and after each peer, so a drifting machine affects both alike."""
+    corpus, runs = bench.tokens(words), []
+
+    def ours():
+        runs.append(bench.train(corpus, flags))
+
+    ours()
     for peer, run_peer in peers.items():
-        runs += [bench.train(corpus, flags) for _ in range(bench.repeats // 2)]
-        theirs[peer] = run_peer(corpus)
-    runs += [bench.train(corpus, flags) for _ in range(bench.repeats - bench.repeats // 2)]
-    ours, times = median(runs), [run.seconds for run in runs]
-    span, peak = f"{min(times):.1f} to {max(times):.1f}", max(run.megabytes for run in runs)
-    row(f"robustgram {name}", ours.seconds, span, round(peak), bench.score(), "")
-    for peer, (run, vectors) in theirs.items():
+        del runs[:-1]
+        theirs, vectors = run_peer(corpus, ours)
+        ours()
+        times, peak = [run.seconds for run in runs], max(run.megabytes for run in runs)
+        span = f"{min(times):.1f} to {max(times):.1f} in {len(times)}"
+        row(f"{peer} {name}", theirs.seconds, "", round(theirs.megabytes), bench.score(vectors), "")
         row(
-            peer,
-            run.seconds,
-            "",
-            round(run.megabytes),
-            bench.score(vectors),
-            run.seconds / ours.seconds,
+            "robustgram",
+            mean(times),
+            span,
+            round(peak),
+            bench.score(),
+            theirs.seconds / mean(times),
         )
-    return ours
+    return mean(times)
 
 
 def script(bench, source, *arguments):
-    def run_peer(corpus):
+    def run_peer(corpus, meanwhile):
         output = bench.work / "peer.bin"
-        run = timed(sys.executable, "-c", source, corpus, output, bench.threads, *arguments)
+        run = timed(
+            sys.executable,
+            "-c",
+            source,
+            corpus,
+            output,
+            bench.threads,
+            *arguments,
+            meanwhile=meanwhile,
+        )
         return run, peer_vectors(output, binary=True)
 
     return run_peer
@@ -62,9 +76,16 @@ def program(bench, path, flags):
     """word2vec and pWord2Vec take the same flags."""
     shared = "-size 100 -window 5 -negative 5 -sample 1e-3 -iter 5 -min-count 5 -alpha 0.025"
 
-    def run_peer(corpus):
+    def run_peer(corpus, meanwhile):
         files = "-train", corpus, "-output", bench.work / "peer.bin", "-binary", 1, "-debug", 0
-        run = timed(path.resolve(), *files, "-threads", bench.threads, *f"{shared} {flags}".split())
+        run = timed(
+            path.resolve(),
+            *files,
+            "-threads",
+            bench.threads,
+            *f"{shared} {flags}".split(),
+            meanwhile=meanwhile,
+        )
         return run, peer_vectors(bench.work / "peer.bin", binary=True, unicode_errors="replace")
 
     return run_peer
@@ -80,8 +101,10 @@ def beside_stanford(bench):
         -vector-size 100 -iter 15 -x-max 10 -eta 0.05 -threads {bench.threads}
     """
 
-    def run_peer(_):
-        return timed("sh", "-c", steps), peer_vectors(bench.work / "glove.txt", no_header=True)
+    def run_peer(_, meanwhile):
+        return timed("sh", "-c", steps, meanwhile=meanwhile), peer_vectors(
+            bench.work / "glove.txt", no_header=True
+        )
 
     flags = "--method glove --dim 100 --window 10 --epochs 15 --x-max 10 --lr 0.05 --no-center"
-    beside(bench, "GloVe", f"{flags} --tokenizer whitespace", {"Stanford GloVe": run_peer})
+    beside(bench, "GloVe", f"{flags} --tokenizer whitespace", {"Stanford": run_peer})

@@ -9,6 +9,7 @@ import numpy as np
 from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
+from robustgram.arrays import unit
 from robustgram.corpus.folds import divisible, split
 from robustgram.evaluation.judgements import read_judgements
 from robustgram.evaluation.likelihood import predictor
@@ -18,7 +19,6 @@ from robustgram.options import resolve
 from robustgram.progress import Progress
 from robustgram.reading import read
 from robustgram.training import train_encoded
-from robustgram.vectors import unit
 
 FASTTEXT = """
 import sys, fasttext, numpy

@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from robustgram import align
+from robustgram.arrays import unit
 from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
 from robustgram.corpus.chunks import Grain
@@ -14,7 +15,6 @@ from robustgram.methods.window import make_task
 from robustgram.parallel import Team
 from robustgram.progress import Progress
 from robustgram.training import train_encoded
-from robustgram.vectors import unit
 
 
 def _sides(corpus, on_first):

@@ -41,12 +41,12 @@ def speed(bench):
             flags = f"--method cbow --window 1 --epochs 1 --tokenizer {tokenizer}"
             run = bench.train(corpus, flags)
             seconds = float(re.search(r"tokens in ([\d.]+) s", run.log)[1])
-            row(text, tokenizer, seconds, f"{seconds / whole.seconds:.0%}", round(run.megabytes))
+            row(text, tokenizer, seconds, f"{seconds / whole:.0%}", round(run.megabytes))
 
 
 def others(bench):
     heading("Skip-gram on 5M words", *COLUMNS)
-    peers = {"fastText, without subwords": script(bench, FASTTEXT)}
+    peers = {"fastText": script(bench, FASTTEXT)}
     if bench.word2vec:
         peers["word2vec"] = program(bench, bench.word2vec, "-cbow 0 -hs 0")
     beside(bench, "skip-gram", f"--method sg {SPLIT}", peers, 5 * 10**6)

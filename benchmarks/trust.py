@@ -86,7 +86,7 @@ def changes(bench):
         row(f"{share:.0%}", f"{found.tested:,}", *(_precision(r, swaps) for r in rankings))
 
     heading("Discoveries between random sides", "Second side", "Words", "Discoveries", "p ≤ 0.05")
-    for seed, share in enumerate([0.5, 0.15] * 5, 1):
+    for seed, share in enumerate([0.5, 0.15] * 4, 1):
         found = robustgram.compare(*_dealt(bench, share, seed), **options | {"epochs": 5})
         low = np.mean([change.p <= 0.05 for change in found.changes])
         row(f"{share:.0%}", f"{found.tested:,}", found.discoveries, f"{low:.1%}")

@@ -9,10 +9,10 @@ from .errors import RobustgramError, RobustgramWarning
 if TYPE_CHECKING:
     from .analysis.alignment import align
     from .analysis.axes import axis
-    from .analysis.comparison import compare
     from .analysis.neighbours import stability
     from .analysis.passages import concordance
     from .analysis.resampling import bootstrap
+    from .comparison import compare
     from .counting import count
     from .demonstration import demo
     from .evaluation.likelihood import held_out
@@ -33,7 +33,7 @@ else:
         "align": ".analysis.alignment",
         "axis": ".analysis.axes",
         "bootstrap": ".analysis.resampling",
-        "compare": ".analysis.comparison",
+        "compare": ".comparison",
         "concordance": ".analysis.passages",
         "count": ".counting",
         "demo": ".demonstration",

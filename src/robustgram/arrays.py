@@ -1,4 +1,4 @@
-"""Names for the types that pass between the stages."""
+"""Names for the types that pass between the stages, and the length of a vector."""
 
 from typing import TypeAlias
 
@@ -13,3 +13,14 @@ Words: TypeAlias = NDArray[np.uint64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 Key: TypeAlias = str | int
+
+
+def inverse_lengths(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(1 / np.where(lengths > 0, lengths, np.inf), np.float32)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scaled to length 1 along the last axis. A zero vector stays zero."""
+    scaled: Floats = vectors * inverse_lengths(vectors)[..., None]
+    return scaled

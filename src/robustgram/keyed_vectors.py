@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Key
+from .arrays import Floats, Key, unit
 from .errors import RobustgramError, UsageError, counted, some, warn
 from .evaluation.judgements import read_judgements
-from .vectors import Terms, Vectors, listed, unit
+from .vectors import Terms, Vectors, listed
 
 
 class KeyedVectors(Vectors):

@@ -141,12 +141,17 @@ class Model(KeyedVectors):
         It is the mean of the known words' vectors, each weighted by a / (a + the word's share of
         the corpus), where a is `smoothing`. With None they all weigh the same.
         """
-        from .encoding import text_vectors
+        from . import encoding
 
-        if isinstance(texts, str):
-            vector: Floats = text_vectors(self, [texts], smoothing, tokenizer)[0]
-            return vector
-        return text_vectors(self, texts, smoothing, tokenizer)
+        encoding.check(smoothing)
+        items = [texts] if isinstance(texts, str) else texts
+        # As an iterator, since a text that happens to name a file is still a text.
+        corpus = self._encode(
+            iter(items) if isinstance(items, Sequence) else items, True, tokenizer
+        )
+        _warn_of_empty(corpus)
+        rows = encoding.text_vectors(corpus, self.vectors, self._contents.counts, smoothing)
+        return rows[0] if isinstance(texts, str) else rows
 
     @property
     def document_vectors(self) -> Floats:
@@ -164,7 +169,7 @@ class Model(KeyedVectors):
 
         tensors, whole = self._lsa_tensors(), not isinstance(documents, str | os.PathLike)
         corpus = self._as_trained()._encode(documents, whole, encoding=encoding)
-        warn_of_empty(corpus)
+        _warn_of_empty(corpus)
         return fold_in(corpus, tensors, self._settings())
 
     def _lsa_tensors(self) -> dict[str, Any]:
@@ -229,7 +234,7 @@ class Model(KeyedVectors):
         return self._folding.fold(word)
 
 
-def warn_of_empty(corpus: "Corpus") -> None:
+def _warn_of_empty(corpus: "Corpus") -> None:
     if unknown := int((corpus.documents[1:] == corpus.documents[:-1]).sum()):
         warn(f"The vector is zero for {counted(unknown, 'document')} with no known word.")
 

@@ -7,24 +7,13 @@ from typing import Any, TypeAlias, overload
 
 import numpy as np
 
-from .arrays import Floats, Key
+from .arrays import Floats, Key, inverse_lengths, unit
 from .errors import UnknownWordError, UsageError
 
 Term: TypeAlias = Key | Floats | tuple[Key | Floats, float]
 Terms: TypeAlias = Term | Iterable[Term] | None
 
 _KEY = str, int, np.integer
-
-
-def _inverse_lengths(vectors: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return np.asarray(1 / np.where(lengths > 0, lengths, np.inf), np.float32)
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scaled to length 1 along the last axis. A zero vector stays zero."""
-    scaled: Floats = vectors * _inverse_lengths(vectors)[..., None]
-    return scaled
 
 
 def listed(terms: Any) -> list[Any]:
@@ -171,7 +160,7 @@ class Vectors:
 
     @cached_property
     def _scales(self) -> Floats:
-        return _inverse_lengths(self._vectors)
+        return inverse_lengths(self._vectors)
 
     def _fold(self, word: str) -> str:
         return word

@@ -11,9 +11,9 @@ from scipy.stats import false_discovery_control, ortho_group
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.analysis import shuffling
+from robustgram.arrays import unit
 from robustgram.corpus.encoded import keep_chances
 from robustgram.parallel import Team
-from robustgram.vectors import unit
 
 RUN = {"dim": 16, "epochs": 3, "shrink": 0.3, "spelling": 0}
 SWAP = {"a1": "b2", "b2": "a1", "c7": "d9", "d9": "c7"}

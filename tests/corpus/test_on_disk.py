@@ -81,7 +81,8 @@ def test_spans_match_plain_slices(encoded, spill, seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_shuffling_by_shards_takes_each_piece_once(encoded, seed):
+def test_shuffling_by_shards_takes_each_piece_once(encoded, seed, monkeypatch):
+    monkeypatch.setattr("robustgram.corpus.chunks._MANY", [0, 10**6][seed % 2])
     random = np.random.default_rng(seed)
     corpus = encoded([[0] * size for size in random.choice([1, 3, 20, 700], 60)])
     grain = Grain(piece=16, chunk=100, shard=int(random.choice([7, 64, 500])), mixed=4)

@@ -8,7 +8,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError
-from robustgram.analysis.comparison import Change, Comparison
+from robustgram.comparison import Change, Comparison
 from robustgram.reports import page as pages
 from robustgram.reports.projection import project
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..arrays import unit
 from ..errors import RobustgramError, UsageError, counted, some, warn
 from ..model import Model
-from ..vectors import unit
 
 
 def align(a: Model, b: Model) -> Model:

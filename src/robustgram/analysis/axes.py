@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Doubles, Key
+from ..arrays import Doubles, Key, unit
 from ..errors import RobustgramError, UsageError, counted, some, warn
 from ..model import Model, load
-from ..vectors import unit
 from . import queries
 from .intervals import interval
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Key
+from ..arrays import Key, unit
 from ..corpus.sources import Source
 from ..errors import RobustgramError, UsageError, some, warn
 from ..formats import destination
 from ..model import Model
 from ..progress import Progress
 from ..spool import Spool, release
-from ..vectors import Lexicon, unit
+from ..vectors import Lexicon
 from . import queries
 from .intervals import interval
 from .resampling import Resamples

@@ -15,10 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..arrays import Doubles, Floats, Longs
+from ..arrays import Doubles, Floats, Longs, unit
 from ..corpus.encoded import Corpus, keep_chances
 from ..parallel import Team
-from ..vectors import unit
 
 WINDOW = 5  # a context word d places away weighs 1 / d, so that topics do not drown meanings
 SAMPLE = 1e-3  # frequent context words count as little as under this subsampling

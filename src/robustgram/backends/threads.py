@@ -28,7 +28,8 @@ _SWEPT_ROWS = 256  # the fewest that are worth handing to a thread
 
 def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
     pieces = job.chunk.pieces
-    beyond = np.minimum(pieces[:, 1::2] - pieces[:, ::2], task.window).sum()
+    ends = pieces.ravel()  # a line's start and the piece's, then the two stops
+    beyond = np.minimum(ends[1::2] - ends[::2], task.window).sum()
     words = np.zeros(job.chunk.tokens + beyond + 1 + GROUP, np.int32)
     words[-GROUP:] = range(GROUP)
     windows = np.empty((job.chunk.tokens + 1, 3), np.int32)

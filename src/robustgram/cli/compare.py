@@ -50,7 +50,7 @@ def compare(
     if plot:
         figures.check(plot)
 
-    from ..analysis import comparison
+    from .. import comparison
 
     a, b = (corpora, None) if by else corpora
     top = top or (_SHOWN if for_people and not words else None)

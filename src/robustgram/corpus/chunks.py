@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Longs
 from .encoded import Corpus
 
+_MANY, _RUN = 2**18, 48  # pieces, and the tokens of short ones that are then shuffled as one
 _MIXED_LINES = 2**20  # about the most that are shuffled together, since each costs 70 bytes
 
 
@@ -52,11 +53,19 @@ def cut_lines(lines: Longs, size: int = 1000, start: int = 0, stop: int | None =
 
 def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chunk]:
     """The pieces in the given order, about `size` tokens at a time, after `done` other tokens."""
-    before = np.concatenate([[0], np.cumsum((pieces[:, 2] - pieces[:, 1])[order])])
+    before = np.concatenate([[0], np.cumsum((pieces[:, 2] - pieces[:, 1]).take(order))])
     cuts = np.searchsorted(before, np.arange(0, before[-1], size))
     for first, last in pairwise(np.unique([*cuts, len(order)])):
         tokens = int(before[last] - before[first])
         yield Chunk(pieces.take(order[first:last], axis=0), done + int(before[first]), tokens)
+
+
+def _order(pieces: Longs, random: np.random.Generator) -> Longs:
+    """Where lines are many and short, a few stay together, since fetching each costs most."""
+    mean = int(np.mean(pieces[::64, 2] - pieces[::64, 1])) if len(pieces) > _MANY else _RUN
+    size = max(_RUN // mean, 1)
+    order = (size * random.permutation(-(-len(pieces) // size))[:, None] + np.arange(size)).ravel()
+    return order[order < len(pieces)]
 
 
 def shuffled(corpus: Corpus, grain: Grain, random: np.random.Generator) -> Iterator[Chunk]:
@@ -66,6 +75,6 @@ def shuffled(corpus: Corpus, grain: Grain, random: np.random.Generator) -> Itera
     for shards in np.array_split(starts, min(turns, len(starts))):
         cut = (cut_lines(corpus.lines, grain.piece, at, at + grain.shard) for at in sorted(shards))
         pieces = np.concatenate(list(cut))
-        for chunk in deal(pieces, random.permutation(len(pieces)), grain.chunk, done):
+        for chunk in deal(pieces, _order(pieces, random), grain.chunk, done):
             yield chunk
             done = chunk.before + chunk.tokens

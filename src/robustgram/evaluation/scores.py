@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Key, Longs
+from ..arrays import Doubles, Floats, Key, Longs, unit
 from ..errors import counted, warn
-from ..vectors import Vectors, unit
+from ..vectors import Vectors
 from .judgements import Judgements, read_judgements
 
 RESAMPLES = 1000

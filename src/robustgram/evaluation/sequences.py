@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Key, Longs
+from ..arrays import Doubles, Floats, Key, Longs, unit
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..errors import RobustgramError, UsageError, counted
 from ..model import Model
 from ..options import TABLE_OPTIONS
-from ..vectors import unit
 
 _CELLS = 1 << 23  # cosines held at a time
 

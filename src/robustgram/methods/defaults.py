@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats, Key, Longs
+from ..arrays import Floats, Key, Longs, unit
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.folds import divisible, sample, split
 from ..errors import RobustgramError, UsageError
 from ..options import AUTOMATIC, Options
 from ..progress import Progress
-from ..vectors import unit
 from . import window
 from .fit import Guidance
 from .likelihood import Predictor, likelihood

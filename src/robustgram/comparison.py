@@ -1,4 +1,4 @@
-"""Rank words by how much their use differs between two corpora."""
+"""Wire up `compare`, which ranks words by how much their use differs between two corpora."""
 
 import os
 from dataclasses import dataclass, replace
@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from .. import memory
-from ..arrays import Key
-from ..corpus.encoded import Corpus
-from ..corpus.sources import Source
-from ..errors import RobustgramError, UsageError, counted, some, warn
-from ..methods import defaults
-from ..model import Model
-from ..options import AUTOMATIC, Options
-from ..parallel import Team
-from ..progress import Progress
-from ..reading import announcing
-from ..reports import figures
-from ..training import Trainer, describe_choices
-from ..vectors import Lexicon
-from . import queries
-from .shuffling import Contexts, run_tests
-from .sides import read_sides
+from . import memory
+from .analysis import queries
+from .analysis.shuffling import Contexts, run_tests
+from .analysis.sides import read_sides
+from .arrays import Key
+from .corpus.encoded import Corpus
+from .corpus.sources import Source
+from .errors import RobustgramError, UsageError, counted, some, warn
+from .methods import defaults
+from .model import Model
+from .options import AUTOMATIC, Options
+from .parallel import Team
+from .progress import Progress
+from .reading import announcing
+from .reports import figures
+from .training import Trainer, describe_choices
+from .vectors import Lexicon
 
 FEWEST_DOCUMENTS = 3  # that must have a word, on each side
 _NEIGHBOURS = 5
@@ -58,7 +58,7 @@ class Comparison:
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the first words' changes between their neighbours, as PNG, SVG or PDF."""
         figures.check(Path(path))
-        from ..reports.changes import draw
+        from .reports.changes import draw
 
         draw([vars(change) for change in self.changes], self.a, self.b, Path(path))
 
