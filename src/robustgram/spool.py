@@ -28,10 +28,8 @@ class Spool:
         self._file: IO[bytes] | None = None
 
     def append(self, values: NDArray[Any]) -> None:
-        part, earlier = (
-            np.ascontiguousarray(values, self._held.dtype).ravel(),
-            self._held[: self.size],
-        )
+        part = np.ascontiguousarray(values, self._held.dtype).ravel()
+        earlier = self._held[: self.size]
         self.size += len(part)
         if self.size <= self._limit:
             if self.size > len(self._held):  # room that is not written to costs no memory

@@ -112,6 +112,7 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
     done = command("compare", table, *sides, *asked, "--json", *flags)
     rows = [(row["word"], row["a"], row["q"] is None) for row in json.loads(done.stdout)]
     assert rows == [("a1", "1900..", False), ("e3", "1900..", False), ("rare", "1900..", True)]
+    assert json.loads(done.stdout)[0]["p"] < 0.001
     assert "Too rare to judge: 'rare'" in done.stderr
     assert "lacks 1 word: 'elf'" in done.stderr
     assert "..1880" in (tmp_path / "p.svg").read_text()

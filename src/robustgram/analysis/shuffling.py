@@ -25,6 +25,7 @@ _MARGIN = 2.0  # standard deviations that chance is allowed
 _FIRST = 200  # shuffles, from which chance is measured
 _LOSSES = 10  # shuffles that match the real split, after which a word is given up
 _MOST = 2_000_000
+_PRECISE = 20_000  # shuffles for each of a few words, so that their p says more than "at most 0.05"
 _OFFSETS = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
 
 
@@ -100,7 +101,9 @@ class Test:
         found = distances(sums, real[None])
         self.distance = float(found[0, 0])
         while self.shuffles < until and self.losses < _LOSSES:
-            size = min(until - self.shuffles, max(_FIRST, 10**6 // max(sums.shape)))
+            size = min(
+                until - self.shuffles, max(_FIRST, min(self.shuffles, 10**6 // max(sums.shape)))
+            )
             null = distances(sums, self.random.permuted(np.tile(real, (size, 1)), axis=1))
             if not self.shuffles:
                 self.chance = float(null[0].mean() + _MARGIN * null[0].std())
@@ -125,7 +128,8 @@ def run_tests(
 ) -> tuple[list[Test], Doubles]:
     """Shuffle each word until it is a discovery or cannot be one. Gives the tests and their q."""
     going = tests = [Test(word, np.random.default_rng([seed, word])) for word in words]
-    until, enough = _FIRST, min(2 * math.ceil(_LOSSES * len(words) / fdr), _MOST)
+    until = max(_FIRST, min(_PRECISE, _MOST // 2 // len(words)))
+    enough = max(until, min(2 * math.ceil(_LOSSES * len(words) / fdr), _MOST))
     while going:
         list(team.map(lambda test: test.go_on(contexts, until), going))  # noqa: B023
         q = adjusted(np.array([test.p for test in tests]))

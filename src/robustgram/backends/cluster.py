@@ -45,7 +45,7 @@ def _connected(options: Options) -> Iterator[None]:
     with ExitStack() as stack:
         if not ray().is_initialized():
             try:
-                if options.ray_address:
+                if options.ray_address not in ("", "local"):
                     ray().init(options.ray_address, **_QUIET)
                 else:
                     with on_loopback():

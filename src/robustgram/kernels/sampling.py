@@ -72,10 +72,8 @@ def draw_windows(
         for at in range(start, stop):
             place = np.uint64(first + at - start)
             drawn, kept = windows[place, 0], windows[place, 1]
-            words[np.uint64(count + shift)], windows[np.uint64(count), 0] = (
-                ids[np.uint64(at)],
-                drawn,
-            )
+            words[np.uint64(count + shift)] = ids[np.uint64(at)]
+            windows[np.uint64(count), 0] = drawn
             count += kept
         size, at = count + shift, stop
         while at < line_stop and after < window:
@@ -86,12 +84,8 @@ def draw_windows(
             row = windows[np.uint64(i)]
             if i == renewal:
                 reach, renewal = 1 + row[0], i + group
-            centre = i + shift
-            row[0], row[1], row[2] = (
-                max(left, centre - reach),
-                centre,
-                min(size, centre + reach + 1),
-            )
+            row[1] = centre = i + shift
+            row[0], row[2] = max(left, centre - reach), min(size, centre + reach + 1)
     return count
 
 

@@ -86,7 +86,7 @@ def _predictions(
 ) -> tuple[Floats, Longs, Ids]:
     """Predictors, the row of them that each prediction uses, and the words predicted."""
     options, x = model.options, model.tensors["inputs"]
-    task = make_task(replace(corpus, counts=model.counts), options)
+    task = make_task(replace(corpus, counts=model.counts), options).ungrouped
     pieces = cut_lines(corpus.lines)
     share = keep_chances(model.counts, options.sample) @ corpus.counts / len(corpus.ids)
     chunk = next(deal(pieces, random.permutation(len(pieces)), int(most / share)))

@@ -54,7 +54,10 @@ class Schedule:
             self._corpus.release()
             time += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in stretch)
             left, last = left - len(stretch), stretch[-1].chunk
-            if not left or last.before + last.tokens == self._tokens:
+            rest = self._tokens - last.before - last.tokens
+            if not left and 0 < rest < self._batch * self._grain.chunk / 2:
+                left = self._batch  # a remainder is not worth a sweep of its own
+            if not (left and rest):
                 if fresh and self._sweeps:
                     self._sweeps.apply(time / self._tokens)
                 left, time = self._batch, 0.0

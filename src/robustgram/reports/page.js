@@ -26,17 +26,22 @@ function tableRow(tag, cells, numeric, className = "") {
 
 // Search
 
-const letters = atob(find("#vectors").textContent);
-const vectors = new Int8Array(letters.length);
-const scales = new Float32Array(words.length);
-for (let row = 0, at = 0; row < words.length; row++) {
-  let squares = 0;
-  for (let d = 0; d < dim; d++, at++) {
-    vectors[at] = letters.charCodeAt(at);
-    squares += vectors[at] * vectors[at];
-  }
-  scales[row] = squares ? 1 / Math.sqrt(squares) : 0;
+function decoded(base64) {
+  if (Uint8Array.fromBase64) return new Int8Array(Uint8Array.fromBase64(base64).buffer);
+  const letters = atob(base64);
+  const bytes = new Int8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
 }
+
+function inverseLength(row) {
+  let squares = 0;
+  for (let at = row * dim; at < (row + 1) * dim; at++) squares += vectors[at] * vectors[at];
+  return squares ? 1 / Math.sqrt(squares) : 0;
+}
+
+const vectors = decoded(find("#vectors").textContent);
+const scales = Float32Array.from(words, (_, row) => inverseLength(row));
 
 function nearest(row, most, among = words.length) {
   const own = vectors.slice(row * dim, (row + 1) * dim);
