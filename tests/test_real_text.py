@@ -49,7 +49,6 @@ def test_the_penalties_gain_five_points(gains):
     assert gains[1].mean() >= 5
 
 
-@pytest.mark.xfail(strict=True, reason="missed on these seeds: see docs/benchmarks.md")
 def test_shrink_and_tie_alone_gain_five_points(gains):
     assert gains[0].mean() >= 5
 

@@ -31,8 +31,8 @@ def test_its_commands_run_and_support_its_statement(command, tmp_path):
         {row["neighbour"]: row["similarity"] for row in rows(name) if row["kind"] == "pair"}
         for name in ("early.json", "late.json")
     )
-    assert early["happiness"] > early["work"]
-    assert late["work"] > late["happiness"]
+    assert early["happiness"] > early["reform"]
+    assert late["reform"] > late["happiness"]
     assert any("general welfare" in text for text in printed)
     assert (tmp_path / "changes.png").exists()
     assert "1790..1860" in (tmp_path / "welfare.html").read_text("utf-8")

@@ -68,7 +68,7 @@ def compare(
             + [", ".join(map(str, near[:4])) for near in (c.neighbours_a, c.neighbours_b)]
             for c in result.changes
         ]
-        print_table([["word", "change", "q", "significant", *heads], *lines])
+        print_table([["word", "change", "q at most", "significant", *heads], *lines])
         print(f"\n{verdict}" + " The order above is no finding." * (not result.discoveries))
     else:
         rows = [asdict(change) | {"a": result.a, "b": result.b} for change in result.changes]

@@ -131,7 +131,7 @@ function showComparison(result) {
   find("#compare .note").textContent =
     "Change is how far a word's contexts differ, beyond what shuffled documents give. " +
     (result.rows.some((row) => row.significant) ? "Only significant rows are findings." : "No row is significant, so their order is no finding.") + cutNote(result);
-  find("#compare table").append(tableRow("th", ["word", "change", "q", "significant", `uses and neighbours, ${a}`, `uses and neighbours, ${b}`], [1, 2]));
+  find("#compare table").append(tableRow("th", ["word", "change", "q ≤", "significant", `uses and neighbours, ${a}`, `uses and neighbours, ${b}`], [1, 2]));
   inSteps(find("#compare table"), result.rows, 20, (row) => tableRow("td", [
     wordLink(row.word), fixed(row.change), fixed(row.q, 3), row.q === null ? "too rare" : row.significant ? "yes" : "no",
     side(row.count_a, row.neighbours_a), side(row.count_b, row.neighbours_b),
