@@ -81,7 +81,7 @@ def test_the_table_follows_from_the_saved_runs(corpus_file, tmp_path, method):
 
 
 def test_the_command(command, corpus_file, tmp_path):
-    (tmp_path / "words.csv").write_text("word,note\ncat,a pet\nKing,\n")
+    (tmp_path / "words.csv").write_text("sep=,\nword,note\ncat,a pet\nKing,\n")
     (tmp_path / "pairs").write_text("cat dog\nelf imp\n")
     flags = "--runs", 3, "--dim", 8, "--top", 2, "--threads", 1
     typed = command("stability", corpus_file, "--words", "cat", "king,cta", "--json", *flags)

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
@@ -70,14 +71,16 @@ def test_a_local_ray_stays_on_loopback_and_is_cleared_away(corpus_file, topics):
 
 
 @pytest.fixture(scope="module")
-def two_nodes(tmp_path_factory):
+def two_nodes():
     """The address of a cluster whose nodes each have their own folders, and one core."""
     from ray.cluster_utils import Cluster
 
-    with cluster.on_loopback(), pytest.MonkeyPatch.context() as patch:
+    # The folder has a short name, since those of Ray's sockets are limited.
+    with TemporaryDirectory() as top, cluster.on_loopback(), pytest.MonkeyPatch.context() as patch:
         nodes = Cluster()
-        for _ in range(2):
-            patch.chdir(home := tmp_path_factory.mktemp("node"))
+        for name in "ab":
+            (home := Path(top, name)).mkdir()
+            patch.chdir(home)
             patch.setenv("TMPDIR", str(home))
             nodes.add_node(num_cpus=1, include_dashboard=False)
         patch.undo()

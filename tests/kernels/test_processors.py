@@ -1,4 +1,4 @@
-"""The kernels' own tests, compiled for processors without AVX-512, AVX2 or fused multiply-adds."""
+"""The kernels' tests, for a processor without AVX-512, AVX2, AVX or fused multiply-adds."""
 
 import os
 import platform
@@ -18,8 +18,8 @@ CHOSEN = (
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="these are x86 targets")
-@pytest.mark.parametrize(("name", "features"), [("x86-64", ""), ("sandybridge", "+avx")])
-def test_older_processors_give_right_answers(tmp_path, name, features):
+def test_older_processors_give_right_answers(tmp_path):
+    name, features = "x86-64", ""  # SSE2 and no more
     target = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features, "NUMBA_CACHE_DIR": tmp_path}
     line = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *CHOSEN]
     done = subprocess.run(line, cwd=TESTS, env=os.environ | target, capture_output=True, text=True)

@@ -33,8 +33,11 @@ def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> in
 
 def _from_file(path: Path) -> list[Key]:
     groups = list(read_groups(path, _LAYOUT, range(1, MOST + 1)).values())
-    if path.suffix.lower() in (".csv", ".tsv") and groups[1:] and groups[0][0].lower() in _HEADERS:
-        groups = [cells[:1] for cells in groups[1:]]  # a table, such as one of our own
+    header = [at for at, cells in enumerate(groups[:3]) if cells[0].lower() in _HEADERS]
+    if header and path.suffix.lower() in (".csv", ".tsv"):  # a table, such as one of our own
+        groups = [cells[:1] for cells in groups[header[0] + 1 :]]
+        if titles := header[0]:
+            warn(f"{path}: took {counted(titles, 'line')} above the header for a title.")
     return [from_text(word) for cells in groups for word in cells]
 
 

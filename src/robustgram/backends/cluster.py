@@ -55,11 +55,10 @@ def _connected(options: Options) -> Iterator[None]:
                     )
             except (OSError, ValueError, RuntimeError) as error:
                 ray().shutdown()
-                where = f"join {options.ray_address}" if options.ray_address else "start"
-                raise RobustgramError(
-                    f"Ray could not {where}: {_gist(error)} Check with `ray status`, on a machine "
-                    "that belongs to the cluster."
-                ) from None
+                cure = "Set RAY_TMPDIR to a writable folder with a short name."
+                if options.ray_address:
+                    cure = f"Check {options.ray_address} with `ray status`, on a machine of it."
+                raise RobustgramError(f"Cannot connect to Ray: {_gist(error)} {cure}") from None
             stack.callback(ray().shutdown)
         yield
 
