@@ -30,6 +30,7 @@ def on_loopback() -> Iterator[None]:
     from unittest import mock  # slow to import
 
     settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    settings["RAY_worker_niceness"] = "0"  # or any other program would starve the workers
     ray()
     with (
         mock.patch.dict(os.environ, settings),
