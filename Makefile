@@ -2,13 +2,22 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint benchmark gpu
+.PHONY: demo test quick lint keywords claims benchmark gpu
 
 demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
 
 test: $(VENV)/dev.installed
 	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile
+
+quick: $(VENV)/dev.installed
+	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile -m "not slow"
+
+keywords: $(VENV)/dev.installed
+	$(BIN)/python tools/write_keywords.py
+
+claims: $(VENV)/dev.installed
+	$(BIN)/python -m pytest -q --import-mode=prepend benchmarks/claims.py
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -23,9 +23,9 @@ from harness import Bench, heading, row  # noqa: E402
 from robustgram import RobustgramError  # noqa: E402
 from robustgram.backends import gpu  # noqa: E402
 from robustgram.options import resolve  # noqa: E402
-from robustgram.progress import Progress  # noqa: E402
-from robustgram.reading import read  # noqa: E402
-from robustgram.training import train_encoded  # noqa: E402
+from robustgram.runtime.progress import Progress  # noqa: E402
+from robustgram.training.load_corpus import read  # noqa: E402
+from robustgram.training.train import train_encoded  # noqa: E402
 
 SETTINGS = {"dim": 100, "window": 5, "sample": 1e-3, "epochs": 5, "lr": 0.025, "center": False}
 CORES = resolve({}).threads

@@ -14,9 +14,10 @@ import numpy as np
 import psutil
 
 import robustgram
-from robustgram.evaluation.judgements import read_judgements
-from robustgram.evaluation.scores import score as score_test
-from robustgram.vectors import Vectors
+from robustgram.corpus.vocabulary import Vocabulary
+from robustgram.evaluation.evaluate import score as score_test
+from robustgram.model.vectors import Vectors
+from robustgram.text.word_pairs import read_judgements
 
 ROBUSTGRAM = [sys.executable, "-m", "robustgram"]
 SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
@@ -129,7 +130,9 @@ def peer_vectors(path, **layout):
     from gensim.models import KeyedVectors
 
     loaded = KeyedVectors.load_word2vec_format(path, **layout)
-    return Vectors(loaded.index_to_key, np.array(loaded.vectors))
+    return Vectors(
+        Vocabulary(loaded.index_to_key, np.zeros(len(loaded), int)), np.array(loaded.vectors)
+    )
 
 
 def row(*cells):

@@ -9,16 +9,16 @@ import numpy as np
 from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
-from robustgram.arrays import unit
 from robustgram.corpus.folds import divisible, split
-from robustgram.evaluation.judgements import read_judgements
-from robustgram.evaluation.likelihood import predictor
-from robustgram.evaluation.scores import score
+from robustgram.evaluation.evaluate import score
+from robustgram.evaluation.held_out import predictor
 from robustgram.methods.likelihood import likelihood
 from robustgram.options import resolve
-from robustgram.progress import Progress
-from robustgram.reading import read
-from robustgram.training import train_encoded
+from robustgram.runtime.arrays import unit
+from robustgram.runtime.progress import Progress
+from robustgram.text.word_pairs import read_judgements
+from robustgram.training.load_corpus import read
+from robustgram.training.train import train_encoded
 
 FASTTEXT = """
 import sys, fasttext, numpy

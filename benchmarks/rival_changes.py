@@ -6,15 +6,15 @@ from itertools import zip_longest
 import numpy as np
 
 from robustgram import align
-from robustgram.arrays import unit
 from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
 from robustgram.corpus.chunks import Grain
 from robustgram.methods.schedule import Schedule
 from robustgram.methods.window import make_task
-from robustgram.parallel import Team
-from robustgram.progress import Progress
-from robustgram.training import train_encoded
+from robustgram.runtime.arrays import unit
+from robustgram.runtime.parallel import Team
+from robustgram.runtime.progress import Progress
+from robustgram.training.train import train_encoded
 
 
 def _sides(corpus, on_first):

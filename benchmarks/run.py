@@ -19,9 +19,9 @@ from peers import COLUMNS, FASTTEXT, GENSIM, beside, beside_stanford, program, s
 from settings import settings
 
 from robustgram.options import resolve
-from robustgram.progress import Progress
-from robustgram.reading import read
-from robustgram.training import train_encoded
+from robustgram.runtime.progress import Progress
+from robustgram.training.load_corpus import read
+from robustgram.training.train import train_encoded
 
 SPLIT = f"{SETTINGS} --tokenizer whitespace"
 

@@ -59,7 +59,7 @@ def _summed(changes, divisor=1):
     values = np.zeros((len(numbers), changes[0].values.shape[1]), np.float32)
     for rows in changes:
         values[np.searchsorted(numbers, rows.numbers)] += rows.values / divisor
-    return rounds.Rows(numbers, values)
+    return rounds.Changes(numbers, values)
 
 
 def rules(bench):

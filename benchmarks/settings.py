@@ -14,9 +14,9 @@ from robustgram.backends.threads import lay_windows
 from robustgram.corpus.chunks import cut_lines, deal
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
-from robustgram.progress import Progress
-from robustgram.reading import read
-from robustgram.training import train_encoded
+from robustgram.runtime.progress import Progress
+from robustgram.training.load_corpus import read
+from robustgram.training.train import train_encoded
 
 GENSIM = """
 import json, sys, time

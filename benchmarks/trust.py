@@ -14,7 +14,7 @@ from quality import FASTTEXT, SLICES, peer
 import robustgram
 from robustgram.analysis.sides import read_sides
 from robustgram.options import resolve
-from robustgram.progress import Progress
+from robustgram.runtime.progress import Progress
 
 # Fixed, so that the three methods differ in nothing else.
 OPTIONS = {

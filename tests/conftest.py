@@ -1,18 +1,20 @@
-import lzma
 import os
-import re
 import subprocess
 import sys
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import robustgram
-from robustgram.corpus.encoder import encode
+from robustgram.corpus.build import build
 from robustgram.options import resolve
-from robustgram.progress import Progress
+from robustgram.runtime.progress import Progress
+
+# Tests that want several threads ask for them, so that every machine does the same.
+os.environ |= {"ROBUSTGRAM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+threadpool_limits(1)
 
 TOPICS = [
     ["cat", "dog", "horse", "sheep", "goat", "mouse"],
@@ -50,7 +52,7 @@ def model_file(model, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def encoded():
-    return lambda source, **given: encode(source, resolve({"min_count": 1, **given}), Progress())
+    return lambda source, **given: build(source, resolve({"min_count": 1, **given}), Progress())
 
 
 @pytest.fixture(scope="session")
@@ -95,17 +97,10 @@ def data():
     return Path(os.environ["ROBUSTGRAM_DATA"])
 
 
-@pytest.fixture(scope="session")
-def wikipedia(data, tmp_path_factory):
-    """Makes a file of the first so many tokens, with lines kept."""
-
-    def first(size):
-        path = tmp_path_factory.getbasetemp() / f"wikipedia-{size}.txt"
-        if not path.exists():
-            with lzma.open(data / "enwiki-15m.txt.xz", "rt", encoding="utf-8") as file:
-                text = "".join(islice(file, size // 20)).lower()
-            end = next(islice(re.finditer(r"[^\W_]+", text), size - 1, None)).end()
-            path.write_text(re.sub(r"[^\w\n]+|_", " ", text[:end]), encoding="utf-8")
-        return path
-
-    return first
+def pytest_collection_modifyitems(items):
+    """`make quick` leaves out the tests that start other programs, and those marked slow."""
+    for item in items:
+        if {"command", "host_cupy", "browser", "two_nodes"} & set(
+            item.fixturenames
+        ) or "cuda" in item.nodeid:
+            item.add_marker(pytest.mark.slow)

@@ -4,49 +4,49 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from ._version import __version__
-from .errors import RobustgramError, RobustgramWarning
+from .runtime.errors import RobustgramError, RobustgramWarning
 
 if TYPE_CHECKING:
-    from .analysis.alignment import align
-    from .analysis.axes import axis
-    from .analysis.neighbours import stability
-    from .analysis.passages import concordance
-    from .analysis.resampling import bootstrap
-    from .comparison import compare
-    from .counting import count
-    from .demonstration import demo
-    from .evaluation.likelihood import held_out
-    from .evaluation.scores import evaluate
-    from .evaluation.sequences import next_item
-    from .model import Model, load
-    from .reading import encode
-    from .reports.page import report
-    from .training import train
-    from .tuning import tune
-    from .updating import update
+    from .analysis.align import align
+    from .analysis.axis import axis
+    from .analysis.bootstrap import bootstrap
+    from .analysis.compare import compare
+    from .analysis.concordance import concordance
+    from .analysis.stability import stability
+    from .evaluation.evaluate import evaluate
+    from .evaluation.held_out import held_out
+    from .evaluation.next_item import next_item
+    from .model.model import Model, load
+    from .reports.report import report
+    from .training.count import count
+    from .training.demo import demo
+    from .training.encode import encode
+    from .training.train import train
+    from .training.update import update
+    from .tuning.tune import tune
     from .vectorizer import Vectorizer
 else:
     # Imported on first use, so that the command starts quickly and queries never load Numba.
     _HOMES = {
-        "Model": ".model",
+        "Model": ".model.model",
         "Vectorizer": ".vectorizer",
-        "align": ".analysis.alignment",
-        "axis": ".analysis.axes",
-        "bootstrap": ".analysis.resampling",
-        "compare": ".comparison",
-        "concordance": ".analysis.passages",
-        "count": ".counting",
-        "demo": ".demonstration",
-        "encode": ".reading",
-        "evaluate": ".evaluation.scores",
-        "held_out": ".evaluation.likelihood",
-        "load": ".model",
-        "next_item": ".evaluation.sequences",
-        "report": ".reports.page",
-        "stability": ".analysis.neighbours",
-        "train": ".training",
-        "tune": ".tuning",
-        "update": ".updating",
+        "align": ".analysis.align",
+        "axis": ".analysis.axis",
+        "bootstrap": ".analysis.bootstrap",
+        "compare": ".analysis.compare",
+        "concordance": ".analysis.concordance",
+        "count": ".training.count",
+        "demo": ".training.demo",
+        "encode": ".training.encode",
+        "evaluate": ".evaluation.evaluate",
+        "held_out": ".evaluation.held_out",
+        "load": ".model.model",
+        "next_item": ".evaluation.next_item",
+        "report": ".reports.report",
+        "stability": ".analysis.stability",
+        "train": ".training.train",
+        "tune": ".tuning.tune",
+        "update": ".training.update",
     }
 
     def __getattr__(name):

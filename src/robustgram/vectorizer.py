@@ -1,14 +1,16 @@
 """A scikit-learn transformer. It follows the protocol, and so does not need the package itself."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 
-from .arrays import Floats
-from .errors import UsageError
-from .model import Model, load
-from .training import train
+from .model.model import Model, load
+from .options import listing_options
+from .options.keywords import TrainOptions
+from .runtime.arrays import Floats
+from .runtime.errors import UsageError
+from .training.train import train
 
 
 class Vectorizer:
@@ -16,12 +18,21 @@ class Vectorizer:
 
     `fit` trains on the texts with any options of `train`, which a grid search may vary. With
     `model`, a `Model` or a path, that is used as it is.
+
+    >>> import robustgram
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> robustgram.Vectorizer(dim=8).fit_transform(texts).shape
+    (200, 8)
     """
 
+    __module__ = "robustgram"  # so that pickles hold the public name
+
+    @listing_options()
     def __init__(
-        self, *, model: Any = None, smoothing: float | None = 1e-3, **options: Any
+        self, *, model: Any = None, smoothing: float | None = 1e-3, **options: Unpack[TrainOptions]
     ) -> None:
-        self._parameters = {"model": model, "smoothing": smoothing, **options}
+        """Nothing is checked or trained until `fit`."""
+        self._parameters: dict[str, Any] = {"model": model, "smoothing": smoothing, **options}
 
     def __repr__(self) -> str:
         given = (

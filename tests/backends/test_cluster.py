@@ -47,7 +47,7 @@ def test_changes_are_found_and_combined_as_in_numpy(workers, dim):
 
 def test_orthogonal_changes_add_and_parallel_ones_average():
     a, b = np.array([[[1, 0], [2, 0]], [[0, 3], [4, 0]]], "f")
-    both = rounds.combined([rounds.Rows(np.arange(2), a), rounds.Rows(np.arange(2), b)])
+    both = rounds.combined([rounds.Changes(np.arange(2), a), rounds.Changes(np.arange(2), b)])
     assert both.values.tolist() == [[1, 3], [3, 0]]
 
 
@@ -68,6 +68,13 @@ def test_a_local_ray_stays_on_loopback_and_is_cleared_away(corpus_file, topics):
     folder = next(part.split("=")[1] for part in line if part.startswith("--session_dir="))
     assert not Path(folder).exists()
     assert not cluster.ray().is_initialized()
+
+
+def test_a_ray_without_the_private_names_that_we_patch_is_not_started(monkeypatch, corpus_file):
+    monkeypatch.delattr("ray._private.node.Node.start_api_server")
+    monkeypatch.setattr(cluster.ray(), "init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(RobustgramError, match=r"cannot be kept to this machine.*--ray-address"):
+        robustgram.train(corpus_file, ray_workers=2, **RUN)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from robustgram.corpus.chunks import Chunk, Grain, cut_lines
 from robustgram.corpus.huffman import huffman
 from robustgram.methods import window
 from robustgram.options import resolve
-from robustgram.parallel import Team
+from robustgram.runtime.parallel import Team
 
 DIM, RATE = 3, 1e-4
 

@@ -11,7 +11,7 @@ from robustgram.methods.fit import Guidance, Start
 from robustgram.methods.penalties import LAST_STEP, RIDGE, Penalties, shared_ngrams
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
-from robustgram.parallel import Team
+from robustgram.runtime.parallel import Team
 
 WORDS = ["walk", "walks", "walked", "talk", "talked", "stalk", "zebra"]
 PAIRS = np.array([[0, 3], [0, 6], [2, 4]])

@@ -159,7 +159,9 @@ def test_ctrl_c_leaves_the_earlier_model(corpus_file, tmp_path, tmp_path_factory
 
 
 def test_the_demo_finds_sensible_neighbours(command, tmp_path):
-    shown = command("demo", "-o", tmp_path / "m").stdout
+    shown = command(
+        "demo", "-o", tmp_path / "m", env=os.environ | {"ROBUSTGRAM_THREADS": "2"}
+    ).stdout
     assert "American Presidency" in shown
     rows = {line.split()[0]: line for line in shown.splitlines() if line}
     assert "railway" in rows["railroad"]

@@ -8,16 +8,17 @@ import numpy as np
 import pytest
 
 import robustgram
-from robustgram import RobustgramError, spool
+from robustgram import RobustgramError
 from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
 from robustgram.backends.threads import lay_windows
-from robustgram.corpus import bands, cooccurrence, encoder, streams
+from robustgram.corpus import bands, build, cooccurrence, streams
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from robustgram.kernels import scan
 from robustgram.methods import glove
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
+from robustgram.runtime import spool
 from robustgram.text import files
 
 ARRAYS = "counts", "ids", "lines", "documents"
@@ -56,7 +57,7 @@ def test_encoding_is_the_same(encoded, spill, tmp_path, seed):
     spilled = encoded(source, **options)
     assert spool.is_mapped(spilled.ids)
     assert not spool.is_mapped(held.ids)
-    assert (spilled.keys, spilled.folding) == (held.keys, held.folding)
+    assert (spilled.keys, spilled.word_rules) == (held.keys, held.word_rules)
     for name in ARRAYS:
         assert getattr(spilled, name).tolist() == getattr(held, name).tolist()
 
@@ -142,7 +143,7 @@ def test_places_past_two_to_the_31(encoded, tmp_path):
 
     chunks = list(shuffled(corpus, Grain(2**20, 2**26, shard=2**24), np.random.default_rng(0)))
     assert chunks[-1].before + chunks[-1].tokens == len(ids)
-    breaks = encoder._Breaks("line")
+    breaks = build._Breaks("line")
     breaks.add(lines[1:], np.full(3, scan.END_OF_ITEM, np.int32))
     assert [cuts.tolist() for cuts in breaks.finish(len(ids), False)] == [lines.tolist()] * 2
 

@@ -16,13 +16,13 @@ from model2vec import StaticModel
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.formats import exports
-from robustgram.text.folding import Folding
+from robustgram.text.word_rules import WordRules
 
 READ = [format for format in exports.FORMATS if format != "model2vec"]
 
 
 def write(path, keys, vectors, format=None, raw=False):
-    exports.write(path, keys, np.asarray(vectors, "f"), Folding(), format, raw)
+    exports.write(path, keys, np.asarray(vectors, "f"), WordRules(), format, raw)
 
 
 def drawn(seed, letters="aé😀\u00a0\u2028%=1"):

@@ -10,7 +10,7 @@ import pytest
 
 from robustgram.kernels import compiler
 from robustgram.kernels.sampling import target_drawer
-from robustgram.kernels.windows import trainer
+from robustgram.kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
 
 PROGRAM = """
 {before}
@@ -61,6 +61,18 @@ def test_a_full_disk_or_no_writable_folder_costs_only_time(run, function):
 
 def test_the_variants_of_a_kernel_have_their_own_names():
     """Numba links cached code by name, so twins compiled in two processes could be confused."""
-    loops = trainer(False, 1), trainer(True, 1), trainer(False, 3)
+    loops = map(trainer, (PRODUCTS, GROUPED_PRODUCTS, DISTANCES))
     variants = *loops, target_drawer(1, 8), target_drawer(3, 8)
     assert len({variant.py_func.__qualname__ for variant in variants}) == len(variants)
+
+
+def test_numba_has_the_private_names_that_we_use():
+    loop = trainer(PRODUCTS)
+    assert isinstance(loop._cache, compiler._Cache)
+    assert loop.targetoptions["_nrt"] is False
+
+
+def test_without_those_names_kernels_only_compile_again(run):
+    gone = "from numba.core import caching, cpu\ndel caching.Cache._index_key\n"
+    gone += "cpu.CPUTargetOptions = type('Options', (), {})"
+    assert run(gone) == run(gone) == ["compiling", "1"]

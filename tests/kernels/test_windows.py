@@ -5,8 +5,9 @@ import pytest
 from scipy.special import expit
 
 from robustgram.backends.task import Matrix, aligned_zeros
+from robustgram.kernels.steps import Batch, Penalty, Weights, room_needed
 from robustgram.kernels.tile import GROUP, ROWS, TARGETS
-from robustgram.kernels.windows import room_needed, trainer
+from robustgram.kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
 
 WORDS = 9  # so few that rows repeat in most windows
 
@@ -35,13 +36,14 @@ def compiled(
     targets, labels, *weights = (column + [0] * 8 for column in columns)
     words += range(GROUP)
     laid = np.array(words, np.int32)
-    result = trainer(biases is not None, group)(
-        *(x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width),
-        *(laid, np.array(windows, np.int32), np.array(spans), np.array(targets, np.int32)),
-        *(np.array(labels, "f"), np.array(weights, "f").ravel(), average),
-        np.ones(len(x.rows), "f") if shares is None else shares,
-        np.array(node_shares, "f"),
-        *(shrink, tie, *rates, aligned_zeros(room_needed(x.stride)), np.array([stop], np.uint8)),
+    loss = DISTANCES if biases is not None else PRODUCTS if group == 1 else GROUPED_PRODUCTS
+    shares = np.ones(len(x.rows), "f") if shares is None else shares
+    aims = np.array(targets, np.int32), np.array(labels, "f"), np.array(weights, "f").ravel()
+    result = trainer(loss)(
+        Weights(x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width),
+        Batch(laid, np.array(windows, np.int32), np.array(spans), *aims),
+        Penalty(shrink, tie, shares, np.array(node_shares, "f")),
+        *(average, *rates, aligned_zeros(room_needed(x.stride)), np.array([stop], np.uint8)),
     )
     assert laid.tolist() == words
     return result

@@ -5,7 +5,7 @@ import robustgram
 from robustgram.corpus.encoded import keep_chances
 from robustgram.methods import defaults
 from robustgram.options import AUTOMATIC, resolve
-from robustgram.progress import Progress
+from robustgram.runtime.progress import Progress
 
 
 def made_up(related_spelling, line=40):

@@ -10,6 +10,7 @@ import json
 import pickle
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -98,6 +99,7 @@ def interface(model):
 
 
 def stop(epoch):
+    time.sleep(1)  # so that a checkpoint is due in the next epoch
     if epoch.number == 2:
         raise KeyboardInterrupt
 

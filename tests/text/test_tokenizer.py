@@ -25,12 +25,12 @@ CASES = {
 def test_words_are_found_and_folded(text, expected, form):
     tokens = Unicode().tokenize(unicodedata.normalize(form, text))
     assert tokens == unicodedata.normalize("NFC", expected).split(" ")
-    assert [Unicode().fold(token) for token in tokens] == tokens
+    assert [Unicode().normalise(token) for token in tokens] == tokens
 
 
 def test_folding_a_query_never_makes_it_another_word():
-    assert Unicode().fold("Don’t") == "don't"
-    assert Unicode().fold("C++") == "c++"
+    assert Unicode().normalise("Don’t") == "don't"
+    assert Unicode().normalise("C++") == "c++"
 
 
 def test_whitespace_changes_nothing_else():

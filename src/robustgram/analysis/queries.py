@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from ..arrays import Key
-from ..errors import UnknownWordError, UsageError, counted, some, warn
-from ..evaluation.judgements import read_judgements
+from ..corpus.vocabulary import Vocabulary
 from ..formats.spreadsheet import from_text
+from ..model.vectors import listed
+from ..runtime.arrays import Key
+from ..runtime.errors import UnknownWordError, UsageError, counted, some, warn
 from ..text.word_lists import read_groups
-from ..vectors import Vectors, listed
+from ..text.word_pairs import read_judgements
 
 File: TypeAlias = str | os.PathLike[str]
 Words: TypeAlias = File | Iterable[Key]
@@ -23,12 +24,6 @@ MOST = 100_000  # words or pairs
 _LAYOUT = "Put one word on each line, or part them with commas."
 _FILE_ENDINGS = ".txt", ".csv", ".tsv"
 _HEADERS = "word", "words", "term", "terms"
-
-
-def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> int:
-    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise UsageError(f"{flag} must be a whole number from {least} to {most:,}, not {value!r}.")
-    return int(value)
 
 
 def _from_file(path: Path) -> list[Key]:
@@ -42,7 +37,7 @@ def _from_file(path: Path) -> list[Key]:
 
 
 def read_words(words: Words) -> list[Key]:
-    """A lone string is a file if there is one of that name, and otherwise a word."""
+    """The words of a list or a file. A lone string is a file if one has that name."""
     # os.path never raises, even for a text too long to be a name.
     if isinstance(words, str) and (os.path.isfile(words) or words.lower().endswith(_FILE_ENDINGS)):  # noqa: PTH113
         words = Path(words)
@@ -63,8 +58,8 @@ def read_pairs(pairs: Pairs) -> list[tuple[Key, Key]]:
     return [(first, second) for first, second in rows]
 
 
-def lacking(lexicon: Vectors, words: list[Key], name: str) -> str:
-    advice = lexicon._advice(lexicon._typed(words[0]))
+def lacking(vocabulary: Vocabulary, words: list[Key], name: str) -> str:
+    advice = vocabulary.advice(vocabulary.key_for(words[0]))
     advice = _LAYOUT if " " in str(words[0]) and "mean" not in advice else advice
     return (
         f"The vocabulary of {name} lacks {counted(len(words), 'word')}: {some(words, 20)}. "
@@ -72,34 +67,34 @@ def lacking(lexicon: Vectors, words: list[Key], name: str) -> str:
     )
 
 
-def known_words(lexicon: Vectors, words: list[Key], name: str) -> tuple[list[int], list[Key]]:
+def known_words(vocabulary: Vocabulary, words: list[Key], name: str) -> tuple[list[int], list[Key]]:
     """Each known word's row, once, and the other words. It is an error if none is known."""
-    rows = [lexicon._meant(word) for word in words]
+    rows = [vocabulary.find_text(word) for word in words]
     parted: list[int | None] = []
     missing: dict[Key, None] = {}
     for word, row in zip(words, rows, strict=True):
         for part in re.split(r"\s*,\s*", word) if row is None and isinstance(word, str) else [word]:
-            parted.append(lexicon._meant(part))
+            parted.append(vocabulary.find_text(part))
             missing |= {part: None} if parted[-1] is None and part != "" else {}
     found = Counter(row for row in parted if row is not None)
     if not found:
-        raise UnknownWordError(lacking(lexicon, list(missing) or words, name))
+        raise UnknownWordError(lacking(vocabulary, list(missing) or words, name))
     if missing:
-        warn(lacking(lexicon, list(missing), name))
-    if repeated := [lexicon.index_to_key[row] for row, times in found.items() if times > 1]:
+        warn(lacking(vocabulary, list(missing), name))
+    if repeated := [vocabulary.keys[row] for row, times in found.items() if times > 1]:
         warn(f"Listed more than once, and counted once: {some(repeated, 20)}.")
     return list(found), list(missing)
 
 
 class KnownPairs:
-    """It is an error if there are none."""
+    """The pairs whose two words are both known, as rows. It is an error if there are none."""
 
-    def __init__(self, lexicon: Vectors, pairs: list[tuple[Key, Key]], name: str) -> None:
+    def __init__(self, vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], name: str) -> None:
         found: dict[frozenset[int], tuple[int, int]] = {}
         self.missing: list[tuple[Key, Key]] = []
         self.duplicates: list[tuple[Key, Key]] = []
         for pair in pairs:
-            first, second = map(lexicon._meant, pair)
+            first, second = map(vocabulary.find_text, pair)
             if first is None or second is None:
                 self.missing.append(pair)
             elif first == second or (both := frozenset((first, second))) in found:
@@ -107,8 +102,10 @@ class KnownPairs:
             else:
                 found[both] = first, second
         self.rows = list(found.values())
-        words = list({w: None for pair in self.missing for w in pair if lexicon._meant(w) is None})
-        why = lacking(lexicon, words, name) if words else "Each has the same word twice."
+        words = list(
+            {w: None for pair in self.missing for w in pair if vocabulary.find_text(w) is None}
+        )
+        why = lacking(vocabulary, words, name) if words else "Each has the same word twice."
         if not self.rows:
             raise UnknownWordError(f"None of the pairs can be used. {why}")
         if self.missing:

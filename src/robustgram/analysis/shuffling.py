@@ -14,10 +14,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.stats import false_discovery_control
 
-from ..arrays import Doubles, Floats, Longs, unit
 from ..corpus.encoded import Corpus, keep_chances
-from ..parallel import Team
+from ..runtime.arrays import Doubles, Floats, Longs, unit
+from ..runtime.parallel import Team
 
 WINDOW = 5  # a context word d places away weighs 1 / d, so that topics do not drown meanings
 SAMPLE = 1e-3  # frequent context words count as little as under this subsampling
@@ -112,13 +113,6 @@ class Test:
             self.shuffles += int(lost[-1]) + 1 if self.losses == _LOSSES else size
 
 
-def adjusted(p: Doubles) -> Doubles:
-    """The least false discovery rate at which each is a discovery (Benjamini & Hochberg 1995)."""
-    order, q = np.argsort(-p), np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q
-
-
 def run_tests(
     contexts: Contexts,
     words: list[int],
@@ -132,7 +126,7 @@ def run_tests(
     enough = max(until, min(2 * math.ceil(_LOSSES * len(words) / fdr), _MOST))
     while going:
         list(team.map(lambda test: test.go_on(contexts, until), going))  # noqa: B023
-        q = adjusted(np.array([test.p for test in tests]))
+        q = false_discovery_control([test.p for test in tests])
         undecided = (t for t, rate in zip(tests, q, strict=True) if rate > fdr)
         going = [t for t in undecided if t.losses < _LOSSES and t.shuffles < enough]
         until = min(3 * until, enough)

@@ -8,19 +8,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Key, Longs
+from ..corpus.build import with_phrases
 from ..corpus.encoded import Corpus
-from ..corpus.encoder import with_phrases
 from ..corpus.sources import Source
-from ..errors import RobustgramError, RobustgramWarning, UsageError, counted, some, warn
 from ..options import Options
-from ..progress import Progress
-from ..reading import encoded_file, paths_of, read
+from ..runtime.arrays import Key, Longs
+from ..runtime.errors import RobustgramError, RobustgramWarning, UsageError, counted, some, warn
+from ..runtime.progress import Progress
 from ..text.documents import Documents
 from ..text.entries import STANDARD_INPUT
-from ..text.folding import Function
 from ..text.selection import matches
 from ..text.tables import plain
+from ..text.word_rules import Function
+from ..training.load_corpus import encoded_file, paths_of, read
 
 FEWEST_DOCUMENTS, FEWEST_TOKENS = 5, 1000  # on each side
 _ENOUGH = 20, 20_000  # documents and tokens, below which little can be found
@@ -121,7 +121,10 @@ def read_sides(
     names = list(picked) or [Path(t.name).name or t.name for t in texts]
     names = names if len(set(names)) == 2 else [t.name for t in texts]
     names = names if len(set(names)) == 2 else ["A", "B"]
-    if texts[0].folding != texts[1].folding or len({type(text.keys[0]) for text in texts}) > 1:
+    if (
+        texts[0].word_rules != texts[1].word_rules
+        or len({type(text.keys[0]) for text in texts}) > 1
+    ):
         raise UsageError("The sides are not cut into words alike. Give both in the same form.")
     for name, text in zip(names, texts, strict=True):
         _require_size(name, text)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeAlias
 
-from ..errors import RobustgramError, counted, extra, warn
 from ..options import Options
+from ..runtime.errors import RobustgramError, counted, extra, warn
 
 Make: TypeAlias = Callable[[int], Callable[..., Any]]  # from its threads to a worker
 
@@ -32,17 +32,22 @@ def on_loopback() -> Iterator[None]:
     settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     settings["RAY_worker_niceness"] = "0"  # or any other program would starve the workers
     ray()
-    with (
-        mock.patch.dict(os.environ, settings),
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        mock.patch("ray._private.node.Node.start_api_server"),
-    ):
+    with ExitStack() as stack:
+        stack.enter_context(mock.patch.dict(os.environ, settings))
+        try:
+            stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+            stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
+        except (ImportError, AttributeError):
+            raise RobustgramError(
+                f"Ray {ray().__version__} cannot be kept to this machine by this release. Upgrade "
+                "robustgram, or start Ray yourself with `ray start --head` and give --ray-address."
+            ) from None
         yield
 
 
 @contextmanager
 def _connected(options: Options) -> Iterator[None]:
-    """A program that has called ray.init itself keeps its connection."""
+    """A context in which Ray is connected. A program's own connection is used and kept."""
     with ExitStack() as stack:
         if not ray().is_initialized():
             try:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Longs
 from ..corpus.chunks import Grain
 from ..corpus.encoded import Corpus
 from ..kernels.sampling import CERTAIN, alias_shares
-from ..spool import blocks
+from ..runtime.arrays import Floats, Longs
+from ..runtime.spool import blocks
 from . import gpu
 from .task import Job, Noise, Outcome, Parameters, Task
 

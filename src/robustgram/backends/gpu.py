@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from ..errors import RobustgramError
+from ..runtime.errors import RobustgramError
 
 _OR_CPU = "or choose --device cpu."
 

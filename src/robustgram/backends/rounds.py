@@ -19,12 +19,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ids, Longs
 from ..corpus.chunks import Chunk, Grain, deal
 from ..corpus.encoded import spanned
-from ..errors import counted
 from ..kernels.exchange import adasum, add_changes, restore_rows, take_changes
-from ..parallel import Team
+from ..runtime.arrays import Floats, Ids, Longs
+from ..runtime.errors import counted
+from ..runtime.parallel import Team
 from .cluster import Crew
 from .task import Job, Matrix, Outcome, Parameters, Task
 from .threads import Threads
@@ -35,19 +35,19 @@ _HIGHEST_RATE = 0.08
 _MARGIN = 16  # windows of context that go with a piece of a long line, as subsampling thins it
 
 
-class Rows(NamedTuple):
+class Changes(NamedTuple):
     numbers: Longs
     values: Floats
 
 
-def _filled(fill: Callable[..., int], size: int, dim: int) -> Rows:
+def _filled(fill: Callable[..., int], size: int, dim: int) -> Changes:
     numbers, values = np.empty(size, np.int64), np.empty((size, dim), np.float32)
     count = fill(numbers, values)
-    return Rows(numbers[:count], values[:count])
+    return Changes(numbers[:count], values[:count])
 
 
-def combined(changes: Sequence[Rows]) -> Rows:
-    """In pairs, and then in pairs of those."""
+def combined(changes: Sequence[Changes]) -> Changes:
+    """The workers' changes merged by Adasum: in pairs, and then in pairs of those."""
     if len(changes) == 1:
         for part in changes[0]:
             part.flags.writeable = False  # as Ray's are, so that one compiled kernel serves
@@ -67,24 +67,24 @@ class Copy:
         dims = *(matrix.dim for matrix in matrices), 1
         self.agreed = [np.zeros((len(parameters.biases), dim), np.float32) for dim in dims]
 
-    def changes(self) -> list[Rows]:
+    def changes(self) -> list[Changes]:
         pairs = zip(self._tables, self.agreed, strict=True)
         return [_filled(partial(take_changes, new, old), *old.shape) for new, old in pairs]
 
-    def agree(self, changes: list[Rows]) -> None:
+    def agree(self, changes: list[Changes]) -> None:
         for rows, agreed, table in zip(changes, self.agreed, self._tables, strict=True):
             add_changes(*rows, agreed)
             restore_rows(rows.numbers, agreed, table)
 
-    def take_back(self) -> list[Rows]:
-        """The changes, which are undone here."""
+    def take_back(self) -> list[Changes]:
+        """Undo the changes since the last agreement, and return them."""
         changes = self.changes()
         for rows, agreed, table in zip(changes, self.agreed, self._tables, strict=True):
             restore_rows(rows.numbers, agreed, table)
         return changes
 
-    def add(self, changes: list[Rows]) -> None:
-        """To the parameters alone."""
+    def add(self, changes: list[Changes]) -> None:
+        """Add changes to the parameters, and leave the agreed values as they are."""
         for rows, table in zip(changes, self._tables, strict=True):
             add_changes(*rows, table)
 
@@ -109,7 +109,9 @@ class Worker:
         self._parameters = Parameters(*matrices, np.zeros(words, np.float32))
         self._copy = Copy(self._parameters)
 
-    def __call__(self, shard: tuple[Ids, Job], news: list[Rows]) -> tuple[Outcome, list[Rows]]:
+    def __call__(
+        self, shard: tuple[Ids, Job], news: list[Changes]
+    ) -> tuple[Outcome, list[Changes]]:
         ids, whole = shard
         self._copy.agree(news)
         pieces, tokens = whole.chunk.pieces, whole.chunk.tokens
@@ -130,7 +132,7 @@ class Worker:
 
 
 class Rounds(Threads):
-    """The agreed matrices are here, and so are the penalties that sweep over them."""
+    """The back end for Ray. It holds the agreed matrices, and sweeps the penalties over them."""
 
     def __init__(
         self, parameters: Parameters, task: Task, epochs: int, team: Team, crew: Crew
@@ -142,11 +144,11 @@ class Rounds(Threads):
         self._traffic: list[tuple[float, float]] = []
 
     def rate(self, asked: float) -> float:
-        """Averaging shortens the steps of most words, which a higher rate makes up for."""
+        """The workers' rate, which is raised since averaging shortens the steps of most words."""
         return max(asked, min(asked * math.cbrt(self.width), _HIGHEST_RATE))
 
-    def _everything(self) -> list[Rows]:
-        return [Rows(np.arange(len(table)), table) for table in self._copy.agreed]
+    def _everything(self) -> list[Changes]:
+        return [Changes(np.arange(len(table)), table) for table in self._copy.agreed]
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         waiting = iter(jobs)
@@ -173,5 +175,5 @@ class Rounds(Threads):
         )
 
 
-def _size(tables: list[Rows]) -> int:
+def _size(tables: list[Changes]) -> int:
     return sum(rows.numbers.nbytes + rows.values.nbytes for rows in tables)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ids, Longs
+from ..runtime.arrays import Floats, Ids, Longs
 from .task import Parameters, Task
 
 

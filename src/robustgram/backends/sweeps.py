@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Doubles
+from ..runtime.arrays import Doubles
 from .task import Backend, Matrix, Parameters, aligned_zeros
 
 

@@ -8,11 +8,11 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ids, Longs
 from ..corpus.chunks import Chunk, Grain
 from ..corpus.huffman import Tree
 from ..kernels.lanes import LANES
 from ..kernels.rows import CACHE_LINE
+from ..runtime.arrays import Floats, Ids, Longs
 
 _ROWS = 1024  # handled at a time, to keep temporary arrays small
 
@@ -42,7 +42,7 @@ class Matrix:
         return self.flat.reshape(-1, self.stride)[:, : self.dim]
 
     def fill(self, random: np.random.Generator, reach: float) -> None:
-        """Uniform values within ±reach."""
+        """Fill the rows with uniform random values within ±reach."""
         for start in range(0, len(self.rows), _ROWS):
             block = self.rows[start : start + _ROWS]
             block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
@@ -67,7 +67,7 @@ class Parameters:
 
 @dataclass(frozen=True)
 class Noise:
-    """Negative sampling."""
+    """How many negatives are drawn for a prediction, and from what distribution."""
 
     negative: int
     table: Longs  # the alias table that negatives are drawn from
@@ -95,7 +95,7 @@ class Task:
 
     @cached_property
     def short_keep(self) -> Longs:
-        """Without the rare words, which all stay, so that it fits in the fastest cache."""
+        """`keep` without the rare words, which all stay, so that it fits in the fastest cache."""
         return self.keep[: np.flatnonzero(self.keep != self.keep[-1]).max(initial=-1) + 2]
 
 
@@ -119,7 +119,7 @@ PAUSE = Outcome(0, 0.0, 0)  # among outcomes: no work is under way, so the state
 
 
 class Backend(Protocol):
-    """Made for one task and one set of parameters."""
+    """Trains one set of parameters on one task, on some kind of hardware."""
 
     grain: Grain
     width: int  # the jobs that it does at a time

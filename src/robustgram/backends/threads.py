@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bytes, Floats, Ids, Longs
 from ..corpus.chunks import Grain
 from ..corpus.huffman import Tree
 from ..kernels import sweeps
 from ..kernels.lanes import LANES
 from ..kernels.sampling import draw_windows, target_drawer
+from ..kernels.steps import Batch, Penalty, Weights, room_needed
 from ..kernels.tile import GROUP, TARGETS
-from ..kernels.windows import room_needed, trainer
-from ..parallel import Team
+from ..kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
+from ..runtime.arrays import Bytes, Floats, Ids, Longs
+from ..runtime.parallel import Team
 from . import softmax
 from .hot_nodes import HotNodes
 from .task import Job, Outcome, Parameters, Task, aligned_zeros
@@ -65,27 +66,19 @@ def _train(parameters: Parameters, stop: Bytes, task: Task, job: Job) -> Outcome
     if task.against is None:
         rate = (job.first_rate + job.last_rate) / 2
         return Outcome(job.chunk.tokens, *softmax.step(parameters, task, words, windows, rate))
-    inputs = parameters.inputs
-    loss, predictions = trainer(task.euclidean, task.group)(
-        inputs.flat,
-        parameters.outputs.flat,
-        parameters.biases,
-        inputs.stride,
-        inputs.width,
-        words,
-        windows,
-        *choose_targets(task, job.negative_seed, words, windows),
+    inputs, outputs = parameters.inputs, parameters.outputs
+    loss = DISTANCES if task.euclidean else PRODUCTS if task.group == 1 else GROUPED_PRODUCTS
+    total, predictions = trainer(loss)(
+        Weights(inputs.flat, outputs.flat, parameters.biases, inputs.stride, inputs.width),
+        Batch(words, windows, *choose_targets(task, job.negative_seed, words, windows)),
+        Penalty(task.shrink, task.tie, task.shares, task.node_shares),
         task.average,
-        task.shares,
-        task.node_shares,
-        task.shrink,
-        task.tie,
         job.first_rate,
         job.last_rate,
         aligned_zeros(room_needed(inputs.stride)),
         stop,
     )
-    return Outcome(job.chunk.tokens, loss, predictions)
+    return Outcome(job.chunk.tokens, total, predictions)
 
 
 class Threads:

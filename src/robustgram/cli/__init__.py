@@ -8,7 +8,7 @@ import sys
 import warnings
 from typing import NoReturn
 
-from ..errors import RobustgramError, RobustgramWarning, UsageError
+from ..runtime.errors import RobustgramError, RobustgramWarning, UsageError
 
 
 def _fail(message: object, status: int = 1) -> NoReturn:

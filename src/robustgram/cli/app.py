@@ -13,7 +13,7 @@ from .encode import encode
 from .evaluate import evaluate
 from .export import export
 from .info import info
-from .parameters import ListingCommand
+from .parameters import Group, ListingCommand
 from .report import report
 from .reproduce import reproduce
 from .similar import similar
@@ -24,6 +24,7 @@ from .tune import tune
 from .update import update
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError, counted
+from ..runtime.errors import UsageError, counted
 from .output import Output, print_json, print_table
-from .parameters import Csv, Json, ModelFile, Raw, Words, listed
+from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
 
 
 def axis(
@@ -28,12 +28,12 @@ def axis(
     raw: Raw = False,
 ) -> None:
     """Place words on a scale made of word pairs, and test whether two groups lean differently."""
-    from ..analysis import axes
+    from ..analysis.axis import axis
 
-    shown, placed = Output(as_json, as_csv, raw), listed(words)
+    shown, placed = Output(as_json, as_csv, raw), words_or_file(words)
     if placed is None:
         raise UsageError("Name the words to place, with --words.")
-    found = axes.axis(model, pairs, placed, listed(versus), runs=runs)
+    found = axis(model, pairs, placed, words_or_file(versus), runs=runs)
     if as_json:
         print_json(asdict(found))
         return

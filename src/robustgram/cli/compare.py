@@ -1,13 +1,12 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..errors import UsageError, counted
 from ..options import resolve
+from ..runtime.errors import UsageError, counted
 from .output import Output, print_table
-from .parameters import Csv, Json, Quiet, Raw, Words, listed, with_options
+from .parameters import Csv, Json, Quiet, Raw, Words, with_options, words_or_file
 
 _SHOWN = 30  # in a table for people, unless --top or --words says otherwise
 
@@ -40,8 +39,8 @@ def compare(
     **options: Any,
 ) -> None:
     """Rank words by how much their use differs between two corpora, periods or authors."""
-    from ..progress import Progress
     from ..reports import figures
+    from ..runtime.progress import Progress
 
     shown, for_people = Output(as_json, as_csv, raw), not (as_json or as_csv)
     resolve(options)
@@ -50,12 +49,12 @@ def compare(
     if plot:
         figures.check(plot)
 
-    from .. import comparison
+    from ..analysis.compare import compare
 
     a, b = (corpora, None) if by else corpora
     top = top or (_SHOWN if for_people and not words else None)
-    plan: dict[str, Any] = {"by": by, "words": listed(words), "top": top, "fdr": fdr}
-    result = comparison.compare(a, b, progress=not quiet, **plan, **options)
+    plan: dict[str, Any] = {"by": by, "words": words_or_file(words), "top": top, "fdr": fdr}
+    result = compare(a, b, progress=not quiet, **plan, **options)
     verdict = (
         f"{result.discoveries:,} of {counted(result.tested, 'word')} differ beyond chance, at a "
         f"false discovery rate of {100 * fdr:g}%."
@@ -71,8 +70,7 @@ def compare(
         print_table([["word", "change", "q at most", "significant", *heads], *lines])
         print(f"\n{verdict}" + " The order above is no finding." * (not result.discoveries))
     else:
-        rows = [asdict(change) | {"a": result.a, "b": result.b} for change in result.changes]
-        shown.show(list(rows[0]), [list(row.values()) for row in rows])
+        shown.show_dicts(result.to_dicts())
         Progress(not quiet).say(verdict)
     if plot:
         result.plot(plot)

@@ -28,12 +28,12 @@ def concordance(
     **options: Any,
 ) -> None:
     """Show the passages in which a word occurs, as they were written."""
-    from ..analysis import passages
-    from ..errors import counted
-    from ..progress import Progress
+    from ..analysis.concordance import concordance
+    from ..runtime.errors import counted
+    from ..runtime.progress import Progress
 
     shown = Output(as_json, as_csv, raw)
-    found = passages.concordance(corpus, word, near, window=window, width=width, **options)
+    found = concordance(corpus, word, near, window=window, width=width, **options)
     size = min(top or len(found), len(found))
     picked = [found[(2 * at + 1) * len(found) // (2 * size)] for at in range(size)]
     if as_json or as_csv:

@@ -3,8 +3,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import RobustgramError, UsageError
 from ..options import COUNT_OPTIONS
+from ..runtime.errors import RobustgramError, UsageError
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
@@ -34,10 +34,10 @@ def count(
             raise UsageError("-o writes an .npz file. Use --csv or --json without it, for a table.")
         destination.check(output, corpus)
 
-    from .. import counting
-    from ..progress import Progress
+    from ..runtime.progress import Progress
+    from ..training.count import count
 
-    matrix, words = counting.count(corpus, by=by, progress=not quiet, **options)
+    matrix, words = count(corpus, by=by, progress=not quiet, **options)
     rows, columns = matrix.shape
     if output:
         counts_file.write(output, matrix, words)

@@ -21,19 +21,19 @@ def demo(
     quiet: Quiet = False,
 ) -> None:
     """Train on the US State of the Union messages, and show some neighbours."""
-    from .. import demonstration
     from ..formats import destination
+    from ..training import demo
 
     if output:
         destination.check(output)
     if save_corpus:
-        table = demonstration.save_corpus(save_corpus)
+        table = demo.save_corpus(save_corpus)
         print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
         if not output:
-            print(demonstration.CREDIT)
+            print(demo.CREDIT)
             return
-    model = demonstration.demo(progress=not quiet)
-    print(f"\n{demonstration.CREDIT}\n")
+    model = demo.demo(progress=not quiet)
+    print(f"\n{demo.CREDIT}\n")
     rows = [(w, ", ".join(str(key) for key, _ in model.most_similar(w, topn=6))) for w in _WORDS]
     print_table([("word", "nearest neighbours"), *rows])
     if output:

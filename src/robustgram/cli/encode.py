@@ -17,8 +17,8 @@ def encode(
     **options: Any,
 ) -> None:
     """Read a large corpus once, into a file that train, tune and stability take in its place."""
-    from .. import reading
-    from ..progress import Progress
+    from ..runtime.progress import Progress
+    from ..training.encode import encode
 
-    reading.encode(corpus, output, progress=not quiet, **options)
+    encode(corpus, output, progress=not quiet, **options)
     Progress(not quiet).say(f"Saved {output}.")

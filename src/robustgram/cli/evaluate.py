@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import UsageError
-from ..options import TABLE_OPTIONS
+from ..options import NEXT_ITEM_OPTIONS, TABLE_OPTIONS
+from ..runtime.errors import UsageError
 from .output import Output, print_table
 from .parameters import Csv, Json, ModelFile, Raw, with_options
 
 if TYPE_CHECKING:
-    from ..model import Model
+    from ..model.model import Model
 
 _COLUMNS = "test", "kind", "score", "covered", "total"
 _COMPARED = "against", "difference", "difference_low", "difference_high"
 
 
 def _likelihood(model: "Model", paths: list[Path], encoding: str | None) -> list[dict[str, Any]]:
-    from ..evaluation.likelihood import held_out
+    from ..evaluation.held_out import held_out
 
     found = held_out(model, paths, encoding=encoding or "utf-8")
     shared = {
@@ -32,7 +32,7 @@ def _likelihood(model: "Model", paths: list[Path], encoding: str | None) -> list
 
 
 def _next_item(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> list[dict[str, Any]]:
-    from ..evaluation.sequences import next_item
+    from ..evaluation.next_item import next_item
 
     found = next_item(model, path, k=k, **reading)
     shared = {"test": path.name, "covered": found.covered, "total": found.total}
@@ -47,7 +47,7 @@ def _next_item(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> l
     ]
 
 
-@with_options([*TABLE_OPTIONS, "encoding"], inherited=True)
+@with_options(NEXT_ITEM_OPTIONS, inherited=True)
 def evaluate(
     model: ModelFile,
     test_files: Annotated[
@@ -93,8 +93,8 @@ def evaluate(
 
     The score is Spearman's rho for similarity, and the share of right answers for analogies.
     """
-    from ..evaluation import scores
-    from ..model import load
+    from ..evaluation.evaluate import evaluate
+    from ..model.model import load
 
     if not (test_files or held_out or next_item):
         raise UsageError("Name a test file, or give --held-out CORPUS or --next-item FILE.")
@@ -104,7 +104,7 @@ def evaluate(
         raise UsageError("--column, --group-by and --order-by go with --next-item.")
     output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
     picked, other = columns.split(",") if columns else None, load(against) if against else None
-    found = [scores.evaluate(vectors, p, columns=picked, against=other) for p in test_files or []]
+    found = [evaluate(vectors, p, columns=picked, against=other) for p in test_files or []]
     results = [asdict(result) for result in found]
     results += _likelihood(vectors, held_out, options["encoding"]) if held_out else []
     results += _next_item(vectors, next_item, k, options) if next_item else []

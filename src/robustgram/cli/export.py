@@ -22,7 +22,7 @@ def export(
 ) -> None:
     """Write the vectors in a format that other tools read."""
     from ..formats import destination
-    from ..model import load
+    from ..model.model import load
 
     folder = format == "model2vec"
     if not folder or output.is_dir():

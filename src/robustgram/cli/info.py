@@ -5,7 +5,7 @@ from .parameters import Json, ModelFile
 
 def info(model: ModelFile, as_json: Json = False) -> None:
     """Show a model's size, its corpus and the options that made it."""
-    from ..model import load
+    from ..model.model import load
 
     facts = load(model, mmap=True).info()
     if as_json:

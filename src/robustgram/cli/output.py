@@ -9,12 +9,12 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ..errors import UsageError
 from ..formats.spreadsheet import as_text
+from ..runtime.errors import UsageError
 
 
 def _printable(value: Any, digits: int) -> str:
-    """A word must not be able to move the cursor or break a row."""
+    """A cell as text, in which no word can move the cursor or break a row."""
     if isinstance(value, float):
         return f"{value:.{digits}f}"
     if value is None:
@@ -31,7 +31,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
-    """Columns that hold numbers are aligned right."""
+    """Print rows in aligned columns, with those that hold numbers to the right."""
     cells = [[_printable(value, digits) for value in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     numeric = [any(isinstance(v, int | float) for v in c) for c in zip(*rows, strict=True)]
@@ -58,7 +58,7 @@ class Output:
     def show(
         self, columns: Sequence[Any], rows: Sequence[Sequence[Any]], digits: int = 3, exact: int = 0
     ) -> None:
-        """A table for people rounds to `digits`, except in its first `exact` columns."""
+        """Print the rows. For people they are rounded, except in the first `exact` columns."""
         if self.as_json:
             print_json([dict(zip(columns, row, strict=True)) for row in rows])
         elif self.as_csv:
@@ -67,3 +67,7 @@ class Output:
             csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
         else:
             print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)
+
+    def show_dicts(self, rows: Sequence[dict[str, Any]]) -> None:
+        """Like `show`, for one or more rows that name their columns."""
+        self.show(list(rows[0]), [list(row.values()) for row in rows])

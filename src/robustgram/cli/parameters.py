@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
-from ..options import METHODS, OF_ONE_RUN, OPTIONS, flag
+from ..options import OPTIONS, flag
+from ..options.reference import describe
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
+
+_METAVARS = {"Tables": "COLUMN"}
+_VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 
 ModelFile = Annotated[
     Path,
@@ -40,8 +44,27 @@ Words = Annotated[
 ]
 
 
+def _plainly(parameters: list[Any]) -> list[Any]:
+    """Have the help show what each flag takes as N or FILE, where Typer would show `<int>`."""
+    for parameter in parameters:
+        usual = _VALUES.get(parameter.bare_type(), "TEXT")
+        shown = "" if parameter.param_type_name == "argument" else parameter.metavar or usual
+        parameter.display_type_rich = lambda ctx, shown=shown: shown
+    return parameters
+
+
+class Group(TyperGroup):
+    """The command itself, whose help shows no Python types either."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plainly(super().get_params(ctx))
+
+
 class ListingCommand(TyperCommand):
-    """Lets --words and --versus take all the words that follow them."""
+    """Lets --words and --versus take all the words that follow them, and shows no Python types."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _plainly(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
@@ -53,8 +76,8 @@ class ListingCommand(TyperCommand):
         return super().parse_args(ctx, spelt_out)
 
 
-def listed(words: list[str] | None) -> str | list[str] | None:
-    """A lone one may name a file."""
+def words_or_file(words: list[str] | None) -> str | list[str] | None:
+    """The words of a flag, as a list, or as one string, which may then name a file."""
     return words[0] if words and not words[1:] else words or None
 
 
@@ -63,15 +86,10 @@ def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Paramet
     spelling = flag(name)
     if kind is bool and option.default:
         spelling += "/" + flag(f"no_{name}")
-    everywhere = option.methods == tuple(METHODS) or not for_methods
-    only = "" if everywhere else f" For {', '.join(option.methods)}."
-    default = option.describe_default() if for_methods else option.describe_default().split(";")[0]
-    default = "as in the model" if inherited and name not in OF_ONE_RUN else default
-    choices = f" One of {', '.join(option.choices)}." if option.choices else ""
     declared = typer.Option(
         spelling,
-        help=f"{option.help}{choices}{only} Default: {default}.",
-        metavar="FILE" if option.file else None,
+        help=describe(name, for_methods, inherited),
+        metavar="FILE" if option.file else _METAVARS.get(option.group) if kind is str else None,
         show_default=False,
         rich_help_panel=option.group if for_methods else None,
     )

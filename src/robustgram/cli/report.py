@@ -28,13 +28,13 @@ def report(
     quiet: Quiet = False,
 ) -> None:
     """Write one web page about a model, which works offline and can be sent to a colleague."""
-    from ..progress import Progress
-    from ..reports import page
+    from ..reports.report import report
+    from ..runtime.progress import Progress
 
     shown = Output(as_json, as_csv, raw)
-    made = page.report(model, output, stability=stability, comparison=comparison)
+    made = report(model, output, stability=stability, comparison=comparison)
     if as_json or as_csv:
-        shown.show(list(asdict(made)), [list(asdict(made).values())])
+        shown.show_dicts([asdict(made)])
     Progress(not quiet).say(
         f"Saved {output} ({made.bytes / 1e6:.1f} MB). It has {made.searchable:,} of the "
         f"{made.words:,} words, and maps {made.mapped:,}."

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import UsageError
-from ..evaluation.paper.plan import EXPERIMENTS, FULL, QUICK
 from ..options import resolve
+from ..paper.plan import EXPERIMENTS, FULL, QUICK
+from ..runtime.errors import UsageError
 from .output import print_table
 from .parameters import CorpusFiles, Quiet, with_options
 
@@ -42,11 +42,11 @@ def reproduce(
     plan, chosen = QUICK if quick else FULL, resolve(options)
     plan = replace(plan, sweep_words=sweep_words or plan.sweep_words, seeds=seeds or plan.seeds)
 
-    from .. import reproduction
-    from ..progress import Progress
+    from ..paper.reproduce import reproduce
+    from ..runtime.progress import Progress
 
     experiments, progress = only or list(EXPERIMENTS), Progress(not quiet)
-    results = reproduction.reproduce(corpus, tests, output, plan, experiments, chosen, progress)
+    results = reproduce(corpus, tests, output, plan, experiments, chosen, progress)
     for experiment in experiments:
         rows = results.summary(experiment)
         print(f"\n{output / experiment}.csv")

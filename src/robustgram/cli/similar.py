@@ -2,12 +2,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import warn
+from ..runtime.errors import warn
 from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, Top
 
 if TYPE_CHECKING:
-    from ..vectors import Term
+    from ..model.vectors import Term
 
 
 def similar(
@@ -24,17 +24,18 @@ def similar(
     raw: Raw = False,
 ) -> None:
     """List a word's nearest neighbours. One that was never seen is placed by its spelling."""
-    from ..model import load
+    from ..model.model import load
+    from ..model.vectors import vocabulary_of
 
     output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
 
     def term(word: str) -> "Term":
-        if (key := vectors._typed(word)) in vectors:
+        if (key := vocabulary_of(vectors).key_for(word)) in vectors:
             return key
         vector = vectors.get_vector(key, norm=True)
         warn(
             f"{word!r} is not in the vocabulary, so its vector is made from its spelling. "
-            + vectors._advice(key)
+            + vocabulary_of(vectors).advice(key)
         )
         return vector
 

@@ -6,7 +6,7 @@ import typer
 
 from ..options import resolve
 from .output import Output
-from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, listed, with_options
+from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, with_options, words_or_file
 
 
 @with_options()
@@ -35,7 +35,7 @@ def stability(
     shown = Output(as_json, as_csv, raw)
     resolve(options)
 
-    from ..analysis import neighbours
+    from ..analysis.stability import Neighbour, stability
 
     plan: dict[str, Any] = {
         "runs": runs,
@@ -43,9 +43,9 @@ def stability(
         "top": top,
         "save_models": save_models,
     }
-    rows = neighbours.stability(corpus, listed(words), pairs, progress=not quiet, **plan, **options)
+    rows = stability(corpus, words_or_file(words), pairs, progress=not quiet, **plan, **options)
     if as_json or as_csv:
-        shown.show([entry.name for entry in fields(neighbours.Neighbour)], [*map(astuple, rows)])
+        shown.show([entry.name for entry in fields(Neighbour)], [*map(astuple, rows)])
         return
     for heading, group in _grouped(rows):
         print(heading)

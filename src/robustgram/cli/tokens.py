@@ -22,18 +22,18 @@ def tokens(
 ) -> None:
     """Show what would be trained: sample lines as tokens, counts, and what was skipped."""
     from ..formats import destination
-    from ..progress import Progress
+    from ..runtime.progress import Progress
 
     chosen, progress = resolve(options), Progress(not quiet)
     if output:
         destination.check(output, [*corpus, *chosen.files()])
 
-    from .. import inspection
+    from ..training.tokens import every_token, summary, write
 
-    text = inspection.every_token(corpus, chosen, progress)
-    facts = inspection.summary(text, chosen, lines)
+    text = every_token(corpus, chosen, progress)
+    facts = summary(text, chosen, lines)
     if output:
-        inspection.write(output, text)
+        write(output, text)
         progress.say(f"Saved {output}.")
     if as_json:
         print_json(facts)

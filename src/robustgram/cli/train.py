@@ -25,13 +25,13 @@ def train(
 ) -> None:
     """Learn word vectors from text files."""
     from ..formats import destination
-    from ..progress import Progress
+    from ..runtime.progress import Progress
 
     chosen = resolve(options)  # a bad option is reported first, and without waiting for Numba
     destination.check(output, [*corpus, *chosen.files()])
 
-    from ..checkpoints import Checkpoint
-    from ..training import Trainer
+    from ..training.checkpoints import Checkpoint
+    from ..training.train import Trainer
 
     progress, keeper = Progress(not quiet), None
     if checkpoint_every or resume:

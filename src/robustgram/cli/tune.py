@@ -3,14 +3,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import UsageError
 from ..options import OPTIONS, flag, resolve
+from ..runtime.errors import UsageError
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
 
 def _value(name: str, text: str) -> Any:
-    """What does not convert stays text, which the option's own check then refuses."""
+    """An option's value from text. What does not convert is left for the option's own check."""
     kind = type(OPTIONS[name].default) if name in OPTIONS else str
     try:
         return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
@@ -62,8 +62,8 @@ def tune(
 ) -> None:
     """Search for better options by cross-validation. A penalty that is given stays fixed."""
     from ..formats import destination
-    from ..progress import Progress
     from ..reports import figures
+    from ..runtime.progress import Progress
 
     shown, values = Output(as_json, as_csv, raw), _grid(grid or [])
     chosen = resolve(options)
@@ -72,10 +72,10 @@ def tune(
     for path in filter(None, (output, plot)):
         destination.check(path, [*corpus, *chosen.files(), *filter(None, [test, next_item])])
 
-    from .. import tuning
+    from ..tuning.tune import tune
 
     plan: dict[str, Any] = {"test": test, "folds": folds, "budget": budget, "refit": bool(output)}
-    result = tuning.tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
+    result = tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
     if output and result.model is not None:
         result.model.save(output)
     if plot:

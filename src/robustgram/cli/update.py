@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import OPTIONS, UPDATE_OPTIONS
+from ..options import UPDATE_OPTIONS, named_files
 from .parameters import CorpusFiles, ModelFile, Quiet, with_options
 
 
@@ -19,12 +19,11 @@ def update(
 ) -> None:
     """Go on training a model with more text. Its old words stay, and new ones are added."""
     from ..formats import destination
-    from ..progress import Progress
+    from ..runtime.progress import Progress
 
-    named = [Path(value) for name, value in options.items() if OPTIONS[name].file and value]
-    destination.check(output, [*corpus, *named])
+    destination.check(output, [*corpus, *named_files(options)])
 
-    from .. import updating
+    from ..training.update import update
 
-    updating.update(model, corpus, progress=not quiet, **options).save(output)
+    update(model, corpus, progress=not quiet, **options).save(output)
     Progress(not quiet).say(f"Saved {output}.")

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from scipy.sparse import csr_array
 
-from ..arrays import Ids, Longs
-from ..spool import Spool, release
+from ..runtime.arrays import Ids, Longs
+from ..runtime.spool import Spool, release
 
 Sparse: TypeAlias = Any  # a SciPy CSR array
 
@@ -20,7 +20,7 @@ BAND = 1 << 20  # entries, or about that
 
 
 def _viewing(values: NDArray[Any], columns: Ids, offsets: Longs, width: int) -> Sparse:
-    """SciPy's constructor would copy a slice, and widen the columns to the offsets' type."""
+    """A matrix that views these arrays. SciPy's constructor would copy and widen them."""
     matrix = csr_array((len(offsets) - 1, width), dtype=values.dtype)
     matrix.data, matrix.indices = values, columns.astype(np.int32, copy=False)
     matrix.indptr = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
@@ -28,7 +28,7 @@ def _viewing(values: NDArray[Any], columns: Ids, offsets: Longs, width: int) -> 
 
 
 def bands(matrix: Sparse, by: Longs | None = None, size: int = 0) -> Iterator[tuple[slice, Sparse]]:
-    """Rows, and a view of them. The cuts follow the matrix's own offsets, or those in `by`."""
+    """Each band's rows and a view of them, cut by the matrix's own offsets or those in `by`."""
     offsets = matrix.indptr if by is None else by
     cuts = np.searchsorted(offsets, range(0, offsets[-1], size or BAND))
     for first, last in pairwise(np.unique([0, *cuts, matrix.shape[0]])):
@@ -50,7 +50,7 @@ def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
 
 
 def summed(matrices: Sequence[Sparse]) -> Sparse:
-    """On disk."""
+    """The sum of some matrices, which is built and kept on disk."""
     offsets = reduce(add, (matrix.indptr.astype(np.int64) for matrix in matrices))
     abreast = zip(*(bands(matrix, offsets) for matrix in matrices), strict=True)
     sums = (reduce(add, (band for _, band in parts)) for parts in abreast)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Longs
+from ..runtime.arrays import Longs
 from .encoded import Corpus
 
 _MANY, _RUN = 2**18, 48  # pieces, and the tokens of short ones that are then shuffled as one
@@ -61,7 +61,7 @@ def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chun
 
 
 def _order(pieces: Longs, random: np.random.Generator) -> Longs:
-    """Where lines are many and short, a few stay together, since fetching each costs most."""
+    """A random order of the pieces. Many short ones go in runs, since fetching costs most."""
     mean = int(np.mean(pieces[::64, 2] - pieces[::64, 1])) if len(pieces) > _MANY else _RUN
     size = max(_RUN // mean, 1)
     order = (size * random.permutation(-(-len(pieces) // size))[:, None] + np.arange(size)).ravel()

@@ -9,14 +9,14 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from .. import memory
-from ..arrays import Doubles, Ids, Longs
-from ..errors import counted
 from ..kernels.pairs import GAP, count_rows, list_places
 from ..kernels.scan import tally
 from ..options import Options
-from ..parallel import Team
-from ..progress import Progress
+from ..runtime import memory
+from ..runtime.arrays import Doubles, Ids, Longs
+from ..runtime.errors import counted
+from ..runtime.parallel import Team
+from ..runtime.progress import Progress
 from .bands import Sparse, summed
 from .encoded import Corpus
 

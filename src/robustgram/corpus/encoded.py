@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import spool
-from ..arrays import Doubles, Ids, Key, Longs
-from ..errors import RobustgramError, counted
 from ..options import Options
-from ..spool import Spool, release
-from ..text.folding import Folding
+from ..runtime import spool
+from ..runtime.arrays import Doubles, Ids, Key, Longs
+from ..runtime.errors import RobustgramError, counted
+from ..runtime.spool import Spool, release
+from ..text.word_rules import WordRules
+from .vocabulary import Vocabulary
 
 _SCATTERED = 1 << 16  # tokens between releases, where reading one may map many pages around it
 
 
 class Cuts(Spool):
-    """Rising places in a corpus, from 0."""
+    """Collects the places where lines or documents start, which rise from 0."""
 
     def __init__(self, distinct: bool = True) -> None:
         super().__init__(np.int64, share=0.25)
@@ -44,16 +46,16 @@ def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
 
 
 def _within(cuts: Longs, start: int, stop: int) -> Longs:
-    """Those after `start` and up to `stop`, counted from `start`."""
+    """The cuts after `start` and up to `stop`, counted from `start`."""
     return cuts[slice(*np.searchsorted(cuts, [start, stop], "right"))] - start
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """The three long arrays may be on disk. See `spool`."""
+    """Tokens as numbers. `ids`, `lines` and `documents` may be on disk: see `spool`."""
 
     name: str
-    folding: Folding
+    word_rules: WordRules
     keys: list[Key]  # most frequent first; ties in order of appearance
     counts: Longs
     ids: Ids  # the tokens that are in the vocabulary
@@ -63,6 +65,10 @@ class Corpus:
     spelt: bool  # the keys are words, whose letters may say something of their meaning
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
     read_with: Mapping[str, Any] = field(default_factory=dict)  # an encoded file's text options
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.keys, self.counts, self.word_rules)
 
     def release(self) -> None:
         release(self.ids, self.lines, self.documents)
@@ -96,21 +102,21 @@ class Corpus:
         return replace(self, counts=counts, **text)  # type: ignore[arg-type]
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
-        """Only these documents. The others keep their places, and the words their numbers."""
+        """The corpus with the other documents emptied. Words keep their numbers."""
         starts = self.documents[:-1]
         return self.of_spans(starts, np.where(wanted, self.documents[1:], starts))
 
     def of_words(self, chosen: Longs) -> Self:
-        """Only these words, numbered in this order."""
+        """The corpus with only these words, which are numbered in this order."""
         keys = [self.keys[word] for word in chosen.tolist()]
         return self.under(keys, ranks_of(chosen, len(self.keys)))
 
     def limited(self, options: Options) -> Self:
-        """Only the words that the options keep."""
+        """The corpus with only the words that --min-count and --drop-top keep."""
         return self.of_words(choose_words(self.counts, options, self.name))
 
     def under(self, keys: list[Key], ranks: Ids) -> Self:
-        """Under another vocabulary, in which each word has this place, or −1."""
+        """The corpus under another vocabulary. `ranks` has each word's place there, or −1."""
         return self.rewritten(keys, lambda ids, _: ranks[ids])
 
     def rewritten(

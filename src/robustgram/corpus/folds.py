@@ -12,21 +12,21 @@ FEWEST_DOCUMENTS = 100  # with fewer, folds are made of passages
 
 
 def in_passages(corpus: Corpus, tokens: int) -> Corpus:
-    """With documents of equal size: up to 1,000 tokens, and enough of them in so many tokens."""
+    """The corpus cut into equal documents of up to 1,000 tokens, enough of them in `tokens`."""
     size = min(1000, 1 + min(tokens, len(corpus.ids)) // FEWEST_DOCUMENTS)
     cuts = np.append(np.arange(0, len(corpus.ids), size), len(corpus.ids))
     return replace(corpus, documents=cuts)
 
 
 def divisible(corpus: Corpus) -> Corpus:
-    """With its own documents, unless they are too few or one of them is much of the text."""
+    """The corpus, cut into passages if it has too few documents for folds, or a huge one."""
     sizes = np.diff(corpus.documents)
     fit = np.count_nonzero(sizes) >= FEWEST_DOCUMENTS and sizes.max() <= len(corpus.ids) / 20
     return corpus if fit else in_passages(corpus, len(corpus.ids))
 
 
 def sample(corpus: Corpus, tokens: int) -> Corpus:
-    """About so many tokens, in evenly spaced passages."""
+    """A corpus of about so many of this one's tokens, in evenly spaced passages."""
     starts = np.linspace(0, len(corpus.ids) - 1000, tokens // 1000).astype(np.int64)
     return corpus.of_spans(starts, starts + 1000)
 

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ids, Longs
 from ..kernels.lanes import LANES
+from ..runtime.arrays import Doubles, Floats, Ids, Longs
 
 
 def huffman(counts: Longs) -> Longs:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Ids, Key, Longs
+from ..runtime.arrays import Ids, Key, Longs
 from .encoded import Corpus
 
 FEWEST = 10  # times that a pair must occur

@@ -7,15 +7,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..arrays import Key
-from ..errors import UsageError, counted, some, warn
-from ..options import FOLDING_OPTIONS, OPTIONS, Options, flag
-from ..progress import Progress
+from ..options import OPTIONS, WORD_OPTIONS, Options, flag
+from ..runtime.arrays import Key
+from ..runtime.errors import UsageError, counted, some, warn
+from ..runtime.progress import Progress
 from ..text import events, layout
 from ..text.documents import Documents
 from ..text.entries import Entry
 from ..text.files import lines_of
-from ..text.folding import Folding
+from ..text.word_rules import WordRules
 from . import streams
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -29,7 +29,7 @@ def _is_text(item: Any) -> bool:
 
 
 def _is_sequence(item: Any) -> bool:
-    """A data frame would be read as its column names, and a set has no order."""
+    """Whether an item holds tokens in order. A set does not, nor does a data frame."""
     unfit = isinstance(item, str | bytes | Mapping | Set) or hasattr(item, "columns")
     return isinstance(item, Iterable) and not unfit
 
@@ -53,15 +53,15 @@ def _items(source: Source) -> Iterator[Any]:
 
 
 class Reader:
-    """Reads a corpus once. Afterwards `name`, `folding` and `skipped` say what it was.
+    """Reads a corpus once. Afterwards `name`, `word_rules` and `skipped` say what it was.
 
     With `inherited`, the options are a model's, and those that do not fit the source are left out.
     """
 
     def __init__(
-        self, source: Source, options: Options, folding: Folding, inherited: bool = False
+        self, source: Source, options: Options, word_rules: WordRules, inherited: bool = False
     ) -> None:
-        self.options, self.folding, self.inherited = options, folding, inherited
+        self.options, self.word_rules, self.inherited = options, word_rules, inherited
         self.name, self._stack = "the corpus", ExitStack()
         self._documents = Documents(options, self._stack, inherited)
         self.skipped, self._sample = self._documents.skipped, ""
@@ -118,20 +118,20 @@ class Reader:
             isinstance(i, Entry) and self._documents.is_table(i) for i in items
         )
         if not self._texts or (self.options.group_by and tables):
-            self._refuse([*FOLDING_OPTIONS, "unit"], "token lists and events are taken as they are")
+            self._refuse([*WORD_OPTIONS, "unit"], "token lists and events are taken as they are")
             if not self.inherited:
-                self.folding = Folding(phrases=self.folding.phrases)
+                self.word_rules = WordRules(phrases=self.word_rules.phrases)
             lists = events.sequences(self._events(items)) if tables else items
             return streams.from_token_lists([tokens] for tokens in lists)
-        if self.folding.name == "custom" and not self.folding.function:
+        if self.word_rules.name == "custom" and not self.word_rules.function:
             raise UsageError(
                 "This model was trained with a tokenizer function, which is not stored. "
                 "Give token lists, or the function as tokenizer= to encode or update."
             )
-        if self.folding.function:
+        if self.word_rules.function:
             return streams.from_token_lists(map(self._own_tokens, self._documents_of(items)))
         parts = (part for blocks in self._documents_of(items) for part in self._bytes(blocks))
-        return streams.from_text(parts, self.folding)
+        return streams.from_text(parts, self.word_rules)
 
     def _events(self, entries: Iterable[Entry]) -> Iterator[tuple[str, int, list[str]]]:
         for entry in entries:
@@ -139,7 +139,7 @@ class Reader:
             yield from ((entry.name, line, cells) for line, cells in rows if all(cells))
 
     def _documents_of(self, items: Iterable[Any]) -> Iterator[Iterable[str]]:
-        """Each is its text in blocks."""
+        """Each document of these items, as its text in blocks."""
         for place, item in enumerate(chain.from_iterable(map(self._expanded, items)), 1):
             if isinstance(item, str):
                 yield [_valid(item, f"Item {place:,} of the corpus")]
@@ -166,13 +166,13 @@ class Reader:
         yield streams.ITEM_BOUNDARY
 
     def _own_tokens(self, blocks: Iterable[str]) -> Iterator[Iterable[Any] | None]:
-        """A list for each line, and None for a blank one."""
-        self._refuse(FOLDING_OPTIONS, "the tokenizer is your own")
-        assert self.folding.function
+        """What the user's tokenizer makes of each line, or None for a blank line."""
+        self._refuse(WORD_OPTIONS, "the tokenizer is your own")
+        assert self.word_rules.function
         if self.options.unit == "sentence":
             raise UsageError("--unit sentence needs a built-in tokenizer. Choose another unit.")
         for line in lines_of(blocks):
-            tokens = self.folding.function(line.rstrip("\n")) if line.strip() else None
+            tokens = self.word_rules.function(line.rstrip("\n")) if line.strip() else None
             if line.strip() and not _is_sequence(tokens):
                 raise UsageError(
                     f"The tokenizer gave {repr(tokens)[:60]}. Return a list of tokens."
@@ -188,7 +188,7 @@ class Reader:
                 f"Left out {counted(len(stream.too_long), 'word')} of over {streams.LONGEST:,} "
                 f"characters in {self.name}, such as {some([stream.too_long[0][:30]])}."
             )
-        if self.inherited or self.folding.name not in ("unicode", "whitespace"):
+        if self.inherited or self.word_rules.name not in ("unicode", "whitespace"):
             return
         if self.options.unit == "line" and (width := layout.wrapped_at(self._sample)):
             warn(
@@ -196,7 +196,7 @@ class Reader:
                 "at the end of a line. Use --unit paragraph to keep the pairs that span two."
             )
         words: Any = [*stream.too_long, *stream.keys]
-        if not self.folding.segment and (clause := layout.unsegmented(words)):
+        if not self.word_rules.segment and (clause := layout.unsegmented(words)):
             warn(
                 f"Much of {self.name} is in a script without spaces, such as Chinese, Japanese or "
                 f"Thai, so whole clauses like {clause[:20]!r} are taken for words. Use --segment, "

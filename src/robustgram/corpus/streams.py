@@ -1,4 +1,4 @@
-"""The first stage of encoding: a corpus as numbered raw words, with endings between them."""
+"""The first stage of reading: a corpus as numbered raw words, with endings between them."""
 
 from array import array
 from collections import defaultdict
@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ids, Key, Longs
-from ..errors import UsageError
 from ..kernels import scan
-from ..parallel import Team
-from ..spool import Spool
+from ..runtime.arrays import Ids, Key, Longs
+from ..runtime.errors import UsageError
+from ..runtime.parallel import Team
+from ..runtime.spool import Spool
 from ..text.files import BLOCK
-from ..text.folding import Folding
 from ..text.tokenizer import Tokenizer, Whitespace
+from ..text.word_rules import WordRules
 
 ITEM_BOUNDARY = b"\n" + bytes([scan.ITEM_BOUNDARY])
 SENTENCE_START = bytes([scan.SENTENCE_START])
@@ -108,19 +108,19 @@ def _whole_words(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def from_text(parts: Iterable[bytes], folding: Folding) -> Stream:
-    stream = _tokenised(parts, folding.tokenizer)
+def from_text(parts: Iterable[bytes], word_rules: WordRules) -> Stream:
+    stream = _tokenised(parts, word_rules.tokenizer)
     keys: Any = stream.keys
-    if not folding.refines and max(map(len, keys), default=0) <= LONGEST:
+    if not word_rules.refines and max(map(len, keys), default=0) <= LONGEST:
         return stream
-    refined = [folding.refine(key) if folding.refines else [key] for key in keys]
+    refined = [word_rules.refine(key) if word_rules.refines else [key] for key in keys]
     too_long = [word for words in refined for word in words if len(word) > LONGEST]
     kept = [[word for word in words if len(word) <= LONGEST] for words in refined]
     return replace(_rewritten(stream, kept), too_long=too_long)
 
 
 def _rewritten(stream: Stream, words: list[list[str]]) -> Stream:
-    """With each key replaced by a list of words."""
+    """The stream with each key replaced by a list of words."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     flat = np.array([numbers[word] for group in words for word in group], np.int32)
     lengths = np.array([len(group) for group in words], np.int64)
@@ -131,7 +131,7 @@ def _rewritten(stream: Stream, words: list[list[str]]) -> Stream:
 
 
 def _tokenised(parts: Iterable[bytes], tokenizer: Tokenizer) -> Stream:
-    """Each distinct raw word is tokenised once, however often it occurs."""
+    """A stream of this text, in which each distinct raw word is tokenised only once."""
     raw, raw_words = _Scanner(tokenizer).scan(parts)
     split = tokenizer.split(raw_words)
     if split == raw_words:
@@ -171,7 +171,7 @@ def not_unicode(subject: str, error: UnicodeEncodeError) -> UsageError:
 
 
 def from_token_lists(documents: Iterable[Iterable[Iterable[Any] | None]]) -> Stream:
-    """A document is a token list for each line, or None for a blank one."""
+    """A stream of documents that have a token list for each line, or None for a blank one."""
     numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     raw, stream = Spool(np.int32), array("i")
     for place, lines in enumerate(documents, 1):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..corpus.encoded import Corpus
-from ..errors import RobustgramError
-from ..spool import blocks
+from ..runtime.errors import RobustgramError
+from ..runtime.spool import blocks
 from ..text.entries import unreadable
-from ..text.folding import Folding
+from ..text.word_rules import WordRules
 from . import tensor_file
 
 FORMAT = 1
@@ -30,15 +30,15 @@ def is_one(path: Path) -> bool:
 
 
 def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
-    """`options` are those that it was read with."""
+    """Save a corpus, with the options that it was read with."""
     facts = {"tokens": corpus.tokens_read, "spelt": corpus.spelt, "options": options}
-    record = {"format": FORMAT, "tokenizer": corpus.folding.record(), **facts}
+    record = {"format": FORMAT, "tokenizer": corpus.word_rules.record(), **facts}
     arrays = {name: getattr(corpus, name) for name in _ARRAYS}
     tensor_file.write_in_blocks(path, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys))
 
 
 def _check(corpus: Corpus) -> None:
-    """Kernels trust these arrays, and would read out of bounds."""
+    """Raise if the arrays are damaged, since kernels trust them and would read out of bounds."""
     if any(
         getattr(corpus, n).dtype != k or getattr(corpus, n).ndim != 1 for n, k in _ARRAYS.items()
     ):
@@ -58,14 +58,14 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
     """The corpus with every word, and the options that it was read with."""
     try:
         record, arrays = tensor_file.read(path, _KEY, FORMAT, mmap=True)
-        keys, folding = tensor_file.unpack_keys(arrays), Folding.stored(record["tokenizer"])
+        keys, word_rules = tensor_file.unpack_keys(arrays), WordRules.stored(record["tokenizer"])
         facts: dict[str, Any] = {
             "tokens_read": int(record["tokens"]),
             "spelt": record["spelt"],
             "skipped": (),
         }
         facts |= arrays
-        corpus = Corpus(str(path), folding, keys, **facts)
+        corpus = Corpus(str(path), word_rules, keys, **facts)
         _check(corpus)
         return corpus, dict(record["options"])
     except OSError as error:

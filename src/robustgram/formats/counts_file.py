@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import memory
-from ..arrays import Key
+from ..runtime import memory
+from ..runtime.arrays import Key
 from . import destination
 
 

@@ -11,7 +11,7 @@ from typing import IO
 
 import psutil
 
-from ..errors import RobustgramError, UsageError
+from ..runtime.errors import RobustgramError, UsageError
 from ..text.entries import COMPRESSORS
 
 
@@ -47,7 +47,7 @@ def _drafts_mark(target: Path) -> str:
 
 
 def _remove_drafts(target: Path) -> None:
-    """Those that a killed process left."""
+    """Remove the drafts of this file that a killed process left."""
     for folder in target.parent.glob(f"{_drafts_mark(target)}*-*"):
         owner = folder.name.split("-")[2]
         if owner.isdecimal() and not psutil.pid_exists(int(owner)):

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..arrays import Floats, Key
-from ..errors import RobustgramError, UsageError, counted, warn
-from ..text.folding import Folding
+from ..runtime.arrays import Floats, Key
+from ..runtime.errors import RobustgramError, UsageError, counted, warn
+from ..text.word_rules import WordRules
 from . import destination, model2vec
 from .spreadsheet import as_text
 
@@ -70,7 +70,12 @@ def write_lines(path: Path, lines: Iterable[bytes]) -> None:
 
 
 def write(
-    path: Path, keys: list[Key], vectors: Floats, folding: Folding, format: str | None, raw: bool
+    path: Path,
+    keys: list[Key],
+    vectors: Floats,
+    word_rules: WordRules,
+    format: str | None,
+    raw: bool,
 ) -> None:
     format = format or _BY_SUFFIX.get(destination.inner_suffix(path), "word2vec")
     if format not in FORMATS:
@@ -78,7 +83,7 @@ def write(
     if raw and format != "csv":
         raise UsageError("--raw goes with --format csv.")
     if format == "model2vec":
-        model2vec.write(path, keys, vectors, folding)
+        model2vec.write(path, keys, vectors, word_rules)
     elif format == "csv":
         write_lines(path, _csv(keys, vectors, raw))
     elif format == "projector":

@@ -8,13 +8,13 @@ from typing import IO, Any
 import numpy as np
 
 from .._version import __version__
-from ..arrays import Key
-from ..errors import RobustgramError, counted, some, warn
+from ..runtime.arrays import Key
+from ..runtime.errors import RobustgramError, counted, some, warn
 from ..text.entries import Entry
 from ..text.files import BLOCK, Decoding
 from . import model_file, vector_text
 from .model_file import Contents
-from .vector_text import Rows
+from .vector_text import WordRows
 
 MOST_WORDS, MOST_DIMENSIONS, LONGEST_WORD = 100_000_000, 100_000, 10_000
 _HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(?:\r\n|\r|\n|$)", re.ASCII)
@@ -47,8 +47,8 @@ def _shape(entry: Entry, start: str) -> tuple[int, int] | None:
     return words, dim
 
 
-def _binary(name: str, file: IO[bytes], words: int, dim: int) -> Rows:
-    """Memory follows what the file holds, never what it claims."""
+def _binary(name: str, file: IO[bytes], words: int, dim: int) -> WordRows:
+    """Read word2vec's binary format, in memory that follows the content and not the header."""
     file.readline()
     found: list[str] = []
     numbers, buffer, at, size = bytearray(), b"", 0, 4 * dim
@@ -70,11 +70,11 @@ def _binary(name: str, file: IO[bytes], words: int, dim: int) -> Rows:
             f"{name}, word {finite.argmin() + 1:,}: not all its numbers are finite. Copy the file "
             "again, or train it again."
         )
-    return Rows(found, vectors, "word2vec-binary")
+    return WordRows(found, vectors, "word2vec-binary")
 
 
 def _mended(name: str, words: list[str]) -> list[str]:
-    """word2vec's C program cuts long words by bytes, even in the middle of a character."""
+    """The words without the half characters that word2vec's C program leaves in long ones."""
     broken = [
         at
         for at, word in enumerate(words)
@@ -97,13 +97,13 @@ def _mended(name: str, words: list[str]) -> list[str]:
 
 
 def _is_binary(start: str, dim: int) -> bool:
-    """It has bytes that no text has, and not only in a word that was cut."""
+    """Whether a file has bytes that no text has, and not only in a word that was cut."""
     line = start.partition("\n")[2].lstrip("\r\n").partition("\n")[0].rstrip("\r")
     strange = re.search("[\0-\x08\x0e-\x1f\ufffd]", start)
     return bool(strange) and vector_text.numbers_ending(line) < min(dim, 1000)
 
 
-def _rows(path: Path, entry: Entry, head: bytes) -> Rows:
+def _rows(path: Path, entry: Entry, head: bytes) -> WordRows:
     for mark, what in _FOREIGN.items():
         if head.startswith(mark):
             raise RobustgramError(f"{path} is {what}.")

@@ -7,32 +7,31 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save
 
-from ..arrays import Floats, Key
-from ..errors import warn
-from ..text.folding import Folding
+from ..runtime.arrays import Floats, Key
+from ..runtime.errors import warn
+from ..text.tokenizer import word_pattern
+from ..text.word_rules import WordRules
 from . import destination
-
-# Our word pattern, as far as the regular expressions of Hugging Face's tokenizers can say it.
-_WORD = (
-    r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
-    r"(?:(?:[-'_·\x{200c}\x{200d}]|(?<=\d)[.,](?=\d))[\p{L}\p{N}\p{M}]+)*"
-)
 
 
 def _replace(pattern: str, content: str) -> dict[str, Any]:
     return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}
 
 
-def _tokenizer(words: list[str], folding: Folding) -> dict[str, Any]:
+def _tokenizer(words: list[str], word_rules: WordRules) -> dict[str, Any]:
     normalizer, splitter = None, {"type": "WhitespaceSplit"}
-    if folding.name == "unicode":
+    if word_rules.name == "unicode":
         steps = [{"type": "NFD"}, _replace("’", "'"), _replace(r"[\x{ad}\x{feff}\x{2060}]", "")]
-        steps += [] if folding.keep_case else [{"type": "Lowercase"}, _replace(r"i\x{307}", "i")]
-        steps += [_replace(r"[\x{300}-\x{36f}]", "")] if folding.strip_accents else []
-        if folding.hyphens != "keep":
-            steps.append(_replace("-", " " if folding.hyphens == "split" else ""))
+        steps += [] if word_rules.keep_case else [{"type": "Lowercase"}, _replace(r"i\x{307}", "i")]
+        steps += [_replace(r"[\x{300}-\x{36f}]", "")] if word_rules.strip_accents else []
+        if word_rules.hyphens != "keep":
+            steps.append(_replace("-", " " if word_rules.hyphens == "split" else ""))
         normalizer = {"type": "Sequence", "normalizers": [*steps, {"type": "NFC"}]}
-        found: dict[str, Any] = {"pattern": {"Regex": _WORD}, "behavior": "Removed", "invert": True}
+        found: dict[str, Any] = {
+            "pattern": {"Regex": word_pattern()},
+            "behavior": "Removed",
+            "invert": True,
+        }
         splitter = {"type": "Split", **found}
     vocabulary = {word: number for number, word in enumerate(words)}
     return {
@@ -45,11 +44,16 @@ def _tokenizer(words: list[str], folding: Folding) -> dict[str, Any]:
     }
 
 
-def write(folder: Path, keys: list[Key], vectors: Floats, folding: Folding) -> None:
+def write(folder: Path, keys: list[Key], vectors: Floats, word_rules: WordRules) -> None:
     words, unknown = [str(key) for key in keys], "[UNK]"
     while unknown in words:
         unknown += "_"
-    own = folding.name == "custom" or folding.segment or folding.replacements or folding.phrases
+    own = (
+        word_rules.name == "custom"
+        or word_rules.segment
+        or word_rules.replacements
+        or word_rules.phrases
+    )
     if own or any(" " in word for word in words):
         warn(
             f"The tokenizer in {folder} does not segment, replace or join words, and splits keys "
@@ -63,7 +67,7 @@ def write(folder: Path, keys: list[Key], vectors: Floats, folding: Folding) -> N
         "type": "sentence_transformers.models.StaticEmbedding",
     }
     documents = {
-        "tokenizer.json": _tokenizer([*words, unknown], folding),
+        "tokenizer.json": _tokenizer([*words, unknown], word_rules),
         "config.json": {"model_type": "model2vec", "hidden_dim": size, "normalize": False},
         "modules.json": [module],
     }

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..arrays import Floats, Key, Longs
-from ..errors import RobustgramError
+from ..runtime.arrays import Floats, Key, Longs
+from ..runtime.errors import RobustgramError
 from ..text.entries import unreadable
 from . import tensor_file
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from ..arrays import Key
-from ..errors import RobustgramError
-from ..spool import blocks
+from ..runtime.arrays import Key
+from ..runtime.errors import RobustgramError
+from ..runtime.spool import blocks
 from . import destination
 
 Tensors = dict[str, NDArray[Any]]
@@ -31,7 +31,7 @@ def pack_keys(keys: list[Key]) -> Tensors:
 
 
 def unpack_keys(tensors: Tensors) -> list[Key]:
-    """Their tensors are taken out."""
+    """The keys that `pack_keys` stored. Their tensors are taken out of `tensors`."""
     if "integer_keys" in tensors:
         return list(tensors.pop("integer_keys").tolist())
     text, offsets = tensors.pop("key_bytes").tobytes(), tensors.pop("key_offsets")
@@ -52,7 +52,7 @@ def write(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> 
 
 
 def write_in_blocks(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
-    """For flat arrays that may be larger than memory, which safetensors would read in whole."""
+    """Write flat arrays that may be larger than memory, which safetensors would read in whole."""
     header: dict[str, Any] = {"__metadata__": {key: json.dumps(record)}}
     names, size = {np.dtype(kind): name for name, kind in _TYPES.items()}, 0
     aligned = sorted(tensors.items(), key=lambda item: -item[1].itemsize)
@@ -67,7 +67,7 @@ def write_in_blocks(path: Path, key: str, record: Mapping[str, Any], tensors: Te
 
 
 def read(path: Path, key: str, newest: int, mmap: bool) -> tuple[dict[str, Any], Tensors]:
-    """`newest` is the latest format that is known. The record is given without its own."""
+    """A file's record, less its format number, and its tensors. Formats past `newest` fail."""
     with safe_open(path, "np") as checked:  # it cannot map a tensor for NumPy
         record = json.loads(checked.metadata()[key])
     if record.pop("format") > newest:

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import RobustgramError, counted
+from ..runtime.arrays import Floats
+from ..runtime.errors import RobustgramError, counted
 from ..text.files import lines_of, read_text
 from .exports import labels_path
 from .spreadsheet import from_text
@@ -24,7 +24,7 @@ _LABELS = "metadata.tsv", "meta.tsv", "labels.tsv"
 Line: TypeAlias = tuple[int, str]  # with its number
 
 
-class Rows(NamedTuple):
+class WordRows(NamedTuple):
     words: list[str]
     vectors: Floats
     format: str
@@ -39,7 +39,7 @@ def numbers_ending(line: str) -> int:
 
 
 def _parsed(texts: Iterable[str], dim: int) -> Floats | None:
-    """None unless each is `dim` finite numbers."""
+    """The texts as rows of numbers, or None unless each is `dim` finite numbers."""
     rows = list(texts)
     if not all(map(str.strip, rows)):
         return None
@@ -52,7 +52,7 @@ def _parsed(texts: Iterable[str], dim: int) -> Floats | None:
 
 
 def _careful(name: str, line: Line, dim: int, labelled: bool) -> tuple[str, Floats]:
-    """Numbers are taken from the right, since a word may hold spaces."""
+    """One line's word and vector. Numbers are taken from the right, as a word may hold spaces."""
     text = line[1].rstrip(" \t\n")
     cuts = [0, *(found.end() for found in _SPACES.finditer(" " + text))][1:]
     start = cuts[-dim] - 1 if len(cuts) >= dim else 0
@@ -80,7 +80,7 @@ def _table(name: str, lines: Iterator[Line], dim: int, labelled: bool) -> tuple[
     return words, np.concatenate(blocks)
 
 
-def _csv(name: str, lines: Iterator[Line], delimiter: str) -> Rows:
+def _csv(name: str, lines: Iterator[Line], delimiter: str) -> WordRows:
     reader = csv.reader((line for _, line in lines), delimiter=delimiter)
     words: list[str] = []
 
@@ -102,7 +102,7 @@ def _csv(name: str, lines: Iterator[Line], delimiter: str) -> Rows:
         raise RobustgramError(
             f"{name}, line {reader.line_num:,}: {error}. Save it again."
         ) from None
-    return Rows(words, vectors, "csv")
+    return WordRows(words, vectors, "csv")
 
 
 def _labels(path: Path, rows: int) -> list[str]:
@@ -124,7 +124,7 @@ def _labels(path: Path, rows: int) -> list[str]:
 
 
 def _is_unlabelled(path: Path, texts: list[str]) -> bool:
-    """Only numbers, with tabs between. Whole numbers in the first column may be keys, though."""
+    """Whether the lines are only numbers. Whole ones in the first column may be keys, though."""
     rows = [text.strip().split("\t") for text in texts]
     if not all(_NUMBER.fullmatch(cell) and "," not in cell for row in rows for cell in row):
         return False
@@ -132,7 +132,7 @@ def _is_unlabelled(path: Path, texts: list[str]) -> bool:
 
 
 def _delimiter(texts: list[str]) -> str | None:
-    """Of a table whose rows end in a number, and whose first line is no word with numbers."""
+    """The separator, if these lines are a table whose rows end in a number."""
     for mark in () if numbers_ending(texts[0]) else ";\t,":
         ends = (text.strip().rstrip(mark).rpartition(mark) for text in texts[1:] or texts)
         numeric = any(found and _NUMBER.fullmatch(last.strip(' "')) for _, found, last in ends)
@@ -141,23 +141,23 @@ def _delimiter(texts: list[str]) -> str | None:
     return None
 
 
-def read(path: Path, blocks: Iterable[str], shape: tuple[int, int] | None) -> Rows | None:
-    """`shape` is what a header says. None is returned if the text looks like no vectors."""
+def read(path: Path, blocks: Iterable[str], shape: tuple[int, int] | None) -> WordRows | None:
+    """Read vectors, of the `shape` that a header gave, or return None if the text has none."""
     name, numbered = str(path), enumerate(lines_of(blocks), 1)
     rest = (line for line in numbered if not line[1].isspace())
     top = list(islice(rest, 20))
     lines = chain(top, rest)
     if shape:
-        return Rows(*_table(name, islice(lines, 1, None), shape[1], True), "word2vec")
+        return WordRows(*_table(name, islice(lines, 1, None), shape[1], True), "word2vec")
     if not top:
         return None
     texts = [line for _, line in top]
     if _is_unlabelled(path, texts):
         vectors = _table(name, lines, numbers_ending(texts[0]), False)[1]
-        return Rows(_labels(path, len(vectors)), vectors, "projector")
+        return WordRows(_labels(path, len(vectors)), vectors, "projector")
     if delimiter := _delimiter(texts):
         return _csv(name, lines, delimiter)
     # A word may end in a number, and a line may be damaged, so most lines decide.
     widths = [min(numbers_ending(text), len(_fields(text)) - 1) for text in texts]
     dim = median_low(widths)
-    return Rows(*_table(name, lines, dim, True), "glove") if dim else None
+    return WordRows(*_table(name, lines, dim, True), "glove") if dim else None

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core import caching, event
+from numba.core.cpu import CPUTargetOptions
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -20,12 +20,24 @@ _SOURCES = hashlib.sha256(
 _CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
+def _private_names_exist() -> bool:
+    """Whether this Numba has the private names that our cache leans on."""
+    base = getattr(caching, "FunctionCache", None)
+    return hasattr(base, "_load_overload") and hasattr(base, "_index_key")
+
+
+class _Cache(getattr(caching, "FunctionCache", object)):  # type: ignore[misc]
     """A cache whose faults, such as a full disk, cost a compilation instead of the run."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _SOURCES
+        del self._cache_file._source_stamp  # noqa: SLF001 (it raises if Numba has no such stamp)
+        self._cache_file._source_stamp = _SOURCES  # noqa: SLF001
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # Numba's also has the functions in a closure, which differ in every process. Here the
+        # variants of a kernel are told apart by their names.
+        return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:  # The base class first imports all of Numba's compiler, which loading does not need.
@@ -43,11 +55,14 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 def kernel(function: _Function) -> _Function:
     """A function called from Python, which runs without the interpreter's lock.
 
-    It cannot allocate. In return, Numba counts no references to arrays in its loops.
+    It cannot allocate. In return, Numba counts no references to arrays in its loops. Under a Numba
+    that lacks the private names used here, it counts them, or compiles on every run.
     """
-    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
-    with suppress(RuntimeError):  # no folder is writable
-        compiled._cache = _Cache(function)
+    uncounted = {"_nrt": False} if hasattr(CPUTargetOptions, "_nrt") else {}
+    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **uncounted)(function)
+    if _private_names_exist():
+        with suppress(RuntimeError, AttributeError):  # no folder is writable, or no stamp
+            compiled._cache = _Cache(function)  # noqa: SLF001
     return cast(_Function, compiled)
 
 

@@ -5,7 +5,7 @@ Changes are the rows' `numbers`, which rise, and their `values`. A table's rows 
 
 from numpy import float32
 
-from ..arrays import Floats, Longs
+from ..runtime.arrays import Floats, Longs
 from .compiler import kernel
 
 

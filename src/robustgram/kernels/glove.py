@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Bytes, Doubles, Floats, Ids, Longs
+from ..runtime.arrays import Bytes, Doubles, Floats, Ids, Longs
 from .compiler import kernel
 from .lanes import FLOAT, FLOATS, INT, LANES, Code, Pointer, Scalar, emitted
 from .rows import prefetch_row

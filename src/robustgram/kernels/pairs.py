@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Bytes, Doubles, Ids, Longs
+from ..runtime.arrays import Bytes, Doubles, Ids, Longs
 from .compiler import kernel
 
 GAP = -1  # stands between lines

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Doubles, Floats, Ids, Longs
+from ..runtime.arrays import Doubles, Floats, Ids, Longs
 from .compiler import inline, kernel
 from .rows import prefetch_ids
 

@@ -7,7 +7,7 @@ needed. Indices are unsigned where that spares the check for negative ones.
 import numpy as np
 from numpy import uint64
 
-from ..arrays import Bytes, Ids, Longs, Words
+from ..runtime.arrays import Bits, Bytes, Ids, Longs
 from .compiler import inline, kernel
 from .lanes import BYTES, INT, WORD, WORDS, Code, Pointer, Scalar, emitted
 
@@ -53,7 +53,7 @@ def _part(text: Bytes, start: int, stop: int) -> uint64:
 
 
 @kernel
-def cut(text: Bytes, kinds: Bytes, spans: Longs, keys: Words) -> int:
+def cut(text: Bytes, kinds: Bytes, spans: Longs, keys: Bits) -> int:
     """Find the raw words and newlines of `text`, and return their number.
 
     `kinds` has the kind of each byte. Row 0 of `spans` gets the starts, and row 1 the stops.
@@ -93,7 +93,7 @@ def cut(text: Bytes, kinds: Bytes, spans: Longs, keys: Words) -> int:
 
 
 @inline
-def _home(tag: uint64, slots: Words) -> uint64:
+def _home(tag: uint64, slots: Bits) -> uint64:
     return (tag * uint64(len(slots))) >> _HALF
 
 
@@ -102,9 +102,9 @@ def number(
     text: Bytes,
     kinds: Bytes,
     spans: Longs,
-    keys: Words,
-    slots: Words,
-    heads: Words,
+    keys: Bits,
+    slots: Bits,
+    heads: Bits,
     letters: Bytes,
     offsets: Longs,
     state: Longs,
@@ -164,7 +164,7 @@ def number(
 
 
 @kernel
-def rehash(old: Words, slots: Words) -> None:
+def rehash(old: Bits, slots: Bits) -> None:
     mask = uint64(len(slots) - 1)
     for entry in old:
         if entry:

@@ -2,7 +2,7 @@
 
 from numpy import float32, uint32, uint64
 
-from ..arrays import Floats, Ids
+from ..runtime.arrays import Floats, Ids
 from .compiler import kernel
 
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Ids, Longs
+from ..runtime.arrays import Floats, Ids, Longs
 from .compiler import kernel
 from .rows import add_scaled_row, prefetch_shared_row, scale_row
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats, Key, Longs, unit
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.folds import divisible, sample, split
-from ..errors import RobustgramError, UsageError
 from ..options import AUTOMATIC, Options
-from ..progress import Progress
+from ..runtime.arrays import Floats, Key, Longs, unit
+from ..runtime.errors import RobustgramError, UsageError
+from ..runtime.progress import Progress
 from . import window
 from .fit import Guidance
 from .likelihood import Predictor, likelihood
@@ -40,7 +40,7 @@ _LIKENESS = 0.04  # the least mean cosine of words that share a rare n-gram
 
 
 def _filled(options: Options, **values: Any) -> Options:
-    """Only the options that are still open take these values."""
+    """The options, with these values for those that are still automatic."""
     return replace(options, **{k: v for k, v in values.items() if getattr(options, k) == AUTOMATIC})
 
 
@@ -81,7 +81,7 @@ def _by_size(corpus: Corpus, options: Options) -> Options:
 
 
 def _guess(corpus: Corpus, options: Options) -> float:
-    """The loss grows with the predictions in a window, and so must a penalty that balances it."""
+    """A first guess at the strength, which grows with a window's predictions as the loss does."""
     kept = keep_chances(corpus.counts, options.sample) @ corpus.counts / len(corpus.ids)
     lengths = np.diff(corpus.lines)
     others, reach = kept * (lengths - 1), options.window + 1
@@ -122,7 +122,7 @@ class _Pilot:
         return likelihood(predictor, self._held, exact=False).sampled, tensors["inputs"]
 
     def strength(self) -> float:
-        """The top of a parabola through three rungs. It may lie far below the guess, not above."""
+        """The best strength, by a parabola through three trials. It is never far past the guess."""
         rung = 0
         while rung > -3 and self._run(rung - 1)[0] > self._run(rung)[0]:
             rung -= 1
@@ -136,7 +136,7 @@ class _Pilot:
 
 
 def _strength(corpus: Corpus, options: Options, progress: Progress) -> tuple[float, bool]:
-    """And whether spelling tells. Pilots are run only for what is still open."""
+    """The penalties' strength, and whether spelling predicts use, from pilot runs if needed."""
     text = sample(corpus, 2 * _PILOT_TOKENS[1]) if len(corpus.ids) > _SAMPLED else corpus
     guess, tells = _guess(text, options), True
     strength = guess / 2 if options.shrink == AUTOMATIC else guess

@@ -1,20 +1,20 @@
 """The truncated SVD of a sparse matrix, which is never made dense."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, svds
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Doubles, Floats
 from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
-from ..errors import RobustgramError, warn
 from ..kernels.sparse import multiply_columns, multiply_rows
 from ..options import Options
-from ..parallel import Team
-from ..progress import Advance, Progress
-from ..spool import release
+from ..runtime.arrays import Doubles, Floats
+from ..runtime.errors import RobustgramError, warn
+from ..runtime.parallel import Team
+from ..runtime.progress import Advance, Progress
+from ..runtime.spool import release
 from .fit import require_memory
 
 _PRODUCTS = 9  # about so many for each dimension, for the progress bar
@@ -34,18 +34,20 @@ class Factors:
 
 
 def require_room(rows: int, columns: int, corpus: Corpus, options: Options) -> None:
-    """ARPACK's basis and the factors, in float64, and then the model."""
+    """Refuse a matrix for which ARPACK's basis, the factors and the model would not fit."""
     rank = min(options.dim, rows, columns)
     require_memory(
         40 * (rows + columns) * rank + 8 * (rows + columns) * options.dim, corpus, options
     )
 
 
-def _operator(matrix: Sparse, shift: Doubles, team: Team, advance: Advance) -> LinearOperator:
+def _operator(matrix: Sparse, shift: Doubles, team: Team, advance: Advance) -> Any:
     """The matrix less `shift` in each row, with a last row and column of zeros.
 
     Those let ARPACK, which finds one value fewer than a side's length, reach the full rank.
     """
+    from scipy.sparse.linalg import LinearOperator  # slow to import
+
     matrix.data = matrix.data.astype(np.float32, copy=False)
     parts = list(bands(matrix))
 
@@ -82,6 +84,8 @@ def factorise(
     matrix: Sparse, options: Options, progress: Progress, mean: Doubles | None = None
 ) -> Factors:
     """The SVD of the matrix, with `mean` taken from each row. The matrix is left in float32."""
+    from scipy.sparse.linalg import svds
+
     if not any(band.data.any() for _, band in bands(matrix)):
         raise RobustgramError(
             "There is nothing to factorise: every weighted count is zero, as no word prefers one "

@@ -7,13 +7,13 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import memory
-from ..arrays import Longs
 from ..backends.task import PAUSE, Outcome
 from ..corpus.encoded import Corpus
-from ..errors import RobustgramError, counted
 from ..options import METHODS, Options
-from ..progress import Progress
+from ..runtime import memory
+from ..runtime.arrays import Longs
+from ..runtime.errors import RobustgramError, counted
+from ..runtime.progress import Progress
 
 
 @dataclass(frozen=True)

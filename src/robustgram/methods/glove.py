@@ -9,7 +9,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Ids
 from ..backends.task import PAUSE, Matrix, Outcome
 from ..corpus.bands import Sparse, bands
 from ..corpus.cooccurrence import by_window
@@ -17,9 +16,10 @@ from ..corpus.encoded import Corpus, require_pairs
 from ..kernels.glove import shuffle_entries, train_entries
 from ..kernels.lanes import LANES
 from ..options import Options
-from ..parallel import Team
-from ..progress import Progress
-from ..spool import Spool, is_mapped, release
+from ..runtime.arrays import Floats, Ids
+from ..runtime.parallel import Team
+from ..runtime.progress import Progress
+from ..runtime.spool import Spool, is_mapped, release
 from .fit import Descent, Fit, Guidance, descend, require_memory
 
 _CHUNK = 1 << 16  # entries

@@ -4,15 +4,15 @@ import numpy as np
 
 from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
-from ..errors import RobustgramError
 from ..options import Options
-from ..progress import Progress
+from ..runtime.errors import RobustgramError
+from ..runtime.progress import Progress
 from .factorisation import factorise, require_room
-from .fit import Fit
+from .fit import Fit, Guidance
 from .weighting import Expected, inverse, scale
 
 
-def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
+def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
     shares = corpus.counts / corpus.tokens_read
     contexts = np.flatnonzero((options.context_min <= shares) & (shares <= options.context_max))
     if not len(contexts):
@@ -29,7 +29,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
         return rows
 
     matrix = Expected(corpus, options, progress).weighted(weigh)
-    sums = sum(np.ones(band.shape[0]) @ band for _, band in bands(matrix))
+    sums = sum(np.ones(band.shape[0]) @ band for _rows, band in bands(matrix))
     factors = factorise(matrix, options, progress, mean=np.divide(sums, len(shares)))
     inputs = factors.scaled(factors.left, options.singular_power)
     return Fit({"inputs": inputs, "singular_values": factors.values})

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Doubles, Floats, Ids, Longs
 from ..backends.softmax import context_pairs, exponentiate, window_means
 from ..backends.task import Job
 from ..backends.threads import lay_windows
 from ..corpus.chunks import cut_lines, deal
 from ..corpus.encoded import Corpus, keep_chances
 from ..corpus.huffman import Tree
-from ..errors import RobustgramError
 from ..options import SOFTMAX_LIMIT, Options
-from ..parallel import Team
+from ..runtime.arrays import Doubles, Floats, Ids, Longs
+from ..runtime.errors import RobustgramError
+from ..runtime.parallel import Team
+from ..runtime.tables import Tabular
 from .window import make_task
 
 POSITIONS = 1_000_000
@@ -25,7 +26,7 @@ _BATCH = 4096
 
 
 @dataclass(frozen=True)
-class Likelihood:
+class Likelihood(Tabular):
     """Mean natural logarithms, so higher is better."""
 
     sampled: float  # of telling the true word and one negative apart: at most 0, by chance −1.386
@@ -70,7 +71,7 @@ class Predictor:
         return chances - np.einsum("ij,ij->i", h, h) if self.euclidean else chances
 
     def log_totals(self, hs: Floats) -> Doubles:
-        """The logarithm of those chances' sum over all words."""
+        """For each predictor, the logarithm of the sum of its chances over all words."""
         totals = np.zeros(len(hs))
         for at in range(0, 0 if self.tree else len(hs), 512):
             h = hs[at : at + 512]

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Doubles, Floats
 from ..corpus.bands import Sparse
 from ..corpus.cooccurrence import by_document
 from ..corpus.encoded import Corpus
-from ..errors import RobustgramError
 from ..options import Options
-from ..progress import Progress
+from ..runtime.arrays import Doubles, Floats
+from ..runtime.errors import RobustgramError
+from ..runtime.progress import Progress
 from .factorisation import factorise, require_room
-from .fit import Fit
+from .fit import Fit, Guidance
 from .weighting import inverse, positive_log, scale
 
 
@@ -48,7 +48,7 @@ def _weigh(counts: Sparse, weights: Doubles, weighting: str) -> None:
         scale(counts, columns=inverse(np.sqrt(counts.power(2).sum(axis=0))))
 
 
-def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
+def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
     if np.count_nonzero(np.diff(corpus.documents)) < 2:
         raise RobustgramError(
             f"LSA compares documents, and {corpus.name} has only one. Give several files, or "

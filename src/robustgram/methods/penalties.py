@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from ..arrays import Doubles, Floats, Key, Longs
 from ..backends.sweeps import Pull, Sweeps
 from ..backends.task import Backend, Matrix, Parameters
 from ..corpus.encoded import Corpus, keep_chances
 from ..options import Options
+from ..runtime.arrays import Doubles, Floats, Key, Longs
 from ..text.ngrams import ngrams
 from .fit import Guidance
 
@@ -33,7 +33,7 @@ _WARMING = 20  # steps that fit the n-grams to earlier vectors, before they may 
 
 
 class Ngrams(NamedTuple):
-    """Those that two words or more have."""
+    """The character n-grams that two words or more have."""
 
     has: csr_array  # words by n-grams
     codes: Longs

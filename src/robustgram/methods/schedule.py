@@ -31,7 +31,7 @@ class Schedule:
             self._grain = replace(backend.grain, chunk=math.ceil(between / self._batch))
 
     def compile(self) -> None:
-        """Before the clock starts."""
+        """Train on an empty job, so that kernels compile before the progress bar's clock starts."""
         list(self._backend.train([Job(Chunk(np.zeros((0, 4), np.int64), 0, 0), 0.0, 0.0, 0, 0)]))
 
     def _jobs(self, epoch: int) -> Iterator[Job]:
@@ -46,7 +46,7 @@ class Schedule:
             yield Job(chunk, *rates, window_seed, negative_seed ^ chunk.before)
 
     def epoch(self, number: int, done: int) -> Iterator[Outcome]:
-        """The jobs of the first `done` tokens, and the sweeps among them, are passed over."""
+        """Train an epoch, less the jobs and sweeps of its first `done` tokens."""
         jobs, left, time = self._jobs(number), self._batch, 0.0
         while stretch := list(islice(jobs, min(self._backend.stretch, left))):
             fresh = [job for job in stretch if job.chunk.before >= done]

@@ -5,15 +5,15 @@ import numpy as np
 from ..corpus.bands import Sparse
 from ..corpus.encoded import Corpus
 from ..options import Options
-from ..progress import Progress
+from ..runtime.progress import Progress
 from .factorisation import factorise, require_room
-from .fit import Fit
+from .fit import Fit, Guidance
 from .weighting import Expected, inverse, positive_log, scale
 
 _SMOOTHING = 0.75  # lifts the chances of rare contexts, whose PMI would otherwise be too high
 
 
-def fit(corpus: Corpus, options: Options, progress: Progress) -> Fit:
+def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
     require_room(len(corpus.keys), len(corpus.keys), corpus, options)
     counts = Expected(corpus, options, progress)
     contexts = counts.totals() ** _SMOOTHING

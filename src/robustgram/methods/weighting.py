@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..arrays import Doubles
 from ..corpus.bands import Sparse, bands, rebuilt
 from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..options import Options
-from ..progress import Progress
-from ..spool import is_mapped
+from ..runtime.arrays import Doubles
+from ..runtime.progress import Progress
+from ..runtime.spool import is_mapped
 
 
 def inverse(values: Doubles) -> Doubles:

@@ -17,8 +17,6 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from .. import memory
-from ..arrays import Doubles, Floats
 from ..backends import cluster
 from ..backends.cuda import Cuda
 from ..backends.rounds import Rounds, Worker
@@ -27,13 +25,15 @@ from ..backends.threads import Threads
 from ..corpus.chunks import Grain
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.huffman import Tree, huffman
-from ..errors import RobustgramError, counted
 from ..kernels.sampling import CERTAIN, fill_alias_table
 from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
-from ..parallel import Team
-from ..progress import Progress
-from ..spool import is_mapped
+from ..runtime import memory
+from ..runtime.arrays import Doubles, Floats
+from ..runtime.errors import RobustgramError, counted
+from ..runtime.parallel import Team
+from ..runtime.progress import Progress
+from ..runtime.spool import is_mapped
 from .fit import Descent, DivergenceError, Fit, Guidance, Start, descend, require_memory
 from .penalties import Penalties
 from .schedule import Schedule

@@ -5,8 +5,8 @@ from .catalogue import (
     CONCORDANCE_OPTIONS,
     COUNT_OPTIONS,
     FIXED_OPTIONS,
-    FOLDING_OPTIONS,
     MACHINE_OPTIONS,
+    NEXT_ITEM_OPTIONS,
     OF_ONE_RUN,
     OPTIONS,
     READING_OPTIONS,
@@ -14,10 +14,13 @@ from .catalogue import (
     TABLE_OPTIONS,
     TEXT_OPTIONS,
     UPDATE_OPTIONS,
+    WORD_OPTIONS,
     Options,
+    named_files,
 )
 from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, flag
-from .resolution import resolve
+from .reference import listing_options
+from .resolution import resolve, whole_number
 
 __all__ = [
     "AUTOMATIC",
@@ -25,9 +28,9 @@ __all__ = [
     "CONCORDANCE_OPTIONS",
     "COUNT_OPTIONS",
     "FIXED_OPTIONS",
-    "FOLDING_OPTIONS",
     "MACHINE_OPTIONS",
     "METHODS",
+    "NEXT_ITEM_OPTIONS",
     "OF_ONE_RUN",
     "OPTIONS",
     "READING_OPTIONS",
@@ -36,7 +39,11 @@ __all__ = [
     "TEXT_OPTIONS",
     "UPDATE_OPTIONS",
     "WINDOW_METHODS",
+    "WORD_OPTIONS",
     "Options",
     "flag",
+    "listing_options",
+    "named_files",
     "resolve",
+    "whole_number",
 ]

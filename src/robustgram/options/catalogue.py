@@ -1,5 +1,6 @@
 """The options, in the order in which they are resolved and shown."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ def _penalty(help: str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Options:
-    """An option that the method does not use holds zero, False or an empty string."""
+    """Every option's value. One that the method does not use is zero, False or empty."""
 
     method: str = _option("rg", _MODEL, "How to make the vectors.", choices=tuple(METHODS))
     loss: str = _option(
@@ -75,7 +76,12 @@ class Options:
     )
     center: bool = _option(True, _MODEL, "Subtract the mean of the served vectors.")
     init: str = _option(
-        "", _MODEL, "Start from this model or vector file.", methods=WINDOW_METHODS, file=True
+        "",
+        _MODEL,
+        "Start from this model or vector file.",
+        methods=WINDOW_METHODS,
+        file=True,
+        in_python="HasVectors",
     )
 
     tokenizer: str = _option(
@@ -83,6 +89,7 @@ class Options:
         _TEXT,
         "unicode finds words and lower-cases them; whitespace only splits.",
         choices=("unicode", "whitespace"),
+        in_python="Callable[[str], Iterable[str]]",
     )
     encoding: str = _option("utf-8", _TEXT, "Encoding of files that have no byte-order mark.")
     skip_bad_bytes: bool = _option(False, _TEXT, "Pass over bytes that cannot be decoded.")
@@ -164,7 +171,7 @@ class Options:
         _TRAINING,
         "Threads to use. Only with 1 does a seed fix the result exactly.",
         limits=(1, 1024),
-        automatic="one for each core, up to 16",
+        automatic="$ROBUSTGRAM_THREADS, or one for each core up to 16",
     )
     device: str = _option(
         "cpu",
@@ -266,8 +273,8 @@ class Options:
         return bool(self.ray_workers or self.ray_address)
 
     def files(self) -> list[Path]:
-        """Those that the options name."""
-        return [Path(value) for name, value in vars(self).items() if OPTIONS[name].file and value]
+        """The files that these options name."""
+        return named_files(vars(self))
 
     def used(self) -> dict[str, Any]:
         """The options that the method uses, in a form that `train` accepts anywhere."""
@@ -284,13 +291,14 @@ READING_OPTIONS = [name for name in TEXT_OPTIONS if name not in ("min_count", "d
 CONCORDANCE_OPTIONS = [n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases")]
 RAY_OPTIONS = ["ray_workers", "ray_address"]
 MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
-FOLDING_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
+WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
+NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "encoding"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 
 # What an update cannot change, and what it does not take over from the old model.
-FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *FOLDING_OPTIONS, "phrases"]
+FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *WORD_OPTIONS, "phrases"]
 OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
 OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where"]
 UPDATE_OPTIONS = [
@@ -298,3 +306,8 @@ UPDATE_OPTIONS = [
     for name, option in OPTIONS.items()
     if "rg" in option.methods and name not in (*FIXED_OPTIONS, "init")
 ]
+
+
+def named_files(values: Mapping[str, Any]) -> list[Path]:
+    """The files that some options name, whether or not the options have been resolved."""
+    return [Path(value) for name, value in values.items() if OPTIONS[name].file and value]

@@ -31,6 +31,7 @@ class Option:
     automatic: str = ""  # how the value is chosen, where the default is AUTOMATIC
     needs: str = ""  # another option, without which this one is not used
     file: bool = False  # its value is the name of a file that is read
+    in_python: str = ""  # a further type that it takes in Python
 
     def default_for(self, values: Mapping[str, Any]) -> Any:
         chosen = {values.get(name) for name in ("method", "loss", "weighting")}
@@ -51,6 +52,21 @@ class Option:
 
         others = (f"for {case} {shown(value)}" for case, value in self.defaults.items())
         return "; ".join([shown(self.default), *others])
+
+    def describe(self, for_methods: bool = True, default: str = "") -> str:
+        """The option's meaning, choices and default, and with `for_methods` who uses it."""
+        choices = f" One of {', '.join(self.choices)}." if self.choices else ""
+        everywhere = self.methods == tuple(METHODS) or not for_methods
+        only = "" if everywhere else f" For {', '.join(self.methods)}."
+        own = self.describe_default() if for_methods else self.describe_default().split(";")[0]
+        return f"{self.help}{choices}{only} Default: {default or own}."
+
+    def type_name(self) -> str:
+        """The type of the keyword argument, as it is written in Python."""
+        literal = f"Literal[{', '.join(map(repr, self.choices))}]"
+        plain = {tuple: "Conditions"}.get(type(self.default), type(self.default).__name__)
+        own = literal if self.choices else "str | PathLike[str]" if self.file else plain
+        return " | ".join(filter(None, [own, self.in_python, "None"]))
 
     def excluded_by(self, values: Mapping[str, Any]) -> str | None:
         """The other option whose value means that this one is not used."""

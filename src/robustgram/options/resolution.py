@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from ..errors import UsageError
-from .catalogue import CUDA_DIM_LIMIT, FOLDING_OPTIONS, OPTIONS, WEIGHTINGS, Options
+from ..runtime.errors import UsageError
+from .catalogue import CUDA_DIM_LIMIT, OPTIONS, WEIGHTINGS, WORD_OPTIONS, Options
 from .declaration import AUTOMATIC, flag
 
 _GENSIM_NAMES = {
@@ -20,6 +20,13 @@ _GENSIM_NAMES = {
     "sentences": "corpus",
     "corpus_file": "corpus",
 }
+
+
+def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> int:
+    """Check an argument that is no training option, such as --top."""
+    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise UsageError(f"{flag} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return int(value)
 
 
 def _conditions(name: str, value: Any) -> tuple[str, ...]:
@@ -68,6 +75,12 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
+def _usual_threads() -> int:
+    if not (asked := os.environ.get("ROBUSTGRAM_THREADS", "").strip()):
+        return min(_cores(), 16)
+    return whole_number(int(asked) if asked.isdecimal() else asked, "ROBUSTGRAM_THREADS", 1, 1024)
+
+
 _NO_OUTPUTS = "Its output vectors belong to the nodes of a tree, not to words."
 
 
@@ -94,7 +107,7 @@ def _check_together(options: Options) -> None:
     for name, needed in (("group_by", "column"), ("order_by", "group_by")):
         if getattr(options, name) and not getattr(options, needed):
             raise UsageError(f"{flag(name)} goes with {flag(needed)}. Give both, or neither.")
-    for name in FOLDING_OPTIONS if options.tokenizer == "whitespace" else ():
+    for name in WORD_OPTIONS if options.tokenizer == "whitespace" else ():
         if getattr(options, name) != OPTIONS[name].default:
             raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")
     if options.device == "cuda" and options.loss != "negative":
@@ -128,7 +141,7 @@ def resolve(given: Mapping[str, Any]) -> Options:
         else:
             values[name] = type(option.default)()  # so skip-gram is Robust Gram unpenalised
     if values["threads"] == AUTOMATIC:
-        values["threads"] = min(_cores(), 16)
+        values["threads"] = _usual_threads()
     if values["sparsity"] and given.get("center") is None:
         values["center"] = False  # it would fill in the zeros
     options = Options(**values)

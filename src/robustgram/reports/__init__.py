@@ -1,1 +1,1 @@
-"""Figures. They need the `plots` extra."""
+"""Figures and the page, drawn from plain results. Figures need the `plots` extra."""

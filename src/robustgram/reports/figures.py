@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError, extra
 from ..formats import destination
+from ..runtime.errors import UsageError, extra
 
 
 def require_matplotlib() -> None:

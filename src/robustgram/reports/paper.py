@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..evaluation.paper.results import Row
 from ..options import METHODS
 from . import figures
 
+Row = dict[str, Any]
 _COLOURS = {"sg": "#d55e00", "rg": "#0072b2"}
 _LEVEL = "Held-out log-likelihood"
 _GAIN = "Gain in held-out log-likelihood over skip-gram"

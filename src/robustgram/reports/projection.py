@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, unit
+from ..runtime.arrays import Floats, unit
 
 _PERPLEXITY = 15
 _STEPS, _EARLY = 350, 80  # in the early ones attraction is exaggerated, so that clusters form

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ..errors import RobustgramError, UsageError, counted, some, warn
 from ..options import Options
+from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from . import tables
 from .entries import Entry, Finder
 from .files import Decoding
@@ -23,7 +23,7 @@ _MARKUP = ".html", ".htm", ".xml", ".tei"
 
 
 class Documents:
-    """With `inherited`, the table options come from a model, and may not fit these files."""
+    """Finds and reads a corpus's files. `inherited` options are a model's, and may not fit."""
 
     def __init__(
         self, options: Options, stack: ExitStack, inherited: bool = False, by: str = ""
@@ -107,7 +107,7 @@ class Documents:
         return seen
 
     def text(self, entry: Entry) -> Iterator[str]:
-        """A plain file, in blocks."""
+        """The text of a file that is no table, in blocks."""
         return self._decoding.read(entry, self._watcher())
 
     def _text_column(self, table: Table) -> int:

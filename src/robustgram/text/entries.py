@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ..errors import RobustgramError
+from ..runtime.errors import RobustgramError
 
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 EXPANSION, FREE_EXPANSION = 200, 256 * 10**6  # times the packed size, and bytes allowed anyway
@@ -46,7 +46,7 @@ def check_expansion(name: object, packed: int, unpacked: int) -> None:
 
 
 class _Watched(io.RawIOBase):
-    """Tells `seen` how many bytes have passed."""
+    """A stream that tells `seen` how many bytes have been read from it."""
 
     def __init__(self, file: IO[bytes], seen: Callable[[int], None]) -> None:
         self._file, self._seen, self._total = file, seen, 0
@@ -89,7 +89,7 @@ class Entry:
 
     @property
     def suffix(self) -> str:
-        """Of what is inside, if it is compressed."""
+        """The file's ending, such as .txt for both a.txt and a.txt.gz."""
         return (self.place.with_suffix("") if self.packed else self.place).suffix.lower()
 
     @contextmanager
@@ -110,7 +110,7 @@ class Entry:
 
 
 def _order(place: PurePosixPath) -> list[str]:
-    """The same on every system, though macOS stores accents apart."""
+    """A key that sorts paths alike on every system, though macOS stores accents apart."""
     return unicodedata.normalize("NFC", str(place)).split("/")
 
 

@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Longs
-from ..errors import RobustgramError
+from ..runtime.arrays import Longs
+from ..runtime.errors import RobustgramError
 
 _CLOCK = r"(?:(\d\d?)[:.](\d\d)(?::(\d\d(?:\.\d+)?))?\s*([AP]M)?)?"
 _LOCAL = re.compile(rf"(?:(\d{{1,4}})[./-](\d\d?)[./-](\d{{1,4}}),?\s*)?{_CLOCK}", re.IGNORECASE)
 
 
 def _number(text: str) -> Decimal:
-    """Exact, since a float would merge times in nanoseconds."""
+    """Read a number exactly, since a float would merge times in nanoseconds."""
     if not re.fullmatch(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d{1,3})?", text):
         raise ValueError(text)
     return Decimal(text.replace(",", "."))
@@ -66,7 +66,7 @@ def _rankings(times: list[str], places: list[str]) -> list[Longs]:
 
 
 def sequences(events: Iterable[tuple[str, int, list[str]]]) -> Iterator[list[str]]:
-    """From (file, line, [item, group, and perhaps time]). Ties keep the order of the rows."""
+    """Each group's items in order of time, from (file, line, [item, group, perhaps time])."""
     numbers: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(3)]
     columns, places = [array("q") for _ in range(3)], list[str]()
     for name, line, cells in events:

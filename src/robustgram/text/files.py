@@ -8,7 +8,7 @@ from pathlib import Path
 
 import webencodings
 
-from ..errors import RobustgramError, UsageError
+from ..runtime.errors import RobustgramError, UsageError
 from .entries import Entry
 
 BLOCK = 1 << 19  # bytes read at a time
@@ -73,7 +73,7 @@ def read_text(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    """With their ends. Only \\n ends a line."""
+    """The lines of a text that comes in blocks, each with its end. Only \\n ends a line."""
     waiting: list[str] = []
     for block in blocks:
         whole, end, rest = block.rpartition("\n")

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from .folding import UNSPACED
+from .word_rules import UNSPACED
 
 # The start of a sentence that follows another. Titles and initials end none.
 _NEXT_SENTENCE = regex.compile(
@@ -42,7 +42,7 @@ def wrapped_at(sample: str) -> int | None:
 
 
 def unsegmented(tokens: Sequence[str]) -> str | None:
-    """An example, if much of the text is whole clauses in a script that has no spaces."""
+    """A token that is a whole clause, if much of the text is in a script without spaces."""
     sample = [token for token in tokens[:: 1 + len(tokens) // 5000] if not token.isascii()]
     clauses = [token for token in sample if _LONG_RUN.search(token)]
     letters = sum(map(len, tokens[:: 1 + len(tokens) // 5000]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Longs
+from ..runtime.arrays import Longs
 
 SIZES = 3, 4, 5
 _EDGE = 0x110000  # marks each end of a word, and is no character

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from ..errors import RobustgramError, UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from .entries import Entry
 from .tables import Table, plain
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from ..errors import RobustgramError, extra, some, warn
+from ..runtime.errors import RobustgramError, extra, some, warn
 from .entries import Entry, check_expansion
 from .files import Decoding, lines_of
 
@@ -24,7 +24,7 @@ SUFFIXES = ".csv", ".tsv", ".parquet", *_SHEETS, *_JSON
 
 
 def plain(name: str) -> str:
-    """Names are matched whatever their case, accents' form and outer spaces."""
+    """The form in which names are matched, whatever their case, accents' form and spaces."""
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
@@ -54,7 +54,7 @@ class Table:
         return places[0]
 
     def rows(self, places: list[int]) -> Iterator[tuple[int, list[str]]]:
-        """It can be read once."""
+        """Each row's number, and its cells at these places as text. A table is read only once."""
         for number, cells in self._rows(places):
             for place, cell in zip(places, cells, strict=True):
                 if isinstance(cell, list | dict | bytes):
@@ -212,7 +212,7 @@ def _parquet(entry: Entry) -> Table:
 def open_table(
     entry: Entry, decoding: Decoding, hint: str = "", seen: Callable[[int], None] | None = None
 ) -> Table:
-    """`hint` is a column that is expected, and helps to find the header below a title."""
+    """Open a table. `hint` is an expected column, which helps to find a header below a title."""
     if entry.suffix in _SHEETS:
         return _sheet(entry, hint)
     if entry.suffix == ".parquet":

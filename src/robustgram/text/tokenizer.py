@@ -1,4 +1,4 @@
-"""Find the words of a text, and fold each to one spelling."""
+"""Find the words of a text, and bring each to one spelling."""
 
 import re
 import string
@@ -9,7 +9,7 @@ from typing import Protocol
 import regex
 
 # Stored with each model. Rules that change get a new number, and old models keep the old rules.
-RULES = 1
+RULES_VERSION = 1
 
 
 class Tokenizer(Protocol):
@@ -21,7 +21,7 @@ class Tokenizer(Protocol):
 
     def tokenize(self, text: str) -> list[str]: ...
 
-    def fold(self, word: str) -> str: ...
+    def normalise(self, word: str) -> str: ...
 
     def split(self, raw_words: bytes) -> bytes:
         """Turn lines of one raw word each into lines of their tokens, parted by spaces."""
@@ -31,16 +31,16 @@ class Whitespace:
     separators, joiners, lowers = string.whitespace, "", False
 
     def tokenize(self, text: str) -> list[str]:
-        return _NOT_SPACE.findall(text)
+        return NOT_SPACE.findall(text)
 
-    def fold(self, word: str) -> str:
+    def normalise(self, word: str) -> str:
         return word
 
     def split(self, raw_words: bytes) -> bytes:
         return raw_words
 
 
-_NOT_SPACE = regex.compile(r"[^ \t\n\r\f\v]+")
+NOT_SPACE = regex.compile(r"[^ \t\n\r\f\v]+")
 _UNSEEN = regex.compile(
     r"""
       (?<![\p{Line_Break=SA}\p{Han}\p{Hiragana}\p{Katakana}]) \u200b  # there it parts words
@@ -57,18 +57,22 @@ _TYPOGRAPHIC = regex.compile(
 )
 _APOSTROPHE = regex.compile(r"\u2019|(?<=[\p{L}\p{M}])[\u02bc\u2018\u00b4](?=\p{L})")
 _HYPHEN = regex.compile(r"[\u2010\u2011]")
-_WORD = regex.compile(
-    r"""
-    [\p{L}\p{N}] [\p{L}\p{N}\p{M}]*
-    (?: (?: [-'_\u00b7\u05be\u05f3\u05f4]   # also Catalan's dot, and Hebrew's hyphen and quotes
-          | [\u200c\u200d]+
-          | (?<=\d) [.,] (?=\d) )
-        [\p{L}\p{N}\p{M}]+ )*
-    """,
-    regex.VERBOSE,
-)
+
+
+def word_pattern(letters: str = "", joiners: str = "") -> str:
+    """The regular expression of a word, with any further letters and joiners.
+
+    Hugging Face's tokenizers read it too, so it keeps to the syntax that they share with `regex`.
+    """
+    part = rf"[\p{{L}}\p{{N}}\p{{M}}{letters}]"
+    marks = "-'_\u00b7\u05be\u05f3\u05f4"  # also Catalan's dot, and Hebrew's hyphen and quotes
+    joint = f"[{marks}{joiners}]|[\u200c\u200d]+|" + r"(?<=\d)[.,](?=\d)"
+    return rf"[\p{{L}}\p{{N}}]{part}*(?:(?:{joint}){part}+)*"
+
+
+_WORD = regex.compile(word_pattern())
 _NOT_ONE_TOKEN = re.compile(rb"(\n[-'_a-zA-Z0-9]*[^-'_a-zA-Z0-9\n].*)")
-_WORD_OR_NEWLINE = regex.compile(rf"\n | {_WORD.pattern}", regex.VERBOSE)
+_WORD_OR_NEWLINE = regex.compile(rf"\n|{word_pattern()}")
 _DOTTED_I = regex.compile("i\u0307+")
 
 
@@ -98,7 +102,7 @@ class Unicode:
     def tokenize(self, text: str) -> list[str]:
         return [self._case(word) for word in _WORD.findall(_respell(text))]
 
-    def fold(self, word: str) -> str:
+    def normalise(self, word: str) -> str:
         return self._case(_respell(word)).strip()
 
     def split(self, raw_words: bytes) -> bytes:

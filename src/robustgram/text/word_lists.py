@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from ..errors import RobustgramError
+from ..runtime.errors import RobustgramError
 from .files import read_text
 
 DELIMITERS = "\t;, "
@@ -19,7 +19,7 @@ def cells(line: str, delimiter: str, keep_empty: bool = False) -> list[str]:
 
 
 def numbered_lines(path: Path, encoding: str = "utf-8") -> dict[int, str]:
-    """Those that are not blank."""
+    """The lines of a file that are not blank, by their numbers from 1."""
     numbered = enumerate("".join(read_text(path, encoding)).split("\n"), 1)
     return {
         number: line.strip(" \xa0") for number, line in numbered if line.strip(DELIMITERS + "\xa0")

@@ -1,0 +1,38 @@
+"""The likelihood of a model's held-out text."""
+
+from ..corpus.sources import Source
+from ..methods.likelihood import Likelihood, Predictor, likelihood
+from ..model.model import Model, as_trained, contents_of, reading_options
+from ..model.new_text import known_tokens
+from ..model.vectors import vocabulary_of
+from ..options import METHODS, WINDOW_METHODS, resolve
+from ..runtime.errors import UsageError
+
+
+def predictor(model: Model) -> Predictor:
+    return Predictor(resolve(model.options), contents_of(model).tensors, contents_of(model).counts)
+
+
+def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int = 1) -> Likelihood:
+    """The likelihood of unseen text under a Robust Gram, skip-gram or CBOW model.
+
+    The text is tokenised, subsampled and windowed as the model's own was, so compare only models
+    with the same vocabulary, `window` and `sample`.
+
+    >>> import robustgram
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> model = robustgram.train(texts, dim=8, sample=0, threads=1)
+    >>> usual, odd = (robustgram.held_out(model, [text]) for text in ("cat mouse", "cat king"))
+    >>> usual.exact > odd.exact
+    True
+    """
+    model = as_trained(model)
+    if (method := model.options.get("method", "")) not in WINDOW_METHODS:
+        raise UsageError(
+            f"{METHODS.get(method, 'A vector file')} gives words no probabilities, so it has no "
+            "held-out likelihood. Score it on a similarity file, or train Robust Gram, skip-gram "
+            "or CBOW."
+        )
+    options = reading_options(model, encoding=encoding, seed=seed)
+    text = known_tokens(vocabulary_of(model), corpus, options)
+    return likelihood(predictor(model), text, seed=options.seed)

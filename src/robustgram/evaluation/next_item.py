@@ -1,0 +1,98 @@
+"""How well a model foresees the next item of a sequence, beside the most popular items."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from ..corpus.encoded import Corpus
+from ..corpus.sources import Source
+from ..model.model import Model, reading_options
+from ..model.new_text import all_tokens
+from ..model.vectors import vocabulary_of
+from ..options import NEXT_ITEM_OPTIONS, listing_options, whole_number
+from ..options.keywords import NextItemOptions
+from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
+from ..runtime.errors import RobustgramError, UsageError, counted
+from ..runtime.tables import Tabular
+
+_CELLS = 1 << 23  # cosines held at a time
+
+
+@dataclass(frozen=True)
+class NextItem(Tabular):
+    k: int
+    recall: float  # the share of steps whose next item is among the k nearest to the current one
+    mrr: float  # the mean of 1 / its rank
+    popular_recall: float  # likewise, with items ranked by their counts in training
+    popular_mrr: float
+    covered: int  # steps whose two items are in the vocabulary. Only these are scored.
+    total: int  # steps from one item to another. A repeat is no step.
+
+
+def _ranks(scores: Floats | Doubles, current: Longs, following: Longs) -> Doubles:
+    """The following items' ranks from 1, among all but the current. Ties share their mean."""
+    own, wanted, ordered = scores[current], scores[following], np.sort(scores)
+    lower, upper = (np.searchsorted(ordered, wanted, side) for side in ("left", "right"))
+    ranks: Doubles = len(scores) - (lower + upper - 1) / 2 - (own > wanted) - (own == wanted) / 2
+    return ranks
+
+
+def _nearness_ranks(vectors: Floats, steps: Longs) -> Doubles:
+    """Each next item's rank by cosine with the current one, by which `steps` are sorted."""
+    units, (items, starts) = unit(vectors), np.unique(steps[:, 0], return_index=True)
+    groups, size, ranks = np.split(steps, starts[1:]), 1 + _CELLS // len(units), []
+    for at in range(0, len(items), size):
+        for cosines, group in zip(
+            units[items[at : at + size]] @ units.T, groups[at:], strict=False
+        ):
+            ranks.append(_ranks(cosines, *group.T))
+    return np.concatenate(ranks)
+
+
+def measure(model: Model, text: Corpus, k: int, among: Container[Key] | None = None) -> NextItem:
+    """Score the steps of a text that has every token, so that none jumps an unknown item."""
+    found = [vocabulary_of(model).find_text(key) for key in text.keys]
+    usable = [r is not None and (among is None or model.index_to_key[r] in among) for r in found]
+    rows = np.array([row if fit else -1 for row, fit in zip(found, usable, strict=True)], np.int64)
+    moves = np.append(text.ids[:-1] != text.ids[1:], False)[: len(text.ids)]
+    moves[text.lines[1:] - 1] = False
+    starts = np.flatnonzero(moves)
+    steps = rows[np.stack([text.ids[starts], text.ids[starts + 1]], axis=1)]
+    steps = steps[(steps >= 0).all(axis=1) & (steps[:, 0] != steps[:, 1])]
+    if not len(steps):
+        raise RobustgramError(
+            f"There is nothing to predict in {text.name}: of its {counted(moves.sum(), 'step')} "
+            "between items, none has both in the vocabulary. Give sequences of the model's "
+            "items: one on each line, or a table with --column and --group-by."
+        )
+    steps, counts = steps[np.argsort(steps[:, 0])], vocabulary_of(model).counts
+    popularity = (
+        counts if counts.any() else -np.arange(len(counts))
+    )  # files list the frequent first
+    both = _nearness_ranks(model.vectors, steps), _ranks(popularity.astype(float), *steps.T)
+    recall, mrr, *popular = (float(np.mean(s)) for ranks in both for s in (ranks <= k, 1 / ranks))
+    return NextItem(k, recall, mrr, popular[0], popular[1], len(steps), int(moves.sum()))
+
+
+@listing_options(NEXT_ITEM_OPTIONS, inherited=True)
+def next_item(
+    model: Model, sequences: Source, *, k: int = 10, **reading: Unpack[NextItemOptions]
+) -> NextItem:
+    """Recall@k and MRR of each step's next item, by its cosine with the current one.
+
+    `sequences` is given as a corpus is. A table is read with the model's own `column`, `group_by`
+    and `order_by`, unless they are given here, as `encoding` may be.
+
+    >>> import robustgram
+    >>> model = robustgram.train([[1, 2, 3], [7, 8, 9]] * 100, dim=8, sample=0)
+    >>> robustgram.next_item(model, [[1, 3], [9, 7]], k=2).recall
+    1.0
+    """
+    k = whole_number(k, "--k")
+    if unknown := set(reading) - set(NEXT_ITEM_OPTIONS):
+        raise UsageError(f"next_item takes {', '.join(NEXT_ITEM_OPTIONS)}, not {min(unknown)}.")
+    given = {name: value for name, value in reading.items() if value is not None}
+    text = all_tokens(vocabulary_of(model), sequences, reading_options(model, **given))
+    return measure(model, text, k)

@@ -1,0 +1,189 @@
+"""The parts of one step of the window methods, which `windows` puts together.
+
+A step is on one window, or on a group of neighbouring ones that share their negatives.
+"""
+
+import math
+from typing import NamedTuple
+
+from numpy import uint64
+
+from ..runtime.arrays import Floats, Ids, Longs
+from .compiler import inline
+from .lanes import LANES
+from .rows import (
+    MOST_ROWS,
+    clear_row,
+    gather_rows,
+    mix_rows,
+    prefetch_row,
+    prefetch_targets,
+    scatter_row,
+)
+from .tile import GROUP, SCRATCH
+
+_AHEAD = 2  # lone windows between fetching a target and using it
+_REACH = 8  # words between a centre and the input row that is fetched with it
+# The room that a step works in has a tile's SCRATCH, its windows' bounds, and their means.
+BOUNDS, MEANS = SCRATCH, SCRATCH + 3 * LANES
+
+
+class Weights(NamedTuple):
+    """What is learnt. The matrices are flat, and a row has `width` columns in `stride` floats."""
+
+    inputs: Floats
+    outputs: Floats
+    biases: Floats
+    stride: int
+    width: int
+
+
+class Batch(NamedTuple):
+    """Windows, and the targets that each group of them is scored against."""
+
+    words: Ids  # it ends in 0, 1, 2, which serve as the numbers of the rows of means
+    windows: Ids  # (start, centre, stop) in `words`
+    spans: Longs  # for each group: (start, end of the rows to prefetch, stop) in the next three
+    targets: Ids
+    labels: Floats
+    weights: Floats  # a whole row for each window of a group
+
+
+class Penalty(NamedTuple):
+    """λ1 and λ2, and the share of a row's penalty that each of its uses carries."""
+
+    shrink: float
+    tie: float
+    shares: Floats
+    node_shares: Floats  # empty unless the outputs are a tree's nodes
+
+
+def room_needed(stride: int) -> int:
+    """The floats that a step works in: up to the windows' means, and the changes to those."""
+    return MEANS + 2 * GROUP * stride
+
+
+@inline
+def prefetch(model: Weights, batch: Batch, number: int, group: int) -> None:
+    """Start to fetch the rows of the steps after this one. A group's tile fetches its own."""
+    spans, words = batch.spans, batch.words
+    if group == 1:
+        later = min(number + 2 * _AHEAD, len(spans) - 1)  # a tree's paths lie far apart
+        prefetch_targets(batch.targets, batch.labels, batch.weights, spans[later, 0])
+        prefetch_targets(batch.targets, batch.labels, batch.weights, spans[later, 2] - 1)
+        ahead = min(number + _AHEAD, len(spans) - 1)
+        for at in range(spans[ahead, 0], spans[ahead, 1]):
+            prefetch_row(model.outputs, batch.targets[uint64(at)] * model.stride, model.width)
+    soon = batch.windows[number * group, 1] + _REACH
+    for at in range(soon, soon + group):
+        word = words[uint64(min(at, len(words) - 1))]
+        prefetch_row(model.inputs, word * model.stride, model.width)
+
+
+@inline
+def swap_centre(batch: Batch, window: int) -> None:
+    """Swap a window's centre with its first word, so that its context is in one piece, or back."""
+    words, row = batch.words, batch.windows[uint64(window)]
+    start, centre = uint64(row[0]), uint64(row[1])
+    words[centre], words[start] = words[start], words[centre]
+
+
+@inline
+def context_words(
+    batch: Batch, first: int, size: int, group: int, room: Floats
+) -> tuple[int, int, int, int]:
+    """Skip-gram's predictors for `size` windows: their start and stop in `words`.
+
+    Also given are the place from which the bounds in `room` count, and the number of predictions.
+    A lone window is left with its centre swapped.
+    """
+    windows = batch.windows
+    origin, start, stop, predictions = windows[first, 1], len(batch.words), 0, 0
+    if group == 1:
+        swap_centre(batch, first)
+        start, stop = windows[first, 0] + 1, windows[first, 2]
+        return start, stop, origin, stop - start
+    for j in range(3 * GROUP):
+        room[BOUNDS + j] = 0
+    for j in range(size):
+        window = windows[uint64(first + j)]
+        if window[2] - window[0] > 1:
+            start, stop = min(start, window[0]), max(stop, window[2])
+            predictions += window[2] - window[0] - 1
+            for part in range(3):
+                room[uint64(BOUNDS + 3 * j + part)] = window[part] - origin
+    return start, stop, origin, predictions
+
+
+@inline
+def context_means(
+    model: Weights, batch: Batch, first: int, size: int, room: Floats
+) -> tuple[int, int, int, int]:
+    """CBOW's predictors, which are put in `room`. The result is like that of `context_words`."""
+    origin = stop = len(batch.words) - GROUP
+    predictions = 0
+    for j in range(3 * GROUP):
+        room[BOUNDS + j] = 0
+    for j in range(size):
+        window = batch.windows[uint64(first + j)]
+        start, end = window[0] + 1, window[2]
+        if start < end:
+            swap_centre(batch, first + j)
+            for at in range(start, end, MOST_ROWS):
+                count, mean = min(MOST_ROWS, end - at), room[MEANS + j * model.stride :]
+                rows = model.inputs, batch.words, at, count, model.stride, model.width
+                gather_rows(*rows, 1 / (end - start), mean)
+            swap_centre(batch, first + j)
+            bounds = room[BOUNDS + 3 * j :]
+            bounds[0], bounds[1], bounds[2] = j, -1, j + 1
+            stop, predictions = origin + j + 1, predictions + 1
+    return origin, stop, origin, predictions
+
+
+@inline
+def spread_changes(model: Weights, batch: Batch, first: int, size: int, room: Floats) -> None:
+    """As in word2vec, give each context word the whole change of its window's mean."""
+    for j in range(size):
+        window, change = batch.windows[uint64(first + j)], MEANS + (GROUP + j) * model.stride
+        swap_centre(batch, first + j)
+        for at in range(window[0] + 1, window[2], MOST_ROWS):
+            count = min(MOST_ROWS, window[2] - at)
+            rows = model.inputs, batch.words, at, count, model.stride, model.width
+            scatter_row(*rows, room[change:])
+        swap_centre(batch, first + j)
+        clear_row(room, MEANS + j * model.stride, model.width)
+        clear_row(room, change, model.width)
+
+
+@inline
+def _decay(exponent: float) -> float:
+    """e^−exponent − 1"""
+    if exponent < 0.05:
+        return exponent * (exponent * (0.5 - exponent * (1 / 6 - exponent * (1 / 24))) - 1)
+    return math.expm1(-exponent)
+
+
+@inline
+def penalise(
+    model: Weights, batch: Batch, penalty: Penalty, number: int, window: int, rate: float
+) -> None:
+    """Follow the gradient of λ1 (‖x‖² + ‖y‖²) + λ2 ‖x − y‖² for a window's centre word.
+
+    Over a time t, x + y shrinks by e^(−2 λ1 t) and x − y by e^(−(2 λ1 + 4 λ2) t). A tree has no y
+    for a word, so there the nodes on its path shrink.
+    """
+    inputs, outputs, _, stride, width = model
+    word = batch.words[uint64(batch.windows[uint64(window), 1])]
+    if len(penalty.node_shares):
+        strength = 2 * penalty.shrink * rate
+        mix_rows(inputs, inputs, word * stride, _decay(strength * penalty.shares[word]), 0.0, width)
+        for at in range(batch.spans[number, 0], batch.spans[number, 2]):
+            node = batch.targets[at]
+            own = _decay(strength * penalty.node_shares[node] * batch.weights[at])
+            mix_rows(outputs, outputs, node * stride, own, 0.0, width)
+    else:
+        time = rate * penalty.shares[word]
+        of_sum = _decay(2 * penalty.shrink * time)
+        of_difference = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
+        own, other = (of_sum + of_difference) / 2, (of_sum - of_difference) / 2
+        mix_rows(inputs, outputs, word * stride, own, other, width)

@@ -1,0 +1,38 @@
+"""Read new text by the rules that cut a model's own text into words."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..corpus.build import build_like
+from ..corpus.encoded import Corpus
+from ..corpus.sources import Source
+from ..corpus.vocabulary import Vocabulary
+from ..options import Options
+from ..runtime.progress import Progress
+from ..text.word_rules import Function
+
+
+def all_tokens(
+    vocabulary: Vocabulary,
+    source: Source,
+    options: Options,
+    progress: Progress | None = None,
+    whole: bool = False,
+    function: Function | None = None,
+) -> Corpus:
+    """The text with every word, known or not. With `whole`, a lone item is one document."""
+    rules = replace(vocabulary.word_rules, function=function or vocabulary.word_rules.function)
+    return build_like(rules, source, options, progress or Progress(), whole)
+
+
+def known_tokens(
+    vocabulary: Vocabulary,
+    source: Source,
+    options: Options,
+    whole: bool = False,
+    function: Function | None = None,
+) -> Corpus:
+    """The text with only the words of this vocabulary, and with its numbers for them."""
+    text = all_tokens(vocabulary, source, options, None, whole, function)
+    return text.under(vocabulary.keys, vocabulary.find_texts(text.keys).astype(np.int32))

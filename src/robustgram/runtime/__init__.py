@@ -1,0 +1,1 @@
+"""What any program needs: errors, array types, memory, threads, progress and tables."""

@@ -1,0 +1,26 @@
+"""Names for the types that pass between the stages, and the length of a vector."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+Doubles: TypeAlias = NDArray[np.float64]
+Ids: TypeAlias = NDArray[np.int32]
+Longs: TypeAlias = NDArray[np.int64]
+Bits: TypeAlias = NDArray[np.uint64]
+Bytes: TypeAlias = NDArray[np.uint8]
+
+Key: TypeAlias = str | int
+
+
+def inverse_lengths(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(1 / np.where(lengths > 0, lengths, np.inf), np.float32)
+
+
+def unit(vectors: Floats) -> Floats:
+    """The vectors scaled to length 1 along the last axis. A zero vector stays zero."""
+    scaled: Floats = vectors * inverse_lengths(vectors)[..., None]
+    return scaled

@@ -1,0 +1,42 @@
+"""Threads that live within one call, so that Ctrl-C, errors and fork all behave."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self, TypeVar
+
+import numpy as np
+
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+class Team:
+    """Kernels run and compile on these threads, and the caller's stays free to be interrupted."""
+
+    def __init__(self, threads: int) -> None:
+        self.size = threads
+        self.stop = np.zeros(1, np.uint8)  # kernels that may run long watch this
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="robustgram")
+        self._backlog = 4 * threads
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.stop[0] = 1
+        # A compilation cannot be stopped, and Ctrl-C should not wait for one.
+        self._pool.shutdown(wait=kind is not KeyboardInterrupt, cancel_futures=True)
+
+    def map(self, work: Callable[[_Job], _Result], jobs: Iterable[_Job]) -> Iterator[_Result]:
+        """Do the jobs on the threads, and yield their results in order, a few jobs ahead."""
+        pending: deque[Future[_Result]] = deque()
+        for job in jobs:
+            pending.append(self._pool.submit(work, job))
+            if len(pending) > self._backlog:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def run(self, work: Callable[[], _Result]) -> _Result:
+        return self._pool.submit(work).result()

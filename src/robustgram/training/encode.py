@@ -1,0 +1,48 @@
+"""Save a corpus as ids, so that it is read only once for many runs."""
+
+import os
+from pathlib import Path
+from typing import Unpack
+
+from ..corpus.sources import Source
+from ..formats import corpus_file, destination
+from ..options import READING_OPTIONS, listing_options, resolve
+from ..options.keywords import ReadingOptions
+from ..runtime.errors import UsageError
+from ..runtime.progress import Progress
+from .load_corpus import announcing, own_tokenizer, paths_of, read
+
+
+@listing_options(READING_OPTIONS)
+def encode(
+    corpus: Source,
+    path: str | os.PathLike[str],
+    *,
+    progress: bool | None = None,
+    **options: Unpack[ReadingOptions],
+) -> None:
+    """Read a corpus once, and save it in a form that `train`, `tune` and others open at once.
+
+    `options` are those that say how text is read. Every word is kept, so `min_count` and
+    `drop_top` are given later.
+
+    >>> import robustgram
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> import pathlib, tempfile
+    >>> folder = pathlib.Path(tempfile.mkdtemp())
+    >>> robustgram.encode(texts, folder / "texts.corpus")
+    >>> len(robustgram.train(folder / "texts.corpus", dim=8))
+    10
+    """
+    for name, value in options.items():
+        if name not in READING_OPTIONS and value is not None:
+            raise UsageError(
+                f"Encoding does not use {name}. It takes {', '.join(READING_OPTIONS)}."
+            )
+    given, function = own_tokenizer(options)
+    chosen, display = resolve({**given, "min_count": 1}), Progress(progress)
+    destination.check(Path(path), [*paths_of(corpus), *chosen.files()])
+    with announcing(display):
+        text = read(corpus, chosen, display, function)
+    used = chosen.used() | dict(text.read_with)
+    corpus_file.write(Path(path), text, {name: used[name] for name in READING_OPTIONS})

@@ -1,0 +1,222 @@
+"""Train a model: read a corpus, fit a method, and serve its vectors."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias, Unpack
+
+import numpy as np
+
+from .._version import __version__
+from ..corpus.encoded import Corpus
+from ..corpus.sources import Source
+from ..formats.model_file import Contents
+from ..methods import defaults
+from ..methods.fit import Fit, Guidance, Start
+from ..methods.table import FITS
+from ..model.model import Model, as_trained, load
+from ..model.unseen_words import serving_map
+from ..options import (
+    AUTOMATIC,
+    CHECKPOINT_EVERY,
+    METHODS,
+    WINDOW_METHODS,
+    Options,
+    flag,
+    listing_options,
+    resolve,
+)
+from ..options.keywords import TrainOptions
+from ..runtime.arrays import Floats
+from ..runtime.errors import UsageError, counted
+from ..runtime.progress import Progress
+from . import warm_start
+from .checkpoints import Checkpoint
+from .load_corpus import announcing, own_tokenizer, read
+from .synonyms import read_synonyms, synonym_pairs
+
+
+@dataclass
+class Epoch:
+    """What `on_epoch` is given."""
+
+    number: int  # from 1
+    epochs: int
+    loss: float | None
+    _make: Callable[[], Model] = field(repr=False)
+
+    @cached_property
+    def model(self) -> Model:
+        """A copy of the model so far. Ask for it before `on_epoch` returns."""
+        return self._make()
+
+
+OnEpoch: TypeAlias = Callable[[Epoch], object] | None
+
+
+@listing_options()
+def train(
+    corpus: Source,
+    *,
+    progress: bool | None = None,
+    on_epoch: OnEpoch = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_every: float = CHECKPOINT_EVERY,
+    resume: bool = False,
+    **options: Unpack[TrainOptions],
+) -> Model:
+    """Learn word vectors from a corpus.
+
+    `corpus` is a path, or an iterable of `Path`s, of texts or of token lists. It is read once.
+    `options` are the flags of `robustgram train` with underscores, such as `method="sg"`,
+    `dim=300` or `min_count=2`. `progress` is shown by default on a terminal or in a notebook.
+    `on_epoch` is called after each epoch with its `number`, `loss` and `model`, and stops the run
+    by returning True. The state is saved in the file `checkpoint` every so many seconds, until
+    the run ends, and `resume` goes on from there.
+
+    >>> import robustgram
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> model = robustgram.train(texts, dim=8, sample=0, threads=1)
+    >>> model["cat"].shape
+    (8,)
+    >>> model.similarity("cat", "mouse") > model.similarity("cat", "king")
+    True
+    """
+    if resume and not checkpoint:
+        raise UsageError("resume needs the file to go on from. Name it with checkpoint=.")
+    display = Progress(progress)
+    keeper = Checkpoint(checkpoint, checkpoint_every, resume, display) if checkpoint else None
+    model = Trainer(options, display).on_text(corpus, on_epoch, keeper)
+    if keeper:
+        keeper.remove()
+    return model
+
+
+class Trainer:
+    """Trains with fixed options. It reads their synonyms and starting vectors once, at first."""
+
+    def __init__(self, given: Mapping[str, Any], progress: Progress) -> None:
+        given, self.function = own_tokenizer(given)
+        init, self.progress = given.get("init"), progress
+        self._init = init if isinstance(init, Model) else None
+        options = resolve({**given, "init": repr(init)} if self._init is not None else given)
+        self._synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else []
+        if options.init and self._init is None:
+            self._init = load(options.init, mmap=True)
+        if self._init is not None:
+            if options.dim not in (AUTOMATIC, dim := warm_start.width(self._init)):
+                raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
+            options = replace(options, dim=dim)
+        self.options = options
+
+    def require_trainable(self) -> None:
+        """Refuse to spread one run over Ray if its method cannot be. Many whole runs always can."""
+        if self.options.on_ray and self.options.method not in WINDOW_METHODS:
+            name = METHODS[self.options.method]
+            raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
+
+    def on_text(self, source: Source, on_epoch: OnEpoch, keeper: Checkpoint | None) -> Model:
+        options, name = self.options, METHODS[self.options.method]
+        if on_epoch and not options.epochs:
+            raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
+        self.require_trainable()
+        if keeper:
+            keeper.require_same(options)
+        with announcing(self.progress):
+            corpus = read(source, options, self.progress, self.function)
+            return self(corpus, on_epoch=on_epoch, keeper=keeper)
+
+    def __call__(
+        self,
+        corpus: Corpus,
+        options: Options | None = None,
+        *,
+        start: Start | None = None,
+        on_epoch: OnEpoch = None,
+        keeper: Checkpoint | None = None,
+    ) -> Model:
+        options, synonyms = options or self.options, None
+        words = corpus.vocabulary
+        if self._synonyms:
+            name = options.synonyms
+            synonyms = synonym_pairs(self._synonyms, words, name, self.progress)
+        if self._init is not None and not start:
+            start = warm_start.start_from(as_trained(self._init), words, options.loss, options.init)
+            share = corpus.counts[start.rows].sum() / len(corpus.ids)
+            self.progress.say(
+                f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
+                f"which make up {share:.1%} of the text."
+            )
+        return train_encoded(
+            corpus, options, self.progress, Guidance(start, synonyms), on_epoch, keeper
+        )
+
+
+def _served(fit: Fit, options: Options) -> Floats:
+    vectors: Floats = fit.tensors["outputs" if options.vectors == "output" else "inputs"]
+    if options.vectors == "concat":
+        vectors = np.hstack([vectors, fit.tensors["outputs"]])
+    elif options.vectors == "sum":
+        vectors = vectors + fit.tensors["outputs"]
+    if options.center:
+        vectors = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return vectors
+
+
+def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
+    record = {
+        "version": __version__,
+        "options": options.used() | dict(corpus.read_with),
+        "tokenizer": corpus.word_rules.record(),
+        "corpus": {
+            "name": corpus.name,
+            "tokens": corpus.tokens_read,
+            "tokens_in_vocabulary": len(corpus.ids),
+            "lines": len(corpus.lines) - 1,
+            "documents": len(corpus.documents) - 1,
+        },
+        "losses": fit.losses,
+    }
+    counts, served, tensors = corpus.counts.copy(), _served(fit, options), dict(fit.tensors)
+    if start and start.counts is not None:
+        counts[start.rows] += start.counts
+    if "ngram_codes" in tensors:
+        tensors["ngram_map"] = serving_map(tensors["inputs"], served)
+    contents = Contents(list(corpus.keys), counts, served, tensors, record)
+    return Model(contents, corpus.word_rules.function)
+
+
+def describe_choices(given: Options, chosen: Options) -> str:
+    """A sentence that lists the options chosen from the corpus, after a space, or nothing."""
+    flags = [f"{flag(k)} {v:g}" for k, v in vars(chosen).items() if v != getattr(given, k)]
+    return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
+
+
+def train_encoded(
+    corpus: Corpus,
+    given: Options,
+    progress: Progress,
+    guidance: Guidance = Guidance(),  # noqa: B008 (it is frozen)
+    on_epoch: OnEpoch = None,
+    keeper: Checkpoint | None = None,
+) -> Model:
+    options = defaults.choose(corpus, keeper.begin(corpus, given) if keeper else given, progress)
+    if keeper:
+        keeper.start_clock(options)
+    place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
+    place = "Ray" if options.on_ray else place
+    progress.say(
+        f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
+    )
+
+    def model(fit: Fit) -> Model:
+        return _model(corpus, options, fit, guidance.start)
+
+    def watch(number: int, loss: float | None, fit: Callable[[], Fit]) -> bool:
+        answer = on_epoch and on_epoch(Epoch(number, options.epochs, loss, lambda: model(fit())))
+        return isinstance(answer, bool | np.bool_) and bool(answer)
+
+    watched = replace(guidance, watch=watch, keeper=keeper)
+    return model(FITS[options.method](corpus, options, progress, watched))

@@ -1,0 +1,1 @@
+"""The search for the options that suit a corpus."""

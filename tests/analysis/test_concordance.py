@@ -1,0 +1,67 @@
+import csv
+import gzip
+import random
+
+import pytest
+
+import robustgram
+from robustgram import RobustgramError, RobustgramWarning
+from robustgram.analysis import concordance
+from robustgram.text.tokenizer import Unicode
+
+PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \n\n-'’.,(é\u00a0_"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_it_finds_what_training_counts(tmp_path, monkeypatch, seed):
+    draw = random.Random(seed)
+    monkeypatch.setattr(concordance, "_PART", draw.choice([7, 100, 10_000]))
+    text = "war " + "".join(draw.choices(PARTS, k=600))
+    (tmp_path / "t").write_bytes(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode())
+    unit, lines = ["line", "paragraph"][seed % 2], text.split("\n")
+    found = robustgram.concordance(tmp_path / "t", "WAR", unit=unit, width=draw.randint(1, 30))
+    tokens = [Unicode().tokenize(line) for line in lines]
+    assert [p.line for p in found] == [
+        n for n, line in enumerate(tokens, 1) for t in line if t == "war"
+    ]
+    for passage in found:
+        assert passage.left + passage.match + passage.right in text
+        assert Unicode().tokenize(passage.match) == ["war"]
+        assert passage.match in lines[passage.line - 1]
+
+
+def test_near_phrases_and_word_rules(tmp_path):
+    (tmp_path / "map").write_text("shew,show")
+    texts = ["In New\nYork they Shew it.", "New York, a b c d e f, show", "The anglo-Saxon's show"]
+
+    def shown(*query, **options):
+        return [(p.file, p.line, p.match) for p in robustgram.concordance(texts, *query, **options)]
+
+    assert shown("new_york") == [("text 2", 1, "New York")]
+    assert shown("new york", unit="paragraph")[0] == ("text 1", 1, "New\nYork")
+    assert shown("show", "york", window=2, replace=tmp_path / "map") == [("text 1", 2, "Shew")]
+    assert shown("saxon's", hyphens="split") == [("text 3", 1, "Saxon's")]
+    assert robustgram.concordance(texts, "show", "york", width=1)[0].left == "York, a b c d e f, "
+    with pytest.warns(RobustgramWarning, match="occurs 2 times, never within 6 words"):
+        assert shown("show", "york", window=6) == []
+    with pytest.raises(RobustgramError, match=r"does not occur.*Did you mean 'york'"):
+        shown("yorck")
+    with pytest.raises(RobustgramError, match="no word"):
+        shown("...")
+
+
+def test_the_command_names_files_and_rows(command, tmp_path):
+    (tmp_path / "c").mkdir()
+    (tmp_path / "c/a.txt.gz").write_bytes(gzip.compress(b"x\n\n=1+1 War \x1b[2J!\n"))
+    (tmp_path / "t.csv").write_text('year,text\n1800,"two\nlines of war"\n1900,war again\n')
+    done = command("concordance", "c", "t.csv", "war", "--csv", cwd=tmp_path)
+    assert [
+        (r["file"][-5:], r["line"], r["left"]) for r in csv.DictReader(done.stdout.splitlines(True))
+    ] == [
+        ("xt.gz", "3", "'=1+1 "),
+        ("t.csv", "2", "two\nlines of "),
+        ("t.csv", "4", ""),
+    ]
+    assert "=1+1 War \\x1b[2J!" in command("concordance", tmp_path / "c", "war").stdout
+    picked = command("concordance", "t.csv", "war", "--where", "year=1900", cwd=tmp_path)
+    assert picked.stdout.split() == ["t.csv:4", "war", "again"]

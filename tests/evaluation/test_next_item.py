@@ -1,0 +1,44 @@
+import json
+import re
+import subprocess
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import rankdata
+
+import robustgram
+
+
+def test_ranks_match_a_plain_count(model):
+    lines = np.random.default_rng(0).choice([*model, "unicorn"], (40, 6)).tolist()
+    moves = [(a, b) for line in lines for a, b in pairwise(line) if a != b]
+    steps = [step for step in moves if "unicorn" not in step]
+
+    def ranks(nearness):
+        others = {a: [word for word in model if word != a] for a in model}
+        return np.array(
+            [rankdata([-nearness(a, w) for w in others[a]])[others[a].index(b)] for a, b in steps]
+        )
+
+    near, popular = ranks(model.similarity), ranks(lambda _, word: model.get_vecattr(word, "count"))
+    found = robustgram.next_item(model, lines, k=3)
+    assert (found.covered, found.total) == (len(steps), len(moves))
+    assert (found.recall, found.mrr) == pytest.approx((np.mean(near <= 3), np.mean(1 / near)))
+    expected = np.mean(popular <= 3), np.mean(1 / popular)
+    assert (found.popular_recall, found.popular_mrr) == pytest.approx(expected)
+    with pytest.raises(robustgram.RobustgramError, match="nothing to predict"):
+        robustgram.next_item(model, [["cat", "unicorn", "dog"]])
+
+
+def test_the_worked_example_runs(command, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/sequences.md").read_text("utf-8")
+    make, watch = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    subprocess.run([sys.executable, "-c", make], cwd=tmp_path, check=True)
+    for line in re.findall(r"^robustgram (.*)", page, re.MULTILINE):
+        command(*line.replace("--budget 60", "--budget 4").split(), cwd=tmp_path)
+    done = command("evaluate", "shop.model", "--next-item", "later.csv", "--json", cwd=tmp_path)
+    assert [row["score"] > 2 * row["popularity"] for row in json.loads(done.stdout)] == [True] * 2
+    subprocess.run([sys.executable, "-c", watch], cwd=tmp_path, check=True)

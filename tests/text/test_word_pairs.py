@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from robustgram import RobustgramError, RobustgramWarning
+from robustgram.text.word_pairs import read_judgements
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        (tmp_path / "test.txt").write_bytes(text.encode(encoding))
+        return read_judgements(tmp_path / "test.txt")
+
+    return read
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_pairs_read_the_same_however_they_were_saved(read, seed):
+    draw = random.Random(seed)
+    delimiter = draw.choice(["\t", ",", ";", " ", ", ", "   "])
+    words = ["King", "café", "don't", "1990", "null"] + ["new york"] * bool(delimiter.strip(" "))
+    rows = [draw.choices(words, k=2) for _ in range(draw.randint(1, 9))]
+    scores = [draw.randint(-40, 40) / 4 for _ in rows]
+    quoted = delimiter.strip(" ") and draw.random() < 0.3
+    point = draw.choice(".,") if quoted or "," not in delimiter else "."
+    cells = [
+        [*row, str(score).replace(".", point)] for row, score in zip(rows, scores, strict=True)
+    ]
+    cells = (
+        draw.choice([[], [["Word1", "Word2", "Mean"]], [["Ratings"], ["a", "b", "score"]]]) + cells
+    )
+    lines = [delimiter.join(f'"{cell}"' if quoted else cell for cell in row) for row in cells]
+    lines.insert(draw.randint(0, len(lines)), draw.choice(["", "# a note, here", delimiter * 2]))
+    found = read(
+        draw.choice(["\n", "\r\n", "\r"]).join(lines), draw.choice(["utf-8-sig", "utf-16"])
+    )
+    assert (found.rows, found.scores) == (rows, scores)
+
+
+@pytest.mark.parametrize("text", [": royal\nman king woman queen\n", "man,king,woman,queen"])
+def test_analogies(read, text):
+    found = read(text)
+    assert (found.rows, found.scores) == ([["man", "king", "woman", "queen"]], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no pairs"),
+        ("a,1\nb,2\n", "line 1: found a score but only one word"),
+        ("a\tb\t1\nc\td\thigh\n", "line 2: the score 'high'"),
+        ("a\tb\t1\nc\td\tinf\n", "line 2: the score 'inf'"),
+        ("a\tb\t1\nc\td\n", "line 2: found 2 columns"),
+        ("a,b,1\nc,d,2,5\ne,f,3\n", "line 2: found 4 columns"),
+        ("a\tb\t1\t2\n", "line 1: cannot tell which of 4 columns"),
+        ("a\tb\tc\td\t1\n", "no line has three columns"),
+        (": s\na b c d\na b c\n", "line 3: found 3 columns"),
+    ],
+)
+def test_what_cannot_be_read_is_placed(read, text, message):
+    with pytest.raises(RobustgramError, match=f"test.txt.*{message}"):
+        read(text)
+
+
+def test_a_first_pair_without_a_score_is_not_dropped_in_silence(read):
+    with pytest.warns(RobustgramWarning, match="left out 1 pair with no score, on lines 1"):
+        assert read("tiger,cat,n/a\nking,queen,9\n").rows == [["king", "queen"]]
+
+
+@pytest.mark.parametrize("columns", [[3, 4, 5], ["Yo1", "yo2", "score"]])
+def test_columns_are_picked_from_a_wide_file(tmp_path, columns):
+    (tmp_path / "t").write_text(
+        "en1;en2;yo1;yo2;Score\nking;;ọba;ayaba;8,5\ncat;dog;ológbò;ajá;\n", "utf-8"
+    )
+    with pytest.warns(RobustgramWarning, match="1 pair with no score, on lines 3"):
+        found = read_judgements(tmp_path / "t", columns)
+    assert (found.rows, found.scores) == ([["ọba", "ayaba"]], [8.5])
+    with pytest.raises(RobustgramError, match="no header with 'de1'"):
+        read_judgements(tmp_path / "t", ["de1", 2, 3])
+
+
+def test_the_standard_test_files_are_read_whole(data):
+    for path in [*data.glob("similarity/*"), data / "analogy/questions-words.txt"]:
+        lines = [line for line in path.read_text().splitlines() if not line.startswith(":")]
+        assert len(read_judgements(path).rows) == len(lines)
