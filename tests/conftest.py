@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -80,9 +81,15 @@ def splitmix():
 def command():
     """Run the command, and check its exit status and that it shows no traceback."""
 
+    forked = runpy.run_path(str(Path(__file__).with_name("forked.py")))["run"]
+
     def run(*arguments, status=0, **popen):
-        line = [sys.executable, "-m", "robustgram", *map(str, arguments)]
-        done = subprocess.run(line, capture_output=True, encoding="utf-8", **popen)
+        line = list(map(str, arguments))
+        if sys.platform == "linux" and set(popen) <= {"cwd", "input"}:
+            done = forked(line, **popen)
+        else:
+            line = [sys.executable, "-m", "robustgram", *line]
+            done = subprocess.run(line, capture_output=True, encoding="utf-8", **popen)
         assert "Traceback" not in done.stderr
         assert done.returncode == status, done.stderr
         return done

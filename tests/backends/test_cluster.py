@@ -13,6 +13,7 @@ from robustgram import RobustgramError, RobustgramWarning
 from robustgram.backends import cluster, rounds
 from robustgram.backends.task import Matrix, Parameters
 
+pytestmark = pytest.mark.slow
 RUN = {"dim": 13, "sample": 0, "epochs": 5, "threads": 1}
 
 

@@ -12,6 +12,7 @@ from robustgram.kernels import compiler
 from robustgram.kernels.sampling import target_drawer
 from robustgram.kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
 
+pytestmark = pytest.mark.slow
 PROGRAM = """
 {before}
 from package.compiler import announcing_compilation

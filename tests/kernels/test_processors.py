@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
 TESTS = Path(__file__).parents[1]
 CHOSEN = (
     "kernels/test_windows.py::test_matches_numpy[False-3-0.4-0.0-False-15-17]",

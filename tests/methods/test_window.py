@@ -53,7 +53,7 @@ def test_the_served_vectors(corpus_file, model):
         (["a a"] * 5, {}, "no pairs.*one word"),
         (["a b"] * 5, {"sample": 1e-12}, "no pairs.*--sample 0"),
         (["a b c"] * 50, {"shrink": 1e6}, "zero.*--shrink"),
-        ([range(10**6)], {"dim": 10**5, "min_count": 1}, "GB of memory.*--dim"),
+        ([range(10**6)], {"dim": 10**5, "min_count": 1, "method": "sg"}, "GB of memory.*--dim"),
     ],
 )
 def test_hopeless_runs_are_explained(corpus, options, message):

@@ -14,6 +14,7 @@ from ..options.reference import describe
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
+_LISTING = {"--words", "--versus", "--against"}
 _METAVARS = {"Tables": "COLUMN"}
 _VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 
@@ -61,15 +62,16 @@ class Group(TyperGroup):
 
 
 class ListingCommand(TyperCommand):
-    """Lets --words and --versus take all the words that follow them, and shows no Python types."""
+    """Lets flags such as --words take all the words that follow, and shows no Python types."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _plainly(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        lists = {flag for p in self.params if getattr(p, "multiple", False) for flag in p.opts}
         spelt_out: list[str] = []
         for argument in args:
-            if spelt_out[-2:-1] in (["--words"], ["--versus"]) and not argument.startswith("-"):
+            if _LISTING & lists & {*spelt_out[-2:-1]} and not argument.startswith("-"):
                 is_file = os.path.isfile(spelt_out[-1])  # noqa: PTH113 (it never raises)
                 spelt_out += [] if is_file else spelt_out[-2:-1]
             spelt_out.append(argument)

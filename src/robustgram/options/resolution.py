@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
+from ..runtime.cores import cores
 from ..runtime.errors import UsageError
 from .catalogue import CUDA_DIM_LIMIT, OPTIONS, WEIGHTINGS, WORD_OPTIONS, Options
 from .declaration import AUTOMATIC, flag
@@ -70,14 +71,9 @@ def _unknown(name: str) -> UsageError:
     return UsageError(f"There is no option {name}. {hint}")
 
 
-def _cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
-
-
 def _usual_threads() -> int:
     if not (asked := os.environ.get("ROBUSTGRAM_THREADS", "").strip()):
-        return min(_cores(), 16)
+        return min(cores(), 16)
     return whole_number(int(asked) if asked.isdecimal() else asked, "ROBUSTGRAM_THREADS", 1, 1024)
 
 
