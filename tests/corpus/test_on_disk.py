@@ -145,7 +145,7 @@ def test_places_past_two_to_the_31(encoded, tmp_path):
     assert chunks[-1].before + chunks[-1].tokens == len(ids)
     breaks = build._Breaks("line")
     breaks.add(lines[1:], np.full(3, scan.END_OF_ITEM, np.int32))
-    assert [cuts.tolist() for cuts in breaks.finish(len(ids), False)] == [lines.tolist()] * 2
+    assert [cuts.tolist() for cuts in breaks.finish(len(ids), False)[:2]] == [lines.tolist()] * 2
 
 
 def test_a_full_disk_is_explained(encoded, spill, corpus_file, monkeypatch):

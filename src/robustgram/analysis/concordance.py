@@ -1,24 +1,18 @@
 """Find the passages in which a word occurs, as they were written."""
 
 import difflib
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
 from typing import Any, Unpack
 
 import regex
 
-from ..options import CONCORDANCE_OPTIONS, Options, listing_options, resolve, whole_number
+from ..options import CONCORDANCE_OPTIONS, listing_options, resolve, whole_number
 from ..options.keywords import ConcordanceOptions
 from ..runtime.errors import UnknownWordError, UsageError, counted, some, warn
 from ..runtime.tables import Rows
-from ..text.documents import Documents
-from ..text.files import lines_of
 from ..text.tokenizer import NOT_SPACE, word_pattern
 from ..text.word_rules import WordRules
+from ..text.written import Written, written_texts
 
 # What may be one token. It joins more than the tokenizer does, which then has the last word.
 _PIECE = regex.compile(word_pattern(letters=r"\p{Cf}", joiners="\u2010\u2011\u2018\u2019\u00b4"))
@@ -33,41 +27,6 @@ class Passage:
     left: str
     match: str
     right: str
-
-
-@dataclass(frozen=True)
-class _Text:
-    file: str
-    line: int
-    text: str
-    numbered: bool = True  # its line breaks are the file's
-
-
-def _units(name: str, blocks: Iterable[str], unit: str) -> Iterator[_Text]:
-    """The stretches that a passage stays within: lines, or paragraphs under a wider unit."""
-    lines = enumerate(lines_of(blocks), 1)
-    for _, group in groupby(lines, lambda line: line[0] if unit == "line" else line[1].isspace()):
-        numbers, texts = zip(*group, strict=True)
-        yield _Text(name, numbers[0], "".join(texts))
-
-
-def _texts(corpus: Any, options: Options) -> Iterator[_Text]:
-    items = [Path(corpus)] if isinstance(corpus, str | os.PathLike) else list(corpus)
-    if not all(isinstance(item, str | os.PathLike) for item in items):
-        raise UsageError("A concordance shows text as it was written. Give paths or texts.")
-    with ExitStack() as stack:
-        documents = Documents(options, stack)
-        paths = [Path(item) for item in items if not isinstance(item, str)]
-        for entry in documents.find(paths) if paths else ():
-            if documents.is_table(entry):
-                for line, (text, *_) in documents.rows(entry):
-                    yield _Text(entry.name, line, text, numbered=False)
-            else:
-                yield from _units(entry.name, documents.text(entry), options.unit)
-        documents.finish()
-    for number, item in enumerate(items, 1):
-        if isinstance(item, str):
-            yield from _units(f"text {number}", [item], options.unit)
 
 
 class _Tokens(dict[str, list[str]]):
@@ -114,7 +73,7 @@ def _matches(tokens: list[str], forms: list[list[str]]) -> list[tuple[int, int]]
 
 
 def _passage(
-    unit: _Text, line: int, match: tuple[int, int], shown: list[int], width: int
+    unit: Written, line: int, match: tuple[int, int], shown: list[int], width: int
 ) -> Passage:
     """The passage around a match, cut between words and wide enough for the places `shown`."""
     text, (start, stop) = unit.text, match
@@ -158,7 +117,7 @@ def concordance(
     tokens = _Tokens(WordRules.of(chosen))
     forms, beside = tokens.forms(word), [] if near is None else tokens.forms(near)
     openers, passages, uses = {form[0] for form in forms}, Rows[Passage](), 0
-    for unit in _texts(corpus, chosen):
+    for unit in written_texts(corpus, chosen):
         line, counted_to = unit.line, 0
         for part in range(0, len(unit.text), _PART):
             start, stop = max(part - _OVERLAP, 0), part + _PART + _OVERLAP

@@ -1,8 +1,9 @@
 """Read the two sides of a comparison as one corpus, in passages that can be shuffled."""
 
 import warnings
-from contextlib import ExitStack
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,8 @@ from ..options import Options
 from ..runtime.arrays import Key, Longs
 from ..runtime.errors import RobustgramError, RobustgramWarning, UsageError, counted, some, warn
 from ..runtime.progress import Progress
-from ..text.documents import Documents
+from ..text.columns import read_column
 from ..text.entries import STANDARD_INPUT
-from ..text.selection import matches
 from ..text.tables import plain
 from ..text.word_rules import Function
 from ..training.load_corpus import encoded_file, paths_of, read
@@ -41,9 +41,12 @@ def _by_column(source: Source, options: Options, by: str) -> dict[str, Options]:
         raise UsageError("--by needs a table, or files with --metadata. Or give two corpora.")
     own = [c for c in options.where if plain(c.partition("=")[0]) == plain(by)]
     others = tuple(c for c in options.where if c not in own)
-    with ExitStack() as stack, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", RobustgramWarning)  # they come again as the sides are read
-        values = Documents(replace(options, where=others), stack, by=by).values(paths)
+        origins = read(paths, replace(options, where=others), Progress(), None, [by]).origins
+    assert origins
+    column = read_column(by, origins.cells[by], options)
+    values = Counter(column.labels)
     if blank := values.pop("", 0):
         warn(f"Left out {counted(blank, 'document')} where {by!r} is empty.")
     held = f"{by!r} has {counted(len(values), 'value')}: {some(list(values), 8) or 'none'}"
@@ -53,7 +56,7 @@ def _by_column(source: Source, options: Options, by: str) -> dict[str, Options]:
             f"A comparison has two sides, and {held}. Pick two, with --where {by}=VALUE or "
             f"--where {by}=LOW..HIGH for each."
         )
-    first, second = ({v for v in values if matches(plain(v), plain(side))} for side in sides)
+    first, second = ({*compress(column.labels, column.matching(side))} for side in sides)
     for side, found in zip(sides, (first, second), strict=True):
         if not found:
             raise RobustgramError(f"No document matches --where {by}={side}: {held}. Check it.")

@@ -42,7 +42,7 @@ class _Breaks:
         self._ends["blocks"].append(places[lines & (both[1, 1:] != scan.END_OF_LINE)])
         self._ends["lines"].append(places[lines])
 
-    def finish(self, size: int, whole: bool) -> tuple[Longs, Longs]:
+    def finish(self, size: int, whole: bool) -> tuple[Longs, Longs, str]:
         """Documents are files or items if there are several; else blocks of lines; else lines."""
         self.add(np.array([size]), np.array([scan.END_OF_ITEM], np.int32))
         items, passages, lines = self._ends.values()
@@ -52,7 +52,7 @@ class _Breaks:
             stops = Cuts()
             for block in (*blocks(documents), np.array([size])):
                 stops.append(block)
-        return stops.finish(), documents
+        return stops.finish(), documents, next(n for n, e in self._ends.items() if e is chosen)
 
 
 def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> Corpus:
@@ -76,7 +76,7 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
         size = scan.expand(block, only, kept_starts, kept, part, ends)
         breaks.add(ends + ids.size, endings)
         ids.append(part[:size])
-    lines, documents = breaks.finish(ids.size, whole)
+    lines, documents, parted_by = breaks.finish(ids.size, whole or bool(reader.origins))
     words = all(isinstance(key, str) for key in keys[:1])
     return Corpus(
         name=reader.name,
@@ -89,6 +89,8 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
         tokens_read=int(found.sum()),
         spelt=words and not (reader.options.group_by and not reader.word_rules.name),
         skipped=reader.skipped,
+        origins=reader.origins,
+        parted_by=parted_by,
     )
 
 
@@ -126,9 +128,12 @@ def build(
     progress: Progress,
     function: Function | None = None,
     every: bool = False,
+    columns: Sequence[str] = (),
 ) -> Corpus:
     """Read a corpus and choose its vocabulary, or keep `every` word, with a user's tokenizer."""
-    return build_from(Reader(source, options, WordRules.of(options, function)), progress, every)
+    return build_from(
+        Reader(source, options, WordRules.of(options, function), columns=columns), progress, every
+    )
 
 
 def build_from(reader: Reader, progress: Progress, every: bool, whole: bool = False) -> Corpus:

@@ -51,6 +51,19 @@ def _within(cuts: Longs, start: int, stop: int) -> Longs:
 
 
 @dataclass(frozen=True)
+class Origins:
+    """Where each document of a corpus came from, and its cells in the columns asked for."""
+
+    names: list[str]
+    cells: dict[str, list[str]]
+
+    def add(self, name: str, cells: Mapping[str, str]) -> None:
+        self.names.append(name)
+        for column, values in self.cells.items():
+            values.append(cells.get(column, ""))
+
+
+@dataclass(frozen=True)
 class Corpus:
     """Tokens as numbers. `ids`, `lines` and `documents` may be on disk: see `spool`."""
 
@@ -65,6 +78,8 @@ class Corpus:
     spelt: bool  # the keys are words, whose letters may say something of their meaning
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
     read_with: Mapping[str, Any] = field(default_factory=dict)  # an encoded file's text options
+    origins: Origins | None = None  # if columns were asked for
+    parted_by: str = ""  # what a document is: "items", or the "blocks" or "lines" of one text
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

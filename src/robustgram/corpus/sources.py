@@ -17,6 +17,7 @@ from ..text.entries import Entry
 from ..text.files import lines_of
 from ..text.word_rules import WordRules
 from . import streams
+from .encoded import Origins
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]]
@@ -59,11 +60,17 @@ class Reader:
     """
 
     def __init__(
-        self, source: Source, options: Options, word_rules: WordRules, inherited: bool = False
+        self,
+        source: Source,
+        options: Options,
+        word_rules: WordRules,
+        inherited: bool = False,
+        columns: Sequence[str] = (),
     ) -> None:
         self.options, self.word_rules, self.inherited = options, word_rules, inherited
         self.name, self._stack = "the corpus", ExitStack()
-        self._documents = Documents(options, self._stack, inherited)
+        self._documents = Documents(options, self._stack, inherited, columns)
+        self.origins = Origins([], {name: [] for name in columns}) if columns else None
         self.skipped, self._sample = self._documents.skipped, ""
         self._empty: list[str] = []
         first = list(islice(rest := _items(source), 1))
@@ -92,6 +99,8 @@ class Reader:
             if self._paths:  # they are all listed first, so that a missing one is found at once
                 items = self._found(list(items))
             else:
+                if self.origins:
+                    raise UsageError("--by needs a table, or files with --metadata.")
                 self._refuse(("column", "metadata", "where"), "the corpus is not made of files")
             size = sum(item.size for item in items if isinstance(item, Entry)) if self._paths else 0
             shown = progress if size else Progress()
@@ -143,19 +152,23 @@ class Reader:
         for place, item in enumerate(chain.from_iterable(map(self._expanded, items)), 1):
             if isinstance(item, str):
                 yield [_valid(item, f"Item {place:,} of the corpus")]
-            elif self._documents.is_table(item):
-                for line, (text, *_) in self._documents.rows(item):
-                    yield [_valid(text, f"{item.name}, row {line:,}")]
-            else:
-                yield self._file(item)
+                continue
+            for document in self._documents.each(item):
+                name = document.file + (f", row {document.row:,}" if document.row else "")
+                if self.origins:
+                    self.origins.add(name, document.cells)
+                if document.row:
+                    yield [_valid(text, name) for text in document.blocks]
+                else:
+                    yield self._file(name, document.blocks)
 
-    def _file(self, entry: Entry) -> Iterator[str]:
+    def _file(self, name: str, blocks: Iterable[str]) -> Iterator[str]:
         empty = True
-        for block in self._documents.text(entry):
+        for block in blocks:
             empty = empty and not block.strip()
             self._sample += block[: _SAMPLE - len(self._sample)]
             yield block
-        self._empty += [entry.name] * empty
+        self._empty += [name] * empty
 
     def _bytes(self, blocks: Iterable[str]) -> Iterator[bytes]:
         if self.options.unit == "sentence":

@@ -1,8 +1,9 @@
 """Turn the paths that a user gave into documents: files, or the rows of tables."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..options import Options
@@ -22,17 +23,33 @@ _NOT_TEXT = ".pdf .rtf .ps .eps .svg .doc .docx .odt .epub .jpg .jpeg .png .gif 
 _MARKUP = ".html", ".htm", ".xml", ".tei"
 
 
+@dataclass(frozen=True)
+class Document:
+    """A file or a table's row."""
+
+    file: str
+    row: int | None  # its line in a table
+    blocks: Iterable[str]  # its text, which can be read once
+    cells: Mapping[str, str]  # what its table or the metadata says of it, in the columns asked for
+
+
 class Documents:
     """Finds and reads a corpus's files. `inherited` options are a model's, and may not fit."""
 
     def __init__(
-        self, options: Options, stack: ExitStack, inherited: bool = False, by: str = ""
+        self,
+        options: Options,
+        stack: ExitStack,
+        inherited: bool = False,
+        columns: Sequence[str] | None = (),
     ) -> None:
+        """`columns` are those that each document is to carry, or None for all but its text."""
+        self._columns, self._described = columns, dict[str, dict[str, str]]()
         self._options, self._inherited, self._finder = options, inherited, Finder(stack)
         self._decoding = Decoding(
             options.encoding, "ignore" if options.skip_bad_bytes else "strict", _CURE
         )
-        self._where, self._blank = Where(options.where, by), Counter[str]()
+        self._where, self._blank = Where(options.where), Counter[str]()
         self.skipped = self._finder.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
 
@@ -83,18 +100,38 @@ class Documents:
 
     def _picked(self, entries: list[Entry], metadata: Entry | None) -> list[Entry]:
         if not metadata:
-            if self._where and not all(map(self.is_table, entries)):
-                flag = "--by" if self._where.by else "--where"
+            if (self._where or self._columns) and not all(map(self.is_table, entries)):
+                flag = "--by" if self._columns else "--where"
                 raise UsageError(f"{flag} needs a table. Describe the files with --metadata FILE.")
             return entries
-        table = open_table(metadata, self._decoding, next(iter(self._where.wanted), self._where.by))
+        table = open_table(
+            metadata, self._decoding, next(iter([*self._where.wanted, *(self._columns or ())]), "")
+        )
         where, places = self._where, self._where.places(table)
-        rows = zip(entries, described(entries, table), strict=True)
+        carried = self._carried(table)
+        rows = list(zip(entries, described(entries, table), strict=True))
+        for entry, row in rows:
+            self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}
         if where:
             entries = [entry for entry, row in rows if row and where([row[at] for at in places])]
             where.require_match()
         self._where = Where(())
         return entries
+
+    def _carried(self, table: Table, text: int = -1) -> dict[str, int]:
+        """The places of the columns that documents carry, by their names."""
+        if self._columns is None:
+            return {name: at for at, name in enumerate(table.columns) if name and at != text}
+        return {name: table.place(name, "--by") for name in self._columns}
+
+    def each(self, entry: Entry) -> Iterator[Document]:
+        """The wanted documents of an entry that `find` gave."""
+        known = self._described.get(entry.name, {})
+        if not self.is_table(entry):
+            yield Document(entry.name, None, self.text(entry), known)
+            return
+        for line, (text, *_), cells in self._rows(entry):
+            yield Document(entry.name, line, [text], cells | known)
 
     def _watcher(self) -> Callable[[int], None]:
         done = 0
@@ -127,26 +164,26 @@ class Documents:
 
     def rows(self, entry: Entry) -> Iterator[tuple[int, list[str]]]:
         """The line of each row that is wanted, and its text, or its item, group and time."""
+        return ((line, wanted) for line, wanted, _ in self._rows(entry))
+
+    def _rows(self, entry: Entry) -> Iterator[tuple[int, list[str], dict[str, str]]]:
         options = self._options
         table = open_table(entry, self._decoding, options.column, self._watcher())
         places = [self._text_column(table)]
         for column, flag in ((options.group_by, "--group-by"), (options.order_by, "--order-by")):
             places += [table.place(column, flag)] if column else []
-        for line, cells in table.rows([*places, *self._where.places(table)]):
+        carried = {} if options.metadata else self._carried(table, places[0])
+        tested = self._where.places(table)
+        for line, cells in table.rows([*places, *tested, *carried.values()]):
             if not self._where or self._where(cells[len(places) :]):
                 wanted = [cell.strip() for cell in cells[: len(places)]]
                 if not all(wanted):
                     self._blank[f"{table.columns[places[wanted.index('')]]!r}"] += 1
-                yield line, wanted
-
-    def values(self, paths: Iterable[Path]) -> Counter[str]:
-        """How many files or rows have each value of the column `by`."""
-        where = self._where
-        for entry in self.find(paths):
-            for _ in () if self._options.metadata else self.rows(entry):
-                pass
-        where.require_match()
-        return where.values
+                yield (
+                    line,
+                    wanted,
+                    dict(zip(carried, cells[len(places) + len(tested) :], strict=True)),
+                )
 
     def _listing(self) -> str:
         listed = ", ".join(f"{name} ({reason})" for name, reason in self.skipped[:10])

@@ -1,6 +1,6 @@
 """Pick documents by what a table says of them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -29,9 +29,7 @@ def matches(cell: str, wanted: str) -> bool:
 class Where:
     """Conditions on one column are alternatives, and those on different columns must all hold."""
 
-    def __init__(self, conditions: Sequence[str], by: str = "") -> None:
-        """The values that the column `by` has in matching rows are counted in `values`."""
-        self.by, self.values, self._spellings = by, Counter[str](), dict[str, str]()
+    def __init__(self, conditions: Sequence[str]) -> None:
         self.wanted: dict[str, list[str]] = defaultdict(list)
         self._seen: dict[str, dict[str, None]] = defaultdict(dict)
         self._conditions, self._met = conditions, False
@@ -44,19 +42,16 @@ class Where:
             self.wanted[plain(column)].append(plain(value))
 
     def places(self, table: Table) -> list[int]:
-        counted_at = [table.place(self.by, "--by")] if self.by else []
-        return [table.place(column, "--where") for column in self.wanted] + counted_at
+        return [table.place(column, "--where") for column in self.wanted]
 
     def __bool__(self) -> bool:
-        return bool(self.wanted or self.by)
+        return bool(self.wanted)
 
     def __call__(self, cells: Sequence[str]) -> bool:
         """`cells` are those at `places`."""
         pairs = list(zip(self.wanted.items(), cells, strict=False))
         met = all(any(matches(plain(cell), v) for v in values) for (_, values), cell in pairs)
         self._met |= met
-        if met and self.by:
-            self.values[self._spellings.setdefault(plain(cells[-1]), cells[-1].strip())] += 1
         for (column, _), cell in () if self._met else pairs:
             if len(self._seen[column]) < 1000:
                 self._seen[column][cell] = None

@@ -72,14 +72,21 @@ def check_machines(options: Options) -> None:
 
 
 def read(
-    source: Source, options: Options, progress: Progress, function: Function | None = None
+    source: Source,
+    options: Options,
+    progress: Progress,
+    function: Function | None = None,
+    columns: Sequence[str] = (),
 ) -> Corpus:
+    """Read a corpus. With `columns`, its `origins` have each document's cells in those."""
     check_machines(options)
     start, path = time.monotonic(), encoded_file(source)
+    if path and columns:
+        raise UsageError(f"{path} is encoded, and has no columns for --by. Give its texts.")
     if path:
         corpus = _stored(path, options, function)
     else:
-        corpus = build(source, options, progress, function)
+        corpus = build(source, options, progress, function, False, columns)
     progress.say(
         f"Read {counted(corpus.tokens_read, 'token')} in {time.monotonic() - start:.2f} s. "
         f"The vocabulary of {counted(len(corpus.keys), 'word')} covers "
