@@ -130,7 +130,7 @@ class Reader:
             self._refuse([*WORD_OPTIONS, "unit"], "token lists and events are taken as they are")
             if not self.inherited:
                 self.word_rules = WordRules(phrases=self.word_rules.phrases)
-            lists = events.sequences(self._events(items)) if tables else items
+            lists = events.sequences(self._events(items), self.options) if tables else items
             return streams.from_token_lists([tokens] for tokens in lists)
         if self.word_rules.name == "custom" and not self.word_rules.function:
             raise UsageError(

@@ -17,7 +17,7 @@ def _option(default: Any, group: str, help: str, **details: Any) -> Any:
 
 
 _TEXT, _MODEL, _TRAINING = "Text", "Model", "Training"
-_TABLES, _WORDS = "Tables", "Words"
+_TABLES, _CELLS, _WORDS = "Tables", "Cells", "Words"
 _PENALTIES, _COUNTS = "Penalties", "Count methods"
 _DESCENT = *WINDOW_METHODS, "glove"
 _SAMPLED = "negative", "euclidean"
@@ -105,6 +105,18 @@ class Options:
     metadata: str = _option("", _TABLES, "A table with a row for each file.", file=True)
     where: tuple[str, ...] = _option(
         (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
+    )
+    dates: str = _option(
+        "auto",
+        _CELLS,
+        "How to read a date such as 01/02/1800, if its column does not show it.",
+        choices=("auto", "day-first", "month-first"),
+    )
+    decimal: str = _option(
+        "auto",
+        _CELLS,
+        "The decimal mark in a number such as 1.200, if its column does not show it.",
+        choices=("auto", "point", "comma"),
     )
     keep_case: bool = _option(False, _WORDS, "Tell Bush from bush.")
     numbers: str = _option("keep", _WORDS, "What to do with numbers.", choices=("keep", "drop"))
@@ -285,7 +297,7 @@ class Options:
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
 TEXT_OPTIONS = [
-    name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _WORDS)
+    name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _CELLS, _WORDS)
 ]
 READING_OPTIONS = [name for name in TEXT_OPTIONS if name not in ("min_count", "drop_top")]
 CONCORDANCE_OPTIONS = [n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases")]
@@ -293,14 +305,14 @@ RAY_OPTIONS = ["ray_workers", "ray_address"]
 MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
 WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
-NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "encoding"]
+NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "encoding", "dates", "decimal"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 
 # What an update cannot change, and what it does not take over from the old model.
 FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *WORD_OPTIONS, "phrases"]
 OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
-OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where"]
+OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where", "dates", "decimal"]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()

@@ -23,6 +23,10 @@ class NextItemOptions(TypedDict, total=False):
     """The column that orders a sequence's events."""
     encoding: str | None
     """Encoding of files that have no byte-order mark."""
+    dates: Literal["auto", "day-first", "month-first"] | None
+    """How to read a date such as 01/02/1800, if its column does not show it."""
+    decimal: Literal["auto", "point", "comma"] | None
+    """The decimal mark in a number such as 1.200, if its column does not show it."""
 
 
 class ConcordanceOptions(TypedDict, total=False):
@@ -40,6 +44,10 @@ class ConcordanceOptions(TypedDict, total=False):
     """A table with a row for each file."""
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
+    dates: Literal["auto", "day-first", "month-first"] | None
+    """How to read a date such as 01/02/1800, if its column does not show it."""
+    decimal: Literal["auto", "point", "comma"] | None
+    """The decimal mark in a number such as 1.200, if its column does not show it."""
     keep_case: bool | None
     """Tell Bush from bush."""
     numbers: Literal["keep", "drop"] | None

@@ -1,17 +1,163 @@
-"""A table's column, read once as numbers, dates or text."""
+"""A table's column, read once as numbers, dates or text, for --where, --by and --order-by."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import lru_cache
+from itertools import product
+from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime.arrays import Doubles
-from .selection import matches
+from ..runtime.errors import RobustgramError, UsageError, counted, warn
 from .tables import plain
+from .values import Meanings, Value, meanings
+
+_Result = TypeVar("_Result")
+Values: TypeAlias = Sequence[Value | None]
+_CHOICES = {"number": ("decimal", "point", "comma"), "date": ("dates", "day-first", "month-first")}
+_MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", ".", "unknown", "undated"}
+_MISSING |= {"n.d.", "nd", "s.d.", "o.j."}
+
+
+def _cycle(year: int) -> tuple[datetime, timedelta]:
+    """The start and length of a year that `datetime` holds, and that has this year's calendar."""
+    start = datetime(2000 + year % 400, 1, 1)
+    return start, start.replace(year=start.year + 1) - start
+
+
+def _in_years(value: Value) -> float:
+    year, month, day, hour, minute, second = value.first
+    start, length = _cycle(int(year))
+    gone = datetime(start.year, month, day, hour, minute) - start + timedelta(0, float(second))
+    return int(year) + gone / length
+
+
+def _spelt(value: Value) -> str:
+    year, month, day = value.first[:3]
+    if value.kind == "number":
+        return f"{float(year):.12g}"
+    return f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}"
+
+
+class Reading:
+    """Settles whether a column has the day or the month first, and a decimal point or comma.
+
+    `survey` gives all the column's cells. It is called only if a result depends on the answer.
+    """
+
+    def __init__(self, name: str, options: Options, survey: Callable[[], Iterable[str]]) -> None:
+        self.name, self._survey = name, survey
+        self._told = {
+            kind: choices.index(getattr(options, option))
+            for kind, (option, *choices) in _CHOICES.items()
+            if getattr(options, option) in choices
+        }
+        self._open = {k: [self._told[k]] if k in self._told else [0, 1] for k in _CHOICES}
+
+    def _narrow(self) -> None:
+        votes: dict[str, set[int]] = {kind: set() for kind in _CHOICES}
+        whole = pointed = False
+        for cell in self._survey():
+            first, second = meanings(cell)
+            if first and second:
+                whole |= cell.isdecimal()
+                pointed |= first != second and "." in cell
+            elif only := first or second:
+                votes[only.kind].add(0 if first else 1)
+        # Beside 900, 1,200 is no fraction with three fixed places. 1.125 may well be one.
+        votes["number"] = votes["number"] or ({0} if whole and not pointed else set())
+        for kind, found in votes.items():
+            if len(found) == 1 and kind not in self._told:
+                self._open[kind] = list(found)
+        self._survey = tuple
+
+    def _picked(self, pair: Meanings, style: dict[str, int]) -> Value | None:
+        either = pair[0] or pair[1]
+        if not either or pair[0] == pair[1]:
+            return either
+        return pair[style[either.kind]] or (None if either.kind in self._told else either)
+
+    def decide(self, cells: Sequence[str], judge: Callable[[Values], _Result]) -> _Result:
+        """What `judge` makes of these cells' values, which must be the same under every reading."""
+        pairs = list(map(meanings, cells))
+        both = zip(cells, pairs, strict=True)
+        twofold = [(cell, a, b) for cell, (a, b) in both if a and b and a != b]
+        for surveyed in (False, True):
+            kinds = {a.kind for _, a, _ in twofold}
+            ways = (ways if kind in kinds else ways[:1] for kind, ways in self._open.items())
+            styles = (dict(zip(self._open, way, strict=True)) for way in product(*ways))
+            first, *others = (judge([self._picked(p, style) for p in pairs]) for style in styles)
+            if all(other == first for other in others):
+                return first
+            if not surveyed:
+                self._narrow()
+        cell, a, b = next(found for found in twofold if self._open[found[1].kind][1:])
+        option, one, other = _CHOICES[a.kind]
+        doubt = "the day or the month first" if a.kind == "date" else "a decimal point or comma"
+        raise RobustgramError(
+            f"{self.name!r} may have {doubt}, and the result depends on it: {cell!r} is "
+            f"{_spelt(a)} with --{option} {one}, and {_spelt(b)} with --{option} {other}. "
+            "Give one of them."
+        )
+
+
+def _within(values: Values) -> bool | None:
+    """Whether a cell lies between two ends, which may be open, or None if it cannot be placed."""
+    cell, low, high = values
+    if cell is None:
+        return None
+    known = [value for value in values if value]
+    if len({v.kind == "number" for v in known}) > 1 and not all(v.is_year for v in known):
+        return None
+    if (low and cell.last < low.first) or (high and cell.first > high.last):
+        return False
+    return None if (low and cell.first < low.first) or (high and cell.last > high.last) else True
+
+
+class Condition:
+    """A VALUE or LOW..HIGH that cells are tested against."""
+
+    def __init__(self, wanted: str, reading: Reading) -> None:
+        self._wanted, self._reading = plain(wanted), reading
+        low, dots, high = (part.strip() for part in self._wanted.partition(".."))
+        self._ranged, self._ends = bool(dots), (low, high) if dots else (low, low)
+        typed = {end: any(meanings(end)) for end in self._ends if end}
+        self._typed = any(typed.values())
+        self.century_guessed = ""  # a cell with a year of two digits
+        if unfit := [end for end in typed if self._typed and not reading.decide([end], any)]:
+            raise UsageError(
+                f"In --where {reading.name}={wanted}, {unfit[0]!r} cannot be read as a number or "
+                "a date. Write it as in 1200.5 or 1860-12-31."
+            )
+        self.met = lru_cache(1 << 16)(self._met)
+
+    def _met(self, cell: str) -> bool | None:
+        """Whether a cell meets the condition, or None if it cannot be placed."""
+        text, (low, high) = plain(cell), self._ends
+        if text == self._wanted or not (self._typed or self._ranged):
+            return text == self._wanted
+        value = next(filter(None, meanings(text)), None)
+        if not self._typed:
+            placed = text and not (value and (low or high))
+            return low <= text and text[: len(high)] <= high if placed else None
+        if not (value or self._ranged):
+            return None if low in text.strip("?[]()").split() else False  # as in c. 1855
+        if value and value.century_guessed:
+            self.century_guessed = cell
+        return self._reading.decide([text, low, high], _within)
+
+
+def warn_of_century(name: str, cell: str) -> None:
+    warn(
+        f"{name!r} has years of two digits, as in {cell!r}, which are read as 1969 to 2068. "
+        "Write them in full if that is wrong."
+    )
 
 
 @dataclass(frozen=True)
@@ -20,19 +166,62 @@ class Column:
     kind: Literal["number", "date", "text"]
     labels: list[str]  # one spelling for each distinct value, and "" for a cell that has none
     values: Doubles  # numbers, or dates in years with a fraction. NaN for text and missing cells.
+    _cells: Sequence[str] = field(repr=False)
+    _reading: Reading = field(repr=False)
 
     def matching(self, wanted: str) -> NDArray[np.bool_]:
         """Which cells meet a VALUE or LOW..HIGH, as --where would have it."""
-        return np.array([matches(plain(label), plain(wanted)) for label in self.labels], bool)
+        met = Condition(wanted, self._reading).met
+        return np.array([bool(met(cell)) for cell in self._cells], bool)
 
     def show(self, value: float) -> int | float | str:
         """A value as a user would write it: a number, or an ISO date."""
-        return int(value) if value == int(value) else float(f"{value:.12g}")
+        if self.kind != "date":
+            return int(value) if value == int(value) else float(f"{value:.12g}")
+        year = math.floor(value := value + 1e-9)  # rounding must not reach the day before
+        start, length = _cycle(year)
+        day = start + (value - year) * length
+        return _spelt(Value("date", (year, day.month, day.day), ()))
 
 
 def read_column(name: str, cells: Sequence[str], options: Options) -> Column:
-    spellings: dict[str, str] = {}
-    labels = [spellings.setdefault(plain(cell), cell.strip()) for cell in cells]
-    with suppress(ValueError):
-        return Column(name, "number", labels, np.array([float(text or "nan") for text in labels]))
-    return Column(name, "text", labels, np.full(len(labels), np.nan))
+    """Read cells as numbers or as dates if most are, with a warning of the rest, or as text."""
+    cells = [cell.strip() for cell in cells]
+    counts = Counter(filter(None, cells))
+    reading = Reading(name, options, lambda: counts)
+    rough = {cell: next(filter(None, meanings(cell)), None) for cell in counts}
+    dates = sum(counts[cell] for cell, value in rough.items() if value and value.kind == "date")
+    years = [value.is_year for value in rough.values() if value and value.kind == "number"]
+    dated = bool(dates) and years.count(False) <= dates
+    fit = [c for c, v in rough.items() if v and v.kind != "span" and _is_of(v, dated)]
+    said = [cell for cell in counts if plain(cell) not in _MISSING]
+    most = 2 * sum(map(counts.__getitem__, fit)) > sum(map(counts.__getitem__, said))
+    if not most or len(fit) == 1 < len(said):
+        spellings: dict[str, str] = {}
+        labels = [spellings.setdefault(plain(cell), cell) for cell in cells]
+        return Column(name, "text", labels, np.full(len(cells), np.nan), cells, reading)
+
+    values = {c: v for c, v in zip(fit, reading.decide(fit, list), strict=True) if v}
+    if unfit := [cell for cell in counts if cell not in values]:
+        warn(
+            f"{name!r} holds {'dates' if dated else 'numbers'}, apart from "
+            f"{counted(sum(map(counts.__getitem__, unfit)), 'cell')} such as {unfit[0][:40]!r}. "
+            "Those count as empty."
+        )
+    if short := [cell for cell, value in values.items() if value.century_guessed]:
+        warn_of_century(name, short[0])
+    shortest = {values[cell]: cell for cell in sorted(values, key=len)[::-1]}
+    label = {cell: shortest[value] for cell, value in values.items()}
+    number = {c: _in_years(v) if dated else float(v.first[0]) for c, v in values.items()}
+    return Column(
+        name,
+        "date" if dated else "number",
+        [label.get(cell, "") for cell in cells],
+        np.array([number.get(cell, np.nan) for cell in cells]),
+        cells,
+        reading,
+    )
+
+
+def _is_of(value: Value, dated: bool) -> bool:
+    return value.is_year if dated else value.kind == "number"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..options import Options
@@ -49,9 +49,16 @@ class Documents:
         self._decoding = Decoding(
             options.encoding, "ignore" if options.skip_bad_bytes else "strict", _CURE
         )
-        self._where, self._blank = Where(options.where), Counter[str]()
+        self._where, self._blank = Where(options, self._survey), Counter[str]()
+        self._surveyed: list[Entry] = []
         self.skipped = self._finder.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
+
+    def _survey(self, column: str) -> Iterator[str]:
+        for entry in self._surveyed:
+            if entry.size:
+                table = open_table(entry, self._decoding, column)
+                yield from (cells[0] for _, cells in table.rows([table.place(column, "--where")]))
 
     def is_table(self, entry: Entry) -> bool:
         named = bool(self._options.column) and not (entry.found or self._inherited)
@@ -99,6 +106,7 @@ class Documents:
         return False
 
     def _picked(self, entries: list[Entry], metadata: Entry | None) -> list[Entry]:
+        self._surveyed += [metadata] if metadata else entries
         if not metadata:
             if (self._where or self._columns) and not all(map(self.is_table, entries)):
                 flag = "--by" if self._columns else "--where"
@@ -114,8 +122,8 @@ class Documents:
             self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}
         if where:
             entries = [entry for entry, row in rows if row and where([row[at] for at in places])]
-            where.require_match()
-        self._where = Where(())
+            where.finish()
+        self._where = Where(replace(self._options, where=()), self._survey)
         return entries
 
     def _carried(self, table: Table, text: int = -1) -> dict[str, int]:
@@ -192,7 +200,7 @@ class Documents:
 
     def finish(self) -> None:
         """Say what was left out."""
-        self._where.require_match()
+        self._where.finish()
         if self.skipped:
             warn(f"Skipped {counted(len(self.skipped), 'file')}: {self._listing()}.")
         for column, rows in self._blank.items():

@@ -1,71 +1,51 @@
 """Make sequences from a table that has one row for each event."""
 
-import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from decimal import Decimal
-from functools import partial
 from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
 
+from ..options import Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError
-
-_CLOCK = r"(?:(\d\d?)[:.](\d\d)(?::(\d\d(?:\.\d+)?))?\s*([AP]M)?)?"
-_LOCAL = re.compile(rf"(?:(\d{{1,4}})[./-](\d\d?)[./-](\d{{1,4}}),?\s*)?{_CLOCK}", re.IGNORECASE)
-
-
-def _number(text: str) -> Decimal:
-    """Read a number exactly, since a float would merge times in nanoseconds."""
-    if not re.fullmatch(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d{1,3})?", text):
-        raise ValueError(text)
-    return Decimal(text.replace(",", "."))
+from .columns import Reading, Values
+from .values import Value
 
 
-def _local(day_first: bool, text: str) -> tuple[datetime, float]:
-    if not (found := _LOCAL.fullmatch(text)):
-        raise ValueError(text)
-    a, b, c, hour, minute, second, half = found.groups("")
-    year, month, day = (a, b, c) if len(a) == 4 else (c, b, a) if day_first else (c, a, b)
-    hours = int(hour or 0) % 12 + 12 * (half.upper() == "PM") if half else int(hour or 0)
-    full_year = datetime.strptime(year, "%y").year if len(year) == 2 else int(year or 1)
-    date = datetime(full_year, int(month or 1), int(day or 1), hours, int(minute or 0))
-    return date, float(second or 0)
+def _sort(value: Value) -> str:
+    """Values of two sorts cannot be put in one order. Years and dates can."""
+    if value.kind == "span" or not value.is_year:
+        return value.kind
+    return "year" if value.kind == "number" else "local" if value.zone is None else "zoned"
 
 
-_READINGS: list[list[Callable[[str], Any]]] = [
-    [_number],
-    [datetime.fromisoformat],
-    [partial(_local, True), partial(_local, False)],
-]
+def _moment(value: Value) -> tuple[Any, ...]:
+    if not value.zone:
+        return value.first
+    return *(datetime(*value.first[:5]) - value.zone).timetuple()[:5], value.first[5]
 
 
-def _rankings(times: list[str], places: list[str]) -> list[Longs]:
-    """The distinct times' ranks, under each way of reading that fits them all."""
-    furthest = 0
-    for readings in _READINGS:
-        rankings = []
-        for reading in readings:
-            values: list[Any] = []
-            try:
-                values.extend(map(reading, times))
-                ranks = {value: rank for rank, value in enumerate(sorted(set(values)))}
-                rankings.append(np.array([ranks[value] for value in values], np.int64))
-            except (ValueError, TypeError):
-                furthest = max(furthest, min(len(values), len(times) - 1))
-        if rankings:
-            return rankings
-    raise RobustgramError(
-        f"{places[furthest]}: --order-by cannot place {times[furthest][:40]!r}. The column needs "
-        "all numbers, or all times written alike, such as 2024-03-01 14:05."
-    )
+def _ranks(values: Values, times: list[str], places: list[str]) -> Longs:
+    moments, sorts = [], set()
+    for value, time, place in zip(values, times, places, strict=True):
+        sorts.add(_sort(value) if value else "year")
+        if not value or len(sorts) - ("year" in sorts) > 1:
+            raise RobustgramError(
+                f"{place}: --order-by cannot place {time[:40]!r}. The column needs "
+                "all numbers, or all times written alike, such as 2024-03-01 14:05."
+            )
+        moments.append(_moment(value))
+    ranks = {moment: rank for rank, moment in enumerate(sorted(set(moments)))}
+    return np.array([ranks[moment] for moment in moments], np.int64)
 
 
-def sequences(events: Iterable[tuple[str, int, list[str]]]) -> Iterator[list[str]]:
+def sequences(
+    events: Iterable[tuple[str, int, list[str]]], options: Options
+) -> Iterator[list[str]]:
     """Each group's items in order of time, from (file, line, [item, group, perhaps time])."""
     numbers: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(3)]
     columns, places = [array("q") for _ in range(3)], list[str]()
@@ -76,14 +56,13 @@ def sequences(events: Iterable[tuple[str, int, list[str]]]) -> Iterator[list[str
             places.append(f"{name}, line {line:,}")
     items, groups, moments = (np.array(column, np.int64) for column in columns)
     order, times = np.argsort(groups, kind="stable"), list(numbers[2])
+
+    def ordered(values: Values) -> bytes:
+        return np.lexsort((_ranks(values, times, places)[moments], groups)).tobytes()
+
     if times:
-        order, *others = (np.lexsort((r[moments], groups)) for r in _rankings(times, places))
-        if others and len(differing := np.flatnonzero(order != others[0])):
-            moment = moments[order[differing[0]]]
-            raise RobustgramError(
-                f"{places[moment]}: {times[moment]!r} may have the day or the month first, and the "
-                "order depends on it. Write the dates as in 2024-03-01."
-            )
+        reading = Reading(options.order_by, options, lambda: times)
+        order = np.frombuffer(reading.decide(times, ordered), np.intp)
     keys = list(numbers[0])
     for start, stop in pairwise([*np.flatnonzero(np.diff(groups[order], prepend=-1)), len(order)]):
         yield [keys[item] for item in items[order[start:stop]].tolist()]

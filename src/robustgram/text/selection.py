@@ -1,45 +1,37 @@
 """Pick documents by what a table says of them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 
+from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from .columns import Condition, Reading, warn_of_century
 from .entries import Entry
 from .tables import Table, plain
 
 
-def _ordered(text: str) -> tuple[float, str] | None:
-    try:
-        return float(text), ""
-    except ValueError:
-        return None
-
-
-def matches(cell: str, wanted: str) -> bool:
-    low, dots, high = wanted.partition("..")
-    if cell == wanted or not dots or not cell:
-        return cell == wanted
-    numbers = [_ordered(text) for text in (low or "-inf", cell, high or "inf")]
-    if numbers[0] and numbers[1] and numbers[2]:
-        return numbers[0] <= numbers[1] <= numbers[2]
-    return low <= cell and cell[: len(high)] <= high  # so 1860-12-03 lies in 1790..1860
-
-
 class Where:
-    """Conditions on one column are alternatives, and those on different columns must all hold."""
+    """Conditions on one column are alternatives, and those on different columns must all hold.
 
-    def __init__(self, conditions: Sequence[str]) -> None:
-        self.wanted: dict[str, list[str]] = defaultdict(list)
+    `survey` gives all the cells of a column, should the reading of one cell depend on the others.
+    """
+
+    def __init__(self, options: Options, survey: Callable[[str], Iterable[str]]) -> None:
+        self.wanted: dict[str, list[Condition]] = defaultdict(list)
         self._seen: dict[str, dict[str, None]] = defaultdict(dict)
-        self._conditions, self._met = conditions, False
-        for condition in conditions:
+        self._conditions, self._met = options.where, False
+        self._unplaced, self._examples = Counter[str](), dict[str, str]()
+        readings: dict[str, Reading] = {}
+        for condition in options.where:
             column, equals, value = condition.partition("=")
-            if not (column.strip() and equals):
+            if not ((column := plain(column)) and equals):
                 raise UsageError(
                     f"--where takes COLUMN=VALUE or COLUMN=LOW..HIGH, not {condition!r}."
                 )
-            self.wanted[plain(column)].append(plain(value))
+            readings.setdefault(column, Reading(column, options, partial(survey, column)))
+            self.wanted[column].append(Condition(value, readings[column]))
 
     def places(self, table: Table) -> list[int]:
         return [table.place(column, "--where") for column in self.wanted]
@@ -48,16 +40,32 @@ class Where:
         return bool(self.wanted)
 
     def __call__(self, cells: Sequence[str]) -> bool:
-        """`cells` are those at `places`."""
-        pairs = list(zip(self.wanted.items(), cells, strict=False))
-        met = all(any(matches(plain(cell), v) for v in values) for (_, values), cell in pairs)
-        self._met |= met
-        for (column, _), cell in () if self._met else pairs:
-            if len(self._seen[column]) < 1000:
+        """Whether a document is wanted, by its cells in the columns of `wanted`."""
+        unplaced = []
+        for (column, conditions), cell in zip(self.wanted.items(), cells, strict=False):
+            if not self._met and len(self._seen[column]) < 1000:
                 self._seen[column][cell] = None
-        return met
+            if True not in (answers := [condition.met(cell) for condition in conditions]):
+                if None not in answers:
+                    return False
+                unplaced.append((column, cell))
+        for column, cell in unplaced:
+            self._unplaced[column] += 1
+            self._examples[column] = self._examples.get(column) or cell
+        self._met |= not unplaced
+        return not unplaced
 
-    def require_match(self) -> None:
+    def finish(self) -> None:
+        """Warn of the cells that could not be placed, and fail if nothing matched."""
+        for column, number in self._unplaced.items():
+            example = self._examples[column][:40]
+            warn(
+                f"--where left out {counted(number, 'document')} whose {column!r} cannot be "
+                f"placed, such as {repr(example) if example else 'an empty cell'}."
+            )
+        for column, conditions in self.wanted.items():
+            if cell := max(condition.century_guessed for condition in conditions):
+                warn_of_century(column, cell)
         if self.wanted and not self._met:
             held = "; ".join(f"{name} has {some(list(v), 8)}" for name, v in self._seen.items())
             raise RobustgramError(
