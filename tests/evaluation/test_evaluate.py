@@ -79,3 +79,23 @@ def test_pairs_without_scores_are_ranked_among_all_words(model, command, model_f
     )
     assert "Missing from t: elf" in done.stdout
     assert "difference" in done.stdout
+
+
+def test_either_of_two_answers_is_right(tmp_path):
+    (tmp_path / "v").write_text("he 1 0 0\nhis 1 1 0\nshe 0 0 1\nhers 0 1 1\nher 1 0 1\nx 1 0 0\n")
+    (tmp_path / "t").write_text("he his she her/hers\nhe his she elf/hers\nhe his she her/x\n")
+    model = robustgram.load(tmp_path / "v")
+    found = robustgram.evaluate(model, tmp_path / "t")
+    assert (found.covered, found.score) == (3, pytest.approx(2 / 3))
+    assert model.evaluate_word_analogies(tmp_path / "t")[0] == pytest.approx(2 / 3)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_thinly_covered_test_gets_a_warning(model, tmp_path):
+    known = "cat dog 9\nking duke 8\ncat king 1\n"
+    (tmp_path / "t").write_text(known + "elf imp 5\n")
+    robustgram.evaluate(model, tmp_path / "t")
+    (tmp_path / "t").write_text(known + "elf imp 5\n" * 12)
+    for evaluate in (robustgram.evaluate, robustgram.Model.evaluate_word_pairs):
+        with pytest.warns(robustgram.RobustgramWarning, match="only 3 of 15 pairs.*easy pairs"):
+            evaluate(model, tmp_path / "t")

@@ -1,5 +1,7 @@
 """Analysis code gives the same results here as in gensim."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from gensim.models import Word2Vec
@@ -63,6 +65,11 @@ def test_add_vectors(both, tmp_path, replace):
 )
 def test_evaluations(both, tmp_path, options):
     random, words = np.random.default_rng(1), [*WORDS[:12], *WORDS[26:], "none"]
+    if options.get(
+        "case_insensitive", True
+    ):  # gensim takes the commoner case, and we the exact one
+        rows, most = both[0].key_to_index, options.get("restrict_vocab", 99)
+        words = [min(w, w.swapcase(), key=rows.get) if rows.get(w, 99) < most else w for w in words]
     lines = [random.choice(words, 4, replace=False) for _ in range(300)]
     lines = [line for line in lines if line[0].upper() != line[1].upper()]  # 1 ± rounding is no tie
     (tmp_path / "p").write_text("".join(f"{a}\t{b}\t{random.random()}\n" for a, b, *_ in lines))
@@ -93,3 +100,22 @@ def test_save_word2vec_format(both, tmp_path, binary):
 
 def test_to_pandas(model):
     assert (model.to_pandas().loc["king"] == model["king"]).all()
+
+
+def test_an_exact_match_goes_before_a_folded_one(tmp_path):
+    cases = Path(__file__).parents[1] / "cases"
+    model = robustgram.load(cases / "turkish.vec")
+    assert model.evaluate_word_pairs(cases / "turkish-pairs.tsv")[1][0] == pytest.approx(1)
+    (tmp_path / "t").write_text("sıra kır Sira kir\nsıra kır sira ev\n", "utf-8")
+    assert model.evaluate_word_analogies(tmp_path / "t")[0] == 0.5
+
+
+def test_a_search_among_given_words(model):
+    theirs, among = model.to_gensim(), ["lake", "dog", "king"]
+    assert model.most_similar_to_given("cat", among) == "dog"
+    for words in (among, ()):
+        found = model.distances("cat", words)
+        np.testing.assert_allclose(found, theirs.distances("cat", words), atol=1e-5)
+    for wrong in (among, -3, 2.5):
+        with pytest.raises(robustgram.RobustgramError, match="most_similar_to_given"):
+            model.most_similar("cat", restrict_vocab=wrong)

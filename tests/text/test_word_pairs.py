@@ -1,9 +1,14 @@
 import random
+from pathlib import Path
 
+import pandas
 import pytest
 
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.text.word_pairs import read_judgements
+
+CASES = Path(__file__).parents[1] / "cases"
+PAIRS = [["mill", "barley"], ["heron", "pond"], ["mill", "heron"], ["barley", "pond"]]
 
 
 @pytest.fixture
@@ -84,3 +89,27 @@ def test_the_standard_test_files_are_read_whole(data):
     for path in [*data.glob("similarity/*"), data / "analogy/questions-words.txt"]:
         lines = [line for line in path.read_text().splitlines() if not line.startswith(":")]
         assert len(read_judgements(path).rows) == len(lines)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("first", ["operating running", "score goal", "sword1 w10", "rating score"])
+def test_a_first_pair_is_no_header(read, first):
+    assert read(f"{first}\nshe he\n").rows == [first.split(), ["she", "he"]]
+    assert read(f"Word1 Word2\n{first}\n").rows == [first.split()]
+
+
+@pytest.mark.parametrize("name", ["pairs-index.csv", "pairs-empty-row.csv"])
+def test_row_numbers_are_left_out(name):
+    found = read_judgements(CASES / name)
+    assert (found.rows, found.scores) == (PAIRS, [7.5, 8, 1.2, 2])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scored", [False, True])
+@pytest.mark.parametrize(
+    "how", [{}, {"index": False}, {"header": False}, {"sep": "\t"}, {"sep": " ", "quoting": 2}]
+)
+def test_pairs_as_pandas_and_r_save_them(read, how, scored):
+    frame = pandas.DataFrame([[*pair, 0.5][: 2 + scored] for pair in PAIRS])
+    found = read(frame.to_csv(**how))
+    assert (found.rows, found.scores) == (PAIRS, [0.5] * 4 if scored else None)

@@ -92,6 +92,7 @@ def test_a_budget_for_one_run_says_so(corpus_file):
         ({"tokenizer": ["unicode"]}, {}, "cannot be searched"),
         ({}, {"method": "sg"}, "--try"),
         ({"dim": [2]}, {"method": "svd"}, "--test"),
+        ({}, {"try": {"dim": [2]}}, "go in grid"),
         ({}, {"folds": 1}, "--folds"),
         ({}, {"budget": 0}, "--budget"),
     ],
@@ -99,3 +100,22 @@ def test_a_budget_for_one_run_says_so(corpus_file):
 def test_a_bad_search_is_refused_before_reading(grid, options, message):
     with pytest.raises(RobustgramError, match=message):
         robustgram.tune("no such file", grid, **options)
+
+
+def test_unknown_items_count_as_misses():
+    baskets = [[0, 1]] * 300 + [[n, n + 1] for n in range(2, 22, 2)] * 30
+    options = {"method": "sg", "dim": 8, "sample": 0, "folds": 2, "vectors": "sum"}
+    found = robustgram.tune(baskets, {"min_count": [1, 100]}, next_item=baskets[299:310], **options)
+    scores = {trial.options["min_count"]: trial.score for trial in found.trials}
+    assert scores[100] == pytest.approx(1 / 11)
+    assert found.options["min_count"] == 1
+
+
+def test_the_refitted_model_has_the_corpuss_own_documents(corpus_file, tmp_path):
+    lines = corpus_file.read_text("utf-8").splitlines()
+    texts = [" ".join(lines[at::30]) for at in range(10)]
+    (tmp_path / "t").write_text("cat dog 9\nking duke 8\ncat king 1\n" + "elf imp 5\n" * 9)
+    plan = {"test": tmp_path / "t", "folds": 2, "refit": True}
+    with pytest.warns(RobustgramWarning, match="easy pairs"):
+        found = robustgram.tune(texts, {"dim": [2, 3]}, method="lsa", **plan)
+    assert len(found.model.document_vectors) == 10

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from ..formats.spreadsheet import from_text
 from ..model.vectors import listed
 from ..runtime.arrays import Key
 from ..runtime.errors import UnknownWordError, UsageError, counted, some, warn
-from ..text.word_lists import read_groups
+from ..text.word_lists import read_list
 from ..text.word_pairs import read_judgements
 
 File: TypeAlias = str | os.PathLike[str]
@@ -23,17 +23,10 @@ Pairs: TypeAlias = File | Iterable[Iterable[Key]]
 MOST = 100_000  # words or pairs
 _LAYOUT = "Put one word on each line, or part them with commas."
 _FILE_ENDINGS = ".txt", ".csv", ".tsv"
-_HEADERS = "word", "words", "term", "terms"
 
 
 def _from_file(path: Path) -> list[Key]:
-    groups = list(read_groups(path, _LAYOUT, range(1, MOST + 1)).values())
-    header = [at for at, cells in enumerate(groups[:3]) if cells[0].lower() in _HEADERS]
-    if header and path.suffix.lower() in (".csv", ".tsv"):  # a table, such as one of our own
-        groups = [cells[:1] for cells in groups[header[0] + 1 :]]
-        if titles := header[0]:
-            warn(f"{path}: took {counted(titles, 'line')} above the header for a title.")
-    return [from_text(word) for cells in groups for word in cells]
+    return [from_text(word) for word in read_list(path, _LAYOUT, MOST)]
 
 
 def read_words(words: Words) -> list[Key]:
@@ -47,10 +40,14 @@ def read_words(words: Words) -> list[Key]:
     return found
 
 
-def read_pairs(pairs: Pairs) -> list[tuple[Key, Key]]:
+def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list[tuple[Key, Key]]:
+    """The pairs of a list or a file. `columns` picks a wider file's, by name or number from 1."""
     rows: list[list[Key]]
     if isinstance(pairs, str | os.PathLike):
-        rows = [[from_text(word) for word in row] for row in read_judgements(Path(pairs)).rows]
+        listing = read_judgements(Path(pairs), columns)
+        rows = [[from_text(word) for word in row] for row in listing.rows]
+    elif columns:
+        raise UsageError("--columns picks from a file of pairs. Leave it out for a list.")
     else:
         rows = [listed(pair) for pair in pairs]
     if not 0 < len(rows) <= MOST or any(len(row) != 2 for row in rows):

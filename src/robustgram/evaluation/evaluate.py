@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from ..model.analogies import answers, batches
+from ..corpus.vocabulary import Vocabulary
+from ..model.analogies import accepted, answered, batches
 from ..model.vectors import Vectors, vocabulary_of
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..runtime.errors import counted, warn
@@ -69,17 +70,28 @@ def _nearer_than(vectors: Floats, pairs: Longs) -> Doubles:
     return found
 
 
-def _statistic(vectors: Floats, test: Judgements, rows: Longs, covered: np.ndarray) -> _Statistic:
+def _answers(model: Vectors, test: Judgements) -> list[list[int]]:
+    return [accepted(question[3], vocabulary_of(model).find_text) for question in test.rows]
+
+
+def _statistic(model: Vectors, test: Judgements, rows: Longs, covered: np.ndarray) -> _Statistic:
     if test.scores is not None:
-        cosines = unit(vectors[rows[covered]]).prod(axis=1).sum(axis=1, dtype=np.float64)
+        cosines = unit(model.vectors[rows[covered]]).prod(axis=1).sum(axis=1, dtype=np.float64)
         return _spearman(cosines, np.array(test.scores)[covered])
-    marks = (answers if test.kind == "analogy" else _nearer_than)(vectors, rows[covered])
+    if test.kind == "analogy":
+        wanted = list(compress(_answers(model, test), covered))
+        marks = answered(model.vectors, rows[covered], wanted)
+    else:
+        marks = _nearer_than(model.vectors, rows[covered])
     return lambda taken: taken @ marks.astype(float) / len(marks)
 
 
-def _rows(model: Vectors, words: list[list[str]]) -> Longs:
-    """Each word's row, or −1."""
-    return vocabulary_of(model).find_texts(chain(*words)).reshape(len(words), -1)
+def rows_of(vocabulary: Vocabulary, test: Judgements) -> Longs:
+    """Each word's row, or −1. Of an analogy's several answers, the most frequent one stands."""
+    rows = vocabulary.find_texts(chain(*test.rows)).reshape(len(test.rows), -1)
+    if test.kind == "analogy":
+        rows[:, 3] = [min(accepted(q[3], vocabulary.find_text), default=-1) for q in test.rows]
+    return rows
 
 
 def _samples(statistics: list[_Statistic], lines: int, resamples: int) -> Doubles:
@@ -111,7 +123,7 @@ def score(
 ) -> Score:
     """Score a model on a test. With `among`, only lines whose words are all in it count."""
     models = [model] if against is None else [model, against]
-    rows = [_rows(each, test.rows) for each in models]
+    rows = [rows_of(vocabulary_of(each), test) for each in models]
     known = np.all([places >= 0 for places in rows], axis=0)
     missing = tuple({test.rows[line][at]: None for line, at in np.argwhere(~known)})
     if among is not None:
@@ -119,9 +131,7 @@ def score(
     covered = known.all(axis=1)
     samples = np.full((len(models), 1), np.nan)
     if lines := int(covered.sum()):
-        statistics = [
-            _statistic(m.vectors, test, r, covered) for m, r in zip(models, rows, strict=True)
-        ]
+        statistics = [_statistic(m, test, r, covered) for m, r in zip(models, rows, strict=True)]
         samples = _samples(statistics, lines, resamples)
     value, low, high = _summary(samples[0])
     other = (
@@ -161,7 +171,7 @@ def evaluate(
     test = read_judgements(Path(test_file), columns)
     result = score(model, test, against=against, resamples=RESAMPLES)
     as_typed, lowered = (
-        (_rows(model, t.rows) >= 0).all(axis=1).sum() for t in (test, test.lowered())
+        (rows_of(vocabulary_of(model), t) >= 0).all(axis=1).sum() for t in (test, test.lowered())
     )
     if lowered > as_typed:
         warn(
@@ -173,4 +183,6 @@ def evaluate(
             f"{test.path} has no score: the vocabulary covers {result.covered} of "
             f"{counted(result.total, 'line')}, which are too few or too alike."
         )
+    else:
+        test.warn_if_thin(result.covered)
     return result

@@ -1,6 +1,5 @@
 """How well a model foresees the next item of a sequence, beside the most popular items."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -8,13 +7,14 @@ import numpy as np
 
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
+from ..corpus.vocabulary import Vocabulary
 from ..model.model import Model, reading_options
 from ..model.new_text import all_tokens
 from ..model.vectors import vocabulary_of
 from ..options import NEXT_ITEM_OPTIONS, listing_options, whole_number
 from ..options.keywords import NextItemOptions
-from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
-from ..runtime.errors import RobustgramError, UsageError, counted
+from ..runtime.arrays import Doubles, Floats, Longs, unit
+from ..runtime.errors import RobustgramError, UsageError, counted, warn
 from ..runtime.tables import Tabular
 
 _CELLS = 1 << 23  # cosines held at a time
@@ -51,29 +51,49 @@ def _nearness_ranks(vectors: Floats, steps: Longs) -> Doubles:
     return np.concatenate(ranks)
 
 
-def measure(model: Model, text: Corpus, k: int, among: Container[Key] | None = None) -> NextItem:
-    """Score the steps of a text that has every token, so that none jumps an unknown item."""
-    found = [vocabulary_of(model).find_text(key) for key in text.keys]
-    usable = [r is not None and (among is None or model.index_to_key[r] in among) for r in found]
-    rows = np.array([row if fit else -1 for row, fit in zip(found, usable, strict=True)], np.int64)
+def known_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
+    """The two rows of each step between known items, and the number of all steps.
+
+    The text has every token, so that no step jumps an unknown item.
+    """
     moves = np.append(text.ids[:-1] != text.ids[1:], False)[: len(text.ids)]
     moves[text.lines[1:] - 1] = False
-    starts = np.flatnonzero(moves)
+    starts, rows = np.flatnonzero(moves), vocabulary.find_texts(text.keys)
     steps = rows[np.stack([text.ids[starts], text.ids[starts + 1]], axis=1)]
     steps = steps[(steps >= 0).all(axis=1) & (steps[:, 0] != steps[:, 1])]
+    return steps[np.argsort(steps[:, 0])], len(starts)
+
+
+def mrr_of_all_steps(model: Model, text: Corpus) -> float:
+    """The MRR with unknown items as misses, by which vocabularies of any size can be compared."""
+    steps, total = known_steps(vocabulary_of(model), text)
+    return float((1 / _nearness_ranks(model.vectors, steps)).sum() / total) if len(steps) else 0.0
+
+
+def require_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
+    """Like `known_steps`, but it is an error if there are none."""
+    steps, total = known_steps(vocabulary, text)
     if not len(steps):
         raise RobustgramError(
-            f"There is nothing to predict in {text.name}: of its {counted(moves.sum(), 'step')} "
+            f"There is nothing to predict in {text.name}: of its {counted(total, 'step')} "
             "between items, none has both in the vocabulary. Give sequences of the model's "
             "items: one on each line, or a table with --column and --group-by."
         )
-    steps, counts = steps[np.argsort(steps[:, 0])], vocabulary_of(model).counts
-    popularity = (
-        counts if counts.any() else -np.arange(len(counts))
-    )  # files list the frequent first
+    return steps, total
+
+
+def _measure(model: Model, text: Corpus, k: int) -> NextItem:
+    (steps, total), counts = require_steps(vocabulary_of(model), text), vocabulary_of(model).counts
+    if 2 * len(steps) < total:
+        warn(
+            f"{text.name}: the vocabulary covers only {len(steps):,} of {counted(total, 'step')}. "
+            "The scores rest on the easy steps, between frequent items."
+        )
+    # Vector files have no counts, but list the frequent words first.
+    popularity = counts if counts.any() else -np.arange(len(counts))
     both = _nearness_ranks(model.vectors, steps), _ranks(popularity.astype(float), *steps.T)
     recall, mrr, *popular = (float(np.mean(s)) for ranks in both for s in (ranks <= k, 1 / ranks))
-    return NextItem(k, recall, mrr, popular[0], popular[1], len(steps), int(moves.sum()))
+    return NextItem(k, recall, mrr, popular[0], popular[1], len(steps), total)
 
 
 @listing_options(NEXT_ITEM_OPTIONS, inherited=True)
@@ -95,4 +115,4 @@ def next_item(
         raise UsageError(f"next_item takes {', '.join(NEXT_ITEM_OPTIONS)}, not {min(unknown)}.")
     given = {name: value for name, value in reading.items() if value is not None}
     text = all_tokens(vocabulary_of(model), sequences, reading_options(model, **given))
-    return measure(model, text, k)
+    return _measure(model, text, k)

@@ -1,17 +1,18 @@
 """The rest of gensim's `KeyedVectors`, for analysis code that was written for it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Key, unit
+from ..runtime.arrays import Floats, Key, Longs, unit
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from ..text.word_pairs import read_judgements
-from .analogies import answers
-from .vectors import Terms, Vectors, best_words, listed, vocabulary_of
+from .analogies import accepted, answered
+from .vectors import Terms, Vectors, best_words, first_rows, listed, vocabulary_of
 
 
 def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
@@ -19,6 +20,20 @@ def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
     if missing := [word for word in listed(words) if word not in vectors]:
         warn(f"Left out {counted(len(missing), 'unknown word')}: {some(missing)}.")
     return [word for word in listed(words) if word in vectors]
+
+
+def _finder(keys: list[Key], case_insensitive: bool) -> Callable[[str], int | None]:
+    """A way to find a test word's row. Case is folded last, since ı and i both become I."""
+    spellings: list[Callable[[str], str]] = (
+        [str, str.lower, str.upper] if case_insensitive else [str]
+    )
+    backwards = list(enumerate(map(str, keys)))[::-1]  # so that the most frequent stays
+    tables = [(spell, {spell(key): row for row, key in backwards}) for spell in spellings]
+    return lambda word: next((rows[s(word)] for s, rows in tables if s(word) in rows), None)
+
+
+def _places(lines: Iterable[list[str]], find: Callable[[str], int | None]) -> Longs:
+    return np.array([[-1 if row is None else row for row in map(find, line)] for line in lines])
 
 
 class KeyedVectors(Vectors):
@@ -81,18 +96,25 @@ class KeyedVectors(Vectors):
         """One less the cosine of two words' vectors."""
         return 1 - self.similarity(w1, w2)
 
+    def distances(self, word_or_vector: Key | Floats, other_words: Iterable[Key] = ()) -> Floats:
+        """One less the cosine with each of the other words, or with every word if none is given."""
+        rows = [vocabulary_of(self).row(word) for word in listed(other_words)]
+        cosines = self.most_similar([word_or_vector], topn=None)
+        return 1 - (cosines[rows] if rows else cosines)
+
+    def most_similar_to_given(self, key1: Key, keys_list: Iterable[Key]) -> Key:
+        """The word of the list that is nearest to `key1`."""
+        given: list[Key] = listed(keys_list)
+        if not given:
+            raise UsageError("Give at least one word to search among.")
+        return given[self.distances(key1, given).argmin()]
+
     def doesnt_match(self, words: Sequence[Key]) -> Key:
         """The word that is furthest from the mean. Unknown words are left out, with a warning."""
         if not (known := known_keys(self, words)):
             raise UsageError("None of these words is in the vocabulary.")
         units = unit(self[known])
         return min(zip((units @ units.mean(axis=0)).tolist(), known, strict=True))[1]
-
-    def _among(self, restrict_vocab: int, case_insensitive: bool) -> tuple[Any, dict[str, int]]:
-        """How to spell a test word, and the rows of the words that may take part."""
-        spell = str.upper if case_insensitive else str
-        keys = list(enumerate(self.index_to_key[:restrict_vocab]))
-        return spell, {spell(str(key)): row for row, key in reversed(keys)}
 
     def evaluate_word_pairs(
         self,
@@ -110,12 +132,13 @@ class KeyedVectors(Vectors):
         from scipy.stats import pearsonr, spearmanr  # slow to import
 
         test = read_judgements(Path(pairs), encoding=encoding)
-        spell, rows = self._among(restrict_vocab, case_insensitive)
-        places = np.array([[rows.get(spell(word), -1) for word in pair[:2]] for pair in test.rows])
+        find = _finder(self.index_to_key[first_rows(restrict_vocab)], case_insensitive)
+        places = _places(test.rows, find)
         known = (places >= 0).all(axis=1)
         used = known | dummy4unknown
         if test.scores is None or used.sum() < 2:
             raise RobustgramError(f"{pairs} has no two scored pairs that the vocabulary covers.")
+        test.warn_if_thin(used.sum())
         cosines = unit(self.vectors[places]).prod(axis=1).sum(axis=1, dtype=np.float64) * known
         both = np.array(test.scores)[used], cosines[used]
         return pearsonr(*both), spearmanr(*both), float(100 * np.mean(~known))
@@ -131,13 +154,19 @@ class KeyedVectors(Vectors):
         test = read_judgements(Path(analogies))
         if test.kind != "analogy":
             raise RobustgramError(f"{analogies} has pairs, not analogies. Use evaluate_word_pairs.")
-        spell, rows = self._among(restrict_vocab, case_insensitive)
-        questions = [tuple(map(spell, question)) for question in test.rows]
-        places = np.array([[rows.get(word, -1) for word in question] for question in questions])
-        known, right = (places >= 0).all(axis=1), np.zeros(len(places), bool)
-        firsts = np.array([rows[spell(str(key))] for key in self.index_to_key[:restrict_vocab]])
-        right[known] = answers(self.vectors[:restrict_vocab], places[known], firsts)
+        searched = first_rows(restrict_vocab)
+        find = _finder(keys := self.index_to_key[searched], case_insensitive)
+        places = _places((question[:3] for question in test.rows), find)
+        wanted = [accepted(question[3], find) for question in test.rows]
+        known = (places >= 0).all(axis=1) & np.array([bool(rows) for rows in wanted])
+        test.warn_if_thin((known | dummy4unknown).sum())
+        fold, shown = (str.lower, str.upper) if case_insensitive else (str, str)
+        firsts: dict[str, int] = {}
+        same = np.array([firsts.setdefault(fold(str(key)), row) for row, key in enumerate(keys)])
+        right, vectors = np.zeros(len(places), bool), self.vectors[searched]
+        right[known] = answered(vectors, places[known], [*compress(wanted, known)], same)
 
+        questions = [tuple(map(shown, question)) for question in test.rows]
         names = *test.sections, "Total accuracy"
         sections: dict[str, Any] = {
             n: {"section": n, "correct": [], "incorrect": []} for n in names

@@ -23,6 +23,18 @@ def listed(terms: Any) -> list[Any]:
     return [terms] if is_vector or isinstance(terms, _KEY) else list(terms)
 
 
+def first_rows(restrict_vocab: Any) -> slice:
+    """The rows of so many of the most frequent words. None and 0 stand for all."""
+    if restrict_vocab is None or (
+        isinstance(restrict_vocab, int | np.integer) and restrict_vocab >= 0
+    ):
+        return slice(restrict_vocab or None)
+    raise UsageError(
+        f"restrict_vocab is a number of the most frequent words, not {repr(restrict_vocab)[:60]}. "
+        "To search among given words, use distances(word, words) or most_similar_to_given."
+    )
+
+
 class Vectors:
     """A vector for each word of a vocabulary."""
 
@@ -110,7 +122,7 @@ class Vectors:
         `topn=None` gives the cosine of every word, as an array.
         """
         query, asked = self._query(positive, negative)
-        rows = slice(restrict_vocab or None)
+        rows = first_rows(restrict_vocab)
         if self._scales is None:
             self._scales = inverse_lengths(self._vectors)
         cosines: Floats = self._vectors[rows] @ query * self._scales[rows]
@@ -149,6 +161,8 @@ def best_words(
     keys: list[Key], scores: Floats, topn: int, left_out: Collection[int] = ()
 ) -> list[tuple[Key, float]]:
     """The `topn` keys with the highest scores, apart from the rows that are left out."""
+    if not isinstance(topn, int | np.integer):
+        raise UsageError(f"topn must be a whole number, not {repr(topn)[:60]}.")
     wanted = min(topn + len(left_out), len(scores))
     if topn < 1 or not wanted:
         return []

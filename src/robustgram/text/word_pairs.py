@@ -11,11 +11,11 @@ from typing import Self
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from . import word_lists
 from .tables import plain
-from .word_lists import DELIMITERS, numbered_lines
+from .word_lists import DELIMITERS, MISSING, is_number, numbered_lines, without_row_numbers
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_HEADER = re.compile(r"word.?1|w1|score|similarity|rating", re.IGNORECASE)
-_NO_SCORE = "", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a"
+# Headers. A score's name may be a word of a pair too, so it counts only in the last column.
+_FIRST_NAME = re.compile(r"(word|w|term|item|token|v|x)[ _.-]?1|(word|term|item)[ _.-]?a", re.I)
+_SCORE_NAME = re.compile(r"(\w+[ _])?(scores?|sim|similarity|relatedness|ratings?|mean)", re.I)
 _LAYOUT = (
     "Each line needs two words and perhaps a score, or the four words of an analogy. "
     "Pick them from a wider file with --columns."
@@ -33,28 +33,38 @@ class Judgements:
     def kind(self) -> str:
         return "similarity" if self.scores else "analogy" if len(self.rows[0]) == 4 else "pairs"
 
+    def warn_if_thin(self, covered: int) -> None:
+        """Warn if a score rests on under half of the lines."""
+        if 0 < 2 * covered < len(self.rows):
+            lines = "question" if self.kind == "analogy" else "pair"
+            warn(
+                f"{self.path}: the vocabulary covers only {covered:,} of "
+                f"{counted(len(self.rows), lines)}. The score rests on the easy {lines}s, of "
+                "frequent words, so do not compare it with published scores."
+            )
+
     def lowered(self) -> Self:
         return replace(self, rows=[[word.lower() for word in row] for row in self.rows])
 
 
 def _score(cell: str) -> float | None:
-    value = float(cell.replace(",", ".").replace("−", "-")) if _is_number(cell) else math.inf
+    value = float(cell.replace(",", ".").replace("−", "-")) if is_number(cell) else math.inf
     return value if math.isfinite(value) else None
-
-
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.replace("−", "-")))
 
 
 def _is_pair(cells: list[str]) -> bool:
     return len(cells) == 3 and _score(cells[2]) is not None
 
 
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and bool(_FIRST_NAME.fullmatch(cells[0]))
+
+
 def _lacks_score(line: str, cells: list[str], delimiter: str) -> bool:
     """Whether the score's cell is there, but empty or marked as missing."""
     if len(cells) == 2:
         return len(word_lists.cells(line, delimiter, keep_empty=True)) > 2
-    return len(cells) == 3 and cells[2].lower() in _NO_SCORE
+    return len(cells) == 3 and cells[2].lower() in MISSING
 
 
 def _refuse(path: Path, number: int, line: str, problem: str) -> RobustgramError:
@@ -75,9 +85,9 @@ def _pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgements:
             continue
         elif _lacks_score(line, cells, delimiter):
             unscored.append(number)
-        elif not rows and headers < 5 and (len(cells) == 1 or not _is_number(cells[-1])):
+        elif not rows and headers < 5 and (len(cells) == 1 or not is_number(cells[-1])):
             headers += 1
-            if not _HEADER.search(line):
+            if not (_is_header(cells) or (len(cells) != 2 and _SCORE_NAME.fullmatch(cells[-1]))):
                 warn(f"{path}, line {number}: took {line[:80]!r} for a header, as it has no score.")
         elif len(cells) == 3:
             raise _refuse(path, number, line, f"the score {cells[2]!r} is not a number")
@@ -95,11 +105,16 @@ def _listed_pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgemen
     rows: list[list[str]] = []
     for number, line in lines.items():
         cells = word_lists.cells(line, delimiter)
-        if line.startswith("#") or (not rows and (_HEADER.search(line) or len(cells) == 1)):
+        if line.startswith("#"):
+            continue
+        if not rows and len(cells) == 1:
+            warn(f"{path}, line {number}: took {line[:80]!r} for a title, as it is no pair.")
+            continue
+        if not rows and _is_header(cells):
             continue
         if len(cells) != 2:
             raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
-        if _is_number(cells[1]) and not _is_number(cells[0]):
+        if is_number(cells[1]) and not is_number(cells[0]):
             raise _refuse(path, number, line, "found a score but only one word")
         rows.append(cells)
     if not rows:
@@ -146,7 +161,7 @@ def _picked(path: Path, lines: dict[int, str], columns: Sequence[int | str]) -> 
 
 
 def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: bool) -> Judgements:
-    rows, sections, section = [], [], ""
+    rows, sections, section = list[list[str]](), [], ""
     for number, line in lines.items():
         if line.startswith(":"):
             section = line.strip(":" + DELIMITERS)
@@ -154,12 +169,26 @@ def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: boo
             cells = word_lists.cells(line, delimiter)
             if len(cells) != 4:
                 raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
-            numbers = sum(map(_is_number, cells))
+            numbers = sum(map(is_number, cells))
             if numbers % 4 and not sectioned:
                 raise _refuse(path, number, line, "cannot tell which of 4 columns to use")
-            rows.append(cells)
-            sections.append(section)
+            if rows or sectioned or not _is_header(cells):
+                rows.append(cells)
+                sections.append(section)
+    if not rows:
+        raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
     return Judgements(path, rows, None, sections)
+
+
+def _bare(path: Path, lines: dict[int, str]) -> dict[int, str]:
+    """The lines without the row numbers, and the header, that pandas and R add."""
+    lines, header = without_row_numbers(lines)
+    first, second, *_ = *lines, 0, 0
+    if not header and second and re.fullmatch(r"0\W1(\W2(\W3)?)?", lines[first]):
+        header = 0 if lines[second][0].isdecimal() else first  # columns that have no names
+    if titles := [line for n, line in lines.items() if n < header and not line.startswith("#")]:
+        warn(f"{path}: took {some(titles)} for a title, as it is above the header.")
+    return {number: line for number, line in lines.items() if number > header}
 
 
 def read_judgements(
@@ -167,7 +196,7 @@ def read_judgements(
 ) -> Judgements:
     lines = numbered_lines(path, encoding)
     try:
-        return _judgements(path, _picked(path, lines, columns) if columns else lines)
+        return _judgements(path, _picked(path, lines, columns) if columns else _bare(path, lines))
     except csv.Error as error:
         raise RobustgramError(f"{path} is not a test file: {error}. {_LAYOUT}") from None
 

@@ -13,12 +13,12 @@ from typing import Any, Unpack
 import numpy as np
 
 from ..corpus.build import build_like
-from ..corpus.encoded import Corpus
+from ..corpus.encoded import Corpus, choose_words
 from ..corpus.folds import divisible, split
 from ..corpus.sources import Source
-from ..evaluation.evaluate import score
+from ..evaluation.evaluate import rows_of, score
 from ..evaluation.held_out import predictor
-from ..evaluation.next_item import measure
+from ..evaluation.next_item import mrr_of_all_steps, require_steps
 from ..methods import defaults
 from ..methods.fit import DivergenceError
 from ..methods.likelihood import likelihood
@@ -121,11 +121,8 @@ def _judge(
     if sequences is not None:  # they are read here, since workers may not have the file
         reading = replace(options, metadata="", where=())
         text = build_like(corpus.word_rules, sequences, reading, Progress())
-
-        def mrr(model: Model, held: Corpus) -> float:
-            return measure(model, text, 1, among=set(held.keys)).mrr
-
-        return "MRR of the next item", mrr
+        require_steps(corpus.vocabulary, text)
+        return "MRR of the next item", lambda model, _: mrr_of_all_steps(model, text)
     if not judgements:
         name = "held-out log-likelihood"
         return name, lambda model, held: likelihood(predictor(model), held, exact=False).sampled
@@ -186,6 +183,8 @@ def tune(
         raise UsageError(f"--budget must be a number of seconds above 0, not {budget!r}.")
     if test and next_item is not None:
         raise UsageError("Choose one of --test and --next-item.")
+    if "try" in options:
+        raise UsageError('In Python, the values to try go in grid, as in grid={"dim": [50, 100]}.')
     trainer = Trainer(options, Progress())
     axes = _axes(
         grid or {},
@@ -203,7 +202,11 @@ def tune(
 
     with announcing(display):
         least = replace(trainer.options, min_count=limits(min)["min_count"], drop_top=0)
-        whole = divisible(read(corpus, least, display, trainer.function))
+        whole = divisible(text := read(corpus, least, display, trainer.function))
+        if judgements:
+            shared = choose_words(text.counts, replace(least, **limits(max)), text.name)
+            covered = np.isin(rows_of(text.vocabulary, judgements), shared).all(axis=1)
+            judgements.warn_if_thin(covered.sum())
         judged_by, judge = _judge(judgements, next_item, whole, replace(least, **whole.read_with))
         start = defaults.choose(whole, trainer.options, display)
         axes = _penalty_axes(start, options) | axes
@@ -253,5 +256,5 @@ def tune(
         best, model = replace(start, **trials[0].options), None
         if refit:
             trainer.progress = display
-            model = trainer(whole.limited(best), Place(best.threads).options(best))
+            model = trainer(text.limited(best), Place(best.threads).options(best))
     return Tuning(judged_by, trials, best.used(), model)
