@@ -167,3 +167,21 @@ def test_the_demo_finds_sensible_neighbours(command, tmp_path):
     assert "railway" in rows["railroad"]
     assert "mexican" in rows["mexico"]
     assert "liberty" in robustgram.load(tmp_path / "m")
+
+
+def test_no_word_steers_the_terminal(command, tmp_path):
+    words = ["\x9b2J", "a\u202eb", "\u2066c", "می\u200cرود"]
+    robustgram.train([["a", *words]] * 9, sample=0).save(tmp_path / "m")
+    table, as_json = (command("similar", tmp_path / "m", "a", *f).stdout for f in ([], ["--json"]))
+    error = command("info", tmp_path / "\x1b[2J\u202e", status=1).stderr
+    assert not set("\x1b\x9b\u202e\u2066") & set(table + as_json + error)
+    assert all(shown in table for shown in ("a\\u202eb", words[3]))
+    assert {row["word"] for row in json.loads(as_json)} == set(words)
+
+
+def test_a_flag_given_twice_is_named(command, model_file):
+    flags = "--top", 5, "--top=1", "--minus", "cat", "--minus", "dog", "--json", "--json"
+    done = command("similar", model_file, "king", *flags)
+    assert len(json.loads(done.stdout)) == 1
+    assert done.stderr.count("Warning") == 1
+    assert "--top was given 2 times" in done.stderr

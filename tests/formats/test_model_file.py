@@ -1,6 +1,8 @@
+import gzip
 import json
 import os
 import random
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 import robustgram
 from robustgram import RobustgramError
 from robustgram.formats import model_file as files
+from robustgram.formats.checksum import checksum
 
 
 @pytest.mark.parametrize("mmap", [False, True])
@@ -90,3 +93,49 @@ def test_permissions_and_links_are_respected(model, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(RobustgramError, match="not an ordinary file"):
         model.save(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize("name", ["m.gz", "m.bz2", "m.XZ", "m.zip"])
+def test_a_name_that_says_compressed_loads_either_way(model, model_file, tmp_path, name):
+    model.save(tmp_path / name)
+    assert robustgram.load(tmp_path / name, mmap=True).info() == model.info()
+    if name == "m.gz":
+        assert gzip.decompress((tmp_path / name).read_bytes()) == model_file.read_bytes()
+        (tmp_path / name).write_bytes(gzip.compress(model_file.read_bytes()[:-9]))
+        with pytest.raises(RobustgramError, match="not a whole"):
+            robustgram.load(tmp_path / name)
+    (tmp_path / name).write_bytes(model_file.read_bytes())
+    assert (robustgram.load(tmp_path / name).vectors == model.vectors).all()
+
+
+def test_no_changed_byte_changes_the_model(model, model_file, tmp_path):
+    whole, refused = model_file.read_bytes(), 0
+    for at in range(0, len(whole), 41):
+        (tmp_path / "m").write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        try:
+            robustgram.load(tmp_path / "m").save(tmp_path / "again")
+        except RobustgramError:
+            refused += 1
+        else:
+            assert (tmp_path / "again").read_bytes() == whole
+    assert refused > 0.99 * len(whole) / 41
+
+
+@pytest.mark.parametrize("fault", ["zeros", "swapped rows"])
+def test_damage_in_the_middle_is_found(command, model, tmp_path, fault):
+    vectors = np.random.default_rng(0).normal(size=(len(model), 1024)).astype("f")
+    files.write(tmp_path / "m", replace(model._contents, vectors=vectors))
+    damage = bytes(8192) if fault == "zeros" else vectors[[6, 5]].tobytes()
+    (tmp_path / "m").write_bytes((tmp_path / "m").read_bytes().replace(vectors[5:7].data, damage))
+    with pytest.raises(RobustgramError, match="m is damaged: the checksum of its 'vectors'"):
+        robustgram.load(tmp_path / "m")
+    for line in ("info m", "export m -o v", "similar m cat") if fault == "zeros" else ():
+        assert "checksum" in command(*line.split(), status=1, cwd=tmp_path).stderr
+
+
+def test_the_checksum_is_the_documented_one():
+    array = np.random.default_rng(0).integers(2**31, size=(3, 2000), dtype=np.int32)
+    words = array.ravel().tolist()
+    sums = [(words[lane] + words[lane + 2039]) % 2**32 for lane in range(2039)]
+    expected = b"<i4 3 2000" + np.array(sums + words[2 * 2039 :], "<u4").tobytes()
+    assert checksum(array) == zlib.crc32(expected)

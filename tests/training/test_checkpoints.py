@@ -137,3 +137,43 @@ def test_a_draft_that_a_killed_process_left_is_removed(tmp_path):
     with destination.writing(tmp_path / "m") as first, destination.writing(tmp_path / "m"):
         first.write(b"one that is being written stays")
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
+
+
+@pytest.mark.parametrize("option", ["synonyms", "init"])
+def test_a_changed_file_is_not_resumed(stopped, corpus_file, tmp_path, option):
+    texts = {"synonyms": "cat dog\nking {}\n", "init": "cat 1 2 3 4 5 6\n{} 6 5 4 3 2 1\n"}
+    (tmp_path / "f").write_text(texts[option].format("duke"))
+    go_on = {"checkpoint": stopped(2, **{option: tmp_path / "f"}), "resume": True, **RUN}
+    (tmp_path / "f").write_text(texts[option].format("earl"))
+    with pytest.raises(RobustgramError, match=f"--{option} gives has changed"):
+        robustgram.train(corpus_file, **go_on, **{option: tmp_path / "f"})
+
+
+def test_stopped_runs_with_one_name_each_keep_their_own(stopped, corpus_file, tmp_path):
+    state = stopped(4, seed=1)
+    with pytest.warns(RobustgramWarning, match="holds another run, and stays"):
+        stopped(4, seed=2)
+        robustgram.train(corpus_file, checkpoint=state, seed=3, **RUN)
+    for seed in (1, 2):
+        whole = robustgram.train(corpus_file, seed=seed, **RUN)
+        assert len(list(tmp_path.iterdir())) == 3 - seed
+        resumed = robustgram.train(corpus_file, checkpoint=state, resume=True, seed=seed, **RUN)
+        assert np.array_equal(resumed.vectors, whole.vectors)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_run_that_is_going_on_keeps_its_checkpoint(stopped, corpus_file, tmp_path):
+    def meanwhile(epoch):
+        kept = (tmp_path / "state").read_bytes()
+        with pytest.warns(RobustgramWarning, match="holds another run"):
+            robustgram.train(corpus_file, checkpoint=tmp_path / "state", **RUN)
+        with pytest.raises(RobustgramError, match="still going on"):
+            robustgram.train(corpus_file, checkpoint=tmp_path / "state", resume=True, **RUN)
+        assert [path.read_bytes() for path in tmp_path.iterdir()] == [kept]
+        return True
+
+    robustgram.train(corpus_file, checkpoint=tmp_path / "state", on_epoch=meanwhile, **RUN)
+    stopped(1)
+    with pytest.warns(RobustgramWarning, match="will be replaced"):
+        robustgram.train(corpus_file, checkpoint=tmp_path / "state", **RUN)
+    assert not list(tmp_path.iterdir())

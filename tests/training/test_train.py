@@ -117,3 +117,26 @@ def test_on_epoch_watches_and_stops(corpus_file, method):
     assert [entry[:3] for entry in seen] == [(n + 1, 9, model.history[n]) for n in range(3)]
     assert (seen[-1][3].vectors == model.vectors).all()
     assert (seen[0][3].vectors != model.vectors).any()
+
+
+def test_an_epochs_model_is_its_own_or_an_error(corpus_file):
+    epochs, kept = [], []
+
+    def watch(epoch):
+        epochs.append(epoch)
+        kept.extend([epoch.model.vectors.copy()] if epoch.number == 1 else [])
+
+    robustgram.train(corpus_file, dim=4, epochs=3, on_epoch=watch)
+    assert (epochs[0].model.vectors == kept[0]).all()
+    with pytest.raises(robustgram.RobustgramError, match=r"past epoch 2.*inside on_epoch"):
+        _ = epochs[1].model
+
+
+@pytest.mark.parametrize("name", ["tokenizer", "init"])
+def test_options_ask_again_for_what_is_not_stored(corpus_file, model, name):
+    given = {name: {"tokenizer": lambda line: line.upper().split(), "init": model}[name]}
+    first = robustgram.train(corpus_file, epochs=1, **given)
+    with pytest.raises(robustgram.RobustgramError, match=f'not stored.*"{name}"'):
+        robustgram.train(corpus_file, **first.options)
+    assert (robustgram.train(corpus_file, **first.options | given).vectors == first.vectors).all()
+    assert robustgram.held_out(first, corpus_file).covered

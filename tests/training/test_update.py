@@ -64,3 +64,24 @@ def test_words_from_add_vectors_stay(model_file):
     new = robustgram.update(old, MORE)
     assert (new["elf"] == 1).all()
     assert (new["zebra"] != 1).all()
+
+
+@pytest.mark.filterwarnings("ignore:The models share only")
+def test_an_aligned_model_goes_on_from_where_it_was_turned_to(corpus_file, model, topics):
+    other = robustgram.train(corpus_file, dim=13, sample=0, center=False, seed=7)
+    turned = robustgram.align(model, other)
+    new = robustgram.update(turned, MORE)
+    np.testing.assert_allclose(new[topics[2]], turned[topics[2]], atol=1e-5)
+    rotation = np.linalg.lstsq(other.vectors, turned.vectors, rcond=None)[0]
+    np.testing.assert_allclose(
+        turned.get_vector("house"), other.get_vector("house") @ rotation, atol=1e-3
+    )
+
+
+def test_replaced_vectors_are_never_passed_over(corpus_file, model_file):
+    old = robustgram.load(model_file)
+    old.add_vectors(["lake"], old["king"], replace=True)
+    with pytest.raises(RobustgramError, match=r"cannot keep the vectors of 1 word.*'lake'"):
+        robustgram.update(old, MORE)
+    started = robustgram.train(corpus_file, init=old, lr=1e-9, epochs=1, method="sg")
+    assert started.similarity("lake", "king") > 0.999

@@ -1,10 +1,25 @@
 """Turn one model's space to lie on another's (orthogonal Procrustes)."""
 
+from typing import Any
+
 import numpy as np
 
 from ..model.model import Model, changed, contents_of
-from ..runtime.arrays import unit
+from ..options import WINDOW_METHODS
+from ..runtime.arrays import Floats, unit
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+
+
+def _turned(model: Model, rotation: Floats) -> dict[str, Any]:
+    """The model's tensors, turned so that unseen words and `update` follow the vectors."""
+    tensors, options = dict(contents_of(model).tensors), model.options
+    # Both matrices turn alike, so no prediction changes. Joined end to end, they cannot.
+    whole = options.get("method") in WINDOW_METHODS and options["vectors"] != "concat"
+    names = {"ngram_map", "fasttext_buckets", *("inputs", "outputs", "ngram_vectors") * whole}
+    tensors |= {name: tensors[name] @ rotation for name in names & tensors.keys()}
+    if whole and "ngram_map" in tensors:  # its input has turned too
+        tensors["ngram_map"][:-1] = rotation.T @ tensors["ngram_map"][:-1]
+    return tensors
 
 
 def align(a: Model, b: Model) -> Model:
@@ -37,7 +52,5 @@ def align(a: Model, b: Model) -> Model:
             "so a rotation can make them look more alike than they are."
         )
     left, _, right = np.linalg.svd(unit(b[shared]).T.astype(np.float64) @ unit(a[shared]))
-    rotation, tensors = (left @ right).astype(np.float32), dict(contents_of(b).tensors)
-    if "ngram_map" in tensors:  # so that unseen words turn too
-        tensors["ngram_map"] = tensors["ngram_map"] @ rotation
-    return changed(b, vectors=b.vectors @ rotation, tensors=tensors)
+    rotation = (left @ right).astype(np.float32)
+    return changed(b, vectors=b.vectors @ rotation, tensors=_turned(b, rotation))

@@ -2,17 +2,19 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
 import warnings
 from typing import NoReturn
 
 from ..runtime.errors import RobustgramError, RobustgramWarning, UsageError
+from ..runtime.terminal import harmless
+from . import streams
 
 
 def _fail(message: object, status: int = 1) -> NoReturn:
-    print(f"Error: {message}", file=sys.stderr)
+    sys.stdout.flush()
+    print(f"Error: {harmless(str(message))}", file=sys.stderr)
     sys.exit(status)
 
 
@@ -26,9 +28,9 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects that stay, which need no searching
     atexit.register(gc.freeze)  # nor do they at the end
     sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    results = streams.guard("stdout", "utf-8")
+    streams.guard("stderr")
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"
     warnings.simplefilter("always", RobustgramWarning)
     try:
         from .app import app
@@ -43,4 +45,7 @@ def main() -> None:
     except SystemExit as leaving:
         if leaving.code == 130:  # Typer's answer to Ctrl-C
             _interrupted()
+        sys.stdout.flush()
+        if results.lost:
+            _fail(f"Cannot print the results: {results.lost}. Send them to another place.")
         raise

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import COUNT_OPTIONS
+from ..options import COUNT_OPTIONS, named_files
 from ..runtime.errors import RobustgramError, UsageError
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
@@ -32,7 +32,7 @@ def count(
     if output:
         if output.suffix != ".npz" or as_json or as_csv:
             raise UsageError("-o writes an .npz file. Use --csv or --json without it, for a table.")
-        destination.check(output, corpus)
+        destination.check(output, [*corpus, *named_files(options)])
 
     from ..runtime.progress import Progress
     from ..training.count import count
@@ -40,7 +40,7 @@ def count(
     matrix, words = count(corpus, by=by, progress=not quiet, **options)
     rows, columns = matrix.shape
     if output:
-        counts_file.write(output, matrix, words)
+        destination.save_somewhere(output, lambda path: counts_file.write(path, matrix, words))
         Progress(not quiet).say(f"Saved {output}: {rows:,} by {columns:,}.")
         return
     if rows * columns > _MOST_CELLS or (columns > _MOST_SHOWN and not (as_json or as_csv)):

@@ -37,7 +37,7 @@ def demo(
     rows = [(w, ", ".join(str(key) for key, _ in model.most_similar(w, topn=6))) for w in _WORDS]
     print_table([("word", "nearest neighbours"), *rows])
     if output:
-        model.save(output)
+        destination.save_somewhere(output, model.save)
         print(f"\nTry: robustgram similar {output} liberty")
     else:
         print("\nTo keep this model and query it: robustgram demo -o sotu.model")

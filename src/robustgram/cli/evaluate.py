@@ -94,7 +94,7 @@ def evaluate(
     The score is Spearman's rho for similarity, and the share of right answers for analogies.
     """
     from ..evaluation.evaluate import evaluate
-    from ..model.model import load
+    from ..model.model import load_mapped
 
     if not (test_files or held_out or next_item):
         raise UsageError("Name a test file, or give --held-out CORPUS or --next-item FILE.")
@@ -102,8 +102,11 @@ def evaluate(
         raise UsageError("--columns, --against and --list-missing go with a test file. Name one.")
     if any(options[name] for name in TABLE_OPTIONS) and not next_item:
         raise UsageError("--column, --group-by and --order-by go with --next-item.")
-    output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
-    picked, other = columns.split(",") if columns else None, load(against) if against else None
+    output, vectors = Output(as_json, as_csv, raw), load_mapped(model, whole=bool(held_out))
+    picked, other = (
+        columns.split(",") if columns else None,
+        load_mapped(against) if against else None,
+    )
     found = [evaluate(vectors, p, columns=picked, against=other) for p in test_files or []]
     results = [asdict(result) for result in found]
     results += _likelihood(vectors, held_out, options["encoding"]) if held_out else []

@@ -22,9 +22,9 @@ def export(
 ) -> None:
     """Write the vectors in a format that other tools read."""
     from ..formats import destination
-    from ..model.model import load
+    from ..model.model import load_mapped
 
     folder = format == "model2vec"
     if not folder or output.is_dir():
         destination.check(output / "model.safetensors" if folder else output, [model])
-    load(model, mmap=True).export(output, format, raw=raw)
+    load_mapped(model, whole=True).export(output, format, raw=raw)

@@ -5,9 +5,9 @@ from .parameters import Json, ModelFile
 
 def info(model: ModelFile, as_json: Json = False) -> None:
     """Show a model's size, its corpus and the options that made it."""
-    from ..model.model import load
+    from ..model.model import load_mapped
 
-    facts = load(model, mmap=True).info()
+    facts = load_mapped(model, whole=True).info()
     if as_json:
         print_json(facts)
         return

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from rich.cells import cell_len
 
 from ..formats.spreadsheet import as_text
 from ..runtime.errors import UsageError
+from ..runtime.terminal import STEERING, harmless
 
 
 def _printable(value: Any, digits: int) -> str:
@@ -19,15 +21,25 @@ def _printable(value: Any, digits: int) -> str:
         return f"{value:.{digits}f}"
     if value is None:
         return "-"
-    return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c < "\xa0" else c for c in str(value))
+    return harmless(str(value))
 
 
 def _joined(value: Any) -> Any:
     return "; ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
+def _finite(value: Any) -> Any:
+    """The value with None for each NaN and infinity, which JSON does not have."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    text = json.dumps(_finite(value), ensure_ascii=False, indent=2)
+    print(STEERING.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text))
 
 
 def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
@@ -64,6 +76,8 @@ class Output:
         elif self.as_csv:
             flat = ([_joined(v) for v in row] for row in [columns, *rows])
             lines = ([v if self.raw else as_text(v) for v in row] for row in flat)
+            if sys.stdout.isatty():  # a file or a program gets the words as they are
+                lines = ([harmless(v) if isinstance(v, str) else v for v in row] for row in lines)
             csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
         else:
             print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -11,6 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from ..options import OPTIONS, flag
 from ..options.reference import describe
+from ..runtime.errors import warn
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -54,6 +56,11 @@ def _plainly(parameters: list[Any]) -> list[Any]:
     return parameters
 
 
+def _is_plain_switch(parameter: Any) -> bool:
+    """Whether a flag takes no value and has no opposite, so that repeating it loses nothing."""
+    return bool(parameter.is_flag and not parameter.secondary_opts)
+
+
 class Group(TyperGroup):
     """The command itself, whose help shows no Python types either."""
 
@@ -62,7 +69,7 @@ class Group(TyperGroup):
 
 
 class ListingCommand(TyperCommand):
-    """Lets flags such as --words take all the words that follow, and shows no Python types."""
+    """Lets flags such as --words take all the words that follow, and warns of a repeated flag."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _plainly(super().get_params(ctx))
@@ -75,6 +82,10 @@ class ListingCommand(TyperCommand):
                 is_file = os.path.isfile(spelt_out[-1])  # noqa: PTH113 (it never raises)
                 spelt_out += [] if is_file else spelt_out[-2:-1]
             spelt_out.append(argument)
+        for parameter, times in Counter(self.make_parser(ctx).parse_args([*spelt_out])[2]).items():
+            if times > 1 and not parameter.multiple and not _is_plain_switch(parameter):
+                name = "/".join([max(parameter.opts, key=len), *parameter.secondary_opts])
+                warn(f"{name} was given {times} times, and only the last counts. Give it once.")
         return super().parse_args(ctx, spelt_out)
 
 

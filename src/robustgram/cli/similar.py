@@ -24,14 +24,16 @@ def similar(
     raw: Raw = False,
 ) -> None:
     """List a word's nearest neighbours. One that was never seen is placed by its spelling."""
-    from ..model.model import load
+    from ..model.model import load_mapped
     from ..model.vectors import vocabulary_of
 
-    output, vectors = Output(as_json, as_csv, raw), load(model, mmap=True)
+    output, vectors = Output(as_json, as_csv, raw), load_mapped(model)
 
     def term(word: str) -> "Term":
         if (key := vocabulary_of(vectors).key_for(word)) in vectors:
             return key
+        if vectors.options:  # it is one of ours, whose n-grams have not been checked yet
+            load_mapped(model, whole=True)
         vector = vectors.get_vector(key, norm=True)
         warn(
             f"{word!r} is not in the vocabulary, so its vector is made from its spelling. "

@@ -36,7 +36,8 @@ def train(
     progress, keeper = Progress(not quiet), None
     if checkpoint_every or resume:
         keeper = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
-    Trainer(options, progress).on_text(corpus, None, keeper).save(output)
+    model = Trainer(options, progress).on_text(corpus, None, keeper)
+    destination.save_somewhere(output, model.save)
     if keeper:  # only now, since saving may fail
         keeper.remove()
     progress.say(f"Saved {output}.")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from ..options import OPTIONS, flag, resolve
-from ..runtime.errors import UsageError
+from ..runtime.errors import RobustgramError, UsageError
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
@@ -76,13 +76,21 @@ def tune(
 
     plan: dict[str, Any] = {"test": test, "folds": folds, "budget": budget, "refit": bool(output)}
     result = tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
-    if output and result.model is not None:
-        result.model.save(output)
-    if plot:
-        result.plot(plot)
     best = result.trials[0].options
     rows = [[*t.options.values(), t.score, t.gain, t.error, t.folds] for t in result.trials]
+    failures = []  # none may cost more than its own file
+    for target, save in (
+        (output, result.model.save if result.model else None),
+        (plot, result.plot),
+    ):
+        try:
+            if target and save:
+                destination.save_somewhere(target, save)
+        except RobustgramError as error:
+            failures.append(error.args[0])
     shown.show([*best, "score", "gain", "error", "folds"], rows, digits=4, exact=len(best))
+    if failures:
+        raise RobustgramError(" ".join(failures))
     flags = " ".join(f"{flag(name)} {value}" for name, value in best.items())
     saved = f" Saved {output}." if output else ""
     Progress(not quiet).say(f"Best {result.measure}: {flags}{saved and '.'}{saved}")

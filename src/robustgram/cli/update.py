@@ -25,5 +25,5 @@ def update(
 
     from ..training.update import update
 
-    update(model, corpus, progress=not quiet, **options).save(output)
+    destination.save_somewhere(output, update(model, corpus, progress=not quiet, **options).save)
     Progress(not quiet).say(f"Saved {output}.")

@@ -2,7 +2,7 @@
 
 from ..corpus.sources import Source
 from ..methods.likelihood import Likelihood, Predictor, likelihood
-from ..model.model import Model, as_trained, contents_of, reading_options
+from ..model.model import Model, as_trained, contents_of, reading_options, stored_options
 from ..model.new_text import known_tokens
 from ..model.vectors import vocabulary_of
 from ..options import METHODS, WINDOW_METHODS, resolve
@@ -10,7 +10,9 @@ from ..runtime.errors import UsageError
 
 
 def predictor(model: Model) -> Predictor:
-    return Predictor(resolve(model.options), contents_of(model).tensors, contents_of(model).counts)
+    return Predictor(
+        resolve(stored_options(model)), contents_of(model).tensors, contents_of(model).counts
+    )
 
 
 def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int = 1) -> Likelihood:

@@ -1,10 +1,12 @@
 """Write a file so that it appears whole or not at all."""
 
+import errno
 import os
+import secrets
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
@@ -37,7 +39,8 @@ def check(path: Path, sources: Sequence[Path] = ()) -> None:
                 raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another.")
             if not os.access(path, os.W_OK):
                 raise unwritable(path, "it is read-only")
-        tempfile.TemporaryFile(dir=folder).close()
+        with _drafts(folder / path.name) as drafts:
+            (drafts / path.name).touch()  # the drive may refuse the name itself
     except OSError as error:
         raise unwritable(path, error.strerror) from None
 
@@ -52,6 +55,30 @@ def _remove_drafts(target: Path) -> None:
         owner = folder.name.split("-")[2]
         if owner.isdecimal() and not psutil.pid_exists(int(owner)):
             shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _drafts(target: Path) -> Iterator[Path]:
+    """A new folder beside the target, which is removed afterwards.
+
+    On Windows, `tempfile` would try for hours where it may not write, and files moved out of its
+    folders would stay private.
+    """
+    folder = target.with_name(f"{_drafts_mark(target)}{os.getpid()}-{secrets.token_hex(4)}")
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _sync(draft: Path) -> None:
+    with draft.open("r+b") as file:
+        try:
+            os.fsync(file.fileno())
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):  # some drives cannot
+                raise
 
 
 def remove(path: Path) -> None:
@@ -70,16 +97,12 @@ def replacing(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     try:
         _remove_drafts(target)
-        prefix = f"{_drafts_mark(target)}{os.getpid()}-"
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
-            (draft := Path(folder, "draft")).touch()
-            if target.exists():
+        with _drafts(target) as folder:
+            (draft := folder / path.name).touch()  # gzip stores this name
+            with suppress(OSError):  # there may be no earlier file, or no modes on this drive
                 shutil.copymode(target, draft)
-            mode = draft.stat().st_mode  # a writer may replace the draft with a private file
             yield draft
-            draft.chmod(mode)
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
+            _sync(draft)
             draft.replace(target)
     except OSError as error:
         raise unwritable(path, error.strerror) from None
@@ -90,14 +113,20 @@ def inner_suffix(path: Path) -> str:
 
 
 @contextmanager
+def packing(draft: Path) -> Iterator[IO[bytes]]:
+    """Open a draft to write in, through the compressor that its name asks for, if any."""
+    pack = COMPRESSORS.get(draft.suffix.lower())
+    with draft.open("wb") as file, pack(file, "wb") if pack else nullcontext(file) as packed:
+        yield packed
+
+
+@contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """Like `replacing`, but open, and compressed if the name asks for it."""
     if path.suffix.lower() == ".zip":
         raise UsageError(f"{path} would not be compressed. End its name in .gz, .bz2 or .xz.")
-    with replacing(path) as draft, draft.open("wb") as file:
-        pack = COMPRESSORS.get(path.suffix.lower())
-        with pack(file, "wb") if pack else nullcontext(file) as packed:
-            yield packed
+    with replacing(path) as draft, packing(draft) as file:
+        yield file
 
 
 def make_folder(folder: Path) -> None:
@@ -105,3 +134,41 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise unwritable(folder, error.strerror) from None
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write these files in a folder. None takes its place until all are whole."""
+    target = Path(os.path.realpath(folder))
+    make_folder(target.parent)
+    try:
+        if there := target.exists():
+            for name in files:
+                check(folder / name)
+        beside = target / min(files) if there else target  # the folder may be a drive of its own
+        _remove_drafts(beside)
+        with _drafts(beside) as drafts:
+            for name, content in files.items():
+                (drafts / name).write_bytes(content)
+                _sync(drafts / name)
+            if there:
+                for name in files:
+                    (drafts / name).replace(target / name)
+            else:
+                drafts.rename(target)
+    except OSError as error:
+        raise unwritable(folder, error.strerror) from None
+
+
+def save_somewhere(path: Path, save: Callable[[Path], object]) -> None:
+    """Save finished work. If that fails, save it elsewhere, and raise an error that says where."""
+    try:
+        save(path)
+    except RobustgramError as error:
+        name = f"rescued-{secrets.token_hex(3)}-{path.name[-60:]}"
+        for folder in (Path.cwd, Path.home, tempfile.gettempdir):
+            try:
+                save(spare := Path(folder(), name))
+            except (RobustgramError, OSError, RuntimeError):  # the last is for no known home
+                continue
+            raise RobustgramError(f"{error.args[0]} The work is saved instead in {spare}") from None
+        raise

@@ -88,8 +88,11 @@ def write(
         write_lines(path, _csv(keys, vectors, raw))
     elif format == "projector":
         labels = fitted(path, keys, _LABEL_BREAKS)
-        destination.check(labels_path(path))
-        write_lines(path, (row + b"\n" for row in _numbers(vectors, b"\t")))
-        write_lines(labels_path(path), (f"{label}\n".encode() for label in labels))
+        destination.check(path)
+        # Old labels beside new numbers would be read as right, so both are written first.
+        with destination.writing(labels_path(path)) as file:
+            file.writelines(f"{label}\n".encode() for label in labels)
+            file.flush()
+            write_lines(path, (row + b"\n" for row in _numbers(vectors, b"\t")))
     else:
         write_lines(path, _word2vec(fitted(path, keys), vectors, format))

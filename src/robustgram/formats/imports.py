@@ -2,7 +2,10 @@
 
 import codecs
 import re
-from pathlib import Path
+from collections.abc import Collection
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import numpy as np
@@ -10,7 +13,7 @@ import numpy as np
 from .._version import __version__
 from ..runtime.arrays import Key
 from ..runtime.errors import RobustgramError, counted, some, warn
-from ..text.entries import Entry
+from ..text.entries import Entry, Finder
 from ..text.files import BLOCK, Decoding
 from . import model_file, vector_text
 from .model_file import Contents
@@ -18,11 +21,12 @@ from .vector_text import WordRows
 
 MOST_WORDS, MOST_DIMENSIONS, LONGEST_WORD = 100_000_000, 100_000, 10_000
 _HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(?:\r\n|\r|\n|$)", re.ASCII)
+_NOTES = re.compile(r"readme|licen[cs]e|copying|meta\.json", re.IGNORECASE)
 _FOREIGN = {
     b"\x80": "a Python pickle, such as gensim's own file, which could run code. In gensim, write "
     "it out with save_word2vec_format",
     b"\xba\x16\x4f\x2f": "fastText's own model. Give the .vec file that fastText writes beside it",
-    b"PK\x03\x04": "a zip archive. Unpack it, and name the file of vectors",
+    b"PK\x03\x04": "a zip archive. End its name in .zip, or unpack it",
 }
 
 
@@ -126,14 +130,35 @@ def _rows(path: Path, entry: Entry, head: bytes) -> WordRows:
     return rows
 
 
-def read(path: Path, *, mmap: bool) -> Contents:
-    """A model of ours, or another tool's vectors."""
-    entry = Entry.of(path)
+def _head(entry: Entry) -> bytes:
     with entry.open() as file:
-        head = file.read(1 << 16)
-    if head[4:9] == b"\0\0\0\0{" and not entry.packed:
-        return model_file.read(path, mmap=mmap)
-    words, vectors, format = _rows(path, entry, head)
+        return file.read(1 << 16)
+
+
+def _member(path: Path, stack: ExitStack) -> Entry:
+    """The file itself, or the one file of vectors in a zip archive."""
+    found = Finder(stack).entries(path) if path.suffix.lower() == ".zip" else [Entry.of(path)]
+    found = [entry for entry in found if not (entry.found and _NOTES.match(entry.place.name))]
+    if len(found) != 1:
+        names = some([str(entry.place) for entry in found]) or "no file of vectors"
+        raise RobustgramError(f"{path} holds {names}. Unpack it, and name the one to read.")
+    return found[0]
+
+
+def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
+    """A model of ours, or another tool's vectors. `checked` is as for `model_file.read`."""
+    # The name is set aside, since the first release saved my.model.gz unpacked.
+    if model_file.starts_one(_head(replace(Entry.of(path), place=PurePosixPath()))):
+        return model_file.read(path, mmap=mmap, checked=checked)
+    with ExitStack() as stack:
+        head = _head(entry := _member(path, stack))
+        if model_file.starts_one(head):
+            return model_file.read_packed(path, entry)
+        return _imported(path, _rows(path, entry, head))
+
+
+def _imported(path: Path, rows: WordRows) -> Contents:
+    words, vectors, format = rows
     places: dict[Key, int] = {}
     repeats = [
         w for at, w in enumerate(_mended(str(path), words)) if places.setdefault(w, at) != at

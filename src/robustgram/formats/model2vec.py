@@ -73,9 +73,4 @@ def write(folder: Path, keys: list[Key], vectors: Floats, word_rules: WordRules)
     }
     files = {name: json.dumps(document).encode() for name, document in documents.items()}
     files["model.safetensors"] = save({"embeddings": rows})
-    destination.make_folder(folder)
-    for name in files:
-        destination.check(folder / name)
-    for name, content in files.items():
-        with destination.writing(folder / name) as file:
-            file.write(content)
+    destination.write_folder(folder, files)

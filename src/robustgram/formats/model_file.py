@@ -1,15 +1,17 @@
 """The model file: one safetensors file, whose layout docs/formats.md sets out."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..runtime.arrays import Floats, Key, Longs
 from ..runtime.errors import RobustgramError
-from ..text.entries import unreadable
-from . import tensor_file
+from ..text.entries import Entry, unreadable
+from . import destination, tensor_file
 
 FORMAT = 1
+WORDS = "key_bytes", "key_offsets", "integer_keys", "counts"  # the tensors of the vocabulary
 _KEY = "robustgram"
 _RECORD = {"version", "options", "tokenizer", "corpus", "losses"}
 
@@ -30,7 +32,13 @@ def write(path: Path, contents: Contents) -> None:
         "counts": contents.counts,
         "vectors": contents.vectors,
     }
-    tensor_file.write(path, _KEY, {"format": FORMAT, **contents.record}, tensors)
+    with destination.replacing(path) as draft, destination.packing(draft) as file:
+        tensor_file.write_to(file, _KEY, {"format": FORMAT, **contents.record}, tensors)
+
+
+def starts_one(head: bytes) -> bool:
+    """Whether these first bytes of a file are those of a model."""
+    return head[4:9] == b"\0\0\0\0{"
 
 
 def not_a_model(path: Path) -> RobustgramError:
@@ -40,9 +48,21 @@ def not_a_model(path: Path) -> RobustgramError:
     )
 
 
-def read(path: Path, *, mmap: bool) -> Contents:
+def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
+    """A model's contents. Every tensor's checksum is checked, unless `checked` names only some."""
+    return _contents(path, lambda: tensor_file.read(path, _KEY, FORMAT, mmap, checked))
+
+
+def read_packed(path: Path, entry: Entry) -> Contents:
+    with entry.open() as file:
+        return _contents(path, lambda: tensor_file.read_from(file, entry.name, _KEY, FORMAT))
+
+
+def _contents(
+    path: Path, read: Callable[[], tuple[dict[str, Any], tensor_file.Tensors]]
+) -> Contents:
     try:
-        record, tensors = tensor_file.read(path, _KEY, FORMAT, mmap)
+        record, tensors = read()
         keys = tensor_file.unpack_keys(tensors)
         counts, vectors = tensors.pop("counts"), tensors.pop("vectors")
         if not (vectors.ndim == 2 and 0 < len(keys) == len(counts) == len(vectors)):
@@ -51,6 +71,10 @@ def read(path: Path, *, mmap: bool) -> Contents:
             raise ValueError("the record is incomplete")
     except OSError as error:
         raise unreadable(path, error) from None
+    except tensor_file.ChecksumError as error:
+        raise RobustgramError(
+            f"{path} is damaged: the checksum of {error} is wrong. Copy or train it again."
+        ) from None
     except tensor_file.DAMAGE as error:
         raise not_a_model(path) from error
     return Contents(keys, counts, vectors, tensors, record)

@@ -1,23 +1,31 @@
 """Named arrays and one JSON record in a safetensors file. The record's key says what it is."""
 
 import json
-from collections.abc import Mapping
+import zlib
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
 
-from ..runtime.arrays import Key
+from ..runtime.arrays import Bytes, Key
 from ..runtime.errors import RobustgramError
 from ..runtime.spool import blocks
 from . import destination
+from .checksum import checksum
 
 Tensors = dict[str, NDArray[Any]]
-DAMAGE = SafetensorError, LookupError, TypeError, ValueError  # what reading a bad file raises
+DAMAGE = SafetensorError, AttributeError, LookupError, TypeError, ValueError  # of a bad file
 _TYPES = {"F32": "<f4", "F64": "<f8", "I32": "<i4", "I64": "<i8", "U8": "u1"}
+_SUMS = "checksums"  # beside the record and not in it, or an earlier release would pass them on
+_LONGEST = 10**8  # bytes in a header, by the format's rules
+
+
+class ChecksumError(ValueError):
+    """A part of a file, which the message names, is not as it was written."""
 
 
 def pack_keys(keys: list[Key]) -> Tensors:
@@ -37,49 +45,83 @@ def unpack_keys(tensors: Tensors) -> list[Key]:
     text, offsets = tensors.pop("key_bytes").tobytes(), tensors.pop("key_offsets")
     if offsets[0] != 0 or offsets[-1] != len(text) or (np.diff(offsets) < 0).any():
         raise ValueError("the words' offsets are out of order")
-    ends = offsets.tolist()
-    return [text[ends[at] : ends[at + 1]].decode() for at in range(len(ends) - 1)]
+    if b"\0" not in text:  # one decoding of all the words is several times as quick
+        parted = np.insert(np.frombuffer(text, np.uint8), offsets[1:], 0)
+        return list(parted.tobytes().decode().split("\0")[:-1])
+    return [text[start:end].decode() for start, end in pairwise(offsets.tolist())]
+
+
+def write_to(file: IO[bytes], key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
+    """Write in blocks, since the safetensors package would read a mapped array in whole."""
+    aligned = sorted(tensors.items(), key=lambda item: (-item[1].itemsize, item[0]))
+    arrays, told = (
+        {name: np.ascontiguousarray(array) for name, array in aligned},
+        json.dumps(record),
+    )
+    sums = {key: zlib.crc32(told.encode())} | {name: checksum(a) for name, a in arrays.items()}
+    header: dict[str, Any] = {"__metadata__": {key: told, _SUMS: json.dumps(sums)}}
+    names, size = {np.dtype(kind): name for name, kind in _TYPES.items()}, 0
+    for name, array in arrays.items():
+        place, size = [size, size + array.nbytes], size + array.nbytes
+        header[name] = {"dtype": names[array.dtype], "shape": array.shape, "data_offsets": place}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    file.write(len(text).to_bytes(8, "little") + text)
+    for array in arrays.values():
+        for block in blocks(array.reshape(-1)):
+            file.write(block.view(np.uint8).data)
 
 
 def write(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
-    # safetensors writes wrong numbers for a strided array, and several keys in a random order.
-    contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
-    with destination.replacing(path) as draft:
-        try:
-            save_file(contiguous, draft, {key: json.dumps(record)})
-        except SafetensorError as error:
-            raise destination.unwritable(path, error) from None
-
-
-def write_in_blocks(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
-    """Write flat arrays that may be larger than memory, which safetensors would read in whole."""
-    header: dict[str, Any] = {"__metadata__": {key: json.dumps(record)}}
-    names, size = {np.dtype(kind): name for name, kind in _TYPES.items()}, 0
-    aligned = sorted(tensors.items(), key=lambda item: -item[1].itemsize)
-    for name, array in aligned:
-        place, size = [size, size + array.nbytes], size + array.nbytes
-        header[name] = {"dtype": names[array.dtype], "shape": [len(array)], "data_offsets": place}
-    text = json.dumps(header, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 8)
     with destination.replacing(path) as draft, draft.open("wb") as file:
-        file.write(len(text).to_bytes(8, "little") + text)
-        file.writelines(block.data for _, array in aligned for block in blocks(array))
+        write_to(file, key, record, tensors)
 
 
-def read(path: Path, key: str, newest: int, mmap: bool) -> tuple[dict[str, Any], Tensors]:
-    """A file's record, less its format number, and its tensors. Formats past `newest` fail."""
-    with safe_open(path, "np") as checked:  # it cannot map a tensor for NumPy
-        record = json.loads(checked.metadata()[key])
+write_in_blocks = write
+
+
+def _parsed(
+    name: object, header: bytes, data: Bytes, key: str, newest: int, checked: Collection[str] | None
+) -> tuple[dict[str, Any], Tensors]:
+    entries = json.loads(header)
+    metadata = entries.pop("__metadata__")
+    record = json.loads(metadata[key])
     if record.pop("format") > newest:
-        raise RobustgramError(f"{path} was saved by a later release. Upgrade robustgram.")
-    with path.open("rb") as file:
-        length = int.from_bytes(file.read(8), "little")
-        header = json.loads(file.read(length))
-        data = np.memmap(file, mode="r", offset=8 + length) if mmap else np.fromfile(file, np.uint8)
-    del header["__metadata__"]
-    return record, {
-        name: np.asarray(data[slice(*entry["data_offsets"])])
+        raise RobustgramError(f"{name} was saved by a later release. Upgrade robustgram.")
+    tensors = {
+        tensor: np.asarray(data[slice(*entry["data_offsets"])])
         .view(_TYPES[entry["dtype"]])
         .reshape(entry["shape"])
-        for name, entry in header.items()
+        for tensor, entry in entries.items()
     }
+    if _SUMS in metadata:  # the first release wrote none
+        sums = json.loads(metadata[_SUMS])
+        if sums.pop(key) != zlib.crc32(metadata[key].encode()) or sums.keys() != tensors.keys():
+            raise ChecksumError("its record")
+        for tensor, array in tensors.items():
+            if (checked is None or tensor in checked) and checksum(array) != sums[tensor]:
+                raise ChecksumError(f"its {tensor!r}")
+    return record, tensors
+
+
+def read(
+    path: Path, key: str, newest: int, mmap: bool, checked: Collection[str] | None = None
+) -> tuple[dict[str, Any], Tensors]:
+    """A file's record, less its format number, and its tensors. Formats past `newest` fail.
+
+    Every tensor's checksum is checked, unless `checked` names only some.
+    """
+    # safetensors checks the layout, but it cannot map a tensor for NumPy.
+    with path.open("rb") as file, safe_open(path, "np"):
+        header = file.read(int.from_bytes(file.read(8), "little"))
+        start = 8 + len(header)
+        data = np.memmap(file, mode="r", offset=start) if mmap else np.fromfile(file, np.uint8)
+    return _parsed(path, header, data, key, newest, checked)
+
+
+def read_from(file: IO[bytes], name: str, key: str, newest: int) -> tuple[dict[str, Any], Tensors]:
+    """Like `read`, for a stream, such as a compressed file."""
+    header, data = file.read(min(int.from_bytes(file.read(8), "little"), _LONGEST)), bytearray()
+    while block := file.read(1 << 20):
+        data += block
+    return _parsed(name, header, np.frombuffer(data, np.uint8), key, newest, None)

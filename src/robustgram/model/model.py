@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
-from ..formats import exports, imports, model_file
+from ..formats import destination, exports, imports, model_file
 from ..formats.model_file import Contents
 from ..options import OF_ONE_RUN, Options, resolve
 from ..runtime.arrays import Floats, Key, unit
@@ -25,6 +25,8 @@ from .vectors import best_words, listed, vocabulary_of
 if TYPE_CHECKING:  # these load Numba
     from ..corpus.encoded import Corpus
     from ..corpus.sources import Source
+
+OWN_TOKENIZER = "<your function>"  # stands for it in the options
 
 
 class Model(KeyedVectors):
@@ -68,8 +70,13 @@ class Model(KeyedVectors):
 
     @property
     def options(self) -> dict[str, Any]:
-        """The values that training used. `train(corpus, **model.options)` repeats it."""
+        """The values that training used. `train(corpus, **model.options)` repeats it.
+
+        A function or a `Model` that was given is not stored, so `train` asks for it again.
+        """
         options: dict[str, Any] = copy.deepcopy(self._contents.record["options"])
+        if vocabulary_of(self).word_rules.name == "custom":
+            options["tokenizer"] = OWN_TOKENIZER
         return options
 
     @property
@@ -79,7 +86,7 @@ class Model(KeyedVectors):
 
     def info(self) -> dict[str, Any]:
         """The model's size, corpus, tokenizer, options and losses, as plain data."""
-        record = copy.deepcopy(self._contents.record)
+        record = copy.deepcopy(self._contents.record) | {"options": self.options}
         return {"words": len(self), "dimensions": self.vector_size, **record}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -108,6 +115,8 @@ class Model(KeyedVectors):
         """As in gensim. `fvocab` gets each word and its count."""
         if binary and not write_header:
             raise UsageError("The binary format needs its header. Leave out write_header.")
+        if fvocab:
+            destination.check(Path(fvocab))
         self.export(fname, "word2vec-binary" if binary else "word2vec" if write_header else "glove")
         if fvocab:
             words = exports.fitted(Path(fvocab), self.index_to_key)
@@ -205,7 +214,7 @@ class Model(KeyedVectors):
         reading = reading_options(self, encoding=encoding)
         corpus = known_tokens(vocabulary_of(as_trained(self)), documents, reading, whole=whole)
         _warn_of_empty(corpus)
-        return fold_in(corpus, tensors, resolve(self.options))
+        return fold_in(corpus, tensors, resolve(stored_options(self)))
 
     def _lsa_tensors(self) -> dict[str, Any]:
         if self.options.get("method") != "lsa":
@@ -230,9 +239,14 @@ def as_trained(model: Model) -> Model:
     return model if trained is contents_of(model) else changed(model, **vars(trained))
 
 
+def stored_options(model: Model) -> dict[str, Any]:
+    """The model's options with no stand-in for a tokenizer function, as `resolve` needs them."""
+    return dict(contents_of(model).record["options"])
+
+
 def reading_options(model: Model, **given: Any) -> Options:
     """The options for reading new text as the model's own was read, apart from those given."""
-    return resolve(model.options | dict.fromkeys(OF_ONE_RUN) | given)
+    return resolve(stored_options(model) | dict.fromkeys(OF_ONE_RUN) | given)
 
 
 def _warn_of_empty(corpus: "Corpus") -> None:
@@ -243,7 +257,8 @@ def _warn_of_empty(corpus: "Corpus") -> None:
 def load(path: str | os.PathLike[str], *, mmap: bool = False) -> Model:
     """Open a saved model, or vectors in word2vec, fastText, GloVe, CSV or projector format.
 
-    With `mmap` a model opens at once, and its file must stay in place.
+    With `mmap` a model opens at once, its numbers are not checked for damage, and its file must
+    stay in place.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -254,7 +269,16 @@ def load(path: str | os.PathLike[str], *, mmap: bool = False) -> Model:
     >>> robustgram.load(folder / "my.model")
     <robustgram.Model: rg, 10 words, 8 dimensions>
     """
-    contents = imports.read(Path(path), mmap=mmap)
+    return _opened(path, mmap, model_file.WORDS if mmap else None)
+
+
+def load_mapped(path: str | os.PathLike[str], *, whole: bool = False) -> Model:
+    """Map a model, and check what queries use against its checksums, or with `whole` all of it."""
+    return _opened(path, True, None if whole else (*model_file.WORDS, "vectors"))
+
+
+def _opened(path: str | os.PathLike[str], mmap: bool, checked: Sequence[str] | None) -> Model:
+    contents = imports.read(Path(path), mmap=mmap, checked=checked)
     tokenizer = contents.record["tokenizer"]
     if tokenizer and (tokenizer["name"] not in NAMES or tokenizer["rules"] > RULES_VERSION):
         raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")

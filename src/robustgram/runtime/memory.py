@@ -5,15 +5,17 @@ import sys
 
 import psutil
 
+from . import limits
 from .errors import RobustgramError
 
 
-def _gigabytes(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB"
+def _amount(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def available() -> int:
-    return psutil.virtual_memory().available
+    allowed = limits.memory_left(psutil.Process().memory_info().rss)
+    return int(min(psutil.virtual_memory().available, allowed))
 
 
 def give_back() -> None:
@@ -25,6 +27,6 @@ def give_back() -> None:
 def require(size: float, work: str, cure: str) -> None:
     if size > (free := available()):
         raise RobustgramError(
-            f"{work} needs about {_gigabytes(size)} of memory, "
-            f"and {_gigabytes(free)} is available. {cure}"
+            f"{work} needs about {_amount(size)} of memory, "
+            f"and {_amount(free)} is available. {cure}"
         )

@@ -3,11 +3,13 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from rich import progress as bars
 from rich.console import Console
+
+from .terminal import harmless
 
 _LINE_EVERY = 5.0  # seconds between plain lines
 
@@ -44,8 +46,9 @@ class Progress:
         return Progress, ()  # a copy in another process shows nothing
 
     def say(self, text: str) -> None:
-        if self._shown:
-            print(text, file=sys.stderr, flush=True)
+        if self._shown and sys.stderr:
+            with suppress(OSError, ValueError):  # a broken or closed stream must not end the work
+                print(*map(harmless, text.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
     @contextmanager
     def bar(self, label: str, total: int, unit: str, *, keep: bool = True) -> Iterator[Advance]:
@@ -73,8 +76,13 @@ class Progress:
                 self.say(f"{label} {meter}")
 
         if live:
-            with display:
+            try:
+                with suppress(OSError):
+                    display.start()
                 yield advance
+            finally:
+                with suppress(OSError):
+                    display.stop()
         else:
             yield advance
             if keep:

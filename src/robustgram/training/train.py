@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ from ..formats.model_file import Contents
 from ..methods import defaults
 from ..methods.fit import Fit, Guidance, Start
 from ..methods.table import FITS
-from ..model.model import Model, as_trained, load
+from ..model.model import OWN_TOKENIZER, Model, load_mapped
 from ..model.unseen_words import serving_map
 from ..options import (
     AUTOMATIC,
@@ -29,13 +30,13 @@ from ..options import (
     resolve,
 )
 from ..options.keywords import TrainOptions
-from ..runtime.arrays import Floats
 from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
-from . import warm_start
 from .checkpoints import Checkpoint
 from .load_corpus import announcing, own_tokenizer, read
+from .serving import served
 from .synonyms import read_synonyms, synonym_pairs
+from .warm_start import WarmStart
 
 
 @dataclass
@@ -94,19 +95,34 @@ def train(
     return model
 
 
+def _require_given_again(options: Mapping[str, Any]) -> None:
+    """Refuse the stand-ins that `Model.options` has for what could not be stored."""
+    if options.get("tokenizer") == OWN_TOKENIZER:
+        raise UsageError(
+            "These options are of a run with a tokenizer function, which is not stored. Give it "
+            'again, as in **model.options | {"tokenizer": function}.'
+        )
+    if isinstance(init := options.get("init"), str) and init.startswith("<robustgram.Model"):
+        raise UsageError(
+            f"These options are of a run that started from {init}, which is not stored. Give that "
+            'model again, as in **model.options | {"init": earlier}.'
+        )
+
+
 class Trainer:
     """Trains with fixed options. It reads their synonyms and starting vectors once, at first."""
 
     def __init__(self, given: Mapping[str, Any], progress: Progress) -> None:
         given, self.function = own_tokenizer(given)
+        _require_given_again(given)
         init, self.progress = given.get("init"), progress
-        self._init = init if isinstance(init, Model) else None
-        options = resolve({**given, "init": repr(init)} if self._init is not None else given)
+        options = resolve({**given, "init": repr(init)} if isinstance(init, Model) else given)
         self._synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else []
-        if options.init and self._init is None:
-            self._init = load(options.init, mmap=True)
-        if self._init is not None:
-            if options.dim not in (AUTOMATIC, dim := warm_start.width(self._init)):
+        self._init: WarmStart | None = None
+        if options.init:
+            earlier = init if isinstance(init, Model) else load_mapped(options.init, whole=True)
+            self._init = WarmStart(earlier)
+            if options.dim not in (AUTOMATIC, dim := self._init.width):
                 raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
             options = replace(options, dim=dim)
         self.options = options
@@ -124,7 +140,7 @@ class Trainer:
         self.require_trainable()
         if keeper:
             keeper.require_same(options)
-        with announcing(self.progress):
+        with announcing(self.progress), keeper.running() if keeper else nullcontext():
             corpus = read(source, options, self.progress, self.function)
             return self(corpus, on_epoch=on_epoch, keeper=keeper)
 
@@ -143,7 +159,7 @@ class Trainer:
             name = options.synonyms
             synonyms = synonym_pairs(self._synonyms, words, name, self.progress)
         if self._init is not None and not start:
-            start = warm_start.start_from(as_trained(self._init), words, options.loss, options.init)
+            start = self._init.start(words, options.loss, options.init)
             share = corpus.counts[start.rows].sum() / len(corpus.ids)
             self.progress.say(
                 f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
@@ -152,17 +168,6 @@ class Trainer:
         return train_encoded(
             corpus, options, self.progress, Guidance(start, synonyms), on_epoch, keeper
         )
-
-
-def _served(fit: Fit, options: Options) -> Floats:
-    vectors: Floats = fit.tensors["outputs" if options.vectors == "output" else "inputs"]
-    if options.vectors == "concat":
-        vectors = np.hstack([vectors, fit.tensors["outputs"]])
-    elif options.vectors == "sum":
-        vectors = vectors + fit.tensors["outputs"]
-    if options.center:
-        vectors = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return vectors
 
 
 def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
@@ -179,12 +184,13 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
         },
         "losses": fit.losses,
     }
-    counts, served, tensors = corpus.counts.copy(), _served(fit, options), dict(fit.tensors)
+    counts, tensors = corpus.counts.copy(), dict(fit.tensors)
+    vectors = served(tensors, options.vectors, options.center)
     if start and start.counts is not None:
         counts[start.rows] += start.counts
     if "ngram_codes" in tensors:
-        tensors["ngram_map"] = serving_map(tensors["inputs"], served)
-    contents = Contents(list(corpus.keys), counts, served, tensors, record)
+        tensors["ngram_map"] = serving_map(tensors["inputs"], vectors)
+    contents = Contents(list(corpus.keys), counts, vectors, tensors, record)
     return Model(contents, corpus.word_rules.function)
 
 
@@ -202,7 +208,8 @@ def train_encoded(
     on_epoch: OnEpoch = None,
     keeper: Checkpoint | None = None,
 ) -> Model:
-    options = defaults.choose(corpus, keeper.begin(corpus, given) if keeper else given, progress)
+    asked = keeper.begin(corpus, given, guidance) if keeper else given
+    options = defaults.choose(corpus, asked, progress)
     if keeper:
         keeper.start_clock(options)
     place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
@@ -215,7 +222,19 @@ def train_encoded(
         return _model(corpus, options, fit, guidance.start)
 
     def watch(number: int, loss: float | None, fit: Callable[[], Fit]) -> bool:
-        answer = on_epoch and on_epoch(Epoch(number, options.epochs, loss, lambda: model(fit())))
+        def so_far() -> Model:
+            if passed:
+                raise UsageError(
+                    f"Training has gone past epoch {number}, and its model was not kept. "
+                    "Ask for epoch.model inside on_epoch."
+                )
+            return model(fit())
+
+        passed = False
+        try:
+            answer = on_epoch and on_epoch(Epoch(number, options.epochs, loss, so_far))
+        finally:
+            passed = True
         return isinstance(answer, bool | np.bool_) and bool(answer)
 
     watched = replace(guidance, watch=watch, keeper=keeper)

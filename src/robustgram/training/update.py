@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..methods.fit import Start
-from ..model.model import Model, as_trained, contents_of, load
+from ..model.model import Model, as_trained, contents_of, load, stored_options
 from ..model.new_text import all_tokens
 from ..model.vectors import vocabulary_of
 from ..options import (
@@ -27,6 +27,7 @@ from ..runtime.arrays import Key, Longs
 from ..runtime.errors import RobustgramError, UsageError, counted, some
 from ..runtime.progress import Progress
 from .load_corpus import announcing, check_machines, own_tokenizer
+from .serving import altered_words
 from .train import OnEpoch, Trainer
 from .warm_start import raw_vectors
 
@@ -89,13 +90,19 @@ def update(
             f"Only Robust Gram, skip-gram and CBOW can be updated, not {kind} "
             "vectors. Train on all the text again, or start from them with train --init."
         )
+    if altered := altered_words(old):
+        raise UsageError(
+            f"An update cannot keep the vectors of {counted(len(altered), 'word')} that were "
+            f"replaced or aligned after training: {some(altered)}. Update the model as it was "
+            "trained and change them afterwards, or start from them with train --init."
+        )
     asked, function = own_tokenizer(options)
     for name in (*FIXED_OPTIONS, "init"):
         if asked.get(name) is not None:
             raise UsageError(
                 f"An update cannot change {flag(name)}. It takes {', '.join(UPDATE_OPTIONS)}."
             )
-    given = {name: value for name, value in old.options.items() if name not in OF_ONE_RUN}
+    given = {name: value for name, value in stored_options(old).items() if name not in OF_ONE_RUN}
     given |= {name: value for name, value in asked.items() if value is not None}
     trainer = Trainer({**given, "init": old}, display := Progress(progress))
     chosen = trainer.options

@@ -22,7 +22,7 @@ from ..evaluation.next_item import mrr_of_all_steps, require_steps
 from ..methods import defaults
 from ..methods.fit import DivergenceError
 from ..methods.likelihood import likelihood
-from ..model.model import Model
+from ..model.model import OWN_TOKENIZER, Model
 from ..options import (
     MACHINE_OPTIONS,
     OPTIONS,
@@ -257,4 +257,5 @@ def tune(
         if refit:
             trainer.progress = display
             model = trainer(text.limited(best), Place(best.threads).options(best))
-    return Tuning(judged_by, trials, best.used(), model)
+    own = {"tokenizer": OWN_TOKENIZER} if text.word_rules.name == "custom" else {}
+    return Tuning(judged_by, trials, best.used() | own, model)
