@@ -1,19 +1,33 @@
-"""A scikit-learn transformer. It follows the protocol, and so does not need the package itself."""
+"""A scikit-learn transformer. It fits and transforms without the package too."""
 
 from collections.abc import Iterable
-from typing import Any, Self, Unpack
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
 from .model.model import Model, load
-from .options import listing_options
+from .options import OPTIONS, listing_options
 from .options.keywords import TrainOptions
 from .runtime.arrays import Floats
 from .runtime.errors import UsageError
 from .training.train import train
 
+_PARAMETERS = "model", "smoothing", *OPTIONS
+_OF_A_RUN = "progress", "on_epoch", "checkpoint", "checkpoint_every", "resume"
+_BASES: tuple[type, ...] = ()
+_UNFITTED: tuple[type, ...] = (AttributeError,)
+if not TYPE_CHECKING and find_spec("sklearn"):
+    from sklearn import base, exceptions
 
-class Vectorizer:
+    _BASES, _UNFITTED = (base.TransformerMixin, base.BaseEstimator), (exceptions.NotFittedError,)
+
+
+class NotFittedError(UsageError, *_UNFITTED):  # type: ignore[misc]
+    """A `Vectorizer` was used before `fit`."""
+
+
+class Vectorizer(*_BASES):  # type: ignore[misc]
     """Turns texts or token lists into rows, by `Model.encode`.
 
     `fit` trains on the texts with any options of `train`, which a grid search may vary. With
@@ -32,49 +46,67 @@ class Vectorizer:
         self, *, model: Any = None, smoothing: float | None = 1e-3, **options: Unpack[TrainOptions]
     ) -> None:
         """Nothing is checked or trained until `fit`."""
-        self._parameters: dict[str, Any] = {"model": model, "smoothing": smoothing, **options}
+        self._names = list(dict.fromkeys([*_PARAMETERS, *options]))
+        self.__dict__.update(dict.fromkeys(OPTIONS), model=model, smoothing=smoothing, **options)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Vectorizer.__init__(self, **state.get("_parameters", {}))  # the first release's form
+        self.__dict__.update(
+            {name: value for name, value in state.items() if name != "_parameters"}
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self))  # it does not depend on scikit-learn's version
 
     def __repr__(self) -> str:
         given = (
-            f"{name}={value!r}" for name, value in self._parameters.items() if value is not None
+            f"{name}={value!r}" for name, value in self.get_params().items() if value is not None
         )
         return f"Vectorizer({', '.join(given)})"
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return dict(self._parameters)
+        """Every parameter by its name. None stands for an option's default."""
+        return {name: getattr(self, name) for name in self._names}
 
     def set_params(self, **parameters: Any) -> Self:
-        self._parameters |= parameters
+        """Change parameters, for the next `fit`."""
+        if unknown := [name for name in parameters if name not in (*self._names, *_OF_A_RUN)]:
+            raise UsageError(f"A Vectorizer has no parameter {unknown[0]}. See help(Vectorizer).")
+        self._names = list(dict.fromkeys([*self._names, *parameters]))
+        self.__dict__.update(parameters)
         return self
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
-        options = self.get_params()
-        model, _ = options.pop("model"), options.pop("smoothing")
+        """Train on the texts, unless a model was given."""
+        given = self.get_params()
+        model, _ = given.pop("model"), given.pop("smoothing")
+        options = {name: value for name, value in given.items() if value is not None}
         if isinstance(X, str):
             raise UsageError("Give a list of texts, not one string.")
         if model is None:
             self.model_: Model = train(X, **{"progress": False, **options})
-        elif unused := [
-            n for n, value in options.items() if value is not None and n != "tokenizer"
-        ]:
+        elif unused := [name for name in options if name != "tokenizer"]:
             raise UsageError(f"A given model is not trained. Leave out {', '.join(unused)}.")
         else:
             self.model_ = model if isinstance(model, Model) else load(model)
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:
+        """A row for each text."""
+        own = self.tokenizer if callable(self.tokenizer) else None
+        return self._fitted().encode(X, smoothing=self.smoothing, tokenizer=own)
+
+    def _fitted(self) -> Model:
         if not self.__sklearn_is_fitted__():
-            raise UsageError("This Vectorizer is not fitted yet. Call fit first.")
-        function = self._parameters.get("tokenizer")
-        own, smoothing = function if callable(function) else None, self._parameters["smoothing"]
-        return self.model_.encode(X, smoothing=smoothing, tokenizer=own)
+            raise NotFittedError("This Vectorizer is not fitted yet. Call fit first.")
+        return self.model_
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
         texts = list(X) if iter(X) is X else X  # a generator can be read only once
         return self.fit(texts).transform(texts)
 
     def get_feature_names_out(self, input_features: object = None) -> Any:
-        return np.array([f"vectorizer{d}" for d in range(self.model_.vector_size)], object)
+        return np.array([f"vectorizer{d}" for d in range(self._fitted().vector_size)], object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

@@ -2,9 +2,12 @@
 
 import gzip
 import json
+import os
 import pickle
 import random
 import tracemalloc
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -12,12 +15,14 @@ import pytest
 from gensim.models import KeyedVectors
 from gensim.scripts.word2vec2tensor import word2vec2tensor
 from model2vec import StaticModel
+from tokenizers import Tokenizer
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.formats import exports
 from robustgram.text.word_rules import WordRules
 
+CASES = Path(__file__).parents[1] / "cases"
 READ = [format for format in exports.FORMATS if format != "model2vec"]
 
 
@@ -197,3 +202,126 @@ def test_commands_take_another_tools_vectors(command, corpus_file, tmp_path):
     assert "glove format" in command("info", tmp_path / "v").stdout
     done = command("train", corpus_file, "--init", tmp_path / "v", "-o", tmp_path / "m")
     assert "has 3 of the 18 words" in done.stderr
+
+
+FOUR = robustgram.load(CASES / "v.vec").to_pandas().rename_axis(None)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "name", [*(p.name for p in CASES.glob("r-write-table*")), "pandas-index.csv", "v.vec.zip"]
+)
+def test_files_from_r_pandas_and_zip(name):
+    assert robustgram.load(CASES / name).to_pandas().rename_axis(None).equals(FOUR)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("quoting", [0, 2])
+@pytest.mark.parametrize(
+    "how", ["index", "no header", "R", "R with words", "column", "both", "last column"]
+)
+def test_each_layout_of_a_data_frame(load, separator, quoting, how):
+    frame, named = FOUR.astype(float), FOUR.astype(float).add_prefix("V")
+    frame, options = {
+        "index": (frame, {}),
+        "no header": (frame, {"header": False}),
+        "R": (named, {"index_label": False}),
+        "R with words": (named.reset_index(names="w"), {"index_label": False}),
+        "column": (frame.reset_index(names="word"), {"index": False}),
+        "both": (frame.reset_index(names="word"), {}),
+        "last column": (named.assign(word=frame.index), {"index": False}),
+    }[how]
+    text = frame.to_csv(sep=separator, quoting=quoting, **options)
+    assert load(text) == dict(zip(FOUR.index, FOUR.to_numpy().tolist(), strict=True))
+
+
+def test_quotes_inside_words_and_columns_that_are_no_dimensions(load):
+    assert load('"a \\"b\\"" 1 2\n"c" 3 4\n') == {'a "b"': [1, 2], "c": [3, 4]}
+    assert load('"a" 1 2\nc 3 4\n') == {'"a"': [1, 2], "c": [3, 4]}
+    with pytest.warns(RobustgramWarning, match="left out the columns 'count'"):
+        assert load("word,count,d1,d2\na,90,1,2\n") == {"a": [1, 2]}
+
+
+def test_an_archive_of_several_files_asks_which(tmp_path):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w") as archive:
+        for name in ("README.txt", "a.vec", "b.vec"):
+            archive.writestr(name, "x 1 2\n")
+    with pytest.raises(RobustgramError, match=r"holds 'a.vec', 'b.vec'\. Unpack"):
+        robustgram.load(tmp_path / "v.zip")
+
+
+def test_a_few_bad_words_are_left_out_but_many_are_an_error(load):
+    with pytest.warns(RobustgramWarning, match="left out 1 word.*word 2"):
+        assert list(robustgram.load(CASES / "one-bad-word.vec")) == ["mill", "pond"]
+    with pytest.warns(RobustgramWarning, match="left out 2 words"):
+        assert load(b"3 1\ncaf\xc3 1\n\xc3 2\ncaf 3\n") == {"caf": [3]}
+    with pytest.raises(RobustgramError, match=r"word 2.*not UTF-8"):
+        load(b"a 1\n" + b"".join(b"na\xefve%d 1\n" % n for n in range(11)))
+
+
+@pytest.mark.parametrize("name", ["fasttext.bin", "fasttext.bin.gz", "saved"])
+def test_fasttexts_model_gives_fasttexts_vectors(tmp_path, name):
+    """fastText 0.9.2 made the file, with n-grams of 1 to 4, and gave these vectors for it."""
+    content = (CASES / "fasttext.bin").read_bytes()
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
+    if name == "saved":
+        robustgram.load(tmp_path / name).save(tmp_path / name)
+    model = robustgram.load(tmp_path / name)
+    expected = json.loads((CASES / "fasttext.json").read_text("utf-8"))
+    assert (len(model), model.get_vecattr("mill", "count")) == (6, 40)
+    for word, vector in expected.items():
+        np.testing.assert_allclose(model.get_vector(word), vector, atol=1e-6)
+
+
+def test_a_cut_fasttext_model_is_refused(load):
+    content = (CASES / "fasttext.bin").read_bytes()
+    for size in range(4, len(content) - 100, 13):
+        with pytest.raises(RobustgramError, match="fastText model that is cut short"):
+            load(content[:size])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"keep_case": True, "hyphens": "join"},
+        {"strip_accents": True, "hyphens": "split"},
+        {"tokenizer": "whitespace"},
+    ],
+    ids=str,
+)
+def test_model2vec_finds_the_tokens_that_we_do(tmp_path, options):
+    draw = random.Random(0)
+    parts = [*"aSé ſﬁＡ𝐛²™İΟΣς-‑'’ʼ,7中\u00ad\u200b\u200c\u00a0", "e\u0301", "ب\u064e", "بـ", " "]
+    texts = ["".join(draw.choices(parts, k=12)) for _ in range(400)]
+    model = robustgram.train(texts, method="sg", dim=2, epochs=1, min_count=1, **options)
+    model.export(tmp_path / "folder", "model2vec")
+    theirs = Tokenizer.from_file(str(tmp_path / "folder/tokenizer.json"))
+    ours = model._vocabulary.word_rules.tokenize
+    assert [theirs.encode(text).tokens for text in texts] == list(map(ours, texts))
+
+
+def test_model2vec_reads_a_long_text_to_its_end(model, tmp_path):
+    model.export(tmp_path / "folder", "model2vec")
+    text = "cat " * 600 + "king " * 600
+    found = StaticModel.from_pretrained(str(tmp_path / "folder")).encode([text])
+    np.testing.assert_allclose(found[0], model.encode(text, smoothing=None), atol=1e-4)
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+def test_a_failed_folder_leaves_things_as_they_were(model, tmp_path, monkeypatch, earlier):
+    def files():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    def fail_at_last(_):
+        if not next(room, False):
+            raise OSError(28, "No space left on device")
+
+    if earlier:
+        robustgram.load(CASES / "v.vec").export(tmp_path / "folder", "model2vec")
+    before, room = files(), iter([True] * 3)
+    monkeypatch.setattr(os, "fsync", fail_at_last)
+    with pytest.raises(RobustgramError, match="No space"):
+        model.export(tmp_path / "folder", "model2vec")
+    assert files() == before

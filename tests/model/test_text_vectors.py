@@ -1,12 +1,16 @@
 import pickle
+import runpy
+import sys
 
 import numpy as np
 import pandas
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 
 from robustgram import RobustgramError, RobustgramWarning, Vectorizer
 
@@ -36,3 +40,43 @@ def test_the_vectorizer_works_in_a_grid_search(corpus_file, model):
     with pytest.raises(RobustgramError, match="not fitted"):
         clone(best[0]).transform(texts)
     assert (clone(Vectorizer(model=model)).fit_transform(iter(texts)) == model.encode(texts)).all()
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_estimator_cloneable,
+        estimator_checks.check_estimator_repr,
+        estimator_checks.check_no_attributes_set_in_init,
+        estimator_checks.check_parameters_default_constructible,
+        estimator_checks.check_do_not_raise_errors_in_init_or_set_params,
+        estimator_checks.check_get_params_invariance,
+        estimator_checks.check_set_params,
+        estimator_checks.check_transformers_unfitted,
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_mixin_order,
+        estimator_checks.check_valid_tag_types,
+    ],
+)
+def test_scikit_learns_own_checks(check):
+    check("Vectorizer", Vectorizer(dim=4))
+
+
+def test_the_vectorizer_gives_data_frames(model):
+    texts = pandas.Series(["a cat", "the king"], index=[7, 3])
+    vectorizer = clone(Vectorizer(model=model).set_output(transform="pandas"))
+    with pytest.raises(NotFittedError):
+        vectorizer.transform(texts)
+    frame = vectorizer.fit_transform(texts)
+    assert (frame.index.tolist(), frame.columns[12]) == ([7, 3], "vectorizer12")
+    assert (frame.to_numpy() == model.encode(texts)).all()
+    with pytest.raises(ValueError, match="no parameter dmi"):
+        vectorizer.set_params(dmi=3)
+
+
+def test_the_vectorizer_works_without_scikit_learn(model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    monkeypatch.delitem(sys.modules, "robustgram.vectorizer")
+    bare = runpy.run_module("robustgram.vectorizer")["Vectorizer"](model=model)
+    assert not hasattr(bare, "set_output")
+    assert (bare.fit_transform(["cat"]) == model.encode(["cat"])).all()

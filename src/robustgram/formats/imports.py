@@ -11,21 +11,18 @@ from typing import IO, Any
 import numpy as np
 
 from .._version import __version__
-from ..runtime.arrays import Key
-from ..runtime.errors import RobustgramError, counted, some, warn
+from ..runtime.errors import RobustgramError, counted, some
 from ..text.entries import Entry, Finder
 from ..text.files import BLOCK, Decoding
-from . import model_file, vector_text
+from . import fasttext, model_file, vector_text
 from .model_file import Contents
-from .vector_text import WordRows
+from .word_rows import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS, WordRows, usable_rows
 
-MOST_WORDS, MOST_DIMENSIONS, LONGEST_WORD = 100_000_000, 100_000, 10_000
 _HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(?:\r\n|\r|\n|$)", re.ASCII)
 _NOTES = re.compile(r"readme|licen[cs]e|copying|meta\.json", re.IGNORECASE)
 _FOREIGN = {
     b"\x80": "a Python pickle, such as gensim's own file, which could run code. In gensim, write "
     "it out with save_word2vec_format",
-    b"\xba\x16\x4f\x2f": "fastText's own model. Give the .vec file that fastText writes beside it",
     b"PK\x03\x04": "a zip archive. End its name in .zip, or unpack it",
 }
 
@@ -77,29 +74,6 @@ def _binary(name: str, file: IO[bytes], words: int, dim: int) -> WordRows:
     return WordRows(found, vectors, "word2vec-binary")
 
 
-def _mended(name: str, words: list[str]) -> list[str]:
-    """The words without the half characters that word2vec's C program leaves in long ones."""
-    broken = [
-        at
-        for at, word in enumerate(words)
-        if not word.isascii() and re.search("[\udc80-\udcff]", word)
-    ]
-    for at in broken:
-        try:
-            raw = words[at].encode("utf-8", "surrogateescape")
-            words[at] = codecs.getincrementaldecoder("utf-8")().decode(raw)
-        except UnicodeError:
-            raise RobustgramError(
-                f"{name}, word {at + 1:,}: {raw[:40]!r} is not UTF-8. Convert the file to UTF-8."
-            ) from None
-    if broken:
-        warn(
-            f"{name}: dropped half a character from the end of {counted(len(broken), 'word')}: "
-            f"{some([words[at] for at in broken])}. If the file is not in UTF-8, convert it."
-        )
-    return words
-
-
 def _is_binary(start: str, dim: int) -> bool:
     """Whether a file has bytes that no text has, and not only in a word that was cut."""
     line = start.partition("\n")[2].lstrip("\r\n").partition("\n")[0].rstrip("\r")
@@ -108,6 +82,8 @@ def _is_binary(start: str, dim: int) -> bool:
 
 
 def _rows(path: Path, entry: Entry, head: bytes) -> WordRows:
+    if head.startswith(fasttext.MARK):
+        return fasttext.read(entry)
     for mark, what in _FOREIGN.items():
         if head.startswith(mark):
             raise RobustgramError(f"{path} is {what}.")
@@ -158,19 +134,15 @@ def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> C
 
 
 def _imported(path: Path, rows: WordRows) -> Contents:
-    words, vectors, format = rows
-    places: dict[Key, int] = {}
-    repeats = [
-        w for at, w in enumerate(_mended(str(path), words)) if places.setdefault(w, at) != at
-    ]
-    if repeats:
-        warn(f"{path} repeats {counted(len(repeats), 'word')}. The first stays: {some(repeats)}.")
-        vectors = vectors[list(places.values())]
+    kept, counts, vectors = usable_rows(str(path), rows.words), rows.counts, rows.vectors
+    counts = np.zeros(len(vectors), np.int64) if counts is None else counts
+    if len(kept) < len(vectors):
+        counts, vectors = counts[[*kept.values()]], vectors[[*kept.values()]]
     record: dict[str, Any] = {
         "version": __version__,
         "options": {},
         "tokenizer": None,
         "losses": [],
+        "corpus": {"name": f"unknown ({path.name}, in {rows.format} format)"},
     }
-    record |= {"corpus": {"name": f"unknown ({path.name}, in {format} format)"}}
-    return Contents(list(places), np.zeros(len(places), np.int64), vectors, {}, record)
+    return Contents(list(kept), counts, vectors, dict(rows.tensors), record)

@@ -3,31 +3,28 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 from statistics import median_low
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from ..runtime.arrays import Floats
 from ..runtime.errors import RobustgramError, counted
 from ..text.files import lines_of, read_text
+from ..text.word_lists import is_word_name
 from .exports import labels_path
 from .spreadsheet import from_text
+from .vector_table import NUMBER, Layout, is_counting, layout
+from .word_rows import WordRows
 
 _BATCH = 1 << 18  # numbers parsed at a time
-_NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+_QUOTED_WORD = re.compile(r'"([^"\\]|\\.|"")*"[ \t]')
 _SPACES = re.compile(r"[ \t]+")
 _LABELS = "metadata.tsv", "meta.tsv", "labels.tsv"
 
 Line: TypeAlias = tuple[int, str]  # with its number
-
-
-class WordRows(NamedTuple):
-    words: list[str]
-    vectors: Floats
-    format: str
 
 
 def _fields(line: str) -> list[str]:
@@ -35,7 +32,7 @@ def _fields(line: str) -> list[str]:
 
 
 def numbers_ending(line: str) -> int:
-    return sum(1 for _ in takewhile(_NUMBER.fullmatch, reversed(_fields(line))))
+    return sum(1 for _ in takewhile(NUMBER.fullmatch, reversed(_fields(line))))
 
 
 def _parsed(texts: Iterable[str], dim: int) -> Floats | None:
@@ -57,7 +54,7 @@ def _careful(name: str, line: Line, dim: int, labelled: bool) -> tuple[str, Floa
     cuts = [0, *(found.end() for found in _SPACES.finditer(" " + text))][1:]
     start = cuts[-dim] - 1 if len(cuts) >= dim else 0
     word, values = text[:start].rstrip(" \t") or text[:start][:-1], _parsed([text[start:]], dim)
-    surplus = any("." in part and _NUMBER.fullmatch(part) for part in _fields(word)[1:])
+    surplus = any("." in part and NUMBER.fullmatch(part) for part in _fields(word)[1:])
     if values is None or surplus or bool(start) != labelled:
         raise RobustgramError(
             f"{name}, line {line[0]:,}: {text[:60]!r} is not {'a word and ' * labelled}"
@@ -81,27 +78,31 @@ def _table(name: str, lines: Iterator[Line], dim: int, labelled: bool) -> tuple[
 
 
 def _csv(name: str, lines: Iterator[Line], delimiter: str) -> WordRows:
-    reader = csv.reader((line for _, line in lines), delimiter=delimiter)
+    spaced, number = delimiter == " ", 0
+
+    def texts() -> Iterator[str]:
+        nonlocal number
+        for line in lines:
+            number = line[0]
+            yield line[1].replace('\\"', '""') if spaced and line[1][0] == '"' else line[1]
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=spaced)
+    rows = ((number, row) for row in reader if any(row))
     words: list[str] = []
 
-    def numbers(rows: Iterable[list[str]]) -> Iterator[Line]:
-        for word, *cells in filter(any, rows):
-            words.append(from_text(word))
-            cells = cells[:dim] + [cell for cell in cells[dim:] if cell.strip()]
-            yield reader.line_num, " ".join(cell.strip() or "?" for cell in cells).replace(",", ".")
+    def numbers(found: Layout) -> Iterator[Line]:
+        for at, row in chain(top[found.start :], rows):
+            row += [""] * (found.width - len(row))
+            cells = [row[c] for c in found.numbers] + [c for c in row[found.width :] if c.strip()]
+            words.append(from_text(row[found.word]))
+            yield at, " ".join(cell.strip() or "?" for cell in cells).replace(",", ".")
 
     try:
-        first = next(reader)
-        if not (names := [cell.strip() for cell in first[1:] if cell.strip()]):
-            raise csv.Error("there is no column of numbers")
-        dim = len(names)
-        counting = dim > 1 and names in ([str(d + base) for d in range(dim)] for base in (0, 1))
-        header = counting or not first[0] or not any(map(_NUMBER.fullmatch, names))
-        vectors = _table(name, numbers(reader if header else chain([first], reader)), dim, False)[1]
+        top = list(islice(rows, 20))
+        found = layout(name, [row for _, row in top])
+        vectors = _table(name, numbers(found), len(found.numbers), False)[1]
     except csv.Error as error:
-        raise RobustgramError(
-            f"{name}, line {reader.line_num:,}: {error}. Save it again."
-        ) from None
+        raise RobustgramError(f"{name}, line {number:,}: {error}. Save it again.") from None
     return WordRows(words, vectors, "csv")
 
 
@@ -126,17 +127,32 @@ def _labels(path: Path, rows: int) -> list[str]:
 def _is_unlabelled(path: Path, texts: list[str]) -> bool:
     """Whether the lines are only numbers. Whole ones in the first column may be keys, though."""
     rows = [text.strip().split("\t") for text in texts]
-    if not all(_NUMBER.fullmatch(cell) and "," not in cell for row in rows for cell in row):
+    if not all(NUMBER.fullmatch(cell) and "," not in cell for row in rows for cell in row):
         return False
     return len(rows[0]) == 1 or any("." in row[0] for row in rows) or labels_path(path).is_file()
 
 
+def _numbers_columns(texts: list[str]) -> bool:
+    """Whether the first line is a header such as `word 0 1 2`, and no word's vector."""
+    cells = [cell.strip('"') for cell in _fields(texts[0])]
+    names = list(dropwhile(lambda cell: not cell or is_word_name(cell), cells))
+    return is_counting(names) and (len(names) > 2 or any("." in text for text in texts[1:]))
+
+
 def _delimiter(texts: list[str]) -> str | None:
-    """The separator, if these lines are a table whose rows end in a number."""
-    for mark in () if numbers_ending(texts[0]) else ";\t,":
-        ends = (text.strip().rstrip(mark).rpartition(mark) for text in texts[1:] or texts)
-        numeric = any(found and _NUMBER.fullmatch(last.strip(' "')) for _, found, last in ends)
-        if numeric and mark in texts[0]:
+    """The separator, if these lines are a table whose rows have a number at or near their end."""
+    body, head = texts[1:] or texts, _fields(texts[0])
+    quoted = len(texts) > 1 and all(map(_QUOTED_WORD.match, texts))
+    sure = quoted or _numbers_columns(texts)
+    if numbers_ending(texts[0]) and not sure:
+        return None
+    # Spaces part a table, such as R's, only if quotes or a header show that it is one.
+    spaced = sure or (len(head) > 1 and len(texts) > 1 and not any(map(NUMBER.fullmatch, head)))
+    for mark in ";\t," + " " * spaced:
+        ends = (cell for text in body for cell in text.strip().rstrip(mark).split(mark)[1:][-2:])
+        numeric = sum(1 for cell in ends if NUMBER.fullmatch(cell.strip(' "')))
+        enough = len(body) if mark == " " else 1  # so that prose is no table
+        if numeric >= enough and 2 * sum(mark in text for text in texts) > len(texts):
             return mark
     return None
 

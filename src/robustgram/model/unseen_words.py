@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..formats.fasttext import ngram_sums
 from ..runtime.arrays import Floats
 from ..text.ngrams import ngrams
 
@@ -22,6 +23,9 @@ def serving_map(inputs: Floats, served: Floats) -> Floats:
 
 def from_ngrams(word: str, tensors: dict[str, NDArray[Any]]) -> Floats | None:
     """A word's vector from its n-grams, or None if the model has none of them."""
+    if "fasttext_buckets" in tensors:
+        (total,), (ngram_count,) = ngram_sums([word.encode("utf-8", "replace")], tensors)
+        return total / np.float32(ngram_count) if ngram_count else None
     if "ngram_codes" not in tensors:
         return None
     codes, wanted = tensors["ngram_codes"], ngrams([word])[1]
