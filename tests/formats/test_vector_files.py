@@ -147,6 +147,7 @@ def test_the_projectors_labels(load, model, tmp_path):
         (b"1 2\na " + floats(1, np.inf), "word 1: not all its numbers are finite"),
         (b"1 2\nna\xefve 1 2\n", "word 1.*not UTF-8"),
         ('"word,d1\ncat,1\n', "no column of numbers"),
+        ("d1,d2\n0.11,0.5\n-0.25,1\n", "no column of words"),
         ("0.5\t2\n", "numbers but no words"),
         ("Call me Ishmael.\n", "nor a file of vectors"),
         ("", "nor a file of vectors"),

@@ -64,3 +64,15 @@ def test_pairs_are_picked_by_columns(file):
     assert read_pairs(file("kind,f,m\nx,she,he\n"), ["m", 2]) == [("he", "she")]
     with pytest.raises(RobustgramError, match="--columns picks from a file"):
         read_pairs([("she", "he")], [1, 2])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'sep=,\nword\nmill\n""\n"new york"\npond\n',
+        'word,note\nmill,"a ""big""\n\none, old"\nnew york,\npond,small\n',
+        ",ratings,\nitem,mean,sd\nmill,1,2\nnew york,1,2\npond,1,2\n",
+    ],
+)
+def test_tables_as_spreadsheets_save_them(file, text, recwarn):
+    assert read_words(file(text)) == WORDS

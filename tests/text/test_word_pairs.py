@@ -59,6 +59,7 @@ def test_analogies(read, text):
         ("a\tb\t1\nc\td\n", "line 2: found 2 columns"),
         ("a,b,1\nc,d,2,5\ne,f,3\n", "line 2: found 4 columns"),
         ("a\tb\t1\t2\n", "line 1: cannot tell which of 4 columns"),
+        ("word1,word2,pos,note\na,b,N,ok\n", "line 1: cannot tell which of 4 columns"),
         ("a\tb\tc\td\t1\n", "no line has three columns"),
         (": s\na b c d\na b c\n", "line 3: found 3 columns"),
     ],
@@ -113,3 +114,9 @@ def test_pairs_as_pandas_and_r_save_them(read, how, scored):
     frame = pandas.DataFrame([[*pair, 0.5][: 2 + scored] for pair in PAIRS])
     found = read(frame.to_csv(**how))
     assert (found.rows, found.scores) == (PAIRS, [0.5] * 4 if scored else None)
+
+
+def test_a_title_of_two_words_is_no_pair(read):
+    with pytest.warns(RobustgramWarning, match="line 1: took 'My pairs.*title"):
+        assert read("My pairs\t\nshe\the\nher\thim\n").rows == [["she", "he"], ["her", "him"]]
+    assert read("she,he,７．５\n").scores == [7.5]

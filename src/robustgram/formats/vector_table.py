@@ -47,6 +47,10 @@ def _worded(rows: list[list[str]], width: int) -> Iterator[int]:
             yield at
 
 
+def _is_no_word(cell: str) -> bool:
+    return not cell or bool(re.fullmatch(r"-?\d+[.,]\d\d+(e[-+]?\d+)?", cell, re.IGNORECASE))
+
+
 def layout(name: str, top: list[list[str]]) -> Layout:
     """The layout of a table that starts with these rows. It raises `csv.Error` if there is none."""
     rows = list(map(_trimmed, top))
@@ -72,6 +76,8 @@ def layout(name: str, top: list[list[str]]) -> Layout:
             others = numbered
     elif word == 1 and all(row[0].isdecimal() for row in body):
         others = others[1:]  # row numbers
+    if body[1:] and all(not row[word:] or _is_no_word(row[word]) for row in body):
+        raise csv.Error("there is no column of words")
     if not others:
         raise csv.Error("there is no column of numbers")
     return Layout(start + bool(header), word, others, width)

@@ -15,6 +15,8 @@ _ITEM_NAMES = "item", "items", "token", "tokens", "lemma", "keyword", "keywords"
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+−]?\d+)?")
 _FIGURE = re.compile(r"[-+−(<$£€]*\s*[.,]?\d[\d.,:/'\s-]*([eE][-+]?\d+)?\s*[%)€]?")
 _INDEX_NAME = re.compile(r"|unnamed: [\d.]+|index|\.\.\.1", re.IGNORECASE)
+_BLANK = re.compile(r'(?:[\t;, \xa0]|"")*|"?sep=."?')  # the last is a hint for Excel
+_ROW = re.compile(r'^(?:(?:"(?:[^"]|"")*+"|[^"\t;,\n]*+)(?:[\t;,]|$))+', re.MULTILINE)
 _QUOTED = re.compile(r'(?:(?:"[^"]*"|[^\s"]+)(?:\s+|$))+')
 
 
@@ -44,10 +46,11 @@ def cells(line: str, delimiter: str, keep_empty: bool = False) -> list[str]:
 
 def numbered_lines(path: Path, encoding: str = "utf-8") -> dict[int, str]:
     """The lines of a file that are not blank, by their numbers from 1."""
-    numbered = enumerate("".join(read_text(path, encoding)).split("\n"), 1)
-    return {
-        number: line.strip(" \xa0") for number, line in numbered if line.strip(DELIMITERS + "\xa0")
-    }
+    text = "".join(read_text(path, encoding))
+    if path.suffix.lower() == ".csv":  # a cell's line breaks move below its row, so numbers stay
+        text = _ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
+    numbered = enumerate(text.split("\n"), 1)
+    return {number: line.strip(" \xa0") for number, line in numbered if not _BLANK.fullmatch(line)}
 
 
 def _is_comment(line: str) -> bool:
@@ -151,6 +154,9 @@ def _holds_numbers(column: Sequence[str]) -> bool:
 
 def _column_of_words(path: Path, rows: list[list[str]], headed: bool) -> list[str] | None:
     """A table's words, or None if nothing shows that it is more than a list."""
+    figured = [any(map(_FIGURE.fullmatch, row)) for row in rows[:3]]
+    if figured == [False, False, True] and any(map(is_word_name, rows[1])):
+        rows = rows[1:]  # the header has two rows
     first, columns = rows[0], list(zip(*rows[1:], strict=False))
     for names in (_WORD_NAMES, _ITEM_NAMES):
         if named := [at for at, name in enumerate(first) if name.lower() in names]:
@@ -189,4 +195,6 @@ def read_list(path: Path, layout: str, most: int) -> list[str]:
         words = [word for number, group in groups.items() if number > header for word in group]
     if title:
         warn(f"{path}: took {counted(len(title), 'line')} above the table for a title.")
+    if not any(words):
+        raise RobustgramError(f"{path} lists no words. {layout}")
     return [word for word in words if word]

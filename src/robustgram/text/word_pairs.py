@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -48,6 +49,7 @@ class Judgements:
 
 
 def _score(cell: str) -> float | None:
+    cell = unicodedata.normalize("NFKC", cell)  # full-width digits
     value = float(cell.replace(",", ".").replace("−", "-")) if is_number(cell) else math.inf
     return value if math.isfinite(value) else None
 
@@ -175,6 +177,8 @@ def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: boo
             if rows or sectioned or not _is_header(cells):
                 rows.append(cells)
                 sections.append(section)
+            elif cells[2][:-1] != cells[0][:-1]:  # as in word1, word2, kind, note
+                raise _refuse(path, number, line, "cannot tell which of 4 columns to use")
     if not rows:
         raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
     return Judgements(path, rows, None, sections)
@@ -211,7 +215,8 @@ def _judgements(path: Path, lines: dict[int, str]) -> Judgements:
     if any(pairs.values()) and 2 * max(pairs.values()) >= max(fours.values()):
         return _pairs(path, lines, max(pairs, key=pairs.__getitem__))
     if max(twos.values()) > len(sample) / 2 and max(twos.values()) >= max(fours.values()):
-        return _listed_pairs(path, lines, max(twos, key=twos.__getitem__))
+        # A space comes last, since it would make a pair of a title or a phrase.
+        return _listed_pairs(path, lines, next(m for m in twos if twos[m] > len(sample) / 2))
     if not any(fours.values()):
         raise RobustgramError(
             f"{path}: no line has three columns that end in a score, or four words. "
