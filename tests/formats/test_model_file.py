@@ -139,3 +139,14 @@ def test_the_checksum_is_the_documented_one():
     sums = [(words[lane] + words[lane + 2039]) % 2**32 for lane in range(2039)]
     expected = b"<i4 3 2000" + np.array(sums + words[2 * 2039 :], "<u4").tobytes()
     assert checksum(array) == zlib.crc32(expected)
+
+
+def test_a_large_model_is_checked_too(model, tmp_path):
+    vectors = np.ones((len(model), 500_000), "f")
+    files.write(tmp_path / "m", replace(model._contents, vectors=vectors))
+    assert (robustgram.load(tmp_path / "m").vectors == vectors).all()
+    with (tmp_path / "m").open("r+b") as file:
+        file.seek(vectors.nbytes // 2)
+        file.write(bytes(4096))
+    with pytest.raises(RobustgramError, match="checksum of its 'vectors'"):
+        robustgram.load(tmp_path / "m")

@@ -237,8 +237,11 @@ def test_each_layout_of_a_data_frame(load, separator, quoting, how):
     assert load(text) == dict(zip(FOUR.index, FOUR.to_numpy().tolist(), strict=True))
 
 
-def test_quotes_inside_words_and_columns_that_are_no_dimensions(load):
+def test_the_rarer_forms_of_tables(load):
     assert load('"a \\"b\\"" 1 2\n"c" 3 4\n') == {'a "b"': [1, 2], "c": [3, 4]}
+    assert load("V1 V2\na 0,5 1,5\nb 0,25 2\n") == {"a": [0.5, 1.5], "b": [0.25, 2]}
+    with pytest.warns(RobustgramWarning, match="row of 'name' for a header"):
+        assert load("name,1,2\na,0.5,1\n") == {"a": [0.5, 1]}
     assert load('"a" 1 2\nc 3 4\n') == {'"a"': [1, 2], "c": [3, 4]}
     with pytest.warns(RobustgramWarning, match="left out the columns 'count'"):
         assert load("word,count,d1,d2\na,90,1,2\n") == {"a": [1, 2]}

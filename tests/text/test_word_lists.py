@@ -76,3 +76,9 @@ def test_pairs_are_picked_by_columns(file):
 )
 def test_tables_as_spreadsheets_save_them(file, text, recwarn):
     assert read_words(file(text)) == WORDS
+
+
+@pytest.mark.parametrize("text", ["item\nmill\npond\n", "kind,item\nplace,mill\nwater,pond\n"])
+def test_a_header_that_may_be_a_word_is_shown(file, text):
+    with pytest.warns(RobustgramWarning, match="for a header"):
+        assert read_words(file(text)) == ["mill", "pond"]

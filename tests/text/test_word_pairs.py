@@ -120,3 +120,7 @@ def test_a_title_of_two_words_is_no_pair(read):
     with pytest.warns(RobustgramWarning, match="line 1: took 'My pairs.*title"):
         assert read("My pairs\t\nshe\the\nher\thim\n").rows == [["she", "he"], ["her", "him"]]
     assert read("she,he,７．５\n").scores == [7.5]
+
+
+def test_items_that_are_named_like_a_header_stay(read):
+    assert len(read("item1,item2\nitem7,item1\n").rows) == 2

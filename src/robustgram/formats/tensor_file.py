@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 
 from ..runtime.arrays import Bytes, Key
 from ..runtime.errors import RobustgramError
+from ..runtime.parallel import Team
 from ..runtime.spool import blocks
 from . import destination
 from .checksum import checksum
@@ -21,6 +22,7 @@ Tensors = dict[str, NDArray[Any]]
 DAMAGE = SafetensorError, AttributeError, LookupError, TypeError, ValueError  # of a bad file
 _TYPES = {"F32": "<f4", "F64": "<f8", "I32": "<i4", "I64": "<i8", "U8": "u1"}
 _SUMS = "checksums"  # beside the record and not in it, or an earlier release would pass them on
+_LARGE = 1 << 25  # bytes, below which a second thread saves no time
 _LONGEST = 10**8  # bytes in a header, by the format's rules
 
 
@@ -98,9 +100,12 @@ def _parsed(
         sums = json.loads(metadata[_SUMS])
         if sums.pop(key) != zlib.crc32(metadata[key].encode()) or sums.keys() != tensors.keys():
             raise ChecksumError("its record")
-        for tensor, array in tensors.items():
-            if (checked is None or tensor in checked) and checksum(array) != sums[tensor]:
-                raise ChecksumError(f"its {tensor!r}")
+        wanted = {t: array for t, array in tensors.items() if checked is None or t in checked}
+        with Team(2) as team:
+            each = team.map if sum(array.nbytes for array in wanted.values()) > _LARGE else map
+            for tensor, found in zip(wanted, each(checksum, wanted.values()), strict=True):
+                if found != sums[tensor]:
+                    raise ChecksumError(f"its {tensor!r}")
     return record, tensors
 
 

@@ -39,6 +39,10 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     return (named or len(numbers) > 2) and (is_counting(numbers) or is_counting(row[:1] + numbers))
 
 
+def _is_usual_start(name: str) -> bool:
+    return is_index_name(name) or is_word_name(name) or name.isdecimal()
+
+
 def _worded(rows: list[list[str]], width: int) -> Iterator[int]:
     """The columns that hold text in most rows."""
     for at in range(width):
@@ -61,6 +65,8 @@ def layout(name: str, top: list[list[str]]) -> Layout:
         warn(f"{name}: took {some([row[0] for row in rows[:start]])} for a title.")
     first, below = rows[start], rows[start + 1 :]
     header = first if _is_header(first, below) else []
+    if header and NUMBER.fullmatch(header[-1]) and not _is_usual_start(header[0]):
+        warn(f"{name}: took the row of {header[0]!r} for a header, as its numbers count up.")
     if header and below and all(len(row) == len(header) + 1 for row in below):
         header = ["", *header]  # R gives the rows' names no header
     body, width = below if header else rows[start:], len(header or first)

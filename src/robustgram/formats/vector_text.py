@@ -148,7 +148,8 @@ def _delimiter(texts: list[str]) -> str | None:
         return None
     # Spaces part a table, such as R's, only if quotes or a header show that it is one.
     spaced = sure or (len(head) > 1 and len(texts) > 1 and not any(map(NUMBER.fullmatch, head)))
-    for mark in ";\t," + " " * spaced:
+    bare = spaced and not {*";\t,"} & {*texts[0]} and all(map(numbers_ending, body))
+    for mark in " " if bare else ";\t," + " " * spaced:  # `bare` allows for decimal commas
         ends = (cell for text in body for cell in text.strip().rstrip(mark).split(mark)[1:][-2:])
         numeric = sum(1 for cell in ends if NUMBER.fullmatch(cell.strip(' "')))
         enough = len(body) if mark == " " else 1  # so that prose is no table

@@ -45,14 +45,14 @@ def _choose_fonts(figure: Any, path: Path) -> None:
     from matplotlib.text import Text
 
     texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
-    lacking, families = {c for text in texts for c in text.get_text() if c.isprintable()}, []
+    lacking, first = {c for text in texts for c in text.get_text() if c.isprintable()}, True
     for family, characters in _fonts() if lacking else ():
-        if found := {character for character in lacking if ord(character) in characters}:
-            families.append(family)
-            if not (lacking := lacking - found):
-                break
-    for text in texts:
-        text.set_fontfamily([*text.get_fontfamily(), *families])
+        found = {character for character in lacking if ord(character) in characters}
+        for text in [] if first else [text for text in texts if found & {*text.get_text()}]:
+            text.set(family=[*text.get_fontfamily(), family], weight="normal")  # it may lack bold
+        lacking, first = lacking - found, False
+        if not lacking:
+            break
     if lacking:
         warnings.filterwarnings("ignore", "Glyph .* missing", module=__name__)  # one for each
         warn(

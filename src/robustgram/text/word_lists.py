@@ -11,7 +11,7 @@ from .files import read_text
 DELIMITERS = "\t;, "
 MISSING = "", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a"  # in place of a number
 _WORD_NAMES = "word", "words", "term", "terms"
-_ITEM_NAMES = "item", "items", "token", "tokens", "lemma", "keyword", "keywords", "key"
+_ITEM_NAMES = "item", "items", "token", "tokens", "lemma", "keyword", "keywords"
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+−]?\d+)?")
 _FIGURE = re.compile(r"[-+−(<$£€]*\s*[.,]?\d[\d.,:/'\s-]*([eE][-+]?\d+)?\s*[%)€]?")
 _INDEX_NAME = re.compile(r"|unnamed: [\d.]+|index|\.\.\.1", re.IGNORECASE)
@@ -160,6 +160,8 @@ def _column_of_words(path: Path, rows: list[list[str]], headed: bool) -> list[st
     first, columns = rows[0], list(zip(*rows[1:], strict=False))
     for names in (_WORD_NAMES, _ITEM_NAMES):
         if named := [at for at, name in enumerate(first) if name.lower() in names]:
+            if names is _ITEM_NAMES and not (headed or any(map(_holds_numbers, columns))):
+                warn(f"{path}: took the first line for a header, and read {first[named[0]]!r}.")
             return [*columns[named[0]]]
     numeric = [at for at, column in enumerate(columns) if _holds_numbers(column)]
     worded = [at for at, column in enumerate(columns) if at not in numeric and any(column)]
@@ -187,8 +189,10 @@ def read_list(path: Path, layout: str, most: int) -> list[str]:
             )
         groups, title = _groups(path, lines, layout, range(1, most + 1)), []
         for number in list(groups)[: min(4, len(groups) - 1)] if is_sheet and not header else ():
-            if groups[number][0].lower() in _WORD_NAMES and not groups[number][1:]:
+            if is_word_name(name := groups[number][0]) and not groups[number][1:]:
                 header = number
+                if name.lower() in _ITEM_NAMES:
+                    warn(f"{path}: took {name!r} for a header. To keep it, put 'word' above it.")
             if header or " " not in lines[number].strip():  # a lone word is no title
                 break
         title = [number for number in groups if number < header]

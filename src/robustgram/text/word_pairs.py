@@ -113,7 +113,9 @@ def _listed_pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgemen
             warn(f"{path}, line {number}: took {line[:80]!r} for a title, as it is no pair.")
             continue
         if not rows and _is_header(cells):
-            continue
+            alike = re.compile(rf"\b{re.escape(cells[0][:-1])}\d")  # items may be named item1
+            if not any(alike.search(other) for n, other in lines.items() if n > number):
+                continue
         if len(cells) != 2:
             raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
         if is_number(cells[1]) and not is_number(cells[0]):
