@@ -78,6 +78,7 @@ def tune(
     result = tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
     best = result.trials[0].options
     rows = [[*t.options.values(), t.score, t.gain, t.error, t.folds] for t in result.trials]
+    shown.show([*best, "score", "gain", "error", "folds"], rows, digits=4, exact=len(best))
     failures = []  # none may cost more than its own file
     for target, save in (
         (output, result.model.save if result.model else None),
@@ -88,7 +89,6 @@ def tune(
                 destination.save_somewhere(target, save)
         except RobustgramError as error:
             failures.append(error.args[0])
-    shown.show([*best, "score", "gain", "error", "folds"], rows, digits=4, exact=len(best))
     if failures:
         raise RobustgramError(" ".join(failures))
     flags = " ".join(f"{flag(name)} {value}" for name, value in best.items())

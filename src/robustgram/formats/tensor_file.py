@@ -1,6 +1,8 @@
 """Named arrays and one JSON record in a safetensors file. The record's key says what it is."""
 
+import io
 import json
+import os
 import zlib
 from collections.abc import Collection, Mapping
 from itertools import pairwise
@@ -109,6 +111,20 @@ def _parsed(
     return record, tensors
 
 
+def _rest(path: Path, file: io.BufferedReader) -> Bytes:
+    """The rest of an open file. Two threads read a large one, which pays for its checksums."""
+    start = file.tell()
+    data = np.empty(os.fstat(file.fileno()).st_size - start, np.uint8)
+    half = len(data) // 2 if len(data) > _LARGE else len(data)
+    with path.open("rb") as again, Team(2) as team:
+        again.seek(start + half)
+        parts = [(file, data[:half]), (again, data[half:])]
+        each = team.map if half < len(data) else map
+        if sum(each(lambda part: part[0].readinto(part[1].data), parts)) != len(data):
+            raise ValueError("the file has shrunk")
+    return data
+
+
 def read(
     path: Path, key: str, newest: int, mmap: bool, checked: Collection[str] | None = None
 ) -> tuple[dict[str, Any], Tensors]:
@@ -120,7 +136,7 @@ def read(
     with path.open("rb") as file, safe_open(path, "np"):
         header = file.read(int.from_bytes(file.read(8), "little"))
         start = 8 + len(header)
-        data = np.memmap(file, mode="r", offset=start) if mmap else np.fromfile(file, np.uint8)
+        data = np.memmap(file, mode="r", offset=start) if mmap else _rest(path, file)
     return _parsed(path, header, data, key, newest, checked)
 
 
