@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .analysis.compare import compare
     from .analysis.concordance import concordance
     from .analysis.stability import stability
+    from .analysis.trace import trace
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
     from .evaluation.next_item import next_item
@@ -44,6 +45,7 @@ else:
         "next_item": ".evaluation.next_item",
         "report": ".reports.report",
         "stability": ".analysis.stability",
+        "trace": ".analysis.trace",
         "train": ".training.train",
         "tune": ".tuning.tune",
         "update": ".training.update",
@@ -78,6 +80,7 @@ __all__ = [
     "next_item",
     "report",
     "stability",
+    "trace",
     "train",
     "tune",
     "update",

@@ -22,14 +22,33 @@ from ..runtime.spool import is_mapped
 from ..training.load_corpus import announcing, read
 from ..training.many_runs import Place, spread
 from ..training.train import Trainer, describe_choices
+from .copies import find_copies
+from .dependence import first_documents
+from .study import by_use_alone
 
 MOST_RUNS = 10_000
+_FEWEST_TOKENS = 1000
 _FEW = 20  # units, below which resampling understates the doubt
 
 
-def _divided(corpus: Corpus, resample: str) -> Corpus:
+def _without_copies(corpus: Corpus, progress: Progress) -> Corpus:
+    """The corpus with repeated text counted once, unless hardly any other text would be left."""
+    copies = find_copies(corpus, np.zeros(len(corpus.documents) - 1, np.int64))
+    rest = copies.taken_out(corpus)
+    if len(rest.ids) < min(_FEWEST_TOKENS, len(corpus.ids) / 2):
+        warn(f"{corpus.name} is a few texts repeated, so its intervals come out far too narrow.")
+        return corpus
+    copies.tell(corpus, progress)
+    return rest
+
+
+def _divided(corpus: Corpus, resample: str, progress: Progress) -> Corpus:
     """The corpus, with a document for each unit that is drawn."""
-    cuts = np.unique(corpus.documents) if resample == "document" else corpus.lines
+    cuts = corpus.lines
+    if resample == "document":
+        alike = np.zeros(len(corpus.documents) - 1, np.int64)
+        firsts = first_documents(corpus, alike, alike, progress)
+        cuts = np.append(corpus.documents[firsts], len(corpus.ids))
     if len(cuts) < 3:
         warn(
             f"{corpus.name} is one {resample}, so passages of it are resampled. The results say "
@@ -56,7 +75,7 @@ def _abreast(corpus: Corpus, options: Options) -> int:
 
 
 class Resamples:
-    """Trains on resamples of a corpus. It checks the options; then call `read` and `models`."""
+    """Trains on resamples. It checks the options; then come `read`, `take` and `models`."""
 
     def __init__(
         self,
@@ -71,12 +90,21 @@ class Resamples:
             raise UsageError(f"--resample must be document or sentence, not {resample!r}.")
         self.runs, self._resample, self._progress = runs, resample, progress
         self._trainer = Trainer(given, Progress())
+        self._trainer.options = by_use_alone(self._trainer.options)
 
-    def read(self, source: Source) -> Corpus:
+    def read(self, source: Source, every_word: bool = False) -> Corpus:
+        options = self._trainer.options
         with announcing(self._progress):
-            corpus = read(source, self._trainer.options, self._progress, self._trainer.function)
-        self._corpus, self._units = corpus, _divided(corpus, self._resample)
-        return corpus
+            limits = replace(options, min_count=1, drop_top=0) if every_word else options
+            return read(source, limits, self._progress, self._trainer.function)
+
+    def take(self, corpus: Corpus, every_word: bool = False) -> Corpus:
+        """Prepare to resample what `read` gave, and return it as it will be drawn from."""
+        corpus = corpus.limited(self._trainer.options) if every_word else corpus
+        with announcing(self._progress):
+            self._corpus = _without_copies(corpus, self._progress)
+        self._units = _divided(self._corpus, self._resample, self._progress)
+        return self._corpus
 
     def models(self) -> Iterator[Model]:
         """A model of each resample. Automatic options are chosen once, on the whole corpus."""
@@ -104,7 +132,9 @@ class Resamples:
                 left = timedelta(seconds=round((time.monotonic() - began) * (self.runs / done - 1)))
                 self._progress.say(f"Trained {done} of {self.runs}.  {left} left")
                 while models:  # a worker does not send a user's tokenizer back
-                    yield Model(contents_of(models.pop()), trainer.function)
+                    contents = contents_of(models.pop())
+                    contents.record["resampled_tokens"] = corpus.tokens_read
+                    yield Model(contents, trainer.function)
 
 
 @listing_options()
@@ -120,14 +150,15 @@ def bootstrap(
 
     A resample draws as many documents, or with `resample="sentence"` lines, as the corpus has, with
     replacement. Each run has its own seed and vocabulary, so a rare word may be missing from some.
-    `options` are those of `train`.
+    Copies count once, and the spelling penalty is off unless it is given.
 
-    >>> import robustgram
-    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> import random, robustgram
+    >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
+    >>> texts = [" ".join(random.choices(topic.split(), k=20)) for topic in topics]
     >>> runs = robustgram.bootstrap(texts, runs=3, dim=8, sample=0)
     >>> [model.similarity("cat", "mouse") > model.similarity("cat", "king") for model in runs]
     [True, True, True]
     """
     resamples = Resamples(runs, resample, options, Progress(progress))
-    resamples.read(corpus)
+    resamples.take(resamples.read(corpus))
     return resamples.models()

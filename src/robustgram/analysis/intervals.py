@@ -1,4 +1,7 @@
-"""An interval from a statistic's values over resamples."""
+"""Intervals that hold the figure of another such sample of text 95 times in 100.
+
+Two samples differ by √2 times the spread of one, so these are wider than confidence intervals.
+"""
 
 import math
 from collections.abc import Iterable
@@ -6,13 +9,27 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import stdtrit
 
+from ..runtime.arrays import Doubles
+
+
+def reach(variance: float, runs: int) -> float:
+    """Half an interval's width, from a statistic's variance over so many resamples."""
+    return float(stdtrit(runs - 1, 0.975)) * math.sqrt(2 * variance * (1 + 1 / runs))
+
 
 def interval(
     values: Iterable[float], centre: float, limit: float = math.inf
 ) -> tuple[float | None, float | None]:
-    """95% by Student's t, within ±limit. Percentiles of twenty runs would be too narrow."""
+    """An interval within ±limit, from a statistic's values over resamples."""
     known = np.array([value for value in values if not math.isnan(value)])
     if len(known) < 2:
         return None, None
-    reach = float(stdtrit(len(known) - 1, 0.975) * known.std(ddof=1))
-    return max(centre - reach, -limit), min(centre + reach, limit)
+    half = reach(known.var(ddof=1), len(known))
+    return max(centre - half, -limit), min(centre + half, limit)
+
+
+def around(centre: float, without: Doubles, units: int) -> tuple[float, float]:
+    """An interval from a statistic's values without each unit in turn (the jackknife)."""
+    variance = (len(without) - 1) * without.var()
+    half = float(stdtrit(max(2 * units - 2, 1), 0.975)) * math.sqrt(2 * variance)
+    return centre - half, centre + half

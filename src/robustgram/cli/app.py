@@ -19,6 +19,7 @@ from .reproduce import reproduce
 from .similar import similar
 from .stability import stability
 from .tokens import tokens
+from .trace import trace
 from .train import train
 from .tune import tune
 from .update import update
@@ -56,6 +57,7 @@ for command in (
     info,
     demo,
     tokens,
+    trace,
     stability,
     compare,
     axis,

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..runtime.errors import UsageError, counted
+from ..runtime.errors import counted
+from .analysis_flags import AwayFrom, Columns, Towards
 from .output import Output, print_json, print_table
 from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
 
@@ -12,8 +13,11 @@ from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
 def axis(
     model: ModelFile,
     pairs: Annotated[
-        Path, typer.Option(metavar="FILE", help="The two ends on each line, such as: she he")
-    ],
+        Path | None, typer.Option(metavar="FILE", help="The two ends on each line, such as: she he")
+    ] = None,
+    columns: Columns = None,
+    towards: Towards = None,
+    away_from: AwayFrom = None,
     words: Words = None,
     versus: Annotated[
         list[str] | None,
@@ -30,10 +34,17 @@ def axis(
     """Place words on a scale made of word pairs, and test whether two groups lean differently."""
     from ..analysis.axis import axis
 
-    shown, placed = Output(as_json, as_csv, raw), words_or_file(words)
-    if placed is None:
-        raise UsageError("Name the words to place, with --words.")
-    found = axis(model, pairs, placed, words_or_file(versus), runs=runs)
+    shown = Output(as_json, as_csv, raw)
+    found = axis(
+        model,
+        pairs,
+        words_or_file(words),
+        words_or_file(versus),
+        towards=words_or_file(towards),
+        away_from=words_or_file(away_from),
+        columns=columns.split(",") if columns else None,
+        runs=runs,
+    )
     if as_json:
         print_json(asdict(found))
         return
@@ -44,8 +55,9 @@ def axis(
         shown.show([*names, *test], [[*row, *test.values()] for row in rows])
         return
     shown.show(names, rows)
-    first, second = (", ".join(map(str, end[:4])) for end in zip(*found.pairs, strict=True))
-    notes = [f"From {counted(len(found.pairs), 'pair')}. Above 0: {first}. Below 0: {second}."]
+    first, second = (", ".join(map(str, end[:4])) for end in found.poles)
+    source = f"From {counted(len(found.pairs), 'pair')}. " if found.pairs else ""
+    notes = [f"{source}Above 0: {first}. Below 0: {second}."]
     if weat:
         span = "" if weat.low is None else f" ({weat.low:.2f} to {weat.high:.2f})"
         notes.append(f"WEAT: effect size {weat.effect_size:.2f}{span}, one-sided p = {weat.p:.2g}.")

@@ -1,12 +1,16 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
+from .analysis_flags import Cluster, Plot, Pretrained, Step
 from .output import Output, print_table
 from .parameters import Csv, Json, Quiet, Raw, Words, with_options, words_or_file
+
+if TYPE_CHECKING:
+    from ..analysis.compare import Change, Comparison
 
 _SHOWN = 30  # in a table for people, unless --top or --words says otherwise
 
@@ -19,7 +23,7 @@ def compare(
     ],
     by: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="Its two values are the sides. --where can pick them."),
+        typer.Option(metavar="COLUMN", help="Its values are the groups. --where can pick them."),
     ] = None,
     words: Words = None,
     top: Annotated[
@@ -29,16 +33,26 @@ def compare(
         ),
     ] = None,
     fdr: Annotated[float, typer.Option(help="The share of discoveries that may be false.")] = 0.05,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Draw the first words here.")
+    step: Step = None,
+    control: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="Compare only documents alike in this. May be repeated."
+        ),
     ] = None,
+    cluster: Cluster = None,
+    model: Pretrained = None,
+    reasons: Annotated[
+        bool, typer.Option("--reasons", help="Show context words and a passage for each side.")
+    ] = False,
+    plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Rank words by how much their use differs between two corpora, periods or authors."""
+    """Rank words by how much their use differs between corpora, periods or groups."""
     from ..reports import figures
     from ..runtime.progress import Progress
 
@@ -54,23 +68,49 @@ def compare(
     a, b = (corpora, None) if by else corpora
     top = top or (_SHOWN if for_people and not words else None)
     plan: dict[str, Any] = {"by": by, "words": words_or_file(words), "top": top, "fdr": fdr}
-    result = compare(a, b, progress=not quiet, **plan, **options)
+    plan |= {"step": step, "control": control, "cluster": cluster, "model": model}
+    result = compare(a, b, reasons=reasons, progress=not quiet, **plan, **options)
     verdict = (
         f"{result.discoveries:,} of {counted(result.tested, 'word')} differ beyond chance, at a "
         f"false discovery rate of {100 * fdr:g}%."
     )
     if for_people:
-        heads = [f"{what} {side}" for what in ("uses", "near in") for side in (result.a, result.b)]
-        lines = [
-            [c.word, c.change, c.q, "too rare" if c.q is None else "yes" if c.significant else "no"]
-            + [c.count_a, c.count_b]
-            + [", ".join(map(str, near[:4])) for near in (c.neighbours_a, c.neighbours_b)]
-            for c in result.changes
-        ]
-        print_table([["word", "change", "q at most", "significant", *heads], *lines])
+        _print(result)
         print(f"\n{verdict}" + " The order above is no finding." * (not result.discoveries))
     else:
         shown.show_dicts(result.to_dicts())
         Progress(not quiet).say(verdict)
     if plot:
         result.plot(plot)
+
+
+def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
+    judged = row.q is not None
+    cells: dict[str, Any] = {
+        "word": row.word,
+        "change": row.change,
+        "effect": f"{row.effect:.2f} ({row.low:.2f} to {row.high:.2f})" if judged else None,
+        "q": f"{row.q:.1g}" if judged else None,
+        "significant": "yes" if row.significant else "no" if judged else "too rare",
+    }
+    if len(result.groups) > 2:
+        ordered = result.a == "before"
+        cells["turn" if ordered else "group"] = (
+            str(row.turn if ordered else row.a) if judged else None
+        )
+    cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
+    for side, near in ((result.a, row.neighbours_a), (result.b, row.neighbours_b)):
+        cells[f"near {side}"] = ", ".join(map(str, near[:4]))
+    return cells | {"flag": row.flag}
+
+
+def _print(result: "Comparison") -> None:
+    rows = [_cells(row, result) for row in result.changes]
+    print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+    for row in (row for row in result.changes if row.passage_a):
+        print()
+        sides = (row.a, row.drivers_a, row.passage_a), (row.b, row.drivers_b, row.passage_b)
+        for name, drivers, passage in sides:
+            print_table(
+                [[f"{row.word}, {name}: {', '.join(map(str, drivers))}"], [f"    {passage}"]]
+            )

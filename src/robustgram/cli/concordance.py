@@ -1,10 +1,11 @@
-from dataclasses import astuple
+from itertools import groupby
 from typing import Annotated, Any
 
 import typer
 from rich.cells import cell_len
 
 from ..options import CONCORDANCE_OPTIONS
+from .analysis_flags import Step
 from .output import Output, print_table
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
@@ -12,7 +13,9 @@ from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 @with_options(CONCORDANCE_OPTIONS)
 def concordance(
     corpus: CorpusFiles,
-    word: Annotated[str, typer.Argument(metavar="WORD", help="A word, or a phrase in quotes.")],
+    word: Annotated[
+        str, typer.Argument(metavar="WORD", help="A word, a phrase, or a set: 'boil*'.")
+    ],
     near: Annotated[
         str | None, typer.Option(metavar="WORD", help="Only where this word is close by.")
     ] = None,
@@ -21,6 +24,11 @@ def concordance(
     top: Annotated[
         int | None, typer.Option(min=1, help="Show only so many, evenly spaced through the corpus.")
     ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Split by its values. --top is then of each."),
+    ] = None,
+    step: Step = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -28,26 +36,43 @@ def concordance(
     **options: Any,
 ) -> None:
     """Show the passages in which a word occurs, as they were written."""
-    from ..analysis.concordance import concordance
+    from ..analysis.concordance import Passages, concordance
     from ..runtime.errors import counted
     from ..runtime.progress import Progress
 
     shown = Output(as_json, as_csv, raw)
-    found = concordance(corpus, word, near, window=window, width=width, **options)
-    size = min(top or len(found), len(found))
-    picked = [found[(2 * at + 1) * len(found) // (2 * size)] for at in range(size)]
+    plan: dict[str, Any] = {"window": window, "width": width, "by": by, "step": step}
+    found, picked = concordance(corpus, word, near, **plan, **options), Passages()
+    for group, members in groupby(found, lambda passage: passage.group):
+        own = list(members)
+        size = min(top or len(own), len(own))
+        picked += (own := [own[(2 * at + 1) * len(own) // (2 * size)] for at in range(size)])
+        if not (as_json or as_csv):
+            total = sum(passage.group == group for passage in found)
+            heading = f"{by} {group if group != '' else 'not given'}: {counted(total, 'passage')}"
+            print_table([[""], [heading]] * bool(by))
+            _print(own)
     if as_json or as_csv:
-        shown.show(["file", "line", "left", "match", "right"], [*map(astuple, picked)])
-    elif picked:
-        sides = [(_flat(p.left), _flat(p.match + p.right)) for p in picked]
-        widest = max(cell_len(left) for left, _ in sides)
-        texts = [" " * (widest - cell_len(left)) + left + rest for left, rest in sides]
-        print_table([(f"{p.file}:{p.line}", t) for p, t in zip(picked, texts, strict=True)])
+        rows = picked.to_dicts()
+        names = list(rows[0]) if rows else ["file", "line", "left", "match", "right"]
+        shown.show(names, [list(row.values()) for row in rows])
     if found:
-        files, cut = len({p.file for p in found}), f" {size:,} are shown." * (size < len(found))
+        files, cut = len({p.file for p in found}), f" {len(picked):,} are shown."
         Progress(not quiet).say(
-            f"{counted(len(found), 'passage')} in {counted(files, 'file')}.{cut}"
+            f"{counted(len(found), 'passage')} in {counted(files, 'file')}."
+            + cut * (len(picked) < len(found))
         )
+
+
+def _print(passages: list[Any]) -> None:
+    """Each passage's place, its text with the matches aligned, and its metadata."""
+    sides = [(_flat(p.left), _flat(p.match + p.right)) for p in passages]
+    widest = max(cell_len(left) for left, _ in sides)
+    texts = [" " * (widest - cell_len(left)) + left + rest for left, rest in sides]
+    told = [", ".join(_flat(cell)[:30] for cell in p.metadata.values() if cell) for p in passages]
+    print_table(
+        [(f"{p.file}:{p.line}", *rest) for p, *rest in zip(passages, texts, told, strict=True)]
+    )
 
 
 def _flat(text: str) -> str:

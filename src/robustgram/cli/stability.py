@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..options import resolve
+from .analysis_flags import Columns
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, with_options, words_or_file
 
@@ -17,6 +18,7 @@ def stability(
         Path | None,
         typer.Option(metavar="FILE", help="Two words on each line, to give intervals for."),
     ] = None,
+    columns: Columns = None,
     runs: Annotated[int, typer.Option(help="Models to train.")] = 20,
     resample: Annotated[
         str, typer.Option(help="What is drawn: document or sentence.")
@@ -41,6 +43,7 @@ def stability(
         "runs": runs,
         "resample": resample,
         "top": top,
+        "columns": columns.split(",") if columns else None,
         "save_models": save_models,
     }
     rows = stability(corpus, words_or_file(words), pairs, progress=not quiet, **plan, **options)

@@ -1,0 +1,51 @@
+"""Find the passages that a comparison quotes in the corpus's own text."""
+
+import os
+from collections.abc import Sequence
+
+from ..corpus.sources import Source
+from ..text.entries import STANDARD_INPUT
+from ..text.written import written_texts
+from ..training.load_corpus import encoded_file, paths_of
+from .passages import Tokens, passage_at
+from .reasons import Quotation
+from .study import Study
+
+_REACH, _WIDTH = 20, 70  # tokens that are matched, and characters that are shown, on each side
+
+
+def _can_read_again(source: Source) -> bool:
+    paths = paths_of(source)
+    texts = isinstance(source, Sequence) and all(isinstance(i, str | os.PathLike) for i in source)
+    usable = all(path.is_file() or path.is_dir() for path in paths) and STANDARD_INPUT not in paths
+    return (texts or bool(paths)) and usable and not encoded_file(source)
+
+
+def as_written(quoted: list[Quotation], a: Source, b: Source | None, study: Study) -> list[str]:
+    """Each quotation with its place, as it was written or else as its tokens.
+
+    It is the use of its word that has most of its tokens around it. Token lists, generators and
+    encoded corpora cannot be read again.
+    """
+    groups, rules = study.groups, study.corpus.word_rules
+    shown = [f"{' '.join(q.tokens)} ({groups.place(q.document)})" for q in quoted]
+    best, tokens = [len(q.tokens) // 2 for q in quoted], Tokens(rules)
+    for side, source in enumerate([a] if b is None else [a, b]):
+        wanted: dict[str, list[int]] = {}
+        for at, each in enumerate(quoted):
+            if b is None or groups.of[each.document] == side:
+                wanted.setdefault(each.word, []).append(at)
+        if not (wanted and rules.name in ("unicode", "whitespace") and _can_read_again(source)):
+            continue
+        for stretch in written_texts(source, study.options):
+            if all(wanted.keys().isdisjoint(tokens[run]) for run in set(stretch.text.split())):
+                continue
+            found, spans = tokens.placed(stretch.text, 0, len(stretch.text))
+            for place, token in enumerate(found):
+                for at in wanted.get(token, ()):
+                    near = set(found[max(place - _REACH, 0) : place + _REACH + 1])
+                    if (likeness := sum(word in near for word in quoted[at].tokens)) > best[at]:
+                        passage = passage_at(stretch, spans[place], [], _WIDTH)
+                        text = " ".join((passage.left + passage.match + passage.right).split())
+                        best[at], shown[at] = likeness, f"{text} ({passage.file}:{passage.line})"
+    return shown

@@ -1,0 +1,130 @@
+"""Embed a word's uses by the words around them, and average them by document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..corpus.encoded import Corpus, keep_chances
+from ..kernels.lanes import LANES
+from ..kernels.uses import add_neighbours, add_uses, list_uses
+from ..model.model import Model
+from ..model.vectors import vocabulary_of
+from ..runtime import spool
+from ..runtime.arrays import Doubles, Floats, Longs, unit
+from ..runtime.errors import RobustgramError, some, warn
+from .word_sets import WordSet
+
+WINDOW = 7  # the weights of context words fall linearly over so many places
+SAMPLE = 1e-4  # frequent context words count as little as under this subsampling
+NEIGHBOUR_DIM = 32  # principal components that the words next to a use are kept to
+_STYLE_USES = 300_000
+_PASSES, _LISTED = (
+    16,
+    1 << 20,
+)  # the places held at a time are a sixteenth of the corpus, or so many
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """A word's uses, with a row for each document that has one with a context."""
+
+    documents: Longs
+    counts: Doubles
+    contexts: Floats  # the mean of the uses' unit vectors
+    neighbours: Floats  # the mean of the word just before, beside that of the word just after
+
+
+def _principal(vectors: Floats, masses: Doubles, spreads: Doubles) -> tuple[Floats, Floats]:
+    """The vectors less their mean, on their principal axes, and the rotation that gives that."""
+    centred = vectors - (masses.astype("f") @ vectors) / np.float32(masses.sum())
+    axes = np.linalg.eigh((centred.T * (spreads / spreads.sum()).astype("f")) @ centred)[1][:, ::-1]
+    return centred @ axes, axes
+
+
+def _padded(vectors: Floats, width: int) -> Floats:
+    """With a last row of zeros, for words that have no vector."""
+    return np.pad(vectors[:, :width], ((0, 1), (0, max(width - vectors.shape[1], 0))))
+
+
+class Uses:
+    """The uses of a corpus's words, in the space of a model's vectors."""
+
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self.corpus, found = corpus, vocabulary_of(model).find_texts(corpus.keys)
+        self.known = np.flatnonzero((found >= 0) & (corpus.counts > 0))  # words that have a vector
+        if len(self.known) < 2:
+            raise RobustgramError(
+                f"--model has none of the words of {corpus.name}, such as {some(corpus.keys)}. It "
+                f"has {some(model.index_to_key)}. Give vectors of the same language."
+            )
+        counts = corpus.counts[self.known].astype(float)
+        if (share := counts.sum() / len(corpus.ids)) < 0.5:
+            warn(f"The vectors cover only {share:.0%} of {corpus.name}, so contexts are thin.")
+        self.units = unit(model.vectors[found[self.known]])
+        self.rows = np.full(len(corpus.keys), len(self.known), np.int32)  # of `units` and `table`
+        self.rows[self.known] = np.arange(len(self.known))
+        self.weights = keep_chances(corpus.counts, SAMPLE).astype(np.float32)
+        kept = self.weights[self.known] * counts
+        turned, self.axes = _principal(self.units, kept, kept * self.weights[self.known])
+        self.width = model.vector_size + -model.vector_size % LANES
+        self.table = _padded(turned, self.width)
+        near = _principal(self.units, counts, counts)[0]
+        self._neighbours = _padded(unit(near[:, :NEIGHBOUR_DIM]), NEIGHBOUR_DIM)
+        self._nobody = np.zeros(len(corpus.keys), np.uint8)
+
+    def places(self, words: Sequence[WordSet]) -> Iterator[list[tuple[WordSet, Longs]]]:
+        """Each word with the places of its uses, in batches that each take one pass to find."""
+        corpus = self.corpus
+        ends = np.cumsum([corpus.counts[word.rows].sum() for word in words])
+        batches = ends // max(_LISTED, len(corpus.ids) // _PASSES)
+        for batch in np.unique(batches):
+            chosen = [words[at] for at in np.flatnonzero(batches == batch).tolist()]
+            rows = np.unique(np.concatenate([word.rows for word in chosen]))
+            stops, places = np.full(len(corpus.keys), -1), np.empty(corpus.counts[rows].sum(), int)
+            stops[rows] = np.cumsum(corpus.counts[rows]) - corpus.counts[rows]
+            for number, block in enumerate(spool.blocks(corpus.ids)):
+                list_uses(block, number * spool.BLOCK, stops, places)
+            starts, found = stops - corpus.counts, []
+            for word in chosen:
+                own = [places[starts[row] : stops[row]] for row in word.rows]
+                found.append((word, np.sort(np.concatenate(own)) if own[1:] else own[0]))
+            yield found
+
+    def owners(self, places: Longs) -> Longs:
+        """The document that each place lies in."""
+        return np.searchsorted(self.corpus.documents, places, "right") - 1
+
+    def lines(self, places: Longs) -> Longs:
+        """The start and stop of the line that each place lies in."""
+        after = np.searchsorted(self.corpus.lines, places, "right")
+        bounds: Longs = self.corpus.lines[np.stack([after - 1, after], axis=1)]
+        return bounds
+
+    def styles(self, of: Longs, groups: int) -> Floats:
+        """The mean use of any word in each group. `of` has the documents' groups."""
+        places = np.arange(0, len(self.corpus.ids), 1 + len(self.corpus.ids) // _STYLE_USES)
+        owners = of[self.owners(places)]
+        order, means = np.argsort(owners, kind="stable"), np.zeros((groups, self.width), "f")
+        found = self.embed(WordSet("", places[:0]), places[order], owners[order])
+        means[found.documents] = found.contexts
+        return means
+
+    def embed(self, word: WordSet, places: Longs, owners: Longs | None = None) -> Embedded:
+        """Average the uses at these places by document, or by other `owners` that do not fall."""
+        owners = self.owners(places) if owners is None else owners
+        fresh = np.diff(owners, prepend=-1) > 0
+        rows, size, own = np.cumsum(fresh) - 1, int(fresh.sum()), self._nobody
+        if len(word.rows) > 1:
+            own = own.copy()
+            own[word.rows] = 1
+        sums, beside = np.zeros((size, self.width), "f"), np.zeros((size, 2 * NEIGHBOUR_DIM), "f")
+        ids, lines, counts = self.corpus.ids, self.lines(places), np.zeros(size)
+        weighing = own, self.weights, self.rows, self.table.ravel(), self.width, WINDOW
+        room = np.empty(self.width, np.float32)
+        add_uses(ids, places, lines, rows, *weighing, room, sums.ravel(), counts)
+        near = self.rows, self._neighbours.ravel(), NEIGHBOUR_DIM
+        add_neighbours(ids, places, lines, rows, *near, beside.ravel())
+        kept = counts > 0
+        means = (total[kept] / counts[kept, None].astype("f") for total in (sums, beside))
+        return Embedded(owners[fresh][kept], counts[kept], *means)

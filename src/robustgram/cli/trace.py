@@ -1,0 +1,86 @@
+from typing import Annotated, Any
+
+import typer
+
+from ..options import resolve
+from ..runtime.errors import UsageError
+from .analysis_flags import AwayFrom, Cluster, Plot, Pretrained, Step, Towards
+from .output import Output, print_table
+from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, with_options, words_or_file
+
+
+@with_options()
+def trace(
+    corpus: CorpusFiles,
+    by: Annotated[str, typer.Option(metavar="COLUMN", help="Its values are the groups.")],
+    words: Words = None,
+    step: Step = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE|WORD...", help="Give each word's similarity to these."),
+    ] = None,
+    towards: Towards = None,
+    away_from: AwayFrom = None,
+    cluster: Cluster = None,
+    model: Pretrained = None,
+    plot: Plot = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    raw: Raw = False,
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Follow words through periods or groups. A word may be a set: 'colour|color' or 'boil*'."""
+    from ..reports import figures
+
+    shown, followed = Output(as_json, as_csv, raw), words_or_file(words)
+    resolve(options)
+    if followed is None:
+        raise UsageError("Name the words to follow, with --words.")
+    if plot:
+        figures.check(plot)
+
+    from ..analysis.trace import trace
+
+    plan: dict[str, Any] = {"by": by, "step": step, "cluster": cluster, "model": model}
+    lists = {"against": against, "towards": towards, "away_from": away_from}
+    plan |= {name: words_or_file(given) for name, given in lists.items()}
+    result = trace(corpus, words=followed, progress=not quiet, **plan, **options)
+    if as_json or as_csv:
+        shown.show_dicts(result.to_dicts())
+    else:
+        _print_by_word(result.to_dicts(), by)
+    if plot:
+        result.plot(plot)
+
+
+def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
+    """A table for each word, with a line for each group and a column for each `against` word."""
+    others = list({row["against"]: None for row in rows if row["against"] is not None})
+    tables: dict[Any, dict[Any, list[dict[str, Any]]]] = {}
+    for row in rows:
+        tables.setdefault(row["word"], {}).setdefault(row["group"], []).append(row)
+
+    def figure(row: dict[str, Any]) -> str | None:
+        if row["similarity"] is None:
+            return None
+        return f"{row['similarity']:5.2f} ({row['low']:.2f} to {row['high']:.2f})"
+
+    def line(own: list[dict[str, Any]]) -> list[Any]:
+        first = own[0]
+        remark = ", ".join(map(str, first["neighbours"])) + f" ({first['note']})" * bool(
+            first["note"]
+        )
+        figures = map(figure, own if others else ())
+        return [str(first["group"]), first["count"], first["rate"], *figures, remark.strip()]
+
+    for word, groups in tables.items():
+        print_table([[str(word)]])
+        print_table(
+            [[by, "count", "per million", *others, "neighbours"], *map(line, groups.values())], 1
+        )
+        print()
+    if others:
+        print(
+            "In brackets: where the similarity in another such sample would lie, 95 times in 100."
+        )
