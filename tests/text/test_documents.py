@@ -141,12 +141,12 @@ def test_every_kind_of_table(lines, tmp_path, suffix):
         ("t.csv", "The king spoke\nand left\n", {}, "no header"),
         ("t.csv", "id,text\n1,a\n2,b\n3,c, d\n", {}, "line 4: found 3 cells under 2"),
         ("t.csv", 'id,text\n1,"open\n2,b\n', {}, "line 2: unexpected end"),
-        ("t.tsv", 'id\ttext\n1\t"open\n2\tb\n', {}, "line 2: a quote is never closed"),
         ("t.csv", "id,text\n1,a\n", {"where": "id=2"}, "No document matches.*id has '1'"),
         ("t.csv", "", {}, "is empty"),
         ("t.jsonl", '{"text": "a"}\n{"text": \n', {}, "line 2.*no JSON object"),
-        ("t.jsonl", '{"text": ["a"]}\n', {}, "row 1: 'text' holds"),
-        ("t.jsonl", '{"text": "\\ud83d"}\n', {}, "row 1 holds.*no character"),
+        ("t.jsonl", '{"text": [{"a": 1}]}\n', {}, "row 1: the list holds"),
+        ("t.jsonl", '{"text": ["a"]}\n{"text": "a"}', {}, "row 2.*both texts and lists"),
+        ("t.jsonl", '{"text": "a"}\n{"text": ["a"]}', {}, "row 2.*both texts and lists"),
         ("t.xlsx", "text", {}, "no readable spreadsheet"),
         ("t.parquet", "text", {}, "no readable Parquet"),
         ("t.txt", "a b", {"where": "year=1"}, "--metadata"),
@@ -256,9 +256,9 @@ def test_limits_on_a_words_length(lines, put, monkeypatch):
 
 def test_tokens_shows_and_writes_what_is_trained(command, put, lines, tmp_path):
     folder = put("books/a.txt", TEXT).parent
-    put("books/b.pdf", "%PDF")
+    put("books/b.jpg", "JFIF")
     done = command("tokens", folder, "--min-count", 2, "-o", tmp_path / "t.txt")
     assert "the (king) (spoke)\n" in done.stdout
-    assert "b.pdf (not plain text)" in done.stdout
+    assert "b.jpg (not plain text)" in done.stdout
     assert lines(tmp_path / "t.txt", tokenizer="whitespace") == LINES
     assert "would be lost" in command("tokens", folder, "-o", folder / "a.txt", status=1).stderr

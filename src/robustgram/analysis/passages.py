@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import regex
 
-from ..text.tokenizer import NOT_SPACE, word_pattern
+from ..text.tokenizer import NOT_SPACE, or_kept, word_pattern
 from ..text.word_rules import WordRules
 from ..text.written import Written
 from .groups import Name
 
 # What may be one token. It joins more than the tokenizer does, which then has the last word.
-_PIECE = regex.compile(word_pattern(letters=r"\p{Cf}", joiners="\u2010\u2011\u2018\u2019\u00b4"))
+_PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Tokens(dict[str, list[str]]):
 
     def __init__(self, word_rules: WordRules) -> None:
         self.word_rules = word_rules
-        self.pattern = _PIECE if word_rules.name == "unicode" else NOT_SPACE
+        piece = regex.compile(or_kept(_PIECE, word_rules.kept))
+        self.pattern = piece if word_rules.name == "unicode" else NOT_SPACE
 
     def __missing__(self, piece: str) -> list[str]:
         self[piece] = self.word_rules.tokenize(piece)

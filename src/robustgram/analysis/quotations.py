@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..corpus.sources import Source
 from ..text.entries import STANDARD_INPUT
+from ..text.readers.frames import is_frame
 from ..text.written import written_texts
 from ..training.load_corpus import encoded_file, paths_of
 from .passages import Tokens, passage_at
@@ -18,7 +19,7 @@ def _can_read_again(source: Source) -> bool:
     paths = paths_of(source)
     texts = isinstance(source, Sequence) and all(isinstance(i, str | os.PathLike) for i in source)
     usable = all(path.is_file() or path.is_dir() for path in paths) and STANDARD_INPUT not in paths
-    return (texts or bool(paths)) and usable and not encoded_file(source)
+    return (texts or bool(paths) or is_frame(source)) and usable and not encoded_file(source)
 
 
 def as_written(quoted: list[Quotation], a: Source, b: Source | None, study: Study) -> list[str]:

@@ -20,7 +20,7 @@ def tokens(
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Show what would be trained: sample lines as tokens, counts, and what was skipped."""
+    """Show what would be trained: sample lines, counts, and what was guessed and left out."""
     from ..formats import destination
     from ..runtime.progress import Progress
 
@@ -49,7 +49,8 @@ def tokens(
     lists = [
         (n.replace("_", " "), ", ".join(facts[n])) for n in ("most_frequent", "phrases") if facts[n]
     ]
+    guesses = [(name.replace("_", " "), ", ".join(v)) for name, v in facts["read_as"].items()]
+    left_out = [("left out", f"{what} ({times:,})") for what, times in facts["left_out"].items()]
+    skipped = [("skipped", f"{file['file']} ({file['reason']})") for file in facts["skipped"]]
     print()
-    print_table(
-        [*numbers, *lists, *(("skipped", f"{s['file']} ({s['reason']})") for s in facts["skipped"])]
-    )
+    print_table([*numbers, *lists, *guesses, *left_out, *skipped])

@@ -15,6 +15,7 @@ from ..runtime.progress import Progress
 from ..runtime.spool import Spool, blocks
 from ..text.word_rules import Function, WordRules
 from . import phrases
+from .duplicates import without_duplicates
 from .encoded import Corpus, Cuts, choose_words, ranks_of
 from .sources import Reader, Source
 from .streams import Stream
@@ -52,7 +53,10 @@ class _Breaks:
             stops = Cuts()
             for block in (*blocks(documents), np.array([size])):
                 stops.append(block)
-        return stops.finish(), documents, next(n for n, e in self._ends.items() if e is chosen)
+        kind = (
+            "line" if chosen is lines else "passage" if chosen is passages else "file, text or row"
+        )
+        return stops.finish(), documents, kind
 
 
 def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> Corpus:
@@ -76,7 +80,7 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
         size = scan.expand(block, only, kept_starts, kept, part, ends)
         breaks.add(ends + ids.size, endings)
         ids.append(part[:size])
-    lines, documents, parted_by = breaks.finish(ids.size, whole or bool(reader.origins))
+    lines, documents, kind = breaks.finish(ids.size, whole or bool(reader.origins))
     words = all(isinstance(key, str) for key in keys[:1])
     return Corpus(
         name=reader.name,
@@ -90,7 +94,7 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
         spelt=words and not (reader.options.group_by and not reader.word_rules.name),
         skipped=reader.skipped,
         origins=reader.origins,
-        parted_by=parted_by,
+        facts={**reader.facts, "document": {kind: len(documents) - 1}},
     )
 
 
@@ -114,12 +118,15 @@ def with_phrases(corpus: Corpus, options: Options, discover: bool) -> Corpus:
 def _read(reader: Reader, progress: Progress, choose: _Choice, whole: bool = False) -> Corpus:
     stream = reader.read(progress)
     discover = reader.options.phrases == "auto" and not reader.inherited
+    thin = reader.options.duplicates == "drop"
     with Team(1) as team:
-        if not (discover or reader.word_rules.phrases):
+        if not (discover or thin or reader.word_rules.phrases):
             return team.run(lambda: _numbered(reader, stream, choose, whole))
         every = team.run(lambda: _numbered(reader, stream, _every_word, whole))
-    joined = with_phrases(every, reader.options, discover)
-    return joined.under(*choose(joined.keys, joined.counts))
+    every = without_duplicates(every) if thin else every
+    if discover or reader.word_rules.phrases:
+        every = with_phrases(every, reader.options, discover)
+    return every.under(*choose(every.keys, every.counts))
 
 
 def build(

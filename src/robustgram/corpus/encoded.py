@@ -79,7 +79,8 @@ class Corpus:
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
     read_with: Mapping[str, Any] = field(default_factory=dict)  # an encoded file's text options
     origins: Origins | None = None  # if columns were asked for
-    parted_by: str = ""  # what a document is: "items", or the "blocks" or "lines" of one text
+    # What reading guessed and left out: under each topic, how often each fact held.
+    facts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -189,12 +190,15 @@ def choose_words(counts: Longs, options: Options, name: str) -> Longs:
 
 
 def require_pairs(corpus: Corpus) -> None:
-    if len(corpus.lines) > len(corpus.ids):
+    # In a text with a word on each line, the tokenizer still cuts a few in two, such as U.S.
+    pairs, lines = len(corpus.ids) - len(corpus.lines) + 1, len(corpus.lines) - 1
+    if pairs <= (lines // 20 if corpus.word_rules.name else 0):
         raise RobustgramError(
-            f"There are no pairs to learn from: no line of {corpus.name} has two words of the "
-            f"vocabulary ({counted(len(corpus.keys), 'word')} on "
-            f"{counted(len(corpus.ids), 'line')}). Windows stop at the end of a line, so put a "
-            "sentence or sequence on each, or lower --min-count."
+            f"There are {'hardly any' if pairs else 'no'} pairs to learn from: "
+            f"{'hardly a' if pairs else 'no'} line of {corpus.name} has two words of the "
+            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(lines, 'line')}). "
+            "Windows stop at the end of a line, so give --unit paragraph, put a sentence or "
+            "sequence on each line, or lower --min-count."
         )
     if len(corpus.keys) < 2:
         raise RobustgramError(

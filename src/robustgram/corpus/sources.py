@@ -1,28 +1,31 @@
-"""Tell apart what a user may pass as a corpus: paths, texts or token lists."""
+"""Tell apart what a user may pass as a corpus: paths, texts, token lists or a data frame."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..options import OPTIONS, WORD_OPTIONS, Options, flag
 from ..runtime.arrays import Key
-from ..runtime.errors import UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from ..runtime.progress import Progress
 from ..text import events, layout
 from ..text.documents import Documents
 from ..text.entries import Entry
 from ..text.files import lines_of
-from ..text.word_rules import WordRules
-from . import streams
+from ..text.readers import frames
+from ..text.records import Document
+from ..text.word_rules import WordRules, read_stop_words
+from . import hints, streams
 from .encoded import Origins
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]]
+Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]] | frames.Frame
 
-_SAMPLE = 100_000  # characters in which hard wrapping is sought
+_OF_FILES = "format", "header", "sheet", "metadata"
 
 
 def _is_text(item: Any) -> bool:
@@ -36,11 +39,17 @@ def _is_sequence(item: Any) -> bool:
 
 
 def _items(source: Source) -> Iterator[Any]:
-    items: Any = [Path(source)] if isinstance(source, str | os.PathLike) else source
+    wordy = isinstance(source, str) and ("\n" in source or len(source) > 255)
+    if wordy and not os.path.exists(str(source)):  # noqa: PTH110
+        raise UsageError(
+            f"The corpus is a string that names no file: {str(source)[:40]!r}... A lone string is "
+            "taken for a path, so put a text in a list, as in [text]."
+        )
+    items: Any = [Path(source)] if isinstance(source, str | os.PathLike) else frames.filled(source)
     if not _is_sequence(items):
         raise UsageError(
             f"The corpus is a {type(source).__name__}. Give a path, or a list or generator "
-            "of paths, of texts or of token lists, such as one column of a table."
+            "of paths, of texts or of token lists, or a pandas or Polars frame."
         )
     listed = items if isinstance(items, Sequence) else []
     # os.path never raises, even for a text too long to be a name.
@@ -54,7 +63,7 @@ def _items(source: Source) -> Iterator[Any]:
 
 
 class Reader:
-    """Reads a corpus once. Afterwards `name`, `word_rules` and `skipped` say what it was.
+    """Reads a corpus once. Afterwards `name`, `word_rules`, `skipped` and `facts` say what it was.
 
     With `inherited`, the options are a model's, and those that do not fit the source are left out.
     """
@@ -71,12 +80,17 @@ class Reader:
         self.name, self._stack = "the corpus", ExitStack()
         self._documents = Documents(options, self._stack, inherited, columns)
         self.origins = Origins([], {name: [] for name in columns}) if columns else None
-        self.skipped, self._sample = self._documents.skipped, ""
-        self._empty: list[str] = []
-        first = list(islice(rest := _items(source), 1))
+        self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
+        self._empty: dict[str, bool] = {}  # whether each file has been without text
+        self._frame: Any = source if frames.is_frame(source) else None
+        first = list(islice(rest := _items(source if self._frame is None else ()), 1))
         self._texts = all(map(_is_text, first))
         self._paths = bool(first) and isinstance(first[0], os.PathLike)
         self._items = self._of_one_kind(chain(first, rest))
+
+    @property
+    def facts(self) -> dict[str, dict[str, int]]:
+        return {topic: dict(facts) for topic, facts in self._documents.account.facts.items()}
 
     def _of_one_kind(self, items: Iterable[Any]) -> Iterator[Any]:
         fits = _is_text if self._texts else _is_sequence
@@ -96,12 +110,15 @@ class Reader:
     def read(self, progress: Progress) -> streams.Stream:
         with self._stack:
             items: Iterable[Any] = self._items
-            if self._paths:  # they are all listed first, so that a missing one is found at once
+            if self._frame is not None:
+                self._refuse(_OF_FILES, "the corpus is a data frame")
+                self.name, items = frames.NAME, [self._documents.of_frame(self._frame)]
+            elif self._paths:  # they are all listed first, so that a missing one is found at once
                 items = self._found(list(items))
             else:
                 if self.origins:
                     raise UsageError("--by needs a table, or files with --metadata.")
-                self._refuse(("column", "metadata", "where"), "the corpus is not made of files")
+                self._refuse(("column", "where", *_OF_FILES), "the corpus is not made of files")
             size = sum(item.size for item in items if isinstance(item, Entry)) if self._paths else 0
             shown = progress if size else Progress()
             with shown.bar("Reading", size, "bytes", keep=False) as advance:
@@ -123,52 +140,74 @@ class Reader:
         return self._documents.find([Path(item)]) if isinstance(item, os.PathLike) else [item]
 
     def _stream(self, items: Iterable[Any]) -> streams.Stream:
-        tables = self._paths and all(
-            isinstance(i, Entry) and self._documents.is_table(i) for i in items
-        )
-        if not self._texts or (self.options.group_by and tables):
-            self._refuse([*WORD_OPTIONS, "unit"], "token lists and events are taken as they are")
-            if not self.inherited:
-                self.word_rules = WordRules(phrases=self.word_rules.phrases)
-            lists = events.sequences(self._events(items), self.options) if tables else items
-            return streams.from_token_lists([tokens] for tokens in lists)
+        if not self._texts:
+            return self._listed([tokens] for tokens in items)
+        if self.options.group_by and isinstance(items, list):
+            if all(isinstance(item, Entry) and self._documents.is_table(item) for item in items):
+                rows = ((e.name, *row) for e in items for row in self._documents.events(e))
+                return self._listed([tokens] for tokens in events.sequences(rows, self.options))
+            self._refuse(["group_by"], "the corpus is not made of tables")
+        # The first cell that is not empty shows whether a table holds texts or token lists.
+        documents, first = self._documents_of(items), []
+        for document in documents:
+            first.append(
+                document := document._replace(blocks=[*document.blocks])
+                if document.row
+                else document
+            )
+            if not document.row or document.tokens or any(document.blocks):
+                break
+        if first and first[-1].tokens:
+            return self._listed(map(_token_lines, chain(first, documents)))
         if self.word_rules.name == "custom" and not self.word_rules.function:
             raise UsageError(
                 "This model was trained with a tokenizer function, which is not stored. "
                 "Give token lists, or the function as tokenizer= to encode or update."
             )
+        texts = map(self._text, chain(first, documents))
         if self.word_rules.function:
-            return streams.from_token_lists(map(self._own_tokens, self._documents_of(items)))
-        parts = (part for blocks in self._documents_of(items) for part in self._bytes(blocks))
-        return streams.from_text(parts, self.word_rules)
+            stream = streams.from_token_lists(map(self._own_tokens, texts))
+            return streams.without(stream, self.word_rules.stop_words)
+        return streams.from_text(chain.from_iterable(map(self._bytes, texts)), self.word_rules)
 
-    def _events(self, entries: Iterable[Entry]) -> Iterator[tuple[str, int, list[str]]]:
-        for entry in entries:
-            rows = self._documents.rows(entry)
-            yield from ((entry.name, line, cells) for line, cells in rows if all(cells))
+    def _listed(self, documents: Iterable[Iterable[Iterable[Any]]]) -> streams.Stream:
+        reason = "token lists and events are taken as they are"
+        self._refuse([*WORD_OPTIONS, "unit", "links"], reason)
+        if not self.inherited:
+            rules, listed = WordRules(phrases=self.word_rules.phrases), self.options.stop_words
+            self.word_rules = replace(
+                rules, stop_words=read_stop_words(rules, Path(listed)) if listed else []
+            )
+        return streams.without(streams.from_token_lists(documents), self.word_rules.stop_words)
 
-    def _documents_of(self, items: Iterable[Any]) -> Iterator[Iterable[str]]:
-        """Each document of these items, as its text in blocks."""
+    def _documents_of(self, items: Iterable[Any]) -> Iterator[Document]:
         for place, item in enumerate(chain.from_iterable(map(self._expanded, items)), 1):
             if isinstance(item, str):
-                yield [_valid(item, f"Item {place:,} of the corpus")]
+                text = _valid(item, place)
+                yield Document("", place, self._documents.mended([text]), {})
                 continue
             for document in self._documents.each(item):
-                name = document.file + (f", row {document.row:,}" if document.row else "")
                 if self.origins:
-                    self.origins.add(name, document.cells)
-                if document.row:
-                    yield [_valid(text, name) for text in document.blocks]
-                else:
-                    yield self._file(name, document.blocks)
+                    self.origins.add(document.name, document.cells)
+                yield document
+
+    def _text(self, document: Document) -> Iterable[str]:
+        if not document.row:
+            return self._file(document.file, document.blocks)
+        if document.tokens:
+            raise _mixed(document)
+        text = "".join(document.blocks)
+        if len(self._of_rows) < hints.SAMPLE // 5 and document.file:
+            self._of_rows += text[: hints.SAMPLE] + "\n"
+        return (_valid(text, document) if document.file else text,)
 
     def _file(self, name: str, blocks: Iterable[str]) -> Iterator[str]:
-        empty = True
+        empty = self._empty.get(name, True)
         for block in blocks:
-            empty = empty and not block.strip()
-            self._sample += block[: _SAMPLE - len(self._sample)]
+            empty = empty and (not block or block.isspace())
+            self._of_files += block[: hints.SAMPLE - len(self._of_files)]
             yield block
-        self._empty += [name] * empty
+        self._empty[name] = empty
 
     def _bytes(self, blocks: Iterable[str]) -> Iterator[bytes]:
         if self.options.unit == "sentence":
@@ -193,34 +232,45 @@ class Reader:
             yield tokens
 
     def _advise(self, stream: streams.Stream) -> None:
-        if self._empty and stream.keys:
-            listed = some(self._empty, width=1000)
-            warn(f"Found no text in {counted(len(self._empty), 'file')}: {listed}.")
+        if (empty := [name for name, is_so in self._empty.items() if is_so]) and stream.keys:
+            warn(f"Found no text in {counted(len(empty), 'file')}: {some(empty, width=1000)}.")
         if stream.too_long:
             warn(
                 f"Left out {counted(len(stream.too_long), 'word')} of over {streams.LONGEST:,} "
                 f"characters in {self.name}, such as {some([stream.too_long[0][:30]])}."
             )
-        if self.inherited or self.word_rules.name not in ("unicode", "whitespace"):
-            return
-        if self.options.unit == "line" and (width := layout.wrapped_at(self._sample)):
-            warn(
-                f"The lines of {self.name} look wrapped at about {width} columns, and windows stop "
-                "at the end of a line. Use --unit paragraph to keep the pairs that span two."
-            )
-        words: Any = [*stream.too_long, *stream.keys]
-        if not self.word_rules.segment and (clause := layout.unsegmented(words)):
-            warn(
-                f"Much of {self.name} is in a script without spaces, such as Chinese, Japanese or "
-                f"Thai, so whole clauses like {clause[:20]!r} are taken for words. Use --segment, "
-                "or a tokenizer of your own."
-            )
+        if not self.inherited and self.word_rules.name in ("unicode", "whitespace"):
+            words: Any = [*stream.too_long, *stream.keys]
+            hints.advise(self.name, self.options, self._of_files, self._of_rows, words)
 
 
-def _valid(text: str, subject: str) -> str:
+def _mixed(document: Document) -> RobustgramError:
+    return RobustgramError(
+        f"{document.name}: the corpus has both texts and lists of tokens. Make them all one kind."
+    )
+
+
+def _token_lines(document: Document) -> list[list[Any]]:
+    """A cell's token list, or its lists if it has one for each sentence."""
+    if not document.row or any(document.blocks):
+        raise _mixed(document)
+    tokens = document.tokens or []
+    lines = tokens if tokens and all(isinstance(line, list) for line in tokens) else [tokens]
+    for token in chain.from_iterable(lines):
+        if not isinstance(token, str | int):
+            raise RobustgramError(
+                f"{document.name}: the list holds {repr(token)[:40]}, which is no token. "
+                "Choose another column, or give lists of words."
+            )
+    return lines
+
+
+def _valid(text: str, source: Document | int) -> str:
+    """The text of a row, or of the item with this number, with its line ends made alike."""
     if not text.isascii():
         try:
             text.encode()
         except UnicodeEncodeError as error:
-            raise streams.not_unicode(subject, error) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+            name = f"Item {source:,} of the corpus" if isinstance(source, int) else source.name
+            raise streams.not_unicode(name, error) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

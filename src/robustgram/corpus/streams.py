@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from numbers import Integral
@@ -119,9 +119,16 @@ def from_text(parts: Iterable[bytes], word_rules: WordRules) -> Stream:
     return replace(_rewritten(stream, kept), too_long=too_long)
 
 
-def _rewritten(stream: Stream, words: list[list[str]]) -> Stream:
+def without(stream: Stream, words: Collection[str]) -> Stream:
+    """A stream of token lists without these words. An integer is matched by its digits."""
+    unwanted = set(words)
+    kept = [[] if str(key) in unwanted else [key] for key in stream.keys] if words else []
+    return _rewritten(stream, kept) if kept else stream
+
+
+def _rewritten(stream: Stream, words: Sequence[Sequence[Key]]) -> Stream:
     """The stream with each key replaced by a list of words."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers: defaultdict[Key, int] = defaultdict(count().__next__)
     flat = np.array([numbers[word] for group in words for word in group], np.int32)
     lengths = np.array([len(group) for group in words], np.int64)
     sizes = lengths[stream.tokens]

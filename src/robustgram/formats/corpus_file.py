@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus.encoded import Corpus
+from ..options import RULES_VERSION
 from ..runtime.errors import RobustgramError
 from ..runtime.spool import blocks
 from ..text.entries import unreadable
@@ -58,6 +59,8 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
     """The corpus with every word, and the options that it was read with."""
     try:
         record, arrays = tensor_file.read(path, _KEY, FORMAT, mmap=True)
+        if (record["tokenizer"] or {}).get("rules", 1) > RULES_VERSION:
+            raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
         keys, word_rules = tensor_file.unpack_keys(arrays), WordRules.stored(record["tokenizer"])
         facts: dict[str, Any] = {
             "tokens_read": int(record["tokens"]),
@@ -67,7 +70,7 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
         facts |= arrays
         corpus = Corpus(str(path), word_rules, keys, **facts)
         _check(corpus)
-        return corpus, dict(record["options"])
+        return corpus, {"rules": word_rules.version, **record["options"]}
     except OSError as error:
         raise unreadable(path, error) from None
     except tensor_file.DAMAGE:

@@ -12,7 +12,8 @@ import numpy as np
 
 from .._version import __version__
 from ..runtime.errors import RobustgramError, counted, some
-from ..text.entries import Entry, Finder
+from ..text.archives import Finder
+from ..text.entries import Entry
 from ..text.files import BLOCK, Decoding
 from . import fasttext, model_file, vector_text
 from .model_file import Contents

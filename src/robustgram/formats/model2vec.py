@@ -12,7 +12,7 @@ from safetensors.numpy import save
 
 from ..runtime.arrays import Floats, Key
 from ..runtime.errors import warn
-from ..text.tokenizer import NOT_SPACE, Unicode, word_pattern
+from ..text.tokenizer import LATER_SPELLINGS, NOT_SPACE, Unicode, word_pattern
 from ..text.word_rules import WordRules
 from . import destination
 
@@ -53,7 +53,10 @@ def _respellings(words: list[str], word_rules: WordRules) -> Iterator[dict[str, 
 
 def _normalizer(words: list[str], word_rules: WordRules) -> dict[str, Any]:
     steps = [_replace(_UNSEEN, ""), *_respellings(words, word_rules)]
-    steps += [_replace(_APOSTROPHE, "'"), _replace(r"[\x{2010}\x{2011}]", "-"), {"type": "NFD"}]
+    steps += [_replace(_APOSTROPHE, "'"), _replace(r"[\x{2010}\x{2011}]", "-")]
+    if word_rules.version > 1:
+        steps += [_replace(*change) for change in LATER_SPELLINGS.items()]
+    steps.append({"type": "NFD"})
     if not word_rules.keep_case:
         steps += [_replace(_FINAL_SIGMA, "ς"), {"type": "Lowercase"}, _replace(r"i\x{307}+", "i")]
     if word_rules.strip_accents:

@@ -12,10 +12,9 @@ import numpy as np
 from ..corpus.vocabulary import Vocabulary
 from ..formats import destination, exports, imports, model_file
 from ..formats.model_file import Contents
-from ..options import OF_ONE_RUN, Options, resolve
+from ..options import OF_ONE_RUN, RULES_VERSION, Options, resolve
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import RobustgramError, UsageError, counted, extra, warn
-from ..text.tokenizer import RULES_VERSION
 from ..text.word_rules import NAMES, Function, WordRules
 from .added_words import with_vectors, without_added
 from .gensim_api import KeyedVectors, known_keys
@@ -241,7 +240,10 @@ def as_trained(model: Model) -> Model:
 
 def stored_options(model: Model) -> dict[str, Any]:
     """The model's options with no stand-in for a tokenizer function, as `resolve` needs them."""
-    return dict(contents_of(model).record["options"])
+    return {
+        "rules": vocabulary_of(model).word_rules.version,
+        **contents_of(model).record["options"],
+    }
 
 
 def reading_options(model: Model, **given: Any) -> Options:

@@ -10,6 +10,12 @@ from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, Option
 SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
 CUDA_DIM_LIMIT = 4096
 CHECKPOINT_EVERY = 30.0  # seconds
+# Stored with each model. Rules that change get a new number, and old models keep the old rules.
+RULES_VERSION = 2
+_FORMATS = (
+    "auto text xml tei html conllu vrt tagged srt vtt chat wiki docx odt epub rtf pdf csv tsv"
+)
+_FORMATS += " json jsonl spreadsheet parquet"
 
 
 def _option(default: Any, group: str, help: str, **details: Any) -> Any:
@@ -91,21 +97,48 @@ class Options:
         choices=("unicode", "whitespace"),
         in_python="Callable[[str], Iterable[str]]",
     )
+    format: str = _option(
+        "auto",
+        _TEXT,
+        "The files' format, where their endings do not tell it.",
+        choices=tuple(_FORMATS.split()),
+    )
     encoding: str = _option("utf-8", _TEXT, "Encoding of files that have no byte-order mark.")
     skip_bad_bytes: bool = _option(False, _TEXT, "Pass over bytes that cannot be decoded.")
+    skip_bad_files: bool = _option(False, _TEXT, "Pass over broken files, and list them.")
+    duplicates: str = _option(
+        "keep",
+        _TEXT,
+        "What to do with a document that has the same words as an earlier one.",
+        choices=("keep", "drop"),
+    )
+    links: str = _option(
+        "keep", _TEXT, "What to do with web and e-mail addresses.", choices=("keep", "drop")
+    )
+    rules: int = _option(
+        RULES_VERSION,
+        _TEXT,
+        "Version of the rules for reading text. 1 repeats a run of the first release.",
+        limits=(1, RULES_VERSION),
+    )
     unit: str = _option(
         "line",
         _TEXT,
         "Where a window stops.",
         choices=("line", "sentence", "paragraph", "document"),
     )
-    column: str = _option("", _TABLES, "The column that holds the text, or an event's item.")
+    column: str = _option(
+        "", _TABLES, "The name or number of the column that holds the text, or an event's item."
+    )
     group_by: str = _option("", _TABLES, "Rows are events, and this column names their sequence.")
     order_by: str = _option("", _TABLES, "The column that orders a sequence's events.")
     metadata: str = _option("", _TABLES, "A table with a row for each file.", file=True)
+    file_column: str = _option("", _TABLES, "The column of --metadata that names the files.")
     where: tuple[str, ...] = _option(
         (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
     )
+    header: str = _option("auto", _CELLS, "The line that a table's header is on, or none.")
+    sheet: str = _option("", _CELLS, "The name of a spreadsheet's sheet.")
     dates: str = _option(
         "auto",
         _CELLS,
@@ -119,6 +152,14 @@ class Options:
         choices=("auto", "point", "comma"),
     )
     keep_case: bool = _option(False, _WORDS, "Tell Bush from bush.")
+    turkish: bool = _option(False, _WORDS, "Lower-case I to the dotless i of Turkish and Azeri.")
+    keep_words: str = _option("", _WORDS, "Words such as C++ or .NET to keep whole.", file=True)
+    elisions: str = _option(
+        "keep",
+        _WORDS,
+        "What to do with the l' of l'eau, and its like in French, Italian and Catalan.",
+        choices=("keep", "split", "drop"),
+    )
     numbers: str = _option("keep", _WORDS, "What to do with numbers.", choices=("keep", "drop"))
     hyphens: str = _option(
         "keep", _WORDS, "What to do with words like anglo-saxon.", choices=("keep", "split", "join")
@@ -126,6 +167,7 @@ class Options:
     strip_accents: bool = _option(False, _WORDS, "Take off accents and vowel points.")
     replace: str = _option("", _WORDS, "Lines of a word and its replacement.", file=True)
     segment: bool = _option(False, _WORDS, "Find the words of Chinese, Japanese and Thai.")
+    stop_words: str = _option("", _WORDS, "Words to leave out.", file=True)
     phrases: str = _option(
         "",
         _WORDS,
@@ -300,19 +342,32 @@ TEXT_OPTIONS = [
     name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _CELLS, _WORDS)
 ]
 READING_OPTIONS = [name for name in TEXT_OPTIONS if name not in ("min_count", "drop_top")]
-CONCORDANCE_OPTIONS = [n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases")]
+CONCORDANCE_OPTIONS = [
+    n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases", "duplicates")
+]
 RAY_OPTIONS = ["ray_workers", "ray_address"]
 MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
 WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
+WORD_OPTIONS += ["turkish", "keep_words", "elisions"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
-NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "encoding", "dates", "decimal"]
+NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "format", "encoding", "header", "sheet", "dates", "decimal"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 
 # What an update cannot change, and what it does not take over from the old model.
-FIXED_OPTIONS = ["method", "loss", "dim", "tokenizer", *WORD_OPTIONS, "phrases"]
+FIXED_OPTIONS = [
+    "method",
+    "loss",
+    "dim",
+    "tokenizer",
+    *WORD_OPTIONS,
+    "stop_words",
+    "phrases",
+    "rules",
+]
 OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
 OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where", "dates", "decimal"]
+OF_ONE_RUN += ["format", "skip_bad_files", "duplicates", "file_column", "header", "sheet"]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()

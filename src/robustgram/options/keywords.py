@@ -16,13 +16,46 @@ class HasVectors(Protocol):
 
 class NextItemOptions(TypedDict, total=False):
     column: str | None
-    """The column that holds the text, or an event's item."""
+    """The name or number of the column that holds the text, or an event's item."""
     group_by: str | None
     """Rows are events, and this column names their sequence."""
     order_by: str | None
     """The column that orders a sequence's events."""
+    format: (
+        Literal[
+            "auto",
+            "text",
+            "xml",
+            "tei",
+            "html",
+            "conllu",
+            "vrt",
+            "tagged",
+            "srt",
+            "vtt",
+            "chat",
+            "wiki",
+            "docx",
+            "odt",
+            "epub",
+            "rtf",
+            "pdf",
+            "csv",
+            "tsv",
+            "json",
+            "jsonl",
+            "spreadsheet",
+            "parquet",
+        ]
+        | None
+    )
+    """The files' format, where their endings do not tell it."""
     encoding: str | None
     """Encoding of files that have no byte-order mark."""
+    header: str | None
+    """The line that a table's header is on, or none."""
+    sheet: str | None
+    """The name of a spreadsheet's sheet."""
     dates: Literal["auto", "day-first", "month-first"] | None
     """How to read a date such as 01/02/1800, if its column does not show it."""
     decimal: Literal["auto", "point", "comma"] | None
@@ -32,24 +65,71 @@ class NextItemOptions(TypedDict, total=False):
 class ConcordanceOptions(TypedDict, total=False):
     tokenizer: Literal["unicode", "whitespace"] | Callable[[str], Iterable[str]] | None
     """unicode finds words and lower-cases them; whitespace only splits."""
+    format: (
+        Literal[
+            "auto",
+            "text",
+            "xml",
+            "tei",
+            "html",
+            "conllu",
+            "vrt",
+            "tagged",
+            "srt",
+            "vtt",
+            "chat",
+            "wiki",
+            "docx",
+            "odt",
+            "epub",
+            "rtf",
+            "pdf",
+            "csv",
+            "tsv",
+            "json",
+            "jsonl",
+            "spreadsheet",
+            "parquet",
+        ]
+        | None
+    )
+    """The files' format, where their endings do not tell it."""
     encoding: str | None
     """Encoding of files that have no byte-order mark."""
     skip_bad_bytes: bool | None
     """Pass over bytes that cannot be decoded."""
+    skip_bad_files: bool | None
+    """Pass over broken files, and list them."""
+    links: Literal["keep", "drop"] | None
+    """What to do with web and e-mail addresses."""
+    rules: int | None
+    """Version of the rules for reading text. 1 repeats a run of the first release."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
     """Where a window stops."""
     column: str | None
-    """The column that holds the text, or an event's item."""
+    """The name or number of the column that holds the text, or an event's item."""
     metadata: str | PathLike[str] | None
     """A table with a row for each file."""
+    file_column: str | None
+    """The column of --metadata that names the files."""
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
+    header: str | None
+    """The line that a table's header is on, or none."""
+    sheet: str | None
+    """The name of a spreadsheet's sheet."""
     dates: Literal["auto", "day-first", "month-first"] | None
     """How to read a date such as 01/02/1800, if its column does not show it."""
     decimal: Literal["auto", "point", "comma"] | None
     """The decimal mark in a number such as 1.200, if its column does not show it."""
     keep_case: bool | None
     """Tell Bush from bush."""
+    turkish: bool | None
+    """Lower-case I to the dotless i of Turkish and Azeri."""
+    keep_words: str | PathLike[str] | None
+    """Words such as C++ or .NET to keep whole."""
+    elisions: Literal["keep", "split", "drop"] | None
+    """What to do with the l' of l'eau, and its like in French, Italian and Catalan."""
     numbers: Literal["keep", "drop"] | None
     """What to do with numbers."""
     hyphens: Literal["keep", "split", "join"] | None
@@ -60,9 +140,13 @@ class ConcordanceOptions(TypedDict, total=False):
     """Lines of a word and its replacement."""
     segment: bool | None
     """Find the words of Chinese, Japanese and Thai."""
+    stop_words: str | PathLike[str] | None
+    """Words to leave out."""
 
 
 class ReadingOptions(ConcordanceOptions, total=False):
+    duplicates: Literal["keep", "drop"] | None
+    """What to do with a document that has the same words as an earlier one."""
     group_by: str | None
     """Rows are events, and this column names their sequence."""
     order_by: str | None
@@ -93,10 +177,18 @@ class UpdateOptions(NextItemOptions, total=False):
     """Subtract the mean of the served vectors."""
     skip_bad_bytes: bool | None
     """Pass over bytes that cannot be decoded."""
+    skip_bad_files: bool | None
+    """Pass over broken files, and list them."""
+    duplicates: Literal["keep", "drop"] | None
+    """What to do with a document that has the same words as an earlier one."""
+    links: Literal["keep", "drop"] | None
+    """What to do with web and e-mail addresses."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
     """Where a window stops."""
     metadata: str | PathLike[str] | None
     """A table with a row for each file."""
+    file_column: str | None
+    """The column of --metadata that names the files."""
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
     min_count: int | None
@@ -154,8 +246,16 @@ class TrainOptions(UpdateOptions, total=False):
     """Numbers in each vector."""
     init: str | PathLike[str] | HasVectors | None
     """Start from this model or vector file."""
+    rules: int | None
+    """Version of the rules for reading text. 1 repeats a run of the first release."""
     keep_case: bool | None
     """Tell Bush from bush."""
+    turkish: bool | None
+    """Lower-case I to the dotless i of Turkish and Azeri."""
+    keep_words: str | PathLike[str] | None
+    """Words such as C++ or .NET to keep whole."""
+    elisions: Literal["keep", "split", "drop"] | None
+    """What to do with the l' of l'eau, and its like in French, Italian and Catalan."""
     numbers: Literal["keep", "drop"] | None
     """What to do with numbers."""
     hyphens: Literal["keep", "split", "join"] | None
@@ -166,6 +266,8 @@ class TrainOptions(UpdateOptions, total=False):
     """Lines of a word and its replacement."""
     segment: bool | None
     """Find the words of Chinese, Japanese and Thai."""
+    stop_words: str | PathLike[str] | None
+    """Words to leave out."""
     phrases: str | PathLike[str] | None
     """Join the phrases in this file, as in new_york, or with auto find them."""
     distance: Literal["flat", "harmonic", "linear"] | None

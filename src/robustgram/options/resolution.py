@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -21,6 +22,9 @@ _GENSIM_NAMES = {
     "sentences": "corpus",
     "corpus_file": "corpus",
 }
+
+
+_GO_WITH = {"group_by": "column", "order_by": "group_by", "file_column": "metadata"}
 
 
 def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> int:
@@ -44,6 +48,8 @@ def _checked(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], type(OPTIONS[name].default)
     if option.file and isinstance(value, os.PathLike):
         value = os.fspath(value)
+    if name in ("column", "header") and type(value) is int:
+        value = str(value)
     if kind is tuple:
         return _conditions(name, value)
     if option.limits:
@@ -100,9 +106,11 @@ def _check_together(options: Options) -> None:
         raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUTS}")
     if options.weighting not in (allowed := WEIGHTINGS.get(options.method, ("",))):
         raise UsageError(f"--method {options.method} takes --weighting {' or '.join(allowed)}.")
-    for name, needed in (("group_by", "column"), ("order_by", "group_by")):
+    for name, needed in _GO_WITH.items():
         if getattr(options, name) and not getattr(options, needed):
             raise UsageError(f"{flag(name)} goes with {flag(needed)}. Give both, or neither.")
+    if not re.fullmatch("auto|none|[1-9][0-9]{0,5}", options.header):
+        raise UsageError(f"--header must be a line's number, or none, not {options.header!r}.")
     for name in WORD_OPTIONS if options.tokenizer == "whitespace" else ():
         if getattr(options, name) != OPTIONS[name].default:
             raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")

@@ -1,36 +1,31 @@
-"""Turn the paths that a user gave into documents: files, or the rows of tables."""
+"""Turn the paths or the data frame that a user gave into the documents that are wanted."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
 
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
-from . import tables
-from .entries import Entry, Finder
+from .archives import HELD
+from .entries import Entry
 from .files import Decoding
-from .selection import Where, described
-from .tables import Table, open_table, plain
+from .inventory import Inventory
+from .mending import Hyphenation, without_html, without_licence, without_links
+from .metadata import described
+from .readers import frames
+from .readers.job import Account, Job, NoText
+from .readers.looks import garbled, looks_like
+from .readers.table import BY_ENDING, FORMATS, Format
+from .records import Document, rows_of, texts_of
+from .selection import Where, column_of
+from .tables import no_column, plain
 
-_CURE = (
-    "Name the file's encoding, as in --encoding windows-1252, "
-    "or pass over such bytes with --skip-bad-bytes."
-)
-_TEXT_COLUMNS = "text texts body content message tweet full_text post review comment sentence"
-_NOT_TEXT = ".pdf .rtf .ps .eps .svg .doc .docx .odt .epub .jpg .jpeg .png .gif .tif .tiff .model"
-_MARKUP = ".html", ".htm", ".xml", ".tei"
-
-
-@dataclass(frozen=True)
-class Document:
-    """A file or a table's row."""
-
-    file: str
-    row: int | None  # its line in a table
-    blocks: Iterable[str]  # its text, which can be read once
-    cells: Mapping[str, str]  # what its table or the metadata says of it, in the columns asked for
+_LOOKED_AT = 20  # files with one ending that are examined closely for signs of another format
+_LICENCE = "read only what lies between Project Gutenberg's marks, without the licence."
 
 
 class Documents:
@@ -44,164 +39,252 @@ class Documents:
         columns: Sequence[str] | None = (),
     ) -> None:
         """`columns` are those that each document is to carry, or None for all but its text."""
-        self._columns, self._described = columns, dict[str, dict[str, str]]()
-        self._options, self._inherited, self._finder = options, inherited, Finder(stack)
-        self._decoding = Decoding(
-            options.encoding, "ignore" if options.skip_bad_bytes else "strict", _CURE
-        )
-        self._where, self._blank = Where(options, self._survey), Counter[str]()
-        self._surveyed: list[Entry] = []
-        self.skipped = self._finder.skipped
+        Decoding(options.encoding)  # an unknown one is refused even if no file needs it
+        self._options, self._every, self._asked = options, columns is None, columns or ()
+        self._inventory, self.account = Inventory(options, stack, inherited), Account()
+        self.skipped = self._inventory.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
+        self._frame: Format | None = None
+        self._entries: list[Entry] = []
+        self._described: dict[str, dict[str, str]] = {}  # each file's cells in the metadata
+        self._known: dict[str, None] = {}  # the columns that documents have had
+        self._blank, self._looks, self._read = 0, Counter[str](), 0
+        self._ask(options.where, self._asked)
 
-    def _survey(self, column: str) -> Iterator[str]:
-        for entry in self._surveyed:
-            if entry.size:
-                table = open_table(entry, self._decoding, column)
-                yield from (cells[0] for _, cells in table.rows([table.place(column, "--where")]))
+    def _ask(self, conditions: Sequence[str], carried: Sequence[str]) -> None:
+        """Settle what the documents themselves have to tell, and for which flag."""
+        self._where = Where(replace(self._options, where=tuple(conditions)), self._survey)
+        self._columns = dict.fromkeys(self._where.wanted, "--where")
+        self._columns |= dict.fromkeys(carried, "--by")
+
+    def _format(self, entry: Entry) -> Format:
+        return self._frame or FORMATS[self._inventory.format_of(entry)]
 
     def is_table(self, entry: Entry) -> bool:
-        named = bool(self._options.column) and not (entry.found or self._inherited)
-        return named or entry.suffix in tables.SUFFIXES
+        return bool(self._format(entry).table)
+
+    def of_frame(self, frame: frames.Frame) -> Entry:
+        """The entry that stands for a pandas or Polars frame."""
+        self._frame = Format("", table=lambda _: frames.read_frame(frame))
+        self._entries.append(Entry(frames.NAME, PurePosixPath(), 1, BytesIO))
+        return self._entries[-1]
 
     def find(self, paths: Iterable[Path]) -> list[Entry]:
         """The entries that are to be read."""
-        options, entries = self._options, []
-        metadata = Entry.of(Path(options.metadata)) if options.metadata else None
-        for path in paths:
-            listed = self._finder.entries(path)
-            if metadata and metadata.path:
-                listed = [e for e in listed if not (e.path and e.path.samefile(metadata.path))]
-            fit = [entry for entry in listed if not entry.found or self._is_text(entry)]
-            texts = [entry for entry in fit if not self.is_table(entry)]
-            if options.column and not (self._inherited and fit == texts):
-                chosen, reason = [e for e in fit if self.is_table(e)], "not a table"
-            else:  # a table among texts is likely to describe them
-                chosen, reason = texts or fit, "a table, without --column"
-            names = {entry.name for entry in chosen}
-            self.skipped += [(entry.name, reason) for entry in fit if entry.name not in names]
-            if not chosen:
-                left = f" Skipped {self._listing()}." if self.skipped else ""
-                raise RobustgramError(
-                    f"{path} holds no {'table' if options.column else 'text file'}.{left} "
-                    "Save the texts as plain text or as a table."
-                )
-            entries += chosen
-        if marked := [entry.name for entry in entries if entry.suffix in _MARKUP]:
-            warn(f"Tags are read as words. Take them out of {some(marked, 3)}.")
-        return self._picked(entries, metadata)
-
-    def _is_text(self, entry: Entry) -> bool:
-        if entry.size and entry.suffix in tables.SUFFIXES:
-            return True
-        with entry.open() as file:
-            head = file.read(4096)
-        wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or "16" in self._options.encoding
-        if len(head) < 4096 and not head.strip(b"\xef\xbb\xbf\xff\xfe \t\r\n"):
-            self.skipped.append((entry.name, "empty"))
-        elif entry.suffix in _NOT_TEXT.split() or (b"\0" in head and not wide):
-            self.skipped.append((entry.name, "not plain text"))
-        else:
-            return True
-        return False
-
-    def _picked(self, entries: list[Entry], metadata: Entry | None) -> list[Entry]:
-        self._surveyed += [metadata] if metadata else entries
-        if not metadata:
-            if (self._where or self._columns) and not all(map(self.is_table, entries)):
-                flag = "--by" if self._columns else "--where"
-                raise UsageError(f"{flag} needs a table. Describe the files with --metadata FILE.")
-            return entries
-        table = open_table(
-            metadata, self._decoding, next(iter([*self._where.wanted, *(self._columns or ())]), "")
+        metadata = Entry.of(Path(self._options.metadata)) if self._options.metadata else None
+        listed = (
+            self._inventory.listed(path, metadata.path if metadata else None) for path in paths
         )
-        where, places = self._where, self._where.places(table)
-        carried = self._carried(table)
-        rows = list(zip(entries, described(entries, table), strict=True))
-        for entry, row in rows:
-            self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}
-        if where:
-            entries = [entry for entry, row in rows if row and where([row[at] for at in places])]
-            where.finish()
-        self._where = Where(replace(self._options, where=()), self._survey)
+        entries = [entry for found in listed for entry in found]
+        if metadata:
+            entries = self._picked(entries, metadata)
+        if self._columns and not any(self._format(entry).has_cells for entry in entries):
+            raise UsageError(
+                f"{min(self._columns.values())} needs a table, or a format that has metadata. "
+                "Describe the files with --metadata FILE."
+            )
+        self._entries += entries
         return entries
 
-    def _carried(self, table: Table, text: int = -1) -> dict[str, int]:
-        """The places of the columns that documents carry, by their names."""
-        if self._columns is None:
-            return {name: at for at, name in enumerate(table.columns) if name and at != text}
-        return {name: table.place(name, "--by") for name in self._columns}
+    def _picked(self, entries: list[Entry], metadata: Entry) -> list[Entry]:
+        """The files that --metadata does not rule out. Its columns go before the files' own."""
+        options, conditions = self._options, self._options.where
+        if any(map(self.is_table, entries)):  # then these flags are about the corpus
+            options = replace(options, header="auto", sheet="")
+        hint = options.file_column or next(iter([*map(column_of, conditions), *self._asked]), "")
+        read = FORMATS[BY_ENDING.get(metadata.suffix, "csv")].table or FORMATS["csv"].table
+        assert read
+        table = read(Job(metadata, options, self.account, hint=hint))
+        column, rows = described(entries, table, options.file_column)
+        self.account.note("file_column", column)
+        self.account.note("metadata_header", table.header, bool(table.header))
+        self._known |= dict.fromkeys(filter(None, table.columns))
+        own = any(self._format(entry).has_cells for entry in entries)
 
-    def each(self, entry: Entry) -> Iterator[Document]:
-        """The wanted documents of an entry that `find` gave."""
-        known = self._described.get(entry.name, {})
-        if not self.is_table(entry):
-            yield Document(entry.name, None, self.text(entry), known)
-            return
-        for line, (text, *_), cells in self._rows(entry):
-            yield Document(entry.name, line, [text], cells | known)
+        def is_here(name: str) -> bool:
+            return bool(table.places_of(name)) or not own
+
+        def survey(name: str) -> list[str]:
+            return [row[table.place(name)] for row in rows if row]
+
+        here = tuple(condition for condition in conditions if is_here(column_of(condition)))
+        where = Where(replace(options, where=here), survey)
+        tested = [table.place(name, "--where") for name in where.wanted]
+        carried = {name: at for at, name in enumerate(table.columns) if name and self._every}
+        carried |= {name: table.place(name, "--by") for name in self._asked if is_here(name)}
+        self._ask(
+            [c for c in conditions if c not in here], [n for n in self._asked if not is_here(n)]
+        )
+        picked = []
+        for entry, row in zip(entries, rows, strict=True):
+            self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}
+            picked += [entry] * (not where or bool(row and where([row[at] for at in tested])))
+        where.finish()
+        return picked
+
+    def _all_of(self, job: Job, kind: Format) -> Iterator[Document]:
+        if kind.table:
+            return rows_of(job, kind.table(job), self._columns, self._every)
+        assert kind.text
+        return texts_of(job.entry.name, kind.text(job), [*self._columns], self._every, self._known)
+
+    def _survey(self, column: str) -> Iterator[str]:
+        for entry in self._entries:
+            with suppress(RobustgramError):  # a broken file is reported when its turn comes
+                job = Job(entry, self._options, hint=self._options.column)
+                for document in self._all_of(job, self._format(entry)) if entry.size else ():
+                    yield document.cells[column]
 
     def _watcher(self) -> Callable[[int], None]:
         done = 0
 
         def seen(total: int) -> None:
             nonlocal done
-            self.advance(total - done)
-            done = total
+            self.advance(max(total - done, 0))
+            done = max(done, total)
 
         return seen
 
-    def text(self, entry: Entry) -> Iterator[str]:
-        """The text of a file that is no table, in blocks."""
-        return self._decoding.read(entry, self._watcher())
+    def _is_sound(self, job: Job, kind: Format) -> bool:
+        """Read a file for nothing, since a part of a broken one could not be taken back."""
+        try:
+            deque(self._all_of(replace(job, account=Account(), seen=None), kind), 0)
+        except RobustgramError as error:
+            self._inventory.skip(job.entry, error)
+            return False
+        return True
 
-    def _text_column(self, table: Table) -> int:
-        if self._options.column:
-            return table.place(self._options.column, "--column")
-        named = [
-            at for at, name in enumerate(table.columns) if plain(name) in _TEXT_COLUMNS.split()
-        ]
-        if len(named) == 1:
-            return named[0]
-        if len(table.columns) == 1 == len(table.columns[0].split()):
-            return 0
-        raise RobustgramError(
-            f"{table.name} is a table. Pick its text with --column, from {some(table.columns, 30)}."
-            " If it has no header, give it one, or a name that ends in .txt."
-        )
+    def _wanted(self, entry: Entry) -> Iterator[tuple[Job, Document]]:
+        kind, options = self._format(entry), self._options
+        checked = options.skip_bad_files and entry.size
+        try:
+            # A step back in a packed archive would unpack it anew.
+            if entry.within and entry.size < HELD and (checked or kind is not FORMATS["text"]):
+                entry = entry.in_memory()
+        except RobustgramError as error:
+            if not checked:
+                raise
+            self._inventory.skip(entry, error)
+            return
+        job = Job(entry, options, self.account, self._watcher(), options.column)
+        if checked and not self._is_sound(job, kind):
+            return
+        where, refused = self._where, 0
+        try:
+            for document in self._all_of(job, kind):
+                if not where or where([document.cells[column] for column in where.wanted]):
+                    yield job, document
+                else:
+                    refused += 1
+        except NoText as error:
+            if not entry.found:
+                raise
+            self._inventory.skip(entry, error)
+            return
+        self._read += 1
+        job.left_out("a document that --where does not pick", refused)
+        self.account.note("format", "frame" if self._frame else self._inventory.format_of(entry))
 
-    def rows(self, entry: Entry) -> Iterator[tuple[int, list[str]]]:
-        """The line of each row that is wanted, and its text, or its item, group and time."""
-        return ((line, wanted) for line, wanted, _ in self._rows(entry))
+    def each(self, entry: Entry) -> Iterator[Document]:
+        """The wanted documents of an entry that `find` gave, with their text mended."""
+        known, kind = self._described.get(entry.name), self._format(entry)
+        unescapes = self._options.rules > 1 and self._options.tokenizer != "whitespace"
+        plainly = self._options.links == "keep" and not self._joins_lines
+        for count, (job, document) in enumerate(self._wanted(entry)):
+            if known:
+                document = document._replace(cells={**document.cells, **known})
+            if not document.row:
+                blocks = self._examined(job, document.blocks, kind is FORMATS["text"])
+                if kind.book and self._options.rules > 1:
+                    blocks = without_licence(blocks, partial(self._licensed, job))
+                yield document._replace(blocks=self.mended(blocks))
+                continue
+            text = "".join(document.blocks)
+            self._blank += not (text or document.tokens)
+            if count < 1000:
+                self._check_spelling(job, text)
+            if unescapes and ("&" in text or "<" in text):
+                document = document._replace(blocks=(without_html(text),))
+            yield document if plainly else document._replace(blocks=self.mended(document.blocks))
 
-    def _rows(self, entry: Entry) -> Iterator[tuple[int, list[str], dict[str, str]]]:
+    @property
+    def _joins_lines(self) -> bool:
         options = self._options
-        table = open_table(entry, self._decoding, options.column, self._watcher())
-        places = [self._text_column(table)]
-        for column, flag in ((options.group_by, "--group-by"), (options.order_by, "--order-by")):
-            places += [table.place(column, flag)] if column else []
-        carried = {} if options.metadata else self._carried(table, places[0])
-        tested = self._where.places(table)
-        for line, cells in table.rows([*places, *tested, *carried.values()]):
-            if not self._where or self._where(cells[len(places) :]):
-                wanted = [cell.strip() for cell in cells[: len(places)]]
-                if not all(wanted):
-                    self._blank[f"{table.columns[places[wanted.index('')]]!r}"] += 1
-                yield (
-                    line,
-                    wanted,
-                    dict(zip(carried, cells[len(places) + len(tested) :], strict=True)),
-                )
+        return options.unit != "line" and options.rules > 1 and options.tokenizer != "whitespace"
 
-    def _listing(self) -> str:
-        listed = ", ".join(f"{name} ({reason})" for name, reason in self.skipped[:10])
-        more = len(self.skipped) - 10
-        return listed + (f" and {more:,} more, which `robustgram tokens` lists" if more > 0 else "")
+    def mended(self, blocks: Iterable[str]) -> Iterable[str]:
+        """A text without its links if they are to go, and with the words whole that lines cut."""
+        if self._options.links == "drop":
+            blocks = without_links(blocks, partial(self.account.note, "left_out", "a link"))
+        if not self._joins_lines:
+            return blocks
+        if isinstance(blocks, tuple | list):
+            return [Hyphenation().mend(text) if "\n" in text else text for text in blocks]
+        return Hyphenation().blocks(blocks)
+
+    def _licensed(self, job: Job) -> None:
+        job.left_out("Project Gutenberg's header and licence")
+        job.warn(_LICENCE)
+
+    def _examined(self, job: Job, blocks: Iterable[str], is_plain: bool) -> Iterator[str]:
+        """The same text, with a warning if its start shows that it is misread."""
+        rest = iter(blocks)
+        start = next(filter(None, rest), "")
+        self._check_spelling(job, start)
+        if is_plain and self._options.format == "auto":
+            self._looks[job.entry.suffix] += 1
+            close = self._looks[job.entry.suffix] <= _LOOKED_AT
+            marked = start[:100].lstrip().startswith(("<", "{", "[", "#", "1\n", "1\t", "WEBVTT"))
+            if (close or marked) and (seeming := looks_like(start)):
+                job.warn(
+                    f"this looks like {seeming[1]}, and all of it is taken for words. "
+                    f"Give --format {seeming[0]}, or --format text if it is plain text."
+                )
+        yield start
+        yield from rest
+
+    def _check_spelling(self, job: Job, text: str) -> None:
+        if garbled(text):
+            utf8 = self._options.encoding == "utf-8"
+            job.warn(
+                "this looks like mojibake, UTF-8 that was read in another encoding, as in "
+                "'cafÃ©'. "
+                + (
+                    "Export it again as UTF-8, or repair it with ftfy."
+                    if utf8
+                    else "Leave out --encoding."
+                )
+            )
+
+    def events(self, entry: Entry) -> Iterator[tuple[int, list[str]]]:
+        """The line of each wanted and complete row, and its item, group and perhaps time."""
+        columns = [*filter(None, (self._options.group_by, self._options.order_by))]
+        for _, row in self._wanted(entry):
+            cells = [*row.blocks, *(row.cells[column].strip() for column in columns)]
+            if all(cells):
+                yield row.row or 0, cells
+            elif cells[0]:
+                self.account.note("empty", columns[cells.index("") - 1])
+            else:
+                self._blank += 1
 
     def finish(self) -> None:
-        """Say what was left out."""
+        """Say what was left out, and fail if that is everything."""
+        if self._entries and not self._read:
+            raise RobustgramError(
+                f"The corpus holds no text file that can be read. Skipped "
+                f"{self._inventory.listing()}. Mend the files, or run OCR on scans."
+            )
+        if self._entries and not any(map(self.is_table, self._entries)):
+            for column, flag in self._columns.items():
+                if plain(column) not in map(plain, self._known):
+                    raise no_column("The corpus", column, [*self._known], flag)
         self._where.finish()
+        self.account.finish()
         if self.skipped:
-            warn(f"Skipped {counted(len(self.skipped), 'file')}: {self._listing()}.")
-        for column, rows in self._blank.items():
+            warn(f"Skipped {counted(len(self.skipped), 'file')}: {self._inventory.listing()}.")
+        empty = {repr(name): rows for name, rows in self.account.facts.pop("empty", {}).items()}
+        texts = {some([*self.account.facts["text_column"]]): self._blank} if self._blank else {}
+        for column, rows in (texts | empty).items():
             warn(f"Nothing is learnt from {counted(rows, 'row')} where {column} is empty.")
+            self.account.note("left_out", f"a row where {column} is empty", rows)

@@ -1,26 +1,40 @@
-"""Find the files behind a path: itself, a folder's tree, or an archive's members."""
+"""A file's bytes, wherever it lies, unpacked within limits and never to disk."""
 
 import bz2
 import gzip
 import io
 import lzma
 import sys
-import unicodedata
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ..runtime.errors import RobustgramError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+
+def _zstandard(file: Any, mode: Any = "rb") -> Any:
+    wide = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps need
+    return zstd.open(file, mode, options=wide if "r" in mode else None)  # type: ignore[arg-type]
+
+
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSORS[".zst"] = _zstandard
+_TAR_COMPRESSORS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz", ".tzst": ".zst"}
 EXPANSION, FREE_EXPANSION = 200, 256 * 10**6  # times the packed size, and bytes allowed anyway
 STANDARD_INPUT = Path("-")
-_DAMAGE = EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile
+_DAMAGE = EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zstd.ZstdError
+_BAD_ARCHIVE = zipfile.BadZipFile, tarfile.TarError
 
 
 def unreadable(name: object, error: OSError) -> RobustgramError:
@@ -31,10 +45,21 @@ def unreadable(name: object, error: OSError) -> RobustgramError:
     return RobustgramError(f"{name} cannot be read: {error.strerror or error}.")
 
 
-def _damaged(name: object, error: Exception) -> RobustgramError:
+def damaged(name: object, error: object) -> RobustgramError:
     return RobustgramError(
         f"{name} cannot be unpacked ({error}). Copy it again, or unpack it with another program."
     )
+
+
+@contextmanager
+def explaining(name: str) -> Iterator[None]:
+    """Turn the errors of reading and unpacking a file into ours."""
+    try:
+        yield
+    except (*_DAMAGE, *_BAD_ARCHIVE) as error:
+        raise damaged(name, error) from None
+    except OSError as error:
+        raise unreadable(name, error) from None
 
 
 def check_expansion(name: object, packed: int, unpacked: int) -> None:
@@ -45,19 +70,44 @@ def check_expansion(name: object, packed: int, unpacked: int) -> None:
         )
 
 
+class Allowance:
+    """What a file on disk may unpack to, with all that is packed again inside it."""
+
+    def __init__(self, name: str, packed: int) -> None:
+        self._name, self._packed = name, packed
+        self._sizes, self._total = dict[str, int](), 0
+
+    def claim(self, part: str, size: int) -> None:
+        """Note that a part unpacks to at least this size. Reading it again costs nothing."""
+        if (more := size - self._sizes.get(part, 0)) > 0:
+            check_expansion(self._name, self._packed, self._total + more)
+            self._sizes[part], self._total = size, self._total + more
+
+
 class _Watched(io.RawIOBase):
-    """A stream that tells `seen` how many bytes have been read from it."""
+    """A stream that tells `seen` how far it has been read."""
 
     def __init__(self, file: IO[bytes], seen: Callable[[int], None]) -> None:
-        self._file, self._seen, self._total = file, seen, 0
+        self._file, self._seen, self._place = file, seen, 0
 
     def readable(self) -> bool:
         return True
 
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._place
+
+    def seek(self, place: int, whence: int = 0) -> int:
+        self._seen(place)
+        self._place = self._file.seek(place, whence)
+        return self._place
+
     def readinto(self, buffer: Any) -> int:
-        size: int = self._file.readinto(buffer)  # type: ignore[attr-defined]
-        self._total += size
-        self._seen(self._total)
+        size: int = self._file.readinto(memoryview(buffer)[: 1 << 22])  # type: ignore[attr-defined]
+        self._place += size
+        self._seen(self._place)
         return size
 
 
@@ -69,6 +119,7 @@ class Entry:
     raw: Callable[[], AbstractContextManager[IO[bytes]]]
     found: bool = False  # in a folder or archive, rather than named by the user
     path: Path | None = None
+    within: Allowance | None = None  # that of the archive which holds it
 
     @classmethod
     def of(cls, path: Path, root: Path | None = None) -> "Entry":
@@ -83,94 +134,45 @@ class Entry:
         place = PurePosixPath(path.relative_to(root).as_posix() if root else path.name)
         return cls(str(path), place, size, lambda: path.open("rb"), bool(root), path)
 
-    @property
-    def packed(self) -> bool:
-        return self.place.suffix.lower() in COMPRESSORS
+    @cached_property
+    def allowance(self) -> Allowance:
+        return self.within or Allowance(self.name, self.size)
+
+    @cached_property
+    def _compressor(self) -> Callable[..., Any] | None:
+        suffix = self.place.suffix.lower()
+        return COMPRESSORS.get(_TAR_COMPRESSORS.get(suffix, suffix))
 
     @property
+    def packed(self) -> bool:
+        return bool(self._compressor)
+
+    @cached_property
     def suffix(self) -> str:
         """The file's ending, such as .txt for both a.txt and a.txt.gz."""
+        if self.place.suffix.lower() in _TAR_COMPRESSORS:
+            return ".tar"
         return (self.place.with_suffix("") if self.packed else self.place).suffix.lower()
 
     @contextmanager
     def open(self, seen: Callable[[int], None] | None = None) -> Iterator[IO[bytes]]:
         """The unpacked bytes. `seen` is told how many of the stored ones have been read."""
-        try:
-            with self.raw() as file:
-                stream: IO[bytes] = io.BufferedReader(_Watched(file, seen)) if seen else file
-                if self.packed:
-                    unpacked = COMPRESSORS[self.place.suffix.lower()](stream)
-                    limit = partial(check_expansion, self.name, self.size)
-                    stream = io.BufferedReader(_Watched(unpacked, limit))
-                yield stream
-        except _DAMAGE as error:
-            raise _damaged(self.name, error) from None
-        except OSError as error:
-            raise unreadable(self.name, error) from None
+        with explaining(self.name), self.raw() as file:
+            stream: IO[bytes] = io.BufferedReader(_Watched(file, seen)) if seen else file
+            if self._compressor:
+                limit = partial(self.allowance.claim, self.name)
+                stream = io.BufferedReader(_Watched(self._compressor(stream), limit))
+            yield stream
 
+    def in_memory(self) -> "Entry":
+        """The same file, with its stored bytes read now."""
+        with explaining(self.name), self.raw() as file:
+            return replace(self, raw=partial(io.BytesIO, file.read()))
 
-def _order(place: PurePosixPath) -> list[str]:
-    """A key that sorts paths alike on every system, though macOS stores accents apart."""
-    return unicodedata.normalize("NFC", str(place)).split("/")
-
-
-def _hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
-
-
-class Finder:
-    """Lists entries in a fixed order. Archives stay open until `stack` closes."""
-
-    def __init__(self, stack: ExitStack) -> None:
-        self.skipped: list[tuple[str, str]] = []  # a name, and the reason
-        self._stack = stack
-
-    def entries(self, path: Path) -> list[Entry]:
-        if path.is_dir():
-            return list(self._tree(path, path, set()))
-        return self._opened(Entry.of(path))
-
-    def _tree(self, folder: Path, root: Path, seen: set[Path]) -> Iterator[Entry]:
-        seen.add(folder.resolve())
-        try:
-            paths = sorted(folder.iterdir(), key=lambda path: _order(PurePosixPath(path.name)))
-        except OSError as error:
-            raise unreadable(folder, error) from None
-        for path in paths:
-            if _hidden(path.name):
-                self.skipped.append((str(path), "hidden"))
-            elif path.is_dir() and path.resolve() not in seen:
-                yield from self._tree(path, root, seen)
-            elif path.is_file():
-                yield from self._opened(Entry.of(path, root))
-            else:
-                self.skipped.append((str(path), "a link or device"))
-
-    def _opened(self, entry: Entry) -> list[Entry]:
-        if entry.place.suffix.lower() != ".zip" or not entry.path:
-            return [entry]
-        try:
-            archive = self._stack.enter_context(zipfile.ZipFile(entry.path))
-        except (*_DAMAGE, NotImplementedError, UnicodeDecodeError) as error:
-            raise _damaged(entry.name, error) from None
-        except OSError as error:
-            raise unreadable(entry.name, error) from None
-
-        def member(info: zipfile.ZipInfo) -> IO[bytes]:
-            try:
-                return archive.open(info)
-            except (RuntimeError, ValueError) as error:  # a password, or a rare method
-                raise _damaged(entry.name, error) from None
-
-        members = [info for info in archive.infolist() if not info.filename.endswith("/")]
-        check_expansion(entry.name, entry.size, sum(info.file_size for info in members))
-        entries = []
-        for info in sorted(members, key=lambda info: _order(PurePosixPath(info.filename))):
-            name, place = f"{entry.name}/{info.filename}", PurePosixPath(info.filename)
-            if any(map(_hidden, place.parts)):
-                self.skipped.append((name, "hidden"))
-            elif place.suffix.lower() in (*COMPRESSORS, ".zip"):
-                self.skipped.append((name, "an archive in an archive"))
-            else:
-                entries.append(Entry(name, place, info.file_size, partial(member, info), True))
-        return entries
+    def whole(self) -> io.BytesIO:
+        """The unpacked bytes in memory, for a format that is not read from start to end."""
+        content = io.BytesIO()
+        with self.open() as file:
+            content.writelines(iter(partial(file.read, 1 << 22), b""))
+        content.seek(0)
+        return content

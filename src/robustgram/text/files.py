@@ -1,10 +1,12 @@
 """Read a text file as a stream of strings whose lines end in \\n."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import webencodings
 
@@ -17,10 +19,21 @@ LONGEST_RUN = 10_000_000  # characters with no white space
 
 def _binary(name: str, line: int) -> RobustgramError:
     return RobustgramError(
-        f"{name}, line {line:,}: this is binary data, not plain text. Save a PDF, Word or UTF-16 "
-        "document as plain text in UTF-8, and unpack an archive unless its name ends in .gz, .bz2, "
-        ".xz or .zip."
+        f"{name}, line {line:,}: this is binary data, not plain text. Give the file its usual "
+        "ending, such as .docx or .gz, or save it as plain text in UTF-8."
     )
+
+
+def encoding_named(name: str) -> Any:
+    """The encoding that the web or Python knows by this name, or None."""
+    if found := webencodings.lookup(name):
+        return found
+    try:
+        "a".encode(name)  # which refuses codecs that are not for text, such as base64
+    except (LookupError, ValueError):
+        return None
+    codec = codecs.lookup(name)
+    return webencodings.lookup(codec.name) or webencodings.Encoding(codec.name, codec)
 
 
 @dataclass(frozen=True)
@@ -30,7 +43,7 @@ class Decoding:
     cure: str = "Save it as UTF-8."  # ends the message about undecodable bytes
 
     def __post_init__(self) -> None:
-        if webencodings.lookup(self.encoding) is None:
+        if encoding_named(self.encoding) is None:
             raise UsageError(
                 f"--encoding {self.encoding} is not known. Use a name such as utf-8, windows-1252, "
                 "iso-8859-2, macintosh, koi8-r, shift_jis, gbk or utf-16le."
@@ -38,11 +51,11 @@ class Decoding:
 
     def read(self, entry: Entry, seen: Callable[[int], None] | None = None) -> Iterator[str]:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line, run = 1, 0
+        line, run, encoding = 1, 0, encoding_named(self.encoding)
         try:
             with entry.open(seen) as file:
                 blocks = iter(partial(file.read, BLOCK), b"")
-                for decoded in webencodings.iter_decode(blocks, self.encoding, self.errors)[0]:
+                for decoded in webencodings.iter_decode(blocks, encoding, self.errors)[0]:
                     text = newlines.decode(decoded)
                     if "\0" in text:
                         raise _binary(entry.name, line + text.count("\n", 0, text.index("\0")))
@@ -66,6 +79,8 @@ class Decoding:
                 f"{entry.name}, line {line:,}: byte 0x{error.object[error.start]:02X}"
                 f"{f' after {start!r}' if start else ''} is not valid {error.encoding}. {self.cure}"
             ) from None
+        except UnicodeError as error:  # some of Python's codecs name no place
+            raise RobustgramError(f"{entry.name}: {error}. {self.cure}") from None
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> Iterator[str]:

@@ -1,26 +1,19 @@
-"""Read named columns of a table as text: CSV, TSV, spreadsheets, JSON Lines or Parquet."""
+"""A table's named columns as text, and how its header is found."""
 
-import csv
-import io
-import json
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from ..runtime.errors import RobustgramError, extra, some, warn
-from .entries import Entry, check_expansion
-from .files import Decoding, lines_of
+from ..runtime.errors import RobustgramError, some
+from .values import meanings
 
 Row: TypeAlias = tuple[int, Sequence[Any]]  # with its line or row number
-_TOP = 30  # rows among which the header is sought
-_SHEETS = ".xlsx", ".xlsm", ".xls", ".ods"
-_JSON = ".jsonl", ".ndjson", ".json"
-SUFFIXES = ".csv", ".tsv", ".parquet", *_SHEETS, *_JSON
+TOP = 30  # rows among which the header is sought
+TEXT_COLUMNS = {"text", "texts", "body", "content", "message", "tweet", "full_text", "post"}
+TEXT_COLUMNS |= {"review", "comment", "sentence"}
 
 
 def plain(name: str) -> str:
@@ -28,65 +21,141 @@ def plain(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
-def _text(cell: Any) -> str:
+def as_text(cell: Any) -> str:
     if isinstance(cell, float):  # a spreadsheet holds 7 as 7.0
         return "" if cell != cell else str(int(cell) if cell.is_integer() else cell)
+    if isinstance(cell, list):
+        return "; ".join(map(as_text, cell))
     return "" if cell is None else str(cell)
+
+
+def no_column(name: str, column: str, columns: Sequence[str], flag: str = "") -> RobustgramError:
+    cure = f"Give {flag + ' ' if flag else ''}one of {some(columns, 30)}."
+    return RobustgramError(
+        f"{name} has no column named {column!r}. "
+        + (cure if columns else "Describe the files with --metadata FILE.")
+    )
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
     columns: list[str]
-    _rows: Callable[[list[int]], Iterable[Row]]  # the cells at these places
+    cells: Callable[[list[int]], Iterable[Row]]  # those at these places, which are read only once
+    header: str = ""  # where it was found, if it had to be sought
 
-    def place(self, column: str, flag: str) -> int:
-        places = [at for at, name in enumerate(self.columns) if name == column]
-        places = places or [
-            at for at, name in enumerate(self.columns) if plain(name) == plain(column)
-        ]
-        if len(places) != 1:
-            fault = "several columns" if places else "no column"
+    def places_of(self, column: str) -> list[int]:
+        """The places of the columns that have this name, or else this number from 1."""
+        named = [at for at, name in enumerate(self.columns) if name == column]
+        named = named or [at for at, n in enumerate(self.columns) if plain(n) == plain(column)]
+        return named or [at for at in range(len(self.columns)) if str(at + 1) == column]
+
+    def place(self, column: str, flag: str = "") -> int:
+        if not (places := self.places_of(column)):
+            raise no_column(self.name, column, self.columns, flag)
+        if places[1:]:
             raise RobustgramError(
-                f"{self.name} has {fault} named {column!r}. "
-                f"Give {flag} one of {some(self.columns, 30)}."
+                f"{self.name} has several columns named {column!r}. "
+                f"Give {flag + ' ' if flag else ''}its number, {some([at + 1 for at in places])}."
             )
         return places[0]
 
+    def text_place(self, column: str) -> int:
+        """The place of the column that was named, or of the only one that is named like a text."""
+        if column:
+            return self.place(column, "--column")
+        for names in (TEXT_COLUMNS, {"tokens"}):
+            named = [at for at, name in enumerate(self.columns) if plain(name) in names]
+            if len(named) == 1:
+                return named[0]
+            if named:
+                break
+        if len(self.columns) == 1 == len(self.columns[0].split()):
+            return 0
+        bare = " If it has no header, give the column's number. If it is no table, --format text."
+        raise RobustgramError(
+            f"{self.name} is a table. Pick its text with --column, from {some(self.columns, 30)}."
+            + bare * bool(self.header)
+        )
+
     def rows(self, places: list[int]) -> Iterator[tuple[int, list[str]]]:
-        """Each row's number, and its cells at these places as text. A table is read only once."""
-        for number, cells in self._rows(places):
-            for place, cell in zip(places, cells, strict=True):
-                if isinstance(cell, list | dict | bytes):
-                    raise RobustgramError(
-                        f"{self.name}, row {number:,}: {self.columns[place]!r} holds "
-                        f"{repr(cell)[:40]}, not text. Choose another column, or flatten it."
-                    )
-            yield number, [cell if type(cell) is str else _text(cell) for cell in cells]
+        """Each row's number, and its cells at these places as text."""
+        return ((number, [*map(as_text, cells)]) for number, cells in self.cells(places))
 
 
 def _width(cells: Sequence[Any]) -> int:
-    return sum(1 for cell in cells if _text(cell).strip())
+    return sum(1 for cell in cells if as_text(cell).strip())
 
 
-def _header(top: Sequence[Row], hint: str) -> int | None:
+def names(cells: Sequence[Any]) -> list[str]:
+    return [plain(as_text(cell)) for cell in cells]
+
+
+def _is_header(top: Sequence[Row], at: int) -> bool | None:
+    """Whether a row differs from those below it as a header does, or None if nothing shows it."""
+    first, rest = names(top[at][1]), [names(cells) for _, cells in top[at + 1 :]]
+    if first[1:] and [*filter(None, first)] == [*map(str, range(_width(first)))]:
+        return True  # pandas numbers columns that have no names
+    columns = [
+        (cell, [row[place] for row in rest if row[place:] and row[place]])
+        for place, cell in enumerate(first)
+    ]
+    typed = [c for c, below in columns if c and below and all(any(meanings(b)) for b in below)]
+    if typed:
+        return not all(any(meanings(cell)) for cell in typed)
+    if any(cell in below for cell, below in columns):
+        return False
+    if TEXT_COLUMNS & {*first}:
+        return True
+    prose = [c for c, below in columns if 2 * sum(b.count(" ") > 2 for b in below) > len(below)]
+    spaces = max((cell.count(" ") for cell in prose), default=1)
+    return None if spaces in (1, 2) else not spaces
+
+
+def header_place(top: Sequence[Row], hint: str) -> int | None:
     """The first row that names the hinted column, or else that is about as full as the rows are."""
     widths = [_width(cells) for _, cells in top]
     full = max(Counter(filter(None, widths)).most_common(1), default=(0, 0))[0]
-    named = [at for at, (_, cells) in enumerate(top) if hint and plain(hint) in _names(cells)]
     wide = [at for at, width in enumerate(widths) if width >= max(min(full, 2), full - 1, 1)]
+    if hint.isdecimal() or not wide:
+        return next(iter(wide), None)
+    sought = {plain(hint)} if hint else TEXT_COLUMNS
+    named = [at for at, (_, cells) in enumerate(top) if sought & {*names(cells)}]
+    # A row of data may hold that name too.
+    sure = [at for at in named if at <= wide[0] or (full > 1 and _is_header(top, at) is not False)]
+    named = sure or (named if hint and full == 1 else [])
     return next(iter([at for at in named if at in wide] or named or wide), None)
 
 
-def _names(cells: Sequence[Any]) -> list[str]:
-    return [plain(_text(cell)) for cell in cells]
+def _header(name: str, top: Sequence[Row], hint: str, told: str) -> int:
+    """The place of the header among the top rows, or −1 if there is none."""
+    if told != "auto":
+        numbers = ["none", *(str(number) for number, _ in top)]
+        if told not in numbers:
+            raise RobustgramError(f"{name} has no row that starts on line {told}. Check --header.")
+        return numbers.index(told) - 1
+    at = header_place(top, hint) or 0
+    if not (hint.isdecimal() and int(hint) <= len(top[at][1])):
+        return at
+    if (headed := _is_header(top, at)) is None:
+        line, cells = top[at]
+        raise RobustgramError(
+            f"{name}, line {line}: {some(cells, 4, 30)} may be a header or a row. "
+            f"Give --header {line}, or --header none."
+        )
+    return at if headed else -1
 
 
-def _gridded(name: str, rows: Iterator[Row], hint: str) -> Table:
-    top = list(islice(rows, _TOP))
-    if (at := _header(top, hint)) is None:
+def gridded(name: str, rows: Iterator[Row], hint: str, header: str) -> Table:
+    """A table of rows that may start with a title or a header. `hint` is an expected column."""
+    top = list(islice(rows, TOP + (min(int(header), 10**6) if header.isdecimal() else 0)))
+    if not any(_width(cells) for _, cells in top):
         raise RobustgramError(f"{name} is empty. Give a table with a header and rows.")
-    columns = [_text(cell).strip() for cell in top[at][1]]
+    if (at := _header(name, top, hint, header)) < 0:
+        usual = Counter(len(cells) for _, cells in top if _width(cells)).most_common(1)[0][0]
+        columns = [str(number) for number in range(1, usual + 1)]
+    else:
+        columns = [as_text(cell).strip() for cell in top[at][1]]
 
     def picked(places: list[int]) -> Iterator[Row]:
         for number, cells in chain(top[at + 1 :], rows):
@@ -100,122 +169,4 @@ def _gridded(name: str, rows: Iterator[Row], hint: str) -> Table:
             if any(str(cell).strip() for cell in cells):
                 yield number, [cells[place] for place in places]
 
-    return Table(name, columns, picked)
-
-
-def _records(name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    # Tab-separated files often have quotes that mean nothing, so only an open one is refused.
-    reader, number = csv.reader(lines, delimiter=delimiter, strict=delimiter in ",;"), 1
-    try:
-        for cells in reader:
-            spans = delimiter == "\t" and reader.line_num > number
-            if spans and any("\n" in cell and "\t" in cell for cell in cells):
-                raise csv.Error("a quote is never closed")
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise RobustgramError(
-            f"{name}, line {number:,}: {error}. Put quotes around the cell, and double any in it."
-        ) from None
-
-
-def _delimited(name: str, lines: Iterator[str], hint: str) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-    sample = list(islice(lines, 200))
-
-    def fit(delimiter: str) -> tuple[bool, bool, int]:
-        top = [(0, cells) for cells in islice(csv.reader(sample, delimiter=delimiter), _TOP)]
-        if (at := _header(top, hint)) is None:
-            return False, False, 0
-        header, below = top[at][1], [len(cells) for _, cells in top[at + 1 :] if cells]
-        even = 2 * below.count(len(header)) >= len(below) and len(header) > 1
-        return plain(hint) in _names(header) and bool(hint), even, len(header)
-
-    delimiter = max("\x1f,;\t|", key=fit)  # the first is for a table of one column
-    return _gridded(name, _records(name, chain(sample, lines), delimiter), hint)
-
-
-def _json_lines(name: str, lines: Iterator[str], hint: str) -> Table:
-    def objects() -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, line in enumerate(lines, 1):
-            value = None
-            with suppress(ValueError, RecursionError):
-                value = json.loads(line, parse_float=str, strict=False)
-            if isinstance(value, dict):
-                yield number, value
-            elif line.strip():
-                raise RobustgramError(
-                    f"{name}, line {number:,}: {line.strip()[:40]!r} is no JSON object. "
-                    "Save it as JSON Lines, with one whole object on each line."
-                )
-
-    top = list(islice(rest := objects(), 1000))
-    columns = list({key: None for _, record in top for key in record})
-
-    def picked(places: list[int]) -> Iterator[Row]:
-        return ((n, [record.get(columns[at]) for at in places]) for n, record in chain(top, rest))
-
-    return Table(name, columns, picked)
-
-
-def _whole(entry: Entry) -> io.BytesIO:
-    with entry.open() as file:
-        return io.BytesIO(file.read())
-
-
-def _sheet(entry: Entry, hint: str) -> Table:
-    calamine, content = extra("python_calamine", "tables", "Spreadsheets"), _whole(entry)
-    try:
-        if zipfile.is_zipfile(content):
-            sizes = (info.file_size for info in zipfile.ZipFile(content).infolist())
-            check_expansion(entry.name, entry.size, sum(sizes))
-        content.seek(0)
-        book = calamine.CalamineWorkbook.from_filelike(content)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.start]
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
-        raise RobustgramError(
-            f"{entry.name} is no readable spreadsheet ({error}). Save it again, or as CSV."
-        ) from None
-    tables = [_gridded(entry.name, enumerate(sheet.iter_rows(), 1), hint) for sheet in sheets]
-    chosen = next(
-        (at for at, t in enumerate(tables) if hint and plain(hint) in _names(t.columns)), 0
-    )
-    if others := [sheet.name for at, sheet in enumerate(sheets) if at != chosen]:
-        warn(f"{entry.name}: read the sheet {sheets[chosen].name!r}, and not {some(others)}.")
-    return tables[chosen] if tables else _gridded(entry.name, iter(()), hint)
-
-
-def _parquet(entry: Entry) -> Table:
-    arrow, parquet = (
-        extra(name, "tables", "Parquet files") for name in ("pyarrow", "pyarrow.parquet")
-    )
-
-    def damaged(error: Exception) -> RobustgramError:
-        return RobustgramError(f"{entry.name} is no readable Parquet ({error}). Write it again.")
-
-    try:
-        file = parquet.ParquetFile(entry.path if entry.path and not entry.packed else _whole(entry))
-    except (arrow.ArrowException, OSError) as error:
-        raise damaged(error) from None
-    columns = file.schema_arrow.names
-
-    def cells(places: list[int]) -> Iterator[Sequence[Any]]:
-        try:
-            for batch in file.iter_batches(4096, columns=list({columns[at] for at in places})):
-                yield from zip(*(batch[columns[at]].to_pylist() for at in places), strict=True)
-        except (arrow.ArrowException, OSError) as error:
-            raise damaged(error) from None
-
-    return Table(entry.name, columns, lambda places: enumerate(cells(places), 1))
-
-
-def open_table(
-    entry: Entry, decoding: Decoding, hint: str = "", seen: Callable[[int], None] | None = None
-) -> Table:
-    """Open a table. `hint` is an expected column, which helps to find a header below a title."""
-    if entry.suffix in _SHEETS:
-        return _sheet(entry, hint)
-    if entry.suffix == ".parquet":
-        return _parquet(entry)
-    lines = lines_of(decoding.read(entry, seen))
-    return (_json_lines if entry.suffix in _JSON else _delimited)(entry.name, lines, hint)
+    return Table(name, columns, picked, "none" if at < 0 else f"line {top[at][0]}")

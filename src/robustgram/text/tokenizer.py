@@ -3,13 +3,13 @@
 import re
 import string
 import unicodedata
+from collections.abc import Sequence
 from functools import partial
 from typing import Protocol
 
 import regex
 
-# Stored with each model. Rules that change get a new number, and old models keep the old rules.
-RULES_VERSION = 1
+from ..options import RULES_VERSION
 
 
 class Tokenizer(Protocol):
@@ -57,6 +57,16 @@ _TYPOGRAPHIC = regex.compile(
 )
 _APOSTROPHE = regex.compile(r"\u2019|(?<=[\p{L}\p{M}])[\u02bc\u2018\u00b4](?=\p{L})")
 _HYPHEN = regex.compile(r"[\u2010\u2011]")
+# From version 2 of the rules: Fraktur's hyphen, and the quotes that are typed for Hebrew's marks.
+# After a prefix of one letter, a double quote opens a quotation unless just one letter follows.
+_HEBREW, _POINTED = "[\u05d0-\u05ea]", "[\u05b0-\u05ea]"
+_QUOTE = '["\u201c\u201d]'
+LATER_SPELLINGS = {
+    "\u2e17": "-",
+    f"(?<={_POINTED})(?:(?<!\\b[והבכלמש]){_QUOTE}(?={_HEBREW})|{_QUOTE}(?={_HEBREW}\\b))": "\u05f4",
+    f"(?<={_POINTED})'(?={_HEBREW})": "\u05f3",
+}
+_NEEDS_LATER = re.compile("[\u05d0-\u05ea\u2e17]")
 
 
 def word_pattern(letters: str = "", joiners: str = "") -> str:
@@ -70,18 +80,15 @@ def word_pattern(letters: str = "", joiners: str = "") -> str:
     return rf"[\p{{L}}\p{{N}}]{part}*(?:(?:{joint}){part}+)*"
 
 
-_WORD = regex.compile(word_pattern())
 _NOT_ONE_TOKEN = re.compile(rb"(\n[-'_a-zA-Z0-9]*[^-'_a-zA-Z0-9\n].*)")
-_WORD_OR_NEWLINE = regex.compile(rf"\n|{word_pattern()}")
 _DOTTED_I = regex.compile("i\u0307+")
 
 
-def _respell(text: str) -> str:
-    if text.isascii():
-        return text
-    text = _UNSEEN.sub("", text)
-    text = _TYPOGRAPHIC.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return _HYPHEN.sub("-", _APOSTROPHE.sub("'", text))
+def or_kept(pattern: str, kept: Sequence[str]) -> str:
+    """A pattern for words that first tries these, wherever no letter or digit touches them."""
+    listed = "|".join(map(regex.escape, sorted(kept, key=len, reverse=True)))
+    whole = rf"(?<![\p{{L}}\p{{N}}])(?i:{listed})(?![\p{{L}}\p{{N}}\p{{M}}])"
+    return f"{whole}|{pattern}" if kept else pattern
 
 
 def _lower(word: str) -> str:
@@ -91,23 +98,55 @@ def _lower(word: str) -> str:
     return unicodedata.normalize("NFC", _DOTTED_I.sub("i", word) if "\u0307" in word else word)
 
 
-class Unicode:
-    joiners = "-'_.,"
-    separators = "".join(c for c in map(chr, range(128)) if not c.isalnum() and c not in "-'_.,")
+def _lower_turkish(word: str) -> str:
+    return _lower(unicodedata.normalize("NFC", word).replace("I", "ı"))
 
-    def __init__(self, keep_case: bool = False) -> None:
-        self.lowers = not keep_case
-        self._case = partial(unicodedata.normalize, "NFC") if keep_case else _lower
+
+class Unicode:
+    def __init__(
+        self,
+        keep_case: bool = False,
+        version: int = RULES_VERSION,
+        turkish: bool = False,
+        kept: Sequence[str] = (),
+    ) -> None:
+        """`kept` are words that hold punctuation, such as C++."""
+        self.lowers, self._version = not (keep_case or turkish), version
+        lower = _lower_turkish if turkish else _lower
+        self._case = partial(unicodedata.normalize, "NFC") if keep_case else lower
+        # With these, even a raw word of plain letters has to be looked at.
+        self._thorough = bool(kept) or (turkish and not keep_case)
+        joiners = "-'_.," + '"' * (version > 1)
+        inside = {*"".join(kept)}
+        self.joiners = "".join(c for c in joiners if c not in inside)
+        others = (c for c in map(chr, range(128)) if not (c.isalnum() or c in inside))
+        self.separators = "".join(c for c in others if c not in joiners)
+        self._word = regex.compile(or_kept(word_pattern(), kept))
+        self._word_or_newline = regex.compile(rf"\n|{self._word.pattern}")
+
+    def _respell(self, text: str) -> str:
+        if text.isascii():
+            return text
+        text = _UNSEEN.sub("", text)
+        text = _TYPOGRAPHIC.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = _HYPHEN.sub("-", _APOSTROPHE.sub("'", text))
+        if self._version > 1 and _NEEDS_LATER.search(text):
+            for pattern, spelling in LATER_SPELLINGS.items():
+                text = regex.sub(pattern, spelling, text)
+        return text
 
     def tokenize(self, text: str) -> list[str]:
-        return [self._case(word) for word in _WORD.findall(_respell(text))]
+        return [self._case(word) for word in self._word.findall(self._respell(text))]
 
     def normalise(self, word: str) -> str:
-        return self._case(_respell(word)).strip()
+        return self._case(self._respell(word)).strip()
 
     def split(self, raw_words: bytes) -> bytes:
+        if self._thorough:
+            found = self._word_or_newline.findall(self._respell(raw_words.decode()))
+            return self._case(" ".join(found)).encode()
         parts = _NOT_ONE_TOKEN.split(b"\n" + raw_words)
-        found = _WORD_OR_NEWLINE.findall(_respell(b"".join(parts[1::2]).decode()))
+        found = self._word_or_newline.findall(self._respell(b"".join(parts[1::2]).decode()))
         lines = self._case(" ".join(found)).encode().split(b"\n")[1:]
         parts[1::2] = [b"\n" + line for line in lines]
         return b"".join(parts)[1:]

@@ -9,20 +9,27 @@ from typing import Any, Self, TypeAlias
 
 import regex
 
-from ..options import Options
+from ..options import RULES_VERSION, Options
 from ..runtime.errors import RobustgramError, extra
-from .tokenizer import RULES_VERSION, Tokenizer, Unicode, Whitespace
-from .word_lists import read_groups
+from .tokenizer import Tokenizer, Unicode, Whitespace
+from .word_lists import numbered_lines, read_groups, read_list
 
 Function: TypeAlias = Callable[[str], Iterable[str]]
 NAMES = "unicode", "whitespace", "custom", None  # None is for token lists and tables of events
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
 LONGEST_PHRASE = 20
+_MOST_ON_A_LINE = 100_000
 
 _HAS_UNSPACED = regex.compile(UNSPACED)
 _NUMBER = regex.compile(r"[\p{N}.,'_-]+")
 # Accents, and Hebrew and Arabic vowel points. The vowel signs of Indic scripts are letters.
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|(?=\p{Mn})[\u0591-\u06ed]")
+# The articles, pronouns and conjunctions that lose their vowel in French, Italian and Catalan.
+ELISION = regex.compile(
+    r"\b([cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|que|su)ll|un|gl|quest|nessun|senz)"
+    r"['’](?=[aeiouyhàâäèéêëìíîïòóôöùúûüœæ])",
+    regex.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,46 +42,64 @@ class WordRules:
     segment: bool = False
     replacements: dict[str, list[str]] = field(default_factory=dict)
     phrases: list[list[str]] = field(default_factory=list)
+    turkish: bool = False
+    elisions: str = "keep"
+    kept: list[str] = field(default_factory=list)  # words that hold punctuation, such as C++
+    stop_words: list[str] = field(default_factory=list)
+    version: int = RULES_VERSION
     function: Function | None = None  # a user's own tokenizer, which is not stored
 
     @classmethod
     def of(cls, options: Options, function: Function | None = None) -> Self:
         """The rules that the options and their files give. Automatic phrases are added later."""
-        names = "keep_case", "numbers", "hyphens", "strip_accents", "segment"
+        names = "keep_case", "numbers", "hyphens", "strip_accents", "segment", "turkish", "elisions"
         settings = {name: getattr(options, name) for name in names}
+        settings["version"] = options.rules
         rules = cls("custom" if function else options.tokenizer, function=function, **settings)
         if options.segment:
             _segments("")  # a missing extra is reported before a long read
+        if options.keep_words:
+            rules = replace(rules, kept=_read_kept(rules, Path(options.keep_words)))
         if options.replace:
             rules = replace(rules, replacements=_read_map(rules, Path(options.replace)))
+        if options.stop_words:
+            rules = replace(rules, stop_words=read_stop_words(rules, Path(options.stop_words)))
         if options.phrases not in ("", "auto"):
             rules = replace(rules, phrases=_read_phrases(rules, Path(options.phrases)))
         return rules
 
     @classmethod
     def stored(cls, record: dict[str, Any] | None) -> Self:
-        return cls(**{name: value for name, value in (record or {}).items() if name != "rules"})
+        return cls(**{"version" if n == "rules" else n: v for n, v in (record or {}).items()})
 
     def record(self) -> dict[str, Any] | None:
-        plain, names = (
-            WordRules(),
-            [entry.name for entry in fields(self) if entry.name != "function"],
-        )
+        plain = WordRules()
+        names = [entry.name for entry in fields(self) if entry.name not in ("function", "version")]
         changed = {n: getattr(self, n) for n in names if getattr(self, n) != getattr(plain, n)}
-        return {"name": self.name, "rules": RULES_VERSION, **changed} if changed else None
+        return {"name": self.name, "rules": self.version, **changed} if changed else None
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Unicode(self.keep_case) if self.name == "unicode" else Whitespace()
+        if self.name != "unicode":
+            return Whitespace()
+        return Unicode(self.keep_case, self.version, self.turkish, self.kept)
+
+    @cached_property
+    def _stopped(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
     @property
     def refines(self) -> bool:
         """Whether `refine` changes anything."""
-        changes = self.strip_accents, self.segment, self.replacements
-        return any(changes) or (self.numbers, self.hyphens) != ("keep", "keep")
+        changes = self.strip_accents, self.segment, self.replacements, self.stop_words
+        return any(changes) or {self.numbers, self.hyphens, self.elisions} != {"keep"}
 
     def refine(self, token: str) -> list[str]:
         """The words, perhaps none, that become of one of the tokenizer's tokens."""
+        if self.name not in ("unicode", "whitespace"):  # such a token may hold spaces
+            return [] if token in self._stopped else [token]
+        if self.elisions != "keep" and "'" in token:
+            token = ELISION.sub(r"\1 " if self.elisions == "split" else "", token)
         if self.strip_accents and not token.isascii():
             bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token))
             token = unicodedata.normalize("NFC", bare)
@@ -83,6 +108,7 @@ class WordRules:
         if self.segment and _HAS_UNSPACED.search(token):
             token = " ".join(part for part in _segments(token) if any(map(str.isalnum, part)))
         words = (new for word in token.split(" ") for new in self.replacements.get(word, [word]))
+        words = (word for word in words if word not in self._stopped)
         return [w for w in words if w and not (self.numbers == "drop" and _NUMBER.fullmatch(w))]
 
     def tokenize(self, text: str) -> list[str]:
@@ -103,6 +129,29 @@ class WordRules:
 def _segments(token: str) -> list[str]:
     breakers = extra("icu4py.breakers", "segment", "Chinese, Japanese and Thai words")
     return list(breakers.WordBreaker(token, ""))
+
+
+def _read_kept(rules: WordRules, path: Path) -> list[str]:
+    layout = "Each line needs one word, such as C++ or .NET. For several, there is --phrases."
+    words = [rules.tokenizer.normalise(word) for word in read_list(path, layout, _MOST_ON_A_LINE)]
+    if spaced := [word for word in words if len(word.split()) != 1]:
+        raise RobustgramError(f"{path}: cannot use {spaced[0]!r}. {layout}")
+    return [word for word in dict.fromkeys(words) if rules.tokenizer.tokenize(word) != [word]]
+
+
+def read_stop_words(rules: WordRules, path: Path) -> list[str]:
+    """The listed words, as these rules spell them. Snowball's lists have comments after a bar."""
+    layout = "Give a word on each line, or words parted by commas."
+    lines = numbered_lines(path).values()
+    if any(line.startswith("|") or " | " in line for line in lines):
+        listed = [line.partition("|")[0] for line in lines]
+    else:
+        listed = read_list(path, layout, _MOST_ON_A_LINE)
+    if not rules.name:  # an event's item may hold spaces
+        return sorted(set(listed))
+    # A word that the rules cut in two, such as "e.g.", must not take its parts out elsewhere.
+    cut = (rules.tokenize(word) for entry in listed for word in entry.split())
+    return sorted({words[0] for words in cut if len(words) == 1})
 
 
 def _read_map(rules: WordRules, path: Path) -> dict[str, list[str]]:

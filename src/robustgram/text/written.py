@@ -1,7 +1,7 @@
 """A corpus's text as it was written, for showing passages."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,8 +10,10 @@ from typing import Any
 
 from ..options import Options
 from ..runtime.errors import UsageError
-from .documents import Document, Documents
+from .documents import Documents
 from .files import lines_of
+from .readers import frames
+from .records import Document
 
 
 @dataclass(frozen=True)
@@ -25,30 +27,43 @@ class Written:
     cells: Mapping[str, str]  # its document's
 
 
-def _stretches(document: Document, unit: str) -> Iterator[Written]:
+def _spelt_out(tokens: list[Any]) -> str:
+    return " ".join(_spelt_out(t) + "\n" if isinstance(t, list) else str(t) for t in tokens)
+
+
+def _stretches(document: Document, unit: str, before: int = 0) -> Generator[Written, None, int]:
+    """`before` lines of the file's text lie above the document. It returns the next one's."""
     if document.row:
-        yield Written(document.file, document.row, "".join(document.blocks), False, document.cells)
-        return
-    lines = enumerate(lines_of(document.blocks), 1)
+        text = _spelt_out(document.tokens) if document.tokens else "".join(document.blocks)
+        yield Written(document.file, document.row, text, False, document.cells)
+        return before
+    lines = enumerate(lines_of(document.blocks), before + 1)
     for _, group in groupby(lines, lambda line: line[0] if unit == "line" else line[1].isspace()):
         numbers, texts = zip(*group, strict=True)
         yield Written(document.file, numbers[0], "".join(texts), True, document.cells)
+        before = numbers[-1]
+    return before
 
 
 def written_texts(
     corpus: Any, options: Options, columns: Sequence[str] | None = ()
 ) -> Iterator[Written]:
     """Every stretch of a corpus, with its cells in these columns, or with None in all."""
-    items = [Path(corpus)] if isinstance(corpus, str | os.PathLike) else list(corpus)
+    framed = frames.is_frame(corpus)
+    listed = [Path(corpus)] if isinstance(corpus, str | os.PathLike) else corpus
+    items = [] if framed else list(frames.filled(listed))
     if not all(isinstance(item, str | os.PathLike) for item in items):
         raise UsageError("A concordance shows text as it was written. Give paths or texts.")
     with ExitStack() as stack:
         documents = Documents(options, stack, columns=columns)
         paths = [Path(item) for item in items if not isinstance(item, str)]
-        for entry in documents.find(paths) if paths else ():
+        entries = [documents.of_frame(corpus)] if framed else documents.find(paths) if paths else []
+        for entry in entries:
+            lines = 0
             for document in documents.each(entry):
-                yield from _stretches(document, options.unit)
+                lines = yield from _stretches(document, options.unit, lines)
         documents.finish()
     for number, item in enumerate(items, 1):
         if isinstance(item, str):
-            yield from _stretches(Document(f"text {number}", None, [item], {}), options.unit)
+            text = documents.mended([item])
+            yield from _stretches(Document(f"text {number}", None, text, {}), options.unit)

@@ -136,6 +136,15 @@ class Checkpoint:
             return RobustgramError(f"{path} is of a run that is still going on. Wait, or stop it.")
         return None
 
+    def with_its_rules(self, given: Options) -> Options:
+        """The options, with the version of the rules by which the run to resume read its text."""
+        versions = {record["given"].get("rules", 1) for record in self._earlier.values()}
+        return (
+            replace(given, rules=min(given.rules, *versions))
+            if self._resume and len(versions) == 1
+            else given
+        )
+
     def require_same(self, given: Options) -> None:
         self._keep({path: self._other_options(path, given) for path in self._earlier})
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus.build import build
+from ..corpus.duplicates import DUPLICATE, warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..formats.exports import fitted, write_lines
@@ -21,7 +22,9 @@ _SHOWN = 30  # tokens of a line
 
 def every_token(source: Source, options: Options, progress: Progress) -> Corpus:
     with announcing(progress):
-        return build(source, options, progress, every=True)
+        text = build(source, options, progress, every=True)
+    warn_of_duplicates(text, options, progress)
+    return text
 
 
 def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
@@ -33,14 +36,16 @@ def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
     def sample(line: int) -> dict[str, Any]:
         ids = text.ids[text.lines[line] : text.lines[line + 1]]
         shown = ids[:_SHOWN].tolist()
-        left_out = [text.keys[word] for word in shown if not kept[word]]
-        return {"tokens": [text.keys[w] for w in shown], "left_out": left_out, "length": len(ids)}
+        rare = [text.keys[word] for word in shown if not kept[word]]
+        return {"tokens": [text.keys[w] for w in shown], "left_out": rare, "length": len(ids)}
 
     words, count = [str(text.keys[word]) for word in np.flatnonzero(kept)], len(text.lines) - 1
     joined = {"_".join(phrase) for phrase in text.word_rules.phrases}
+    guesses = {topic: [*facts] for topic, facts in text.facts.items() if topic != "left_out"}
+    left_out = text.facts.get("left_out", {})
     return {
         "sample": [sample(n) for n in np.linspace(0, count - 1, min(lines, count)).astype(int)],
-        "documents": len(text.documents) - 1,
+        "documents": len(text.documents) - 1 - left_out.get(DUPLICATE, 0),
         "lines": count,
         "tokens": len(text.ids),
         "words": len(text.keys),
@@ -48,6 +53,8 @@ def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
         "words_trained": len(words),
         "most_frequent": words[:12],
         "phrases": [word for word in words if word in joined][:12],
+        "read_as": guesses | ({"unit": [options.unit]} if text.word_rules.name else {}),
+        "left_out": dict(left_out),
         "skipped": [{"file": name, "reason": reason} for name, reason in text.skipped],
     }
 

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 
 from .._version import __version__
+from ..corpus.duplicates import warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..formats.model_file import Contents
@@ -139,10 +140,12 @@ class Trainer:
             raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
         self.require_trainable()
         if keeper:
+            options = keeper.with_its_rules(options)
             keeper.require_same(options)
         with announcing(self.progress), keeper.running() if keeper else nullcontext():
             corpus = read(source, options, self.progress, self.function)
-            return self(corpus, on_epoch=on_epoch, keeper=keeper)
+            warn_of_duplicates(corpus, options, self.progress)
+            return self(corpus, options, on_epoch=on_epoch, keeper=keeper)
 
     def __call__(
         self,

@@ -1,0 +1,141 @@
+"""Find the files behind a path: itself, a folder's tree, or an archive's members."""
+
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from ..runtime.errors import RobustgramError
+from .entries import Entry, damaged, explaining, unreadable
+
+_ARCHIVES = ".zip", ".tar"
+HELD = 64 * 10**6  # bytes of tar archives that are kept in memory, so as to be put in order
+
+
+def _order(place: PurePosixPath) -> list[str]:
+    """A key that sorts paths alike on every system, though macOS stores accents apart."""
+    return unicodedata.normalize("NFC", str(place)).split("/")
+
+
+def _hidden(name: str) -> bool:
+    hidden = name.startswith((".", "~$")) and name != ".."
+    return hidden or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _member(archive: Entry, name: str, size: int, raw: Any) -> Entry:
+    place = PurePosixPath(name)
+    return Entry(f"{archive.name}/{place}", place, size, raw, True, None, archive.allowance)
+
+
+def zip_members(entry: Entry, stack: ExitStack) -> list[Entry]:
+    """The files in a zip, which may be a Word file or its like. They open until `stack` closes."""
+
+    def opened(info: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return archive.open(info)
+        except (RuntimeError, ValueError) as error:  # a password, or a rare method
+            raise damaged(entry.name, error) from None
+
+    def name(info: zipfile.ZipInfo) -> str:
+        if not info.flag_bits & 0x800:  # macOS writes UTF-8 without this flag
+            with suppress(UnicodeError):
+                return info.filename.encode("cp437").decode()
+        return info.filename
+
+    with explaining(entry.name):
+        content = entry.path if entry.path and not entry.packed else entry.whole()
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(content))
+        except (NotImplementedError, ValueError) as error:
+            raise damaged(entry.name, error) from None
+    infos = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    entry.allowance.claim(f"{entry.name}/", sum(info.file_size for info in infos))
+    return [_member(entry, name(info), info.file_size, partial(opened, info)) for info in infos]
+
+
+class Finder:
+    """Lists entries in a fixed order. Archives stay open until `stack` closes."""
+
+    def __init__(self, stack: ExitStack, skip_bad: bool = False) -> None:
+        self.skipped: list[tuple[str, str]] = []  # a name, and the reason
+        self._stack, self._skip_bad, self._held = stack, skip_bad, 0
+
+    def entries(self, path: Path) -> list[Entry]:
+        with explaining(str(path)[:200]):
+            folder = path.is_dir()
+        return list(self._tree(path, path, set())) if folder else self._opened(Entry.of(path))
+
+    def skip(self, entry: Entry, error: RobustgramError) -> None:
+        """List a broken file, with what is wrong and without the cure."""
+        fault = error.args[0].removeprefix(entry.name).partition(". ")[0]
+        self.skipped.append((entry.name, fault.lstrip(",:/ ").removesuffix(".")))
+
+    def _tree(self, folder: Path, root: Path, seen: set[Path]) -> Iterator[Entry]:
+        seen.add(folder.resolve())
+        try:
+            paths = sorted(folder.iterdir(), key=lambda path: _order(PurePosixPath(path.name)))
+        except OSError as error:
+            raise unreadable(folder, error) from None
+        for path in paths:
+            if _hidden(path.name):
+                self.skipped.append((str(path), "hidden"))
+            elif path.is_dir() and path.resolve() not in seen:
+                yield from self._tree(path, root, seen)
+            elif path.is_file():
+                yield from self._opened(Entry.of(path, root))
+            else:
+                self.skipped.append((str(path), "a link or device"))
+
+    def _opened(self, entry: Entry) -> list[Entry]:
+        if entry.suffix not in _ARCHIVES:
+            return [entry]
+        try:
+            members = self._tar(entry) if entry.suffix == ".tar" else self._zip(entry)
+        except RobustgramError as error:
+            if not self._skip_bad:
+                raise
+            self.skip(entry, error)
+            return []
+        entries = []
+        for member in members:
+            if any(map(_hidden, member.place.parts)):
+                self.skipped.append((member.name, "hidden"))
+            elif member.suffix in _ARCHIVES:
+                self.skipped.append((member.name, "an archive in an archive"))
+            else:
+                entries.append(member)
+        return entries
+
+    def _zip(self, entry: Entry) -> list[Entry]:
+        return sorted(zip_members(entry, self._stack), key=lambda member: _order(member.place))
+
+    def _tar(self, entry: Entry) -> list[Entry]:
+        """A large archive keeps its own order, since each step back would unpack it anew."""
+        members = []
+        with ExitStack() as stack:
+            stream = stack.enter_context(entry.open())
+            archive = stack.enter_context(tarfile.open(fileobj=stream, mode="r:", errors="replace"))
+            for info in archive:
+                if info.isfile():
+                    entry.allowance.claim(
+                        f"{entry.name}:{info.offset}", info.size * info.issparse()
+                    )
+                    raw = partial(archive.extractfile, info)
+                    members.append(_member(entry, info.name, info.size, raw))
+                elif not info.isdir():
+                    self.skipped.append((f"{entry.name}/{info.name}", "a link or device"))
+            # tarfile takes a damaged header for the end, and stops short of the checksum.
+            stream.seek(archive.offset)
+            if any(block.strip(b"\0") for block in iter(partial(stream.read, 1 << 20), b"")):
+                raise damaged(entry.name, f"no file starts at byte {archive.offset:,}")
+            ordered = sorted(members, key=lambda member: _order(member.place))
+            if self._held + archive.offset > HELD or any(map(tarfile.TarInfo.issparse, archive)):
+                self._stack.callback(stack.pop_all().close)
+                return members if entry.packed else ordered
+            self._held += archive.offset
+            held = {id(member): member.in_memory() for member in members}
+        return [held[id(member)] for member in ordered]

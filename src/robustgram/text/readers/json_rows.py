@@ -1,0 +1,127 @@
+"""Read JSON and JSON Lines as a table, a value at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from ..tables import TEXT_COLUMNS, Row, Table, names, plain
+from .job import Job
+
+LONGEST_VALUE = 200_000_000  # characters
+_GAP = re.compile(r"[\s,]*")
+_CURE = "Save it as JSON Lines, with one whole object on each line"
+
+
+def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
+    """Each value that follows another or lies in the outer array, with the line it starts on."""
+    decode, blocks = json.JSONDecoder(parse_float=str, strict=False).raw_decode, job.text()
+    text, at, counted_to, line = "", 0, 0, 1
+    inside, ended = None, False  # of the outer array, and of the file
+
+    def more() -> None:
+        """Double what is held, so that a long value is decoded only a few times."""
+        nonlocal text, at, counted_to, ended
+        parts, wanted = [text[at:]], len(text) - at + 100
+        if wanted > LONGEST_VALUE:
+            raise job.broken(line, f"a value has over {LONGEST_VALUE:,} characters", _CURE)
+        while wanted > 0 and not (ended := (block := next(blocks, None)) is None):
+            parts.append(block or "")
+            wanted -= len(parts[-1])
+        text, at, counted_to = "".join(parts), 0, 0
+
+    while True:
+        at = _GAP.match(text, at).end()  # type: ignore[union-attr]
+        line, counted_to = line + text.count("\n", counted_to, at), at
+        if len(text) - at < 100 and not ended:
+            more()
+        elif at == len(text):
+            break
+        elif inside is None:
+            of_objects = text[at + 1 : at + 100].lstrip()[:1] == "{"
+            several = re.match(r"\[[^\n]*\]\s*\n\s*\[", text[at : at + 100_000])
+            inside = text[at] == "[" and (of_objects or not (lines or several))
+            at += inside
+        elif inside and text[at] == "]":
+            inside, at = None, at + 1
+        else:
+            try:
+                value, end = decode(text, at)
+            except (ValueError, RecursionError) as error:
+                place, fault = getattr(error, "pos", at), getattr(error, "msg", "too deep or long")
+                if not ended and (len(text) - place < 20 or fault.startswith("Unterminated")):
+                    more()
+                    continue
+                start = text[at : at + 40].partition("\n")[0].strip()
+                later = text.count("\n", at, place)
+                fault = fault.removesuffix(" at") + f", by line {line + later:,}" * bool(later)
+                raise job.broken(line, f"{start!r} is no JSON object ({fault})") from None
+            if not isinstance(value, dict | list | str | None):
+                raise job.broken(line, f"{value!r} is no JSON object", _CURE)
+            yield line, value
+            at = end
+    if inside:
+        raise job.broken(line, "the array is never closed", "Copy the file again")
+
+
+def _unwrapped(whole: dict[str, Any], hint: str) -> list[dict[str, Any]]:
+    """The rows of a file that is one object: a list in it, its values, its columns, or itself."""
+    sought = {plain(hint)} if hint else TEXT_COLUMNS
+    named, values = bool(sought & {*names([*whole])}), list(whole.values())
+    if values and all(isinstance(value, dict) for value in values):
+        if named:  # as pandas saves a frame
+            return [{name: cells.get(row) for name, cells in whole.items()} for row in values[0]]
+        if any(sought & {*names([*value])} for value in values):
+            return values
+    lists = [v for v in values if v and isinstance(v, list) and all(type(r) is dict for r in v)]
+    lists = [rows for rows in lists if len(lists) == 1 or sought & {*names([*rows[0]])}]
+    return lists[0] if len(lists) == 1 and not named and "." not in hint else [whole]
+
+
+def _paths(record: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and len(above) < 3:
+            yield from _paths(value, (*above, key))
+        else:
+            yield *above, key
+
+
+def _cell(value: Any, path: tuple[str, ...]) -> Any:
+    for key in path:
+        value = value.get(key) if type(value) is dict else None
+    return _whole_characters(value)
+
+
+def _whole_characters(value: Any) -> Any:
+    """A post that was cut off may end in half a surrogate pair, which is dropped."""
+    if type(value) is str:
+        return value if value.isascii() else value.encode(errors="ignore").decode()
+    return list(map(_whole_characters, value)) if type(value) is list else value
+
+
+def _table(job: Job, lines: bool) -> Table:
+    values = _values(job, lines)
+    rest = ((line, v if type(v) is dict else {"text": v}) for line, v in values)
+    top = list(islice(rest, 1000))
+    if len(top) == 1 and (inner := _unwrapped(top[0][1], job.hint)) != [top[0][1]]:
+        top = [(top[0][0], row) for row in inner]
+    paths = list({path: None for _, record in top for path in _paths(record)})
+    one_line = len(top) > 1 and top[0][0] == top[1][0]  # so lines would not tell rows apart
+
+    def picked(places: list[int]) -> Iterator[Row]:
+        wanted = [paths[at] for at in places]
+        for row, (line, record) in enumerate(chain(top, rest), 1):
+            yield row if one_line else line, [_cell(record, path) for path in wanted]
+
+    if not paths:
+        raise job.broken(0, "it is empty", "Give a table with rows")
+    return Table(job.entry.name, [_whole_characters(".".join(path)) for path in paths], picked)
+
+
+def read_json(job: Job) -> Table:
+    return _table(job, False)
+
+
+def read_lines(job: Job) -> Table:
+    return _table(job, True)

@@ -1,0 +1,152 @@
+"""Walk through XML or HTML as it streams by, and lay its text out in lines and paragraphs."""
+
+import re
+from collections.abc import Mapping
+from html.entities import html5
+from typing import ClassVar
+from xml.parsers import expat
+
+from ..mending import Hyphenation
+from .job import Job, Pieces, Start
+
+# What stands for a break until white space has been collapsed. XML allows none of these in a text.
+PARAGRAPH, LINE, WRAP, JOIN = "\x01", "\x02", "\x03", "\x04"
+DEEPEST = 1000  # elements within each other
+_WAITING = 1 << 20  # characters of one paragraph that are held back
+_JOINED = re.compile(rf"(?:[-¬⸗‐\xad] ?)?[ {WRAP}]{{0,9}}{JOIN}[ {WRAP}{JOIN}]*")
+_WRAPPED = re.compile(rf"{WRAP}[ {WRAP}]*")
+_DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.I)
+
+
+def marks(mark: str, names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), mark)
+
+
+def declared_encoding(job: Job) -> str:
+    """A declaration of UTF-16 that can be read as ASCII is wrong, and is passed over."""
+    found = _DECLARED.search(job.head())
+    return found[1].decode() if found and b"16" not in found[1][:6] else ""
+
+
+class Flow:
+    """Gathers the text of elements. A format says which part words, and which are no text."""
+
+    MARKS: ClassVar[Mapping[str, str]] = {}  # what stands before and after an element
+    SKIPPED: ClassVar[frozenset[str]] = frozenset()
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.pieces = job, list[str]()
+        self.held: list[int] = []  # where the open elements start whose text may yet be taken back
+        self._ready: list[Start | str] = []
+        self._hyphenation = Hyphenation()
+        self.data = self.pieces.append
+
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        if name in self.SKIPPED:
+            self.hold()
+        elif mark := self.MARKS.get(name):
+            self.pieces.append(mark)
+
+    def end(self, name: str) -> None:
+        if name in self.SKIPPED:
+            self.job.left_out(f"<{name}>", bool(self.take().strip()))
+        elif mark := self.MARKS.get(name):
+            self.pieces.append(mark)
+
+    def hold(self) -> None:
+        self.held.append(len(self.pieces))
+
+    def take(self) -> str:
+        """Take back the text since the last `hold`."""
+        start = self.held.pop()
+        text = "".join(self.pieces[start:])
+        del self.pieces[start:]
+        return text
+
+    def begin(self, cells: Mapping[str, str]) -> None:
+        """Start a document."""
+        self._lay_out(final=True)
+        self._ready.append(Start(cells))
+
+    def laid_out(self, text: str) -> str:
+        text = " ".join(text.split())
+        text = _JOINED.sub("", text) if JOIN in text else text
+        if WRAP in text:
+            text = self._hyphenation.mend(_WRAPPED.sub("\n", text)).replace("\n", " ")
+            text = " ".join(text.split())
+        parts = (part.strip(" " + LINE) for part in text.split(PARAGRAPH))
+        text = "\n\n".join(filter(None, parts))
+        return re.sub(f" ?{LINE}[ {LINE}]*", "\n", text) if LINE in text else text
+
+    def _lay_out(self, final: bool) -> None:
+        """Lay out all that is sure to stay, up to the last break."""
+        free = self.held[0] if self.held else len(self.pieces)
+        text = "".join(self.pieces[:free])
+        cuts = [(text.rfind(PARAGRAPH), "\n\n"), (text.rfind(LINE), "\n")]
+        if len(text) > _WAITING:
+            cuts.append((max(text.rfind(" "), text.rfind("\n")), " "))
+        cut, end = (len(text), "\n\n") if final else next((c for c in cuts if c[0] > 0), (0, ""))
+        if done := self.laid_out(text[:cut]):
+            self._ready.append(done + end)
+        self.pieces[:free] = [text[cut:]]
+        self.held[:] = [start - free + 1 for start in self.held]
+
+    def drain(self, final: bool = False) -> Pieces:
+        """What is ready. A start waits for its text, since its cells may be filled until then."""
+        self._lay_out(final)
+        if final or (self._ready and isinstance(self._ready[-1], str)):
+            yield from self._ready
+            self._ready.clear()
+
+
+class _LocalNames(dict[str, str]):
+    def __missing__(self, tag: str) -> str:
+        self[tag] = tag.rpartition(":")[2]
+        return self[tag]
+
+
+def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces:
+    """Read XML with the kind of flow that its root names. No other file is ever opened."""
+    parser, local, depth = expat.ParserCreate("utf-8"), _LocalNames(), 0
+    flow = Flow(job)
+
+    def root(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal flow
+        flow = kinds.get(local[tag], usual)(job)
+        parser.StartElementHandler, parser.CharacterDataHandler = start, flow.data
+        start(tag, attributes)
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        if (depth := depth + 1) > DEEPEST:
+            raise job.broken(parser.CurrentLineNumber, f"elements lie over {DEEPEST:,} deep")
+        flow.start(local[tag], attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+        flow.end(local[tag])
+
+    def entity(name: str, of_declarations: bool = False) -> int:
+        """An entity that another file defines. Those with HTML's names are known anyway."""
+        if f"{name};" in html5:
+            flow.data(html5[f"{name};"])
+        elif not of_declarations:
+            fault = f"&{name}; is defined in another file or nowhere, and other files are not read"
+            raise job.broken(parser.CurrentLineNumber, fault, "Put its text in its place")
+        return 1
+
+    parser.buffer_text, parser.buffer_size = True, 1 << 16
+    parser.UseForeignDTD(True)  # so that an unknown entity comes to `entity`
+    parser.StartElementHandler, parser.EndElementHandler = root, end
+    parser.SkippedEntityHandler = entity
+    parser.ExternalEntityRefHandler = lambda name, *_: entity(str(name).rpartition("\f")[2])
+    try:
+        for number, block in enumerate(job.text(declared_encoding(job))):
+            parser.Parse(block if number else block.lstrip())
+            yield from flow.drain()
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        fault = f"this is no well-formed XML ({expat.ErrorString(error.code)})"
+        raise job.broken(error.lineno, fault, "Mend it, name its format with --format") from None
+    yield from flow.drain(final=True)

@@ -1,0 +1,68 @@
+"""Read text that is interleaved with headings: subtitles, chat logs and WikiExtractor's output."""
+
+import re
+from itertools import groupby
+
+from ..mending import decode_entities
+from .annotated import attributes_of
+from .job import Job, Pieces, Start
+
+TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")
+# A message as WhatsApp saves it, on an iPhone and on Android. Its own notices have no author.
+MESSAGE = re.compile(
+    r"\u200e?\[?(?P<date>\d{1,4}[./-]\d\d?[./-]\d{1,4}),? (?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?"
+    r"(?:\s?[APap]\.?\s?[Mm]\.?)?)(?:\] | - )(?:(?P<author>[^:]{1,60}): )?"
+)
+_STYLING = re.compile(r"<rt>.*?</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
+_SOUND = re.compile(r"\[[^\[\]]*\]")
+_NOTICE = re.compile(r"\u200e.*|<[^<>]*>|This message was deleted|You deleted this message")
+
+
+def read_subtitles(job: Job) -> Pieces:
+    """A line for each cue of SRT or WebVTT."""
+    cues, before = 0, ""
+    for blank, group in groupby(enumerate(job.lines(), 1), lambda line: line[1].isspace()):
+        numbers, lines = zip(*group, strict=True)
+        timings = [at for at, line in enumerate(lines) if TIMING.match(line)]
+        if blank or (not timings and lines[0].startswith(("WEBVTT", "NOTE", "STYLE", "REGION"))):
+            continue
+        if not (timings or cues):
+            raise job.broken(numbers[0], f"{lines[0].strip()[:40]!r} is no cue with its times")
+        cues += len(timings)
+        # A blank line may be missing between two cues, or may stand inside one.
+        for start, stop in zip(timings or [-1], [*timings[1:], len(lines)], strict=True):
+            stop -= stop < len(lines) and lines[stop - 1].strip().isdecimal()
+            said = [_STYLING.sub("", line).strip() for line in lines[start + 1 : stop]]
+            if said[1:] and said[0] == before:  # captions that roll up repeat their last line
+                job.left_out("a repeated caption")
+                del said[0]
+            before = said[-1] if said else before
+            text, sounds = _SOUND.subn("", " ".join(said))
+            job.left_out("a sound in brackets", sounds)
+            if text := decode_entities(text).strip():
+                yield text + "\n"
+
+
+def read_chat(job: Job) -> Pieces:
+    """A document for each message, with its author, date and time."""
+    started = False
+    for number, line in enumerate(job.lines(), 1):
+        if found := MESSAGE.match(line):
+            started, line = True, line[found.end() :]
+            if not found["author"] or _NOTICE.fullmatch(line.strip()):
+                job.left_out("a notice or attachment")
+                continue
+            yield Start(found.groupdict())
+        elif not started and line.strip():
+            raise job.broken(number, f"{line.strip()[:40]!r} is no message with its date and time")
+        if started:
+            yield line.replace("<This message was edited>", "")
+
+
+def read_wiki(job: Job) -> Pieces:
+    """A document for each <doc>, with its id, url and title."""
+    for line in job.lines():
+        if line.startswith("<doc ") and line.rstrip().endswith(">"):
+            yield Start(attributes_of(line))
+        elif line.rstrip() != "</doc>":
+            yield decode_entities(line)
