@@ -1,6 +1,7 @@
 import csv
 import gzip
 import random
+import re
 
 import pytest
 
@@ -17,6 +18,7 @@ def test_it_finds_what_training_counts(tmp_path, monkeypatch, seed):
     draw = random.Random(seed)
     monkeypatch.setattr(concordance, "_PART", draw.choice([7, 100, 10_000]))
     text = "war " + "".join(draw.choices(PARTS, k=600))
+    text = re.sub("- ?\n", "-.\n", text)  # or the words on both lines would be one
     (tmp_path / "t").write_bytes(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode())
     unit, lines = ["line", "paragraph"][seed % 2], text.split("\n")
     found = robustgram.concordance(tmp_path / "t", "WAR", unit=unit, width=draw.randint(1, 30))

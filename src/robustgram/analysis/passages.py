@@ -54,7 +54,7 @@ class Tokens(dict[str, list[str]]):
 
 def passage_at(unit: Written, match: tuple[int, int], shown: list[int], width: int) -> Passage:
     """The passage around a match, cut between words and wide enough for the places `shown`."""
-    text, (start, stop) = unit.text, match
+    text, (start, stop) = unit.shown, match
     first, last = max(start - width, 0), min(stop + width, len(text))
     left, right = text[first:start], text[stop:last]
     if first and not text[first - 1].isspace():

@@ -37,8 +37,13 @@ class Documents:
         stack: ExitStack,
         inherited: bool = False,
         columns: Sequence[str] | None = (),
+        reversible: bool = False,
     ) -> None:
-        """`columns` are those that each document is to carry, or None for all but its text."""
+        """`columns` are those that each document is to carry, or None for all but its text.
+
+        With `reversible`, words that lines cut are joined in a way that can be undone.
+        """
+        self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
         self._options, self._every, self._asked = options, columns is None, columns or ()
         self._inventory, self.account = Inventory(options, stack, inherited), Account()
@@ -219,8 +224,8 @@ class Documents:
         if not self._joins_lines:
             return blocks
         if isinstance(blocks, tuple | list):
-            return [Hyphenation().mend(text) if "\n" in text else text for text in blocks]
-        return Hyphenation().blocks(blocks)
+            return [self._hyphenation().mend(text) if "\n" in text else text for text in blocks]
+        return self._hyphenation().blocks(blocks)
 
     def _licensed(self, job: Job) -> None:
         job.left_out("Project Gutenberg's header and licence")

@@ -19,6 +19,10 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _HYPHENS = "-¬⸗‐\xad"
+# Unicode's tag characters, which the tokenizer passes over, can stand for those of a break.
+_HIDE = {ord(character): 0xE0020 + at for at, character in enumerate("\n \t" + _HYPHENS)}
+_SHOW = {hidden: character for character, hidden in _HIDE.items()}
+HIDDEN_NEWLINE = chr(_HIDE[ord("\n")])
 # These start with one plain character, which is found quickly.
 _BREAK = re.compile(rf"\n(?:(?<=[{_HYPHENS}]\n)|(?<=[{_HYPHENS}] \n))[ \t]*(?=[^\W\d_])")
 _INNER_HYPHEN = re.compile(r"-(?=[^\W\d_])")
@@ -74,6 +78,11 @@ def without_links(blocks: Iterable[str], found: Callable[[int], None]) -> Iterat
     yield cleared(text)
 
 
+def unhidden(text: str) -> str:
+    """A text as it was before a reversible `Hyphenation`, and of the same length."""
+    return text.translate(_SHOW) if HIDDEN_NEWLINE in text else text
+
+
 class Hyphenation:
     """Joins the words that lines' ends cut in two.
 
@@ -81,8 +90,9 @@ class Hyphenation:
     so far has had more often with a hyphen than without.
     """
 
-    def __init__(self) -> None:
-        self._compounds = Counter[tuple[str, str]]()
+    def __init__(self, reversible: bool = False) -> None:
+        """If `reversible`, a break is only hidden from the tokenizer, and `unhidden` shows it."""
+        self._compounds, self._reversible = Counter[tuple[str, str]](), reversible
 
     def _learn(self, text: str) -> None:
         for found in _INNER_HYPHEN.finditer(text):
@@ -92,7 +102,7 @@ class Hyphenation:
                 self._compounds[left[0].casefold(), right[1].casefold()] += 1
 
     def mend(self, text: str) -> str:
-        """A line's end moves to after the word where it can, so that lines keep their numbers."""
+        """The text with its cut words whole. The line's end moves to after the word."""
         if not (breaks := list(_BREAK.finditer(text))):
             return text
         self._learn(text.replace("⸗", "-"))
@@ -112,9 +122,12 @@ class Hyphenation:
                 or (right[2][:1] == "-" and right[2][1:2].isalpha())
                 or seen > whole.get("".join(pair), 0)
             )
-            parts += [text[done:at], "-" * (compound and text[at] != "\xad")]
+            stays = compound and text[at] != "\xad"
+            parts += [text[done:at], "-" * stays]
             done = found.end()
-            if right[3]:
+            if self._reversible:
+                parts.append(text[at + stays : done].translate(_HIDE))
+            elif right[3]:
                 parts += [right[1], right[2], "\n"]
                 done = right.end()
         return "".join([*parts, text[done:]])

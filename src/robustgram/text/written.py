@@ -4,6 +4,7 @@ import os
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from ..options import Options
 from ..runtime.errors import UsageError
 from .documents import Documents
 from .files import lines_of
+from .mending import HIDDEN_NEWLINE, unhidden
 from .readers import frames
 from .records import Document
 
@@ -26,6 +28,11 @@ class Written:
     numbered: bool  # its line breaks are the file's
     cells: Mapping[str, str]  # its document's
 
+    @cached_property
+    def shown(self) -> str:
+        """The text with its hyphens and breaks inside words, which `text` hides from tokenizers."""
+        return unhidden(self.text)
+
 
 def _spelt_out(tokens: list[Any]) -> str:
     return " ".join(_spelt_out(t) + "\n" if isinstance(t, list) else str(t) for t in tokens)
@@ -37,11 +44,11 @@ def _stretches(document: Document, unit: str, before: int = 0) -> Generator[Writ
         text = _spelt_out(document.tokens) if document.tokens else "".join(document.blocks)
         yield Written(document.file, document.row, text, False, document.cells)
         return before
-    lines = enumerate(lines_of(document.blocks), before + 1)
-    for _, group in groupby(lines, lambda line: line[0] if unit == "line" else line[1].isspace()):
-        numbers, texts = zip(*group, strict=True)
-        yield Written(document.file, numbers[0], "".join(texts), True, document.cells)
-        before = numbers[-1]
+    lines = lines_of(document.blocks)
+    stretches = lines if unit == "line" else ("".join(g) for _, g in groupby(lines, str.isspace))
+    for text in stretches:
+        yield Written(document.file, before + 1, text, True, document.cells)
+        before += text.count("\n") + text.count(HIDDEN_NEWLINE) + (text[-1] != "\n")
     return before
 
 
@@ -55,7 +62,7 @@ def written_texts(
     if not all(isinstance(item, str | os.PathLike) for item in items):
         raise UsageError("A concordance shows text as it was written. Give paths or texts.")
     with ExitStack() as stack:
-        documents = Documents(options, stack, columns=columns)
+        documents = Documents(options, stack, columns=columns, reversible=True)
         paths = [Path(item) for item in items if not isinstance(item, str)]
         entries = [documents.of_frame(corpus)] if framed else documents.find(paths) if paths else []
         for entry in entries:
