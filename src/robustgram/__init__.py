@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from .analysis.bootstrap import bootstrap
     from .analysis.compare import compare
     from .analysis.concordance import concordance
+    from .analysis.report import report
     from .analysis.stability import stability
     from .analysis.trace import trace
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
     from .evaluation.next_item import next_item
     from .model.model import Model, load
-    from .reports.report import report
     from .training.count import count
     from .training.demo import demo
     from .training.encode import encode
@@ -43,7 +43,7 @@ else:
         "held_out": ".evaluation.held_out",
         "load": ".model.model",
         "next_item": ".evaluation.next_item",
-        "report": ".reports.report",
+        "report": ".analysis.report",
         "stability": ".analysis.stability",
         "trace": ".analysis.trace",
         "train": ".training.train",

@@ -50,3 +50,16 @@ def project(vectors: Floats) -> Floats:
     places -= places.min(axis=0)
     scaled: Floats = places / np.maximum(places.max(axis=0), 1e-30)
     return scaled
+
+
+def faithfulness(vectors: Floats, places: Floats) -> tuple[int, float]:
+    """A number of nearest words, and how many of those on the map are truly so, on average."""
+    most = min(10, len(vectors) // 3)
+    if not most:
+        return 0, 0.0
+    units = unit(vectors)
+    gaps = -units @ units.T, (places**2).sum(axis=1) - 2 * places @ places.T
+    for gap in gaps:
+        np.fill_diagonal(gap, np.inf)
+    true, drawn = (np.argpartition(gap, most, axis=1)[:, :most] for gap in gaps)
+    return most, float((true[:, :, None] == drawn[:, None]).sum() / len(units))

@@ -1,37 +1,33 @@
-"""One self-contained web page about a model. Users' text reaches it only as JSON."""
+"""Write one self-contained web page. Users' text reaches it only as JSON."""
 
 import base64
+import datetime
+import hashlib
 import json
+import math
 import os
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from .._version import __version__
 from ..formats import destination
-from ..model.model import Model, contents_of, load
-from ..options import METHODS, flag
-from ..runtime.errors import RobustgramError, UsageError
-from ..runtime.tables import Tabular
-from ..text.files import read_text
-from .projection import project
+from ..model.model import Model, contents_of
+from ..model.vectors import vocabulary_of
+from ..options import METHODS, OPTIONS, flag
+from ..runtime.arrays import Key
+from ..runtime.errors import UnknownWordError
+from ..runtime.tables import as_dict
+from .projection import faithfulness, project
+from .results import Result, Row
 
-MOST_WORDS, MOST_NUMBERS, MOST_MAPPED, MOST_ROWS = 60_000, 15_000_000, 2000, 5000
+MOST_WORDS, MOST_NUMBERS, MOST_MAPPED = 60_000, 15_000_000, 2000
 
-_NUMBER = int, float, type(None)
-_COLUMNS: dict[str, dict[str, Any]] = {
-    "stability": {
-        **dict.fromkeys(["word", "neighbour", "kind"], (str, int, type(None))),
-        **dict.fromkeys(["appeared", "existed", "runs", "similarity", "low", "high"], _NUMBER),
-    },
-    "compare": {
-        **dict.fromkeys(["word", "a", "b"], (str, int)),
-        **dict.fromkeys(["change", "q", "significant", "count_a", "count_b"], _NUMBER),
-        **dict.fromkeys(["neighbours_a", "neighbours_b"], list),
-    },
-}
+_SCRIPTS = "elements data address downloads search trace word differences map about page"
 
 
 @dataclass(frozen=True)
@@ -43,105 +39,121 @@ class Page:
     mapped: int
 
 
-def _rows(given: Any, command: str) -> list[dict[str, Any]]:
-    """The rows that the page shows of a command's JSON file, or of its function's result."""
-    name, rows = "What was given", given
-    if isinstance(given, str | os.PathLike):
-        try:
-            name, rows = str(given), json.loads("".join(read_text(Path(given))))
-        except (ValueError, RecursionError):
-            name, rows = str(given), None
-    elif isinstance(given, Tabular):
-        rows = given.to_dicts()
-    elif isinstance(given, list):
-        rows = [vars(row) if is_dataclass(row) else row for row in given]
-    columns = _COLUMNS[command]
+@dataclass(frozen=True)
+class Preface:
+    """What the page's author says of it."""
 
-    def fits(row: Any) -> bool:
-        return isinstance(row, dict) and all(
-            isinstance(row.get(n, ...), columns[n]) for n in columns
-        )
-
-    if not (isinstance(rows, list) and rows and all(map(fits, rows))):
-        raise RobustgramError(
-            f"{name} is not a result of {command}. Make one with: robustgram {command} ... --json"
-            " > FILE.json"
-        )
-    return [{name: _plain(row[name]) for name in columns} for row in rows]
+    title: str | None
+    description: str | None
+    source: str | None
+    opening_word: Key | None
 
 
-def _plain(value: Any) -> Any:
-    """A value that is safe in the page: JavaScript rounds long integers, and JSON has no NaN."""
-    if isinstance(value, list):
-        return [str(word) for word in value]
-    if isinstance(value, float):
-        return float(f"{value:.3g}") if np.isfinite(value) else None
-    return str(value) if isinstance(value, int) and abs(value) > 2**53 else value
+@dataclass(frozen=True)
+class Grouping:
+    """How a corpus was cut into groups, where the page is made straight from it."""
+
+    texts: str
+    by: str
+    step: float | None
+    groups: list[Row]  # each has `group`, `documents` and `tokens`
+    controls: list[str]
+    cluster: str | None
+    own_model: bool  # the vectors were trained on these texts
+    picked_against: bool  # each word is traced against a neighbour from each side
 
 
-def _facts(model: Model) -> dict[str, list[tuple[str, str]]]:
+@dataclass(frozen=True)
+class Findings:
+    comparison: list[Result] = field(default_factory=list)  # one at most
+    stability: list[Result] = field(default_factory=list)
+    trace: list[Result] = field(default_factory=list)
+    concordance: list[Result] = field(default_factory=list)
+    grouping: Grouping | None = None
+
+
+def name_texts(corpus: str, where: Sequence[str]) -> str:
+    """A name for the documents of a corpus that some conditions pick, without its folders."""
+    return (Path(corpus).name or corpus) + f" ({', '.join(where)})" * bool(where)
+
+
+def _options(options: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The flags that trained a model. Files lose their folders, which may name their owner."""
+
+    def shown(name: str, value: Any) -> str:
+        if isinstance(value, list):
+            return ", ".join(value)
+        return Path(value).name if name in OPTIONS and OPTIONS[name].file else str(value)
+
+    return [(flag(n), shown(n, v)) for n, v in options.items() if v not in ("", [])]
+
+
+def _about(model: Model) -> dict[str, Any]:
     info = model.info()
-    corpus = {name.replace("_", " "): value for name, value in info["corpus"].items()}
-    corpus |= {"words": len(model), "dimensions": model.vector_size}
-    corpus["made by"] = f"robustgram {info['version']}" if info["options"] else "another tool"
-    options = {
-        flag(name): value for name, value in info["options"].items() if value not in ("", [])
-    }
+    corpus, options = info["corpus"], info["options"]
     return {
-        "corpus": [(name, f"{v:,}" if isinstance(v, int) else v) for name, v in corpus.items()],
-        "options": [
-            (n, ", ".join(v) if isinstance(v, list) else str(v)) for n, v in options.items()
+        "texts": name_texts(corpus["name"], options.get("where", [])),
+        "method": METHODS.get(options.get("method", "")),
+        "tokens": corpus.get("tokens"),
+        "documents": corpus.get("documents"),
+        "least": options.get("min_count"),
+        "dropped": options.get("drop_top"),
+        "spelling": bool(options.get("spelling")),
+        "total": len(model),
+        "dim": model.vector_size,
+        "losses": [
+            loss if loss is not None and math.isfinite(loss) else None for loss in model.history
         ],
+        "options": _options(options),
     }
 
 
-def report(
-    model: Model | str | os.PathLike[str],
-    path: str | os.PathLike[str],
-    *,
-    stability: Any = None,
-    comparison: Any = None,
+def _opening(word: Key | None, model: Model, size: int, findings: Findings) -> str | None:
+    """The opening word as the page spells it."""
+    if word is None:
+        return None
+    results = [*findings.comparison, *findings.stability, *findings.trace]
+    named, vocabulary = {row.get("word") for r in results for row in r.rows}, vocabulary_of(model)
+    for spelling in (str(word), vocabulary.word_rules.normalise(str(word))):
+        if spelling in named:
+            return spelling
+    if (row := vocabulary.find_text(word)) is not None and row < size:
+        return str(vocabulary.keys[row])
+    why = vocabulary.advice(word) if row is None else f"It has only the first {size:,} words."
+    raise UnknownWordError(f"{word!r} is not on the page. {why} Choose another --opening-word.")
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("page", name).read_text("utf-8")
+
+
+def write_page(
+    model: Model, path: str | os.PathLike[str], preface: Preface, findings: Findings
 ) -> Page:
-    """Write a page with search, a map, the loss, and the corpus and options. It works offline.
-
-    `stability` and `comparison` are the results of those functions, or their commands' JSON files.
-
-    >>> import robustgram
-    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
-    >>> model = robustgram.train(texts, dim=8, sample=0, threads=1)
-    >>> import pathlib, tempfile
-    >>> folder = pathlib.Path(tempfile.mkdtemp())
-    >>> robustgram.report(model, folder / "page.html").searchable
-    10
-    """
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"A page's name must end in .html, and {path} does not.")
-    named = [Path(f) for f in (model, stability, comparison) if isinstance(f, str | os.PathLike)]
-    destination.check(Path(path), named)
-    results = {"stability": stability, "compare": comparison}
-    tables = {name: _rows(given, name) for name, given in results.items() if given is not None}
-    whole = model if isinstance(model, Model) else load(model, mmap=True)
-
-    size = max(1, min(len(whole), MOST_WORDS, MOST_NUMBERS // whole.vector_size))
-    vectors, counts = whole.vectors[:size], contents_of(whole).counts[:size]
+    """Write the page about a model and what was found with it."""
+    size = max(1, min(len(model), MOST_WORDS, MOST_NUMBERS // model.vector_size))
+    opening = _opening(preface.opening_word, model, size, findings)
+    vectors, counts = model.vectors[:size], contents_of(model).counts[:size]
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-30)
     places = project(vectors[:MOST_MAPPED])
     data = {
-        "title": Path(contents_of(whole).record["corpus"]["name"]).name,
-        "method": METHODS.get(whole.options.get("method", ""), "Imported"),
-        "total": len(whole),
-        "dim": whole.vector_size,
-        "words": [str(key) for key in whole.index_to_key[:size]],
+        **as_dict(preface),
+        **as_dict(findings),
+        "opening_word": opening,
+        "version": __version__,
+        "date": datetime.date.today().isoformat(),
+        "model": _about(model),
+        "words": [str(key) for key in model.index_to_key[:size]],
         "counts": counts.tolist() if counts.any() else None,
         "places": np.rint(places * 10_000).astype(int).ravel().tolist(),
-        "losses": whole.history,
-        **_facts(whole),
-        **{name: {"rows": rows[:MOST_ROWS], "total": len(rows)} for name, rows in tables.items()},
+        "faithfulness": faithfulness(vectors[:MOST_MAPPED], places),
     }
+    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     parts = {
         "style": _asset("page.css"),
-        "script": _asset("map.js") + _asset("page.js"),
-        "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        "script": script,
+        "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "data": json.dumps(data, separators=(",", ":"), default=as_dict).replace("<", "\\u003c"),
         "vectors": base64.b64encode(
             np.rint(127 * vectors / largest).astype(np.int8).tobytes()
         ).decode(),
@@ -149,8 +161,4 @@ def report(
     content = _asset("page.html").format_map(parts).encode()
     with destination.writing(Path(path)) as file:
         file.write(content)
-    return Page(os.fspath(path), len(content), len(whole), size, len(places))
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    return Page(os.fspath(path), len(content), len(model), size, len(places))
