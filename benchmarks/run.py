@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from statistics import mean
 
+import calibration
+import changes
 import numpy as np
 import quality
 import scale
@@ -147,7 +149,8 @@ PARTS = {
         *(speed, others, settings, penalties, loading, latency),
         *(hierarchical, glove, factorisations, defaults),
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
-        *(scale.memory, scale.rules, scale.workers, trust.stability, trust.changes, trust.page),
+        *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),
+        *(calibration.nulls, calibration.intervals, changes.swaps, changes.turns, changes.judged),
     )
 }
 

@@ -7,6 +7,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
+from robustgram.runtime.arrays import unit
 
 PAIRS = [("cat", "king"), ("dog", "queen"), ("horse", "prince")]
 X, Y = ["sheep", "goat", "lake", "duke"], ["earl", "baron", "pond", "mouse"]
@@ -57,7 +58,7 @@ def test_the_command_adds_intervals_from_runs(command, model_file, corpus_file, 
     ]
     lake = next(entry for entry in found["words"] if entry["word"] == "lake")
     assert lake["high"] - lake["low"] == pytest.approx(
-        2 * 2.7764 * np.std(scores, ddof=1), rel=1e-3
+        2 * 2.7764 * np.std(scores, ddof=1) * np.sqrt(2 * (1 + 1 / 5)), rel=1e-3
     )
     assert found["weat"]["low"] < found["weat"]["effect_size"] < found["weat"]["high"]
     rows = list(csv.DictReader(command(*line, "--csv").stdout.splitlines()))
@@ -78,3 +79,25 @@ def test_the_command_adds_intervals_from_runs(command, model_file, corpus_file, 
 def test_an_axis_without_a_basis_is_refused(model, arguments, runs, message):
     with pytest.raises(RobustgramError, match=message):
         robustgram.axis(model, *arguments, runs=runs)
+
+
+def test_poles_may_differ_in_size_and_hold_sets(model):
+    found = robustgram.axis(
+        model,
+        words=["goat", "duke"],
+        towards=["cat", "dog", "ho*", "mouse"],
+        away_from=[*Y[:2], "king|queen"],
+    )
+    one = lambda *words: unit(unit(model[list(words)]).mean(axis=0))  # noqa: E731
+    poles = ["cat"], ["dog"], ["horse"], ["mouse"], ["earl"], ["baron"], ["king", "queen"]
+    ends = np.array([one(*forms) for forms in poles])
+    direction = unit(ends[:4].mean(axis=0) - ends[4:].mean(axis=0))
+    assert [row.score for row in found.words] == pytest.approx(
+        [one("goat") @ direction, one("duke") @ direction], abs=1e-5
+    )
+
+
+def test_runs_of_another_corpus_are_refused(model, corpus_file):
+    other = corpus_file.read_text("utf-8").splitlines()[:600]
+    with pytest.raises(RobustgramError, match="--runs are of other text"):
+        robustgram.axis(model, PAIRS, X, runs=robustgram.bootstrap(other, 2, dim=4, epochs=1))

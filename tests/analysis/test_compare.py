@@ -1,46 +1,22 @@
 import csv
 import json
 import re
-from itertools import product
+from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control, ortho_group
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis import shuffling
-from robustgram.corpus.encoded import keep_chances
-from robustgram.model.model import changed
-from robustgram.runtime.arrays import unit
-from robustgram.runtime.parallel import Team
 
 RUN = {"dim": 16, "epochs": 3, "shrink": 0.3, "spelling": 0}
 SWAP = {"a1": "b2", "b2": "a1", "c7": "d9", "d9": "c7"}
 pytestmark = pytest.mark.filterwarnings("ignore:The side .* is small")
 
 
-def documents(seed, number):
-    """Each line has one of eight topics, and each document favours some words, as real ones do."""
-    random, shares = np.random.default_rng(seed), 1 / np.arange(2, 42)
-
-    def document():
-        taste = shares * random.gamma(0.5, size=40)
-        ranks = random.choice(40, (16, 12), p=taste / taste.sum())
-        topics = random.choice(list("abcdefgh"), 16)
-        return "\n".join(
-            " ".join(f"{t}{r}" for r in line) for t, line in zip(topics, ranks, strict=True)
-        )
-
-    return [document() for _ in range(number)]
-
-
-def swapped(texts, swaps=SWAP):
-    return [re.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), text) for text in texts]
-
-
 @pytest.mark.parametrize("sizes", [(150, 150), (270, 60)])
-def test_swapped_words_rank_first(sizes):
+def test_swapped_words_rank_first(made_up, sizes):
+    documents, swapped = made_up.documents, made_up.swapped
     found = robustgram.compare(documents(0, sizes[0]), swapped(documents(1, sizes[1])), **RUN)
     assert {change.word for change in found.changes[:4]} == set(SWAP)
     assert all(change.significant for change in found.changes[:4])
@@ -49,54 +25,142 @@ def test_swapped_words_rank_first(sizes):
     )
     first = next(change for change in found.changes if change.word == "a1")
     assert [word[0] for word in first.neighbours_a + first.neighbours_b] == [*"aaaaabbbbb"]
+    assert first.low < first.effect < first.high
+    assert first.change == pytest.approx(first.distance - first.chance)
     assert first.count_a == " ".join(documents(0, sizes[0])).split().count("a1")
 
 
-def test_random_halves_keep_to_the_error_rate():
+def _halves(made_up, random, texts):
+    return (texts[: (size := random.integers(20, 61))], texts[size:]), {}
+
+
+def _repeated(made_up, random, texts):
+    copies = [text.replace("a0", "a5", n) for text in texts for n in range(random.integers(1, 4))]
+    return (copies[: copies.index(texts[60])], copies[copies.index(texts[60]) :]), {}
+
+
+def _authors(made_up, random, texts):
+    """Each author has words of their own for some things."""
+    habits = [dict(random.choice(list(made_up.model), (30, 2))) for _ in range(20)]
+    texts = [made_up.swapped([text], habits[at % 20])[0] for at, text in enumerate(texts)]
+    path = made_up.table(author=[*range(20)] * 6, side=[*"ab"] * 60, text=texts)
+    return [path], {"by": "side", "cluster": "author"}
+
+
+def _following(made_up, random, texts):
+    """Words change in 1860, and the side only follows the year."""
+    sides = np.where(random.random(120) < np.linspace(0.1, 0.9, 120), "a", "b")
+    texts = texts[:60] + made_up.swapped(texts[60:], {f"a{n}": f"b{n}" for n in range(0, 40, 2)})
+    path = made_up.table(year=range(1800, 1920), side=sides, text=texts)
+    return [path], {"by": "side", "control": "year"}
+
+
+@pytest.mark.filterwarnings("ignore:Repeated text", "ignore:With .* no p-value")
+@pytest.mark.parametrize("design", [_halves, _repeated, _authors, _following])
+def test_the_error_rate_holds_where_nothing_differs(made_up, design):
     """Every discovery here is false, so at most one comparison in twenty should have any."""
-    splits = [(documents(seed, 30 + 10 * seed), documents(100 + seed, 60)) for seed in range(12)]
-    results = [robustgram.compare(*sides, **RUN, threads=1) for sides in splits]
-    assert sum(result.discoveries > 0 for result in results) <= 2
+    results = []
+    for seed in range(6):
+        sides, plan = design(made_up, np.random.default_rng(seed), made_up.documents(seed, 120))
+        results.append(robustgram.compare(*sides, **plan, model=made_up.model))
+    assert sum(result.discoveries > 0 for result in results) <= 1
     p = np.array([change.p for result in results for change in result.changes])
-    assert 0.02 < (p <= 0.05).mean() <= 0.06
+    assert 0.02 < (p <= 0.05).mean() <= 0.07
 
 
-def test_contexts_match_plain_loops(encoded):
-    corpus, random = encoded(documents(0, 6)), np.random.default_rng(0)
-    on_first, vectors = np.arange(6) < 2, random.normal(size=(len(corpus.keys), 5)).astype("f")
-    counts = [corpus.of_documents(side).counts for side in (on_first, ~on_first)]
-    contexts = shuffling.Contexts(corpus, on_first)
-    contexts.use(vectors, counts)
-    keep, units = keep_chances(corpus.counts, shuffling.SAMPLE), unit(vectors)
-    for word, own_side in product(range(0, 60, 7), (True, False)):
-        expected = {}
-        for number, lines in enumerate(corpus.ids.reshape(6, 16, 12)):
-            shares = keep * (counts[number >= 2] if own_side else corpus.counts)
-            centred = units - np.average(units, axis=0, weights=shares)
-            terms = [
-                keep[other] / abs(at - place) * centred[other]
-                for row, at in np.argwhere(lines == word)
-                for place, other in enumerate(lines[row])
-                if abs(at - place) <= shuffling.WINDOW and other != word
-            ]
-            if uses := (lines == word).sum():
-                expected[number] = np.sum(terms, axis=0) / uses**0.5
-        numbers, sums = contexts.sums(word)
-        assert numbers.tolist() == list(expected)
-        np.testing.assert_allclose(sums[0 if own_side else 1], list(expected.values()), atol=1e-5)
-    with Team(1) as team:
-        tests, q = shuffling.run_tests(contexts, list(range(20)), 0.05, 1, team)
-    np.testing.assert_allclose(q, false_discovery_control([test.p for test in tests]))
+def test_a_control_takes_the_blame_from_a_column_that_follows_it(made_up):
+    texts = made_up.documents(0, 240)
+    texts[120:] = made_up.swapped(texts[120:], {"a0": "b0", "b0": "a0"})
+    sides = np.where(np.random.default_rng(0).random(240) < np.linspace(0, 1, 240), "a", "b")
+    path = made_up.table(year=range(240), side=sides, text=texts)
+    asked = {"by": "side", "words": ["a0"], "model": made_up.model}
+    blamed, cleared = (robustgram.compare(path, **asked, control=c) for c in (None, "year"))
+    assert blamed.changes[0].p < 0.001 < 0.01 < cleared.changes[0].p
+
+
+def test_a_numeric_column_gives_the_turn_and_names_give_the_odd_group(made_up):
+    texts = made_up.documents(0, 150) + made_up.swapped(made_up.documents(1, 90))
+    years, places = 1800 + np.arange(240) // 3, ["Ayr", "Bath"] * 75 + ["Cork"] * 90
+    path, given = made_up.table(year=years, place=places, text=texts), {"model": made_up.model}
+    dated = robustgram.compare(path, by="year", top=4, **given).changes
+    assert {change.word for change in dated} == set(SWAP)
+    assert all(abs(change.turn - 1850) <= 2 for change in dated)
+    stepped = robustgram.compare(path, by="year", step=10, words="a1", **given).changes[0]
+    assert (stepped.turn, stepped.a, stepped.b) == (1850, "..1840", "1850..")
+    placed = robustgram.compare(path, by="place", top=4, **given)
+    assert {(change.word, change.a) for change in placed.changes} == {(w, "Cork") for w in SWAP}
+    assert "turn" not in placed.to_dicts()[0]
+
+
+def test_copies_count_once(made_up):
+    a, b = made_up.documents(0, 40), made_up.swapped(made_up.documents(1, 40))
+    near = [text.replace("a0", "a3", 2) for text in b[:5]]
+    with pytest.warns(RobustgramWarning, match="exact or near: 12"):
+        found = robustgram.compare(a + a[:7], b + near, model=made_up.model)
+    clean = robustgram.compare(a, b, model=made_up.model)
+    figures = [
+        {c.word: (c.count_a, c.count_b, c.effect) for c in r.changes} for r in (found, clean)
+    ]
+    assert figures[0]["a1"] == pytest.approx(figures[1]["a1"], abs=1e-3)
+
+
+def test_a_document_that_repeats_itself_is_no_copy(made_up):
+    a, b = made_up.documents(0, 30), made_up.documents(1, 30)
+    song = "\n".join([" ".join(f"h{n}" for n in range(30))] * 12)
+    with pytest.warns(RobustgramWarning, match="Left out tokens in passages .*: 330"):
+        robustgram.compare([*a, song], b, model=made_up.model)
+
+
+def test_too_few_documents_for_a_small_p_are_pointed_out(made_up):
+    a, b = (["\n".join(made_up.documents(s + n, 12)) for n in range(4)] for s in (0, 9))
+    with pytest.warns(RobustgramWarning, match="4 and 4 documents, no p-value can be below 0.029"):
+        found = robustgram.compare(a, made_up.swapped(b), model=made_up.model)
+    assert found.changes[0].p == pytest.approx(found.least_p, rel=0.7)
+    assert min(change.p for change in found.changes) >= found.least_p == pytest.approx(1 / 35)
+
+
+def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):
+    a, b = made_up.documents(0, 100), made_up.swapped(made_up.documents(1, 100))
+    b = [f"{text}\nh20 h21 e9 h22 h23\nh20 h21 e9 h22 h23" for text in b]
+    b[3] += "".join(f"\ng{n % 7} g{n % 11} f30 g{n % 13}" for n in range(200))
+    asked = ["a1", "e9", "f30", "c1|c2", "g3*"]
+    found = robustgram.compare(a, b, words=asked, reasons=True, model=made_up.model)
+    rows = {change.word: change for change in found.changes}
+    assert set(rows) == set(asked)
+    assert (rows["a1"].flag, rows["e9"].flag) == ("", "phrase: h20 h21 e9 h22 h23")
+    assert rows["f30"].flag.startswith("document: document 4 of")
+    assert {word[0] for word in rows["a1"].drivers_a} == {"a"}
+    assert {word[0] for word in rows["a1"].drivers_b} == {"b"}
+    assert "a1" in rows["a1"].passage_b.split()
+    assert any(rows["a1"].passage_b.rpartition(" (")[0] in " ".join(text.split()) for text in b)
+    assert rows["c1|c2"].count_a == len(re.findall(r"\bc[12]\b", " ".join(a)))
+    assert rows["g3*"].count_a == len(re.findall(r"\bg3", " ".join(a)))
+
+
+def test_intervals_hold_the_effect_in_other_samples(made_up):
+    effects = []
+    for seed in range(5):
+        a, b = made_up.documents(seed, 60), made_up.documents(50 + seed, 60)
+        b[::2] = made_up.swapped(
+            b[::2], {f"{x}{n}": f"{y}{n}" for x, y in ("ab", "ba") for n in (1, 3, 5, 7)}
+        )
+        effects.append({c.word: c for c in robustgram.compare(a, b, model=made_up.model).changes})
+    held = [
+        one[word].low <= other[word].effect <= one[word].high
+        for one, other in permutations(effects, 2)
+        for word in one.keys() & other.keys()
+    ]
+    assert 0.9 <= np.mean(held) <= 0.99
 
 
 @pytest.fixture(scope="module")
-def table(tmp_path_factory):
-    path = tmp_path_factory.mktemp("table") / "letters.csv"
-    rows = [(1800 + i % 50, "Ann", text) for i, text in enumerate(documents(0, 100))]
-    rows += [(1900 + i % 50, "=Bo", text) for i, text in enumerate(swapped(documents(1, 100)))]
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([("Year", "author", "text"), *rows, (1875, "", "a1 rare " * 9)])
-    return path
+def table(made_up):
+    early, late = made_up.documents(0, 100), made_up.swapped(made_up.documents(1, 100))
+    rows = [(1800 + i % 50, "Ann", "x", "old", text) for i, text in enumerate(early)]
+    rows += [(1900 + i % 50, "=Bo", "x", "new", f"{text} steam") for i, text in enumerate(late)]
+    rows += [(1875, "", "x", "old", "a1 rare " * 9)]
+    names = "Year", "author", "series", "ink", "text"
+    return made_up.table(**dict(zip(names, zip(*rows, strict=True), strict=True)))
 
 
 def test_a_column_gives_the_sides(command, table, tmp_path):
@@ -124,7 +188,14 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
     [
         ({}, "two corpora, or one with --by"),
         ({"by": "yaer"}, "no column named 'yaer'. Give --by one of"),
-        ({"by": "year"}, "two sides, and 'year' has 101 values.*Pick two"),
+        ({"by": "series"}, "nothing to compare: 'series' has 1 group"),
+        ({"by": "author", "control": "inc"}, "no column named 'inc'"),
+        ({"by": "author", "control": "ink"}, "--control ink is the same as the groups"),
+        ({"by": "author", "control": "year"}, "--control year is the same as the groups"),
+        ({"by": "author", "cluster": "ink"}, "is one cluster"),
+        ({"by": "author", "step": 10}, "--step needs numbers or dates"),
+        ({"by": "author", "words": ["steam"], "dim": 4, "epochs": 1}, "'steam' occurs only in =Bo"),
+        ({"by": "author", "model": "my.model", "dim": 4}, "Nothing is trained.*--dim"),
         ({"by": "year", "where": {"year": ["1700..1750", "1900.."]}}, "No document matches.*1700"),
         ({"by": "year", "where": {"year": ["..1900", "1900.."]}}, "Both sides would have"),
         ({"by": "year", "where": {"year": [1801, "1900.."]}}, "1801 is too small to judge.*2 doc"),
@@ -138,26 +209,3 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
 def test_what_cannot_be_judged_is_explained(table, given, message):
     with pytest.raises(RobustgramError, match=message):
         robustgram.compare(table, **given)
-
-
-def test_align_undoes_a_rotation_and_keeps_similarities(corpus_file):
-    a = robustgram.train(corpus_file, dim=5, spelling=1)
-    turned = a.vectors @ ortho_group.rvs(5, random_state=0).astype("f")
-    b = changed(a, keys=a.index_to_key[::-1], vectors=turned[::-1].copy())
-    aligned = robustgram.align(a, b)
-    np.testing.assert_allclose(aligned[a.index_to_key], a.vectors, atol=1e-3)
-    assert np.array_equal(b.vectors, turned[::-1])
-    spelt = [
-        model.most_similar(model.get_vector("mousse"), topn=None)
-        for model in (a, robustgram.align(b, a))
-    ]
-    np.testing.assert_allclose(*spelt, atol=1e-4)
-
-
-def test_align_needs_a_common_ground(model):
-    with pytest.raises(RobustgramError, match="13 and 2 dimensions"):
-        robustgram.align(model, robustgram.train(["a b"] * 9, dim=2, sample=0))
-    with pytest.raises(RobustgramError, match="no word in common"):
-        robustgram.align(model, robustgram.train(["a b"] * 9, dim=13, sample=0))
-    with pytest.warns(RobustgramWarning, match="share only 18 words"):
-        robustgram.align(model, model)

@@ -39,7 +39,8 @@ def test_near_phrases_and_word_rules(tmp_path):
     def shown(*query, **options):
         return [(p.file, p.line, p.match) for p in robustgram.concordance(texts, *query, **options)]
 
-    assert shown("new_york") == [("text 2", 1, "New York")]
+    with pytest.warns(RobustgramWarning, match="line break cuts 1 use.*--unit paragraph"):
+        assert shown("new_york") == [("text 2", 1, "New York")]
     assert shown("new york", unit="paragraph")[0] == ("text 1", 1, "New\nYork")
     assert shown("show", "york", window=2, replace=tmp_path / "map") == [("text 1", 2, "Shew")]
     assert shown("saxon's", hyphens="split") == [("text 3", 1, "Saxon's")]
@@ -66,4 +67,19 @@ def test_the_command_names_files_and_rows(command, tmp_path):
     ]
     assert "=1+1 War \\x1b[2J!" in command("concordance", tmp_path / "c", "war").stdout
     picked = command("concordance", "t.csv", "war", "--where", "year=1900", cwd=tmp_path)
-    assert picked.stdout.split() == ["t.csv:4", "war", "again"]
+    assert picked.stdout.split() == ["t.csv:4", "war", "again", "1900"]
+
+
+def test_sets_of_forms_and_groups(command, tmp_path):
+    rows = "1912,Bo,a boiler", "1804,Al,Boiled eggs", ",Cy,it boils", "1808,Al,seethe or spoil"
+    (path := tmp_path / "t.csv").write_text("\n".join(["year,author,text", *rows]))
+    found = robustgram.concordance(path, "boil*|seethe", by="year", step=10)
+    assert [(p.group, p.match, p.metadata["author"]) for p in found] == [
+        (1800, "Boiled", "Al"),
+        (1800, "seethe", "Al"),
+        (1910, "boiler", "Bo"),
+        ("", "boils", "Cy"),
+    ]
+    assert "author Al: 1 passage" in command("concordance", path, "boil*", "--by", "author").stdout
+    with pytest.raises(RobustgramError, match=r"no column named 'yaer'.*'year'"):
+        robustgram.concordance(path, "boil*", by="yaer")

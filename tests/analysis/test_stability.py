@@ -48,7 +48,10 @@ def test_it_reads_once_keeps_no_models_and_repeats(corpus_file, monkeypatch):
 def test_too_few_documents_are_pointed_out(corpus_file):
     text = corpus_file.read_text("utf-8")
     with pytest.warns(RobustgramWarning, match="3 documents.*too narrow"):
+        robustgram.bootstrap([text[at::3] for at in range(3)], min_count=1)
+    with pytest.warns(RobustgramWarning) as caught:
         robustgram.bootstrap([text] * 3)
+    assert "exact or near: 2." in str(caught[0].message)
     with pytest.warns(RobustgramWarning, match="one document, so passages"):
         first, second = robustgram.bootstrap([text.replace("\n", " ")], 2, **RUN)
     assert first.get_vecattr("cat", "count") != second.get_vecattr("cat", "count")
@@ -73,9 +76,13 @@ def test_the_table_follows_from_the_saved_runs(corpus_file, tmp_path, method):
         cosines = [run.similarity(row.word, row.neighbour) for run in own if row.neighbour in run]
         assert (row.appeared, row.existed, row.together) == (near, len(own), len(cosines))
         assert row.share == near / len(own)
-        bounds = t.interval(0.95, len(cosines) - 1, np.mean(cosines), np.std(cosines, ddof=1))
-        expected = [np.mean(cosines), *np.clip(bounds, -1, 1)]
-        assert [row.similarity, row.low, row.high] == pytest.approx(expected, abs=1e-4)
+        assert row.similarity == pytest.approx(np.mean(cosines), abs=1e-4)
+        if row.kind == "pair":
+            spread = np.std(cosines, ddof=1) * np.sqrt(2 + 2 / len(cosines))
+            bounds = np.clip(t.interval(0.95, len(cosines) - 1, np.mean(cosines), spread), -1, 1)
+            assert [row.low, row.high] == pytest.approx(bounds, abs=1e-4)
+        else:  # it was picked for being near, so its interval leans down
+            assert row.similarity - row.low > row.high - row.similarity >= 0
     with pytest.raises(RobustgramError, match="has runs already"):
         robustgram.stability(lines, save_models=tmp_path)
 
@@ -110,3 +117,12 @@ def test_the_command(command, corpus_file, tmp_path):
 def test_a_question_without_an_answer_is_refused(corpus_file, given, message):
     with pytest.raises(RobustgramError, match=message):
         robustgram.stability(corpus_file, **given)
+
+
+def test_a_set_of_forms_is_one_word_and_spelling_is_off(corpus_file, tmp_path):
+    options = {"dim": 8, "epochs": 2, "sample": 0, "runs": 2, "top": 4, "save_models": tmp_path}
+    rows = robustgram.stability(corpus_file, ["cat|do*"], **options)
+    assert {(row.word, row.neighbour) for row in rows} == {
+        ("cat|do*", other) for other in ("horse", "sheep", "goat", "mouse")
+    }
+    assert robustgram.load(tmp_path / "run-1.model").options["spelling"] == 0

@@ -83,5 +83,8 @@ def find_copies(corpus: Corpus, kinds: Longs) -> Copies:
     whole = (totals > 1) & np.where(
         totals < _FEWEST_RUNS, same == totals, copied >= _COPIED_DOCUMENT * judged
     )
+    # A document that starts afresh may only be repeating itself, as a song does.
+    numbers, firsts = np.unique(owners[runs > 0], return_index=True)
+    whole[numbers] &= familiar[runs > 0][firsts]
     alone = familiar & (runs >= _FEWEST_RUNS) & ~whole[owners]
     return Copies(whole, pieces[alone])

@@ -11,25 +11,28 @@ _LONG = 2000  # tokens. Documents that are typically longer are taken as they ar
 _FEWEST = 12  # passages that a typical group must keep
 _RARE = 20  # uses of a word whose coming back shows that a text runs on
 _SAMPLE = 2_000_000  # tokens that are looked at
-_SPILL = 0.02  # the share of such comings back that may cross into the next passage, beyond chance
+_SPILL = 0.015  # the share of such uses that may come back in the next passage, beyond chance
 
 
-def _returns(corpus: Corpus) -> Longs:
-    """Rows of the places of two uses of a rare word, with no use of it between."""
+def _rare_uses(corpus: Corpus) -> tuple[Longs, Longs]:
+    """The words and places of the uses of rare words that come back."""
     start = max(len(corpus.ids) - _SAMPLE, 0) // 2
     ids = corpus.ids[start : start + _SAMPLE]
-    places = np.flatnonzero((np.bincount(ids) <= _RARE)[ids])
-    places = places[np.argsort(ids[places], kind="stable")]
-    same = ids[places[1:]] == ids[places[:-1]]
-    pairs: Longs = start + np.stack([places[:-1][same], places[1:][same]], axis=1)
-    return pairs
+    counts = np.bincount(ids)
+    places = np.flatnonzero(((counts > 1) & (counts <= _RARE))[ids])
+    return ids[places].astype(np.int64), start + places
 
 
-def _spill(returns: Longs, starts: Longs) -> float:
-    """How many more of the returns fall in the next passage than in one a little further on."""
-    gaps = np.diff(np.searchsorted(starts, returns, "right"), axis=1)
-    shares = np.bincount(gaps[gaps < 10], minlength=10) / len(gaps)
-    return float(shares[1] - shares[5:].mean())
+def _spill(words: Longs, places: Longs, starts: Longs) -> float:
+    """How many more of these uses come back in the next passage than in one a little further on."""
+    passages = np.searchsorted(starts, places, "right")
+    size = int(passages[-1] - passages[0]) + 1
+    held = np.unique(words * (len(starts) + 10) + passages)
+    rates = [
+        np.intersect1d(held, held + gap, assume_unique=True).size * size / max(size - gap, 1)
+        for gap in (1, 5, 6, 7, 8)
+    ]
+    return float(rates[0] - np.mean(rates[1:])) / len(words)
 
 
 def first_documents(corpus: Corpus, kinds: Longs, groups: Longs, progress: Progress) -> Longs:
@@ -40,13 +43,13 @@ def first_documents(corpus: Corpus, kinds: Longs, groups: Longs, progress: Progr
     """
     sizes = np.diff(corpus.documents)
     filled = np.flatnonzero(sizes)
-    starts, returns = corpus.documents[filled], _returns(corpus)
-    if len(returns) < 200 or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
+    starts, rare = corpus.documents[filled], _rare_uses(corpus)
+    if len(rare[0]) < 300 or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
         return filled
     room = np.median(np.bincount(groups[filled], sizes[filled])) / _FEWEST
     fresh, joined = np.ones(len(filled), bool), 0
     for size in (size for size in _SIZES if size <= room):
-        if _spill(returns, starts[fresh]) <= _SPILL:
+        if _spill(*rare, starts[fresh]) <= _SPILL:
             break
         fresh[1:], joined = (np.diff(kinds[filled]) != 0) | (np.diff(starts // size) != 0), size
     if not fresh.all():

@@ -20,6 +20,7 @@ from .word_sets import WordSet
 
 _Result = TypeVar("_Result")
 _HALF_SURE = 4.0  # the z at which `change` is half of the effect
+_OWN = 0.5  # a shift that is less the word's own than this is mostly the drift of the language
 _PRECISE, _MOST = 20_000, 1_000_000  # shuffles of a word, if there are few words and at all
 _WORK = 4e8  # units that may be dealt in the second round of shuffles
 _BEYOND_DOUBT = 1e-4  # of the p that a discovery needs. Below it, a word is not shuffled again.
@@ -90,6 +91,7 @@ class Finder:
         verdict = self._shuffle(word, units)
         sureness = max(verdict.z, 0) ** 4
         change = max(apart.effect, 0) * sureness / (sureness + _HALF_SURE**4)
+        change *= min(apart.own / _OWN, 1)
         return Finding(word, split, apart, verdict, change, len(units.groups))
 
     def settle(self, findings: list[Finding], fdr: float) -> Doubles:

@@ -16,7 +16,7 @@ from ..runtime.errors import warn
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
-_LISTING = {"--words", "--versus", "--against"}
+_LISTING = {"--words", "--versus", "--against", "--towards", "--away-from"}
 _METAVARS = {"Tables": "COLUMN"}
 _VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 

@@ -135,19 +135,22 @@ def shuffle_groups(
 def count_repeats(
     ids: Ids, pieces: Longs, salts: Longs, size: int, seen: Bits, repeats: Longs
 ) -> None:
-    """For each piece, count its runs of `size` tokens, and those that came before with its salt.
+    """For each piece, count its runs of `size` tokens, and those in earlier pieces of its salt.
 
     A piece is a start and a stop. `seen` is a Bloom filter, whose length is a power of two.
     """
-    for piece in range(len(pieces)):
+    for turn in range(2 * len(pieces)):  # a piece is looked up, and then put in
+        piece, looking = turn // 2, turn % 2 == 0
         for last in range(pieces[piece, 0] + size - 1, pieces[piece, 1]):
-            mixed: Any = uint64(salts[piece])
+            mixed: Any = uint64(random_bits(salts[piece], 0))
             for at in range(last + 1 - size, last + 1):
                 mixed = (mixed + uint64(ids[uint64(at)])) * uint64(0x9E3779B97F4A7C15)
             bits, mask = uint64(random_bits(mixed, 1)), uint64(0)
             for part in range(4):
                 mask |= uint64(1) << ((bits >> uint64(58 - 6 * part)) & uint64(63))
             slot = bits & uint64(len(seen) - 1)
-            repeats[piece, 0] += 1
-            repeats[piece, 1] += seen[slot] & mask == mask
-            seen[slot] |= mask
+            if looking:
+                repeats[piece, 0] += 1
+                repeats[piece, 1] += seen[slot] & mask == mask
+            else:
+                seen[slot] |= mask

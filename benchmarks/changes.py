@@ -1,0 +1,110 @@
+"""Whether `compare` finds changes that were planted in real text, and those that people see."""
+
+import csv
+import io
+import tarfile
+import warnings
+
+import numpy as np
+from harness import heading, row
+from planted import dealt, pairs_among, pretrained, samples, spread_words, swapped, table
+from quality import SLICES
+from scipy.stats import spearmanr
+
+import robustgram
+
+
+def _precision(found, wanted):
+    hits = np.array([change.word in wanted for change in found.changes])
+    return (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / len(wanted)
+
+
+def _articles(bench):
+    return bench.tokens(10**6, SLICES[1]).read_text("utf-8").split("\n\n")
+
+
+def _sides(share, changed=1):
+    def run(bench, random):
+        a, b = sides = dealt(_articles(bench), share, random)
+        swaps = pairs_among(spread_words(sides, 6), 20)
+        b = [swapped(text, swaps) if random.random() < changed else text for text in b]
+        return robustgram.compare(a, b, threads=bench.threads), swaps
+
+    return run
+
+
+def _gradual(bench, random):
+    """The share of articles that have the swaps rises evenly from none to all over a century."""
+    articles = _articles(bench)
+    years = random.integers(100, size=len(articles))
+    halves = [
+        [text for text, year in zip(articles, years, strict=True) if year // 50 == half]
+        for half in (0, 1)
+    ]
+    swaps, late = pairs_among(spread_words(halves, 6), 20), random.random(len(years)) < years / 99
+    texts = [swapped(text, swaps) if on else text for text, on in zip(articles, late, strict=True)]
+    path = table(bench, year=1900 + years, text=texts)
+    return robustgram.compare(path, by="year", threads=bench.threads), swaps
+
+
+SWAPS = {
+    "Equal sides": _sides(0.5),
+    "Sides of 85% and 15%": _sides(0.15),
+    "Swapped in half of one side's articles": _sides(0.5, 0.5),
+    "Swapped in ever more articles over a century": _gradual,
+}
+
+
+def swaps(bench, cases=SWAPS):
+    columns = "Average precision", "Range", "Found, of 40", "Other discoveries"
+    heading("Twenty pairs of words swapped in 1M words", "Change", *columns)
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
+    for name, case in cases.items():
+        runs = [case(bench, np.random.default_rng(seed)) for seed in range(bench.repeats)]
+        scores = [_precision(*run) for run in runs]
+        true = [sum(c.significant for c in found.changes if c.word in own) for found, own in runs]
+        false = np.mean([found.discoveries for found, _ in runs]) - np.mean(true)
+        spread = f"{min(scores):.2f} to {max(scores):.2f}"
+        row(name, f"{np.mean(scores):.2f}", spread, float(np.mean(true)), float(false))
+
+
+def turns(bench):
+    heading("Two words swap within a century of 3M words", "Words", "Uses", "Ranks", "Year", "turn")
+    for seed in range(bench.repeats):
+        articles, random = samples(bench, 3 * 10**6)[seed % 4], np.random.default_rng(seed)
+        years, turn = random.integers(1900, 2000, len(articles)), random.integers(1925, 1975)
+        own = pairs_among(spread_words([articles], 80), 1, seed)
+        texts = [swapped(t, own) if y >= turn else t for t, y in zip(articles, years, strict=True)]
+        found = robustgram.compare(
+            table(bench, year=years, text=texts), by="year", threads=bench.threads
+        )
+        ranked = [(at, c) for at, c in enumerate(found.changes, 1) if c.word in own]
+        cells = [(c.word, c.count_a + c.count_b, at, turn, c.turn) for at, c in ranked]
+        row(*(", ".join(map(str, dict.fromkeys(column))) for column in zip(*cells, strict=True)))
+
+
+def judged(bench):
+    with tarfile.open(bench.data / "change/dwug_en.tar.xz") as archive:
+        tables = {
+            member.name: list(
+                csv.DictReader(
+                    io.TextIOWrapper(archive.extractfile(member), "utf-8"),
+                    delimiter="\t",
+                    quoting=csv.QUOTE_NONE,
+                )
+            )
+            for member in archive
+            if member.name.endswith(("/uses.csv", "opt/stats_groupings.csv"))
+        }
+    grades = next(rows for name, rows in tables.items() if name.endswith("groupings.csv"))
+    truth = {entry["lemma"].split("_")[0]: float(entry["change_graded"]) for entry in grades}
+    sides = {"1": [], "2": []}
+    for use in (use for name in tables if name.endswith("uses.csv") for use in tables[name]):
+        start, stop = map(int, use["indexes_target_token"].split(":"))
+        text, lemma = use["context"], use["lemma"].split("_")[0]
+        sides[use["grouping"]].append(f"{text[:start]} {lemma} {text[stop:]}")
+    found = robustgram.compare(*sides.values(), words=list(truth), model=pretrained(bench))
+    heading("Spearman with people's ranking in DWUG EN", "Column", "Words", "Correlation")
+    for column in ("change", "effect", "distance"):
+        both = [(getattr(c, column), truth[c.word]) for c in found.changes if c.q is not None]
+        row(f"`{column}`", len(both), f"{spearmanr(both).statistic:.2f}")
