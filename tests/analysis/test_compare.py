@@ -115,8 +115,8 @@ def test_too_few_documents_for_a_small_p_are_pointed_out(made_up):
     a, b = (["\n".join(made_up.documents(s + n, 12)) for n in range(4)] for s in (0, 9))
     with pytest.warns(RobustgramWarning, match="4 and 4 documents, no p-value can be below 0.029"):
         found = robustgram.compare(a, made_up.swapped(b), model=made_up.model)
-    assert found.changes[0].p == pytest.approx(found.least_p, rel=0.7)
-    assert min(change.p for change in found.changes) >= found.least_p == pytest.approx(1 / 35)
+    assert found.least_p == pytest.approx(1 / 35)
+    assert min(change.p for change in found.changes) == pytest.approx(1 / 35)
 
 
 def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):

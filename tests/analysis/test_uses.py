@@ -1,17 +1,20 @@
 """The core of `compare` and `trace`, against plain statements of its mathematics."""
 
+from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+from scipy.stats import t
 
 from robustgram.analysis import shuffling, uses
 from robustgram.analysis.contrast import _STEADY, contrast
 from robustgram.analysis.dependence import first_documents
-from robustgram.analysis.design import Units, residuals
+from robustgram.analysis.design import Units
 from robustgram.analysis.word_sets import WordSet
 from robustgram.corpus.encoded import keep_chances
-from robustgram.kernels.uses import count_repeats, shuffle_groups
+from robustgram.kernels.contrasts import shuffle_groups
+from robustgram.kernels.uses import count_repeats
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
 
@@ -31,13 +34,13 @@ def test_a_use_is_the_unit_sum_of_its_context(made_up, encoded, rows):
             weights = keep[lines[line]] * nearness * ~np.isin(lines[line], rows)
             contexts.setdefault(number, []).append(unit(weights @ centred[lines[line]]))
             around = np.pad(found.rows[lines[line]], 1, constant_values=-1)[[at, at + 2]]
-            beside.setdefault(number, []).append(found._neighbours[around].ravel())
+            beside.setdefault(number, []).append(found.neighbours[around].ravel())
     embedded = found.embed(word, places)
     assert embedded.documents.tolist() == list(contexts)
     assert embedded.counts.tolist() == [len(each) for each in contexts.values()]
     for actual, plain in (
         (embedded.contexts @ found.axes.T, contexts),
-        (embedded.neighbours, beside),
+        (embedded.means[:, : uses.BESIDE], beside),
     ):
         np.testing.assert_allclose(actual, [np.mean(v, axis=0) for v in plain.values()], atol=1e-5)
 
@@ -46,13 +49,21 @@ def _units(random, groups, strata=None, shift=0.0):
     groups, ones = np.array(groups), np.ones(len(groups))
     vectors = (random.normal(size=(len(groups), 8)) + 1 + shift * groups[:, None]).astype("f")
     strata, numbers = np.array(strata or [0] * len(groups)), np.arange(len(groups))
-    return Units(groups, strata, ones, vectors, vectors, ones, ones.astype(int), numbers)
+    return Units(
+        groups,
+        strata,
+        ones,
+        np.pad(vectors, ((0, 0), (uses.BESIDE, 0))),
+        ones,
+        ones.astype(int),
+        numbers,
+    )
 
 
 @pytest.mark.parametrize("ordered", [False, True])
 def test_the_spread_of_groups_and_shuffles_within_strata(ordered):
     units = _units(np.random.default_rng(0), [0, 1, 2, 2, 0, 1, 2], [0, 0, 0, 0, 1, 1, 1])
-    x, terms = units.tested, shuffling._terms(units.groups, ordered)
+    x, terms = units.contexts.copy(), shuffling._terms(units.groups, ordered)
 
     def spread(groups):
         parts = (x[groups <= g if ordered else groups == g] for g in range(len(terms)))
@@ -77,7 +88,7 @@ def test_a_p_from_the_fitted_tail_is_not_below_the_true_one():
     ratios = []
     for seed in range(12):
         units = _units(np.random.default_rng(seed), [0] * 8 + [1] * 8, shift=0.8)
-        x = residuals(units, units.tested)
+        x = units.residuals()
         sums = np.square(x[list(map(list, combinations(range(16), 8)))].sum(axis=1)).sum(axis=1)
         verdict = shuffling.shuffle(units, False, seed)
         ratios += [verdict.p / np.mean(sums >= sums[0] * (1 - 1e-6))] * (not verdict.counted)
@@ -96,6 +107,32 @@ def test_the_effect_comes_from_pairs_of_different_documents():
     assert found.distance == pytest.approx(1 - unit(a.mean(0)) @ unit(b.mean(0)), abs=1e-5)
     assert found.own == 1
     assert contrast(units, units.groups == 0, np.stack([a.mean(0), b.mean(0)])).own == 0
+
+
+def test_the_regression_is_weighted_least_squares_with_errors_from_the_other_units():
+    random, strata = np.random.default_rng(0), [0] * 4 + [1] * 3 + [2] * 5
+    units = _units(random, [0, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 1], strata, shift=1.0)
+    units = replace(units, weights=(w := random.uniform(1, 3, 12)))
+    x, y = units.groups == 0, units.contexts
+    design = np.column_stack([x, np.eye(3)[strata]])
+
+    def fit(weights):
+        return np.linalg.solve(design.T * weights @ design, design.T * weights)
+
+    average = np.average(design, 0, w)
+    shares = np.array([[1, *average[1:]], [0, *average[1:]]]) @ fit(w)
+    errors = np.array([y[i] - design[i] @ fit(w * (np.arange(12) != i)) @ y for i in range(12)])
+
+    def effect(kept):
+        means = shares @ y - shares[:, ~kept] @ errors[~kept]
+        products = means @ means.T - shares * kept * (y * errors).sum(axis=1) @ shares.T + _STEADY
+        return 1 - products[0, 1] / np.sqrt(products[0, 0] * products[1, 1])
+
+    found = contrast(units, x, np.zeros((2, 8), "f"))
+    np.testing.assert_allclose(found.means, shares @ y, atol=1e-5)
+    without = np.array([effect(np.arange(12) != i) for i in range(12)])
+    centre, half = effect(np.ones(12, bool)), t.ppf(0.975, 10) * np.sqrt(2 * 11 * without.var())
+    assert [found.low, found.high] == pytest.approx([centre - half, centre + half], abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernels.contrasts import regress
 from ..runtime.arrays import Doubles, Floats, Longs
-from .design import Units, informative, means_by, residuals, sums_by
+from .design import Units, informative, sums_by
 from .intervals import around
+from .uses import BESIDE
 
 FEWEST_DOCUMENTS, FEWEST_UNITS = 3, 2  # that must have a word, on each side
-_MOST_DRIFT = 1.0  # times the shift of all words, that a word's shift may be put down to
 _STEADY = 0.005  # added to each inner product, lest a word with no usual context divide by zero
 
 
@@ -35,31 +36,38 @@ def best_split(units: Units, ordered: bool, least: int) -> int | None:
 
     It is None if no split leaves `least` uses in enough documents on each side.
     """
-    found, codes = np.unique(units.groups, return_inverse=True)
-    if len(found) < 2:
+    if not len(codes := units.groups):
         return None
-    each = units.uses, units.documents, np.ones(len(codes)), units.weights
-    sizes = np.stack([np.bincount(codes, column) for column in each], axis=1)
-    first = np.cumsum(sizes, axis=0) if ordered else sizes
+    each = units.uses, units.documents, None, units.weights
+    sizes = np.array([np.bincount(codes, column) for column in each]).T
+    first = sizes.cumsum(axis=0) if ordered else sizes
     fewest = np.minimum(first, sizes.sum(axis=0) - first)
-    fit = np.flatnonzero((fewest[:, :3] >= (least, FEWEST_DOCUMENTS, FEWEST_UNITS)).all(axis=1))
-    if len(fit) < 2 or len(found) == 2:
-        return int(found[fit[0]]) if len(fit) else None
-    vectors = residuals(units, units.tested)
+    enough = (fewest[:, :3] >= (least, FEWEST_DOCUMENTS, FEWEST_UNITS)).all(axis=1)
+    fit = (enough & (sizes[:, 2] > 0)).nonzero()[0]
+    if len(fit) < 2 or np.count_nonzero(sizes[:, 2]) == 2:
+        return int(fit[0]) if len(fit) else None
+    vectors = units.residuals()
     sums = sums_by(codes, np.ones(len(codes)), vectors)
     owns = np.bincount(codes, np.einsum("ij,ij->i", vectors, vectors))
-    sums, below = (np.cumsum(sums, axis=0), np.cumsum(owns)) if ordered else (sums, owns)
+    sums, below = (sums.cumsum(axis=0), owns.cumsum()) if ordered else (sums, owns)
     share = first[fit, 3] / units.weights.sum()
     noise = (1 - 2 * share) * below[fit] + share**2 * owns.sum()
     gains = ((sums[fit] ** 2).sum(axis=1) - noise) / (share * (1 - share))
-    return int(found[fit[gains.argmax()]])
+    return int(fit[gains.argmax()])
 
 
-def _distance(products: Doubles) -> Doubles:
+def _distances(products: Doubles) -> Doubles:
     """One less the cosine, from rows of a·a, b·b and a·b."""
-    aa, bb = np.maximum(products[:2], 0) + _STEADY
-    cosine: Doubles = (products[2] + _STEADY) / np.sqrt(aa * bb)
-    return 1 - np.maximum(cosine, -1)
+    squares = np.maximum(products[:, :2], 0) + _STEADY
+    cosines: Doubles = (products[:, 2] + _STEADY) / np.sqrt(squares[:, 0] * squares[:, 1])
+    return 1 - np.maximum(cosines, -1)
+
+
+def _own_share(gap: Floats, square: float, drift: Floats) -> float:
+    """The part of a gap's fair square that is left without as much of the drift as fits it."""
+    along, size = float(gap @ drift), float(drift @ drift)
+    times = min(max(along / max(size, 1e-30), 0), 1)
+    return 1 - min((2 * along - times * size) * times / max(square, 1e-30), 1)
 
 
 def contrast(units: Units, first: NDArray[np.bool_], styles: Floats) -> Contrast | None:
@@ -67,37 +75,25 @@ def contrast(units: Units, first: NDArray[np.bool_], styles: Floats) -> Contrast
 
     The sides' means are sums Σ c_i y_i, whose inner products are too large by Σ c_i c'_i times the
     variance of y_i. That is estimated from the other units alone (Kline, Saggio & Sølvsten 2020),
-    which comes to using only pairs of different documents.
+    which comes to using only pairs of different documents. `styles` has each group's mean use of
+    any word.
     """
     units, rows = informative(units, first.astype(np.int64))
-    x, w, y, strata = first[rows].astype(float), units.weights, units.contexts, units.strata
-    if (fewest := int(min(x.sum(), len(x) - x.sum()))) < FEWEST_UNITS:
+    x, stride = first[rows].astype(float), units.means.shape[1]
+    if (fewest := min(size := int(x.sum()), len(x) - size)) < FEWEST_UNITS:
         return None
-    totals = np.bincount(strata, w)[strata]
-    within = x - np.bincount(strata, w * x)[strata] / totals
-    slope, mean = w * within / (w @ within**2), w / w.sum()
-    shares = np.stack([mean + (1 - mean @ x) * slope, mean - (mean @ x) * slope])
-    means = shares.astype(np.float32) @ y
+    parts, products = np.empty((len(x), 4)), np.zeros((len(x) + 2, 3))
+    means = np.zeros((2, stride - BESIDE), np.float32)
+    vectors = units.means.ravel(), units.centred(stride).ravel(), stride, BESIDE
+    regress(*vectors, x, units.weights, units.strata, parts, means.ravel(), products)
 
-    errors = y - means_by(strata, w, y)[strata] - np.outer(within.astype("f"), means[0] - means[1])
-    errors /= np.maximum(1 - w / totals - slope * within, 1e-3).astype("f")[:, None]
-    one, other = [0, 1, 0], [0, 1, 1]  # the factors of a·a, b·b and a·b
-    both, along = shares[one] * shares[other], means @ errors.T
-    noises = both * np.einsum("ij,ij->i", y, errors)
-    raw = (means @ means.T)[one, other].astype(float)
-    fair = raw - noises.sum(axis=1)
-    # Leaving out unit i moves a mean by its share times its error.
-    moved = both * np.einsum("ij,ij->i", errors, errors) + noises
-    moved -= shares[one] * along[other] + shares[other] * along[one]
-    effect, without = float(_distance(fair)), _distance(fair[:, None] + moved)
+    (aa, bb, ab), fair = products[:2].tolist()
+    effects = _distances(products[1:])
+    effect, without = float(effects[0]), effects[1:]
     low, high = around(effect, without, fewest)
-    deciding = (
-        int(units.firsts[without.argmin()]) if 0 < 2 * max(without.min(), 1e-9) < effect else None
-    )
-    gap, drift = means[0] - means[1], slope.astype("f") @ styles[units.groups]
-    along_drift = float(gap @ drift)
-    times = min(max(along_drift / max(float(drift @ drift), 1e-30), 0), _MOST_DRIFT)
-    shared = (2 * along_drift - times * float(drift @ drift)) * times
-    own = 1 - min(shared / max(fair[0] + fair[1] - 2 * fair[2], 1e-30), 1)
-    distance = 1 - raw[2] / max(np.sqrt(raw[0] * raw[1]), 1e-30)
-    return Contrast(float(distance), effect, low, min(high, 2.0), own, means, deciding)
+    weakest = without.argmin()
+    deciding = int(units.firsts[weakest]) if 2 * max(without[weakest], 1e-9) < effect else None
+    drift = np.bincount(units.groups, parts[:, 0] - parts[:, 1], len(styles)).astype("f") @ styles
+    own = _own_share(means[0] - means[1], fair[0] + fair[1] - 2 * fair[2], drift)
+    distance = 1 - ab / max((aa * bb) ** 0.5, 1e-30)
+    return Contrast(distance, effect, low, min(high, 2.0), own, means, deciding)

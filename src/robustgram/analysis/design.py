@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..kernels.contrasts import centre_rows
 from ..runtime.arrays import Doubles, Floats, Longs
 from .groups import Groups
-from .uses import Uses
+from .uses import BESIDE, Uses
 from .word_sets import WordSet
 
 _MOST = 3000  # documents of a word that are looked at, shared among the groups
 _STRATUM = 4  # neighbours in a numeric control that are set side by side
 _TESTED_DIM = 64  # principal components of the contexts that the test looks at
-_NEIGHBOUR_WEIGHT = 0.5  # in the test, of each word next to a use
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,28 @@ class Units:
     groups: Longs
     strata: Longs  # from 0, and they do not fall
     weights: Doubles  # the root of the uses, since those in one document are alike
-    contexts: Floats
-    tested: Floats  # the contexts' main components, and the words next to the uses
+    means: Floats  # as in `Embedded`
     uses: Doubles
     documents: Longs  # how many it has
     firsts: Longs  # the first of them
+
+    @property
+    def contexts(self) -> Floats:
+        return self.means[:, BESIDE:]
+
+    def centred(self, width: int) -> Floats:
+        """The first columns of the means, less their stratum's."""
+        found, stride = np.empty((len(self.means), width), np.float32), self.means.shape[1]
+        centre_rows(self.means.ravel(), stride, self.strata, self.weights, found.ravel(), width)
+        return found
+
+    def residuals(self) -> Floats:
+        """What the test looks at, which is the words next to the uses and the main components of
+        their contexts, centred and weighted.
+        """
+        found = self.centred(min(BESIDE + _TESTED_DIM, self.means.shape[1]))
+        found *= self.weights.astype(np.float32)[:, None]
+        return found
 
     def taking(self, rows: Longs) -> "Units":
         return Units(*(array[rows] for array in vars(self).values()))
@@ -119,47 +136,34 @@ class Design:
         scattered = documents * (math.sqrt(5) - 1) / 2 % 1  # even, and in step with no period
         return np.flatnonzero((scattered < share)[inverse])
 
-    def units(self, uses: Uses, word: WordSet, places: Longs, thin: bool = True) -> Units | None:
+    def units(self, uses: Uses, word: WordSet, places: Longs) -> Units | None:
         """The units of the uses at these places, or None if none has a context."""
         owners = uses.owners(places)
-        if thin and len(places) > _MOST:
+        if len(places) > _MOST:
             places, owners = places[kept := self._thinned(owners)], owners[kept]
         found = uses.embed(word, places, owners)
         if not len(firsts := found.documents):
             return None
         counts, weights, levels = found.counts, np.sqrt(found.counts), self.groups.levels[firsts]
-        both = np.hstack([found.contexts, np.float32(_NEIGHBOUR_WEIGHT) * found.neighbours])
-        documents = np.ones(len(firsts), np.int64)
+        both, documents = found.means, np.ones(len(firsts), np.int64)
         if self.clustered:
             held, cells = _numbered(self.groups.strata[firsts]), _numbered(self.cells[firsts])
             both += np.average(both, 0, weights) - means_by(held, weights, both)[held]
             both, documents = means_by(cells, weights, both), np.bincount(cells)
             levels = means_by(cells, weights, levels)  # type: ignore[arg-type, assignment]
-            counts, weights = (
-                np.bincount(cells, counts).astype(float),
-                np.sqrt(np.bincount(cells, weights)),
-            )
+            counts = np.bincount(cells, counts).astype(float)
+            weights = np.sqrt(np.bincount(cells, weights))
             firsts = firsts[np.unique(cells, return_index=True)[1]]
-        tested = np.hstack([both[:, : min(_TESTED_DIM, uses.width)], both[:, uses.width :]])
-        strata, contexts = self.strata(firsts, levels), both[:, : uses.width]
-        units = Units(
-            self.groups.of[firsts], strata, weights, contexts, tested, counts, documents, firsts
-        )
+        strata = self.strata(firsts, levels)
+        units = Units(self.groups.of[firsts], strata, weights, both, counts, documents, firsts)
         return units.taking(np.argsort(strata, kind="stable")) if strata.any() else units
 
 
-def informative(units: Units, groups: Longs) -> tuple[Units, Longs]:
+def informative(units: Units, groups: Longs) -> tuple[Units, Longs | slice]:
     """The units in strata that hold more than one of these groups, and their rows."""
+    if len(groups) and not units.strata[-1] and groups.min() < groups.max():
+        return units, slice(None)
     starts = np.flatnonzero(np.diff(units.strata, prepend=-1))
     mixed = np.minimum.reduceat(groups, starts) < np.maximum.reduceat(groups, starts)
-    if mixed.all():
-        return units, np.arange(len(groups))
     rows = np.flatnonzero(mixed[units.strata])
     return replace(units.taking(rows), strata=(np.cumsum(mixed) - 1)[units.strata[rows]]), rows
-
-
-def residuals(units: Units, vectors: Floats) -> Floats:
-    """Each unit's vector less its stratum's mean, times its weight."""
-    centred = vectors - means_by(units.strata, units.weights, vectors)[units.strata]
-    weighted: Floats = centred * units.weights.astype(np.float32)[:, None]
-    return weighted

@@ -45,13 +45,8 @@ def _rates(findings: Sequence[Finding]) -> Doubles:
 class Finder:
     def __init__(self, uses: Uses, design: Design, least: int, seed: int, team: Team) -> None:
         """A word needs `least` uses on each side."""
-        self._uses, self._design, self._least, self._seed, self._team = (
-            uses,
-            design,
-            least,
-            seed,
-            team,
-        )
+        self._uses, self._design, self._team = uses, design, team
+        self._least, self._seed = least, seed
         self._ordered = design.groups.ordered
         self._styles = uses.styles(design.groups.of, len(design.groups.names))
 
@@ -75,6 +70,9 @@ class Finder:
         units = self._design.units(self._uses, word, places)
         return units and informative(units, units.groups)[0]
 
+    def _contrast(self, units: Units, split: int) -> Contrast | None:
+        return contrast(units, on_first(units.groups, split, self._ordered), self._styles)
+
     def _shuffle(self, word: WordSet, units: Units, most: int = FIRST) -> Verdict:
         own = zlib.crc32(f"{self._seed} {word.name}".encode())
         return shuffle(units, self._ordered, own, most)
@@ -84,9 +82,7 @@ class Finder:
         units = self._units(word, places)
         if not units or (split := best_split(units, self._ordered, self._least)) is None:
             return None
-        if not (
-            apart := contrast(units, on_first(units.groups, split, self._ordered), self._styles)
-        ):
+        if not (apart := self._contrast(units, split)):
             return None
         verdict = self._shuffle(word, units)
         sureness = max(verdict.z, 0) ** 4
@@ -124,18 +120,11 @@ class Finder:
         first = on_first(groups.of[owners], finding.split, self._ordered)
         if phrase := fixed_phrase(self._uses, finding.word, places, first):
             units = self._units(finding.word, places[~phrase.uses])
-            enough = units and len(units.groups)
-            rest = (
-                units
-                and enough
-                and contrast(
-                    units, on_first(units.groups, finding.split, self._ordered), self._styles
-                )
-            )
+            rest = self._contrast(units, finding.split) if units and len(units.groups) else None
             if not rest or rest.effect < finding.contrast.effect / 2:
                 return f"phrase: {phrase.text}"
         deciding = finding.contrast.deciding
         for side in (owners[first], owners[~first]):
-            documents, counts = np.unique(side, return_counts=True)
-            deciding = int(documents[counts.argmax()]) if 2 * counts.max() > len(side) else deciding
+            middle = int(side[len(side) // 2])  # they rise, so one that has most uses is here
+            deciding = middle if 2 * np.count_nonzero(side == middle) > len(side) else deciding
         return "" if deciding is None else f"document: {groups.place(deciding)}"

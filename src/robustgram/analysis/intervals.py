@@ -30,6 +30,7 @@ def interval(
 
 def around(centre: float, without: Doubles, units: int) -> tuple[float, float]:
     """An interval from a statistic's values without each unit in turn (the jackknife)."""
-    variance = (len(without) - 1) * without.var()
+    gaps = without - without.sum() / len(without)
+    variance = (1 - 1 / len(without)) * (gaps @ gaps)
     half = float(stdtrit(max(2 * units - 2, 1), 0.975)) * math.sqrt(2 * variance)
     return centre - half, centre + half

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.arrays import Floats, Key, Longs
+from ..runtime.arrays import Doubles, Floats, Key, Longs
 from .uses import WINDOW, Uses
 from .word_sets import WordSet
 
 _LOOKED_AT = 500  # uses on each side
 _REACH = 4  # words on each side of a use that a fixed phrase may take in
-_COMMON, _RARER = (
-    0.3,
-    0.2,
-)  # a phrase is in this share of a side's uses, and that much less elsewhere
+_COMMON, _RARER = 0.3, 0.2  # a phrase's least share of a side's uses, and its lead on the other
 _FIXED = 0.7  # the share of a phrase's uses that have a further word, if that is part of it
 _GRAMMAR = 40  # the most frequent words, of which one alone makes no phrase
 _DRIVERS, _SHOWN = 5, 12  # context words for each side, and words on each side of a passage
@@ -38,11 +35,14 @@ def _around(uses: Uses, places: Longs, reach: int) -> Longs:
     return np.where(inside, uses.corpus.ids.take(near, mode="clip"), -1)
 
 
-def _commonest(words: Longs) -> tuple[int, float]:
-    """The word that fills most of a column, and its share, which is 0 for the end of a line."""
-    found, counts = np.unique(words, return_counts=True)
-    word = int(found[counts.argmax()])
-    return word, counts.max() / len(words) * (word >= 0)
+def _commonest(rows: Longs) -> tuple[Longs, Doubles]:
+    """The word that fills most of each column, and its share, which is 0 for the end of a line."""
+    rows, numbers = np.sort(rows, axis=0), np.arange(len(rows))[:, None]
+    starts = np.zeros_like(rows)
+    starts[1:] = (rows[1:] != rows[:-1]) * numbers[1:]
+    runs = numbers + 1 - np.maximum.accumulate(starts)
+    words = rows[runs.argmax(axis=0), np.arange(rows.shape[1])]
+    return words, runs.max(axis=0) / len(rows) * (words >= 0)
 
 
 def fixed_phrase(
@@ -52,15 +52,15 @@ def fixed_phrase(
     sides = [_around(uses, _some(places[side]), _REACH) for side in (first, ~first)]
     seeds = []
     for own, other in (sides, sides[::-1]):
+        words, shares = _commonest(own)
+        leads = (shares - (other == words).sum(axis=0) / len(other)).tolist()
         for at in (_REACH + step for step in (-3, -2, -1, 1, 2, 3)):
-            seed, share = _commonest(own[:, at])
-            if share >= _COMMON and (lead := share - np.mean(other[:, at] == seed)) >= _RARER:
-                seeds.append(
-                    (lead * float(uses.weights[seed]) ** 0.25, at, own[own[:, at] == seed])
-                )
+            if shares[at] >= _COMMON and leads[at] >= _RARER:
+                weight = leads[at] * float(uses.weights[words[at]]) ** 0.25
+                seeds.append((weight, at, own[own[:, at] == words[at]]))
     for _, at, rows in sorted(seeds, key=lambda seed: -seed[0]):
-        words, shares = zip(*map(_commonest, rows.T), strict=True)
-        loose = np.flatnonzero((np.array(shares) < _FIXED) & (np.arange(len(shares)) != _REACH))
+        words, shares = _commonest(rows)
+        loose = np.flatnonzero((shares < _FIXED) & (np.arange(len(shares)) != _REACH))
         start = loose[loose < _REACH].max(initial=-1) + 1
         stop = loose[loose > _REACH].min(initial=len(shares))
         telling = words[at] >= _GRAMMAR or stop - start > 2

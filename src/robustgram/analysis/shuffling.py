@@ -5,14 +5,15 @@ itself. For a numeric column it is summed over the places where the column could
 """
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln
 
-from ..kernels.uses import shuffle_groups
+from ..kernels.contrasts import shuffle_groups
 from ..runtime.arrays import Doubles, Longs
-from .design import Units, residuals
+from .design import Units
 
 FIRST = 200  # shuffles that every word gets
 _ENOUGH = 10  # shuffles that match the real groups, after which p is known well enough
@@ -30,32 +31,40 @@ class Verdict:
 
 def least_p(groups: Longs, strata: Longs, ordered: bool) -> float:
     """The share of all ways to deal the units that give the same groups as the real way."""
-    cells = np.bincount(strata * (groups.max() + 1) + groups)
-    ways = gammaln(np.bincount(strata) + 1).sum() - gammaln(cells + 1).sum()
-    sizes = np.bincount(groups)[np.unique(groups)]
+
+    def orders(sizes: Iterable[int]) -> float:
+        return sum(math.lgamma(size + 1) for size in sizes if size > 1)
+
+    sizes = [size for size in np.bincount(groups).tolist() if size]
+    cells = np.bincount(strata * len(sizes) + groups)
+    ways = orders(np.bincount(strata).tolist()) - orders(cells[cells > 1].tolist())
     if ordered:  # the reverse order is no different
-        ways -= math.log(2) * np.array_equal(sizes, sizes[::-1])
+        ways -= math.log(2) * (sizes == sizes[::-1])
     else:  # nor are groups of one size that trade names
-        ways -= gammaln(np.bincount(sizes) + 1).sum()
+        ways -= orders(Counter(sizes).values())
     return min(max(math.exp(-ways), 1e-300), 1.0)
 
 
 def binned(groups: Longs, ordered: bool) -> Longs:
     """The groups numbered from 0. Many values of a numeric column are put in equal bins."""
-    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    sizes = np.bincount(groups)
+    codes: Longs = ((sizes > 0).cumsum() - 1)[groups]
+    sizes = sizes[sizes > 0]
     if len(sizes) == 2:  # the last group is not summed, so the larger is made that
         return codes if sizes[0] <= sizes[1] else 1 - codes
     if not ordered or len(sizes) <= _BINS:
         return codes
     middles = (np.cumsum(sizes) - sizes / 2) * _BINS // len(groups)
-    return np.unique(middles, return_inverse=True)[1][codes]
+    return binned(middles.astype(np.int64)[codes], ordered)
 
 
 def _terms(groups: Longs, ordered: bool) -> Doubles:
     """Each group's scale and discount, as `shuffle_groups` takes them."""
     shares = np.bincount(groups) / len(groups)
-    shares = np.cumsum(shares)[:-1] if ordered else shares
-    return np.stack([1 / (shares * (1 - shares) if ordered else shares), 1 - 2 * shares], axis=1)
+    shares = shares[:-1].cumsum() if ordered else shares
+    terms = np.empty((len(shares), 2))
+    terms[:, 0], terms[:, 1] = 1 / (shares * (1 - shares) if ordered else shares), 1 - 2 * shares
+    return terms
 
 
 def _from_tail(null: Doubles, real: float) -> float:
@@ -65,17 +74,17 @@ def _from_tail(null: Doubles, real: float) -> float:
     error high, so that this errs towards too large a p.
     """
     size = min(round(_TAIL * len(null)), 200)
-    edge, *top = np.sort(null)[-size - 1 :]
-    scale = (np.mean(top) - edge) * (1 + size**-0.5)
+    edge, *top = np.sort(null)[-size - 1 :].tolist()
+    scale = (sum(top) / size - edge) * (1 + size**-0.5)
     return float(size / len(null) * math.exp(-(real - edge) / scale)) if scale > 0 else 0.0
 
 
 def shuffle(units: Units, ordered: bool, seed: int, most: int = FIRST) -> Verdict:
     """Shuffle until ten shuffles match the real groups, or `most` are done."""
-    groups, vectors = binned(units.groups, ordered), residuals(units, units.tested)
+    groups, vectors = binned(units.groups, ordered), units.residuals()
     ordered |= groups.max() == 1
     terms, squares = _terms(groups, ordered), np.einsum("ij,ij->i", vectors, vectors).astype(float)
-    firsts, width = np.searchsorted(units.strata, units.strata), vectors.shape[1]
+    firsts, width = units.strata.searchsorted(units.strata), vectors.shape[1]
     room = np.empty(len(terms) * width, np.float32), np.empty(len(terms))
     null, matches, slack = np.zeros(0), 0, 1e-5 * squares.sum() * terms[:, 0].sum()
     while matches < _ENOUGH and len(null) < most:
@@ -87,5 +96,7 @@ def shuffle(units: Units, ordered: bool, seed: int, most: int = FIRST) -> Verdic
     least, counted = least_p(groups, units.strata, ordered), matches >= _ENOUGH
     p = (matches + 1) / (len(null) + 1)
     p = p if counted else max(_from_tail(null, real), matches / len(null))
-    z = (real - null.mean()) / null.std() if null.std() > slack else 0.0
+    mean = null.sum() / len(null)
+    deviation = math.sqrt((null - mean) @ (null - mean) / len(null))
+    z = (real - mean) / deviation if deviation > slack else 0.0
     return Verdict(min(max(p, least), 1.0), float(z), least, counted)

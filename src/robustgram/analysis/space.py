@@ -25,10 +25,12 @@ class Space:
             WordSet("", uses.known[[row]]) for row in frequent[:: 1 + len(frequent) // _FITTED]
         ]
         means, rows = [np.zeros((0, uses.width), np.float32)], []
-        for word, places in (entry for batch in uses.places(words) for entry in batch):
-            some = places[:: 1 + len(places) // _FITTED_USES[1]].copy()
-            means.append(uses.embed(word, some, np.zeros_like(some)).contexts)
-            rows += [uses.rows[word.rows[0]]] * len(means[-1])
+        for batch in uses.places(words):
+            some = [places[:: 1 + len(places) // _FITTED_USES[1]] for _, places in batch]
+            owners = np.repeat(np.arange(len(batch)), list(map(len, some)))
+            found = uses.embed(batch[0][0], np.concatenate(some), owners)
+            means.append(found.contexts)
+            rows += [uses.rows[batch[at][0].rows[0]] for at in found.documents]
         x, weights = unit(np.vstack(means)).astype(float), np.log(counts[rows])
         back = np.pad(uses.axes.T, ((0, uses.width - len(uses.axes)), (0, 0)))
         weighted = x.T * weights / (weights.mean() if rows else 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus.encoded import Corpus, keep_chances
 from ..kernels.lanes import LANES
-from ..kernels.uses import add_neighbours, add_uses, list_uses
+from ..kernels.uses import Tables, embed_uses, list_uses
 from ..model.model import Model
 from ..model.vectors import vocabulary_of
 from ..runtime import spool
@@ -18,11 +18,10 @@ from .word_sets import WordSet
 WINDOW = 7  # the weights of context words fall linearly over so many places
 SAMPLE = 1e-4  # frequent context words count as little as under this subsampling
 NEIGHBOUR_DIM = 32  # principal components that the words next to a use are kept to
+BESIDE = 2 * NEIGHBOUR_DIM
+_NEIGHBOUR_WEIGHT = 0.5  # of each of those words, where a context has the length 1
 _STYLE_USES = 300_000
-_PASSES, _LISTED = (
-    16,
-    1 << 20,
-)  # the places held at a time are a sixteenth of the corpus, or so many
+_PASSES, _LISTED = 16, 1 << 20  # a sixteenth of all places is held at a time, or so many
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,11 @@ class Embedded:
 
     documents: Longs
     counts: Doubles
-    contexts: Floats  # the mean of the uses' unit vectors
-    neighbours: Floats  # the mean of the word just before, beside that of the word just after
+    means: Floats  # of the words just before and after the uses, and past BESIDE of their contexts
+
+    @property
+    def contexts(self) -> Floats:
+        return self.means[:, BESIDE:]
 
 
 def _principal(vectors: Floats, masses: Doubles, spreads: Doubles) -> tuple[Floats, Floats]:
@@ -70,7 +72,9 @@ class Uses:
         self.width = model.vector_size + -model.vector_size % LANES
         self.table = _padded(turned, self.width)
         near = _principal(self.units, counts, counts)[0]
-        self._neighbours = _padded(unit(near[:, :NEIGHBOUR_DIM]), NEIGHBOUR_DIM)
+        self.neighbours = _padded(_NEIGHBOUR_WEIGHT * unit(near[:, :NEIGHBOUR_DIM]), NEIGHBOUR_DIM)
+        flat = self.table.ravel(), self.neighbours.ravel()
+        self._tables = Tables(self.weights, self.rows, *flat, self.width, NEIGHBOUR_DIM, WINDOW)
         self._nobody = np.zeros(len(corpus.keys), np.uint8)
 
     def places(self, words: Sequence[WordSet]) -> Iterator[list[tuple[WordSet, Longs]]]:
@@ -93,12 +97,12 @@ class Uses:
 
     def owners(self, places: Longs) -> Longs:
         """The document that each place lies in."""
-        return np.searchsorted(self.corpus.documents, places, "right") - 1
+        return self.corpus.documents.searchsorted(places, "right") - 1
 
     def lines(self, places: Longs) -> Longs:
         """The start and stop of the line that each place lies in."""
-        after = np.searchsorted(self.corpus.lines, places, "right")
-        bounds: Longs = self.corpus.lines[np.stack([after - 1, after], axis=1)]
+        after = self.corpus.lines.searchsorted(places, "right")
+        bounds: Longs = self.corpus.lines[after[:, None] + (-1, 0)]
         return bounds
 
     def styles(self, of: Longs, groups: int) -> Floats:
@@ -113,18 +117,11 @@ class Uses:
     def embed(self, word: WordSet, places: Longs, owners: Longs | None = None) -> Embedded:
         """Average the uses at these places by document, or by other `owners` that do not fall."""
         owners = self.owners(places) if owners is None else owners
-        fresh = np.diff(owners, prepend=-1) > 0
-        rows, size, own = np.cumsum(fresh) - 1, int(fresh.sum()), self._nobody
+        size, own = 1 + int(np.count_nonzero(owners[1:] != owners[:-1])), self._nobody
         if len(word.rows) > 1:
             own = own.copy()
             own[word.rows] = 1
-        sums, beside = np.zeros((size, self.width), "f"), np.zeros((size, 2 * NEIGHBOUR_DIM), "f")
-        ids, lines, counts = self.corpus.ids, self.lines(places), np.zeros(size)
-        weighing = own, self.weights, self.rows, self.table.ravel(), self.width, WINDOW
-        room = np.empty(self.width, np.float32)
-        add_uses(ids, places, lines, rows, *weighing, room, sums.ravel(), counts)
-        near = self.rows, self._neighbours.ravel(), NEIGHBOUR_DIM
-        add_neighbours(ids, places, lines, rows, *near, beside.ravel())
-        kept = counts > 0
-        means = (total[kept] / counts[kept, None].astype("f") for total in (sums, beside))
-        return Embedded(owners[fresh][kept], counts[kept], *means)
+        means, counts = np.zeros((size + 1, BESIDE + self.width), "f"), np.zeros(size)
+        text, found = (self.corpus.ids, self.corpus.lines), np.empty(size, np.int64)
+        size = embed_uses(*text, places, owners, own, self._tables, means.ravel(), counts, found)
+        return Embedded(found[:size], counts[:size], means[:size])

@@ -77,6 +77,16 @@ def scatter_row(
                 row[d] += column
 
 
+@emitted(FLOAT, FLOATS, INT, FLOATS, INT, INT)
+def dot_rows(
+    code: Code, one: Pointer, start: Scalar, other: Pointer, other_start: Scalar, width: Scalar
+) -> Scalar:
+    total, a, b = code.accumulator(), one + start, other + other_start
+    with code.loop(width, LANES) as d:
+        total[0] = a[d].fma(b[d], total[0])
+    return total[0].total()
+
+
 @emitted(None, FLOATS, INT, INT)
 def clear_row(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
     row = matrix + start

@@ -1,25 +1,14 @@
-"""Loops over the uses of words: find them, embed them, and shuffle their documents."""
+"""Loops over the uses of words: find them, embed them, and find text that repeats."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy import float32, uint64
 
 from ..runtime.arrays import Bits, Bytes, Doubles, Floats, Ids, Longs
-from .compiler import kernel
-from .lanes import FLOAT, FLOATS, INT, LANES, Code, Pointer, Scalar, emitted
-from .rows import add_scaled_row, clear_row, prefetch_shared_row
+from .compiler import inline, kernel
+from .rows import add_scaled_row, clear_row, dot_rows, prefetch_shared_row, scale_row
 from .sampling import random_bits
-
-_LOW = (1 << 32) - 1
-
-
-@emitted(FLOAT, FLOATS, INT, INT)
-def _square(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> Scalar:
-    total, row = code.accumulator(), matrix + start
-    with code.loop(width, LANES) as d:
-        total[0] = row[d].fma(row[d], total[0])
-    return total[0].total()
 
 
 @kernel
@@ -32,103 +21,74 @@ def list_uses(ids: Ids, first: int, cursors: Longs, places: Longs) -> None:
             cursors[word] += 1
 
 
+class Tables(NamedTuple):
+    """What a word adds to the uses that it stands near. The matrices are flat."""
+
+    weights: Floats
+    rows: Ids  # each word's, in the next two
+    contexts: Floats
+    neighbours: Floats
+    width: int  # of `contexts`
+    narrow: int  # the width of `neighbours`
+    window: int
+
+
+@inline
+def _line_of(lines: Longs, place: int) -> int:
+    low, high = 0, len(lines) - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if lines[uint64(middle)] <= place else (low, middle)
+    return low
+
+
 @kernel
-def add_uses(
+def embed_uses(
     ids: Ids,
-    places: Longs,
     lines: Longs,
+    places: Longs,
     owners: Longs,
     own: Bytes,
-    weights: Floats,
-    rows: Ids,
-    table: Floats,
-    width: int,
-    window: int,
-    use: Floats,
-    sums: Floats,
+    tables: Tables,
+    means: Floats,
     counts: Doubles,
-) -> None:
-    """Add each use's vector to its owner's row of `sums`, and count it, if it has a context.
+    found: Longs,
+) -> int:
+    """Average the uses at these places by their owners, which do not fall. Return how many own any.
 
-    The vector is the unit vector along Σ weight · (window + 1 − distance) · row of `table`, over
-    the words around the use, within its row of `lines`. The word itself and the `own` are left out.
+    A use's row is that of the word just before it, that of the word just after, and its context:
+    the unit vector along Σ weight · (window + 1 − distance) · row, over the words around it in its
+    line, less the word itself and the `own`. A use with no context does not count. `means` comes
+    as zeros, with a spare row at the end, and `found` gets the owners.
     """
+    weights, rows, contexts, neighbours, width, narrow, window = tables
+    stride, size = 2 * narrow + width, 0
+    use = len(means) - stride
     for i in range(len(places)):
         at, soon = places[i], places[min(i + 1, len(places) - 1)]
         for near in range(max(soon - window, 0), min(soon + window + 1, len(ids))):
-            prefetch_shared_row(table, rows[uint64(ids[uint64(near)])] * width, width)
-        clear_row(use, 0, width)
-        for near in range(max(at - window, lines[i, 0]), min(at + window + 1, lines[i, 1])):
+            prefetch_shared_row(contexts, rows[uint64(ids[uint64(near)])] * width, width)
+        line = _line_of(lines, at)
+        start, stop = max(at - window, lines[line]), min(at + window + 1, lines[line + 1])
+        clear_row(means, use, width)
+        for near in range(start, stop):
             word = uint64(ids[uint64(near)])
             if ids[uint64(near)] != ids[uint64(at)] and not own[word]:
                 weight = weights[word] * float32(window + 1 - abs(near - at))
-                add_scaled_row(use, 0, table, rows[word] * width, weight, width)
-        square = _square(use, 0, width)
+                add_scaled_row(means, use, contexts, rows[word] * width, weight, width)
+        square = dot_rows(means, use, means, use, width)
         if square > 0:
-            add_scaled_row(sums, owners[i] * width, use, 0, 1 / math.sqrt(square), width)
-            counts[owners[i]] += 1
-
-
-@kernel
-def add_neighbours(
-    ids: Ids,
-    places: Longs,
-    lines: Longs,
-    owners: Longs,
-    rows: Ids,
-    table: Floats,
-    width: int,
-    sums: Floats,
-) -> None:
-    """Add the rows of the words just before and after each use to its owner's pair of sums."""
-    for i in range(len(places)):
-        for side in range(2):
-            near = places[i] + 2 * side - 1
-            if lines[i, 0] <= near < lines[i, 1]:
-                row, to = rows[uint64(ids[uint64(near)])], 2 * owners[i] + side
-                add_scaled_row(sums, to * width, table, row * width, float32(1), width)
-
-
-@kernel
-def shuffle_groups(
-    vectors: Floats,
-    squares: Doubles,
-    width: int,
-    groups: Ids,
-    firsts: Longs,
-    terms: Doubles,
-    ordered: bool,
-    seed: int,
-    sums: Floats,
-    owns: Doubles,
-    spreads: Doubles,
-) -> None:
-    """Give the groups' spread as they are, and then after each of a run of shuffles.
-
-    A group's term is scale · (‖Σ x‖² − discount · Σ ‖x‖²), over its vectors x or, if `ordered`,
-    those of all groups up to it. `terms` has the scales and discounts, and later groups have none.
-    Item i is shuffled among those from firsts[i] on, which is where its stratum starts.
-    """
-    for number in range(len(spreads)):
-        for i in range(len(groups) if number else 0):
-            bits = random_bits(seed, number * len(groups) + i) & _LOW
-            other = uint64(firsts[i] + ((bits * (i + 1 - firsts[i])) >> 32))
-            groups[i], groups[other] = groups[other], groups[i]
-        for group in range(len(terms)):
-            clear_row(sums, group * width, width)
-            owns[group] = 0
-        for i in range(len(groups)):
-            if groups[i] < len(terms):
-                add_scaled_row(sums, groups[i] * width, vectors, i * width, float32(1), width)
-                owns[uint64(groups[i])] += squares[i]
-        spread = 0.0
-        for group in range(len(terms)):
-            if ordered and group:
-                add_scaled_row(sums, group * width, sums, (group - 1) * width, float32(1), width)
-                owns[group] += owns[group - 1]
-            square = _square(sums, group * width, width)
-            spread += terms[group, 0] * (square - terms[group, 1] * owns[group])
-        spreads[number] = spread
+            size += size == 0 or found[size - 1] != owners[i]
+            found[size - 1], to = owners[i], (size - 1) * stride
+            counts[size - 1] += 1
+            add_scaled_row(means, to + 2 * narrow, means, use, 1 / math.sqrt(square), width)
+            for side in range(2):
+                if start <= at + 2 * side - 1 < stop:
+                    row = rows[uint64(ids[uint64(at + 2 * side - 1)])] * narrow
+                    add_scaled_row(means, to + side * narrow, neighbours, row, float32(1), narrow)
+    for i in range(size):
+        scale_row(means, i * stride, means, i * stride, 1 / counts[i], stride)
+    return size
 
 
 @kernel

@@ -1,0 +1,140 @@
+"""Loops over one word's units: centre them, regress them on a side, and shuffle their groups.
+
+Units come in the order of their strata, as rows of a flat matrix.
+"""
+
+from numpy import float32, uint64
+
+from ..runtime.arrays import Doubles, Floats, Ids, Longs
+from .compiler import inline, kernel
+from .rows import add_scaled_row, clear_row, dot_rows, scale_row
+from .sampling import random_bits
+
+_LOW = (1 << 32) - 1
+
+
+@kernel
+def centre_rows(
+    rows: Floats, stride: int, strata: Longs, weights: Doubles, centred: Floats, width: int
+) -> None:
+    """Give the first `width` columns of each row, less their weighted mean in its stratum."""
+    start = 0
+    while start < len(strata):
+        stop, total, mean = start, 0.0, start * width
+        clear_row(centred, mean, width)
+        while stop < len(strata) and strata[stop] == strata[start]:
+            add_scaled_row(centred, mean, rows, stop * stride, weights[stop], width)
+            stop, total = stop + 1, total + weights[stop]
+        for i in range(stop - 1, start - 1, -1):  # the sum's own row comes last
+            scale_row(centred, i * width, centred, mean, -1 / total, width)
+            add_scaled_row(centred, i * width, rows, i * stride, float32(1), width)
+        start = stop
+
+
+@inline
+def _find_shares(first: Doubles, weights: Doubles, strata: Longs, parts: Doubles) -> None:
+    """Fill in each unit's share of the two sides' means, its side less its stratum's mean, and its
+    leverage, as the columns of `parts`.
+    """
+    start, spread, everything, of_first = 0, 0.0, 0.0, 0.0
+    while start < len(strata):
+        stop, total, on_first = start, 0.0, 0.0
+        while stop < len(strata) and strata[stop] == strata[start]:
+            total, on_first = total + weights[stop], on_first + weights[stop] * first[stop]
+            stop += 1
+        for i in range(start, stop):
+            parts[i, 2], parts[i, 3] = first[i] - on_first / total, weights[i] / total
+            spread += weights[i] * parts[i, 2] ** 2
+        start, everything, of_first = stop, everything + total, of_first + on_first
+    for i in range(len(strata)):
+        slope = weights[i] * parts[i, 2] / spread
+        parts[i, 1] = (weights[i] - of_first * slope) / everything
+        parts[i, 0] = parts[i, 1] + slope
+        parts[i, 3] += slope * parts[i, 2]
+
+
+@kernel
+def regress(
+    rows: Floats,
+    centred: Floats,
+    stride: int,
+    skip: int,
+    first: Doubles,
+    weights: Doubles,
+    strata: Longs,
+    parts: Doubles,
+    means: Floats,
+    products: Doubles,
+) -> None:
+    """Give the sides' `means` a and b of the columns past `skip`, and their `products`.
+
+    A row of those has a·a, b·b and a·b: first as they are, then without the noise, and then so
+    without each unit in turn. `centred` comes from `centre_rows`, and is used up. The results come
+    as zeros.
+    """
+    _find_shares(first, weights, strata, parts)
+    width = stride - skip
+    for i in range(len(first)):
+        for side in range(2):
+            add_scaled_row(means, side * width, rows, i * stride + skip, parts[i, side], width)
+    for k in range(3):
+        products[0, k] = products[1, k] = dot_rows(
+            means, (k & 1) * width, means, min(k, 1) * width, width
+        )
+    for i in range(len(first)):
+        at, grown = i * stride + skip, 1 / max(1 - parts[i, 3], 1e-3)
+        for side in range(2):  # grown times this is the error of a fit without the unit
+            add_scaled_row(centred, at, means, side * width, (2 * side - 1) * parts[i, 2], width)
+        noise = grown * dot_rows(rows, at, centred, at, width)
+        square = grown**2 * dot_rows(centred, at, centred, at, width)
+        for k in range(3):
+            a, b = parts[i, k & 1], parts[i, min(k, 1)]
+            along = a * dot_rows(centred, at, means, min(k, 1) * width, width)
+            along += b * dot_rows(centred, at, means, (k & 1) * width, width)
+            products[1, k] -= a * b * noise
+            products[2 + i, k] = a * b * (square + noise) - grown * along
+    for i in range(len(first)):
+        for k in range(3):
+            products[2 + i, k] += products[1, k]
+
+
+@kernel
+def shuffle_groups(
+    vectors: Floats,
+    squares: Doubles,
+    width: int,
+    groups: Ids,
+    firsts: Longs,
+    terms: Doubles,
+    ordered: bool,
+    seed: int,
+    sums: Floats,
+    owns: Doubles,
+    spreads: Doubles,
+) -> None:
+    """Give the groups' spread as they are, and then after each of a run of shuffles.
+
+    A group's term is scale · (‖Σ x‖² − discount · Σ ‖x‖²), over its vectors x or, if `ordered`,
+    those of all groups up to it. `terms` has the scales and discounts, and later groups have none.
+    Item i is shuffled among those from firsts[i] on, which is where its stratum starts.
+    """
+    for number in range(len(spreads)):
+        for i in range(len(groups) if number else 0):
+            bits = random_bits(seed, number * len(groups) + i) & _LOW
+            other = uint64(firsts[i] + ((bits * (i + 1 - firsts[i])) >> 32))
+            groups[i], groups[other] = groups[other], groups[i]
+        for group in range(len(terms)):
+            clear_row(sums, group * width, width)
+            owns[group] = 0
+        for i in range(len(groups)):
+            if groups[i] < len(terms):
+                add_scaled_row(sums, groups[i] * width, vectors, i * width, float32(1), width)
+                owns[uint64(groups[i])] += squares[i]
+        spread = 0.0
+        for group in range(len(terms)):
+            if ordered and group:
+                add_scaled_row(sums, group * width, sums, (group - 1) * width, float32(1), width)
+                owns[group] += owns[group - 1]
+            square = dot_rows(sums, group * width, sums, group * width, width)
+            spread += terms[group, 0] * (square - terms[group, 1] * owns[group])
+        spreads[number] = spread
