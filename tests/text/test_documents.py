@@ -10,7 +10,6 @@ import random
 import textwrap
 import zipfile
 from datetime import datetime
-from itertools import pairwise
 
 import openpyxl
 import pandas
@@ -23,26 +22,6 @@ from robustgram.text import entries, files
 pytestmark = pytest.mark.filterwarnings("error::robustgram.RobustgramWarning")
 TEXT = "The king spoke.\nThe café closed.\n"
 LINES = ["the king spoke", "the café closed"]
-
-
-@pytest.fixture
-def lines(encoded):
-    def lines(source, joint=" ", **options):
-        corpus = encoded(source, **options)
-        spans = pairwise(corpus.lines)
-        return [joint.join(corpus.keys[word] for word in corpus.ids[a:b]) for a, b in spans]
-
-    return lines
-
-
-@pytest.fixture
-def put(tmp_path):
-    def put(name, content):
-        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return put
 
 
 def zipped(**members):

@@ -71,6 +71,7 @@ def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> 
         # A few sentences that are said many times over are somebody's trial, and meant so.
         say = warn if len(numbers) - repeats > 10 else progress.say
         say(
-            f"About {share:.0%} of the documents of {corpus.name} repeat an earlier one, which "
-            "gives their words more weight. --duplicates drop leaves them out."
+            f"About {share:.0%} of the documents of {corpus.name} repeat an earlier one, rare "
+            "words aside, which gives their words more weight. "
+            "--duplicates drop leaves copies out."
         )

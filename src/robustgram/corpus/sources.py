@@ -168,7 +168,7 @@ class Reader:
         if self.word_rules.function:
             stream = streams.from_token_lists(map(self._own_tokens, texts))
             return streams.without(stream, self.word_rules.stop_words)
-        return streams.from_text(chain.from_iterable(map(self._bytes, texts)), self.word_rules)
+        return streams.from_text(self._bytes(texts), self.word_rules)
 
     def _listed(self, documents: Iterable[Iterable[Iterable[Any]]]) -> streams.Stream:
         reason = "token lists and events are taken as they are"
@@ -199,7 +199,7 @@ class Reader:
         text = "".join(document.blocks)
         if len(self._of_rows) < hints.SAMPLE // 5 and document.file:
             self._of_rows += text[: hints.SAMPLE] + "\n"
-        return (_valid(text, document) if document.file else text,)
+        return (_valid(text, document) if self._frame is not None or "\r" in text else text,)
 
     def _file(self, name: str, blocks: Iterable[str]) -> Iterator[str]:
         empty = self._empty.get(name, True)
@@ -209,13 +209,16 @@ class Reader:
             yield block
         self._empty[name] = empty
 
-    def _bytes(self, blocks: Iterable[str]) -> Iterator[bytes]:
-        if self.options.unit == "sentence":
-            for parts in layout.sentences(blocks):
-                yield streams.SENTENCE_START.join(part.encode() for part in parts)
-        else:
-            yield from map(str.encode, blocks)
-        yield streams.ITEM_BOUNDARY
+    def _bytes(self, texts: Iterable[Iterable[str]]) -> Iterator[bytes]:
+        by_sentence = self.options.unit == "sentence"
+        for blocks in texts:
+            if by_sentence:
+                for parts in layout.sentences(blocks):
+                    yield streams.SENTENCE_START.join(part.encode() for part in parts)
+            else:
+                for block in blocks:
+                    yield block.encode()
+            yield streams.ITEM_BOUNDARY
 
     def _own_tokens(self, blocks: Iterable[str]) -> Iterator[Iterable[Any] | None]:
         """What the user's tokenizer makes of each line, or None for a blank line."""

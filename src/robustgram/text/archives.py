@@ -1,5 +1,6 @@
 """Find the files behind a path: itself, a folder's tree, or an archive's members."""
 
+import os
 import tarfile
 import unicodedata
 import zipfile
@@ -16,7 +17,7 @@ _ARCHIVES = ".zip", ".tar"
 HELD = 64 * 10**6  # bytes of tar archives that are kept in memory, so as to be put in order
 
 
-def _order(place: PurePosixPath) -> list[str]:
+def _order(place: PurePosixPath | str) -> list[str]:
     """A key that sorts paths alike on every system, though macOS stores accents apart."""
     return unicodedata.normalize("NFC", str(place)).split("/")
 
@@ -67,26 +68,32 @@ class Finder:
     def entries(self, path: Path) -> list[Entry]:
         with explaining(str(path)[:200]):
             folder = path.is_dir()
-        return list(self._tree(path, path, set())) if folder else self._opened(Entry.of(path))
+        return (
+            list(self._tree(path, PurePosixPath(), set()))
+            if folder
+            else self._opened(Entry.of(path))
+        )
 
     def skip(self, entry: Entry, error: RobustgramError) -> None:
         """List a broken file, with what is wrong and without the cure."""
         fault = error.args[0].removeprefix(entry.name).partition(". ")[0]
         self.skipped.append((entry.name, fault.lstrip(",:/ ").removesuffix(".")))
 
-    def _tree(self, folder: Path, root: Path, seen: set[Path]) -> Iterator[Entry]:
+    def _tree(self, folder: Path, place: PurePosixPath, seen: set[Path]) -> Iterator[Entry]:
         seen.add(folder.resolve())
         try:
-            paths = sorted(folder.iterdir(), key=lambda path: _order(PurePosixPath(path.name)))
+            items = sorted(os.scandir(folder), key=lambda item: _order(item.name))
         except OSError as error:
             raise unreadable(folder, error) from None
-        for path in paths:
-            if _hidden(path.name):
+        for item in items:
+            path = folder / item.name
+            kind = path if item.is_symlink() else item  # a loop of links is no error to a Path
+            if _hidden(item.name):
                 self.skipped.append((str(path), "hidden"))
-            elif path.is_dir() and path.resolve() not in seen:
-                yield from self._tree(path, root, seen)
-            elif path.is_file():
-                yield from self._opened(Entry.of(path, root))
+            elif kind.is_dir() and path.resolve() not in seen:
+                yield from self._tree(path, place / item.name, seen)
+            elif kind.is_file():
+                yield from self._opened(Entry.of(path, place / item.name))
             else:
                 self.skipped.append((str(path), "a link or device"))
 

@@ -174,10 +174,10 @@ class Documents:
         job = Job(entry, options, self.account, self._watcher(), options.column)
         if checked and not self._is_sound(job, kind):
             return
-        where, refused = self._where, 0
+        where, picks, refused = self._where, bool(self._where), 0
         try:
             for document in self._all_of(job, kind):
-                if not where or where([document.cells[column] for column in where.wanted]):
+                if not picks or where([document.cells[column] for column in where.wanted]):
                     yield job, document
                 else:
                     refused += 1
@@ -195,11 +195,12 @@ class Documents:
         known, kind = self._described.get(entry.name), self._format(entry)
         unescapes = self._options.rules > 1 and self._options.tokenizer != "whitespace"
         plainly = self._options.links == "keep" and not self._joins_lines
+        is_plain = kind is FORMATS["text"]
         for count, (job, document) in enumerate(self._wanted(entry)):
             if known:
                 document = document._replace(cells={**document.cells, **known})
             if not document.row:
-                blocks = self._examined(job, document.blocks, kind is FORMATS["text"])
+                blocks = self._examined(job, document.blocks, is_plain)
                 if kind.book and self._options.rules > 1:
                     blocks = without_licence(blocks, partial(self._licensed, job))
                 yield document._replace(blocks=self.mended(blocks))

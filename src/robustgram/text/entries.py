@@ -32,6 +32,7 @@ COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open
 COMPRESSORS[".zst"] = _zstandard
 _TAR_COMPRESSORS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz", ".tzst": ".zst"}
 EXPANSION, FREE_EXPANSION = 200, 256 * 10**6  # times the packed size, and bytes allowed anyway
+_SMALL = 1 << 18  # bytes of a file that counts for progress only when it has been read
 STANDARD_INPUT = Path("-")
 _DAMAGE = EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zstd.ZstdError
 _BAD_ARCHIVE = zipfile.BadZipFile, tarfile.TarError
@@ -122,7 +123,8 @@ class Entry:
     within: Allowance | None = None  # that of the archive which holds it
 
     @classmethod
-    def of(cls, path: Path, root: Path | None = None) -> "Entry":
+    def of(cls, path: Path, place: PurePosixPath | None = None) -> "Entry":
+        """A file that the user named, or that has this place in a folder."""
         if path == STANDARD_INPUT:
             return cls(
                 "standard input", PurePosixPath("-"), 0, lambda: nullcontext(sys.stdin.buffer)
@@ -131,14 +133,14 @@ class Entry:
             size = path.stat().st_size
         except OSError as error:
             raise unreadable(path, error) from None
-        place = PurePosixPath(path.relative_to(root).as_posix() if root else path.name)
-        return cls(str(path), place, size, lambda: path.open("rb"), bool(root), path)
+        named = place or PurePosixPath(path.name)
+        return cls(str(path), named, size, lambda: path.open("rb"), bool(place), path)
 
     @cached_property
     def allowance(self) -> Allowance:
         return self.within or Allowance(self.name, self.size)
 
-    @cached_property
+    @property
     def _compressor(self) -> Callable[..., Any] | None:
         suffix = self.place.suffix.lower()
         return COMPRESSORS.get(_TAR_COMPRESSORS.get(suffix, suffix))
@@ -150,19 +152,31 @@ class Entry:
     @cached_property
     def suffix(self) -> str:
         """The file's ending, such as .txt for both a.txt and a.txt.gz."""
-        if self.place.suffix.lower() in _TAR_COMPRESSORS:
-            return ".tar"
-        return (self.place.with_suffix("") if self.packed else self.place).suffix.lower()
+        if (last := self.place.suffix.lower()) in COMPRESSORS:
+            return self.place.with_suffix("").suffix.lower()
+        return ".tar" if last in _TAR_COMPRESSORS else last
 
     @contextmanager
     def open(self, seen: Callable[[int], None] | None = None) -> Iterator[IO[bytes]]:
         """The unpacked bytes. `seen` is told how many of the stored ones have been read."""
         with explaining(self.name), self.raw() as file:
-            stream: IO[bytes] = io.BufferedReader(_Watched(file, seen)) if seen else file
-            if self._compressor:
+            watched = seen and self.size > _SMALL
+            stream: IO[bytes] = (
+                io.BufferedReader(_Watched(file, seen)) if seen and watched else file
+            )
+            if compressor := self._compressor:
                 limit = partial(self.allowance.claim, self.name)
-                stream = io.BufferedReader(_Watched(self._compressor(stream), limit))
+                stream = io.BufferedReader(_Watched(compressor(stream), limit))
             yield stream
+        if seen and not watched:
+            seen(self.size)
+
+    def head(self) -> bytes:
+        """The first unpacked bytes, or none of a stream that cannot be read twice."""
+        if not self.size:
+            return b""
+        with self.open() as file:
+            return file.read(4096)
 
     def in_memory(self) -> "Entry":
         """The same file, with its stored bytes read now."""

@@ -4,7 +4,7 @@ import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ def _binary(name: str, line: int) -> RobustgramError:
     )
 
 
+@lru_cache
 def encoding_named(name: str) -> Any:
     """The encoding that the web or Python knows by this name, or None."""
     if found := webencodings.lookup(name):

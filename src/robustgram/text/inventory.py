@@ -7,7 +7,6 @@ from ..options import Options
 from ..runtime.errors import RobustgramError
 from .archives import Finder
 from .entries import Entry
-from .readers.job import Job
 from .readers.looks import looks_like
 from .readers.table import BY_ENDING, FORMATS
 
@@ -38,7 +37,7 @@ class Inventory(Finder):
             return own
         if entry.found or self._inherited or not self._options.column:
             return "text"
-        head = Job(entry, self._options).head().decode("utf-8-sig", "ignore")
+        head = entry.head().decode("utf-8-sig", "ignore")
         seeming = (looks_like(head.replace("\r", "") + " " * 8000) or ("csv", ""))[0]
         return seeming if seeming in ("json", "jsonl", "conllu", "vrt") else "csv"
 
@@ -75,7 +74,7 @@ class Inventory(Finder):
         if entry.size and (FORMATS[self.format_of(entry)].binary or self._ends_as_table(entry)):
             return True
         try:
-            head = Job(entry, self._options).head()
+            head = entry.head()
         except RobustgramError as error:
             if not self._options.skip_bad_files:
                 raise

@@ -48,13 +48,17 @@ def rows_of(job: Job, table: Table, columns: Mapping[str, str], every: bool) -> 
     places |= {name: table.place(name, flag) for name, flag in columns.items()}
     for name, flag in ((job.options.group_by, "--group-by"), (job.options.order_by, "--order-by")):
         places |= {name: table.place(name, flag)} if name else {}
-    for line, (cell, *others) in table.cells([at, *places.values()]):
-        cells = dict(zip(places, map(as_text, others), strict=True)) if others else {}
-        if type(cell) is list and not events:
+    for line, row in table.cells([at, *places.values()]):
+        cell, cells = (
+            row[0],
+            dict(zip(places, map(as_text, row[1:]), strict=True)) if places else {},
+        )
+        if type(cell) is str:
+            yield Document(table.name, line, (cell.strip(),), cells)
+        elif type(cell) is list and not events:
             yield Document(table.name, line, (), cells, cell)
         else:
-            text = cell if type(cell) is str else _text(table, at, line, cell)
-            yield Document(table.name, line, (text.strip(),), cells)
+            yield Document(table.name, line, (_text(table, at, line, cell).strip(),), cells)
 
 
 def texts_of(

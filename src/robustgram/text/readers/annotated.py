@@ -1,4 +1,4 @@
-"""Read the formats of linguists: CoNLL-U, vertical text, and words with tags after a slash."""
+"""Read two formats of linguists: vertical text, and words with tags after a slash."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,6 @@ from ..mending import decode_entities
 from ..tables import plain
 from .job import Job, Pieces, Start
 
-CONLLU = "id form lemma upos xpos feats head deprel deps misc"
 _WAITING = 50_000  # words that are gathered before they are handed on
 _TAG = re.compile(
     r"""<(/?)([\w.:-]+)((?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+))*)\s*/?>\s*"""
@@ -21,7 +20,8 @@ def attributes_of(tag: str) -> dict[str, str]:
     return {name: decode_entities("".join(value)) for name, *value in _ATTRIBUTE.findall(tag)}
 
 
-def _place(job: Job, columns: Sequence[str], usual: str) -> int:
+def place_of(job: Job, columns: Sequence[str], usual: str) -> int:
+    """The place of the column that --column names, or else of the usual one."""
     wanted = plain(job.options.column)
     wanted = usual if wanted in ("", "form", "word") else wanted
     if wanted not in columns and not (wanted.isdecimal() and int(wanted) > 0):
@@ -32,7 +32,7 @@ def _place(job: Job, columns: Sequence[str], usual: str) -> int:
     return columns.index(wanted) if wanted in columns else int(wanted) - 1
 
 
-def _joined(words: list[str]) -> str:
+def joined(words: list[str]) -> str:
     """The words and line ends as text, in which a word that holds a space stays one."""
     text = "\t".join(words).replace(" ", "_").replace("\t", " ")
     words.clear()
@@ -46,57 +46,6 @@ def _split_lines(job: Job) -> Iterator[list[str]]:
         *lines, rest = (rest + block).split("\n")
         yield lines
     yield [rest]
-
-
-def read_conllu(job: Job) -> Pieces:
-    """A sentence on each line. `# newdoc` starts a document, and the comments there describe it."""
-    columns, words, number = CONLLU.split(), list[str](), 0
-    at, width, key, form = 1, 10, 0, 1
-    cells: dict[str, str] | None = {}  # of a document whose first word has not come yet
-    lacking = others = 0
-    for lines in _split_lines(job):
-        for line in lines:
-            number += 1
-            fields = line.split("\t")
-            if len(fields) == width and line[0] != "#":
-                if cells is not None:
-                    at = _place(job, columns, "form")
-                    if at >= width:
-                        raise job.broken(number, f"there is no column {at + 1}", "Check --column")
-                    yield from filter(None, [_joined(words), Start(cells)])
-                    cells = None
-                if key >= 0 and not fields[key].isdecimal():  # such as 1-2 or 5.1
-                    others += 1
-                elif (word := fields[at]) != "_" or fields[form] == "_":
-                    words.append(word)
-                else:
-                    words.append(fields[form])
-                    lacking += 1
-            elif not line.strip():
-                words += ["\n"] * (cells is None and words[-1:] != ["\n"])
-            elif line[0] == "#":
-                name, _, value = (part.strip() for part in line[1:].partition("="))
-                if name == "global.columns":
-                    columns = value.lower().split()
-                    width, form = len(columns), columns.index("form") if "form" in columns else 0
-                    key = columns.index("id") if "id" in columns else -1
-                elif name.startswith("newdoc"):
-                    cells = {} if cells is None else cells
-                    cells[name[7:].strip() or "id"] = value
-                elif name.startswith("newpar"):
-                    words += ["\n"] * (cells is None)
-                elif cells is not None and value and name not in ("text", "sent_id"):
-                    cells[name.removeprefix("meta::")] = value
-            else:
-                raise job.broken(number, f"found {len(fields)} fields between tabs, not {width}")
-        if len(words) > _WAITING:
-            last = words.pop()  # which shows whether a sentence has ended
-            yield _joined(words)
-            words.append(last)
-    yield from filter(None, [_joined(words)])
-    job.left_out("a multiword token or empty node", others)
-    if lacking:
-        job.warn(f"some words have no {columns[at]}, and their forms stand in.")
 
 
 def read_vrt(job: Job) -> Pieces:
@@ -118,7 +67,7 @@ def read_vrt(job: Job) -> Pieces:
                     columns, declared = [name.rstrip("/") for name in listed.split()], True
             elif not tag:
                 if at < 0:
-                    at = _place(job, columns if declared else _guessed(job, sample), "word")
+                    at = place_of(job, columns if declared else _guessed(job, sample), "word")
                 try:
                     words.append(line.split("\t", at + 1)[at].strip())
                 except IndexError:
@@ -128,14 +77,14 @@ def read_vrt(job: Job) -> Pieces:
             elif name in ("p", "paragraph", "head", "u"):
                 words += ["\n"] * (2 - words[-2:].count("\n") if words[-1:] == ["\n"] else 2)
             elif name in ("text", "doc") and not tag[1] and (outer := outer or name) == name:
-                if (text := _joined(words)).strip():
+                if (text := joined(words)).strip():
                     yield decode_entities(text)
                 yield Start(attributes_of(tag[3]))
         if len(words) > _WAITING:
             last = words.pop()
-            yield decode_entities(_joined(words))
+            yield decode_entities(joined(words))
             words.append(last)
-    yield decode_entities(_joined(words))
+    yield decode_entities(joined(words))
 
 
 def _guessed(job: Job, rows: list[list[str]]) -> list[str]:

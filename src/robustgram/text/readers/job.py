@@ -75,13 +75,6 @@ class Job:
     def lines(self) -> Iterator[str]:
         return lines_of(self.text())
 
-    def head(self) -> bytes:
-        """The first bytes, or none of a stream that cannot be read twice."""
-        if not self.entry.size:
-            return b""
-        with self.entry.open() as file:
-            return file.read(4096)
-
     def left_out(self, what: str, times: int = 1) -> None:
         self.account.note("left_out", what, times)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -19,17 +20,18 @@ def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
     decode, blocks = json.JSONDecoder(parse_float=str, strict=False).raw_decode, job.text()
     text, at, counted_to, line = "", 0, 0, 1
     inside, ended = None, False  # of the outer array, and of the file
+    fresh = False  # more has been read since lines were last tried
 
     def more() -> None:
         """Double what is held, so that a long value is decoded only a few times."""
-        nonlocal text, at, counted_to, ended
+        nonlocal text, at, counted_to, ended, fresh
         parts, wanted = [text[at:]], len(text) - at + 100
         if wanted > LONGEST_VALUE:
             raise job.broken(line, f"a value has over {LONGEST_VALUE:,} characters", _CURE)
         while wanted > 0 and not (ended := (block := next(blocks, None)) is None):
             parts.append(block or "")
             wanted -= len(parts[-1])
-        text, at, counted_to = "".join(parts), 0, 0
+        text, at, counted_to, fresh = "".join(parts), 0, 0, True
 
     while True:
         at = _GAP.match(text, at).end()  # type: ignore[union-attr]
@@ -45,6 +47,16 @@ def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
             at += inside
         elif inside and text[at] == "]":
             inside, at = None, at + 1
+        elif fresh and not inside:  # whole objects on their own lines are read more quickly
+            fresh = False
+            with suppress(ValueError, RecursionError):
+                for whole in text[at:].split("\n")[:-1]:
+                    value, end = decode(whole)
+                    if end != len(whole) or type(value) is not dict:
+                        break
+                    yield line, value
+                    line, at = line + 1, at + end + 1
+            counted_to = at
         else:
             try:
                 value, end = decode(text, at)
@@ -111,8 +123,14 @@ def _table(job: Job, lines: bool) -> Table:
 
     def picked(places: list[int]) -> Iterator[Row]:
         wanted = [paths[at] for at in places]
+        only = wanted[0][0] if len(wanted) == 1 == len(wanted[0]) else ""
         for row, (line, record) in enumerate(chain(top, rest), 1):
-            yield row if one_line else line, [_cell(record, path) for path in wanted]
+            cells = (
+                [_whole_characters(record.get(only))]
+                if only
+                else [_cell(record, path) for path in wanted]
+            )
+            yield row if one_line else line, cells
 
     if not paths:
         raise job.broken(0, "it is empty", "Give a table with rows")

@@ -37,7 +37,8 @@ def _table(lines: list[str]) -> tuple[str, str] | None:
 
 def garbled(text: str) -> bool:
     """Whether a text's start has several signs of UTF-8 that was read as Windows-1252."""
-    return not text.isascii() and len(_GARBLED.findall(text, 0, 4000)) > 1
+    start = "" if text.isascii() else text[:4000]
+    return any(first in start for first in "ÃâÐÎØ×") and len(_GARBLED.findall(start)) > 1
 
 
 def looks_like(text: str) -> tuple[str, str] | None:

@@ -14,6 +14,7 @@ PARAGRAPH, LINE, WRAP, JOIN = "\x01", "\x02", "\x03", "\x04"
 DEEPEST = 1000  # elements within each other
 _WAITING = 1 << 20  # characters of one paragraph that are held back
 _JOINED = re.compile(rf"(?:[-¬⸗‐\xad] ?)?[ {WRAP}]{{0,9}}{JOIN}[ {WRAP}{JOIN}]*")
+_SPACES = re.compile("  +")
 _WRAPPED = re.compile(rf"{WRAP}[ {WRAP}]*")
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.I)
 
@@ -24,7 +25,7 @@ def marks(mark: str, names: str) -> dict[str, str]:
 
 def declared_encoding(job: Job) -> str:
     """A declaration of UTF-16 that can be read as ASCII is wrong, and is passed over."""
-    found = _DECLARED.search(job.head())
+    found = _DECLARED.search(job.entry.head())
     return found[1].decode() if found and b"16" not in found[1][:6] else ""
 
 
@@ -38,8 +39,21 @@ class Flow:
         self.job, self.pieces = job, list[str]()
         self.held: list[int] = []  # where the open elements start whose text may yet be taken back
         self._ready: list[Start | str] = []
+        self._provisional: Start | None = None
         self._hyphenation = Hyphenation()
         self.data = self.pieces.append
+        self.depth, self._local = 0, _LocalNames()
+
+    def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
+        """What the XML parser calls at a start tag, whose name may have a prefix."""
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise RecursionError
+        self.start(self._local[tag], attributes)
+
+    def closed(self, tag: str) -> None:
+        self.end(self._local[tag])
+        self.depth -= 1
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         if name in self.SKIPPED:
@@ -63,17 +77,18 @@ class Flow:
         del self.pieces[start:]
         return text
 
-    def begin(self, cells: Mapping[str, str]) -> None:
-        """Start a document."""
+    def begin(self, cells: Mapping[str, str], provisional: bool = False) -> None:
+        """Start a document. A `provisional` one counts only if it gets text."""
         self._lay_out(final=True)
-        self._ready.append(Start(cells))
+        self._provisional = Start(cells) if provisional else None
+        self._ready += [] if provisional else [Start(cells)]
 
     def laid_out(self, text: str) -> str:
-        text = " ".join(text.split())
+        text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
         text = _JOINED.sub("", text) if JOIN in text else text
         if WRAP in text:
             text = self._hyphenation.mend(_WRAPPED.sub("\n", text)).replace("\n", " ")
-            text = " ".join(text.split())
+            text = text.replace("  ", " ")
         parts = (part.strip(" " + LINE) for part in text.split(PARAGRAPH))
         text = "\n\n".join(filter(None, parts))
         return re.sub(f" ?{LINE}[ {LINE}]*", "\n", text) if LINE in text else text
@@ -87,7 +102,8 @@ class Flow:
             cuts.append((max(text.rfind(" "), text.rfind("\n")), " "))
         cut, end = (len(text), "\n\n") if final else next((c for c in cuts if c[0] > 0), (0, ""))
         if done := self.laid_out(text[:cut]):
-            self._ready.append(done + end)
+            self._ready += [*filter(None, [self._provisional]), done + end]
+            self._provisional = None
         self.pieces[:free] = [text[cut:]]
         self.held[:] = [start - free + 1 for start in self.held]
 
@@ -107,25 +123,14 @@ class _LocalNames(dict[str, str]):
 
 def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces:
     """Read XML with the kind of flow that its root names. No other file is ever opened."""
-    parser, local, depth = expat.ParserCreate("utf-8"), _LocalNames(), 0
-    flow = Flow(job)
+    parser, flow = expat.ParserCreate("utf-8"), Flow(job)
 
     def root(tag: str, attributes: dict[str, str]) -> None:
         nonlocal flow
-        flow = kinds.get(local[tag], usual)(job)
-        parser.StartElementHandler, parser.CharacterDataHandler = start, flow.data
-        start(tag, attributes)
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        if (depth := depth + 1) > DEEPEST:
-            raise job.broken(parser.CurrentLineNumber, f"elements lie over {DEEPEST:,} deep")
-        flow.start(local[tag], attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        flow.end(local[tag])
+        flow = kinds.get(tag.rpartition(":")[2], usual)(job)
+        parser.StartElementHandler, parser.EndElementHandler = flow.opened, flow.closed
+        parser.CharacterDataHandler = flow.data
+        flow.opened(tag, attributes)
 
     def entity(name: str, of_declarations: bool = False) -> int:
         """An entity that another file defines. Those with HTML's names are known anyway."""
@@ -138,7 +143,7 @@ def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces
 
     parser.buffer_text, parser.buffer_size = True, 1 << 16
     parser.UseForeignDTD(True)  # so that an unknown entity comes to `entity`
-    parser.StartElementHandler, parser.EndElementHandler = root, end
+    parser.StartElementHandler = root
     parser.SkippedEntityHandler = entity
     parser.ExternalEntityRefHandler = lambda name, *_: entity(str(name).rpartition("\f")[2])
     try:
@@ -146,6 +151,8 @@ def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces
             parser.Parse(block if number else block.lstrip())
             yield from flow.drain()
         parser.Parse("", True)
+    except RecursionError:
+        raise job.broken(parser.CurrentLineNumber, f"elements lie over {DEEPEST:,} deep") from None
     except expat.ExpatError as error:
         fault = f"this is no well-formed XML ({expat.ErrorString(error.code)})"
         raise job.broken(error.lineno, fault, "Mend it, name its format with --format") from None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..tables import Table
-from . import annotated, delimited, json_rows, office, pages, sheets, tei, transcripts
+from . import annotated, conllu, delimited, json_rows, office, pages, sheets, tei, transcripts
 from .job import Job, Pieces
 
 
@@ -24,7 +24,7 @@ FORMATS = {
     "xml": Format(".xml", tei.read_xml),
     "tei": Format(".tei", tei.read_tei),
     "html": Format(".html .htm .xhtml", pages.read_html, book=True),
-    "conllu": Format(".conllu .conllup", annotated.read_conllu, has_columns=True),
+    "conllu": Format(".conllu .conllup", conllu.read_conllu, has_columns=True),
     "vrt": Format(".vrt .vert", annotated.read_vrt, has_columns=True),
     "tagged": Format("", annotated.read_tagged, has_cells=False),
     "srt": Format(".srt", transcripts.read_subtitles, has_cells=False),

@@ -1,12 +1,11 @@
 """Read TEI, with its header as metadata, and other XML."""
 
-import re
 from collections.abc import Mapping
 from typing import ClassVar
 
 from ..values import meanings
 from .job import Job, Pieces
-from .markup import JOIN, LINE, PARAGRAPH, WRAP, Flow, marks, walk
+from .markup import DEEPEST, JOIN, LINE, PARAGRAPH, WRAP, Flow, marks, walk
 from .pages import Page
 
 _BLOCKS = (
@@ -65,23 +64,41 @@ class Tei(Flow):
         self._header: _Header | None = None
         self._shared: dict[str, str] = {}  # a corpus's header, which its texts inherit
         self._own: dict[str, str] | None = None
-        self._depth = 0
+        # What stands before and after the elements that were found to need no more than that.
+        self._before, self._after = {"lb": WRAP, "w": " "}, {"lb": "", "w": ""}
         self._choices: list[tuple[int, list[tuple[str, str]]]] = []  # its depth, and its sides
 
+    def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
+        mark = self._before.get(tag)
+        special = attributes and ("break" in attributes or "join" in attributes)
+        if mark is None or special or self.held or self.depth >= DEEPEST:
+            super().opened(tag, attributes)
+        else:
+            self.depth += 1
+            self.data(mark)
+
+    def closed(self, tag: str) -> None:
+        if self.held or (mark := self._after.get(tag)) is None:
+            super().closed(tag)
+        else:
+            self.depth -= 1
+            self.data(mark)
+
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        self._depth += 1
-        if self._choices and self._choices[-1][0] == self._depth - 1:
+        if self._choices and self._choices[-1][0] == self.depth - 1:
             self.hold()
         if self._header:
             self.pieces.append(" " * (name in ("forename", "surname", "p", "lb")))
             self._header.open.append((name, attributes, len(self.pieces)))
         elif name not in self._SPECIAL:
             Flow.start(self, name, attributes)
+            if name not in self.SKIPPED and len(self._before) < 1000:
+                self._before[name] = self._after[name] = self.MARKS.get(name, "")
         elif name == "w":
             self.pieces.append(JOIN if attributes.get("join") in ("left", "both") else " ")
         elif name in _ALTERNATIVES:
             self.hold()
-            self._choices.append((self._depth, []))
+            self._choices.append((self.depth, []))
         elif name == "teiHeader":
             self.hold()
             self._header = _Header()
@@ -103,8 +120,7 @@ class Tei(Flow):
             self._choose(self._choices.pop()[1])
         elif name in self.MARKS or name in self.SKIPPED:
             Flow.end(self, name)
-        self._depth -= 1
-        if self._choices and self._choices[-1][0] == self._depth:
+        if self._choices and self._choices[-1][0] == self.depth - 1:
             self._choices[-1][1].append((name, self.take()))
 
     def _choose(self, sides: list[tuple[str, str]]) -> None:
@@ -133,17 +149,27 @@ class Tei(Flow):
 
 
 class Unknown(Flow):
-    """In XML of no known kind, an element is a paragraph unless it stands among text."""
+    """In XML of no known kind, an element is a paragraph unless it stands among text.
+
+    The root's attributes are metadata, and so are those of elements such as <doc>, which are
+    documents.
+    """
 
     MARKS: ClassVar = marks(PARAGRAPH, "p para title head") | marks(LINE, "l s br li item")
-    MARKS |= marks("", "hi b i u em emph emphasis italic bold strong span sub sup sc a ref")
     MARKS |= marks(" ", "w lb pb word token")
     SKIPPED = frozenset({"note", "footnote", "fn", "fw", "script", "style", "teiHeader"})
+    _INLINE = frozenset(
+        marks("", "hi b i u em emph emphasis italic bold strong span sub sup a ref")
+    )
+    _DOCUMENTS = frozenset({"doc", "document", "text", "article", "letter", "post", "speech"})
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
+        self._open: list[str] = []
         self._mixed: list[bool] = []  # whether each open element has had text of its own
         self._parted = False  # an element has ended, and text may yet follow it
+        self._shared: dict[str, str] = {}
+        self._document = 0  # the depth of the one that is open
         self.data = self._data
 
     def _data(self, text: str) -> None:
@@ -151,23 +177,40 @@ class Unknown(Flow):
             self._mixed[-1], self._parted = True, False
         self.pieces.append(text)
 
+    def _is_block(self, name: str) -> bool:
+        if name in self.MARKS or name in self.SKIPPED or self._mixed[-1:] == [True]:
+            return False
+        within = self._open[-1] if self._open else ""
+        return not (name in self._INLINE and (within in self.MARKS or within in self._INLINE))
+
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        if not self._mixed:
-            self.begin({re.sub(".*:", "", key): value for key, value in attributes.items()})
+        if not self._open:
+            self._shared = _cells(attributes)
+            self.begin(self._shared, provisional=True)
             if name == "mediawiki":
                 self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
-        known = name in self.MARKS or name in self.SKIPPED
-        if self._parted or not (known or self._mixed[-1:] == [True]):
+        elif name in self._DOCUMENTS and _cells(attributes) and not (self._document or self.held):
+            self._document = self.depth
+            self.begin(self._shared | _cells(attributes))
+        if self._parted or self._is_block(name):
             self.pieces.append(PARAGRAPH)
         self._parted = False
+        self._open.append(name)
         self._mixed.append(False)
         super().start(name, attributes)
 
     def end(self, name: str) -> None:
-        self._mixed.pop()
+        del self._mixed[-1], self._open[-1]
         super().end(name)
-        known = name in self.MARKS or name in self.SKIPPED
-        self._parted = not (known or self._mixed[-1:] == [True])
+        self._parted = self._is_block(name)
+        if self.depth == self._document:
+            self._document = 0
+            self.begin(self._shared, provisional=True)
+
+
+def _cells(attributes: Mapping[str, str]) -> dict[str, str]:
+    own = (key for key in attributes if not key.startswith(("xmlns", "xsi:", "xml:space", "bytes")))
+    return {key.rpartition(":")[2]: attributes[key] for key in own}
 
 
 def read_xml(job: Job) -> Pieces:
