@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test quick lint keywords claims benchmark gpu
+.PHONY: demo test quick lint keywords claims benchmark gpu site
 
 demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
@@ -30,6 +30,9 @@ benchmark: $(VENV)/benchmark.installed
 
 gpu: $(VENV)/dev.installed $(VENV)/cuda.installed
 	$(BIN)/python benchmarks/gpu.py $(ARGS)
+
+site: $(VENV)/site.installed
+	$(BIN)/mkdocs build --strict
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -154,7 +154,7 @@ def test_a_workers_error_is_passed_on(joined, corpus_file):
     [
         ({"method": "svd"}, "SVD cannot be trained on Ray"),
         ({"device": "cuda"}, "Leave out --device cuda"),
-        ({}, r"need ray.*\[ray\]"),
+        ({}, 'need ray.*pip install "ray>='),
     ],
 )
 def test_what_cannot_run_is_refused_before_reading(monkeypatch, options, message):

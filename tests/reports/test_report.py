@@ -5,13 +5,16 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas
 import pytest
+from typer.testing import CliRunner
 
 import robustgram
 from robustgram import RobustgramError
 from robustgram.analysis import survey
 from robustgram.analysis.compare import Change
 from robustgram.analysis.samples import sample_passages
+from robustgram.cli.app import app
 from robustgram.options import resolve
 from robustgram.reports import results
 from robustgram.reports.projection import faithfulness, project
@@ -41,9 +44,11 @@ def test_the_map_keeps_clusters_together_and_knows_how_well(size=165):
     assert faithfulness(vectors, random.permutation(places))[1] < 2
 
 
-def test_one_command_leads_from_a_corpus_to_the_page(command, letters, model_file, tmp_path):
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_one_command_leads_from_a_corpus_to_the_page(letters, model_file, tmp_path):
     page, flags = tmp_path / "p.html", ["--by", "year", "--step", 20, "--model", model_file]
-    command("report", letters, "-o", page, *flags, "--words", "cat", "lake", "--against", "duke")
+    line = "report", letters, "-o", page, *flags, "--words", "cat", "lake", "--against", "duke"
+    assert CliRunner().invoke(app, list(map(str, line)), catch_exceptions=False).exit_code == 0
     found = held(page)
     assert found["comparison"][0]["rows"][0]["word"] == "mouse"
     points = [(row["word"], row["group"], row["against"]) for row in found["trace"][0]["rows"]]
@@ -131,3 +136,11 @@ def test_a_corpus_is_checked_before_training(letters, tmp_path, monkeypatch, giv
     monkeypatch.delattr(survey, "train")
     with pytest.raises(RobustgramError, match=message):
         robustgram.report(None, tmp_path / "p.html", **{"corpus": letters, "by": "year", **given})
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_a_data_frame_is_a_corpus(letters, model, tmp_path):
+    plan = {"corpus": pandas.read_csv(letters), "by": "year", "step": 20, "passages": True}
+    robustgram.report(model, page := tmp_path / "p.html", **plan)
+    first = held(page)["concordance"][0]["rows"][0]
+    assert (first["word"], first["match"], first["group"]) == ("mouse", "Mouse", 1900)

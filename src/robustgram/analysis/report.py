@@ -1,10 +1,10 @@
 """Make the page for a colleague: from a model and results, or straight from a grouped corpus."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..formats import destination
 from ..model.model import Model, load
@@ -15,6 +15,9 @@ from ..reports.results import Result, files_of, read_results
 from ..runtime.arrays import Key
 from ..runtime.errors import UsageError
 from .word_sets import WordSets
+
+if TYPE_CHECKING:  # a page of a model alone need not wait for Numba
+    from ..corpus.sources import Source
 
 File = str | os.PathLike[str]
 
@@ -45,7 +48,7 @@ def report(
     comparison: Any = None,
     trace: Any = None,
     concordance: Any = None,
-    corpus: File | Iterable[os.PathLike[str]] | None = None,
+    corpus: "Source | None" = None,
     by: str | None = None,
     step: float | None = None,
     control: str | Sequence[str] | None = None,
@@ -108,6 +111,7 @@ def report(
             )
     vectors = model if model is None or isinstance(model, Model) else load(model, mmap=True)
     if corpus is not None:
+        from ..training.load_corpus import paths_of
         from .groups import Question
         from .survey import Plan, survey
 
@@ -115,10 +119,8 @@ def report(
         if runs is not None:
             whole_number(runs, "--runs", least=2)
             _refuse({"model": model}, "is not trained here, so --runs cannot check it. Give one.")
-        texts: Any = corpus if isinstance(corpus, str | os.PathLike) else list(corpus)
-        destination.check(
-            Path(path), files_of(*texts) if isinstance(texts, list) else [Path(texts)]
-        )
+        texts = list(corpus) if isinstance(corpus, Iterator) else corpus
+        destination.check(Path(path), paths_of(texts))
         controls = [control] if isinstance(control, str) else list(control or ())
         question = Question(by, step, controls, cluster)
         plan = Plan(question, opening_word, words, against, runs, passages, progress)

@@ -9,6 +9,10 @@ from .parameters import Quiet
 _WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"
 
 
+def _typed(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
 def demo(
     output: Annotated[
         Path | None,
@@ -31,6 +35,8 @@ def demo(
         print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
         if not output:
             print(demo.CREDIT)
+            corpus = f"{_typed(save_corpus)} --metadata {_typed(table)} --by year --step 20"
+            print(f"\nTry: robustgram trace {corpus} --words welfare --against happiness reform")
             return
     model = demo.demo(progress=not quiet)
     print(f"\n{demo.CREDIT}\n")

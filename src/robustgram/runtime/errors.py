@@ -44,12 +44,25 @@ def some(items: Sequence[object], most: int = 5, width: int = 60) -> str:
     return ", ".join(repr(item)[:width] for item in items[:most]) + more
 
 
+def install_hint(name: str) -> str:
+    """How to add an extra. It names the packages, since robustgram may have come as a wheel."""
+    from importlib import metadata
+
+    try:
+        listed = [each.partition(";") for each in metadata.requires("robustgram") or ()]
+    except metadata.PackageNotFoundError:
+        listed = []
+    marks = f"extra == '{name}'", f'extra == "{name}"'
+    if wanted := [f'"{package.strip()}"' for package, _, mark in listed if mark.strip() in marks]:
+        return f"Run: pip install {' '.join(wanted)}"
+    return f'In robustgram\'s folder, run: pip install ".[{name}]"'
+
+
 def extra(module: str, name: str, subject: str) -> Any:
     """A module that comes with an optional extra."""
     try:
         return import_module(module)
     except ImportError:
         raise RobustgramError(
-            f"{subject} need {module.partition('.')[0]}. "
-            f"In robustgram's folder, run: pip install '.[{name}]'"
+            f"{subject} need {module.partition('.')[0]}. {install_hint(name)}"
         ) from None

@@ -68,8 +68,8 @@ function rankingTable(state) {
   const sortable = (key, title, kind, cell, first = `-${key}`) => {
     const sorted = sort === key ? "ascending" : sort === `-${key}` && "descending";
     const onclick = () => go({ ...state, page: null, sort: !sorted ? first : sort === key ? `-${key}` : key });
-    const arrow = make("span", { "aria-hidden": "true" }, { ascending: " ▲", descending: " ▼" }[sorted]);
-    return { title: make("button", { id: `sort-${key}`, onclick }, title, arrow), kind, cell, sorted, naming: key === "word" };
+    const arrow = make("span", { "aria-hidden": "true" }, { ascending: "▲ ", descending: "▼ " }[sorted]);
+    return { title: make("button", { id: `sort-${key}`, onclick }, arrow, title), kind, cell, sorted, naming: key === "word" };
   };
   const names = !sidesVary ? sidesOf(comparison.rows[0]) : hasTurns ? ["before", "after"] : ["in the group", "elsewhere"];
   const columns = [

@@ -1,0 +1,42 @@
+site_name: robustgram
+use_directory_urls: false  # so that the site opens from a folder, with no server
+theme:
+  name: mkdocs
+  highlightjs: false  # it would be loaded from another site
+  color_mode: auto
+hooks:
+  - tools/site_pages.py  # writes index.md and the reference
+validation:
+  anchors: warn
+nav:
+  - Home: index.md
+  - Start:
+      - concepts.md
+      - tutorial.md
+      - Notebook: notebook.ipynb
+  - Guides:
+      - guides/history.md
+      - guides/social-science.md
+      - guides/small-language.md
+      - guides/events.md
+      - gensim.md
+  - Manual:
+      - commands.md
+      - corpora.md
+      - trust.md
+      - report.md
+      - python.md
+      - sequences.md
+      - formats.md
+      - scale.md
+      - gpu.md
+  - Reference:
+      - reference/python.md
+      - reference/commands.md
+      - reference/options.md
+  - Evidence:
+      - methods.md
+      - defaults.md
+      - benchmarks.md
+      - paper.md
+      - development.md
