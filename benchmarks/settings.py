@@ -10,7 +10,7 @@ from harness import heading, row, timed
 from threadpoolctl import threadpool_limits
 
 from robustgram.backends.task import Job
-from robustgram.backends.threads import lay_windows
+from robustgram.backends.batches import lay_windows
 from robustgram.corpus.chunks import cut_lines, deal
 from robustgram.methods.window import make_task
 from robustgram.options import resolve

@@ -47,7 +47,7 @@ def test_a_use_is_the_unit_sum_of_its_context(made_up, encoded, rows):
 
 def _units(random, groups, strata=None, shift=0.0):
     groups, ones = np.array(groups), np.ones(len(groups))
-    vectors = (random.normal(size=(len(groups), 8)) + 1 + shift * groups[:, None]).astype("f")
+    vectors = (random.normal(size=(len(groups), 16)) + 1 + shift * groups[:, None]).astype("f")
     strata, numbers = np.array(strata or [0] * len(groups)), np.arange(len(groups))
     return Units(
         groups,
@@ -75,8 +75,8 @@ def test_the_spread_of_groups_and_shuffles_within_strata(ordered):
     ways = {(*a, *b) for a in permutations([0, 1, 2, 2]) for b in permutations([0, 1, 2])}
     possible, spreads = np.array([spread(np.array(way)) for way in ways]), np.empty(7201)
     dealt = units.groups.astype("i"), np.array([0, 0, 0, 0, 4, 4, 4]), terms, ordered, 1
-    room = np.empty(24, "f"), np.empty(3)
-    shuffle_groups(x.ravel(), (x**2).sum(axis=1).astype(float), 8, *dealt, *room, spreads)
+    room = np.empty(48, "f"), np.empty(3)
+    shuffle_groups(x.ravel(), (x**2).sum(axis=1).astype(float), 16, *dealt, *room, spreads)
     assert spreads[0] == pytest.approx(spread(units.groups), rel=1e-5)
     gaps = abs(spreads[1:, None] - possible)
     assert gaps.min(axis=1).max() < 1e-3
@@ -87,7 +87,7 @@ def test_the_spread_of_groups_and_shuffles_within_strata(ordered):
 def test_a_p_from_the_fitted_tail_is_not_below_the_true_one():
     ratios = []
     for seed in range(12):
-        units = _units(np.random.default_rng(seed), [0] * 8 + [1] * 8, shift=0.8)
+        units = _units(np.random.default_rng(seed), [0] * 8 + [1] * 8, shift=0.65)
         x = units.residuals()
         sums = np.square(x[list(map(list, combinations(range(16), 8)))].sum(axis=1)).sum(axis=1)
         verdict = shuffling.shuffle(units, False, seed)
@@ -100,7 +100,7 @@ def test_the_effect_comes_from_pairs_of_different_documents():
     units = _units(np.random.default_rng(0), [0] * 5 + [1] * 9, shift=1.0)
     a, b = units.contexts[:5], units.contexts[5:]
     aa, bb = (np.mean([x @ y for x, y in combinations(side, 2)]) + _STEADY for side in (a, b))
-    found = contrast(units, units.groups == 0, np.zeros((2, 8), "f"))
+    found = contrast(units, units.groups == 0, np.zeros((2, 16), "f"))
     assert found.effect == pytest.approx(
         1 - (np.mean(a @ b.T) + _STEADY) / np.sqrt(aa * bb), abs=1e-5
     )
@@ -128,7 +128,7 @@ def test_the_regression_is_weighted_least_squares_with_errors_from_the_other_uni
         products = means @ means.T - shares * kept * (y * errors).sum(axis=1) @ shares.T + _STEADY
         return 1 - products[0, 1] / np.sqrt(products[0, 0] * products[1, 1])
 
-    found = contrast(units, x, np.zeros((2, 8), "f"))
+    found = contrast(units, x, np.zeros((2, 16), "f"))
     np.testing.assert_allclose(found.means, shares @ y, atol=1e-5)
     without = np.array([effect(np.arange(12) != i) for i in range(12)])
     centre, half = effect(np.ones(12, bool)), t.ppf(0.975, 10) * np.sqrt(2 * 11 * without.var())

@@ -7,7 +7,7 @@ import pytest
 from scipy.special import log_expit, logsumexp
 
 from robustgram import RobustgramError
-from robustgram.backends import threads
+from robustgram.backends import batches, threads
 from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines
@@ -45,12 +45,12 @@ def test_the_step_follows_the_gradient(
     options = resolve({"method": method, "loss": loss, "window": 2, "sample": 0, **penalties})
     task, size = window.make_task(corpus, replace(options, device=device)), len(corpus.keys)
     job = Job(Chunk(cut_lines(corpus.lines), 0, len(corpus.ids)), RATE, RATE, 3, 4)
-    words, windows = threads.lay_windows(task, job)
+    words, windows = batches.lay_windows(task, job)
     if device == "cuda":
         targets, weights = cuda_targets(task.against, 4, range(len(windows)), corpus.ids)
         labels = np.eye(6)[0]
     elif options.negative:
-        _, targets, labels, weights = threads.choose_targets(task, 4, words, windows)
+        _, targets, labels, weights = batches.choose_targets(task, 4, words, windows)
         labels, each = labels[: task.group + 5], (-1, task.group + 5)
         targets = np.repeat(targets.reshape(each), task.group, axis=0)
         weights = weights.reshape(task.group, *each).swapaxes(0, 1).reshape(each)
@@ -97,7 +97,7 @@ def test_the_step_follows_the_gradient(
         backend = (
             Cuda(state, task, corpus, epochs=1)
             if device == "cuda"
-            else threads.Threads(state, task, Grain(100, 100), team)
+            else threads.on_threads(state, task, Grain(100, 100), team)
         )
         (outcome,) = backend.train([job])
         backend.fetch()

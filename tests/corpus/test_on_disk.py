@@ -11,7 +11,7 @@ import robustgram
 from robustgram import RobustgramError
 from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
-from robustgram.backends.threads import lay_windows
+from robustgram.backends.batches import lay_windows
 from robustgram.corpus import bands, build, cooccurrence, streams
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from robustgram.kernels import scan

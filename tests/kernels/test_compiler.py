@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from robustgram.kernels import compiler
+from robustgram.kernels.lanes import Registers
 from robustgram.kernels.sampling import target_drawer
-from robustgram.kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
+from robustgram.kernels.windows import Loss, trainer
 
 pytestmark = pytest.mark.slow
 PROGRAM = """
@@ -62,13 +63,15 @@ def test_a_full_disk_or_no_writable_folder_costs_only_time(run, function):
 
 def test_the_variants_of_a_kernel_have_their_own_names():
     """Numba links cached code by name, so twins compiled in two processes could be confused."""
-    loops = map(trainer, (PRODUCTS, GROUPED_PRODUCTS, DISTANCES))
+    loops = map(
+        trainer, (Loss(False, 1), Loss(False, 3), Loss(True, 1), Loss(True, 1, Registers(2, 8)))
+    )
     variants = *loops, target_drawer(1, 8), target_drawer(3, 8)
     assert len({variant.py_func.__qualname__ for variant in variants}) == len(variants)
 
 
 def test_numba_has_the_private_names_that_we_use():
-    loop = trainer(PRODUCTS)
+    loop = trainer(Loss(False, 1))
     assert isinstance(loop._cache, compiler._Cache)
     assert loop.targetoptions["_nrt"] is False
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from robustgram.backends.task import Job
-from robustgram.backends.threads import choose_targets, lay_windows
+from robustgram.backends.batches import choose_targets, lay_windows
 from robustgram.corpus.chunks import Chunk, cut_lines
 from robustgram.kernels.sampling import CERTAIN, alias_shares, fill_alias_table
 from robustgram.methods.window import make_task

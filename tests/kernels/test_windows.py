@@ -1,13 +1,16 @@
 """The compiled training loop against plain NumPy."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
 from robustgram.backends.task import Matrix, aligned_zeros
+from robustgram.kernels.lanes import AVX, AVX_512, NATIVE, NEON
 from robustgram.kernels.steps import Batch, Penalty, Weights, room_needed
 from robustgram.kernels.tile import GROUP, ROWS, TARGETS
-from robustgram.kernels.windows import DISTANCES, GROUPED_PRODUCTS, PRODUCTS, trainer
+from robustgram.kernels.windows import Loss, trainer
 
 WORDS = 9  # so few that rows repeat in most windows
 
@@ -21,7 +24,7 @@ def matrices(random, dim, words=WORDS):
 
 def compiled(
     x, y, steps, average=False, rates=(0.1, 0.1), shrink=0.0, tie=0.0, shares=None,
-    biases=None, node_shares=(), stop=0,
+    biases=None, node_shares=(), stop=0, registers=NATIVE,
 ):  # fmt: skip
     """Each step is (words, its windows in those, targets, labels, each window's weights)."""
     group = len(steps[0][4])
@@ -36,13 +39,13 @@ def compiled(
     targets, labels, *weights = (column + [0] * 8 for column in columns)
     words += range(GROUP)
     laid = np.array(words, np.int32)
-    loss = DISTANCES if biases is not None else PRODUCTS if group == 1 else GROUPED_PRODUCTS
+    loss = Loss(biases is not None, group, registers)
     shares = np.ones(len(x.rows), "f") if shares is None else shares
     aims = np.array(targets, np.int32), np.array(labels, "f"), np.array(weights, "f").ravel()
     result = trainer(loss)(
         Weights(x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width),
         Batch(laid, np.array(windows, np.int32), np.array(spans), *aims),
-        Penalty(shrink, tie, shares, np.array(node_shares, "f")),
+        Penalty(shrink, tie, shares, np.array(node_shares, "f"), laid[:0]),
         *(average, *rates, aligned_zeros(room_needed(x.stride)), np.array([stop], np.uint8)),
     )
     assert laid.tolist() == words
@@ -134,7 +137,7 @@ def random_step(random, size, negative, group=1, present=None):
 @pytest.mark.parametrize("average", [False, True])
 @pytest.mark.parametrize(("shrink", "tie"), [(0.0, 0.0), (0.4, 0.0), (0.0, 0.9), (30.0, 7.0)])
 @pytest.mark.parametrize(("euclidean", "group"), [(False, 1), (True, 1), (False, GROUP)])
-def test_matches_numpy(dim, negative, average, shrink, tie, euclidean, group):
+def test_matches_numpy(dim, negative, average, shrink, tie, euclidean, group, registers=NATIVE):
     random = np.random.default_rng([dim, negative])
     x, y = matrices(random, dim)
     steps = [random_step(random, size, negative, group) for size in [*range(1, 16), 24]]
@@ -145,13 +148,21 @@ def test_matches_numpy(dim, negative, average, shrink, tie, euclidean, group):
     plain_biases = biases.astype(float) if euclidean else None
 
     loss, predictions = plain(plain_x, plain_y, steps, *settings, plain_biases)
-    assert compiled(x, y, steps, *settings, biases) == (pytest.approx(loss, rel=1e-4), predictions)
+    found = compiled(x, y, steps, *settings, biases, registers=registers)
+    assert found == (pytest.approx(loss, rel=1e-4), predictions)
     if euclidean:
         np.testing.assert_allclose(biases, plain_biases, rtol=1e-5, atol=2e-5)
     np.testing.assert_allclose(x.rows, plain_x, atol=2e-5)
     np.testing.assert_allclose(y.rows, plain_y, atol=2e-5)
     for matrix in (x, y):
         assert not matrix.flat.reshape(WORDS, -1)[:, dim:].any()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("registers", sorted({NEON, AVX, AVX_512} - {NATIVE}))
+def test_the_tiles_of_other_processors_match_numpy(registers):
+    for negative, average in product([1, 5, 15], [False, True]):
+        test_matches_numpy(48, negative, average, 0.4, 0.9, False, GROUP, registers)
 
 
 def test_one_pass_descends_the_papers_objective(numerical_gradient):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from ..corpus.encoded import Corpus, choose_words, ranks_of
 from ..corpus.sources import Source
@@ -116,5 +117,6 @@ class Study:
             chosen = defaults.choose(corpus, given, self._progress)
             self._progress.say(f"Training on all the text.{describe_choices(given, chosen)}")
             model = self._trainer(corpus, chosen)
-        uses = Uses(self.corpus, model)
-        return uses, Space(uses)
+        with threadpool_limits(1):  # so that sums come in one order on any machine
+            uses = Uses(self.corpus, model)
+            return uses, Space(uses)

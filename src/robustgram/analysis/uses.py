@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpus.encoded import Corpus, keep_chances
-from ..kernels.lanes import LANES
+from ..kernels.rows import CACHE_LINE
 from ..kernels.uses import Tables, embed_uses, list_uses
 from ..model.model import Model
 from ..model.vectors import vocabulary_of
@@ -69,7 +69,7 @@ class Uses:
         self.weights = keep_chances(corpus.counts, SAMPLE).astype(np.float32)
         kept = self.weights[self.known] * counts
         turned, self.axes = _principal(self.units, kept, kept * self.weights[self.known])
-        self.width = model.vector_size + -model.vector_size % LANES
+        self.width = model.vector_size + -model.vector_size % CACHE_LINE
         self.table = _padded(turned, self.width)
         near = _principal(self.units, counts, counts)[0]
         self.neighbours = _padded(_NEIGHBOUR_WEIGHT * unit(near[:, :NEIGHBOUR_DIM]), NEIGHBOUR_DIM)

@@ -27,7 +27,7 @@ from ..runtime.errors import counted
 from ..runtime.parallel import Team
 from .cluster import Crew
 from .task import Job, Matrix, Outcome, Parameters, Task
-from .threads import Threads
+from .threads import Threads, on_threads
 
 ROUNDS = 200  # in a run, but with
 SHARD_TOKENS = 1000, 2**22  # so many tokens for each worker in a round, at least and at most
@@ -123,7 +123,7 @@ class Worker:
                 Job(chunk, next(rates), next(rates), whole.window_seed, seed ^ chunk.before)
             )
         with Team(self._threads) as team:
-            backend = Threads(
+            backend = on_threads(
                 self._parameters, replace(self._task, ids=ids.copy()), self._grain, team
             )
             done = list(backend.train(jobs))

@@ -1,11 +1,14 @@
 """The exact softmax, −y_t·h + log Σ_v exp(y_v·h), a batch of windows at a time."""
 
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ..runtime.arrays import Floats, Ids, Longs
+from ..runtime.parallel import Team
 from .task import Parameters, Task
+
+_BAND, _BANDS = 512, 16  # a band of the vocabulary has at least so many words, and how many at most
 
 
 def context_pairs(windows: Ids) -> tuple[Longs, Longs]:
@@ -34,28 +37,40 @@ def exponentiate(scores: Floats) -> tuple[Floats, Floats]:
     return largest, np.exp(scores, out=scores).sum(axis=1)
 
 
-@dataclass(frozen=True)
-class Slopes:
-    """The loss, minus its gradients, and bounds on its curvature along each row."""
+def _step_outputs(
+    h: Floats, y: Floats, rows: Longs, targets: Ids, rate: float, team: Team
+) -> tuple[float, Floats, Floats]:
+    """Step on y, where prediction i is of targets[i] from h[rows[i]].
 
-    loss: float
-    of_predictors: Floats
-    of_outputs: Floats
-    predictor_curvatures: Floats
-    output_curvatures: Floats
+    Return the loss, minus its gradient by h, and a bound on its curvature along each row of h.
+    """
+    cuts = np.linspace(0, len(y), 1 + min(max(len(y) // _BAND, 1), _BANDS), dtype=int)
+    uses, squares = np.bincount(rows, minlength=len(h)), np.einsum("ij,ij->i", h, h)
+    loss = -np.einsum("ij,ij->", h[rows], y[targets], dtype=np.float64)
 
+    @np.errstate(all="ignore")
+    def scored(band: slice) -> tuple[Floats, Floats, Floats]:
+        scores = h @ y[band].T
+        return scores, *exponentiate(scores)
 
-def slopes(h: Floats, y: Floats, rows: Longs, targets: Ids) -> Slopes:
-    """Prediction i is of targets[i] from h[rows[i]]."""
-    scores = h @ y.T
-    right = scores[rows, targets].sum(dtype=np.float64)
-    largest, sums = exponentiate(scores)
-    uses = np.bincount(rows, minlength=len(h))
-    scores *= -(uses / sums).astype(scores.dtype)[:, None]  # minus the expected counts
-    curvatures = scores @ -np.einsum("ij,ij->i", y, y), -np.einsum("ij,ij->i", h, h) @ scores
-    np.add.at(scores, (rows, targets), 1)
-    loss = float(uses @ (largest + np.log(sums)) - right)
-    return Slopes(loss, scores @ y, scores.T @ h, *curvatures)
+    @np.errstate(all="ignore")
+    def stepped(number: int) -> tuple[Floats, Floats]:
+        band, scores = bands[number], parts[number]
+        scores *= -(uses * lifts[number] / total).astype(np.float32)[:, None]  # expected counts
+        of_rows, of_words = scores @ -np.einsum("ij,ij->i", y[band], y[band]), -squares @ scores
+        own = (band.start <= targets) & (targets < band.stop)
+        np.add.at(scores, (rows[own], targets[own] - band.start), 1)
+        pulls = scores @ y[band]
+        y[band] += scores.T @ h * (rate / (1 + rate * of_words))[:, None]
+        return pulls, of_rows
+
+    bands = [slice(*ends) for ends in pairwise(cuts)]
+    parts, largests, sums = zip(*team.map(scored, bands), strict=True)
+    largest = np.max(largests, axis=0)
+    lifts = np.exp(np.maximum(largests - largest, -30))
+    total = (lifts * sums).sum(axis=0)
+    pulls, curvatures = map(sum, zip(*team.map(stepped, range(len(bands))), strict=True))
+    return float(loss + uses @ (largest + np.log(total))), pulls, curvatures
 
 
 def _penalise(x: Floats, y: Floats, centres: Ids, task: Task, rate: float) -> None:
@@ -68,7 +83,7 @@ def _penalise(x: Floats, y: Floats, centres: Ids, task: Task, rate: float) -> No
 
 @np.errstate(all="ignore")  # divergence is caught by the loss
 def step(
-    parameters: Parameters, task: Task, words: Ids, windows: Ids, rate: float
+    parameters: Parameters, task: Task, words: Ids, windows: Ids, rate: float, team: Team
 ) -> tuple[float, int]:
     """Return the summed loss and the number of predictions.
 
@@ -82,17 +97,16 @@ def step(
         return 0.0, 0
     if task.average:
         means, kept, rows = window_means(x, numbers, contexts)
-        found, predictions = slopes(means, y, np.arange(len(kept)), centres[kept]), len(kept)
+        aims, predictions = (np.arange(len(kept)), centres[kept]), len(kept)
+        loss, of_means, bounds = _step_outputs(means, y, *aims, rate, team)
         moved, owners = np.unique(contexts, return_inverse=True)
         pulls = np.zeros((len(moved), x.shape[1]), np.float32)
-        np.add.at(pulls, owners, found.of_predictors[rows])
-        curvatures = np.bincount(owners, found.predictor_curvatures[rows] / np.bincount(rows)[rows])
+        np.add.at(pulls, owners, of_means[rows])
+        curvatures = np.bincount(owners, bounds[rows] / np.bincount(rows)[rows]).astype(np.float32)
     else:  # a word that predicts several times needs its softmax once
-        moved, rows = np.unique(contexts, return_inverse=True)
-        found, predictions = slopes(x[moved], y, rows, centres[numbers]), len(numbers)
-        pulls, curvatures = found.of_predictors, found.predictor_curvatures  # type: ignore[assignment]
+        (moved, rows), predictions = np.unique(contexts, return_inverse=True), len(numbers)
+        loss, pulls, curvatures = _step_outputs(x[moved], y, rows, centres[numbers], rate, team)
     x[moved] += pulls * (rate / (1 + rate * curvatures))[:, None]
-    y += found.of_outputs * (rate / (1 + rate * found.output_curvatures))[:, None]
     if task.shrink or task.tie:
         _penalise(x, y, centres, task, rate)
-    return found.loss, predictions
+    return loss, predictions

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from ..corpus.chunks import Chunk, Grain
 from ..corpus.huffman import Tree
-from ..kernels.lanes import LANES
-from ..kernels.rows import CACHE_LINE
+from ..kernels.rows import CACHE_LINE, STEP
 from ..runtime.arrays import Floats, Ids, Longs
 
 _ROWS = 1024  # handled at a time, to keep temporary arrays small
@@ -35,7 +34,7 @@ class Matrix:
     @classmethod
     def zeros(cls, rows: int, dim: int) -> Self:
         stride = dim + -dim % CACHE_LINE
-        return cls(aligned_zeros(rows * stride), dim, dim + -dim % LANES, stride)
+        return cls(aligned_zeros(rows * stride), dim, dim + -dim % STEP, stride)
 
     @property
     def rows(self) -> Floats:

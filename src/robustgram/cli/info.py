@@ -2,6 +2,8 @@ from ..options import flag
 from .output import print_json, print_table
 from .parameters import Json, ModelFile
 
+_KINDS = {True: "yes, the seed gives these vectors on any number of threads", False: "no"}
+
 
 def info(model: ModelFile, as_json: Json = False) -> None:
     """Show a model's size, its corpus and the options that made it."""
@@ -23,6 +25,7 @@ def info(model: ModelFile, as_json: Json = False) -> None:
             if losses
             else []
         ),
+        *([("deterministic", _KINDS[facts["deterministic"]])] if "deterministic" in facts else []),
         ("made by", f"robustgram {facts['version']}"),
         ("", ""),
         *(

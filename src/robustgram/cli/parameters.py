@@ -95,9 +95,9 @@ def words_or_file(words: list[str] | None) -> str | list[str] | None:
 
 
 def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:
-    option, kind = OPTIONS[name], type(OPTIONS[name].default)
+    option, kind = OPTIONS[name], OPTIONS[name].kind
     spelling = flag(name)
-    if kind is bool and option.default:
+    if kind is bool and option.default is not False:
         spelling += "/" + flag(f"no_{name}")
     declared = typer.Option(
         spelling,

@@ -11,7 +11,7 @@ from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
 def _value(name: str, text: str) -> Any:
     """An option's value from text. What does not convert is left for the option's own check."""
-    kind = type(OPTIONS[name].default) if name in OPTIONS else str
+    kind = OPTIONS[name].kind if name in OPTIONS else str
     try:
         return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
     except (KeyError, ValueError):

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -55,6 +56,10 @@ class Tree:
         return cls(
             parents, np.stack([starts, starts + seldom_cached, stops], 1), nodes, turns, weights
         )
+
+    @cached_property
+    def longest(self) -> int:
+        return int((self.spans[:, 2] - self.spans[:, 0]).max())
 
     def visits(self, counts: Doubles) -> Doubles:
         """How often each inner node is passed, when the words occur so often."""

@@ -1,4 +1,4 @@
-"""A small notation for SIMD code: eight float32 lanes, which LLVM lowers to AVX, SSE or NEON.
+"""A small notation for SIMD code: float32 lanes, which LLVM lowers to AVX-512, AVX, SSE or NEON.
 
 A function under `@emitted` runs once, at compile time. Its Python loops unroll, and its
 arithmetic on `Lanes` writes the instructions that kernels then inline.
@@ -7,19 +7,40 @@ arithmetic on `Lanes` writes the instructions that kernels then inline.
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeAlias, cast
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-LANES = 8
 Scalar: TypeAlias = Any  # an LLVM value
 
+
+class Registers(NamedTuple):
+    """A kind of processor's vector registers."""
+
+    lanes: int
+    number: int
+
+
+SSE, NEON, AVX, AVX_512 = Registers(4, 16), Registers(4, 32), Registers(8, 16), Registers(16, 32)
+
+
+def _native() -> Registers:
+    """The registers of the processor that Numba compiles for."""
+    if not binding.get_process_triple().startswith("x86"):
+        return NEON
+    features = config.CPU_FEATURES
+    if features is None:
+        features = binding.get_host_cpu_features().flatten()
+    return AVX_512 if "+avx512vl" in features else AVX if "+avx" in features else SSE
+
+
+NATIVE = _native()  # loops along rows fill these
+LANES = 8  # of all other vectors
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
-_FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES)
 
 FLOAT, INT, WORD = types.float32, types.int64, types.uint64
 FLOATS, IDS, WORDS = FLOAT[::1], types.int32[::1], WORD[::1]
@@ -32,6 +53,14 @@ def _call(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
+def _floats(lanes: int) -> Any:
+    return ir.VectorType(ir.FloatType(), lanes)
+
+
+def _ints(values: Sequence[int]) -> Any:
+    return ir.VectorType(_I32, len(values))(list(values))
+
+
 def _index(index: Scalar | int) -> Scalar:
     return _I64(index) if isinstance(index, int) else index
 
@@ -41,8 +70,17 @@ class Lanes:
     builder: Any
     value: Any
 
+    def __len__(self) -> int:
+        return len(self.value.type)
+
     def _of(self, other: "Lanes | float") -> Any:
-        return other.value if isinstance(other, Lanes) else _FLOATS([float(other)] * LANES)
+        if isinstance(other, Lanes):
+            return other.value
+        return self.value.type([float(other)] * len(self))
+
+    def _intrinsic(self, name: str, *others: Any) -> Any:
+        kind = self.value.type
+        return _call(self.builder, f"llvm.{name}.v{len(self)}f32", kind, self.value, *others)
 
     def _new(self, value: Any) -> "Lanes":
         return Lanes(self.builder, value)
@@ -60,21 +98,19 @@ class Lanes:
         return self._new(self.builder.fdiv(self.value, self._of(other)))
 
     def __abs__(self) -> "Lanes":
-        return self._new(_call(self.builder, "llvm.fabs.v8f32", _FLOATS, self.value))
+        return self._new(self._intrinsic("fabs"))
 
     def fma(self, factor: "Lanes | float", term: "Lanes | float") -> "Lanes":
         """self · factor + term"""
-        args = self.value, self._of(factor), self._of(term)
-        return self._new(_call(self.builder, "llvm.fmuladd.v8f32", _FLOATS, *args))
+        return self._new(self._intrinsic("fmuladd", self._of(factor), self._of(term)))
 
     def if_below(self, bound: float, then: "Lanes | float", other: "Lanes | float") -> "Lanes":
         below = self.builder.fcmp_ordered("<", self.value, self._of(bound))
         return self._new(self.builder.select(below, self._of(then), self._of(other)))
 
     def pick(self, other: "Lanes | float", lanes: Sequence[int]) -> "Lanes":
-        """The named lanes, where those of `other` are numbered from 8."""
-        mask = _INTS(list(lanes))
-        return self._new(self.builder.shuffle_vector(self.value, self._of(other), mask))
+        """The named lanes, where those of `other` are numbered after these."""
+        return self._new(self.builder.shuffle_vector(self.value, self._of(other), _ints(lanes)))
 
     def polynomial(self, *coefficients: float) -> "Lanes":
         """Horner's rule, with the highest power first."""
@@ -89,36 +125,42 @@ class Lanes:
         shifted = self + rounder  # the nearest whole number is now in the low bits
         fraction = self - (shifted - rounder)
         power = fraction.polynomial(0.00966637, 0.05592198, 0.24022349, 0.69312104, 1.0)
-        whole = builder.shl(builder.bitcast(shifted.value, _INTS), _INTS([23] * LANES))
-        bits = builder.add(builder.bitcast(power.value, _INTS), whole)
-        return self._new(builder.bitcast(bits, _FLOATS))
+        shifts = _ints([23] * len(self))
+        whole = builder.shl(builder.bitcast(shifted.value, shifts.type), shifts)
+        bits = builder.add(builder.bitcast(power.value, shifts.type), whole)
+        return self._new(builder.bitcast(bits, self.value.type))
 
     def inverse_root(self) -> "Lanes":
         """1 / √self, by the processor's estimate and a Newton step where it has one."""
-        root = _call(self.builder, "llvm.sqrt.v8f32", _FLOATS, self.value)
+        root = self._intrinsic("sqrt")
         root.fastmath.add("fast")
         return self._new(self.builder.fdiv(self._of(1.0), root, flags=("fast",)))
 
     def lane(self, number: int) -> Scalar:
         return self.builder.extract_element(self.value, _I32(number))
 
+    def folded(self, lanes: int) -> "Lanes":
+        """The sum of the halves, again and again, until so many lanes are left."""
+        if (half := len(self) // 2) < lanes:
+            return self
+        return (self.pick(0, range(half)) + self.pick(0, range(half, 2 * half))).folded(lanes)
+
     def total(self) -> Scalar:
-        folded = self
-        for step in (4, 2, 1):
-            folded += folded.pick(0, [lane ^ step for lane in range(LANES)])
-        return folded.lane(0)
+        return self.folded(1).lane(0)
 
 
 def totals(vectors: Sequence[Lanes]) -> list[Lanes]:
     """Sum each vector's lanes, and pack the sums eight to a vector, in order."""
-    neighbours = (0, 2, 8, 10, 4, 6, 12, 14), (1, 3, 9, 11, 5, 7, 13, 15)
-    halves = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
-    level = list(vectors)
-    for left, right in (neighbours, neighbours, halves):
-        level += level[-1:] * (len(level) % 2)
-        pairs = zip(level[::2], level[1::2], strict=True)
-        level = [a.pick(b, left) + a.pick(b, right) for a, b in pairs]
-    return level
+    level, size = list(vectors), len(vectors[0])
+
+    def pairs() -> Iterator[tuple[Lanes, Lanes]]:
+        return zip(level[::2], [*level[1::2], level[-1]], strict=False)
+
+    evens = [at + lane for at in range(0, size, 4) for lane in (0, 2, size, size + 2)]
+    for _ in range(2):  # within each four lanes, where shuffles are cheap
+        level = [a.pick(b, evens) + a.pick(b, [lane + 1 for lane in evens]) for a, b in pairs()]
+    fours = [at + own + lane for at in range(0, size, 4) for own in (0, size) for lane in range(4)]
+    return [a.pick(b, fours).folded(LANES) for a, b in pairs()]
 
 
 @dataclass(frozen=True)
@@ -127,16 +169,17 @@ class Pointer:
 
     builder: Any
     value: Any
+    lanes: int = LANES  # that indexing reads and writes
 
     def __add__(self, offset: Scalar | int) -> "Pointer":
-        return Pointer(self.builder, self.builder.gep(self.value, [_index(offset)]))
+        return replace(self, value=self.builder.gep(self.value, [_index(offset)]))
 
     def __getitem__(self, offset: Scalar | int) -> Lanes:
-        address = self.builder.bitcast((self + offset).value, _FLOATS.as_pointer())
+        address = self.builder.bitcast((self + offset).value, _floats(self.lanes).as_pointer())
         return Lanes(self.builder, self.builder.load(address, align=4))
 
     def __setitem__(self, offset: Scalar | int, lanes: Lanes) -> None:
-        address = self.builder.bitcast((self + offset).value, _FLOATS.as_pointer())
+        address = self.builder.bitcast((self + offset).value, _floats(self.lanes).as_pointer())
         self.builder.store(lanes.value, address, align=4)
 
     def item(self, offset: Scalar | int) -> Scalar:
@@ -180,18 +223,18 @@ class Code:
     """The function being written."""
 
     builder: Any
+    lanes: int = LANES
 
     def broadcast(self, scalar: Scalar | float) -> Lanes:
         if isinstance(scalar, float):
-            return Lanes(self.builder, _FLOATS([scalar] * LANES))
-        first = self.builder.insert_element(_FLOATS(None), scalar, _I32(0))
-        return Lanes(self.builder, first).pick(0, [0] * LANES)
+            return Lanes(self.builder, _floats(self.lanes)([scalar] * self.lanes))
+        return self.gather([scalar]).pick(0, [0] * self.lanes)
 
     def lane_numbers(self) -> Lanes:
-        return Lanes(self.builder, _FLOATS([float(lane) for lane in range(LANES)]))
+        return Lanes(self.builder, _floats(self.lanes)([float(n) for n in range(self.lanes)]))
 
     def gather(self, scalars: Sequence[Scalar]) -> Lanes:
-        value = _FLOATS(None)
+        value = _floats(self.lanes)(None)
         for lane, scalar in enumerate(scalars):
             value = self.builder.insert_element(value, scalar, _I32(lane))
         return Lanes(self.builder, value)
@@ -200,8 +243,10 @@ class Code:
         return self.builder.cttz(bits, ir.IntType(1)(0))
 
     def accumulator(self) -> Pointer:
-        """Eight lanes of zero at index 0, which LLVM keeps in a register."""
-        slot = Pointer(self.builder, cgutils.alloca_once(self.builder, _FLOATS))
+        """Lanes of zero at index 0, which LLVM keeps in a register."""
+        slot = Pointer(
+            self.builder, cgutils.alloca_once(self.builder, _floats(self.lanes)), self.lanes
+        )
         slot[0] = self.broadcast(0.0)
         return slot
 
@@ -235,7 +280,9 @@ class Code:
         builder.position_at_end(end)
 
 
-def emitted(returns: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def emitted(
+    returns: Any, *parameters: Any, lanes: int = LANES
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make `write(code, *arguments)` callable from kernels. Arrays arrive as `Pointer`s.
 
     The types are exact, so a read-only, strided or float64 array fails to compile.
@@ -244,12 +291,12 @@ def emitted(returns: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Ca
     def decorate(write: Callable[..., Any]) -> Callable[..., Any]:
         def generate(context: Any, builder: Any, _: Any, values: Sequence[Any]) -> Any:
             arguments = [
-                Pointer(builder, context.make_array(kind)(context, builder, value).data)
+                Pointer(builder, context.make_array(kind)(context, builder, value).data, lanes)
                 if isinstance(kind, types.Array)
                 else value
                 for kind, value in zip(parameters, values, strict=True)
             ]
-            result = write(Code(builder), *arguments)
+            result = write(Code(builder, lanes), *arguments)
             return context.get_dummy_value() if returns is None else result
 
         def typer(context: Any, *given: Any) -> Any:

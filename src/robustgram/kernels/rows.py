@@ -1,30 +1,25 @@
-"""Operations on whole rows of the flat matrices. `width` is a multiple of eight."""
+"""Operations on whole rows of the flat matrices. `width` is a multiple of `STEP`."""
 
 from collections.abc import Callable
+from functools import partial
 
-from .lanes import FLOAT, FLOATS, IDS, INT, LANES, TEXT, Code, Pointer, Scalar, emitted
+from .lanes import FLOAT, FLOATS, IDS, INT, NATIVE, TEXT, Code, Pointer, Scalar, emitted
 
 CACHE_LINE = 16  # floats
+STEP = NATIVE.lanes
 MOST_ROWS = 10  # rows whose addresses fit in registers
+_wide = partial(emitted, lanes=STEP)
 _NEGLIGIBLE = 1e-12  # products of smaller values turn subnormal, which is slow on many processors
 
 
-@emitted(None, IDS, FLOATS, FLOATS, INT)
-def prefetch_targets(
-    code: Code, targets: Pointer, labels: Pointer, weights: Pointer, at: Scalar
-) -> None:
-    for table in (targets, labels, weights):
-        (table + at).prefetch(to_write=False)
-
-
-@emitted(None, TEXT, INT)
+@_wide(None, TEXT, INT)
 def prefetch_ids(code: Code, ids: Pointer, start: Scalar) -> None:
     for line in range(4):
         (ids + start + line * CACHE_LINE).prefetch(to_write=False)
 
 
 def _prefetcher(to_write: bool) -> Callable[..., None]:
-    @emitted(None, FLOATS, INT, INT)
+    @_wide(None, FLOATS, INT, INT)
     def prefetch(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
         row = matrix + start
         with code.loop(width, CACHE_LINE) as d:
@@ -37,7 +32,7 @@ def _prefetcher(to_write: bool) -> Callable[..., None]:
 prefetch_row, prefetch_shared_row = _prefetcher(to_write=True), _prefetcher(to_write=False)
 
 
-@emitted(None, FLOATS, IDS, INT, INT, INT, INT, FLOAT, FLOATS)
+@_wide(None, FLOATS, IDS, INT, INT, INT, INT, FLOAT, FLOATS)
 def gather_rows(
     code: Code,
     matrix: Pointer,
@@ -53,11 +48,11 @@ def gather_rows(
     scale = code.broadcast(factor)
     for size in code.cases(count, range(1, MOST_ROWS + 1)):
         rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
-        with code.loop(width, LANES) as d:
+        with code.loop(width, STEP) as d:
             total[d] = sum((row[d] for row in rows[1:]), rows[0][d]).fma(scale, total[d])
 
 
-@emitted(None, FLOATS, IDS, INT, INT, INT, INT, FLOATS)
+@_wide(None, FLOATS, IDS, INT, INT, INT, INT, FLOATS)
 def scatter_row(
     code: Code,
     matrix: Pointer,
@@ -71,49 +66,50 @@ def scatter_row(
     """Add `change` to each of 1 to MOST_ROWS rows."""
     for size in code.cases(count, range(1, MOST_ROWS + 1)):
         rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
-        with code.loop(width, LANES) as d:
+        with code.loop(width, STEP) as d:
             column = change[d]
             for row in rows:
                 row[d] += column
 
 
-@emitted(FLOAT, FLOATS, INT, FLOATS, INT, INT)
+@_wide(FLOAT, FLOATS, INT, FLOATS, INT, INT)
 def dot_rows(
     code: Code, one: Pointer, start: Scalar, other: Pointer, other_start: Scalar, width: Scalar
 ) -> Scalar:
     total, a, b = code.accumulator(), one + start, other + other_start
-    with code.loop(width, LANES) as d:
+    with code.loop(width, STEP) as d:
         total[0] = a[d].fma(b[d], total[0])
     return total[0].total()
 
 
-@emitted(None, FLOATS, INT, INT)
+@_wide(None, FLOATS, INT, INT)
 def clear_row(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
     row = matrix + start
-    with code.loop(width, LANES) as d:
+    with code.loop(width, STEP) as d:
         row[d] = code.broadcast(0.0)
 
 
-@emitted(None, FLOATS, FLOATS, INT, FLOAT, FLOAT, INT)
+@_wide(None, FLOATS, INT, FLOATS, INT, FLOAT, FLOAT, INT)
 def mix_rows(
     code: Code,
     inputs: Pointer,
+    x_start: Scalar,
     outputs: Pointer,
-    start: Scalar,
+    y_start: Scalar,
     own: Scalar,
     other: Scalar,
     width: Scalar,
 ) -> None:
     """x, y += own·x + other·y, own·y + other·x"""
-    xs, ys, a, b = inputs + start, outputs + start, code.broadcast(own), code.broadcast(other)
-    with code.loop(width, LANES) as d:
+    xs, ys, a, b = inputs + x_start, outputs + y_start, code.broadcast(own), code.broadcast(other)
+    with code.loop(width, STEP) as d:
         x, y = xs[d], ys[d]
         for row, mixed in ((xs, x.fma(a, y.fma(b, x))), (ys, y.fma(a, x.fma(b, y)))):
             row[d] = abs(mixed).if_below(_NEGLIGIBLE, 0.0, mixed)
 
 
 def _scaler(add: bool) -> Callable[..., None]:
-    @emitted(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
+    @_wide(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
     def scale(
         code: Code,
         target: Pointer,
@@ -125,7 +121,7 @@ def _scaler(add: bool) -> Callable[..., None]:
     ) -> None:
         """A row of target becomes, or gains, factor · a row of source."""
         row, other, times = target + to, source + start, code.broadcast(factor)
-        with code.loop(width, LANES) as d:
+        with code.loop(width, STEP) as d:
             if add:
                 row[d] = other[d].fma(times, row[d])
             else:

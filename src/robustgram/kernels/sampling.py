@@ -133,12 +133,13 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
         seed: int,
         spans: Longs,
         targets: Ids,
+        labels: Floats,
         weights: Floats,
     ) -> None:
         """Give each group a row of `targets`: its centres, its negatives, and padding.
 
-        weights[j] is for each group's window j, and comes filled with the usual values. As in
-        word2vec, a negative that is a window's centre word counts for nothing there.
+        weights[j] is for each group's window j. As in word2vec, a negative that is a window's
+        centre word counts for nothing there.
         A span is (start, end of the rows to prefetch, stop) in the flattened `targets`.
         """
         each, used, last = targets.shape[1], group + negative, len(windows) - 1
@@ -155,14 +156,42 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
             source = np.uint64(i if fresh else i - lag)
             for j in range(group):
                 targets[i, j] = words[np.uint32(windows[np.uint64(min(group * i + j, last)), 1])]
+                labels[i, j] = 1
+                for other in range(group):
+                    weights[other, i, j] = other == j
             for k in range(group, each):
                 word = targets[source, np.uint64(k)] if k < used else targets[i, 0]
-                targets[i, np.uint64(k)] = word
+                targets[i, np.uint64(k)], labels[i, np.uint64(k)] = word, 0
                 for j in range(group):
-                    if word == targets[i, j]:
-                        weights[j, i, k] = 0
+                    weights[j, i, np.uint64(k)] = (k < used) & (word != targets[i, j])
             spans[i, 0], spans[i, 2] = i * each, (i + 1) * each
             spans[i, 1] = i * each + (used if fresh else group)
 
     draw_targets.__qualname__ += f"_{group}_{reuse}"
     return kernel(draw_targets)
+
+
+@kernel
+def lay_paths(
+    words: Ids,
+    windows: Ids,
+    paths: tuple[Longs, Ids, Floats, Floats],
+    laid: tuple[Longs, Ids, Floats, Floats],
+) -> int:
+    """Copy each centre word's path from a tree's spans, nodes, turns and weights to four such
+    arrays, with a span for each window. Return the number of nodes.
+    """
+    spans, size = laid[0], 0
+    for i in range(len(windows)):  # these look-ups overlap, which those in the next loop do not
+        for part in range(3):
+            spans[i, part] = paths[0][np.uint32(words[np.uint32(windows[i, 1])]), part]
+    for i in range(len(windows)):
+        prefetch_ids(paths[1], spans[min(i + 4, len(windows) - 1), 0])
+        shift = size - spans[i, 0]
+        for at in range(np.uint64(spans[i, 0]), np.uint64(spans[i, 2])):
+            to = np.uint64(size)
+            laid[1][to], laid[2][to], laid[3][to] = paths[1][at], paths[2][at], paths[3][at]
+            size += 1
+        for part in range(3):
+            spans[i, part] += shift
+    return size

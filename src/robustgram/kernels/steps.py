@@ -17,7 +17,6 @@ from .rows import (
     gather_rows,
     mix_rows,
     prefetch_row,
-    prefetch_targets,
     scatter_row,
 )
 from .tile import GROUP, SCRATCH
@@ -56,6 +55,7 @@ class Penalty(NamedTuple):
     tie: float
     shares: Floats
     node_shares: Floats  # empty unless the outputs are a tree's nodes
+    partners: Ids  # each input row's output row. It is empty if they have the same numbers.
 
 
 def room_needed(stride: int) -> int:
@@ -68,9 +68,6 @@ def prefetch(model: Weights, batch: Batch, number: int, group: int) -> None:
     """Start to fetch the rows of the steps after this one. A group's tile fetches its own."""
     spans, words = batch.spans, batch.words
     if group == 1:
-        later = min(number + 2 * _AHEAD, len(spans) - 1)  # a tree's paths lie far apart
-        prefetch_targets(batch.targets, batch.labels, batch.weights, spans[later, 0])
-        prefetch_targets(batch.targets, batch.labels, batch.weights, spans[later, 2] - 1)
         ahead = min(number + _AHEAD, len(spans) - 1)
         for at in range(spans[ahead, 0], spans[ahead, 1]):
             prefetch_row(model.outputs, batch.targets[uint64(at)] * model.stride, model.width)
@@ -176,14 +173,16 @@ def penalise(
     word = batch.words[uint64(batch.windows[uint64(window), 1])]
     if len(penalty.node_shares):
         strength = 2 * penalty.shrink * rate
-        mix_rows(inputs, inputs, word * stride, _decay(strength * penalty.shares[word]), 0.0, width)
+        own = _decay(strength * penalty.shares[word])
+        mix_rows(inputs, word * stride, inputs, word * stride, own, 0.0, width)
         for at in range(batch.spans[number, 0], batch.spans[number, 2]):
             node = batch.targets[at]
             own = _decay(strength * penalty.node_shares[node] * batch.weights[at])
-            mix_rows(outputs, outputs, node * stride, own, 0.0, width)
+            mix_rows(outputs, node * stride, outputs, node * stride, own, 0.0, width)
     else:
         time = rate * penalty.shares[word]
         of_sum = _decay(2 * penalty.shrink * time)
         of_difference = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
         own, other = (of_sum + of_difference) / 2, (of_sum - of_difference) / 2
-        mix_rows(inputs, outputs, word * stride, own, other, width)
+        partner = penalty.partners[word] if len(penalty.partners) else word
+        mix_rows(inputs, word * stride, outputs, partner * stride, own, other, width)

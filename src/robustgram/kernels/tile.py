@@ -18,9 +18,23 @@ towards each other by 2·g_jk times their difference.
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 
-from .lanes import FLOAT, FLOATS, IDS, INT, LANES, Code, Lanes, Pointer, Scalar, emitted, totals
+from .lanes import (
+    FLOAT,
+    FLOATS,
+    IDS,
+    INT,
+    LANES,
+    Code,
+    Lanes,
+    Pointer,
+    Registers,
+    Scalar,
+    emitted,
+    totals,
+)
 
 GROUP = 3  # with five negatives, their targets fill the lanes
 ROWS = 6  # predictors in a tile: they and their changes fill AVX2's sixteen registers
@@ -31,19 +45,20 @@ Rows = list[Pointer]
 
 
 def _sums(
-    code: Code, hs: Rows, ys: Rows, soon: Rows, width: Scalar, euclidean: bool
+    code: Code, hs: Rows, ys: Rows, soon: Rows, width: Scalar, euclidean: bool, most: int
 ) -> list[Lanes]:
     """Each pair's dot product or squared distance, in the order (h_0, y_0), (h_0, y_1), ...
 
     The rows `soon` are fetched meanwhile. Asking for them all at once would stall the processor.
+    Up to `most` sums are made in one pass along the rows.
     """
     sums = [[code.accumulator() for _ in ys] for _ in hs]
     across = len(ys) if len(ys) < LANES else LANES // 2
-    blocks = -(-len(hs) * across // 12)  # of up to twelve running sums
+    blocks = -(-len(hs) * across // most)
     down = -(-len(hs) // blocks)
     passes = list(product(range(0, len(hs), down), range(0, len(ys), across)))
     for number, (top, left) in enumerate(passes):
-        with code.loop(width, LANES) as d:
+        with code.loop(width, code.lanes) as d:
             columns = [h[d] for h in hs[top : top + down]]
             for k in range(left, left + across):
                 column = ys[k][d]
@@ -68,7 +83,7 @@ def _logistic(score: Lanes, label: Lanes) -> tuple[Lanes, Lanes]:
 def _update(
     code: Code, hs: Rows, ys: Rows, g: Pointer, moved: Scalar, width: Scalar, euclidean: bool
 ) -> None:
-    with code.loop(width, LANES) as d:
+    with code.loop(width, code.lanes) as d:
         columns = [h[d] for h in hs]
         changes: dict[int, Lanes] = {}
         for k, y in enumerate(ys):
@@ -106,7 +121,9 @@ def _summed_weights(code: Code, weights: Pointer, apart: Scalar, members: Pointe
     return total
 
 
-def _step(euclidean: bool, group: int) -> Callable[..., float]:
+def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[..., float]:
+    """The step for a loss, written for one kind of registers. It runs on any processor."""
+
     @emitted(
         FLOAT,
         *(FLOATS, IDS, INT, INT, INT, FLOATS, FLOAT),
@@ -144,6 +161,8 @@ def _step(euclidean: bool, group: int) -> Callable[..., float]:
         start, centre and stop, on a scale where the first predictor is at `place`.
         """
         loss, members, rates = code.accumulator(), g + ROWS * LANES, code.broadcast(rate)
+        wide, most = replace(code, lanes=registers.lanes), registers.number * 3 // 4
+        inputs, outputs = (replace(matrix, lanes=wide.lanes) for matrix in (inputs, outputs))
         labels, weights = labels + first_target, weights + first_target
         if group > 1:
             _mark_members(code, bounds, place, members)
@@ -155,7 +174,7 @@ def _step(euclidean: bool, group: int) -> Callable[..., float]:
             soon = [outputs.row((targets + next_target).item(i), stride) for i in coming]
             for j in code.cases(predictor_count, range(1, ROWS + 1)):
                 hs = [inputs.row((predictors + first_predictor).item(i), stride) for i in range(j)]
-                for at, score in enumerate(_sums(code, hs, ys, soon, width, euclidean)):
+                for at, score in enumerate(_sums(wide, hs, ys, soon, width, euclidean, most)):
                     pairs = range(at * LANES, (at + 1) * LANES)
                     lanes = [pair % k if pair < j * k else LANES for pair in pairs]
                     weight = weights[0].pick(0, lanes)
@@ -173,11 +192,7 @@ def _step(euclidean: bool, group: int) -> Callable[..., float]:
                     steps = sum((g[i * k] for i in range(1, j)), g[0]) * 0.5
                     for lane, bias in enumerate(bs):
                         bias.add_to_item(steps.lane(lane))
-                _update(code, hs, ys, g, moved if j <= group else 0, width, euclidean)
+                _update(wide, hs, ys, g, moved if j <= group else 0, width, euclidean)
         return loss[0].total()
 
     return step_tile
-
-
-step_products, step_distances = _step(False, 1), _step(True, 1)
-step_group = _step(False, GROUP)

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..runtime.arrays import Bytes, Floats
 from .compiler import inline, kernel
+from .lanes import NATIVE, Registers
 from .steps import (
     BOUNDS,
     MEANS,
@@ -26,24 +27,17 @@ from .steps import (
     spread_changes,
     swap_centre,
 )
-from .tile import GROUP, ROWS, TARGETS, step_distances, step_group, step_products
+from .tile import GROUP, ROWS, TARGETS, tile_step
 
 
 class Loss(NamedTuple):
-    """A loss, as the step that `tile` writes for it."""
-
-    name: str
-    step_tile: Callable[..., float]
+    euclidean: bool  # its scores are distances, and not products
     group: int  # the windows that a tile serves
-
-
-PRODUCTS = Loss("products", step_products, 1)  # negative sampling, and the hierarchical softmax
-GROUPED_PRODUCTS = Loss("grouped_products", step_group, GROUP)
-DISTANCES = Loss("distances", step_distances, 1)
+    registers: Registers = NATIVE
 
 
 def _in_tiles(loss: Loss) -> Callable[..., float]:
-    step_tile, group, across = loss.step_tile, loss.group, TARGETS[loss.group][-1]
+    step_tile, group, across = tile_step(*loss), loss.group, TARGETS[loss.group][-1]
 
     @inline
     def step(
@@ -118,5 +112,6 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
                 penalise(model, batch, penalty, number, window + each, rate)
         return total, predictions
 
-    train_windows.__qualname__ += f"_{loss.name}"  # Numba links and caches code by name
+    # Numba links and caches code by name.
+    train_windows.__qualname__ += "_{}_{}_{}_{}".format(*loss[:2], *loss.registers)
     return kernel(train_windows)

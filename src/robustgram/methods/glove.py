@@ -16,7 +16,7 @@ from ..corpus.encoded import Corpus, require_pairs
 from ..kernels.glove import shuffle_entries, train_entries
 from ..kernels.lanes import LANES
 from ..options import Options
-from ..runtime.arrays import Floats, Ids
+from ..runtime.arrays import Floats, Ids, Longs
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from ..runtime.spool import Spool, is_mapped, release
@@ -24,6 +24,7 @@ from .fit import Descent, Fit, Guidance, descend, require_memory
 
 _CHUNK = 1 << 16  # entries
 _STRETCH = 32  # chunks for each thread between pauses
+_BLOCKS, _SORTED = 16, 1 << 20  # in lockstep: classes of words, and the entries in a chunk
 PILE = 1 << 22  # entries on disk that are shuffled at a time
 
 
@@ -60,6 +61,18 @@ def shuffled(counts: Sparse, options: Options) -> Ids:
     return second.finish().reshape(-1, 4)
 
 
+def sort_by_block(chunk: Ids) -> Longs:
+    """Sort entries by (j − i) mod _BLOCKS, then by i mod _BLOCKS. Return where the blocks start.
+
+    The blocks that agree in the first share no row, so threads may train them at the same time.
+    """
+    i, j = chunk[:, 0].astype(np.uint8), chunk[:, 1].astype(np.uint8)
+    blocks = (j - i) % _BLOCKS * _BLOCKS + i % _BLOCKS
+    chunk[:] = chunk.take(np.argsort(blocks, kind="stable"), axis=0)
+    release(chunk)
+    return np.append(0, np.bincount(blocks, minlength=_BLOCKS**2).cumsum())
+
+
 def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
     require_pairs(corpus)
     words, dim = len(corpus.keys), options.dim
@@ -72,8 +85,8 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     for matrix in (xs, ys):
         matrix.rows[:, :dim] = (random.random((words, dim), np.float32) - 0.5) / dim
     biases = np.zeros((2, words, 2), np.float32)
+    lockstep, untrained = options.in_lockstep(len(corpus.ids)), 0.0
     chunks = np.array_split(entries, 1 + len(entries) // _CHUNK)
-    untrained = 0.0
     for chunk in chunks:
         logs, weights = chunk.view(np.float32)[:, 2:].astype(np.float64).T
         untrained += float(logs**2 @ weights) / (2 * len(entries))
@@ -94,11 +107,29 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             loss = train_entries(*learnt, options.biases, *records, options.lr, team.stop)
             return Outcome(len(chunk), loss, len(chunk))
 
+        def in_rounds(number: int) -> Outcome:
+            chunk, losses = chunks[number], list[float]()
+            blocks = [chunk[start:stop] for start, stop in pairwise(starts[number])]
+            threads = min(team.size, 1 + len(chunk) // _CHUNK, _BLOCKS)
+            cuts = [at * _BLOCKS // threads for at in range(threads + 1)]
+            for first in range(0, len(blocks), _BLOCKS):
+                shares = (blocks[first + start : first + stop] for start, stop in pairwise(cuts))
+                for done in team.map(lambda share: [step(block).loss for block in share], shares):
+                    losses += done
+            return Outcome(len(chunk), sum(losses), len(chunk))
+
+        if lockstep:
+            chunks = np.array_split(entries, 1 + len(entries) // _SORTED)
+            starts = list(team.map(sort_by_block, chunks))
+
         def epoch(number: int, done: int) -> Iterator[Outcome]:
             order = np.random.default_rng([options.seed, 1 + number]).permutation(len(chunks))
             order = order[np.cumsum([len(chunks[i]) for i in order]) > done]
-            for at in range(0, len(order), size := _STRETCH * team.size):
-                yield from team.map(step, (chunks[i] for i in order[at : at + size]))
+            for at in range(0, len(order), size := 2 if lockstep else _STRETCH * team.size):
+                if lockstep:
+                    yield from map(in_rounds, order[at : at + size])
+                else:
+                    yield from team.map(step, (chunks[i] for i in order[at : at + size]))
                 release(entries)
                 yield PAUSE
 

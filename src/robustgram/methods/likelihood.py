@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..backends.batches import lay_windows
 from ..backends.softmax import context_pairs, exponentiate, window_means
 from ..backends.task import Job
-from ..backends.threads import lay_windows
 from ..corpus.chunks import cut_lines, deal
 from ..corpus.encoded import Corpus, keep_chances
 from ..corpus.huffman import Tree

@@ -19,9 +19,10 @@ from threadpoolctl import threadpool_limits
 
 from ..backends import cluster
 from ..backends.cuda import Cuda
+from ..backends.lockstep import Lockstep
 from ..backends.rounds import Rounds, Worker
 from ..backends.task import Backend, Matrix, Noise, Parameters, Task
-from ..backends.threads import Threads
+from ..backends.threads import on_threads
 from ..corpus.chunks import Grain
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.huffman import Tree, huffman
@@ -90,13 +91,15 @@ def _check_size(corpus: Corpus, options: Options) -> None:
             f"scores them all, and {corpus.name} has {words:,}. Choose --loss negative or "
             f"--loss hierarchical, or --min-count {corpus.counts[SOFTMAX_LIMIT] + 1}."
         )
-    batches = options.threads * (1024 + 2 * options.dim) if options.loss == "softmax" else 0
+    batches = 1024 + 2 * options.dim if options.loss == "softmax" else 0
     matrices = 8 if options.spelling else 4  # there are about twice as many n-grams as words
     require_memory(4 * words * (matrices * (options.dim + 15) + batches), corpus, options)
 
 
-def _parameters(words: int, grain: Grain, options: Options, start: Start | None) -> Parameters:
-    copied = options.loss == "hierarchical" and options.threads > 1 and not options.on_ray
+def _parameters(
+    words: int, grain: Grain, options: Options, start: Start | None, racing: bool
+) -> Parameters:
+    copied = options.loss == "hierarchical" and options.threads > 1 and racing
     hot = min(grain.chunk // _HOT_VISITS, words - 1) if copied else 0
     inputs = Matrix.zeros(words, options.dim)
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
@@ -126,7 +129,9 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     require_pairs(corpus)
     _check_size(corpus, options)
     words, grain = len(corpus.keys), _grain(corpus, options)
-    parameters = _parameters(words, grain, options, guidance.start)
+    lockstep = options.in_lockstep(len(corpus.ids))
+    racing = not (lockstep or options.on_ray)
+    parameters = _parameters(words, grain, options, guidance.start, racing)
     untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
 
     penalties = Penalties(corpus, options, guidance, parameters)
@@ -157,7 +162,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
         return learnt
 
     with Team(options.threads) as team, ExitStack() as stack:
-        if options.loss == "softmax":  # chunks run side by side, so each product takes one thread
+        if options.loss == "softmax":  # bands run side by side, so each product takes one thread
             stack.enter_context(threadpool_limits(1))
         task = team.run(lambda: make_task(corpus, options))
         backend: Backend
@@ -169,8 +174,10 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             rate = backend.rate(rate)
         elif options.device == "cuda":
             backend = Cuda(parameters, task, corpus, options.epochs)
+        elif lockstep and task.against:
+            backend = Lockstep(parameters, task, grain, team)
         else:
-            backend = Threads(parameters, task, grain, team)
+            backend = on_threads(parameters, task, grain, team)
         schedule = Schedule(
             corpus, replace(options, lr=rate), backend, penalties.sweeps(backend, resumed)
         )

@@ -9,6 +9,7 @@ from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, Option
 
 SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
 CUDA_DIM_LIMIT = 4096
+DETERMINISTIC_TOKENS = 5_000_000
 CHECKPOINT_EVERY = 30.0  # seconds
 # Stored with each model. Rules that change get a new number, and old models keep the old rules.
 RULES_VERSION = 2
@@ -223,9 +224,15 @@ class Options:
     threads: int = _option(
         AUTOMATIC,
         _TRAINING,
-        "Threads to use. Only with 1 does a seed fix the result exactly.",
+        "Threads to use.",
         limits=(1, 1024),
         automatic="$ROBUSTGRAM_THREADS, or one for each core up to 16",
+    )
+    deterministic: bool | None = _option(
+        None,
+        _TRAINING,
+        "Make the seed fix the vectors exactly, on any number of threads.",
+        automatic=f"up to {DETERMINISTIC_TOKENS // 10**6} million tokens",
     )
     device: str = _option(
         "cpu",
@@ -326,6 +333,13 @@ class Options:
     def on_ray(self) -> bool:
         return bool(self.ray_workers or self.ray_address)
 
+    def in_lockstep(self, tokens: int) -> bool:
+        """Whether the threads are to keep in step, when they train on so many tokens."""
+        wanted = (
+            tokens <= DETERMINISTIC_TOKENS if self.deterministic is None else self.deterministic
+        )
+        return wanted and self.device == "cpu" and not self.on_ray
+
     def files(self) -> list[Path]:
         """The files that these options name."""
         return named_files(vars(self))
@@ -333,7 +347,7 @@ class Options:
     def used(self) -> dict[str, Any]:
         """The options that the method uses, in a form that `train` accepts anywhere."""
         values = {**vars(self), "where": list(self.where)}
-        names = (name for name in OPTIONS if name not in RAY_OPTIONS)
+        names = (name for name in OPTIONS if name not in RAY_OPTIONS and values[name] is not None)
         return {name: values[name] for name in names if not OPTIONS[name].excluded_by(values)}
 
 
@@ -366,7 +380,15 @@ FIXED_OPTIONS = [
     "rules",
 ]
 OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
-OF_ONE_RUN += ["synonyms", "synonym_strength", "metadata", "where", "dates", "decimal"]
+OF_ONE_RUN += [
+    "deterministic",
+    "synonyms",
+    "synonym_strength",
+    "metadata",
+    "where",
+    "dates",
+    "decimal",
+]
 OF_ONE_RUN += ["format", "skip_bad_files", "duplicates", "file_column", "header", "sheet"]
 UPDATE_OPTIONS = [
     name

@@ -33,6 +33,11 @@ class Option:
     file: bool = False  # its value is the name of a file that is read
     in_python: str = ""  # a further type that it takes in Python
 
+    @property
+    def kind(self) -> type[Any]:
+        """The type of its values. A default of None is for a switch that the corpus decides."""
+        return bool if self.default is None else type(self.default)
+
     def default_for(self, values: Mapping[str, Any]) -> Any:
         chosen = {values.get(name) for name in ("method", "loss", "weighting")}
         matches = (
@@ -44,7 +49,7 @@ class Option:
         def shown(value: Any) -> str:
             return (
                 self.automatic
-                if value == AUTOMATIC
+                if value in (AUTOMATIC, None)
                 else "none"
                 if value in ("", ()) or (self.limits and value < self.limits[0])
                 else str(value)
@@ -64,7 +69,7 @@ class Option:
     def type_name(self) -> str:
         """The type of the keyword argument, as it is written in Python."""
         literal = f"Literal[{', '.join(map(repr, self.choices))}]"
-        plain = {tuple: "Conditions"}.get(type(self.default), type(self.default).__name__)
+        plain = {tuple: "Conditions"}.get(self.kind, self.kind.__name__)
         own = literal if self.choices else "str | PathLike[str]" if self.file else plain
         return " | ".join(filter(None, [own, self.in_python, "None"]))
 

@@ -165,7 +165,7 @@ class CountOptions(ReadingOptions, total=False):
     drop_top: int | None
     """Leave out this many of the most frequent words."""
     threads: int | None
-    """Threads to use. Only with 1 does a seed fix the result exactly."""
+    """Threads to use."""
 
 
 class UpdateOptions(NextItemOptions, total=False):
@@ -206,7 +206,9 @@ class UpdateOptions(NextItemOptions, total=False):
     sample: float | None
     """Thin out words above this share of the text. 0 keeps all."""
     threads: int | None
-    """Threads to use. Only with 1 does a seed fix the result exactly."""
+    """Threads to use."""
+    deterministic: bool | None
+    """Make the seed fix the vectors exactly, on any number of threads."""
     device: Literal["cpu", "cuda"] | None
     """cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU."""
     ray_workers: int | None

@@ -45,7 +45,7 @@ def _conditions(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    option, kind = OPTIONS[name], type(OPTIONS[name].default)
+    option, kind = OPTIONS[name], OPTIONS[name].kind
     if option.file and isinstance(value, os.PathLike):
         value = os.fspath(value)
     if name in ("column", "header") and type(value) is int:
@@ -126,6 +126,8 @@ def _check_together(options: Options) -> None:
         )
     if options.device == "cuda" and options.on_ray:
         raise UsageError("Ray's workers train on their processors. Leave out --device cuda.")
+    if options.deterministic and options.device == "cuda":
+        raise UsageError("A GPU cannot give the same vectors twice. Leave out --deterministic.")
     if options.context_min > options.context_max:
         raise UsageError("--context-min must not be above --context-max.")
 
@@ -143,7 +145,7 @@ def resolve(given: Mapping[str, Any]) -> Options:
         elif name in values:
             raise _unused(name, choice, values)
         else:
-            values[name] = type(option.default)()  # so skip-gram is Robust Gram unpenalised
+            values[name] = option.kind()  # so skip-gram is Robust Gram unpenalised
     if values["threads"] == AUTOMATIC:
         values["threads"] = _usual_threads()
     if values["sparsity"] and given.get("center") is None:

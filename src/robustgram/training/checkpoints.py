@@ -32,12 +32,13 @@ from ..text.entries import unreadable
 FORMAT = 1
 _KEY = "robustgram checkpoint"
 _SPARING = 30  # a checkpoint waits at least so many times as long as the last took to write
+_NOT_COMPARED = *MACHINE_OPTIONS, "deterministic"  # a run goes on as it began
 _ANEW = "Leave out --resume to start afresh."
 _RUNNING: set[str] = set()  # the runs that are going on in this process
 
 
 def _settings(options: Options) -> dict[str, Any]:
-    return {name: value for name, value in options.used().items() if name not in MACHINE_OPTIONS}
+    return {name: value for name, value in options.used().items() if name not in _NOT_COMPARED}
 
 
 def _crc(arrays: Iterable[np.ndarray]) -> int:
@@ -169,6 +170,8 @@ class Checkpoint:
         epoch = len(record["moment"]["losses"]) + 1
         self._progress.say(f"Going on from {self._path}, in epoch {epoch}.")
         chosen = {n: v for n, v in record["chosen"].items() if v != record["given"][n]}
+        if (lockstep := record.get("lockstep", False)) != given.in_lockstep(len(corpus.ids)):
+            chosen["deterministic"] = lockstep
         return replace(given, **chosen)
 
     def start_clock(self, chosen: Options) -> None:
@@ -202,6 +205,7 @@ class Checkpoint:
             "process": [os.getpid(), psutil.Process().create_time()],
             "corpus": self._fingerprint,
             "guides": self._guides,
+            "lockstep": self._chosen.in_lockstep(len(self._corpus.ids)),
             "given": _settings(self._given),
             "chosen": _settings(self._chosen),
             "moment": {name: value for name, value in vars(moment).items() if name != "tensors"},

@@ -130,6 +130,8 @@ class Trainer:
 
     def require_trainable(self) -> None:
         """Refuse to spread one run over Ray if its method cannot be. Many whole runs always can."""
+        if self.options.on_ray and self.options.deterministic:
+            raise UsageError("One run on Ray depends on its workers. Leave out --deterministic.")
         if self.options.on_ray and self.options.method not in WINDOW_METHODS:
             name = METHODS[self.options.method]
             raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
@@ -173,6 +175,12 @@ class Trainer:
         )
 
 
+def _is_deterministic(corpus: Corpus, options: Options) -> bool:
+    """Whether any number of threads would have given these very vectors."""
+    always = not options.epochs or (options.loss == "softmax" and not options.on_ray)
+    return always or options.in_lockstep(len(corpus.ids))
+
+
 def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
     record = {
         "version": __version__,
@@ -186,6 +194,7 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
             "documents": len(corpus.documents) - 1,
         },
         "losses": fit.losses,
+        "deterministic": _is_deterministic(corpus, options),
     }
     counts, tensors = corpus.counts.copy(), dict(fit.tensors)
     vectors = served(tensors, options.vectors, options.center)
@@ -199,7 +208,8 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
 
 def describe_choices(given: Options, chosen: Options) -> str:
     """A sentence that lists the options chosen from the corpus, after a space, or nothing."""
-    flags = [f"{flag(k)} {v:g}" for k, v in vars(chosen).items() if v != getattr(given, k)]
+    left_open = (name for name, value in vars(given).items() if value == AUTOMATIC)
+    flags = [f"{flag(k)} {v:g}" for k in left_open if (v := getattr(chosen, k)) != AUTOMATIC]
     return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
 
 
