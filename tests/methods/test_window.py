@@ -6,7 +6,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError
-from robustgram.backends import threads
+from robustgram.backends import batches
 
 SMALL = {"dim": 13, "sample": 0, "epochs": 5, "threads": 1}
 
@@ -63,7 +63,7 @@ def test_hopeless_runs_are_explained(corpus, options, message):
 
 def test_a_threads_error_reaches_the_caller_and_no_thread_stays(corpus_file, monkeypatch):
     before = threading.active_count()
-    monkeypatch.setattr(threads, "trainer", lambda *_: 1 / 0)
+    monkeypatch.setattr(batches, "trainer", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         train(corpus_file, threads=4)
     assert threading.active_count() == before

@@ -23,6 +23,7 @@ def stopped(corpus_file, tmp_path, monkeypatch):
     grain, save = window._grain, checkpoints.Checkpoint.save
     monkeypatch.setattr(window, "_grain", lambda *given: replace(grain(*given), chunk=20))
     monkeypatch.setattr(glove, "_CHUNK", 1)
+    monkeypatch.setattr(glove, "_SORTED", 10)
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda _: True)
 
     def stopped(saves, **options):
@@ -52,6 +53,8 @@ def stopped(corpus_file, tmp_path, monkeypatch):
         {"loss": "hierarchical"},
         {"loss": "euclidean"},
         {"method": "glove"},
+        {"method": "glove", "deterministic": False},
+        {"spelling": 2, "deterministic": False},
         {"init": True},
     ],
     ids=str,
