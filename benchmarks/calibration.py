@@ -56,6 +56,7 @@ def _authors(bench, run, random):
     articles = longest(bench)[run : 32 * RUNS : RUNS]
     sides = random.permutation(16) % 2
     rows = [(at % 16, line) for at, text in enumerate(articles) for line in text.split("\n")]
+    random.shuffle(rows)
     authors, texts = zip(*rows, strict=True)
     path = table(bench, author=authors, side=[f"side {sides[a]}" for a in authors], text=texts)
     return [path], {"by": "side", "cluster": "author"}
@@ -67,6 +68,7 @@ def _follower(bench, run, random):
         timed(*ROBUSTGRAM, "demo", "--save-corpus", folder)
     with (folder / "messages.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
+    random.shuffle(rows)
     years = np.array([int(entry["year"]) for entry in rows])
     later = random.random(len(years)) < 1 / (1 + np.exp((1905 - years) / 40))
     words = [(folder / f"{entry['file']}.txt").read_text("utf-8").split() for entry in rows]

@@ -9,8 +9,8 @@ import numpy as np
 from harness import heading, row, timed
 from threadpoolctl import threadpool_limits
 
-from robustgram.backends.task import Job
 from robustgram.backends.batches import lay_windows
+from robustgram.backends.task import Job
 from robustgram.corpus.chunks import cut_lines, deal
 from robustgram.methods.window import make_task
 from robustgram.options import resolve

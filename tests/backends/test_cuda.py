@@ -13,8 +13,8 @@ from scipy.special import expit
 import robustgram
 from robustgram import RobustgramError
 from robustgram.backends import cuda
-from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.backends.batches import lay_windows
+from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.corpus.chunks import Chunk, cut_lines, shuffled
 from robustgram.methods.window import make_task
 from robustgram.options import resolve

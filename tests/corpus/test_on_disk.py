@@ -9,9 +9,9 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError
+from robustgram.backends.batches import lay_windows
 from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
-from robustgram.backends.batches import lay_windows
 from robustgram.corpus import bands, build, cooccurrence, streams
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from robustgram.kernels import scan

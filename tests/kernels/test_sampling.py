@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from robustgram.backends.task import Job
 from robustgram.backends.batches import choose_targets, lay_windows
+from robustgram.backends.task import Job
 from robustgram.corpus.chunks import Chunk, cut_lines
 from robustgram.kernels.sampling import CERTAIN, alias_shares, fill_alias_table
 from robustgram.methods.window import make_task

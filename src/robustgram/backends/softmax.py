@@ -69,7 +69,8 @@ def _step_outputs(
     largest = np.max(largests, axis=0)
     lifts = np.exp(np.maximum(largests - largest, -30))
     total = (lifts * sums).sum(axis=0)
-    pulls, curvatures = map(sum, zip(*team.map(stepped, range(len(bands))), strict=True))
+    done = team.map(stepped, range(len(bands)))
+    pulls, curvatures = (np.sum(each, axis=0) for each in zip(*done, strict=True))
     return float(loss + uses @ (largest + np.log(total))), pulls, curvatures
 
 
