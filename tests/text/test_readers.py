@@ -19,7 +19,7 @@ from robustgram.corpus.build import build
 from robustgram.options import OPTIONS, resolve
 from robustgram.runtime.progress import Progress
 from robustgram.text import archives, entries, files
-from robustgram.text.readers import conllu
+from robustgram.text.readers import conllu, job, markup
 from robustgram.text.readers.table import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("error::robustgram.RobustgramWarning")
@@ -334,6 +334,24 @@ def test_a_header_that_may_be_a_row_is_asked_about(lines, put):
         lines(path, column="2")
     assert lines(path, column="2", header="none") == ["red", "green", "blue"]
     assert lines(path, column="2", header=2) == ["blue"]
+    with pytest.raises(RobustgramError, match="may be a header or a row"):
+        lines(put("u.csv", "NaN,the old mill stood\n2,the new mill fell\n"), column="2")
+
+
+def test_an_open_quote_and_a_title_do_not_hide_the_tabs(lines, put):
+    assert lines(put("t.tsv", 'Export\nid\ttext\n1\t"a b\n2\tc\n3\td\n')) == ["a b", "c", "d"]
+
+
+def test_rtf_in_another_code_page(lines, put):
+    content = "{\\rtf1\\ansi\\ansicpg1251 мир \\'ec\\'e8\\'f0}".encode("cp1251")
+    assert lines(put("a.rtf", content)) == ["мир мир"]
+
+
+def test_where_says_that_it_passes_over_files_without_metadata(lines, put):
+    folder = put("c/a.xml", dated(1790, "old mill")).parent
+    put("c/b.txt", "new mill")
+    with pytest.warns(RobustgramWarning, match=r"b\.txt: --where leaves out"):
+        assert lines(folder, where="year=1790") == ["old mill"]
 
 
 def test_merged_cells_and_sheets(lines, tmp_path):
@@ -392,6 +410,17 @@ def test_limits_on_unpacking_hold_inside_documents_and_archives(lines, put, monk
             lines(put(name, content))
     with pytest.warns(RobustgramWarning, match="an archive in an archive"):
         assert lines(put("b.zip", zipped({"a": "one", "b.zip": zipped({"b": "two"})}))) == ["one"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("xml", '<a b="'), ("html", "<!--"), ("conllu", ""), ("vrt", ""), ("srt", "")],
+)
+def test_a_tag_or_line_without_end_is_refused(lines, put, monkeypatch, name, start):
+    for module, limit in ((markup, "LONGEST_MARKUP"), (job, "LONGEST_LINE"), (files, "BLOCK")):
+        monkeypatch.setattr(module, limit, 1000)
+    with pytest.raises(RobustgramError, match="has over 1,000 characters"):
+        lines(put(f"a.{name}", start + "a b " * 5000))
 
 
 def test_zstandard_with_a_window_of_two_gigabytes(lines, put):

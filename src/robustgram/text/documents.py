@@ -187,6 +187,8 @@ class Documents:
             self._inventory.skip(entry, error)
             return
         self._read += 1
+        if refused and not kind.has_cells:
+            job.warn("--where leaves out what has no metadata. Describe it with --metadata FILE.")
         job.left_out("a document that --where does not pick", refused)
         self.account.note("format", "frame" if self._frame else self._inventory.format_of(entry))
 

@@ -100,15 +100,17 @@ def _is_header(top: Sequence[Row], at: int) -> bool | None:
         (cell, [row[place] for row in rest if row[place:] and row[place]])
         for place, cell in enumerate(first)
     ]
+    prose = [c for c, below in columns if 2 * sum(b.count(" ") > 2 for b in below) > len(below)]
+    spaces = max((cell.count(" ") for cell in prose), default=1)  # a name has few
     typed = [c for c, below in columns if c and below and all(any(meanings(b)) for b in below)]
-    if typed:
-        return not all(any(meanings(cell)) for cell in typed)
+    if typed and all(any(meanings(cell)) for cell in typed):
+        return False
+    if typed:  # a row's number may be missing, as NaN
+        return None if spaces > 2 else True
     if any(cell in below for cell, below in columns):
         return False
     if TEXT_COLUMNS & {*first}:
         return True
-    prose = [c for c, below in columns if 2 * sum(b.count(" ") > 2 for b in below) > len(below)]
-    spaces = max((cell.count(" ") for cell in prose), default=1)
     return None if spaces in (1, 2) else not spaces
 
 

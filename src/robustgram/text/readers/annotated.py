@@ -42,7 +42,7 @@ def joined(words: list[str]) -> str:
 def _split_lines(job: Job) -> Iterator[list[str]]:
     """The lines without their ends, many at a time, which is quicker than one by one."""
     rest = ""
-    for block in job.text():
+    for block in job.short_lined():
         *lines, rest = (rest + block).split("\n")
         yield lines
     yield [rest]
@@ -99,6 +99,4 @@ def _guessed(job: Job, rows: list[list[str]]) -> list[str]:
 
 
 def read_tagged(job: Job) -> Pieces:
-    for lines in _split_lines(job):
-        if lines:
-            yield _SLASHED.sub("", "\n".join(lines)) + "\n"
+    return (_SLASHED.sub("", line) for line in job.lines())

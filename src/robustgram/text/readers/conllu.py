@@ -18,7 +18,7 @@ _NEW_PARAGRAPH = np.frombuffer(b"# newpar", np.uint8)
 def _parts(job: Job) -> Iterator[str]:
     """The text in runs of whole lines, without the last one's end. A document starts a run."""
     rest = ""
-    for block in job.text():
+    for block in job.short_lined():
         rest += block
         if cut := rest.rfind("\n\n") + 1 or (len(rest) > _LONGEST and rest.rfind("\n") + 1):
             cut += rest[cut : cut + 1] == "\n"

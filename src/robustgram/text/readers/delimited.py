@@ -52,7 +52,12 @@ def _table(job: Job, usual: str) -> Table:
     sought = set() if hint.isdecimal() else {plain(hint)} if hint else TEXT_COLUMNS
 
     def fit(delimiter: str) -> tuple[bool, bool, bool, int]:
-        top = [(0, cells) for cells in islice(csv.reader(sample, delimiter=delimiter), TOP)]
+        quotes = ['"', None] if delimiter == "\t" else ['"']
+        return max(fit_of(delimiter, quote) for quote in quotes)
+
+    def fit_of(delimiter: str, quote: str | None) -> tuple[bool, bool, bool, int]:
+        rows = csv.reader(sample, delimiter=delimiter, quotechar=quote)
+        top = [(0, cells) for cells in islice(rows, TOP)]
         if (at := header_place(top, hint)) is None:
             return False, False, False, 0
         header, below = top[at][1], [len(cells) for _, cells in top[at + 1 :] if cells]

@@ -10,6 +10,7 @@ from ...runtime.errors import RobustgramError, counted, some, warn
 from ..entries import Entry
 from ..files import Decoding, encoding_named, lines_of
 
+LONGEST_LINE = 1_000_000
 _SKIP = "pass over such bytes with --skip-bad-bytes."
 
 
@@ -74,6 +75,16 @@ class Job:
 
     def lines(self) -> Iterator[str]:
         return lines_of(self.text())
+
+    def short_lined(self) -> Iterator[str]:
+        """Like `text`, for a format whose lines are short. A very long one is refused."""
+        run = 0
+        for block in self.text():
+            run = 0 if "\n" in block else run + len(block)
+            if run > LONGEST_LINE:
+                fault = f"a line has over {LONGEST_LINE:,} characters, unlike those of its format"
+                raise self.broken(0, fault, "Check --format")
+            yield block
 
     def left_out(self, what: str, times: int = 1) -> None:
         self.account.note("left_out", what, times)

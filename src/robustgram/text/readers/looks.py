@@ -19,7 +19,7 @@ _TAG = re.compile(r"</(?:p|div|span|a|li|td|h\d|b|i|em)>|<br ?/?>", re.IGNORECAS
 _CLOSING = re.compile(r"</[A-Za-z][\w:-]*>")
 _SLASHED = re.compile(r"\S+/[A-Za-z.,:$'`][^\s/]{0,9}")
 _SECOND_BYTE = "[\x80-\x9f¡-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_GARBLED = re.compile(f"â€|Ã{_SECOND_BYTE}|â\x80|[ÐÑÎÏØÙ×]{_SECOND_BYTE}[ÐÑÎÏØÙ×]")
+_GARBLED = re.compile(f"â€|Â\xa0|Ã{_SECOND_BYTE}|â\x80|[ÐÑÎÏØÙ×]{_SECOND_BYTE}[ÐÑÎÏØÙ×]")
 _NAME = re.compile(r"(\w[\w.-]{0,30}( \w+)?)?")
 
 
@@ -38,7 +38,7 @@ def _table(lines: list[str]) -> tuple[str, str] | None:
 def garbled(text: str) -> bool:
     """Whether a text's start has several signs of UTF-8 that was read as Windows-1252."""
     start = "" if text.isascii() else text[:4000]
-    return any(first in start for first in "ÃâÐÎØ×") and len(_GARBLED.findall(start)) > 1
+    return any(first in start for first in "ÂÃâÐÎØ×") and len(_GARBLED.findall(start)) > 1
 
 
 def looks_like(text: str) -> tuple[str, str] | None:

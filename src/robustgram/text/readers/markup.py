@@ -12,6 +12,7 @@ from .job import Job, Pieces, Start
 # What stands for a break until white space has been collapsed. XML allows none of these in a text.
 PARAGRAPH, LINE, WRAP, JOIN = "\x01", "\x02", "\x03", "\x04"
 DEEPEST = 1000  # elements within each other
+LONGEST_MARKUP = 16_000_000  # characters of one tag, comment or script
 _WAITING = 1 << 20  # characters of one paragraph that are held back
 _JOINED = re.compile(rf"(?:[-¬⸗‐\xad] ?)?[ {WRAP}]{{0,9}}{JOIN}[ {WRAP}{JOIN}]*")
 _SPACES = re.compile("  +")
@@ -27,6 +28,12 @@ def declared_encoding(job: Job) -> str:
     """A declaration of UTF-16 that can be read as ASCII is wrong, and is passed over."""
     found = _DECLARED.search(job.entry.head())
     return found[1].decode() if found and b"16" not in found[1][:6] else ""
+
+
+def check_markup(job: Job, line: int, size: int) -> None:
+    """Refuse a huge piece of markup, which a parser would go over again with each block."""
+    if size > LONGEST_MARKUP:
+        raise job.broken(line, f"a tag, comment or script has over {LONGEST_MARKUP:,} characters")
 
 
 class Flow:
@@ -147,8 +154,12 @@ def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces
     parser.SkippedEntityHandler = entity
     parser.ExternalEntityRefHandler = lambda name, *_: entity(str(name).rpartition("\f")[2])
     try:
+        place = waiting = 0
         for number, block in enumerate(job.text(declared_encoding(job))):
             parser.Parse(block if number else block.lstrip())
+            waiting = waiting + len(block) if parser.CurrentByteIndex == place else 0
+            place = parser.CurrentByteIndex
+            check_markup(job, parser.CurrentLineNumber, waiting)
             yield from flow.drain()
         parser.Parse("", True)
     except RecursionError:

@@ -130,8 +130,11 @@ def read_rtf(job: Job) -> Pieces:
         raise job.broken(0, "this is no whole RTF file", "Save it again")
     errors = "ignore" if job.options.skip_bad_bytes else "strict"
     try:
-        source = content[content.index(b"{") :].decode("cp1252", errors)
-        text: str = rtf_to_text(source, errors=errors)  # type: ignore[no-untyped-call]
+        # As escapes, bytes past ASCII are read in the code page that the file declares.
+        source = re.sub(
+            rb"[\x80-\xff]", lambda byte: b"\\'%x" % byte[0][0], content[content.index(b"{") :]
+        )
+        text: str = rtf_to_text(source.decode(), errors=errors)  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError) as error:
         raise job.broken(0, f"this RTF cannot be read ({error})", "Save it again") from None
     # RTF spells a character past U+FFFF as two halves.

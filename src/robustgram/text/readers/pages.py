@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from typing import ClassVar
 
 from .job import Job, Pieces
-from .markup import LINE, PARAGRAPH, Flow, declared_encoding, marks
+from .markup import LINE, PARAGRAPH, Flow, check_markup, declared_encoding, marks
 
 _BLOCKS = (
     "p div h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table section article aside header footer "
@@ -83,6 +83,7 @@ def read_html(job: Job) -> Pieces:
     try:
         for block in job.text(declared_encoding(job)):
             parser.feed(block)
+            check_markup(job, parser.getpos()[0], len(parser.rawdata))
             yield from page.drain()
         if parser.unclosed:
             tag, line = parser.unclosed[0]

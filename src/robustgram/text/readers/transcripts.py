@@ -1,8 +1,9 @@
 """Read text that is interleaved with headings: subtitles, chat logs and WikiExtractor's output."""
 
 import re
-from itertools import groupby
+from itertools import groupby, islice
 
+from ..files import lines_of
 from ..mending import decode_entities
 from .annotated import attributes_of
 from .job import Job, Pieces, Start
@@ -10,19 +11,22 @@ from .job import Job, Pieces, Start
 TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")
 # A message as WhatsApp saves it, on an iPhone and on Android. Its own notices have no author.
 MESSAGE = re.compile(
-    r"\u200e?\[?(?P<date>\d{1,4}[./-]\d\d?[./-]\d{1,4}),? (?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?"
-    r"(?:\s?[APap]\.?\s?[Mm]\.?)?)(?:\] | - )(?:(?P<author>[^:]{1,60}): )?"
+    r"\u200e?\[?(?P<date>\d{1,4}[./-]\d\d?[./-]\d{1,4}),?\s+(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?"
+    r"(?:\s?[APap]\.?\s?[Mm]\.?)?)(?:\]\s|\s-\s)(?:(?P<author>[^:]{1,60}):\s)?"
 )
-_STYLING = re.compile(r"<rt>.*?</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
+_MOST_LINES = 100_000
+_STYLING = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
 _SOUND = re.compile(r"\[[^\[\]]*\]")
 _NOTICE = re.compile(r"\u200e.*|<[^<>]*>|This message was deleted|You deleted this message")
 
 
 def read_subtitles(job: Job) -> Pieces:
     """A line for each cue of SRT or WebVTT."""
-    cues, before = 0, ""
-    for blank, group in groupby(enumerate(job.lines(), 1), lambda line: line[1].isspace()):
-        numbers, lines = zip(*group, strict=True)
+    cues, before, numbered = 0, "", enumerate(lines_of(job.short_lined()), 1)
+    for blank, group in groupby(numbered, lambda line: line[1].isspace()):
+        numbers, lines = zip(*islice(group, _MOST_LINES + 1), strict=True)
+        if len(lines) > _MOST_LINES and not blank:
+            raise job.broken(numbers[0], f"over {_MOST_LINES:,} lines follow with no blank one")
         timings = [at for at, line in enumerate(lines) if TIMING.match(line)]
         if blank or (not timings and lines[0].startswith(("WEBVTT", "NOTE", "STYLE", "REGION"))):
             continue
