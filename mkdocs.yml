@@ -1,9 +1,8 @@
 site_name: robustgram
-use_directory_urls: false  # so that the site opens from a folder, with no server
+use_directory_urls: false  # so that the site opens from a folder, though its search needs a server
 theme:
   name: mkdocs
   highlightjs: false  # it would be loaded from another site
-  color_mode: auto
 hooks:
   - tools/site_pages.py  # writes index.md and the reference
 validation:

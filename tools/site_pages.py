@@ -62,7 +62,7 @@ def _options(names, spelling):
 
 
 def _docstring(thing):
-    text, _, listed = (inspect.getdoc(thing) or "").partition("\n\nOptions\n-------\n")
+    text, _, listed = inspect.cleandoc(thing.__doc__ or "").partition("\n\nOptions\n-------\n")
     parts = [
         f"```pycon\n{part}\n```" if part.startswith(">>>") else _plain(part)
         for part in text.split("\n\n")

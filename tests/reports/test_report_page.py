@@ -145,9 +145,10 @@ def test_the_address_holds_the_word_and_focus_follows(tab, opened, model):
 
 def test_the_ranking_sorts_filters_and_says_what_is_cut(tab, opened, model):
     changes = [change(f"w{n}", 1 - n / 100, 0.001 if n < 55 else 0.5, 100 - n) for n in range(60)]
-    changes[57] = change("cat", 0.43, 0.5, 7)
+    changes[57] = replace(change("cat", 0.43, 0.5, 7), drivers_a=["goat"], passage_a="A goat.")
     opened(model, "#word=cat", comparison=Comparison("early", "late", changes, 3004, 55, 0.05))
     assert "number 58 of the 3,004 words tested, which is no finding" in tab.inner_text("main")
+    assert "sets it apart" not in tab.inner_text(".difference")
     tab.click("#to-row")
     assert tab.evaluate("document.activeElement.textContent") == "cat"
     assert "3,004 words tested, 55 differ" in tab.inner_text("#summary")

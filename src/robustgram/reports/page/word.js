@@ -65,7 +65,7 @@ function verdictOf(row) {
   const rank = `${whole(row.rank)} of the ${comparison.tested == null ? `${counted(judged.length, "word")} listed` : `${counted(comparison.tested, "word")} tested`}`;
   return row.significant
     ? ["Its uses ", sides, ` differ by more than chance explains. By the size of the change it is number ${rank}.`]
-    : ["Its uses ", sides, ` do not differ by more than chance could explain, though more text might show that they do. It is number ${rank}, which is no finding.`];
+    : ["Its uses ", sides, ` do not differ by more than chance could explain, though more text might show that they do. It is number ${rank}, which is no finding. Any contrast in the neighbours below may be luck.`];
 }
 
 function differenceSection(word) {
@@ -81,8 +81,8 @@ function differenceSection(word) {
   const side = (name, key) => make("div", {},
     make("h4", {}, isolated(name), `: ${counted(row[`count_${key}`], "use")}`),
     row[`neighbours_${key}`] && paragraph("Neighbours there: ", wordLinks(row[`neighbours_${key}`])),
-    row[`drivers_${key}`] && paragraph("Company that sets it apart: ", wordLinks(row[`drivers_${key}`])),
-    row[`passage_${key}`] && quotation(row[`passage_${key}`], "Picked as a clear case of the difference"));
+    row.significant && row[`drivers_${key}`] && paragraph("Company that sets it apart: ", wordLinks(row[`drivers_${key}`])),
+    row[`passage_${key}`] && quotation(row[`passage_${key}`], row.significant ? "Picked as a clear case of the difference" : "Picked to be unlike the other side, and not to be typical"));
   return section("difference", title, `From ${textsOf(comparison)}.`,
     paragraph(verdictOf(row), " ", link({ view: "differences", word, page: pageOf(row) }, { id: "to-row", class: "unprinted" }, "See its row in the ranking.")),
     row.q != null && row.flag && caution(flagText(row.flag)),
