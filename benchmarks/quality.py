@@ -10,9 +10,11 @@ from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
 from robustgram.corpus.folds import divisible, split
+from robustgram.corpus.vocabulary import Vocabulary
 from robustgram.evaluation.evaluate import score
 from robustgram.evaluation.held_out import predictor
 from robustgram.methods.likelihood import likelihood
+from robustgram.model.vectors import Vectors
 from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
@@ -47,15 +49,63 @@ def peer(bench, script, corpus):
 def agreement(first, second):
     """The share of ten nearest neighbours in common, for words seen 20 times or more."""
 
-    def neighbours(model):
+    def nearest(model):
         units, frequent = unit(model.vectors), np.count_nonzero(model._contents.counts >= 20)
         cosines = units[:frequent] @ units.T
         np.fill_diagonal(cosines, -np.inf)
         return np.argpartition(-cosines, 10, axis=1)[:, :10]
 
-    return (neighbours(first)[:, :, None] == neighbours(second)[:, None]).sum(
-        axis=(1, 2)
-    ).mean() / 10
+    return (nearest(first)[:, :, None] == nearest(second)[:, None]).sum(axis=(1, 2)).mean() / 10
+
+
+def judge_of_use(bench):
+    """A model of text that no slice overlaps, and that knows nothing of spelling."""
+    options = {"dim": 96, "window": 5, "epochs": 5, "shrink": 0.5, "tie": 0.1, "sample": 5e-5}
+    return robustgram.train(bench.tokens(7 * 10**6), spelling=0, threads=bench.threads, **options)
+
+
+def false_friends(model, judge):
+    """The share of neighbours that have four letters of the word, and that the judge finds far."""
+    found = []
+    for word in [word for word in model if word in judge][::5]:
+        parts = {word[at : at + 4] for at in range(len(word) - 3)}
+        found += [
+            any(part in other for part in parts) and judge.similarity(word, other) < 0.2
+            for other, _ in model.most_similar(word)
+            if other in judge
+        ]
+    return mean(found)
+
+
+def neighbours(bench):
+    heading("Neighbours on 1M words", "From word", "Scores", "False friends", "Agreement")
+    judge = judge_of_use(bench)
+    for start in SLICES:
+        train = partial(robustgram.train, bench.tokens(10**6, start), threads=bench.threads)
+        models = train(seed=1), train(seed=2)
+        scores = ", ".join(f"{bench.score(model):.1f}" for model in models)
+        friends = mean(false_friends(model, judge) for model in models)
+        row(f"{start:,}", scores, f"{friends:.1%}", f"{agreement(*models):.0%}")
+
+
+def inflection(bench):
+    """English with each word reversed inflects at the front, as the Bantu languages do."""
+    heading("Where the stem is, on 250,000 words", "Words", "--ngrams", "Chosen", "Score")
+    lines = bench.tokens(250_000, SLICES[0]).read_text("utf-8").splitlines()
+    for name, step, kind in (
+        ("as written", 1, None),
+        ("reversed", -1, None),
+        ("reversed", -1, "starts"),
+    ):
+        text = [[word[::step] for word in line.split()] for line in lines]
+        model = robustgram.train(text, ngrams=kind, threads=bench.threads)
+        words = Vocabulary([word[::step] for word in model], np.zeros(len(model), int))
+        row(
+            name,
+            kind or "auto",
+            model.options["ngrams"],
+            bench.score(Vectors(words, model.vectors)),
+        )
 
 
 def same_settings(model):

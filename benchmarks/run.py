@@ -15,6 +15,7 @@ import changes
 import numpy as np
 import quality
 import scale
+import sequences
 import trust
 from harness import ROBUSTGRAM, SETTINGS, Bench, heading, median, row, timed
 from peers import COLUMNS, FASTTEXT, GENSIM, beside, beside_stanford, program, script
@@ -149,6 +150,7 @@ PARTS = {
         *(speed, others, settings, penalties, loading, latency),
         *(hierarchical, glove, factorisations, defaults),
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
+        *(quality.neighbours, quality.inflection, sequences.events, sequences.classes),
         *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),
         *(calibration.nulls, calibration.intervals, changes.swaps, changes.turns, changes.judged),
     )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 import numpy as np
 
 from .model.model import Model, load
+from .model.text_vectors import Smoothing
 from .options import OPTIONS, listing_options
 from .options.keywords import TrainOptions
 from .runtime.arrays import Floats
@@ -31,7 +32,8 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
     """Turns texts or token lists into rows, by `Model.encode`.
 
     `fit` trains on the texts with any options of `train`, which a grid search may vary. With
-    `model`, a `Model` or a path, that is used as it is.
+    `model`, a `Model` or a path, that is used as it is. `smoothing` is as for `Model.encode`, but
+    "auto" by default.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -43,7 +45,7 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
 
     @listing_options()
     def __init__(
-        self, *, model: Any = None, smoothing: float | None = 1e-3, **options: Unpack[TrainOptions]
+        self, *, model: Any = None, smoothing: Smoothing = "auto", **options: Unpack[TrainOptions]
     ) -> None:
         """Nothing is checked or trained until `fit`."""
         self._names = list(dict.fromkeys([*_PARAMETERS, *options]))

@@ -8,9 +8,10 @@ from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
 from robustgram.corpus.chunks import Grain
 from robustgram.methods.fit import Guidance, Start
-from robustgram.methods.penalties import LAST_STEP, RIDGE, Penalties, shared_ngrams
+from robustgram.methods.penalties import AGREEING, LAST_STEP, RIDGE, Penalties, shared_ngrams
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
+from robustgram.runtime.arrays import unit
 from robustgram.runtime.parallel import Team
 
 WORDS = ["walk", "walks", "walked", "talk", "talked", "stalk", "zebra"]
@@ -22,7 +23,14 @@ def swept(device, encoded):
     corpus = encoded([[word for i, word in enumerate(WORDS) for _ in range(9 - i)]])
 
     def sweep(dim, times, guidance=None, nudge=0.0, **given):
-        none = {"shrink": 0, "tie": 0, "spelling": 0, "sample": 0, "window": 1}
+        none = {
+            "shrink": 0,
+            "tie": 0,
+            "spelling": 0,
+            "sample": 0,
+            "window": 1,
+            "ngrams": "anywhere",
+        }
         options = resolve({**none, "dim": dim, **given})
         state = Parameters(*(Matrix.zeros(len(WORDS), dim) for _ in range(2)), np.zeros(0, "f"))
         before = np.random.default_rng(dim).normal(size=(2, len(WORDS), dim)).astype("f")
@@ -45,17 +53,18 @@ def swept(device, encoded):
     return sweep
 
 
-def mixing():
+def mixing(kind="anywhere"):
     """The matrix that makes s of z, and each word's c⁴."""
-    has = shared_ngrams(WORDS).has.toarray()
-    sizes, totals = has.sum(axis=1, keepdims=True), [[3 * len(word) - 3] for word in WORDS]
+    has = shared_ngrams(WORDS, kind).has.toarray()
+    totals = [[3 * len(word) - 3 if kind == "anywhere" else len(word)] for word in WORDS]
+    sizes = has.sum(axis=1, keepdims=True)
     return has / np.sqrt(np.maximum(sizes, 1)), (sizes / totals) ** 4
 
 
-@pytest.mark.parametrize("dim", [1, 17, 100])
-def test_spelling_matches_numpy(swept, dim):
-    (x, _), after, weights, penalties = swept(dim, [0.02] * 3, spelling=3)
-    mix, trust = mixing()
+@pytest.mark.parametrize(("dim", "kind"), [(1, "anywhere"), (17, "starts"), (100, "anywhere")])
+def test_spelling_matches_numpy(swept, dim, kind):
+    (x, _), after, weights, penalties = swept(dim, [0.02] * 3, spelling=3, ngrams=kind)
+    mix, trust = mixing(kind)
     last, weights = LAST_STEP * trust * 100 / (100 + weights**2), weights * trust
     z, steps = np.zeros((mix.shape[1], dim)), 1 / ((mix.T @ (weights * mix)).sum(axis=1) + RIDGE)
     for _ in range(3):
@@ -63,7 +72,12 @@ def test_spelling_matches_numpy(swept, dim):
         z += steps[:, None] * (mix.T @ (weights * (x - mix @ z)) - RIDGE * z)
     np.testing.assert_allclose(after[0], x, atol=1e-5)
     np.testing.assert_allclose(penalties.spelling.vectors.rows, z, atol=1e-5)
-    penalties.spelling.settle(after[0], z)
+    spelt = mix @ z - (mix @ z).mean(axis=0)
+    y = spelt * np.array([[1], [1], [-1], [1], [0], [1], [1]]) + after[1] * spelt.std() / 2
+    if kind == "starts":
+        cosines = (unit(spelt) * unit(y - y.mean(axis=0))).sum(axis=1, keepdims=True)
+        last *= np.clip((cosines - AGREEING[0]) / (AGREEING[1] - AGREEING[0]), 0, 1)
+    penalties.spelling.settle(after[0], y, z)
     np.testing.assert_allclose(after[0], x + last * (mix @ z - x), atol=1e-5)
 
 

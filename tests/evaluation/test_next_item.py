@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import warnings
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,13 +25,21 @@ def test_ranks_match_a_plain_count(model):
         )
 
     near, popular = ranks(model.similarity), ranks(lambda _, word: model.get_vecattr(word, "count"))
-    found = robustgram.next_item(model, lines, k=3)
+    with warnings.catch_warnings(action="ignore"):  # on random steps, either may win
+        found = robustgram.next_item(model, lines, k=3)
     assert (found.covered, found.total) == (len(steps), len(moves))
-    assert (found.recall, found.mrr) == pytest.approx((np.mean(near <= 3), np.mean(1 / near)))
-    expected = np.mean(popular <= 3), np.mean(1 / popular)
-    assert (found.popular_recall, found.popular_mrr) == pytest.approx(expected)
+    expected = [np.sum(s) / len(moves) for r in (near, popular) for s in (r <= 3, 1 / r)]
+    scores = found.recall, found.mrr, found.popular_recall, found.popular_mrr
+    assert scores == pytest.approx(expected)
     with pytest.raises(robustgram.RobustgramError, match="nothing to predict"):
         robustgram.next_item(model, [["cat", "unicorn", "dog"]])
+
+
+def test_losing_to_the_counts_is_a_warning():
+    pairs = [[item, item + 1] for item in range(0, 60, 2)]
+    with pytest.warns(robustgram.RobustgramWarning, match="lose to plain co-occurrence counts"):
+        found = robustgram.next_item(robustgram.train(pairs * 5, dim=1), [*pairs, [0, 99]], k=1)
+    assert found.cooccurrence_recall == found.cooccurrence_mrr == 30 / 31
 
 
 def test_the_worked_example_runs(command, tmp_path):

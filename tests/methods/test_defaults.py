@@ -8,11 +8,12 @@ from robustgram.options import AUTOMATIC, resolve
 from robustgram.runtime.progress import Progress
 
 
-def made_up(related_spelling, line=40):
+def made_up(related_spelling, line=40, form="{stem}{affix}"):
     """80,000 tokens on 30 topics. Each stem has four forms, in its own topic or in random ones."""
     random = np.random.default_rng(0)
     stems = ["".join(random.choice(list("abcdefghijklmnop"), 6)) for _ in range(300)]
-    words = np.array([stem + end for stem in stems for end in "wxyz"])
+    affixes = "qrst", "uvwx", "yzqu", "tsxw"
+    words = np.array([form.format(stem=stem, affix=affix) for stem in stems for affix in affixes])
     topics = (words if related_spelling else random.permutation(words)).reshape(30, -1)
     return [random.choice(topics[i % 30], line).tolist() for i in range(80_000 // line)]
 
@@ -24,6 +25,35 @@ def chosen(corpus, **given):
 def test_spelling_is_used_only_where_it_tells(encoded):
     assert chosen(encoded(made_up(True))).spelling > 0
     assert chosen(encoded(made_up(False))).spelling == 0
+
+
+@pytest.mark.parametrize(
+    ("form", "kind"),
+    [("{stem}{affix}", "starts"), ("{affix}{stem}", "ends"), ("{affix}{stem}{affix}", "anywhere")],
+)
+def test_the_ngrams_are_those_that_hold_the_stem(encoded, form, kind):
+    assert chosen(encoded(made_up(True, form=form)), shrink=0.5).ngrams == kind
+
+
+def test_rare_words_are_learnt_from_but_not_served():
+    text, quick = [*made_up(True), *[["abcq", "abcr"]] * 2], {"dim": 8, "epochs": 1, "shrink": 0.5}
+    model = robustgram.train(text, spelling=1, ngrams="starts", **quick)
+    without = robustgram.train(text, **model.options | {"learn_count": 0})
+    assert (model.options["learn_count"], len(model)) == (2, 1200)
+    assert model.index_to_key == without.index_to_key
+    assert model.info()["corpus"]["tokens_in_vocabulary"] == 80_000
+    assert not np.array_equal(model.vectors, without.vectors)
+    assert np.array_equal(model.vectors, robustgram.train(text, **model.options).vectors)
+    assert robustgram.update(model, text[:50]).options["ngrams"] == "starts"
+
+
+def test_whitening_takes_a_power_of_the_singular_values(corpus_file):
+    plain, even = (robustgram.train(corpus_file, dim=5, whiten=w).vectors for w in (0, 0.4))
+    left, values, right = np.linalg.svd(plain, full_matrices=False)
+    values = np.maximum(values, values[0] / 1000) ** -0.4 * values
+    expected = left * values @ right
+    scale = np.linalg.norm(plain) / np.linalg.norm(expected)
+    np.testing.assert_allclose(even, scale * expected, atol=2e-3)
 
 
 def test_short_lines_get_lighter_penalties(encoded):

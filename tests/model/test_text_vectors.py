@@ -27,6 +27,17 @@ def test_texts_are_weighted_means(model, corpus_file, monkeypatch):
     assert model.encode([]).shape == (0, 13)
 
 
+@pytest.mark.parametrize("repeats", [1, 100])
+def test_automatic_smoothing_follows_the_length_of_the_text(model, repeats):
+    words, total = ["cat", "king"], sum(model.get_vecattr(word, "count") for word in model)
+    chance = np.array([2 * repeats * model.get_vecattr(word, "count") / total for word in words])
+    mean = 1 / (1 + chance) @ model[words]
+    row = model.encode([["cat"], words * repeats], smoothing="auto")[1]
+    np.testing.assert_allclose(row, mean / np.sqrt(np.mean(mean**2)), atol=1e-4)
+    with pytest.raises(RobustgramError, match='"auto" or None'):
+        model.encode("cat", smoothing="automatic")
+
+
 def test_the_vectorizer_works_in_a_grid_search(corpus_file, model):
     texts = np.array(corpus_file.read_text("utf-8").splitlines()[:300])
     labels = np.arange(300) % 3
@@ -39,7 +50,8 @@ def test_the_vectorizer_works_in_a_grid_search(corpus_file, model):
     assert "Vectorizer" in repr(best) + best._repr_html_()
     with pytest.raises(RobustgramError, match="not fitted"):
         clone(best[0]).transform(texts)
-    assert (clone(Vectorizer(model=model)).fit_transform(iter(texts)) == model.encode(texts)).all()
+    rows = clone(Vectorizer(model=model)).fit_transform(iter(texts))
+    assert (rows == model.encode(texts, smoothing="auto")).all()
 
 
 @pytest.mark.parametrize(
@@ -69,7 +81,7 @@ def test_the_vectorizer_gives_data_frames(model):
         vectorizer.transform(texts)
     frame = vectorizer.fit_transform(texts)
     assert (frame.index.tolist(), frame.columns[12]) == ([7, 3], "vectorizer12")
-    assert (frame.to_numpy() == model.encode(texts)).all()
+    assert (frame.to_numpy() == model.encode(texts, smoothing="auto")).all()
     with pytest.raises(ValueError, match="no parameter dmi"):
         vectorizer.set_params(dmi=3)
 
@@ -79,4 +91,4 @@ def test_the_vectorizer_works_without_scikit_learn(model, monkeypatch):
     monkeypatch.delitem(sys.modules, "robustgram.vectorizer")
     bare = runpy.run_module("robustgram.vectorizer")["Vectorizer"](model=model)
     assert not hasattr(bare, "set_output")
-    assert (bare.fit_transform(["cat"]) == model.encode(["cat"])).all()
+    assert (bare.fit_transform(["cat"]) == model.encode(["cat"], smoothing="auto")).all()

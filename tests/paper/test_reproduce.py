@@ -1,4 +1,5 @@
 import csv
+import json
 from dataclasses import replace
 from statistics import mean
 
@@ -9,6 +10,7 @@ from robustgram import RobustgramError
 from robustgram.options import resolve
 from robustgram.paper import reproduce as paper
 from robustgram.paper.plan import EXPERIMENTS, QUICK, TESTS
+from robustgram.paper.results import Results
 from robustgram.paper.runs import Runner
 from robustgram.runtime.progress import Progress
 
@@ -88,6 +90,14 @@ def test_an_interrupted_run_goes_on_to_the_same_results(inputs, finished, tmp_pa
     assert read(tmp_path / "grid.csv") == read(finished / "grid.csv")
     with pytest.raises(RobustgramError, match="results for another size of run"):
         reproduce(inputs, tmp_path, ["grid"], QUICK)
+
+
+def test_baselines_from_the_first_release_are_run_again(finished, tmp_path):
+    state = json.loads((finished / "state.json").read_bytes())
+    del state["baselines"]
+    (tmp_path / "state.json").write_text(json.dumps(state))
+    kept, whole = (Results(folder, {}).rows("table1") for folder in (tmp_path, finished))
+    assert kept == [row for row in whole if row["method"] not in ("glove", "cbow")] != whole
 
 
 def test_too_small_a_corpus_is_explained(command, inputs, corpus_file, tmp_path):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..model.model import Model
 
 _COLUMNS = "test", "kind", "score", "covered", "total"
+_RIVALS = "popularity", "cooccurrence"
 _COMPARED = "against", "difference", "difference_low", "difference_high"
 
 
@@ -36,14 +37,13 @@ def _next_item(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> l
 
     found = next_item(model, path, k=k, **reading)
     shared = {"test": path.name, "covered": found.covered, "total": found.total}
+    rows = {
+        f"recall@{k}": (found.recall, found.popular_recall, found.cooccurrence_recall),
+        "mrr": (found.mrr, found.popular_mrr, found.cooccurrence_mrr),
+    }
     return [
-        {
-            **shared,
-            "kind": f"recall@{k}",
-            "score": found.recall,
-            "popularity": found.popular_recall,
-        },
-        {**shared, "kind": "mrr", "score": found.mrr, "popularity": found.popular_mrr},
+        {**shared, "kind": kind, **dict(zip(("score", *_RIVALS), row, strict=True))}
+        for kind, row in rows.items()
     ]
 
 
@@ -70,6 +70,9 @@ def evaluate(
     ] = None,
     list_missing: Annotated[
         bool, typer.Option("--list-missing", help="List the test words that are not covered.")
+    ] = False,
+    unseen: Annotated[
+        bool, typer.Option("--unseen", help="Place the test words that a model lacks by spelling.")
     ] = False,
     held_out: Annotated[
         list[Path] | None,
@@ -98,22 +101,29 @@ def evaluate(
 
     if not (test_files or held_out or next_item):
         raise UsageError("Name a test file, or give --held-out CORPUS or --next-item FILE.")
-    if (columns or against or list_missing) and not test_files:
-        raise UsageError("--columns, --against and --list-missing go with a test file. Name one.")
+    if (columns or against or list_missing or unseen) and not test_files:
+        raise UsageError(
+            "--columns, --against, --unseen and --list-missing go with a test file. Name one."
+        )
     if any(options[name] for name in TABLE_OPTIONS) and not next_item:
         raise UsageError("--column, --group-by and --order-by go with --next-item.")
-    output, vectors = Output(as_json, as_csv, raw), load_mapped(model, whole=bool(held_out))
+    output, vectors = (
+        Output(as_json, as_csv, raw),
+        load_mapped(model, whole=bool(held_out or next_item or unseen)),
+    )
     picked, other = (
         columns.split(",") if columns else None,
-        load_mapped(against) if against else None,
+        load_mapped(against, whole=unseen) if against else None,
     )
-    found = [evaluate(vectors, p, columns=picked, against=other) for p in test_files or []]
+    found = [
+        evaluate(vectors, p, columns=picked, against=other, unseen=unseen) for p in test_files or []
+    ]
     results = [asdict(result) for result in found]
     results += _likelihood(vectors, held_out, options["encoding"]) if held_out else []
     results += _next_item(vectors, next_item, k, options) if next_item else []
 
     names = [*_COLUMNS, *("low", "high") * bool(found), *_COMPARED * bool(against)]
-    names += ["popularity"] * bool(next_item) + ["missing"] * (list_missing and (as_json or as_csv))
+    names += [*_RIVALS] * bool(next_item) + ["missing"] * (list_missing and (as_json or as_csv))
     output.show(names, [[result.get(name) for name in names] for result in results])
     for each in found if list_missing and not (as_json or as_csv) else ():
         print()

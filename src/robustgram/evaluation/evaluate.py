@@ -11,6 +11,8 @@ import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
 from ..model.analogies import accepted, answered, batches
+from ..model.model import Model, contents_of, with_unseen
+from ..model.unseen_words import has_ngrams
 from ..model.vectors import Vectors, vocabulary_of
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..runtime.errors import counted, warn
@@ -151,12 +153,14 @@ def evaluate(
     *,
     columns: Sequence[int | str] | None = None,
     against: Vectors | None = None,
+    unseen: bool = False,
 ) -> Score:
     """Score a model on a file of word pairs, with scores or without, or of analogy questions.
 
     Only pairs and questions whose words are all in the vocabulary count. With `against`, only
     those that both models cover do, and the result has the difference. `columns` picks some of a
-    wider file's, by their names or their numbers from 1.
+    wider file's, by their names or their numbers from 1. With `unseen`, words that a model lacks
+    are placed by their spelling.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -169,6 +173,10 @@ def evaluate(
     (3, 4, True)
     """
     test = read_judgements(Path(test_file), columns)
+    if unseen and isinstance(model, Model):
+        model = with_unseen(model, chain(*test.rows))
+    if unseen and isinstance(against, Model) and has_ngrams(contents_of(against).tensors):
+        against = with_unseen(against, chain(*test.rows))
     result = score(model, test, against=against, resamples=RESAMPLES)
     as_typed, lowered = (
         (rows_of(vocabulary_of(model), t) >= 0).all(axis=1).sum() for t in (test, test.lowered())

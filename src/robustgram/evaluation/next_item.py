@@ -1,14 +1,15 @@
-"""How well a model foresees the next item of a sequence, beside the most popular items."""
+"""How well a model foresees the next item of a sequence, beside two plain rules."""
 
 from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
 
+from ..corpus import companions
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..corpus.vocabulary import Vocabulary
-from ..model.model import Model, reading_options
+from ..model.model import Model, contents_of, reading_options
 from ..model.new_text import all_tokens
 from ..model.vectors import vocabulary_of
 from ..options import NEXT_ITEM_OPTIONS, listing_options, whole_number
@@ -22,13 +23,18 @@ _CELLS = 1 << 23  # cosines held at a time
 
 @dataclass(frozen=True)
 class NextItem(Tabular):
+    """Every step is scored, and one with an item that the model lacks is a miss."""
+
     k: int
     recall: float  # the share of steps whose next item is among the k nearest to the current one
     mrr: float  # the mean of 1 / its rank
     popular_recall: float  # likewise, with items ranked by their counts in training
     popular_mrr: float
-    covered: int  # steps whose two items are in the vocabulary. Only these are scored.
+    covered: int  # steps whose two items are in the vocabulary
     total: int  # steps from one item to another. A repeat is no step.
+    # With items ranked by how often they were near the current one, if the model kept those counts.
+    cooccurrence_recall: float | None = None
+    cooccurrence_mrr: float | None = None
 
 
 def _ranks(scores: Floats | Doubles, current: Longs, following: Longs) -> Doubles:
@@ -84,16 +90,35 @@ def require_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
 
 def _measure(model: Model, text: Corpus, k: int) -> NextItem:
     (steps, total), counts = require_steps(vocabulary_of(model), text), vocabulary_of(model).counts
-    if 2 * len(steps) < total:
-        warn(
-            f"{text.name}: the vocabulary covers only {len(steps):,} of {counted(total, 'step')}. "
-            "The scores rest on the easy steps, between frequent items."
-        )
+
+    def scores(ranks: Doubles) -> tuple[float, float]:
+        return float((ranks <= k).sum() / total), float((1 / ranks).sum() / total)
+
     # Vector files have no counts, but list the frequent words first.
     popularity = counts if counts.any() else -np.arange(len(counts))
-    both = _nearness_ranks(model.vectors, steps), _ranks(popularity.astype(float), *steps.T)
-    recall, mrr, *popular = (float(np.mean(s)) for ranks in both for s in (ranks <= k, 1 / ranks))
-    return NextItem(k, recall, mrr, popular[0], popular[1], len(steps), total)
+    own = scores(_nearness_ranks(model.vectors, steps))
+    popular = scores(_ranks(popularity.astype(float), *steps.T))
+    together: tuple[float | None, float | None] = None, None
+    if (beside := companions.stored(contents_of(model).tensors)) is not None:
+        beside.resize((len(model), len(model)))  # for the words of add_vectors
+        together = scores(companions.ranks(beside, steps))
+    return NextItem(k, *own, *popular, len(steps), total, *together)
+
+
+def _advise(found: NextItem, name: str) -> None:
+    if 2 * found.covered < found.total:
+        warn(
+            f"{name}: the vocabulary covers only {found.covered:,} of "
+            f"{counted(found.total, 'step')}, and the rest count as misses. Train on more of the "
+            "log, or with a lower --min-count."
+        )
+    rivals = {"popularity": found.popular_recall, "co-occurrence counts": found.cooccurrence_recall}
+    recall, rival = max((recall or 0.0, rival) for rival, recall in rivals.items())
+    if recall > found.recall:
+        warn(
+            f"{name}: the vectors lose to plain {rival}, with a Recall@{found.k} of "
+            f"{found.recall:.1%} against {recall:.1%}. For next items alone, use those instead."
+        )
 
 
 @listing_options(NEXT_ITEM_OPTIONS, inherited=True)
@@ -102,6 +127,7 @@ def next_item(
 ) -> NextItem:
     """Recall@k and MRR of each step's next item, by its cosine with the current one.
 
+    An unknown item is a miss. There is a warning if popularity or co-occurrence counts do better.
     `sequences` is given as a corpus is. A table is read with the model's own `column`, `group_by`
     and `order_by`, unless they are given here, as `encoding` may be.
 
@@ -115,4 +141,5 @@ def next_item(
         raise UsageError(f"next_item takes {', '.join(NEXT_ITEM_OPTIONS)}, not {min(unknown)}.")
     given = {name: value for name, value in reading.items() if value is not None}
     text = all_tokens(vocabulary_of(model), sequences, reading_options(model, **given))
-    return _measure(model, text, k)
+    _advise(found := _measure(model, text, k), text.name)
+    return found

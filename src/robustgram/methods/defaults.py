@@ -10,18 +10,21 @@ from scipy.sparse import csr_array
 
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.folds import divisible, sample, split
-from ..options import AUTOMATIC, Options
+from ..options import AUTOMATIC, OPTIONS, Options
 from ..runtime.arrays import Floats, Key, Longs, unit
 from ..runtime.errors import RobustgramError, UsageError
 from ..runtime.progress import Progress
-from . import window
+from ..text.ngrams import KINDS
+from . import event_defaults, window
 from .fit import Guidance
 from .likelihood import Predictor, likelihood
 from .penalties import shared_ngrams
 
 _PAPERS = {"shrink": 0.3, "tie": 0.3, "spelling": 0.0}
 _KEPT = 0.35  # the least share of the tokens that subsampling leaves
+_EVENT_SAMPLE = 0.01  # popular items are no filler, so only those that swamp a log are thinned
 _PILOT_TOKENS = 50_000, 1_000_000  # with fewer, held-out likelihood is noise; more are left out
+_SMALL = 50_000, 4_000_000  # tokens between which words under --min-count are learnt from
 _SAMPLED = 2**24  # tokens past which only passages are looked at, so that memory stays small
 _PILOT: dict[str, Any] = {
     "dim": 32,
@@ -48,9 +51,9 @@ def rounded(number: float, digits: int = 2) -> float:
     return float(f"{number:.{digits}g}")
 
 
-def _subsampling(counts: Longs) -> float:
+def _subsampling(counts: Longs, least: float = 5e-5) -> float:
     """Thin out words seen over about 100 times, but less where the vocabulary is small."""
-    share = rounded(min(max(100 / counts.sum(), 5e-5), 1), 1)
+    share = rounded(min(max(100 / counts.sum(), least), 1), 1)
     while keep_chances(counts, share) @ counts < _KEPT * counts.sum():
         share *= 2
     return rounded(share)
@@ -66,14 +69,26 @@ def _by_size(corpus: Corpus, options: Options) -> Options:
         """From 1.5 to 12 million tokens, in step with their logarithm."""
         return float(np.interp(math.log(tokens), np.log([1.5e6, 12e6]), [small, large]))
 
-    if options.method == "rg" and options.loss == "negative":
-        dim = 100 if tokens < 500_000 else 16 * round(between(128, 192) / 16)
+    if options.kind == "events":
+        sampled = _subsampling(corpus.counts, _EVENT_SAMPLE)
+        options = _filled(options, sample=sampled, **event_defaults.choices(corpus, options))
+    elif options.method == "rg" and options.loss == "negative":
+        dim = 100 if tokens < 500_000 else 16 * round(between(160, 192) / 16)
         epochs = min(max(round(24 * (tokens / 1e6) ** -0.45), 5), 30)
         options = _filled(options, dim=dim, window=round(between(10, 5)), epochs=epochs)
+        if tokens >= _SMALL[0]:
+            # Where there are many epochs, small steps get as far, and leave less noise.
+            rate = rounded(min(max(0.6 / options.epochs, 0.025), 0.05))
+            whiten = 0.0 if options.sparsity else round(0.2 * (0.05 - rate) / 0.025, 2)
+            options = _filled(options, lr=rate, whiten=whiten)
     budget = {"softmax": 2e6, "hierarchical": 15e6}.get(options.loss, 30e6)
     return _filled(
         options,
         dim=100,
+        ranking=0,
+        whiten=0.0,
+        learn_count=0,
+        lr=OPTIONS["lr"].default,
         window=within(120e6, 10, 40) if options.method == "glove" else 10,
         epochs=within(budget, 5, 20),
         sample=_subsampling(corpus.counts) if options.sample == AUTOMATIC else options.sample,
@@ -89,14 +104,14 @@ def _guess(corpus: Corpus, options: Options) -> float:
     return rounded(0.3 * float(contexts) ** 0.6)
 
 
-def _spelling_tells(words: list[Key], vectors: Floats) -> bool:
-    """Whether words that share a rare n-gram are used alike. Codes and serial numbers are not."""
-    has = csr_array(shared_ngrams(words).has.T)
+def _likeness(words: list[Key], units: Floats, kind: str) -> float:
+    """The mean cosine of words that share a rare n-gram of this kind."""
+    has = csr_array(shared_ngrams(words, kind).has.T)
     has = has[has.sum(axis=1) <= 10]
     if has.shape[0] < 100:
-        return False
-    sizes, sums = has.sum(axis=1), has @ unit(vectors - vectors.mean(axis=0))
-    return bool(np.mean(((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1))) > _LIKENESS)
+        return 0.0
+    sizes, sums = has.sum(axis=1), has @ units
+    return float(np.mean(((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1))))
 
 
 class _Pilot:
@@ -131,38 +146,68 @@ class _Pilot:
         shift = (above - below) / (2 * bend) if bend > 0 else math.copysign(1, above - below)
         return float(self._guess * _RUNG ** (rung + min(max(shift, -1), 0.5)))
 
-    def spelling_tells(self) -> bool:
-        return _spelling_tells(self._training.keys, self._run(-1)[1])
+    def likenesses(self) -> dict[str, float]:
+        """How well each kind of n-gram predicts use."""
+        vectors = self._run(-1)[1]
+        units = unit(vectors - vectors.mean(axis=0))
+        return {kind: _likeness(self._training.keys, units, kind) for kind in KINDS}
 
 
-def _strength(corpus: Corpus, options: Options, progress: Progress) -> tuple[float, bool]:
-    """The penalties' strength, and whether spelling predicts use, from pilot runs if needed."""
+def _strength(
+    corpus: Corpus, options: Options, progress: Progress
+) -> tuple[float, dict[str, float]]:
+    """The penalties' strength, and what spelling says of use if pilot runs were needed."""
     text = sample(corpus, 2 * _PILOT_TOKENS[1]) if len(corpus.ids) > _SAMPLED else corpus
-    guess, tells = _guess(text, options), True
+    guess, likenesses = _guess(text, options), {}
     strength = guess / 2 if options.shrink == AUTOMATIC else guess
     worthwhile = options.loss == "negative" and len(corpus.ids) >= _PILOT_TOKENS[0]
-    if worthwhile and AUTOMATIC in (options.shrink, options.spelling):
+    worthwhile &= not options.ranking  # which leaves little of what the penalties did
+    undecided = options.spelling == AUTOMATIC or (options.spelling and options.ngrams == "auto")
+    if worthwhile and (options.shrink == AUTOMATIC or undecided):
         progress.say("Trying penalties on held-out text.")
         try:
             pilot = _Pilot(text, options, guess)
             strength = pilot.strength() if options.shrink == AUTOMATIC else strength
-            tells = pilot.spelling_tells()
+            likenesses = pilot.likenesses() if undecided else {}
         except RobustgramError as error:  # such as no pairs in the held-out part
             progress.say(f"The penalties are guessed, since a trial failed: {error.args[0]}")
-    return strength * min(1.0, (2e6 / len(corpus.ids)) ** 0.5), tells  # more text needs less
+    return strength * min(1.0, (2e6 / len(corpus.ids)) ** 0.5), likenesses  # more text needs less
+
+
+def _with_ngrams(options: Options, likenesses: dict[str, float]) -> Options:
+    """With no evidence, no part of a word is favoured."""
+    best = max(likenesses, key=lambda kind: likenesses[kind], default="anywhere")
+    return replace(options, ngrams=best) if options.ngrams == "auto" else options
 
 
 def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     if options.penalty_power == 0:
-        return _filled(options, **_PAPERS)
-    if not corpus.spelt or options.shrink == 0:
+        return _with_ngrams(_filled(options, **_PAPERS), {})
+    if not corpus.spelt or options.kind == "events" or options.shrink == 0:
         options = _filled(options, spelling=0.0)
-    strength, tells = _strength(corpus, options, progress)
+    strength, likenesses = _strength(corpus, options, progress)
     if options.shrink != AUTOMATIC:
         strength = min(strength, options.shrink / _SHARE)
+    options = _with_ngrams(options, likenesses)
+    tells = not likenesses or likenesses[options.ngrams] > _LIKENESS
     options = _filled(options, spelling=rounded(5 * strength) if tells else 0.0)
     share = _SHARE if options.spelling else _LONE_SHARE
     return _filled(options, shrink=rounded(share * strength), tie=rounded(strength / 10))
+
+
+def _with_kind(corpus: Corpus, options: Options) -> Options:
+    if options.kind != "auto":
+        return options
+    return replace(options, kind="events" if event_defaults.is_log(corpus) else "text")
+
+
+def choose_vocabulary(whole: Corpus, options: Options, fixed: bool) -> Options:
+    """Choose from a corpus that has every word. With `fixed`, the user gave --min-count."""
+    options = _with_kind(whole, options)
+    if options.kind == "events" and not fixed:
+        return replace(options, min_count=event_defaults.least_count(whole, options.min_count))
+    small = options.kind == "text" and _SMALL[0] <= len(whole.ids) <= _SMALL[1]
+    return _filled(options, learn_count=2 if small and 2 < options.min_count <= 5 else 0)
 
 
 def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
@@ -171,7 +216,7 @@ def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
             "--spelling needs words, and the keys here are integers or a table's items. "
             "Leave it out."
         )
-    options = _by_size(corpus, options)
+    options = _by_size(corpus, _with_kind(corpus, options))
     if options.method != "rg":
         return options
     require_pairs(corpus)

@@ -22,13 +22,14 @@ from ..backends.sweeps import Pull, Sweeps
 from ..backends.task import Backend, Matrix, Parameters
 from ..corpus.encoded import Corpus, keep_chances
 from ..options import Options
-from ..runtime.arrays import Doubles, Floats, Key, Longs
+from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..text.ngrams import ngrams
 from .fit import Guidance
 
 RIDGE = 0.2
 LAST_STEP = 0.8  # the most of the way to s_v that a word goes at the end
 _SURE = 100  # the w_v² at which that step is halved
+AGREEING = 0.3, 0.7  # the cosines of y_v and s_v between which that step grows from none to all
 _WARMING = 20  # steps that fit the n-grams to earlier vectors, before they may pull on them
 
 
@@ -40,12 +41,12 @@ class Ngrams(NamedTuple):
     coverage: Doubles  # the share of each word's n-grams that are among them
 
 
-def shared_ngrams(words: Sequence[Key]) -> Ngrams:
-    owners, found = ngrams([str(word) for word in words])
+def shared_ngrams(words: Sequence[Key], kind: str) -> Ngrams:
+    owners, found = ngrams([str(word) for word in words], kind)
     codes, grams, users = np.unique(found, return_inverse=True, return_counts=True)
     shared = users > 1
     places = owners[shared[grams]], (np.cumsum(shared) - 1)[grams[shared[grams]]]
-    narrow = [part.astype(np.int32) for part in places]  # there are some twenty for each word
+    narrow = [part.astype(np.int32) for part in places]  # there are up to twenty for each word
     has = csr_array((np.ones(len(places[0]), np.float32), narrow), (len(words), shared.sum()))
     totals = np.bincount(owners, minlength=len(words))
     return Ngrams(has, codes[shared], np.diff(has.indptr) / np.maximum(totals, 1))
@@ -68,12 +69,21 @@ class Spelling:
         self.pull = Pull(strengths * trust, mix, self.vectors, 1 - RIDGE * steps, update)
         last = 0 if options.sparsity else LAST_STEP * min(options.spelling, 1)
         self._last = (last * trust * (weights > 0) / (1 + weights**2 / _SURE)).astype("f")[:, None]
+        self._wary = options.ngrams != "anywhere" and options.loss == "negative"
 
-    def settle(self, inputs: Floats, ngram_vectors: Floats) -> None:
-        """A last step towards s_v, above all for rare words, whose own vectors are the noisiest."""
+    def settle(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
+        """A last step towards s_v, above all for rare words, whose own vectors are the noisiest.
+
+        Spelling never pulled y_v, so it shows whether the word's use bears out its spelling.
+        """
         mix = self.pull.mix
+        mean_spelt, mean_output = mix.mean(axis=0) @ ngram_vectors, outputs.mean(axis=0)
         for rows in (slice(at, at + 4096) for at in range(0, len(inputs), 4096)):
-            inputs[rows] += self._last[rows] * (mix[rows] @ ngram_vectors - inputs[rows])
+            spelt, steps = mix[rows] @ ngram_vectors, self._last[rows]
+            if self._wary:
+                cosines = (unit(spelt - mean_spelt) * unit(outputs[rows] - mean_output)).sum(axis=1)
+                steps = steps * np.interp(cosines, AGREEING, (0, 1))[:, None]
+            inputs[rows] += steps * (spelt - inputs[rows])
 
 
 def synonym_pull(pairs: Longs, weights: Doubles) -> Pull:
@@ -103,7 +113,7 @@ class Penalties:
                 corpus.counts[start.rows] if start.counts is None else start.counts
             )
         if options.spelling:
-            grams = shared_ngrams(corpus.keys)
+            grams = shared_ngrams(corpus.keys, options.ngrams)
             if len(grams.codes):
                 self.spelling = Spelling(
                     grams, weights, np.maximum(weights, weigh(earlier)), options

@@ -158,7 +158,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             learnt["tree"] = task.against.parents
         if spelling := penalties.spelling:
             learnt |= {"ngram_codes": spelling.codes, "ngram_vectors": rows(spelling.vectors)}
-            spelling.settle(learnt["inputs"], learnt["ngram_vectors"])
+            spelling.settle(learnt["inputs"], learnt["outputs"], learnt["ngram_vectors"])
         return learnt
 
     with Team(options.threads) as team, ExitStack() as stack:

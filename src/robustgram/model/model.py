@@ -5,20 +5,20 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
 from ..formats import destination, exports, imports, model_file
 from ..formats.model_file import Contents
-from ..options import OF_ONE_RUN, RULES_VERSION, Options, resolve
+from ..options import OF_ONE_RUN, RULES_VERSION, Options, resolve, with_later_options
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import RobustgramError, UsageError, counted, extra, warn
 from ..text.word_rules import NAMES, Function, WordRules
 from .added_words import with_vectors, without_added
 from .gensim_api import KeyedVectors, known_keys
-from .unseen_words import from_ngrams
+from .unseen_words import from_ngrams, has_ngrams
 from .vectors import best_words, listed, vocabulary_of
 
 if TYPE_CHECKING:  # these load Numba
@@ -138,7 +138,7 @@ class Model(KeyedVectors):
         """A word's vector, of length 1 with `norm`. An unseen word may get one by spelling."""
         if isinstance(key, str) and key not in self:
             word = vocabulary_of(self).word_rules.normalise(key)
-            if (spelt := from_ngrams(word, self._contents.tensors)) is not None:
+            if (spelt := from_ngrams([word], self._contents.tensors).get(word)) is not None:
                 return unit(spelt) if norm else spelt
         return super().get_vector(key, norm)
 
@@ -174,13 +174,16 @@ class Model(KeyedVectors):
         self,
         texts: "str | Iterable[Any]",
         *,
-        smoothing: float | None = 1e-3,
+        smoothing: float | Literal["auto"] | None = 1e-3,
         tokenizer: Function | None = None,
+        unseen: bool = False,
     ) -> Floats:
         """A row for each text or token list, or one vector for a lone string.
 
         It is the mean of the known words' vectors, each weighted by a / (a + the word's share of
-        the corpus), where a is `smoothing`. With None they all weigh the same.
+        the corpus), where a is `smoothing`. With None they all weigh the same. "auto" suits a
+        classifier: a follows each text's length, and rows have one length. With `unseen`, words
+        that the model lacks count too, by their spelling.
         """
         from . import new_text, text_vectors
 
@@ -188,10 +191,12 @@ class Model(KeyedVectors):
         items = [texts] if isinstance(texts, str) else texts
         # As an iterator, since a text that happens to name a file is still a text.
         source = iter(items) if isinstance(items, Sequence) else items
-        vocabulary, options = vocabulary_of(self), reading_options(self)
-        corpus = new_text.known_tokens(vocabulary, source, options, whole=True, function=tokenizer)
+        reading = source, reading_options(self), None, True, tokenizer
+        text = new_text.all_tokens(vocabulary_of(self), *reading)
+        model = with_unseen(self, text.keys) if unseen else self
+        corpus = new_text.known(vocabulary := vocabulary_of(model), text)
         _warn_of_empty(corpus)
-        rows = text_vectors.weighted_means(corpus, self.vectors, vocabulary.counts, smoothing)
+        rows = text_vectors.weighted_means(corpus, model.vectors, vocabulary.counts, smoothing)
         return rows[0] if isinstance(texts, str) else rows
 
     @property
@@ -238,11 +243,27 @@ def as_trained(model: Model) -> Model:
     return model if trained is contents_of(model) else changed(model, **vars(trained))
 
 
+def with_unseen(model: Model, words: Iterable[Key]) -> Model:
+    """A model that also has those of these words that their spelling gives a vector."""
+    vocabulary, contents = vocabulary_of(model), contents_of(model)
+    if not has_ngrams(contents.tensors):
+        raise UsageError(
+            "This model has no n-grams, so it cannot place unseen words. Leave out --unseen, or "
+            "train Robust Gram with --spelling above 0."
+        )
+    lacking = [word for word in words if isinstance(word, str) and word not in model]
+    folded = dict.fromkeys(map(vocabulary.word_rules.normalise, lacking))
+    spelt = from_ngrams(list(folded), contents.tensors)
+    if not spelt:
+        return model
+    return changed(model, **vars(with_vectors(contents, [*spelt], [*spelt.values()], False)))
+
+
 def stored_options(model: Model) -> dict[str, Any]:
     """The model's options with no stand-in for a tokenizer function, as `resolve` needs them."""
     return {
         "rules": vocabulary_of(model).word_rules.version,
-        **contents_of(model).record["options"],
+        **with_later_options(contents_of(model).record["options"]),
     }
 
 

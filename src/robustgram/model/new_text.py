@@ -26,6 +26,11 @@ def all_tokens(
     return build_like(rules, source, options, progress or Progress(), whole)
 
 
+def known(vocabulary: Vocabulary, text: Corpus) -> Corpus:
+    """The text with only the words of this vocabulary, and with its numbers for them."""
+    return text.under(vocabulary.keys, vocabulary.find_texts(text.keys).astype(np.int32))
+
+
 def known_tokens(
     vocabulary: Vocabulary,
     source: Source,
@@ -33,6 +38,5 @@ def known_tokens(
     whole: bool = False,
     function: Function | None = None,
 ) -> Corpus:
-    """The text with only the words of this vocabulary, and with its numbers for them."""
-    text = all_tokens(vocabulary, source, options, None, whole, function)
-    return text.under(vocabulary.keys, vocabulary.find_texts(text.keys).astype(np.int32))
+    """Read a text, and keep what is `known`."""
+    return known(vocabulary, all_tokens(vocabulary, source, options, None, whole, function))

@@ -1,5 +1,6 @@
 """Vectors for words that a model never saw, from their character n-grams."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..formats.fasttext import ngram_sums
 from ..runtime.arrays import Floats
-from ..text.ngrams import ngrams
+from ..text.ngrams import KINDS, ngrams
 
 _FITTED = 20_000  # words
 
@@ -21,18 +22,27 @@ def serving_map(inputs: Floats, served: Floats) -> Floats:
     return np.vstack([linear, y.mean(axis=0) - x.mean(axis=0) @ linear]).astype(np.float32)
 
 
-def from_ngrams(word: str, tensors: dict[str, NDArray[Any]]) -> Floats | None:
-    """A word's vector from its n-grams, or None if the model has none of them."""
+def has_ngrams(tensors: Mapping[str, NDArray[Any]]) -> bool:
+    return "ngram_codes" in tensors or "fasttext_buckets" in tensors
+
+
+def from_ngrams(words: Sequence[str], tensors: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
+    """The vectors that their n-grams give these words. A word that has none of them is left out."""
+    if not (words and has_ngrams(tensors)):
+        return {}
     if "fasttext_buckets" in tensors:
-        (total,), (ngram_count,) = ngram_sums([word.encode("utf-8", "replace")], tensors)
-        return total / np.float32(ngram_count) if ngram_count else None
-    if "ngram_codes" not in tensors:
-        return None
-    codes, wanted = tensors["ngram_codes"], ngrams([word])[1]
-    places = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
-    places = places[codes[places] == wanted]
-    if not len(places):
-        return None
-    spelt = tensors["ngram_vectors"][places].sum(axis=0) / np.float32(len(places) ** 0.5)
-    vector: Floats = spelt @ tensors["ngram_map"][:-1] + tensors["ngram_map"][-1]
-    return vector
+        encoded = [word.encode("utf-8", "replace") for word in words]
+        sums, sizes = ngram_sums(encoded, dict(tensors))
+        vectors = sums / np.maximum(sizes, 1).astype(np.float32)[:, None]
+    else:
+        # A model holds the codes of its own kind only, so those of the other kinds find nothing.
+        every = np.hstack([ngrams(words, kind) for kind in KINDS])
+        (owners, wanted), codes = np.unique(every, axis=1), tensors["ngram_codes"]
+        places = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
+        owners, places = owners[held := codes[places] == wanted], places[held]
+        sums = np.zeros((len(words), tensors["ngram_vectors"].shape[1]), np.float32)
+        np.add.at(sums, owners, tensors["ngram_vectors"][places])
+        sizes = np.bincount(owners, minlength=len(words))
+        spelt = sums / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)[:, None]
+        vectors = spelt @ tensors["ngram_map"][:-1] + tensors["ngram_map"][-1]
+    return {words[at]: vectors[at] for at in np.flatnonzero(sizes)}

@@ -83,9 +83,10 @@ class Vectors:
         """A word's vector, of length 1 with `norm`."""
         return unit(self[key]) if norm else self[key]
 
-    def similarity(self, w1: Key, w2: Key) -> float:
-        """The cosine of two words' vectors."""
-        return float(unit(self[w1]) @ unit(self[w2]))
+    def similarity(self, w1: Key, w2: Key, *, unseen: bool = False) -> float:
+        """The cosine of two words' vectors. With `unseen`, they come from `get_vector`."""
+        first, second = (self.get_vector(word) if unseen else self[word] for word in (w1, w2))
+        return float(unit(first) @ unit(second))
 
     @overload
     def most_similar(
@@ -95,6 +96,7 @@ class Vectors:
         topn: int = 10,
         *,
         restrict_vocab: int | None = None,
+        unseen: bool = False,
     ) -> list[tuple[Key, float]]: ...
 
     @overload
@@ -105,6 +107,7 @@ class Vectors:
         *,
         topn: None,
         restrict_vocab: int | None = None,
+        unseen: bool = False,
     ) -> Floats: ...
 
     def most_similar(
@@ -114,14 +117,16 @@ class Vectors:
         topn: int | None = 10,
         *,
         restrict_vocab: int | None = None,
+        unseen: bool = False,
     ) -> list[tuple[Key, float]] | Floats:
         """The words nearest by cosine to the positive terms minus the negative ones.
 
         A term is a word, a vector, or either paired with a weight. The query's own words are
         left out. `restrict_vocab` searches only that many of the most frequent words.
-        `topn=None` gives the cosine of every word, as an array.
+        `topn=None` gives the cosine of every word, as an array. With `unseen`, a word that
+        the model lacks is placed by its spelling.
         """
-        query, asked = self._query(positive, negative)
+        query, asked = self._query(positive, negative, unseen)
         rows = first_rows(restrict_vocab)
         if self._scales is None:
             self._scales = inverse_lengths(self._vectors)
@@ -132,7 +137,7 @@ class Vectors:
         """a is to b as c is to what?"""
         return self.most_similar([b, c], [a], topn)
 
-    def _query(self, positive: Terms, negative: Terms) -> tuple[Floats, set[int]]:
+    def _query(self, positive: Terms, negative: Terms, unseen: bool) -> tuple[Floats, set[int]]:
         terms = [
             term if isinstance(term, tuple | list) else (term, sign)
             for given, sign in ((positive, 1.0), (negative, -1.0))
@@ -142,7 +147,9 @@ class Vectors:
             raise UsageError("Give at least one word to search for.")
         query, asked = np.zeros(self.vector_size, np.float32), set()
         for term, weight in terms:
-            if not isinstance(term, np.ndarray):
+            if unseen and isinstance(term, str) and term not in self:
+                query += weight * self.get_vector(term, norm=True)
+            elif not isinstance(term, np.ndarray):
                 asked.add(self._vocabulary.row(term))
                 query += weight * unit(self[term])
             elif term.shape == query.shape:

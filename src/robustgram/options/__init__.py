@@ -18,6 +18,7 @@ from .catalogue import (
     WORD_OPTIONS,
     Options,
     named_files,
+    with_later_options,
 )
 from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, flag
 from .reference import listing_options
@@ -48,4 +49,5 @@ __all__ = [
     "named_files",
     "resolve",
     "whole_number",
+    "with_later_options",
 ]

@@ -49,6 +49,13 @@ class Options:
         choices=("negative", "hierarchical", "softmax", "euclidean"),
         methods=WINDOW_METHODS,
     )
+    kind: str = _option(
+        "auto",
+        _MODEL,
+        "Whether defaults are chosen for text or for a log of events. Codes make a log.",
+        choices=("auto", "text", "events"),
+        methods=("rg",),
+    )
     weighting: str = _option(
         "ppmi",
         _COUNTS,
@@ -82,6 +89,22 @@ class Options:
         defaults={"glove": "sum"},
     )
     center: bool = _option(True, _MODEL, "Subtract the mean of the served vectors.")
+    whiten: float = _option(
+        float(AUTOMATIC),
+        _MODEL,
+        "Even out the served vectors' spread over directions: 0 not at all, 1 fully.",
+        limits=(0, 1),
+        methods=("rg",),
+        automatic="from the size of the corpus",
+    )
+    ranking: int = _option(
+        AUTOMATIC,
+        _MODEL,
+        "Passes that turn the served vectors until cosines rank items as they occur together.",
+        limits=(0, 10**6),
+        methods=("rg",),
+        automatic="0 for text, and for events from the number of items",
+    )
     init: str = _option(
         "",
         _MODEL,
@@ -175,7 +198,9 @@ class Options:
         "Join the phrases in this file, as in new_york, or with auto find them.",
         file=True,
     )
-    min_count: int = _option(5, _TEXT, "Leave out words seen less often.", limits=(1, 2**62))
+    min_count: int = _option(
+        5, _TEXT, "Leave out words seen less often. For events, rg chooses.", limits=(1, 2**62)
+    )
     drop_top: int = _option(
         0, _TEXT, "Leave out this many of the most frequent words.", limits=(0, 2**62)
     )
@@ -194,7 +219,22 @@ class Options:
         "Learning rate at the start.",
         limits=(1e-9, 1e9),
         methods=_DESCENT,
-        defaults={"hierarchical": 0.025, "euclidean": 0.025, "glove": 0.1},
+        defaults={
+            "rg negative": AUTOMATIC,
+            "hierarchical": 0.025,
+            "euclidean": 0.025,
+            "glove": 0.1,
+        },
+        automatic="from the epochs",
+    )
+    learn_count: int = _option(
+        AUTOMATIC,
+        _TRAINING,
+        "In train, learn also from words seen this often that --min-count leaves out. 0 for none.",
+        limits=(0, 2**62),
+        methods=("rg",),
+        losses=("negative",),
+        automatic="2 for a small corpus of text, or else 0",
     )
     negative: int = _option(
         5,
@@ -257,6 +297,13 @@ class Options:
     )
     spelling: float = _penalty(
         "Penalty on the gap between a word's vector and what its character n-grams predict."
+    )
+    ngrams: str = _option(
+        "auto",
+        _PENALTIES,
+        "Where in a word the n-grams of --spelling lie. auto takes those that best predict use.",
+        choices=("auto", "starts", "ends", "anywhere"),
+        methods=("rg",),
     )
     sparsity: float = _option(
         0.0,
@@ -372,6 +419,8 @@ COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 FIXED_OPTIONS = [
     "method",
     "loss",
+    "kind",
+    "learn_count",
     "dim",
     "tokenizer",
     *WORD_OPTIONS,
@@ -379,22 +428,24 @@ FIXED_OPTIONS = [
     "phrases",
     "rules",
 ]
-OF_ONE_RUN = ["epochs", *MACHINE_OPTIONS, "encoding", "skip_bad_bytes", "init", "anchor"]
-OF_ONE_RUN += [
-    "deterministic",
-    "synonyms",
-    "synonym_strength",
-    "metadata",
-    "where",
-    "dates",
-    "decimal",
+OF_ONE_RUN = [
+    *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
+    *("init", "anchor", "synonyms", "synonym_strength"),
+    *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),
+    *("metadata", "file_column", "where", "dates", "decimal"),
 ]
-OF_ONE_RUN += ["format", "skip_bad_files", "duplicates", "file_column", "header", "sheet"]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()
     if "rg" in option.methods and name not in (*FIXED_OPTIONS, "init")
 ]
+
+
+def with_later_options(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of an earlier release's run, and what it did where it had no option yet."""
+    before = {"kind": "text", "ranking": 0, "whiten": 0.0, "learn_count": 0, "ngrams": "anywhere"}
+    used = (name for name in before if "method" in stored and not OPTIONS[name].excluded_by(stored))
+    return {name: before[name] for name in used} | dict(stored)
 
 
 def named_files(values: Mapping[str, Any]) -> list[Path]:

@@ -161,7 +161,7 @@ class CountOptions(ReadingOptions, total=False):
     distance: Literal["flat", "harmonic", "linear"] | None
     """A pair d words apart counts 1, 1/d, or the chance that a random reach covers it."""
     min_count: int | None
-    """Leave out words seen less often."""
+    """Leave out words seen less often. For events, rg chooses."""
     drop_top: int | None
     """Leave out this many of the most frequent words."""
     threads: int | None
@@ -175,6 +175,10 @@ class UpdateOptions(NextItemOptions, total=False):
     """Which of a word's two vectors to serve."""
     center: bool | None
     """Subtract the mean of the served vectors."""
+    whiten: float | None
+    """Even out the served vectors' spread over directions: 0 not at all, 1 fully."""
+    ranking: int | None
+    """Passes that turn the served vectors until cosines rank items as they occur together."""
     skip_bad_bytes: bool | None
     """Pass over bytes that cannot be decoded."""
     skip_bad_files: bool | None
@@ -192,7 +196,7 @@ class UpdateOptions(NextItemOptions, total=False):
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
     min_count: int | None
-    """Leave out words seen less often."""
+    """Leave out words seen less often. For events, rg chooses."""
     drop_top: int | None
     """Leave out this many of the most frequent words."""
     epochs: int | None
@@ -223,6 +227,8 @@ class UpdateOptions(NextItemOptions, total=False):
     """Penalty on the gap between a word's input and output vectors."""
     spelling: float | None
     """Penalty on the gap between a word's vector and what its character n-grams predict."""
+    ngrams: Literal["auto", "starts", "ends", "anywhere"] | None
+    """Where in a word the n-grams of --spelling lie. auto takes those that best predict use."""
     sparsity: float | None
     """Penalty on the sum of absolute values, which sets many of them to zero."""
     synonyms: str | PathLike[str] | None
@@ -242,6 +248,8 @@ class TrainOptions(UpdateOptions, total=False):
     """How to make the vectors."""
     loss: Literal["negative", "hierarchical", "softmax", "euclidean"] | None
     """How a prediction is scored."""
+    kind: Literal["auto", "text", "events"] | None
+    """Whether defaults are chosen for text or for a log of events. Codes make a log."""
     weighting: Literal["entropy", "tfidf", "ppmi", "log", "raw"] | None
     """What is made of the counts before they are factorised."""
     dim: int | None
@@ -272,6 +280,8 @@ class TrainOptions(UpdateOptions, total=False):
     """Words to leave out."""
     phrases: str | PathLike[str] | None
     """Join the phrases in this file, as in new_york, or with auto find them."""
+    learn_count: int | None
+    """In train, learn also from words seen this often that --min-count leaves out. 0 for none."""
     distance: Literal["flat", "harmonic", "linear"] | None
     """A pair d words apart counts 1, 1/d, or the chance that a random reach covers it."""
     x_max: float | None

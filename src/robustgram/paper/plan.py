@@ -24,6 +24,12 @@ PAPERS_TABLE = {
     "hpca": (32.1, 48.6, 52.9, 51.5, 49.9, 30.7),
     "rg": (59.0, 71.7, 74.8, 66.7, 65.8, 34.0),
 }
+# Baselines are run as their authors' programs run them on text of this size. Skip-gram is not,
+# since it is the control: it differs from Robust Gram in the penalties alone.
+OWN_SETTINGS: dict[str, dict[str, Any]] = {
+    "glove": {"x_max": 10, "epochs": 15, "lr": 0.05, "vectors": "sum"},
+    "cbow": {"negative": 5, "sample": 1e-3, "epochs": 5, "lr": 0.05, "vectors": "input"},
+}
 
 
 @dataclass(frozen=True)
@@ -70,9 +76,9 @@ class Plan:
         options |= {"min_count": run.min_count, "drop_top": DROP_TOP, "center": False}
         if run.method == "hpca":
             return options | {"sample": 0, "context_min": 1e-5, "context_max": 1}
+        if run.method in OWN_SETTINGS:
+            return options | OWN_SETTINGS[run.method]
         options |= {"epochs": 3, "lr": 0.05, "vectors": "input"}
-        if run.method == "glove":
-            return options | {"x_max": 100}
         penalties = {"shrink": run.shrink, "tie": run.tie, "spelling": 0, "penalty_power": 0}
         return options | {"negative": 1, "sample": 0} | (penalties if run.method == "rg" else {})
 

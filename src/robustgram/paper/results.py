@@ -11,7 +11,7 @@ from typing import Any
 from ..formats import destination
 from ..options import METHODS
 from ..runtime.errors import RobustgramError
-from .plan import PAPERS_TABLE, TESTS, Run
+from .plan import OWN_SETTINGS, PAPERS_TABLE, TESTS, Run
 
 Row = dict[str, Any]
 _FACTORS = {
@@ -41,6 +41,8 @@ class Results:
         try:
             state = json.loads(self._path.read_bytes())
             self._runs = {Run(**run): found for run, found in state["runs"]}
+            if "baselines" not in state:  # the first release ran them at skip-gram's settings
+                self._runs = {r: f for r, f in self._runs.items() if r.method not in OWN_SETTINGS}
             changed = [name for name in inputs if state["inputs"][name] != inputs[name]]
         except FileNotFoundError:
             return
@@ -59,7 +61,8 @@ class Results:
         self._runs[run] = found
         runs = [(asdict(run), found) for run, found in self._runs.items()]
         with destination.replacing(self._path) as draft:
-            draft.write_text(json.dumps({"inputs": self._inputs, "runs": runs}), "utf-8")
+            state = {"inputs": self._inputs, "baselines": OWN_SETTINGS, "runs": runs}
+            draft.write_text(json.dumps(state), "utf-8")
 
     def rows(self, experiment: str) -> list[Row]:
         return [asdict(r) | found for r, found in self._runs.items() if r.experiment == experiment]

@@ -23,7 +23,7 @@ import psutil
 from ..corpus.encoded import Corpus
 from ..formats import destination, tensor_file
 from ..methods.fit import Guidance, Moment
-from ..options import MACHINE_OPTIONS, Options, flag
+from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag, with_later_options
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
 from ..runtime.spool import blocks
@@ -112,6 +112,8 @@ class Checkpoint:
 
     def _other_options(self, path: Path, given: Options) -> RobustgramError | None:
         settings = _settings(given)
+        if "kind" not in self._earlier[path]["given"] and given.lr == AUTOMATIC:
+            settings["lr"] = OPTIONS["lr"].default  # which the first release did not choose
         for name, earlier in self._earlier[path]["given"].items():
             if (value := settings.get(name)) != earlier:
                 return UsageError(
@@ -146,8 +148,13 @@ class Checkpoint:
             else given
         )
 
-    def require_same(self, given: Options) -> None:
+    def require_same(self, given: Options) -> dict[str, Any]:
+        """Check the options. If an earlier release's run goes on, give what that release fixed."""
         self._keep({path: self._other_options(path, given) for path in self._earlier})
+        if not (self._resume and self._earlier):
+            return {}
+        chosen = next(iter(self._earlier.values()))["chosen"]
+        return {n: v for n, v in with_later_options(chosen).items() if n not in chosen}
 
     def begin(self, corpus: Corpus, given: Options, guidance: Guidance) -> Options:
         """The options, with what an earlier run chose filled in."""
@@ -169,7 +176,11 @@ class Checkpoint:
         self.resumed = _read(self._path, whole=True)[1]
         epoch = len(record["moment"]["losses"]) + 1
         self._progress.say(f"Going on from {self._path}, in epoch {epoch}.")
-        chosen = {n: v for n, v in record["chosen"].items() if v != record["given"][n]}
+        chosen = {
+            name: value
+            for name, value in record["chosen"].items()
+            if value != record["given"][name] or getattr(given, name) == AUTOMATIC
+        }
         if (lockstep := record.get("lockstep", False)) != given.in_lockstep(len(corpus.ids)):
             chosen["deterministic"] = lockstep
         return replace(given, **chosen)

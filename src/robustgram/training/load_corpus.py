@@ -10,11 +10,13 @@ from typing import Any
 
 from ..backends import cluster, gpu
 from ..corpus.build import build
-from ..corpus.encoded import Corpus
+from ..corpus.encoded import Corpus, choose_words
 from ..corpus.sources import Source
 from ..formats import corpus_file
 from ..kernels.compiler import announcing_compilation
+from ..methods.defaults import choose_vocabulary
 from ..options import OPTIONS, READING_OPTIONS, Options, flag
+from ..runtime.arrays import Longs
 from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
 from ..text.word_rules import Function
@@ -71,6 +73,35 @@ def check_machines(options: Options) -> None:
         cluster.ray()
 
 
+def _announce(counts: Longs, tokens: int, start: float, progress: Progress) -> None:
+    progress.say(
+        f"Read {counted(tokens, 'token')} in {time.monotonic() - start:.2f} s. The vocabulary of "
+        f"{counted(len(counts), 'word')} covers {counts.sum() / tokens:.1%} of them."
+    )
+
+
+def read_choosing(
+    source: Source, options: Options, progress: Progress, function: Function | None, fixed: bool
+) -> tuple[Corpus, Options]:
+    """Read a corpus, and choose its vocabulary from it. With `fixed`, --min-count was given.
+
+    The words that only --learn-count keeps come last.
+    """
+    if options.method != "rg":
+        return read(source, options, progress, function), options
+    check_machines(options)
+    start, every = time.monotonic(), replace(options, min_count=1, drop_top=0)
+    if path := encoded_file(source):
+        whole = _stored(path, every, function)
+    else:
+        whole = build(source, options, progress, function, every=True)
+    options = choose_vocabulary(whole, options, fixed)
+    served = choose_words(whole.counts, options, whole.name)
+    _announce(whole.counts[served], whole.tokens_read, start, progress)
+    least = min(options.learn_count, options.min_count) if options.learn_count > 0 else None
+    return whole.limited(replace(options, min_count=least or options.min_count)), options
+
+
 def read(
     source: Source,
     options: Options,
@@ -87,9 +118,5 @@ def read(
         corpus = _stored(path, options, function)
     else:
         corpus = build(source, options, progress, function, False, columns)
-    progress.say(
-        f"Read {counted(corpus.tokens_read, 'token')} in {time.monotonic() - start:.2f} s. "
-        f"The vocabulary of {counted(len(corpus.keys), 'word')} covers "
-        f"{len(corpus.ids) / corpus.tokens_read:.1%} of them."
-    )
+    _announce(corpus.counts, corpus.tokens_read, start, progress)
     return corpus

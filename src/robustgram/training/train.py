@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 
 from .._version import __version__
+from ..corpus.bands import Sparse
 from ..corpus.duplicates import warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
@@ -34,8 +35,8 @@ from ..options.keywords import TrainOptions
 from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
 from .checkpoints import Checkpoint
-from .load_corpus import announcing, own_tokenizer, read
-from .serving import served
+from .load_corpus import announcing, own_tokenizer, read_choosing
+from .serving import only_first, ranking_tensors, served
 from .synonyms import read_synonyms, synonym_pairs
 from .warm_start import WarmStart
 
@@ -56,6 +57,18 @@ class Epoch:
 
 
 OnEpoch: TypeAlias = Callable[[Epoch], object] | None
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a run is told besides its corpus and options."""
+
+    settled: Mapping[str, Any] = field(default_factory=dict)  # options chosen in reading the text
+    words: int | None = None  # how many the model serves, if the rarest are only learnt from
+    companions: Sparse | None = None  # an earlier log's counts, under this corpus's vocabulary
+
+
+_NO_EXTRAS = Extras()
 
 
 @listing_options()
@@ -126,7 +139,7 @@ class Trainer:
             if options.dim not in (AUTOMATIC, dim := self._init.width):
                 raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
             options = replace(options, dim=dim)
-        self.options = options
+        self.options, self.fixed_count = options, given.get("min_count") is not None
 
     def require_trainable(self) -> None:
         """Refuse to spread one run over Ray if its method cannot be. Many whole runs always can."""
@@ -141,13 +154,15 @@ class Trainer:
         if on_epoch and not options.epochs:
             raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
         self.require_trainable()
-        if keeper:
-            options = keeper.with_its_rules(options)
-            keeper.require_same(options)
+        options = keeper.with_its_rules(options) if keeper else options
+        earlier = keeper.require_same(options) if keeper else {}
         with announcing(self.progress), keeper.running() if keeper else nullcontext():
-            corpus = read(source, options, self.progress, self.function)
-            warn_of_duplicates(corpus, options, self.progress)
-            return self(corpus, options, on_epoch=on_epoch, keeper=keeper)
+            reading = replace(options, **earlier), self.progress, self.function, self.fixed_count
+            corpus, limits = read_choosing(source, *reading)
+            warn_of_duplicates(corpus, limits, self.progress)
+            settled = {n: v for n, v in vars(limits).items() if v != getattr(options, n)}
+            extras = Extras(settled, int(np.count_nonzero(corpus.counts >= limits.min_count)))
+            return self(corpus, options, on_epoch=on_epoch, keeper=keeper, extras=extras)
 
     def __call__(
         self,
@@ -157,6 +172,7 @@ class Trainer:
         start: Start | None = None,
         on_epoch: OnEpoch = None,
         keeper: Checkpoint | None = None,
+        extras: Extras = _NO_EXTRAS,
     ) -> Model:
         options, synonyms = options or self.options, None
         words = corpus.vocabulary
@@ -170,9 +186,8 @@ class Trainer:
                 f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
                 f"which make up {share:.1%} of the text."
             )
-        return train_encoded(
-            corpus, options, self.progress, Guidance(start, synonyms), on_epoch, keeper
-        )
+        guidance = Guidance(start, synonyms)
+        return train_encoded(corpus, options, self.progress, guidance, on_epoch, keeper, extras)
 
 
 def _is_deterministic(corpus: Corpus, options: Options) -> bool:
@@ -181,7 +196,8 @@ def _is_deterministic(corpus: Corpus, options: Options) -> bool:
     return always or options.in_lockstep(len(corpus.ids))
 
 
-def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = None) -> Model:
+def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None) -> Model:
+    words = len(fit.tensors["inputs"])
     record = {
         "version": __version__,
         "options": options.used() | dict(corpus.read_with),
@@ -189,7 +205,7 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
         "corpus": {
             "name": corpus.name,
             "tokens": corpus.tokens_read,
-            "tokens_in_vocabulary": len(corpus.ids),
+            "tokens_in_vocabulary": int(corpus.counts[:words].sum()),
             "lines": len(corpus.lines) - 1,
             "documents": len(corpus.documents) - 1,
         },
@@ -197,19 +213,25 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None = Non
         "deterministic": _is_deterministic(corpus, options),
     }
     counts, tensors = corpus.counts.copy(), dict(fit.tensors)
-    vectors = served(tensors, options.vectors, options.center)
+    vectors = served(tensors, vars(options))
     if start and start.counts is not None:
         counts[start.rows] += start.counts
     if "ngram_codes" in tensors:
         tensors["ngram_map"] = serving_map(tensors["inputs"], vectors)
-    contents = Contents(list(corpus.keys), counts, vectors, tensors, record)
+    contents = Contents(corpus.keys[:words], counts[:words], vectors, tensors, record)
     return Model(contents, corpus.word_rules.function)
 
 
 def describe_choices(given: Options, chosen: Options) -> str:
     """A sentence that lists the options chosen from the corpus, after a space, or nothing."""
-    left_open = (name for name, value in vars(given).items() if value == AUTOMATIC)
-    flags = [f"{flag(k)} {v:g}" for k in left_open if (v := getattr(chosen, k)) != AUTOMATIC]
+    idle = {"kind": "text", "ranking": 0, "whiten": 0, "learn_count": 0}
+    idle |= {"deterministic": chosen.deterministic}
+    idle |= {} if chosen.spelling else {"ngrams": chosen.ngrams}
+    flags = [
+        f"{flag(name)} {value if isinstance(value, str) else format(value, 'g')}"
+        for name, value in vars(chosen).items()
+        if value not in (getattr(given, name), idle.get(name))
+    ]
     return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
 
 
@@ -220,9 +242,10 @@ def train_encoded(
     guidance: Guidance = Guidance(),  # noqa: B008 (it is frozen)
     on_epoch: OnEpoch = None,
     keeper: Checkpoint | None = None,
+    extras: Extras = _NO_EXTRAS,
 ) -> Model:
     asked = keeper.begin(corpus, given, guidance) if keeper else given
-    options = defaults.choose(corpus, asked, progress)
+    options = defaults.choose(corpus, replace(asked, **extras.settled), progress)
     if keeper:
         keeper.start_clock(options)
     place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
@@ -231,7 +254,12 @@ def train_encoded(
         f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
     )
 
-    def model(fit: Fit) -> Model:
+    def model(fit: Fit, shown: Progress) -> Model:
+        tensors = only_first(fit.tensors, extras.words or len(corpus.keys))
+        if options.ranking:
+            earlier = guidance.start, extras.companions
+            tensors |= ranking_tensors(tensors, corpus, options, shown, *earlier)
+        fit = replace(fit, tensors=tensors)
         return _model(corpus, options, fit, guidance.start)
 
     def watch(number: int, loss: float | None, fit: Callable[[], Fit]) -> bool:
@@ -241,7 +269,7 @@ def train_encoded(
                     f"Training has gone past epoch {number}, and its model was not kept. "
                     "Ask for epoch.model inside on_epoch."
                 )
-            return model(fit())
+            return model(fit(), Progress())
 
         passed = False
         try:
@@ -251,4 +279,4 @@ def train_encoded(
         return isinstance(answer, bool | np.bool_) and bool(answer)
 
     watched = replace(guidance, watch=watch, keeper=keeper)
-    return model(FITS[options.method](corpus, options, progress, watched))
+    return model(FITS[options.method](corpus, options, progress, watched), progress)

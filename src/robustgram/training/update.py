@@ -6,6 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
+from ..corpus import companions
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..methods.fit import Start
@@ -28,7 +29,7 @@ from ..runtime.errors import RobustgramError, UsageError, counted, some
 from ..runtime.progress import Progress
 from .load_corpus import announcing, check_machines, own_tokenizer
 from .serving import altered_words
-from .train import OnEpoch, Trainer
+from .train import Extras, OnEpoch, Trainer
 from .warm_start import raw_vectors
 
 
@@ -122,7 +123,11 @@ def update(
         )
         tensors = raw_vectors(old, np.arange(len(old)), chosen.loss)
         start = Start(rows, tensors, contents_of(old).counts)
-        new = trainer(merged, chosen, start=start, on_epoch=on_epoch)
+        if (counts := companions.stored(contents_of(old).tensors)) is not None:
+            counts = companions.renumbered(counts, rows, len(merged.keys))
+        new = trainer(
+            merged, chosen, start=start, on_epoch=on_epoch, extras=Extras(companions=counts)
+        )
     facts = {"corpus": contents_of(old).record["corpus"], "added": len(added), "dropped": dropped}
     contents_of(new).record["updates"] = [*contents_of(old).record.get("updates", []), facts]
     if extras := [key for key in whole.index_to_key[len(old) :] if key not in new.key_to_index]:

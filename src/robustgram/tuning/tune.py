@@ -40,7 +40,7 @@ from ..runtime.errors import RobustgramError, UsageError, counted, warn
 from ..runtime.progress import Progress
 from ..runtime.tables import Tabular, as_dict
 from ..text.word_pairs import Judgements, read_judgements
-from ..training.load_corpus import announcing, own_tokenizer, read
+from ..training.load_corpus import announcing, own_tokenizer, read_choosing
 from ..training.many_runs import Place, spread
 from ..training.train import Trainer
 from .search import Point, Run, Search
@@ -202,7 +202,13 @@ def tune(
 
     with announcing(display):
         least = replace(trainer.options, min_count=limits(min)["min_count"], drop_top=0)
-        whole = divisible(text := read(corpus, least, display, trainer.function))
+        least = replace(least, learn_count=0)
+        fixed = trainer.fixed_count or "min_count" in axes
+        text, least = read_choosing(corpus, least, display, trainer.function, fixed)
+        trainer.options = (
+            trainer.options if fixed else replace(trainer.options, min_count=least.min_count)
+        )
+        whole = divisible(text)
         if judgements:
             shared = choose_words(text.counts, replace(least, **limits(max)), text.name)
             covered = np.isin(rows_of(text.vocabulary, judgements), shared).all(axis=1)
