@@ -11,9 +11,19 @@ DESCENT += [{"method": "glove"}, {"method": "glove", "biases": False}]
 EVERY = [*DESCENT, {"method": "svd"}, {"method": "hpca"}, {"method": "lsa"}]
 
 
+def with_strays(corpus_file, topics, folder):
+    """GloVe skips pairs that never meet, so topics must meet a little for it to part them."""
+    random, words = np.random.default_rng(0), np.concatenate(topics)
+    lines = [f"{line} {random.choice(words)}\n" for line in corpus_file.read_text().splitlines()]
+    (folder / "strays.txt").write_text("".join(lines))
+    return folder / "strays.txt"
+
+
 @pytest.mark.filterwarnings("ignore:The counts have rank")
 @pytest.mark.parametrize("options", EVERY, ids=str)
 def test_it_learns_repeats_saves_and_exports(corpus_file, topics, tmp_path, options):
+    if options["method"] == "glove":
+        corpus_file = with_strays(corpus_file, topics, tmp_path)
     model = robustgram.train(corpus_file, dim=3, threads=1, **options)
     again = robustgram.train(corpus_file, **model.options)
     assert (again.vectors == model.vectors).all()

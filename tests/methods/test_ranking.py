@@ -48,7 +48,7 @@ def test_ranking_puts_the_likeliest_item_first(whole, monkeypatch):
         monkeypatch.setattr(ranking, name, value)
     plain, ranked = (robustgram.train(sessions(1500), ranking=passes) for passes in (0, None))
     before, after = (robustgram.next_item(m, sessions(500, 1), k=1) for m in (plain, ranked))
-    assert after.recall > max(0.8 * after.cooccurrence_recall, 1.2 * before.recall)
+    assert after.recall > max(0.6 * after.cooccurrence_recall, 2 * before.recall)
     assert before.cooccurrence_recall is None
 
 

@@ -53,7 +53,7 @@ def test_folds_keep_documents_whole(encoded):
 
 def test_the_best_is_found_from_one_reading(corpus_file, topics, monkeypatch):
     reads, encode = [], load_corpus.build
-    monkeypatch.setattr(load_corpus, "build", lambda *given: reads.append(1) or encode(*given))
+    monkeypatch.setattr(load_corpus, "build", lambda *a, **k: reads.append(1) or encode(*a, **k))
     grid = {"shrink": [0.1, 30, 1e6], "lr": [1e-6, 0.05]}
     result = robustgram.tune(corpus_file, grid, folds=2, refit=True, **FIXED)
     assert (len(reads), len(result.trials)) == (1, 6)

@@ -75,9 +75,10 @@ def check_floor(design: Design, floor: float, words: int, fdr: float) -> None:
         )
         held = " and ".join(map(str, sizes)) if len(sizes) == 2 else f"{sizes.sum():,}"
         outcome = f" Among {counted(words, 'word')}, one that alone differs needs {needed:.1g}."
+        fewer = ", or name a few words with --words" * (needed < floor <= fdr)
         warn(
             f"With {held} {noun}, no p-value can be below {floor:.2g}, however much a word differs."
-            f"{outcome * (floor > needed)} Add {noun}, or name a few words with --words."
+            f"{outcome * (floor > needed)} Add {noun}{fewer}."
         )
 
 

@@ -71,8 +71,9 @@ def compare(
     plan |= {"step": step, "control": control, "cluster": cluster, "model": model}
     result = compare(a, b, reasons=reasons, progress=not quiet, **plan, **options)
     verdict = (
-        f"{result.discoveries:,} of {counted(result.tested, 'word')} differ beyond chance, at a "
-        f"false discovery rate of {100 * fdr:g}%."
+        f"{result.discoveries:,} of {counted(result.tested, 'word')} "
+        f"differ{'s' * (result.discoveries == 1)} beyond chance, at a false discovery "
+        f"rate of {100 * fdr:g}%."
     )
     if for_people:
         _print(result)

@@ -45,4 +45,4 @@ def from_ngrams(words: Sequence[str], tensors: Mapping[str, NDArray[Any]]) -> di
         sizes = np.bincount(owners, minlength=len(words))
         spelt = sums / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)[:, None]
         vectors = spelt @ tensors["ngram_map"][:-1] + tensors["ngram_map"][-1]
-    return {words[at]: vectors[at] for at in np.flatnonzero(sizes)}
+    return {words[at]: vectors[at] for at in np.flatnonzero(sizes).tolist()}

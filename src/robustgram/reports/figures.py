@@ -65,4 +65,4 @@ def _choose_fonts(figure: Any, path: Path) -> None:
 def save(figure: Any, path: Path) -> None:
     _choose_fonts(figure, path)
     with destination.replacing(path) as draft:
-        figure.savefig(draft, format=path.suffix[1:].lower(), dpi=110)
+        figure.savefig(draft, format=path.suffix[1:].lower(), dpi=300)
