@@ -12,6 +12,7 @@ from statistics import mean
 
 import calibration
 import changes
+import cores
 import numpy as np
 import quality
 import scale
@@ -148,7 +149,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(speed, others, settings, penalties, loading, latency),
-        *(hierarchical, glove, factorisations, defaults),
+        *(cores.cores, cores.determinism, hierarchical, glove, factorisations, defaults),
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
         *(quality.neighbours, quality.inflection, sequences.events, sequences.classes),
         *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),

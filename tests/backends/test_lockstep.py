@@ -51,7 +51,7 @@ def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss,
         after = state.inputs.rows, state.outputs.rows, state.biases[:, None]
         return outcomes, [new - old for new, old in zip(after, before, strict=True)]
 
-    chunks = list(shuffled(corpus, Grain(9, 64), random))[: lockstep.strands_for(task)]
+    chunks = list(shuffled(corpus, Grain(9, 64), random))[: lockstep.strands_for(task)[0]]
     jobs = [Job(chunk, 0.02, 0.01, 3, chunk.before) for chunk in chunks]
     alone, (outcomes, merged) = (
         [changes(Threads, [job]) for job in jobs],

@@ -127,6 +127,8 @@ def random_step(random, size, negative, group=1, present=None):
     centres = random.integers(size, size=present or group)
     windows = [(random.integers(c + 1), c, random.integers(c, size) + 1) for c in centres]
     windows = windows if group > 1 else [(0, centres[0], size)]
+    if len(windows) == GROUP < size and size % 2:  # they slide along a line with one reach
+        windows = [(j, j + size // 2 - 1, j + size - 2) for j in range(GROUP)]
     targets = random.integers(WORDS, size=group + negative).tolist()
     weights = np.hstack([np.eye(group), random.random((group, negative)) < 0.9])
     return text, windows, targets, np.arange(group + negative) < group, weights

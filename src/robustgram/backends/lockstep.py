@@ -21,20 +21,23 @@ from .batches import batch_of, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
-CHUNK = 8192  # tokens of a strand in a step
+CHUNK = 8192  # tokens of a strand in a step, or twice as many
 _FEWEST_STEPS = 12  # in an epoch, and
 _ROW_TOKENS = 16  # the most tokens in a step for each word of the vocabulary
 _STRETCH = 16  # steps
 
 
-def strands_for(task: Task) -> int:
-    """1, 2, 4 or 8. More can use more threads, but each is blind to the others' changes in a step.
+def strands_for(task: Task) -> tuple[int, int]:
+    """The number of strands, up to 8, and the tokens of each in a step.
 
-    So a small corpus or vocabulary has fewer, and so have the losses that overshoot soonest.
+    More strands can use more threads, and longer ones copy fewer rows for each token. But each is
+    blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
+    so have the losses that overshoot soonest.
     """
     steady = not (task.average or task.euclidean or isinstance(task.against, Tree))
     tokens = min(len(task.ids) // _FEWEST_STEPS, _ROW_TOKENS * len(task.keep))
-    return min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 8 if steady else 4)
+    chunks = min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 16 if steady else 4)
+    return (chunks // 2, 2 * CHUNK) if chunks > 4 else (chunks, CHUNK)
 
 
 class _Copies:
@@ -67,8 +70,8 @@ class Lockstep(Threads):
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
         """`grain` is used only for a corpus so small that it is trained as one strand."""
         super().__init__(parameters, task, grain, team)
-        self.width = strands = strands_for(task)
-        self.grain = Grain(CHUNK // 32, CHUNK) if strands > 1 else grain
+        strands, chunk = strands_for(task)
+        self.width, self.grain = strands, Grain(CHUNK // 32, chunk) if strands > 1 else grain
         self.stretch = _STRETCH * strands
         self._inputs = _Copies(parameters.inputs, strands)
         self._outputs = _Copies(parameters.outputs, strands)

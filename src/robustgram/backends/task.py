@@ -30,11 +30,13 @@ class Matrix:
     dim: int
     width: int  # the columns that kernels work on
     stride: int
+    whole: Floats  # `flat`, and any spare rows after it
 
     @classmethod
-    def zeros(cls, rows: int, dim: int) -> Self:
+    def zeros(cls, rows: int, dim: int, spare: int = 0) -> Self:
         stride = dim + -dim % CACHE_LINE
-        return cls(aligned_zeros(rows * stride), dim, dim + -dim % STEP, stride)
+        whole = aligned_zeros((rows + spare) * stride)
+        return cls(whole[: rows * stride], dim, dim + -dim % STEP, stride, whole)
 
     @property
     def rows(self) -> Floats:

@@ -14,7 +14,7 @@ from ..kernels.steps import Penalty, Weights
 from ..runtime.parallel import Team
 from . import softmax
 from .batches import batch_of, lay_windows, train_batch
-from .hot_nodes import HotNodes
+from .hot_rows import HotRows
 from .task import Job, Outcome, Parameters, Task
 
 _SWEPT_ROWS = 256  # the fewest that are worth handing to a thread
@@ -23,20 +23,25 @@ _SAME_ROWS = np.zeros(0, np.int32)
 
 class Threads:
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
-        """Output rows past the vocabulary are taken for copies of a tree's top nodes."""
+        """Any spare rows of the matrices are taken for the threads' copies of the first ones."""
         self.grain, self._team, self._task = grain, team, task
         self.width, self.matrices = team.size, (parameters.inputs.flat, parameters.outputs.flat)
         self.stretch = 64 * team.size
-        inputs = parameters.inputs
-        self._model = Weights(*self.matrices, parameters.biases, inputs.stride, inputs.width)
-        spare = len(parameters.outputs.rows) - len(inputs.rows)
-        self._nodes = HotNodes(parameters.outputs, task, spare // team.size) if spare else None
+        inputs, outputs, shares = (
+            parameters.inputs,
+            parameters.outputs,
+            [task.shares, task.node_shares],
+        )
+        wholes = inputs.whole, outputs.whole
+        self._model = Weights(*wholes, parameters.biases, inputs.stride, inputs.width)
+        self._hot = HotRows(parameters, team.size) if len(inputs.whole) > len(inputs.flat) else None
+        of_words, of_nodes = map(self._hot.extended, shares) if self._hot else shares
+        self._penalty = Penalty(task.shrink, task.tie, of_words, of_nodes, _SAME_ROWS)
 
     def _do(self, job: Job) -> Outcome:
-        with self._nodes.borrowed() if self._nodes else nullcontext(self._task) as task:
-            penalty = Penalty(task.shrink, task.tie, task.shares, task.node_shares, _SAME_ROWS)
-            laid = batch_of(task, job)
-            return train_batch(self._model, laid, penalty, task, job, self._team.stop)
+        laid = batch_of(self._task, job)
+        with self._hot.borrowed(laid[0]) if self._hot else nullcontext():
+            return train_batch(self._model, laid, self._penalty, self._task, job, self._team.stop)
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         return self._team.map(self._do, jobs)

@@ -1,11 +1,11 @@
-"""Copy the rows that a strand will change, and merge the strands' changes d to a row as
+"""Copy rows for a thread or a strand to change, and merge their changes d to a row as
 
     min(1, BOLDNESS · Σ‖d‖² / ‖Σd‖²) · Σd
 
 which adds changes that are orthogonal. Those that agree are damped, as their sum would overshoot.
 """
 
-from numpy import float32, uint32, uint64
+from numpy import float32, int32, uint32, uint64
 
 from ..runtime.arrays import Floats, Ids
 from .compiler import kernel
@@ -89,3 +89,33 @@ def merge_rows(
             scale = BOLDNESS * squares / whole if whole > BOLDNESS * squares else 1.0
             add_scaled_row(shared, row * stride, room, 0, scale, stride)
             clear_row(room, 0, stride)
+
+
+@kernel
+def lend_rows(matrix: Floats, stride: int, start: int, before: Floats, numbers: Ids) -> None:
+    """Copy the first rows to `before`, and to those from `start`, and lead `numbers` to these."""
+    hot = len(before) // stride
+    _copy_row(before, 0, matrix, 0, len(before))
+    _copy_row(matrix, start * stride, before, 0, len(before))
+    for at in range(len(numbers)):
+        numbers[at] += int32(start) if numbers[at] < int32(hot) else int32(0)
+
+
+@kernel
+def return_rows(matrix: Floats, stride: int, start: int, before: Floats) -> None:
+    """Merge the copies' changes with those to the first rows since `before`, at a BOLDNESS of 1.
+
+    A row that has settled on both sides then keeps its spread, however many threads there are.
+    """
+    for at in range(0, len(before), stride):
+        prefetch_row(matrix, at + _AHEAD * stride, stride)
+        own = start * stride + at
+        add_scaled_row(matrix, own, before, at, -1.0, stride)
+        squares = dot_rows(matrix, own, matrix, own, stride)
+        if squares != 0:
+            squares += _add_change(matrix[own:], matrix, at, before, at, stride)
+            whole = dot_rows(matrix, own, matrix, own, stride)
+            add_scaled_row(
+                before, at, matrix, own, squares / whole if whole > squares else 1, stride
+            )
+            _copy_row(matrix, at, before, at, stride)

@@ -11,6 +11,7 @@ from numpy import uint64
 from ..runtime.arrays import Floats, Ids, Longs
 from .compiler import inline
 from .lanes import LANES
+from .means import LONGEST_REACH, gather_group, scatter_group
 from .rows import (
     MOST_ROWS,
     clear_row,
@@ -113,17 +114,37 @@ def context_words(
 
 
 @inline
+def sliding_reach(batch: Batch, first: int, size: int) -> int:
+    """The reach of a group that `kernels.means` can take, or 0."""
+    start = batch.windows[first, 0]
+    reach, gaps = batch.windows[first, 1] - start, 0
+    for j in range(size):
+        window = batch.windows[uint64(first + j)]
+        gaps |= (window[0] - start - j) | (window[1] - window[0] - reach)
+        gaps |= window[2] - window[1] - reach - 1
+    return reach if size == GROUP and gaps == 0 and reach <= LONGEST_REACH else 0
+
+
+@inline
 def context_means(
-    model: Weights, batch: Batch, first: int, size: int, room: Floats
+    model: Weights, batch: Batch, first: int, size: int, reach: int, room: Floats
 ) -> tuple[int, int, int, int]:
     """CBOW's predictors, which are put in `room`. The result is like that of `context_words`."""
     origin = stop = len(batch.words) - GROUP
     predictions = 0
+    if reach:
+        group = model.inputs, batch.words, batch.windows[first, 0], reach
+        gather_group(*group, model.stride, model.width, room[MEANS:])
+        for j in range(GROUP):
+            room[BOUNDS + 3 * j], room[BOUNDS + 3 * j + 1] = j, -1
+            room[BOUNDS + 3 * j + 2] = j + 1
+        return origin, origin + GROUP, origin, GROUP
     for j in range(3 * GROUP):
         room[BOUNDS + j] = 0
     for j in range(size):
         window = batch.windows[uint64(first + j)]
         start, end = window[0] + 1, window[2]
+        clear_row(room, MEANS + j * model.stride, model.width)
         if start < end:
             swap_centre(batch, first + j)
             for at in range(start, end, MOST_ROWS):
@@ -138,8 +159,14 @@ def context_means(
 
 
 @inline
-def spread_changes(model: Weights, batch: Batch, first: int, size: int, room: Floats) -> None:
+def spread_changes(
+    model: Weights, batch: Batch, first: int, size: int, reach: int, room: Floats
+) -> None:
     """As in word2vec, give each context word the whole change of its window's mean."""
+    if reach:
+        group = model.inputs, batch.words, batch.windows[first, 0], reach
+        scatter_group(*group, model.stride, model.width, room[MEANS + GROUP * model.stride :])
+        return
     for j in range(size):
         window, change = batch.windows[uint64(first + j)], MEANS + (GROUP + j) * model.stride
         swap_centre(batch, first + j)
@@ -148,7 +175,6 @@ def spread_changes(model: Weights, batch: Batch, first: int, size: int, room: Fl
             rows = model.inputs, batch.words, at, count, model.stride, model.width
             scatter_row(*rows, room[change:])
         swap_centre(batch, first + j)
-        clear_row(room, MEANS + j * model.stride, model.width)
         clear_row(room, change, model.width)
 
 

@@ -24,6 +24,7 @@ from .steps import (
     context_words,
     penalise,
     prefetch,
+    sliding_reach,
     spread_changes,
     swap_centre,
 )
@@ -97,14 +98,15 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
             size, rate = min(group, windows - window), first_rate + slope * window
             prefetch(model, batch, number, group)
 
+            reach = sliding_reach(batch, window, size) if average and group > 1 else 0
             if average:
-                first, last, origin, made = context_means(model, batch, window, size, room)
+                first, last, origin, made = context_means(model, batch, window, size, reach, room)
             else:
                 first, last, origin, made = context_words(batch, window, size, group, room)
             total += step(model, batch, number, average, first, last, origin, rate, room)
             predictions += made
             if average:
-                spread_changes(model, batch, window, size, room)
+                spread_changes(model, batch, window, size, reach, room)
             elif group == 1:
                 swap_centre(batch, window)
 

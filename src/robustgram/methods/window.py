@@ -42,7 +42,9 @@ from .schedule import Schedule
 # Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
 # step noisier, so that on a small corpus two seeds agree on fewer neighbours.
 GROUPED = 4_000_000
-_HOT_VISITS = 32  # a node that a chunk visits about so often is copied for each thread
+# Tokens of a chunk for each row that the threads have copies of. With more rows, sixteen threads
+# would each miss so many of the others' changes that CBOW loses two points.
+_HOT = 16
 
 
 def make_task(corpus: Corpus, options: Options) -> Task:
@@ -99,11 +101,11 @@ def _check_size(corpus: Corpus, options: Options) -> None:
 def _parameters(
     words: int, grain: Grain, options: Options, start: Start | None, racing: bool
 ) -> Parameters:
-    copied = options.loss == "hierarchical" and options.threads > 1 and racing
-    hot = min(grain.chunk // _HOT_VISITS, words - 1) if copied else 0
-    inputs = Matrix.zeros(words, options.dim)
+    copied = options.loss in ("negative", "hierarchical") and options.threads > 1 and racing
+    spare = options.threads * min(grain.chunk // (_HOT * options.threads), words) * copied
+    inputs, outputs = (Matrix.zeros(words, options.dim, spare) for _ in range(2))
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
-    outputs, biases = Matrix.zeros(words + hot * options.threads, options.dim), np.zeros(words, "f")
+    biases = np.zeros(words, np.float32)
     if start:
         places = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
         for name, earlier in start.tensors.items():
@@ -130,13 +132,13 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     _check_size(corpus, options)
     words, grain = len(corpus.keys), _grain(corpus, options)
     lockstep = options.in_lockstep(len(corpus.ids))
-    racing = not (lockstep or options.on_ray)
+    racing = not (lockstep or options.on_ray) and options.device == "cpu"
     parameters = _parameters(words, grain, options, guidance.start, racing)
     untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
 
     penalties = Penalties(corpus, options, guidance, parameters)
     state = {"inputs": parameters.inputs.flat, "biases": parameters.biases}
-    state["outputs"] = parameters.outputs.flat[: len(parameters.inputs.flat)]
+    state["outputs"] = parameters.outputs.flat
     if penalties.spelling:
         state["ngrams"] = penalties.spelling.vectors.flat
     resumed = guidance.restore(state)
@@ -150,7 +152,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
         rows: Callable[[Matrix], Floats] = Matrix.unpad if final else Matrix.copy
         learnt: dict[str, NDArray[Any]] = {
             "inputs": rows(parameters.inputs),
-            "outputs": rows(parameters.outputs)[:words],
+            "outputs": rows(parameters.outputs),
         }
         if options.loss == "euclidean":
             learnt["output_biases"] = parameters.biases.copy()
