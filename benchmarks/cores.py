@@ -9,7 +9,7 @@ from harness import SETTINGS, heading, row
 from quality import SLICES
 
 import robustgram
-from robustgram.backends import batches, lockstep, threads
+from robustgram.backends import batches, hot_rows, lockstep, threads
 from robustgram.methods import window
 
 OPTIONS = {"dim": 100, "window": 5, "sample": 1e-3, "lr": 0.025, "tokenizer": "whitespace"}
@@ -41,6 +41,8 @@ def _clocks():
             (batches, "trainer", makes_timed),
             (batches, "target_drawer", makes_timed),
             (batches, "draw_windows", timed),
+            (hot_rows, "lend_rows", timed),
+            (hot_rows, "return_rows", timed),
             (lockstep, "borrow_rows", timed),
             (lockstep, "merge_rows", timed),
             (threads.sweeps, "blend", timed),
@@ -66,10 +68,11 @@ def cores(bench):
             seconds.insert(0, spent["epochs"][-1])
         serial = 1 - sum(spent["kernels"]) / seconds[0]
         whole = ""
-        if flags:  # all but the epochs is taken as serial, though reading is shared out
+        if flags:  # all but the epochs is taken as serial, though two threads share the reading
             flags = f"--method {options['method']} {flags} --tokenizer whitespace"
-            idle = bench.train(corpus, f"{flags} --epochs 1 --sample 1e-9").seconds
-            whole = f"{(idle + serial * seconds[0]) / (idle + seconds[0]):.0%}"
+            five = bench.train(corpus, flags).seconds
+            rest = five - (five - bench.train(corpus, f"{flags} --epochs 1").seconds) * 5 / 4
+            whole = f"{rest:.1f} s, {(rest + serial * seconds[0]) / (rest + seconds[0]):.0%}"
         row(name, *seconds, seconds[0] / seconds[1], f"{serial:.1%}", whole)
 
 

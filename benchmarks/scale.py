@@ -11,6 +11,7 @@ from harness import ROBUSTGRAM, SETTINGS, heading, row, timed
 
 import robustgram
 from robustgram.backends import cluster, rounds
+from robustgram.kernels.merging import BOLDNESS
 
 FLAGS = f"--method sg {SETTINGS} --tokenizer whitespace"
 
@@ -54,28 +55,38 @@ class _Here:
             return list(pool.map(lambda worker, job: worker(job, news), self._workers, jobs))
 
 
-def _summed(changes, divisor=1):
+def _as_in_lockstep(changes):
     numbers = np.unique(np.concatenate([rows.numbers for rows in changes]))
     values = np.zeros((len(numbers), changes[0].values.shape[1]), np.float32)
+    squares = np.zeros(len(numbers), np.float32)
     for rows in changes:
-        values[np.searchsorted(numbers, rows.numbers)] += rows.values / divisor
+        at = np.searchsorted(numbers, rows.numbers)
+        values[at] += rows.values
+        squares[at] += np.einsum("ij,ij->i", rows.values, rows.values)
+    whole = np.einsum("ij,ij->i", values, values) + 1e-30
+    values *= np.minimum(1, BOLDNESS * squares / whole)[:, None]
     return rounds.Changes(numbers, values)
 
 
 def rules(bench):
-    heading("Combining four workers' changes in one process, at the rate as given", "Rule", "Score")
+    heading("Skip-gram on 15M words, with four workers in one process", "Rule", "Scores", "Mean")
     options = {"method": "sg", "window": 5, "epochs": 5, "lr": 0.025, "center": False}
-    ways = {"sum": _summed, "mean": lambda c: _summed(c, len(c)), "Adasum": rounds.combined}
-    for name, rule in ways.items():
+    for name, size, rule in (
+        ("no workers", 0, rounds.combined),
+        ("Adasum", 4, rounds.combined),
+        ("that of lockstep", 4, _as_in_lockstep),
+    ):
         with (
             mock.patch.object(cluster, "hired", lambda *given: nullcontext(_Here(*given))),
-            mock.patch.object(rounds.Rounds, "rate", lambda _, asked: asked),
             mock.patch.object(rounds, "combined", rule),
         ):
-            try:
-                row(name, bench.score(robustgram.train(bench.tokens(), ray_workers=4, **options)))
-            except robustgram.RobustgramError as error:
-                row(name, error.args[0])
+            scores = [
+                bench.score(
+                    robustgram.train(bench.tokens(), ray_workers=size, seed=seed, **options)
+                )
+                for seed in (1, 2, 3)
+            ]
+        row(name, ", ".join(f"{score:.1f}" for score in scores), float(np.mean(scores)))
 
 
 def workers(bench):

@@ -26,7 +26,7 @@ class Threads:
         """Any spare rows of the matrices are taken for the threads' copies of the first ones."""
         self.grain, self._team, self._task = grain, team, task
         self.width, self.matrices = team.size, (parameters.inputs.flat, parameters.outputs.flat)
-        self.stretch = 64 * team.size
+        self.stretch = 32 * team.size
         inputs, outputs, shares = (
             parameters.inputs,
             parameters.outputs,

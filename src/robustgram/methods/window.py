@@ -42,9 +42,9 @@ from .schedule import Schedule
 # Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
 # step noisier, so that on a small corpus two seeds agree on fewer neighbours.
 GROUPED = 4_000_000
-# Tokens of a chunk for each row that the threads have copies of. With more rows, sixteen threads
-# would each miss so many of the others' changes that CBOW loses two points.
-_HOT = 16
+# Rows that the threads have copies of, in all, and the fewest tokens of a chunk for each. With more
+# rows, sixteen threads would each miss so many of the others' changes that CBOW loses two points.
+_HOT, _HOT_TOKENS = 2048, 16
 
 
 def make_task(corpus: Corpus, options: Options) -> Task:
@@ -81,7 +81,10 @@ def _grain(corpus: Corpus, options: Options) -> Grain:
     tokens = len(corpus.ids)
     if options.loss == "softmax":  # a chunk is one step, which cannot be interrupted
         return Grain(16, max(1, min(512, tokens // 64, 2**31 // (len(corpus.keys) * options.dim))))
-    size = min(32_768, 2**18 // max(options.negative, 1), max(tokens // 64, 1000))
+    # Long chunks leave the interpreter less to do. A tree's paths would take too much room, and
+    # a worker's shard must still be shared among its threads.
+    most = 2**17 if options.negative and not options.on_ray else 2**15
+    size = min(most, 2**20 // max(options.negative, 1), max(tokens // 64, 1000))
     return Grain(min(size, 1000), size)
 
 
@@ -102,7 +105,8 @@ def _parameters(
     words: int, grain: Grain, options: Options, start: Start | None, racing: bool
 ) -> Parameters:
     copied = options.loss in ("negative", "hierarchical") and options.threads > 1 and racing
-    spare = options.threads * min(grain.chunk // (_HOT * options.threads), words) * copied
+    hot = min(min(_HOT, grain.chunk // _HOT_TOKENS) // options.threads, words)
+    spare = options.threads * hot * copied
     inputs, outputs = (Matrix.zeros(words, options.dim, spare) for _ in range(2))
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
     biases = np.zeros(words, np.float32)
