@@ -4,7 +4,7 @@ import errno
 import io
 import os
 import sys
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 
 class Outlet(io.RawIOBase):
@@ -25,11 +25,14 @@ class Outlet(io.RawIOBase):
         return bool(self._raw.isatty())
 
     def write(self, data: Any) -> int:
+        """Takes all of it. A buffer above would send it twice after a Ctrl-C in here."""
+        left = memoryview(data)
         try:
-            return len(data) if self.error else self._raw.write(data) or 0
+            while left and not self.error:
+                left = left[self._raw.write(left) or 0 :]
         except OSError as error:
             self.error = error
-            return len(data)
+        return len(data)
 
     @property
     def lost(self) -> str | None:
@@ -43,7 +46,7 @@ def guard(name: str, encoding: str | None = None) -> Outlet:
     old = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115
     outlet = Outlet(old)
     new = io.TextIOWrapper(
-        io.BufferedWriter(outlet),
+        cast(BinaryIO, outlet),
         encoding or old.encoding,
         "backslashreplace",
         line_buffering=old.line_buffering or old.write_through,

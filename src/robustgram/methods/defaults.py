@@ -39,6 +39,7 @@ _PILOT: dict[str, Any] = {
 _RUNG = 3.0  # between the strengths that are tried
 # Held-out likelihood wants more than the best neighbours do, and spelling shrinks too.
 _SHARE, _LONE_SHARE = 0.65, 0.8  # of the best strength, for --shrink with and without spelling
+_FIRMER = 1.35
 _LIKENESS = 0.04  # the least mean cosine of words that share a rare n-gram
 
 
@@ -51,9 +52,9 @@ def rounded(number: float, digits: int = 2) -> float:
     return float(f"{number:.{digits}g}")
 
 
-def _subsampling(counts: Longs, least: float = 5e-5) -> float:
-    """Thin out words seen over about 100 times, but less where the vocabulary is small."""
-    share = rounded(min(max(100 / counts.sum(), least), 1), 1)
+def _subsampling(counts: Longs, least: float = 5e-5, uses: int = 100) -> float:
+    """Thin out words with over about so many uses, but less where the vocabulary is small."""
+    share = rounded(min(max(uses / counts.sum(), least), 1), 1)
     while keep_chances(counts, share) @ counts < _KEPT * counts.sum():
         share *= 2
     return rounded(share)
@@ -73,14 +74,15 @@ def _by_size(corpus: Corpus, options: Options) -> Options:
         sampled = _subsampling(corpus.counts, _EVENT_SAMPLE)
         options = _filled(options, sample=sampled, **event_defaults.choices(corpus, options))
     elif options.method == "rg" and options.loss == "negative":
-        dim = 100 if tokens < 500_000 else 16 * round(between(160, 192) / 16)
-        epochs = min(max(round(24 * (tokens / 1e6) ** -0.45), 5), 30)
+        dim = 100 if tokens < 200_000 else 16 * round(between(160, 192) / 16)
+        epochs = min(max(round(30 * (tokens / 1e6) ** -0.53), 5), 30)
         options = _filled(options, dim=dim, window=round(between(10, 5)), epochs=epochs)
         if tokens >= _SMALL[0]:
             # Where there are many epochs, small steps get as far, and leave less noise.
             rate = rounded(min(max(0.6 / options.epochs, 0.025), 0.05))
             whiten = 0.0 if options.sparsity else round(0.2 * (0.05 - rate) / 0.025, 2)
-            options = _filled(options, lr=rate, whiten=whiten)
+            sampled = _subsampling(corpus.counts, 4e-5, 40)
+            options = _filled(options, lr=rate, whiten=whiten, sample=sampled)
     budget = {"softmax": 2e6, "hierarchical": 15e6}.get(options.loss, 30e6)
     return _filled(
         options,
@@ -190,8 +192,11 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
         strength = min(strength, options.shrink / _SHARE)
     options = _with_ngrams(options, likenesses)
     tells = not likenesses or likenesses[options.ngrams] > _LIKENESS
-    options = _filled(options, spelling=rounded(5 * strength) if tells else 0.0)
-    share = _SHARE if options.spelling else _LONE_SHARE
+    # On a small text, firmer penalties cost no score, and seeds agree on more neighbours.
+    small = options.shrink == AUTOMATIC and options.learn_count > 0
+    firm = float(np.interp(len(corpus.ids), [1e6, 3e6], [_FIRMER, 1])) if small else 1
+    options = _filled(options, spelling=rounded(5 * firm * strength) if tells else 0.0)
+    share = _SHARE * firm if options.spelling else _LONE_SHARE
     return _filled(options, shrink=rounded(share * strength), tie=rounded(strength / 10))
 
 
