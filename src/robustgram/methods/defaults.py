@@ -193,7 +193,7 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     options = _with_ngrams(options, likenesses)
     tells = not likenesses or likenesses[options.ngrams] > _LIKENESS
     # On a small text, firmer penalties cost no score, and seeds agree on more neighbours.
-    small = options.shrink == AUTOMATIC and options.learn_count > 0
+    small = options.shrink == AUTOMATIC and len(corpus.ids) >= _SMALL[0]
     firm = float(np.interp(len(corpus.ids), [1e6, 3e6], [_FIRMER, 1])) if small else 1
     options = _filled(options, spelling=rounded(5 * firm * strength) if tells else 0.0)
     share = _SHARE * firm if options.spelling else _LONE_SHARE

@@ -34,7 +34,6 @@ from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from ..runtime.spool import is_mapped
 from .fit import Descent, DivergenceError, Fit, Guidance, Start, descend, require_memory
 from .penalties import Penalties
 from .schedule import Schedule
@@ -134,6 +133,7 @@ def _check_learning(fit: Fit, corpus: Corpus, options: Options) -> None:
 def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
     require_pairs(corpus)
     _check_size(corpus, options)
+    memory.give_back()  # what reading left
     words, grain = len(corpus.keys), _grain(corpus, options)
     lockstep = options.in_lockstep(len(corpus.ids))
     racing = not (lockstep or options.on_ray) and options.device == "cpu"
@@ -188,8 +188,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             corpus, replace(options, lr=rate), backend, penalties.sweeps(backend, resumed)
         )
         schedule.compile()
-        if is_mapped(corpus.ids):
-            memory.give_back()
+        memory.give_back()
         work = schedule.epoch, len(corpus.ids), "words"
         fit = descend(
             Descent(*work, untrained, tensors, fetched_state), options, progress, guidance
