@@ -70,6 +70,7 @@ def swaps(bench, cases=SWAPS):
 
 def turns(bench):
     heading("Two words swap within a century of 3M words", "Words", "Uses", "Ranks", "Year", "turn")
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
     for seed in range(bench.repeats):
         articles, random = samples(bench, 3 * 10**6)[seed % 4], np.random.default_rng(seed)
         years, turn = random.integers(1900, 2000, len(articles)), random.integers(1925, 1975)
@@ -84,6 +85,7 @@ def turns(bench):
 
 
 def judged(bench):
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
     with tarfile.open(bench.data / "change/dwug_en.tar.xz") as archive:
         tables = {
             member.name: list(

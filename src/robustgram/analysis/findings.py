@@ -20,6 +20,7 @@ from .word_sets import WordSet
 
 _Result = TypeVar("_Result")
 _HALF_SURE = 4.0  # the z at which `change` is half of the effect
+_HALF_SURE_PICKED = 6.0  # where the split is the best of several, which flatters the effect
 _OWN = 0.5  # a shift that is less the word's own than this is mostly the drift of the language
 _PRECISE, _MOST = 20_000, 1_000_000  # shuffles of a word, if there are few words and at all
 _WORK = 4e8  # units that may be dealt in the second round of shuffles
@@ -48,6 +49,7 @@ class Finder:
         self._uses, self._design, self._team = uses, design, team
         self._least, self._seed = least, seed
         self._ordered = design.groups.ordered
+        self._half_sure = _HALF_SURE if len(design.groups.names) == 2 else _HALF_SURE_PICKED
         self._styles = uses.styles(design.groups.of, len(design.groups.names))
 
     def each(
@@ -86,7 +88,7 @@ class Finder:
             return None
         verdict = self._shuffle(word, units)
         sureness = max(verdict.z, 0) ** 4
-        change = max(apart.effect, 0) * sureness / (sureness + _HALF_SURE**4)
+        change = max(apart.effect, 0) * sureness / (sureness + self._half_sure**4)
         change *= min(apart.own / _OWN, 1)
         return Finding(word, split, apart, verdict, change, len(units.groups))
 

@@ -133,7 +133,6 @@ def _check_learning(fit: Fit, corpus: Corpus, options: Options) -> None:
 def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
     require_pairs(corpus)
     _check_size(corpus, options)
-    memory.give_back()  # what reading left
     words, grain = len(corpus.keys), _grain(corpus, options)
     lockstep = options.in_lockstep(len(corpus.ids))
     racing = not (lockstep or options.on_ray) and options.device == "cpu"
