@@ -23,7 +23,7 @@ from ..runtime.tables import Tabular, as_dict
 from ..training.load_corpus import announcing
 from . import limits
 from .contrast import on_first
-from .design import Design, by_clusters
+from .design import Design
 from .findings import Finder, Finding
 from .groups import Name, Question
 from .quotations import as_written
@@ -220,7 +220,7 @@ def compare(
     least = study.options.min_count
     with announcing(display):
         study.read(a, b, question)
-        study.groups = limits.coarsened(by_clusters(study.groups))
+        study.groups = limits.coarsened(limits.with_whole_clusters(study.groups))
         (asked,) = study.settle(study.find(listed) if listed else [])
         design, sides = Design(study.groups), _Sides(study)
         floor = limits.check_design(design, study.sizes, trained=model is None)

@@ -8,7 +8,7 @@ import numpy as np
 from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError, counted, some, warn
 from .contrast import FEWEST_DOCUMENTS, FEWEST_UNITS
-from .design import Design
+from .design import Design, by_clusters
 from .groups import Groups
 from .shuffling import binned, least_p
 from .study import Study
@@ -18,6 +18,21 @@ MOST_GROUPS = 1000
 FEWEST_TOKENS = 1000  # on each side, to train on
 _ENOUGH = 20, 20_000  # documents and tokens on a side, below which little can be found
 _SMALL_P = 0.001
+_FAR = 1 / 6  # of a numeric column's values. A document that is moved further blurs `turn`.
+
+
+def with_whole_clusters(groups: Groups) -> Groups:
+    """The groups of `by_clusters`, with a warning if that moves a document far."""
+    moved = by_clusters(groups)
+    shifts = abs(moved.of - groups.of)
+    if shifts[furthest := int(shifts.argmax())] > max(_FAR * len(groups.names), 1):
+        own, middle = (groups.names[each.of[furthest]] for each in (groups, moved))
+        warn(
+            f"Each cluster counts at its middle value, so {groups.place(furthest)} counts at "
+            f"{middle}, not {own}. That blurs `turn`. If two authors share a name in --cluster, "
+            "tell them apart."
+        )
+    return moved
 
 
 def coarsened(groups: Groups) -> Groups:

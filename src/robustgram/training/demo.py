@@ -32,12 +32,15 @@ def speeches() -> list[str]:
 
 def save_corpus(folder: Path) -> Path:
     """A file for each message, and a table of them, whose path is returned."""
-    table = _package().metadata().rename(columns={"fileid": "file"})
-    listing = table[["file", "year", "president", "party"]].to_csv(index=False, lineterminator="\n")
+    table = _package().metadata().rename(columns={"fileid": "file", "president_full": "speaker"})
+    columns = ["file", "year", "president", "party", "speaker"]  # presidents share surnames
+    listing, shorter = (
+        table[some].to_csv(index=False, lineterminator="\n") for some in (columns, columns[:-1])
+    )
     texts = {f"{name}.txt": _package().raw(name) for name in table["file"]} | {_TABLE: listing}
     destination.make_folder(folder)
     for name, text in texts.items():
-        if (folder / name).exists() and "".join(read_text(folder / name)) != text:
+        if (folder / name).exists() and "".join(read_text(folder / name)) not in (text, shorter):
             raise RobustgramError(f"{folder / name} would be lost. Name another folder.")
     for name, text in texts.items():
         with destination.writing(folder / name) as file:
