@@ -3,7 +3,7 @@
 import numpy as np
 from harness import ROBUSTGRAM, heading, median, row, timed
 from planted import pretrained, samples, spread_words, table
-from quality import FASTTEXT, SLICES, peer
+from quality import SLICES
 
 
 def stability(bench):
@@ -12,7 +12,6 @@ def stability(bench):
     for runs in (2, 20):
         run = timed(*ROBUSTGRAM, "stability", corpus, "--words", "war", "--runs", runs, *flags)
         row(f"`stability --runs {runs}`", run.seconds, round(run.megabytes))
-    row("one tuned fastText run", peer(bench, FASTTEXT, corpus)[0], "")
 
 
 def _dated(bench, words):

@@ -92,6 +92,15 @@ def test_a_numeric_column_gives_the_turn_and_names_give_the_odd_group(made_up):
     assert "turn" not in placed.to_dicts()[0]
 
 
+def test_a_cluster_that_is_moved_far_is_named(made_up):
+    """Each author writes for five years, but the first and the last share a name."""
+    years = np.arange(120)
+    authors = np.where(years < 115, years // 5, 0)
+    path = made_up.table(year=1800 + years, author=authors, text=made_up.documents(0, 120))
+    with pytest.warns(RobustgramWarning, match=r"counts at 1860, not 1800\. That blurs"):
+        robustgram.compare(path, by="year", cluster="author", words="a1", model=made_up.model)
+
+
 def test_copies_count_once(made_up):
     a, b = made_up.documents(0, 40), made_up.swapped(made_up.documents(1, 40))
     near = [text.replace("a0", "a3", 2) for text in b[:5]]

@@ -43,11 +43,16 @@ def test_losing_to_the_counts_is_a_warning():
 
 
 def test_the_worked_example_runs(command, tmp_path):
+    """On made-up customers, who each keep to one department."""
+    random = np.random.default_rng(0)
+    baskets = 22400 + 10 * random.integers(20, size=(1500, 1)) + random.integers(10, size=(1500, 8))
+    np.savetxt(tmp_path / "retail-train.txt.xz", baskets[:, :-1], "%d")
+    np.savetxt(tmp_path / "retail-test.txt", baskets[:, -2:], "%d")
     page = (Path(__file__).parents[2] / "docs/sequences.md").read_text("utf-8")
-    make, watch = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    subprocess.run([sys.executable, "-c", make], cwd=tmp_path, check=True)
     for line in re.findall(r"^robustgram (.*)", page, re.MULTILINE):
         command(*line.replace("--budget 60", "--budget 4").split(), cwd=tmp_path)
-    done = command("evaluate", "shop.model", "--next-item", "later.csv", "--json", cwd=tmp_path)
-    assert [row["score"] > 2 * row["popularity"] for row in json.loads(done.stdout)] == [True] * 2
+    asked = "--next-item", "retail-test.txt", "--json"
+    rows = json.loads(command("evaluate", "shop.model", *asked, cwd=tmp_path).stdout)
+    assert [row["score"] > 2 * row["popularity"] for row in rows] == [True] * 2
+    (watch,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     subprocess.run([sys.executable, "-c", watch], cwd=tmp_path, check=True)

@@ -7,8 +7,14 @@ from matplotlib.figure import Figure
 
 from . import figures
 
-_MOST = 14
+_MOST, _LETTERS = 14, 36  # rows, and about what a column of neighbours has room for
 _FOUND, _UNSURE, _SIDES = "#b5482a", "#77736b", ("#3d5a80", "#2d6a4f")
+
+
+def _fitting(label: str, neighbours: list[Any]) -> str:
+    """The label and up to three neighbours, so that no word is cut at the column's edge."""
+    lines = [label + ", ".join(map(str, neighbours[:size])) for size in (3, 2, 1)]
+    return next((line for line in lines if len(line) <= _LETTERS), lines[-1])
 
 
 def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
@@ -30,7 +36,7 @@ def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
         bars.plot(effect, at, "o", color=colour, mfc=colour if row["significant"] else "white")
         for axes, side, usual, tint in zip((before, after), "ab", (a, b), _SIDES, strict=True):
             own = f"{row[side]}: " * (row[side] != usual)
-            near = own + ", ".join(map(str, row[f"neighbours_{side}"][:3]))
+            near = _fitting(own, row[f"neighbours_{side}"])
             count = f"{row[f'count_{side}']:,}"
             axes.text(0.12, at, count, ha="right", color="0.4", size=9, **plain)
             axes.text(0.15, at, near, color=tint, **plain)
