@@ -165,8 +165,9 @@ def _resampled(bench, given):
         figures = {(r.kind, r.word, r.neighbour): (r.similarity, r.low, r.high) for r in found}
         results.append((figures, [robustgram.load(path) for path in runs.iterdir()]))
     for name, pairs in (("related", related), ("other", others)):
-        keys = [("pair", *pair) for pair in pairs]
-        _held(f"`stability`, {name} pairs", [{k: each[k] for k in keys} for each, _ in results])
+        keys = {("pair", *pair) for pair in pairs}  # one that repeats in reverse is left out
+        own = [{key: each[key] for key in keys & each.keys()} for each, _ in results]
+        _held(f"`stability`, {name} pairs", own)
     picked = {key for figures, _ in results for key in figures if key[0] == "neighbour"}
     everywhere = []  # a neighbour has an interval where it was picked, and a value elsewhere
     for figures, models in results:

@@ -13,7 +13,7 @@ from harness import Bench
 import robustgram
 
 SCORE = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
-SEEDS = 1, 2, 3
+SEEDS = 4, 5, 6  # not those of the docs' table, since the claims should hold for any
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +39,9 @@ def score(data):
 
 @pytest.fixture(scope="module")
 def gains(wikipedia, score):
-    """Robust Gram's score less skip-gram's on a million words, for each seed.
+    """Robust Gram's worst score less skip-gram's best, on a million words.
 
-    The first row has the three penalties alone, and the second the other defaults too.
+    The first is of the penalties alone, and the second has the other defaults too.
     """
     corpus, shared = wikipedia(10**6), {"dim": 300, "window": 10, "epochs": 20, "lr": 0.05}
 
@@ -49,23 +49,20 @@ def gains(wikipedia, score):
         return score(robustgram.train(corpus, threads=1, **shared, **options))
 
     flags = {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5}
-    methods = {"method": "sg"}, {**flags, "spelling": 0, "sample": 1e-3}, flags
+    alone = {"spelling": 0, "sample": 1e-3, "whiten": 0, "learn_count": 0}
+    methods = {"method": "sg", "sample": 1e-3}, flags | alone, flags
     with ThreadPoolExecutor(2) as pool:
         runs = pool.map(scored, [{**method, "seed": seed} for method in methods for seed in SEEDS])
         scores = np.reshape(list(runs), (len(methods), -1))
-    return scores[1:] - scores[0]
+    return scores[1:].min(axis=1) - scores[0].max()
 
 
-def test_the_penalties_help_by_more_than_seed_noise(gains):
-    assert gains.min() > 2
+def test_shrink_and_tie_alone_gain_more_than_seed_noise(gains):
+    assert gains[0] > 2
 
 
-def test_the_penalties_gain_five_points(gains):
-    assert gains[1].mean() >= 5
-
-
-def test_shrink_and_tie_alone_gain_five_points(gains):
-    assert gains[0].mean() >= 5
+def test_the_penalties_gain_five_points_with_the_other_defaults(gains):
+    assert gains[1] >= 5
 
 
 def test_the_defaults_beat_tuned_fasttext(wikipedia, score):

@@ -60,8 +60,8 @@ def penalties(bench):
     shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --tokenizer whitespace"
     flags = "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5"
     methods = {
-        "skip-gram": "--method sg",
-        "the penalties alone": f"{flags} --spelling 0 --sample 1e-3",
+        "skip-gram": "--method sg --sample 1e-3",
+        "the penalties alone": f"{flags} --spelling 0 --sample 1e-3 --whiten 0 --learn-count 0",
         "with the other defaults": flags,
     }
     runs, scores = {name: [] for name in methods}, {name: [] for name in methods}
@@ -84,7 +84,7 @@ def penalties(bench):
     short = {"dim": 300, "window": 10, "epochs": 1, "sample": 1e-3, "threads": bench.threads}
     corpus = read(bench.tokens(10**6), resolve(short), Progress())
     ratios = sorted(
-        seconds(shrink=1.5, tie=0.3, spelling=0) / seconds(method="sg") for _ in range(41)
+        seconds(shrink=1.5, tie=0.3, spelling=0, whiten=0) / seconds(method="sg") for _ in range(41)
     )
     low, middle, high = (f"{ratios[at] - 1:+.1%}" for at in (10, 20, 30))
     print(f"\nCost of the penalties over 41 pairs of epochs: {middle} (quartiles {low}, {high})")
