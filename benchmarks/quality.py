@@ -186,7 +186,7 @@ def extensions(bench):
     heading("Sparsity on 1M words", "--sparsity", "Zeros", "Score")
     row("0", f"{(model.vectors == 0).mean():.0%}", bench.score(model))
     for strength in (0.3, 0.6):
-        sparse = train(**{**options, "sparsity": strength})
+        sparse = train(sparsity=strength)
         row(str(strength), f"{(sparse.vectors == 0).mean():.0%}", bench.score(sparse))
 
     # The list is the closest pairs of MEN and RW. Every pair of it is taken out of every test.

@@ -56,6 +56,13 @@ def test_whitening_takes_a_power_of_the_singular_values(corpus_file):
     np.testing.assert_allclose(even, scale * expected, atol=2e-3)
 
 
+def test_whitening_is_left_out_under_sparsity_or_warned_of(encoded):
+    corpus = encoded(made_up(True))
+    assert chosen(corpus, shrink=1).whiten > 0 == chosen(corpus, shrink=1, sparsity=0.3).whiten
+    with pytest.warns(robustgram.RobustgramWarning, match="fills in the zeros"):
+        chosen(corpus, shrink=1, sparsity=0.3, whiten=0.2)
+
+
 def test_short_lines_get_lighter_penalties(encoded):
     long, short = (chosen(encoded(made_up(False, line))) for line in (40, 2))
     assert 0 < short.shrink < long.shrink / 2

@@ -12,7 +12,7 @@ from ..corpus.encoded import Corpus, keep_chances, require_pairs
 from ..corpus.folds import divisible, sample, split
 from ..options import AUTOMATIC, OPTIONS, Options
 from ..runtime.arrays import Floats, Key, Longs, unit
-from ..runtime.errors import RobustgramError, UsageError
+from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
 from ..text.ngrams import KINDS
 from . import event_defaults, window
@@ -222,6 +222,8 @@ def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
             "Leave it out."
         )
     options = _by_size(corpus, _with_kind(corpus, options))
+    if options.sparsity and options.whiten:
+        warn("--whiten fills in the zeros that --sparsity makes. Give --whiten 0 to keep them.")
     if options.method != "rg":
         return options
     require_pairs(corpus)
