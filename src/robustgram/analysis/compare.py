@@ -118,13 +118,15 @@ class _Sides:
 
 
 def _rows(
-    found: list[tuple[Finding, float]], sides: _Sides, space: Space, fdr: float
+    found: list[tuple[Finding, float]], sides: _Sides, space: Space, fdr: float, team: Team
 ) -> list[Change]:
     rows: dict[int, Change] = {}
     by_split = defaultdict(list)
     for at, (finding, _) in enumerate(found):
         by_split[finding.split].append(at)
-    for split, members in by_split.items():
+
+    def describe(members: list[int]) -> None:
+        split = found[members[0]][0].split
         counts, words = sides.counts(split), [found[at][0].word for at in members]
         means = np.stack([found[at][0].contrast.means for at in members], axis=1)
         near = [space.neighbours(words, means[side], counts[side] > 0) for side in (0, 1)]
@@ -151,6 +153,9 @@ def _rows(
                 least_p=finding.verdict.least,
                 turn=sides.turn(split),
             )
+
+    parts = (own[at : at + 1024] for own in by_split.values() for at in range(0, len(own), 1024))
+    list(team.map(describe, parts))
     return [rows[at] for at in range(len(found))]
 
 
@@ -254,11 +259,10 @@ def compare(
         explained = finder.each(
             shown, lambda w, at: _reasons(uses, design, by_name[w.name], at), display
         )
+        rows = _rows(ranked, sides, space, fdr, team)
 
     flag_of = dict(flags)
-    rows = [
-        replace(row, flag=flag_of.get(row.word, "")) for row in _rows(ranked, sides, space, fdr)
-    ]
+    rows = [replace(row, flag=flag_of[row.word]) if row.word in flag_of else row for row in rows]
     passages = iter(as_written([q for _, two in explained for q in two], a, b, study))
     for at, ((drivers_a, drivers_b), _) in enumerate(explained):
         passage_a, passage_b = next(passages), next(passages)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.arrays import Floats, Key, unit
+from ..runtime.arrays import Floats, Key, Longs, unit
 from .uses import Uses
 from .word_sets import WordSet
 
@@ -14,12 +14,15 @@ _CANDIDATES, _CANDIDATE_USES = 20_000, 10  # the words that may be named as neig
 
 
 class Space:
-    """`matrix` is the ridge regression of words' vectors on the mean of their uses."""
+    """`matrix` is the ridge regression of words' vectors on the mean of their uses.
+
+    Both are on the axes of `Uses.table`, so that no second table is held.
+    """
 
     def __init__(self, uses: Uses) -> None:
         self._uses, counts = uses, uses.corpus.counts[uses.known]
         order = np.argsort(-counts, kind="stable")
-        self.units = unit(uses.units - uses.units[order[:_CANDIDATES]].mean(axis=0))
+        self._centre = uses.table[order[:_CANDIDATES]].mean(axis=0)
         frequent = order[: np.count_nonzero(counts >= _FITTED_USES[0])]
         words = [
             WordSet("", uses.known[[row]]) for row in frequent[:: 1 + len(frequent) // _FITTED]
@@ -30,26 +33,34 @@ class Space:
             owners = np.repeat(np.arange(len(batch)), list(map(len, some)))
             found = uses.embed(batch[0][0], np.concatenate(some), owners)
             means.append(found.contexts)
-            rows += [uses.rows[batch[at][0].rows[0]] for at in found.documents]
-        x, weights = unit(np.vstack(means)).astype(float), np.log(counts[rows])
-        back = np.pad(uses.axes.T, ((0, uses.width - len(uses.axes)), (0, 0)))
-        weighted = x.T * weights / (weights.mean() if rows else 1)
+            rows += [batch[at][0].rows[0] for at in found.documents]
+        x, weights = unit(np.vstack(means)).astype(float), np.log(uses.corpus.counts[rows])
+        weighted, ridge = (
+            x.T * weights / (weights.mean() if rows else 1),
+            _RIDGE * np.eye(uses.width),
+        )
         self.matrix: Floats = np.linalg.solve(
-            weighted @ x + _RIDGE * np.eye(uses.width), weighted @ self.units[rows] + _RIDGE * back
+            weighted @ x + ridge, weighted @ self.units(np.array(rows, int)) + ridge
         ).astype(np.float32)
         enough = max(np.count_nonzero(counts >= _CANDIDATE_USES), 200)
         self._candidates = uses.known[order[: min(enough, _CANDIDATES)]]
+        self._candidate_units = self.units(self._candidates)
+
+    def units(self, words: Longs) -> Floats:
+        """The centred unit vectors of these words of the corpus."""
+        return unit(self._uses.table[self._uses.rows[words]] - self._centre)
 
     def neighbours(
         self, words: list[WordSet], contexts: Floats, present: NDArray[np.bool_]
     ) -> list[list[Key]]:
         """For each word and its mean context, the nearest others among those that are `present`."""
-        candidates, keys = self._candidates[present[self._candidates]], self._uses.corpus.keys
-        units, places = self.units[self._uses.rows[candidates]], np.full(len(keys), -1)
+        candidates, keys = self._candidates, self._uses.corpus.keys
+        absent, places = np.flatnonzero(~present[candidates]), np.full(len(keys), -1)
         places[candidates] = np.arange(len(candidates))
         found: list[list[Key]] = [[] for _ in words]
-        for start in range(0, len(words) if len(candidates) else 0, 128):
-            cosines = contexts[start : start + 128] @ self.matrix @ units.T
+        for start in range(0, len(words), 128):
+            cosines = contexts[start : start + 128] @ self.matrix @ self._candidate_units.T
+            cosines[:, absent] = -np.inf
             for row, word in zip(cosines, words[start:], strict=False):
                 row[places[word.rows][places[word.rows] >= 0]] = -np.inf
             for _ in range(NEIGHBOURS):  # so few passes are faster than a partition

@@ -108,7 +108,7 @@ def _vectors(uses: Uses, space: Space, design: Design, words: list[WordSet]) -> 
     for word, places in (entry for batch in uses.places(words) for entry in batch):
         rows = word.rows[uses.rows[word.rows] < len(uses.known)]
         if len(rows):
-            found.append(unit(uses.corpus.counts[rows].astype("f") @ space.units[uses.rows[rows]]))
+            found.append(unit(uses.corpus.counts[rows].astype("f") @ space.units(rows)))
         elif len(places) >= FEWEST_USES and (units := design.units(uses, word, places)):
             found.append(unit(units.weights.astype("f") @ units.contexts @ space.matrix))
         else:

@@ -11,7 +11,7 @@ from ..kernels.uses import Tables, embed_uses, list_uses
 from ..model.model import Model
 from ..model.vectors import vocabulary_of
 from ..runtime import spool
-from ..runtime.arrays import Doubles, Floats, Longs, unit
+from ..runtime.arrays import Doubles, Floats, Longs, inverse_lengths, unit
 from ..runtime.errors import RobustgramError, some, warn
 from .word_sets import WordSet
 
@@ -21,6 +21,7 @@ NEIGHBOUR_DIM = 32  # principal components that the words next to a use are kept
 BESIDE = 2 * NEIGHBOUR_DIM
 _NEIGHBOUR_WEIGHT = 0.5  # of each of those words, where a context has the length 1
 _STYLE_USES = 300_000
+_BLOCK = 4096  # vectors that are centred at a time
 _PASSES, _LISTED = 16, 1 << 20  # a sixteenth of all places is held at a time, or so many
 
 
@@ -37,16 +38,25 @@ class Embedded:
         return self.means[:, BESIDE:]
 
 
-def _principal(vectors: Floats, masses: Doubles, spreads: Doubles) -> tuple[Floats, Floats]:
-    """The vectors less their mean, on their principal axes, and the rotation that gives that."""
-    centred = vectors - (masses.astype("f") @ vectors) / np.float32(masses.sum())
-    axes = np.linalg.eigh((centred.T * (spreads / spreads.sum()).astype("f")) @ centred)[1][:, ::-1]
-    return centred @ axes, axes
+def _principal(
+    vectors: Floats, masses: Doubles, spreads: Doubles, width: int
+) -> tuple[Floats, Floats]:
+    """The vectors less their mean on their first principal axes, and the rotation that gives that.
 
-
-def _padded(vectors: Floats, width: int) -> Floats:
-    """With a last row of zeros, for words that have no vector."""
-    return np.pad(vectors[:, :width], ((0, 1), (0, max(width - vectors.shape[1], 0))))
+    The table is padded to `width`, and has a last row of zeros for words that have no vector.
+    """
+    mean = (masses.astype("f") @ vectors) / np.float32(masses.sum())
+    shares, size = (spreads / spreads.sum()).astype("f"), len(vectors)
+    blocks = [slice(at, min(at + _BLOCK, size)) for at in range(0, size, _BLOCK)]
+    spread = np.zeros((len(mean), len(mean)), np.float32)
+    for rows in blocks:
+        centred = vectors[rows] - mean
+        spread += (centred.T * shares[rows]) @ centred
+    axes = np.ascontiguousarray(np.linalg.eigh(spread)[1][:, ::-1][:, :width])
+    table = np.zeros((size + 1, width), np.float32)
+    for rows in blocks:
+        table[rows, : axes.shape[1]] = (vectors[rows] - mean) @ axes
+    return table, axes
 
 
 class Uses:
@@ -63,16 +73,17 @@ class Uses:
         counts = corpus.counts[self.known].astype(float)
         if (share := counts.sum() / len(corpus.ids)) < 0.5:
             warn(f"The vectors cover only {share:.0%} of {corpus.name}, so contexts are thin.")
-        self.units = unit(model.vectors[found[self.known]])
-        self.rows = np.full(len(corpus.keys), len(self.known), np.int32)  # of `units` and `table`
+        units = model.vectors[found[self.known]]
+        units *= inverse_lengths(units)[:, None]
+        self.rows = np.full(len(corpus.keys), len(self.known), np.int32)  # of `table`
         self.rows[self.known] = np.arange(len(self.known))
         self.weights = keep_chances(corpus.counts, SAMPLE).astype(np.float32)
         kept = self.weights[self.known] * counts
-        turned, self.axes = _principal(self.units, kept, kept * self.weights[self.known])
         self.width = model.vector_size + -model.vector_size % CACHE_LINE
-        self.table = _padded(turned, self.width)
-        near = _principal(self.units, counts, counts)[0]
-        self.neighbours = _padded(_NEIGHBOUR_WEIGHT * unit(near[:, :NEIGHBOUR_DIM]), NEIGHBOUR_DIM)
+        spreads = kept * self.weights[self.known]
+        self.table, self.axes = _principal(units, kept, spreads, self.width)
+        near = _principal(units, counts, counts, NEIGHBOUR_DIM)[0]
+        self.neighbours = _NEIGHBOUR_WEIGHT * unit(near)
         flat = self.table.ravel(), self.neighbours.ravel()
         self._tables = Tables(self.weights, self.rows, *flat, self.width, NEIGHBOUR_DIM, WINDOW)
         self._nobody = np.zeros(len(corpus.keys), np.uint8)
