@@ -13,7 +13,7 @@ from robustgram.analysis.dependence import first_documents
 from robustgram.analysis.design import Units
 from robustgram.analysis.word_sets import WordSet
 from robustgram.corpus.encoded import keep_chances
-from robustgram.kernels.contrasts import shuffle_groups
+from robustgram.kernels.contrasts import along_drift, fit_splits, moments, shuffle_groups
 from robustgram.kernels.uses import count_repeats
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
@@ -63,7 +63,7 @@ def _units(random, groups, strata=None, shift=0.0):
 @pytest.mark.parametrize("ordered", [False, True])
 def test_the_spread_of_groups_and_shuffles_within_strata(ordered):
     units = _units(np.random.default_rng(0), [0, 1, 2, 2, 0, 1, 2], [0, 0, 0, 0, 1, 1, 1])
-    x, terms = units.contexts.copy(), shuffling._terms(units.groups, ordered)
+    x, terms = units.contexts.copy(), shuffling._terms((2, 2, 3), ordered)[0]
 
     def spread(groups):
         parts = (x[groups <= g if ordered else groups == g] for g in range(len(terms)))
@@ -84,11 +84,45 @@ def test_the_spread_of_groups_and_shuffles_within_strata(ordered):
     assert np.all(abs((gaps < 1e-3).sum(axis=0) - expected) < 5 * np.sqrt(expected))
 
 
+@pytest.mark.parametrize("ordered", [False, True])
+def test_a_split_fits_if_both_sides_have_enough_of_everything(ordered):
+    random, outcomes = np.random.default_rng(0), set()
+    for _ in range(200):
+        groups, least = random.integers(6, size=12), tuple(random.integers(1, (12, 6, 4)).tolist())
+        held = np.column_stack([random.integers(1, (6, 3), (12, 2)), np.ones(12, int)])
+        sides = {g: groups <= g if ordered else groups == g for g in np.unique(groups)}
+        expected = [
+            group
+            for group, first in sides.items()
+            if (np.minimum(held[first].sum(axis=0), held[~first].sum(axis=0)) >= least).all()
+        ]
+        given, fit = (held[:, 0].astype(float), held[:, 1].copy()), np.empty(6, np.int64)
+        size = fit_splits(groups, *given, ordered, least, np.zeros((6, 3)), fit)
+        assert fit[:size].tolist() == expected
+        outcomes.add(size)
+    assert outcomes > {0, 1, 2}
+
+
+def test_residuals_drift_and_moments_are_as_numpy_has_them():
+    random, strata = np.random.default_rng(0), np.repeat([0, 1], [4, 3])
+    units = _units(random, [0, 1, 2, 2, 0, 1, 2], list(strata))
+    units = replace(units, weights=(w := random.uniform(1, 3, 7)))
+    centres = np.array([np.average(units.means[strata == s], 0, w[strata == s]) for s in (0, 1)])
+    expected, (found, squares) = (units.means - centres[strata]) * w[:, None], units.residuals()
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    np.testing.assert_allclose(squares, (expected**2).sum(axis=1), rtol=1e-5)
+    assert moments(w) == pytest.approx((w.mean(), w.var()))
+    parts, styles, means = random.normal(size=(7, 4)), *np.split(random.random((5, 16), "f"), [3])
+    drift = (parts[:, 0] - parts[:, 1]) @ styles[units.groups]
+    found = along_drift(units.groups, parts, styles.ravel(), means.ravel(), np.zeros(16, "f"))
+    assert found == pytest.approx(((means[0] - means[1]) @ drift, drift @ drift), abs=1e-3)
+
+
 def test_a_p_from_the_fitted_tail_is_not_below_the_true_one():
     ratios = []
     for seed in range(12):
         units = _units(np.random.default_rng(seed), [0] * 8 + [1] * 8, shift=0.65)
-        x = units.residuals()
+        x = units.residuals()[0]
         sums = np.square(x[list(map(list, combinations(range(16), 8)))].sum(axis=1)).sum(axis=1)
         verdict = shuffling.shuffle(units, False, seed)
         ratios += [verdict.p / np.mean(sums >= sums[0] * (1 - 1e-6))] * (not verdict.counted)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.contrasts import regress
-from ..runtime.arrays import Doubles, Floats, Longs
+from ..kernels.contrasts import along_drift, distances, fit_splits, moments, regress
+from ..runtime.arrays import Floats, Longs
 from .design import Units, informative, sums_by
 from .intervals import around
 from .uses import BESIDE
@@ -38,34 +38,26 @@ def best_split(units: Units, ordered: bool, least: int) -> int | None:
     """
     if not len(codes := units.groups):
         return None
-    each = units.uses, units.documents, None, units.weights
-    sizes = np.array([np.bincount(codes, column) for column in each]).T
-    first = sizes.cumsum(axis=0) if ordered else sizes
-    fewest = np.minimum(first, sizes.sum(axis=0) - first)
-    enough = (fewest[:, :3] >= (least, FEWEST_DOCUMENTS, FEWEST_UNITS)).all(axis=1)
-    fit = (enough & (sizes[:, 2] > 0)).nonzero()[0]
+    sizes, fit = np.zeros((size := codes.max() + 1, 3)), np.empty(size, np.int64)
+    needs = least, FEWEST_DOCUMENTS, FEWEST_UNITS
+    fit = fit[: fit_splits(codes, units.uses, units.documents, ordered, needs, sizes, fit)]
     if len(fit) < 2 or np.count_nonzero(sizes[:, 2]) == 2:
         return int(fit[0]) if len(fit) else None
-    vectors = units.residuals()
+    (vectors, squares), weights = units.residuals(), np.bincount(codes, units.weights)
     sums = sums_by(codes, np.ones(len(codes)), vectors)
-    owns = np.bincount(codes, np.einsum("ij,ij->i", vectors, vectors))
+    owns = np.bincount(codes, squares)
     sums, below = (sums.cumsum(axis=0), owns.cumsum()) if ordered else (sums, owns)
-    share = first[fit, 3] / units.weights.sum()
+    share = (weights.cumsum() if ordered else weights)[fit] / weights.sum()
     noise = (1 - 2 * share) * below[fit] + share**2 * owns.sum()
     gains = ((sums[fit] ** 2).sum(axis=1) - noise) / (share * (1 - share))
     return int(fit[gains.argmax()])
 
 
-def _distances(products: Doubles) -> Doubles:
-    """One less the cosine, from rows of a·a, b·b and a·b."""
-    squares = np.maximum(products[:, :2], 0) + _STEADY
-    cosines: Doubles = (products[:, 2] + _STEADY) / np.sqrt(squares[:, 0] * squares[:, 1])
-    return 1 - np.maximum(cosines, -1)
+def _own_share(square: float, along: float, size: float) -> float:
+    """The part of a gap's fair square that is left without as much of the drift as fits it.
 
-
-def _own_share(gap: Floats, square: float, drift: Floats) -> float:
-    """The part of a gap's fair square that is left without as much of the drift as fits it."""
-    along, size = float(gap @ drift), float(drift @ drift)
+    `along` is the gap's product with the drift, and `size` the drift's with itself.
+    """
     times = min(max(along / max(size, 1e-30), 0), 1)
     return 1 - min((2 * along - times * size) * times / max(square, 1e-30), 1)
 
@@ -80,7 +72,7 @@ def contrast(units: Units, first: NDArray[np.bool_], styles: Floats) -> Contrast
     """
     units, rows = informative(units, first.astype(np.int64))
     x, stride = first[rows].astype(float), units.means.shape[1]
-    if (fewest := min(size := int(x.sum()), len(x) - size)) < FEWEST_UNITS:
+    if (fewest := min(size := int(np.count_nonzero(x)), len(x) - size)) < FEWEST_UNITS:
         return None
     parts, products = np.empty((len(x), 4)), np.zeros((len(x) + 2, 3))
     means = np.zeros((2, stride - BESIDE), np.float32)
@@ -88,12 +80,12 @@ def contrast(units: Units, first: NDArray[np.bool_], styles: Floats) -> Contrast
     regress(*vectors, x, units.weights, units.strata, parts, means.ravel(), products)
 
     (aa, bb, ab), fair = products[:2].tolist()
-    effects = _distances(products[1:])
+    distances(products[1:], _STEADY, effects := np.empty(len(x) + 1))
     effect, without = float(effects[0]), effects[1:]
-    low, high = around(effect, without, fewest)
+    low, high = around(effect, moments(without)[1], len(x), fewest)
     weakest = without.argmin()
     deciding = int(units.firsts[weakest]) if 2 * max(without[weakest], 1e-9) < effect else None
-    drift = np.bincount(units.groups, parts[:, 0] - parts[:, 1], len(styles)).astype("f") @ styles
-    own = _own_share(means[0] - means[1], fair[0] + fair[1] - 2 * fair[2], drift)
+    drift = along_drift(units.groups, parts, styles.ravel(), means.ravel(), np.zeros_like(means[0]))
+    own = _own_share(fair[0] + fair[1] - 2 * fair[2], *drift)
     distance = 1 - ab / max((aa * bb) ** 0.5, 1e-30)
     return Contrast(distance, effect, low, min(high, 2.0), own, means, deciding)

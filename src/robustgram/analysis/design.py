@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..kernels.contrasts import centre_rows
+from ..kernels.contrasts import centre_rows, weigh_rows
 from ..runtime.arrays import Doubles, Floats, Longs
 from .groups import Groups
 from .uses import BESIDE, Uses
@@ -39,13 +39,13 @@ class Units:
         centre_rows(self.means.ravel(), stride, self.strata, self.weights, found.ravel(), width)
         return found
 
-    def residuals(self) -> Floats:
+    def residuals(self) -> tuple[Floats, Doubles]:
         """What the test looks at, which is the words next to the uses and the main components of
-        their contexts, centred and weighted.
+        their contexts, centred and weighted. Their squared lengths come too.
         """
         found = self.centred(min(BESIDE + _TESTED_DIM, self.means.shape[1]))
-        found *= self.weights.astype(np.float32)[:, None]
-        return found
+        weigh_rows(found.ravel(), found.shape[1], self.weights, squares := np.empty(len(found)))
+        return found, squares
 
     def taking(self, rows: Longs) -> "Units":
         return Units(*(array[rows] for array in vars(self).values()))
@@ -121,6 +121,7 @@ class Design:
             kinds: dict[frozenset[int], int] = {}
             codes = np.array([kinds.setdefault(frozenset(each), len(kinds)) for each in held])
             self._strata = _numbered(np.where(spread[clusters], clusters, -1), codes[clusters])
+        self._stratified = bool(self._strata.any() or groups.levels.shape[1])
 
     def strata(self, firsts: Longs, levels: Doubles) -> Longs:
         """The strata of units that start with these documents, and have these numeric controls."""
@@ -154,9 +155,9 @@ class Design:
             counts = np.bincount(cells, counts).astype(float)
             weights = np.sqrt(np.bincount(cells, weights))
             firsts = firsts[np.unique(cells, return_index=True)[1]]
-        strata = self.strata(firsts, levels)
+        strata = self.strata(firsts, levels) if self._stratified else np.zeros_like(firsts)
         units = Units(self.groups.of[firsts], strata, weights, both, counts, documents, firsts)
-        return units.taking(np.argsort(strata, kind="stable")) if strata.any() else units
+        return units.taking(np.argsort(strata, kind="stable")) if self._stratified else units
 
 
 def informative(units: Units, groups: Longs) -> tuple[Units, Longs | slice]:

@@ -9,8 +9,6 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import stdtrit
 
-from ..runtime.arrays import Doubles
-
 
 def reach(variance: float, runs: int) -> float:
     """Half an interval's width, from a statistic's variance over so many resamples."""
@@ -28,9 +26,7 @@ def interval(
     return max(centre - half, -limit), min(centre + half, limit)
 
 
-def around(centre: float, without: Doubles, units: int) -> tuple[float, float]:
-    """An interval from a statistic's values without each unit in turn (the jackknife)."""
-    gaps = without - without.sum() / len(without)
-    variance = (1 - 1 / len(without)) * (gaps @ gaps)
-    half = float(stdtrit(max(2 * units - 2, 1), 0.975)) * math.sqrt(2 * variance)
+def around(centre: float, spread: float, size: int, units: int) -> tuple[float, float]:
+    """An interval from the variance of a statistic without each of `size` units (the jackknife)."""
+    half = float(stdtrit(max(2 * units - 2, 1), 0.975)) * math.sqrt(2 * (size - 1) * spread)
     return centre - half, centre + half

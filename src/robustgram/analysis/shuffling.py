@@ -8,10 +8,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from ..kernels.contrasts import shuffle_groups
+from ..kernels.contrasts import moments, shuffle_groups
 from ..runtime.arrays import Doubles, Longs
 from .design import Units
 
@@ -36,8 +37,10 @@ def least_p(groups: Longs, strata: Longs, ordered: bool) -> float:
         return sum(math.lgamma(size + 1) for size in sizes if size > 1)
 
     sizes = [size for size in np.bincount(groups).tolist() if size]
-    cells = np.bincount(strata * len(sizes) + groups)
-    ways = orders(np.bincount(strata).tolist()) - orders(cells[cells > 1].tolist())
+    ways = orders([len(groups)]) - orders(sizes)
+    if np.count_nonzero(strata):
+        cells = np.bincount(strata * len(sizes) + groups)
+        ways = orders(np.bincount(strata).tolist()) - orders(cells[cells > 1].tolist())
     if ordered:  # the reverse order is no different
         ways -= math.log(2) * (sizes == sizes[::-1])
     else:  # nor are groups of one size that trade names
@@ -48,8 +51,9 @@ def least_p(groups: Longs, strata: Longs, ordered: bool) -> float:
 def binned(groups: Longs, ordered: bool) -> Longs:
     """The groups numbered from 0. Many values of a numeric column are put in equal bins."""
     sizes = np.bincount(groups)
-    codes: Longs = ((sizes > 0).cumsum() - 1)[groups]
-    sizes = sizes[sizes > 0]
+    codes: Longs = groups
+    if np.count_nonzero(sizes) < len(sizes):
+        codes, sizes = ((sizes > 0).cumsum() - 1)[groups], sizes[sizes > 0]
     if len(sizes) == 2:  # the last group is not summed, so the larger is made that
         return codes if sizes[0] <= sizes[1] else 1 - codes
     if not ordered or len(sizes) <= _BINS:
@@ -58,13 +62,14 @@ def binned(groups: Longs, ordered: bool) -> Longs:
     return binned(middles.astype(np.int64)[codes], ordered)
 
 
-def _terms(groups: Longs, ordered: bool) -> Doubles:
-    """Each group's scale and discount, as `shuffle_groups` takes them."""
-    shares = np.bincount(groups) / len(groups)
+@lru_cache(maxsize=2048)
+def _terms(sizes: tuple[int, ...], ordered: bool) -> tuple[Doubles, float]:
+    """Each group's scale and discount, as `shuffle_groups` takes them, and the scales' sum."""
+    shares = np.array(sizes) / sum(sizes)
     shares = shares[:-1].cumsum() if ordered else shares
     terms = np.empty((len(shares), 2))
     terms[:, 0], terms[:, 1] = 1 / (shares * (1 - shares) if ordered else shares), 1 - 2 * shares
-    return terms
+    return terms, float(terms[:, 0].sum())
 
 
 def _from_tail(null: Doubles, real: float) -> float:
@@ -81,22 +86,23 @@ def _from_tail(null: Doubles, real: float) -> float:
 
 def shuffle(units: Units, ordered: bool, seed: int, most: int = FIRST) -> Verdict:
     """Shuffle until ten shuffles match the real groups, or `most` are done."""
-    groups, vectors = binned(units.groups, ordered), units.residuals()
-    ordered |= groups.max() == 1
-    terms, squares = _terms(groups, ordered), np.einsum("ij,ij->i", vectors, vectors).astype(float)
+    groups, (vectors, squares) = binned(units.groups, ordered), units.residuals()
+    sizes = tuple(np.bincount(groups).tolist())
+    ordered |= len(sizes) == 2
+    terms, scale = _terms(sizes, ordered)
     firsts, width = units.strata.searchsorted(units.strata), vectors.shape[1]
     room = np.empty(len(terms) * width, np.float32), np.empty(len(terms))
-    null, matches, slack = np.zeros(0), 0, 1e-5 * squares.sum() * terms[:, 0].sum()
+    null, matches, slack = np.zeros(0), 0, 1e-5 * squares.sum() * scale
     while matches < _ENOUGH and len(null) < most:
         spreads = np.empty(1 + min(max(FIRST, 3 * len(null)), most - len(null)))
         dealt = groups.astype(np.int32), firsts, terms, bool(ordered), seed + (len(null) << 32)
         shuffle_groups(vectors.ravel(), squares, width, *dealt, *room, spreads)
-        real, null = spreads[0], np.append(null, spreads[1:])
+        real, null = spreads[0], np.concatenate((null, spreads[1:]))
         matches = int(np.count_nonzero(null >= real - slack))
     least, counted = least_p(groups, units.strata, ordered), matches >= _ENOUGH
     p = (matches + 1) / (len(null) + 1)
     p = p if counted else max(_from_tail(null, real), matches / len(null))
-    mean = null.sum() / len(null)
-    deviation = math.sqrt((null - mean) @ (null - mean) / len(null))
+    mean, variance = moments(null)
+    deviation = math.sqrt(variance)
     z = (real - mean) / deviation if deviation > slack else 0.0
     return Verdict(min(max(p, least), 1.0), float(z), least, counted)

@@ -237,7 +237,7 @@ class _Tracer:
             vectors = units.contexts @ self.space.matrix
             cosines, without = similarities(vectors, units.weights, np.array(self.directions))
             for label, cosine, rest in zip(self.labels, cosines.tolist(), without.T, strict=True):
-                low, high = around(cosine, rest, len(rest))
+                low, high = around(cosine, float(rest.var()), len(rest), len(rest))
                 low, high = max(low, -1.0), min(high, 1.0)
                 yield replace(point, against=label, similarity=cosine, low=low, high=high)
 

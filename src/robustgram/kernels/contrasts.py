@@ -1,6 +1,7 @@
-"""Loops over one word's units: centre them, regress them on a side, and shuffle their groups.
+"""Loops over one word's units: split and centre them, regress them on a side, and shuffle them.
 
-Units come in the order of their strata, as rows of a flat matrix.
+Units come in the order of their strata, as rows of a flat matrix. Even the small loops are here,
+since threads that make many small NumPy calls mostly wait for one another.
 """
 
 from numpy import float32, uint64
@@ -11,6 +12,61 @@ from .rows import add_scaled_row, clear_row, dot_rows, scale_row
 from .sampling import random_bits
 
 _LOW = (1 << 32) - 1
+
+
+@kernel
+def fit_splits(
+    groups: Longs,
+    uses: Doubles,
+    documents: Longs,
+    ordered: bool,
+    least: tuple[int, int, int],
+    sizes: Doubles,
+    fit: Longs,
+) -> int:
+    """List in `fit` the groups that leave the `least` uses, documents and units on both sides.
+
+    The first side is the group, or if `ordered` all up to it. `sizes` comes as zeros, with three
+    columns and a row for each group. The number listed is returned.
+    """
+    for i in range(len(groups)):
+        sizes[groups[i], 0] += uses[i]
+        sizes[groups[i], 1] += documents[i]
+        sizes[groups[i], 2] += 1
+    for group in range(len(sizes)):
+        fit[group] = sizes[group, 2] > 0
+    for k in range(3):
+        total = first = 0.0
+        for group in range(len(sizes)):
+            total += sizes[group, k]
+        for group in range(len(sizes)):
+            first = first * ordered + sizes[group, k]
+            fit[group] &= min(first, total - first) >= least[k]
+    listed = 0
+    for group in range(len(sizes)):
+        if fit[group]:
+            fit[listed] = group
+            listed += 1
+    return listed
+
+
+@kernel
+def weigh_rows(rows: Floats, width: int, weights: Doubles, squares: Doubles) -> None:
+    """Scale each row by its weight, and give its squared length."""
+    for i in range(len(weights)):
+        scale_row(rows, i * width, rows, i * width, weights[i], width)
+        squares[i] = dot_rows(rows, i * width, rows, i * width, width)
+
+
+@kernel
+def moments(values: Doubles) -> tuple[float, float]:
+    """The mean, and the variance about it."""
+    mean = variance = 0.0
+    for value in values:
+        mean += value / len(values)
+    for value in values:
+        variance += (value - mean) ** 2 / len(values)
+    return mean, variance
 
 
 @kernel
@@ -96,6 +152,29 @@ def regress(
     for i in range(len(first)):
         for k in range(3):
             products[2 + i, k] += products[1, k]
+
+
+@kernel
+def distances(products: Doubles, steady: float, found: Doubles) -> None:
+    """One less the cosine, from rows of a·a, b·b and a·b with `steady` added to each."""
+    for i in range(len(found)):
+        squares = (max(products[i, 0], 0.0) + steady) * (max(products[i, 1], 0.0) + steady)
+        found[i] = 1 - max((products[i, 2] + steady) / squares**0.5, -1.0)
+
+
+@kernel
+def along_drift(
+    groups: Longs, parts: Doubles, styles: Floats, means: Floats, drift: Floats
+) -> tuple[float, float]:
+    """Give the gap between the sides if each unit had its group's style, from `regress`'s parts.
+
+    Its products with the real gap and with itself are returned. `drift` comes as zeros.
+    """
+    width = len(drift)
+    for i in range(len(groups)):
+        add_scaled_row(drift, 0, styles, groups[i] * width, parts[i, 0] - parts[i, 1], width)
+    along = dot_rows(means, 0, drift, 0, width) - dot_rows(means, width, drift, 0, width)
+    return along, dot_rows(drift, 0, drift, 0, width)
 
 
 @kernel
