@@ -60,13 +60,15 @@ class Finder:
     ) -> list[_Result]:
         """Do some work on each word and the places of its uses, on the threads."""
         results: list[_Result] = []
+        # With frequent and rare words mixed, the pace is even and the time left is right.
+        order = np.random.default_rng(0).permutation(len(words))
         with progress.bar("Testing", len(words), "words", keep=False) as advance:
-            for batch in self._uses.places(words):
+            for batch in self._uses.places([words[at] for at in order]):
                 parts = (batch[at : at + 16] for at in range(0, len(batch), 16))
                 for done in self._team.map(lambda part: [work(*entry) for entry in part], parts):
                     results += done
                     advance(len(done), "")
-        return results
+        return [results[at] for at in order.argsort()]
 
     def _units(self, word: WordSet, places: Longs) -> Units | None:
         units = self._design.units(self._uses, word, places)
