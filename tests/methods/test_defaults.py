@@ -63,6 +63,15 @@ def test_whitening_is_left_out_under_sparsity_or_warned_of(encoded):
         chosen(corpus, shrink=1, sparsity=0.3, whiten=0.2)
 
 
+def test_more_text_lightens_the_penalties_but_not_spelling(encoded, monkeypatch):
+    corpus = encoded(made_up(True))
+    small = chosen(corpus)
+    monkeypatch.setattr(defaults, "_AMPLE", len(corpus.ids) / 4)
+    large = chosen(corpus)
+    assert (large.shrink, large.tie) == pytest.approx((small.shrink / 2, small.tie / 2), rel=0.1)
+    assert large.spelling == small.spelling > 0
+
+
 def test_short_lines_get_lighter_penalties(encoded):
     long, short = (chosen(encoded(made_up(False, line))) for line in (40, 2))
     assert 0 < short.shrink < long.shrink / 2

@@ -25,6 +25,7 @@ _KEPT = 0.35  # the least share of the tokens that subsampling leaves
 _EVENT_SAMPLE = 0.01  # popular items are no filler, so only those that swamp a log are thinned
 _PILOT_TOKENS = 50_000, 1_000_000  # with fewer, held-out likelihood is noise; more are left out
 _SMALL = 50_000, 4_000_000  # tokens between which words under --min-count are learnt from
+_AMPLE = 2_000_000  # tokens past which the penalties on size and tie grow lighter
 _SAMPLED = 2**24  # tokens past which only passages are looked at, so that memory stays small
 _PILOT: dict[str, Any] = {
     "dim": 32,
@@ -173,7 +174,7 @@ def _strength(
             likenesses = pilot.likenesses() if undecided else {}
         except RobustgramError as error:  # such as no pairs in the held-out part
             progress.say(f"The penalties are guessed, since a trial failed: {error.args[0]}")
-    return strength * min(1.0, (2e6 / len(corpus.ids)) ** 0.5), likenesses  # more text needs less
+    return strength, likenesses
 
 
 def _with_ngrams(options: Options, likenesses: dict[str, float]) -> Options:
@@ -187,15 +188,17 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
         return _with_ngrams(_filled(options, **_PAPERS), {})
     if not corpus.spelt or options.kind == "events" or options.shrink == 0:
         options = _filled(options, spelling=0.0)
-    strength, likenesses = _strength(corpus, options, progress)
+    spelt, likenesses = _strength(corpus, options, progress)
+    # More text needs less. Spelling does not, since the rarest words are as rare in any corpus.
+    strength = spelt * min(1.0, (_AMPLE / len(corpus.ids)) ** 0.5)
     if options.shrink != AUTOMATIC:
-        strength = min(strength, options.shrink / _SHARE)
+        spelt = strength = min(strength, options.shrink / _SHARE)
     options = _with_ngrams(options, likenesses)
     tells = not likenesses or likenesses[options.ngrams] > _LIKENESS
     # On a small text, firmer penalties cost no score, and seeds agree on more neighbours.
     small = options.shrink == AUTOMATIC and len(corpus.ids) >= _SMALL[0]
     firm = float(np.interp(len(corpus.ids), [1e6, 3e6], [_FIRMER, 1])) if small else 1
-    options = _filled(options, spelling=rounded(5 * firm * strength) if tells else 0.0)
+    options = _filled(options, spelling=rounded(5 * firm * spelt) if tells else 0.0)
     share = _SHARE * firm if options.spelling else _LONE_SHARE
     return _filled(options, shrink=rounded(share * strength), tie=rounded(strength / 10))
 
