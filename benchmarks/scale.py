@@ -72,7 +72,7 @@ def rules(bench):
     heading("Skip-gram on 15M words, with four workers in one process", "Rule", "Scores", "Mean")
     options = {"method": "sg", "window": 5, "epochs": 5, "lr": 0.025, "center": False}
     for name, size, rule in (
-        ("no workers", 0, rounds.combined),
+        ("no workers", None, rounds.combined),
         ("Adasum", 4, rounds.combined),
         ("that of lockstep", 4, _as_in_lockstep),
     ):
