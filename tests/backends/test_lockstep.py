@@ -1,5 +1,7 @@
 """A seed gives the same vectors on any number of threads."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -131,3 +133,14 @@ def test_a_large_corpus_needs_the_flag(text, monkeypatch, command, tmp_path):
     for given in ({"device": "cuda"}, {"ray_workers": 2}):
         with pytest.raises(RobustgramError, match="Leave out --deterministic"):
             robustgram.train(text, **options, **given, deterministic=True)
+
+
+def test_the_papers_penalties_are_trained_in_the_same_steps_as_their_control(encoded):
+    corpus = encoded([[f"w{n}" for n in range(9000)]] * 5)
+    corpus = replace(corpus, ids=np.tile(corpus.ids, 40))
+
+    def strands(shrink, power):
+        given = {"shrink": shrink, "tie": 0, "penalty_power": power, "sample": 0}
+        return lockstep.strands_for(window.make_task(corpus, resolve(given)))
+
+    assert strands(0.3, 0) == strands(0, 0) != strands(0.3, 0.5)

@@ -32,12 +32,13 @@ def strands_for(task: Task) -> tuple[int, int]:
 
     More strands can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
-    so have the losses that overshoot soonest. A penalty on size makes up for longer blindness.
+    so have the losses that overshoot soonest. A penalty on size makes up for longer blindness,
+    if it reaches the frequent words.
     """
     steady = not (task.average or task.euclidean or isinstance(task.against, Tree))
     tokens = min(len(task.ids) // _FEWEST_STEPS, _ROW_TOKENS * len(task.keep))
     chunks = min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 16 if steady else 4)
-    if chunks == 16 and not task.shrink:
+    if chunks == 16 and not (task.shrink and task.weighted):
         return 8, CHUNK
     return (chunks // 2, 2 * CHUNK) if chunks > 4 else (chunks, CHUNK)
 

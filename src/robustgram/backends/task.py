@@ -89,6 +89,7 @@ class Task:
     tie: float
     shares: Floats  # the part of a word's penalty that each of its occurrences carries
     node_shares: Floats  # likewise for a tree's nodes
+    weighted: bool = True  # the penalties grow with a word's count, and so hold frequent words too
 
     @cached_property
     def ungrouped(self) -> "Task":

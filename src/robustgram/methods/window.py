@@ -73,6 +73,7 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         tie=options.tie,
         shares=shares(counts * keep),
         node_shares=shares(visits),
+        weighted=options.penalty_power > 0,
     )
 
 
