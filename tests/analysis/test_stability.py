@@ -11,6 +11,8 @@ import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.training import load_corpus
 
+pytestmark = pytest.mark.slow
+
 RUN = {"dim": 8, "epochs": 3, "sample": 0, "threads": 1}
 
 

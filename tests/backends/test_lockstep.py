@@ -16,6 +16,8 @@ from robustgram.options import catalogue, resolve
 from robustgram.runtime.parallel import Team
 from robustgram.training import checkpoints
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):

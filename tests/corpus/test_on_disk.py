@@ -21,6 +21,8 @@ from robustgram.options import resolve
 from robustgram.runtime import spool
 from robustgram.text import files
 
+pytestmark = pytest.mark.slow
+
 ARRAYS = "counts", "ids", "lines", "documents"
 
 

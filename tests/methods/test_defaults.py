@@ -7,6 +7,8 @@ from robustgram.methods import defaults
 from robustgram.options import AUTOMATIC, resolve
 from robustgram.runtime.progress import Progress
 
+pytestmark = pytest.mark.slow
+
 
 def made_up(related_spelling, line=40, form="{stem}{affix}"):
     """80,000 tokens on 30 topics. Each stem has four forms, in its own topic or in random ones."""

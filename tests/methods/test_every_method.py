@@ -5,6 +5,8 @@ from gensim.models import KeyedVectors
 import robustgram
 from robustgram.methods import window
 
+pytestmark = pytest.mark.slow
+
 LOSSES = "negative", "hierarchical", "softmax", "euclidean"
 DESCENT = [{"method": m, "loss": loss} for m in ("rg", "sg", "cbow") for loss in LOSSES]
 DESCENT += [{"method": "glove"}, {"method": "glove", "biases": False}]

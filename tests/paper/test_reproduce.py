@@ -14,6 +14,8 @@ from robustgram.paper.results import Results
 from robustgram.paper.runs import Runner
 from robustgram.runtime.progress import Progress
 
+pytestmark = pytest.mark.slow
+
 PLAN = replace(QUICK, table_dim=8, strengths=(0.0, 0.3), dropped=(0, 20), min_counts=(5, 20))
 
 

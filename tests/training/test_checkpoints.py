@@ -13,6 +13,8 @@ from robustgram.formats import destination
 from robustgram.methods import glove, window
 from robustgram.training import checkpoints
 
+pytestmark = pytest.mark.slow
+
 RUN = {"dim": 6, "epochs": 3, "threads": 1}
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and size limits")
 

@@ -10,6 +10,8 @@ from scipy.sparse import load_npz
 import robustgram
 from robustgram.corpus import cooccurrence
 
+pytestmark = pytest.mark.slow
+
 SENTENCES = "I like deep learning .\nI like NLP .\nI enjoy flying .\n"
 FLAGS = "--window", 1, "--min-count", 1, "--tokenizer", "whitespace"
 

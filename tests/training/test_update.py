@@ -4,6 +4,8 @@ import pytest
 import robustgram
 from robustgram import RobustgramError
 
+pytestmark = pytest.mark.slow
+
 MORE = ["Cat zebra dog horse zebra", "king tsar queen duke"] * 100 + ["rare cat"]
 
 
