@@ -11,7 +11,7 @@ from robustgram import RobustgramError, RobustgramWarning
 
 RUN = {"dim": 16, "epochs": 3, "shrink": 0.3, "spelling": 0}
 SWAP = {"a1": "b2", "b2": "a1", "c7": "d9", "d9": "c7"}
-pytestmark = pytest.mark.filterwarnings("ignore:The side .* is small")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:The side .* is small")]
 
 
 @pytest.mark.parametrize("sizes", [(150, 150), (270, 60)])
