@@ -37,10 +37,11 @@ def least_p(groups: Longs, strata: Longs, ordered: bool) -> float:
         return sum(math.lgamma(size + 1) for size in sizes if size > 1)
 
     sizes = [size for size in np.bincount(groups).tolist() if size]
-    ways = orders([len(groups)]) - orders(sizes)
     if np.count_nonzero(strata):
         cells = np.bincount(strata * len(sizes) + groups)
         ways = orders(np.bincount(strata).tolist()) - orders(cells[cells > 1].tolist())
+    else:  # one stratum, whose cells are the groups
+        ways = orders([len(groups)]) - orders(sizes)
     if ordered:  # the reverse order is no different
         ways -= math.log(2) * (sizes == sizes[::-1])
     else:  # nor are groups of one size that trade names

@@ -35,10 +35,8 @@ class Space:
             means.append(found.contexts)
             rows += [batch[at][0].rows[0] for at in found.documents]
         x, weights = unit(np.vstack(means)).astype(float), np.log(uses.corpus.counts[rows])
-        weighted, ridge = (
-            x.T * weights / (weights.mean() if rows else 1),
-            _RIDGE * np.eye(uses.width),
-        )
+        weighted = x.T * weights / (weights.mean() if rows else 1)
+        ridge = _RIDGE * np.eye(uses.width)
         self.matrix: Floats = np.linalg.solve(
             weighted @ x + ridge, weighted @ self.units(np.array(rows, int)) + ridge
         ).astype(np.float32)
