@@ -1,7 +1,9 @@
-"""Write the files of this folder. They pin a release, so run this only with that release's code:
+"""Write the files that pin a release, in the working folder. Use only that release's code:
 
-git archive ed0e0a1 src | tar -x -C /tmp/release
-PYTHONPATH=/tmp/release/src python make.py
+git archive COMMIT src | tar -x -C RELEASE
+PYTHONPATH=RELEASE/src python make.py
+
+Those of ed0e0a1 are in this folder, and each later release has a folder of its own.
 """
 
 import dataclasses
@@ -37,7 +39,8 @@ def documents(seed):
 
 
 def printed(name, *arguments):
-    line = [sys.executable, "-m", "robustgram", *arguments, "--json", "--dim", "6", "-q"]
+    training = [] if arguments[0] == "concordance" else ["--dim", "6", "-q"]
+    line = [sys.executable, "-m", "robustgram", *arguments, "--json", *training]
     Path(name).write_bytes(subprocess.run(line, capture_output=True, check=True).stdout)
 
 
@@ -84,6 +87,8 @@ def interface(model):
         "report": robustgram.report(model, "page.html"),
     }
     Path("page.html").unlink()
+    if hasattr(robustgram, "trace"):
+        results["trace"] = robustgram.trace("dated.csv", by="year", step=20, words="cat", **RUN)[0]
     commands = typer.main.get_command(app).commands
     return {
         "names": {n: parameters(m) if inspect.isfunction(m) else None for n, m in members.items()},
@@ -129,6 +134,18 @@ def main():
     Path("model.pickle").write_bytes(pickle.dumps(models["spelling"]))
     Path("vectorizer.pickle").write_bytes(pickle.dumps(vectorizer))
 
+    if hasattr(robustgram, "trace"):  # which came with deterministic runs
+        resumable |= {"deterministic": True, "threads": 2}
+        answers["deterministic"] = robustgram.train("text.txt", **resumable).vectors.tolist()
+        with suppress(KeyboardInterrupt):
+            saving["checkpoint"] = "deterministic.checkpoint"
+            robustgram.train("text.txt", **saving, **resumable)
+        rows = (f"{1900 + at},{text}" for at, text in enumerate(documents(0)))
+        Path("dated.csv").write_text("\n".join(["year,text", *rows, ""]), "utf-8")
+        periods = "dated.csv", "--by", "year", "--step", "20"
+        printed("trace.json", "trace", *periods, "--words", "cat", "--against", "dog", "king")
+        printed("turns.json", "compare", *periods, "--reasons", "--top", "3")
+        printed("concordance.json", "concordance", "dated.csv", "cat", *periods[1:], "--top", "1")
     printed("compare.json", "compare", "text.txt", "other.txt")
     printed("stability.json", "stability", "text.txt", "--words", "cat", "--runs", "3")
     for name, content in (("answers", answers), ("interface", interface(models["spelling"]))):
