@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 from harness import heading, row
-from planted import dealt, pairs_among, pretrained, samples, spread_words, swapped, table
+from planted import dealt, demo, pairs_among, pretrained, samples, spread_words, swapped, table
 from quality import SLICES
 from scipy.stats import spearmanr
 
@@ -47,11 +47,25 @@ def _gradual(bench, random):
     return robustgram.compare(path, by="year", threads=bench.threads), swaps
 
 
+def _amid_drift(bench, random):
+    """The demo's words are swapped from 1900 on, where many others truly change."""
+    texts, years, _ = demo(bench)
+    sides = [
+        [text for text, year in zip(texts, years, strict=True) if (year < 1900) == on]
+        for on in (1, 0)
+    ]
+    swaps = pairs_among(spread_words(sides, 6), 20, random.integers(1000))
+    return robustgram.compare(
+        sides[0], [swapped(t, swaps) for t in sides[1]], threads=bench.threads
+    ), swaps
+
+
 SWAPS = {
     "Equal sides": _sides(0.5),
     "Sides of 85% and 15%": _sides(0.15),
     "Swapped in half of one side's articles": _sides(0.5, 0.5),
     "Swapped in ever more articles over a century": _gradual,
+    "From 1900 on, in the demo": _amid_drift,
 }
 
 
@@ -110,3 +124,26 @@ def judged(bench):
     for column in ("change", "effect", "distance"):
         both = [(getattr(c, column), truth[c.word]) for c in found.changes if c.q is not None]
         row(f"`{column}`", len(both), f"{spearmanr(both).statistic:.2f}")
+
+
+def congress(bench):
+    """conText's quick start has squared norms of 10.139940 for party and 6.908761 for gender."""
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
+    folder = bench.data / "congress"
+    given = {"words": "immigration", "model": folder / "glove.txt.xz", "tokenizer": "whitespace"}
+    theirs = {"transform": folder / "transform.txt.gz", "drift": "keep"}
+    heading(
+        "`immigration` in Congress", "Embedder", "Drift", "Cluster", "Term", "Squared norm", "p"
+    )
+    for plan in (theirs, theirs | {"drift": "remove"}, {"drift": "keep"}, {"drift": "remove"}):
+        for cluster in (None, "nominate_dim1"):
+            asked = {"formula": "party + gender", "cluster": cluster, **given, **plan}
+            for r in robustgram.regress(folder / "speeches.csv", **asked):
+                kind = "conText's" if "transform" in plan else "ours", plan["drift"]
+                row(
+                    *kind,
+                    "speaker" if cluster else "",
+                    r.term,
+                    f"{r.squared_norm:.6f}",
+                    f"{r.p:.2g}",
+                )

@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import robustgram
-from robustgram.analysis.compare import Change
+from robustgram.analysis.questions.compare import Change
 from robustgram.reports.results import MOST_ROWS
 
 WORDS, DIM, OPENINGS = 50_000, 300, 5

@@ -1,10 +1,12 @@
 """Real text in which the truth is known, since articles are dealt and words swapped at random."""
 
 import csv
+import re
 from collections import Counter
 from functools import cache
 
 import numpy as np
+from harness import ROBUSTGRAM, timed
 
 import robustgram
 
@@ -61,3 +63,29 @@ def table(bench, **columns):
     with (path := bench.work / "table.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
     return path
+
+
+@cache
+def demo(bench):
+    """The demo's messages in the order of their years, as tokens, with their years and speakers."""
+    if not (folder := bench.work / "sotu").exists():
+        timed(*ROBUSTGRAM, "demo", "--save-corpus", folder)
+    with (folder / "messages.csv").open(encoding="utf-8") as file:
+        rows = sorted(csv.DictReader(file), key=lambda entry: int(entry["year"]))
+    texts = [(folder / f"{entry['file']}.txt").read_text("utf-8").lower() for entry in rows]
+    texts = [re.sub(r"[^\w\n]+", " ", text) for text in texts]
+    years, speakers = (np.array([entry[name] for entry in rows]) for name in ("year", "speaker"))
+    return texts, years.astype(int), speakers
+
+
+def demo_model(bench):
+    if not (path := bench.work / "demo.model").exists():
+        robustgram.train(demo(bench)[0], spelling=0, threads=bench.threads).save(path)
+    return path
+
+
+def excerpts(texts, words, random):
+    """So many words in a row from each text."""
+    each = [text.split() for text in texts]
+    starts = [random.integers(max(len(own) - words, 1)) for own in each]
+    return [" ".join(own[at : at + words]) for own, at in zip(each, starts, strict=True)]

@@ -13,6 +13,9 @@ from statistics import mean
 import calibration
 import changes
 import cores
+import designs
+import drift
+import intervals
 import numpy as np
 import quality
 import scale
@@ -153,7 +156,8 @@ PARTS = {
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
         *(quality.neighbours, quality.inflection, sequences.events, sequences.classes),
         *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),
-        *(calibration.nulls, calibration.intervals, changes.swaps, changes.turns, changes.judged),
+        *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
+        *(changes.swaps, changes.turns, changes.judged, changes.congress),
     )
 }
 

@@ -65,6 +65,15 @@ def test_no_help_shows_a_python_type(name):
     assert not re.findall(r"<[\w\[\] |]+>", shown)
 
 
+@pytest.mark.parametrize("name", ["trace", "compare", "regress", "report", "stability"])
+def test_a_question_keeps_the_flags_of_training_for_those_who_ask(name):
+    brief, whole = (
+        CliRunner().invoke(app, [name, flag]).output for flag in ("--help", "--help-all")
+    )
+    assert ("--x-max" in brief, "--x-max" in whole) == (False, True)
+    assert all(flag in brief for flag in ("--words", "--metadata", "--help-all"))
+
+
 def test_results_are_tables_in_which_words_stay_text():
     rows = robustgram.concordance([f"<b>{n}</b> cat" for n in range(40)], "cat")
     frame, page = rows.to_pandas(), rows._repr_html_()

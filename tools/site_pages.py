@@ -9,10 +9,13 @@ from pathlib import Path
 import typer
 
 import robustgram
-from robustgram.analysis.compare import Change, Comparison
-from robustgram.analysis.passages import Passage
-from robustgram.analysis.stability import Neighbour
-from robustgram.analysis.trace import Point
+from robustgram.analysis.models.stability import Neighbour
+from robustgram.analysis.passages.search import Passage
+from robustgram.analysis.questions.changes import Change
+from robustgram.analysis.questions.compare import Comparison
+from robustgram.analysis.questions.estimates import Estimate
+from robustgram.analysis.questions.points import Point
+from robustgram.analysis.questions.regress import Regression
 from robustgram.cli.app import app
 from robustgram.options import OPTIONS, flag
 from robustgram.reports.report import Page
@@ -21,6 +24,7 @@ ROOT = Path(__file__).parents[1]
 RESULTS = {
     "compare": [Comparison, Change],
     "concordance": [Passage],
+    "regress": [Regression, Estimate],
     "report": [Page],
     "stability": [Neighbour],
     "trace": [Point],

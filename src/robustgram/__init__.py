@@ -7,14 +7,15 @@ from ._version import __version__
 from .runtime.errors import RobustgramError, RobustgramWarning
 
 if TYPE_CHECKING:
-    from .analysis.align import align
-    from .analysis.axis import axis
-    from .analysis.bootstrap import bootstrap
-    from .analysis.compare import compare
-    from .analysis.concordance import concordance
-    from .analysis.report import report
-    from .analysis.stability import stability
-    from .analysis.trace import trace
+    from .analysis.models.align import align
+    from .analysis.models.axis import axis
+    from .analysis.models.bootstrap import bootstrap
+    from .analysis.models.stability import stability
+    from .analysis.questions.compare import compare
+    from .analysis.questions.concordance import concordance
+    from .analysis.questions.regress import regress
+    from .analysis.questions.report import report
+    from .analysis.questions.trace import trace
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
     from .evaluation.next_item import next_item
@@ -31,11 +32,11 @@ else:
     _HOMES = {
         "Model": ".model.model",
         "Vectorizer": ".vectorizer",
-        "align": ".analysis.align",
-        "axis": ".analysis.axis",
-        "bootstrap": ".analysis.bootstrap",
-        "compare": ".analysis.compare",
-        "concordance": ".analysis.concordance",
+        "align": ".analysis.models.align",
+        "axis": ".analysis.models.axis",
+        "bootstrap": ".analysis.models.bootstrap",
+        "compare": ".analysis.questions.compare",
+        "concordance": ".analysis.questions.concordance",
         "count": ".training.count",
         "demo": ".training.demo",
         "encode": ".training.encode",
@@ -43,9 +44,10 @@ else:
         "held_out": ".evaluation.held_out",
         "load": ".model.model",
         "next_item": ".evaluation.next_item",
-        "report": ".analysis.report",
-        "stability": ".analysis.stability",
-        "trace": ".analysis.trace",
+        "regress": ".analysis.questions.regress",
+        "report": ".analysis.questions.report",
+        "stability": ".analysis.models.stability",
+        "trace": ".analysis.questions.trace",
         "train": ".training.train",
         "tune": ".tuning.tune",
         "update": ".training.update",
@@ -78,6 +80,7 @@ __all__ = [
     "held_out",
     "load",
     "next_item",
+    "regress",
     "report",
     "stability",
     "trace",

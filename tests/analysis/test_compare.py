@@ -2,6 +2,7 @@ import csv
 import json
 import re
 from itertools import permutations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -55,6 +56,21 @@ def _following(made_up, random, texts):
     return [path], {"by": "side", "control": "year"}
 
 
+def test_a_control_holds_where_authors_write_for_both_sides(made_up):
+    p = []
+    for seed in range(4):
+        (path,), plan = _following(
+            made_up, np.random.default_rng(seed), made_up.documents(seed, 120)
+        )
+        rows = list(csv.DictReader(path.read_text().splitlines(keepends=True)))
+        path = made_up.table(author=[*range(24)] * 5, **{n: [r[n] for r in rows] for n in rows[0]})
+        plan |= {"cluster": "author", "model": made_up.model}
+        p += [change.p for change in robustgram.compare(path, **plan).changes]
+    assert np.mean(np.array(p) <= 0.05) <= 0.07
+    assert min(p) > 1e-4
+    assert robustgram.compare(path, **plan | {"control": None}).discoveries > 5
+
+
 @pytest.mark.filterwarnings("ignore:Repeated text", "ignore:With .* no p-value")
 @pytest.mark.parametrize("design", [_halves, _repeated, _authors, _following])
 def test_the_error_rate_holds_where_nothing_differs(made_up, design):
@@ -85,20 +101,100 @@ def test_a_numeric_column_gives_the_turn_and_names_give_the_odd_group(made_up):
     dated = robustgram.compare(path, by="year", top=4, **given).changes
     assert {change.word for change in dated} == set(SWAP)
     assert all(abs(change.turn - 1850) <= 2 for change in dated)
+    assert all(c.turn_low <= 1850 <= c.turn_high <= c.turn_low + 6 for c in dated)
     stepped = robustgram.compare(path, by="year", step=10, words="a1", **given).changes[0]
-    assert (stepped.turn, stepped.a, stepped.b) == (1850, "..1840", "1850..")
+    assert (stepped.turn, stepped.a, stepped.b) == (1850, "1800–1849", "1850–1879")
     placed = robustgram.compare(path, by="place", top=4, **given)
     assert {(change.word, change.a) for change in placed.changes} == {(w, "Cork") for w in SWAP}
     assert "turn" not in placed.to_dicts()[0]
 
 
-def test_a_cluster_that_is_moved_far_is_named(made_up):
-    """Each author writes for five years, but the first and the last share a name."""
-    years = np.arange(120)
-    authors = np.where(years < 115, years // 5, 0)
-    path = made_up.table(year=1800 + years, author=authors, text=made_up.documents(0, 120))
-    with pytest.warns(RobustgramWarning, match=r"counts at 1860, not 1800\. That blurs"):
-        robustgram.compare(path, by="year", cluster="author", words="a1", model=made_up.model)
+def test_a_turn_is_not_put_where_the_word_is_unused(made_up):
+    texts = made_up.documents(0, 120) + made_up.swapped(made_up.documents(1, 120))
+    texts[80:160] = made_up.swapped(texts[80:160], {"a1": "a0"})
+    path = made_up.table(year=1800 + np.arange(240) // 2, text=texts)
+    (found,) = robustgram.compare(path, by="year", words="a1", model=made_up.model).changes
+    assert found.turn_low <= 1842 < 1880 <= found.turn <= found.turn_high <= 1884
+
+
+def test_only_a_words_own_change_counts(made_up):
+    """The later texts have other subjects, and `zz` stands at random places."""
+    random, later = np.random.default_rng(0), {f"{x}{n}": f"h{n}" for x in "efg" for n in range(40)}
+    sides = made_up.documents(0, 100), made_up.swapped(made_up.documents(1, 100), later)
+    sides = [
+        [re.sub(r"\w+", lambda w: "zz" if random.random() < 0.03 else w[0], text) for text in side]
+        for side in sides
+    ]
+    own, kept = (
+        robustgram.compare(*sides, words="zz", model=made_up.model, drift=drift).changes[0]
+        for drift in ("remove", "keep")
+    )
+    assert kept.p < 1e-6 < 0.01 < own.p
+    assert own.effect < 0.1 < 0.5 < kept.effect
+
+
+def test_figures_keep_to_their_scale_and_the_table_opens_with_what_is_sure(
+    made_up, command, tmp_path
+):
+    a, b = made_up.documents(0, 40), made_up.swapped(made_up.documents(1, 40))
+    found = robustgram.compare(a, b, model=made_up.model)
+    assert all(0 <= c.low <= c.effect <= c.high <= 2 and c.p >= 1e-10 for c in found.changes)
+    assert all(c.effect > 0 for c in found.changes if c.significant)
+    first = robustgram.compare(a, b, model=made_up.model, top=found.discoveries).changes
+    assert [c.word for c in first] == [c.word for c in found.changes if c.significant] != []
+    made_up.model.save(tmp_path / "m")
+    path = made_up.table(side=["a"] * 40 + ["b"] * 40, text=a + b)
+    head, *lines = command(
+        "compare", path, "--by", "side", "--model", tmp_path / "m"
+    ).stdout.splitlines()
+    assert head.split()[:4] == ["word", "effect", "q", "significant"]
+    assert [" yes " in line for line in lines[:30]] == [at < len(first) for at in range(30)]
+
+
+def test_the_order_of_documents_and_the_threads_do_not_matter(made_up):
+    a, b = made_up.documents(0, 60), made_up.swapped(made_up.documents(1, 60))
+    one = robustgram.compare(a, b, model=made_up.model, threads=1).changes
+    assert one == robustgram.compare(a, b, model=made_up.model, threads=3).changes
+    other = robustgram.compare(a[::-1], b[::-1], model=made_up.model).changes
+    assert {c.word: c.effect for c in other} == pytest.approx(
+        {c.word: c.effect for c in one}, abs=1e-3
+    )
+
+
+def test_a_name_and_a_few_authors_are_flagged(made_up):
+    a, b = made_up.documents(0, 60), made_up.swapped(made_up.documents(1, 60), {"c3": "c4"})
+    a = [f"{text}\nd1 d2 white d{at % 9} d3" for at, text in enumerate(a)]
+    b = [
+        f"{text}\ne{at % 9} e{at % 7} white {'house' if at % 3 else 'e5'} e{at % 5}"
+        for at, text in enumerate(b)
+    ]
+    b[:9] = [f"{text}\nf{at} f2 c3 f{9 - at}\nf5 c3 f{at + 9}" for at, text in enumerate(b[:9])]
+    authors = [*range(60), *(100 + at // 3 for at in range(60))]
+    path = made_up.table(side=["a"] * 60 + ["b"] * 60, author=authors, text=a + b)
+    found = robustgram.compare(
+        path, by="side", cluster="author", words=["white", "c3"], model=made_up.model
+    )
+    flags = {change.word: change.flag for change in found.changes}
+    assert flags["white"].startswith("phrase: ")
+    assert flags["c3"] == "few sources: 2 (by author) for most uses in b"
+
+
+def test_names_that_are_nearly_the_same_get_a_warning_and_any_name_a_valid_figure(
+    made_up, tmp_path
+):
+    names = ["Adams", "Adams.", "Ａｄａｍｓ", "Polk\x0b\x01"]
+    path = made_up.table(name=names * 30, text=made_up.documents(0, 120))
+    asked = {"by": "name", "words": ["a1", "b1", "c1", "d1"], "model": made_up.model}
+    with pytest.warns(RobustgramWarning) as caught:
+        robustgram.compare(path, **asked).plot(tmp_path / "compare.svg")
+        robustgram.trace(path, against="a2", **asked).plot(tmp_path / "trace.svg")
+    assert "nearly the same, and count as different: 'Adams', 'Adams.', 'Ａｄａｍｓ'" in str(
+        caught[0].message
+    )
+    assert all(
+        ElementTree.parse(each).getroot().tag.endswith("svg") for each in tmp_path.glob("*.svg")
+    )
+    assert r"Polk\x0b\x01" in (tmp_path / "trace.svg").read_text()
 
 
 def test_copies_count_once(made_up):
@@ -122,10 +218,10 @@ def test_a_document_that_repeats_itself_is_no_copy(made_up):
 
 def test_too_few_documents_for_a_small_p_are_pointed_out(made_up):
     a, b = (["\n".join(made_up.documents(s + n, 12)) for n in range(4)] for s in (0, 9))
-    with pytest.warns(RobustgramWarning, match="4 and 4 documents, no p-value can be below 0.029"):
+    with pytest.warns(RobustgramWarning, match="4 and 4 documents, no p-value can be below 0.0078"):
         found = robustgram.compare(a, made_up.swapped(b), model=made_up.model)
-    assert found.least_p == pytest.approx(1 / 35)
-    assert min(change.p for change in found.changes) == pytest.approx(1 / 35)
+    assert found.least_p == pytest.approx(2**-7)
+    assert min(change.p for change in found.changes) == pytest.approx(2**-7)
 
 
 def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):
@@ -198,7 +294,9 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
         ({}, "two corpora, or one with --by"),
         ({"by": "yaer"}, "no column named 'yaer'. Give --by one of"),
         ({"by": "series"}, "nothing to compare: 'series' has 1 group"),
-        ({"by": "author", "control": "inc"}, "no column named 'inc'"),
+        ({"by": "author", "control": "inc"}, "no column named 'inc'. Give --control one of"),
+        ({"by": "year", "step": 1e-310}, "--step 1e-310 is too small"),
+        ({"by": "author", "drift": "drop"}, "--drift must be remove or keep"),
         ({"by": "author", "control": "ink"}, "--control ink is the same as the groups"),
         ({"by": "author", "control": "year"}, "--control year is the same as the groups"),
         ({"by": "author", "cluster": "ink"}, "is one cluster"),

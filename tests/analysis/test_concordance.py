@@ -7,7 +7,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis import concordance
+from robustgram.analysis.passages import search
 from robustgram.text.tokenizer import Unicode
 
 PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \n\n-'’.,(é\u00a0_"]
@@ -16,7 +16,7 @@ PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \
 @pytest.mark.parametrize("seed", range(30))
 def test_it_finds_what_training_counts(tmp_path, monkeypatch, seed):
     draw = random.Random(seed)
-    monkeypatch.setattr(concordance, "_PART", draw.choice([7, 100, 10_000]))
+    monkeypatch.setattr(search, "_PART", draw.choice([7, 100, 10_000]))
     text = "war " + "".join(draw.choices(PARTS, k=600))
     text = re.sub("- ?\n", "-.\n", text)  # or the words on both lines would be one
     (tmp_path / "t").write_bytes(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode())

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from itertools import permutations
 
 import numpy as np
@@ -38,6 +39,88 @@ def test_a_word_is_followed_through_periods(made_up, letters):
     assert found[2].rate == pytest.approx(1e6 * tokens.count("a1") / len(tokens))
 
 
+def test_a_change_has_a_trend_and_leaves_the_range_of_like_words(made_up, letters):
+    plan = {"by": "date", "step": 20, "against": "b1", "model": made_up.model}
+    words = ["a1", *(f"{topic}{rank}" for topic in "efgh" for rank in range(8))]
+    found = robustgram.trace(letters, words=words, **plan)
+    changed, others = found[:4], [point for point in found[4:] if point.usual_low is not None]
+    assert [point.span for point in changed] == ["1800–1819", "1820–1839", "1840–1859", "1860–1879"]
+    assert (
+        changed[0].similarity < changed[0].usual_low < changed[3].usual_high < changed[3].similarity
+    )
+    assert changed[0].trend_p < 1e-6 < 0.5 < changed[0].trend_low < changed[0].trend
+    assert 0.75 < np.mean([p.usual_low <= p.similarity <= p.usual_high for p in others]) < 0.99
+    assert np.mean([point.trend_p <= 0.05 for point in others]) <= 0.2
+
+
+def test_the_drift_of_all_words_is_taken_out(made_up):
+    """Later lines all have some words of topic h."""
+    random = np.random.default_rng(0)
+    late = [
+        re.sub(r"\w+", lambda w: f"h{w[0][1:]}" if random.random() < 0.25 else w[0], text)
+        for text in made_up.documents(1, 100)
+    ]
+    path = made_up.table(year=[1] * 100 + [2] * 100, text=made_up.documents(0, 100) + late)
+    plan = {
+        "words": [f"{t}{r}" for t in "abcdefg" for r in range(8)],
+        "against": "h1",
+        "by": "year",
+    }
+    own, kept = (
+        np.array(
+            [p.trend for p in robustgram.trace(path, **plan, model=made_up.model, drift=drift)]
+        )
+        for drift in ("remove", "keep")
+    )
+    assert kept.min() > 0
+    assert abs(own.mean()) < kept.mean() / 2
+
+
+@pytest.mark.filterwarnings("ignore:.* too few uses in every group")
+def test_an_average_needs_no_common_word_and_holds_the_mix_fixed(made_up):
+    """Words of topic a grow commoner beside those of b. Only the c words change, into b words."""
+    moved = {f"{x}{n}": f"{y}{n}" for x, y in ("cb", "bc") for n in range(20, 30)}
+    thinned = {
+        f"{x}{n}": f"{x}0"
+        for x, ranks in (("a", range(30, 37)), ("b", range(33, 40)))
+        for n in ranks
+    }
+    early = made_up.swapped(
+        made_up.documents(0, 60), {w: to for w, to in thinned.items() if w < "b"}
+    )
+    late = made_up.swapped(
+        made_up.documents(1, 60), moved | {w: to for w, to in thinned.items() if w > "b"}
+    )
+    path = made_up.table(year=[1] * 60 + [2] * 60, text=early + late)
+    plan = {
+        "by": "year",
+        "towards": ["b0", "b1"],
+        "away_from": ["a0", "a1"],
+        "model": made_up.model,
+    }
+    first, last = robustgram.trace(
+        path, words=[f"c{n}" for n in range(20, 30)], average=True, **plan
+    )
+    assert first.word == "average of c20, c21, c22 and 7 more"
+    assert first.high < last.low
+    mixed = [f"{x}{n}" for x in "ab" for n in range(30, 40)]
+    (pooled, _), (fixed, _) = (
+        robustgram.trace(path, words=words, average=average, **plan)
+        for words, average in (([mixed], False), (mixed, True))
+    )
+    assert abs(fixed.trend) < 0.2 < 0.5 < -pooled.trend
+
+
+def test_a_word_of_a_pole_that_cannot_be_placed_is_left_out(made_up):
+    texts = made_up.documents(0, 40)
+    path = made_up.table(year=[1, 2] * 20, text=[f"{texts[0]} hapax", *texts[1:]])
+    plan = {"by": "year", "words": "a1", "away_from": "b0", "model": made_up.model}
+    with pytest.warns(RobustgramWarning, match="Left out 1 word with no vector.*'hapax'"):
+        assert robustgram.trace(path, towards=["a0", "hapax"], **plan)[0].against == "a0 vs b0"
+    with pytest.raises(RobustgramError, match="Measure against a commoner word"):
+        robustgram.trace(path, towards="hapax", **plan)
+
+
 def test_an_axis_with_uneven_poles_and_a_set_of_forms(made_up, letters):
     poles = {"towards": ["a0", "a2", "a3"], "away_from": "b0", "model": made_up.model}
     found = robustgram.trace(letters, by="date", step=50, words=["a1", ["a4", "a5"]], **poles)
@@ -63,8 +146,11 @@ def test_a_group_with_too_few_uses_gets_a_reason_and_no_number(made_up, letters)
     assert any("'zeal' occurs only in 1800" in str(each.message) for each in caught)
 
 
-def test_intervals_hold_the_similarity_in_other_samples(made_up):
-    path = made_up.table(sample=np.arange(400) % 8, text=made_up.documents(5, 400))
+@pytest.mark.parametrize("size", [50, 5, 3])
+def test_intervals_hold_the_similarity_in_other_samples(made_up, size):
+    texts = made_up.documents(5, 400)
+    texts = ["\n".join(texts[at :: 8 * size]) for at in range(8 * size)]
+    path = made_up.table(sample=np.arange(8 * size) % 8, text=texts)
     words = [f"{topic}{rank}" for topic in "abcdefgh" for rank in range(1, 6)]
     found = robustgram.trace(
         path, by="sample", words=words, against=["a0", "b0"], model=made_up.model

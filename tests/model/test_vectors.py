@@ -47,13 +47,19 @@ def test_look_up_agrees_with_gensim(pair):
     assert ours.analogy("w1", "w2", "w3")[0][0] == theirs.most_similar(["w2", "w3"], ["w1"])[0][0]
 
 
-def test_a_zero_vector_has_similarity_zero():
-    vectors = Vectors(
-        Vocabulary(["zero", "one"], np.zeros(2, int)), np.array([[0, 0], [1, 0]], "f")
-    )
-    assert vectors.similarity("zero", "one") == 0
-    assert vectors.most_similar("one") == [("zero", 0)]
-    assert vectors.most_similar("zero") == [("one", 0)]
+def test_a_word_whose_vector_is_all_zeros_is_unknown(tmp_path, command):
+    (path := tmp_path / "v.vec").write_text("4 2\nzero 0 0\none 1 0\ntwo -1 1\nsix 0 1\n")
+    model = robustgram.load(path)
+    assert (len(model), model["zero"].tolist()) == (4, [0, 0])
+    assert [word for word, _ in model.most_similar("one")] == ["six", "two"]
+    for ask in (model.most_similar, lambda w: model.similarity("one", w), model.distances):
+        with pytest.raises(KeyError, match="all zeros"):
+            ask("zero")
+    with pytest.warns(robustgram.RobustgramWarning) as caught:
+        placed = robustgram.axis(model, [("one", "two"), ("zero", "six")], ["six", "zero"])
+    assert ([row.word for row in placed.words], placed.missing_words) == (["six"], ["zero"])
+    assert "all zeros" in str(caught[0].message)
+    assert "all zeros" in command("similar", path, "zero", status=1).stderr
 
 
 def test_queries_are_folded_as_the_text_was(model, corpus_file):

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 import robustgram
 from robustgram import RobustgramError
-from robustgram.analysis import survey
-from robustgram.analysis.compare import Change
-from robustgram.analysis.samples import sample_passages
+from robustgram.analysis.passages.samples import sample_passages
+from robustgram.analysis.questions.compare import Change
+from robustgram.analysis.study import study
 from robustgram.cli.app import app
 from robustgram.options import resolve
 from robustgram.reports import results
@@ -56,6 +56,15 @@ def test_one_command_leads_from_a_corpus_to_the_page(letters, model_file, tmp_pa
     assert [group["documents"] for group in found["grouping"]["groups"]] == [120, 120]
     assert not re.search("Mouse|passage_a", json.dumps(found))  # as the letters spell it
     assert str(tmp_path.parent) not in json.dumps(found)
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_the_page_has_what_compare_gives_with_the_same_flags(letters, tmp_path):
+    flags = {"by": "year", "step": 10, "cluster": "author", "dim": 8, "sample": 0, "epochs": 3}
+    robustgram.report(None, page := tmp_path / "p.html", corpus=letters, **flags)
+    shown = [(row["word"], row["change"]) for row in held(page)["comparison"][0]["rows"]]
+    found = robustgram.compare(letters, **flags).changes
+    assert shown == [(row.word, pytest.approx(row.change, rel=1e-3)) for row in found]
 
 
 def test_the_command_reads_saved_results(command, model_file, letters, tmp_path):
@@ -133,7 +142,7 @@ def test_bad_requests_are_refused(model, tmp_path, given, message):
     ],
 )
 def test_a_corpus_is_checked_before_training(letters, tmp_path, monkeypatch, given, message):
-    monkeypatch.delattr(survey, "train")
+    monkeypatch.delattr(study, "defaults")
     with pytest.raises(RobustgramError, match=message):
         robustgram.report(None, tmp_path / "p.html", **{"corpus": letters, "by": "year", **given})
 

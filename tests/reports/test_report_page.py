@@ -10,10 +10,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import robustgram
-from robustgram.analysis.compare import Change, Comparison
-from robustgram.analysis.passages import Passage
-from robustgram.analysis.stability import Neighbour
-from robustgram.analysis.trace import Point
+from robustgram.analysis.models.stability import Neighbour
+from robustgram.analysis.passages.search import Passage
+from robustgram.analysis.questions.compare import Change, Comparison
+from robustgram.analysis.questions.trace import Point
 from robustgram.reports import report as pages
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -83,7 +83,7 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     for told in ("Letters home", "from the farm", "county archive", "240 documents", "4 groups"):
         assert told in first
     assert tab.inner_text("#heading") == "mouse"
-    assert "before 1920 and from 1920 on differ" in tab.inner_text(".difference")
+    assert "in 1900–1919 and in 1920–1939 differ" in tab.inner_text(".difference")
     assert "number 1 of the" in tab.inner_text(".difference")
     rows = cells(tab, ".trace")
     assert [row[0] for row in rows] == ["1900–1909", "1910–1919", "1920–1929", "1930–1939"]

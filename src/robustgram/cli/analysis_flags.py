@@ -19,6 +19,17 @@ Pretrained = Annotated[
     Path | None,
     typer.Option("--model", metavar="VECTORS", help="Use these vectors, and train none."),
 ]
+Drift = Annotated[
+    str,
+    typer.Option(
+        metavar="remove|keep", help="What to do with the shift that all words of a group share."
+    ),
+]
+Transform = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A matrix for --model: embed uses as conText does."),
+]
+Fdr = Annotated[float, typer.Option(help="The share of discoveries that may be false.")]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Draw the first words here: .png, .svg or .pdf.")
 ]
@@ -35,3 +46,18 @@ Columns = Annotated[
     str | None,
     typer.Option(metavar="A,B", help="The columns of --pairs, by name or number from 1."),
 ]
+
+INTERVALS = "In brackets: where the figure of another such sample would lie, 95 times in 100."
+EFFECTS = (
+    f"An effect of 0 is the same use, and 1 is unrelated. {INTERVALS} That is wider than the doubt "
+    "about this sample, so it may reach 0 for a difference that is beyond chance."
+)
+
+
+def with_interval(value: float | None, low: float | None, high: float | None) -> str | None:
+    return None if value is None else f"{value:.2f} ({low:.2f} to {high:.2f})"
+
+
+def bounded(p: float | None) -> str | None:
+    """A p or q for people. A very small one is extrapolated, so only a bound is shown."""
+    return None if p is None else "<0.0001" if p < 1e-4 else f"{p:.2g}"

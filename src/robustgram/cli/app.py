@@ -14,6 +14,7 @@ from .evaluate import evaluate
 from .export import export
 from .info import info
 from .parameters import Group, ListingCommand
+from .regress import regress
 from .report import report
 from .reproduce import reproduce
 from .similar import similar
@@ -60,6 +61,7 @@ for command in (
     trace,
     stability,
     compare,
+    regress,
     axis,
     concordance,
     report,

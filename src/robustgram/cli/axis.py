@@ -32,7 +32,7 @@ def axis(
     raw: Raw = False,
 ) -> None:
     """Place words on a scale made of word pairs, and test whether two groups lean differently."""
-    from ..analysis.axis import axis
+    from ..analysis.models.axis import axis
 
     shown = Output(as_json, as_csv, raw)
     found = axis(

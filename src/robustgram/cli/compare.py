@@ -5,12 +5,24 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
-from .analysis_flags import Cluster, Plot, Pretrained, Step
+from .analysis_flags import (
+    EFFECTS,
+    Cluster,
+    Drift,
+    Fdr,
+    Plot,
+    Pretrained,
+    Step,
+    Transform,
+    bounded,
+    with_interval,
+)
 from .output import Output, print_table
-from .parameters import Csv, Json, Quiet, Raw, Words, with_options, words_or_file
+from .parameters import Csv, HelpAll, Json, Quiet, Raw, Words, with_options, words_or_file
 
 if TYPE_CHECKING:
-    from ..analysis.compare import Change, Comparison
+    from ..analysis.questions.changes import Change
+    from ..analysis.questions.compare import Comparison
 
 _SHOWN = 30  # in a table for people, unless --top or --words says otherwise
 
@@ -32,7 +44,7 @@ def compare(
             min=1, help=f"How many words to list. Default: {_SHOWN}, or all in JSON and CSV."
         ),
     ] = None,
-    fdr: Annotated[float, typer.Option(help="The share of discoveries that may be false.")] = 0.05,
+    fdr: Fdr = 0.05,
     step: Step = None,
     control: Annotated[
         list[str] | None,
@@ -45,11 +57,14 @@ def compare(
     reasons: Annotated[
         bool, typer.Option("--reasons", help="Show context words and a passage for each side.")
     ] = False,
+    drift: Drift = "remove",
+    transform: Transform = None,
     plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
+    help_all: HelpAll = False,
     **options: Any,
 ) -> None:
     """Rank words by how much their use differs between corpora, periods or groups."""
@@ -63,12 +78,13 @@ def compare(
     if plot:
         figures.check(plot)
 
-    from ..analysis.compare import compare
+    from ..analysis.questions.compare import compare
 
     a, b = (corpora, None) if by else corpora
     top = top or (_SHOWN if for_people and not words else None)
     plan: dict[str, Any] = {"by": by, "words": words_or_file(words), "top": top, "fdr": fdr}
     plan |= {"step": step, "control": control, "cluster": cluster, "model": model}
+    plan |= {"drift": drift, "transform": transform}
     result = compare(a, b, reasons=reasons, progress=not quiet, **plan, **options)
     verdict = (
         f"{result.discoveries:,} of {counted(result.tested, 'word')} "
@@ -77,7 +93,8 @@ def compare(
     )
     if for_people:
         _print(result)
-        print(f"\n{verdict}" + " The order above is no finding." * (not result.discoveries))
+        print(f"\n{verdict}{'' if result.discoveries else ' The order above is no finding.'}")
+        print(EFFECTS)
     else:
         shown.show_dicts(result.to_dicts())
         Progress(not quiet).say(verdict)
@@ -89,16 +106,15 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
     judged = row.q is not None
     cells: dict[str, Any] = {
         "word": row.word,
-        "change": row.change,
-        "effect": f"{row.effect:.2f} ({row.low:.2f} to {row.high:.2f})" if judged else None,
-        "q": f"{row.q:.1g}" if judged else None,
+        "effect": with_interval(row.effect, row.low, row.high),
+        "q": bounded(row.q),
         "significant": "yes" if row.significant else "no" if judged else "too rare",
     }
-    if len(result.groups) > 2:
-        ordered = result.a == "before"
-        cells["turn" if ordered else "group"] = (
-            str(row.turn if ordered else row.a) if judged else None
-        )
+    if len(result.groups) > 2 and result.a == "before":
+        unsure = "" if row.turn_low == row.turn_high else f" ({row.turn_low} to {row.turn_high})"
+        cells["turn"] = f"{row.turn}{unsure}" if judged else None
+    elif len(result.groups) > 2:
+        cells["group"] = row.a if judged else None
     cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
     for side, near in ((result.a, row.neighbours_a), (result.b, row.neighbours_b)):
         cells[f"near {side}"] = ", ".join(map(str, near[:4]))
@@ -106,9 +122,10 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
 
 
 def _print(result: "Comparison") -> None:
-    rows = [_cells(row, result) for row in result.changes]
+    changes = sorted(result.changes, key=lambda row: not row.significant)
+    rows = [_cells(row, result) for row in changes]
     print_table([list(rows[0]), *(list(row.values()) for row in rows)])
-    for row in (row for row in result.changes if row.passage_a):
+    for row in (row for row in changes if row.passage_a):
         print()
         sides = (row.a, row.drivers_a, row.passage_a), (row.b, row.drivers_b, row.passage_b)
         for name, drivers, passage in sides:

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from ..options import CONCORDANCE_OPTIONS
 from .analysis_flags import Step
 from .output import Output, print_table
-from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
+from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
 
 @with_options(CONCORDANCE_OPTIONS)
@@ -33,10 +33,11 @@ def concordance(
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
+    help_all: HelpAll = False,
     **options: Any,
 ) -> None:
     """Show the passages in which a word occurs, as they were written."""
-    from ..analysis.concordance import Passages, concordance
+    from ..analysis.questions.concordance import Passages, concordance
     from ..runtime.errors import counted
     from ..runtime.progress import Progress
 
@@ -49,7 +50,7 @@ def concordance(
         picked += (own := [own[(2 * at + 1) * len(own) // (2 * size)] for at in range(size)])
         if not (as_json or as_csv):
             total = sum(passage.group == group for passage in found)
-            heading = f"{by} {group if group != '' else 'not given'}: {counted(total, 'passage')}"
+            heading = f"{by} {own[0].span or 'not given'}: {counted(total, 'passage')}"
             print_table([[""], [heading]] * bool(by))
             _print(own)
     if as_json or as_csv:

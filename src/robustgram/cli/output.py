@@ -25,6 +25,8 @@ def _printable(value: Any, digits: int) -> str:
 
 
 def _joined(value: Any) -> Any:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {', '.join(map(str, own))}" for name, own in value.items())
     return "; ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 

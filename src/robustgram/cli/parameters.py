@@ -17,6 +17,7 @@ from ..runtime.errors import warn
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 _LISTING = {"--words", "--versus", "--against", "--towards", "--away-from"}
+_OF_QUESTIONS = {"metadata", "where", "column", "min_count"}
 _METAVARS = {"Tables": "COLUMN"}
 _VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 
@@ -43,6 +44,24 @@ Words = Annotated[
     list[str] | None,
     typer.Option(
         "--words", metavar="FILE|WORD...", help="A file with a word on each line, or words."
+    ),
+]
+
+
+def _help_all(ctx: typer.Context, asked: bool) -> None:
+    if asked:
+        ctx.meta["help_all"] = True
+        typer.echo(ctx.get_help())
+        raise typer.Exit
+
+
+HelpAll = Annotated[
+    bool,
+    typer.Option(
+        "--help-all",
+        callback=_help_all,
+        is_eager=True,
+        help="Show the flags for reading and training too.",
     ),
 ]
 
@@ -87,6 +106,21 @@ class ListingCommand(TyperCommand):
                 name = "/".join([max(parameter.opts, key=len), *parameter.secondary_opts])
                 warn(f"{name} was given {times} times, and only the last counts. Give it once.")
         return super().parse_args(ctx, spelt_out)
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """A command with --help-all keeps most flags for reading and training for that."""
+        every = self.params
+        if any(p.name == "help_all" for p in every) and not ctx.meta.get("help_all"):
+            shared = {name: OPTIONS[name].group for name in OPTIONS.keys() - _OF_QUESTIONS}
+            self.params = [
+                p
+                for p in every
+                if shared.get(p.name or "", "") != getattr(p, "rich_help_panel", None)
+            ]
+        try:
+            super().format_help(ctx, formatter)
+        finally:
+            self.params = every
 
 
 def words_or_file(words: list[str] | None) -> str | list[str] | None:

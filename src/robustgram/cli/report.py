@@ -7,9 +7,9 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError
-from .analysis_flags import Cluster, Pretrained, Step
+from .analysis_flags import Cluster, Drift, Pretrained, Step
 from .output import Output
-from .parameters import Csv, Json, Quiet, Raw, with_options, words_or_file
+from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_file
 
 _FROM_CORPUS, _FROM_MODEL = "With --by", "With a model. TEXTS= says which texts a result is from."
 
@@ -63,6 +63,7 @@ def report(
     step: Step = None,
     cluster: Cluster = None,
     model: Pretrained = None,
+    drift: Drift = "remove",
     control: Annotated[
         list[str] | None, _asked("COLUMN", "Compare only documents alike in this. May be repeated.")
     ] = None,
@@ -86,6 +87,7 @@ def report(
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
+    help_all: HelpAll = False,
     **options: Any,
 ) -> None:
     """Write one web page about a corpus or a model, which a colleague can read offline."""
@@ -94,12 +96,13 @@ def report(
     if not by and (inputs[1:] or model or inputs[0].is_dir()):
         raise UsageError("Give one model, or a corpus with --by COLUMN.")
 
-    from ..analysis.report import report
+    from ..analysis.questions.report import report
     from ..runtime.progress import Progress
 
     plan: dict[str, Any] = {"title": title, "description": description, "source": source}
     plan |= {"opening_word": opening_word, "passages": passages, "progress": not quiet}
     plan |= {"by": by or None, "step": step, "cluster": cluster, "control": control or None}
+    plan |= {"drift": drift}
     plan |= {"words": words_or_file(words), "against": words_or_file(against), "runs": runs}
     results = {"stability": stability, "trace": trace, "concordance": concordance}
     results["comparison"] = [comparison] if comparison else None

@@ -7,7 +7,17 @@ import typer
 from ..options import resolve
 from .analysis_flags import Columns
 from .output import Output
-from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, with_options, words_or_file
+from .parameters import (
+    CorpusFiles,
+    Csv,
+    HelpAll,
+    Json,
+    Quiet,
+    Raw,
+    Words,
+    with_options,
+    words_or_file,
+)
 
 
 @with_options()
@@ -31,13 +41,14 @@ def stability(
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
+    help_all: HelpAll = False,
     **options: Any,
 ) -> None:
     """Train on many resamples of a corpus, and show which neighbours come back."""
     shown = Output(as_json, as_csv, raw)
     resolve(options)
 
-    from ..analysis.stability import Neighbour, stability
+    from ..analysis.models.stability import Neighbour, stability
 
     plan: dict[str, Any] = {
         "runs": runs,

@@ -4,9 +4,31 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError
-from .analysis_flags import AwayFrom, Cluster, Plot, Pretrained, Step, Towards
+from .analysis_flags import (
+    INTERVALS,
+    AwayFrom,
+    Cluster,
+    Drift,
+    Plot,
+    Pretrained,
+    Step,
+    Towards,
+    Transform,
+    bounded,
+    with_interval,
+)
 from .output import Output, print_table
-from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, Words, with_options, words_or_file
+from .parameters import (
+    CorpusFiles,
+    Csv,
+    HelpAll,
+    Json,
+    Quiet,
+    Raw,
+    Words,
+    with_options,
+    words_or_file,
+)
 
 
 @with_options()
@@ -21,13 +43,20 @@ def trace(
     ] = None,
     towards: Towards = None,
     away_from: AwayFrom = None,
+    average: Annotated[
+        bool,
+        typer.Option("--average", help="Give the words one line, which holds their mix fixed."),
+    ] = False,
     cluster: Cluster = None,
     model: Pretrained = None,
+    drift: Drift = "remove",
+    transform: Transform = None,
     plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
     quiet: Quiet = False,
+    help_all: HelpAll = False,
     **options: Any,
 ) -> None:
     """Follow words through periods or groups. A word may be a set: 'colour|color' or 'boil*'."""
@@ -40,9 +69,10 @@ def trace(
     if plot:
         figures.check(plot)
 
-    from ..analysis.trace import trace
+    from ..analysis.questions.trace import trace
 
     plan: dict[str, Any] = {"by": by, "step": step, "cluster": cluster, "model": model}
+    plan |= {"drift": drift, "average": average, "transform": transform}
     lists = {"against": against, "towards": towards, "away_from": away_from}
     plan |= {name: words_or_file(given) for name, given in lists.items()}
     result = trace(corpus, words=followed, progress=not quiet, **plan, **options)
@@ -64,23 +94,33 @@ def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
     def figure(row: dict[str, Any]) -> str | None:
         if row["similarity"] is None:
             return None
-        return f"{row['similarity']:5.2f} ({row['low']:.2f} to {row['high']:.2f})"
+        usual = (
+            row["usual_low"] is None or row["usual_low"] <= row["similarity"] <= row["usual_high"]
+        )
+        shown = with_interval(row["similarity"], row["low"], row["high"])
+        return f"{'' if row['similarity'] < 0 else ' '}{shown}{'' if usual else ' *'}"
 
     def line(own: list[dict[str, Any]]) -> list[Any]:
         first = own[0]
-        remark = ", ".join(map(str, first["neighbours"])) + f" ({first['note']})" * bool(
-            first["note"]
+        remark = ", ".join(map(str, first["neighbours"])) + (
+            first["note"] and f" ({first['note']})"
         )
         figures = map(figure, own if others else ())
-        return [str(first["group"]), first["count"], first["rate"], *figures, remark.strip()]
+        return [first["span"], first["count"], first["rate"], *figures, remark.strip()]
 
     for word, groups in tables.items():
         print_table([[str(word)]])
         print_table(
             [[by, "count", "per million", *others, "neighbours"], *map(line, groups.values())], 1
         )
+        trends = [own for own in groups.values() if own[0]["trend"] is not None]
+        for row in trends[0] if trends else ():
+            change = with_interval(row["trend"], row["trend_low"], row["trend_high"])
+            span = f"from {trends[0][0]['span']} to {trends[-1][0]['span']}"
+            print_table(
+                [[f"Trend {span}, {row['against']}: {change}, p {bounded(row['trend_p'])}"]]
+            )
         print()
     if others:
-        print(
-            "In brackets: where the similarity in another such sample would lie, 95 times in 100."
-        )
+        print(INTERVALS)
+        print("* It is further from its own average here than 9 in 10 words of like frequency are.")

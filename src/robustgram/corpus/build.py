@@ -1,6 +1,6 @@
 """Build a corpus: from a stream of numbered raw words to a vocabulary and ids."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -13,6 +13,7 @@ from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from ..runtime.spool import Spool, blocks
+from ..text.documents import NO_COLUMNS
 from ..text.word_rules import Function, WordRules
 from . import phrases
 from .duplicates import without_duplicates
@@ -135,7 +136,7 @@ def build(
     progress: Progress,
     function: Function | None = None,
     every: bool = False,
-    columns: Sequence[str] = (),
+    columns: Mapping[str, str] = NO_COLUMNS,
 ) -> Corpus:
     """Read a corpus and choose its vocabulary, or keep `every` word, with a user's tokenizer."""
     return build_from(

@@ -13,7 +13,7 @@ from ..runtime.arrays import Key
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from ..runtime.progress import Progress
 from ..text import events, layout
-from ..text.documents import Documents
+from ..text.documents import NO_COLUMNS, Documents
 from ..text.entries import Entry
 from ..text.files import lines_of
 from ..text.readers import frames
@@ -74,11 +74,12 @@ class Reader:
         options: Options,
         word_rules: WordRules,
         inherited: bool = False,
-        columns: Sequence[str] = (),
+        columns: Mapping[str, str] = NO_COLUMNS,
     ) -> None:
         self.options, self.word_rules, self.inherited = options, word_rules, inherited
         self.name, self._stack = "the corpus", ExitStack()
         self._documents = Documents(options, self._stack, inherited, columns)
+        self._columns = columns
         self.origins = Origins([], {name: [] for name in columns}) if columns else None
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text
@@ -116,8 +117,8 @@ class Reader:
             elif self._paths:  # they are all listed first, so that a missing one is found at once
                 items = self._found(list(items))
             else:
-                if self.origins:
-                    raise UsageError("--by needs a table, or files with --metadata.")
+                if asking := next(iter(self._columns.values()), ""):
+                    raise UsageError(f"{asking} needs a table, or files with --metadata.")
                 self._refuse(("column", "where", *_OF_FILES), "the corpus is not made of files")
             size = sum(item.size for item in items if isinstance(item, Entry)) if self._paths else 0
             shown = progress if size else Progress()

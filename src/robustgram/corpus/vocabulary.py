@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.arrays import Key, Longs
+from ..runtime.arrays import Floats, Key, Longs
 from ..runtime.errors import UnknownWordError
 from ..text.word_rules import WordRules
 
@@ -21,6 +21,7 @@ class Vocabulary:
     keys: list[Key]  # all strings or all integers, the most frequent first
     counts: Longs  # zeros where they are not known
     word_rules: WordRules = field(default_factory=WordRules)
+    vectors: Floats | None = None  # a model's. Some tools write zeros for a word that they lack.
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -48,8 +49,21 @@ class Vocabulary:
         return int(text) if numbered and str(text).removeprefix("-").isdecimal() else text
 
     def find_text(self, text: Key) -> int | None:
-        """Like `find`, for a word from a command line or a file, where integers are text."""
-        return self.find(self.key_for(text))
+        """Like `find`, for a word from a command line or a file, where integers are text.
+
+        A word whose vector is all zeros is unknown.
+        """
+        row = self.find(self.key_for(text))
+        return None if row is None or self._is_blank(row) else row
+
+    def _is_blank(self, row: int | None) -> bool:
+        return not (row is None or self.vectors is None or np.count_nonzero(self.vectors[row]))
+
+    def directed(self, key: Any) -> int:
+        """Like `row`, for a word that must have a direction."""
+        if self._is_blank(row := self.row(key)):
+            raise UnknownWordError(f"{key!r} is not in the vocabulary. {self.advice(key)}")
+        return row
 
     def find_texts(self, texts: Iterable[Key]) -> Longs:
         """The row that `find_text` gives for each word, or −1 where it gives none."""
@@ -57,6 +71,8 @@ class Vocabulary:
 
     def advice(self, key: Any) -> str:
         """A sentence for the user about why a key may be missing."""
+        if self._is_blank(self.find(key)):
+            return "Its vector is all zeros, which stands for a word that was too rare to learn."
         if isinstance(key, str) != isinstance(self.keys[0], str):
             return f"This model's keys are like {self.keys[0]!r}."
         if near := self._near_spellings(key) if isinstance(key, str) else []:

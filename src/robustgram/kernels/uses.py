@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from numpy import float32, uint64
 
-from ..runtime.arrays import Bits, Bytes, Doubles, Floats, Ids, Longs
+from ..runtime.arrays import Bits, Bytes, Floats, Ids, Longs
 from .compiler import inline, kernel
-from .rows import add_scaled_row, clear_row, dot_rows, prefetch_shared_row, scale_row
+from .rows import add_scaled_row, dot_rows, prefetch_shared_row, scale_row
 from .sampling import random_bits
 
 
@@ -27,10 +27,11 @@ class Tables(NamedTuple):
     weights: Floats
     rows: Ids  # each word's, in the next two
     contexts: Floats
-    neighbours: Floats
+    adjacent: Floats
     width: int  # of `contexts`
-    narrow: int  # the width of `neighbours`
-    window: int
+    narrow: int  # the width of `adjacent`
+    nearness: Floats  # the weight of a word at each distance, from 0
+    length: float  # of a context
 
 
 @inline
@@ -44,51 +45,35 @@ def _line_of(lines: Longs, place: int) -> int:
 
 @kernel
 def embed_uses(
-    ids: Ids,
-    lines: Longs,
-    places: Longs,
-    owners: Longs,
-    own: Bytes,
-    tables: Tables,
-    means: Floats,
-    counts: Doubles,
-    found: Longs,
-) -> int:
-    """Average the uses at these places by their owners, which do not fall. Return how many own any.
+    ids: Ids, lines: Longs, places: Longs, own: Bytes, tables: Tables, uses: Floats
+) -> None:
+    """Fill in the row of the use at each place. The rows come as zeros.
 
-    A use's row is that of the word just before it, that of the word just after, and its context:
-    the unit vector along Σ weight · (window + 1 − distance) · row, over the words around it in its
-    line, less the word itself and the `own`. A use with no context does not count. `means` comes
-    as zeros, with a spare row at the end, and `found` gets the owners.
+    A row has the use's context, the word just before it, and the word just after. The context lies
+    along Σ weight · nearness · row, over the words around it in its line, less the word itself and
+    the `own`. A use with no context keeps its zeros.
     """
-    weights, rows, contexts, neighbours, width, narrow, window = tables
-    stride, size = 2 * narrow + width, 0
-    use = len(means) - stride
+    weights, rows, contexts, adjacent, width, narrow, nearness, length = tables
+    window = len(nearness) - 1
     for i in range(len(places)):
-        at, soon = places[i], places[min(i + 1, len(places) - 1)]
-        for near in range(max(soon - window, 0), min(soon + window + 1, len(ids))):
-            prefetch_shared_row(contexts, rows[uint64(ids[uint64(near)])] * width, width)
+        at, use = places[i], i * (width + 2 * narrow)
+        soon = places[min(i + 1, len(places) - 1)]
         line = _line_of(lines, at)
-        start, stop = max(at - window, lines[line]), min(at + window + 1, lines[line + 1])
-        clear_row(means, use, width)
-        for near in range(start, stop):
+        for near in range(max(at - window, lines[line]), min(at + window + 1, lines[line + 1])):
+            ahead = ids[uint64(min(max(near + soon - at, 0), len(ids) - 1))]
+            prefetch_shared_row(contexts, rows[uint64(ahead)] * width, width)
             word = uint64(ids[uint64(near)])
             if ids[uint64(near)] != ids[uint64(at)] and not own[word]:
-                weight = weights[word] * float32(window + 1 - abs(near - at))
-                add_scaled_row(means, use, contexts, rows[word] * width, weight, width)
-        square = dot_rows(means, use, means, use, width)
+                weight = weights[word] * nearness[uint64(abs(near - at))]
+                add_scaled_row(uses, use, contexts, rows[word] * width, weight, width)
+        square = dot_rows(uses, use, uses, use, width)
         if square > 0:
-            size += size == 0 or found[size - 1] != owners[i]
-            found[size - 1], to = owners[i], (size - 1) * stride
-            counts[size - 1] += 1
-            add_scaled_row(means, to + 2 * narrow, means, use, 1 / math.sqrt(square), width)
+            scale_row(uses, use, uses, use, length / math.sqrt(square), width)
             for side in range(2):
-                if start <= at + 2 * side - 1 < stop:
+                if lines[line] <= at + 2 * side - 1 < lines[line + 1]:
                     row = rows[uint64(ids[uint64(at + 2 * side - 1)])] * narrow
-                    add_scaled_row(means, to + side * narrow, neighbours, row, float32(1), narrow)
-    for i in range(size):
-        scale_row(means, i * stride, means, i * stride, 1 / counts[i], stride)
-    return size
+                    to = use + width + side * narrow
+                    add_scaled_row(uses, to, adjacent, row, float32(1), narrow)
 
 
 @kernel

@@ -17,9 +17,10 @@ from .vectors import Terms, Vectors, best_words, first_rows, listed, vocabulary_
 
 def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
     """The words that have a vector. The others get a warning."""
-    if missing := [word for word in listed(words) if word not in vectors]:
+    words = listed(words)
+    if missing := [word for word in words if word not in vectors or not vectors[word].any()]:
         warn(f"Left out {counted(len(missing), 'unknown word')}: {some(missing)}.")
-    return [word for word in listed(words) if word in vectors]
+    return [word for word in words if word not in missing]
 
 
 def _finder(keys: list[Key], case_insensitive: bool) -> Callable[[str], int | None]:
@@ -98,7 +99,7 @@ class KeyedVectors(Vectors):
 
     def distances(self, word_or_vector: Key | Floats, other_words: Iterable[Key] = ()) -> Floats:
         """One less the cosine with each of the other words, or with every word if none is given."""
-        rows = [vocabulary_of(self).row(word) for word in listed(other_words)]
+        rows = [vocabulary_of(self).directed(word) for word in listed(other_words)]
         cosines = self.most_similar([word_or_vector], topn=None)
         return 1 - (cosines[rows] if rows else cosines)
 

@@ -49,7 +49,9 @@ class Model(KeyedVectors):
 
     def _hold(self, contents: Contents, function: Function | None) -> None:
         rules = replace(WordRules.stored(contents.record["tokenizer"]), function=function)
-        super().__init__(Vocabulary(contents.keys, contents.counts, rules), contents.vectors)
+        super().__init__(
+            Vocabulary(contents.keys, contents.counts, rules, contents.vectors), contents.vectors
+        )
         self._contents = contents
 
     def __repr__(self) -> str:

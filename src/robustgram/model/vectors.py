@@ -85,7 +85,12 @@ class Vectors:
 
     def similarity(self, w1: Key, w2: Key, *, unseen: bool = False) -> float:
         """The cosine of two words' vectors. With `unseen`, they come from `get_vector`."""
-        first, second = (self.get_vector(word) if unseen else self[word] for word in (w1, w2))
+        first, second = (
+            self.get_vector(word)
+            if unseen and word not in self
+            else self._vectors[self._vocabulary.directed(word)]
+            for word in (w1, w2)
+        )
         return float(unit(first) @ unit(second))
 
     @overload
@@ -131,7 +136,10 @@ class Vectors:
         if self._scales is None:
             self._scales = inverse_lengths(self._vectors)
         cosines: Floats = self._vectors[rows] @ query * self._scales[rows]
-        return cosines if topn is None else best_words(self.index_to_key, cosines, topn, asked)
+        if topn is None:
+            return cosines
+        blank = np.flatnonzero(self._scales[rows] == 0).tolist()
+        return best_words(self.index_to_key, cosines, topn, {*asked, *blank})
 
     def analogy(self, a: Key, b: Key, c: Key, *, topn: int = 10) -> list[tuple[Key, float]]:
         """a is to b as c is to what?"""
@@ -150,7 +158,7 @@ class Vectors:
             if unseen and isinstance(term, str) and term not in self:
                 query += weight * self.get_vector(term, norm=True)
             elif not isinstance(term, np.ndarray):
-                asked.add(self._vocabulary.row(term))
+                asked.add(self._vocabulary.directed(term))
                 query += weight * unit(self[term])
             elif term.shape == query.shape:
                 query += weight * term

@@ -18,7 +18,8 @@ def _fitting(label: str, neighbours: list[Any]) -> str:
 
 
 def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
-    rows = [row for row in changes if row["change"] is not None][:_MOST]
+    judged = (row for row in changes if row["change"] is not None)
+    rows = sorted(judged, key=lambda row: not row["significant"])[:_MOST]
     figure = Figure(figsize=(11, 1.5 + 0.34 * len(rows)), layout="constrained")
     words, bars, before, after = figure.subplots(
         1, 4, width_ratios=[1.5, 2.2, 3.6, 3.6], sharey=True
@@ -26,31 +27,35 @@ def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
     plain: dict[str, Any] = {"parse_math": False, "va": "center", "clip_on": True}
     for at, row in enumerate(rows):
         words.text(
-            1, at, f"{row['word']}{'*' * bool(row.get('flag'))}", ha="right", weight="bold", **plain
+            1,
+            at,
+            figures.lettering(row["word"]) + ("*" if row["flag"] else ""),
+            ha="right",
+            weight="bold",
+            **plain,
         )
-        colour, effect = (
-            _FOUND if row["significant"] else _UNSURE,
-            row.get("effect") or row["change"],
+        colour = _FOUND if row["significant"] else _UNSURE
+        bars.plot([row["low"], row["high"]], [at, at], color=colour)
+        bars.plot(
+            row["effect"], at, "o", color=colour, mfc=colour if row["significant"] else "white"
         )
-        bars.plot([row.get("low") or effect, row.get("high") or effect], [at, at], color=colour)
-        bars.plot(effect, at, "o", color=colour, mfc=colour if row["significant"] else "white")
         for axes, side, usual, tint in zip((before, after), "ab", (a, b), _SIDES, strict=True):
             own = f"{row[side]}: " * (row[side] != usual)
             near = _fitting(own, row[f"neighbours_{side}"])
             count = f"{row[f'count_{side}']:,}"
             axes.text(0.12, at, count, ha="right", color="0.4", size=9, **plain)
-            axes.text(0.15, at, near, color=tint, **plain)
+            axes.text(0.15, at, figures.lettering(near), color=tint, **plain)
     for axes, name, colour in zip((before, after), (a, b), _SIDES, strict=True):
-        title = f"{name}: uses and neighbours"
+        title = f"{figures.lettering(name)}: uses and neighbours"
         axes.set_title(title, loc="left", color=colour, weight="bold", size=11, parse_math=False)
     for axes in (words, before, after):
         axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.6))
         axes.axis("off")
-    bars.set_title("Distance between its uses", loc="left", size=11)
+    bars.set_title("Effect", loc="left", size=11)
     bars.axvline(0, color="0.8", zorder=0)
     bars.set_yticks([])
     bars.spines[["top", "right", "left"]].set_visible(False)
     note = "Lines are 95% intervals for another such sample. Filled points are significant."
-    note += " *One phrase or document explains it." * any(row.get("flag") for row in rows)
+    note += " *One phrase or a few sources explain it." * any(row.get("flag") for row in rows)
     figure.supxlabel(note, size=9, color="0.35")
     figures.save(figure, path)

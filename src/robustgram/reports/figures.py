@@ -1,5 +1,6 @@
 """Save figures. Matplotlib is an extra, so it is imported only on use."""
 
+import re
 import warnings
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import Any
 
 from ..formats import destination
 from ..runtime.errors import UsageError, extra, some, warn
+from ..runtime.terminal import harmless
 
 
 def require_matplotlib() -> None:
@@ -20,6 +22,13 @@ def check(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise UsageError(f"A figure's name must end in .png, .svg or .pdf, and {path} does not.")
     destination.check(path)
+
+
+def lettering(text: object) -> str:
+    """Users' text for a figure, with escapes for the characters that XML does not allow."""
+    return re.sub(
+        "[\\ud800-\\udfff\\ufffe\\uffff]", lambda c: ascii(c[0])[1:-1], harmless(str(text))
+    )
 
 
 def _fonts() -> Iterator[tuple[str, Container[int]]]:

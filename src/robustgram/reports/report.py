@@ -61,6 +61,7 @@ class Grouping:
     cluster: str | None
     own_model: bool  # the vectors were trained on these texts
     picked_against: bool  # each word is traced against a neighbour from each side
+    drift: str = "remove"
 
 
 @dataclass(frozen=True)

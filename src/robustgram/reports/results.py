@@ -38,21 +38,21 @@ _COLUMNS = {
     },
     "compare": {
         "a word": "word a b flag? passage_a? passage_b?",
-        "a name": "turn?",
+        "a name": "turn? turn_low? turn_high?",
         "a count": "count_a count_b",
         "a number": "change p q effect? low? high?",
         "true or false": "significant",
         "a list": "neighbours_a neighbours_b drivers_a? drivers_b?",
     },
     "trace": {
-        "a word": "word note",
+        "a word": "word note span?",
         "a word or null": "against",
         "a name": "group",
         "a count": "count documents",
-        "a number": "rate similarity low high",
+        "a number": "rate similarity low high usual_low? usual_high? trend? trend_p?",
         "a list": "neighbours",
     },
-    "concordance": {"a word": "file left match right", "a count": "line", "a name": "group?"},
+    "concordance": {"a word": "file left match right span?", "a count": "line", "a name": "group?"},
 }
 
 

@@ -35,6 +35,15 @@ def _similarities(axes: Any, x: Any, lines: list[list[Row]], ordered: bool) -> N
         lone = np.isnan(np.append(middle[1:], np.nan)) & np.isnan(np.append(np.nan, middle[:-1]))
         lone |= not ordered
         axes.vlines((x + shift)[lone], low[lone], high[lone], color=style["color"], lw=1)
+        for usual in (_column(rows, name) for name in ("usual_low", "usual_high")):
+            axes.plot(x + shift, usual, ":", color=style["color"], lw=ordered, alpha=0.8)
+            axes.hlines(
+                usual[lone],
+                *(x + shift + np.c_[[-1, 1]] * np.diff(x).min() / 8)[:, lone],
+                style["color"],
+                ":",
+                lw=1,
+            )
         if ordered:
             axes.fill_between(x, low, high, color=style["color"], alpha=0.15, lw=0)
     axes.axhline(0, color="0.75", lw=0.8, zorder=0)
@@ -46,13 +55,13 @@ def _ticks(axes: Any, x: Any, groups: list[Any], numeric: bool) -> None:
         axes.ticklabel_format(axis="x", useOffset=False)
         return
     each = slice(None, None, -(-len(groups) // _MOST_LABELS))
-    labels = [str(group)[:20] for group in groups[each]]
+    labels = [figures.lettering(group)[:24] for group in groups[each]]
     slanted = {"rotation": 40, "ha": "right"} if sum(map(len, labels)) > 40 else {}
     axes.set_xticks(x[each], labels, parse_math=False, **slanted)
     axes.set_xlim(-0.6, len(groups) - 0.4)
 
 
-def draw(rows: list[Row], by: str, ordered: bool, path: Path) -> None:
+def draw(rows: list[Row], by: str, middles: list[float] | None, drift: str, path: Path) -> None:
     tables: dict[Any, dict[Any, list[Row]]] = {}
     for row in rows:
         tables.setdefault(row["word"], {}).setdefault(row["against"], []).append(row)
@@ -60,8 +69,12 @@ def draw(rows: list[Row], by: str, ordered: bool, path: Path) -> None:
     if len(tables) > len(words) or len(others) > len(_COLOURS):
         warn(f"{path} has only the first {_MOST_WORDS} words, and {len(_COLOURS)} of --against.")
     others, groups = others[: len(_COLOURS)], [row["group"] for row in tables[words[0]][others[0]]]
-    numeric, compared = ordered and not isinstance(groups[0], str), others != [None]
-    x = np.array(groups if numeric else range(len(groups)), float)
+    ordered, compared = middles is not None, others != [None]
+    numeric = ordered and not isinstance(groups[0], str)
+    x, spans = (
+        np.array(middles if numeric else range(len(groups)), float),
+        [row["span"] for row in tables[words[0]][others[0]]],
+    )
     across, down = min(len(words), 2 if len(words) == 4 else 3), -(-len(words) // 3)
     size = max(3.5 * across, 6.5), 0.9 + down * (3.2 if compared else 1.8)
     figure = Figure(figsize=size, layout="constrained")
@@ -71,25 +84,29 @@ def draw(rows: list[Row], by: str, ordered: bool, path: Path) -> None:
         tier, column = divmod(number, across)
         top = rates = figure.add_subplot(grid[tier * (1 + compared) + compared, column])
         rates.bar(x, _column(tables[word][others[0]], "rate"), 0.8 * np.diff(x).min(), color="0.6")
-        rates.set_xlabel(by, parse_math=False)
+        rates.set_xlabel(figures.lettering(by), parse_math=False)
         rates.set_ylabel("Uses per\nmillion" * (not column))
-        _ticks(rates, x, groups, numeric)
+        _ticks(rates, x, spans, numeric)
         if compared:
             shared: dict[str, Any] = {"sharex": rates, "sharey": uppers[0] if uppers else None}
             uppers.append(top := figure.add_subplot(grid[2 * tier, column], **shared))
             _similarities(top, x, [tables[word][other] for other in others], ordered)
             top.set_ylabel("Similarity" * (not column))
             top.tick_params(labelbottom=False)
-        top.set_title(str(word), loc="left", style="italic", parse_math=False)
+        top.set_title(figures.lettering(word), loc="left", style="italic", parse_math=False)
         for axes in (top, rates):
             axes.spines[["top", "right"]].set_visible(False)
     if compared:
         place: Any = "outside upper right"
-        labels = [f" {other}" for other in others]  # a leading underscore would hide one
+        labels = [
+            f" {figures.lettering(other)}" for other in others
+        ]  # a leading underscore would hide one
         handles = uppers[0].get_legend_handles_labels()[0]
         legend = figure.legend(handles, labels, loc=place, ncols=3, frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)
-        note = "With 95% intervals for another such sample. A gap means too few uses."
+        note = "Shades and bars: 95% intervals for another such sample. A gap: too few uses.\n"
+        note += "9 in 10 words of like frequency would stay between the dotted lines. "
+        note += "The drift of all words is " + ("left in." if drift == "keep" else "taken out.")
         figure.supxlabel(note, size=8, color="0.35")
     figures.save(figure, path)

@@ -16,6 +16,8 @@ def as_dict(row: Any) -> dict[str, Any]:
 
 
 def _cell(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_cell(own)}" for name, own in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
     return "" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)

@@ -1,7 +1,7 @@
 """Turn the paths or the data frame that a user gave into the documents that are wanted."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -24,6 +24,7 @@ from .records import Document, rows_of, texts_of
 from .selection import Where, column_of
 from .tables import no_column, plain
 
+NO_COLUMNS: Mapping[str, str] = {}
 _LOOKED_AT = 20  # files with one ending that are examined closely for signs of another format
 _LICENCE = "read only what lies between Project Gutenberg's marks, without the licence."
 
@@ -36,16 +37,17 @@ class Documents:
         options: Options,
         stack: ExitStack,
         inherited: bool = False,
-        columns: Sequence[str] | None = (),
+        columns: Mapping[str, str] | None = NO_COLUMNS,
         reversible: bool = False,
     ) -> None:
-        """`columns` are those that each document is to carry, or None for all but its text.
+        """`columns` are those that each document is to carry, with the flag that names each, or
+        None for all but its text.
 
         With `reversible`, words that lines cut are joined in a way that can be undone.
         """
         self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
-        self._options, self._every, self._asked = options, columns is None, columns or ()
+        self._options, self._every, self._asked = options, columns is None, columns or {}
         self._inventory, self.account = Inventory(options, stack, inherited), Account()
         self.skipped = self._inventory.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
@@ -56,11 +58,11 @@ class Documents:
         self._blank, self._looks, self._read = 0, Counter[str](), 0
         self._ask(options.where, self._asked)
 
-    def _ask(self, conditions: Sequence[str], carried: Sequence[str]) -> None:
+    def _ask(self, conditions: Sequence[str], carried: Mapping[str, str]) -> None:
         """Settle what the documents themselves have to tell, and for which flag."""
         self._where = Where(replace(self._options, where=tuple(conditions)), self._survey)
         self._columns = dict.fromkeys(self._where.wanted, "--where")
-        self._columns |= dict.fromkeys(carried, "--by")
+        self._columns |= carried
 
     def _format(self, entry: Entry) -> Format:
         return self._frame or FORMATS[self._inventory.format_of(entry)]
@@ -116,10 +118,9 @@ class Documents:
         where = Where(replace(options, where=here), survey)
         tested = [table.place(name, "--where") for name in where.wanted]
         carried = {name: at for at, name in enumerate(table.columns) if name and self._every}
-        carried |= {name: table.place(name, "--by") for name in self._asked if is_here(name)}
-        self._ask(
-            [c for c in conditions if c not in here], [n for n in self._asked if not is_here(n)]
-        )
+        carried |= {n: table.place(n, flag) for n, flag in self._asked.items() if is_here(n)}
+        rest = {name: flag for name, flag in self._asked.items() if not is_here(name)}
+        self._ask([c for c in conditions if c not in here], rest)
         picked = []
         for entry, row in zip(entries, rows, strict=True):
             self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}

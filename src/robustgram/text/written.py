@@ -1,7 +1,7 @@
 """A corpus's text as it was written, for showing passages."""
 
 import os
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 
 from ..options import Options
 from ..runtime.errors import UsageError
-from .documents import Documents
+from .documents import NO_COLUMNS, Documents
 from .files import lines_of
 from .mending import HIDDEN_NEWLINE, unhidden
 from .readers import frames
@@ -53,7 +53,7 @@ def _stretches(document: Document, unit: str, before: int = 0) -> Generator[Writ
 
 
 def written_texts(
-    corpus: Any, options: Options, columns: Sequence[str] | None = ()
+    corpus: Any, options: Options, columns: Mapping[str, str] | None = NO_COLUMNS
 ) -> Iterator[Written]:
     """Every stretch of a corpus, with its cells in these columns, or with None in all."""
     framed = frames.is_frame(corpus)

@@ -19,6 +19,7 @@ from ..options import OPTIONS, READING_OPTIONS, Options, flag
 from ..runtime.arrays import Longs
 from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
+from ..text.documents import NO_COLUMNS
 from ..text.word_rules import Function
 
 
@@ -107,13 +108,14 @@ def read(
     options: Options,
     progress: Progress,
     function: Function | None = None,
-    columns: Sequence[str] = (),
+    columns: Mapping[str, str] = NO_COLUMNS,
 ) -> Corpus:
     """Read a corpus. With `columns`, its `origins` have each document's cells in those."""
     check_machines(options)
     start, path = time.monotonic(), encoded_file(source)
     if path and columns:
-        raise UsageError(f"{path} is encoded, and has no columns for --by. Give its texts.")
+        asking = next(iter(columns.values()))
+        raise UsageError(f"{path} is encoded, and has no columns for {asking}. Give its texts.")
     if path:
         corpus = _stored(path, options, function)
     else:

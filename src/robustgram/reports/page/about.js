@@ -34,7 +34,7 @@ function methodSentence() {
     model.method
       ? `Word vectors of ${counted(model.dim, "dimension")} were learnt from ${model.texts} by ${model.method}, and compared by their cosine.`
       : `Word vectors of ${counted(model.dim, "dimension")} were taken from ${model.texts}, and compared by their cosine.`,
-    comparison && `Each word’s mean context was compared between groups${grouping ? ` of ${grouping.by}` : ""} and tested by shuffling whole documents${held}, with the false discovery rate controlled${comparison.tested == null ? "" : ` at ${+(100 * comparison.fdr).toPrecision(6)}% over ${counted(comparison.tested, "word")}`}.`,
+    comparison && `Each word’s mean context was compared between groups${grouping ? ` of ${grouping.by}` : ""}${grouping?.drift === "remove" ? ", less that of any word in the group," : ""} and tested ${grouping ? "by a wild cluster bootstrap of" : "on"} whole documents${held}, with the false discovery rate controlled${comparison.tested == null ? "" : ` at ${+(100 * comparison.fdr).toPrecision(6)}% over ${counted(comparison.tested, "word")}`}.`,
     data.stability.length > 0 && "Neighbours were checked on models of resampled text.",
     (hasEffects || data.trace.length > 0 || data.stability.length > 0) && "Intervals say where the figure from another such sample would lie, 95 times in 100.",
   ].filter(Boolean).join(" ");

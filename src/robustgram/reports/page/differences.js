@@ -3,22 +3,24 @@ const PAGE_ROWS = 50;
 const pageOf = (row) => Math.floor(comparison.rows.indexOf(row) / PAGE_ROWS) + 1;
 const hasEffects = judged.some((row) => row.effect != null);
 const hasTurns = judged.some((row) => row.turn != null);
-const sidesVary = judged.some((row) => row.a !== judged[0].a || row.b === `${row.turn}..`);
+const sidesVary = judged.some((row) => row.a !== judged[0].a || row.b === `${row.turn}..` || row.turn_low < row.turn_high || (row.turn != null && grouping?.groups.length > 2));
 const qText = (q) => (q == null ? "–" : q < 0.001 ? "< 0.001" : fixed(q, 3));
 const threshold = comparison?.fdr == null ? "the author’s limit" : comparison.fdr;
 
 const MEANINGS = {
   change: ["Change", hasEffects
-    ? "the effect, shrunk as far as chance or the general drift of the language could explain it. It orders the ranking."
+    ? "the size of the difference, shrunk as far as chance or too little text could explain it. It orders the ranking."
     : "how far the word’s company differs between the sides, less what shuffling the documents between them gives. It orders the ranking."],
-  effect: ["Effect", "how far the word’s company differs between the sides. 0 is the same, 1 is unrelated and 2 is opposite. The brackets show where it would lie in another such sample of documents, 95 times in 100."],
-  q: ["q", `if all words with this q or less are taken to differ, about this share of them at most are flukes. It comes from shuffling whole documents between the groups. Up to ${threshold} counts as beyond chance.`],
-  turn: ["Turn", "the first value after the greatest change. It is the best single cut, and has no interval. The change may have been gradual."],
+  effect: ["Effect", `how far the word’s company differs between the sides${grouping?.drift === "remove" ? ", apart from what all words share there" : ""}. 0 is the same, 1 is unrelated and 2 is opposite. The brackets show where it would lie in another such sample of documents, 95 times in 100, so they may reach 0 for a word that differs beyond chance.`],
+  q: ["q", `if all words with this q or less are taken to differ, about this share of them at most are flukes. Whole documents are its evidence. Up to ${threshold} counts as beyond chance.`],
+  turn: ["Turn", `the first value after the greatest change. It is the best single cut${judged.some((row) => row.turn_low != null) ? ", and the brackets show those that fit about as well" : ", and has no interval"}. The change may have been gradual.`],
 };
+const turnText = (row) => (row.turn_low === row.turn_high ? row.turn : `${row.turn} (${row.turn_low} to ${row.turn_high})`);
 
 const flagText = (flag) => flag
   .replace(/^phrase: (.*)/s, "One phrase, “$1”, explains much of the difference.")
-  .replace(/^document: (.*)/s, "One document, $1, explains much of the difference.");
+  .replace(/^document: (.*)/s, "One document, $1, explains much of the difference.")
+  .replace(/^few sources: (.*)/s, "It rests on few sources: $1.");
 
 const SORTS = new Map(Object.entries({
   rank: (row) => row.rank, word: (row) => row.word, change: (row) => row.change, effect: (row) => row.effect, q: (row) => row.q,
@@ -78,7 +80,7 @@ function rankingTable(state) {
     sortable("change", "Change", "number", (row) => fixed(row.change)),
     hasEffects && sortable("effect", "Effect", "number", (row) => [fixed(row.effect), row.low != null && make("small", {}, `(${fixed(row.low)} to ${fixed(row.high)})`)]),
     sortable("q", "q", "number", (row) => [qText(row.q), make("small", {}, row.q == null ? "not judged" : row.significant ? "beyond chance" : "may be chance")], "q"),
-    sidesVary && sortable("side", hasTurns ? "Turn" : "Group", "name", (row) => (row.q == null ? "–" : isolated(row.turn ?? row.a)), "side"),
+    sidesVary && sortable("side", hasTurns ? "Turn" : "Group", "name", (row) => (row.q == null ? "–" : isolated(turnText(row) ?? row.a)), "side"),
     ...["a", "b"].map((key, at) => sortable(key, ["Uses and neighbours", make("small", {}, isolated(names[at]))], "list",
       (row) => [`${whole(row[`count_${key}`])}: `, wordLinks(row[`neighbours_${key}`])])),
   ];
@@ -91,7 +93,7 @@ function rankingTable(state) {
   const among = filters.length ? ` that pass the filters (${filters.join("; ")}), of ${whole(comparison.rows.length)} in all` : "";
   const count = !rows.length ? "No word passes these filters."
     : `Rows ${whole((page - 1) * PAGE_ROWS + 1)} to ${whole((page - 1) * PAGE_ROWS + shown.length)} of ${whole(rows.length)}${among}.`;
-  const saved = ["rank", "word", "change", "effect", "low", "high", "p", "q", "significant", "flag", "turn", "a", "b", "count_a", "count_b", "neighbours_a", "neighbours_b"];
+  const saved = ["rank", "word", "change", "effect", "low", "high", "p", "q", "significant", "flag", "turn", "turn_low", "turn_high", "a", "b", "count_a", "count_b", "neighbours_a", "neighbours_b"];
   return [count, [
     rows.length > 0 && table("The ranking", columns, shown, (row) => row.word === wordFor(state.word)),
     controls(
@@ -121,7 +123,7 @@ function differencesView(state) {
       ? " Each word’s uses are cut in two where they change most." : " Each word is shown for the group in which it stands out most, beside all the others.")),
     terms(MEANINGS.change, hasEffects && MEANINGS.effect, MEANINGS.q, sidesVary && hasTurns && MEANINGS.turn,
       ["Neighbours", "the words that best fit its surroundings on that side. The number before them is its uses there."],
-      judged.some((row) => row.flag) && ["Caution", "one phrase or one document alone explains much of the difference."]),
+      judged.some((row) => row.flag) && ["Caution", "one phrase, or a few documents or authors, explain much of the difference."]),
     controls(
       field("Word contains", "input", "filter", { type: "search", autocapitalize: "off", dir: "auto" }),
       field("Least uses a side", "input", "least", { type: "number", min: 0 }),

@@ -19,6 +19,8 @@ function seriesShapes(points, number, x, y, connected) {
       shape("polyline", { points: through(run, "similarity").join(" "), fill: "none", stroke: "currentColor", "stroke-width": 2, "stroke-dasharray": DASHES[number] }),
     ] : run.map((p) => stroke(x(p), y(p.low ?? p.similarity), x(p), y(p.high ?? p.similarity))),
     run.map(marker),
+    connected && ["usual_low", "usual_high"].map((name) => run.length > 1 && run.every((p) => p[name] != null)
+      && shape("polyline", { points: through(run, name).join(" "), fill: "none", stroke: "currentColor", "stroke-dasharray": "1 4", "stroke-linecap": "round" })),
   ]));
 }
 
@@ -32,8 +34,8 @@ function horizontalScale(groups, left, right) {
   return { numeric, slot, x: ({ group }) => places.get(group) };
 }
 
-function groupLabels(groups, { x, numeric }, top, width) {
-  const names = groups.map((group) => clipped(String(group ?? ""), 18));
+function groupLabels(groups, spans, { x, numeric }, top, width) {
+  const names = groups.map((group, at) => clipped(spans[at] ?? groupName(group ?? ""), 24));
   const widest = Math.max(...names.map((name) => textWidth(name))) + 10;
   const upright = !numeric && widest * groups.length > width - 60;
   let taken = -Infinity;
@@ -68,7 +70,7 @@ function traceFigure(word, firsts, series) {
       parts.push(inked(`series-${number}`, lettering(start + 34, top, text)));
       start += 58 + textWidth(text);
     });
-    const values = series.flatMap(([, points]) => points.flatMap((p) => [p.similarity, p.low, p.high])).filter((value) => value != null);
+    const values = series.flatMap(([, points]) => points.flatMap((p) => [p.similarity, p.low, p.high, p.usual_low, p.usual_high])).filter((value) => value != null);
     const [y, grid] = verticalScale([0, ...values], 5, { left, right, top: top + 16, bottom: top + 216 });
     const shift = (number) => (scale.numeric ? 0 : (number - (series.length - 1) / 2) * Math.min(12, scale.slot / 5));
     parts.push(grid, series.map(([, points], number) => seriesShapes(points, number, (p) => scale.x(p) + shift(number), y, scale.numeric)));
@@ -78,9 +80,8 @@ function traceFigure(word, firsts, series) {
   const [y, grid] = verticalScale([0, ...firsts.map((point) => point.rate ?? 0)], 2, { left, right, top: top + 16, bottom });
   const thickness = Math.min(0.7 * scale.slot, 40);
   const bars = firsts.map((p) => shape("rect", { x: scale.x(p) - thickness / 2, width: thickness, y: y(p.rate ?? 0), height: bottom - y(p.rate ?? 0), opacity: 0.75 }));
-  const [labels, end] = groupLabels(groups, scale, bottom, width);
-  const axis = grouping?.step ? `${groupTitle}, in spans of ${grouping.step} from the value shown` : groupTitle;
-  parts.push(title(top, "Uses in a million words"), grid, inked("soft", bars, lettering((left + right) / 2, end + 14, clipped(axis, 60), { "text-anchor": "middle" })), labels);
+  const [labels, end] = groupLabels(groups, firsts.map((point) => point.span), scale, bottom, width);
+  parts.push(title(top, "Uses in a million words"), grid, inked("soft", bars, lettering((left + right) / 2, end + 14, clipped(groupTitle, 60), { "text-anchor": "middle" })), labels);
   return figure(`“${word}” through the groups. The table that follows has the same figures.`, width, end + 22, parts);
 }
 
@@ -95,8 +96,10 @@ function traceSection(word, result) {
   const picked = grouping?.picked_against && series.length > 0
     ? " Each word that it is measured against was picked for being near it on one side of the comparison, which flatters the contrast." : "";
   const bands = series.length > 0 && "where the similarity in another such sample of documents would lie, 95 times in 100";
+  const usual = points.some((p) => p.usual_low != null) ? " Nine in ten words of like frequency would stay between any dotted lines." : "";
+  const drift = grouping?.drift === "remove" ? " What all words share in a group is taken out." : "";
   const columns = [
-    { title: groupTitle, kind: "name", cell: ([p]) => isolated(groupName(p.group)) },
+    { title: groupTitle, kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
     { title: "Uses", kind: "number", cell: ([p]) => whole(p.count) },
     { title: "In a million", kind: "number", cell: ([p]) => (p.rate >= 10 ? whole(Math.round(p.rate)) : fixed(p.rate, 1)) },
     { title: "Documents", kind: "number", cell: ([p]) => whole(p.documents) },
@@ -109,7 +112,7 @@ function traceSection(word, result) {
   const rows = table("The word in each group", columns, byGroup);
   return section("trace", "Through the groups", from,
     drawing,
-    bands && note(`A band, bar or bracket shows ${bands}. A gap means too few uses.${picked}`),
+    bands && note(`A band, bar or bracket shows ${bands}. A gap means too few uses.${usual}${drift}${picked}`),
     series.length > DASHES.length && note(`The figure has the first ${DASHES.length} of the table’s ${series.length} similarities.`),
     byGroup.length > 30 ? folding(`Show the table of ${whole(byGroup.length)} groups`, rows) : rows,
     terms(
@@ -117,8 +120,8 @@ function traceSection(word, result) {
       ["Neighbours there", "the words that best fit its surroundings in that group alone. They have no interval, and from few uses they are partly luck."],
       ["Documents", "those of the group that have the word."]),
     controls(
-      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note"], points, textsOf(result)),
-      svgButton(`${word} by group`, () => drawing, `“${word}”. ${from}${bands ? ` A band or bar shows ${bands}.` : ""}${picked}`)));
+      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p"], points, textsOf(result)),
+      svgButton(`${word} by group`, () => drawing, `“${word}”. ${from}${bands ? ` A band or bar shows ${bands}.` : ""}${usual}${drift}${picked}`)));
 }
 
 // A list of the words that have some result, for a reader whose word has none.

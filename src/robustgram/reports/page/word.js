@@ -60,7 +60,7 @@ const quotation = (text, place) => make("blockquote", {}, make("div", { dir: "au
 
 function verdictOf(row) {
   const [a, b] = sidesOf(row).map((side) => make("b", {}, isolated(side)));
-  const sides = row.turn != null && sidesVary ? [a, " and ", b] : ["in ", a, " and in ", b];
+  const sides = row.b === `${row.turn}..` ? [a, " and ", b] : ["in ", a, " and in ", b];
   if (row.q == null) return [`It could not be judged (${row.flag ?? "too rare"}). That does not mean that its use is the same.`];
   const rank = `${whole(row.rank)} of the ${comparison.tested == null ? `${counted(judged.length, "word")} listed` : `${counted(comparison.tested, "word")} tested`}`;
   return row.significant
@@ -90,7 +90,7 @@ function differenceSection(word) {
     make("div", { class: "pair" }, sidesOf(row).map((name, at) => side(name, "ab"[at]))),
     row.q != null && terms(...[
       ["change", fixed(row.change)], hasEffects && ["effect", withInterval(row.effect, row)], ["q", qText(row.q)],
-      sidesVary && row.turn != null && ["turn", row.turn],
+      sidesVary && row.turn != null && ["turn", turnText(row)],
     ].filter(Boolean).map(([name, value]) => [`${MEANINGS[name][0]} ${value}`, MEANINGS[name][1]])));
 }
 
@@ -100,7 +100,7 @@ function passagesSection(word, result) {
   if (!rows.length) return null;
   const shown = (row) => quotation(
     ["…", row.left, make("mark", {}, row.match), row.right, "…"],
-    joined([row.group != null && groupName(row.group), row.about, `${row.file}, line or row ${row.line}`].filter(Boolean).map(isolated)));
+    joined([row.group != null && (row.span ?? groupName(row.group)), row.about, `${row.file}, line or row ${row.line}`].filter(Boolean).map(isolated)));
   const few = Math.min(6, rows.length);
   const spaced = Array.from({ length: few }, (_, at) => rows[Math.round((at * (rows.length - 1)) / Math.max(few - 1, 1))]);
   const rest = rows.filter((row) => !spaced.includes(row));

@@ -1,0 +1,1 @@
+"""Turn columns into the plain arrays of a regression: terms, controls and clusters."""

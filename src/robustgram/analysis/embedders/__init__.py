@@ -1,0 +1,1 @@
+"""Turn the places of a word into a vector for each use."""

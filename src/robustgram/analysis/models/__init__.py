@@ -1,0 +1,1 @@
+"""Questions about whole models: how they vary over resamples, axes, and alignment."""

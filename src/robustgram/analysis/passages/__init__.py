@@ -1,0 +1,1 @@
+"""The text behind a figure: passages, context words and fixed phrases."""

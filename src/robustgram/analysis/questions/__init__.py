@@ -1,0 +1,1 @@
+"""The questions. Each picks a design, and names the results."""

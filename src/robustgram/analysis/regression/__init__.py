@@ -1,0 +1,1 @@
+"""Sizes, intervals and tests, from plain arrays. Nothing here knows of text."""

@@ -1,0 +1,216 @@
+"""The text that counts for one question, and a word's uses in it as the rows of a regression."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..corpus.encoded import spanned
+from ..runtime.arrays import Doubles, Longs
+from ..runtime.errors import UsageError
+from ..runtime.parallel import Team
+from ..runtime.progress import Progress
+from .design.factors import Design
+from .regression.drift import BLOCKS, Drift
+from .regression.rows import Observations
+from .regression.splits import FEWEST_DOCUMENTS
+from .study.copies import Copies, find_copies, outside
+from .study.dependence import first_documents
+from .study.occurrences import places_of
+from .study.study import Study
+from .study.word_sets import WordSet
+
+Treatment: TypeAlias = Literal["remove", "keep"]  # of the drift
+Batch: TypeAlias = list[tuple[WordSet, Longs]]  # words, each with its places
+_Result = TypeVar("_Result")
+
+MOST_USES, _MOST_EACH = 4000, 100  # of a word that are looked at, or so many for each group
+_DRIFT_USES = 50  # times as many random places, so that sampling them adds little noise
+_PASSAGE = 1000  # tokens, where a group has too few documents
+_BATCH = 6000  # uses that are worked on at a time
+_EACH_GROUP = 40  # the uses that take as much memory as a word's scores for a group
+_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples spread evenly, in step with no period
+
+
+def check_drift(drift: object) -> None:
+    if drift not in ("remove", "keep"):
+        raise UsageError(f"--drift must be remove or keep, not {drift!r}.")
+
+
+def _rates(sizes: Longs | Doubles, most: float) -> Doubles:
+    """The share to take of each group, so that they have `most` in all, as evenly as can be."""
+    rising = np.sort(sizes)
+    cap = ((most - np.cumsum(rising) + rising) / np.arange(len(sizes), 0, -1)).max()
+    rates: Doubles = np.minimum(cap / np.maximum(sizes, 1), 1)
+    return rates
+
+
+def thinned(groups: Longs, most: int) -> Longs:
+    """About `most` of some items, spread evenly within their groups."""
+    rates = _rates(np.bincount(groups), most)
+    return np.flatnonzero(np.arange(len(groups)) * _GOLDEN % 1 < rates[groups])
+
+
+class Sample:
+    """Its units are documents, or passages that are joined from short ones or cut from long ones.
+
+    With conText's embedder all uses count, and count alike, as they do there.
+    """
+
+    def __init__(self, study: Study, design: Design, drift: Treatment, cut: bool = False) -> None:
+        """With `cut`, the documents of a group that has too few are cut into passages."""
+        self.study, self.design, self._removes = study, design, drift == "remove"
+        corpus, self._alike = study.corpus, study.transform is not None
+        copies = self._copies().with_documents(corpus, ~design.kept)
+        self._gaps = copies.spans(corpus)
+        self.groups = np.where(copies.documents, -1, design.groups)  # of the documents
+        self._lengths = np.where(copies.documents, 0, np.diff(corpus.documents))
+        self.tokens = np.bincount(self.groups + 1, self._lengths, design.groups.max() + 2)[1:]
+        self._most = max(MOST_USES, _MOST_EACH * len(self.tokens) * cut)
+        documents = np.flatnonzero(self._lengths)
+        if design.clusters is None:
+            kinds, progress = design.kinds(), study.progress
+            documents = first_documents(corpus, kinds, self.groups, progress, self._gaps)
+        self._starts, self.documents, self.cut = self._cut(documents, cut and not design.clusters)
+        each = np.arange(len(self.documents))
+        self.clusters = design.clusters.codes[self.documents] if design.clusters else each
+        self._blocks = self._dealt()
+
+    def _copies(self) -> Copies:
+        """A text that two groups share makes them more alike. One reprinted for years does not."""
+        study, copies = self.study, self.study.copies
+        if self._alike:
+            return Copies(np.zeros_like(copies.documents), copies.passages[:0])
+        if len(copies.spans(study.corpus)):
+            groups = self.design.groups
+            kinds = np.minimum(groups, 0) if self.design.timeline else groups
+            copies = find_copies(study.corpus, kinds) if kinds.any() else copies
+        copies.tell(study.corpus, study.progress)
+        return copies
+
+    def _cut(self, documents: Longs, wanted: bool) -> tuple[Longs, Longs, set[int]]:
+        """Each unit's start and document, and the groups whose documents were cut."""
+        groups, starts = self.groups[documents], self.study.corpus.documents[documents]
+        sizes = np.add.reduceat(self._lengths, documents)
+        few = wanted & (np.bincount(groups)[groups] < FEWEST_DOCUMENTS)
+        parts = np.where(few, np.maximum(sizes // _PASSAGE, 1), 1)
+        owners = np.repeat(np.arange(len(parts)), parts)
+        within = np.arange(len(owners)) - (np.cumsum(parts) - parts)[owners]
+        starts = starts[owners] + within * sizes[owners] // parts[owners]
+        return starts, documents[owners], set(groups[parts > 1].tolist())
+
+    def _dealt(self) -> Longs:
+        """Each unit's block. Clusters are dealt in turn, by group and size, to keep blocks even.
+
+        Their first words break ties, so that the order of the files does not matter.
+        """
+        corpus = self.study.corpus
+        at, clusters = np.unique(self.clusters, return_index=True, return_inverse=True)[1:]
+        sizes = np.bincount(clusters, self._lengths[self.documents])
+        opening = self.study.counts[
+            corpus.ids.take(self._starts[at, None] + np.arange(4), mode="clip")
+        ]
+        order = np.lexsort((*opening.T, sizes, self.groups[self.documents[at]]))
+        blocks: Longs = order.argsort()[clusters] % BLOCKS
+        return blocks
+
+    def _units(self, places: Longs) -> Longs:
+        return self._starts.searchsorted(places, "right") - 1
+
+    def owners(self, places: Longs) -> Longs:
+        """The document that each place lies in."""
+        return self.study.corpus.documents.searchsorted(places, "right") - 1
+
+    def counts(self, batch: Batch) -> Longs:
+        """Each word's uses in each group. Only those in documents that are copies do not count."""
+        size = len(self.tokens) + 1
+        found = [np.bincount(self.groups[self.owners(at)] + 1, minlength=size) for _, at in batch]
+        return np.array(found)[:, 1:]
+
+    def documents_with(self, places: Longs) -> Longs:
+        """The first document of each unit that has one of these places."""
+        return self.documents[np.unique(self._units(places[outside(self._gaps, places)]))]
+
+    def evidence(self, places: Longs) -> Longs:
+        """The places of a word that are looked at."""
+        places = places[outside(self._gaps, places)] if len(self._gaps) else places
+        if len(places) <= self._most or (self._alike and not self._removes):
+            return places
+        return places[thinned(self.groups[self.owners(places)], self._most)]
+
+    def rows(self, batch: Batch) -> Observations:
+        """For each word, a row for each unit in which it has a use with a context."""
+        embed, each = self.study.embedder.embed, [self.evidence(places) for _, places in batch]
+        places, words = np.concatenate(each), np.repeat(np.arange(len(each)), list(map(len, each)))
+        if all(len(word.rows) == 1 for word, _ in batch):
+            vectors = embed(places, places[:0])
+        else:
+            vectors = np.vstack(
+                [embed(at, own[0].rows) for at, own in zip(each, batch, strict=True)]
+            )
+        rows = self.described(Observations.of_uses(vectors, self._units(places), words).pooled())
+        rows = rows.deflated() if self.design.clusters else rows
+        if self._drift:
+            self._drift.subtract(rows.documents, rows.vectors)
+        return replace(rows, weights=rows.uses if self._alike else rows.weights, drift=self._drift)
+
+    def described(self, rows: Observations) -> Observations:
+        """Rows of single units, with their documents, clusters and blocks, and sorted by those."""
+        units, blocks = self.clusters[rows.units], self._blocks[rows.units]
+        rows = replace(rows, documents=self.documents[rows.units], units=units, blocks=blocks)
+        return rows.taking(np.lexsort((units, blocks, rows.words)))
+
+    def _random_places(self) -> Iterator[tuple[Longs, Longs]]:
+        """Places that are spread evenly over each group's text, and their documents."""
+        expected = self._lengths * _rates(self.tokens, _DRIFT_USES * self._most)[self.groups]
+        sizes: Any = np.diff(np.cumsum(expected).astype(np.int64), prepend=0)
+        for numbers, owners in spanned(np.zeros_like(sizes), sizes):
+            along = (numbers + owners * _GOLDEN % 1) * self._lengths[owners] / sizes[owners]
+            places = self.study.corpus.documents[owners] + along.astype(np.int64)
+            kept = np.flatnonzero(outside(self._gaps, places))
+            for at in range(0, len(kept), _BATCH):
+                yield places[kept[at : at + _BATCH]], owners[kept[at : at + _BATCH]]
+
+    @cached_property
+    def _drift(self) -> Drift | None:
+        if not self._removes:
+            return None
+        embedder = self.study.embedder
+        uses = (
+            (embedder.embed(places, places[:0]), documents, self._blocks[self._units(places)])
+            for places, documents in self._random_places()
+        )
+        return Drift.fit(*self.design.sparse(), uses, len(embedder.to_model))
+
+    def each(
+        self,
+        words: Sequence[WordSet],
+        work: Callable[[Batch], list[_Result]],
+        progress: Progress | None = None,
+    ) -> list[_Result]:
+        """The result of some work on each word, which is done in batches on the threads."""
+        study, results = self.study, list[_Result]()
+        study.model  # noqa: B018 (it is trained on all threads)
+        sizes = np.array([study.corpus.counts[word.rows].sum() for word in words], int)
+        order = np.argsort(sizes, kind="stable")  # words of one batch are padded to one size
+        least = max(len(self.tokens), _EACH_GROUP * np.clip(len(self.tokens), 2, 12))
+        costs = np.maximum(np.minimum(sizes, self._most), least)[order]
+        waiting = zip((words[at] for at in order), np.cumsum(costs) // _BATCH, strict=True)
+        with (
+            Team(study.options.threads) as team,
+            threadpool_limits(1),  # so that sums come in one order on any machine
+            (progress or Progress()).bar("Testing", costs.sum(), "uses", keep=False) as advance,
+        ):
+            team.run(lambda: self._drift)
+            for found in places_of(study.corpus, [words[at].rows for at in order]):
+                batches = groupby(zip(found, waiting, strict=False), lambda own: own[1][1])
+                parts = ([(word, places) for places, (word, _) in own] for _, own in batches)
+                for done in team.map(work, parts):
+                    advance(int(costs[len(results) : len(results) + len(done)].sum()), "")
+                    results += done
+        return [results[at] for at in order.argsort()]

@@ -1,0 +1,84 @@
+"""Words as researchers name them: `colour|color` and `boil*` each count as one word."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...corpus.vocabulary import Vocabulary
+from ...runtime.arrays import Key, Longs
+from ...runtime.errors import UnknownWordError, some, warn
+from ...runtime.progress import Progress
+from . import queries
+
+WordSets: TypeAlias = queries.File | Iterable[Key | Sequence[str]]
+_MARKS = re.compile(r"[*|]")
+
+
+@dataclass(frozen=True)
+class WordSet:
+    name: Key
+    rows: Longs  # of its forms in a vocabulary
+
+    def renumbered(self, ranks: Longs) -> "WordSet":
+        return replace(self, rows=ranks[self.rows])
+
+
+def read_word_sets(words: WordSets) -> list[Key]:
+    """Like `queries.read_words`, but a list within the list is a set of forms."""
+    given: Any = words
+    if isinstance(words, list | tuple):
+        given = ["|".join(map(str, w)) if isinstance(w, list | tuple) else w for w in words]
+    return queries.read_words(given)
+
+
+def is_set(word: Key) -> bool:
+    return isinstance(word, str) and bool(_MARKS.search(word))
+
+
+def matcher(form: str, normalise: Callable[[str], str]) -> Callable[[str], object]:
+    """A test of whether a token is this form, in which * stands for any letters."""
+    parts = (re.escape(normalise(part)) for part in form.split("*"))
+    return re.compile(".*?".join(parts)).fullmatch
+
+
+def _forms(vocabulary: Vocabulary, form: str) -> list[int]:
+    if "*" not in form:
+        return [row for row in [vocabulary.find_text(form)] if row is not None]
+    fits = matcher(form, vocabulary.word_rules.normalise)
+    return [row for row, key in enumerate(vocabulary.keys) if fits(str(key))]
+
+
+def find_word_sets(
+    vocabulary: Vocabulary, words: list[Key], name: str, progress: Progress | None = None
+) -> tuple[list[WordSet], list[Key]]:
+    """The words and sets that a vocabulary has, in order, and those that it lacks."""
+    found: dict[Key, WordSet] = {}
+    plain, empty = list[Key](), list[Key]()
+    for word in words:
+        parted = isinstance(word, str) and vocabulary.find_text(word) is None
+        for part in filter(None, re.split(r"\s*,\s*", str(word))) if parted else [word]:
+            if (row := vocabulary.find_text(part)) is not None or not is_set(part):
+                plain.append(part)
+                if row is not None:
+                    found[vocabulary.keys[row]] = WordSet(vocabulary.keys[row], np.array([row]))
+                continue
+            forms = {form: _forms(vocabulary, form.strip()) for form in str(part).split("|")}
+            empty += [form for form, rows in forms.items() if not rows]
+            if rows := sorted({row for each in forms.values() for row in each}):
+                found[part] = WordSet(part, np.array(rows))
+                listing = some([vocabulary.keys[row] for row in rows], 12)
+                (progress or Progress()).say(f"{part!r} stands for {listing}.")
+    missing = list(empty)
+    if empty and not found:
+        raise UnknownWordError(f"No word of {name} matches {some(empty + plain, 20)}. Check it.")
+    if empty:
+        warn(f"No word of {name} matches {some(empty, 20)}.")
+    if found and plain and all(vocabulary.find_text(word) is None for word in plain):
+        warn(queries.lacking(vocabulary, plain, name))
+        missing += plain
+    elif plain or not found:
+        missing += queries.known_words(vocabulary, plain or words, name)[1]
+    return list(found.values()), missing

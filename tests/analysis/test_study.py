@@ -1,0 +1,78 @@
+"""Finding and embedding uses, against plain statements, and finding text that is not new."""
+
+import numpy as np
+import pytest
+
+from robustgram.analysis.embedders import contexts
+from robustgram.analysis.embedders.a_la_carte import ALaCarteEmbedder
+from robustgram.analysis.study.dependence import first_documents
+from robustgram.analysis.study.occurrences import places_of
+from robustgram.corpus.encoded import keep_chances
+from robustgram.kernels.uses import count_repeats
+from robustgram.runtime.arrays import unit
+from robustgram.runtime.progress import Progress
+
+
+@pytest.mark.parametrize("forms", [[0], [17], [3, 40]])
+def test_a_use_is_the_unit_sum_of_its_context_and_the_words_next_to_it(made_up, encoded, forms):
+    corpus = encoded(made_up.documents(0, 6))
+    vectors, forms = made_up.model[corpus.keys], np.array(forms)
+    embedder = contexts.ContextEmbedder(corpus, corpus.counts, vectors, np.arange(len(vectors)))
+    ((places,),) = places_of(corpus, [forms])
+    assert places.tolist() == np.flatnonzero(np.isin(corpus.ids, forms)).tolist()
+
+    keep, tables = keep_chances(corpus.counts, contexts.SAMPLE), embedder.tables
+    centred = unit(vectors) - np.average(unit(vectors), 0, keep * corpus.counts)
+    adjacent, expected = tables.adjacent.reshape(-1, tables.narrow), []
+    for line in corpus.ids.reshape(-1, 12):
+        for at in np.flatnonzero(np.isin(line, forms)):
+            weights = keep[line] * abs(np.arange(12) - at).clip(1) ** -0.5 * ~np.isin(line, forms)
+            context = tables.length * unit(weights @ centred[line]) @ embedder.axes
+            beside = adjacent[np.pad(line, 1, constant_values=-1)[[at, at + 2]]]
+            expected.append([*context, *beside.ravel()])
+    found = embedder.embed(places, forms)
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    assert np.median(np.linalg.norm(found, axis=1)) == pytest.approx(1, abs=1e-5)
+
+
+def test_a_use_a_la_carte_is_a_matrix_times_a_plain_mean(made_up, encoded):
+    corpus, random = encoded(made_up.documents(0, 3)), np.random.default_rng(0)
+    vectors, matrix = random.random((len(corpus.keys), 5), "f"), random.random((5, 5), "f")
+    rows = np.where(np.arange(len(vectors)) % 3, np.arange(len(vectors)), -1)
+    expected = []
+    for line in corpus.ids.reshape(-1, 12):
+        for at in range(12):
+            near = [w for i, w in enumerate(line) if 0 < abs(i - at) <= 2 and rows[w] >= 0]
+            expected.append(matrix @ vectors[near].sum(axis=0) / max(len(near), 1))
+    embedder, places = (
+        ALaCarteEmbedder(corpus, vectors, rows, matrix, 2),
+        np.arange(len(corpus.ids)),
+    )
+    np.testing.assert_allclose(embedder.embed(places, rows[:0]), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_repeats_are_runs_that_an_earlier_piece_of_the_same_kind_has(seed):
+    random = np.random.default_rng(seed)
+    ids, cuts = random.integers(3, size=400).astype("i"), np.sort(random.integers(400, size=30))
+    pieces, salts = np.stack([cuts[:-1], cuts[1:]], axis=1), random.integers(2, size=29)
+    seen, expected, found = set(), [], np.zeros((29, 2), np.int64)
+    for (start, stop), salt in zip(pieces, salts, strict=True):
+        runs = [(salt, *ids[at : at + 4]) for at in range(start, stop - 3)]
+        expected.append([len(runs), sum(run in seen for run in runs)])
+        seen |= set(runs)
+    count_repeats(ids, pieces, salts, 4, np.zeros(4096, np.uint64), found)
+    assert found.tolist() == expected
+
+
+def test_lines_of_one_text_are_joined_and_unrelated_lines_are_not(encoded):
+    random = np.random.default_rng(0)
+    lines = [
+        " ".join(f"w{text}x{word}" for word in random.integers(40, size=20))
+        for text in range(150)
+        for _ in range(20)
+    ]
+    alike = np.zeros(len(lines), np.int64)
+    assert len(first_documents(encoded(lines), alike, alike, Progress())) <= 150
+    random.shuffle(lines)
+    assert len(first_documents(encoded(lines), alike, alike, Progress())) == len(lines)
