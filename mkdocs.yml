@@ -35,6 +35,8 @@ nav:
       - reference/options.md
   - Evidence:
       - methods.md
+      - regression.md
+      - calibration.md
       - defaults.md
       - benchmarks.md
       - paper.md

@@ -68,7 +68,8 @@ def test_a_control_holds_where_authors_write_for_both_sides(made_up):
         p += [change.p for change in robustgram.compare(path, **plan).changes]
     assert np.mean(np.array(p) <= 0.05) <= 0.07
     assert min(p) > 1e-4
-    assert robustgram.compare(path, **plan | {"control": None}).discoveries > 5
+    blamed = robustgram.compare(path, **plan | {"control": None}).changes
+    assert np.mean([change.p <= 0.05 for change in blamed]) > 0.1
 
 
 @pytest.mark.filterwarnings("ignore:Repeated text", "ignore:With .* no p-value")

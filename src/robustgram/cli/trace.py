@@ -123,4 +123,6 @@ def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
         print()
     if others:
         print(INTERVALS)
-        print("* It is further from its own average here than 9 in 10 words of like frequency are.")
+        print(
+            "* It is further from its own average here than about 9 in 10 words of like frequency."
+        )

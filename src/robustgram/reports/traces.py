@@ -106,7 +106,7 @@ def draw(rows: list[Row], by: str, middles: list[float] | None, drift: str, path
         for text in legend.get_texts():
             text.set_parse_math(False)
         note = "Shades and bars: 95% intervals for another such sample. A gap: too few uses.\n"
-        note += "9 in 10 words of like frequency would stay between the dotted lines. "
+        note += "About 9 in 10 words of like frequency stay within the dotted lines. "
         note += "The drift of all words is " + ("left in." if drift == "keep" else "taken out.")
         figure.supxlabel(note, size=8, color="0.35")
     figures.save(figure, path)

@@ -96,7 +96,7 @@ function traceSection(word, result) {
   const picked = grouping?.picked_against && series.length > 0
     ? " Each word that it is measured against was picked for being near it on one side of the comparison, which flatters the contrast." : "";
   const bands = series.length > 0 && "where the similarity in another such sample of documents would lie, 95 times in 100";
-  const usual = points.some((p) => p.usual_low != null) ? " Nine in ten words of like frequency would stay between any dotted lines." : "";
+  const usual = points.some((p) => p.usual_low != null) ? " About nine in ten words of like frequency stay within any dotted lines." : "";
   const drift = grouping?.drift === "remove" ? " What all words share in a group is taken out." : "";
   const columns = [
     { title: groupTitle, kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
