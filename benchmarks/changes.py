@@ -4,6 +4,9 @@ import csv
 import io
 import tarfile
 import warnings
+from dataclasses import replace
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 from harness import heading, row
@@ -12,6 +15,7 @@ from quality import SLICES
 from scipy.stats import spearmanr
 
 import robustgram
+from robustgram.analysis.sample import Sample
 
 
 def _precision(found, wanted):
@@ -126,24 +130,33 @@ def judged(bench):
         row(f"`{column}`", len(both), f"{spearmanr(both).statistic:.2f}")
 
 
+def _with_uses_alike(self, batch, rows=Sample.rows):
+    return replace(found := rows(self, batch), weights=found.uses)
+
+
 def congress(bench):
     """conText's quick start has squared norms of 10.139940 for party and 6.908761 for gender."""
     warnings.simplefilter("ignore", robustgram.RobustgramWarning)
     folder = bench.data / "congress"
-    given = {"words": "immigration", "model": folder / "glove.txt.xz", "tokenizer": "whitespace"}
-    theirs = {"transform": folder / "transform.txt.gz", "drift": "keep"}
-    heading(
-        "`immigration` in Congress", "Embedder", "Drift", "Cluster", "Term", "Squared norm", "p"
-    )
-    for plan in (theirs, theirs | {"drift": "remove"}, {"drift": "keep"}, {"drift": "remove"}):
-        for cluster in (None, "nominate_dim1"):
-            asked = {"formula": "party + gender", "cluster": cluster, **given, **plan}
-            for r in robustgram.regress(folder / "speeches.csv", **asked):
-                kind = "conText's" if "transform" in plan else "ours", plan["drift"]
-                row(
-                    *kind,
-                    "speaker" if cluster else "",
-                    r.term,
-                    f"{r.squared_norm:.6f}",
-                    f"{r.p:.2g}",
-                )
+    given = {
+        "formula": "party + gender",
+        "model": folder / "glove.txt.xz",
+        "threads": bench.threads,
+    }
+    ours = partial(robustgram.regress, folder / "speeches.csv", tokenizer="whitespace", **given)
+    theirs = partial(ours, transform=folder / "transform.txt.gz")
+    heading("`immigration` in Congress, by conText's embedder", "Term", "Squared norm")
+    for found in theirs(words="immigration", drift="keep"):
+        row(found.term, f"{found.squared_norm:.6f}")
+    columns = "p of gender for `immigration`", "All words' p ≤ 0.001: party", "Gender"
+    heading("With speakers as clusters", "Embedder", "Drift", *columns)
+    alike = patch.object(Sample, "rows", _with_uses_alike)(ours)
+    for name, regress in (("conText's", theirs), ("Ours, with uses alike", alike), ("Ours", ours)):
+        for drift in ("keep", "remove"):
+            found = regress(cluster="nominate_dim1", drift=drift)
+            p = {(r.term, r.word): r.p for r in found if r.p is not None}
+            sure = (
+                sum(own <= 0.001 for (t, _), own in p.items() if t == term)
+                for term in ("party", "gender")
+            )
+            row(name, drift, f"{p['gender', 'immigration']:.2g}", *sure)

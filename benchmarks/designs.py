@@ -14,11 +14,12 @@ from planted import demo, demo_model, excerpts, pairs_among, spread_words, swapp
 from scipy.stats import false_discovery_control
 
 import robustgram
+from robustgram.analysis.design.factors import name_of
 from robustgram.analysis.design.formulas import Formula
 from robustgram.analysis.design.groups import GroupColumns, Grouped
 from robustgram.analysis.questions.changes import Comparer
+from robustgram.analysis.questions.estimates import Estimator
 from robustgram.analysis.questions.limits import common_words
-from robustgram.analysis.questions.regress import regress_in
 from robustgram.analysis.sample import Sample
 from robustgram.analysis.study.study import Study
 from robustgram.runtime.progress import Progress
@@ -81,8 +82,14 @@ def _tested(study, words, column, term, control, cluster):
     if formula := TERMS[term][1]:
         formula = formula.format(column)
         design = Formula(f"{formula} + {control or 1}").design(study.columns, cluster)
-        rows = regress_in(study, design, "remove", words)
-        return [r.p for r in rows if r.term == formula.replace(" * ", ":") and r.p is not None]
+        estimator = Estimator(sample := Sample(study, design, "remove"))
+        (tested,) = (own for own in design.terms if name_of(own) == formula.replace(" * ", ":"))
+
+        def work(batch):
+            found = estimator._figures(batch, sample.rows(batch), tested)
+            return [found.get(at) for at in range(len(batch))]
+
+        return [found["p"] for found in sample.each(words, work) if found]
     grouping = GroupColumns(column, None, [control] if control else [], cluster)
     grouped = Grouped.of(study.columns, grouping, study.options)
     sample = Sample(study, grouped.design(smooth=True), "remove")
@@ -94,7 +101,7 @@ def designs(bench, runs=RUNS, wanted=CASES):
     model, results = robustgram.load(demo_model(bench)), {case: [] for case in wanted}
     for run in range(runs):
         study = _study(bench, run, model)
-        words = common_words(study)[run % 3 :: 3]
+        words = common_words(study)[run % 10 :: 10]
         for case, own in results.items():
             own.append(_tested(study, words, f"x{CASES.index(case)}", *case))
     columns = "Term", "Control", "Cluster", "Words", f"Runs of {runs} with a discovery"

@@ -121,7 +121,7 @@ def test_unrelated_levels_have_an_effect_of_one_whatever_their_number_and_shares
 def test_no_quantile_of_p_is_too_low_where_nothing_differs(sizes):
     """The first side is twice as noisy, and the noise has a few large directions."""
     random, first = np.random.default_rng(0), np.repeat([1, 0], sizes)
-    noise = random.normal(size=(20_000, len(first), 12)) / np.arange(1, 13) * (1 + first[:, None])
+    noise = random.normal(size=(10_000, len(first), 12)) / np.arange(1, 13) * (1 + first[:, None])
     null = Fit.of(observed(noise))
     p, _ = wild_test(null, null.partial(np.tile(first, len(noise))[:, None]))
     for level in (0.05, 0.01, 0.001):

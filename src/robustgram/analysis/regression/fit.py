@@ -121,8 +121,11 @@ class Fit:
         found: Floats = crossed(rows.words, parts * self.root[:, None], rows.vectors, rows.size)
         return found
 
-    def scores(self, parts: Doubles) -> tuple[Scores, Doubles]:
-        """The scores of each word's `estimates` together, and √κ times the fit of their parts."""
+    def scores(self, parts: Doubles, cautious: bool = False) -> tuple[Scores, Doubles]:
+        """The scores of each word's `estimates` together, and √κ times the fit of their parts.
+
+        With `cautious`, the drift's scores may add to a word's noise, but not cancel it.
+        """
         rows, at = self.rows, firsts(self.rows.clusters)
         places, numbers = within(owners := rows.words[at]), np.bincount(owners)
         shape = rows.size, int(numbers.max())
@@ -136,7 +139,11 @@ class Fit:
             homes[owners, rows.blocks[at]] = places
             homes += np.arange(shape[0])[:, None] * shape[1]
             codes = (homes[:, None] * parts.shape[1] + np.arange(parts.shape[1])[:, None]).ravel()
+            alone = scores.reshape(shape[0], -1).copy() if cautious else scores
             crossed(codes, -np.ones((len(codes), 1)), drifts.reshape(len(codes), -1), 0, scores)
+            if cautious:
+                scores = scores.reshape(alone.shape)
+                scores = np.where((squares(scores) < squares(alone))[:, None], alone, scores)
         found = Scores(scores.reshape(*shape, -1), sizes.reshape(shape), scales.reshape(shape))
         return found, fits.reshape(*shape, -1) * found.scales[:, :, None]
 

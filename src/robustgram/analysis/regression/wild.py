@@ -46,7 +46,9 @@ def wild_test(null: Fit, parts: Doubles) -> tuple[Doubles, Doubles]:
 
     `null` holds all that is not under test, and the parts are at right angles to its columns.
     """
-    scores, fits = null.scores(parts)
+    # A word weighs documents otherwise than the drift does. If long ones differ from short ones,
+    # that leaves a small bias, which would be found if their common noise were allowed to cancel.
+    scores, fits = null.scores(parts, cautious=True)
     products, diagonal = _gram(scores.vectors), np.arange(fits.shape[1])
     noise = products[:, diagonal, diagonal]
     statistic = squares(null.estimates(parts)).sum(axis=1) - noise.sum(axis=1)
