@@ -2,10 +2,13 @@
 
 import csv
 import io
+import re
 import tarfile
+import time
 import warnings
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -102,7 +105,7 @@ def turns(bench):
         row(*(", ".join(map(str, dict.fromkeys(column))) for column in zip(*cells, strict=True)))
 
 
-def judged(bench):
+def judged(bench, embedder=None):
     warnings.simplefilter("ignore", robustgram.RobustgramWarning)
     with tarfile.open(bench.data / "change/dwug_en.tar.xz") as archive:
         tables = {
@@ -123,11 +126,31 @@ def judged(bench):
         start, stop = map(int, use["indexes_target_token"].split(":"))
         text, lemma = use["context"], use["lemma"].split("_")[0]
         sides[use["grouping"]].append(f"{text[:start]} {lemma} {text[stop:]}")
-    found = robustgram.compare(*sides.values(), words=list(truth), model=pretrained(bench))
+    found = robustgram.compare(
+        *sides.values(), words=list(truth), model=pretrained(bench), embedder=embedder
+    )
     heading("Spearman with people's ranking in DWUG EN", "Column", "Words", "Correlation")
     for column in ("change", "effect", "distance"):
         both = [(getattr(c, column), truth[c.word]) for c in found.changes if c.q is not None]
         row(f"`{column}`", len(both), f"{spearmanr(both).statistic:.2f}")
+
+
+def transformer(bench):
+    """The manual's own recipe for an embedder. It needs PyTorch and transformers."""
+    page = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
+    (recipe,) = (code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "torch" in code)
+    exec(recipe.partition("\n\n\nstudy")[0], names := {})
+    start = time.perf_counter()
+    judged(bench, names["embed"])
+    print(f"\nThat took {time.perf_counter() - start:.0f} s.")
+    sides = dealt(samples(bench, 400_000)[0], 0.5, np.random.default_rng(0))
+    words = spread_words(sides, 8)[-200:]
+    heading("Nothing differs", "Drift", "Words", "Discoveries", "p ≤ 0.05")
+    for drift in ("remove", "keep"):
+        given = {"model": pretrained(bench), "embedder": names["embed"], "drift": drift}
+        found = robustgram.compare(*sides, words=words, **given)
+        share = np.mean([c.p <= 0.05 for c in found.changes if c.p is not None])
+        row(drift, found.tested, found.discoveries, f"{share:.1%}")
 
 
 def _with_uses_alike(self, batch, rows=Sample.rows):

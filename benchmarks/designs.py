@@ -21,7 +21,8 @@ from robustgram.analysis.questions.changes import Comparer
 from robustgram.analysis.questions.estimates import Estimator
 from robustgram.analysis.questions.limits import common_words
 from robustgram.analysis.sample import Sample
-from robustgram.analysis.study.study import Study
+from robustgram.analysis.study.opening import Embedding, open_study
+from robustgram.corpus.encoded import Wanted
 from robustgram.runtime.progress import Progress
 
 TERMS = {  # how a hidden number becomes the column, and the formula if it is for `regress`
@@ -73,15 +74,16 @@ def _study(bench, run, model):
     shuffled = {
         name: np.array(own, object)[order] for name, own in (columns | {"text": texts}).items()
     }
-    asked, given = dict.fromkeys(columns, "--by"), {"threads": bench.threads}
-    return Study.read([table(bench, **shuffled)], asked, model, None, given, Progress())
+    wanted, given = Wanted(every_column=True), {"threads": bench.threads}
+    return open_study([table(bench, **shuffled)], wanted, Embedding(model), given, Progress())
 
 
 def _tested(study, words, column, term, control, cluster):
     """Each word's p for the term under test, as `regress` or `compare` works it out."""
+    columns = study.columns({name: "" for name in (column, "genre", control, cluster) if name})
     if formula := TERMS[term][1]:
         formula = formula.format(column)
-        design = Formula(f"{formula} + {control or 1}").design(study.columns, cluster)
+        design = Formula(f"{formula} + {control or 1}").design(columns, cluster)
         estimator = Estimator(sample := Sample(study, design, "remove"))
         (tested,) = (own for own in design.terms if name_of(own) == formula.replace(" * ", ":"))
 
@@ -91,7 +93,7 @@ def _tested(study, words, column, term, control, cluster):
 
         return [found["p"] for found in sample.each(words, work) if found]
     grouping = GroupColumns(column, None, [control] if control else [], cluster)
-    grouped = Grouped.of(study.columns, grouping, study.options)
+    grouped = Grouped.of(columns, grouping, study.options)
     sample = Sample(study, grouped.design(smooth=True), "remove")
     return [found.row.p for found in sample.each(words, Comparer(sample, grouped).measure) if found]
 

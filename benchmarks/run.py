@@ -15,11 +15,13 @@ import changes
 import cores
 import designs
 import drift
+import firmness
 import intervals
 import numpy as np
 import quality
 import scale
 import sequences
+import studies
 import trust
 from harness import ROBUSTGRAM, SETTINGS, Bench, heading, median, row, timed
 from peers import COLUMNS, FASTTEXT, GENSIM, beside, beside_stanford, program, script
@@ -158,11 +160,13 @@ PARTS = {
         *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),
         *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
         *(changes.swaps, changes.turns, changes.judged, changes.congress),
+        *(studies.asking, studies.billion, firmness.firmness, changes.transformer),
     )
 }
 
 
 def main():
+    usual = [name for name in PARTS if name not in ("billion", "transformer")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "data",
@@ -171,7 +175,7 @@ def main():
         default=os.environ.get("ROBUSTGRAM_DATA"),
         help="folder with enwiki-15m.txt.xz and similarity/ (default: $ROBUSTGRAM_DATA)",
     )
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=usual)
     parser.add_argument("--glove", type=Path, help="folder of Stanford GloVe's four programs")
     parser.add_argument("--word2vec", type=Path, help="the original word2vec program")
     parser.add_argument("--pword2vec", type=Path, help="Intel's pWord2Vec program")

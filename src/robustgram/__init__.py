@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .analysis.models.axis import axis
     from .analysis.models.bootstrap import bootstrap
     from .analysis.models.stability import stability
+    from .analysis.public import Study, study
     from .analysis.questions.compare import compare
     from .analysis.questions.concordance import concordance
     from .analysis.questions.regress import regress
@@ -31,6 +32,7 @@ else:
     # Imported on first use, so that the command starts quickly and queries never load Numba.
     _HOMES = {
         "Model": ".model.model",
+        "Study": ".analysis.public",
         "Vectorizer": ".vectorizer",
         "align": ".analysis.models.align",
         "axis": ".analysis.models.axis",
@@ -47,6 +49,7 @@ else:
         "regress": ".analysis.questions.regress",
         "report": ".analysis.questions.report",
         "stability": ".analysis.models.stability",
+        "study": ".analysis.public",
         "trace": ".analysis.questions.trace",
         "train": ".training.train",
         "tune": ".tuning.tune",
@@ -66,6 +69,7 @@ __all__ = [
     "Model",
     "RobustgramError",
     "RobustgramWarning",
+    "Study",
     "Vectorizer",
     "__version__",
     "align",
@@ -83,6 +87,7 @@ __all__ = [
     "regress",
     "report",
     "stability",
+    "study",
     "trace",
     "train",
     "tune",

@@ -234,7 +234,7 @@ def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):
     rows = {change.word: change for change in found.changes}
     assert set(rows) == set(asked)
     assert (rows["a1"].flag, rows["e9"].flag) == ("", "phrase: h20 h21 e9 h22 h23")
-    assert rows["f30"].flag.startswith("document: document 4 of")
+    assert rows["f30"].flag.startswith("document: text 4 of")
     assert {word[0] for word in rows["a1"].drivers_a} == {"a"}
     assert {word[0] for word in rows["a1"].drivers_b} == {"b"}
     assert "a1" in rows["a1"].passage_b.split()

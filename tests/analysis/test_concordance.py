@@ -7,7 +7,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis.passages import search
+from robustgram.corpus import written
 from robustgram.text.tokenizer import Unicode
 
 PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \n\n-'’.,(é\u00a0_"]
@@ -16,7 +16,7 @@ PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \
 @pytest.mark.parametrize("seed", range(30))
 def test_it_finds_what_training_counts(tmp_path, monkeypatch, seed):
     draw = random.Random(seed)
-    monkeypatch.setattr(search, "_PART", draw.choice([7, 100, 10_000]))
+    monkeypatch.setattr(written, "_EVERY", draw.choice([1, 3, 100]))
     text = "war " + "".join(draw.choices(PARTS, k=600))
     text = re.sub("- ?\n", "-.\n", text)  # or the words on both lines would be one
     (tmp_path / "t").write_bytes(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode())
@@ -83,3 +83,43 @@ def test_sets_of_forms_and_groups(command, tmp_path):
     assert "author Al: 1 passage" in command("concordance", path, "boil*", "--by", "author").stdout
     with pytest.raises(RobustgramError, match=r"no column named 'yaer'.*'year'"):
         robustgram.concordance(path, "boil*", by="yaer")
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_each_use_leads_to_its_own_place_in_the_text(tmp_path, monkeypatch, model, seed):
+    """Only the word is followed by its number, so a wrong place shows."""
+    draw, numbers = random.Random(seed), iter(range(10**6))
+    monkeypatch.setattr(written, "_EVERY", draw.choice([1, 2, 5, 16]))
+    parts = [
+        "cat",
+        "“Cat”",
+        "dog",
+        "the king",
+        "the cat",
+        "é—ü",
+        "King. The",
+        "\n",
+        "\n\n",
+        "sh-\neep",
+    ]
+
+    def text():
+        drawn = draw.choices(parts, k=draw.choice([0, 1, 5, 60]))
+        return " ".join(f"{p} n{next(numbers)}" if "cat" in p.lower() else p for p in drawn)
+
+    texts = [text() for _ in range(12)]
+    (tmp_path / "phrases").write_text("the king\nthe cat\n")
+    (tmp_path / "stop").write_text("dog")
+    options = {"unit": ["line", "sentence", "paragraph", "document"][seed % 4]}
+    options |= draw.choice(
+        [{}, {"phrases": tmp_path / "phrases"}, {"stop_words": tmp_path / "stop"}]
+    )
+    copies = draw.choice([[], texts[2:5]])
+    study = robustgram.Study(
+        texts[:6] + copies + texts[6:], model=model, duplicates="drop", **options
+    )
+    uses = study.uses("*cat")
+    assert [int(re.match(r"”? n(\d+)", use.passage[use.stop :])[1]) for use in uses] == list(
+        range(next(numbers))
+    )
+    assert all(re.fullmatch(r"(?i)(the\W+)?cat", use.passage[use.start : use.stop]) for use in uses)

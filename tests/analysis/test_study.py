@@ -6,9 +6,9 @@ import pytest
 from robustgram.analysis.embedders import contexts
 from robustgram.analysis.embedders.a_la_carte import ALaCarteEmbedder
 from robustgram.analysis.study.dependence import first_documents
-from robustgram.analysis.study.occurrences import places_of
+from robustgram.analysis.study.occurrences import Occurrences, index
 from robustgram.corpus.encoded import keep_chances
-from robustgram.kernels.uses import count_repeats
+from robustgram.kernels.uses import ENTER, LOOK, count_repeats, take_largest
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
 
@@ -17,17 +17,20 @@ from robustgram.runtime.progress import Progress
 def test_a_use_is_the_unit_sum_of_its_context_and_the_words_next_to_it(made_up, encoded, forms):
     corpus = encoded(made_up.documents(0, 6))
     vectors, forms = made_up.model[corpus.keys], np.array(forms)
-    embedder = contexts.ContextEmbedder(corpus, corpus.counts, vectors, np.arange(len(vectors)))
-    ((places,),) = places_of(corpus, [forms])
+    words, occurrences = (vectors, np.arange(len(vectors))), Occurrences(**index(corpus))
+    fitted = contexts.fit(corpus, corpus.counts, *words, occurrences)
+    embedder, places = contexts.ContextEmbedder(corpus, *words, fitted), occurrences.of(forms)
     assert places.tolist() == np.flatnonzero(np.isin(corpus.ids, forms)).tolist()
 
     keep, tables = keep_chances(corpus.counts, contexts.SAMPLE), embedder.tables
     centred = unit(vectors) - np.average(unit(vectors), 0, keep * corpus.counts)
+    axes = np.linalg.lstsq(centred, fitted["contexts"][:-1], rcond=None)[0]
+    np.testing.assert_allclose(axes @ axes.T, np.eye(len(axes)), atol=1e-4)
     adjacent, expected = tables.adjacent.reshape(-1, tables.narrow), []
     for line in corpus.ids.reshape(-1, 12):
         for at in np.flatnonzero(np.isin(line, forms)):
             weights = keep[line] * abs(np.arange(12) - at).clip(1) ** -0.5 * ~np.isin(line, forms)
-            context = tables.length * unit(weights @ centred[line]) @ embedder.axes
+            context = tables.length * unit(weights @ centred[line]) @ axes
             beside = adjacent[np.pad(line, 1, constant_values=-1)[[at, at + 2]]]
             expected.append([*context, *beside.ravel()])
     found = embedder.embed(places, forms)
@@ -56,13 +59,25 @@ def test_repeats_are_runs_that_an_earlier_piece_of_the_same_kind_has(seed):
     random = np.random.default_rng(seed)
     ids, cuts = random.integers(3, size=400).astype("i"), np.sort(random.integers(400, size=30))
     pieces, salts = np.stack([cuts[:-1], cuts[1:]], axis=1), random.integers(2, size=29)
-    seen, expected, found = set(), [], np.zeros((29, 2), np.int64)
+    seen, expected, found = set(), [], np.zeros(29, np.int64)
     for (start, stop), salt in zip(pieces, salts, strict=True):
         runs = [(salt, *ids[at : at + 4]) for at in range(start, stop - 3)]
-        expected.append([len(runs), sum(run in seen for run in runs)])
+        expected.append(sum(run in seen for run in runs))
         seen |= set(runs)
-    count_repeats(ids, pieces, salts, 4, np.zeros(4096, np.uint64), found)
+    count_repeats(ids, pieces, salts, 4, np.zeros(4096, np.uint64), LOOK | ENTER, found)
     assert found.tolist() == expected
+
+
+@pytest.mark.parametrize("size", [1, 4, 50])
+def test_the_largest_values_are_taken_out_in_order(size):
+    values = np.random.default_rng(size).integers(20, size=(5, 30)).astype("f")
+    order, rest = np.argsort(-values, axis=1, kind="stable")[:, :size], values.copy()
+    columns, found = np.zeros((5, size), np.int64), np.full((5, size), -np.inf, "f")
+    take_largest(rest, columns, found)
+    assert columns[:, :30].tolist() == order.tolist()
+    assert found[:, :30].tolist() == np.take_along_axis(values, order, 1).tolist()
+    np.put_along_axis(values, order, -np.inf, 1)
+    assert rest.tolist() == values.tolist()
 
 
 def test_lines_of_one_text_are_joined_and_unrelated_lines_are_not(encoded):

@@ -144,6 +144,21 @@ def test_many_runs_are_spread_and_give_the_same(joined, corpus_file, tmp_path):
     assert trials(ray_address=joined) == trials()
 
 
+def test_questions_about_all_words_are_spread_and_give_the_same(joined, tmp_path, monkeypatch):
+    random, table = np.random.default_rng(0), tmp_path / "t.csv"
+    texts = (" ".join(f"w{n}" for n in random.zipf(1.2, 200) % 400) for _ in range(120))
+    rows = (f"{1900 + at % 7},{'ab'[at % 2]},{text}\n" for at, text in enumerate(texts))
+    table.write_text("".join(["year,side,text\n", *rows]))
+    monkeypatch.setattr(cluster, "_JOBS", 2)
+    rounds, real = [], cluster.Crew.round
+    monkeypatch.setattr(cluster.Crew, "round", lambda *a: rounds.append(len(a[1])) or real(*a))
+    study = robustgram.study(table, tmp_path / "s", **RUN)
+    assert study.compare(by="year", ray_address=joined) == study.compare(by="year")
+    assert (rounds[0], len(rounds) > 1) == (2, True)
+    spread = robustgram.regress(table, formula="side + year", ray_address=joined, **RUN)
+    assert spread == study.regress(formula="side + year")
+
+
 def test_a_workers_error_is_passed_on(joined, corpus_file):
     with pytest.raises(RobustgramError, match=r"diverged.*--lr"):
         list(robustgram.bootstrap(corpus_file, 2, lr=100, ray_address=joined, **RUN))

@@ -11,11 +11,11 @@ from typer.testing import CliRunner
 
 import robustgram
 from robustgram import RobustgramError
+from robustgram.analysis.design.groups import by_column
 from robustgram.analysis.passages.samples import sample_passages
 from robustgram.analysis.questions.compare import Change
-from robustgram.analysis.study import study
+from robustgram.analysis.study import opening
 from robustgram.cli.app import app
-from robustgram.options import resolve
 from robustgram.reports import results
 from robustgram.reports.projection import faithfulness, project
 
@@ -94,14 +94,17 @@ def test_a_cut_leaves_no_word_with_half_of_its_rows(monkeypatch):
     assert ([row["word"] for row in found.rows], found.total) == (["a", "a"], 4)
 
 
-def test_passages_are_drawn_from_each_group(tmp_path):
+def test_passages_are_drawn_from_each_group(tmp_path, model):
     rows = [f"{1900 + n},Use {n} of the General Welfare. It boiled." for n in range(20)]
     (table := tmp_path / "t.csv").write_text("\n".join(["year,text", *rows, ",welfare"]))
-    words = ["general_welfare", "boil*|steam", "welfare", "absent"]
-    drawn = sample_passages(table, words, "year", 10, resolve({"column": "text"}))
+    (phrases := tmp_path / "phrases").write_text("general welfare")
+    study = opening.data_of(robustgram.Study(table, model=model, phrases=phrases))
+    groups = by_column(study.columns({"year": "--by"})["year"], 10, study.options)
+    words = study.find(["general_welfare", "boil*"])
+    drawn = [(word, p) for word in words for p in sample_passages(study, word, groups)]
     assert [(p.match, p.group) for _, p in drawn] == [
         (match, group)
-        for match in ("General Welfare", "boiled", "Welfare")
+        for match in ("General Welfare", "boiled")
         for group in (1900, 1900, 1910, 1910)
     ]
     assert all((p.line - 2) // 10 == (p.group - 1900) // 10 for _, p in drawn)
@@ -136,13 +139,13 @@ def test_bad_requests_are_refused(model, tmp_path, given, message):
     [
         ({"by": "yaer"}, "yaer"),
         ({"opening_word": "muose"}, "Did you mean 'mouse'"),
-        ({"corpus": "-"}, "several times"),
+        ({"corpus": "-", "runs": 2}, "read twice"),
         ({"runs": 1}, "--runs must be"),
         ({"trace": "trace.json"}, "--trace goes with a model alone"),
     ],
 )
 def test_a_corpus_is_checked_before_training(letters, tmp_path, monkeypatch, given, message):
-    monkeypatch.delattr(study, "defaults")
+    monkeypatch.delattr(opening, "defaults")
     with pytest.raises(RobustgramError, match=message):
         robustgram.report(None, tmp_path / "p.html", **{"corpus": letters, "by": "year", **given})
 

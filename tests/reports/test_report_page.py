@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 import robustgram
 from robustgram.analysis.models.stability import Neighbour
-from robustgram.analysis.passages.search import Passage
+from robustgram.analysis.passages.quoting import Passage
 from robustgram.analysis.questions.compare import Change, Comparison
 from robustgram.analysis.questions.trace import Point
 from robustgram.reports import report as pages
@@ -93,7 +93,7 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     assert tab.locator(".passages mark").all_text_contents() == ["Mouse"] * 8
     assert all("letters.csv" in text for text in tab.locator(".from").all_text_contents())
     assert tab.locator(".from").count() == 5
-    assert "shuffling whole documents" in tab.inner_text("#method")
+    assert "wild cluster bootstrap of whole documents" in tab.inner_text("#method")
     assert f"robustgram {robustgram.__version__}" in tab.inner_text("#citation")
 
     table = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))

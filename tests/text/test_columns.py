@@ -9,6 +9,7 @@ import pytest
 
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.options import resolve
+from robustgram.text.cells import Cells
 from robustgram.text.columns import read_column
 
 pytestmark = pytest.mark.filterwarnings("error::robustgram.RobustgramWarning")
@@ -16,7 +17,7 @@ DATED = Path(__file__).parents[1] / "cases/dated.csv"
 
 
 def column(cells, **options):
-    return read_column("c", cells, resolve(options))
+    return read_column("c", Cells.of(cells), resolve(options))
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ import pytest
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.corpus.build import build
+from robustgram.corpus.encoded import Wanted
 from robustgram.options import OPTIONS, resolve
 from robustgram.runtime.progress import Progress
 from robustgram.text import archives, entries, files
@@ -313,8 +314,9 @@ def dated(year, text):
 def test_a_formats_own_metadata_picks_and_groups(lines, put, name, one, frame):
     path = put(name, frame.format(one(1790, "old mill") + one(1900, "new mill")))
     assert lines(path, where="Year=1850..") == ["new mill"]
-    corpus = build(path, resolve({"min_count": 1}), Progress(), columns=["year"])
-    assert (corpus.origins.cells, list(corpus.documents)) == ({"year": ["1790", "1900"]}, [0, 2, 4])
+    corpus = build(path, resolve({"min_count": 1}), Progress(), wanted=Wanted({"year": "--by"}))
+    assert [corpus.origins.cells(at)["year"] for at in (0, 1)] == ["1790", "1900"]
+    assert list(corpus.documents) == [0, 2, 4]
     assert [p.group for p in robustgram.concordance(path, "mill", by="year")] == [1790, 1900]
     described = put("m.csv", f"file,place\n{name},Ely\n")
     assert lines(path, metadata=described, where=["place=ely", "year=1790"]) == ["old mill"]

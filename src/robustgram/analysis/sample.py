@@ -1,28 +1,29 @@
 """The text that counts for one question, and a word's uses in it as the rows of a regression."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import groupby
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ..backends import cluster
 from ..corpus.encoded import spanned
-from ..runtime.arrays import Doubles, Longs
+from ..runtime import spool
+from ..runtime.arrays import Doubles, Floats, Longs
 from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .design.factors import Design
+from .embedders.neighbours import Presence
 from .regression.drift import BLOCKS, Drift
 from .regression.rows import Observations
 from .regression.splits import FEWEST_DOCUMENTS
-from .study.copies import Copies, find_copies, outside
+from .regression.sums import firsts
+from .study.copies import Copies, outside
+from .study.data import StudyData
 from .study.dependence import first_documents
-from .study.occurrences import places_of
-from .study.study import Study
 from .study.word_sets import WordSet
 
 Treatment: TypeAlias = Literal["remove", "keep"]  # of the drift
@@ -34,6 +35,7 @@ _DRIFT_USES = 50  # times as many random places, so that sampling them adds litt
 _PASSAGE = 1000  # tokens, where a group has too few documents
 _BATCH = 6000  # uses that are worked on at a time
 _EACH_GROUP = 40  # the uses that take as much memory as a word's scores for a group
+_RECENT = 4  # designs whose samples a study keeps
 _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples spread evenly, in step with no period
 
 
@@ -62,7 +64,9 @@ class Sample:
     With conText's embedder all uses count, and count alike, as they do there.
     """
 
-    def __init__(self, study: Study, design: Design, drift: Treatment, cut: bool = False) -> None:
+    def __init__(
+        self, study: StudyData, design: Design, drift: Treatment, cut: bool = False
+    ) -> None:
         """With `cut`, the documents of a group that has too few are cut into passages."""
         self.study, self.design, self._removes = study, design, drift == "remove"
         corpus, self._alike = study.corpus, study.transform is not None
@@ -79,7 +83,18 @@ class Sample:
         self._starts, self.documents, self.cut = self._cut(documents, cut and not design.clusters)
         each = np.arange(len(self.documents))
         self.clusters = design.clusters.codes[self.documents] if design.clusters else each
-        self._blocks = self._dealt()
+        self._blocks, self.kept = self._dealt(), dict[Any, Any]()  # for what questions share
+        self.presence = Presence(corpus, study.occurrences, self.groups, len(self.tokens))
+
+    @classmethod
+    def of(cls, study: StudyData, design: Design, drift: Treatment, cut: bool = False) -> Self:
+        """A sample that shares its work with any of the last few questions of the same design."""
+        recent, key = study.of_model.setdefault("samples", {}), (design.digest(), drift, cut)
+        recent[key] = recent.pop(key, None) or cls(study, design, drift, cut)
+        if len(recent) > _RECENT:
+            del recent[next(iter(recent))]
+        vars(sample := cls.__new__(cls)).update(vars(recent[key]), study=study, design=design)
+        return sample
 
     def _copies(self) -> Copies:
         """A text that two groups share makes them more alike. One reprinted for years does not."""
@@ -89,7 +104,7 @@ class Sample:
         if len(copies.spans(study.corpus)):
             groups = self.design.groups
             kinds = np.minimum(groups, 0) if self.design.timeline else groups
-            copies = find_copies(study.corpus, kinds) if kinds.any() else copies
+            copies = study.repeats.copies(study.corpus, kinds) if kinds.any() else copies
         copies.tell(study.corpus, study.progress)
         return copies
 
@@ -113,7 +128,7 @@ class Sample:
         at, clusters = np.unique(self.clusters, return_index=True, return_inverse=True)[1:]
         sizes = np.bincount(clusters, self._lengths[self.documents])
         opening = self.study.counts[
-            corpus.ids.take(self._starts[at, None] + np.arange(4), mode="clip")
+            spool.scattered(corpus.ids, self._starts[at, None] + np.arange(4))
         ]
         order = np.lexsort((*opening.T, sizes, self.groups[self.documents[at]]))
         blocks: Longs = order.argsort()[clusters] % BLOCKS
@@ -167,7 +182,8 @@ class Sample:
 
     def _random_places(self) -> Iterator[tuple[Longs, Longs]]:
         """Places that are spread evenly over each group's text, and their documents."""
-        expected = self._lengths * _rates(self.tokens, _DRIFT_USES * self._most)[self.groups]
+        wanted = self._most * (1 if self.study.embedder.costly else _DRIFT_USES)
+        expected = self._lengths * _rates(self.tokens, wanted)[self.groups]
         sizes: Any = np.diff(np.cumsum(expected).astype(np.int64), prepend=0)
         for numbers, owners in spanned(np.zeros_like(sizes), sizes):
             along = (numbers + owners * _GOLDEN % 1) * self._lengths[owners] / sizes[owners]
@@ -176,41 +192,69 @@ class Sample:
             for at in range(0, len(kept), _BATCH):
                 yield places[kept[at : at + _BATCH]], owners[kept[at : at + _BATCH]]
 
-    @cached_property
+    @property
     def _drift(self) -> Drift | None:
-        if not self._removes:
-            return None
+        if self._removes and "drift" not in self.kept:
+            self.kept["drift"] = self._fit_drift()
+        return self.kept.get("drift")
+
+    def _fit_drift(self) -> Drift:
         embedder = self.study.embedder
-        uses = (
-            (embedder.embed(places, places[:0]), documents, self._blocks[self._units(places)])
-            for places, documents in self._random_places()
-        )
-        return Drift.fit(*self.design.sparse(), uses, len(embedder.to_model))
+
+        def uses(part: tuple[Longs, Longs]) -> tuple[Floats, Longs, Longs]:
+            places, documents = part
+            return embedder.embed(places, places[:0]), documents, self._blocks[self._units(places)]
+
+        with Team(self.study.options.threads) as team, threadpool_limits(1):
+            parts = team.map(uses, self._random_places())
+            return Drift.fit(*self.design.sparse(), parts, len(embedder.to_model))
+
+    def __getstate__(self) -> dict[str, Any]:
+        study = self.study.for_workers()
+        presence = Presence(study.corpus, study.occurrences, self.groups, len(self.tokens))
+        return vars(self) | {"study": study, "presence": presence}
+
+    def _batches(self, words: Sequence[WordSet]) -> tuple[list[Longs], Longs]:
+        """The words of each batch, which are of like size since they are padded, and its cost."""
+        sizes = np.array([self.study.corpus.counts[word.rows].sum() for word in words], int)
+        order = np.argsort(sizes, kind="stable")
+        least = max(len(self.tokens), _EACH_GROUP * np.clip(len(self.tokens), 2, 12))
+        costs = np.maximum(np.minimum(sizes, self._most), least)[order]
+        starts = firsts(np.cumsum(costs) // _BATCH)
+        return np.split(order, starts[1:]), np.add.reduceat(costs, starts)
 
     def each(
         self,
         words: Sequence[WordSet],
         work: Callable[[Batch], list[_Result]],
         progress: Progress | None = None,
+        most: int | None = None,
+        spread: bool = False,
     ) -> list[_Result]:
-        """The result of some work on each word, which is done in batches on the threads."""
+        """The result of some work on each word, or on `most` of its places, in batches.
+
+        They are done on the threads, or with `spread` on any workers of Ray.
+        """
+        if not words:
+            return []
         study, results = self.study, list[_Result]()
-        study.model  # noqa: B018 (it is trained on all threads)
-        sizes = np.array([study.corpus.counts[word.rows].sum() for word in words], int)
-        order = np.argsort(sizes, kind="stable")  # words of one batch are padded to one size
-        least = max(len(self.tokens), _EACH_GROUP * np.clip(len(self.tokens), 2, 12))
-        costs = np.maximum(np.minimum(sizes, self._most), least)[order]
-        waiting = zip((words[at] for at in order), np.cumsum(costs) // _BATCH, strict=True)
-        with (
-            Team(study.options.threads) as team,
-            threadpool_limits(1),  # so that sums come in one order on any machine
-            (progress or Progress()).bar("Testing", costs.sum(), "uses", keep=False) as advance,
-        ):
-            team.run(lambda: self._drift)
-            for found in places_of(study.corpus, [words[at].rows for at in order]):
-                batches = groupby(zip(found, waiting, strict=False), lambda own: own[1][1])
-                parts = ([(word, places) for places, (word, _) in own] for _, own in batches)
-                for done in team.map(work, parts):
-                    advance(int(costs[len(results) : len(results) + len(done)].sum()), "")
-                    results += done
-        return [results[at] for at in order.argsort()]
+        study.neighbours  # noqa: B018 (any model is trained on all threads)
+        self._drift  # noqa: B018
+        batches, costs = self._batches(words)
+        jobs = ([words[at] for at in own] for own in batches)
+
+        def done(threads: int, jobs: Iterable[list[WordSet]]) -> Iterator[list[_Result]]:
+            places = self.study.occurrences.of
+            with Team(threads) as team, threadpool_limits(1):  # so that sums come in one order
+                yield from team.map(
+                    lambda own: work([(w, places(w.rows, most)) for w in own]), jobs
+                )
+
+        options = study.options
+        on_ray = spread and options.on_ray
+        found = cluster.mapped(options, done, jobs) if on_ray else done(options.threads, jobs)
+        with (progress or Progress()).bar("Testing", costs.sum(), "uses", keep=False) as advance:
+            for own, cost in zip(found, costs.tolist(), strict=True):
+                results += own
+                advance(cost, "")
+        return [results[at] for at in np.concatenate(batches).argsort()]

@@ -3,8 +3,9 @@
 import logging
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import Any, TypeAlias
 
 from ..options import Options
@@ -13,6 +14,7 @@ from ..runtime.errors import RobustgramError, counted, extra, warn
 Make: TypeAlias = Callable[[int], Callable[..., Any]]  # from its threads to a worker
 
 _DEATHS = 5  # of one worker in one round, before the run is given up
+_JOBS = 16  # for each thread in a round of `mapped`
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.CRITICAL}
 
 
@@ -131,6 +133,18 @@ class Crew:
     def dismiss(self) -> None:
         for actor in self._actors:
             ray().kill(actor)
+
+
+def mapped(
+    options: Options, do: Callable[[int, Iterable[Any]], Iterable[Any]], jobs: Iterable[Any]
+) -> Iterator[Any]:
+    """The results of the jobs in order. `do` gives those of some jobs, on so many threads."""
+    waiting = iter(jobs)
+    with hired(options, lambda threads: lambda own, _: list(do(threads, own))) as crew:
+        while some := list(islice(waiting, _JOBS * crew.threads * crew.size)):
+            shares = [some[first :: crew.size] for first in range(crew.size)]
+            results = crew.round(shares, None, lambda: None)
+            yield from (results[at % crew.size][at // crew.size] for at in range(len(some)))
 
 
 @contextmanager

@@ -48,6 +48,7 @@ Columns = Annotated[
 ]
 
 INTERVALS = "In brackets: where the figure of another such sample would lie, 95 times in 100."
+FIRM = 'Neighbours before "perhaps" are firm: another such sample would likely have them.'
 EFFECTS = (
     f"An effect of 0 is the same use, and 1 is unrelated. {INTERVALS} That is wider than the doubt "
     "about this sample, so it may reach 0 for a difference that is beyond chance."

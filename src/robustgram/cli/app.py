@@ -19,6 +19,7 @@ from .report import report
 from .reproduce import reproduce
 from .similar import similar
 from .stability import stability
+from .study import study
 from .tokens import tokens
 from .trace import trace
 from .train import train
@@ -58,6 +59,7 @@ for command in (
     info,
     demo,
     tokens,
+    study,
     trace,
     stability,
     compare,

@@ -5,8 +5,10 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
+from ..runtime.tables import firm_first
 from .analysis_flags import (
     EFFECTS,
+    FIRM,
     Cluster,
     Drift,
     Fdr,
@@ -94,7 +96,7 @@ def compare(
     if for_people:
         _print(result)
         print(f"\n{verdict}{'' if result.discoveries else ' The order above is no finding.'}")
-        print(EFFECTS)
+        print(EFFECTS, FIRM)
     else:
         shown.show_dicts(result.to_dicts())
         Progress(not quiet).say(verdict)
@@ -116,8 +118,8 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
     elif len(result.groups) > 2:
         cells["group"] = row.a if judged else None
     cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
-    for side, near in ((result.a, row.neighbours_a), (result.b, row.neighbours_b)):
-        cells[f"near {side}"] = ", ".join(map(str, near[:4]))
+    cells[f"near {result.a}"] = firm_first(row.neighbours_a[:4], row.firm_a)
+    cells[f"near {result.b}"] = firm_first(row.neighbours_b[:4], row.firm_b)
     return cells | {"flag": row.flag}
 
 

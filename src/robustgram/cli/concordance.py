@@ -37,31 +37,26 @@ def concordance(
     **options: Any,
 ) -> None:
     """Show the passages in which a word occurs, as they were written."""
-    from ..analysis.questions.concordance import Passages, concordance
+    from ..analysis.questions.concordance import concordance
     from ..runtime.errors import counted
     from ..runtime.progress import Progress
 
     shown = Output(as_json, as_csv, raw)
     plan: dict[str, Any] = {"window": window, "width": width, "by": by, "step": step}
-    found, picked = concordance(corpus, word, near, **plan, **options), Passages()
-    for group, members in groupby(found, lambda passage: passage.group):
-        own = list(members)
-        size = min(top or len(own), len(own))
-        picked += (own := [own[(2 * at + 1) * len(own) // (2 * size)] for at in range(size)])
-        if not (as_json or as_csv):
-            total = sum(passage.group == group for passage in found)
-            heading = f"{by} {own[0].span or 'not given'}: {counted(total, 'passage')}"
-            print_table([[""], [heading]] * bool(by))
-            _print(own)
+    found = concordance(corpus, word, near, top=top, **plan, **options)
     if as_json or as_csv:
-        rows = picked.to_dicts()
+        rows = found.to_dicts()
         names = list(rows[0]) if rows else ["file", "line", "left", "match", "right"]
         shown.show(names, [list(row.values()) for row in rows])
-    if found:
-        files, cut = len({p.file for p in found}), f" {len(picked):,} are shown."
+    else:
+        for span, members in groupby(found, lambda passage: passage.span):
+            heading = f"{by} {span or 'not given'}: {counted(found.totals[span], 'passage')}"
+            print_table([[""], [heading]] if by else [])
+            _print(list(members))
+    if total := sum(found.totals.values()):
+        cut = f" {len(found):,} are shown." if len(found) < total else ""
         Progress(not quiet).say(
-            f"{counted(len(found), 'passage')} in {counted(files, 'file')}."
-            + cut * (len(picked) < len(found))
+            f"{counted(total, 'passage')} in {counted(found.files, 'file')}.{cut}"
         )
 
 

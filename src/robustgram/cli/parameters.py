@@ -29,7 +29,7 @@ CorpusFiles = Annotated[
     list[Path],
     typer.Argument(
         metavar="CORPUS",
-        help="Text files, tables, folders or archives, or - for standard input.",
+        help="Text files, tables, folders or archives, a study, or - for standard input.",
         readable=False,
     ),
 ]

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..options import resolve
+from ..runtime.tables import firm_first
 from .analysis_flags import (
     EFFECTS,
+    FIRM,
     Cluster,
     Drift,
     Fdr,
@@ -94,11 +96,13 @@ def _print(result: "Regression", norms: bool) -> None:
         verdict = row.note or ("yes" if row.significant else "no")
         figures = with_interval(row.effect, row.low, row.high), bounded(row.p), bounded(row.q)
         cells = [row.word, row.term, *figures, verdict, row.squared_norm]
-        levels = [(level, ", ".join(map(str, near))) for level, near in row.neighbours.items()]
+        levels = [
+            (level, firm_first(near, row.firm[level])) for level, near in row.neighbours.items()
+        ]
         if len(levels) > _LEVELS:
             levels[_LEVELS:] = [("...", f"{len(levels) - _LEVELS:,} more are in --json and --csv")]
         for level in levels or [("", "")]:
             table.append([*cells, *level])
             cells = [""] * len(cells)
     print_table([line if norms else line[:6] + line[7:] for line in table], digits=4)
-    print(f"\n{EFFECTS}")
+    print(f"\n{EFFECTS} {FIRM}")

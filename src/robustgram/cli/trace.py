@@ -4,7 +4,9 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError
+from ..runtime.tables import firm_first
 from .analysis_flags import (
+    FIRM,
     INTERVALS,
     AwayFrom,
     Cluster,
@@ -102,7 +104,7 @@ def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
 
     def line(own: list[dict[str, Any]]) -> list[Any]:
         first = own[0]
-        remark = ", ".join(map(str, first["neighbours"])) + (
+        remark = firm_first(first["neighbours"], first["firm"]) + (
             first["note"] and f" ({first['note']})"
         )
         figures = map(figure, own if others else ())
@@ -121,6 +123,7 @@ def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
                 [[f"Trend {span}, {row['against']}: {change}, p {bounded(row['trend_p'])}"]]
             )
         print()
+    print(FIRM)
     if others:
         print(INTERVALS)
         print(

@@ -1,25 +1,25 @@
 """Build a corpus: from a stream of numbered raw words to a vocabulary and ids."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
 from ..kernels import scan
-from ..options import Options
+from ..options import READING_OPTIONS, Options
 from ..runtime.arrays import Ids, Key, Longs
 from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from ..runtime.spool import Spool, blocks
-from ..text.documents import NO_COLUMNS
 from ..text.word_rules import Function, WordRules
 from . import phrases
 from .duplicates import without_duplicates
-from .encoded import Corpus, Cuts, choose_words, ranks_of
+from .encoded import Corpus, Cuts, Wanted, choose_words, ranks_of
 from .sources import Reader, Source
 from .streams import Stream
+from .written import anchored
 
 # From the tokens found and their counts: the vocabulary, and each token's place in it or −1.
 _Choice: TypeAlias = Callable[[Sequence[Key], Longs], tuple[list[Key], Ids]]
@@ -75,13 +75,23 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
     only = np.where(sizes == 1, np.append(kept, 0)[kept_starts[:-1]], -1 - sizes).astype(np.int32)
 
     ids, breaks, several = Spool(np.int32), _Breaks(reader.options.unit), (sizes > 1).any()
+    entries, lengths = 0, np.append(sizes, [0] * -scan.END_OF_SENTENCE).astype(np.int32)
     for block in blocks(stream.raw):
+        if reader.written:
+            before = np.cumsum(own := lengths[block]) - own
+            reader.written.places.append(ids.size + before[anchored(block, entries)])
+            entries += len(block)
         part = np.empty(sizes.take(block, mode="clip").sum() if several else len(block), np.int32)
         ends = np.empty(len(endings := block[block < 0]), np.int64)
         size = scan.expand(block, only, kept_starts, kept, part, ends)
         breaks.add(ends + ids.size, endings)
         ids.append(part[:size])
-    lines, documents, kind = breaks.finish(ids.size, whole or bool(reader.origins))
+    lines, documents, kind = breaks.finish(ids.size, whole or bool(reader.wanted.columns))
+    origins = reader.origins.finish() if reader.origins else None
+    if origins and len(origins.rows) == 1:
+        origins = origins.divided(len(documents) - 1)
+    used = reader.options.used() if reader.origins else {}
+    read_with = {name: used[name] for name in READING_OPTIONS if name in used}
     words = all(isinstance(key, str) for key in keys[:1])
     return Corpus(
         name=reader.name,
@@ -94,7 +104,9 @@ def _numbered(reader: Reader, stream: Stream, choose: _Choice, whole: bool) -> C
         tokens_read=int(found.sum()),
         spelt=words and not (reader.options.group_by and not reader.word_rules.name),
         skipped=reader.skipped,
-        origins=reader.origins,
+        read_with=read_with,
+        origins=origins,
+        written=reader.written.finish() if reader.written else None,
         facts={**reader.facts, "document": {kind: len(documents) - 1}},
     )
 
@@ -136,11 +148,11 @@ def build(
     progress: Progress,
     function: Function | None = None,
     every: bool = False,
-    columns: Mapping[str, str] = NO_COLUMNS,
+    wanted: Wanted | None = None,
 ) -> Corpus:
     """Read a corpus and choose its vocabulary, or keep `every` word, with a user's tokenizer."""
     return build_from(
-        Reader(source, options, WordRules.of(options, function), columns=columns), progress, every
+        Reader(source, options, WordRules.of(options, function), wanted=wanted), progress, every
     )
 
 

@@ -14,7 +14,9 @@ from ..runtime.arrays import Doubles, Ids, Key, Longs
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.spool import Spool, release
 from ..text.word_rules import WordRules
+from .origins import Origins
 from .vocabulary import Vocabulary
+from .written import MovedAnchors, Written, without_documents
 
 _SCATTERED = 1 << 16  # tokens between releases, where reading one may map many pages around it
 
@@ -51,19 +53,6 @@ def _within(cuts: Longs, start: int, stop: int) -> Longs:
 
 
 @dataclass(frozen=True)
-class Origins:
-    """Where each document of a corpus came from, and its cells in the columns asked for."""
-
-    names: list[str]
-    cells: dict[str, list[str]]
-
-    def add(self, name: str, cells: Mapping[str, str]) -> None:
-        self.names.append(name)
-        for column, values in self.cells.items():
-            values.append(cells.get(column, ""))
-
-
-@dataclass(frozen=True)
 class Corpus:
     """Tokens as numbers. `ids`, `lines` and `documents` may be on disk: see `spool`."""
 
@@ -77,8 +66,9 @@ class Corpus:
     tokens_read: int
     spelt: bool  # the keys are words, whose letters may say something of their meaning
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
-    read_with: Mapping[str, Any] = field(default_factory=dict)  # an encoded file's text options
-    origins: Origins | None = None  # if columns were asked for
+    read_with: Mapping[str, Any] = field(default_factory=dict)  # the text options of a stored one
+    origins: Origins | None = None  # these two only if they were asked for
+    written: Written | None = None
     # What reading guessed and left out: under each topic, how often each fact held.
     facts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
@@ -115,12 +105,14 @@ class Corpus:
             lines.append(documents[owners + 1] - short)
             self.release()
         text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents}
-        return replace(self, counts=counts, **text)  # type: ignore[arg-type]
+        return replace(self, counts=counts, origins=None, written=None, **text)  # type: ignore[arg-type]
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
         """The corpus with the other documents emptied. Words keep their numbers."""
         starts = self.documents[:-1]
-        return self.of_spans(starts, np.where(wanted, self.documents[1:], starts))
+        rest = self.of_spans(starts, np.where(wanted, self.documents[1:], starts))
+        text = self.written and without_documents(self.written, self.documents, rest.documents)
+        return replace(rest, origins=self.origins, written=text)
 
     def of_words(self, chosen: Longs) -> Self:
         """The corpus with only these words, which are numbered in this order."""
@@ -140,17 +132,39 @@ class Corpus:
     ) -> Self:
         """`change` takes a stretch's ids and line ends, and gives each a place in `keys`, or −1."""
         ids, lines, documents = Spool(np.int32), Cuts(), Cuts(distinct=False)
-        counts = np.zeros(len(keys), np.int64)
+        counts, anchors = np.zeros(len(keys), np.int64), self.written and MovedAnchors(self.written)
         documents.append(self.documents[1 : np.searchsorted(self.documents, 0, "right")])
         for start, old, ends in self.stretches(by_lines):
             stays = (new := change(old, ends)) >= 0
             after = ids.size + np.cumsum(stays)
             lines.append(after[ends - 1])
             documents.append(after[_within(self.documents, start, start + len(old)) - 1])
+            if anchors:
+                anchors.move(start, stays, after)
             ids.append(new := new[stays])
             counts += np.bincount(new, minlength=len(keys))
         text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents.finish()}
-        return replace(self, keys=keys, counts=counts, **text)  # type: ignore[arg-type]
+        written = anchors.finish() if anchors else None
+        return replace(self, keys=keys, counts=counts, written=written, **text)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a reader keeps besides the tokens."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # each with the flag that names it
+    every_column: bool = False
+    text: bool = False
+
+
+class Encoded:
+    """An object that can be given in place of texts, since it holds their corpus."""
+
+    _corpus: Corpus
+
+
+def corpus_in(source: Encoded) -> Corpus:
+    return source._corpus  # noqa: SLF001 (the class is in this file)
 
 
 def ranks_of(chosen: Longs, size: int) -> Ids:

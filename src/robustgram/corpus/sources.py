@@ -13,19 +13,29 @@ from ..runtime.arrays import Key
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from ..runtime.progress import Progress
 from ..text import events, layout
-from ..text.documents import NO_COLUMNS, Documents
+from ..text.documents import Documents
 from ..text.entries import Entry
 from ..text.files import lines_of
 from ..text.readers import frames
 from ..text.records import Document
 from ..text.word_rules import WordRules, read_stop_words
 from . import hints, streams
-from .encoded import Origins
+from .encoded import Encoded, Wanted
+from .origins import OriginCollector
+from .written import WrittenCollector
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]] | frames.Frame
+Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]] | frames.Frame | Encoded
 
 _OF_FILES = "format", "header", "sheet", "metadata"
+
+
+def paths_of(source: Source) -> list[Path]:
+    """The paths in a corpus, as far as they can be seen without using up an iterator."""
+    if isinstance(source, str | os.PathLike):
+        return [Path(source)]
+    listed = source if isinstance(source, Sequence) else []
+    return [Path(item) for item in listed if isinstance(item, os.PathLike)]
 
 
 def _is_text(item: Any) -> bool:
@@ -74,13 +84,16 @@ class Reader:
         options: Options,
         word_rules: WordRules,
         inherited: bool = False,
-        columns: Mapping[str, str] = NO_COLUMNS,
+        wanted: Wanted | None = None,
     ) -> None:
         self.options, self.word_rules, self.inherited = options, word_rules, inherited
         self.name, self._stack = "the corpus", ExitStack()
-        self._documents = Documents(options, self._stack, inherited, columns)
-        self._columns = columns
-        self.origins = Origins([], {name: [] for name in columns}) if columns else None
+        self.origins = OriginCollector() if wanted else None
+        self.written: WrittenCollector | None = None
+        self.wanted = wanted = wanted or Wanted()
+        reversible = wanted.text and not word_rules.function
+        columns = wanted.columns, wanted.every_column
+        self._documents = Documents(options, self._stack, inherited, *columns, reversible)
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text
         self._frame: Any = source if frames.is_frame(source) else None
@@ -117,7 +130,7 @@ class Reader:
             elif self._paths:  # they are all listed first, so that a missing one is found at once
                 items = self._found(list(items))
             else:
-                if asking := next(iter(self._columns.values()), ""):
+                if asking := next(iter(self.wanted.columns.values()), ""):
                     raise UsageError(f"{asking} needs a table, or files with --metadata.")
                 self._refuse(("column", "where", *_OF_FILES), "the corpus is not made of files")
             size = sum(item.size for item in items if isinstance(item, Entry)) if self._paths else 0
@@ -169,7 +182,8 @@ class Reader:
         if self.word_rules.function:
             stream = streams.from_token_lists(map(self._own_tokens, texts))
             return streams.without(stream, self.word_rules.stop_words)
-        return streams.from_text(self._bytes(texts), self.word_rules)
+        self.written = WrittenCollector() if self.wanted.text else None
+        return streams.from_text(self._bytes(texts), self.word_rules, self.written)
 
     def _listed(self, documents: Iterable[Iterable[Iterable[Any]]]) -> streams.Stream:
         reason = "token lists and events are taken as they are"
@@ -185,11 +199,13 @@ class Reader:
         for place, item in enumerate(chain.from_iterable(map(self._expanded, items)), 1):
             if isinstance(item, str):
                 text = _valid(item, place)
+                if self.origins:
+                    self.origins.add(Document(f"text {place}", None, (), {}))
                 yield Document("", place, self._documents.mended([text]), {})
                 continue
             for document in self._documents.each(item):
                 if self.origins:
-                    self.origins.add(document.name, document.cells)
+                    self.origins.add(document)
                 yield document
 
     def _text(self, document: Document) -> Iterable[str]:

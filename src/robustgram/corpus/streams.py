@@ -18,6 +18,7 @@ from ..runtime.spool import Spool
 from ..text.files import BLOCK
 from ..text.tokenizer import Tokenizer, Whitespace
 from ..text.word_rules import WordRules
+from .written import WrittenCollector
 
 ITEM_BOUNDARY = b"\n" + bytes([scan.ITEM_BOUNDARY])
 SENTENCE_START = bytes([scan.SENTENCE_START])
@@ -44,8 +45,8 @@ def _with_room(values: Any, size: int) -> Any:
 
 
 class _Scanner:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.lowers = tokenizer.lowers
+    def __init__(self, tokenizer: Tokenizer, written: WrittenCollector | None = None) -> None:
+        self.lowers, self.written = tokenizer.lowers, written
         kinds = np.full(256, scan.LETTER, np.uint8)
         for characters, kind in (
             (tokenizer.separators.encode(), scan.PUNCTUATION),
@@ -60,12 +61,12 @@ class _Scanner:
         self.spans, self.keys = np.zeros((2, 0), np.int64), np.zeros((0, 3), np.uint64)
         self.state = np.array([0, 1], np.int64)
 
-    def prepare(self, block: bytes) -> tuple[bytes, bytes]:
+    def prepare(self, block: bytes) -> tuple[bytes, bytes, bytes]:
         text = (block.lower() if self.lowers else block) + b" " * scan.MARGIN
-        return text, text.translate(self.kinds)
+        return text, text.translate(self.kinds), block
 
-    def __call__(self, prepared: tuple[bytes, bytes]) -> Ids:
-        text, kinds = (np.frombuffer(block, np.uint8) for block in prepared)
+    def __call__(self, prepared: tuple[bytes, bytes, bytes]) -> Ids:
+        text, kinds = (np.frombuffer(block, np.uint8) for block in prepared[:2])
         if len(self.keys) < len(text):
             self.spans = np.empty((2, 2 * len(text)), np.int64)
             self.keys = np.empty((2 * len(text), 3), np.uint64)
@@ -82,6 +83,8 @@ class _Scanner:
         scan.number(text, kinds, self.spans, self.keys, *table, stream)
         if last := prepared[0].rstrip(_SPACES)[-1:]:
             self.state[1] = self.kinds[last[0]] == scan.NEWLINE
+        if self.written:
+            self.written.add(prepared[2], stream, self.spans[0, : len(stream)])
         return stream
 
     def scan(self, parts: Iterable[bytes]) -> tuple[Ids, bytes]:
@@ -108,8 +111,10 @@ def _whole_words(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield b"".join(waiting)
 
 
-def from_text(parts: Iterable[bytes], word_rules: WordRules) -> Stream:
-    stream = _tokenised(parts, word_rules.tokenizer)
+def from_text(
+    parts: Iterable[bytes], word_rules: WordRules, written: WrittenCollector | None = None
+) -> Stream:
+    stream = _tokenised(parts, word_rules.tokenizer, written)
     keys: Any = stream.keys
     if not word_rules.refines and max(map(len, keys), default=0) <= LONGEST:
         return stream
@@ -137,9 +142,11 @@ def _rewritten(stream: Stream, words: Sequence[Sequence[Key]]) -> Stream:
     return Stream(stream.raw, np.append(0, ends)[stream.starts], flat[places], list(numbers))
 
 
-def _tokenised(parts: Iterable[bytes], tokenizer: Tokenizer) -> Stream:
+def _tokenised(
+    parts: Iterable[bytes], tokenizer: Tokenizer, written: WrittenCollector | None
+) -> Stream:
     """A stream of this text, in which each distinct raw word is tokenised only once."""
-    raw, raw_words = _Scanner(tokenizer).scan(parts)
+    raw, raw_words = _Scanner(tokenizer, written).scan(parts)
     split = tokenizer.split(raw_words)
     if split == raw_words:
         return _one_token_each(raw, raw_words.decode().split("\n")[:-1])

@@ -20,14 +20,7 @@ _ARRAYS = {"counts": np.int64, "ids": np.int32, "lines": np.int64, "documents": 
 
 
 def is_one(path: Path) -> bool:
-    mark = f'{{"__metadata__":{{"{_KEY}":'.encode()
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(8 + len(mark)).endswith(mark)
-    except OSError:  # the reader of texts says why
-        return False
+    return tensor_file.is_marked(path, _KEY)
 
 
 def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:

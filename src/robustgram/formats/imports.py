@@ -15,7 +15,7 @@ from ..runtime.errors import RobustgramError, counted, some
 from ..text.archives import Finder
 from ..text.entries import Entry
 from ..text.files import BLOCK, Decoding
-from . import fasttext, model_file, vector_text
+from . import fasttext, model_file, study_file, vector_text
 from .model_file import Contents
 from .word_rows import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS, WordRows, usable_rows
 
@@ -124,6 +124,8 @@ def _member(path: Path, stack: ExitStack) -> Entry:
 
 def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
     """A model of ours, or another tool's vectors. `checked` is as for `model_file.read`."""
+    if study_file.is_one(path):
+        return study_file.StudyFile(path).model()
     # The name is set aside, since the first release saved my.model.gz unpacked.
     if model_file.starts_one(_head(replace(Entry.of(path), place=PurePosixPath()))):
         return model_file.read(path, mmap=mmap, checked=checked)

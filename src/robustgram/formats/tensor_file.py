@@ -32,6 +32,18 @@ class ChecksumError(ValueError):
     """A part of a file, which the message names, is not as it was written."""
 
 
+def is_marked(path: Path, key: str) -> bool:
+    """Whether a file starts as one that `write` made with this key."""
+    mark = f'{{"__metadata__":{{"{key}":'.encode()
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(8 + len(mark)).endswith(mark)
+    except OSError:  # the reader of texts says why
+        return False
+
+
 def pack_keys(keys: list[Key]) -> Tensors:
     if not isinstance(keys[0], str):
         return {"integer_keys": np.array(keys, np.int64)}

@@ -44,6 +44,7 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 FLOAT, INT, WORD = types.float32, types.int64, types.uint64
 FLOATS, IDS, WORDS = FLOAT[::1], types.int32[::1], WORD[::1]
+TABLE = types.Array(FLOAT, 1, "C", readonly=True)  # any flat matrix that is only read
 TEXT = types.Array(types.int32, 1, "C", readonly=True)
 BYTES = types.Array(types.uint8, 1, "C", readonly=True)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from .lanes import FLOAT, FLOATS, IDS, INT, NATIVE, TEXT, Code, Pointer, Scalar, emitted
+from .lanes import FLOAT, FLOATS, IDS, INT, NATIVE, TABLE, TEXT, Code, Pointer, Scalar, emitted
 
 CACHE_LINE = 16  # floats
 STEP = NATIVE.lanes
@@ -19,7 +19,7 @@ def prefetch_ids(code: Code, ids: Pointer, start: Scalar) -> None:
 
 
 def _prefetcher(to_write: bool) -> Callable[..., None]:
-    @_wide(None, FLOATS, INT, INT)
+    @_wide(None, TABLE, INT, INT)
     def prefetch(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
         row = matrix + start
         with code.loop(width, CACHE_LINE) as d:
@@ -109,7 +109,7 @@ def mix_rows(
 
 
 def _scaler(add: bool) -> Callable[..., None]:
-    @_wide(None, FLOATS, INT, FLOATS, INT, FLOAT, INT)
+    @_wide(None, FLOATS, INT, TABLE, INT, FLOAT, INT)
     def scale(
         code: Code,
         target: Pointer,

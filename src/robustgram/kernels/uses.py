@@ -1,4 +1,4 @@
-"""Loops over the uses of words: find them, embed them, and find text that repeats."""
+"""Loops over the uses of words: find them, embed them, and find repeats and neighbours."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from .sampling import random_bits
 
 
 @kernel
-def list_uses(ids: Ids, first: int, cursors: Longs, places: Longs) -> None:
+def list_uses(ids: Ids, first: int, cursors: Longs, places: Any) -> None:
     """Write each token's place, counted from `first`, at its word's cursor, unless that is −1."""
     for at in range(len(ids)):
         word = uint64(ids[at])
@@ -76,17 +76,21 @@ def embed_uses(
                     add_scaled_row(uses, to, adjacent, row, float32(1), narrow)
 
 
+LOOK, ENTER = 1, 2  # what `count_repeats` does with a piece
+
+
 @kernel
 def count_repeats(
-    ids: Ids, pieces: Longs, salts: Longs, size: int, seen: Bits, repeats: Longs
+    ids: Ids, pieces: Longs, salts: Longs, size: int, seen: Bits, steps: int, repeats: Longs
 ) -> None:
-    """For each piece, count its runs of `size` tokens, and those in earlier pieces of its salt.
+    """For each piece, count its runs of `size` tokens that earlier pieces of its salt have.
 
-    A piece is a start and a stop. `seen` is a Bloom filter, whose length is a power of two.
+    A piece is a start and a stop. `seen` is a Bloom filter, whose length is a power of two. The
+    `steps` say whether a piece is looked up in it, then entered, or both.
     """
-    for turn in range(2 * len(pieces)):  # a piece is looked up, and then put in
-        piece, looking = turn // 2, turn % 2 == 0
-        for last in range(pieces[piece, 0] + size - 1, pieces[piece, 1]):
+    for turn in range(2 * len(pieces)):
+        piece, step = turn // 2, steps & (1 + turn % 2)
+        for last in range(pieces[piece, 0] + size - 1, pieces[piece, 1] if step else 0):
             mixed: Any = uint64(random_bits(salts[piece], 0))
             for at in range(last + 1 - size, last + 1):
                 mixed = (mixed + uint64(ids[uint64(at)])) * uint64(0x9E3779B97F4A7C15)
@@ -94,8 +98,29 @@ def count_repeats(
             for part in range(4):
                 mask |= uint64(1) << ((bits >> uint64(58 - 6 * part)) & uint64(63))
             slot = bits & uint64(len(seen) - 1)
-            if looking:
-                repeats[piece, 0] += 1
-                repeats[piece, 1] += seen[slot] & mask == mask
+            if step == LOOK:
+                repeats[piece] += seen[slot] & mask == mask
             else:
                 seen[slot] |= mask
+
+
+@kernel
+def take_largest(values: Floats, columns: Longs, found: Floats) -> None:
+    """Move each row's largest values to `found`, which comes as −∞, from the largest down."""
+    last = columns.shape[1] - 1
+    for row in range(len(values)):
+        least = float32(-math.inf)
+        for column in range(values.shape[1]):
+            value = values[row, uint64(column)]
+            if value > least:
+                at = last
+                while at > 0:
+                    if found[row, at - 1] >= value:
+                        break
+                    found[row, at], columns[row, at] = found[row, at - 1], columns[row, at - 1]
+                    at -= 1
+                found[row, at], columns[row, at] = value, column
+                least = found[row, last]
+        for rank in range(last + 1):
+            if found[row, rank] > -math.inf:
+                values[row, columns[row, rank]] = -math.inf

@@ -8,6 +8,7 @@ from ..corpus.build import build_like
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..corpus.vocabulary import Vocabulary
+from ..formats.stored import stored_like
 from ..options import Options
 from ..runtime.progress import Progress
 from ..text.word_rules import Function
@@ -23,7 +24,8 @@ def all_tokens(
 ) -> Corpus:
     """The text with every word, known or not. With `whole`, a lone item is one document."""
     rules = replace(vocabulary.word_rules, function=function or vocabulary.word_rules.function)
-    return build_like(rules, source, options, progress or Progress(), whole)
+    stored = stored_like(rules, source, options)
+    return stored or build_like(rules, source, options, progress or Progress(), whole)
 
 
 def known(vocabulary: Vocabulary, text: Corpus) -> Corpus:

@@ -5,15 +5,16 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from ..runtime.tables import firm_first
 from . import figures
 
 _MOST, _LETTERS = 14, 36  # rows, and about what a column of neighbours has room for
 _FOUND, _UNSURE, _SIDES = "#b5482a", "#77736b", ("#3d5a80", "#2d6a4f")
 
 
-def _fitting(label: str, neighbours: list[Any]) -> str:
+def _fitting(label: str, neighbours: list[Any], firm: list[Any]) -> str:
     """The label and up to three neighbours, so that no word is cut at the column's edge."""
-    lines = [label + ", ".join(map(str, neighbours[:size])) for size in (3, 2, 1)]
+    lines = [label + firm_first(neighbours[:size], firm) for size in (3, 2, 1)]
     return next((line for line in lines if len(line) <= _LETTERS), lines[-1])
 
 
@@ -41,7 +42,7 @@ def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
         )
         for axes, side, usual, tint in zip((before, after), "ab", (a, b), _SIDES, strict=True):
             own = f"{row[side]}: " * (row[side] != usual)
-            near = _fitting(own, row[f"neighbours_{side}"])
+            near = _fitting(own, row[f"neighbours_{side}"], row[f"firm_{side}"])
             count = f"{row[f'count_{side}']:,}"
             axes.text(0.12, at, count, ha="right", color="0.4", size=9, **plain)
             axes.text(0.15, at, figures.lettering(near), color=tint, **plain)
@@ -57,5 +58,6 @@ def draw(changes: list[dict[str, Any]], a: str, b: str, path: Path) -> None:
     bars.spines[["top", "right", "left"]].set_visible(False)
     note = "Lines are 95% intervals for another such sample. Filled points are significant."
     note += " *One phrase or a few sources explain it." * any(row.get("flag") for row in rows)
+    note += "\nNeighbours before “perhaps” are firm: another such sample would likely have them."
     figure.supxlabel(note, size=9, color="0.35")
     figures.save(figure, path)

@@ -18,6 +18,7 @@ MOST_ROWS = 20_000  # of each result
 
 Row = dict[str, Any]
 
+_FIRM = "firm", "firm_a", "firm_b"  # where these are absent, the neighbours were not checked
 _NONE = type(None)
 _KINDS: dict[str, tuple[type, ...]] = {
     "a word": (str, int),
@@ -42,7 +43,7 @@ _COLUMNS = {
         "a count": "count_a count_b",
         "a number": "change p q effect? low? high?",
         "true or false": "significant",
-        "a list": "neighbours_a neighbours_b drivers_a? drivers_b?",
+        "a list": "neighbours_a neighbours_b drivers_a? drivers_b? firm_a? firm_b?",
     },
     "trace": {
         "a word": "word note span?",
@@ -50,7 +51,7 @@ _COLUMNS = {
         "a name": "group",
         "a count": "count documents",
         "a number": "rate similarity low high usual_low? usual_high? trend? trend_p?",
-        "a list": "neighbours",
+        "a list": "neighbours firm?",
     },
     "concordance": {"a word": "file left match right span?", "a count": "line", "a name": "group?"},
 }
@@ -95,7 +96,9 @@ def _checked(row: Any, command: str) -> Row:
     if command == "concordance":
         others = (cell for name, cell in row.items() if name not in cells and cell)
         cells["about"] = ", ".join(str(cell)[:60] for cell in others)
-    return {name: cell for name, cell in cells.items() if cell not in (None, "", [])}
+    return {
+        name: cell for name, cell in cells.items() if cell not in (None, "", []) or name in _FIRM
+    }
 
 
 def _rows(given: Any) -> Any:

@@ -1,6 +1,6 @@
 """Names for the types that pass between the stages, and the length of a vector."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,14 @@ Bits: TypeAlias = NDArray[np.uint64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 Key: TypeAlias = str | int
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    """A view like that of a mapped file, so that a kernel is compiled once for both."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def inverse_lengths(vectors: Floats) -> Floats:

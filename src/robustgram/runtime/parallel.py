@@ -38,5 +38,8 @@ class Team:
         while pending:
             yield pending.popleft().result()
 
+    def start(self, work: Callable[[], _Result]) -> Future[_Result]:
+        return self._pool.submit(work)
+
     def run(self, work: Callable[[], _Result]) -> _Result:
-        return self._pool.submit(work).result()
+        return self.start(work).result()

@@ -16,6 +16,8 @@ from numpy.typing import DTypeLike, NDArray
 from .errors import RobustgramError
 
 HELD = 1 << 26  # bytes that a spool keeps in memory
+_ROOMY = 1 << 30  # bytes of a mapped file that may all be in memory
+_READS = 64  # of a larger one, between releases
 BLOCK = 1 << 20  # items that are worked on at a time
 
 
@@ -62,20 +64,43 @@ class Spool:
 
 
 def _mapping(array: Any) -> mmap.mmap | None:
-    while isinstance(array, np.ndarray):
-        array = array.base
-    return array if isinstance(array, mmap.mmap) else None
+    while not (array is None or isinstance(array, mmap.mmap)):
+        array = getattr(array, "base", None)
+    return array
 
 
 def is_mapped(array: NDArray[Any]) -> bool:
     return _mapping(array) is not None
 
 
-def release(*arrays: NDArray[Any]) -> None:
+def release(*arrays: Any) -> None:
     """Give back the memory of mapped arrays. Their values stay, and are read again on use."""
     for mapping in map(_mapping, arrays):
         if mapping is not None and hasattr(mmap, "MADV_DONTNEED"):
             mapping.madvise(mmap.MADV_DONTNEED)
+
+
+def trim(array: Any) -> None:
+    """Release an array if its file is too large to be held. A smaller one is read faster so."""
+    if (mapping := _mapping(array)) is not None and len(mapping) > _ROOMY:
+        release(array)
+
+
+def scattered(array: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
+    """The items at some places. Reading one maps many pages around it, so they go in parts."""
+    found = np.empty(places.shape, array.dtype)
+    for part in in_parts(array, len(places)):
+        found[part] = array.take(places[part], mode="clip")
+    return found
+
+
+def in_parts(array: Any, reads: int) -> Iterator[slice]:
+    """Parts of so many scattered reads of an array, which is trimmed after each."""
+    mapping = _mapping(array)
+    step = _READS if mapping is not None and len(mapping) > _ROOMY else max(reads, 1)
+    for start in range(0, reads, step):
+        yield slice(start, start + step)
+        trim(array)
 
 
 def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:

@@ -1,5 +1,6 @@
 """Results that are tables: as plain rows, as a data frame, and as HTML in a notebook."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from html import escape
 from typing import Any, TypeVar
@@ -13,6 +14,14 @@ _SHOWN = 30  # rows in a notebook
 def as_dict(row: Any) -> dict[str, Any]:
     """A dataclass's fields by name, without the deep copy that `dataclasses.asdict` makes."""
     return {entry.name: getattr(row, entry.name) for entry in fields(row)}
+
+
+def firm_first(neighbours: Sequence[object], firm: Sequence[object]) -> str:
+    """Neighbours for people, with those that another sample may well lack after "perhaps"."""
+    sure, rest = (
+        ", ".join(str(w) for w in neighbours if (w in firm) == so) for so in (True, False)
+    )
+    return "; ".join(filter(None, [sure, rest and f"perhaps {rest}"]))
 
 
 def _cell(value: Any) -> str:

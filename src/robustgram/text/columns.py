@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..options import Options
-from ..runtime.arrays import Doubles
+from ..runtime.arrays import Doubles, Ids
 from ..runtime.errors import RobustgramError, UsageError, counted, warn
+from .cells import Cells
 from .tables import plain
 from .values import Meanings, Value, meanings
 
@@ -164,15 +165,21 @@ def warn_of_century(name: str, cell: str) -> None:
 class Column:
     name: str
     kind: Literal["number", "date", "text"]
-    labels: list[str]  # one spelling for each distinct value, and "" for a cell that has none
+    names: list[str]  # for each distinct cell, one spelling of its value, or "" if it has none
+    codes: Ids  # each row's place among those
     values: Doubles  # numbers, or dates in years with a fraction. NaN for text and missing cells.
     _cells: Sequence[str] = field(repr=False)
     _reading: Reading = field(repr=False)
 
+    @property
+    def labels(self) -> list[str]:
+        """Each row's name."""
+        return [self.names[code] for code in self.codes.tolist()]
+
     def matching(self, wanted: str) -> NDArray[np.bool_]:
-        """Which cells meet a VALUE or LOW..HIGH, as --where would have it."""
+        """Which rows meet a VALUE or LOW..HIGH, as --where would have it."""
         met = Condition(wanted, self._reading).met
-        return np.array([bool(met(cell)) for cell in self._cells], bool)
+        return np.array([bool(met(cell)) for cell in self._cells], bool)[self.codes]
 
     def show(self, value: float) -> int | float | str:
         """A value as a user would write it: a number, or an ISO date."""
@@ -184,10 +191,13 @@ class Column:
         return _spelt(Value("date", (year, day.month, day.day), ()))
 
 
-def read_column(name: str, cells: Sequence[str], options: Options) -> Column:
+def read_column(name: str, rows: Cells, options: Options) -> Column:
     """Read cells as numbers or as dates if most are, with a warning of the rest, or as text."""
-    cells = [cell.strip() for cell in cells]
-    counts = Counter(filter(None, cells))
+    cells, counts = [*map(str.strip, rows.distinct), ""], Counter[str]()
+    codes = rows.codes % np.int32(len(cells))
+    for cell, times in zip(cells, np.bincount(codes).tolist(), strict=False):
+        counts[cell] += times
+    del counts[""]
     reading = Reading(name, options, lambda: counts)
     rough = {cell: next(filter(None, meanings(cell)), None) for cell in counts}
     dates = sum(counts[cell] for cell, value in rough.items() if value and value.kind == "date")
@@ -199,7 +209,7 @@ def read_column(name: str, cells: Sequence[str], options: Options) -> Column:
     if not most or len(fit) == 1 < len(said):
         spellings: dict[str, str] = {}
         labels = [spellings.setdefault(plain(cell), cell) for cell in cells]
-        return Column(name, "text", labels, np.full(len(cells), np.nan), cells, reading)
+        return Column(name, "text", labels, codes, np.full(len(codes), np.nan), cells, reading)
 
     values = {c: v for c, v in zip(fit, reading.decide(fit, list), strict=True) if v}
     if unfit := [cell for cell in counts if cell not in values]:
@@ -217,7 +227,8 @@ def read_column(name: str, cells: Sequence[str], options: Options) -> Column:
         name,
         "date" if dated else "number",
         [label.get(cell, "") for cell in cells],
-        np.array([number.get(cell, np.nan) for cell in cells]),
+        codes,
+        np.array([number.get(cell, np.nan) for cell in cells])[codes],
         cells,
         reading,
     )

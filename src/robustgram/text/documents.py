@@ -37,17 +37,18 @@ class Documents:
         options: Options,
         stack: ExitStack,
         inherited: bool = False,
-        columns: Mapping[str, str] | None = NO_COLUMNS,
+        columns: Mapping[str, str] = NO_COLUMNS,
+        every: bool = False,
         reversible: bool = False,
     ) -> None:
-        """`columns` are those that each document is to carry, with the flag that names each, or
-        None for all but its text.
+        """Each document is to carry the `columns`, each of which has the flag that names it, and
+        with `every` all others but its text.
 
         With `reversible`, words that lines cut are joined in a way that can be undone.
         """
         self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
-        self._options, self._every, self._asked = options, columns is None, columns or {}
+        self._options, self._every, self._asked = options, every, columns
         self._inventory, self.account = Inventory(options, stack, inherited), Account()
         self.skipped = self._inventory.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
@@ -117,7 +118,7 @@ class Documents:
         here = tuple(condition for condition in conditions if is_here(column_of(condition)))
         where = Where(replace(options, where=here), survey)
         tested = [table.place(name, "--where") for name in where.wanted]
-        carried = {name: at for at, name in enumerate(table.columns) if name and self._every}
+        carried = table.named() if self._every else {}
         carried |= {n: table.place(n, flag) for n, flag in self._asked.items() if is_here(n)}
         rest = {name: flag for name, flag in self._asked.items() if not is_here(name)}
         self._ask([c for c in conditions if c not in here], rest)

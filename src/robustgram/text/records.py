@@ -44,7 +44,7 @@ def rows_of(job: Job, table: Table, columns: Mapping[str, str], every: bool) -> 
     at, events = table.text_place(job.options.column), bool(job.options.group_by)
     job.account.note("text_column", table.columns[at] or str(at + 1))
     job.account.note("header", table.header, bool(table.header))
-    places = {name: p for p, name in enumerate(table.columns) if every and name and p != at}
+    places = {name: p for name, p in table.named().items() if every and p != at}
     places |= {name: table.place(name, flag) for name, flag in columns.items()}
     for name, flag in ((job.options.group_by, "--group-by"), (job.options.order_by, "--order-by")):
         places |= {name: table.place(name, flag)} if name else {}

@@ -38,8 +38,8 @@ class Where:
     def __bool__(self) -> bool:
         return bool(self.wanted)
 
-    def __call__(self, cells: Sequence[str]) -> bool:
-        """Whether a document is wanted, by its cells in the columns of `wanted`."""
+    def __call__(self, cells: Sequence[str], documents: int = 1) -> bool:
+        """Whether documents are wanted, by their cells in the columns of `wanted`."""
         unplaced = []
         for (column, conditions), cell in zip(self.wanted.items(), cells, strict=False):
             if not self._met and len(self._seen[column]) < 1000:
@@ -49,7 +49,7 @@ class Where:
                     return False
                 unplaced.append((column, cell))
         for column, cell in unplaced:
-            self._unplaced[column] += 1
+            self._unplaced[column] += documents
             self._examples[column] = self._examples.get(column) or cell
         self._met |= not unplaced
         return not unplaced

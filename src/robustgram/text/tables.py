@@ -50,6 +50,11 @@ class Table:
         named = named or [at for at, n in enumerate(self.columns) if plain(n) == plain(column)]
         return named or [at for at in range(len(self.columns)) if str(at + 1) == column]
 
+    def named(self) -> dict[str, int]:
+        """The places of the columns that have names. Those that share one go by their numbers."""
+        times, named = Counter(self.columns), enumerate(self.columns)
+        return {name if times[name] == 1 else str(at + 1): at for at, name in named if name}
+
     def place(self, column: str, flag: str = "") -> int:
         if not (places := self.places_of(column)):
             raise no_column(self.name, column, self.columns, flag)

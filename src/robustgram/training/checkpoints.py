@@ -77,8 +77,9 @@ class Checkpoint:
     """The file that holds a run's state. Make it before the corpus is read, and `begin` after."""
 
     def __init__(
-        self, path: str | os.PathLike[str], every: float, resume: bool, progress: Progress
+        self, path: str | os.PathLike[str], every: float, resume: bool | None, progress: Progress
     ) -> None:
+        """With `resume` as None, an earlier run goes on only if it is the same run."""
         if not (isinstance(every, int | float) and every >= 0):
             raise UsageError(f"--checkpoint-every must be a number of seconds, not {every!r}.")
         self._name, self._every, self._progress = Path(path), float(every), progress
@@ -170,7 +171,7 @@ class Checkpoint:
             return given
         self._path, record = next(iter(self._earlier.items()))
         self._own.add(record.get("run", ""))
-        if not self._resume:
+        if self._resume is False:
             warn(f"{self._path} holds an unfinished run, and will be replaced. --resume goes on.")
             return given
         self.resumed = _read(self._path, whole=True)[1]

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from ..corpus.sources import Source
+from ..corpus.sources import Source, paths_of
 from ..formats import corpus_file, destination
 from ..options import READING_OPTIONS, listing_options, resolve
 from ..options.keywords import ReadingOptions
 from ..runtime.errors import UsageError
 from ..runtime.progress import Progress
-from .load_corpus import announcing, own_tokenizer, paths_of, read
+from .load_corpus import announcing, own_tokenizer, read
 
 
 @listing_options(READING_OPTIONS)

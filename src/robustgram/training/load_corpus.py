@@ -1,25 +1,22 @@
-"""Get a corpus as ids: by reading its text, or from a file that `encode` wrote."""
+"""Get a corpus as ids: by reading its text, or from an encoded file or a study."""
 
-import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ..backends import cluster, gpu
 from ..corpus.build import build
-from ..corpus.encoded import Corpus, choose_words
+from ..corpus.encoded import Corpus, Wanted, choose_words
 from ..corpus.sources import Source
-from ..formats import corpus_file
+from ..formats.stored import stored_corpus
 from ..kernels.compiler import announcing_compilation
 from ..methods.defaults import choose_vocabulary
-from ..options import OPTIONS, READING_OPTIONS, Options, flag
+from ..options import Options
 from ..runtime.arrays import Longs
-from ..runtime.errors import UsageError, counted
+from ..runtime.errors import counted
 from ..runtime.progress import Progress
-from ..text.documents import NO_COLUMNS
 from ..text.word_rules import Function
 
 
@@ -34,36 +31,6 @@ def own_tokenizer(given: Mapping[str, Any]) -> tuple[dict[str, Any], Function | 
     if callable(function := given.get("tokenizer")):
         return {**given, "tokenizer": None}, function
     return dict(given), None
-
-
-def paths_of(source: Source) -> list[Path]:
-    """The paths in a corpus, as far as they can be seen without using up an iterator."""
-    if isinstance(source, str | os.PathLike):
-        return [Path(source)]
-    listed = source if isinstance(source, Sequence) else []
-    return [Path(item) for item in listed if isinstance(item, os.PathLike)]
-
-
-def encoded_file(source: Source) -> Path | None:
-    paths = paths_of(source)
-    found = next(filter(corpus_file.is_one, paths), None)
-    if found and len(paths) > 1:
-        raise UsageError(f"{found} is an encoded corpus. Give it alone, or encode all the texts.")
-    return found
-
-
-def _stored(path: Path, options: Options, function: Function | None) -> Corpus:
-    corpus, stored = corpus_file.read(path)
-    for name, value in options.used().items():
-        if name in READING_OPTIONS and value not in (stored.get(name), OPTIONS[name].default, []):
-            raise UsageError(
-                f"{path} is already encoded, so {flag(name)} cannot change how it is read. "
-                "Leave it out, or give it to `robustgram encode`."
-            )
-    if function and corpus.word_rules.name != "custom":
-        raise UsageError(f"{path} is already encoded. Leave out the tokenizer.")
-    word_rules = replace(corpus.word_rules, function=function)
-    return replace(corpus, word_rules=word_rules, read_with=stored).limited(options)
 
 
 def check_machines(options: Options) -> None:
@@ -81,6 +48,13 @@ def _announce(counts: Longs, tokens: int, start: float, progress: Progress) -> N
     )
 
 
+def every_word(
+    source: Source, options: Options, progress: Progress, function: Function | None = None
+) -> Corpus:
+    stored = stored_corpus(source, options, function)
+    return stored or build(source, options, progress, function, every=True)
+
+
 def read_choosing(
     source: Source, options: Options, progress: Progress, function: Function | None, fixed: bool
 ) -> tuple[Corpus, Options]:
@@ -91,11 +65,7 @@ def read_choosing(
     if options.method != "rg":
         return read(source, options, progress, function), options
     check_machines(options)
-    start, every = time.monotonic(), replace(options, min_count=1, drop_top=0)
-    if path := encoded_file(source):
-        whole = _stored(path, every, function)
-    else:
-        whole = build(source, options, progress, function, every=True)
+    start, whole = time.monotonic(), every_word(source, options, progress, function)
     options = choose_vocabulary(whole, options, fixed)
     served = choose_words(whole.counts, options, whole.name)
     _announce(whole.counts[served], whole.tokens_read, start, progress)
@@ -108,17 +78,14 @@ def read(
     options: Options,
     progress: Progress,
     function: Function | None = None,
-    columns: Mapping[str, str] = NO_COLUMNS,
+    wanted: Wanted | None = None,
 ) -> Corpus:
-    """Read a corpus. With `columns`, its `origins` have each document's cells in those."""
+    """Read a corpus. If anything is `wanted`, it has its `origins` too."""
     check_machines(options)
-    start, path = time.monotonic(), encoded_file(source)
-    if path and columns:
-        asking = next(iter(columns.values()))
-        raise UsageError(f"{path} is encoded, and has no columns for {asking}. Give its texts.")
-    if path:
-        corpus = _stored(path, options, function)
+    start = time.monotonic()
+    if corpus := stored_corpus(source, options, function, bool(wanted and wanted.text)):
+        corpus = corpus.limited(options)
     else:
-        corpus = build(source, options, progress, function, False, columns)
+        corpus = build(source, options, progress, function, False, wanted)
     _announce(corpus.counts, corpus.tokens_read, start, progress)
     return corpus

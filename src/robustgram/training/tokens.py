@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.build import build
 from ..corpus.duplicates import DUPLICATE, warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
@@ -15,14 +14,14 @@ from ..formats.exports import fitted, write_lines
 from ..options import Options
 from ..runtime.errors import warn
 from ..runtime.progress import Progress
-from .load_corpus import announcing
+from .load_corpus import announcing, every_word
 
 _SHOWN = 30  # tokens of a line
 
 
 def every_token(source: Source, options: Options, progress: Progress) -> Corpus:
     with announcing(progress):
-        text = build(source, options, progress, every=True)
+        text = every_word(source, options, progress)
     warn_of_duplicates(text, options, progress)
     return text
 

@@ -12,7 +12,6 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..corpus.build import build_like
 from ..corpus.encoded import Corpus, choose_words
 from ..corpus.folds import divisible, split
 from ..corpus.sources import Source
@@ -23,6 +22,7 @@ from ..methods import defaults
 from ..methods.fit import DivergenceError
 from ..methods.likelihood import likelihood
 from ..model.model import OWN_TOKENIZER, Model
+from ..model.new_text import all_tokens
 from ..options import (
     MACHINE_OPTIONS,
     OPTIONS,
@@ -120,7 +120,7 @@ def _judge(
     """The measure's name, and its value for a model and held-out text."""
     if sequences is not None:  # they are read here, since workers may not have the file
         reading = replace(options, metadata="", where=())
-        text = build_like(corpus.word_rules, sequences, reading, Progress())
+        text = all_tokens(corpus.vocabulary, sequences, reading)
         require_steps(corpus.vocabulary, text)
         return "MRR of the next item", lambda model, _: mrr_of_all_steps(model, text)
     if not judgements:

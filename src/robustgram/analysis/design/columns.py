@@ -37,10 +37,10 @@ def _folded(label: str) -> str:
 
 def levels_of(column: Column) -> Levels:
     """The column's distinct labels, in order of appearance."""
-    places = {label: at for at, label in enumerate(dict.fromkeys(filter(None, column.labels)))}
+    places = {label: at for at, label in enumerate(dict.fromkeys(filter(None, column.names)))}
     if column.kind == "text":
         _warn_of_twins(column.name, list(places))
-    codes = np.array([places.get(label, -1) for label in column.labels], np.int64)
+    codes = np.array([places.get(label, -1) for label in column.names], np.int64)[column.codes]
     return Levels(column.name, list(places), codes)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -134,6 +135,16 @@ class Design:
     @cached_property
     def kept(self) -> NDArray[np.bool_]:
         return self.groups >= 0
+
+    def digest(self) -> bytes:
+        """The same for designs that have the same arrays."""
+        factors = [factor for term in self.terms for factor in term]
+        arrays = self.groups, *map(cells_of, [*factors, *filter(None, [self.clusters])])
+        form = list(map(len, self.terms)), self.timeline, [(a.dtype, a.shape) for a in arrays]
+        found = blake2b(repr(form).encode())
+        for array in arrays:
+            found.update(np.ascontiguousarray(array).data)
+        return found.digest()
 
     def kinds(self) -> Longs:
         """A number for each document, which the next one shares if they agree in every term."""

@@ -63,7 +63,7 @@ class Formula:
         """A document that lacks one of the columns is left out."""
         factors = {expr: _factor(factor, columns) for expr, factor in self._factors.items()}
         clusters = levels_of(columns[cluster]) if cluster else None
-        size = len(next(iter(columns.values())).labels)
+        size = len(next(iter(columns.values())).codes)
         kept = complete([*factors.values(), *filter(None, [clusters])], size)
         for name, factor in factors.items():
             if len(factor.labels) < 2:

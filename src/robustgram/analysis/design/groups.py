@@ -80,11 +80,11 @@ def _by_conditions(column: Column, conditions: list[str]) -> Longs:
     members = np.array([column.matching(wanted) for wanted in conditions])
     for wanted, found in zip(conditions, members, strict=True):
         if not found.any():
-            held = some(list(dict.fromkeys(filter(None, column.labels))), 8)
+            held = some(list(dict.fromkeys(filter(None, column.names))), 8)
             raise RobustgramError(
                 f"No document matches --where {column.name}={wanted}. Others have {held}."
             )
-    if shared := {column.labels[at]: None for at in np.flatnonzero(members.sum(axis=0) > 1)}:
+    if shared := {column.names[at]: None for at in column.codes[members.sum(axis=0) > 1]}:
         raise UsageError(f"Both sides would have {column.name} {some(list(shared))}. Part them.")
     return np.where(members.any(axis=0), members.argmax(axis=0), -1)
 

@@ -14,6 +14,8 @@ WINDOW = 6
 
 
 class ALaCarteEmbedder:
+    costly = False
+
     def __init__(
         self, corpus: Corpus, vectors: Floats, rows: Longs, transform: Floats, window: int
     ) -> None:

@@ -1,16 +1,17 @@
 """Our embedder: a use is the unit sum of the words around it, and the two words next to it."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...corpus.encoded import Corpus, keep_chances
+from ...formats.tensor_file import Tensors
 from ...kernels.rows import CACHE_LINE
 from ...kernels.uses import Tables, embed_uses
-from ...runtime.arrays import Doubles, Floats, Longs, unit
-from ..study.occurrences import places_of
+from ...runtime.arrays import Doubles, Floats, Longs, read_only, unit
+from ...runtime.spool import in_parts
+from ..study.occurrences import Occurrences
 
 # These were chosen on planted changes and on people's judgements. A wide window of rarer words
 # follows a change of subject, and the adjacent words follow one of grammar.
@@ -19,6 +20,7 @@ SAMPLE = 3e-5  # frequent context words count as little as under this subsamplin
 CONTEXT_DIM = 160  # principal components. More cost time, and add nothing to those checks.
 ADJACENT_DIM, ADJACENT_WEIGHT = 32, 0.3  # whitened components, and their length beside a context's
 NEARNESS = np.append(0, np.arange(1, WINDOW + 1) ** -0.5).astype(np.float32)
+_LENGTH = (1 + 2 * ADJACENT_WEIGHT**2) ** -0.5  # of a context, so that a whole use has the length 1
 
 _FITTED, _FITTED_USES = 4000, (20, 100)  # words that the map is fitted on, and the uses of each
 _RIDGE = 0.3  # as if so many words in each dimension said that contexts need no map
@@ -40,64 +42,74 @@ def _axes(blocks: Iterable[Floats], shares: Any, size: int) -> tuple[Doubles, Do
 
 
 class ContextEmbedder:
-    def __init__(self, corpus: Corpus, counts: Longs, vectors: Floats, rows: Longs) -> None:
-        """`rows` has each word's place among the `vectors`, or −1, and `counts` has its uses."""
-        self._corpus, self._vectors, self._rows = corpus, vectors, rows
-        known, weights = np.flatnonzero(rows >= 0), keep_chances(counts, SAMPLE).astype("f")
-        parts = [slice(at, min(at + _BLOCK, len(known))) for at in range(0, len(known), _BLOCK)]
+    costly = False
 
-        def blocks() -> Iterator[Floats]:
-            return (unit(vectors[rows[known[part]]]) for part in parts)
-
-        def mean(shares: Any) -> Floats:
-            sums = (
-                shares[part].astype("f") @ own for part, own in zip(parts, blocks(), strict=True)
-            )
-            return np.asarray(sum(sums) / shares.sum(), np.float32)
-
-        tokens, width = counts[known] + 1e-9, min(vectors.shape[1], CONTEXT_DIM)
-        width += -width % CACHE_LINE
-        self.axes = _axes(blocks(), weights[known] ** 2 * tokens, width)[0].astype("f")
-        axes, variances = _axes(blocks(), tokens, ADJACENT_DIM)
-        whiten = (axes / np.sqrt(np.maximum(variances, 1e-5 * variances[0] + 1e-30))).astype("f")
-        usual, commonest = mean(weights[known] * tokens), mean(tokens)
-        self._centre = mean(1.0 * (np.arange(len(known)) < _CENTRAL))
-
-        length = (1 + 2 * ADJACENT_WEIGHT**2) ** -0.5  # so that a whole use has the length 1
-        contexts, adjacent = (np.zeros((len(known) + 1, n), "f") for n in (width, ADJACENT_DIM))
-        for part, block in zip(parts, blocks(), strict=True):
-            contexts[part] = (block - usual) @ self.axes
-            adjacent[part] = length * ADJACENT_WEIGHT * unit((block - commonest) @ whiten)
-        places = np.full(len(rows), len(known), np.int32)  # the tables' last rows are zeros
-        places[known] = np.arange(len(known))
-        flat = contexts.ravel(), adjacent.ravel()
-        self.tables = Tables(weights, places, *flat, width, ADJACENT_DIM, NEARNESS, length)
-        self._width, self._nobody = width + 2 * ADJACENT_DIM, np.zeros(len(rows), np.uint8)
+    def __init__(self, corpus: Corpus, vectors: Floats, rows: Longs, fitted: Tensors) -> None:
+        """`rows` has each word's place among the `vectors`, or −1. `fitted` comes from `fit`."""
+        self._ids, self._lines = read_only(corpus.ids), read_only(corpus.lines)
+        self._vectors, self._rows = vectors, rows
+        self._centre, self.to_model = fitted["centre"], fitted["to_model"]
+        words = [read_only(fitted[name].ravel()) for name in Tables._fields[:4]]
+        widths = fitted["contexts"].shape[1], ADJACENT_DIM
+        self.tables = Tables(*words, *widths, NEARNESS, _LENGTH)  # type: ignore[call-arg, arg-type]
+        self._width, self._nobody = widths[0] + 2 * ADJACENT_DIM, np.zeros(len(rows), np.uint8)
 
     def embed(self, places: Longs, forms: Longs) -> Floats:
         own, uses = self._nobody, np.zeros((len(places), self._width), np.float32)
         if len(forms) > 1:
             own = own.copy()
             own[forms] = 1
-        embed_uses(self._corpus.ids, self._corpus.lines, places, own, self.tables, uses.ravel())
+        for part in in_parts(self._ids, len(places)):
+            embed_uses(self._ids, self._lines, places[part], own, self.tables, uses[part].ravel())
         return uses
 
     def word_vectors(self, words: Longs) -> Floats:
         rows = self._rows[words]
         return np.where(rows[:, None] >= 0, unit(unit(self._vectors[rows]) - self._centre), 0)
 
-    @cached_property
-    def to_model(self) -> Floats:
-        """The ridge regression of words' vectors on the mean of their uses (Khodak et al. 2018)."""
-        corpus, (fewest, most) = self._corpus, _FITTED_USES
-        words = np.flatnonzero((self._rows >= 0) & (corpus.counts >= fewest))
-        words = words[:: 1 + len(words) // _FITTED]
-        means = np.zeros((len(words), self._width), np.float32)
-        found = (places for batch in places_of(corpus, list(words[:, None])) for places in batch)
-        for mean, places in zip(means, found, strict=True):
-            mean += self.embed(places[:: 1 + len(places) // most].copy(), words[:0]).sum(axis=0)
-        x, weights = unit(means).astype(float), np.log(corpus.counts[words])
-        weighted = x.T * weights / (weights.mean() if len(words) else 1)
-        targets = weighted @ self.word_vectors(words)
-        targets[: self.tables.width] += _RIDGE * self.axes.T
-        return np.linalg.solve(weighted @ x + _RIDGE * np.eye(self._width), targets).astype("f")
+
+def _tables(counts: Longs, vectors: Floats, rows: Longs) -> Tensors:
+    known, weights = np.flatnonzero(rows >= 0), keep_chances(counts, SAMPLE).astype("f")
+    parts = [slice(at, min(at + _BLOCK, len(known))) for at in range(0, len(known), _BLOCK)]
+
+    def blocks() -> Iterator[Floats]:
+        return (unit(vectors[rows[known[part]]]) for part in parts)
+
+    def mean(shares: Any) -> Floats:
+        sums = (shares[part].astype("f") @ own for part, own in zip(parts, blocks(), strict=True))
+        return np.asarray(sum(sums) / shares.sum(), np.float32)
+
+    tokens, width = counts[known] + 1e-9, min(vectors.shape[1], CONTEXT_DIM)
+    width += -width % CACHE_LINE
+    principal = _axes(blocks(), weights[known] ** 2 * tokens, width)[0].astype("f")
+    axes, variances = _axes(blocks(), tokens, ADJACENT_DIM)
+    whiten = (axes / np.sqrt(np.maximum(variances, 1e-5 * variances[0] + 1e-30))).astype("f")
+    usual, commonest = mean(weights[known] * tokens), mean(tokens)
+
+    contexts, adjacent = (np.zeros((len(known) + 1, n), "f") for n in (width, ADJACENT_DIM))
+    for part, block in zip(parts, blocks(), strict=True):
+        contexts[part] = (block - usual) @ principal
+        adjacent[part] = _LENGTH * ADJACENT_WEIGHT * unit((block - commonest) @ whiten)
+    places = np.full(len(rows), len(known), np.int32)  # the tables' last rows are zeros
+    places[known] = np.arange(len(known))
+    found = {"weights": weights, "rows": places, "contexts": contexts, "adjacent": adjacent}
+    to_model = np.pad(principal.T, ((0, 2 * ADJACENT_DIM), (0, 0)))
+    return found | {"centre": mean(1.0 * (np.arange(len(known)) < _CENTRAL)), "to_model": to_model}
+
+
+def fit(corpus: Corpus, counts: Longs, vectors: Floats, rows: Longs, index: Occurrences) -> Tensors:
+    """What each word adds to a use, and the map from uses to the model. `counts` weigh the words.
+
+    The map is the ridge regression of words' vectors on their mean uses (Khodak et al. 2018).
+    """
+    first = ContextEmbedder(corpus, vectors, rows, tables := _tables(counts, vectors, rows))
+    words = np.flatnonzero((rows >= 0) & (corpus.counts >= _FITTED_USES[0]))
+    words = words[:: 1 + len(words) // _FITTED]
+    means = np.zeros((len(words), len(first.to_model)), np.float32)
+    for mean, word in zip(means, words[:, None], strict=True):
+        mean += first.embed(index.of(word, _FITTED_USES[1]), word).sum(axis=0)
+    x, weights = unit(means).astype(float), np.log(corpus.counts[words])
+    weighted = x.T * weights / (weights.mean() if len(words) else 1)
+    targets = weighted @ first.word_vectors(words) + _RIDGE * first.to_model
+    normal = weighted @ x + _RIDGE * np.eye(len(targets))
+    return tables | {"to_model": np.linalg.solve(normal, targets).astype("f")}

@@ -6,9 +6,12 @@ import numpy as np
 
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Floats, Longs
+from ...runtime.spool import scattered
 
 
 class Embedder(Protocol):
+    costly: bool  # so that no more uses are embedded than a question must have
+
     def embed(self, places: Longs, forms: Longs) -> Floats:
         """A new row for the use at each place, which is all zeros if it has no context.
 
@@ -30,4 +33,4 @@ def around(corpus: Corpus, places: Longs, reach: int) -> Longs:
         corpus.lines.searchsorted(places, "right"),
     )
     inside = (corpus.lines[after - 1, None] <= near) & (near < corpus.lines[after, None])
-    return np.where(inside, corpus.ids.take(near, mode="clip"), -1).astype(np.int64)
+    return np.where(inside, scattered(corpus.ids, near), -1).astype(np.int64)

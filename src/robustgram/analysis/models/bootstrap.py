@@ -22,9 +22,9 @@ from ...runtime.spool import is_mapped
 from ...training.load_corpus import announcing, read
 from ...training.many_runs import Place, spread
 from ...training.train import Trainer, describe_choices
-from ..study.copies import find_copies
+from ..study.copies import find_repeats
 from ..study.dependence import first_documents
-from ..study.study import by_use_alone
+from ..study.opening import by_use_alone
 
 MOST_RUNS = 10_000
 _FEWEST_TOKENS = 1000
@@ -33,7 +33,7 @@ _FEW = 20  # units, below which resampling understates the doubt
 
 def _without_copies(corpus: Corpus, progress: Progress) -> Corpus:
     """The corpus with repeated text counted once, unless hardly any other text would be left."""
-    copies = find_copies(corpus, np.zeros(len(corpus.documents) - 1, np.int64))
+    copies = find_repeats(corpus).copies(corpus)
     rest = copies.taken_out(corpus)
     if len(rest.ids) < min(_FEWEST_TOKENS, len(corpus.ids) / 2):
         warn(f"{corpus.name} is a few texts repeated, so its intervals come out far too narrow.")

@@ -19,6 +19,7 @@ _COMMON, _RARER = 0.3, 0.2  # a phrase's least share of a side's uses, and its l
 _FIXED = 0.7  # the share of a phrase's uses that have a further word, if that is part of it
 _GRAMMAR = 40  # the most frequent words, of which one alone makes no phrase
 _DRIVERS, _SHOWN = 5, 12  # context words for each side, and words on each side of a passage
+_WIDTH = 70  # characters that are quoted on each side
 
 
 @dataclass(frozen=True)
@@ -93,23 +94,15 @@ def drivers(sample: Sample, word: WordSet, sides: Iterable[Longs], gap: Floats) 
     return found
 
 
-@dataclass(frozen=True)
-class Quotation:
-    """A use that is typical of its side."""
-
-    document: int
-    tokens: list[str]  # the words around it
-    word: str
-
-
-def quotation(sample: Sample, word: WordSet, places: Longs, towards: Floats) -> Quotation:
+def quotation(sample: Sample, word: WordSet, places: Longs, towards: Floats) -> str:
     """The use whose context lies furthest in a direction, with full contexts preferred."""
-    corpus, uses = (
-        sample.study.corpus,
-        sample.study.embedder.embed(places := _some(places), word.rows),
+    study, places = sample.study, _some(places)
+    uses, near = study.embedder.embed(places, word.rows), around(study.corpus, places, _SHOWN)
+    best = int(places[(uses @ towards * np.sqrt((near >= 0).mean(axis=1))).argmax()])
+    own = study.quoter.passage(best, best, _WIDTH)
+    place = (
+        f"{own.file}:{own.line}"
+        if study.corpus.written
+        else study.place(study.quoter.document(best))
     )
-    near = around(corpus, places, _SHOWN)
-    best = int((uses @ towards * np.sqrt((near >= 0).mean(axis=1))).argmax())
-    tokens = [str(corpus.keys[row]) for row in near[best] if row >= 0]
-    document = int(sample.owners(places[[best]])[0])
-    return Quotation(document, tokens, str(corpus.keys[near[best, _SHOWN]]))
+    return f"{' '.join((own.left + own.match + own.right).split())} ({place})"

@@ -1,128 +1,94 @@
-"""The one search for words and phrases in a text as it was written."""
+"""Search for words, sets of them, and phrases, in which spaces or underscores part words."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
-from typing import TypeAlias
+from dataclasses import dataclass
 
-import regex
+import numpy as np
 
-from ...text.tokenizer import NOT_SPACE, or_kept, word_pattern
-from ...text.word_rules import WordRules
-from ...text.written import Written
-from ..design.groups import Name
-from ..study.word_sets import matcher
-
-# What may be one token. It joins more than the tokenizer does, which then has the last word.
-_PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
-_PART, _OVERLAP = 200_000, 20_000  # characters of a very long line that are searched at a time
-
-_Form: TypeAlias = list[Callable[[str], object]]  # a test for each token of a phrase
+from ...runtime import spool
+from ...runtime.arrays import Longs
+from ...runtime.errors import UsageError, some, warn
+from ..study.data import StudyData
+from ..study.word_sets import forms_of
 
 
 @dataclass(frozen=True)
-class Passage:
-    file: str
-    line: int  # or a table's row
-    left: str
-    match: str
-    right: str
-    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
-    group: Name | None = None  # with `by`
-    span: str = ""  # the group by both its ends
+class Matches:
+    """The first and last token of each match, in order."""
+
+    firsts: Longs
+    lasts: Longs
+    cut: int  # further matches that a line break runs through
 
 
-class Tokens(dict[str, list[str]]):
-    """The tokens of pieces of text, each of which is tokenised only once."""
-
-    def __init__(self, word_rules: WordRules) -> None:
-        self.word_rules = word_rules
-        piece = regex.compile(or_kept(_PIECE, word_rules.kept))
-        self.pattern = piece if word_rules.name == "unicode" else NOT_SPACE
-
-    def __missing__(self, piece: str) -> list[str]:
-        self[piece] = self.word_rules.tokenize(piece)
-        return self[piece]
-
-    def placed(self, text: str, start: int, stop: int) -> tuple[list[str], list[tuple[int, int]]]:
-        """The tokens of a part of a text, and where each starts and stops."""
-        tokens, spans = [], []
-        for found in self.pattern.finditer(text, start, stop):
-            parts, at = self[found[0]], 0
-            for token in parts:
-                tokens.append(token)
-                inside = found[0].lower().find(token.lower(), at) if parts[1:] else -1
-                at = inside + len(token) if inside >= 0 else at
-                spans.append(
-                    found.span() if inside < 0 else (found.start() + inside, found.start() + at)
-                )
-        return tokens, spans
+def _words(study: StudyData, part: str) -> list[Longs]:
+    """For each token of a part of a query, the words that fit it."""
+    vocabulary, named = study.corpus.vocabulary, study.corpus.word_rules.name
+    if "*" in part or named not in ("unicode", "whitespace"):
+        return [np.array(forms_of(vocabulary, part), np.int64)]
+    rows = map(vocabulary.rows.get, study.quoter.tokens[part])
+    return [np.array([] if row is None else [row], np.int64) for row in rows]
 
 
-def passage_at(unit: Written, match: tuple[int, int], shown: list[int], width: int) -> Passage:
-    """The passage around a match, cut between words and wide enough for the places `shown`."""
-    text, (start, stop) = unit.shown, match
-    first, last = max(start - width, 0), min(stop + width, len(text))
-    left, right = text[first:start], text[stop:last]
-    if first and not text[first - 1].isspace():
-        first += len(left) - len(regex.split(r"\s", left, maxsplit=1)[-1])
-    if last < len(text) and not text[last].isspace():
-        last = stop + len(regex.split(r"(?r)\s", right, maxsplit=1)[-1])
-    left, right = text[min([first, *shown]) : start], text[stop : max([last, *shown])]
-    line = unit.line + (text.count("\n", 0, start) if unit.numbered else 0)
-    return Passage(unit.file, line, left.lstrip(), text[start:stop], right.rstrip(), unit.cells)
+def _phrases(study: StudyData, query: str) -> list[list[Longs]]:
+    whole = [query] if study.quoter.tokens[query] == [query] else []
+    spellings = {
+        own for each in (*whole, *query.split("|")) for own in (each, each.replace("_", " "))
+    }
+    if joined := study.corpus.word_rules.phrases:
+        spellings |= {"_".join(own.split()) for own in spellings}
+        words = {word for own in spellings for word in study.quoter.tokens[own.replace("_", " ")]}
+        named = {study.corpus.word_rules.normalise(own) for own in spellings}
+        if others := sorted({"_".join(own) for own in joined if words & {*own}} - named):
+            warn(f"Uses inside the phrases that the study joined are not listed: {some(others)}.")
+    found = ([words for part in own.split() for words in _words(study, part)] for own in spellings)
+    return [phrase for phrase in found if phrase]
 
 
-@dataclass(frozen=True)
-class Hit:
-    """A match, among the tokens of a stretch of text and their places in it."""
-
-    query: str
-    first: int
-    last: int
-    tokens: list[str]
-    spans: list[tuple[int, int]]
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.spans[self.first][0], self.spans[self.last][1]
+def _starts(study: StudyData, phrase: list[Longs]) -> Longs:
+    """Where a phrase starts. The rarest of its tokens is looked up, and the others are checked."""
+    ids, sizes = study.corpus.ids, [study.corpus.counts[words].sum() for words in phrase]
+    if not min(sizes):
+        return np.zeros(0, np.int64)
+    starts = study.occurrences.of(phrase[rarest := int(np.argmin(sizes))]) - rarest
+    starts = starts[(starts >= 0) & (starts + len(phrase) <= len(ids))]
+    for at in (at for at in range(len(phrase)) if at != rarest):
+        starts = starts[np.isin(spool.scattered(ids, starts + at), phrase[at])]
+    return starts
 
 
-class Search:
-    """Finds words, sets of them, and phrases, in which spaces or underscores may part words."""
+def search(study: StudyData, query: object) -> Matches:
+    """Where several matches start at one place, the longest holds."""
+    if not (isinstance(query, str) and study.quoter.tokens[query]):
+        raise UsageError(f"{query!r} is no word under these options. Give one with letters.")
+    found, cut, quoter, lines = [], 0, study.quoter, study.corpus.lines
+    for phrase in sorted(_phrases(study, query), key=len, reverse=True):
+        ends = _starts(study, phrase)[:, None] + [0, len(phrase) - 1]
+        kept = lines[lines.searchsorted(ends[:, 0], "right")] > ends[:, 1]
+        for at in np.flatnonzero(~kept).tolist():
+            kept[at] = quoter.together(*ends[at].tolist())
+            cut += not kept[at] and quoter.parted_by_one_break(*ends[at].tolist())
+        found.append(ends[kept])
+    ends = np.concatenate(found)
+    firsts, longest = np.unique(ends[:, 0], return_index=True)
+    return Matches(firsts, ends[longest, 1], cut)
 
-    def __init__(self, tokens: Tokens, queries: Iterable[str]) -> None:
-        self.tokens = tokens
-        self._forms = [(query, form) for query in queries for form in self._forms_of(query)]
-        self.longest = max((len(form) for _, form in self._forms), default=0)
-        self._opened = cache(lambda token: [own for own in self._forms if own[1][0](token)])
-        self._opens = cache(lambda run: any(map(self._opened, tokens[run])))
 
-    def _forms_of(self, query: str) -> list[_Form]:
-        def tests(part: str) -> _Form:
-            if "*" in part:
-                return [matcher(part, self.tokens.word_rules.normalise)]
-            return [token.__eq__ for token in self.tokens[part]]
-
-        spellings = [*([query] if self.tokens[query] == [query] else []), *query.split("|")]
-        apart = {tuple(each.split()) for s in spellings for each in (s, s.replace("_", " "))}
-        return list(filter(None, ([t for part in parts for t in tests(part)] for parts in apart)))
-
-    def matches(self, tokens: list[str]) -> list[tuple[str, int, int]]:
-        """Each match's query, and its first and last token. At one place, the longest holds."""
-        found = (
-            ((at, query), at + len(form) - 1)
-            for at, token in enumerate(tokens)
-            for query, form in self._opened(token)
-            if at + len(form) <= len(tokens) and all(f(tokens[at + i]) for i, f in enumerate(form))
-        )
-        return [(query, first, last) for (first, query), last in dict(sorted(found)).items()]
-
-    def hits(self, text: str) -> Iterator[Hit]:
-        for part in range(0, len(text), _PART):
-            start, stop = max(part - _OVERLAP, 0), part + _PART + _OVERLAP
-            if any(map(self._opens, set(text[start:stop].split()))):
-                tokens, spans = self.tokens.placed(text, start, stop)
-                for query, first, last in self.matches(tokens):
-                    if part <= spans[first][0] < part + _PART:
-                        yield Hit(query, first, last, tokens, spans)
+def nearest(study: StudyData, matches: Matches, others: Matches, window: int) -> dict[int, int]:
+    """For each match that has another within so many tokens in its passage, the nearest one."""
+    if not len(others.firsts):
+        return {}
+    after = others.firsts.searchsorted(matches.lasts, "right")
+    before = others.firsts.searchsorted(matches.firsts) - 1
+    before -= others.lasts[before] >= matches.firsts  # it overlaps
+    sides = np.stack([before, after], axis=1).clip(0, len(others.firsts) - 1)
+    gaps = np.stack(
+        [matches.firsts - others.lasts[sides[:, 0]], others.firsts[sides[:, 1]] - matches.lasts], 1
+    )
+    close, found = (gaps > 0) & (gaps <= window), {}
+    for at in np.flatnonzero(close.any(axis=1)).tolist():
+        for side in (side for side in gaps[at].argsort(kind="stable") if close[at, side]):
+            ends = sorted((int(matches.firsts[at]), int(others.firsts[other := sides[at, side]])))
+            if study.quoter.together(*ends):
+                found[at] = int(other)
+                break
+    return found

@@ -1,7 +1,6 @@
 """A word's row in a comparison: its split, figures, neighbours, flag and reasons."""
 
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ from numpy.typing import NDArray
 from ...runtime.arrays import Key, Longs
 from ..design.factors import held
 from ..design.groups import Grouped, Groups, Name
-from ..passages.reasons import Quotation, drivers, fixed_phrase, quotation
+from ..passages.reasons import drivers, fixed_phrase, quotation
+from ..regression.effect import Effects
 from ..regression.fit import Fit
 from ..regression.rows import Observations
 from ..regression.splits import Splitter, mixed, on_first, with_two_sides
@@ -50,6 +50,8 @@ class Change:
     passage_b: str = ""
     turn_low: Name | None = None  # the range of the turns that fit about as well
     turn_high: Name | None = None
+    firm_a: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
+    firm_b: list[Key] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,6 @@ class Finding:
     split: int
     signal: float
     noise: float
-    means: NDArray[np.float16]  # of the two sides, held small since there may be a million words
 
 
 def side_names(groups: Groups, split: int) -> tuple[str, str]:
@@ -75,11 +76,8 @@ class Comparer:
     def __init__(self, sample: Sample, grouped: Grouped) -> None:
         self._sample, self._groups, study = sample, grouped.groups, sample.study
         self._controls = [(control,) for control in grouped.controls]
-        self._least, self._neighbours = study.options.min_count, study.neighbours
-        each = np.arange(len(self._groups.names))
-        self._first = first = on_first(each, each[:, None], self._groups.ordered)  # by split
-        lacks = self._neighbours.lacking(study.corpus, sample.groups, len(each))
-        self._lacks = cache(lambda at: [lacks[first[at]].all(0), lacks[~first[at]].all(0)])
+        self._least, each = study.options.min_count, np.arange(len(self._groups.names))
+        self._first = on_first(each, each[:, None], self._groups.ordered)  # by split
 
     def _rows(self, batch: Batch) -> Observations:
         return with_two_sides(self._sample.rows(batch), self._groups.of, self._least)
@@ -98,12 +96,18 @@ class Comparer:
         splitter = Splitter(fit, of, len(groups.names), groups.ordered)
         return splitter, splitter.eligible(telling, self._least)
 
-    def with_neighbours(self, findings: list[Finding]) -> list[Change]:
-        means = np.vstack([finding.means for finding in findings]).astype("f")
-        lacks = [own for finding in findings for own in self._lacks(finding.split)]
-        forms = [finding.word.rows for finding in findings for _ in "ab"]
-        near = iter(self._neighbours.of(means, forms, lacks))
-        return [replace(f.row, neighbours_a=next(near), neighbours_b=next(near)) for f in findings]
+    def _neighbours(
+        self, sizes: Effects, at: Longs, words: list[WordSet], splits: Longs
+    ) -> list[dict[str, Any]]:
+        """The cells of neighbours for some words of a regression."""
+        means, scores = (np.concatenate(own[at]) for own in (sizes.vectors, sizes.scores))
+        sides = np.concatenate(np.stack([self._first[splits], ~self._first[splits]], axis=1))
+        forms, sample = [word.rows for word in words for _ in "ab"], self._sample
+        near = sample.study.neighbours.of(means, scores, forms, sides, sample.presence)
+        return [
+            {"neighbours_a": a.words, "firm_a": a.firm, "neighbours_b": b.words, "firm_b": b.firm}
+            for a, b in zip(near[::2], near[1::2], strict=True)
+        ]
 
     def row(self, word: WordSet, counts: Longs, split: int = 0, **figures: Any) -> Change:
         """A row with the sides of a split, from the word's counts in each group."""
@@ -113,50 +117,51 @@ class Comparer:
         cells |= {"b": b, "count_b": int(counts.sum()) - first, "neighbours_b": []}
         return Change(word.name, **cells | figures)
 
-    def measure(self, batch: Batch) -> list[Finding | None]:
+    def measure(self, batch: Batch, neighbours: bool = False) -> list[Finding | None]:
         """Each word's finding, or None if it is too rare to judge."""
         results: list[Finding | None] = [None] * len(batch)
         if not (rows := self._rows(batch)):
             return results
         splitter, eligible = self._splitter(rows)
         splits, counts = splitter.best(eligible), self._sample.counts(batch)
-        sizes, means = splits.effects, splits.effects.vectors.astype(np.float16)
+        sizes, found = splits.effects, np.flatnonzero(splits.found)
+        words, near = [batch[at][0] for at in rows.sources[found]], [dict[str, Any]()] * len(found)
+        if neighbours and words:
+            near = self._neighbours(sizes, found, words, splits.groups[found])
         figures = {"effect": sizes.size, "low": sizes.low, "high": sizes.high}
         figures |= {"distance": sizes.distance, "p": splits.p, "least_p": splits.least_p}
-        for at in np.flatnonzero(splits.found).tolist():
+        for at, word, listed in zip(found.tolist(), words, near, strict=True):
             source, split = rows.sources[at], int(splits.groups[at])
             cells: dict[str, Any] = {name: float(own[at]) for name, own in figures.items()}
             if self._groups.ordered:
                 turns = (self._groups.names[turn] for turn in (split + 1, *splits.turns[at]))
                 cells |= zip(TURNS, turns, strict=True)
-            row = self.row(word := batch[source][0], counts[source], split, **cells)
-            results[source] = Finding(
-                row, word, split, sizes.signal[at], sizes.noise[at], means[at]
-            )
+            row = self.row(word, counts[source], split, **cells, **listed)
+            results[source] = Finding(row, word, split, sizes.signal[at], sizes.noise[at])
         return results
 
     def look_closer(
-        self, batch: Batch, findings: list[Finding], reasons: list[bool]
-    ) -> list[tuple[dict[str, Any], list[Quotation]]]:
-        """Each word's flag, and where wanted its drivers and passages."""
+        self, batch: Batch, findings: list[Finding], reasons: list[bool], neighbours: bool
+    ) -> list[dict[str, Any]]:
+        """Each word's flag, and where wanted its drivers, passages and neighbours."""
         sample, of, rows = self._sample, self._groups.of, self._rows(batch)
-        sides, results = [], []
-        for finding, (_, places) in zip(findings, batch, strict=True):
-            first = self._first[finding.split, of[sample.owners(places := sample.evidence(places))]]
+        sides, splits = [], np.array([finding.split for finding in findings])
+        for split, (_, places) in zip(splits, batch, strict=True):
+            first = self._first[split, of[sample.owners(places := sample.evidence(places))]]
             sides.append((places[first], places[~first]))
+        sizes = self._splitter(rows)[0].effects(splits) if neighbours or any(reasons) else None
+        results: list[dict[str, Any]] = [{} for _ in batch]
+        if sizes and neighbours:
+            results = self._neighbours(sizes, np.arange(len(batch)), [w for w, _ in batch], splits)
         for at, phrase in enumerate(self._phrases(findings, sides)):
-            finding, own, quoted = findings[at], rows.of_word(at), []
-            first, names = (
-                self._first[finding.split, of[own.documents]],
-                (finding.row.a, finding.row.b),
-            )
-            cells: dict[str, Any] = {"flag": phrase or narrow_base(sample, own, first, names)}
-            if reasons[at]:
-                word, (a, b) = finding.word, finding.means.astype("f")
+            (word, _), row, own, cells = batch[at], findings[at].row, rows.of_word(at), results[at]
+            first = self._first[splits[at], of[own.documents]]
+            cells["flag"] = phrase or narrow_base(sample, own, first, (row.a, row.b))
+            if sizes and reasons[at]:
+                a, b = sizes.vectors[at]
                 cells["drivers_a"], cells["drivers_b"] = drivers(sample, word, sides[at], a - b)
-                towards = zip(sides[at], (2 * a - b, 2 * b - a), strict=True)
-                quoted = [quotation(sample, word, *side) for side in towards]
-            results.append((cells, quoted))
+                cells["passage_a"] = quotation(sample, word, sides[at][0], 2 * a - b)
+                cells["passage_b"] = quotation(sample, word, sides[at][1], 2 * b - a)
         return results
 
     def _phrases(self, findings: list[Finding], sides: list[tuple[Longs, Longs]]) -> list[str]:

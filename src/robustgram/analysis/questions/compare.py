@@ -3,33 +3,32 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from ...corpus.encoded import Wanted
 from ...corpus.sources import Source
 from ...model.model import Model
 from ...options import listing_options, whole_number
 from ...options.keywords import TrainOptions
 from ...reports import figures
 from ...runtime.errors import UsageError
-from ...runtime.parallel import Team
 from ...runtime.progress import Progress
 from ...runtime.tables import Tabular, as_dict
 from ..design.groups import GroupColumns, Grouped, Groups, Name, coarsened
-from ..passages.quotations import as_written
-from ..passages.reasons import Quotation
+from ..embedders.functions import Function
 from ..regression.discoveries import chances_real, q_values, reliabilities
 from ..sample import Batch, Sample, Treatment, check_drift
-from ..study.study import Study
+from ..study.data import StudyData
+from ..study.opening import Embedding, open_study
 from ..study.word_sets import WordSet, WordSets, read_word_sets
 from . import limits
 from .changes import TURNS, Change, Comparer, Finding, side_names
 
 MOST_EXPLAINED = 200  # rows that get reasons, unless `top` or `words` says how many
-_BATCH = 128
 _REASONS = "drivers_a", "drivers_b", "passage_a", "passage_b"
 
 
@@ -75,29 +74,30 @@ def _ranked(findings: list[Finding], fdr: float, top: int | None) -> tuple[list[
 
 
 def _explained(
-    comparer: Comparer, sample: Sample, ranked: list[Finding], first: int, reasons: bool
+    comparer: Comparer,
+    sample: Sample,
+    ranked: list[Finding],
+    first: int,
+    reasons: bool,
+    neighbours: bool,
 ) -> list[Change]:
-    """The rows with their neighbours, after a closer look at the `first` and the significant."""
-    with Team(sample.study.options.threads) as team, threadpool_limits(1):
-        parts = (ranked[at : at + _BATCH] for at in range(0, len(ranked), _BATCH))
-        rows = [row for own in team.map(comparer.with_neighbours, parts) for row in own]
+    """The rows after a closer look at the `first` and the significant."""
+    rows = [finding.row for finding in ranked]
     chosen = {f.word.name: at for at, f in enumerate(ranked) if f.row.significant or at < first}
 
-    def work(batch: Batch) -> list[tuple[dict[str, Any], list[Quotation]]]:
+    def work(batch: Batch) -> list[dict[str, Any]]:
         own = [chosen[word.name] for word, _ in batch]
         wanted = [reasons and at < first for at in own]
-        return comparer.look_closer(batch, [ranked[at] for at in own], wanted)
+        return comparer.look_closer(batch, [ranked[at] for at in own], wanted, neighbours)
 
     closer = sample.each([ranked[at].word for at in chosen.values()], work, sample.study.progress)
-    passages = iter(as_written([each for _, two in closer for each in two], sample.study))
-    for at, (cells, quoted) in zip(chosen.values(), closer, strict=True):
-        cells |= {"passage_a": next(passages), "passage_b": next(passages)} if quoted else {}
+    for at, cells in zip(chosen.values(), closer, strict=True):
         rows[at] = replace(rows[at], **cells)
     return rows
 
 
 def compare_in(
-    study: Study,
+    study: StudyData,
     grouped: Grouped,
     drift: Treatment,
     listed: Sequence[WordSet] = (),
@@ -107,10 +107,11 @@ def compare_in(
 ) -> Comparison:
     """What `compare` does once it has a study and its groups."""
     grouped = replace(grouped, groups=(groups := coarsened(grouped.groups)))
-    sample = Sample(study, grouped.design(smooth=True), drift)
+    sample = Sample.of(study, grouped.design(smooth=True), drift)
     limits.check_sides(sample, groups)
     words, comparer = listed or limits.common_words(study), Comparer(sample, grouped)
-    found = sample.each(words, comparer.measure, study.progress)
+    measure = partial(comparer.measure, neighbours=not top)  # or only for the words that stay
+    found = sample.each(words, measure, study.progress, spread=True)
     rare = [word for word, finding in zip(listed, found, strict=False) if not finding]
     counts = sample.each(rare, lambda batch: list(zip(batch, sample.counts(batch), strict=True)))
     unjudged, tested = [(word, own) for (word, _), own in counts], sum(map(bool, found))
@@ -118,7 +119,8 @@ def compare_in(
     floor = limits.check_floor(sample, tested, fdr)
     ranked, discoveries = _ranked(list(filter(None, found)), fdr, top)
     del found
-    rows = _explained(comparer, sample, ranked, top or len(listed) or MOST_EXPLAINED, reasons)
+    first = top or len(listed) or MOST_EXPLAINED
+    rows = _explained(comparer, sample, ranked, first, reasons, bool(top))
     rows += [comparer.row(*own, flag=flag) for own, flag in zip(unjudged, why, strict=True)]
     a, b = ("before", "after") if groups.ordered else ("one group", "the others")
     a, b = side_names(groups, 0) if len(groups.names) == 2 else (a, b)
@@ -141,6 +143,7 @@ def compare(
     reasons: bool = False,
     drift: Treatment = "remove",
     transform: str | os.PathLike[str] | None = None,
+    embedder: Function | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Comparison:
@@ -150,8 +153,8 @@ def compare(
     can round down. Numbers and dates are taken in order, and give each word a `turn`. The columns
     in `control` are held fixed, and documents that share a value of `cluster`, such as an author,
     count as one. With a `model` of pretrained vectors, nothing is trained, and a `transform` for
-    them gives conText's embedder. What all words share in a group is taken out, unless `drift` is
-    "keep".
+    them gives conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What
+    all words share in a group is taken out, unless `drift` is "keep".
 
     All words are tested, or only `words`, which may be sets such as "colour|color" or "boil*".
     `top` limits the list, and drops significant words last. `reasons` adds context words and
@@ -178,10 +181,11 @@ def compare(
     if (b is None) == (not by):
         raise UsageError("Give two corpora, or one with --by COLUMN.")
     sources = [a] if b is None else [a, b]
-    study = Study.read(sources, asked.columns, model, transform, options, Progress(progress))
+    wanted, embedding = Wanted(asked.columns, text=reasons), Embedding(model, transform, embedder)
+    study = open_study(sources, wanted, embedding, options, Progress(progress), spread=True)
     if study.sides:
         of = np.repeat([0, 1], [len(side.documents) for side in study.sides])
         grouped = Grouped(Groups.named([side.name for side in study.sides], of))
     else:
-        grouped = Grouped.of(study.columns, asked, study.options)
+        grouped = Grouped.of(study.columns(asked.columns), asked, study.options)
     return compare_in(study, grouped, drift, study.find(listed), top, fdr, reasons)

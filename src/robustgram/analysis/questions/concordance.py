@@ -1,33 +1,37 @@
 """Find the passages in which a word occurs, as they were written."""
 
-import difflib
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
-from ...options import CONCORDANCE_OPTIONS, Options, listing_options, resolve, whole_number
+from ...corpus.encoded import Wanted
+from ...corpus.sources import Source
+from ...options import CONCORDANCE_OPTIONS, listing_options, whole_number
 from ...options.keywords import ConcordanceOptions
-from ...runtime.errors import RobustgramError, UnknownWordError, UsageError, counted, some, warn
+from ...runtime.arrays import Longs
+from ...runtime.errors import UnknownWordError, UsageError, counted, warn
+from ...runtime.progress import Progress
 from ...runtime.tables import Rows
-from ...text.columns import read_column
-from ...text.tables import plain
-from ...text.word_rules import WordRules
-from ...text.written import written_texts
-from ..design.groups import GroupColumns, by_column, in_order
-from ..passages.search import Hit, Passage, Search, Tokens, passage_at
+from ..design.groups import GroupColumns, Groups, by_column, in_order
+from ..passages.quoting import Passage
+from ..passages.search import nearest, search
+from ..study.data import StudyData
+from ..study.opening import Embedding, open_study
 
 MOST_WINDOW = 1000
+_Row = TypeVar("_Row")
 
 
-class Passages(Rows[Passage]):
-    """Passages, whose metadata are further columns of the table."""
+class WithMetadata(Rows[_Row]):
+    """Rows whose metadata are further columns of the table."""
 
     def to_dicts(self) -> list[dict[str, Any]]:
-        rows, names = super().to_dicts(), list({name: None for p in self for name in p.metadata})
+        rows = super().to_dicts()
+        names = list({name: None for row in rows for name in row["metadata"]})
         for row in rows:
             cells = row.pop("metadata")
-            if row["group"] is None:
+            if row.get("group", "") is None:
                 del row["group"], row["span"]
             row |= {
                 f"{name} (metadata)" if name in row else name: cells.get(name, "") for name in names
@@ -35,51 +39,30 @@ class Passages(Rows[Passage]):
         return rows
 
 
-def _search(tokens: Tokens, query: Any) -> Search:
-    if not (isinstance(query, str) and tokens[query]):
-        raise UsageError(f"{query!r} is no word under these options. Give one with letters.")
-    return Search(tokens, [query])
+class Passages(WithMetadata[Passage]):
+    totals: dict[str, int]  # the passages of each group's span, with those that `top` left out
+    files: int  # that have any
 
 
-def _cut_by_break(search: Search, before: str, after: str) -> int:
-    """How many matches start in one line and end in the next."""
-    size, tokens = search.longest, search.tokens
-    tail = [token for run in before.rsplit(None, size)[-size:] for token in tokens[run]]
-    head = [token for run in after.split(None, size)[:size] for token in tokens[run]]
-    return sum(first < len(tail) <= last for _, first, last in search.matches(tail + head))
+def warn_if_unwritten(study: StudyData) -> None:
+    if not study.corpus.written and study.corpus.word_rules.name in ("unicode", "whitespace"):
+        warn(f"{study.corpus.name} lacks the text as written, so passages are made of its tokens.")
 
 
-def _nearest(search: Search, hit: Hit, window: int) -> list[int]:
-    """Where the nearest match starts and stops, if one is within so many tokens of a hit."""
-    start = max(hit.first - window - search.longest, 0)
-    found = search.matches(hit.tokens[start : hit.last + window + search.longest])
-    places = [(start + first, start + last) for _, first, last in found]
-    gaps = [(max(a - hit.last, hit.first - b), hit.spans[a][0], hit.spans[b][1]) for a, b in places]
-    return list(min((gap for gap in gaps if 0 < gap[0] <= window), default=())[1:])
-
-
-def _grouped(passages: Passages, question: GroupColumns, options: Options) -> Passages:
-    """The passages in the order of their groups, each of which has its group's name."""
-    assert question.by
-    headers = {name: None for passage in passages for name in passage.metadata}
-    if not (name := next((name for name in headers if plain(name) == plain(question.by)), "")):
-        raise RobustgramError(
-            f"There is no column named {question.by!r}. Give --by one of {some(list(headers), 30)}."
-            if headers
-            else "--by needs a table, or files with --metadata."
-        )
-    column = read_column(name, [passage.metadata.get(name, "") for passage in passages], options)
-    groups = in_order(by_column(column, question.step, options))
-    named = [(name, groups.span(at, at)) for at, name in enumerate(groups.names)] + [("", "")]
-    return Passages(
-        replace(passages[at], group=named[groups.of[at]][0], span=named[groups.of[at]][1])
-        for at in np.argsort(groups.of % len(named), kind="stable")
-    )
+def _groups(study: StudyData, asked: GroupColumns, documents: Longs) -> Groups:
+    """The groups of some passages, and last those that have none."""
+    groups = Groups([], [], np.full(len(documents), -1))
+    if asked.by:
+        column = study.columns(asked.columns)[asked.by]
+        groups = in_order(by_column(column, asked.step, study.options))
+        groups = replace(groups, of=groups.of[documents])
+    of = groups.of % (len(groups.names) + 1)
+    return replace(groups, names=[*groups.names, ""], lasts=[*groups.lasts, ""], of=of)
 
 
 @listing_options(CONCORDANCE_OPTIONS)
 def concordance(
-    corpus: Any,
+    corpus: Source,
     word: str,
     near: str | None = None,
     *,
@@ -87,13 +70,14 @@ def concordance(
     width: int = 50,
     by: str | None = None,
     step: float | None = None,
+    top: int | None = None,
     **options: Unpack[ConcordanceOptions],
 ) -> Passages:
     """Every use of a word or phrase, in order, with about `width` characters on each side.
 
     A word may be a set, such as "colour|color" or "boil*". With `near`, only uses that have it
     within `window` tokens are given. `by` sorts them into the groups of a column, which `step` cuts
-    if it is numeric. `corpus` is a path, or a list of paths or texts.
+    if it is numeric. `top` takes only so many of each group, evenly spaced.
 
     >>> import robustgram
     >>> (passage,) = robustgram.concordance(["The King spoke.", "A queen."], "king")
@@ -102,37 +86,45 @@ def concordance(
     """
     whole_number(window, "--window", most=MOST_WINDOW)
     whole_number(width, "--width")
-    if others := [n for n, v in options.items() if n not in CONCORDANCE_OPTIONS and v is not None]:
+    if top is not None:
+        whole_number(top, "--top")
+    if unused := [n for n, v in options.items() if n not in CONCORDANCE_OPTIONS and v is not None]:
         raise UsageError(
-            f"A concordance does not use {others[0]}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
+            f"A concordance does not use {unused[0]}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
         )
-    question, chosen = GroupColumns(by, step), resolve(options)
-    tokens = Tokens(WordRules.of(chosen))
-    search, beside = _search(tokens, word), None if near is None else _search(tokens, near)
-    breaks = search.longest > 1 and chosen.unit == "line"
-    passages, uses, cut, last_unit = Passages(), 0, 0, None
-    for unit in written_texts(corpus, chosen, None):
-        if breaks and unit.numbered and last_unit and last_unit.line == unit.line - 1:
-            cut += _cut_by_break(search, last_unit.text, unit.text)
-        last_unit = unit
-        for hit in search.hits(unit.text):
-            uses, shown = uses + 1, _nearest(beside, hit, window) if beside else []
-            if shown or not beside:
-                passages.append(passage_at(unit, hit.span, shown, width))
-    if cut:
+    asked = GroupColumns(by, step)
+    wanted = Wanted(asked.columns, every_column=True, text=True)
+    study = open_study([corpus], wanted, Embedding(), options, Progress())
+    warn_if_unwritten(study)
+    matches, beside = search(study, word), None if near is None else search(study, near)
+    if matches.cut:
         warn(
-            f"A line break cuts {counted(cut, 'use')} of {word!r}, which are not listed. "
+            f"A line break cuts {counted(matches.cut, 'use')} of {word!r}, which are not listed. "
             "Give --unit paragraph to count them."
         )
-    if not uses:
-        raise UnknownWordError(f"{word!r} does not occur in the corpus. {_advice(tokens, word)}")
-    if not passages:
+    if not (uses := len(matches.firsts)):
+        advice = study.corpus.vocabulary.advice(word)
+        advice = advice if "mean" in advice else "Check its spelling."
+        raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
+    others = nearest(study, matches, beside, window) if beside else {}
+    found = np.array(list(others), np.int64) if beside else np.arange(uses)
+    if not len(found):
         warn(f"{word!r} occurs {counted(uses, 'time')}, never within {window} words of {near!r}.")
-    return _grouped(passages, question, chosen) if by and passages else passages
 
-
-def _advice(tokens: Tokens, word: str) -> str:
-    wanted = " ".join(tokens[word])
-    alike = {t for parts in tokens.values() for t in parts if abs(len(t) - len(wanted)) <= 2}
-    near = difflib.get_close_matches(wanted, alike - {wanted}, n=3, cutoff=0.75)
-    return f"Did you mean {some(near)}?" if near else "Check its spelling."
+    documents = study.corpus.documents.searchsorted(matches.firsts[found], "right") - 1
+    groups, passages = _groups(study, asked, documents), Passages()
+    files = origins.files.codes[documents] if (origins := study.corpus.origins) else documents
+    passages.totals, passages.files = {}, len(np.unique(files))
+    order, sizes = groups.of.argsort(kind="stable"), np.bincount(groups.of)
+    for group in np.flatnonzero(sizes).tolist():
+        own, order = found[order[: sizes[group]]], order[sizes[group] :]
+        size, span = min(top or len(own), len(own)), groups.span(group, group)
+        passages.totals[span] = len(own)
+        for at in own[(2 * np.arange(size) + 1) * len(own) // (2 * size)].tolist():
+            also = (beside.firsts[others[at]], beside.lasts[others[at]]) if beside else ()
+            first, last = int(matches.firsts[at]), int(matches.lasts[at])
+            passage = study.quoter.passage(first, last, width, tuple(map(int, also)))
+            passages.append(
+                replace(passage, group=groups.names[group], span=span) if by else passage
+            )
+    return passages

@@ -35,6 +35,7 @@ class Estimate:
     count: int = 0  # the word's uses
     squared_norm: float | None = None  # of the coefficient, if the term has only one, as in conText
     neighbours: dict[str, list[Key]] = field(default_factory=dict)  # of each level
+    firm: dict[str, list[Key]] = field(default_factory=dict)  # those that another sample would have
     note: str = ""  # why there are no figures
     vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
 
@@ -53,9 +54,7 @@ class Estimator:
         self._sample, self._terms = sample, sample.design.terms
         for term in self._terms:
             self._check(term)
-        study, size = sample.study, len(sample.tokens)
-        self._lacks = study.neighbours.lacking(study.corpus, sample.groups, size)
-        kept = np.flatnonzero(sample.design.kept)
+        kept, size = np.flatnonzero(sample.design.kept), len(sample.tokens)
         self._examples = np.zeros(size, np.int64)  # a document of each group
         self._examples[sample.design.groups[kept]] = kept
 
@@ -132,28 +131,35 @@ class Estimator:
         sizes, arrays, sources = fitted.effects, fitted.arrays, fitted.held.rows.sources.tolist()
         p = wild_test(fitted.held.holding(arrays.lower), sizes.parts)[0]
         words, levels = (own.tolist() for own in np.nonzero(fitted.shares * sizes.known[:, None]))
-        lacks = [self._lacking(term, int(document)) for document in arrays.examples]
+        groups = np.array([self._alike(term, int(document)) for document in arrays.examples])
         forms, means = [batch[sources[at]][0].rows for at in words], sizes.vectors[words, levels]
-        near = study.neighbours.of(means, forms, [lacks[level] for level in levels])
+        scores, presence = sizes.scores[words, levels], self._sample.presence
+        near = study.neighbours.of(means, scores, forms, groups[levels], presence)
         found: dict[int, dict[str, Any]] = {}
         for at in np.flatnonzero(sizes.known).tolist():
             figures = {"effect": sizes.size, "low": sizes.low, "high": sizes.high, "p": p}
             found[sources[at]] = {name: float(own[at]) for name, own in figures.items()}
             norm = _squared_norm(term, fitted.among[at], sizes.vectors[at])
-            found[sources[at]] |= {"squared_norm": norm, "neighbours": {}, "vectors": {}}
+            found[sources[at]] |= {
+                "squared_norm": norm,
+                "neighbours": {},
+                "firm": {},
+                "vectors": {},
+            }
         for at, level, own, vector in zip(
             words, levels, near, means @ study.embedder.to_model, strict=True
         ):
-            found[sources[at]]["neighbours"][arrays.labels[level]] = own
+            found[sources[at]]["neighbours"][arrays.labels[level]] = own.words
+            found[sources[at]]["firm"][arrays.labels[level]] = own.firm
             found[sources[at]]["vectors"][arrays.labels[level]] = vector
         return found
 
-    def _lacking(self, term: Term, document: int) -> Any:
-        """The candidates that no text with this document's names has."""
+    def _alike(self, term: Term, document: int) -> Any:
+        """Which groups have this document's names in a term."""
         same = np.ones(len(self._examples), bool)
         for factor in (factor for factor in term if isinstance(factor, Levels)):
             same &= factor.codes[self._examples] == factor.codes[document]
-        return self._lacks[same].all(axis=0)
+        return same
 
 
 def _squared_norm(term: Term, among: Doubles, vectors: Floats) -> float | None:

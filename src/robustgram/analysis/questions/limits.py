@@ -10,7 +10,7 @@ from ..design.groups import Groups
 from ..regression.splits import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ..regression.wild import least_p
 from ..sample import Sample
-from ..study.study import Study
+from ..study.data import StudyData
 from ..study.word_sets import WordSet
 
 FEWEST_TOKENS = 1000  # on each side, to train on
@@ -23,7 +23,7 @@ def check_fdr(fdr: object) -> None:
         raise UsageError(f"--fdr must be a number from 0.001 to below 1, not {fdr!r}.")
 
 
-def common_words(study: Study) -> list[WordSet]:
+def common_words(study: StudyData) -> list[WordSet]:
     """The words that could have --min-count uses on two sides."""
     corpus, options = study.corpus, study.options
     rows = np.flatnonzero(corpus.counts >= 2 * options.min_count)[options.drop_top :]
@@ -39,7 +39,7 @@ def check_sides(sample: Sample, groups: Groups) -> None:
     """Refuse two sides if one is too small, and warn if one is small."""
     if len(groups.names) > 2:
         return
-    least = FEWEST_TOKENS if sample.study.pretrained is None else 0
+    least = FEWEST_TOKENS if sample.study.own_model else 0
     documents = np.bincount(sample.groups[sample.documents], minlength=2)
     for side, clusters in enumerate(clusters_by_group(sample)):
         name, size, tokens = groups.span(side, side), documents[side], int(sample.tokens[side])

@@ -1,11 +1,12 @@
 """A word's rows in a trace, beside the range in which words of like frequency move."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
+from ...runtime import spool
 from ...runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ...runtime.errors import RobustgramError, counted, some, warn
 from ..design.groups import Grouped, Name, in_order
@@ -14,12 +15,12 @@ from ..regression.rows import Observations
 from ..regression.splits import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ..regression.sums import tally
 from ..sample import Batch, Sample, Treatment
-from ..study.study import Study
+from ..study.data import StudyData
 from ..study.word_sets import WordSet
 from .cautions import dominant
 
 FEWEST_USES = 10  # of a word in a group
-_LIKE_WORDS = 100
+_LIKE_WORDS, _LIKE_PLACES = 100, 100_000  # and the places of each that its uses are drawn from
 _TRENDS = "trend", "trend_low", "trend_high", "trend_p"
 _Result = TypeVar("_Result")
 
@@ -46,6 +47,7 @@ class Point:
     trend_low: float | None = None
     trend_high: float | None = None
     trend_p: float | None = None
+    firm: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,10 @@ class Line:
 
 
 class Tracer:
-    def __init__(self, study: Study, grouped: Grouped, drift: Treatment) -> None:
+    def __init__(self, study: StudyData, grouped: Grouped, drift: Treatment) -> None:
         self.groups = groups = in_order(grouped.groups)
         design = Grouped(groups, (), grouped.clusters).design(smooth=False)
-        self._study, self._sample = study, Sample(study, design, drift, cut=True)
+        self._study, self._sample = study, Sample.of(study, design, drift, cut=True)
         self._least = max(FEWEST_USES, study.options.min_count)
         if cut := [groups.span(at, at) for at in sorted(self._sample.cut)]:
             warn(
@@ -94,6 +96,7 @@ class Tracer:
         self,
         lists: Sequence[Sequence[WordSet]],
         work: Callable[[WordSet, Longs, Observations], _Result],
+        most: int | None = None,
     ) -> list[_Result]:
         """Do some work on each list of words as one numbered set, with its places and rows."""
         sample, ids = self._sample, self._study.corpus.ids
@@ -101,13 +104,13 @@ class Tracer:
         def one(union: WordSet, places: Longs) -> _Result:
             if len(words := lists[int(union.name)]) == 1:
                 return work(union, places, sample.rows([(union, places)]))
-            forms = ids[places]
+            forms = spool.scattered(ids, places)
             rows = sample.rows([(word, places[np.isin(forms, word.rows)]) for word in words])
             return work(union, places, as_one_word(rows, self.groups.of[rows.documents]))
 
         forms = (np.unique(np.concatenate([word.rows for word in own])) for own in lists)
         unions = [WordSet(number, own) for number, own in enumerate(forms)]
-        return sample.each(unions, lambda batch: [one(*entry) for entry in batch])
+        return sample.each(unions, lambda batch: [one(*entry) for entry in batch], most=most)
 
     def _sizes(self, rows: Observations) -> tuple[Doubles, Longs]:
         """The uses and the clusters in each group. Those that share one block count as one."""
@@ -125,6 +128,9 @@ class Tracer:
             return None
         return GroupMeans(rows.taking(kept), of[kept], self._study.embedder.to_model)
 
+    def _path(self, _: WordSet, __: Longs, rows: Observations) -> Trajectory | None:
+        return means.path if (means := self._means(rows)) else None
+
     def _alike(self, line: Line) -> list[tuple[int, ...]]:
         """Words that are within an octave around each of the line's, or else the nearest."""
         counts, columns = self._study.corpus.counts, []
@@ -138,23 +144,23 @@ class Tracer:
 
     def points(self, lines: Sequence[Line]) -> list[Point]:
         """A row for each line, group and direction."""
-        study, alike = self._study, [self._alike(line) if line.directions else [] for line in lines]
-        lacks = study.neighbours.lacking(study.corpus, self._sample.groups, len(self.groups.names))
-        distinct = sorted({own for lists in alike for own in lists})
+        study, each = self._study, np.arange(len(self.groups.names))
+        cheap = not study.embedder.costly
+        alike = [self._alike(line) if line.directions and cheap else [] for line in lines]
+        paths = self._sample.kept.setdefault(("paths", self._least), {})
+        distinct = sorted({own for lists in alike for own in lists} - paths.keys())
         lists = [[WordSet(row, np.array([row])) for row in own] for own in distinct]
-        found = self._each(lists, lambda _, __, rows: m.path if (m := self._means(rows)) else None)
-        paths = dict(zip(distinct, found, strict=True))
+        paths |= zip(distinct, self._each(lists, self._path, _LIKE_PLACES), strict=True)
 
         def work(union: WordSet, places: Longs, rows: Observations) -> list[Point]:
             line, means = lines[number := int(union.name)], self._means(rows)
             points = self._bare(line, union, places, rows)
             if means:
                 groups = means.path.groups
-                near = study.neighbours.of(
-                    means.means, [union.rows] * len(groups), list(lacks[groups])
-                )
+                within = [union.rows] * len(groups), groups[:, None] == each, self._sample.presence
+                near = study.neighbours.of(means.means, means.scores, *within)
                 for group, own in zip(groups, near, strict=True):
-                    points[group] = replace(points[group], neighbours=own)
+                    points[group] = replace(points[group], neighbours=own.words, firm=own.firm)
             usual = [path for own in alike[number] if (path := paths[own])]
             figures = self._figures(line, means, usual) if means and line.directions else {}
             return [

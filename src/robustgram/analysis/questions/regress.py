@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ...corpus.encoded import Wanted
 from ...corpus.sources import Source
 from ...formats import exports
 from ...model.model import Model
@@ -18,9 +19,11 @@ from ...runtime.progress import Progress
 from ...runtime.tables import Rows
 from ...text.word_rules import WordRules
 from ..design.factors import Design
+from ..embedders.functions import Function
 from ..regression.discoveries import q_values
 from ..sample import Sample, Treatment, check_drift
-from ..study.study import Study
+from ..study.data import StudyData
+from ..study.opening import Embedding, open_study
 from ..study.word_sets import WordSet, WordSets, read_word_sets
 from . import limits
 from .estimates import Estimate, Estimator
@@ -43,7 +46,7 @@ class Regression(Rows[Estimate]):
 
 
 def regress_in(
-    study: Study,
+    study: StudyData,
     design: Design,
     drift: Treatment,
     listed: Sequence[WordSet] = (),
@@ -51,8 +54,9 @@ def regress_in(
     fdr: float = 0.05,
 ) -> Regression:
     """What `regress` does once it has a study and a design."""
-    estimator = Estimator(sample := Sample(study, design, drift))
-    found = sample.each(listed or limits.common_words(study), estimator.measure, study.progress)
+    estimator = Estimator(sample := Sample.of(study, design, drift))
+    words = listed or limits.common_words(study)
+    found = sample.each(words, estimator.measure, study.progress, spread=True)
     found = [rows for rows in found if listed or any(row.p is not None for row in rows)]
     p = np.array([row.p for rows in found for row in rows if row.p is not None])
     lacking = [f"{row.word}: {row.term}" for rows in found for row in rows if row.p is None]
@@ -79,15 +83,16 @@ def regress_in(
 @listing_options()
 def regress(
     corpus: Source,
+    words: WordSets | None = None,
     *,
     formula: str,
-    words: WordSets | None = None,
     cluster: str | None = None,
     model: Model | str | os.PathLike[str] | None = None,
     drift: Treatment = "remove",
     transform: str | os.PathLike[str] | None = None,
     top: int | None = None,
     fdr: float = 0.05,
+    embedder: Function | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Regression:
@@ -99,7 +104,8 @@ def regress(
     `top` limits how many are listed.
 
     With a `model` of pretrained vectors, nothing is trained, and a `transform` for them gives
-    conText's embedder. What all words share is taken out, unless `drift` is "keep".
+    conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What all words
+    share is taken out, unless `drift` is "keep".
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -119,6 +125,7 @@ def regress(
     check_drift(drift)
     parsed, named = Formula(formula), [] if words is None else read_word_sets(words)
     columns = parsed.columns | ({cluster: "--cluster"} if cluster else {})
-    study = Study.read([corpus], columns, model, transform, options, Progress(progress))
-    design = parsed.design(study.columns, cluster)
+    embedding, display = Embedding(model, transform, embedder), Progress(progress)
+    study = open_study([corpus], Wanted(columns), embedding, options, display, spread=True)
+    design = parsed.design(study.columns(columns), cluster)
     return regress_in(study, design, drift, study.find(named), top, fdr)

@@ -113,7 +113,7 @@ def report(
             )
     vectors = model if model is None or isinstance(model, Model) else load(model, mmap=True)
     if corpus is not None:
-        from ...training.load_corpus import paths_of
+        from ...corpus.sources import paths_of
         from ..design.groups import GroupColumns
         from ..sample import check_drift
         from .survey import Request, survey

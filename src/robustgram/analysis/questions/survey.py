@@ -2,31 +2,33 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...corpus.sources import Source
+from ...corpus.encoded import Wanted
+from ...corpus.sources import Source, paths_of
 from ...model.model import Model
-from ...options import Options
 from ...reports.report import Findings, Grouping, name_texts
 from ...reports.results import Result, first_rows, read_result
 from ...runtime.arrays import Key
-from ...runtime.errors import RobustgramError, UsageError, warn
+from ...runtime.errors import RobustgramError, UsageError
 from ...runtime.progress import Progress
 from ...runtime.tables import as_dict
 from ...text.entries import STANDARD_INPUT
-from ...training.load_corpus import paths_of
 from ..design import groups as design
 from ..models.stability import stability
 from ..passages.samples import sample_passages
 from ..sample import Treatment
-from ..study.study import Study
-from ..study.word_sets import WordSets, read_word_sets
+from ..study.data import StudyData
+from ..study.opening import Embedding, open_study
+from ..study.word_sets import WordSet, WordSets, read_word_sets
 from .changes import Change
 from .compare import compare_in
+from .concordance import warn_if_unwritten
 from .points import Line, Tracer
 
 _WITH_PLACES = "file", "flag", "note", "passage_a", "passage_b"
@@ -47,7 +49,7 @@ class Request:
     progress: bool | None
 
 
-def _described(study: Study, groups: design.Groups, request: Request) -> Grouping:
+def _described(study: StudyData, groups: design.Groups, request: Request) -> Grouping:
     asked, groups, sizes = (
         request.grouping,
         design.in_order(groups),
@@ -69,7 +71,7 @@ def _described(study: Study, groups: design.Groups, request: Request) -> Groupin
         ],
         controls=list(asked.controls),
         cluster=asked.cluster,
-        own_model=study.pretrained is None,
+        own_model=study.own_model,
         picked_against=request.against is None,
         drift=request.drift,
     )
@@ -82,19 +84,19 @@ def _landmarks(change: Change) -> list[Key]:
     return [words[0] for words in own if words and change.significant]
 
 
-def _passages(
-    corpus: Source, words: list[Key], grouping: Grouping, options: Options
-) -> list[Result]:
-    drawn = sample_passages(corpus, words, grouping.by, grouping.step, options)
-    rows = [as_dict(passage) | {"word": str(word)} for word, passage in drawn]
-    if not rows:
-        warn("The words were not found in the text as it is written, so none has passages.")
-    return [Result(first_rows(rows), len(rows), grouping.texts)] * bool(rows)
+def _passages(study: StudyData, words: list[WordSet], groups: design.Groups, texts: str) -> Result:
+    warn_if_unwritten(study)
+    rows = [
+        as_dict(passage) | {"word": str(word.name)}
+        for word in words
+        for passage in sample_passages(study, word, groups)
+    ]
+    return Result(first_rows(rows), len(rows), texts)
 
 
-def _without_folders(results: list[Result], corpus: Source) -> list[Result]:
-    """The results without the folders that the corpus lies in, which may name their owner."""
-    folders = {f"{path.parent}{os.sep}" for path in paths_of(corpus) if path.parent.name}
+def _without_folders(results: list[Result], paths: Sequence[Path]) -> list[Result]:
+    """The results without the folders that the texts lie in, which may name their owner."""
+    folders = {f"{path.parent}{os.sep}" for path in paths if path.parent.name}
     if folders:
         leading = re.compile("|".join(map(re.escape, sorted(folders, key=len, reverse=True))))
         for row in (row for result in results for row in result.rows):
@@ -107,16 +109,16 @@ def survey(
 ) -> tuple[Model, Findings]:
     """Train unless there is a model, compare the groups, and follow the words that differ most."""
     paths, display = paths_of(corpus), Progress(request.progress)
-    if STANDARD_INPUT in paths or any(
-        p.exists() and not (p.is_file() or p.is_dir()) for p in paths
-    ):
-        raise UsageError("A report reads its corpus several times. Save the text in a file first.")
+    pipes = (p == STANDARD_INPUT or (p.exists() and not (p.is_file() or p.is_dir())) for p in paths)
+    if request.runs and any(pipes):
+        raise UsageError("With --runs the corpus is read twice. Save the text in a file first.")
     lists = [[] if request.opening_word is None else [request.opening_word]]
     lists += [
         [] if own is None else read_word_sets(own) for own in (request.words, request.against)
     ]
-    study = Study.read([corpus], request.grouping.columns, model, None, options, display)
-    grouped = design.Grouped.of(study.columns, request.grouping, study.options)
+    wanted = Wanted(columns := request.grouping.columns, text=request.passages)
+    study = open_study([corpus], wanted, Embedding(model), options, display, spread=True)
+    grouped = design.Grouped.of(study.columns(columns), request.grouping, study.options)
     grouping, (opening, asked, against) = (
         _described(study, grouped.groups, request),
         map(study.find, lists),
@@ -145,7 +147,9 @@ def survey(
     results = (
         [read_result(comparison, "compare", grouping.texts)],
         [read_result(points, "trace", grouping.texts)],
-        _passages(corpus, list(words), grouping, study.options) if request.passages else [],
+        [_passages(study, [*words.values()], tracer.groups, grouping.texts)]
+        if request.passages
+        else [],
     )
-    compared, traced, quoted = (_without_folders(each, corpus) for each in results)
+    compared, traced, quoted = (_without_folders(each, study.sources().paths) for each in results)
     return study.model, Findings(compared, steady, traced, quoted, grouping)

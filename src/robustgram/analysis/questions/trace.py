@@ -7,6 +7,7 @@ from typing import Unpack
 
 import numpy as np
 
+from ...corpus.encoded import Wanted
 from ...corpus.sources import Source
 from ...model.model import Model
 from ...options import listing_options
@@ -17,8 +18,9 @@ from ...runtime.errors import RobustgramError, UsageError, warn
 from ...runtime.progress import Progress
 from ...runtime.tables import Rows
 from ..design.groups import MOST_GROUPS, GroupColumns, Grouped
+from ..embedders.functions import Function
 from ..sample import Treatment, check_drift
-from ..study.study import Study
+from ..study.opening import Embedding, open_study
 from ..study.word_sets import WordSets, read_word_sets
 from .points import Line, Point, Tracer
 
@@ -49,9 +51,9 @@ class Trace(Rows[Point]):
 @listing_options()
 def trace(
     corpus: Source,
+    words: WordSets,
     *,
     by: str,
-    words: WordSets,
     step: float | None = None,
     against: WordSets | None = None,
     towards: WordSets | None = None,
@@ -61,6 +63,7 @@ def trace(
     drift: Treatment = "remove",
     average: bool = False,
     transform: str | os.PathLike[str] | None = None,
+    embedder: Function | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Trace:
@@ -70,7 +73,8 @@ def trace(
     `against`. `towards` and `away_from` are the poles of an axis to place it on as well. A word may
     be a set, such as "colour|color" or "boil*". Documents that share a value of `cluster`, such as
     an author, count as one. With a `model` of pretrained vectors, nothing is trained, and a
-    `transform` for them gives conText's embedder.
+    `transform` for them gives conText's embedder. `embedder` is a function of your own, as for
+    `Study.uses`.
 
     What all words share in a group is taken out, unless `drift` is "keep". With `average`, the
     words make one line, which holds their mix fixed.
@@ -92,8 +96,9 @@ def trace(
     check_drift(drift)
     asked, lists = GroupColumns(by, step, cluster=cluster), [read_word_sets(words)]
     lists += [[] if own is None else read_word_sets(own) for own in (against, towards, away_from)]
-    study = Study.read([corpus], asked.columns, model, transform, options, Progress(progress))
-    grouped = Grouped.of(study.columns, asked, study.options)
+    embedding = Embedding(model, transform, embedder)
+    study = open_study([corpus], Wanted(asked.columns), embedding, options, Progress(progress))
+    grouped = Grouped.of(study.columns(asked.columns), asked, study.options)
     if (size := len(grouped.groups.names)) > MOST_GROUPS or size * len(lists[0]) * len(
         lists[1]
     ) > MOST_ROWS:

@@ -89,6 +89,7 @@ class GroupMeans:
         if rows.drift:
             scores -= rows.drift.scores_of(rows.documents, of, parts[:, None]).reshape(scores.shape)
         mapped, shape = scores @ space, (size, BLOCKS)
+        self.scores: Floats = scores.reshape(*shape, -1)
         self._scores = Scores(
             mapped.reshape(*shape, -1), shares.reshape(shape), scales.reshape(shape)
         )

@@ -31,6 +31,7 @@ class Effects:
     signal: Doubles  # the debiased square of a level's vector, and what noise adds to that
     noise: Doubles
     vectors: Floats  # of the levels
+    scores: Floats  # for each level, each block's share of that vector's error
     parts: Doubles  # each row's, in the contrasts whose square is the size's numerator
 
 
@@ -60,7 +61,12 @@ def effects(held: Fit, columns: Doubles, levels: Doubles, among: Doubles) -> Eff
     missed = crossed(words, apart * held.root[:, None], columns, rows.size) - wanted
     known = squares(missed).sum(axis=1) < 1e-6 * squares(wanted).sum(axis=1)
 
-    above, below = fit.square(apart), fit.square(parts * np.sqrt(squares(among))[words])
+    scales, vectors = np.sqrt(squares(among)), fit.estimates(parts)
+    scores = fit.scores(parts * scales[words])[0]
+    scaled = vectors * scales.astype("f")[:, :, None]
+    above, below = fit.square(apart), scores.square(scaled.reshape(rows.size, -1))
+    errors = scores.vectors.reshape(rows.size, -1, *vectors.shape[1:]).transpose(0, 2, 1, 3)
+    errors /= np.where(scales > 0, scales, 1).astype("f")[:, :, None, None]
     ridge = RIDGE * rows.scales / 2
     size = above.debiased / (divisor := np.maximum(below.debiased, 0) + ridge)
     variance = squares(above.influences - size.clip(0, 2)[:, None] * below.influences) / divisor**2
@@ -68,4 +74,4 @@ def effects(held: Fit, columns: Doubles, levels: Doubles, among: Doubles) -> Eff
     values = size, size - half, size + half, above.raw / (below.raw + ridge)
     size, low, high, distance = (own.clip(0, 2) for own in values)
     signal, noise = below.debiased, below.raw - below.debiased
-    return Effects(known, size, low, high, distance, signal, noise, fit.estimates(parts), apart)
+    return Effects(known, size, low, high, distance, signal, noise, vectors, errors, apart)

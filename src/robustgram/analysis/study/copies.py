@@ -1,14 +1,16 @@
 """Find text that repeats earlier text, exactly or nearly, so that it can count once."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...corpus.encoded import Corpus, spanned
-from ...kernels.uses import count_repeats
-from ...runtime.arrays import Longs
+from ...kernels.uses import ENTER, LOOK, count_repeats
+from ...runtime import spool
+from ...runtime.arrays import Longs, read_only
 from ...runtime.errors import warn
 from ...runtime.progress import Progress
 
@@ -17,6 +19,7 @@ _RUN, _RUN_BITS = 5, 40  # a run has at least so many tokens, and so many bits o
 _FEWEST_RUNS = 6  # in a piece that is judged alone. A shorter one may be a mere formula.
 _COPIED_PIECE = 0.4  # the share of its runs that came before. One word in ten changed leaves 0.6.
 _COPIED_DOCUMENT = 0.8  # the share of its tokens that lie in copied pieces
+_AT_A_TIME = 1 << 12  # pieces, between releases
 
 
 @dataclass(frozen=True)
@@ -61,39 +64,99 @@ def outside(gaps: Longs, places: Longs) -> NDArray[np.bool_]:
 
 
 def _run_length(counts: Longs) -> int:
-    """Tokens that are too many to come twice by chance. A small vocabulary needs more."""
+    """Tokens that are too many to come twice by chance. A small vocabulary needs more.
+
+    So does a large text: in Wikipedia, ten times the text makes a run three times as likely to have
+    come before, and one more token a third as likely.
+    """
     shares = counts[counts > 0] / counts.sum()
-    return max(_RUN, math.ceil(_RUN_BITS / max(-shares @ np.log2(shares), 1)))
+    least = max(_RUN, math.ceil(_RUN_BITS / max(-shares @ np.log2(shares), 1)))
+    return least + int(math.log10(max(counts.sum() / 1e7, 1)))
 
 
-def find_copies(corpus: Corpus, kinds: Longs) -> Copies:
-    """Only text in documents of the same kind, such as the same group, counts as a copy."""
-    cuts = np.union1d(corpus.lines, corpus.documents)
-    parts = np.maximum(np.diff(cuts) // _PIECE, 1)
-    numbered = list(spanned(np.zeros_like(parts), parts))
-    part, line = (np.concatenate(each) for each in zip(*numbered, strict=True))
-    starts = cuts[line] + np.diff(cuts)[line] * part // parts[line]
-    stops, owners = (
-        np.append(starts[1:], cuts[-1]),
-        np.searchsorted(corpus.documents, starts, "right") - 1,
-    )
+def _pieces(corpus: Corpus) -> Iterator[Longs]:
+    """The start and stop of each piece, some at a time."""
+    for start, ids, ends in corpus.stretches(by_lines=True):
+        inside = slice(*corpus.documents.searchsorted([start, start + len(ids)]))
+        cuts = np.union1d(np.append(start, start + ends), corpus.documents[inside])
+        parts = np.maximum(np.diff(cuts) // _PIECE, 1)
+        for part, line in spanned(np.zeros_like(parts), parts):
+            sizes = (cuts[line + 1] - cuts[line])[:, None]
+            yield cuts[line, None] + sizes * (part[:, None] + [0, 1]) // parts[line, None]
 
-    repeats = np.zeros((len(starts), 2), np.int64)
-    seen = np.zeros(1 << max((len(corpus.ids) // 8).bit_length(), 17), np.uint64)
-    pieces = np.stack([starts, stops], axis=1)
-    count_repeats(corpus.ids, pieces, kinds[owners], _run_length(corpus.counts), seen, repeats)
-    corpus.release()
 
-    runs, repeated = repeats.T
-    familiar, size = (runs > 0) & (repeated >= _COPIED_PIECE * runs), len(corpus.documents) - 1
-    judged, copied = (np.bincount(owners, (stops - starts) * x, size) for x in (runs > 0, familiar))
-    # A short document must be an exact copy, since one shared run is most of it.
-    totals, same = (np.bincount(owners, column, size) for column in (runs, repeated))
-    whole = (totals > 1) & np.where(
-        totals < _FEWEST_RUNS, same == totals, copied >= _COPIED_DOCUMENT * judged
-    )
-    # A document that starts afresh may only be repeating itself, as a song does.
-    numbers, firsts = np.unique(owners[runs > 0], return_index=True)
-    whole[numbers] &= familiar[runs > 0][firsts]
-    alone = familiar & (runs >= _FEWEST_RUNS) & ~whole[owners]
-    return Copies(whole, pieces[alone])
+class _Filter:
+    """The runs of the pieces that were entered, for a text of so many tokens."""
+
+    def __init__(self, corpus: Corpus, tokens: int) -> None:
+        self._corpus, self.size = corpus, _run_length(corpus.counts)
+        self._seen = np.zeros(1 << max((tokens // 8).bit_length(), 17), np.uint64)
+
+    def runs(self, pieces: Longs) -> Longs:
+        runs: Longs = np.maximum(pieces[:, 1] - pieces[:, 0] - self.size + 1, 0)
+        return runs
+
+    def repeats(self, pieces: Longs, steps: int, salts: Longs | None = None) -> Longs:
+        found, ids = np.zeros(len(pieces), np.int64), read_only(self._corpus.ids)
+        pieces = read_only(pieces)
+        salts = np.zeros_like(found) if salts is None else salts
+        for at in range(0, len(pieces), _AT_A_TIME):
+            part = slice(at, at + _AT_A_TIME)
+            count_repeats(ids, pieces[part], salts[part], self.size, self._seen, steps, found[part])
+            spool.trim(ids)
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """The pieces that are copies or originals, so that a question need look at no others."""
+
+    pieces: Longs
+    repeated: Longs  # each one's runs that any earlier text has
+    runs: Longs  # each document's
+    judged: Longs  # its tokens in pieces that have a run
+    openings: Longs  # where the first of those starts
+
+    def copies(self, corpus: Corpus, kinds: Longs | None = None) -> Copies:
+        """With `kinds`, only text in documents of the same kind, such as a group, is a copy."""
+        pieces, size = self.pieces, len(self.runs)
+        owners = corpus.documents.searchsorted(pieces[:, 0], "right") - 1
+        lengths, repeated = pieces[:, 1] - pieces[:, 0], self.repeated
+        seen = _Filter(corpus, 0 if kinds is None else 4 * int(lengths.sum()))
+        if kinds is not None:
+            repeated = seen.repeats(pieces, LOOK | ENTER, kinds[owners])
+        familiar = repeated >= _COPIED_PIECE * (runs := seen.runs(pieces))
+        copied, same = (np.bincount(owners, own, size) for own in (lengths * familiar, repeated))
+        # A short document must be an exact copy, since one shared run is most of it.
+        whole = (self.runs > 1) & np.where(
+            self.runs < _FEWEST_RUNS, same == self.runs, copied >= _COPIED_DOCUMENT * self.judged
+        )
+        # A document that starts afresh may only be repeating itself, as a song does.
+        whole &= np.bincount(owners, familiar & (pieces[:, 0] == self.openings[owners]), size) > 0
+        return Copies(whole, pieces[familiar & (runs >= _FEWEST_RUNS) & ~whole[owners]])
+
+
+def find_repeats(corpus: Corpus) -> Repeats:
+    size, seen = len(corpus.documents) - 1, _Filter(corpus, len(corpus.ids))
+    totals, judged = np.zeros((2, size), np.int64)
+    openings, copies, counts = np.full(size, len(corpus.ids)), [], []
+    for pieces in _pieces(corpus):
+        pieces = pieces[seen.runs(pieces) > 0]
+        owners = corpus.documents.searchsorted(pieces[:, 0], "right") - 1
+        repeated, runs = seen.repeats(pieces, LOOK | ENTER), seen.runs(pieces)
+        np.add.at(totals, owners, runs)
+        np.add.at(judged, owners, pieces[:, 1] - pieces[:, 0])
+        np.minimum.at(openings, owners, pieces[:, 0])
+        copies.append(pieces[familiar := repeated >= _COPIED_PIECE * runs])
+        counts.append(repeated[familiar])
+    del seen
+    copied = np.concatenate(copies)
+    seen, shared = _Filter(corpus, 4 * int(np.diff(copied).sum())), [copied[:0]]
+    seen.repeats(copied, ENTER)
+    # A copy may straddle two pieces of its original, so half as many runs make a piece one.
+    for pieces in _pieces(corpus) if len(copied) else ():
+        least = np.maximum(_COPIED_PIECE / 2 * seen.runs(pieces), 1)
+        shared.append(pieces[seen.repeats(pieces, LOOK) >= least])
+    repeated = np.zeros(len(pieces := np.concatenate(shared)), np.int64)
+    repeated[pieces[:, 0].searchsorted(copied[:, 0])] = np.concatenate(counts)
+    return Repeats(pieces, repeated, totals, judged, openings)

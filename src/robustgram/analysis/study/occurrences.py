@@ -1,28 +1,47 @@
-"""Find where words occur."""
+"""Where each word occurs: an inverted index."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...corpus.encoded import Corpus
+from ...formats.tensor_file import Tensors
 from ...kernels.uses import list_uses
-from ...runtime import spool
+from ...runtime import checked, spool
 from ...runtime.arrays import Longs
 
-_PASSES, _LISTED = 16, 1 << 20  # a sixteenth of all places is held at a time, or so many
+_PASSES, _LISTED = 8, 1 << 22  # an eighth of all places is held at a time, or so many
 
 
-def places_of(corpus: Corpus, words: Sequence[Longs]) -> Iterator[list[Longs]]:
-    """The rising places of each word's forms, in batches that each take one pass to find."""
-    ends = np.cumsum([corpus.counts[forms].sum() for forms in words])
-    batches = ends // max(_LISTED, len(corpus.ids) // _PASSES)
-    for batch in np.unique(batches):
-        chosen = [words[at] for at in np.flatnonzero(batches == batch).tolist()]
-        rows = np.unique(np.concatenate(chosen))
-        stops, places = np.full(len(corpus.keys), -1), np.empty(corpus.counts[rows].sum(), int)
-        stops[rows] = np.cumsum(corpus.counts[rows]) - corpus.counts[rows]
-        for number, block in enumerate(spool.blocks(corpus.ids)):
-            list_uses(block, number * spool.BLOCK, stops, places)
-        starts = stops - corpus.counts
-        found = ([places[starts[row] : stops[row]] for row in forms] for forms in chosen)
-        yield [np.sort(np.concatenate(own)) if own[1:] else own[0] for own in found]
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    starts: Longs  # word w has places[starts[w]:starts[w + 1]], which rise
+    places: Any
+
+    def whole(self) -> Any:
+        return checked.whole(self.places)
+
+    def of(self, words: Longs, most: int | None = None) -> Longs:
+        """The rising places of some words, or about `most` of them at even steps."""
+        found = [self.places[self.starts[word] : self.starts[word + 1]] for word in words.tolist()]
+        step = 1 + sum(map(len, found)) // most if most else 1
+        places: Longs = np.concatenate([own[::step] for own in found], dtype=np.int64)
+        spool.trim(self.places)
+        return np.sort(places) if found[1:] else places
+
+
+def index(corpus: Corpus) -> Tensors:
+    """The arrays of `Occurrences`, by a counting sort that takes some words in each pass."""
+    size, starts = len(corpus.ids), np.append(0, np.cumsum(corpus.counts))
+    kind = np.int32 if size < 2**31 else np.int64
+    places, passes = spool.Spool(kind, share=0.25), starts[:-1] // max(_LISTED, size // _PASSES)
+    for number in np.unique(passes):
+        words, cursors = np.flatnonzero(passes == number), np.full(len(passes), -1)
+        cursors[words] = starts[words] - starts[words[0]]
+        found = np.empty(corpus.counts[words].sum(), kind)
+        for at, block in enumerate(spool.blocks(corpus.ids)):
+            list_uses(block, at * spool.BLOCK, cursors, found)
+        places.append(found)
+        del found
+    return {"starts": starts, "places": places.finish()}

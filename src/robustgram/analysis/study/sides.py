@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from ...corpus.build import with_phrases
-from ...corpus.encoded import Corpus
+from ...corpus.encoded import Corpus, Wanted
 from ...corpus.sources import Source
+from ...corpus.written import joined
 from ...options import Options
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError
@@ -24,7 +25,7 @@ class Side:
     documents: range
 
 
-def _joined(first: Corpus, second: Corpus) -> Corpus:
+def _joined(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
     if first.word_rules != second.word_rules or type(first.keys[0]) is not type(second.keys[0]):
         raise UsageError("The sides are not cut into words alike. Give both in the same form.")
     places: dict[Key, int] = {key: at for at, key in enumerate(first.keys)}
@@ -37,8 +38,15 @@ def _joined(first: Corpus, second: Corpus) -> Corpus:
     for corpus, own in ((first, ranks), (second, ranks[seconds])):
         for block in blocks(corpus.ids):
             ids.append(own[block])
+    origins = first.origins and second.origins and first.origins.before(second.origins, names)
+    text = None
+    if origins and first.written and second.written:
+        both = (first.written, 0), (second.written, size)
+        text = joined((own.spans(0, len(own.starts) - 2, at) for own, at in both), ids.size)
     return replace(
         first,
+        origins=origins,
+        written=text,
         name="the two sides",
         keys=[keys[at] for at in order.tolist()],
         counts=counts[order],
@@ -50,14 +58,18 @@ def _joined(first: Corpus, second: Corpus) -> Corpus:
 
 
 def read_sides(
-    sources: Sequence[Source], options: Options, progress: Progress, function: Function | None
+    sources: Sequence[Source],
+    options: Options,
+    progress: Progress,
+    function: Function | None,
+    wanted: Wanted,
 ) -> tuple[Corpus, list[Side]]:
     """Both corpora with every word, and which documents each has."""
     discover = options.phrases == "auto"  # on both sides at once, so that they are cut alike
     every = replace(options, min_count=1, drop_top=0, phrases="" if discover else options.phrases)
-    first, second = (read(source, every, progress, function) for source in sources)
+    first, second = (read(source, every, progress, function, wanted) for source in sources)
     short = [Path(text.name).name or text.name for text in (first, second)]
     a, b = next(names for names in (short, [first.name, second.name], "AB") if len(set(names)) == 2)
-    corpus, size = _joined(first, second), len(first.documents) - 1
+    corpus, size = _joined(first, second, (a, b)), len(first.documents) - 1
     sides = [Side(a, range(size)), Side(b, range(size, len(corpus.documents) - 1))]
     return with_phrases(corpus, options, discover).limited(every) if discover else corpus, sides

@@ -1,7 +1,7 @@
 """Words as researchers name them: `colour|color` and `boil*` each count as one word."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -38,16 +38,12 @@ def is_set(word: Key) -> bool:
     return isinstance(word, str) and bool(_MARKS.search(word))
 
 
-def matcher(form: str, normalise: Callable[[str], str]) -> Callable[[str], object]:
-    """A test of whether a token is this form, in which * stands for any letters."""
-    parts = (re.escape(normalise(part)) for part in form.split("*"))
-    return re.compile(".*?".join(parts)).fullmatch
-
-
-def _forms(vocabulary: Vocabulary, form: str) -> list[int]:
+def forms_of(vocabulary: Vocabulary, form: str) -> list[int]:
+    """The words that are this form, in which * stands for any letters."""
     if "*" not in form:
         return [row for row in [vocabulary.find_text(form)] if row is not None]
-    fits = matcher(form, vocabulary.word_rules.normalise)
+    parts = (re.escape(vocabulary.word_rules.normalise(part)) for part in form.split("*"))
+    fits = re.compile(".*?".join(parts)).fullmatch
     return [row for row, key in enumerate(vocabulary.keys) if fits(str(key))]
 
 
@@ -65,7 +61,7 @@ def find_word_sets(
                 if row is not None:
                     found[vocabulary.keys[row]] = WordSet(vocabulary.keys[row], np.array([row]))
                 continue
-            forms = {form: _forms(vocabulary, form.strip()) for form in str(part).split("|")}
+            forms = {form: forms_of(vocabulary, form.strip()) for form in str(part).split("|")}
             empty += [form for form, rows in forms.items() if not rows]
             if rows := sorted({row for each in forms.values() for row in each}):
                 found[part] = WordSet(part, np.array(rows))

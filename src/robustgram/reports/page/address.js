@@ -29,3 +29,10 @@ function link(state, attributes, ...children) {
 
 const wordLink = (word = "", view = "word") => (isKnown(word) ? link({ view, word }, { class: "word", dir: "auto" }, word) : isolated(word));
 const wordLinks = (list = []) => list.map((word, at) => [at ? " " : "", make("span", { class: "listed" }, wordLink(word), at < list.length - 1 && ",")]);
+
+// Results from before neighbours were checked have no `firm`.
+const FIRM = "Neighbours before “perhaps” are firm: another such sample would likely have them.";
+function neighbourLinks(list = [], firm = list) {
+  const rest = list.filter((word) => !firm.includes(word));
+  return [wordLinks(firm), rest.length > 0 && [firm.length ? "; perhaps " : "perhaps ", wordLinks(rest)]];
+}

@@ -82,7 +82,7 @@ function rankingTable(state) {
     sortable("q", "q", "number", (row) => [qText(row.q), make("small", {}, row.q == null ? "not judged" : row.significant ? "beyond chance" : "may be chance")], "q"),
     sidesVary && sortable("side", hasTurns ? "Turn" : "Group", "name", (row) => (row.q == null ? "–" : isolated(turnText(row) ?? row.a)), "side"),
     ...["a", "b"].map((key, at) => sortable(key, ["Uses and neighbours", make("small", {}, isolated(names[at]))], "list",
-      (row) => [`${whole(row[`count_${key}`])}: `, wordLinks(row[`neighbours_${key}`])])),
+      (row) => [`${whole(row[`count_${key}`])}: `, neighbourLinks(row[`neighbours_${key}`], row[`firm_${key}`])])),
   ];
   const turning = (id, label, to) => {
     const possible = to >= 1 && to <= last;
@@ -93,7 +93,7 @@ function rankingTable(state) {
   const among = filters.length ? ` that pass the filters (${filters.join("; ")}), of ${whole(comparison.rows.length)} in all` : "";
   const count = !rows.length ? "No word passes these filters."
     : `Rows ${whole((page - 1) * PAGE_ROWS + 1)} to ${whole((page - 1) * PAGE_ROWS + shown.length)} of ${whole(rows.length)}${among}.`;
-  const saved = ["rank", "word", "change", "effect", "low", "high", "p", "q", "significant", "flag", "turn", "turn_low", "turn_high", "a", "b", "count_a", "count_b", "neighbours_a", "neighbours_b"];
+  const saved = ["rank", "word", "change", "effect", "low", "high", "p", "q", "significant", "flag", "turn", "turn_low", "turn_high", "a", "b", "count_a", "count_b", "neighbours_a", "neighbours_b", "firm_a", "firm_b"];
   return [count, [
     rows.length > 0 && table("The ranking", columns, shown, (row) => row.word === wordFor(state.word)),
     controls(

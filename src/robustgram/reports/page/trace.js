@@ -107,7 +107,7 @@ function traceSection(word, result) {
       title: ["Similarity to ", isolated(name)], kind: "number",
       cell: (own) => own.filter((p) => p.against === name).map((p) => withInterval(p.similarity, p)),
     })),
-    { title: "Neighbours there", kind: "list", cell: ([p]) => [wordLinks(p.neighbours), p.note && make("small", {}, p.note)] },
+    { title: "Neighbours there", kind: "list", cell: ([p]) => [neighbourLinks(p.neighbours, p.firm), p.note && make("small", {}, p.note)] },
   ];
   const rows = table("The word in each group", columns, byGroup);
   return section("trace", "Through the groups", from,
@@ -117,10 +117,10 @@ function traceSection(word, result) {
     byGroup.length > 30 ? folding(`Show the table of ${whole(byGroup.length)} groups`, rows) : rows,
     terms(
       bands && ["Similarity", "how like the other word’s company this word’s is in that group, from −1 to 1. Near 0 they are unrelated. The other word is held fixed across the groups."],
-      ["Neighbours there", "the words that best fit its surroundings in that group alone. They have no interval, and from few uses they are partly luck."],
+      ["Neighbours there", `the words that best fit its surroundings in that group alone. From few uses they are partly luck. ${points[0].firm ? FIRM : ""}`],
       ["Documents", "those of the group that have the word."]),
     controls(
-      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p"], points, textsOf(result)),
+      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p", "firm"], points, textsOf(result)),
       svgButton(`${word} by group`, () => drawing, `“${word}”. ${from}${bands ? ` A band or bar shows ${bands}.` : ""}${usual}${drift}${picked}`)));
 }
 

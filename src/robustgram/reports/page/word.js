@@ -80,7 +80,7 @@ function differenceSection(word) {
   }
   const side = (name, key) => make("div", {},
     make("h4", {}, isolated(name), `: ${counted(row[`count_${key}`], "use")}`),
-    row[`neighbours_${key}`] && paragraph("Neighbours there: ", wordLinks(row[`neighbours_${key}`])),
+    row[`neighbours_${key}`] && paragraph("Neighbours there: ", neighbourLinks(row[`neighbours_${key}`], row[`firm_${key}`])),
     row.significant && row[`drivers_${key}`] && paragraph("Company that sets it apart: ", wordLinks(row[`drivers_${key}`])),
     row[`passage_${key}`] && quotation(row[`passage_${key}`], row.significant ? "Picked as a clear case of the difference" : "Picked to be unlike the other side, and not to be typical"));
   return section("difference", title, `From ${textsOf(comparison)}.`,
@@ -88,6 +88,7 @@ function differenceSection(word) {
     row.q != null && row.flag && caution(flagText(row.flag)),
     row.q != null && Math.min(row.count_a, row.count_b) < FEW_USES && caution(`One side has only ${counted(Math.min(row.count_a, row.count_b), "use")}, so its neighbours and the size of the difference are rough.`),
     make("div", { class: "pair" }, sidesOf(row).map((name, at) => side(name, "ab"[at]))),
+    row.q != null && row.firm_a && note(FIRM),
     row.q != null && terms(...[
       ["change", fixed(row.change)], hasEffects && ["effect", withInterval(row.effect, row)], ["q", qText(row.q)],
       sidesVary && row.turn != null && ["turn", turnText(row)],

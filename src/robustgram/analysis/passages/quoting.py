@@ -1,0 +1,203 @@
+"""Go from a token's place to its passage: as it was written, or else as its tokens."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+import regex
+
+from ...corpus.encoded import Corpus
+from ...corpus.written import Written
+from ...runtime import spool
+from ...runtime.arrays import Longs
+from ...text.mending import unhidden
+from ...text.tokenizer import NOT_SPACE, or_kept, word_pattern
+from ...text.word_rules import WordRules
+from ..design.groups import Name
+
+# What may be one token. It joins more than the tokenizer does, which then has the last word.
+_PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
+_MARKS = bytes.maketrans(b"\xfe\xff", b"  ")  # what the reader put between sentences and items
+_LINE_END, _PARAGRAPH_END = re.compile("\n"), re.compile(r"\n[^\S\n]*\n")
+_UP_TO_SPACE, _FROM_SPACE = re.compile(r"\S*\s"), regex.compile(r"(?r)\s\S*")
+_TRIMMED = 64  # passages between releases of a large file
+
+
+@dataclass(frozen=True)
+class Passage:
+    file: str
+    line: int  # or a table's row
+    left: str
+    match: str
+    right: str
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
+    group: Name | None = None  # with `by`
+    span: str = ""  # the group by both its ends
+
+
+class Tokens(dict[str, list[str]]):
+    """The tokens of pieces of text, each of which is tokenised only once."""
+
+    def __init__(self, word_rules: WordRules) -> None:
+        self.word_rules = word_rules
+        piece = regex.compile(or_kept(_PIECE, word_rules.kept))
+        self.pattern = piece if word_rules.name == "unicode" else NOT_SPACE
+
+    def __missing__(self, piece: str) -> list[str]:
+        self[piece] = self.word_rules.tokenize(piece)
+        return self[piece]
+
+    def placed(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
+        """The tokens of a text, and where each starts and stops."""
+        tokens, spans = [], []
+        for found in self.pattern.finditer(text):
+            parts, at = self[found[0]], 0
+            for token in parts:
+                tokens.append(token)
+                inside = found[0].lower().find(token.lower(), at) if parts[1:] else -1
+                at = inside + len(token) if inside >= 0 else at
+                spans.append(
+                    found.span() if inside < 0 else (found.start() + inside, found.start() + at)
+                )
+        return tokens, spans
+
+
+def _decoded(text: Written, start: int, stop: int) -> str:
+    """A part of the text, without the reader's marks or any character that it cuts."""
+    return text.between(start, stop).decode(errors="ignore")
+
+
+def _shortened(left: str, right: str, before: int, after: int) -> tuple[str, str]:
+    """So many characters at most on each side of a match, cut between words."""
+    if len(left) > before:
+        start = len(left) - before
+        cut = None if left[start - 1].isspace() else _UP_TO_SPACE.match(left, start)
+        left = left[cut.end() if cut else start :]
+    if len(right) > after:
+        end = None if right[after].isspace() else _FROM_SPACE.match(right, 0, after)
+        right = right[: end.start() if end else after]
+    return left.lstrip(), right.rstrip()
+
+
+class Quoter:
+    """A passage stays within a row, a line, or under a wider --unit a paragraph."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self.tokens, self._quoted = corpus, Tokens(corpus.word_rules), 0
+        self._phrases = {"_".join(words): words for words in corpus.word_rules.phrases}
+        self._end = _LINE_END if corpus.read_with.get("unit") == "line" else _PARAGRAPH_END
+        self._segment = lru_cache(64)(self._tokenised)
+
+    def __reduce__(self) -> tuple[type["Quoter"], tuple[Corpus]]:
+        return Quoter, (self._corpus,)
+
+    def document(self, place: int) -> int:
+        return int(self._corpus.documents.searchsorted(place, "right")) - 1
+
+    def _tokenised(self, start: int, stop: int) -> tuple[str, list[str], list[tuple[int, int]]]:
+        assert self._corpus.written
+        text = self._corpus.written.between(start, stop).translate(_MARKS).decode()
+        return text, *self.tokens.placed(text)
+
+    def _span(self, text: Written, place: int) -> tuple[int, int]:
+        """The bytes of a token. It is found by counting its like from the anchor before it."""
+        corpus, at = self._corpus, int(text.places.searchsorted(place, "right")) - 1
+        keys = [str(corpus.keys[word]) for word in corpus.ids[text.places[at] : place + 1].tolist()]
+        words = self._phrases.get(keys[-1], keys[-1:])
+        before = [word for key in keys[:-1] for word in self._phrases.get(key, [key])]
+        start, stop = text.offsets[at : at + 2].tolist()
+        segment, tokens, spans = self._segment(start, stop)
+        if not (alike := [i for i, token in enumerate(tokens) if token == words[0]]):
+            return start, start + len(segment.rstrip().encode())
+        first = alike[min(before.count(words[0]), len(alike) - 1)]
+        ends = spans[first][0], spans[min(first + len(words), len(spans)) - 1][1]
+        return start + len(segment[: ends[0]].encode()), start + len(segment[: ends[1]].encode())
+
+    def _is_row(self, document: int) -> bool:
+        return bool(self._corpus.origins and self._corpus.origins.rows[document])
+
+    def together(self, first: int, last: int) -> bool:
+        """Whether one passage can hold two places, of which the first is the earlier."""
+        corpus, document = self._corpus, self.document(first)
+        if corpus.lines[corpus.lines.searchsorted(first, "right")] > last:
+            return True
+        if corpus.documents[document + 1] <= last or not (text := corpus.written):
+            return False
+        between = self._span(text, first)[1], self._span(text, last)[0]
+        return self._is_row(document) or not self._end.search(_decoded(text, *between))
+
+    def parted_by_one_break(self, first: int, last: int) -> bool:
+        if not (text := self._corpus.written):
+            return self.document(first) == self.document(last)
+        between = text.between(self._span(text, first)[1], self._span(text, last)[0])
+        return between.count(b"\n") == 1 and b"\xff" not in between
+
+    @cached_property
+    def _lines_before(self) -> Longs:
+        """For each item, the lines of its file that lie above it, less the breaks before it."""
+        text, origins = self._corpus.written, self._corpus.origins
+        assert text and origins
+        breaks, last = text.breaks.searchsorted(text.starts), text.starts[1:] - 3
+        ended = (text.breaks[text.breaks.searchsorted(last)] == last) | (last < text.starts[:-1])
+        above = np.append(0, np.cumsum(np.diff(breaks) - ended))[:-1]
+        places = text.places[text.offsets.searchsorted(text.starts[:-1])]
+        own = self._corpus.documents.searchsorted(places).clip(max=len(origins.rows) - 1)
+        own = np.arange(len(above)) if len(above) == len(origins.rows) else own
+        files, numbers = origins.files.codes[own], origins.numbers[own]
+        fresh = (np.diff(files, prepend=-1) != 0) | (np.diff(numbers, prepend=0) <= 0)
+        return above - np.maximum.accumulate(above * fresh) - breaks[:-1]  # type: ignore[no-any-return]
+
+    def _as_written(
+        self, text: Written, places: tuple[int, int, int, int], width: int, row: bool
+    ) -> tuple[int, str, str, str]:
+        spans = {place: self._span(text, place) for place in set(places)}
+        (low, _), (start, _), (_, stop), (_, high) = (spans[place] for place in places)
+        item, reach = int(text.starts.searchsorted(start, "right")) - 1, 5 * width + 8
+        first, last = int(text.starts[item]), int(text.starts[item + 1]) - 2
+        left = _decoded(text, max(min(start - reach, low), first), start)
+        right = _decoded(text, stop, min(max(stop + reach, high), last))
+        if not row:
+            left, right = self._end.split(left)[-1], self._end.split(right, 1)[0]
+        shown = _shortened(unhidden(left), unhidden(right), width, width)
+        before = _decoded(text, low, start) if low < start else ""
+        after = _decoded(text, stop, high) if high > stop else ""
+        left, right = (
+            max(own, unhidden(x), key=len) for own, x in zip(shown, (before, after), strict=True)
+        )
+        line = 0 if row else int(self._lines_before[item] + text.breaks.searchsorted(start)) + 1
+        return line, left, unhidden(_decoded(text, start, stop)), right
+
+    def _as_tokens(
+        self, places: tuple[int, int, int, int], width: int
+    ) -> tuple[int, str, str, str]:
+        corpus, (low, first, last, high) = self._corpus, places
+        line = int(corpus.lines.searchsorted(first, "right"))
+        start, stop = corpus.lines[line - 1 : line + 1].tolist()
+
+        def spelt(start: int, stop: int) -> str:
+            return "".join(f"{corpus.keys[word]} " for word in corpus.ids[start:stop].tolist())
+
+        left = spelt(max(min(first - width // 2 - 1, low), start), first)
+        right = " " + spelt(last + 1, min(max(last + width // 2 + 2, high + 1), stop))
+        widths = (max(width, len(spelt(*ends))) for ends in ((low, first), (last + 1, high + 1)))
+        left, right = _shortened(left, right, *widths)
+        opening = corpus.lines.searchsorted(corpus.documents[self.document(first)])
+        return line - int(opening), left, spelt(first, last + 1)[:-1], right
+
+    def passage(self, first: int, last: int, width: int, also: tuple[int, ...] = ()) -> Passage:
+        """The passage around the tokens from one place to another, wide enough for `also`."""
+        corpus, document = self._corpus, self.document(first)
+        places = min((first, *also)), first, last, max((last, *also))
+        if text := corpus.written:
+            line, *parts = self._as_written(text, places, width, self._is_row(document))
+        else:
+            line, *parts = self._as_tokens(places, width)
+        self._quoted += 1
+        if not self._quoted % _TRIMMED:
+            spool.trim(corpus.ids)
+        if not (origins := corpus.origins):
+            return Passage(f"document {document + 1}", line, parts[0], parts[1], parts[2])
+        line, cells = int(origins.rows[document]) or line, origins.cells(document)
+        return Passage(origins.files[document], line, parts[0], parts[1], parts[2], cells)

@@ -1,0 +1,83 @@
+"""Where each document of a corpus came from, and what is said of it."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..runtime.arrays import Longs
+from ..text.cells import CellCollector, Cells
+from ..text.records import Document
+from ..text.tables import no_column, plain
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    files: Cells
+    rows: Longs  # each one's line in a table, or 0
+    numbers: Longs  # among the documents of its file, from 1
+    columns: Mapping[str, Cells]
+
+    def name(self, at: int) -> str:
+        row, number = int(self.rows[at]), int(self.numbers[at])
+        return Document(self.files[at], row, (), {}, None, number).name
+
+    def cells(self, at: int) -> dict[str, str]:
+        return {name: own[at] for name, own in self.columns.items() if own.codes[at] >= 0}
+
+    def column(self, name: str, flag: str, corpus: str) -> Cells:
+        """A column by its name, which each file may spell in its own case."""
+        alike = [own for own in self.columns if plain(own) == plain(name)]
+        if not alike:
+            raise no_column(corpus, name, list(self.columns), flag)
+        found, *others = (self.columns[own] for own in sorted(alike, key=name.__ne__))
+        for other in others:
+            distinct, first, second = found.beside(other)
+            found = Cells(distinct, np.where(first < 0, second, first))
+        return found.taking(np.arange(len(self.rows))) if others else found
+
+    def taking(self, documents: Longs) -> Self:
+        columns = {name: own.taking(documents) for name, own in self.columns.items()}
+        columns = {name: own for name, own in columns.items() if len(own.distinct)}
+        files = self.files.taking(documents)
+        return type(self)(files, self.rows[documents], self.numbers[documents], columns)
+
+    def divided(self, parts: int) -> Self:
+        """The origins of so many parts of the one document."""
+        return replace(self.taking(np.zeros(parts, np.int64)), numbers=np.arange(1, parts + 1))
+
+    def before(self, other: Self, names: tuple[str, str]) -> Self:
+        """These documents and then the others, without columns. `names` tell like files apart."""
+        first, second = self.files, other.files
+        if {*first.distinct} & {*second.distinct}:
+            first, second = (
+                Cells([f"{file} of {name}" for file in own.distinct], own.codes)
+                for own, name in zip((first, second), names, strict=True)
+            )
+        distinct, *codes = first.beside(second)
+        rows, numbers = np.append(self.rows, other.rows), np.append(self.numbers, other.numbers)
+        return type(self)(Cells(distinct, np.concatenate(codes)), rows, numbers, {})
+
+
+class OriginCollector:
+    def __init__(self) -> None:
+        self._files, self._rows, self._numbers = CellCollector(), array("q"), array("q")
+        self._columns: defaultdict[str, CellCollector] = defaultdict(CellCollector)
+
+    def add(self, document: Document) -> None:
+        self._files.add(at := len(self._rows), document.file)
+        self._rows.append(document.row or 0)
+        self._numbers.append(document.number)
+        for name, cell in document.cells.items():
+            self._columns[name].add(at, cell)
+
+    def finish(self) -> Origins | None:
+        """None if no document was added, as for token lists and events."""
+        if not (size := len(self._rows)):
+            return None
+        columns = {name: own.finish(size) for name, own in self._columns.items()}
+        rows, numbers = (np.array(own, np.int64) for own in (self._rows, self._numbers))
+        return Origins(self._files.finish(size), rows, numbers, columns)
