@@ -16,7 +16,8 @@ from robustgram.analysis.regression.rows import Observations
 from robustgram.analysis.regression.splits import Splitter
 from robustgram.analysis.regression.sums import crossed, times
 from robustgram.analysis.regression.wild import wild_test
-from robustgram.kernels.regression import chances_positive
+from robustgram.kernels.regression import chances_positive, pool
+from robustgram.runtime.parallel import Team
 
 
 def observed(vectors, blocks=None, weights=None):
@@ -45,6 +46,9 @@ def test_sums_and_products_by_code(kind):
     np.testing.assert_allclose(crossed(codes, columns, vectors, 5), expected, atol=1e-5)
     expected = np.einsum("ij,ijk->ik", columns, matrices[codes])
     np.testing.assert_allclose(times(columns, codes, matrices), expected, atol=1e-5)
+    pool(vectors, codes, lengths := np.empty(30), sums := np.zeros((5, 21), kind))
+    np.testing.assert_allclose(sums, np.eye(5)[codes].T @ vectors, atol=1e-5)
+    np.testing.assert_allclose(lengths, (vectors**2).sum(axis=1), atol=1e-5)
 
 
 @pytest.mark.parametrize(("above", "below"), [(1, 5), (1, 63), (4, 10), (20, 40)])
@@ -133,7 +137,7 @@ def test_the_noise_of_the_drift_is_counted_with_that_of_the_word():
     """A word that follows its documents exactly has no noise of its own, once the drift is out."""
     random, first = np.random.default_rng(0), np.repeat([1, 0], [4, 6])
     means, each = random.normal(size=(10, 8)).astype("f"), np.arange(10)
-    drift = Drift.fit(first[:, None], np.ones((10, 1)), [(means, each, each)], 8)
+    drift = Drift.fit(first[:, None], np.ones((10, 1)), [(means, each, each)], 8, Team(1))
     np.testing.assert_allclose(
         drift.coefficients, [means[4:].mean(0), means[:4].mean(0)], atol=1e-4
     )
@@ -150,7 +154,7 @@ def test_uses_that_repeat_one_another_weigh_less():
     units = np.repeat(np.arange(400), sizes)
     for between in (0, 0.5):
         uses = random.normal(size=(len(units), 30)) + between * random.normal(size=(400, 30))[units]
-        rows = Observations.of_uses(uses.astype("f"), units, 0 * units).pooled()
+        rows = Observations.of_uses(uses.astype("f"), units, 0 * units, lambda own: (own, own, own))
         np.testing.assert_allclose(rows.vectors[1], uses[1:51].mean(axis=0), atol=1e-5)
         expected = 50 * (1 + between**2) / (1 + 50 * between**2)
         assert rows.weights[1] / rows.weights[0] == pytest.approx(expected, rel=0.1)

@@ -24,13 +24,13 @@ def test_a_use_is_the_unit_sum_of_its_context_and_the_words_next_to_it(made_up, 
 
     keep, tables = keep_chances(corpus.counts, contexts.SAMPLE), embedder.tables
     centred = unit(vectors) - np.average(unit(vectors), 0, keep * corpus.counts)
-    axes = np.linalg.lstsq(centred, fitted["contexts"][:-1], rcond=None)[0]
-    np.testing.assert_allclose(axes @ axes.T, np.eye(len(axes)), atol=1e-4)
+    rows = fitted["contexts"].view(np.int8)[:-1] * (tables.weights / keep)[:, None]
+    np.testing.assert_allclose(rows @ rows.T, centred @ centred.T, atol=0.02)  # turned, and rounded
     adjacent, expected = tables.adjacent.reshape(-1, tables.narrow), []
     for line in corpus.ids.reshape(-1, 12):
         for at in np.flatnonzero(np.isin(line, forms)):
             weights = keep[line] * abs(np.arange(12) - at).clip(1) ** -0.5 * ~np.isin(line, forms)
-            context = tables.length * unit(weights @ centred[line]) @ axes
+            context = tables.length * unit(weights @ rows[line])
             beside = adjacent[np.pad(line, 1, constant_values=-1)[[at, at + 2]]]
             expected.append([*context, *beside.ravel()])
     found = embedder.embed(places, forms)

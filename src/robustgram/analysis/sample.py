@@ -18,7 +18,7 @@ from ..runtime.progress import Progress
 from .design.factors import Design
 from .embedders.neighbours import Presence
 from .regression.drift import BLOCKS, Drift
-from .regression.rows import Observations
+from .regression.rows import Described, Observations
 from .regression.splits import FEWEST_DOCUMENTS
 from .regression.sums import firsts
 from .study.copies import Copies, outside
@@ -168,17 +168,14 @@ class Sample:
             vectors = np.vstack(
                 [embed(at, own[0].rows) for at, own in zip(each, batch, strict=True)]
             )
-        rows = self.described(Observations.of_uses(vectors, self._units(places), words).pooled())
+        rows = Observations.of_uses(vectors, self._units(places), words, self.described)
         rows = rows.deflated() if self.design.clusters else rows
         if self._drift:
             self._drift.subtract(rows.documents, rows.vectors)
         return replace(rows, weights=rows.uses if self._alike else rows.weights, drift=self._drift)
 
-    def described(self, rows: Observations) -> Observations:
-        """Rows of single units, with their documents, clusters and blocks, and sorted by those."""
-        units, blocks = self.clusters[rows.units], self._blocks[rows.units]
-        rows = replace(rows, documents=self.documents[rows.units], units=units, blocks=blocks)
-        return rows.taking(np.lexsort((units, blocks, rows.words)))
+    def described(self, units: Longs) -> Described:
+        return self.documents[units], self.clusters[units], self._blocks[units]
 
     def _random_places(self) -> Iterator[tuple[Longs, Longs]]:
         """Places that are spread evenly over each group's text, and their documents."""
@@ -207,7 +204,7 @@ class Sample:
 
         with Team(self.study.options.threads) as team, threadpool_limits(1):
             parts = team.map(uses, self._random_places())
-            return Drift.fit(*self.design.sparse(), parts, len(embedder.to_model))
+            return Drift.fit(*self.design.sparse(), parts, len(embedder.to_model), team)
 
     def __getstate__(self) -> dict[str, Any]:
         study = self.study.for_workers()

@@ -2,7 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from ..runtime.arrays import Floats, Key, Longs
 from ..runtime.errors import UnknownWordError
 from ..text.word_rules import WordRules
 
+_SCANS, _SCANNED = 50, 100_000
 _SUGGESTED_FROM = 200_000  # the most frequent words, among which a misspelling is sought
 
 
@@ -22,6 +24,9 @@ class Vocabulary:
     counts: Longs  # zeros where they are not known
     word_rules: WordRules = field(default_factory=WordRules)
     vectors: Floats | None = None  # a model's. Some tools write zeros for a word that they lack.
+    _lookups: Iterator[int] = field(
+        default_factory=lambda: iter(range(1 << 62)), init=False, repr=False
+    )
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -32,10 +37,17 @@ class Vocabulary:
 
     def find(self, key: Any) -> int | None:
         """The row of a key as it is given, or else as the corpus's rules would spell it."""
-        row = self.rows.get(key)
+        row = self.exact(key)
         if row is None and isinstance(key, str):
-            return self.rows.get(self.word_rules.normalise(key))
+            return self.exact(self.word_rules.normalise(key))
         return row
+
+    def exact(self, key: Any) -> int | None:
+        """A key's row. The first few are sought among the commonest words, which needs no table."""
+        if "rows" not in vars(self) and next(self._lookups) < _SCANS and type(key) is str:
+            with suppress(ValueError):
+                return self.keys.index(key, 0, _SCANNED)
+        return self.rows.get(key)
 
     def row(self, key: Any) -> int:
         """Like `find`, but an unknown key is an error that suggests other spellings."""

@@ -52,14 +52,19 @@ class _Cache(getattr(caching, "FunctionCache", object)):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+def _uncounted() -> dict[str, bool]:
+    return {"_nrt": False} if hasattr(CPUTargetOptions, "_nrt") else {}
+
+
 def kernel(function: _Function) -> _Function:
     """A function called from Python, which runs without the interpreter's lock.
 
     It cannot allocate. In return, Numba counts no references to arrays in its loops. Under a Numba
     that lacks the private names used here, it counts them, or compiles on every run.
     """
-    uncounted = {"_nrt": False} if hasattr(CPUTargetOptions, "_nrt") else {}
-    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **uncounted)(function)
+    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **_uncounted())(
+        function
+    )
     if _private_names_exist():
         with suppress(RuntimeError, AttributeError):  # no folder is writable, or no stamp
             compiled._cache = _Cache(function)  # noqa: SLF001
@@ -69,6 +74,13 @@ def kernel(function: _Function) -> _Function:
 def inline(function: _Function) -> _Function:
     """A function called from kernels only."""
     return cast(_Function, njit(inline="always", error_model="numpy")(function))
+
+
+def reassociated(function: _Function) -> _Function:
+    """A function called from kernels only, whose sums may be taken in lanes."""
+    return cast(
+        _Function, njit(error_model="numpy", fastmath={"reassoc"}, **_uncounted())(function)
+    )
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -189,6 +189,12 @@ class Pointer:
     def add_to_item(self, amount: Scalar) -> None:
         self.builder.store(self.builder.fadd(self.item(0), amount), self.value)
 
+    def widened(self) -> Lanes:
+        """The signed bytes from here on, as floats."""
+        kind = ir.VectorType(ir.IntType(8), self.lanes)
+        found = self.builder.load(self.builder.bitcast(self.value, kind.as_pointer()), align=1)
+        return Lanes(self.builder, self.builder.sitofp(found, _floats(self.lanes)))
+
     def word(self) -> Scalar:
         return self.builder.load(self.builder.bitcast(self.value, _I64.as_pointer()), align=1)
 

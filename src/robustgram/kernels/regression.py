@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from numpy import uint64
+from numpy import float32, uint64
 
 from ..runtime.arrays import Doubles, Longs
-from .compiler import inline, kernel
+from .compiler import inline, kernel, reassociated
 
 
 @inline
@@ -16,12 +16,28 @@ def _add(target: Any, to: int, source: Any, row: int, factor: Any) -> None:
             target[uint64(to), uint64(d)] += factor * source[uint64(row), uint64(d)]
 
 
+@reassociated
+def _square(rows: Any, row: int) -> Any:
+    total = float32(0)
+    for d in range(rows.shape[1]):
+        total += rows[uint64(row), uint64(d)] * rows[uint64(row), uint64(d)]
+    return total
+
+
 @kernel
 def scatter(rows: Any, codes: Longs, weights: Any, sums: Any) -> None:
     """sums[codes[i] · k + j] += weights[i, j] · rows[i], where `weights` has k columns."""
     for i in range(len(codes)):
         for j in range(weights.shape[1]):
             _add(sums, codes[i] * weights.shape[1] + j, rows, i, weights[i, j])
+
+
+@kernel
+def pool(rows: Any, codes: Longs, lengths: Doubles, sums: Any) -> None:
+    """lengths[i] = ‖rows[i]‖², and sums[codes[i]] += rows[i]"""
+    for i in range(len(codes)):
+        _add(sums, codes[i], rows, i, float32(1))
+        lengths[i] = _square(rows, i)
 
 
 @kernel

@@ -3,7 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
-from .lanes import FLOAT, FLOATS, IDS, INT, NATIVE, TABLE, TEXT, Code, Pointer, Scalar, emitted
+from .lanes import (
+    BYTES,
+    FLOAT,
+    FLOATS,
+    IDS,
+    INT,
+    NATIVE,
+    TABLE,
+    TEXT,
+    Code,
+    Pointer,
+    Scalar,
+    emitted,
+)
 
 CACHE_LINE = 16  # floats
 STEP = NATIVE.lanes
@@ -19,7 +32,7 @@ def prefetch_ids(code: Code, ids: Pointer, start: Scalar) -> None:
 
 
 def _prefetcher(to_write: bool) -> Callable[..., None]:
-    @_wide(None, TABLE, INT, INT)
+    @_wide(None, FLOATS, INT, INT)
     def prefetch(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
         row = matrix + start
         with code.loop(width, CACHE_LINE) as d:
@@ -131,3 +144,32 @@ def _scaler(add: bool) -> Callable[..., None]:
 
 
 scale_row, add_scaled_row = _scaler(add=False), _scaler(add=True)
+
+
+@_wide(None, BYTES, INT, INT)
+def prefetch_bytes(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
+    row = matrix + start
+    with code.loop(width, 4 * CACHE_LINE) as d:
+        (row + d).prefetch(to_write=False)
+
+
+@_wide(None, FLOATS, INT, BYTES, IDS, FLOATS, INT, INT)
+def gather_bytes(
+    code: Code,
+    target: Pointer,
+    to: Scalar,
+    matrix: Pointer,
+    numbers: Pointer,
+    factors: Pointer,
+    first: Scalar,
+    width: Scalar,
+) -> None:
+    """A row of target gains Σ factor · row, over MOST_ROWS rows of signed bytes."""
+    rows = [matrix.row((numbers + first).item(j), width) for j in range(MOST_ROWS)]
+    times = [code.broadcast((factors + first).item(j)) for j in range(MOST_ROWS)]
+    total = target + to
+    with code.loop(width, STEP) as d:
+        found = total[d]
+        for row, factor in zip(rows, times, strict=True):
+            found = (row + d).widened().fma(factor, found)
+        total[d] = found

@@ -7,7 +7,15 @@ from numpy import float32, uint64
 
 from ..runtime.arrays import Bits, Bytes, Floats, Ids, Longs
 from .compiler import inline, kernel
-from .rows import add_scaled_row, dot_rows, prefetch_shared_row, scale_row
+from .rows import (
+    MOST_ROWS,
+    add_scaled_row,
+    dot_rows,
+    gather_bytes,
+    prefetch_bytes,
+    prefetch_ids,
+    scale_row,
+)
 from .sampling import random_bits
 
 
@@ -24,9 +32,9 @@ def list_uses(ids: Ids, first: int, cursors: Longs, places: Any) -> None:
 class Tables(NamedTuple):
     """What a word adds to the uses that it stands near. The matrices are flat."""
 
-    weights: Floats
+    weights: Floats  # with the scale of the word's row of `contexts`
     rows: Ids  # each word's, in the next two
-    contexts: Floats
+    contexts: Any  # in bytes, since fetching them is most of the work
     adjacent: Floats
     width: int  # of `contexts`
     narrow: int  # the width of `adjacent`
@@ -36,36 +44,50 @@ class Tables(NamedTuple):
 
 @inline
 def _line_of(lines: Longs, place: int) -> int:
-    low, high = 0, len(lines) - 1
-    while high - low > 1:
-        middle = (low + high) >> 1
-        low, high = (middle, high) if lines[uint64(middle)] <= place else (low, middle)
+    low, size = 0, len(lines) - 1
+    while size > 1:
+        half = size >> 1
+        low += half * (lines[uint64(low + half)] <= place)
+        size -= half
     return low
 
 
 @kernel
 def embed_uses(
-    ids: Ids, lines: Longs, places: Longs, own: Bytes, tables: Tables, uses: Floats
+    ids: Ids,
+    lines: Longs,
+    places: Longs,
+    own: Bytes,
+    tables: Tables,
+    uses: Floats,
+    room: tuple[Ids, Floats],
 ) -> None:
     """Fill in the row of the use at each place. The rows come as zeros.
 
     A row has the use's context, the word just before it, and the word just after. The context lies
     along Σ weight · nearness · row, over the words around it in its line, less the word itself and
-    the `own`. A use with no context keeps its zeros.
+    the `own`. A use with no context keeps its zeros. The arrays of `room` come as zeros, and hold
+    a window's rows and weights, with MOST_ROWS to spare.
     """
     weights, rows, contexts, adjacent, width, narrow, nearness, length = tables
-    window = len(nearness) - 1
+    numbers, factors = room
+    window, last = len(nearness) - 1, len(places) - 1
     for i in range(len(places)):
         at, use = places[i], i * (width + 2 * narrow)
-        soon = places[min(i + 1, len(places) - 1)]
-        line = _line_of(lines, at)
+        soon, line = places[min(i + 1, last)], _line_of(lines, at)
+        prefetch_ids(ids, max(places[min(i + 3, last)] - window, 0))
+        for near in range(max(soon - window, 0), min(soon + window + 1, len(ids))):
+            prefetch_bytes(contexts, rows[uint64(ids[uint64(near)])] * width, width)
+        size, itself = 0, ids[uint64(at)]
         for near in range(max(at - window, lines[line]), min(at + window + 1, lines[line + 1])):
-            ahead = ids[uint64(min(max(near + soon - at, 0), len(ids) - 1))]
-            prefetch_shared_row(contexts, rows[uint64(ahead)] * width, width)
             word = uint64(ids[uint64(near)])
-            if ids[uint64(near)] != ids[uint64(at)] and not own[word]:
-                weight = weights[word] * nearness[uint64(abs(near - at))]
-                add_scaled_row(uses, use, contexts, rows[word] * width, weight, width)
+            numbers[uint64(size)] = rows[word]
+            factors[uint64(size)] = weights[word] * nearness[uint64(abs(near - at))]
+            size += (ids[uint64(near)] != itself) & (own[word] == 0)
+        for spare in range(size, size + MOST_ROWS - 1):
+            factors[uint64(spare)] = 0
+        for first in range(0, size, MOST_ROWS):
+            gather_bytes(uses, use, contexts, numbers, factors, first, width)
         square = dot_rows(uses, use, uses, use, width)
         if square > 0:
             scale_row(uses, use, uses, use, length / math.sqrt(square), width)

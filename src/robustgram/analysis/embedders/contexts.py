@@ -7,7 +7,7 @@ import numpy as np
 
 from ...corpus.encoded import Corpus, keep_chances
 from ...formats.tensor_file import Tensors
-from ...kernels.rows import CACHE_LINE
+from ...kernels.rows import CACHE_LINE, MOST_ROWS
 from ...kernels.uses import Tables, embed_uses
 from ...runtime.arrays import Doubles, Floats, Longs, read_only, unit
 from ...runtime.spool import in_parts
@@ -59,8 +59,11 @@ class ContextEmbedder:
         if len(forms) > 1:
             own = own.copy()
             own[forms] = 1
+        room = np.zeros(size := 2 * WINDOW + MOST_ROWS, np.int32), np.zeros(size, np.float32)
         for part in in_parts(self._ids, len(places)):
-            embed_uses(self._ids, self._lines, places[part], own, self.tables, uses[part].ravel())
+            embed_uses(
+                self._ids, self._lines, places[part], own, self.tables, uses[part].ravel(), room
+            )
         return uses
 
     def word_vectors(self, words: Longs) -> Floats:
@@ -86,9 +89,12 @@ def _tables(counts: Longs, vectors: Floats, rows: Longs) -> Tensors:
     whiten = (axes / np.sqrt(np.maximum(variances, 1e-5 * variances[0] + 1e-30))).astype("f")
     usual, commonest = mean(weights[known] * tokens), mean(tokens)
 
-    contexts, adjacent = (np.zeros((len(known) + 1, n), "f") for n in (width, ADJACENT_DIM))
+    contexts = np.zeros((len(known) + 1, width), np.uint8)
+    adjacent = np.zeros((len(known) + 1, ADJACENT_DIM), np.float32)
     for part, block in zip(parts, blocks(), strict=True):
-        contexts[part] = (block - usual) @ principal
+        steps = abs(exact := (block - usual) @ principal).max(axis=1) / 127 + 1e-30
+        contexts[part] = np.rint(exact / steps[:, None]).astype(np.int8).view(np.uint8)
+        weights[known[part]] *= steps
         adjacent[part] = _LENGTH * ADJACENT_WEIGHT * unit((block - commonest) @ whiten)
     places = np.full(len(rows), len(known), np.int32)  # the tables' last rows are zeros
     places[known] = np.arange(len(known))

@@ -1,9 +1,10 @@
 """Go from a token's place to its passage: as it was written, or else as its tokens."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 import regex
@@ -49,19 +50,17 @@ class Tokens(dict[str, list[str]]):
         self[piece] = self.word_rules.tokenize(piece)
         return self[piece]
 
-    def placed(self, text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    def placed(self, text: str) -> Iterator[tuple[str, int, int]]:
         """The tokens of a text, and where each starts and stops."""
-        tokens, spans = [], []
         for found in self.pattern.finditer(text):
-            parts, at = self[found[0]], 0
+            if len(parts := self[found[0]]) == 1:
+                yield parts[0], *found.span()
+                continue
+            start, at = found.start(), 0
             for token in parts:
-                tokens.append(token)
-                inside = found[0].lower().find(token.lower(), at) if parts[1:] else -1
+                inside = found[0].lower().find(token.lower(), at)
                 at = inside + len(token) if inside >= 0 else at
-                spans.append(
-                    found.span() if inside < 0 else (found.start() + inside, found.start() + at)
-                )
-        return tokens, spans
+                yield (token, *found.span()) if inside < 0 else (token, start + inside, start + at)
 
 
 def _decoded(text: Written, start: int, stop: int) -> str:
@@ -88,7 +87,7 @@ class Quoter:
         self._corpus, self.tokens, self._quoted = corpus, Tokens(corpus.word_rules), 0
         self._phrases = {"_".join(words): words for words in corpus.word_rules.phrases}
         self._end = _LINE_END if corpus.read_with.get("unit") == "line" else _PARAGRAPH_END
-        self._segment = lru_cache(64)(self._tokenised)
+        self._origin = lru_cache(1024)(self._origin_of)
 
     def __reduce__(self) -> tuple[type["Quoter"], tuple[Corpus]]:
         return Quoter, (self._corpus,)
@@ -96,27 +95,31 @@ class Quoter:
     def document(self, place: int) -> int:
         return int(self._corpus.documents.searchsorted(place, "right")) - 1
 
-    def _tokenised(self, start: int, stop: int) -> tuple[str, list[str], list[tuple[int, int]]]:
-        assert self._corpus.written
-        text = self._corpus.written.between(start, stop).translate(_MARKS).decode()
-        return text, *self.tokens.placed(text)
+    def _origin_of(self, document: int) -> tuple[str, int, dict[str, str]]:
+        """A document's file, its row or 0, and its cells."""
+        if not (origins := self._corpus.origins):
+            return f"document {document + 1}", 0, {}
+        return origins.files[document], int(origins.rows[document]), origins.cells(document)
 
     def _span(self, text: Written, place: int) -> tuple[int, int]:
         """The bytes of a token. It is found by counting its like from the anchor before it."""
         corpus, at = self._corpus, int(text.places.searchsorted(place, "right")) - 1
-        keys = [str(corpus.keys[word]) for word in corpus.ids[text.places[at] : place + 1].tolist()]
-        words = self._phrases.get(keys[-1], keys[-1:])
-        before = [word for key in keys[:-1] for word in self._phrases.get(key, [key])]
+        *earlier, word = corpus.ids[text.places[at] : place + 1].tolist()
+        words, skipped = [str(corpus.keys[word])], earlier.count(word)
+        if phrases := self._phrases:
+            keys, words = (str(corpus.keys[own]) for own in earlier), phrases.get(words[0], words)
+            skipped = sum(phrases.get(key, [key]).count(words[0]) for key in keys)
         start, stop = text.offsets[at : at + 2].tolist()
-        segment, tokens, spans = self._segment(start, stop)
-        if not (alike := [i for i, token in enumerate(tokens) if token == words[0]]):
-            return start, start + len(segment.rstrip().encode())
-        first = alike[min(before.count(words[0]), len(alike) - 1)]
-        ends = spans[first][0], spans[min(first + len(words), len(spans)) - 1][1]
-        return start + len(segment[: ends[0]].encode()), start + len(segment[: ends[1]].encode())
-
-    def _is_row(self, document: int) -> bool:
-        return bool(self._corpus.origins and self._corpus.origins.rows[document])
+        segment = text.between(start, stop).translate(_MARKS).decode()
+        first, last = 0, len(segment.rstrip())
+        for token, left, right in (placed := self.tokens.placed(segment)):
+            if token == words[0] and (skipped := skipped - 1) < 0:
+                first, last = (
+                    left,
+                    max([right, *(end for *_, end in islice(placed, len(words) - 1))]),
+                )
+                break
+        return start + len(segment[:first].encode()), start + len(segment[:last].encode())
 
     def together(self, first: int, last: int) -> bool:
         """Whether one passage can hold two places, of which the first is the earlier."""
@@ -126,7 +129,7 @@ class Quoter:
         if corpus.documents[document + 1] <= last or not (text := corpus.written):
             return False
         between = self._span(text, first)[1], self._span(text, last)[0]
-        return self._is_row(document) or not self._end.search(_decoded(text, *between))
+        return bool(self._origin(document)[1]) or not self._end.search(_decoded(text, *between))
 
     def parted_by_one_break(self, first: int, last: int) -> bool:
         if not (text := self._corpus.written):
@@ -152,20 +155,22 @@ class Quoter:
     def _as_written(
         self, text: Written, places: tuple[int, int, int, int], width: int, row: bool
     ) -> tuple[int, str, str, str]:
-        spans = {place: self._span(text, place) for place in set(places)}
-        (low, _), (start, _), (_, stop), (_, high) = (spans[place] for place in places)
+        low, high = start, stop = self._span(text, places[1])
+        if places[0] < places[3]:
+            low, (_, stop), (_, high) = (
+                self._span(text, places[0])[0],
+                *(self._span(text, p) for p in places[2:]),
+            )
         item, reach = int(text.starts.searchsorted(start, "right")) - 1, 5 * width + 8
         first, last = int(text.starts[item]), int(text.starts[item + 1]) - 2
         left = _decoded(text, max(min(start - reach, low), first), start)
         right = _decoded(text, stop, min(max(stop + reach, high), last))
         if not row:
             left, right = self._end.split(left)[-1], self._end.split(right, 1)[0]
-        shown = _shortened(unhidden(left), unhidden(right), width, width)
-        before = _decoded(text, low, start) if low < start else ""
-        after = _decoded(text, stop, high) if high > stop else ""
-        left, right = (
-            max(own, unhidden(x), key=len) for own, x in zip(shown, (before, after), strict=True)
-        )
+        left, right = _shortened(unhidden(left), unhidden(right), width, width)
+        if (low, high) != (start, stop):
+            left = max(left, unhidden(_decoded(text, low, start)), key=len)
+            right = max(right, unhidden(_decoded(text, stop, high)), key=len)
         line = 0 if row else int(self._lines_before[item] + text.breaks.searchsorted(start)) + 1
         return line, left, unhidden(_decoded(text, start, stop)), right
 
@@ -188,16 +193,13 @@ class Quoter:
 
     def passage(self, first: int, last: int, width: int, also: tuple[int, ...] = ()) -> Passage:
         """The passage around the tokens from one place to another, wide enough for `also`."""
-        corpus, document = self._corpus, self.document(first)
+        corpus, (file, row, cells) = self._corpus, self._origin(self.document(first))
         places = min((first, *also)), first, last, max((last, *also))
         if text := corpus.written:
-            line, *parts = self._as_written(text, places, width, self._is_row(document))
+            line, left, match, right = self._as_written(text, places, width, bool(row))
         else:
-            line, *parts = self._as_tokens(places, width)
+            line, left, match, right = self._as_tokens(places, width)
         self._quoted += 1
         if not self._quoted % _TRIMMED:
             spool.trim(corpus.ids)
-        if not (origins := corpus.origins):
-            return Passage(f"document {document + 1}", line, parts[0], parts[1], parts[2])
-        line, cells = int(origins.rows[document]) or line, origins.cells(document)
-        return Passage(origins.files[document], line, parts[0], parts[1], parts[2], cells)
+        return Passage(file, row or line, left, match, right, dict(cells))

@@ -25,7 +25,7 @@ def _words(study: StudyData, part: str) -> list[Longs]:
     vocabulary, named = study.corpus.vocabulary, study.corpus.word_rules.name
     if "*" in part or named not in ("unicode", "whitespace"):
         return [np.array(forms_of(vocabulary, part), np.int64)]
-    rows = map(vocabulary.rows.get, study.quoter.tokens[part])
+    rows = map(vocabulary.exact, study.quoter.tokens[part])
     return [np.array([] if row is None else [row], np.int64) for row in rows]
 
 

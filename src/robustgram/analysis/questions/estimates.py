@@ -86,8 +86,10 @@ class Estimator:
                 f"text{', or leave out --cluster and speak of these texts only' if c else ''}."
             )
         at = thinned(sample.groups[sample.documents], MOST_USES)
-        rows = Observations.of_uses(np.ones((len(at), 1), "f"), at, np.zeros_like(at))
-        fitted = self._fitted(sample.described(rows), term, 0)
+        rows = Observations.of_uses(
+            np.ones((len(at), 1), "f"), at, np.zeros_like(at), sample.described
+        )
+        fitted = self._fitted(rows, term, 0)
         if not (fitted and fitted.among.any()):
             need = f"{FEWEST_DOCUMENTS} documents" + (
                 f" of {FEWEST_CLUSTERS} clusters" if c else ""

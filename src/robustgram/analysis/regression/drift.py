@@ -5,7 +5,8 @@ that does not follow its documents' subjects, and cancels some of the noise of o
 block's score is therefore the word's less the drift's, as in a difference of differences.
 """
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,26 +17,21 @@ from scipy.sparse.linalg import splu
 from ...kernels.regression import gather
 from ...runtime import memory
 from ...runtime.arrays import Doubles, Floats, Longs
+from ...runtime.parallel import Team
 from .sums import crossed, squares, sums_by
 
 BLOCKS = 64  # More units are merged, which leaves tests valid and loses one pair of them in 64.
 
 
-def _unshrunk(products: Doubles, normal: csr_array, solve: Callable[[Doubles], Doubles]) -> Doubles:
+def _unshrunk(products: Doubles, normal: Doubles, inverse: Doubles) -> Doubles:
     """A block's X'r, with (I − H)^−½ r in place of its residuals r (Bell & McCaffrey 2002).
 
-    `normal` is the block's X'X, and `solve` multiplies by the inverse of that of all the blocks.
+    `normal` is the block's X'X, and `inverse` is the inverse of that of all the blocks.
     """
-    if len(own := np.flatnonzero(normal.diagonal())):
-        picked = np.zeros((len(products), len(own)))
-        picked[own, np.arange(len(own))] = 1
-        root = np.linalg.cholesky(solve(picked)[own])
-        leverages, axes = np.linalg.eigh(root.T @ normal[own][:, own].toarray() @ root)
-        scales = (
-            np.where(leverages < 0.99, 1 - leverages, np.inf) ** -0.5
-        )  # or it is fitted exactly
-        products[own] = np.linalg.solve(root.T, axes * scales @ axes.T @ root.T @ products[own])
-    return products
+    root = np.linalg.cholesky(inverse)
+    leverages, axes = np.linalg.eigh(root.T @ normal @ root)
+    scales = np.where(leverages < 0.99, 1 - leverages, np.inf) ** -0.5  # or it is fitted exactly
+    return np.linalg.solve(root.T, axes * scales) @ ((root @ axes).T @ products)
 
 
 @dataclass(frozen=True)
@@ -52,29 +48,41 @@ class Drift:
         values: Doubles,
         uses: Iterable[tuple[Floats, Longs, Longs]],
         width: int,
+        team: Team,
     ) -> Self:
         """`uses` come in parts, each with their vectors, their documents and their blocks."""
         size, each = int(columns.max()) + 1, columns.shape[1]
         cure = "Use columns with fewer values, or give --drift keep."
-        memory.require(8 * BLOCKS * size * width, f"The drift of {size:,} levels", cure)
-        normal, products = csr_array((BLOCKS * size, size)), np.zeros((BLOCKS * size, width), "f")
+        memory.require(
+            8 * size * (BLOCKS * width + 2 * size), f"The drift of {size:,} levels", cure
+        )
+        products, seen = np.zeros((BLOCKS, size, width), "f"), [np.zeros(0, np.int64)]
         for vectors, documents, blocks in uses:
-            own, codes = values[documents] * (squares(vectors) > 0)[:, None], columns[documents]
-            starts, cells = np.arange(len(own) + 1) * each, codes + size * blocks[:, None]
-            design = csr_array((own.ravel(), codes.ravel(), starts), (len(own), size))
-            by_block = csr_array((own.ravel(), cells.ravel(), starts), (len(own), BLOCKS * size))
-            normal += by_block.T @ design
-            for column in range(each):
-                crossed(cells[:, column].copy(), own[:, [column]], vectors, BLOCKS * size, products)
-        parts = [slice(at, at + size) for at in range(0, BLOCKS * size, size)]
-        total = sum((normal[part] for part in parts[1:]), normal[parts[0]])
+            seen.append((documents * BLOCKS + blocks)[squares(vectors) > 0])
+            for codes, own in zip(columns[documents].T, values[documents].T, strict=True):
+                crossed(codes + size * blocks, own[:, None], vectors, BLOCKS * size, products)
+        cells, counts = np.unique(np.concatenate(seen), return_counts=True)
+        documents, blocks = np.divmod(cells, BLOCKS)
+        own, codes = values[documents] * np.sqrt(counts)[:, None], columns[documents]
+        entries = own.ravel(), codes.ravel(), np.arange(len(own) + 1) * each
+        design = csr_array(entries, (len(own), size))
+        total = design.T @ design
         # The ridge picks one of the fits that terms with a common constant leave open.
-        solve = splu((total + diags_array(1e-5 * (total.diagonal() + 1))).tocsc()).solve
-        coefficients = solve(products.reshape(BLOCKS, size, width).sum(axis=0, dtype=float))
-        scores = np.empty((size, BLOCKS, width), np.float32)
-        for block, part in enumerate(parts):
-            left = products[part] - normal[part] @ coefficients
-            scores[:, block] = solve(_unshrunk(left, normal[part], solve))
+        inverse = splu((total + diags_array(1e-5 * (total.diagonal() + 1))).tocsc()).solve(
+            np.eye(size)
+        )
+        coefficients = inverse @ products.sum(axis=0, dtype=float)
+        scores = np.zeros((size, BLOCKS, width), np.float32)
+
+        def score(block: int) -> None:
+            rows = np.flatnonzero(blocks == block)
+            used, at = np.unique(codes[rows], return_inverse=True)
+            part = np.zeros((len(rows), len(used)))
+            np.add.at(part, (np.arange(len(rows))[:, None], at.reshape(-1, each)), own[rows])
+            left = products[block, used] - (normal := part.T @ part) @ coefficients[used]
+            scores[:, block] = inverse[:, used] @ _unshrunk(left, normal, inverse[used][:, used])
+
+        deque(team.map(score, np.unique(blocks).tolist()), 0)
         return cls(columns, values.astype("f"), np.ascontiguousarray(coefficients, "f"), scores)
 
     def subtract(self, documents: Longs, vectors: Floats) -> None:

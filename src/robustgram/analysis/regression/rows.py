@@ -3,16 +3,19 @@
 Many words are fitted at once, each on its own rows, since a call costs more than a rare word does.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
+from ...kernels.regression import pool
 from ...runtime.arrays import Doubles, Floats, Longs
 from .drift import Drift
 from .sums import firsts, runs, squares, sums_by, tally
 
+Described: TypeAlias = tuple[Longs, Longs, Longs]
 _OF_ROWS = "vectors", "weights", "uses", "documents", "units", "blocks"
 
 
@@ -32,12 +35,28 @@ class Observations:
     drift: Drift | None = None  # that was taken out of the vectors
 
     @classmethod
-    def of_uses(cls, vectors: Floats, units: Longs, words: Longs) -> Self:
-        """A row for each use that has a context. Its unit stands for its document and block too."""
-        lengths, ones, size = squares(vectors), np.ones(len(units)), words.max(initial=-1) + 1
-        scales = tally(words, lengths, size) / tally(words, lengths > 0, size).clip(1)
-        uses = cls(vectors, ones, ones, units, units, units, words, np.arange(size), scales)
-        return uses.taking(slice(None) if lengths.all() else lengths > 0)
+    def of_uses(
+        cls, vectors: Floats, units: Longs, words: Longs, describe: Callable[[Longs], Described]
+    ) -> Self:
+        """A row for each word and unit that has a use with a context.
+
+        The uses of each are together. `describe` gives units' documents, clusters and blocks.
+        """
+        at = firsts(cells := runs(words, units))
+        documents, clusters, blocks = describe(units[at])
+        order, size = np.lexsort((clusters, blocks, words[at])), words.max(initial=-1) + 1
+        means, lengths = np.zeros((len(at), vectors.shape[1]), np.float32), np.empty(len(units))
+        pool(vectors, cells := order.argsort()[cells], lengths, means)
+        uses, total = tally(cells, lengths > 0, len(at)), tally(words, lengths, size)
+        means *= (1 / uses.clip(1)).astype("f")[:, None]
+        scales = total / (counts := tally(words, lengths > 0, size)).clip(1)
+        own = (each[order] for each in (documents, clusters, blocks, words[at]))
+        rows = cls(means, uses, uses, *own, np.arange(size), scales)  # type: ignore[call-arg, arg-type]
+        rows = rows if uses.all() else rows.taking(uses > 0)
+        spread = total[rows.sources], counts[rows.sources]
+        return replace(
+            rows, weights=rows.uses * _worth(rows.vectors, rows.uses, rows.words, *spread)
+        )
 
     def __len__(self) -> int:
         return len(self.words)
@@ -66,32 +85,28 @@ class Observations:
     def of_word(self, word: int) -> Self:
         return self.taking(slice(*self.words.searchsorted([word, word + 1])))
 
-    def _by_unit(self, units: Longs) -> tuple[Floats, Doubles]:
-        """Each unit's weighted mean, and each row's weight by what its unit is worth.
-
-        A unit's rows are alike. With variances of σ² within units and τ² between them, one of
-        weight W is worth σ² / (σ² + W τ²) of that (random effects, by the analysis of variance).
-        """
-        masses, words = tally(units, self.weights), self.words[firsts(units)]
-        means = sums_by(units, self.weights / masses[units], self.vectors, len(masses))
-        mass, sizes = self.totals(self.weights), tally(words, None, self.size)
-        explained = tally(words, masses * squares(means), self.size)
-        inside = self.totals(self.weights * squares(self.vectors)) - explained
-        inside /= np.maximum(self.totals(None) - sizes, 1)
-        inside = np.maximum(inside, 1e-5 * explained / mass + 1e-30)  # more than rounding leaves
-        between = explained - squares(sums_by(words, masses, means, self.size)) / mass
-        spread = np.maximum(mass - tally(words, masses**2, self.size) / mass, 1e-9)
-        between = np.maximum(between - (sizes - 1) * inside, 0) / spread
-        worth = 1 / (1 + masses * (between / inside)[words])
-        worth /= (tally(words, worth * masses, self.size) / sizes)[words]  # so that a unit has 1
-        return means, self.weights * worth[units]
-
-    def pooled(self) -> Self:
-        """A row for each unit."""
-        means, weights = self._by_unit(units := runs(self.words, self.units))
-        weights, uses = tally(units, weights), tally(units, self.uses)
-        return replace(self.taking(firsts(units)), vectors=means, weights=weights, uses=uses)
-
     def deflated(self) -> Self:
         """The same rows, weighted by what their units are worth."""
-        return replace(self, weights=self._by_unit(runs(self.words, self.units))[1])
+        masses = tally(units := runs(self.words, self.units), self.weights)
+        means = sums_by(units, self.weights / masses[units], self.vectors, len(masses))
+        spread = self.totals(self.weights * squares(self.vectors)), self.totals(None)
+        worth = _worth(means, masses, self.words[firsts(units)], *spread)
+        return replace(self, weights=self.weights * worth[units])
+
+
+def _worth(means: Floats, masses: Doubles, words: Longs, total: Doubles, rows: Doubles) -> Doubles:
+    """What each unit is worth for its weight, given each word's sum of squares and its rows.
+
+    A unit's rows are alike. With variances of σ² within units and τ² between them, one of weight W
+    is worth σ² / (σ² + W τ²) of that (random effects, by the analysis of variance).
+    """
+    size = len(total)
+    mass, sizes = tally(words, masses, size), tally(words, None, size)
+    explained = tally(words, masses * squares(means), size)
+    inside = (total - explained) / np.maximum(rows - sizes, 1)
+    inside = np.maximum(inside, 1e-5 * explained / mass + 1e-30)  # more than rounding leaves
+    between = explained - squares(sums_by(words, masses, means, size)) / mass
+    spread = np.maximum(mass - tally(words, masses**2, size) / mass, 1e-9)
+    between = np.maximum(between - (sizes - 1) * inside, 0) / spread
+    worth = 1 / (1 + masses * (between / inside)[words])
+    return worth / (tally(words, worth * masses, size) / sizes)[words]  # so that a unit has 1

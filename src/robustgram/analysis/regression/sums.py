@@ -39,7 +39,7 @@ def times(columns: Any, codes: Longs, matrices: Any, onto: Any = None) -> Any:
 
 def squares(vectors: Any) -> Doubles:
     """The squared lengths along the last axis."""
-    found: Doubles = np.einsum("...i,...i->...", vectors, vectors).astype(float)
+    found: Doubles = (vectors[..., None, :] @ vectors[..., None])[..., 0, 0].astype(float)
     return found
 
 
@@ -52,7 +52,9 @@ def runs(*columns: Longs) -> Longs:
 
 def firsts(codes: Longs) -> Longs:
     """Where each run of equal codes starts."""
-    return np.flatnonzero(np.diff(codes, prepend=-1))
+    fresh = np.ones(len(codes), bool)
+    np.not_equal(codes[1:], codes[:-1], out=fresh[1:])
+    return fresh.nonzero()[0]
 
 
 def within(owners: Longs) -> Longs:

@@ -48,8 +48,10 @@ def first_documents(
     """
     sizes = np.where(groups < 0, 0, np.diff(corpus.documents))
     filled = np.flatnonzero(sizes)
+    if sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
+        return filled
     starts, rare = corpus.documents[filled], _rare_uses(corpus, gaps)
-    if len(rare[0]) < 300 or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
+    if len(rare[0]) < 300:
         return filled
     room = np.median(np.bincount(groups[filled], sizes[filled])) / _FEWEST
     fresh, joined = np.ones(len(filled), bool), 0
