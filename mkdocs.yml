@@ -22,6 +22,7 @@ nav:
   - Manual:
       - commands.md
       - corpora.md
+      - studies.md
       - trust.md
       - report.md
       - python.md

@@ -22,8 +22,8 @@ ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 COMMANDS = typer.main.get_command(app).commands
 SMALL = "--dim 16 --shrink 0.6 --epochs 10"
-QUICK = dict.fromkeys(["trace", "train", "compare"], SMALL)
-QUICK |= {"report": f"{SMALL} --min-count 200", "stability": f"{SMALL} --runs 2"}
+QUICK = dict.fromkeys(["study", "train", "compare"], SMALL)
+QUICK |= {"report": "--min-count 200", "stability": f"{SMALL} --runs 2"}
 
 
 def commands_in(page):
@@ -80,9 +80,9 @@ def test_the_readme_runs(small_demo, corpus_file, tmp_path):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
 def test_the_notebook_runs(small_demo, tmp_path, monkeypatch):
-    train = robustgram.train
+    study = robustgram.Study
     small = {"dim": 16, "shrink": 0.6, "epochs": 10}
-    monkeypatch.setattr(robustgram, "train", lambda texts, **given: train(texts, **given, **small))
+    monkeypatch.setattr(robustgram, "Study", lambda texts: study(texts, **small))
     names = {}
     for cell in json.loads((ROOT / "docs/notebook.ipynb").read_text("utf-8"))["cells"]:
         if cell["cell_type"] == "code":
@@ -91,10 +91,16 @@ def test_the_notebook_runs(small_demo, tmp_path, monkeypatch):
     assert "where happiness is close by" in (tmp_path / "welfare.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", [ROOT / "docs/report.md", *sorted(ROOT.glob("docs/guides/*.md"))])
+@pytest.mark.parametrize(
+    "page",
+    [*sorted(ROOT.glob("docs/guides/*.md")), ROOT / "docs/report.md", ROOT / "docs/studies.md"],
+)
 def test_the_guides_name_real_flags(page):
     text = page.read_text("utf-8")
-    flags = {name: {f for p in each.params for f in p.opts} for name, each in COMMANDS.items()}
+    flags = {
+        name: {f for p in each.params for f in (*p.opts, *p.secondary_opts)}
+        for name, each in COMMANDS.items()
+    }
     assert commands_in(text)
     for name, *words in commands_in(text):
         assert {word for word in words if word.startswith("-")} <= flags[name]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 # The page's own settings take minutes, and its finding must hold with these too.
-QUICK = {"train": "--epochs 6 --dim 64 --shrink 0.6", "report": "--min-count 300"}
+QUICK = {"study": "--epochs 6 --dim 64 --shrink 0.6", "report": "--min-count 300"}
 
 
 @pytest.mark.slow

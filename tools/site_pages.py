@@ -10,18 +10,20 @@ import typer
 
 import robustgram
 from robustgram.analysis.models.stability import Neighbour
-from robustgram.analysis.passages.search import Passage
+from robustgram.analysis.passages.quoting import Passage
 from robustgram.analysis.questions.changes import Change
 from robustgram.analysis.questions.compare import Comparison
 from robustgram.analysis.questions.estimates import Estimate
 from robustgram.analysis.questions.points import Point
 from robustgram.analysis.questions.regress import Regression
+from robustgram.analysis.questions.uses import Use
 from robustgram.cli.app import app
 from robustgram.options import OPTIONS, flag
 from robustgram.reports.report import Page
 
 ROOT = Path(__file__).parents[1]
 RESULTS = {
+    "Study": [Use],
     "compare": [Comparison, Change],
     "concordance": [Passage],
     "regress": [Regression, Estimate],

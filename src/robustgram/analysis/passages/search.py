@@ -69,8 +69,8 @@ def search(study: StudyData, query: object) -> Matches:
             cut += not kept[at] and quoter.parted_by_one_break(*ends[at].tolist())
         found.append(ends[kept])
     ends = np.concatenate(found)
-    firsts, longest = np.unique(ends[:, 0], return_index=True)
-    return Matches(firsts, ends[longest, 1], cut)
+    firsts, lasts = ends[np.unique(ends[:, 0], return_index=True)[1]].T.copy()
+    return Matches(firsts, lasts, cut)
 
 
 def nearest(study: StudyData, matches: Matches, others: Matches, window: int) -> dict[int, int]:

@@ -31,7 +31,8 @@ def _unshrunk(products: Doubles, normal: Doubles, inverse: Doubles) -> Doubles:
     root = np.linalg.cholesky(inverse)
     leverages, axes = np.linalg.eigh(root.T @ normal @ root)
     scales = np.where(leverages < 0.99, 1 - leverages, np.inf) ** -0.5  # or it is fitted exactly
-    return np.linalg.solve(root.T, axes * scales) @ ((root @ axes).T @ products)
+    found: Doubles = np.linalg.solve(root.T, axes * scales) @ ((root @ axes).T @ products)
+    return found
 
 
 @dataclass(frozen=True)
