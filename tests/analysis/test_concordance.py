@@ -55,7 +55,7 @@ def test_near_phrases_and_word_rules(tmp_path):
 
 def test_the_command_names_files_and_rows(command, tmp_path):
     (tmp_path / "c").mkdir()
-    (tmp_path / "c/a.txt.gz").write_bytes(gzip.compress(b"x\n\n=1+1 War \x1b[2J!\n"))
+    (tmp_path / "c/a.txt.gz").write_bytes(gzip.compress(b"x\n\n=1+1 War \x1b[2J\x1b]!\n"))
     (tmp_path / "t.csv").write_text('year,text\n1800,"two\nlines of war"\n1900,war again\n')
     done = command("concordance", "c", "t.csv", "war", "--csv", cwd=tmp_path)
     assert [
@@ -65,7 +65,7 @@ def test_the_command_names_files_and_rows(command, tmp_path):
         ("t.csv", "2", "two\nlines of "),
         ("t.csv", "4", ""),
     ]
-    assert "=1+1 War \\x1b[2J!" in command("concordance", tmp_path / "c", "war").stdout
+    assert "=1+1 War \\x1b]!" in command("concordance", tmp_path / "c", "war").stdout
     picked = command("concordance", "t.csv", "war", "--where", "year=1900", cwd=tmp_path)
     assert picked.stdout.split() == ["t.csv:4", "war", "again", "1900"]
 

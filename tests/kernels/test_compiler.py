@@ -61,6 +61,14 @@ def test_a_full_disk_or_no_writable_folder_costs_only_time(run, function):
     assert run() == ["compiling", "1"]
 
 
+def test_an_index_that_was_written_without_its_code_does_not_bring_back_the_old(run, tmp_path):
+    assert run() == ["compiling", "1"]
+    (tmp_path / "package/helper.py").write_text(HELPER.format(2))
+    full = "from numba.core.caching import IndexDataCacheFile as File\n"
+    full += "def fail(*_): raise OSError(28, 'full')\nFile._save_data = fail"
+    assert run(full) == run() == ["compiling", "2"]
+
+
 def test_the_variants_of_a_kernel_have_their_own_names():
     """Numba links cached code by name, so twins compiled in two processes could be confused."""
     loops = map(

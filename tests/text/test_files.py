@@ -32,7 +32,9 @@ def test_a_bad_byte_is_placed(tmp_path, monkeypatch, block, newline):
     assert "".join(files.read_text(path, "windows-1252")).endswith("café noir")
 
 
-@pytest.mark.parametrize("content", [gzip.compress(b"text"), b"a\0b", "text".encode("utf-16-le")])
+@pytest.mark.parametrize(
+    "content", [gzip.compress(b"text", mtime=0), b"a\0b", "text".encode("utf-16-le")]
+)
 def test_binary_data_is_named(tmp_path, content):
     (tmp_path / "blob").write_bytes(content)
     with pytest.raises(RobustgramError, match="blob, line 1: this is binary"):

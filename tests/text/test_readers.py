@@ -6,6 +6,7 @@ import io
 import json
 import random
 import tarfile
+import warnings
 import zipfile
 from html import escape
 from pathlib import Path
@@ -117,7 +118,9 @@ WRITERS = {
     "xml": lambda t: f"<all>{each('<b>{}</b>', marked(t, '<c>', '</c>'))}</all>",
     "html": page,
     "conllu": treebank,
-    "vrt": lambda t: "<text>\n" + each("<s>\n{}</s>\n", (each("{}\tNN\n", x.split()) for x in t)),
+    "vrt": lambda t: each(
+        "<text>\n{}</text>\n", [each("<s>\n{}</s>\n", (each("{}\tNN\n", x.split()) for x in t))]
+    ),
     "srt": lambda t: each("7\n00:00:01,000 --> 00:00:02,000\n<i>{}</i>\n\n", t),
     "vtt": lambda t: (
         "WEBVTT\n\nNOTE no\n\n" + each("no\n00:01.000 --> 00:02.000 line:0\n<v No>{}\n\n", t)
@@ -172,9 +175,9 @@ def test_a_text_reads_back_from_anywhere(lines, put, monkeypatch, name):
     assert len(found) == " ".join(texts).split().count(word)
 
 
-@pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_damaged_file_is_read_or_named(lines, put, name):
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
     draw, refusals = random.Random(name), []
     for _ in range(12):
         content = written(name, drawn(draw))

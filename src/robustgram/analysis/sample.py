@@ -34,6 +34,8 @@ MOST_USES, _MOST_EACH = 4000, 100  # of a word that are looked at, or so many fo
 _DRIFT_USES = 50  # times as many random places, so that sampling them adds little noise
 _PASSAGE = 1000  # tokens, where a group has too few documents
 _BATCH = 6000  # uses that are worked on at a time
+_SWEPT = 10**8  # tokens. A batch sweeps the corpus, so it grows by _BATCH for each so many.
+_MANY = 1 << 17  # clusters, which make even blocks in any order
 _EACH_GROUP = 40  # the uses that take as much memory as a word's scores for a group
 _RECENT = 4  # designs whose samples a study keeps
 _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples spread evenly, in step with no period
@@ -76,10 +78,11 @@ class Sample:
         self._lengths = np.where(copies.documents, 0, np.diff(corpus.documents))
         self.tokens = np.bincount(self.groups + 1, self._lengths, design.groups.max() + 2)[1:]
         self._most = max(MOST_USES, _MOST_EACH * len(self.tokens) * cut)
-        documents = np.flatnonzero(self._lengths)
         if design.clusters is None:
             kinds, progress = design.kinds(), study.progress
             documents = first_documents(corpus, kinds, self.groups, progress, self._gaps)
+        else:
+            documents = np.flatnonzero(self._lengths)
         self._starts, self.documents, self.cut = self._cut(documents, cut and not design.clusters)
         each = np.arange(len(self.documents))
         self.clusters = design.clusters.codes[self.documents] if design.clusters else each
@@ -89,11 +92,11 @@ class Sample:
     @classmethod
     def of(cls, study: StudyData, design: Design, drift: Treatment, cut: bool = False) -> Self:
         """A sample that shares its work with any of the last few questions of the same design."""
-        recent, key = study.of_model.setdefault("samples", {}), (design.digest(), drift, cut)
-        recent[key] = recent.pop(key, None) or cls(study, design, drift, cut)
-        if len(recent) > _RECENT:
-            del recent[next(iter(recent))]
-        vars(sample := cls.__new__(cls)).update(vars(recent[key]), study=study, design=design)
+        recent, asked = study.of_model.setdefault("samples", []), (drift, cut)
+        same = (own for own in recent if own[0] == asked and own[1].design.equals(design))
+        found = next(same, None) or (asked, cls(study, design, drift, cut))
+        recent[:] = [*(own for own in recent if own is not found), found][-_RECENT:]
+        vars(sample := cls.__new__(cls)).update(vars(found[1]), study=study, design=design)
         return sample
 
     def _copies(self) -> Copies:
@@ -111,8 +114,9 @@ class Sample:
     def _cut(self, documents: Longs, wanted: bool) -> tuple[Longs, Longs, set[int]]:
         """Each unit's start and document, and the groups whose documents were cut."""
         groups, starts = self.groups[documents], self.study.corpus.documents[documents]
+        if not (few := wanted & (np.bincount(groups) < FEWEST_DOCUMENTS)[groups]).any():
+            return starts, documents, set()
         sizes = np.add.reduceat(self._lengths, documents)
-        few = wanted & (np.bincount(groups)[groups] < FEWEST_DOCUMENTS)
         parts = np.where(few, np.maximum(sizes // _PASSAGE, 1), 1)
         owners = np.repeat(np.arange(len(parts)), parts)
         within = np.arange(len(owners)) - (np.cumsum(parts) - parts)[owners]
@@ -125,6 +129,8 @@ class Sample:
         Their first words break ties, so that the order of the files does not matter.
         """
         corpus = self.study.corpus
+        if not self.design.clusters and len(self.clusters) > _MANY:
+            return self.clusters % BLOCKS
         at, clusters = np.unique(self.clusters, return_index=True, return_inverse=True)[1:]
         sizes = np.bincount(clusters, self._lengths[self.documents])
         opening = self.study.counts[
@@ -182,12 +188,14 @@ class Sample:
         wanted = self._most * (1 if self.study.embedder.costly else _DRIFT_USES)
         expected = self._lengths * _rates(self.tokens, wanted)[self.groups]
         sizes: Any = np.diff(np.cumsum(expected).astype(np.int64), prepend=0)
-        for numbers, owners in spanned(np.zeros_like(sizes), sizes):
+        drawn = np.flatnonzero(sizes)
+        for numbers, at in spanned(np.zeros_like(drawn), sizes[drawn]):
+            owners = drawn[at]
             along = (numbers + owners * _GOLDEN % 1) * self._lengths[owners] / sizes[owners]
             places = self.study.corpus.documents[owners] + along.astype(np.int64)
             kept = np.flatnonzero(outside(self._gaps, places))
-            for at in range(0, len(kept), _BATCH):
-                yield places[kept[at : at + _BATCH]], owners[kept[at : at + _BATCH]]
+            for part in (kept[first : first + _BATCH] for first in range(0, len(kept), _BATCH)):
+                yield places[part], owners[part]
 
     @property
     def _drift(self) -> Drift | None:
@@ -217,7 +225,9 @@ class Sample:
         order = np.argsort(sizes, kind="stable")
         least = max(len(self.tokens), _EACH_GROUP * np.clip(len(self.tokens), 2, 12))
         costs = np.maximum(np.minimum(sizes, self._most), least)[order]
-        starts = firsts(np.cumsum(costs) // _BATCH)
+        starts = firsts(
+            np.cumsum(costs) // (_BATCH * min(1 + len(self.study.corpus.ids) // _SWEPT, 8))
+        )
         return np.split(order, starts[1:]), np.add.reduceat(costs, starts)
 
     def each(

@@ -24,18 +24,26 @@ def _interrupted() -> NoReturn:
     os._exit(130)
 
 
+def _unraisable(error: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C counts even if it comes in a finaliser, where Python would pass over it."""
+    if error.exc_type is KeyboardInterrupt:
+        _interrupted()
+    sys.__unraisablehook__(error)
+
+
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects that stay, which need no searching
     atexit.register(gc.freeze)  # nor do they at the end
     sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
     results = streams.guard("stdout", "utf-8")
-    streams.guard("stderr")
+    streams.guard("stderr", None if sys.stderr and sys.stderr.isatty() else "utf-8")
+    sys.unraisablehook = _unraisable
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"
     warnings.simplefilter("always", RobustgramWarning)
     try:
         from .app import app
 
-        app(prog_name="robustgram")
+        app(prog_name="robustgram", windows_expand_args=False)  # it would expand --words too
     except RobustgramError as error:
         _fail(error.args[0], 2 if isinstance(error, UsageError) else 1)
     except MemoryError:

@@ -6,8 +6,11 @@ from typing import Annotated
 import typer
 
 Step = Annotated[
-    float | None,
-    typer.Option(help="Cut a numeric or dated --by into spans of this size, or of so many years."),
+    str | None,
+    typer.Option(
+        metavar="N|UNIT",
+        help="Cut --by into spans of this size, or of years, or by quarter, month, week or day.",
+    ),
 ]
 Cluster = Annotated[
     str | None,

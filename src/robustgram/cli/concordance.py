@@ -9,6 +9,8 @@ from .analysis_flags import Step
 from .output import Output, print_table
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
+_OF_PLACE = "file", "folder"  # columns that a passage's place already shows
+
 
 @with_options(CONCORDANCE_OPTIONS)
 def concordance(
@@ -65,7 +67,12 @@ def _print(passages: list[Any]) -> None:
     sides = [(_flat(p.left), _flat(p.match + p.right)) for p in passages]
     widest = max(cell_len(left) for left, _ in sides)
     texts = [" " * (widest - cell_len(left)) + left + rest for left, rest in sides]
-    told = [", ".join(_flat(cell)[:30] for cell in p.metadata.values() if cell) for p in passages]
+    told = [
+        ", ".join(
+            _flat(cell)[:30] for name, cell in p.metadata.items() if cell and name not in _OF_PLACE
+        )
+        for p in passages
+    ]
     print_table(
         [(f"{p.file}:{p.line}", *rest) for p, *rest in zip(passages, texts, told, strict=True)]
     )

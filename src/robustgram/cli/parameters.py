@@ -1,5 +1,6 @@
 """Arguments and flags that several commands share."""
 
+import glob
 import inspect
 import os
 from collections import Counter
@@ -17,7 +18,8 @@ from ..runtime.errors import warn
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 _LISTING = {"--words", "--versus", "--against", "--towards", "--away-from"}
-_OF_QUESTIONS = {"metadata", "where", "column", "min_count"}
+_PATHS = {"corpus", "corpora", "inputs", "test_files", "held_out"}  # parameters that take several
+_OF_QUESTIONS = {"metadata", "where", "names", "column", "min_count"}
 _METAVARS = {"Tables": "COLUMN"}
 _VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 
@@ -80,6 +82,12 @@ def _is_plain_switch(parameter: Any) -> bool:
     return bool(parameter.is_flag and not parameter.secondary_opts)
 
 
+def _matching(path: Any) -> list[Any]:
+    """The files that a pattern such as *.txt stands for. The shells of Windows leave that to us."""
+    found = [] if os.path.lexists(path) else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
+    return [type(path)(own) for own in found] or [path]
+
+
 class Group(TyperGroup):
     """The command itself, whose help shows no Python types either."""
 
@@ -97,6 +105,7 @@ class ListingCommand(TyperCommand):
         lists = {flag for p in self.params if getattr(p, "multiple", False) for flag in p.opts}
         spelt_out: list[str] = []
         for argument in args:
+            argument = os.path.expanduser(argument) if argument[:2] in ("~/", "~\\") else argument  # noqa: PTH111
             if _LISTING & lists & {*spelt_out[-2:-1]} and not argument.startswith("-"):
                 is_file = os.path.isfile(spelt_out[-1])  # noqa: PTH113 (it never raises)
                 spelt_out += [] if is_file else spelt_out[-2:-1]
@@ -105,7 +114,11 @@ class ListingCommand(TyperCommand):
             if times > 1 and not parameter.multiple and not _is_plain_switch(parameter):
                 name = "/".join([max(parameter.opts, key=len), *parameter.secondary_opts])
                 warn(f"{name} was given {times} times, and only the last counts. Give it once.")
-        return super().parse_args(ctx, spelt_out)
+        rest = super().parse_args(ctx, spelt_out)
+        for name in _PATHS & ctx.params.keys():
+            if isinstance(given := ctx.params[name], list | tuple):
+                ctx.params[name] = [own for path in given for own in _matching(path)]
+        return rest
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """A command with --help-all keeps most flags for reading and training for that."""
@@ -136,7 +149,13 @@ def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Paramet
     declared = typer.Option(
         spelling,
         help=describe(name, for_methods, inherited),
-        metavar="FILE" if option.file else _METAVARS.get(option.group) if kind is str else None,
+        metavar="FILE"
+        if option.file
+        else "PATTERN"
+        if name == "names"
+        else _METAVARS.get(option.group)
+        if kind is str
+        else None,
         show_default=False,
         rich_help_panel=option.group if for_methods else None,
     )

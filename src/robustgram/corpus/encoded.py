@@ -114,6 +114,13 @@ class Corpus:
         text = self.written and without_documents(self.written, self.documents, rest.documents)
         return replace(rest, origins=self.origins, written=text)
 
+    def of_texts(self) -> Self:
+        """The corpus as training sees it, in which the speeches of a text are one document."""
+        cuts = self.documents
+        if self.origins and np.count_nonzero(self.origins.openings) > 1:
+            cuts = cuts[np.append(self.origins.openings, True)]
+        return replace(self, documents=cuts, origins=None, written=None)
+
     def of_words(self, chosen: Longs) -> Self:
         """The corpus with only these words, which are numbered in this order."""
         keys = [self.keys[word] for word in chosen.tolist()]

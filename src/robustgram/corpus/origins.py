@@ -4,9 +4,11 @@ from array import array
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..runtime.arrays import Longs
 from ..text.cells import CellCollector, Cells
@@ -18,8 +20,16 @@ from ..text.tables import no_column, plain
 class Origins:
     files: Cells
     rows: Longs  # each one's line in a table, or 0
-    numbers: Longs  # among the documents of its file, from 1
+    numbers: Longs  # among the texts of its file, from 1
     columns: Mapping[str, Cells]
+
+    @cached_property
+    def openings(self) -> NDArray[np.bool_]:
+        """Which documents start a text. The others are speeches that go on with one."""
+        parts = (
+            (np.diff(self.files.codes) == 0) & (np.diff(self.numbers) == 0) & (self.rows[1:] == 0)
+        )
+        return np.append(True, ~parts)
 
     def name(self, at: int) -> str:
         row, number = int(self.rows[at]), int(self.numbers[at])

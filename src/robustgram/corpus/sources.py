@@ -27,7 +27,7 @@ from .written import WrittenCollector
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[Key]] | frames.Frame | Encoded
 
-_OF_FILES = "format", "header", "sheet", "metadata"
+_OF_FILES = "format", "header", "sheet", "metadata", "names", "elements"
 
 
 def paths_of(source: Source) -> list[Path]:
@@ -90,10 +90,11 @@ class Reader:
         self.name, self._stack = "the corpus", ExitStack()
         self.origins = OriginCollector() if wanted else None
         self.written: WrittenCollector | None = None
+        speeches = wanted is not None
         self.wanted = wanted = wanted or Wanted()
         reversible = wanted.text and not word_rules.function
         columns = wanted.columns, wanted.every_column
-        self._documents = Documents(options, self._stack, inherited, *columns, reversible)
+        self._documents = Documents(options, self._stack, inherited, *columns, reversible, speeches)
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text
         self._frame: Any = source if frames.is_frame(source) else None

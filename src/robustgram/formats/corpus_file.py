@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus.encoded import Corpus
-from ..options import RULES_VERSION
+from ..options import TOKENIZER_VERSION
 from ..runtime.errors import RobustgramError
 from ..runtime.spool import blocks
 from ..text.entries import unreadable
@@ -52,7 +52,7 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
     """The corpus with every word, and the options that it was read with."""
     try:
         record, arrays = tensor_file.read(path, _KEY, FORMAT, mmap=True)
-        if (record["tokenizer"] or {}).get("rules", 1) > RULES_VERSION:
+        if (record["tokenizer"] or {}).get("rules", 1) > TOKENIZER_VERSION:
             raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
         keys, word_rules = tensor_file.unpack_keys(arrays), WordRules.stored(record["tokenizer"])
         facts: dict[str, Any] = {

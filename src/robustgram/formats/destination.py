@@ -81,6 +81,16 @@ def _sync(draft: Path) -> None:
                 raise
 
 
+def _replace(draft: Path, target: Path, name: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:  # as Windows answers for a file that is open
+        raise RobustgramError(
+            f"Cannot replace {name}, which another program may have open. Close it there, or "
+            "choose another name."
+        ) from None
+
+
 def remove(path: Path) -> None:
     _remove_drafts(Path(os.path.realpath(path)))
     with suppress(OSError):
@@ -103,7 +113,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, draft)
             yield draft
             _sync(draft)
-            draft.replace(target)
+            _replace(draft, target, path)
     except OSError as error:
         raise unwritable(path, error.strerror) from None
 
@@ -152,7 +162,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 _sync(drafts / name)
             if there:
                 for name in files:
-                    (drafts / name).replace(target / name)
+                    _replace(drafts / name, target / name, folder / name)
             else:
                 drafts.rename(target)
     except OSError as error:

@@ -15,6 +15,7 @@ from ..runtime.errors import RobustgramError, counted, some
 from ..text.archives import Finder
 from ..text.entries import Entry
 from ..text.files import BLOCK, Decoding
+from ..text.readers.foreign import foreign
 from . import fasttext, model_file, study_file, vector_text
 from .model_file import Contents
 from .word_rows import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS, WordRows, usable_rows
@@ -85,6 +86,8 @@ def _is_binary(start: str, dim: int) -> bool:
 def _rows(path: Path, entry: Entry, head: bytes) -> WordRows:
     if head.startswith(fasttext.MARK):
         return fasttext.read(entry)
+    if kind := foreign(entry.suffix, head.decode("latin-1"), wordless=True):
+        raise RobustgramError(f"{path} is {kind}")
     for mark, what in _FOREIGN.items():
         if head.startswith(mark):
             raise RobustgramError(f"{path} is {what}.")

@@ -85,4 +85,4 @@ def stored_like(rules: WordRules, source: Source, options: Options) -> Corpus | 
             "texts, or make it with the model's options, which `robustgram info` shows."
         )
     usual = {n: OPTIONS[n].default for n in READING_OPTIONS if n not in ("where", *_OF_COLUMNS)}
-    return asked_of(corpus, replace(options, **usual), None, maker)
+    return asked_of(corpus, replace(options, **usual), None, maker).of_texts()

@@ -13,10 +13,10 @@ import numpy as np
 from ..corpus.encoded import Corpus
 from ..corpus.origins import Origins
 from ..corpus.written import Written
-from ..options import RULES_VERSION
+from ..options import TOKENIZER_VERSION
 from ..runtime.checked import Checked, checksums, whole
 from ..runtime.errors import RobustgramError
-from ..runtime.parallel import Team
+from ..runtime.parallel import Team, result_of
 from ..text.cells import Cells
 from ..text.entries import unreadable
 from ..text.word_rules import WordRules
@@ -116,7 +116,7 @@ class StudyFile:
             self.record, tensors = tensor_file.read(path, _KEY, FORMAT, mmap=True, checked=())
             if _forms(tensors) != self.record["forms"]:
                 raise ValueError("an array has the wrong form")
-        if (self.record["tokenizer"] or {}).get("rules", 1) > RULES_VERSION:
+        if (self.record["tokenizer"] or {}).get("rules", 1) > TOKENIZER_VERSION:
             raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
         self._groups: dict[str, dict[str, Checked]] = {}
         for name in (name for name in tensors if not name.startswith(_SUMS)):
@@ -173,7 +173,7 @@ class StudyFile:
                 origins=origins,
                 written=written,
                 facts=record["facts"],
-                **checking.result(),
+                **result_of(checking),
             )
 
     def vectors(self) -> Any:

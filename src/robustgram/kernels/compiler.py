@@ -33,6 +33,9 @@ class _Cache(getattr(caching, "FunctionCache", object)):  # type: ignore[misc]
         super().__init__(function)
         del self._cache_file._source_stamp  # noqa: SLF001 (it raises if Numba has no such stamp)
         self._cache_file._source_stamp = _SOURCES  # noqa: SLF001
+        # Numba writes the index first. If the code then fails, it must not point to older code.
+        pattern = self._cache_file._data_name_pattern  # noqa: SLF001
+        self._cache_file._data_name_pattern = f"{pattern[:-4]}.{_SOURCES[:4].hex()}.nbc"  # noqa: SLF001
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # Numba's also has the functions in a closure, which differ in every process. Here the

@@ -12,7 +12,7 @@ import numpy as np
 from ..corpus.vocabulary import Vocabulary
 from ..formats import destination, exports, imports, model_file
 from ..formats.model_file import Contents
-from ..options import OF_ONE_RUN, RULES_VERSION, Options, resolve, with_later_options
+from ..options import OF_ONE_RUN, TOKENIZER_VERSION, Options, resolve, with_later_options
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import RobustgramError, UsageError, counted, extra, warn
 from ..text.word_rules import NAMES, Function, WordRules
@@ -305,6 +305,6 @@ def load_mapped(path: str | os.PathLike[str], *, whole: bool = False) -> Model:
 def _opened(path: str | os.PathLike[str], mmap: bool, checked: Sequence[str] | None) -> Model:
     contents = imports.read(Path(path), mmap=mmap, checked=checked)
     tokenizer = contents.record["tokenizer"]
-    if tokenizer and (tokenizer["name"] not in NAMES or tokenizer["rules"] > RULES_VERSION):
+    if tokenizer and (tokenizer["name"] not in NAMES or tokenizer["rules"] > TOKENIZER_VERSION):
         raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
     return Model(contents)

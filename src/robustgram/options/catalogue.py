@@ -12,11 +12,10 @@ CUDA_DIM_LIMIT = 4096
 DETERMINISTIC_TOKENS = 5_000_000
 CHECKPOINT_EVERY = 30.0  # seconds
 # Stored with each model. Rules that change get a new number, and old models keep the old rules.
-RULES_VERSION = 2
-_FORMATS = (
-    "auto text xml tei html conllu vrt tagged srt vtt chat wiki docx odt epub rtf pdf csv tsv"
-)
-_FORMATS += " json jsonl spreadsheet parquet"
+RULES_VERSION = 3
+TOKENIZER_VERSION = 2  # the last rules that changed how text is cut into words
+_FORMATS = "auto text xml tei html conllu vrt tagged srt vtt chat keyed wiki docx odt epub rtf pdf"
+_FORMATS += " csv tsv json jsonl spreadsheet parquet"
 
 
 def _option(default: Any, group: str, help: str, **details: Any) -> Any:
@@ -139,10 +138,15 @@ class Options:
     links: str = _option(
         "keep", _TEXT, "What to do with web and e-mail addresses.", choices=("keep", "drop")
     )
+    elements: str = _option(
+        "",
+        _TEXT,
+        "Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out.",
+    )
     rules: int = _option(
         RULES_VERSION,
         _TEXT,
-        "Version of the rules for reading text. 1 repeats a run of the first release.",
+        "Version of the rules for reading text. 1 and 2 repeat runs of earlier releases.",
         limits=(1, RULES_VERSION),
     )
     unit: str = _option(
@@ -156,8 +160,11 @@ class Options:
     )
     group_by: str = _option("", _TABLES, "Rows are events, and this column names their sequence.")
     order_by: str = _option("", _TABLES, "The column that orders a sequence's events.")
-    metadata: str = _option("", _TABLES, "A table with a row for each file.", file=True)
+    metadata: str = _option(
+        "", _TABLES, "A table with a row for each file, speech or speaker.", file=True
+    )
     file_column: str = _option("", _TABLES, "The column of --metadata that names the files.")
+    names: str = _option("", _TABLES, "Columns from the files' names, as in {year}-{speaker}.")
     where: tuple[str, ...] = _option(
         (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
     )
@@ -432,7 +439,7 @@ OF_ONE_RUN = [
     *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
     *("init", "anchor", "synonyms", "synonym_strength"),
     *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),
-    *("metadata", "file_column", "where", "dates", "decimal"),
+    *("metadata", "file_column", "names", "where", "dates", "decimal"),
 ]
 UPDATE_OPTIONS = [
     name

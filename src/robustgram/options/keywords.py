@@ -34,6 +34,7 @@ class NextItemOptions(TypedDict, total=False):
             "srt",
             "vtt",
             "chat",
+            "keyed",
             "wiki",
             "docx",
             "odt",
@@ -78,6 +79,7 @@ class ConcordanceOptions(TypedDict, total=False):
             "srt",
             "vtt",
             "chat",
+            "keyed",
             "wiki",
             "docx",
             "odt",
@@ -102,16 +104,20 @@ class ConcordanceOptions(TypedDict, total=False):
     """Pass over broken files, and list them."""
     links: Literal["keep", "drop"] | None
     """What to do with web and e-mail addresses."""
+    elements: str | None
+    """Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out."""
     rules: int | None
-    """Version of the rules for reading text. 1 repeats a run of the first release."""
+    """Version of the rules for reading text. 1 and 2 repeat runs of earlier releases."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
     """Where a window stops."""
     column: str | None
     """The name or number of the column that holds the text, or an event's item."""
     metadata: str | PathLike[str] | None
-    """A table with a row for each file."""
+    """A table with a row for each file, speech or speaker."""
     file_column: str | None
     """The column of --metadata that names the files."""
+    names: str | None
+    """Columns from the files' names, as in {year}-{speaker}."""
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
     header: str | None
@@ -187,12 +193,16 @@ class UpdateOptions(NextItemOptions, total=False):
     """What to do with a document that has the same words as an earlier one."""
     links: Literal["keep", "drop"] | None
     """What to do with web and e-mail addresses."""
+    elements: str | None
+    """Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
     """Where a window stops."""
     metadata: str | PathLike[str] | None
-    """A table with a row for each file."""
+    """A table with a row for each file, speech or speaker."""
     file_column: str | None
     """The column of --metadata that names the files."""
+    names: str | None
+    """Columns from the files' names, as in {year}-{speaker}."""
     where: Conditions | None
     """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
     min_count: int | None
@@ -257,7 +267,7 @@ class TrainOptions(UpdateOptions, total=False):
     init: str | PathLike[str] | HasVectors | None
     """Start from this model or vector file."""
     rules: int | None
-    """Version of the rules for reading text. 1 repeats a run of the first release."""
+    """Version of the rules for reading text. 1 and 2 repeat runs of earlier releases."""
     keep_case: bool | None
     """Tell Bush from bush."""
     turkish: bool | None

@@ -109,6 +109,10 @@ def _check_together(options: Options) -> None:
     for name, needed in _GO_WITH.items():
         if getattr(options, name) and not getattr(options, needed):
             raise UsageError(f"{flag(name)} goes with {flag(needed)}. Give both, or neither.")
+    if not re.fullmatch(r"(?:[\s,]*[-+]?\w[\w.-]*(?![\w.-]))*[\s,]*", options.elements):
+        raise UsageError(
+            f"--elements takes names, as in sp or +stage,-head, not {options.elements!r}."
+        )
     if not re.fullmatch("auto|none|[1-9][0-9]{0,5}", options.header):
         raise UsageError(f"--header must be a line's number, or none, not {options.header!r}.")
     for name in WORD_OPTIONS if options.tokenizer == "whitespace" else ():

@@ -55,7 +55,7 @@ class Grouping:
 
     texts: str
     by: str
-    step: float | None
+    step: float | str | None
     groups: list[Row]  # each has `group`, `documents` and `tokens`
     controls: list[str]
     cluster: str | None
@@ -160,6 +160,10 @@ def write_page(
         ).decode(),
     }
     content = _asset("page.html").format_map(parts).encode()
-    with destination.writing(Path(path)) as file:
-        file.write(content)
+
+    def save(place: Path) -> None:
+        with destination.writing(place) as file:
+            file.write(content)
+
+    destination.save_somewhere(Path(path), save)
     return Page(os.fspath(path), len(content), len(model), size, len(places))

@@ -19,6 +19,7 @@ MOST_ROWS = 20_000  # of each result
 Row = dict[str, Any]
 
 _FIRM = "firm", "firm_a", "firm_b"  # where these are absent, the neighbours were not checked
+_OF_PLACE = "file (metadata)", "folder"
 _NONE = type(None)
 _KINDS: dict[str, tuple[type, ...]] = {
     "a word": (str, int),
@@ -94,7 +95,7 @@ def _checked(row: Any, command: str) -> Row:
             elif name == column:
                 raise ValueError(f"has no {name!r}")
     if command == "concordance":
-        others = (cell for name, cell in row.items() if name not in cells and cell)
+        others = (cell for name, cell in row.items() if name not in (*cells, *_OF_PLACE) and cell)
         cells["about"] = ", ".join(str(cell)[:60] for cell in others)
     return {
         name: cell for name, cell in cells.items() if cell not in (None, "", []) or name in _FIRM

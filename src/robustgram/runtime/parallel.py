@@ -2,13 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 import numpy as np
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
+
+
+def result_of(future: Future[_Result]) -> _Result:
+    """It waits in short turns, since on Windows Ctrl-C does not end a wait that has no limit."""
+    while not future.done():
+        wait([future], 0.1)
+    return future.result()
 
 
 class Team:
@@ -34,12 +41,12 @@ class Team:
         for job in jobs:
             pending.append(self._pool.submit(work, job))
             if len(pending) > self._backlog:
-                yield pending.popleft().result()
+                yield result_of(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield result_of(pending.popleft())
 
     def start(self, work: Callable[[], _Result]) -> Future[_Result]:
         return self._pool.submit(work)
 
     def run(self, work: Callable[[], _Result]) -> _Result:
-        return self.start(work).result()
+        return result_of(self.start(work))

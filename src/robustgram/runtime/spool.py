@@ -17,7 +17,7 @@ from .errors import RobustgramError
 
 HELD = 1 << 26  # bytes that a spool keeps in memory
 _ROOMY = 1 << 30  # bytes of a mapped file that may all be in memory
-_READS = 64  # of a larger one, between releases
+_SWEPT = 1 << 26  # bytes of a larger one between releases
 BLOCK = 1 << 20  # items that are worked on at a time
 
 
@@ -82,25 +82,36 @@ def release(*arrays: Any) -> None:
 
 def trim(array: Any) -> None:
     """Release an array if its file is too large to be held. A smaller one is read faster so."""
-    if (mapping := _mapping(array)) is not None and len(mapping) > _ROOMY:
+    if _is_large(array):
         release(array)
 
 
+def _is_large(array: Any) -> bool:
+    return (mapping := _mapping(array)) is not None and len(mapping) > _ROOMY
+
+
 def scattered(array: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
-    """The items at some places. Reading one maps many pages around it, so they go in parts."""
-    found = np.empty(places.shape, array.dtype)
-    for part in in_parts(array, len(places)):
-        found[part] = array.take(places[part], mode="clip")
-    return found
+    """The items at some places. Those past an end are clipped to it."""
+    found, flat = np.empty(places.size, array.dtype), places.ravel()
+    for part in in_parts(array, flat):
+        found[part] = array.take(flat[part], mode="clip")
+    return found.reshape(places.shape)
 
 
-def in_parts(array: Any, reads: int) -> Iterator[slice]:
-    """Parts of so many scattered reads of an array, which is trimmed after each."""
-    mapping = _mapping(array)
-    step = _READS if mapping is not None and len(mapping) > _ROOMY else max(reads, 1)
-    for start in range(0, reads, step):
-        yield slice(start, start + step)
-        trim(array)
+def in_parts(array: NDArray[Any], places: NDArray[Any]) -> Iterator[Any]:
+    """Indices of these places. A large file is swept once, and released behind each stretch.
+
+    Reading one item maps up to 2 MB around it, which costs more than the reading.
+    """
+    if not _is_large(array):
+        yield slice(None)
+        return
+    order = places.argsort()
+    cuts = np.arange(0, len(array), _SWEPT // array.itemsize)[1:]
+    for part in np.split(order, places[order].searchsorted(cuts)):
+        if len(part):
+            yield part
+            release(array)
 
 
 def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:

@@ -1,6 +1,7 @@
 """Find the files behind a path: itself, a folder's tree, or an archive's members."""
 
 import os
+import stat
 import tarfile
 import unicodedata
 import zipfile
@@ -8,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
-from ..runtime.errors import RobustgramError
+from ..runtime.errors import RobustgramError, warn
 from .entries import Entry, damaged, explaining, unreadable
 
 _ARCHIVES = ".zip", ".tar"
+_LINK = -1  # the size that marks a zip's member as a symbolic link
 HELD = 64 * 10**6  # bytes of tar archives that are kept in memory, so as to be put in order
 
 
@@ -32,38 +34,60 @@ def _member(archive: Entry, name: str, size: int, raw: Any) -> Entry:
     return Entry(f"{archive.name}/{place}", place, size, raw, True, None, archive.allowance)
 
 
-def zip_members(entry: Entry, stack: ExitStack) -> list[Entry]:
-    """The files in a zip, which may be a Word file or its like. They open until `stack` closes."""
+class Handles:
+    """Keeps one archive open at a time, since a process may have as few as 256 open files."""
 
-    def opened(info: zipfile.ZipInfo) -> IO[bytes]:
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack, self._opener, self._archive = stack.enter_context(ExitStack()), None, None
+
+    def get(self, opener: Any) -> Any:
+        """What `opener` makes of an `ExitStack`, which is made again if another came between."""
+        if opener is not self._opener:
+            self._stack.close()
+            self._opener = None
+            self._archive, self._opener = opener(self._stack), opener
+        return self._archive
+
+
+def zip_members(entry: Entry, stack: ExitStack | Handles) -> list[Entry]:
+    """The files in a zip, which may be a Word file or its like. They open until `stack` closes."""
+    handles = stack if isinstance(stack, Handles) else Handles(stack)
+
+    def archive(stack: ExitStack) -> zipfile.ZipFile:
+        with explaining(entry.name):
+            content = entry.path if entry.path and not entry.packed else entry.whole()
+            try:
+                return stack.enter_context(zipfile.ZipFile(content))
+            except (NotImplementedError, ValueError) as error:
+                raise damaged(entry.name, error) from None
+
+    def opened(info: zipfile.ZipInfo) -> Any:
         try:
-            return archive.open(info)
+            return handles.get(archive).open(info)
         except (RuntimeError, ValueError) as error:  # a password, or a rare method
             raise damaged(entry.name, error) from None
 
-    def name(info: zipfile.ZipInfo) -> str:
+    def member(info: zipfile.ZipInfo) -> Entry:
+        name = info.filename
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 without this flag
             with suppress(UnicodeError):
-                return info.filename.encode("cp437").decode()
-        return info.filename
+                name = name.encode("cp437").decode()
+        size = _LINK if stat.S_ISLNK(info.external_attr >> 16) else info.file_size
+        return _member(entry, name, size, partial(opened, info))
 
-    with explaining(entry.name):
-        content = entry.path if entry.path and not entry.packed else entry.whole()
-        try:
-            archive = stack.enter_context(zipfile.ZipFile(content))
-        except (NotImplementedError, ValueError) as error:
-            raise damaged(entry.name, error) from None
-    infos = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    infos = [info for info in handles.get(archive).infolist() if not info.filename.endswith("/")]
     entry.allowance.claim(f"{entry.name}/", sum(info.file_size for info in infos))
-    return [_member(entry, name(info), info.file_size, partial(opened, info)) for info in infos]
+    return list(map(member, infos))
 
 
 class Finder:
     """Lists entries in a fixed order. Archives stay open until `stack` closes."""
 
-    def __init__(self, stack: ExitStack, skip_bad: bool = False) -> None:
+    def __init__(self, stack: ExitStack, skip_bad: bool = False, corrected: bool = True) -> None:
+        """Unless `corrected`, links and replaced members count, as in rules before version 3."""
         self.skipped: list[tuple[str, str]] = []  # a name, and the reason
-        self._stack, self._skip_bad, self._held = stack, skip_bad, 0
+        self._handles, self._skip_bad, self._held = Handles(stack), skip_bad, 0
+        self._corrected = corrected
 
     def entries(self, path: Path) -> list[Entry]:
         with explaining(str(path)[:200]):
@@ -107,9 +131,13 @@ class Finder:
                 raise
             self.skip(entry, error)
             return []
-        entries = []
+        entries, latest = [], {member.place: member for member in members}
         for member in members:
-            if any(map(_hidden, member.place.parts)):
+            if self._corrected and member.size == _LINK:
+                self.skipped.append((member.name, "a link or device"))
+            elif self._corrected and latest[member.place] is not member:
+                self.skipped.append((member.name, "an earlier version"))
+            elif any(map(_hidden, member.place.parts)):
                 self.skipped.append((member.name, "hidden"))
             elif member.suffix in _ARCHIVES:
                 self.skipped.append((member.name, "an archive in an archive"))
@@ -118,31 +146,40 @@ class Finder:
         return entries
 
     def _zip(self, entry: Entry) -> list[Entry]:
-        return sorted(zip_members(entry, self._stack), key=lambda member: _order(member.place))
+        return sorted(zip_members(entry, self._handles), key=lambda member: _order(member.place))
 
     def _tar(self, entry: Entry) -> list[Entry]:
         """A large archive keeps its own order, since each step back would unpack it anew."""
-        members = []
-        with ExitStack() as stack:
+
+        def opened(stack: ExitStack) -> tarfile.TarFile:
             stream = stack.enter_context(entry.open())
-            archive = stack.enter_context(tarfile.open(fileobj=stream, mode="r:", errors="replace"))
-            for info in archive:
+            return stack.enter_context(tarfile.open(fileobj=stream, mode="r:", errors="replace"))
+
+        def raw(info: tarfile.TarInfo) -> Any:
+            return self._handles.get(opened).extractfile(info)
+
+        members = []
+        with explaining(entry.name):
+            for info in (archive := self._handles.get(opened)):
                 if info.isfile():
-                    entry.allowance.claim(
-                        f"{entry.name}:{info.offset}", info.size * info.issparse()
-                    )
-                    raw = partial(archive.extractfile, info)
-                    members.append(_member(entry, info.name, info.size, raw))
+                    claimed = info.size * info.issparse()
+                    entry.allowance.claim(f"{entry.name}:{info.offset}", claimed)
+                    members.append(_member(entry, info.name, info.size, partial(raw, info)))
                 elif not info.isdir():
                     self.skipped.append((f"{entry.name}/{info.name}", "a link or device"))
             # tarfile takes a damaged header for the end, and stops short of the checksum.
-            stream.seek(archive.offset)
-            if any(block.strip(b"\0") for block in iter(partial(stream.read, 1 << 20), b"")):
-                raise damaged(entry.name, f"no file starts at byte {archive.offset:,}")
-            ordered = sorted(members, key=lambda member: _order(member.place))
-            if self._held + archive.offset > HELD or any(map(tarfile.TarInfo.issparse, archive)):
-                self._stack.callback(stack.pop_all().close)
-                return members if entry.packed else ordered
-            self._held += archive.offset
-            held = {id(member): member.in_memory() for member in members}
+            archive.fileobj.seek(archive.offset)
+            ending = [
+                len(block) if not block.strip(b"\0") else -1
+                for block in iter(partial(archive.fileobj.read, 1 << 20), b"")
+            ]
+        if -1 in ending:
+            raise damaged(entry.name, f"no file starts at byte {archive.offset:,}")
+        if not ending:
+            warn(f"{entry.name} lacks the mark of its end, and may be cut short. Copy it again.")
+        ordered = sorted(members, key=lambda member: _order(member.place))
+        if self._held + archive.offset > HELD or any(map(tarfile.TarInfo.issparse, archive)):
+            return members if entry.packed else ordered
+        self._held += archive.offset
+        held = {id(member): member.in_memory() for member in members}
         return [held[id(member)] for member in ordered]

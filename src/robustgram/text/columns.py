@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from functools import lru_cache
-from itertools import product
-from typing import Literal, TypeAlias, TypeVar
+from functools import cached_property, lru_cache
+from itertools import islice, product
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,12 @@ from ..runtime.arrays import Doubles, Ids
 from ..runtime.errors import RobustgramError, UsageError, counted, warn
 from .cells import Cells
 from .tables import plain
-from .values import Meanings, Value, meanings
+from .values import Meanings, Value, coded_date, meanings
 
 _Result = TypeVar("_Result")
 Values: TypeAlias = Sequence[Value | None]
 _CHOICES = {"number": ("decimal", "point", "comma"), "date": ("dates", "day-first", "month-first")}
+_SURVEYED = 10_000  # cells that show whether numbers are dates in code
 _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", ".", "unknown", "undated"}
 _MISSING |= {"n.d.", "nd", "s.d.", "o.j."}
 
@@ -32,8 +33,8 @@ def _cycle(year: int) -> tuple[datetime, timedelta]:
     return start, start.replace(year=start.year + 1) - start
 
 
-def _in_years(value: Value) -> float:
-    year, month, day, hour, minute, second = value.first
+def _in_years(moment: tuple[Any, ...]) -> float:
+    year, month, day, hour, minute, second = moment
     start, length = _cycle(int(year))
     gone = datetime(start.year, month, day, hour, minute) - start + timedelta(0, float(second))
     return int(year) + gone / length
@@ -53,13 +54,35 @@ class Reading:
     """
 
     def __init__(self, name: str, options: Options, survey: Callable[[], Iterable[str]]) -> None:
-        self.name, self._survey = name, survey
+        self.name, self._survey, self._narrowed = name, survey, False
         self._told = {
             kind: choices.index(getattr(options, option))
             for kind, (option, *choices) in _CHOICES.items()
             if getattr(options, option) in choices
         }
         self._open = {k: [self._told[k]] if k in self._told else [0, 1] for k in _CHOICES}
+
+    @cached_property
+    def _coded(self) -> bool:
+        """Whether the column's numbers are all dates in code, as far as its start shows."""
+        cells = {cell.strip() for cell in islice(self._survey(), _SURVEYED)}
+        coded = {cell for cell in cells if coded_date(cell)}
+        rest = [own for cell in cells - coded - {"0"} if (own := meanings(cell)[0])]
+        compact = all(len(cell.partition(".")[0]) == 8 for cell in coded)
+        dated = not cells or coded or any(own.kind == "date" for own in rest)
+        found = dated and all(
+            own.kind != "number" or (compact and own.is_year and own.first[0] > 999) for own in rest
+        )
+        if found and coded and not compact:
+            example = min(coded)
+            warn(
+                f"{self.name!r} is read as time since 1970: {example} is {coded_date(example)} UTC."
+            )
+        return bool(found)
+
+    def decoded(self, cell: str) -> str:
+        """A cell as a date if it is one in code, such as 18540311, and the whole column is."""
+        return date if (date := coded_date(cell)) and self._coded else cell
 
     def _narrow(self) -> None:
         votes: dict[str, set[int]] = {kind: set() for kind in _CHOICES}
@@ -76,7 +99,7 @@ class Reading:
         for kind, found in votes.items():
             if len(found) == 1 and kind not in self._told:
                 self._open[kind] = list(found)
-        self._survey = tuple
+        self._narrowed = True
 
     def _picked(self, pair: Meanings, style: dict[str, int]) -> Value | None:
         either = pair[0] or pair[1]
@@ -96,7 +119,7 @@ class Reading:
             first, *others = (judge([self._picked(p, style) for p in pairs]) for style in styles)
             if all(other == first for other in others):
                 return first
-            if not surveyed:
+            if not (surveyed or self._narrowed):
                 self._narrow()
         cell, a, b = next(found for found in twofold if self._open[found[1].kind][1:])
         option, one, other = _CHOICES[a.kind]
@@ -141,8 +164,10 @@ class Condition:
     def _met(self, cell: str) -> bool | None:
         """Whether a cell meets the condition, or None if it cannot be placed."""
         text, (low, high) = plain(cell), self._ends
-        if text == self._wanted or not (self._typed or self._ranged):
+        if (text == self._wanted and not self._ranged) or not (self._typed or self._ranged):
             return text == self._wanted
+        if self._typed:
+            text, low, high = map(self._reading.decoded, (text, low, high))
         value = next(filter(None, meanings(text)), None)
         if not self._typed:
             placed = text and not (value and (low or high))
@@ -167,7 +192,9 @@ class Column:
     kind: Literal["number", "date", "text"]
     names: list[str]  # for each distinct cell, one spelling of its value, or "" if it has none
     codes: Ids  # each row's place among those
-    values: Doubles  # numbers, or dates in years with a fraction. NaN for text and missing cells.
+    # Of each distinct cell: a number, or a date in years with a fraction. Text and ranges have NaN.
+    exact: Doubles
+    spans: Doubles  # the least and the most that it may be
     _cells: Sequence[str] = field(repr=False)
     _reading: Reading = field(repr=False)
 
@@ -175,6 +202,24 @@ class Column:
     def labels(self) -> list[str]:
         """Each row's name."""
         return [self.names[code] for code in self.codes.tolist()]
+
+    @cached_property
+    def values(self) -> Doubles:
+        """Each row's exact value."""
+        return self.exact[self.codes]
+
+    def as_numbers(self) -> "Column":
+        """The column with any dates in code as the plain numbers that they are."""
+        if self.kind != "date" or not any(map(coded_date, self._cells)):
+            return self
+        exact = np.array([float(own) if coded_date(own) else np.nan for own in self._cells])
+        return replace(self, kind="number", exact=exact, spans=np.stack([exact, exact], axis=1))
+
+    def day(self, value: float) -> tuple[int, int, int]:
+        year = math.floor(value := value + 1e-9)  # rounding must not reach the day before
+        start, length = _cycle(year)
+        day = start + (value - year) * length
+        return year, day.month, day.day
 
     def matching(self, wanted: str) -> NDArray[np.bool_]:
         """Which rows meet a VALUE or LOW..HIGH, as --where would have it."""
@@ -185,10 +230,7 @@ class Column:
         """A value as a user would write it: a number, or an ISO date."""
         if self.kind != "date":
             return int(value) if value == int(value) else float(f"{value:.12g}")
-        year = math.floor(value := value + 1e-9)  # rounding must not reach the day before
-        start, length = _cycle(year)
-        day = start + (value - year) * length
-        return _spelt(Value("date", (year, day.month, day.day), ()))
+        return _spelt(Value("date", self.day(value), ()))
 
 
 def read_column(name: str, rows: Cells, options: Options) -> Column:
@@ -199,19 +241,29 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
         counts[cell] += times
     del counts[""]
     reading = Reading(name, options, lambda: counts)
-    rough = {cell: next(filter(None, meanings(cell)), None) for cell in counts}
+    meant = {cell: reading.decoded(cell) for cell in counts}
+    rough = {cell: next(filter(None, meanings(own)), None) for cell, own in meant.items()}
     dates = sum(counts[cell] for cell, value in rough.items() if value and value.kind == "date")
     years = [value.is_year for value in rough.values() if value and value.kind == "number"]
     dated = bool(dates) and years.count(False) <= dates
     fit = [c for c, v in rough.items() if v and v.kind != "span" and _is_of(v, dated)]
+    ranges = {c: v for c, v in rough.items() if v and v.kind == "span" and ":" not in c}
     said = [cell for cell in counts if plain(cell) not in _MISSING]
-    most = 2 * sum(map(counts.__getitem__, fit)) > sum(map(counts.__getitem__, said))
-    if not most or len(fit) == 1 < len(said):
+    sure = 2 * sum(map(counts.__getitem__, [*fit, *(c for c in ranges if ".." in c)]))
+    if (
+        sure <= sum(map(counts.__getitem__, said))
+        or not fit
+        or len(fit) + len(ranges) == 1 < len(said)
+    ):
         spellings: dict[str, str] = {}
-        labels = [spellings.setdefault(plain(cell), cell) for cell in cells]
-        return Column(name, "text", labels, codes, np.full(len(codes), np.nan), cells, reading)
+        labels, nothing = (
+            [spellings.setdefault(plain(c), c) for c in cells],
+            np.full((len(cells), 2), np.nan),
+        )
+        return Column(name, "text", labels, codes, nothing[:, 0], nothing, cells, reading)
 
-    values = {c: v for c, v in zip(fit, reading.decide(fit, list), strict=True) if v}
+    read = reading.decide([meant[cell] for cell in fit], list)
+    values = {cell: value for cell, value in zip(fit, read, strict=True) if value} | ranges
     if unfit := [cell for cell in counts if cell not in values]:
         warn(
             f"{name!r} holds {'dates' if dated else 'numbers'}, apart from "
@@ -221,17 +273,19 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
     if short := [cell for cell, value in values.items() if value.century_guessed]:
         warn_of_century(name, short[0])
     shortest = {values[cell]: cell for cell in sorted(values, key=len)[::-1]}
-    label = {cell: shortest[value] for cell, value in values.items()}
-    number = {c: _in_years(v) if dated else float(v.first[0]) for c, v in values.items()}
-    return Column(
-        name,
-        "date" if dated else "number",
-        [label.get(cell, "") for cell in cells],
-        codes,
-        np.array([number.get(cell, np.nan) for cell in cells])[codes],
-        cells,
-        reading,
+    labels = [shortest[values[cell]] if cell in values else "" for cell in cells]
+    spans = np.array(
+        [_ends(values[cell], dated) if cell in values else (np.nan,) * 2 for cell in cells]
     )
+    exact = np.where([cell in ranges for cell in cells], np.nan, spans[:, 0])
+    return Column(name, "date" if dated else "number", labels, codes, exact, spans, cells, reading)
+
+
+def _ends(value: Value, dated: bool) -> tuple[float, float]:
+    if not dated:
+        return float(value.first[0]), float(value.last[0])
+    first = _in_years(value.first)
+    return first, max(first, _in_years((*value.last[:3], 0, 0, 0)))
 
 
 def _is_of(value: Value, dated: bool) -> bool:

@@ -1,32 +1,49 @@
 """Turn the paths or the data frame that a user gave into the documents that are wanted."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
+from itertools import chain, groupby, islice
 from pathlib import Path, PurePosixPath
 
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from .archives import HELD
+from .descriptions import Descriptions
 from .entries import Entry
 from .files import Decoding
 from .inventory import Inventory
-from .mending import Hyphenation, without_html, without_licence, without_links
-from .metadata import described
+from .mending import Hyphenation, without_colours, without_html, without_licence, without_links
 from .readers import frames
-from .readers.job import Account, Job, NoText
+from .readers.foreign import foreign
+from .readers.job import Account, Job, NoText, Start
 from .readers.looks import garbled, looks_like
-from .readers.table import BY_ENDING, FORMATS, Format
+from .readers.table import FORMATS, Format
+from .readers.tei_header import People
+from .readers.xml import read_xml
 from .records import Document, rows_of, texts_of
-from .selection import Where, column_of
+from .selection import Where
 from .tables import no_column, plain
 
 NO_COLUMNS: Mapping[str, str] = {}
 _LOOKED_AT = 20  # files with one ending that are examined closely for signs of another format
+_ROOT = re.compile(
+    r"(?s)(?:[^<]++|<[?!](?:--.*?-->|[^>]*+))*+<(listPerson|listOrg|taxonomy|teiCorpus)\b"
+)
+_COLOUR = "a terminal's colour code"
 _LICENCE = "read only what lies between Project Gutenberg's marks, without the licence."
+
+
+def _whole(found: Iterator[tuple[Job, Document]]) -> Iterator[tuple[Job, Document]]:
+    """The documents, with the speeches of each text joined."""
+    for _, parts in groupby(found, lambda own: own[1].number):
+        job, first = next(parts)
+        rest = chain.from_iterable(part.blocks for _, part in parts)  # noqa: B031 (it goes on)
+        yield job, first._replace(blocks=chain(first.blocks, rest))
 
 
 class Documents:
@@ -40,22 +57,24 @@ class Documents:
         columns: Mapping[str, str] = NO_COLUMNS,
         every: bool = False,
         reversible: bool = False,
+        speeches: bool = False,
     ) -> None:
         """Each document is to carry the `columns`, each of which has the flag that names it, and
         with `every` all others but its text.
 
-        With `reversible`, words that lines cut are joined in a way that can be undone.
+        With `reversible`, words that lines cut are joined in a way that can be undone. With
+        `speeches`, those of a text are documents, and otherwise parts of one.
         """
         self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
-        self._options, self._every, self._asked = options, every, columns
+        self._options, self._every, self._asked, self._speeches = options, every, columns, speeches
         self._inventory, self.account = Inventory(options, stack, inherited), Account()
+        self._described = Descriptions(options, self._inventory, self.account)
         self.skipped = self._inventory.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
         self._frame: Format | None = None
         self._entries: list[Entry] = []
-        self._described: dict[str, dict[str, str]] = {}  # each file's cells in the metadata
-        self._known: dict[str, None] = {}  # the columns that documents have had
+        self._people, self._files = People(), set[str]()
         self._blank, self._looks, self._read = 0, Counter[str](), 0
         self._ask(options.where, self._asked)
 
@@ -79,66 +98,71 @@ class Documents:
 
     def find(self, paths: Iterable[Path]) -> list[Entry]:
         """The entries that are to be read."""
-        metadata = Entry.of(Path(self._options.metadata)) if self._options.metadata else None
-        listed = (
-            self._inventory.listed(path, metadata.path if metadata else None) for path in paths
-        )
+        options, described = self._options, self._described
+        metadata = Path(options.metadata) if options.metadata else None
+        table = Entry.of(metadata) if metadata and not metadata.is_dir() else None
+        listed = (self._inventory.listed(path, table.path if table else None) for path in paths)
         entries = [entry for found in listed for entry in found]
-        if metadata:
-            entries = self._picked(entries, metadata)
-        if self._columns and not any(self._format(entry).has_cells for entry in entries):
-            raise UsageError(
-                f"{min(self._columns.values())} needs a table, or a format that has metadata. "
-                "Describe the files with --metadata FILE."
-            )
+        self._files |= {entry.place.name for entry in entries}
+        entries = [entry for entry in entries if not self._only_describes(entry)] or entries
+        if self._columns or self._every or options.names:
+            described.name(entries)
+        if table:
+            entries, *rest = described.join(entries, table, self._asked, self._every, self._sample)
+            self._ask(*rest)  # type: ignore[arg-type]
+        else:
+            described.pair(entries, metadata)
+        known = set(map(plain, described.known))
+        if not (described.of_speeches or any(self._format(entry).has_cells for entry in entries)):
+            for name, flag in (own for own in self._columns.items() if plain(own[0]) not in known):
+                raise UsageError(
+                    f"{flag} needs a table, or a format that has metadata, since the files' names "
+                    f"give only {some(list(described.known))} and no {name!r}. Describe the files "
+                    "with --metadata FILE, or name the parts of their names with --names."
+                )
         self._entries += entries
         return entries
 
-    def _picked(self, entries: list[Entry], metadata: Entry) -> list[Entry]:
-        """The files that --metadata does not rule out. Its columns go before the files' own."""
-        options, conditions = self._options, self._options.where
-        if any(map(self.is_table, entries)):  # then these flags are about the corpus
-            options = replace(options, header="auto", sheet="")
-        hint = options.file_column or next(iter([*map(column_of, conditions), *self._asked]), "")
-        read = FORMATS[BY_ENDING.get(metadata.suffix, "csv")].table or FORMATS["csv"].table
-        assert read
-        table = read(Job(metadata, options, self.account, hint=hint))
-        column, rows = described(entries, table, options.file_column)
-        self.account.note("file_column", column)
-        self.account.note("metadata_header", table.header, bool(table.header))
-        self._known |= dict.fromkeys(filter(None, table.columns))
-        own = any(self._format(entry).has_cells for entry in entries)
+    def _job(self, entry: Entry, account: Account | None = None) -> Job:
+        options, shared = self._options, (self._people, self._files)
+        return Job(entry, options, account or Account(), None, options.column, *shared)
 
-        def is_here(name: str) -> bool:
-            return bool(table.places_of(name)) or not own
+    def _only_describes(self, entry: Entry) -> bool:
+        """Whether an XML file only lists people or terms. What it says of speakers is noted."""
+        if self._format(entry) not in (FORMATS["xml"], FORMATS["tei"]):
+            return False
+        with suppress(RobustgramError):  # a broken file is reported when its turn comes
+            if kind := foreign("", head := entry.head().decode("utf-8", "ignore")):
+                self.account.warn(entry.name, f"this looks like {kind}")
+            root = _ROOT.match(head) if self._options.rules > 2 else None
+            if root and (self._columns or self._every):
+                next(read_xml(self._job(entry)), None)
+            if root and root[1] != "teiCorpus":
+                self.account.note("lists", f"<{root[1]}>")
+                return True
+        return False
 
-        def survey(name: str) -> list[str]:
-            return [row[table.place(name)] for row in rows if row]
-
-        here = tuple(condition for condition in conditions if is_here(column_of(condition)))
-        where = Where(replace(options, where=here), survey)
-        tested = [table.place(name, "--where") for name in where.wanted]
-        carried = table.named() if self._every else {}
-        carried |= {n: table.place(n, flag) for n, flag in self._asked.items() if is_here(n)}
-        rest = {name: flag for name, flag in self._asked.items() if not is_here(name)}
-        self._ask([c for c in conditions if c not in here], rest)
-        picked = []
-        for entry, row in zip(entries, rows, strict=True):
-            self._described[entry.name] = {n: row[at] if row else "" for n, at in carried.items()}
-            picked += [entry] * (not where or bool(row and where([row[at] for at in tested])))
-        where.finish()
-        return picked
+    def _sample(self, entries: Sequence[Entry]) -> list[Mapping[str, str]]:
+        """The own cells of the first documents."""
+        found: list[Mapping[str, str]] = []
+        for entry in entries[:_LOOKED_AT]:
+            if (read := self._format(entry).text) and self._format(entry).has_cells and entry.size:
+                with suppress(RobustgramError):
+                    starts = (own.cells for own in read(self._job(entry)) if isinstance(own, Start))
+                    found += islice(starts, 200)
+        return found
 
     def _all_of(self, job: Job, kind: Format) -> Iterator[Document]:
+        entry, asked = job.entry, (self._columns, self._every)
         if kind.table:
-            return rows_of(job, kind.table(job), self._columns, self._every)
+            return rows_of(job, kind.table(job), *asked, self._described.named.get(entry.name, {}))
         assert kind.text
-        return texts_of(job.entry.name, kind.text(job), [*self._columns], self._every, self._known)
+        return texts_of(entry.name, kind.text(job), self._described.completing(entry, *asked))
 
     def _survey(self, column: str) -> Iterator[str]:
         for entry in self._entries:
             with suppress(RobustgramError):  # a broken file is reported when its turn comes
-                job = Job(entry, self._options, hint=self._options.column)
+                job = self._job(entry)
                 for document in self._all_of(job, self._format(entry)) if entry.size else ():
                     yield document.cells[column]
 
@@ -173,7 +197,9 @@ class Documents:
                 raise
             self._inventory.skip(entry, error)
             return
-        job = Job(entry, options, self.account, self._watcher(), options.column)
+        job = Job(
+            entry, options, self.account, self._watcher(), options.column, self._people, self._files
+        )
         if checked and not self._is_sound(job, kind):
             return
         where, picks, refused = self._where, bool(self._where), 0
@@ -189,22 +215,30 @@ class Documents:
             self._inventory.skip(entry, error)
             return
         self._read += 1
-        if refused and not kind.has_cells:
+        if refused and not (kind.has_cells or all(map(document.cells.get, where.wanted))):
             job.warn("--where leaves out what has no metadata. Describe it with --metadata FILE.")
         job.left_out("a document that --where does not pick", refused)
         self.account.note("format", "frame" if self._frame else self._inventory.format_of(entry))
 
     def each(self, entry: Entry) -> Iterator[Document]:
         """The wanted documents of an entry that `find` gave, with their text mended."""
-        known, kind = self._described.get(entry.name), self._format(entry)
+        known, kind = self._described.filed.get(entry.name), self._format(entry)
         unescapes = self._options.rules > 1 and self._options.tokenizer != "whitespace"
         plainly = self._options.links == "keep" and not self._joins_lines
         is_plain = kind is FORMATS["text"]
-        for count, (job, document) in enumerate(self._wanted(entry)):
+        wanted = (
+            self._wanted(entry) if self._speeches or kind.table else _whole(self._wanted(entry))
+        )
+        for count, (job, document) in enumerate(wanted):
             if known:
                 document = document._replace(cells={**document.cells, **known})
             if not document.row:
-                blocks = self._examined(job, document.blocks, is_plain)
+                blocks = document.blocks
+                blocks = (
+                    self._examined(job, blocks, is_plain, not count) if count < 1000 else blocks
+                )
+                if unescapes and job.corrected:
+                    blocks = without_colours(blocks, partial(job.left_out, _COLOUR))
                 if kind.book and self._options.rules > 1:
                     blocks = without_licence(blocks, partial(self._licensed, job))
                 yield document._replace(blocks=self.mended(blocks))
@@ -214,7 +248,10 @@ class Documents:
             if count < 1000:
                 self._check_spelling(job, text)
             if unescapes and ("&" in text or "<" in text):
-                document = document._replace(blocks=(without_html(text),))
+                document = document._replace(blocks=(text := without_html(text),))
+            if "\x1b" in text and unescapes and job.corrected:
+                text = "".join(without_colours([text], partial(job.left_out, _COLOUR)))
+                document = document._replace(blocks=(text,))
             yield document if plainly else document._replace(blocks=self.mended(document.blocks))
 
     @property
@@ -236,16 +273,20 @@ class Documents:
         job.left_out("Project Gutenberg's header and licence")
         job.warn(_LICENCE)
 
-    def _examined(self, job: Job, blocks: Iterable[str], is_plain: bool) -> Iterator[str]:
+    def _examined(
+        self, job: Job, blocks: Iterable[str], is_plain: bool, first: bool
+    ) -> Iterator[str]:
         """The same text, with a warning if its start shows that it is misread."""
         rest = iter(blocks)
         start = next(filter(None, rest), "")
         self._check_spelling(job, start)
-        if is_plain and self._options.format == "auto":
+        if first and self._options.format != "text":
             self._looks[job.entry.suffix] += 1
             close = self._looks[job.entry.suffix] <= _LOOKED_AT
             marked = start[:100].lstrip().startswith(("<", "{", "[", "#", "1\n", "1\t", "WEBVTT"))
-            if (close or marked) and (seeming := looks_like(start)):
+            if close and (kind := foreign("", start)):
+                job.warn(f"this looks like {kind}")
+            elif is_plain and (close or marked) and (seeming := looks_like(start)):
                 job.warn(
                     f"this looks like {seeming[1]}, and all of it is taken for words. "
                     f"Give --format {seeming[0]}, or --format text if it is plain text."
@@ -280,6 +321,8 @@ class Documents:
 
     def finish(self) -> None:
         """Say what was left out, and fail if that is everything."""
+        self.account.finish()
+        self._described.finish()
         if self._entries and not self._read:
             raise RobustgramError(
                 f"The corpus holds no text file that can be read. Skipped "
@@ -287,10 +330,9 @@ class Documents:
             )
         if self._entries and not any(map(self.is_table, self._entries)):
             for column, flag in self._columns.items():
-                if plain(column) not in map(plain, self._known):
-                    raise no_column("The corpus", column, [*self._known], flag)
+                if plain(column) not in map(plain, known := self._described.known):
+                    raise no_column("The corpus", column, [*known], flag)
         self._where.finish()
-        self.account.finish()
         if self.skipped:
             warn(f"Skipped {counted(len(self.skipped), 'file')}: {self._inventory.listing()}.")
         empty = {repr(name): rows for name, rows in self.account.facts.pop("empty", {}).items()}

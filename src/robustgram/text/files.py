@@ -14,6 +14,8 @@ from ..runtime.errors import RobustgramError, UsageError
 from .entries import Entry
 
 BLOCK = 1 << 19  # bytes read at a time
+# What the web means by these names has more characters than Python's codecs of those names.
+_WIDER = {"gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949", "big5": "big5hkscs"}
 LONGEST_RUN = 10_000_000  # characters with no white space
 
 
@@ -28,7 +30,8 @@ def _binary(name: str, line: int) -> RobustgramError:
 def encoding_named(name: str) -> Any:
     """The encoding that the web or Python knows by this name, or None."""
     if found := webencodings.lookup(name):
-        return found
+        wider = _WIDER.get(found.name)
+        return webencodings.Encoding(found.name, codecs.lookup(wider)) if wider else found
     try:
         "a".encode(name)  # which refuses codecs that are not for text, such as base64
     except (LookupError, ValueError):

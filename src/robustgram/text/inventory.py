@@ -1,17 +1,20 @@
 """Decide which of the files behind a path are read, and in what format."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ..options import Options
 from ..runtime.errors import RobustgramError
 from .archives import Finder
 from .entries import Entry
+from .metadata import described_by
+from .readers.foreign import foreign
 from .readers.looks import looks_like
 from .readers.table import BY_ENDING, FORMATS
 
 _NOT_TEXT = {".ps", ".eps", ".svg", ".doc", ".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff"}
 _NOT_TEXT |= {".model"}
+_SUSPECT = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds"}  # in a folder
 _OF_A_PAGE = {".css", ".js", ".xsl", ".xslt", ".xsd", ".dtd", ".rng", ".rnc", ".sch", ".odd"}
 
 
@@ -19,15 +22,16 @@ class Inventory(Finder):
     """`inherited` options are a model's, and may not fit the files."""
 
     def __init__(self, options: Options, stack: ExitStack, inherited: bool) -> None:
-        super().__init__(stack, options.skip_bad_files)
+        super().__init__(stack, options.skip_bad_files, options.rules > 2)
+        self.tables: dict[str, Entry] = {}  # those that describe one file each, by its name
         self._options, self._inherited = options, inherited
         self._first_release = options.rules == 1 and not inherited  # it knew only text and tables
-        self._formats: dict[str, str] = {}
+        self.formats: dict[str, str] = {}
 
     def format_of(self, entry: Entry) -> str:
-        if entry.name not in self._formats:
-            self._formats[entry.name] = self._format(entry)
-        return self._formats[entry.name]
+        if entry.name not in self.formats:
+            self.formats[entry.name] = self._format(entry)
+        return self.formats[entry.name]
 
     def _format(self, entry: Entry) -> str:
         told, own = self._options.format, BY_ENDING.get(entry.suffix, "")
@@ -47,6 +51,9 @@ class Inventory(Finder):
     def listed(self, path: Path, metadata: Path | None) -> list[Entry]:
         """The files to read. The rest go to `skipped`."""
         found, column = self.entries(path), self._options.column
+        tables = (e for e in found if e.found and e.suffix in (".tsv", ".csv") and self._corrected)
+        self.tables |= {key: e for e in tables if (key := described_by(e))}
+        found = [entry for entry in found if not self._is_wordless(entry)]
         if metadata:
             found = [e for e in found if not (e.path and e.path.samefile(metadata))]
         fit = [entry for entry in found if not entry.found or self._is_text(entry)]
@@ -56,7 +63,7 @@ class Inventory(Finder):
         else:  # a table among texts is likely to describe them, whatever --format says of those
             texts = [e for e in fit if not (self.is_table(e) or self._ends_as_table(e))]
             chosen, reason = texts or fit, "a table, without --column"
-        names = {entry.name for entry in chosen}
+        names = {entry.name for entry in chosen} | {entry.name for entry in self.tables.values()}
         self.skipped += [(entry.name, reason) for entry in fit if entry.name not in names]
         if not chosen:
             left = f" Skipped {self.listing()}." if self.skipped else ""
@@ -66,6 +73,20 @@ class Inventory(Finder):
                 f"{cure} the files' format with --format, or save them as plain text or as a table."
             )
         return chosen
+
+    def _is_wordless(self, entry: Entry) -> bool:
+        """Skip a file of a known format that has no text, or refuse it if it was named."""
+        if entry.suffix not in _SUSPECT and entry.found:
+            return False
+        kind = None
+        with suppress(RobustgramError):  # a broken file is reported when its turn comes
+            kind = foreign(entry.suffix, entry.head().decode("latin-1"), wordless=True)
+        if not kind:
+            return False
+        if not entry.found:
+            raise RobustgramError(f"{entry.name} is {kind}")
+        self.skipped.append((entry.name, f"{kind.name}. {kind.cure}"))
+        return True
 
     def _ends_as_table(self, entry: Entry) -> bool:
         return bool(FORMATS[BY_ENDING.get(entry.suffix, "text")].table)

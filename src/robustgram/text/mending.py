@@ -34,6 +34,7 @@ _LINK = re.compile(
     r"|(?<![\w.+-])(?:mailto:)?[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}",
     re.IGNORECASE,
 )
+_ESCAPE = re.compile(r"\x1b\[[\d;:?]{0,36}[A-Za-z]")
 _MAY_LINK = re.compile(r"://|@|[wW]{3}\.|twitter\.com/")
 _GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF (?:THE|THIS) PROJECT GUTENBERG", re.IGNORECASE)
 
@@ -51,6 +52,19 @@ def without_html(cell: str) -> str:
     """A post or review as its readers saw it: with entities decoded, and common tags gone."""
     cell = decode_entities(cell)
     return _TAG.sub(lambda tag: "" if tag[3] else "\n", cell) if "<" in cell else cell
+
+
+def without_colours(blocks: Iterable[str], found: Callable[[int], None]) -> Iterator[str]:
+    """The text without a terminal's escape codes. One that a block cuts waits for the next."""
+    waiting = ""
+    for block in blocks:
+        if "\x1b" in block or waiting:
+            block, times = _ESCAPE.subn("", waiting + block)
+            cut = at if (at := block.find("\x1b", max(len(block) - 40, 0))) >= 0 else len(block)
+            block, waiting = block[:cut], block[cut:]
+            found(times)
+        yield block
+    yield waiting
 
 
 def count_links(text: str) -> int:

@@ -1,16 +1,19 @@
-"""Find each file's row in a table that describes the files."""
+"""Find each file's row in a table that describes the files, or each speech's in one of those."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import PurePosixPath
+from typing import TypeAlias
 
 from ..runtime.errors import RobustgramError, counted, some, warn
 from .entries import Entry
 from .tables import Table, plain
 from .word_lists import is_index_name
 
+Rows: TypeAlias = list[tuple[int, list[str]]]  # each with its line
 _ENDING = re.compile(r"\.[a-z][a-z0-9]{0,6}$")
 _FILE_COLUMN = re.compile(r"(file|path|document|doc)[ _.-]?(name|id|path)?")
 
@@ -81,13 +84,59 @@ def _chosen(table: str, joins: list[_Join]) -> _Join:
     return best
 
 
+def described_by(table: Entry) -> str:
+    """The name of the file that a table describes alone, as a-meta.tsv does a.txt, or else ""."""
+    found = re.fullmatch(r"(.+)[-_.]meta\.[ct]sv", table.place.name, re.IGNORECASE)
+    return found[1] if found else ""
+
+
+@dataclass(frozen=True)
+class RowsById:
+    """A table whose rows are of speeches or speakers."""
+
+    cell: str  # of a document, which has the ID
+    column: str
+    rows: dict[str, dict[str, str]]
+
+    def of(self, cells: Mapping[str, str]) -> dict[str, str] | None:
+        return self.rows.get(_key(cells.get(self.cell, "")))
+
+
+def _key(cell: str) -> str:
+    return plain(cell).removeprefix("#")
+
+
+def joined_by_id(
+    table: str, columns: Mapping[str, int], rows: Rows, documents: Sequence[Mapping[str, str]]
+) -> RowsById | None:
+    """The join by which most of these documents get a row of their own, if any does."""
+    best, most = None, 0
+    for cell, (name, at) in product(("id", "who"), columns.items()):
+        keys = Counter(_key(row[at]) for _, row in rows)
+        found = [keys[key] for own in documents if (key := _key(own.get(cell, "")))]
+        if max(found, default=0) == 1 and sum(found) > most:
+            best, most = (cell, name, at), sum(found)
+    if not best:
+        return None
+    cell, name, at = best
+    lines: dict[str, int] = {}
+    for line, row in rows:
+        if (key := _key(row[at])) and lines.setdefault(key, line) != line:
+            raise RobustgramError(
+                f"{table}, lines {lines[key]} and {line}: both have the {name} {row[at]!r}. Give "
+                "each speech or speaker one row."
+            )
+    cells = {_key(row[at]): {n: row[p] for n, p in columns.items()} for _, row in rows if row[at]}
+    return RowsById(cell, name, cells)
+
+
 def described(
-    entries: Sequence[Entry], table: Table, column: str
+    entries: Sequence[Entry], table: Table, rows: Rows, column: str
 ) -> tuple[str, list[list[str] | None]]:
     """The column that names the files, which is sought unless it is given, and each file's row."""
     every = list(range(len(table.columns)))
     places = [table.place(column, "--file-column")] if column else every
-    rows, aliases = list(table.rows(every)), list(map(_aliases, entries))
+    aliases = list(map(_aliases, entries))
     joins = [_join(at, table.columns[at], [row[at] for _, row in rows], aliases) for at in places]
     if not (joins := [join for join in joins if join.size]):
         raise RobustgramError(
@@ -101,7 +150,8 @@ def described(
         if len(found) > 1:
             first, second = (rows[at][0] for at in found[:2])
             raise RobustgramError(
-                f"{table.name}, lines {first} and {second}: both name {entry.name}. Remove one."
+                f"{table.name}, lines {first} and {second}: both name {entry.name}. "
+                "Give it one row, or if the rows are of its speeches, a column of their IDs."
             )
         if found and (other := owners.setdefault(found[0], entry)) is not entry:
             raise RobustgramError(

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import regex
 
-from ..options import RULES_VERSION
+from ..options import TOKENIZER_VERSION
 
 
 class Tokenizer(Protocol):
@@ -106,7 +106,7 @@ class Unicode:
     def __init__(
         self,
         keep_case: bool = False,
-        version: int = RULES_VERSION,
+        version: int = TOKENIZER_VERSION,
         turkish: bool = False,
         kept: Sequence[str] = (),
     ) -> None:

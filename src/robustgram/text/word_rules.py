@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 
 import regex
 
-from ..options import RULES_VERSION, Options
+from ..options import TOKENIZER_VERSION, Options
 from ..runtime.errors import RobustgramError, extra
 from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
@@ -46,7 +46,7 @@ class WordRules:
     elisions: str = "keep"
     kept: list[str] = field(default_factory=list)  # words that hold punctuation, such as C++
     stop_words: list[str] = field(default_factory=list)
-    version: int = RULES_VERSION
+    version: int = TOKENIZER_VERSION
     function: Function | None = None  # a user's own tokenizer, which is not stored
 
     @classmethod
@@ -54,7 +54,7 @@ class WordRules:
         """The rules that the options and their files give. Automatic phrases are added later."""
         names = "keep_case", "numbers", "hyphens", "strip_accents", "segment", "turkish", "elisions"
         settings = {name: getattr(options, name) for name in names}
-        settings["version"] = options.rules
+        settings["version"] = min(options.rules, TOKENIZER_VERSION)
         rules = cls("custom" if function else options.tokenizer, function=function, **settings)
         if options.segment:
             _segments("")  # a missing extra is reported before a long read

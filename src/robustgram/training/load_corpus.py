@@ -52,7 +52,7 @@ def every_word(
     source: Source, options: Options, progress: Progress, function: Function | None = None
 ) -> Corpus:
     stored = stored_corpus(source, options, function)
-    return stored or build(source, options, progress, function, every=True)
+    return stored.of_texts() if stored else build(source, options, progress, function, every=True)
 
 
 def read_choosing(
@@ -84,7 +84,7 @@ def read(
     check_machines(options)
     start = time.monotonic()
     if corpus := stored_corpus(source, options, function, bool(wanted and wanted.text)):
-        corpus = corpus.limited(options)
+        corpus = (corpus if wanted else corpus.of_texts()).limited(options)
     else:
         corpus = build(source, options, progress, function, False, wanted)
     _announce(corpus.counts, corpus.tokens_read, start, progress)

@@ -79,7 +79,8 @@ def complete(factors: Iterable[Factor], size: int) -> NDArray[np.bool_]:
         cells = cells_of(factor)
         lacking = cells < 0 if isinstance(factor, Levels) else np.isnan(cells).any(axis=1)
         if lacking.any():
-            warn(f"Left out {counted(lacking.sum(), 'document')} where {factor.name!r} is empty.")
+            gap = "empty" if factor.labels and isinstance(factor, Levels) else "empty or too vague"
+            warn(f"Left out {counted(lacking.sum(), 'document')} where {factor.name!r} is {gap}.")
         kept &= ~lacking
     return kept
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,11 +45,18 @@ def name_of(term: Term) -> str:
     return ":".join(factor.name for factor in term)
 
 
+def ranked(codes: Longs) -> Longs:
+    """Each code's place among the distinct ones, which are from 0. Few need no sorting."""
+    if len(codes) and codes.max() < len(codes):
+        return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    return np.unique(codes, return_inverse=True)[1]
+
+
 def combined(columns: Sequence[Longs], size: int) -> Longs:
     """A code from 0 for each distinct row of these columns, in their order."""
     codes = np.zeros(size, np.int64)
     for column in columns:
-        codes = np.unique(codes * (column.max() + 2) + column + 1, return_inverse=True)[1]
+        codes = ranked(codes * (column.max() + 2) + column + 1)
     return codes
 
 
@@ -136,41 +142,41 @@ class Design:
     def kept(self) -> NDArray[np.bool_]:
         return self.groups >= 0
 
-    def digest(self) -> bytes:
-        """The same for designs that have the same arrays."""
-        factors = [factor for term in self.terms for factor in term]
-        arrays = self.groups, *map(cells_of, [*factors, *filter(None, [self.clusters])])
-        form = list(map(len, self.terms)), self.timeline, [(a.dtype, a.shape) for a in arrays]
-        found = blake2b(repr(form).encode())
-        for array in arrays:
-            found.update(np.ascontiguousarray(array).data)
-        return found.digest()
+    def equals(self, other: "Design") -> bool:
+        def parts(design: Design) -> list[Any]:
+            factors = [*chain(*design.terms), *filter(None, [design.clusters])]
+            form = [len(factors), design.timeline, *map(len, design.terms)]
+            return [form, design.groups, *(np.nan_to_num(cells_of(f), nan=np.inf) for f in factors)]
+
+        return all(map(np.array_equal, parts(self), parts(other)))
 
     def kinds(self) -> Longs:
         """A number for each document, which the next one shares if they agree in every term."""
-        factors = {factor for term in self.terms for factor in term}
-        columns = np.column_stack([self.groups, *map(cells_of, factors)])[self.kept]
+        kept = slice(None) if self.kept.all() else self.kept
+        changes = np.zeros(np.count_nonzero(self.kept), bool)
+        for cells in (self.groups, *map(cells_of, set(chain(*self.terms)))):
+            own = cells[kept].reshape(len(changes), -1)
+            changes[1:] |= (own[1:] != own[:-1]).any(axis=1)
         kinds = np.zeros(len(self.groups), np.int64)
-        kinds[self.kept] = np.append(0, np.cumsum(np.diff(columns, axis=0).any(axis=1)))
+        kinds[kept] = changes.cumsum()
         return kinds
 
     def sparse(self) -> tuple[Longs, Doubles]:
         """The whole design, with a spline for each number: each document's columns, and values."""
         size = len(self.groups)
-        one = np.zeros((size, 1), np.int64), np.ones((size, 1))
-        found = [one]
+        found: list[tuple[Any, Any]] = [(np.zeros((size, 1), np.int32), np.ones((size, 1), "f"))]
         for term in self.terms:
-            codes, weights = one
-            for own, values in map(self._sparse, term):
+            (codes, weights), *others = map(self._sparse, term)
+            for own, values in others:
                 codes = (codes[:, :, None] * (own.max() + 1) + own[:, None, :]).reshape(size, -1)
                 weights = (weights[:, :, None] * values[:, None, :]).reshape(size, -1)
-            codes = np.unique(codes, return_inverse=True)[1].reshape(size, -1)
-            found.append((codes + found[-1][0].max() + 1, weights))
+            ranks = ranked(codes.ravel()).astype(np.int32).reshape(size, -1)
+            found.append((ranks + found[-1][0].max() + 1, weights.astype("f", copy=False)))
         return np.hstack([codes for codes, _ in found]), np.hstack([own for _, own in found])
 
     def _sparse(self, factor: Factor) -> tuple[Longs, Doubles]:
         if isinstance(factor, Levels):
-            return factor.codes.clip(0)[:, None], np.ones((len(factor.codes), 1))
+            return factor.codes.clip(0)[:, None], np.ones((len(factor.codes), 1), "f")
         values = np.nan_to_num(factor.values)
         if values.shape[1] == 1:
             at = knots(values[self.kept, 0])

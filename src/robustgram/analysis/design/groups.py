@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -17,7 +19,17 @@ from .columns import complete, decides, factor_of, levels_of, numbers_of
 from .factors import Design, Factor, Levels
 
 Name: TypeAlias = str | int | float
+Step: TypeAlias = float | str | None
 MOST_GROUPS = 1000
+_UNITS, _MONTHS = ("quarter", "month", "week", "day"), {"quarter": 3, "month": 1}
+_NO_YEARS = 1000  # a step that is meant for seconds since 1970 or for 18540311 as plain numbers
+
+
+def _step_named(text: str) -> Step:
+    word = text.strip().lower().removesuffix("s")
+    with suppress(ValueError):
+        return float({"year": 1, "decade": 10, "century": 100}.get(word, text))
+    return word if word in _UNITS else text
 
 
 @dataclass(frozen=True)
@@ -25,14 +37,17 @@ class GroupColumns:
     """The columns that a comparison is by."""
 
     by: str | None
-    step: float | None = None
+    step: Step = None
     controls: Sequence[str] = ()
     cluster: str | None = None
 
     def __post_init__(self) -> None:
-        step = self.step
-        if step is not None and not (isinstance(step, int | float) and 0 < step < np.inf):
-            raise UsageError(f"--step must be a number above 0, not {step!r}.")
+        if isinstance(step := self.step, str):
+            object.__setattr__(self, "step", step := _step_named(step))
+        if not (step in (None, *_UNITS) or (isinstance(step, int | float) and 0 < step < np.inf)):
+            raise UsageError(
+                f"--step must be a number above 0, or one of {', '.join(_UNITS)}, not {step!r}."
+            )
         if not self.by and (step or self.controls or self.cluster):
             flag = "--step" if step else "--control" if self.controls else "--cluster"
             raise UsageError(f"{flag} goes with --by COLUMN.")
@@ -89,41 +104,77 @@ def _by_conditions(column: Column, conditions: list[str]) -> Longs:
     return np.where(members.any(axis=0), members.argmax(axis=0), -1)
 
 
+def _calendar(column: Column, unit: str, values: Doubles) -> list[tuple[str, str, float]]:
+    """The first and last day of the period that each date lies in, and its middle in years."""
+    found = []
+    for year, month, day in map(column.day, values.tolist()):
+        prefix = f"{year:0{4 + (year < 0)}}"
+        if months := _MONTHS.get(unit):
+            at = (month - 1) // months
+            name = f"{prefix}-Q{at + 1}" if months > 1 else f"{prefix}-{at + 1:02}"
+            found.append((name, name, year + (at + 0.5) * months / 12))
+            continue
+        shift = 2000 + year % 400 - year  # to a year of the same calendar that `date` holds
+        first = date(year + shift, month, day)
+        first -= timedelta(first.weekday() if unit == "week" else 0)
+        ends = first, first + timedelta(6 if unit == "week" else 0)
+        start, end = (f"{own.year - shift:04}{own:-%m-%d}" for own in ends)
+        found.append((start, end, first.year - shift + (first.timetuple().tm_yday - 1) / 365.25))
+    return found
+
+
+def _by_calendar(column: Column, unit: str) -> Groups:
+    if column.kind != "date":
+        raise UsageError(
+            f"--step {unit} needs dates with days or months, and {column.name!r} has "
+            f"{some([*filter(None, column.names)])}. Give a column of dates, or a number of years."
+        )
+    known = np.flatnonzero(np.isfinite(column.spans).all(axis=1))
+    firsts, lasts = (_calendar(column, unit, ends) for ends in column.spans[known].T)
+    placed = {at: a for at, a, b in zip(known.tolist(), firsts, lasts, strict=True) if a == b}
+    periods = sorted(set(placed.values()), key=lambda period: period[2])
+    ranks, of = {period: at for at, period in enumerate(periods)}, np.full(len(column.spans), -1)
+    of[list(placed)] = [ranks[period] for period in placed.values()]
+    names, ends, middles = ([period[at] for period in periods] for at in range(3))
+    return Groups(list(names), list(map(str, ends)), of[column.codes], np.array(middles))
+
+
 def _by_values(column: Column, step: float | None) -> Groups:
-    known = ~np.isnan(column.values)
-    values = own = column.values[known]
+    """A range of years, or a date without its day, counts if all of it lies in one step."""
+    column = column.as_numbers() if step and step >= _NO_YEARS else column
+    values = own = column.exact
     if step:
-        if (largest := float(abs(values).max())) > 1e12 * step:
+        if (largest := float(np.nanmax(abs(values)))) > 1e12 * step:
             raise UsageError(
                 f"--step {step:g} is too small for {column.name!r}, which has values such as "
                 f"{column.show(largest)}. Give a larger one, or leave it out."
             )
-        values = np.floor(values / step + 1e-9) * step  # so that 0.3 / 0.1 does not fall short of 3
-    distinct, of = np.unique(values), np.full(len(known), -1)
-    of[known] = np.searchsorted(distinct, values)
-    firsts = distinct.tolist()
+        firsts, lasts = (np.floor(ends / step + 1e-9) * step for ends in column.spans.T)
+        values = np.where(firsts == lasts, firsts, np.nan)  # 1e-9, or 0.3 / 0.1 falls short of 3
+    known = np.isfinite(values)
+    distinct, of = np.unique(values[known]), np.full(len(known), -1)
+    of[known] = np.searchsorted(distinct, values[known])
+    starts, of = distinct.tolist(), of[column.codes]
     if not step:
-        names = list(map(column.show, firsts))
+        names = list(map(column.show, starts))
         return Groups(names, list(map(str, names)), of, distinct)
     whole = step == int(step)
-    names = [int(first) if whole else column.show(first) for first in firsts]
-    if whole and (column.kind == "date" or not (own % 1).any()):
-        return Groups(
-            names, [str(int(v + step - 1)) for v in firsts], of, distinct + (step - 1) / 2
-        )
-    return Groups(
-        names, [f"under {column.show(v + step)}" for v in firsts], of, distinct + step / 2
-    )
+    names = [int(first) if whole else column.show(first) for first in starts]
+    if whole and (column.kind == "date" or not np.nansum(own % 1)):
+        ends = [str(int(v + step - 1)) for v in starts]
+        return Groups(names, ends, of, distinct + (step - 1) / 2)
+    ends = [f"under {column.show(v + step)}" for v in starts]
+    return Groups(names, ends, of, distinct + step / 2)
 
 
-def by_column(column: Column, step: float | None, options: Options) -> Groups:
+def by_column(column: Column, step: Step, options: Options) -> Groups:
     """The groups of a column: its conditions in --where if there are several, or its values."""
     conditions = (condition.partition("=") for condition in options.where)
     own = [value.strip() for name, _, value in conditions if plain(name) == plain(column.name)]
     if len(own) > 1 and not step:
         return replace(Groups.named(own, _by_conditions(column, own)), picked=True)
     if column.kind != "text":
-        return _by_values(column, step)
+        return _by_calendar(column, step) if isinstance(step, str) else _by_values(column, step)
     levels = levels_of(column)
     if step:
         raise UsageError(
@@ -175,7 +226,7 @@ class Grouped:
         clusters = levels_of(columns[asked.cluster]) if asked.cluster else None
         factors = [Levels(asked.by, [], groups.of), *controls, *filter(None, [clusters])]
         of = np.where(complete(factors, len(groups.of)), groups.of, -1)
-        if len(found := np.unique(of[of >= 0])) < 2:
+        if len(found := np.flatnonzero(np.bincount(of + 1)[1:])) < 2:
             named = f", {groups.names[found[0]]!r}" if len(found) else ""
             raise RobustgramError(
                 f"There is nothing to compare: {asked.by!r} has {counted(len(found), 'group')}"

@@ -23,6 +23,7 @@ NEARNESS = np.append(0, np.arange(1, WINDOW + 1) ** -0.5).astype(np.float32)
 _LENGTH = (1 + 2 * ADJACENT_WEIGHT**2) ** -0.5  # of a context, so that a whole use has the length 1
 
 _FITTED, _FITTED_USES = 4000, (20, 100)  # words that the map is fitted on, and the uses of each
+_FITTED_TOGETHER = 200
 _RIDGE = 0.3  # as if so many words in each dimension said that contexts need no map
 _CENTRAL = 20_000  # the most frequent words, on whose mean the word vectors are centred
 _BLOCK = 4096  # vectors that are worked on at a time
@@ -60,10 +61,11 @@ class ContextEmbedder:
             own = own.copy()
             own[forms] = 1
         room = np.zeros(size := 2 * WINDOW + MOST_ROWS, np.int32), np.zeros(size, np.float32)
-        for part in in_parts(self._ids, len(places)):
-            embed_uses(
-                self._ids, self._lines, places[part], own, self.tables, uses[part].ravel(), room
-            )
+        for part in in_parts(self._ids, places):
+            found = uses[part]
+            embed_uses(self._ids, self._lines, places[part], own, self.tables, found.ravel(), room)
+            if found.base is not uses:
+                uses[part] = found
         return uses
 
     def word_vectors(self, words: Longs) -> Floats:
@@ -112,8 +114,10 @@ def fit(corpus: Corpus, counts: Longs, vectors: Floats, rows: Longs, index: Occu
     words = np.flatnonzero((rows >= 0) & (corpus.counts >= _FITTED_USES[0]))
     words = words[:: 1 + len(words) // _FITTED]
     means = np.zeros((len(words), len(first.to_model)), np.float32)
-    for mean, word in zip(means, words[:, None], strict=True):
-        mean += first.embed(index.of(word, _FITTED_USES[1]), word).sum(axis=0)
+    places = [index.of(word, _FITTED_USES[1]) for word in words[:, None]]
+    for part in (slice(at, at + _FITTED_TOGETHER) for at in range(0, len(words), _FITTED_TOGETHER)):
+        starts = np.cumsum([0, *map(len, places[part])])[:-1]
+        means[part] = np.add.reduceat(first.embed(np.concatenate(places[part]), words[:0]), starts)
     x, weights = unit(means).astype(float), np.log(corpus.counts[words])
     weighted = x.T * weights / (weights.mean() if len(words) else 1)
     targets = weighted @ first.word_vectors(words) + _RIDGE * first.to_model

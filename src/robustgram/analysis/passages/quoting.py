@@ -149,7 +149,7 @@ class Quoter:
         own = self._corpus.documents.searchsorted(places).clip(max=len(origins.rows) - 1)
         own = np.arange(len(above)) if len(above) == len(origins.rows) else own
         files, numbers = origins.files.codes[own], origins.numbers[own]
-        fresh = (np.diff(files, prepend=-1) != 0) | (np.diff(numbers, prepend=0) <= 0)
+        fresh = (np.diff(files, prepend=-1) != 0) | (np.diff(numbers, prepend=0) < 0)
         return above - np.maximum.accumulate(above * fresh) - breaks[:-1]  # type: ignore[no-any-return]
 
     def _as_written(

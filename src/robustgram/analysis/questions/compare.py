@@ -133,7 +133,7 @@ def compare(
     b: Source | None = None,
     *,
     by: str | None = None,
-    step: float | None = None,
+    step: float | str | None = None,
     control: str | Sequence[str] | None = None,
     cluster: str | None = None,
     model: Model | str | os.PathLike[str] | None = None,

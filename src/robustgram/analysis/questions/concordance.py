@@ -69,7 +69,7 @@ def concordance(
     window: int = 10,
     width: int = 50,
     by: str | None = None,
-    step: float | None = None,
+    step: float | str | None = None,
     top: int | None = None,
     **options: Unpack[ConcordanceOptions],
 ) -> Passages:

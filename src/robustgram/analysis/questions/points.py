@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..study.word_sets import WordSet
 from .cautions import dominant
 
 FEWEST_USES = 10  # of a word in a group
-_LIKE_WORDS, _LIKE_PLACES = 100, 100_000  # and the places of each that its uses are drawn from
+_LIKE_WORDS, _LIKE_PLACES = 100, 25_000  # and the places of each that its uses are drawn from
 _TRENDS = "trend", "trend_low", "trend_high", "trend_p"
 _Result = TypeVar("_Result")
 
@@ -101,16 +102,23 @@ class Tracer:
         """Do some work on each list of words as one numbered set, with its places and rows."""
         sample, ids = self._sample, self._study.corpus.ids
 
-        def one(union: WordSet, places: Longs) -> _Result:
-            if len(words := lists[int(union.name)]) == 1:
-                return work(union, places, sample.rows([(union, places)]))
-            forms = spool.scattered(ids, places)
+        def several(union: WordSet, places: Longs) -> Observations:
+            forms, words = spool.scattered(ids, places), lists[int(union.name)]
             rows = sample.rows([(word, places[np.isin(forms, word.rows)]) for word in words])
-            return work(union, places, as_one_word(rows, self.groups.of[rows.documents]))
+            return as_one_word(rows, self.groups.of[rows.documents])
+
+        def done(batch: Batch) -> list[_Result]:
+            if any(lists[int(union.name)][1:] for union, _ in batch):
+                return [work(*entry, several(*entry)) for entry in batch]
+            rows = sample.rows(batch)
+            ends = pairwise(rows.sources[rows.words].searchsorted(np.arange(len(batch) + 1)))
+            each = (rows.taking(slice(*own)) for own in ends)
+            return [work(*entry, own) for entry, own in zip(batch, each, strict=True)]
 
         forms = (np.unique(np.concatenate([word.rows for word in own])) for own in lists)
-        unions = [WordSet(number, own) for number, own in enumerate(forms)]
-        return sample.each(unions, lambda batch: [one(*entry) for entry in batch], most=most)
+        return sample.each(
+            [WordSet(number, own) for number, own in enumerate(forms)], done, most=most
+        )
 
     def _sizes(self, rows: Observations) -> tuple[Doubles, Longs]:
         """The uses and the clusters in each group. Those that share one block count as one."""

@@ -50,7 +50,7 @@ def report(
     concordance: Any = None,
     corpus: "Source | None" = None,
     by: str | None = None,
-    step: float | None = None,
+    step: float | str | None = None,
     control: str | Sequence[str] | None = None,
     cluster: str | None = None,
     words: WordSets | None = None,

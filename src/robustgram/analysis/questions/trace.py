@@ -54,7 +54,7 @@ def trace(
     words: WordSets,
     *,
     by: str,
-    step: float | None = None,
+    step: float | str | None = None,
     against: WordSets | None = None,
     towards: WordSets | None = None,
     away_from: WordSets | None = None,

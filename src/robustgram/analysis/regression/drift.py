@@ -61,7 +61,9 @@ class Drift:
         for vectors, documents, blocks in uses:
             seen.append((documents * BLOCKS + blocks)[squares(vectors) > 0])
             for codes, own in zip(columns[documents].T, values[documents].T, strict=True):
-                crossed(codes + size * blocks, own[:, None], vectors, BLOCKS * size, products)
+                crossed(
+                    codes + size * blocks, own[:, None].copy(), vectors, BLOCKS * size, products
+                )
         cells, counts = np.unique(np.concatenate(seen), return_counts=True)
         documents, blocks = np.divmod(cells, BLOCKS)
         own, codes = values[documents] * np.sqrt(counts)[:, None], columns[documents]
@@ -84,10 +86,13 @@ class Drift:
             scores[:, block] = inverse[:, used] @ _unshrunk(left, normal, inverse[used][:, used])
 
         deque(team.map(score, np.unique(blocks).tolist()), 0)
-        return cls(columns, values.astype("f"), np.ascontiguousarray(coefficients, "f"), scores)
+        return cls(
+            columns, values.astype("f", copy=False), np.ascontiguousarray(coefficients, "f"), scores
+        )
 
     def subtract(self, documents: Longs, vectors: Floats) -> None:
-        gather(self.coefficients, self.columns[documents], -self.values[documents], vectors)
+        columns = self.columns[documents].astype(np.int64)
+        gather(self.coefficients, columns, -self.values[documents], vectors)
 
     def scores_of(self, documents: Longs, owners: Longs, parts: Doubles) -> Floats:
         """Each block's score for estimates Σ part · row: by owner, column of parts and block."""

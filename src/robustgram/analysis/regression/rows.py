@@ -52,7 +52,7 @@ class Observations:
         scales = total / (counts := tally(words, lengths > 0, size)).clip(1)
         own = (each[order] for each in (documents, clusters, blocks, words[at]))
         rows = cls(means, uses, uses, *own, np.arange(size), scales)  # type: ignore[call-arg, arg-type]
-        rows = rows if uses.all() else rows.taking(uses > 0)
+        rows = rows if uses.all() and counts.all() else rows.taking(uses > 0)
         spread = total[rows.sources], counts[rows.sources]
         return replace(
             rows, weights=rows.uses * _worth(rows.vectors, rows.uses, rows.words, *spread)

@@ -1,6 +1,7 @@
 """Join short documents that run on from one another, such as the lines of one article."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Longs
@@ -44,24 +45,41 @@ def first_documents(
     """The documents that start a passage. Empty ones never do, nor those of group −1.
 
     Passages grow until rare words no longer run on from one into the next. Only neighbours of the
-    same kind are joined. The text in the `gaps` is not looked at.
+    same kind are joined. The speeches of a text are one if all are of a kind. The text in the
+    `gaps` is not looked at.
     """
-    sizes = np.where(groups < 0, 0, np.diff(corpus.documents))
-    filled = np.flatnonzero(sizes)
+    filled = np.flatnonzero((groups >= 0) & ((sizes := np.diff(corpus.documents)) > 0))
+    sizes, kinds = sizes[filled], kinds[filled]
+    if corpus.origins and not (opening := corpus.origins.openings).all():
+        firsts = np.flatnonzero(np.diff(opening.cumsum()[filled], prepend=0))
+        mixed = np.minimum.reduceat(kinds, firsts) < np.maximum.reduceat(kinds, firsts)
+        apart = np.repeat(mixed, np.diff(firsts, append=len(filled)))
+        apart[firsts] = True
+        sizes, kinds, filled = (
+            np.add.reduceat(sizes, apart.nonzero()[0]),
+            kinds[apart],
+            filled[apart],
+        )
     if sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
         return filled
     starts, rare = corpus.documents[filled], _rare_uses(corpus, gaps)
     if len(rare[0]) < 300:
         return filled
-    room = np.median(np.bincount(groups[filled], sizes[filled])) / _FEWEST
-    fresh, joined = np.ones(len(filled), bool), 0
+
+    def fresh(size: int, part: slice = slice(None)) -> NDArray[np.bool_]:
+        return np.append(True, (np.diff(kinds[part]) != 0) | (np.diff(starts[part] // size) != 0))
+
+    first, last = starts.searchsorted(rare[1][[0, -1]], "right")
+    seen, joined = slice(max(first - 1, 0), last + 1), 1
+    room = np.median(np.bincount(groups[filled], sizes)) / _FEWEST
     for size in (size for size in _SIZES if size <= room):
-        if _spill(*rare, starts[fresh]) <= _SPILL:
+        if _spill(*rare, starts[seen][fresh(joined, seen)]) <= _SPILL:
             break
-        fresh[1:], joined = (np.diff(kinds[filled]) != 0) | (np.diff(starts // size) != 0), size
-    if not fresh.all():
+        joined = size
+    if joined > 1 and len(passages := filled[fresh(joined)]) < len(filled):
         progress.say(
             "Neighbouring documents run on from one another, so they are joined into "
-            f"{fresh.sum():,} passages of about {joined:,} tokens."
+            f"{len(passages):,} passages of about {joined:,} tokens."
         )
-    return filled[fresh]
+        return passages
+    return filled

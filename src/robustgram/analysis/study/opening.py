@@ -78,9 +78,10 @@ def by_use_alone(options: Options) -> Options:
 
 def _training(trainer: Trainer, keeper: Checkpoint | None) -> Callable[[StudyData], Model]:
     def train(study: StudyData) -> Model:
-        corpus, given = replace(study.corpus, origins=None, written=None), trainer.options
+        given, origins = trainer.options, study.corpus.origins
         with announcing(study.progress), keeper.running() if keeper else nullcontext():
-            corpus = study.copies.taken_out(corpus).limited(given)
+            corpus = replace(study.copies.taken_out(study.corpus), origins=origins)
+            corpus = corpus.of_texts().limited(given)
             chosen = defaults.choose(corpus, given, study.progress)
             study.progress.say(f"Training on all the text.{describe_choices(given, chosen)}")
             if keeper:

@@ -9,6 +9,7 @@ from ..tables import plain
 from .job import Job, Pieces, Start
 
 _WAITING = 50_000  # words that are gathered before they are handed on
+_NO_LEMMA = {"<unknown>", "@card@", "@ord@"}  # as TreeTagger writes. The word stands in.
 _TAG = re.compile(
     r"""<(/?)([\w.:-]+)((?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+))*)\s*/?>\s*"""
 )
@@ -51,7 +52,7 @@ def _split_lines(job: Job) -> Iterator[list[str]]:
 def read_vrt(job: Job) -> Pieces:
     """A sentence on each line. Each <text> or <doc> is a document, and has its attributes."""
     columns, words, number = ["word", "pos", "lemma"], list[str](), 0
-    at, declared, outer = -1, False, ""
+    at, declared, outer, unclosed = -1, False, "", False
     sample: list[list[str]] = []
     for lines in _split_lines(job):
         sample = sample or [line.lower().split("\t") for line in lines[:2000] if "\t" in line]
@@ -69,10 +70,14 @@ def read_vrt(job: Job) -> Pieces:
                 if at < 0:
                     at = place_of(job, columns if declared else _guessed(job, sample), "word")
                 try:
-                    words.append(line.split("\t", at + 1)[at].strip())
+                    words.append(word := line.split("\t", at + 1)[at].strip())
+                    if word in _NO_LEMMA and job.corrected:
+                        words[-1] = line.partition("\t")[0].strip()
                 except IndexError:
                     raise job.broken(number, f"there is no column {at + 1}") from None
-            elif (name := tag[2]) in ("s", "sentence"):
+            elif (name := tag[2]) == outer and tag[1]:
+                unclosed = False
+            elif name in ("s", "sentence"):
                 words += ["\n"] * (words[-1:] != ["\n"])
             elif name in ("p", "paragraph", "head", "u"):
                 words += ["\n"] * (2 - words[-2:].count("\n") if words[-1:] == ["\n"] else 2)
@@ -80,10 +85,15 @@ def read_vrt(job: Job) -> Pieces:
                 if (text := joined(words)).strip():
                     yield decode_entities(text)
                 yield Start(attributes_of(tag[3]))
+                unclosed = True
         if len(words) > _WAITING:
             last = words.pop()
             yield decode_entities(joined(words))
             words.append(last)
+    if unclosed:
+        job.warn(
+            f"its last <{outer}> is never closed, so it may have been cut short. Check its end."
+        )
     yield decode_entities(joined(words))
 
 

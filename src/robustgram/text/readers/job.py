@@ -1,7 +1,7 @@
 """What a reader is given, and what it gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -9,6 +9,7 @@ from ...options import Options
 from ...runtime.errors import RobustgramError, counted, some, warn
 from ..entries import Entry
 from ..files import Decoding, encoding_named, lines_of
+from .tei_header import People
 
 LONGEST_LINE = 1_000_000
 _SKIP = "pass over such bytes with --skip-bad-bytes."
@@ -18,6 +19,7 @@ class Start(NamedTuple):
     """The start of a document, with what its file says of it."""
 
     cells: Mapping[str, str]
+    part: bool = False  # it goes on with the same text, as a speech does
 
 
 Pieces: TypeAlias = Iterator[Start | str]  # a file's text in blocks, and where documents start
@@ -56,6 +58,13 @@ class Job:
     account: Account = field(default_factory=Account)
     seen: Callable[[int], None] | None = None  # told how many stored bytes have been read
     hint: str = ""  # a column that is expected, which helps to find a header below a title
+    people: People = field(default_factory=People)  # whom the corpus's files describe
+    files: Set[str] = frozenset()  # the names of those
+
+    @property
+    def corrected(self) -> bool:
+        """Whether it is read by today's rules, and not as a run of an earlier release was."""
+        return self.options.rules > 2
 
     def part(self, member: Entry) -> "Job":
         """The job of reading a file that lies inside this one, and so has its own encoding."""

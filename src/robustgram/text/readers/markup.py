@@ -6,15 +6,24 @@ from html.entities import html5
 from typing import ClassVar
 from xml.parsers import expat
 
+import regex
+
 from ..mending import Hyphenation
 from .job import Job, Pieces, Start
 
 # What stands for a break until white space has been collapsed. XML allows none of these in a text.
 PARAGRAPH, LINE, WRAP, JOIN = "\x01", "\x02", "\x03", "\x04"
+GLUE, LOST, HIDE, SHOW = "\x05", "\x06", "\x07", "\x08"  # no space, lost letters, and what is read
 DEEPEST = 1000  # elements within each other
 LONGEST_MARKUP = 16_000_000  # characters of one tag, comment or script
 _WAITING = 1 << 20  # characters of one paragraph that are held back
+_UNSETTLED = 1 << 24  # characters that may wait for a document's cells
 _JOINED = re.compile(rf"(?:[-¬⸗‐\xad] ?)?[ {WRAP}]{{0,9}}{JOIN}[ {WRAP}{JOIN}]*")
+_GLUED = re.compile(f"{GLUE}[ {GLUE}]*")
+_LETTER = r"[\p{L}\p{M}\p{N}'’]"
+_MAIMED = regex.compile(rf"(?<!{_LETTER}){_LETTER}*+(?:{LOST}{_LETTER}*+)+")
+_TOGGLES = re.compile(f"([{HIDE}{SHOW}])")
+_COMMENT = re.compile(rb"<!--.*?(?:-->|$)", re.S)
 _SPACES = re.compile("  +")
 _WRAPPED = re.compile(rf"{WRAP}[ {WRAP}]*")
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.I)
@@ -26,7 +35,8 @@ def marks(mark: str, names: str) -> dict[str, str]:
 
 def declared_encoding(job: Job) -> str:
     """A declaration of UTF-16 that can be read as ASCII is wrong, and is passed over."""
-    found = _DECLARED.search(job.entry.head())
+    head = job.entry.head()
+    found = _DECLARED.search(_COMMENT.sub(b"", head) if job.corrected else head)
     return found[1].decode() if found and b"16" not in found[1][:6] else ""
 
 
@@ -41,6 +51,7 @@ class Flow:
 
     MARKS: ClassVar[Mapping[str, str]] = {}  # what stands before and after an element
     SKIPPED: ClassVar[frozenset[str]] = frozenset()
+    LATER_SKIPPED: ClassVar[frozenset[str]] = frozenset()  # from version 3 of the rules
 
     def __init__(self, job: Job) -> None:
         self.job, self.pieces = job, list[str]()
@@ -49,30 +60,49 @@ class Flow:
         self._provisional: Start | None = None
         self._hyphenation = Hyphenation()
         self.data = self.pieces.append
-        self.depth, self._local = 0, _LocalNames()
+        self.depth, self.local = 0, _LocalNames()
+        self._unsettled: Start | None = None
+        told = job.options.elements.replace(",", " ").split()
+        self.only = {name for name in told if name[0] not in "+-"}
+        more, less = ({name[1:] for name in told if name[0] == sign} for sign in "+-")
+        usual = self.SKIPPED | (self.LATER_SKIPPED if job.corrected else set())
+        self.skipped, self._hidden = (usual - more - self.only) | less, int(bool(self.only))
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         """What the XML parser calls at a start tag, whose name may have a prefix."""
         self.depth += 1
         if self.depth > DEEPEST:
             raise RecursionError
-        self.start(self._local[tag], attributes)
+        self.start(self.local[tag], attributes)
 
     def closed(self, tag: str) -> None:
-        self.end(self._local[tag])
+        self.end(self.local[tag])
         self.depth -= 1
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        if name in self.SKIPPED:
+        if name in self.skipped:
             self.hold()
-        elif mark := self.MARKS.get(name):
-            self.pieces.append(mark)
+        else:
+            self.pieces.append(SHOW * (name in self.only) + self.MARKS.get(name, ""))
 
     def end(self, name: str) -> None:
-        if name in self.SKIPPED:
-            self.job.left_out(f"<{name}>", bool(self.take().strip()))
-        elif mark := self.MARKS.get(name):
-            self.pieces.append(mark)
+        if name in self.skipped:
+            self.skip(name)
+        else:
+            self.pieces.append(self.MARKS.get(name, "") + HIDE * (name in self.only))
+
+    def finish(self) -> None:
+        """It is called at the end of the file."""
+
+    def skip(self, name: str) -> None:
+        """Leave out the text since the last `hold`. The element still parts what it parted."""
+        text, mark = self.take(), self.MARKS.get(name, "") if self.job.corrected else ""
+        self.pieces += [*_TOGGLES.findall(text), mark]
+        self.job.left_out(f"<{name}>", bool(text.strip(f" \n\t\r{PARAGRAPH}{LINE}{WRAP}")))
+
+    def shown(self, text: str) -> str:
+        """A text that is read whichever elements are picked."""
+        return f"{SHOW}{text}{HIDE}" if self.only else text
 
     def hold(self) -> None:
         self.held.append(len(self.pieces))
@@ -84,15 +114,42 @@ class Flow:
         del self.pieces[start:]
         return text
 
-    def begin(self, cells: Mapping[str, str], provisional: bool = False) -> None:
-        """Start a document. A `provisional` one counts only if it gets text."""
+    def begin(
+        self,
+        cells: Mapping[str, str],
+        provisional: bool = False,
+        part: bool = False,
+        unsettled: bool = False,
+    ) -> None:
+        """Start a document. A `provisional` one counts only if it gets text.
+
+        One that is `unsettled` waits for the next text, since its cells may be added to until then.
+        """
         self._lay_out(final=True)
-        self._provisional = Start(cells) if provisional else None
-        self._ready += [] if provisional else [Start(cells)]
+        start = Start(cells, part and (self._provisional is None or self._provisional.part))
+        self._provisional = start if provisional else None
+        self._ready += [] if provisional else [start]
+        self._unsettled = (
+            start if unsettled or (part and not start.part) else self._unsettled if part else None
+        )
+
+    def _visible(self, text: str) -> str:
+        parts = _TOGGLES.split(text)
+        for at, part in enumerate(parts):
+            if at % 2:
+                self._hidden += 1 if part == HIDE else -1
+            if at % 2 or self._hidden > 0:
+                parts[at] = PARAGRAPH if PARAGRAPH in part else " " if self.only else ""
+        return "".join(parts)
 
     def laid_out(self, text: str) -> str:
+        text = self._visible(text) if self._hidden or HIDE in text or SHOW in text else text
         text = _SPACES.sub(" ", text.replace("\n", " ").replace("\t", " ").replace("\r", " "))
+        text = _GLUED.sub("", text) if GLUE in text else text
         text = _JOINED.sub("", text) if JOIN in text else text
+        if LOST in text:
+            text, words = _MAIMED.subn("", text)
+            self.job.left_out("a word with lost letters", words)
         if WRAP in text:
             text = self._hyphenation.mend(_WRAPPED.sub("\n", text)).replace("\n", " ")
             text = text.replace("  ", " ")
@@ -117,9 +174,11 @@ class Flow:
     def drain(self, final: bool = False) -> Pieces:
         """What is ready. A start waits for its text, since its cells may be filled until then."""
         self._lay_out(final)
-        if final or (self._ready and isinstance(self._ready[-1], str)):
-            yield from self._ready
-            self._ready.clear()
+        size = len(self._ready) if final or isinstance([0, *self._ready[-1:]][-1], str) else 0
+        if not final and self._unsettled and sum(map(len, self._ready)) < _UNSETTLED:
+            size = next((at for at in range(size) if self._ready[at] is self._unsettled), size)
+        yield from self._ready[:size]
+        del self._ready[:size]
 
 
 class _LocalNames(dict[str, str]):
@@ -162,6 +221,7 @@ def walk(job: Job, kinds: Mapping[str, type[Flow]], usual: type[Flow]) -> Pieces
             check_markup(job, parser.CurrentLineNumber, waiting)
             yield from flow.drain()
         parser.Parse("", True)
+        flow.finish()
     except RecursionError:
         raise job.broken(parser.CurrentLineNumber, f"elements lie over {DEEPEST:,} deep") from None
     except expat.ExpatError as error:

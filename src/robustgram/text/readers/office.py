@@ -1,4 +1,4 @@
-"""Read Word, OpenDocument, EPUB, RTF and PDF files."""
+"""Read Word, OpenDocument, EPUB and PDF files."""
 
 import logging
 import posixpath
@@ -15,33 +15,61 @@ from .job import Job, NoText, Pieces, Start
 from .markup import LINE, PARAGRAPH, Flow, marks, walk
 from .pages import read_html
 
-LARGEST_RTF = 200 * 10**6  # bytes, since it is read whole
+_FLAWED = re.compile(r"EOF|startxref|decompress|decod|not defined|stream|corrupt|truncat", re.I)
 
 
 class _Word(Flow):
     MARKS: ClassVar = {"p": PARAGRAPH, "br": LINE, "cr": LINE} | marks(" ", "tab ptab sym")
     SKIPPED = frozenset({"del", "moveFrom", "Fallback", "rt"})  # a fallback repeats a text box
+    LATER_SKIPPED = frozenset({"rPrChange"})
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._inside = False
+        self._inside = self._vanished = self._runs_on = False
+        self._open: list[str] = []
+        self._boxes: list[str] = []  # which follow their paragraph, since one may stand in a word
         self.data = lambda text: self.pieces.append(text) if self._inside else None
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        self._inside = name in ("t", "delText")
+        self._inside = name in ("t", "delText") and not self._vanished
+        above, self._open = self._open[-2:], [*self._open, name]
         if name == "noBreakHyphen":
             self.pieces.append("-")
+        elif name == "altChunk":
+            self.job.warn("it holds another file, which is not read. Open it in Word, and save it.")
+        elif not self.job.corrected:
+            pass
+        elif name == "txbxContent":
+            self.hold()
+        elif name == "vanish" and above == ["r", "rPr"]:
+            self._vanished = attributes.get("w:val", "1") not in ("0", "false", "off")
+            self.job.left_out("hidden text", self._vanished)
+        elif name in ("del", "moveFrom") and above == ["pPr", "rPr"]:  # the paragraph's mark
+            self._runs_on = True
+        elif name == "p":
+            return
         super().start(name, attributes)
 
     def end(self, name: str) -> None:
-        self._inside = False
-        super().end(name)
+        self._inside, self._vanished = False, self._vanished and name != "r"
+        del self._open[-1]
+        if not self.job.corrected or name not in ("p", "txbxContent"):
+            super().end(name)
+        elif name == "txbxContent":
+            text = self.take()
+            self._boxes += [] if {"Fallback", "del"} & {*self._open} else [text]
+        elif self._runs_on:
+            self._runs_on = False
+        else:
+            boxes, self._boxes = ([], self._boxes) if "p" in self._open else (self._boxes, [])
+            self.pieces += [PARAGRAPH, *boxes]
 
 
 class _OpenText(Flow):
     MARKS: ClassVar = marks(PARAGRAPH, "p h") | marks(" ", "s tab") | {"line-break": LINE}
     SKIPPED = frozenset({"note", "annotation", "tracked-changes", "binary-data", "ruby-text"})
     SKIPPED |= {"desc", "automatic-styles", "table-of-content"}
+    LATER_SKIPPED = frozenset({"number", "title"})
 
 
 class _Package:
@@ -87,7 +115,12 @@ def _package(job: Job, kind: str) -> Iterator[_Package]:
 
 def read_docx(job: Job) -> Pieces:
     with _package(job, "Word") as package:
-        mains = (name for name in package.parts if re.fullmatch(r"word/document\d*\.xml", name))
+        links = package.elements("_rels/.rels") if "_rels/.rels" in package.parts else []
+        mains = (
+            a.get("Target", "").lstrip("/")
+            for _, a, _ in links
+            if a.get("Type", "").endswith("/officeDocument")
+        )
         yield package.start("docProps/core.xml")
         yield from walk(package.part(next(mains, "word/document.xml")), {}, _Word)
         apart = re.findall(
@@ -119,44 +152,36 @@ def read_epub(job: Job) -> Pieces:
             yield from (piece for piece in chapter if isinstance(piece, str))
 
 
-def read_rtf(job: Job) -> Pieces:
-    from striprtf.striprtf import rtf_to_text
+@contextmanager
+def _flaws() -> Iterator[list[str]]:
+    """What pypdf says meanwhile of the damage that it works round."""
+    found, log = list[str](), logging.getLogger("pypdf")
 
-    with job.entry.open(job.seen) as file:
-        content = b"".join(file.read(LARGEST_RTF // 100 + 1) for _ in range(100)).strip(b"\0 \r\n")
-    if len(content) > LARGEST_RTF:
-        raise job.broken(0, f"it has over {LARGEST_RTF:,} bytes", "Save it as plain text")
-    if not (content.removeprefix(b"\xef\xbb\xbf").startswith(b"{\\rtf") and content[-1:] == b"}"):
-        raise job.broken(0, "this is no whole RTF file", "Save it again")
-    errors = "ignore" if job.options.skip_bad_bytes else "strict"
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            found.extend(own for own in [record.getMessage()] if _FLAWED.search(own))
+
+    log.addHandler(listener := Listener(logging.WARNING))
     try:
-        # As escapes, bytes past ASCII are read in the code page that the file declares.
-        source = re.sub(
-            rb"[\x80-\xff]", lambda byte: b"\\'%x" % byte[0][0], content[content.index(b"{") :]
-        )
-        text: str = rtf_to_text(source.decode(), errors=errors)  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError, TypeError) as error:
-        raise job.broken(0, f"this RTF cannot be read ({error})", "Save it again") from None
-    # RTF spells a character past U+FFFF as two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    yield "".join(f"{line}\n\n" for line in text.split("\n") if line.strip())
+        yield found
+    finally:
+        log.removeHandler(listener)
 
 
 def read_pdf(job: Job) -> Pieces:
     import pypdf
 
-    if not (log := logging.getLogger("pypdf")).handlers:
-        log.addHandler(logging.NullHandler())  # it tells of every flaw that it works round
     name, pages, size = job.entry.name, list[str](), 0
     content = job.entry.whole()
     try:
-        reader = pypdf.PdfReader(content)
-        for page in reader.pages:
-            stream = page.get_contents()
-            size += len(stream.get_data()) if stream is not None else 0
-            job.entry.allowance.claim(f"{name}/", size)
-            pages.append(page.extract_text().encode(errors="ignore").decode().strip())
-        cells = {key: str(getattr(reader.metadata, key, "") or "") for key in ("title", "author")}
+        with _flaws() as flaws:
+            reader = pypdf.PdfReader(content)
+            for page in reader.pages:
+                stream = page.get_contents()
+                size += len(stream.get_data()) if stream is not None else 0
+                job.entry.allowance.claim(f"{name}/", size)
+                pages.append(page.extract_text().encode(errors="ignore").decode().strip())
+            cells = {n: str(getattr(reader.metadata, n, "") or "") for n in ("title", "author")}
     except (RobustgramError, MemoryError):
         raise
     except Exception as error:  # a damaged file can raise nearly anything in pypdf
@@ -170,5 +195,9 @@ def read_pdf(job: Job) -> Pieces:
         job.left_out("a page with no text layer", blank)
     if 5 * blank > len(pages):
         job.warn(f"found no text layer on {counted(blank, 'page')}. Run OCR if they are scans.")
+    if flaws:
+        job.warn("it is damaged, so some text may be missing. Copy it again, or check the text.")
     yield Start(cells)
-    yield from Hyphenation().blocks(f"{page}\n\n" for page in pages if page)
+    cut = ("-", "\xad", "¬", "⸗") if job.corrected else ()  # the word goes on overleaf
+    ended = (page + ("\n" if page.endswith(cut) else "\n\n") for page in pages if page)
+    yield from Hyphenation().blocks(ended)

@@ -1,9 +1,12 @@
 """Read spreadsheets and Parquet."""
 
+import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from datetime import datetime, time, timedelta
+from functools import cache, reduce
 from typing import Any, TypeAlias
 from xml.parsers import expat
 
@@ -13,6 +16,7 @@ from ..entries import Entry
 from ..tables import TEXT_COLUMNS, Row, Table, gridded, names, plain
 from .job import Job
 
+_NEGATIVE = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*>(?:<f[^/]*/f?>)?<v>(-\d+\.?\d*)</v>')
 _Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # two corners' rows and columns
 
 
@@ -40,12 +44,31 @@ def _merged_in_ods(content: Entry) -> dict[str, list[_Range]]:
     return merged
 
 
-def _filled(sheet: Any, merged: list[_Range]) -> Iterator[Row]:
+def _before_1900(members: list[Entry]) -> dict[tuple[int, int], set[datetime]]:
+    """What each negative cell of an Excel file is as a date, which calamine takes for a time."""
+    found, parts = defaultdict(set), {str(member.place): member for member in members}
+    book = parts["xl/workbook.xml"].whole().getvalue() if "xl/workbook.xml" in parts else b""
+    start = (
+        datetime(1904, 1, 1) if re.search(rb'date1904="(1|true)', book) else datetime(1899, 12, 30)
+    )
+    for part in (own for name, own in parts.items() if name.startswith("xl/worksheets/")):
+        for letters, row, days in _NEGATIVE.findall(part.whole().getvalue()):
+            column = reduce(lambda before, letter: 26 * before + letter - 64, letters, 0)
+            found[int(row) - 1, column - 1].add(start + timedelta(max(float(days), -693_000)))
+    return found
+
+
+def _filled(
+    sheet: Any, merged: list[_Range], early: Callable[[], Mapping[Any, set[datetime]]]
+) -> Iterator[Row]:
     """A sheet's rows, in which every row of a merged cell has its value."""
     starts, carried = defaultdict(list), dict[int, tuple[int, Any]]()
     for (top, left), (bottom, _) in merged:
         starts[top].append((left - sheet.start[1], bottom))
     for row, cells in enumerate(sheet.iter_rows()):
+        for at in (at for at, cell in enumerate(cells) if type(cell) is time):
+            if dates := early().get((row, at + sheet.start[1])):
+                cells[at] = str(min(dates)).removesuffix(" 00:00:00") if len(dates) == 1 else "?"
         for at, bottom in starts.get(row, ()):
             carried |= {at: (bottom, cells[at])} if 0 <= at < len(cells) else {}
         for at, (bottom, value) in carried.items():
@@ -73,8 +96,13 @@ def read_sheet(job: Job) -> Table:
             f"{some(book.sheet_names, 30)}."
         )
 
+    @cache
+    def early() -> Mapping[Any, set[datetime]]:
+        with ExitStack() as stack:
+            return _before_1900(zip_members(job.entry, stack) if members else [])
+
     def table(sheet: Any, header: str, hint: str) -> Table:
-        rows = _filled(sheet, sheet.merged_cell_ranges or ods.get(sheet.name, []))
+        rows = _filled(sheet, sheet.merged_cell_ranges or ods.get(sheet.name, []), early)
         return gridded(name, rows, hint, header)
 
     if not sheets:
@@ -99,7 +127,10 @@ def read_parquet(job: Job) -> Table:
         return RobustgramError(f"{entry.name} is no readable Parquet ({error}). Write it again.")
 
     try:
-        file = parquet.ParquetFile(entry.path if entry.path and not entry.packed else entry.whole())
+        file = parquet.ParquetFile(
+            entry.path if entry.path and not entry.packed else entry.whole(),
+            coerce_int96_timestamp_unit="us",
+        )
     except (arrow.ArrowException, OSError) as error:
         raise damaged(error) from None
     columns = file.schema_arrow.names

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..tables import Table
-from . import annotated, conllu, delimited, json_rows, office, pages, sheets, tei, transcripts
+from . import annotated, conllu, delimited, json_rows, office, pages, rtf, sheets, transcripts, xml
 from .job import Job, Pieces
 
 
@@ -21,8 +21,8 @@ class Format:
 
 FORMATS = {
     "text": Format("", Job.text, has_cells=False, book=True),
-    "xml": Format(".xml", tei.read_xml),
-    "tei": Format(".tei", tei.read_tei),
+    "xml": Format(".xml", xml.read_xml),
+    "tei": Format(".tei", xml.read_tei),
     "html": Format(".html .htm .xhtml", pages.read_html, book=True),
     "conllu": Format(".conllu .conllup", conllu.read_conllu, has_columns=True),
     "vrt": Format(".vrt .vert", annotated.read_vrt, has_columns=True),
@@ -30,11 +30,12 @@ FORMATS = {
     "srt": Format(".srt", transcripts.read_subtitles, has_cells=False),
     "vtt": Format(".vtt", transcripts.read_subtitles, has_cells=False),
     "chat": Format("", transcripts.read_chat),
+    "keyed": Format("", transcripts.read_keyed),
     "wiki": Format("", transcripts.read_wiki),
     "docx": Format(".docx", office.read_docx, binary=True),
     "odt": Format(".odt", office.read_odt, binary=True),
     "epub": Format(".epub", office.read_epub, binary=True, book=True),
-    "rtf": Format(".rtf", office.read_rtf, binary=True, has_cells=False),
+    "rtf": Format(".rtf", rtf.read_rtf, binary=True, has_cells=False),
     "pdf": Format(".pdf", office.read_pdf, binary=True),
     "csv": Format(".csv", table=delimited.read_csv),
     "tsv": Format(".tsv", table=delimited.read_tsv),

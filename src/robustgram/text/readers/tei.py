@@ -1,222 +1,276 @@
-"""Read TEI, with its header as metadata, and other XML."""
+"""Read the texts of TEI, with each speech as a part that has columns of its own."""
 
-from collections.abc import Mapping
+import re
+from collections import ChainMap
+from collections.abc import Callable, Mapping, MutableMapping
+from functools import partial
 from typing import ClassVar
+from xml.etree.ElementTree import TreeBuilder
 
-from ..values import meanings
-from .job import Job, Pieces
-from .markup import DEEPEST, JOIN, LINE, PARAGRAPH, WRAP, Flow, marks, walk
-from .pages import Page
+from ..values import coded_date
+from .job import Job
+from .markup import DEEPEST, GLUE, HIDE, JOIN, LINE, LOST, PARAGRAPH, SHOW, WRAP, Flow, marks
+from .tei_header import PREFERRED, Header, year_of
 
+_DIVS = "div div1 div2 div3 div4 div5 div6 div7"
 _BLOCKS = (
-    "p ab head div div1 div2 div3 div4 div5 div6 div7 lg sp u text front body back list table "
+    f"p ab head {_DIVS} lg sp u text front body back list table "
     "opener closer postscript epigraph argument trailer titlePage castList figure zone"
 )
 _LINES = (
     "l s item label row cell speaker salute signed dateline byline addrLine castItem titlePart "
     "docAuthor docImprint line"
 )
-_ALTERNATIVES = {"choice", "app"}
-_PREFERRED = {"corr", "reg", "expan", "lem"}
-# Where a header's date may lie, from that of the writing down to that of the digital edition.
-_DATES = "sent", "creation", "origDate", "sourceDesc", "settingDesc", "publicationStmt"
-
-
-class _Header:
-    """Makes a column of each element's name, from its first use, and of what is most asked for."""
-
-    def __init__(self) -> None:
-        self.cells: dict[str, str] = {}
-        self.dates: dict[str, str] = {}
-        self.open: list[tuple[str, Mapping[str, str], int]] = []  # and where its text starts
-
-    def add(self, name: str, attributes: Mapping[str, str], text: str) -> None:
-        above = {a.get("type", n) if n == "correspAction" else n for n, a, _ in self.open} | {name}
-        if name in ("date", "origDate", "creation"):
-            pairs = ("when", "when"), ("when-iso", "when-iso"), ("value", "value")
-            for ends in (*pairs, ("from", "to"), ("notBefore", "notAfter")):
-                if any(found := [attributes.get(end, "") for end in ends]):
-                    years = [end[:4] for end in found]
-                    text = found[0] if found[0] == found[1] else "-".join(years)
-                    text = years[0] if found[0] != found[1] and years[0] == years[1] else text
-                    break
-            dated = any(map(str.isdecimal, text)) or name != "creation"
-            if text and dated and (place := next((p for p in _DATES if p in above), None)):
-                self.dates.setdefault(place, text)
-            elif text and dated and not above & {"revisionDesc", "person", "editionStmt"}:
-                self.dates.setdefault("teiHeader", text)
-        elif text := attributes.get("ident", text) if name == "language" else text:
-            self.cells.setdefault(name, text[:1000])
-            if name in ("persName", "name", "orgName"):
-                for action, column in (("sent", "sender"), ("received", "recipient")):
-                    self.cells |= {column: self.cells.get(column, text)} if action in above else {}
+_SPEECHES = {"sp", "u", "annotationBlock", "post"}
+_LISTS = {"listEvent", "listPerson", "listOrg", "taxonomy"}  # which are no text outside a <text>
+_LARGEST_HEADER = 2_000_000  # elements
+_CUT = re.compile(r"(?<=\w)[∣¦](?=\w)")  # how early transcriptions mark a line's end in a word
+_APART = "the header's dates lie decades apart. `date_from` says which was taken: see `tokens`."
+_LATE = "it is dated by an edition that may be a reprint. Give better dates with --metadata."
 
 
 class Tei(Flow):
-    MARKS: ClassVar = marks(PARAGRAPH, _BLOCKS) | marks(LINE, _LINES)
-    MARKS |= marks(" ", "gap space stage")
+    MARKS: ClassVar = marks(PARAGRAPH, _BLOCKS) | marks(LINE, _LINES) | marks(" ", "space stage")
     SKIPPED = frozenset({"note", "fw", "del", "surplus", "figDesc", "desc", "metamark", "index"})
     SKIPPED |= {"facsimile", "standOff", "binaryObject", "witDetail", "wit", "am"}
-    _SPECIAL = frozenset({"teiHeader", "lb", "pb", "cb", "w", "TEI", "TEI.2", *_ALTERNATIVES})
+    LATER_SKIPPED = frozenset({"speaker", "stage", "castList", "set", "rt", "include", "listApp"})
+    LATER_SKIPPED |= {"spanGrp", "interpGrp", "fs"}
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._header: _Header | None = None
-        self._shared: dict[str, str] = {}  # a corpus's header, which its texts inherit
-        self._own: dict[str, str] | None = None
-        # What stands before and after the elements that were found to need no more than that.
-        self._before, self._after = {"lb": WRAP, "w": " "}, {"lb": "", "w": ""}
-        self._choices: list[tuple[int, list[tuple[str, str]]]] = []  # its depth, and its sides
+        self._open: list[tuple[str, Mapping[str, str]]] = [("", {})]
+        self._endings: list[tuple[int, Callable[[], object]]] = []  # what to do at a depth's end
+        self._sides: dict[int, list[tuple[str, str]]] = {}  # of the choice at each depth
+        self._corpus, self._header = Header(), Header()
+        self._people = job.people
+        self._tree: TreeBuilder | None = None
+        self._texts: list[tuple[int, MutableMapping[str, str]]] = []  # the open ones' cells
+        self._speaking, self._elements, self._struck = False, 0, ""
+        rules: dict[str, Callable[[Mapping[str, str]], object]] = {
+            **dict.fromkeys(("TEI", "TEI.2"), self._document),
+            **dict.fromkeys(("lb", "pb", "cb"), self._break),
+            **dict.fromkeys(("choice", "app"), self._choice),
+            **{"text": self._text, "w": self._word, "gap": self._gap},
+        }
+        if job.corrected:
+            rules |= dict.fromkeys(_SPEECHES | self.only, self._speech)
+            rules |= {"rdgGrp": self._choice, "subst": self._choice, "pc": self._word}
+            rules |= {"g": self._glyph, "seg": self._segment, "delSpan": self._strike}
+            rules |= {"interp": self._interpretation, "include": self._inclusion}
+        self._rules = rules
+        self._special = {*rules, *self.skipped, *self.only, *_LISTS, "teiHeader"}
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
-        mark = self._before.get(tag)
-        special = attributes and ("break" in attributes or "join" in attributes)
-        if mark is None or special or self.held or self.depth >= DEEPEST:
-            super().opened(tag, attributes)
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise RecursionError
+        self._open.append((name := self.local[tag], attributes))
+        if name in self._special or self.held or self._struck:
+            self.start(name, attributes)
         else:
-            self.depth += 1
-            self.data(mark)
+            self.pieces.append(self.MARKS.get(name, ""))
 
     def closed(self, tag: str) -> None:
-        if self.held or (mark := self._after.get(tag)) is None:
-            super().closed(tag)
+        name = self._open[-1][0]
+        if self._tree:
+            self._tree.data(self.take())
+            self._tree.end(name)
+            self.hold()
         else:
-            self.depth -= 1
-            self.data(mark)
+            self.pieces.append(self.MARKS.get(name, ""))
+        while self._endings and self._endings[-1][0] == self.depth:
+            self._endings.pop()[1]()
+        del self._open[-1]
+        self.depth -= 1
+
+    def _at_end(self, ending: Callable[[], object]) -> None:
+        self._endings.append((self.depth, ending))
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        if self._choices and self._choices[-1][0] == self.depth - 1:
+        listed = name in _LISTS and self.job.corrected and not self._texts
+        if not self._tree and (name == "teiHeader" or listed):
+            self._tree = TreeBuilder()
             self.hold()
-        if self._header:
-            self.pieces.append(" " * (name in ("forename", "surname", "p", "lb")))
-            self._header.open.append((name, attributes, len(self.pieces)))
-        elif name not in self._SPECIAL:
-            Flow.start(self, name, attributes)
-            if name not in self.SKIPPED and len(self._before) < 1000:
-                self._before[name] = self._after[name] = self.MARKS.get(name, "")
-        elif name == "w":
-            self.pieces.append(JOIN if attributes.get("join") in ("left", "both") else " ")
-        elif name in _ALTERNATIVES:
-            self.hold()
-            self._choices.append((self.depth, []))
-        elif name == "teiHeader":
-            self.hold()
-            self._header = _Header()
-        elif name.startswith("TEI"):
-            self._own = {"id": attributes["xml:id"]} if "xml:id" in attributes else {}
-        else:
-            self.pieces.append(JOIN if attributes.get("break") == "no" else WRAP)
-
-    def end(self, name: str) -> None:
-        if header := self._header:
-            if header.open:
-                _, attributes, start = header.open.pop()
-                outer = name.endswith(("Stmt", "Desc"))  # it only holds others
-                text = "" if outer else " ".join("".join(self.pieces[start : start + 200]).split())
-                header.add(name, attributes, text)
-            else:
-                self._described(header)
-        elif name in _ALTERNATIVES:
-            self._choose(self._choices.pop()[1])
-        elif name in self.MARKS or name in self.SKIPPED:
-            Flow.end(self, name)
-        if self._choices and self._choices[-1][0] == self.depth - 1:
-            self._choices[-1][1].append((name, self.take()))
-
-    def _choose(self, sides: list[tuple[str, str]]) -> None:
-        self.take()  # the white space between the sides
-        sides = [side for side in sides if side[0] not in self.SKIPPED]
-        sides.sort(key=lambda side: side[0] not in _PREFERRED)
-        self.pieces += [text for _, text in sides[:1]]
-        for name, _ in sides[1:]:
-            self.job.left_out(f"<{name}>")
-
-    def _described(self, header: _Header) -> None:
-        self.take()
-        self._header, cells = None, header.cells
-        if self._own is None:
-            self._shared = cells
+            self._at_end(self._described)
+        if self._tree:
+            self._describe(self._tree, name, attributes)
             return
-        order = (*_DATES[:-1], "teiHeader", _DATES[-1])
-        place = next((place for place in order if place in header.dates), "")
-        date = header.dates.get(place, "")
-        value = next(filter(None, meanings(date)), None)
-        year = str(value.first[0]) if value and value.first[0] == value.last[0] else date
-        if place:
-            self.job.account.note("date_from", f"<{place.replace('sent', 'correspAction')}>")
-        self.begin(self._shared | cells | self._own | {"date": date, "year": year})
-        self._own = None
+        if self._struck and attributes.get("xml:id") == self._struck:
+            self.pieces.append(SHOW)
+            self._struck = ""
+        if (sides := self._sides.get(self.depth - 1)) is not None:
+            self.hold()
+            self._at_end(lambda: sides.append((self._open[-1][0], self.take())))
+        restored = name == "del" and self._open[-2][0] == "restore" and self.job.corrected
+        if name in self.skipped and not restored:
+            self.hold()
+            self._at_end(partial(self.skip, name))
+        if rule := self._rules.get(name):
+            rule(attributes)
+        if name in self.only:
+            self.pieces.append(SHOW)
+            self._at_end(partial(self.pieces.append, HIDE))
+        self.pieces.append(self.MARKS.get(name, ""))
 
+    def laid_out(self, text: str) -> str:
+        cut = self.job.corrected and ("∣" in text or "¦" in text)
+        return super().laid_out(_CUT.sub("", text) if cut else text)
 
-class Unknown(Flow):
-    """In XML of no known kind, an element is a paragraph unless it stands among text.
+    # The header
 
-    The root's attributes are metadata, and so are those of elements such as <doc>, which are
-    documents.
-    """
+    def _describe(self, tree: TreeBuilder, name: str, attributes: Mapping[str, str]) -> None:
+        if (text := self.take()) and self._elements:
+            tree.data(text)
+        tree.start(name, dict(attributes))
+        self.hold()
+        self._elements += 1
+        if self._elements > _LARGEST_HEADER:
+            raise self.job.broken(0, f"a header has over {_LARGEST_HEADER:,} elements")
 
-    MARKS: ClassVar = marks(PARAGRAPH, "p para title head") | marks(LINE, "l s br li item")
-    MARKS |= marks(" ", "w lb pb word token")
-    SKIPPED = frozenset({"note", "footnote", "fn", "fw", "script", "style", "teiHeader"})
-    _INLINE = frozenset(
-        marks("", "hi b i u em emph emphasis italic bold strong span sub sup a ref")
-    )
-    _DOCUMENTS = frozenset({"doc", "document", "text", "article", "letter", "post", "speech"})
+    def _described(self) -> None:
+        assert self._tree
+        self.take()
+        root, self._tree, self._elements = self._tree.close(), None, 0
+        if any(name.startswith("TEI") for name, _ in self._open):
+            self._header.add(root)
+            self._people.add(root)
+            return
+        self._corpus.add(root)
+        self.job.people.add(root)
 
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self._open: list[str] = []
-        self._mixed: list[bool] = []  # whether each open element has had text of its own
-        self._parted = False  # an element has ended, and text may yet follow it
-        self._shared: dict[str, str] = {}
-        self._document = 0  # the depth of the one that is open
-        self.data = self._data
+    def _document(self, attributes: Mapping[str, str]) -> None:
+        self._header = Header({"id": attributes["xml:id"]} if "xml:id" in attributes else {})
+        self._people = self.job.people.inner()
+        self._texts.clear()
+        self._at_end(partial(self._text, {}))  # so that one with no <text> keeps its place
 
-    def _data(self, text: str) -> None:
-        if self._mixed and not text.isspace():
-            self._mixed[-1], self._parted = True, False
-        self.pieces.append(text)
+    def _text(self, _: Mapping[str, str]) -> None:
+        if self._texts or self.held:
+            return
+        header = self._header.within(self._corpus)
+        if kind := header.taken():
+            self.job.account.note("date_from", kind.replace("_", " "))
+        if header.far_apart() and self.job.corrected:
+            self.job.warn(_APART)
+        if header.reprinted and kind == "source" and self.job.corrected:
+            self.job.warn(_LATE)
+        self._texts.append((0, header.columns()))
+        self.begin(self._texts[-1][1])
 
-    def _is_block(self, name: str) -> bool:
-        if name in self.MARKS or name in self.SKIPPED or self._mixed[-1:] == [True]:
-            return False
-        within = self._open[-1] if self._open else ""
-        return not (name in self._INLINE and (within in self.MARKS or within in self._INLINE))
+    # Speeches, and divisions that have values of their own
 
-    def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        if not self._open:
-            self._shared = _cells(attributes)
-            self.begin(self._shared, provisional=True)
-            if name == "mediawiki":
-                self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
-        elif name in self._DOCUMENTS and _cells(attributes) and not (self._document or self.held):
-            self._document = self.depth
-            self.begin(self._shared | _cells(attributes))
-        if self._parted or self._is_block(name):
-            self.pieces.append(PARAGRAPH)
-        self._parted = False
-        self._open.append(name)
-        self._mixed.append(False)
-        super().start(name, attributes)
+    def _speech(self, attributes: Mapping[str, str]) -> None:
+        if self.held or self._speaking:
+            return
+        self._speaking, text = True, self._texts[-1][1] if self._texts else {}
+        own = {name.removeprefix("xml:"): value for name, value in attributes.items()}
+        people = self._people.of(who := own.setdefault("who", ""), text.get("date", ""))
+        if who:
+            people.setdefault("speaker", who.lstrip("#"))
+        self.begin(ChainMap(own, people, text), provisional=True, part=True)
+        self._at_end(self._silence)
 
-    def end(self, name: str) -> None:
-        del self._mixed[-1], self._open[-1]
-        super().end(name)
-        self._parted = self._is_block(name)
-        if self.depth == self._document:
-            self._document = 0
-            self.begin(self._shared, provisional=True)
+    def _silence(self) -> None:
+        self._speaking = False
+        self.begin(self._texts[-1][1] if self._texts else {}, provisional=True, part=True)
 
+    def _interpretation(self, attributes: Mapping[str, str]) -> None:
+        """A division with values of its own, such as a trial, is a text."""
+        (parent, above), name = self._open[-2], attributes.get("type", "")
+        if self.held or not (name and (value := attributes.get("value", ""))):
+            return
+        if divides := parent.startswith("div"):
+            if not self._texts or self._texts[-1][0] != self.depth - 1:
+                self._division(above)
+            value = coded_date(value) or value if name == "date" else value
+        elif parent != "rs":
+            name = f"{above['type']}.{name}" if "type" in above else ""
+        if name and self._texts and self._texts[-1][0]:
+            cells = self._texts[-1][1]
+            own = cells.maps[0]  # type: ignore[attr-defined]
+            values = [] if divides or name not in own else own[name].split("; ")
+            own[name] = "; ".join(dict.fromkeys([*values, value]))
+            if divides and name in ("date", "year"):
+                own["year"], own["date_from"] = year_of(own.get("date", value)), "interp"
 
-def _cells(attributes: Mapping[str, str]) -> dict[str, str]:
-    own = (key for key in attributes if not key.startswith(("xmlns", "xsi:", "xml:space", "bytes")))
-    return {key.rpartition(":")[2]: attributes[key] for key in own}
+    def _division(self, attributes: Mapping[str, str]) -> None:
+        def leave() -> None:
+            del self._texts[-1]
+            self.begin(self._texts[-1][1] if self._texts else {}, provisional=True)
 
+        own = {name.removeprefix("xml:"): value for name, value in attributes.items()}
+        cells = ChainMap(own, self._texts[-1][1] if self._texts else {})
+        self._texts.append((self.depth - 1, cells))
+        self.begin(cells, provisional=True, unsettled=True)
+        at = sum(depth < self.depth for depth, _ in self._endings)
+        self._endings.insert(at, (self.depth - 1, leave))
 
-def read_xml(job: Job) -> Pieces:
-    kinds: dict[str, type[Flow]] = dict.fromkeys(("TEI", "TEI.2", "teiCorpus", "teiCorpus.2"), Tei)
-    return walk(job, kinds | {"html": Page}, Unknown)
+    # Words and their readings
 
+    def _break(self, attributes: Mapping[str, str]) -> None:
+        told = attributes.get("break")
+        self.pieces.append(
+            JOIN if told == "no" else " " if told == "yes" and self.job.corrected else WRAP
+        )
 
-def read_tei(job: Job) -> Pieces:
-    return walk(job, {}, Tei)
+    def _word(self, attributes: Mapping[str, str]) -> None:
+        join = attributes.get("join")
+        if self._open[-1][0] == "w":
+            self.pieces.append(JOIN if join in ("left", "both") else " ")
+        if join in ("right", "both") and self.job.corrected:
+            self._at_end(partial(self.pieces.append, GLUE))
+
+    def _glyph(self, attributes: Mapping[str, str]) -> None:
+        if attributes.get("ref", "").startswith("char:EOL"):
+            self.pieces.append(JOIN)
+
+    def _segment(self, _: Mapping[str, str]) -> None:
+        if self._open[-2][0] == "u":
+            self._at_end(partial(self.pieces.append, " "))
+
+    def _gap(self, attributes: Mapping[str, str]) -> None:
+        """Lost letters take their word with them. Any other gap parts words."""
+        size = f"{attributes.get('extent')} {attributes.get('unit')}"
+        if self.job.corrected:
+            self.hold()
+            self._at_end(
+                partial(self.pieces.append, LOST if re.search("letter|char", size) else " ")
+            )
+            self._at_end(self.take)
+        else:
+            self.pieces.append(" ")
+            self._at_end(partial(self.pieces.append, " "))
+
+    def _strike(self, attributes: Mapping[str, str]) -> None:
+        if not self._struck and (target := attributes.get("spanTo", "").lstrip("#")):
+            self._struck = target
+            self.pieces.append(HIDE)
+            self.job.left_out("<delSpan>")
+
+    def _inclusion(self, attributes: Mapping[str, str]) -> None:
+        name = attributes.get("href", "")
+        if name.rpartition("/")[2] not in self.job.files:
+            self.job.warn(f"it includes {name!r}, which is not read. Give that file too.")
+
+    def _choice(self, attributes: Mapping[str, str]) -> None:
+        self.hold()
+        self._sides[self.depth] = []
+        self._at_end(partial(self._choose, "from" in attributes and self.job.corrected))
+
+    def _choose(self, in_text: bool) -> None:
+        """With `in_text`, the reading stands in the running text, and these are its variants."""
+        self.take()  # the white space between the sides
+        sides = [side for side in self._sides.pop(self.depth) if side[0] not in self.skipped]
+        sides.sort(key=lambda side: side[0] not in PREFERRED)
+        kept = len(sides) if self._open[-1][0] == "subst" else 0 if in_text else 1
+        self.pieces += [text for _, text in sides[:kept]]
+        for name, _ in sides[kept:]:
+            self.job.left_out(f"<{name}>")
+        if sides and self._open[-1][0] == "rdgGrp":  # the group stands for its reading
+            self._open[-1] = sides[0][0], {}
+
+    def finish(self) -> None:
+        if self._struck:
+            self.job.warn(
+                f"a <delSpan> never ends at {self._struck!r}, so all after it is left out."
+            )

@@ -16,14 +16,21 @@ MESSAGE = re.compile(
 )
 _MOST_LINES = 100_000
 _STYLING = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
+_RUBY = re.compile(r"<rt>[^<]*")  # a reading, whose end tag may be left out
+_NOTE = re.compile(r"\[\[.*?\]\]")
 _SOUND = re.compile(r"\[[^\[\]]*\]")
 _NOTICE = re.compile(r"\u200e.*|<[^<>]*>|This message was deleted|You deleted this message")
+
+
+def _is_blank(job: Job, line: str) -> bool:
+    """In WebVTT a line of one space belongs to its cue, and YouTube's captions are full of them."""
+    return line.isspace() and not (line == " \n" and job.corrected and job.entry.suffix != ".srt")
 
 
 def read_subtitles(job: Job) -> Pieces:
     """A line for each cue of SRT or WebVTT."""
     cues, before, numbered = 0, "", enumerate(lines_of(job.short_lined()), 1)
-    for blank, group in groupby(numbered, lambda line: line[1].isspace()):
+    for blank, group in groupby(numbered, lambda line: _is_blank(job, line[1])):
         numbers, lines = zip(*islice(group, _MOST_LINES + 1), strict=True)
         if len(lines) > _MOST_LINES and not blank:
             raise job.broken(numbers[0], f"over {_MOST_LINES:,} lines follow with no blank one")
@@ -36,11 +43,12 @@ def read_subtitles(job: Job) -> Pieces:
         # A blank line may be missing between two cues, or may stand inside one.
         for start, stop in zip(timings or [-1], [*timings[1:], len(lines)], strict=True):
             stop -= stop < len(lines) and lines[stop - 1].strip().isdecimal()
-            said = [_STYLING.sub("", line).strip() for line in lines[start + 1 : stop]]
+            own = (_RUBY.sub("", x) if job.corrected else x for x in lines[start + 1 : stop])
+            said = [_STYLING.sub("", line).strip() for line in own]
             if said[1:] and said[0] == before:  # captions that roll up repeat their last line
                 job.left_out("a repeated caption")
                 del said[0]
-            before = said[-1] if said else before
+            before = next(filter(None, said[::-1] if job.corrected else said[-1:]), before)
             text, sounds = _SOUND.subn("", " ".join(said))
             job.left_out("a sound in brackets", sounds)
             if text := decode_entities(text).strip():
@@ -61,6 +69,17 @@ def read_chat(job: Job) -> Pieces:
             raise job.broken(number, f"{line.strip()[:40]!r} is no message with its date and time")
         if started:
             yield line.replace("<This message was edited>", "")
+
+
+def read_keyed(job: Job) -> Pieces:
+    """A speech on each line, after its ID and a tab, as in ParlaMint. Notes are in [[brackets]]."""
+    for number, line in enumerate(filter(str.strip, job.lines())):
+        key, tab, text = line.partition("\t")
+        if tab:
+            yield Start({"id": key}, part=number > 0)
+        text, notes = _NOTE.subn(" ", text if tab else key)
+        job.left_out("a note in double brackets", notes)
+        yield text.rstrip("\n") + "\n\n"
 
 
 def read_wiki(job: Job) -> Pieces:
