@@ -102,6 +102,21 @@ def test_pickles_open_and_new_ones_name_public_classes_only(release):
         np.testing.assert_allclose(rows, pinned(release, "answers")["vectorized"], atol=1e-6)
 
 
+@pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
+def test_a_study_of_format_1_answers_as_its_texts_do():
+    """`robustgram study ff099a3/dated.csv --dim 6 --epochs 3 --sample 0` made it."""
+    study = robustgram.Study(Path(__file__).with_name("study-1") / "dated.study")
+    texts, asked = FOLDERS["ff099a3"] / "dated.csv", {"by": "year", "step": 20, "against": "king"}
+    expected = robustgram.trace(texts, "cat", model=study.model, **asked)
+    assert [p.similarity for p in study.trace("cat", **asked)] == pytest.approx(
+        [p.similarity for p in expected], abs=0.01
+    )
+    stored, read = (robustgram.concordance(source, "cat") for source in (study, texts))
+    assert [(p.left, p.line, p.metadata["year"]) for p in stored] == [
+        (p.left, p.line, p.metadata["year"]) for p in read
+    ]
+
+
 def test_the_report_reads_released_results(release, tmp_path):
     results = {"stability": release / "stability.json", "comparison": release / "compare.json"}
     robustgram.report(stored(release, "glove"), tmp_path / "page.html", **results)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -65,6 +66,14 @@ def test_the_page_has_what_compare_gives_with_the_same_flags(letters, tmp_path):
     shown = [(row["word"], row["change"]) for row in held(page)["comparison"][0]["rows"]]
     found = robustgram.compare(letters, **flags).changes
     assert shown == [(row.word, pytest.approx(row.change, rel=1e-3)) for row in found]
+
+
+def test_a_word_that_the_page_picks_itself_gets_no_warning(letters, model, tmp_path):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        robustgram.report(model, tmp_path / "a.html", corpus=letters, by="year", step=1)
+    assert '"note":"too few' in (tmp_path / "a.html").read_text("utf-8")
+    assert not [each for each in caught if "too few uses" in str(each.message)]
 
 
 def test_the_command_reads_saved_results(command, model_file, letters, tmp_path):

@@ -110,6 +110,12 @@ COLLECTED = [
     ("gaps.xml", "the kept his flocke and the mōkes kept their bookes", "", {}),
     ("trials.xml", "i missed my apron from the line", "", {"where": "sex=f"}),
     ("trials.xml", "my watch was gone at the fair", "", {"where": "date=1822-04"}),
+    (
+        "trials.xml",
+        "i missed my apron from the line / i saw him with a bundle",
+        "",
+        {"where": "year=..1799"},
+    ),
     ("sitting.xml", "the ferry subsidy must stay", "", {"where": "who=#AdaFinch"}),
     ("sittings", "the ferry subsidy must stay", "", {"where": "Speaker_party=Isles"}),
     ("sittings", "the ferry subsidy must stay / the bridge would pay for itself", "", {}),
@@ -257,7 +263,7 @@ def test_other_dates_are_columns_and_a_reprint_gets_a_warning(lines, put):
     found = cells(
         CORPORA / "plays/gans.xml", "year", "date_premiere", "date_source", "date_digital"
     )
-    assert set(found) == {"1768 | 1769 | 1972 | 2021"}
+    assert found == ["1768 | 1769 | 1972 | 2021"]
     path = put(
         "a.xml", tei("<p>a b</p>", source("<bibl type='printSource'><date>1970</date></bibl>"))
     )
@@ -337,6 +343,20 @@ def test_a_trial_has_the_values_inside_it(put, monkeypatch):
     </p></div1>"""
     found = cells(put("a.xml", trial), "id", "year", "victim.gender", "offence")
     assert found == ["t1 | 1751 | f | theft; fraud"] * 3
+
+
+def test_a_scans_hyphens_and_initials_join_their_words(lines, put):
+    def line(word, mark):
+        own = f"<String CONTENT='{word}' HPOS='0' WIDTH='50'/>"
+        return f"<TextLine>{own}<String CONTENT='-' HPOS='{mark}' WIDTH='10'/></TextLine>"
+
+    alto = (
+        f"<alto><TextBlock>{line('men', 51)}{line('schen', 70)}{line('sie', 70)}</TextBlock></alto>"
+    )
+    assert lines(put("a.xml", alto)) == ["menschen sie"]
+    region = "<TextRegion type='{}'><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion>"
+    page = region.format("drop-capital", "H") + region.format("paragraph", "erons fly")
+    assert lines(put("b.xml", f"<PcGts><Page>{page}</Page></PcGts>")) == ["herons fly"]
 
 
 def test_page_is_read_in_its_order_with_its_best_readings(lines, put):

@@ -126,12 +126,16 @@ class Flow:
         One that is `unsettled` waits for the next text, since its cells may be added to until then.
         """
         self._lay_out(final=True)
+        if (part or unsettled) and self._ready and isinstance(self._ready[-1], Start):
+            self._provisional = self._ready[-1]  # nothing came before the first part
+            del self._ready[-1]
         start = Start(cells, part and (self._provisional is None or self._provisional.part))
         self._provisional = start if provisional else None
         self._ready += [] if provisional else [start]
-        self._unsettled = (
-            start if unsettled or (part and not start.part) else self._unsettled if part else None
-        )
+        if unsettled or (self._unsettled and part and not start.part):
+            self._unsettled = start
+        elif not part:
+            self._unsettled = None
 
     def _visible(self, text: str) -> str:
         parts = _TOGGLES.split(text)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from .job import Job
-from .markup import PARAGRAPH, WRAP, Flow, marks
+from .markup import GLUE, PARAGRAPH, WRAP, Flow, marks
 
 _STRUCTURE = re.compile(r"structure\s*\{[^}]*?type:\s*([\w-]+)")
 
@@ -20,13 +20,26 @@ class Alto(Flow):
         super().__init__(job)
         self.data = lambda _: None
         self._made_whole = False  # the last word was a first half, and was given whole
+        self._last: Mapping[str, str] = {}
+
+    def _is_hyphen(self, word: str, attributes: Mapping[str, str]) -> bool:
+        """Whether a string is a hyphen that touches the word before it, as a dash does not."""
+        try:
+            last, own = self._last, attributes
+            return word in ("-", "¬", "⸗") and (
+                float(own["HPOS"]) - float(last["HPOS"]) - float(last["WIDTH"])
+                < float(own["WIDTH"]) / 2
+            )
+        except (KeyError, ValueError):
+            return False
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         if name == "String":
             half, whole = attributes.get("SUBS_TYPE"), attributes.get("SUBS_CONTENT", "")
             if half != "HypPart2" or not self._made_whole:
                 word = whole if half == "HypPart1" and whole else attributes.get("CONTENT", "")
-                self.pieces.append(f" {word}")
+                self.pieces.append(word if self._is_hyphen(word, attributes) else f" {word}")
+                self._last = attributes
             self._made_whole = half == "HypPart1" and bool(whole)
         elif name == "HYP" and not self._made_whole:
             self.pieces.append("\xad")
@@ -81,7 +94,7 @@ class PageXml(Flow):
             self._close(name, *self._open.pop())
         elif name == "Page":
             ordered = sorted(self._regions, key=lambda region: region[0])
-            self.pieces += [text + PARAGRAPH for _, text in ordered]
+            self.pieces += [text for _, text in ordered]
             self._regions.clear()
 
     def _close(
@@ -103,4 +116,6 @@ class PageXml(Flow):
             self.job.left_out(f"a region of the type {kind}")
             return
         place = self._order.get(attributes.get("id", ""), float("inf"))
-        self._regions.append((place, self.shown(inside or own.replace("\n", WRAP))))
+        text = inside or own.replace("\n", WRAP)
+        text = text.rstrip(f" {WRAP}") + GLUE if kind == "drop-capital" else text + PARAGRAPH
+        self._regions.append((place, self.shown(text)))
