@@ -162,7 +162,7 @@ class Sample:
         places = places[outside(self._gaps, places)] if len(self._gaps) else places
         if len(places) <= self._most or (self._alike and not self._removes):
             return places
-        return places[thinned(self.groups[self.owners(places)], self._most)]
+        return places[thinned(self.groups[self.documents[self._units(places)]], self._most)]
 
     def rows(self, batch: Batch) -> Observations:
         """For each word, a row for each unit in which it has a use with a context."""

@@ -1,5 +1,6 @@
 """An array in a mapped file, of which each part is checked for damage when it is first read."""
 
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,13 @@ from numpy.typing import NDArray
 
 from . import spool
 from .arrays import Bytes, Ids
+from .cores import cores
 from .errors import RobustgramError
+from .parallel import Team
 
 _PAGE = 1 << 14  # bytes that have one checksum. Files hold them, so it cannot change.
 _PAGES = 1 << 10  # that are summed at a time
+_THREADS = 4  # that do so, which is enough to keep the memory busy
 
 
 def _bytes(array: NDArray[Any]) -> Bytes:
@@ -55,7 +59,11 @@ class Checked:
         return self.base[part]
 
     def whole(self) -> NDArray[Any]:
-        self._check(0, len(self._data))
+        size, step = len(self._data), _PAGE * _PAGES
+        with Team(min(cores(), 1 + size // step, _THREADS)) as team:
+            deque(
+                team.map(lambda at: self._check(at, min(at + step, size)), range(0, size, step)), 0
+            )
         return self.base
 
 

@@ -18,24 +18,26 @@ _NO_GAPS = np.zeros((0, 2), np.int64)
 
 
 def _rare_uses(corpus: Corpus, gaps: Longs) -> tuple[Longs, Longs]:
-    """The words and places of the uses of rare words that come back."""
+    """The words and places of the uses of rare words that come back, in order of both."""
     start = max(len(corpus.ids) - _SAMPLE, 0) // 2
     ids = corpus.ids[start : start + _SAMPLE]
     kept = outside(gaps, start + np.arange(len(ids)))
     counts = np.bincount(ids[kept], minlength=len(corpus.keys))
     places = np.flatnonzero(((counts > 1) & (counts <= _RARE))[ids] & kept)
-    return ids[places].astype(np.int64), start + places
+    words, places = np.divmod(np.sort(ids[places].astype(np.int64) * _SAMPLE + places), _SAMPLE)
+    return words, start + places
 
 
 def _spill(words: Longs, places: Longs, starts: Longs) -> float:
     """How many more of these uses come back in the next passage than in one a little further on."""
-    passages = np.searchsorted(starts, places, "right")
-    size = int(passages[-1] - passages[0]) + 1
-    held = np.unique(words * (len(starts) + 10) + passages)
-    rates = [
-        np.intersect1d(held, held + gap, assume_unique=True).size * size / max(size - gap, 1)
-        for gap in (1, 5, 6, 7, 8)
-    ]
+    first, last = places.min(), places.max()
+    inside = starts[(starts > first) & (starts <= last)]
+    passages = np.cumsum(np.bincount(inside - first, minlength=last - first + 1))[places - first]
+    size = len(inside) + 1
+    held = words * (size + 10) + passages
+    held = held[np.diff(held, prepend=-1) > 0]
+    pairs = sum(np.bincount((held[k:] - held[:-k]).clip(max=9), minlength=10) for k in range(1, 9))
+    rates = [np.take(pairs, gap) * size / max(size - gap, 1) for gap in (1, 5, 6, 7, 8)]
     return float(rates[0] - np.mean(rates[1:])) / len(words)
 
 
@@ -69,7 +71,7 @@ def first_documents(
     def fresh(size: int, part: slice = slice(None)) -> NDArray[np.bool_]:
         return np.append(True, (np.diff(kinds[part]) != 0) | (np.diff(starts[part] // size) != 0))
 
-    first, last = starts.searchsorted(rare[1][[0, -1]], "right")
+    first, last = starts.searchsorted([rare[1].min(), rare[1].max()], "right")
     seen, joined = slice(max(first - 1, 0), last + 1), 1
     room = np.median(np.bincount(groups[filled], sizes)) / _FEWEST
     for size in (size for size in _SIZES if size <= room):
