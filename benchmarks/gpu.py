@@ -25,7 +25,7 @@ from robustgram.backends import gpu  # noqa: E402
 from robustgram.options import resolve  # noqa: E402
 from robustgram.runtime.progress import Progress  # noqa: E402
 from robustgram.training.load_corpus import read  # noqa: E402
-from robustgram.training.train import train_encoded  # noqa: E402
+from robustgram.training.train import Trainer  # noqa: E402
 
 SETTINGS = {"dim": 100, "window": 5, "sample": 1e-3, "epochs": 5, "lr": 0.025, "center": False}
 CORES = resolve({}).threads
@@ -35,7 +35,7 @@ SEEDS = 1, 2, 3
 def trained(corpus, **options):
     """The model, and the millions of corpus words that its epochs took in a second."""
     with contextlib.redirect_stderr(io.StringIO()) as log:
-        model = train_encoded(corpus, resolve(options), Progress(True))
+        model = Trainer({}, Progress(True))(corpus, resolve(options))
     number, unit = re.findall(r"([\d.]+)([kM]?) words/s", log.getvalue())[-1]
     return model, float(number) * {"M": 1, "k": 1e-3, "": 1e-6}[unit]
 

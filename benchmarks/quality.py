@@ -20,7 +20,7 @@ from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
 from robustgram.text.word_pairs import read_judgements
 from robustgram.training.load_corpus import read
-from robustgram.training.train import train_encoded
+from robustgram.training.train import Trainer
 
 FASTTEXT = """
 import sys, fasttext, numpy
@@ -148,9 +148,9 @@ def elsewhere(bench):
         corpus = divisible(read(path, options, Progress()))
         held = np.random.default_rng(1).permutation(len(corpus.documents) - 1) % 10 == 0
         training, test = split(corpus, ~held, held, options)
-        ours = train_encoded(training, options, Progress())
+        ours = Trainer({}, Progress())(training, options)
         plain = resolve({"method": "sg", "threads": bench.threads, **same_settings(ours)})
-        models = ours, train_encoded(training, plain, Progress())
+        models = ours, Trainer({}, Progress())(training, plain)
         fits = [f"{likelihood(predictor(m), test, exact=False).sampled:.3f}" for m in models]
         english = ours.index_to_key[0] == "the"
         scores = [bench.score(model) if english else "" for model in models]
@@ -162,8 +162,8 @@ def spelling(bench):
 
     def seconds(corpus, options):
         marks = []
-        train_encoded(
-            corpus, resolve(options), Progress(), on_epoch=lambda _: marks.append(time.monotonic())
+        Trainer({}, Progress())(
+            corpus, resolve(options), on_epoch=lambda _: marks.append(time.monotonic())
         )
         return marks[-1] - marks[0]
 

@@ -20,6 +20,7 @@ import intervals
 import numpy as np
 import quality
 import scale
+import senses
 import sequences
 import studies
 import trust
@@ -30,7 +31,7 @@ from settings import settings
 from robustgram.options import resolve
 from robustgram.runtime.progress import Progress
 from robustgram.training.load_corpus import read
-from robustgram.training.train import train_encoded
+from robustgram.training.train import Trainer
 
 SPLIT = f"{SETTINGS} --tokenizer whitespace"
 
@@ -83,7 +84,7 @@ def penalties(bench):
     # A shared machine drifts by more than the penalties cost, so time short runs back to back.
     def seconds(**options):
         start = time.perf_counter()
-        train_encoded(corpus, resolve({**short, **options}), Progress())
+        Trainer({}, Progress())(corpus, resolve({**short, **options}))
         return time.perf_counter() - start
 
     short = {"dim": 300, "window": 10, "epochs": 1, "sample": 1e-3, "threads": bench.threads}
@@ -157,9 +158,10 @@ PARTS = {
         *(cores.cores, cores.determinism, hierarchical, glove, factorisations, defaults),
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
         *(quality.neighbours, quality.inflection, sequences.events, sequences.classes),
-        *(scale.memory, scale.rules, scale.workers, trust.stability, trust.analyses),
+        *(scale.memory, scale.workers, trust.stability, trust.analyses),
         *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
         *(changes.swaps, changes.turns, changes.judged, changes.congress),
+        *(senses.senses, senses.agreement, senses.shares, senses.sorting),
         *(studies.asking, studies.billion, firmness.firmness, changes.transformer),
     )
 }

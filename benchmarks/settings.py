@@ -16,7 +16,7 @@ from robustgram.methods.window import make_task
 from robustgram.options import resolve
 from robustgram.runtime.progress import Progress
 from robustgram.training.load_corpus import read
-from robustgram.training.train import train_encoded
+from robustgram.training.train import Trainer
 
 GENSIM = """
 import json, sys, time
@@ -62,7 +62,7 @@ def _multiply_adds(corpus, options):
 
 def _epoch_seconds(corpus, options):
     marks = []
-    train_encoded(corpus, options, Progress(), on_epoch=lambda _: marks.append(time.monotonic()))
+    Trainer({}, Progress())(corpus, options, on_epoch=lambda _: marks.append(time.monotonic()))
     return float(np.median(np.diff(marks)))
 
 

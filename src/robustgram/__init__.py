@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from .analysis.questions.concordance import concordance
     from .analysis.questions.regress import regress
     from .analysis.questions.report import report
+    from .analysis.questions.senses import senses
     from .analysis.questions.trace import trace
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
     from .evaluation.next_item import next_item
+    from .explorer.explore import explore
     from .model.model import Model, load
     from .training.count import count
     from .training.demo import demo
@@ -43,11 +45,13 @@ else:
         "demo": ".training.demo",
         "encode": ".training.encode",
         "evaluate": ".evaluation.evaluate",
+        "explore": ".explorer.explore",
         "held_out": ".evaluation.held_out",
         "load": ".model.model",
         "next_item": ".evaluation.next_item",
         "regress": ".analysis.questions.regress",
         "report": ".analysis.questions.report",
+        "senses": ".analysis.questions.senses",
         "stability": ".analysis.models.stability",
         "study": ".analysis.public",
         "trace": ".analysis.questions.trace",
@@ -81,11 +85,13 @@ __all__ = [
     "demo",
     "encode",
     "evaluate",
+    "explore",
     "held_out",
     "load",
     "next_item",
     "regress",
     "report",
+    "senses",
     "stability",
     "study",
     "trace",

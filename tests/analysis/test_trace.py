@@ -142,7 +142,8 @@ def test_a_group_with_too_few_uses_gets_a_reason_and_no_number(made_up, letters)
         (0, "no uses"),
         (12, "too few documents"),
     ]
-    assert {(p.similarity, p.low, p.high, *p.neighbours) for p in found} == {(None, None, None)}
+    assert {(p.similarity, p.low, p.high, *p.firm) for p in found} == {(None, None, None)}
+    assert [bool(p.neighbours) for p in found] == [p.count >= 10 for p in found]
     assert any("'zeal' occurs only in 1800" in str(each.message) for each in caught)
 
 

@@ -1,6 +1,9 @@
 """Training on a real Ray, on this machine's loopback address."""
 
+import re
 import sys
+from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -42,7 +45,8 @@ def test_changes_are_found_and_combined_as_in_numpy(workers, dim):
         changes.append(copy.take_back())
         assert changes[-1][1].numbers.tolist() == np.flatnonzero(step.any(axis=1)).tolist()
         assert np.array_equal(rows, before)
-    copy.add([rounds.combined(each) for each in zip(*changes, strict=True)])
+    for owned in zip(*(rounds.by_owner(own, workers) for own in changes), strict=True):
+        copy.agree([rounds.combined(each) for each in zip(*owned, strict=True)])
     np.testing.assert_allclose(rows, before + plain_adasum(steps), atol=1e-4)
 
 
@@ -50,6 +54,51 @@ def test_orthogonal_changes_add_and_parallel_ones_average():
     a, b = np.array([[[1, 0], [2, 0]], [[0, 3], [4, 0]]], "f")
     both = rounds.combined([rounds.Changes(np.arange(2), a), rounds.Changes(np.arange(2), b)])
     assert both.values.tolist() == [[1, 3], [3, 0]]
+
+
+class Here:
+    """Stands for Ray's workers. One of them is replaced before the step number `fatal`."""
+
+    def __init__(self, options, make, fatal):
+        self.size, self._make, self._left = options.ray_workers, make, fatal
+        self._workers = [make(1) for _ in range(self.size)]
+
+    def round(self, jobs):
+        self._left -= 1
+        if not self._left:
+            self._workers[1] = self._make(1)
+        return [worker(job) for worker, job in zip(self._workers, jobs, strict=True)]
+
+
+@pytest.fixture
+def trained_here(monkeypatch):
+    def train(text, fatal=0, **options):
+        fetches = count(1)
+        monkeypatch.setattr(cluster, "hired", lambda *given: nullcontext(Here(*given, fatal)))
+        monkeypatch.setattr(cluster, "hold", lambda value: value)
+        monkeypatch.setattr(
+            cluster, "fetch", lambda held: None if next(fetches) == -fatal else held
+        )
+        return robustgram.train(text, **RUN | options)
+
+    return train
+
+
+def test_a_loss_at_any_step_of_a_round_changes_nothing(trained_here, corpus_file):
+    options = {"ray_workers": 3, "spelling": 2, "epochs": 2}
+    calm = trained_here(corpus_file, **options).vectors
+    for fatal in (*range(2, 9), *range(-16, -8)):  # a worker dies, or a fetch fails
+        assert np.array_equal(trained_here(corpus_file, fatal, **options).vectors, calm)
+
+
+@pytest.mark.parametrize("method", [{"method": "sg"}, {"spelling": 2, "shrink": 0.5}])
+def test_no_process_of_sixteen_moves_twice_a_workers_bytes(trained_here, capsys, method):
+    words = np.random.default_rng(0).zipf(1.1, (2000, 40)) % 3000
+    text = [[f"word{number}" for number in line] for line in words]
+    trained_here(text, ray_workers=16, epochs=2, progress=True, dim=100, **method)
+    received, sent, *most = map(float, re.findall(r"([\d.]+) MB", capsys.readouterr().err))
+    assert len(most) == 2
+    assert 0 < max(most) < 2 * (received + sent)
 
 
 def test_a_local_ray_stays_on_loopback_and_is_cleared_away(corpus_file, topics):

@@ -24,7 +24,7 @@ def small_parts(monkeypatch):
     """Work is shared out among threads as it is for a corpus of millions."""
     monkeypatch.setattr(lockstep, "CHUNK", 64)
     monkeypatch.setattr(lockstep, "_STRETCH", 2)
-    monkeypatch.setattr(softmax, "_BAND", 20)
+    monkeypatch.setattr(softmax, "_BLOCK", 20)
     monkeypatch.setattr(glove, "_CHUNK", 100)
 
 
@@ -55,7 +55,7 @@ def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss,
         after = state.inputs.rows, state.outputs.rows, state.biases[:, None]
         return outcomes, [new - old for new, old in zip(after, before, strict=True)]
 
-    chunks = list(shuffled(corpus, Grain(9, 64), random))[: lockstep.strands_for(task)[0]]
+    chunks = list(shuffled(corpus, Grain(9, 64), random))[: lockstep.replicas_for(task)[0]]
     jobs = [Job(chunk, 0.02, 0.01, 3, chunk.before) for chunk in chunks]
     alone, (outcomes, merged) = (
         [changes(Threads, [job]) for job in jobs],
@@ -94,9 +94,9 @@ def test_threads_do_not_change_the_vectors(text, options):
 def test_a_run_resumed_on_other_threads_gives_the_same(text, tmp_path, monkeypatch):
     options, save = {"dim": 9, "epochs": 2, "spelling": 2}, checkpoints.Checkpoint.save
 
-    def stop_midway(keeper, moment):
-        save(keeper, moment)
-        if moment.losses and moment.work > 3000:
+    def stop_midway(checkpointer, state):
+        save(checkpointer, state)
+        if state.losses and state.work > 3000:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -141,8 +141,8 @@ def test_the_papers_penalties_are_trained_in_the_same_steps_as_their_control(enc
     corpus = encoded([[f"w{n}" for n in range(9000)]] * 5)
     corpus = replace(corpus, ids=np.tile(corpus.ids, 40))
 
-    def strands(shrink, power):
+    def replicas(shrink, power):
         given = {"shrink": shrink, "tie": 0, "penalty_power": power, "sample": 0}
-        return lockstep.strands_for(window.make_task(corpus, resolve(given)))
+        return lockstep.replicas_for(window.make_task(corpus, resolve(given)))
 
-    assert strands(0.3, 0) == strands(0, 0) != strands(0.3, 0.5)
+    assert replicas(0.3, 0) == replicas(0, 0) != replicas(0.3, 0.5)

@@ -7,7 +7,7 @@ from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
 from robustgram.corpus.chunks import Grain
-from robustgram.methods.fit import Guidance, Start
+from robustgram.methods.fit import Guidance, InitialVectors
 from robustgram.methods.penalties import AGREEING, LAST_STEP, RIDGE, Penalties, shared_ngrams
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
@@ -77,7 +77,7 @@ def test_spelling_matches_numpy(swept, dim, kind):
     if kind == "starts":
         cosines = (unit(spelt) * unit(y - y.mean(axis=0))).sum(axis=1, keepdims=True)
         last *= np.clip((cosines - AGREEING[0]) / (AGREEING[1] - AGREEING[0]), 0, 1)
-    penalties.spelling.settle(after[0], y, z)
+    penalties.spelling.final_step(after[0], y, z)
     np.testing.assert_allclose(after[0], x + last * (mix @ z - x), atol=1e-5)
 
 
@@ -111,7 +111,7 @@ def test_synonyms_descend_their_objective_and_never_cross(swept, numerical_gradi
 
 
 def test_the_anchor_draws_only_known_words_back(swept):
-    guidance = Guidance(Start(np.array([1, 5]), {}))
+    guidance = Guidance(InitialVectors(np.array([1, 5]), {}))
     (x, _), after, weights, _ = swept(5, [0.1], guidance, nudge=1.0, init="earlier", anchor=2)
     left = np.ones_like(weights)
     left[[1, 5]] = np.exp(-2 * 2 * weights[[1, 5]] * 0.1)

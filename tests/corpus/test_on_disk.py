@@ -12,7 +12,7 @@ from robustgram import RobustgramError
 from robustgram.backends.batches import lay_windows
 from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
-from robustgram.corpus import bands, build, cooccurrence, streams
+from robustgram.corpus import build, cooccurrence, row_blocks, streams
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from robustgram.kernels import scan
 from robustgram.methods import glove
@@ -33,7 +33,7 @@ def spill(monkeypatch):
         for module in (spool, streams, files):
             monkeypatch.setattr(module, "BLOCK", block)
         monkeypatch.setattr(cooccurrence, "BLOCK", 8 * block)
-        monkeypatch.setattr(bands, "BAND", block)
+        monkeypatch.setattr(row_blocks, "BLOCK", block)
         monkeypatch.setattr(glove, "PILE", block)
 
     return spill

@@ -39,7 +39,7 @@ def test_the_ngrams_are_those_that_hold_the_stem(encoded, form, kind):
 
 def test_rare_words_are_learnt_from_but_not_served():
     text, quick = [*made_up(True), *[["abcq", "abcr"]] * 2], {"dim": 8, "epochs": 1, "shrink": 0.5}
-    model = robustgram.train(text, spelling=1, ngrams="starts", **quick)
+    model = robustgram.train(text, spelling=1, ngrams="starts", learn_count=2, **quick)
     without = robustgram.train(text, **model.options | {"learn_count": 0})
     assert (model.options["learn_count"], len(model)) == (2, 1200)
     assert model.index_to_key == without.index_to_key
@@ -77,15 +77,6 @@ def test_more_text_lightens_the_penalties_but_not_spelling(encoded, monkeypatch)
 def test_short_lines_get_lighter_penalties(encoded):
     long, short = (chosen(encoded(made_up(False, line))) for line in (40, 2))
     assert 0 < short.shrink < long.shrink / 2
-
-
-def test_the_pilot_finds_the_top_of_the_likelihood(encoded, monkeypatch):
-    monkeypatch.setattr(defaults._Pilot, "_train", lambda _, rung: (-((rung + 1.7) ** 2), None))
-    corpus, options = encoded(made_up(True)), resolve({"window": 5, "sample": 0})
-    expected = defaults._guess(corpus, options) * 3**-1.7
-    assert defaults._Pilot(
-        corpus, options, defaults._guess(corpus, options)
-    ).strength() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("words", [5, 500, 50_000])

@@ -5,7 +5,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.corpus import bands
+from robustgram.corpus import row_blocks
 
 PLAIN = {"dim": 4, "center": False, "min_count": 1}
 pytestmark = pytest.mark.filterwarnings("ignore:divide by zero")
@@ -18,8 +18,8 @@ def lines():
 
 
 @pytest.fixture(autouse=True)
-def several_bands(monkeypatch):
-    monkeypatch.setattr(bands, "BAND", 200)
+def several_row_blocks(monkeypatch):
+    monkeypatch.setattr(row_blocks, "BLOCK", 200)
 
 
 def assert_factorises(model, matrix, power):

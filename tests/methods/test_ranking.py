@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from scipy.special import logsumexp
 
 import robustgram
-from robustgram.corpus import companions
+from robustgram.corpus import item_cooccurrence
 from robustgram.methods import defaults, event_defaults, ranking
 from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
@@ -53,7 +53,7 @@ def test_ranking_puts_the_likeliest_item_first(whole, monkeypatch):
 
 
 def test_ranks_by_counts_match_a_plain_sort(monkeypatch):
-    monkeypatch.setattr(companions, "KEPT", 4)
+    monkeypatch.setattr(item_cooccurrence, "KEPT", 4)
     dense = np.random.default_rng(0).poisson(0.7, (12, 12)) * (np.arange(12) != 5)[:, None]
     steps = np.argwhere(~np.eye(12, dtype=bool))
 
@@ -61,7 +61,7 @@ def test_ranks_by_counts_match_a_plain_sort(monkeypatch):
         beside = [c for c in np.argsort(-dense[a], kind="stable") if dense[a, c] and c != a][:4]
         return 1 + [*beside, *(c for c in range(12) if c not in (a, *beside))].index(b)
 
-    found = companions.ranks(companions.strongest(csr_array(dense)), steps)
+    found = item_cooccurrence.ranks(item_cooccurrence.strongest(csr_array(dense)), steps)
     assert found.tolist() == [rank(a, b) for a, b in steps]
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -55,3 +56,38 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program).new_page()
+
+
+@pytest.fixture
+def tab(browser):
+    """The one tab. The page may ask for nothing but itself or its server, and raise no error."""
+    requests, errors = [], []
+    listeners = {
+        "request": lambda r: requests.append(r.url),
+        "pageerror": lambda e: errors.append(e),
+    }
+    for event, listener in listeners.items():
+        browser.on(event, listener)
+    browser.set_viewport_size({"width": 1100, "height": 800})
+    browser.emulate_media(media="screen", color_scheme="light")
+    browser.goto("about:blank")
+    yield browser
+    for event, listener in listeners.items():
+        browser.remove_listener(event, listener)
+    assert errors == []
+    assert all(re.match(r"file:.*\.html$|http://127\.0\.0\.1:", url) for url in requests)
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """What axe finds against WCAG 2.2 AA in a tab."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def faults(tab):
+        if not tab.evaluate("'axe' in window"):
+            tab.evaluate(Axe().axe_script)
+        rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+        run = "async runOnly => (await axe.run({runOnly, resultTypes: ['violations']})).violations"
+        return [(v["id"], v["nodes"][0]["html"]) for v in tab.evaluate(run, rules)]
+
+    return faults

@@ -54,6 +54,7 @@ def test_one_command_leads_from_a_corpus_to_the_page(letters, model_file, tmp_pa
     assert found["comparison"][0]["rows"][0]["word"] == "mouse"
     points = [(row["word"], row["group"], row["against"]) for row in found["trace"][0]["rows"]]
     assert points[:6] == [(w, g, "duke") for w in ("cat", "lake", "mouse") for g in (1900, 1920)]
+    assert [len(found["kinds"]["mouse"]), found["kinds"]["mouse"][0]["passages"]] == [8, []]
     assert [group["documents"] for group in found["grouping"]["groups"]] == [120, 120]
     assert not re.search("Mouse|passage_a", json.dumps(found))  # as the letters spell it
     assert str(tmp_path.parent) not in json.dumps(found)

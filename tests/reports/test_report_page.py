@@ -7,11 +7,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 import robustgram
 from robustgram.analysis.models.stability import Neighbour
 from robustgram.analysis.passages.quoting import Passage
+from robustgram.analysis.questions import survey
 from robustgram.analysis.questions.compare import Change, Comparison
 from robustgram.analysis.questions.trace import Point
 from robustgram.reports import report as pages
@@ -26,26 +26,6 @@ HOSTILE = [
     "=1+1",
     "a&view=map#\x01",
 ]
-
-
-@pytest.fixture
-def tab(browser):
-    """The one tab. The page may ask for nothing but itself, and raise no error."""
-    requests, errors = [], []
-    listeners = {
-        "request": lambda r: requests.append(r.url),
-        "pageerror": lambda e: errors.append(e),
-    }
-    for event, listener in listeners.items():
-        browser.on(event, listener)
-    browser.set_viewport_size({"width": 1100, "height": 800})
-    browser.emulate_media(media="screen", color_scheme="light")
-    browser.goto("about:blank")
-    yield browser
-    for event, listener in listeners.items():
-        browser.remove_listener(event, listener)
-    assert errors == []
-    assert all(url.startswith("file:") and url.endswith(".html") for url in requests)
 
 
 @pytest.fixture
@@ -85,14 +65,17 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     assert tab.inner_text("#heading") == "mouse"
     assert "in 1900–1919 and in 1920–1939 differ" in tab.inner_text(".difference")
     assert "number 1 of the" in tab.inner_text(".difference")
+    assert tab.inner_text("#answer").startswith("Its use changed, most of all around 1920")
+    assert tab.locator(".trace svg").bounding_box()["y"] < 400
+    assert "changed over time" in first
     rows = cells(tab, ".trace")
     assert [row[0] for row in rows] == ["1900–1909", "1910–1919", "1920–1929", "1930–1939"]
     early, late = ([float(c.split()[0].replace("−", "-")) for c in rows[at][4:6]] for at in (0, 3))
     assert (early[0] > early[1], late[0] > late[1]) == (True, False)
     assert "flatters the contrast" in tab.inner_text(".trace")
     assert tab.locator(".passages mark").all_text_contents() == ["Mouse"] * 8
-    assert all("letters.csv" in text for text in tab.locator(".from").all_text_contents())
-    assert tab.locator(".from").count() == 5
+    sources = tab.locator("section:not(.kinds) > .from").all_text_contents()
+    assert ["letters.csv" in text for text in sources] == [True] * 5
     assert "wild cluster bootstrap of whole documents" in tab.inner_text("#method")
     assert f"robustgram {robustgram.__version__}" in tab.inner_text("#citation")
 
@@ -100,9 +83,48 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     assert (len(table), table[0]["count"], table[0]["texts"]) == (8, rows[0][1], "letters.csv")
     drawing = ElementTree.fromstring(saved(tab, ".trace .svg"))
     assert len(drawing.findall(".//{*}polyline")) == 4  # two lines, and their samples in the key
-    assert "From letters.csv" in "".join(drawing.itertext())
+    for text in (" ".join(drawing.itertext()), table[0]["about_this_table"]):
+        for told in (
+            "Letters home",
+            "from the farm",
+            "county archive",
+            "95 times in 100",
+            "cosine",
+        ):
+            assert told in text
     tab.emulate_media(media="print")
-    assert (tab.is_visible("#bar"), tab.is_visible("#citation")) == (False, True)
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    printed = "#bar", "#citation", ".trace summary >> nth=0", ".kind details mark >> nth=0"
+    assert [*map(tab.is_visible, printed)] == [False, True, True, True]
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_every_tested_word_has_the_trace_that_the_command_gives(
+    tab, letters, model, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(survey, "MOST_FOLLOWED", 1)
+    study = robustgram.Study(letters, model=model, numbers="drop")
+    asked = {"by": "year", "step": 10, "against": ["duke", "lake"]}
+    study.report(tmp_path / "page.html", passages=True, **asked)
+    tab.goto((tmp_path / "page.html").as_uri())
+    assert tab.locator(".kind").count() == 8
+    for word in ("cat", "king", "café"):
+        search(tab, word)
+        assert "do not show that its use changed" in tab.inner_text("#answer")
+        assert "first hundred" in tab.inner_text(".kinds")
+        shown = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
+        for row, point in zip(shown, study.trace(word, **asked), strict=True):
+            assert (row["span"], int(row["count"])) == (point.span, point.count)
+            assert (row["neighbours"], row["firm"]) == (
+                "; ".join(point.neighbours),
+                "; ".join(point.firm),
+            )
+            assert float(row["low"]) == pytest.approx(point.low, abs=0.006)
+        assert [text.lower() for text in tab.locator(".passages mark").all_text_contents()] == [
+            word
+        ] * 2
+    tab.click(".trace rect.hit >> nth=0")
+    assert tab.inner_text("#passage-count").startswith("Passages 1 to 1 of 1 in 19")
 
 
 def test_search_agrees_with_the_model_and_says_why_a_word_is_missing(tab, opened, model):
@@ -120,6 +142,8 @@ def test_search_agrees_with_the_model_and_says_why_a_word_is_missing(tab, opened
     for typed, reason, offered in [
         ("qeuen", "needs 5 uses in topics.txt", ["queen"]),
         ("king horse", "several words", ["king", "horse"]),
+        ("cat.dog.", "several words, “cat” and “dog”", ["cat", "dog"]),
+        ("king*", "cannot count several forms", ["king"]),
     ]:
         search(tab, typed)
         assert reason in tab.inner_text("#reason")
@@ -139,6 +163,7 @@ def test_the_address_holds_the_word_and_focus_follows(tab, opened, model):
     assert tab.inner_text("#heading") == second
     tab.go_back()
     assert tab.inner_text("#heading") == "king"
+    assert tab.evaluate("document.activeElement.textContent") == second
     tab.dblclick(".neighbours tbody a")
     assert tab.inner_text("#heading") == second
 
@@ -153,6 +178,11 @@ def test_the_ranking_sorts_filters_and_says_what_is_cut(tab, opened, model):
     assert tab.evaluate("document.activeElement.textContent") == "cat"
     assert "3,004 words tested, 55 differ" in tab.inner_text("#summary")
     assert "only the first 60" in tab.inner_text("#summary")
+    assert "which is 2%" in tab.inner_text("#summary")
+    assert "another subject" in tab.inner_text("main")
+    tab.click("#first")
+    tab.press("#later", "Enter")
+    assert (tab.input_value("#page"), tab.evaluate("document.activeElement.id")) == ("2", "later")
     tab.click("#sort-a")
     tab.press("#sort-a", "Enter")
     assert tab.evaluate("document.activeElement.id") == "sort-a"
@@ -162,9 +192,13 @@ def test_the_ranking_sorts_filters_and_says_what_is_cut(tab, opened, model):
     tab.reload()
     wanted = ["w54", "w53", "w52", "w51", "w50", "w5"]
     assert [row[1] for row in cells(tab, "#ranking")] == wanted
-    assert [row["word"] for row in csv.DictReader(saved(tab, ".csv").splitlines())] == wanted
+    rows = list(csv.DictReader(saved(tab, ".csv").splitlines()))
+    assert [row["word"] for row in rows] == wanted
+    assert "containing “w5”; beyond chance" in rows[0]["about_this_table"]
     search(tab, "dog")
     assert "not among the 60 words that the comparison lists" in tab.inner_text(".difference")
+    tab.click("nav >> text=Differences")
+    assert [row[1] for row in cells(tab, "#ranking")] == wanted
 
 
 def test_results_say_which_texts_they_are_from_and_how_thin_they_are(tab, opened, model):
@@ -206,8 +240,31 @@ def test_the_map_guesses_no_place_and_moves_by_keys(tab, opened, model, monkeypa
     wheel = "map => map.dispatchEvent(new WheelEvent('wheel', {deltaY: 99, cancelable: true}))"
     assert tab.eval_on_selector("#map", wheel)  # it is left to scroll the page
     assert tab.inner_html("#map") == moved
+    tab.press("#map", "Enter")
+    assert tab.evaluate("[document.activeElement.id, location.hash.includes('at=')]") == [
+        "map",
+        False,
+    ]
     search(tab, words[12])
     assert "not among the first 12 of its 18 words" in tab.inner_text("#reason")
+
+
+def test_on_a_phone_the_map_has_the_neighbours_and_tables_keep_their_names(tab, opened):
+    text = "\n".join(f"w{n} " * 5 + f"w{n + 1} w{n * 7 % 400}" for n in range(400))
+    model = robustgram.train([text] * 2, dim=8, sample=0, epochs=2, spelling=0)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    opened(model, "#view=map&word=w9", comparison=[change(word, 0.5) for word in model])
+    assert tab.locator("#map .series-0 circle").count() == 10
+    tab.eval_on_selector("#map", "map => map.scrollIntoView()")
+    box, touch = tab.locator("#map").bounding_box(), tab.context.new_cdp_session(tab)
+    for kind, reach in (("Start", 20), ("Move", 40), ("Move", 80), ("End", 0)):
+        fingers = [{"x": 180, "y": box["y"] + 170 + way * reach} for way in (-1, 1) if reach]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    tab.wait_for_url("**at=*")
+    assert tab.locator("#map .series-0 circle").count() < 10
+    tab.click("nav >> text=Differences")
+    tab.eval_on_selector("#ranking .wide", "table => table.scrollLeft = 2000")
+    assert 0 <= tab.locator("#ranking tbody th").first.bounding_box()["x"] < 40
 
 
 def test_words_stay_text_and_fit_a_phone(tab, opened):
@@ -242,14 +299,11 @@ def test_words_stay_text_and_fit_a_phone(tab, opened):
 @pytest.mark.parametrize(
     ("width", "scheme", "views"), [(1100, "light", "Differences Map About"), (360, "dark", "Word")]
 )
-def test_axe_finds_no_fault(tab, whole_page, width, scheme, views):
+def test_axe_finds_no_fault(tab, faults, whole_page, width, scheme, views):
     tab.set_viewport_size({"width": width, "height": 800})
     tab.emulate_media(color_scheme=scheme)
     tab.goto(whole_page.as_uri())
-    tab.evaluate(Axe().axe_script)
-    rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-    faults = "async runOnly => (await axe.run({runOnly, resultTypes: ['violations']})).violations"
     for view in views.split():
         tab.click(f"nav >> text={view}")
-        assert tab.evaluate(faults, rules) == []
+        assert faults(tab) == []
     assert tab.locator("nav a").first.bounding_box()["height"] >= (44 if width < 500 else 24)

@@ -11,7 +11,7 @@ import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.formats import destination
 from robustgram.methods import glove, window
-from robustgram.training import checkpoints
+from robustgram.training import checkpoints, load_corpus
 
 pytestmark = pytest.mark.slow
 
@@ -31,9 +31,9 @@ def stopped(corpus_file, tmp_path, monkeypatch):
     def stopped(saves, **options):
         left = iter(range(saves - 1))
 
-        def saving(keeper, moment):
-            save(keeper, moment)
-            stopped.reached.append((len(moment.losses), moment.work))
+        def saving(checkpointer, state):
+            save(checkpointer, state)
+            stopped.reached.append((len(state.losses), state.work))
             if next(left, None) is None:
                 raise KeyboardInterrupt
 
@@ -182,3 +182,20 @@ def test_a_run_that_is_going_on_keeps_its_checkpoint(stopped, corpus_file, tmp_p
     with pytest.warns(RobustgramWarning, match="will be replaced"):
         robustgram.train(corpus_file, checkpoint=tmp_path / "state", **RUN)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_goes_on_with_the_vocabulary_that_an_earlier_release_chose(tmp_path, monkeypatch):
+    """That of commit ff099a3 learnt from rare words by default."""
+    text, state = ["the cat saw a dog"] * 400 + ["a rare bird"] * 2, tmp_path / "state"
+    plan = {"dim": 4, "epochs": 3, "sample": 0, "checkpoint": state, "checkpoint_every": 1e-9}
+
+    def stop(epoch):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(load_corpus, "choose_vocabulary", lambda _, o, __: replace(o, learn_count=2))
+        whole = robustgram.train(text, **plan)
+        with pytest.raises(KeyboardInterrupt):
+            robustgram.train(text, on_epoch=stop, **plan)
+    assert state.exists()
+    assert np.array_equal(robustgram.train(text, resume=True, **plan).vectors, whole.vectors)

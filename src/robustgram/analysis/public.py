@@ -20,8 +20,10 @@ from .questions.compare import compare
 from .questions.concordance import concordance
 from .questions.regress import regress
 from .questions.report import report
+from .questions.senses import senses
 from .questions.trace import trace
 from .questions.uses import Uses, uses_in
+from .senses.named import Finder
 from .study import saving
 from .study.opening import Embedding, File, Opened, open_study
 from .study.word_sets import WordSets, read_word_sets
@@ -32,8 +34,8 @@ class Study(Opened):
 
     `corpus` is a study's file, which is mapped, or texts, which are read with the `options` of
     `train`. Their model is trained at the first question, unless a `model` is given. `trace`,
-    `compare`, `regress`, `concordance` and `report` are the functions of those names, and any
-    function that takes a corpus takes a `Study`.
+    `compare`, `regress`, `senses`, `concordance` and `report` are the functions of those names, and
+    any function that takes a corpus takes a `Study`.
 
     >>> import random, robustgram
     >>> words = "The cat dog saw a rat.".split()
@@ -67,6 +69,7 @@ class Study(Opened):
     compare = compare
     regress = regress
     concordance = concordance
+    senses = senses
 
     def report(self, path: File, *, by: str, **arguments: Any) -> Page:
         """Write the page of `robustgram.report` for this study."""
@@ -82,6 +85,7 @@ class Study(Opened):
         *,
         embedder: Function | None = None,
         transform: File | None = None,
+        labels: File | None = None,
         **options: Unpack[TrainOptions],
     ) -> Uses:
         """A table with a row for each use of some words: its passage, its columns and its vector.
@@ -91,7 +95,7 @@ class Study(Opened):
         """
         embedding, listed = Embedding(None, transform, embedder), read_word_sets(words)
         study = open_study([self], Wanted(text=True), embedding, options, self._data.progress)
-        return uses_in(study, study.find(listed))
+        return uses_in(study, Finder(labels).find(study, listed))
 
     def info(self) -> dict[str, Any]:
         """What the study holds, as plain data. It warns if its texts have changed since."""

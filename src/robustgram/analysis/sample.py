@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..backends import cluster
@@ -153,9 +154,17 @@ class Sample:
         found = [np.bincount(self.groups[self.owners(at)] + 1, minlength=size) for _, at in batch]
         return np.array(found)[:, 1:]
 
+    def counting(self, places: Longs) -> NDArray[np.bool_]:
+        """Which places are in the question's text, and in no copy of an earlier passage."""
+        return outside(self._gaps, places)
+
+    def clusters_at(self, places: Longs) -> Longs:
+        return self.clusters[self._units(places)]
+
     def documents_with(self, places: Longs) -> Longs:
-        """The first document of each unit that has one of these places."""
-        return self.documents[np.unique(self._units(places[outside(self._gaps, places)]))]
+        """The first document of each unit that has one of these rising places."""
+        units = self._units(places[outside(self._gaps, places)])
+        return self.documents[units[firsts(units)]]
 
     def evidence(self, places: Longs) -> Longs:
         """The places of a word that are looked at."""
@@ -221,7 +230,7 @@ class Sample:
 
     def _batches(self, words: Sequence[WordSet]) -> tuple[list[Longs], Longs]:
         """The words of each batch, which are of like size since they are padded, and its cost."""
-        sizes = np.array([self.study.corpus.counts[word.rows].sum() for word in words], int)
+        sizes = np.array([word.size(self.study.corpus.counts) for word in words], int)
         order = np.argsort(sizes, kind="stable")
         least = max(len(self.tokens), _EACH_GROUP * np.clip(len(self.tokens), 2, 12))
         costs = np.maximum(np.minimum(sizes, self._most), least)[order]
@@ -251,11 +260,9 @@ class Sample:
         jobs = ([words[at] for at in own] for own in batches)
 
         def done(threads: int, jobs: Iterable[list[WordSet]]) -> Iterator[list[_Result]]:
-            places = self.study.occurrences.of
+            places = self.study.places
             with Team(threads) as team, threadpool_limits(1):  # so that sums come in one order
-                yield from team.map(
-                    lambda own: work([(w, places(w.rows, most)) for w in own]), jobs
-                )
+                yield from team.map(lambda own: work([(w, places(w, most)) for w in own]), jobs)
 
         options = study.options
         on_ray = spread and options.on_ray

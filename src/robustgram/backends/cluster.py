@@ -75,12 +75,25 @@ def _gist(error: BaseException) -> str:
     return str(error).strip().rpartition("\n")[2][:300].rstrip(".") + "."
 
 
+def hold(value: Any) -> Any:
+    """A reference to a value that stays on this node until another fetches it."""
+    return ray().put(value)
+
+
+def fetch(references: list[Any]) -> list[Any] | None:
+    """The values, or None if one was lost with the worker that held it."""
+    try:
+        return list(ray().get(references))
+    except ray().exceptions.ObjectLostError:
+        return None
+
+
 class _Host:
     def __init__(self, make: Make, threads: int) -> None:
         self._worker = make(threads)
 
-    def do(self, *arguments: Any) -> Any:
-        return self._worker(*arguments)
+    def do(self, job: Any) -> Any:
+        return self._worker(job)
 
 
 class Crew:
@@ -101,10 +114,10 @@ class Crew:
     def _hire(self) -> Any:
         return self._kind.remote(self._make, self.threads)
 
-    def round(self, jobs: Sequence[Any], news: Any, everything: Callable[[], Any]) -> list[Any]:
-        """Worker i is called with job i and the `news`, or with `everything` if it is new."""
-        shared, errors = ray().put(news), ray().exceptions
-        pending = [a.do.remote(job, shared) for a, job in zip(self._actors, jobs, strict=False)]
+    def round(self, jobs: Sequence[Any]) -> list[Any]:
+        """Worker i is called with job i. If it dies, a new one is."""
+        pending = [actor.do.remote(job) for actor, job in zip(self._actors, jobs, strict=False)]
+        errors = ray().exceptions
 
         def result(number: int) -> Any:
             for _ in range(_DEATHS):
@@ -122,7 +135,7 @@ class Crew:
                     warn(f"Ray worker {number + 1} was lost. A new one repeats its round.")
                     ray().kill(self._actors[number])
                     self._actors[number] = self._hire()
-                    pending[number] = self._actors[number].do.remote(jobs[number], everything())
+                    pending[number] = self._actors[number].do.remote(jobs[number])
             raise RobustgramError(
                 f"Ray worker {number + 1} cannot do its work: {_gist(cause)} Check that each "
                 "machine has this version of robustgram, and enough memory."
@@ -140,10 +153,10 @@ def mapped(
 ) -> Iterator[Any]:
     """The results of the jobs in order. `do` gives those of some jobs, on so many threads."""
     waiting = iter(jobs)
-    with hired(options, lambda threads: lambda own, _: list(do(threads, own))) as crew:
+    with hired(options, lambda threads: lambda own: list(do(threads, own))) as crew:
         while some := list(islice(waiting, _JOBS * crew.threads * crew.size)):
             shares = [some[first :: crew.size] for first in range(crew.size)]
-            results = crew.round(shares, None, lambda: None)
+            results = crew.round(shares)
             yield from (results[at % crew.size][at // crew.size] for at in range(len(some)))
 
 

@@ -1,7 +1,7 @@
 """Train so that the vectors do not depend on the number of threads, or on their timing.
 
-The text is trained in steps of a fixed number of strands. A strand is one job, done on copies of
-the rows that it changes. After each step, the strands' changes are merged in their order.
+The text is trained in steps of a fixed number of replicas. A replica is one job, done on copies of
+the rows that it changes. After each step, the replicas' changes are merged in their order.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,16 +21,16 @@ from .batches import batch_of, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
-CHUNK = 8192  # tokens of a strand in a step, or twice as many
+CHUNK = 8192  # tokens of a replica in a step, or twice as many
 _FEWEST_STEPS = 12  # in an epoch, and
 _ROW_TOKENS = 16  # the most tokens in a step for each word of the vocabulary
 _STRETCH = 16  # steps
 
 
-def strands_for(task: Task) -> tuple[int, int]:
-    """The number of strands, up to 8, and the tokens of each in a step.
+def replicas_for(task: Task) -> tuple[int, int]:
+    """The number of replicas, up to 8, and the tokens of each in a step.
 
-    More strands can use more threads, and longer ones copy fewer rows for each token. But each is
+    More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
     so have the losses that overshoot soonest. A penalty on size makes up for longer blindness,
     if it reaches the frequent words.
@@ -44,40 +44,40 @@ def strands_for(task: Task) -> tuple[int, int]:
 
 
 class _Copies:
-    """The strands' copies of the rows of one matrix."""
+    """The replicas' copies of the rows of one matrix."""
 
-    def __init__(self, matrix: Matrix, strands: int) -> None:
+    def __init__(self, matrix: Matrix, replicas: int) -> None:
         self._shared, self._stride, self.size = matrix.flat, matrix.stride, len(matrix.rows)
-        self.slots = np.empty((strands, self.size), np.int32)
-        self._rows = np.empty((strands, self.size + 1), np.int32)
-        self._copies = np.empty((strands, 0), np.float32)
+        self.slots = np.empty((replicas, self.size), np.int32)
+        self._rows = np.empty((replicas, self.size + 1), np.int32)
+        self._copies = np.empty((replicas, 0), np.float32)
 
     def make_room(self, rows: int) -> None:
-        """For so many rows in each strand. Room that is not written to costs no memory."""
+        """For so many rows in each replica. Room that is not written to costs no memory."""
         if min(rows, self.size) * self._stride > self._copies.shape[1]:
             floats = len(self.slots) * min(2 * rows, self.size) * self._stride
             self._copies = aligned_zeros(floats).reshape(len(self.slots), -1)
 
-    def borrow(self, strand: int, numbers: Ids) -> tuple[Floats, Ids]:
+    def borrow(self, replica: int, numbers: Ids) -> tuple[Floats, Ids]:
         """Turn these numbers of shared rows into those of copies. Return those, and their rows."""
-        own, rows = self._copies[strand], self._rows[strand]
-        count = borrow_rows(numbers, self._shared, self._stride, self.slots[strand], rows, own)
+        own, rows = self._copies[replica], self._rows[replica]
+        count = borrow_rows(numbers, self._shared, self._stride, self.slots[replica], rows, own)
         return own, rows[:count]
 
-    def merge(self, strands: int, first: int, last: int) -> None:
-        copies, room = (self.slots[:strands], self._copies), aligned_zeros(self._stride)
+    def merge(self, replicas: int, first: int, last: int) -> None:
+        copies, room = (self.slots[:replicas], self._copies), aligned_zeros(self._stride)
         merge_rows(first, last, self._shared, self._stride, *copies, room)
 
 
 class Lockstep(Threads):
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
-        """`grain` is used only for a corpus so small that it is trained as one strand."""
+        """`grain` is used only for a corpus so small that it is trained as one replica."""
         super().__init__(parameters, task, grain, team)
-        strands, chunk = strands_for(task)
-        self.width, self.grain = strands, Grain(CHUNK // 32, chunk) if strands > 1 else grain
-        self.stretch = _STRETCH * strands
-        self._inputs = _Copies(parameters.inputs, strands)
-        self._outputs = _Copies(parameters.outputs, strands)
+        replicas, chunk = replicas_for(task)
+        self.width, self.grain = replicas, Grain(CHUNK // 32, chunk) if replicas > 1 else grain
+        self.stretch = _STRETCH * replicas
+        self._inputs = _Copies(parameters.inputs, replicas)
+        self._outputs = _Copies(parameters.outputs, replicas)
         against = task.against
         assert against
         self._targets = against.longest if isinstance(against, Tree) else 1 + against.negative
@@ -85,14 +85,14 @@ class Lockstep(Threads):
         cuts = (self._inputs.size * np.linspace(0, 1, team.size + 1) ** 2).astype(int).tolist()
         self._parts = [(c, *ends) for ends in pairwise(cuts) for c in (self._outputs, self._inputs)]
 
-    def _strand(self, strand: int, job: Job) -> tuple[Outcome, Ids, Floats]:
+    def _replica(self, replica: int, job: Job) -> tuple[Outcome, Ids, Floats]:
         """A job's outcome, then the output rows that it changed, and their biases after it."""
         task, laid = self._task, batch_of(self._task, job)
-        inputs, words = self._inputs.borrow(strand, laid[0].words[:-GROUP])
-        outputs, targets = self._outputs.borrow(strand, laid[0].targets)
+        inputs, words = self._inputs.borrow(replica, laid[0].words[:-GROUP])
+        outputs, targets = self._outputs.borrow(replica, laid[0].targets)
         model = Weights(inputs, outputs, self._model.biases.take(targets), *self._model[3:])
         nodes = task.node_shares.take(targets) if len(task.node_shares) else task.node_shares
-        partners = self._outputs.slots[strand].take(words)
+        partners = self._outputs.slots[replica].take(words)
         penalty = Penalty(task.shrink, task.tie, task.shares.take(words), nodes, partners)
         return train_batch(model, laid, penalty, task, job, self._team.stop), targets, model.biases
 
@@ -109,7 +109,7 @@ class Lockstep(Threads):
         )
         self._inputs.make_room(tokens + 1)
         self._outputs.make_room((tokens + 1) * self._targets)
-        done = self._team.map(lambda entry: self._strand(*entry), enumerate(jobs))
+        done = self._team.map(lambda entry: self._replica(*entry), enumerate(jobs))
         outcomes, rows, biases = zip(*done, strict=True)
         list(self._team.map(lambda part: part[0].merge(len(jobs), *part[1:]), self._parts))
         if self._task.euclidean:

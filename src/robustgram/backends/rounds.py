@@ -1,8 +1,10 @@
 """Train on several workers, each with its own copy of the matrices.
 
-In a round each worker gets a shard of the text and the rows that changed since the last, trains,
-and sends back its changes to the rows that it touched. Summing those diverges on frequent words,
-and averaging starves rare ones. So they are combined row by row with Adasum (Maleki et al. 2021),
+In a round each worker gets a shard of the text and the rows that changed since the last, and
+trains. Of N workers, number j owns the rows whose numbers are j mod N. It fetches all changes to
+those, and the others fetch what it merged (a reduce-scatter, then an all-gather). Summing changes
+diverges on frequent words, and averaging starves rare ones. So they are merged row by row with
+Adasum (Maleki et al. 2021),
 
     (1 − a·b / 2|a|²) a  +  (1 − a·b / 2|b|²) b
 
@@ -15,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -23,21 +25,50 @@ from ..corpus.chunks import Chunk, Grain, deal
 from ..corpus.encoded import spanned
 from ..kernels.exchange import adasum, add_changes, restore_rows, take_changes
 from ..runtime.arrays import Floats, Ids, Longs
-from ..runtime.errors import counted
+from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
-from .cluster import Crew
+from . import cluster
 from .task import Job, Matrix, Outcome, Parameters, Task
 from .threads import Threads, on_threads
 
 ROUNDS = 200  # in a run, but with
 SHARD_TOKENS = 1000, 2**22  # so many tokens for each worker in a round, at least and at most
 _HIGHEST_RATE = 0.08
+_TRIES = 5  # of a round in which workers are lost
 _MARGIN = 16  # windows of context that go with a piece of a long line, as subsampling thins it
 
 
 class Changes(NamedTuple):
     numbers: Longs
     values: Floats
+
+
+Tables: TypeAlias = list[Changes]  # to the inputs, the outputs and the biases
+
+
+class Parcel(NamedTuple):
+    """Changes that stay on the worker that made them until another process fetches them."""
+
+    reference: Any
+    size: int  # in bytes
+
+    @classmethod
+    def of(cls, tables: Tables) -> "Parcel":
+        return cls(cluster.hold(tables), _size(tables))
+
+
+def _size(tables: Tables) -> int:
+    return sum(rows.numbers.nbytes + rows.values.nbytes for rows in tables)
+
+
+def _fetched(parcels: Sequence[Parcel]) -> list[Tables] | None:
+    return cluster.fetch([parcel.reference for parcel in parcels])
+
+
+def by_owner(tables: Tables, owners: int) -> Iterator[Tables]:
+    for owner in range(owners):
+        own = (rows.numbers % owners == owner for rows in tables)
+        yield [Changes(r.numbers[at], r.values[at]) for r, at in zip(tables, own, strict=True)]
 
 
 def _filled(fill: Callable[..., int], size: int, dim: int) -> Changes:
@@ -83,10 +114,9 @@ class Copy:
             restore_rows(rows.numbers, agreed, table)
         return changes
 
-    def add(self, changes: list[Changes]) -> None:
-        """Add changes to the parameters, and leave the agreed values as they are."""
-        for rows, table in zip(changes, self._tables, strict=True):
-            add_changes(*rows, table)
+    def clear(self) -> None:
+        for agreed in self.agreed:
+            agreed[:] = 0
 
 
 def packed(task: Task, job: Job) -> tuple[Ids, Job]:
@@ -102,18 +132,41 @@ def packed(task: Task, job: Job) -> tuple[Ids, Job]:
 
 
 class Worker:
+    """Each step returns None if it needs what a lost worker had."""
+
     def __init__(self, task: Task, dim: int, grain: Grain, threads: int) -> None:
         self._task = copy.deepcopy(task)  # Ray's arrays are read-only
         self._grain, self._threads, words = grain, threads, len(task.keep)
         matrices = Matrix.zeros(words, dim), Matrix.zeros(words, dim)
         self._parameters = Parameters(*matrices, np.zeros(words, np.float32))
-        self._copy = Copy(self._parameters)
+        self._copy, self._started = Copy(self._parameters), False
 
-    def __call__(
-        self, shard: tuple[Ids, Job], news: list[Changes]
-    ) -> tuple[Outcome, list[Changes]]:
-        ids, whole = shard
-        self._copy.agree(news)
+    def __call__(self, job: tuple[Any, ...]) -> Any:
+        return getattr(self, job[0])(*job[1:])
+
+    def relay(self, tables: Tables) -> Parcel:
+        """Hold the command's changes to this worker's rows, so that it sends each only once."""
+        return Parcel.of(tables)
+
+    def merge(self, parcels: list[Parcel]) -> Parcel | None:
+        if (found := _fetched(parcels)) is None:
+            return None
+        return Parcel.of([combined(changes) for changes in zip(*found, strict=True)])
+
+    def train(
+        self, shard: tuple[Ids, Job], news: list[Parcel], afresh: bool, owners: int
+    ) -> tuple[Outcome, list[Parcel]] | None:
+        """With `afresh`, the news are the whole matrices."""
+        if not (afresh or self._started) or (found := _fetched(news)) is None:
+            return None
+        if afresh:
+            self._copy.clear()
+        for tables in found:
+            self._copy.agree(tables)
+        outcome, self._started = self._trained(*shard), True
+        return outcome, [*map(Parcel.of, by_owner(self._copy.take_back(), owners))]
+
+    def _trained(self, ids: Ids, whole: Job) -> Outcome:
         pieces, tokens = whole.chunk.pieces, whole.chunk.tokens
         seed, slope = whole.negative_seed, (whole.last_rate - whole.first_rate) / max(tokens, 1)
         jobs = []
@@ -127,53 +180,80 @@ class Worker:
                 self._parameters, replace(self._task, ids=ids.copy()), self._grain, team
             )
             done = list(backend.train(jobs))
-        outcome = Outcome(tokens, sum(o.loss for o in done), sum(o.predictions for o in done))
-        return outcome, self._copy.take_back()
+        return Outcome(tokens, sum(o.loss for o in done), sum(o.predictions for o in done))
 
 
 class Rounds(Threads):
-    """The back end for Ray. It holds the agreed matrices, and sweeps the penalties over them."""
+    """The back end for Ray. It follows the merged matrices, and sweeps the penalties over them."""
 
     def __init__(
-        self, parameters: Parameters, task: Task, epochs: int, team: Team, crew: Crew
+        self, parameters: Parameters, task: Task, epochs: int, team: Team, crew: cluster.Crew
     ) -> None:
         size = int(np.clip(len(task.ids) * epochs // (ROUNDS * crew.size), *SHARD_TOKENS))
         super().__init__(parameters, task, Grain(min(size // 4, 1000), size), team)
         self.width = self.stretch = crew.size
-        self._crew, self._copy = crew, Copy(parameters)
-        self._traffic: list[tuple[float, float]] = []
+        self._crew, self._copy, self._rounds = crew, Copy(parameters), 0
+        self._news: list[Parcel] | None = None  # None if the workers need the whole matrices
+        self.traffic = np.zeros((crew.size + 1,) * 2)  # bytes by sender and receiver. We are last.
 
     def rate(self, asked: float) -> float:
         """The workers' rate, which is raised since averaging shortens the steps of most words."""
         return max(asked, min(asked * math.cbrt(self.width), _HIGHEST_RATE))
 
-    def _everything(self) -> list[Changes]:
-        return [Changes(np.arange(len(table)), table) for table in self._copy.agreed]
+    def _relayed(self, tables: Tables) -> list[Parcel]:
+        parcels = self._crew.round([("relay", own) for own in by_owner(tables, self.width)])
+        self.traffic[-1, :-1] += [parcel.size for parcel in parcels]
+        return parcels
+
+    def _attempt(self, shards: list[tuple[Ids, Job]]) -> list[Outcome] | None:
+        """Do a round, or return None and change nothing if a worker is lost in it."""
+        news, self._news, size = self._news, None, self.width
+        self._copy.agree(swept := self._copy.changes())
+        if afresh := news is None:
+            swept = [Changes(np.arange(len(table)), table) for table in self._copy.agreed]
+        news = (news or []) + (self._relayed(swept) if _size(swept) else [])
+        trained = self._crew.round([("train", shard, news, afresh, size) for shard in shards])
+        if None in trained:
+            return None
+        outcomes, parcels = zip(*trained, strict=True)
+        merged = self._crew.round([("merge", list(own)) for own in zip(*parcels, strict=True)])
+        if None in merged or (found := _fetched(merged)) is None:
+            return None
+        for tables in found:
+            self._copy.agree(tables)
+        self._news = merged
+        self.traffic[-1, :-1] += [ids.nbytes + job.chunk.pieces.nbytes for ids, job in shards]
+        self.traffic[:-1, :-1] += np.reshape([p.size for p in news], (-1, size)).sum(axis=0)[
+            :, None
+        ]
+        self.traffic[:-1] += [
+            [p.size for p in (*own, m)] for own, m in zip(parcels, merged, strict=True)
+        ]
+        np.fill_diagonal(self.traffic, 0)
+        return list(outcomes)
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         waiting = iter(jobs)
         while batch := list(islice(waiting, self.width)):
             idle = replace(batch[0], chunk=Chunk(batch[0].chunk.pieces[:0], 0, 0))
-            shards = [
-                packed(self._task, job) for job in [*batch, *[idle] * self.width][: self.width]
-            ]
-            self._copy.agree(news := self._copy.changes())
-            results = self._crew.round(shards, news, self._everything)
-            by_table = zip(*(changes for _, changes in results), strict=True)
-            self._copy.add(list(self._team.map(combined, by_table)))
-            if batch[0].chunk.tokens:
-                text = sum(ids.nbytes + job.chunk.pieces.nbytes for ids, job in shards)
-                back = sum(_size(changes) for _, changes in results)
-                self._traffic.append((_size(news) + text / self.width, back / self.width))
-            yield from (outcome for outcome, _ in results[: len(batch)])
+            padded = [*batch, *[idle] * self.width][: self.width]
+            shards = [packed(self._task, job) for job in padded]
+            if not (
+                done := next(filter(None, (self._attempt(shards) for _ in range(_TRIES))), None)
+            ):
+                raise RobustgramError(
+                    f"Ray lost workers or their changes {_TRIES} times in one round. Check that "
+                    "each machine has enough memory, and go on with --resume."
+                )
+            self._rounds += batch[0].chunk.tokens > 0
+            yield from done[: len(batch)]
 
     def summary(self) -> str:
-        out, back = np.mean(self._traffic or [(0, 0)], axis=0) / 1e6
+        each = self.traffic / max(self._rounds, 1) / 1e6
+        sent, received = each.sum(axis=1), each.sum(axis=0)
         return (
-            f"{self._crew} did {counted(len(self._traffic), 'round')}. In each, a worker received "
-            f"{out:,.1f} MB and sent {back:,.1f} MB on average."
+            f"{self._crew} did {counted(self._rounds, 'round')}. In each, a worker received "
+            f"{received[:-1].mean():,.1f} MB and sent {sent[:-1].mean():,.1f} MB on average. The "
+            f"busiest moved {(sent + received)[:-1].max():,.1f} MB, and this command "
+            f"{sent[-1] + received[-1]:,.1f} MB."
         )
-
-
-def _size(tables: list[Changes]) -> int:
-    return sum(rows.numbers.nbytes + rows.values.nbytes for rows in tables)

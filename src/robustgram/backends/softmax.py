@@ -8,7 +8,10 @@ from ..runtime.arrays import Floats, Ids, Longs
 from ..runtime.parallel import Team
 from .task import Parameters, Task
 
-_BAND, _BANDS = 512, 16  # a band of the vocabulary has at least so many words, and how many at most
+_BLOCK, _BLOCKS = (
+    512,
+    16,
+)  # a block of the vocabulary has at least so many words, and how many at most
 
 
 def context_pairs(windows: Ids) -> tuple[Longs, Longs]:
@@ -44,32 +47,32 @@ def _step_outputs(
 
     Return the loss, minus its gradient by h, and a bound on its curvature along each row of h.
     """
-    cuts = np.linspace(0, len(y), 1 + min(max(len(y) // _BAND, 1), _BANDS), dtype=int)
+    cuts = np.linspace(0, len(y), 1 + min(max(len(y) // _BLOCK, 1), _BLOCKS), dtype=int)
     uses, squares = np.bincount(rows, minlength=len(h)), np.einsum("ij,ij->i", h, h)
     loss = -np.einsum("ij,ij->", h[rows], y[targets], dtype=np.float64)
 
     @np.errstate(all="ignore")
-    def scored(band: slice) -> tuple[Floats, Floats, Floats]:
-        scores = h @ y[band].T
+    def scored(block: slice) -> tuple[Floats, Floats, Floats]:
+        scores = h @ y[block].T
         return scores, *exponentiate(scores)
 
     @np.errstate(all="ignore")
     def stepped(number: int) -> tuple[Floats, Floats]:
-        band, scores = bands[number], parts[number]
+        block, scores = blocks[number], parts[number]
         scores *= -(uses * lifts[number] / total).astype(np.float32)[:, None]  # expected counts
-        of_rows, of_words = scores @ -np.einsum("ij,ij->i", y[band], y[band]), -squares @ scores
-        own = (band.start <= targets) & (targets < band.stop)
-        np.add.at(scores, (rows[own], targets[own] - band.start), 1)
-        pulls = scores @ y[band]
-        y[band] += scores.T @ h * (rate / (1 + rate * of_words))[:, None]
+        of_rows, of_words = scores @ -np.einsum("ij,ij->i", y[block], y[block]), -squares @ scores
+        own = (block.start <= targets) & (targets < block.stop)
+        np.add.at(scores, (rows[own], targets[own] - block.start), 1)
+        pulls = scores @ y[block]
+        y[block] += scores.T @ h * (rate / (1 + rate * of_words))[:, None]
         return pulls, of_rows
 
-    bands = [slice(*ends) for ends in pairwise(cuts)]
-    parts, largests, sums = zip(*team.map(scored, bands), strict=True)
+    blocks = [slice(*ends) for ends in pairwise(cuts)]
+    parts, largests, sums = zip(*team.map(scored, blocks), strict=True)
     largest = np.max(largests, axis=0)
     lifts = np.exp(np.maximum(largests - largest, -30))
     total = (lifts * sums).sum(axis=0)
-    done = team.map(stepped, range(len(bands)))
+    done = team.map(stepped, range(len(blocks)))
     pulls, curvatures = (np.sum(each, axis=0) for each in zip(*done, strict=True))
     return float(loss + uses @ (largest + np.log(total))), pulls, curvatures
 

@@ -59,7 +59,7 @@ class Threads:
 
 
 class ExactSoftmax(Threads):
-    """Does one job at a time, since the threads share each step by bands of the vocabulary."""
+    """Does one job at a time, since the threads share each step by row blocks of the vocabulary."""
 
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
         super().__init__(parameters, task, grain, team)

@@ -32,6 +32,10 @@ Transform = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A matrix for --model: embed uses as conText does."),
 ]
+KindLabels = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Kinds of use from `senses`, to ask of WORD:KIND as a word."),
+]
 Fdr = Annotated[float, typer.Option(help="The share of discoveries that may be false.")]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Draw the first words here: .png, .svg or .pdf.")

@@ -11,12 +11,14 @@ from .count import count
 from .demo import demo
 from .encode import encode
 from .evaluate import evaluate
+from .explore import explore
 from .export import export
 from .info import info
 from .parameters import Group, ListingCommand
 from .regress import regress
 from .report import report
 from .reproduce import reproduce
+from .senses import senses
 from .similar import similar
 from .stability import stability
 from .study import study
@@ -51,6 +53,7 @@ def _robustgram(
 
 
 for command in (
+    explore,
     train,
     similar,
     analogy,
@@ -61,6 +64,7 @@ for command in (
     tokens,
     study,
     trace,
+    senses,
     stability,
     compare,
     regress,

@@ -12,6 +12,7 @@ from .analysis_flags import (
     Cluster,
     Drift,
     Fdr,
+    KindLabels,
     Plot,
     Pretrained,
     Step,
@@ -62,6 +63,7 @@ def compare(
     drift: Drift = "remove",
     transform: Transform = None,
     plot: Plot = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -84,7 +86,13 @@ def compare(
 
     a, b = (corpora, None) if by else corpora
     top = top or (_SHOWN if for_people and not words else None)
-    plan: dict[str, Any] = {"by": by, "words": words_or_file(words), "top": top, "fdr": fdr}
+    plan: dict[str, Any] = {
+        "labels": labels,
+        "by": by,
+        "words": words_or_file(words),
+        "top": top,
+        "fdr": fdr,
+    }
     plan |= {"step": step, "control": control, "cluster": cluster, "model": model}
     plan |= {"drift": drift, "transform": transform}
     result = compare(a, b, reasons=reasons, progress=not quiet, **plan, **options)

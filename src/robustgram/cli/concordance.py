@@ -5,7 +5,7 @@ import typer
 from rich.cells import cell_len
 
 from ..options import CONCORDANCE_OPTIONS
-from .analysis_flags import Step
+from .analysis_flags import KindLabels, Step
 from .output import Output, print_table
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
@@ -31,6 +31,7 @@ def concordance(
         typer.Option(metavar="COLUMN", help="Split by its values. --top is then of each."),
     ] = None,
     step: Step = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -44,7 +45,13 @@ def concordance(
     from ..runtime.progress import Progress
 
     shown = Output(as_json, as_csv, raw)
-    plan: dict[str, Any] = {"window": window, "width": width, "by": by, "step": step}
+    plan: dict[str, Any] = {
+        "labels": labels,
+        "window": window,
+        "width": width,
+        "by": by,
+        "step": step,
+    }
     found = concordance(corpus, word, near, top=top, **plan, **options)
     if as_json or as_csv:
         rows = found.to_dicts()

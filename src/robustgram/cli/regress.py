@@ -11,6 +11,7 @@ from .analysis_flags import (
     Cluster,
     Drift,
     Fdr,
+    KindLabels,
     Pretrained,
     Transform,
     bounded,
@@ -56,6 +57,7 @@ def regress(
     save_vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save each level's fitted vector here.")
     ] = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -75,7 +77,12 @@ def regress(
 
     from ..analysis.questions.regress import regress
 
-    plan: dict[str, Any] = {"formula": formula, "words": words_or_file(words), "cluster": cluster}
+    plan: dict[str, Any] = {
+        "labels": labels,
+        "formula": formula,
+        "words": words_or_file(words),
+        "cluster": cluster,
+    }
     plan |= {"model": model, "drift": drift, "transform": transform, "fdr": fdr}
     top = top or (_SHOWN if for_people and not words else None)
     result = regress(corpus, top=top, progress=not quiet, **plan, **options)

@@ -7,7 +7,7 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError
-from .analysis_flags import Cluster, Drift, Pretrained, Step
+from .analysis_flags import Cluster, Drift, KindLabels, Pretrained, Step
 from .output import Output
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_file
 
@@ -68,7 +68,8 @@ def report(
         list[str] | None, _asked("COLUMN", "Compare only documents alike in this. May be repeated.")
     ] = None,
     words: Annotated[
-        list[str] | None, _asked("FILE|WORD...", "Follow these too, beside those that differ most.")
+        list[str] | None,
+        _asked("FILE|WORD...", "Give these kinds of use too, like the first hundred."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -83,6 +84,7 @@ def report(
     ] = None,
     trace: Annotated[list[str] | None, _result("trace")] = None,
     concordance: Annotated[list[str] | None, _result("concordance")] = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -102,7 +104,7 @@ def report(
     plan: dict[str, Any] = {"title": title, "description": description, "source": source}
     plan |= {"opening_word": opening_word, "passages": passages, "progress": not quiet}
     plan |= {"by": by or None, "step": step, "cluster": cluster, "control": control or None}
-    plan |= {"drift": drift}
+    plan |= {"drift": drift, "labels": labels}
     plan |= {"words": words_or_file(words), "against": words_or_file(against), "runs": runs}
     results = {"stability": stability, "trace": trace, "concordance": concordance}
     results["comparison"] = [comparison] if comparison else None

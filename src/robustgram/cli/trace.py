@@ -11,6 +11,7 @@ from .analysis_flags import (
     AwayFrom,
     Cluster,
     Drift,
+    KindLabels,
     Plot,
     Pretrained,
     Step,
@@ -54,6 +55,7 @@ def trace(
     drift: Drift = "remove",
     transform: Transform = None,
     plot: Plot = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -73,7 +75,13 @@ def trace(
 
     from ..analysis.questions.trace import trace
 
-    plan: dict[str, Any] = {"by": by, "step": step, "cluster": cluster, "model": model}
+    plan: dict[str, Any] = {
+        "labels": labels,
+        "by": by,
+        "step": step,
+        "cluster": cluster,
+        "model": model,
+    }
     plan |= {"drift": drift, "average": average, "transform": transform}
     lists = {"against": against, "towards": towards, "away_from": away_from}
     plan |= {name: words_or_file(given) for name, given in lists.items()}

@@ -33,11 +33,11 @@ def train(
     from ..training.checkpoints import Checkpoint
     from ..training.train import Trainer
 
-    progress, keeper = Progress(not quiet), None
+    progress, checkpointer = Progress(not quiet), None
     if checkpoint_every or resume:
-        keeper = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
-    model = Trainer(options, progress).on_text(corpus, None, keeper)
+        checkpointer = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
+    model = Trainer(options, progress).on_text(corpus, None, checkpointer)
     destination.save_somewhere(output, model.save)
-    if keeper:  # only now, since saving may fail
-        keeper.remove()
+    if checkpointer:  # only now, since saving may fail
+        checkpointer.remove()
     progress.say(f"Saved {output}.")

@@ -17,8 +17,8 @@ from ..runtime.arrays import Doubles, Ids, Longs
 from ..runtime.errors import counted
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from .bands import Sparse, summed
 from .encoded import Corpus
+from .row_blocks import Sparse, summed
 
 BLOCK = 1 << 24  # tokens
 DOCUMENT_BLOCK = 1 << 20

@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ..corpus import companions
+from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..corpus.vocabulary import Vocabulary
@@ -99,9 +99,9 @@ def _measure(model: Model, text: Corpus, k: int) -> NextItem:
     own = scores(_nearness_ranks(model.vectors, steps))
     popular = scores(_ranks(popularity.astype(float), *steps.T))
     together: tuple[float | None, float | None] = None, None
-    if (beside := companions.stored(contents_of(model).tensors)) is not None:
+    if (beside := item_cooccurrence.stored(contents_of(model).tensors)) is not None:
         beside.resize((len(model), len(model)))  # for the words of add_vectors
-        together = scores(companions.ranks(beside, steps))
+        together = scores(item_cooccurrence.ranks(beside, steps))
     return NextItem(k, *own, *popular, len(steps), total, *together)
 
 

@@ -1,4 +1,4 @@
-"""Copy rows for a thread or a strand to change, and merge their changes d to a row as
+"""Copy rows for a thread or a replica to change, and merge their changes d to a row as
 
     min(1, BOLDNESS · Σ‖d‖² / ‖Σd‖²) · Σd
 
@@ -73,14 +73,14 @@ def merge_rows(
     copies: Floats,
     room: Floats,
 ) -> None:
-    """Merge the changes to these rows. Each strand has a row of `slots`, and one of `copies`."""
+    """Merge the changes to these rows. Each replica has a row of `slots`, and one of `copies`."""
     for row in range(first, last):
         prefetch_row(shared, min(row + _AHEAD, last - 1) * stride, stride)
         holders, squares = 0, float32(0)
-        for strand in range(len(slots)):
-            at = slots[strand, row] * stride
+        for replica in range(len(slots)):
+            at = slots[replica, row] * stride
             if at >= 0:
-                own = copies[strand]
+                own = copies[replica]
                 prefetch_shared_row(own, at + 2 * stride, stride)
                 squares += _add_change(room, own, at, shared, row * stride, stride)
                 holders += 1

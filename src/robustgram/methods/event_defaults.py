@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from ..corpus import companions
+from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..corpus.folds import divisible, sample
 from ..options import AUTOMATIC, Options
@@ -15,7 +15,7 @@ MOST_ITEMS = 100_000  # beyond which the rarest are left out, and the vectors ar
 _MOST_EVENTS = 2**24  # in a log whose vectors are ranked
 _CODE = regex.compile(r"[\d\s]")
 _LOOKED_AT = 20_000  # the most frequent keys, which say whether a corpus is a log
-_WINDOWS = companions.NARROW, 10, 20, 40
+_WINDOWS = item_cooccurrence.NARROW, 10, 20, 40
 _TRIED_ON = 1_000_000  # events
 _FEWEST_STEPS = 500  # with fewer held out, one window cannot be told from another
 
@@ -41,8 +41,8 @@ def _window(corpus: Corpus, options: Options) -> int:
     steps = steps[steps[:, 0] != steps[:, 1]]
     chosen, best, longest = _WINDOWS[0], 0.0, np.diff(corpus.lines).max()
     for window in _WINDOWS if len(steps) >= _FEWEST_STEPS else ():
-        counts = companions.companions(training, replace(options, window=window))
-        if (recall := np.mean(companions.ranks(counts, steps) <= 10)) <= 1.02 * best:
+        counts = item_cooccurrence.count(training, replace(options, window=window))
+        if (recall := np.mean(item_cooccurrence.ranks(counts, steps) <= 10)) <= 1.02 * best:
             break
         chosen, best = window, float(recall)
         if window >= longest:

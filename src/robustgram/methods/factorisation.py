@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse, row_blocks
 from ..kernels.sparse import multiply_columns, multiply_rows
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats
@@ -49,15 +49,15 @@ def _operator(matrix: Sparse, shift: Doubles, team: Team, advance: Advance) -> A
     from scipy.sparse.linalg import LinearOperator  # slow to import
 
     matrix.data = matrix.data.astype(np.float32, copy=False)
-    parts = list(bands(matrix))
+    parts = list(row_blocks(matrix))
 
     def times(v: Doubles) -> Doubles:
         narrow, product = v.ravel()[:-1].astype(np.float32), np.empty(matrix.shape[0], np.float32)
 
         def multiply(part: tuple[slice, Sparse]) -> None:
-            rows, band = part
-            multiply_rows(band.indptr, band.indices, band.data, narrow, product[rows])
-            release(band.indices, band.data)
+            rows, block = part
+            multiply_rows(block.indptr, block.indices, block.data, narrow, product[rows])
+            release(block.indices, block.data)
 
         list(team.map(multiply, parts))
         advance(1, "")
@@ -67,9 +67,9 @@ def _operator(matrix: Sparse, shift: Doubles, team: Team, advance: Advance) -> A
         narrow, total = u.ravel()[:-1].astype(np.float32), -shift * u[:-1].sum()
 
         def multiply(part: tuple[slice, Sparse]) -> Floats:
-            (rows, band), product = part, np.zeros(matrix.shape[1], np.float32)
-            multiply_columns(band.indptr, band.indices, band.data, narrow[rows], product)
-            release(band.indices, band.data)
+            (rows, block), product = part, np.zeros(matrix.shape[1], np.float32)
+            multiply_columns(block.indptr, block.indices, block.data, narrow[rows], product)
+            release(block.indices, block.data)
             return product
 
         for product in team.map(multiply, parts):
@@ -86,7 +86,7 @@ def factorise(
     """The SVD of the matrix, with `mean` taken from each row. The matrix is left in float32."""
     from scipy.sparse.linalg import svds
 
-    if not any(band.data.any() for _, band in bands(matrix)):
+    if not any(block.data.any() for _, block in row_blocks(matrix)):
         raise RobustgramError(
             "There is nothing to factorise: every weighted count is zero, as no word prefers one "
             "context to another. Add text, or choose another --weighting."

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..backends.task import PAUSE, Outcome
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse
 from ..options import METHODS, Options
 from ..runtime import memory
 from ..runtime.arrays import Longs
@@ -23,16 +24,17 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Start:
+class InitialVectors:
     """Earlier vectors for some of the words."""
 
     rows: Longs
     tensors: dict[str, NDArray[Any]]  # "inputs" and perhaps more, with a row for each of `rows`
     counts: Longs | None = None  # their earlier counts, if training goes on from them
+    cooccurrence: Sparse | None = None  # an earlier log's counts, under the new vocabulary
 
 
 @dataclass(frozen=True)
-class Moment:
+class TrainingState:
     """How far a descent has come, and its state there."""
 
     losses: list[float | None]  # of the finished epochs
@@ -42,12 +44,12 @@ class Moment:
     tensors: dict[str, NDArray[Any]]
 
 
-class Keeper(Protocol):
-    resumed: Moment | None
+class Checkpointer(Protocol):
+    resumed: TrainingState | None
 
     def due(self) -> bool: ...
 
-    def save(self, moment: Moment) -> None: ...
+    def save(self, reached: TrainingState) -> None: ...
 
 
 # After an epoch: its number from 1, its loss, and a way to get the fit so far. True stops the run.
@@ -58,18 +60,18 @@ Watch: TypeAlias = Callable[[int, float | None, Callable[[], Fit]], bool]
 class Guidance:
     """What steers a descent, besides the corpus and the options."""
 
-    start: Start | None = None
+    start: InitialVectors | None = None
     synonyms: Longs | None = None  # pairs of words, each listed once
     watch: Watch | None = None
-    keeper: Keeper | None = None
+    checkpointer: Checkpointer | None = None
 
     def restore(self, state: dict[str, NDArray[Any]]) -> bool:
         """Fill in the state from where a run is resumed, if it is."""
-        if not (moment := self.keeper and self.keeper.resumed):
+        if not (reached := self.checkpointer and self.checkpointer.resumed):
             return False
         for name, array in state.items():
-            array[:] = moment.tensors[name]
-        moment.tensors.clear()
+            array[:] = reached.tensors[name]
+        reached.tensors.clear()
         return True
 
 
@@ -104,8 +106,8 @@ class Descent:
 
 
 def descend(descent: Descent, options: Options, progress: Progress, guidance: Guidance) -> Fit:
-    keeper, watch, tensors = guidance.keeper, guidance.watch, descent.tensors
-    at = (keeper and keeper.resumed) or Moment([], 0, 0.0, 0, {})
+    checkpointer, watch, tensors = guidance.checkpointer, guidance.watch, descent.tensors
+    at = (checkpointer and checkpointer.resumed) or TrainingState([], 0, 0.0, 0, {})
     losses, work, loss, predictions = at.losses[:], at.work, at.loss, at.predictions
     left = (options.epochs - len(losses)) * descent.work - work
     with progress.bar("Training", left, descent.unit) as advance:
@@ -117,8 +119,10 @@ def descend(descent: Descent, options: Options, progress: Progress, guidance: Gu
                 if not mean <= 100 * descent.untrained:
                     raise diverged(options, number, mean)
                 advance(outcome.work, f"epoch {number + 1}/{options.epochs}  loss {mean:#.4g}")
-                if outcome is PAUSE and keeper and keeper.due():
-                    keeper.save(Moment(losses, work, loss, predictions, descent.state()))
+                if outcome is PAUSE and checkpointer and checkpointer.due():
+                    checkpointer.save(
+                        TrainingState(losses, work, loss, predictions, descent.state())
+                    )
             losses.append(mean if predictions else None)
             work, loss, predictions = 0, 0.0, 0
             if watch and watch(number + 1, losses[-1], lambda: Fit(tensors(False), losses[:])):

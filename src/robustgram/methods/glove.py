@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..backends.task import PAUSE, Matrix, Outcome
-from ..corpus.bands import Sparse, bands
 from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus, require_pairs
+from ..corpus.row_blocks import Sparse, row_blocks
 from ..kernels.glove import shuffle_entries, train_entries
 from ..kernels.lanes import LANES
 from ..options import Options
@@ -48,8 +48,8 @@ def shuffled(counts: Sparse, options: Options) -> Ids:
     if not is_mapped(counts.data):
         return _pile(counts, options, options.seed)
     random, first, ends = np.random.default_rng(options.seed), Spool(np.int32, 0), [0]
-    for rows, band in bands(counts, size=PILE):
-        pile = _pile(band, options, int(random.integers(2**63)))
+    for rows, block in row_blocks(counts, size=PILE):
+        pile = _pile(block, options, int(random.integers(2**63)))
         pile[:, 0] += rows.start
         first.append(pile)
         ends.append(ends[-1] + len(pile))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..corpus.bands import Sparse, bands
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse, row_blocks
 from ..options import Options
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
@@ -29,7 +29,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fi
         return rows
 
     matrix = Expected(corpus, options, progress).weighted(weigh)
-    sums = sum(np.ones(band.shape[0]) @ band for _rows, band in bands(matrix))
+    sums = sum(np.ones(block.shape[0]) @ block for _rows, block in row_blocks(matrix))
     factors = factorise(matrix, options, progress, mean=np.divide(sums, len(shares)))
     inputs = factors.scaled(factors.left, options.singular_power)
     return Fit({"inputs": inputs, "singular_values": factors.values})

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.bands import Sparse
 from ..corpus.cooccurrence import by_document
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError

@@ -71,7 +71,7 @@ class Spelling:
         self._last = (last * trust * (weights > 0) / (1 + weights**2 / _SURE)).astype("f")[:, None]
         self._wary = options.ngrams != "anywhere" and options.loss == "negative"
 
-    def settle(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
+    def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
         """A last step towards s_v, above all for rare words, whose own vectors are the noisiest.
 
         Spelling never pulled y_v, so it shows whether the word's use bears out its spelling.

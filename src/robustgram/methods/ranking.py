@@ -1,11 +1,11 @@
-"""Turn a log's vectors so that cosines rank each item's companions as their counts do.
+"""Turn a log's vectors so that cosines rank items as their co-occurrence counts do.
 
 A window method learns how much more often than by chance two items meet, in x·y. A query asks
 which item is likeliest, by the cosine of two served vectors u. So this minimises, for unit vectors,
 
     − Σ_ab C_ab log( w_b exp(T u_a·u_b) / Σ_{c ≠ a} w_c exp(T u_a·u_c) )
 
-by AdaGrad on the sphere, where C holds the companions' counts. A rare item's cosines are the
+by AdaGrad on the sphere, where C holds those counts. A rare item's cosines are the
 noisiest, so it comes first too often by luck. Against that, w_c falls with c's count, and so the
 cosines must lean towards popular items. A sparse log gets a lower T, which smooths more.
 """
@@ -13,7 +13,7 @@ cosines must lean towards popular items. A sparse log gets a lower T, which smoo
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..corpus.bands import Sparse
+from ..corpus.row_blocks import Sparse
 from ..options import Options
 from ..runtime.arrays import Floats, Longs, unit
 from ..runtime.progress import Progress
@@ -23,7 +23,7 @@ _LEAN = 0.3  # w_c is count to minus this power
 _RATE = 1.5
 _BATCH = 256  # items whose rows make one step
 _WHOLE = 4096  # the most items over which the sum is exact
-_DRAWN = 1024  # beyond that, the items that stand for those that are no companion of the batch
+_DRAWN = 1024  # beyond that, the items that stand for those that never co-occur with the batch
 
 
 def gradient(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..corpus.bands import Sparse
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse
 from ..options import Options
 from ..runtime.progress import Progress
 from .factorisation import factorise, require_room

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..corpus.bands import Sparse, bands, rebuilt
 from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus, keep_chances, require_pairs
+from ..corpus.row_blocks import Sparse, rebuilt, row_blocks
 from ..options import Options
 from ..runtime.arrays import Doubles
 from ..runtime.progress import Progress
@@ -34,15 +34,17 @@ class Expected:
         self._keep = keep_chances(corpus.counts, options.sample)
 
     def totals(self) -> Doubles:
-        sums: Doubles = np.concatenate([band @ self._keep for _, band in bands(self._counts)])
+        sums: Doubles = np.concatenate(
+            [block @ self._keep for _, block in row_blocks(self._counts)]
+        )
         return self._keep * sums
 
     def weighted(self, weigh: Callable[[Sparse], Sparse]) -> Sparse:
-        """What `weigh` makes of each band of rows, which it may change. The counts are used up."""
+        """What `weigh` makes of each row block, which it may change. The counts are used up."""
 
         def parts() -> Iterator[Sparse]:
-            for rows, band in bands(self._counts):
-                scale(part := band.copy(), self._keep[rows], self._keep)
+            for rows, block in row_blocks(self._counts):
+                scale(part := block.copy(), self._keep[rows], self._keep)
                 yield weigh(part)
 
         matrix = rebuilt(parts(), np.float32, on_disk=is_mapped(self._counts.data))

@@ -34,7 +34,7 @@ from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from .fit import Descent, DivergenceError, Fit, Guidance, Start, descend, require_memory
+from .fit import Descent, DivergenceError, Fit, Guidance, InitialVectors, descend, require_memory
 from .penalties import Penalties
 from .schedule import Schedule
 
@@ -102,7 +102,7 @@ def _check_size(corpus: Corpus, options: Options) -> None:
 
 
 def _parameters(
-    words: int, grain: Grain, options: Options, start: Start | None, racing: bool
+    words: int, grain: Grain, options: Options, start: InitialVectors | None, racing: bool
 ) -> Parameters:
     copied = options.loss in ("negative", "hierarchical") and options.threads > 1 and racing
     hot = min(min(_HOT, grain.chunk // _HOT_TOKENS) // options.threads, words)
@@ -164,11 +164,13 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             learnt["tree"] = task.against.parents
         if spelling := penalties.spelling:
             learnt |= {"ngram_codes": spelling.codes, "ngram_vectors": rows(spelling.vectors)}
-            spelling.settle(learnt["inputs"], learnt["outputs"], learnt["ngram_vectors"])
+            spelling.final_step(learnt["inputs"], learnt["outputs"], learnt["ngram_vectors"])
         return learnt
 
     with Team(options.threads) as team, ExitStack() as stack:
-        if options.loss == "softmax":  # bands run side by side, so each product takes one thread
+        if (
+            options.loss == "softmax"
+        ):  # row blocks run side by side, so each product takes one thread
             stack.enter_context(threadpool_limits(1))
         task = team.run(lambda: make_task(corpus, options))
         backend: Backend

@@ -14,7 +14,7 @@ from ..options import resolve
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.progress import Progress
 from ..text.word_pairs import Judgements
-from ..training.train import train_encoded
+from ..training.train import Trainer
 from .plan import DROP_TOP, FOLDS, Plan, Run
 
 
@@ -41,7 +41,7 @@ class Runner:
         table = run.experiment == "table1"
         training, held_out = self._split(0 if table else run.repeat, run.min_count, run.dropped)
         options = resolve({**self._plan.options(run), "threads": self._threads})
-        model = train_encoded(training, options, Progress())
+        model = Trainer({}, Progress())(training, options)
         results: dict[str, float | None] = {"tokens": len(training.ids), "words": len(model)}
         if table:
             for name, test in self._tests.items():

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..runtime.arrays import Floats, unit
 
-_PERPLEXITY = 15
+_PERPLEXITY, _BLOCK = 15, 48
 _STEPS, _EARLY = 350, 80  # in the early ones attraction is exaggerated, so that clusters form
 
 
@@ -27,25 +27,35 @@ def _affinities(units: Floats) -> Floats:
     return both
 
 
+def _repulsions(places: Floats) -> Floats:
+    """Σ_j c² (y_i − y_j) / Σ c, with c = 1 / (1 + distance²), in blocks that stay in the cache."""
+    lengths, ones = (places**2).sum(axis=1, keepdims=True), np.ones((len(places), 1), "f")
+    left, right = np.hstack([-2 * places, lengths + 1, ones]), np.hstack([places, ones, lengths])
+    sums, total, across = np.empty_like(right), -float(len(places)), right.T.copy()
+    for rows in (slice(at, at + _BLOCK) for at in range(0, len(places), _BLOCK)):
+        close = left[rows] @ across
+        np.reciprocal(np.maximum(close, 1, out=close), out=close)
+        total += float((close @ ones).sum())
+        sums[rows] = np.square(close, out=close) @ right
+    found: Floats = (sums[:, 2:3] * places - sums[:, :2]) / np.float32(total)
+    return found
+
+
 def project(vectors: Floats) -> Floats:
     """Places from 0 to 1. The time grows with the square of the rows."""
     units, size = unit(vectors - vectors.mean(axis=0)), len(vectors)
     places = np.random.default_rng(0).normal(0, 1e-3, (size, 2)).astype(np.float32)
     if size > 3:
-        wanted, speed, ones = _affinities(units), np.zeros_like(places), np.ones((size, 1), "f")
-        early = 12 * wanted
+        wanted = _affinities(units).astype("f")
+        first, second = wanted.nonzero()
+        wanted, speed = wanted[first, second], np.zeros_like(places)
+        starts = first.searchsorted(np.arange(size))
         for step in range(_STEPS):
-            lengths = (places**2).sum(axis=1, keepdims=True)
-            close = (
-                np.hstack([-2 * places, lengths + 1, ones]) @ np.hstack([places, ones, lengths]).T
-            )
-            np.reciprocal(np.maximum(close, 1, out=close), out=close)  # 1 / (1 + distance²)
-            forces = close * np.float32(-1 / (close.sum() - size))
-            forces += early if step < _EARLY else wanted
-            forces *= close
-            pulls = forces @ np.hstack([places, ones])
+            gaps = (points := places.view(np.complex64).ravel())[second] - points[first]
+            pulls = np.add.reduceat(gaps * (wanted / (1 + gaps.real**2 + gaps.imag**2)), starts)
+            pulls = pulls.view(np.float32).reshape(size, 2) * (12 if step < _EARLY else 1)
             rate = size / (12 if step < _EARLY else 2)
-            speed = 0.8 * speed + rate * (pulls[:, :2] - pulls[:, 2:] * places)
+            speed = 0.8 * speed + rate * (pulls + _repulsions(places))
             places += speed
     places -= places.min(axis=0)
     scaled: Floats = places / np.maximum(places.max(axis=0), 1e-30)

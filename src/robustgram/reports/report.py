@@ -19,7 +19,7 @@ from ..formats import destination
 from ..model.model import Model, contents_of
 from ..model.vectors import vocabulary_of
 from ..options import METHODS, OPTIONS, flag
-from ..runtime.arrays import Key
+from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import UnknownWordError
 from ..runtime.tables import as_dict
 from .projection import faithfulness, project
@@ -27,7 +27,9 @@ from .results import Result, Row
 
 MOST_WORDS, MOST_NUMBERS, MOST_MAPPED = 60_000, 15_000_000, 2000
 
-_SCRIPTS = "elements data address downloads search trace word differences map about page"
+_MEASURED = 10_000  # words
+_SCRIPTS = "elements data address downloads search trace answer passages kinds word differences map"
+_SCRIPTS += " about source question overview page"
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,14 @@ class Grouping:
     texts: str
     by: str
     step: float | str | None
-    groups: list[Row]  # each has `group`, `documents` and `tokens`
+    groups: list[Row]  # each has `group`, `span`, `documents` and `tokens`
     controls: list[str]
     cluster: str | None
     own_model: bool  # the vectors were trained on these texts
     picked_against: bool  # each word is traced against a neighbour from each side
     drift: str = "remove"
+    ordered: bool = False  # the groups are numbers or dates
+    least: int = 5  # uses that a word needs on each side
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ class Findings:
     trace: list[Result] = field(default_factory=list)
     concordance: list[Result] = field(default_factory=list)
     grouping: Grouping | None = None
+    kinds: Mapping[str, Any] = field(default_factory=dict)  # of each word that has them
+    packed: Mapping[str, Any] | None = None  # the other words' traces and passages
 
 
 def name_texts(corpus: str, where: Sequence[str]) -> str:
@@ -89,7 +95,18 @@ def _options(options: Mapping[str, Any]) -> list[tuple[str, str]]:
     return [(flag(n), shown(n, v)) for n, v in options.items() if v not in ("", [])]
 
 
-def _about(model: Model) -> dict[str, Any]:
+def _yardsticks(vectors: Floats) -> list[float]:
+    """The cosine that 19 in 20 random pairs stay under, and that of a typical nearest neighbour."""
+    units = unit(np.array(vectors[:_MEASURED]))
+    drawn = np.arange(0, len(units), 1 + len(units) // 200)
+    cosines = units[drawn] @ units.T
+    cosines[np.arange(len(drawn)), drawn] = -1
+    return [
+        round(float(x), 2) for x in (np.quantile(cosines, 0.95), np.median(cosines.max(axis=1)))
+    ]
+
+
+def about(model: Model) -> dict[str, Any]:
     info = model.info()
     corpus, options = info["corpus"], info["options"]
     return {
@@ -100,6 +117,7 @@ def _about(model: Model) -> dict[str, Any]:
         "least": options.get("min_count"),
         "dropped": options.get("drop_top"),
         "spelling": bool(options.get("spelling")),
+        "yardsticks": _yardsticks(model.vectors),
         "total": len(model),
         "dim": model.vector_size,
         "losses": [
@@ -128,42 +146,61 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath("page", name).read_text("utf-8")
 
 
-def write_page(
-    model: Model, path: str | os.PathLike[str], preface: Preface, findings: Findings
-) -> Page:
-    """Write the page about a model and what was found with it."""
-    size = max(1, min(len(model), MOST_WORDS, MOST_NUMBERS // model.vector_size))
-    opening = _opening(preface.opening_word, model, size, findings)
+def as_json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), default=as_dict).replace("<", "\\u003c")
+
+
+def model_data(model: Model, size: int) -> tuple[dict[str, Any], str]:
+    """What the page shows of a model's first words, and their vectors as bytes in Base64."""
     vectors, counts = model.vectors[:size], contents_of(model).counts[:size]
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-30)
     places = project(vectors[:MOST_MAPPED])
     data = {
-        **as_dict(preface),
-        **as_dict(findings),
-        "opening_word": opening,
-        "version": __version__,
-        "date": datetime.date.today().isoformat(),
-        "model": _about(model),
+        "model": about(model),
         "words": [str(key) for key in model.index_to_key[:size]],
         "counts": counts.tolist() if counts.any() else None,
         "places": np.rint(places * 10_000).astype(int).ravel().tolist(),
         "faithfulness": faithfulness(vectors[:MOST_MAPPED], places),
     }
+    return data, base64.b64encode(np.rint(127 * vectors / largest).astype("b").tobytes()).decode()
+
+
+def _rendered(data: Mapping[str, Any], vectors: str, live: bool) -> str:
     script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
+    made = {"version": __version__, "date": datetime.date.today().isoformat(), "live": live}
     parts = {
         "style": _asset("page.css"),
         "script": script,
         "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "data": json.dumps(data, separators=(",", ":"), default=as_dict).replace("<", "\\u003c"),
-        "vectors": base64.b64encode(
-            np.rint(127 * vectors / largest).astype(np.int8).tobytes()
-        ).decode(),
+        "connect": "self" if live else "none",
+        "data": as_json({**data, **made}),
+        "vectors": vectors,
     }
-    content = _asset("page.html").format_map(parts).encode()
+    return _asset("page.html").format_map(parts)
+
+
+def live_page() -> str:
+    """The page with no data, which asks the server that it came from."""
+    return _rendered(as_dict(Findings()) | {"words": [], "places": [], "model": {}}, "", True)
+
+
+def page_of(model: Model, preface: Preface, findings: Findings) -> tuple[str, int]:
+    """The page about a model and what was found with it, and the number of its words."""
+    numbers = MOST_NUMBERS // (4 if findings.packed else 1)  # those need the room more
+    size = max(1, min(len(model), MOST_WORDS, numbers // model.vector_size))
+    opening = {"opening_word": _opening(preface.opening_word, model, size, findings)}
+    data, vectors = model_data(model, size)
+    return _rendered(as_dict(preface) | as_dict(findings) | opening | data, vectors, False), size
+
+
+def write_page(
+    model: Model, path: str | os.PathLike[str], preface: Preface, findings: Findings
+) -> Page:
+    text, size = page_of(model, preface, findings)
 
     def save(place: Path) -> None:
         with destination.writing(place) as file:
-            file.write(content)
+            file.write(text.encode())
 
     destination.save_somewhere(Path(path), save)
-    return Page(os.fspath(path), len(content), len(model), size, len(places))
+    return Page(os.fspath(path), len(text.encode()), len(model), size, min(size, MOST_MAPPED))

@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +77,11 @@ def _plain(value: Any, kind: str) -> Any:
         return None
     if kind.startswith("a word") or (isinstance(value, int) and abs(value) > 2**53):
         return str(value)
-    return float(f"{value:.4g}") if kind == "a number" else value
+    return rounded(value) if kind == "a number" else value
+
+
+def rounded(value: Any) -> Any:
+    return float(f"{value:.4g}") if isinstance(value, float) else value
 
 
 def _checked(row: Any, command: str) -> Row:
@@ -145,6 +149,12 @@ def read_result(given: Any, command: str, texts: str = "") -> Result:
     return Result(
         first_rows(checked), len(rows), texts, Path(given).name if is_file else "", *totals
     )
+
+
+def without_passages(comparison: Result) -> Result:
+    hidden = "passage_a", "passage_b"
+    rows = [{name: row[name] for name in row if name not in hidden} for row in comparison.rows]
+    return replace(comparison, rows=rows)
 
 
 def _labelled(given: Any) -> list[tuple[str, Any]]:

@@ -22,7 +22,7 @@ import psutil
 
 from ..corpus.encoded import Corpus
 from ..formats import destination, tensor_file
-from ..methods.fit import Guidance, Moment
+from ..methods.fit import Guidance, TrainingState
 from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag, with_later_options
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
@@ -49,11 +49,11 @@ def _crc(arrays: Iterable[np.ndarray]) -> int:
     return total
 
 
-def _read(path: Path, whole: bool = False) -> tuple[dict[str, Any], Moment | None]:
+def _read(path: Path, whole: bool = False) -> tuple[dict[str, Any], TrainingState | None]:
     """A checkpoint's record, and with `whole` its state."""
     try:
         record, tensors = tensor_file.read(path, _KEY, FORMAT, not whole, None if whole else ())
-        return record, Moment(**record["moment"], tensors=tensors) if whole else None
+        return record, TrainingState(**record["moment"], tensors=tensors) if whole else None
     except OSError as error:
         raise unreadable(path, error) from None
     except tensor_file.DAMAGE:
@@ -85,7 +85,7 @@ class Checkpoint:
         self._name, self._every, self._progress = Path(path), float(every), progress
         self._run, self._resume, self._told = secrets.token_hex(8), resume, False
         self._path, self._own = self._name, {self._run}  # with any run that this one takes over
-        self.resumed: Moment | None = None
+        self.resumed: TrainingState | None = None
         destination.check(self._name)
         others = self._name.parent.glob(f"{glob.escape(self._name.name)}-*")
         self._earlier = {self._name: _read(self._name)[0]} if self._name.exists() else {}
@@ -150,12 +150,13 @@ class Checkpoint:
         )
 
     def require_same(self, given: Options) -> dict[str, Any]:
-        """Check the options. If an earlier release's run goes on, give what that release fixed."""
+        """Check the options. If a run goes on, give those that fixed how it read its text."""
         self._keep({path: self._other_options(path, given) for path in self._earlier})
         if not (self._resume and self._earlier):
             return {}
         chosen = next(iter(self._earlier.values()))["chosen"]
-        return {n: v for n, v in with_later_options(chosen).items() if n not in chosen}
+        later = with_later_options(chosen).items()
+        return {n: v for n, v in later if n not in chosen or n == "learn_count"}
 
     def begin(self, corpus: Corpus, given: Options, guidance: Guidance) -> Options:
         """The options, with what an earlier run chose filled in."""
@@ -209,7 +210,7 @@ class Checkpoint:
             self._path = next(spares)
         return self._path
 
-    def save(self, moment: Moment) -> None:
+    def save(self, state: TrainingState) -> None:
         record = {
             "format": FORMAT,
             "name": self._name.name,
@@ -220,11 +221,11 @@ class Checkpoint:
             "lockstep": self._chosen.in_lockstep(len(self._corpus.ids)),
             "given": _settings(self._given),
             "chosen": _settings(self._chosen),
-            "moment": {name: value for name, value in vars(moment).items() if name != "tensors"},
+            "moment": {name: value for name, value in vars(state).items() if name != "tensors"},
         }
         began = time.monotonic()
         try:
-            tensor_file.write(self._place(), _KEY, record, moment.tensors)
+            tensor_file.write(self._place(), _KEY, record, state.tensors)
             if not self._told:
                 self._progress.say(f"Saved {self._path}. If this run is stopped, --resume goes on.")
             self._told = True

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple, Unpack
 
-from ..corpus.bands import Sparse
 from ..corpus.cooccurrence import by_document, by_window
+from ..corpus.row_blocks import Sparse
 from ..corpus.sources import Source
 from ..options import COUNT_OPTIONS, listing_options, resolve
 from ..options.keywords import CountOptions

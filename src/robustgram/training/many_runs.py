@@ -38,10 +38,10 @@ def spread(
     if options.on_ray:
 
         def worker(threads: int) -> Callable[..., _Result]:
-            return lambda job, _: run(job, Place(threads))
+            return lambda job: run(job, Place(threads))
 
         with cluster.hired(options, worker) as crew:
-            yield Runs(crew.size, lambda jobs: crew.round(jobs, None, lambda: None))
+            yield Runs(crew.size, crew.round)
     elif abreast == 1:
         yield Runs(1, lambda jobs: [run(job, Place(options.threads)) for job in jobs])
     else:

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..corpus import companions
-from ..corpus.bands import Sparse
+from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..formats.tensor_file import Tensors
-from ..methods.fit import Start
+from ..methods.fit import InitialVectors
 from ..methods.ranking import ranked
 from ..model.model import Model, as_trained, contents_of
 from ..options import Options
@@ -54,19 +53,20 @@ def ranking_tensors(
     corpus: Corpus,
     options: Options,
     progress: Progress,
-    start: Start | None,
-    earlier: Sparse | None,
+    start: InitialVectors | None,
 ) -> Tensors:
-    """A log's ranked vectors and its companions' counts, which include any `earlier` ones."""
+    """A log's ranked vectors and its co-occurrence counts, which include those of any `start`."""
     items = len(tensors["inputs"])
-    counts, seen = companions.companions(corpus, options)[:items, :items], corpus.counts.copy()
-    if earlier is not None:
-        counts = companions.strongest(counts + earlier)
+    counts, seen = item_cooccurrence.count(corpus, options)[:items, :items], corpus.counts.copy()
+    if start and start.cooccurrence is not None:
+        counts = item_cooccurrence.strongest(counts + start.cooccurrence)
     if start and start.counts is not None:
         seen[start.rows] += start.counts
-    kept = companions.as_tensors(counts)
-    if options.window <= companions.NARROW:  # order says much, so a direct step counts twice
-        counts = counts + companions.companions(corpus, replace(options, window=1))[:items, :items]
+    kept = item_cooccurrence.as_tensors(counts)
+    if options.window <= item_cooccurrence.NARROW:  # order says much, so a direct step counts twice
+        counts = (
+            counts + item_cooccurrence.count(corpus, replace(options, window=1))[:items, :items]
+        )
     vectors = ranked(served(tensors, vars(options)), counts, seen[:items], options, progress)
     return kept | {"ranked": vectors}
 

@@ -4,20 +4,19 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 
 from .._version import __version__
-from ..corpus.bands import Sparse
 from ..corpus.duplicates import warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..formats.model_file import Contents
 from ..methods import defaults
-from ..methods.fit import Fit, Guidance, Start
+from ..methods.fit import Fit, Guidance, InitialVectors
 from ..methods.table import FITS
 from ..model.model import OWN_TOKENIZER, Model, load_mapped
 from ..model.unseen_words import serving_map
@@ -59,18 +58,6 @@ class Epoch:
 OnEpoch: TypeAlias = Callable[[Epoch], object] | None
 
 
-@dataclass(frozen=True)
-class Extras:
-    """What a run is told besides its corpus and options."""
-
-    settled: Mapping[str, Any] = field(default_factory=dict)  # options chosen in reading the text
-    words: int | None = None  # how many the model serves, if the rarest are only learnt from
-    companions: Sparse | None = None  # an earlier log's counts, under this corpus's vocabulary
-
-
-_NO_EXTRAS = Extras()
-
-
 @listing_options()
 def train(
     corpus: Source,
@@ -102,10 +89,10 @@ def train(
     if resume and not checkpoint:
         raise UsageError("resume needs the file to go on from. Name it with checkpoint=.")
     display = Progress(progress)
-    keeper = Checkpoint(checkpoint, checkpoint_every, resume, display) if checkpoint else None
-    model = Trainer(options, display).on_text(corpus, on_epoch, keeper)
-    if keeper:
-        keeper.remove()
+    checkpointer = Checkpoint(checkpoint, checkpoint_every, resume, display) if checkpoint else None
+    model = Trainer(options, display).on_text(corpus, on_epoch, checkpointer)
+    if checkpointer:
+        checkpointer.remove()
     return model
 
 
@@ -149,36 +136,25 @@ class Trainer:
             name = METHODS[self.options.method]
             raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
 
-    def on_text(self, source: Source, on_epoch: OnEpoch, keeper: Checkpoint | None) -> Model:
+    def on_text(self, source: Source, on_epoch: OnEpoch, checkpointer: Checkpoint | None) -> Model:
         options, name = self.options, METHODS[self.options.method]
         if on_epoch and not options.epochs:
             raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
         self.require_trainable()
-        options = keeper.with_its_rules(options) if keeper else options
-        earlier = keeper.require_same(options) if keeper else {}
-        with announcing(self.progress), keeper.running() if keeper else nullcontext():
+        options = checkpointer.with_its_rules(options) if checkpointer else options
+        earlier = checkpointer.require_same(options) if checkpointer else {}
+        with announcing(self.progress), checkpointer.running() if checkpointer else nullcontext():
             reading = replace(options, **earlier), self.progress, self.function, self.fixed_count
             corpus, limits = read_choosing(source, *reading)
             warn_of_duplicates(corpus, limits, self.progress)
-            settled = {n: v for n, v in vars(limits).items() if v != getattr(options, n)}
-            extras = Extras(settled, int(np.count_nonzero(corpus.counts >= limits.min_count)))
-            return self(corpus, options, on_epoch=on_epoch, keeper=keeper, extras=extras)
+            return self(
+                corpus, options, on_epoch=on_epoch, checkpointer=checkpointer, limits=limits
+            )
 
-    def __call__(
-        self,
-        corpus: Corpus,
-        options: Options | None = None,
-        *,
-        start: Start | None = None,
-        on_epoch: OnEpoch = None,
-        keeper: Checkpoint | None = None,
-        extras: Extras = _NO_EXTRAS,
-    ) -> Model:
-        options, synonyms = options or self.options, None
-        words = corpus.vocabulary
+    def _guidance(self, corpus: Corpus, options: Options, start: InitialVectors | None) -> Guidance:
+        words, synonyms = corpus.vocabulary, None
         if self._synonyms:
-            name = options.synonyms
-            synonyms = synonym_pairs(self._synonyms, words, name, self.progress)
+            synonyms = synonym_pairs(self._synonyms, words, options.synonyms, self.progress)
         if self._init is not None and not start:
             start = self._init.start(words, options.loss, options.init)
             share = corpus.counts[start.rows].sum() / len(corpus.ids)
@@ -186,8 +162,70 @@ class Trainer:
                 f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
                 f"which make up {share:.1%} of the text."
             )
-        guidance = Guidance(start, synonyms)
-        return train_encoded(corpus, options, self.progress, guidance, on_epoch, keeper, extras)
+        return Guidance(start, synonyms)
+
+    def __call__(
+        self,
+        corpus: Corpus,
+        given: Options,
+        *,
+        start: InitialVectors | None = None,
+        on_epoch: OnEpoch = None,
+        checkpointer: Checkpoint | None = None,
+        limits: Options | None = None,
+    ) -> Model:
+        """Choose the open options, fit the method, and make the model.
+
+        `limits` are the options as `read_choosing` left them, if it read the corpus.
+        """
+        guidance, progress = self._guidance(corpus, given, start), self.progress
+        options = checkpointer.begin(corpus, given, guidance) if checkpointer else given
+        read = {n: v for n, v in vars(limits or given).items() if v != getattr(given, n)}
+        options = defaults.choose(corpus, replace(options, **read), progress)
+        words = np.count_nonzero(corpus.counts >= (limits.min_count if limits else 0))
+        if checkpointer:
+            checkpointer.start_clock(options)
+        place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
+        place = "Ray" if options.on_ray else place
+        progress.say(
+            f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
+        )
+
+        def model(fit: Fit, shown: Progress) -> Model:
+            tensors = only_first(fit.tensors, int(words))
+            if options.ranking:
+                tensors |= ranking_tensors(tensors, corpus, options, shown, guidance.start)
+            return _model(corpus, options, replace(fit, tensors=tensors), guidance.start)
+
+        watch = partial(_after_epoch, on_epoch, options.epochs, model) if on_epoch else None
+        guidance = replace(guidance, watch=watch, checkpointer=checkpointer)
+        return model(FITS[options.method](corpus, options, progress, guidance), progress)
+
+
+def _after_epoch(
+    on_epoch: Callable[[Epoch], object],
+    epochs: int,
+    model: Callable[[Fit, Progress], Model],
+    number: int,
+    loss: float | None,
+    fit: Callable[[], Fit],
+) -> bool:
+    """Call a user's function, and say whether it stops the run."""
+
+    def so_far() -> Model:
+        if passed:
+            raise UsageError(
+                f"Training has gone past epoch {number}, and its model was not kept. "
+                "Ask for epoch.model inside on_epoch."
+            )
+        return model(fit(), Progress())
+
+    passed = False
+    try:
+        answer = on_epoch(Epoch(number, epochs, loss, so_far))
+    finally:
+        passed = True
+    return isinstance(answer, bool | np.bool_) and bool(answer)
 
 
 def _is_deterministic(corpus: Corpus, options: Options) -> bool:
@@ -196,7 +234,7 @@ def _is_deterministic(corpus: Corpus, options: Options) -> bool:
     return always or options.in_lockstep(len(corpus.ids))
 
 
-def _model(corpus: Corpus, options: Options, fit: Fit, start: Start | None) -> Model:
+def _model(corpus: Corpus, options: Options, fit: Fit, start: InitialVectors | None) -> Model:
     words = len(fit.tensors["inputs"])
     record = {
         "version": __version__,
@@ -233,50 +271,3 @@ def describe_choices(given: Options, chosen: Options) -> str:
         if value not in (getattr(given, name), idle.get(name))
     ]
     return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
-
-
-def train_encoded(
-    corpus: Corpus,
-    given: Options,
-    progress: Progress,
-    guidance: Guidance = Guidance(),  # noqa: B008 (it is frozen)
-    on_epoch: OnEpoch = None,
-    keeper: Checkpoint | None = None,
-    extras: Extras = _NO_EXTRAS,
-) -> Model:
-    asked = keeper.begin(corpus, given, guidance) if keeper else given
-    options = defaults.choose(corpus, replace(asked, **extras.settled), progress)
-    if keeper:
-        keeper.start_clock(options)
-    place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
-    place = "Ray" if options.on_ray else place
-    progress.say(
-        f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
-    )
-
-    def model(fit: Fit, shown: Progress) -> Model:
-        tensors = only_first(fit.tensors, extras.words or len(corpus.keys))
-        if options.ranking:
-            earlier = guidance.start, extras.companions
-            tensors |= ranking_tensors(tensors, corpus, options, shown, *earlier)
-        fit = replace(fit, tensors=tensors)
-        return _model(corpus, options, fit, guidance.start)
-
-    def watch(number: int, loss: float | None, fit: Callable[[], Fit]) -> bool:
-        def so_far() -> Model:
-            if passed:
-                raise UsageError(
-                    f"Training has gone past epoch {number}, and its model was not kept. "
-                    "Ask for epoch.model inside on_epoch."
-                )
-            return model(fit(), Progress())
-
-        passed = False
-        try:
-            answer = on_epoch and on_epoch(Epoch(number, options.epochs, loss, so_far))
-        finally:
-            passed = True
-        return isinstance(answer, bool | np.bool_) and bool(answer)
-
-    watched = replace(guidance, watch=watch, keeper=keeper)
-    return model(FITS[options.method](corpus, options, progress, watched), progress)

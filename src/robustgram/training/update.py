@@ -6,10 +6,10 @@ from typing import Unpack
 
 import numpy as np
 
-from ..corpus import companions
+from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
-from ..methods.fit import Start
+from ..methods.fit import InitialVectors
 from ..model.model import Model, as_trained, contents_of, load, stored_options
 from ..model.new_text import all_tokens
 from ..model.vectors import vocabulary_of
@@ -29,7 +29,7 @@ from ..runtime.errors import RobustgramError, UsageError, counted, some
 from ..runtime.progress import Progress
 from .load_corpus import announcing, check_machines, own_tokenizer
 from .serving import altered_words
-from .train import Extras, OnEpoch, Trainer
+from .train import OnEpoch, Trainer
 from .warm_start import raw_vectors
 
 
@@ -122,12 +122,10 @@ def update(
             f"{np.count_nonzero(merged.counts[rows] == 0):,} of them unseen in this text."
         )
         tensors = raw_vectors(old, np.arange(len(old)), chosen.loss)
-        start = Start(rows, tensors, contents_of(old).counts)
-        if (counts := companions.stored(contents_of(old).tensors)) is not None:
-            counts = companions.renumbered(counts, rows, len(merged.keys))
-        new = trainer(
-            merged, chosen, start=start, on_epoch=on_epoch, extras=Extras(companions=counts)
-        )
+        if (counts := item_cooccurrence.stored(contents_of(old).tensors)) is not None:
+            counts = item_cooccurrence.renumbered(counts, rows, len(merged.keys))
+        start = InitialVectors(rows, tensors, contents_of(old).counts, counts)
+        new = trainer(merged, chosen, start=start, on_epoch=on_epoch)
     facts = {"corpus": contents_of(old).record["corpus"], "added": len(added), "dropped": dropped}
     contents_of(new).record["updates"] = [*contents_of(old).record.get("updates", []), facts]
     if extras := [key for key in whole.index_to_key[len(old) :] if key not in new.key_to_index]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
-from ..methods.fit import Start
+from ..methods.fit import InitialVectors
 from ..model.model import Model, as_trained, contents_of
 from ..options import WINDOW_METHODS
 from ..runtime.arrays import Longs
@@ -29,7 +29,7 @@ class WarmStart:
         self._model = as_trained(model) if self._raw else model
         self.width = int(model.options["dim"]) if self._raw else model.vector_size
 
-    def start(self, vocabulary: Vocabulary, loss: str, name: str) -> Start:
+    def start(self, vocabulary: Vocabulary, loss: str, name: str) -> InitialVectors:
         """Give each word the model's vector for that very key, or for another spelling of it."""
         model, matches = self._model, dict[int, int]()
         for theirs, key in enumerate(model.index_to_key):
@@ -43,7 +43,7 @@ class WarmStart:
             )
         rows, places = np.array(list(matches)), np.array(list(matches.values()))
         if self._raw:
-            return Start(rows, raw_vectors(model, places, loss))
+            return InitialVectors(rows, raw_vectors(model, places, loss))
         vectors = model.vectors[places]  # other tools' scales differ a hundredfold
         typical = float(np.sqrt(np.mean(np.square(vectors, dtype=np.float64)) * vectors.shape[1]))
-        return Start(rows, {"inputs": vectors * np.float32(_LENGTH / (typical or 1))})
+        return InitialVectors(rows, {"inputs": vectors * np.float32(_LENGTH / (typical or 1))})

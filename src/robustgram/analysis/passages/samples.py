@@ -16,7 +16,7 @@ _WIDTH = 110  # characters on each side
 def sample_passages(study: StudyData, word: WordSet, groups: Groups) -> list[Passage]:
     """A word's passages in the order of the groups. Every use in a group has the same chance."""
     random = np.random.default_rng([study.options.seed, int(word.rows[0])])
-    places = random.permutation(study.occurrences.of(word.rows))
+    places = random.permutation(study.places(word))
     of = groups.of[study.corpus.documents.searchsorted(places, "right") - 1]
     return [
         replace(study.quoter.passage(at, at, _WIDTH), group=name, span=span, metadata={})

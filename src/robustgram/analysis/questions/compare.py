@@ -22,6 +22,7 @@ from ..design.groups import GroupColumns, Grouped, Groups, Name, coarsened
 from ..embedders.functions import Function
 from ..regression.discoveries import chances_real, q_values, reliabilities
 from ..sample import Batch, Sample, Treatment, check_drift
+from ..senses.named import Finder
 from ..study.data import StudyData
 from ..study.opening import Embedding, open_study
 from ..study.word_sets import WordSet, WordSets, read_word_sets
@@ -144,6 +145,7 @@ def compare(
     drift: Treatment = "remove",
     transform: str | os.PathLike[str] | None = None,
     embedder: Function | None = None,
+    labels: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Comparison:
@@ -159,6 +161,8 @@ def compare(
     All words are tested, or only `words`, which may be sets such as "colour|color" or "boil*".
     `top` limits the list, and drops significant words last. `reasons` adds context words and
     passages. Of the words that are marked significant, a share of `fdr` at most are so by chance.
+
+    With `labels` from `senses`, a kind such as "energy:vigour" serves as a word.
 
     >>> import random, robustgram
     >>> def texts(*topics):
@@ -182,10 +186,11 @@ def compare(
         raise UsageError("Give two corpora, or one with --by COLUMN.")
     sources = [a] if b is None else [a, b]
     wanted, embedding = Wanted(asked.columns, text=reasons), Embedding(model, transform, embedder)
+    finder = Finder(labels)
     study = open_study(sources, wanted, embedding, options, Progress(progress), spread=True)
     if study.sides:
         of = np.repeat([0, 1], [len(side.documents) for side in study.sides])
         grouped = Grouped(Groups.named([side.name for side in study.sides], of))
     else:
         grouped = Grouped.of(study.columns(asked.columns), asked, study.options)
-    return compare_in(study, grouped, drift, study.find(listed), top, fdr, reasons)
+    return compare_in(study, grouped, drift, finder.find(study, listed), top, fdr, reasons)

@@ -15,9 +15,10 @@ from ...runtime.progress import Progress
 from ...runtime.tables import Rows
 from ..design.groups import GroupColumns, Groups, by_column, in_order
 from ..passages.quoting import Passage
-from ..passages.search import nearest, search
+from ..passages.search import Matches, nearest, search
+from ..senses.named import Finder
 from ..study.data import StudyData
-from ..study.opening import Embedding, open_study
+from ..study.opening import Embedding, File, open_study
 
 MOST_WINDOW = 1000
 _Row = TypeVar("_Row")
@@ -49,7 +50,21 @@ def warn_if_unwritten(study: StudyData) -> None:
         warn(f"{study.corpus.name} lacks the text as written, so passages are made of its tokens.")
 
 
-def _groups(study: StudyData, asked: GroupColumns, documents: Longs) -> Groups:
+def matches_of(study: StudyData, query: str, finder: Finder) -> Matches:
+    if kind := finder.kind(study, query):
+        return Matches(places := study.places(kind), places, 0)
+    return search(study, query)
+
+
+def require_uses(study: StudyData, word: str, matches: Matches) -> int:
+    if not len(matches.firsts):
+        advice = study.corpus.vocabulary.advice(word)
+        advice = advice if "mean" in advice else "Check its spelling."
+        raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
+    return len(matches.firsts)
+
+
+def groups_of(study: StudyData, asked: GroupColumns, documents: Longs) -> Groups:
     """The groups of some passages, and last those that have none."""
     groups = Groups([], [], np.full(len(documents), -1))
     if asked.by:
@@ -71,6 +86,7 @@ def concordance(
     by: str | None = None,
     step: float | str | None = None,
     top: int | None = None,
+    labels: File | None = None,
     **options: Unpack[ConcordanceOptions],
 ) -> Passages:
     """Every use of a word or phrase, in order, with about `width` characters on each side.
@@ -78,6 +94,8 @@ def concordance(
     A word may be a set, such as "colour|color" or "boil*". With `near`, only uses that have it
     within `window` tokens are given. `by` sorts them into the groups of a column, which `step` cuts
     if it is numeric. `top` takes only so many of each group, evenly spaced.
+
+    With `labels` from `senses`, a kind such as "energy:vigour" serves as a word.
 
     >>> import robustgram
     >>> (passage,) = robustgram.concordance(["The King spoke.", "A queen."], "king")
@@ -92,27 +110,27 @@ def concordance(
         raise UsageError(
             f"A concordance does not use {unused[0]}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
         )
-    asked = GroupColumns(by, step)
+    asked, finder = GroupColumns(by, step), Finder(labels)
     wanted = Wanted(asked.columns, every_column=True, text=True)
     study = open_study([corpus], wanted, Embedding(), options, Progress())
     warn_if_unwritten(study)
-    matches, beside = search(study, word), None if near is None else search(study, near)
+    matches, beside = (
+        matches_of(study, word, finder),
+        None if near is None else matches_of(study, near, finder),
+    )
     if matches.cut:
         warn(
             f"A line break cuts {counted(matches.cut, 'use')} of {word!r}, which are not listed. "
             "Give --unit paragraph to count them."
         )
-    if not (uses := len(matches.firsts)):
-        advice = study.corpus.vocabulary.advice(word)
-        advice = advice if "mean" in advice else "Check its spelling."
-        raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
+    uses = require_uses(study, word, matches)
     others = nearest(study, matches, beside, window) if beside else {}
     found = np.array(list(others), np.int64) if beside else np.arange(uses)
     if not len(found):
         warn(f"{word!r} occurs {counted(uses, 'time')}, never within {window} words of {near!r}.")
 
     documents = study.corpus.documents.searchsorted(matches.firsts[found], "right") - 1
-    groups, passages = _groups(study, asked, documents), Passages()
+    groups, passages = groups_of(study, asked, documents), Passages()
     files = origins.files.codes[documents] if (origins := study.corpus.origins) else documents
     passages.totals, passages.files = {}, len(np.unique(files))
     order, sizes = groups.of.argsort(kind="stable"), np.bincount(groups.of)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...runtime.arrays import Longs
 from ...runtime.errors import RobustgramError, UsageError, counted, some, warn
-from ..design.groups import Groups
+from ..design.groups import MOST_GROUPS, Groups
 from ..regression.splits import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ..regression.wild import least_p
 from ..sample import Sample
@@ -57,6 +57,20 @@ def check_sides(sample: Sample, groups: Groups) -> None:
             )
         if size < _ENOUGH[0] or tokens < _ENOUGH[1]:
             warn(f"The side {name} is small: {has}. A word that is not marked may still differ.")
+
+
+def check_groups(sample: Sample, groups: Groups) -> None:
+    """Refuse more groups than can be listed, and warn of those that were cut into passages."""
+    if len(groups.names) > MOST_GROUPS:
+        raise RobustgramError(
+            f"--by gives {len(groups.names):,} groups, and at most {MOST_GROUPS:,} can be listed. "
+            "Join some with --step, or pick some with --where."
+        )
+    if cut := [groups.span(at, at) for at in sorted(sample.cut)]:
+        warn(
+            f"{some(cut)}: under {FEWEST_DOCUMENTS} documents, so the intervals are from "
+            "passages, and say nothing of how other texts would differ."
+        )
 
 
 def check_floor(sample: Sample, tests: int, fdr: float) -> float:

@@ -1,7 +1,8 @@
 """A word's rows in a trace, beside the range in which words of like frequency move."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -10,14 +11,18 @@ import numpy as np
 from ...runtime import spool
 from ...runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ...runtime.errors import RobustgramError, counted, some, warn
+from ...runtime.progress import Progress
 from ..design.groups import Grouped, Name, in_order
-from ..regression.cosines import GroupMeans, Trajectory, as_one_word, usual_range
+from ..embedders.neighbours import Near
+from ..regression.cosines import GroupMeans, LikeWords, Trajectory, as_one_word
+from ..regression.drift import BLOCKS
 from ..regression.rows import Observations
 from ..regression.splits import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
-from ..regression.sums import tally
+from ..regression.sums import firsts, sums_by, tally
 from ..sample import Batch, Sample, Treatment
 from ..study.data import StudyData
 from ..study.word_sets import WordSet
+from . import limits
 from .cautions import dominant
 
 FEWEST_USES = 10  # of a word in a group
@@ -60,25 +65,33 @@ class Line:
     directions: Mapping[Key, Floats]
 
 
+@dataclass(frozen=True)
+class _Uses:
+    """The uses of a line's words as one numbered set, with their sizes in each group."""
+
+    union: WordSet
+    places: Longs
+    rows: Observations
+    uses: Doubles
+    clusters: Longs  # those that share one block count as one
+
+
 class Tracer:
     def __init__(self, study: StudyData, grouped: Grouped, drift: Treatment) -> None:
         self.groups = groups = in_order(grouped.groups)
         design = Grouped(groups, (), grouped.clusters).design(smooth=False)
         self._study, self._sample = study, Sample.of(study, design, drift, cut=True)
         self._least = max(FEWEST_USES, study.options.min_count)
-        if cut := [groups.span(at, at) for at in sorted(self._sample.cut)]:
-            warn(
-                f"{some(cut)}: under {FEWEST_DOCUMENTS} documents, so the intervals are from "
-                "passages, and say nothing of how other texts would differ."
-            )
+        limits.check_groups(self._sample, groups)
 
     def directions(self, words: Sequence[WordSet]) -> dict[Key, Floats]:
-        """The words' unit vectors. One that the model lacks is placed by its uses, or left out."""
+        """The words' unit vectors. A kind, or one that the model lacks, is placed by its uses."""
 
         def place(batch: Batch) -> list[Floats]:
             found, counts = [], self._study.corpus.counts
             for word, places in batch:
                 vector = counts[word.rows].astype("f") @ embedder.word_vectors(word.rows)
+                vector = vector if word.places is None else np.zeros_like(vector)
                 if not vector.any() and len(places := self._sample.evidence(places)) >= FEWEST_USES:
                     vector = embedder.embed(places, word.rows).sum(axis=0) @ to_model
                 found.append(unit(vector))
@@ -96,95 +109,151 @@ class Tracer:
     def _each(
         self,
         lists: Sequence[Sequence[WordSet]],
-        work: Callable[[WordSet, Longs, Observations], _Result],
+        work: Callable[[list[_Uses]], list[_Result]],
         most: int | None = None,
+        progress: Progress | None = None,
     ) -> list[_Result]:
-        """Do some work on each list of words as one numbered set, with its places and rows."""
+        """Do some work on the uses of each list of words, in batches."""
         sample, ids = self._sample, self._study.corpus.ids
 
         def several(union: WordSet, places: Longs) -> Observations:
             forms, words = spool.scattered(ids, places), lists[int(union.name)]
-            rows = sample.rows([(word, places[np.isin(forms, word.rows)]) for word in words])
+            own = (places[np.isin(forms, w.rows)] if w.places is None else w.places for w in words)
+            rows = sample.rows(list(zip(words, own, strict=True)))
             return as_one_word(rows, self.groups.of[rows.documents])
 
         def done(batch: Batch) -> list[_Result]:
             if any(lists[int(union.name)][1:] for union, _ in batch):
-                return [work(*entry, several(*entry)) for entry in batch]
+                return work([self._sized(*entry, several(*entry)) for entry in batch])
             rows = sample.rows(batch)
             ends = pairwise(rows.sources[rows.words].searchsorted(np.arange(len(batch) + 1)))
             each = (rows.taking(slice(*own)) for own in ends)
-            return [work(*entry, own) for entry, own in zip(batch, each, strict=True)]
+            return work([self._sized(*entry, own) for entry, own in zip(batch, each, strict=True)])
 
-        forms = (np.unique(np.concatenate([word.rows for word in own])) for own in lists)
-        return sample.each(
-            [WordSet(number, own) for number, own in enumerate(forms)], done, most=most
-        )
+        def union(number: int, words: Sequence[WordSet]) -> WordSet:
+            forms = np.unique(np.concatenate([word.rows for word in words]))
+            if all(word.places is None for word in words):
+                return WordSet(number, forms)
+            return WordSet(
+                number, forms, np.unique(np.concatenate([*map(self._study.places, words)]))
+            )
 
-    def _sizes(self, rows: Observations) -> tuple[Doubles, Longs]:
-        """The uses and the clusters in each group. Those that share one block count as one."""
+        return sample.each([union(*entry) for entry in enumerate(lists)], done, progress, most)
+
+    def _sized(self, union: WordSet, places: Longs, rows: Observations) -> _Uses:
         of, size = self.groups.of[rows.documents], len(self.groups.names)
-        units, blocks = (
-            np.bincount(np.unique(own * size + of) % size, minlength=size)
-            for own in (rows.units, rows.blocks)
-        )
-        return tally(of, rows.uses, size), np.where(blocks < FEWEST_CLUSTERS, blocks, units)
+        cells = (np.sort(own * size + of) for own in (rows.units, rows.blocks))
+        units, blocks = (np.bincount(own[firsts(own)] % size, minlength=size) for own in cells)
+        clusters = np.where(blocks < FEWEST_CLUSTERS, blocks, units)
+        return _Uses(union, places, rows, tally(of, rows.uses, size), clusters)
 
-    def _means(self, rows: Observations) -> GroupMeans | None:
+    def _means(self, own: _Uses) -> GroupMeans | None:
         """The means of the groups that have enough."""
-        (uses, clusters), of = self._sizes(rows), self.groups.of[rows.documents]
-        if not (kept := ((uses >= self._least) & (clusters >= FEWEST_DOCUMENTS))[of]).any():
+        of = self.groups.of[own.rows.documents]
+        if not (kept := ((own.uses >= self._least) & (own.clusters >= FEWEST_DOCUMENTS))[of]).any():
             return None
-        return GroupMeans(rows.taking(kept), of[kept], self._study.embedder.to_model)
+        return GroupMeans(own.rows.taking(kept), of[kept], self._study.embedder.to_model)
 
-    def _path(self, _: WordSet, __: Longs, rows: Observations) -> Trajectory | None:
-        return means.path if (means := self._means(rows)) else None
+    def _paths(self, batch: list[_Uses]) -> list[Trajectory | None]:
+        return [means.path if means else None for means in map(self._means, batch)]
 
-    def _alike(self, line: Line) -> list[tuple[int, ...]]:
-        """Words that are within an octave around each of the line's, or else the nearest."""
+    def _neighbours(
+        self, batch: list[_Uses], every: list[GroupMeans | None]
+    ) -> dict[tuple[int, int], Near]:
+        """By word and group. In one with too few clusters to resample, none is firm."""
+        cells, means, scores, size = list[tuple[int, int]](), [], [], len(self.groups.names)
+        for at, (own, fitted) in enumerate(zip(batch, every, strict=True)):
+            if fitted:
+                cells += ((at, group) for group in fitted.path.groups.tolist())
+                means.append(fitted.means)
+                scores.append(fitted.scores)
+            thin = np.flatnonzero((own.uses >= self._least) & (own.clusters < FEWEST_DOCUMENTS))
+            if len(thin):
+                cells += ((at, group) for group in thin.tolist())
+                of = self.groups.of[own.rows.documents]
+                means.append(sums_by(of, own.rows.weights, own.rows.vectors, size)[thin])
+                scores.append(np.zeros((len(thin), BLOCKS, means[-1].shape[1]), np.float32))
+        if not cells:
+            return {}
+        within = (
+            [batch[at].union.rows for at, _ in cells],
+            np.array(cells)[:, 1:] == np.arange(size),
+        )
+        near = self._study.neighbours.of(
+            np.vstack(means), np.vstack(scores), *within, self._sample.presence
+        )
+        return {
+            (at, group): own
+            if batch[at].clusters[group] >= FEWEST_DOCUMENTS
+            else Near(own.words, [])
+            for (at, group), own in zip(cells, near, strict=True)
+        }
+
+    def _alike(self, octaves: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """Lists of words whose counts are within an octave around each of these, or the nearest."""
         counts, columns = self._study.corpus.counts, []
-        for number, word in enumerate(line.words):
-            octave = np.rint(np.log2(counts[word.rows].sum()))
+        for number, octave in enumerate(octaves):
             first, last = (int(np.sum(counts > 2 ** (octave + half))) for half in (0.5, -0.5))
             first = max(min(first, (first + last - _LIKE_WORDS) // 2), 0)
             pool = np.arange(first, min(max(last, first + _LIKE_WORDS), len(counts)))
             columns.append(np.resize(np.random.default_rng(number).permutation(pool), _LIKE_WORDS))
         return sorted({tuple(sorted(set(own))) for own in np.column_stack(columns).tolist()})
 
-    def points(self, lines: Sequence[Line]) -> list[Point]:
-        """A row for each line, group and direction."""
-        study, each = self._study, np.arange(len(self.groups.names))
-        cheap = not study.embedder.costly
-        alike = [self._alike(line) if line.directions and cheap else [] for line in lines]
+    def _like_words(self, lines: Sequence[Line]) -> list[LikeWords]:
+        counts, cheap = self._study.corpus.counts, not self._study.embedder.costly
+        octaves = [
+            tuple(
+                round(math.log2(word.size(counts)))
+                for word in line.words
+                if line.directions and cheap
+            )
+            for line in lines
+        ]
+        alike = {own: self._alike(own) if own else [] for own in set(octaves)}
         paths = self._sample.kept.setdefault(("paths", self._least), {})
-        distinct = sorted({own for lists in alike for own in lists} - paths.keys())
+        distinct = sorted({own for lists in alike.values() for own in lists} - paths.keys())
         lists = [[WordSet(row, np.array([row])) for row in own] for own in distinct]
-        paths |= zip(distinct, self._each(lists, self._path, _LIKE_PLACES), strict=True)
+        paths |= zip(distinct, self._each(lists, self._paths, _LIKE_PLACES), strict=True)
+        found = {
+            key: LikeWords([paths[words] for words in own if paths[words]], len(self.groups.names))
+            for key, own in alike.items()
+        }
+        return [found[own] for own in octaves]
 
-        def work(union: WordSet, places: Longs, rows: Observations) -> list[Point]:
-            line, means = lines[number := int(union.name)], self._means(rows)
-            points = self._bare(line, union, places, rows)
-            if means:
-                groups = means.path.groups
-                within = [union.rows] * len(groups), groups[:, None] == each, self._sample.presence
-                near = study.neighbours.of(means.means, means.scores, *within)
-                for group, own in zip(groups, near, strict=True):
-                    points[group] = replace(points[group], neighbours=own.words, firm=own.firm)
-            usual = [path for own in alike[number] if (path := paths[own])]
-            figures = self._figures(line, means, usual) if means and line.directions else {}
-            return [
-                replace(point, against=label, **figures.get((group, at), {}))
-                for group, point in enumerate(points)
-                for at, label in enumerate(line.directions or [None])
-            ]
+    def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[Point]:
+        """A row for each line, group and direction."""
+        alike, nobody = self._like_words(lines), Near([], [])
 
-        return [point for own in self._each([line.words for line in lines], work) for point in own]
+        def work(batch: list[_Uses]) -> list[list[Point]]:
+            near, found = self._neighbours(batch, every := [*map(self._means, batch)]), []
+            for place, (own, means) in enumerate(zip(batch, every, strict=True)):
+                line, usual = lines[int(own.union.name)], alike[int(own.union.name)]
+                figures = self._figures(line, means, usual) if means and line.directions else {}
+                found.append(
+                    [
+                        Point(
+                            line.name,
+                            against=label,
+                            neighbours=list(listed.words),
+                            firm=list(listed.firm),
+                            **cells | figures.get((group, at), {}),
+                        )
+                        for group, cells in enumerate(self._bare(own))
+                        for listed in [near.get((place, group), nobody)]
+                        for at, label in enumerate(line.directions or [None])
+                    ]
+                )
+            return found
 
-    def _bare(self, line: Line, union: WordSet, places: Longs, rows: Observations) -> list[Point]:
-        """A point for each group, with its counts and its note."""
-        sample, groups, points = self._sample, self.groups, []
-        of, (uses, clusters) = groups.of[rows.documents], self._sizes(rows)
-        spread = np.bincount(sample.groups[sample.documents_with(places)], minlength=len(uses))
-        for group, count in enumerate(sample.counts([(union, places)])[0].tolist()):
+        found = self._each([line.words for line in lines], work, None, progress)
+        return [point for own in found for point in own]
+
+    def _bare(self, own: _Uses) -> Iterator[dict[str, Any]]:
+        """The cells of each group that need no vectors: its counts and its note."""
+        sample, groups, rows = self._sample, self.groups, own.rows
+        of, uses, clusters = groups.of[rows.documents], own.uses, own.clusters
+        spread = np.bincount(sample.groups[sample.documents_with(own.places)], minlength=len(uses))
+        for group, count in enumerate(sample.counts([(own.union, own.places)])[0].tolist()):
             if not count:
                 note = "no uses"
             elif uses[group] < self._least:
@@ -197,30 +266,31 @@ class Tracer:
             else:
                 place = dominant(sample, rows, of == group)
                 note = f"most uses are in {place}" if place else ""
-            rate, name = float(1e6 * count / max(sample.tokens[group], 1)), groups.names[group]
-            point = Point(line.name, name, count, rate, 0, None, None, None, None, [], note)
-            points.append(
-                replace(point, documents=int(spread[group]), span=groups.span(group, group))
-            )
-        return points
+            yield {
+                "group": groups.names[group],
+                "span": groups.span(group, group),
+                "count": count,
+                "rate": float(1e6 * count / max(sample.tokens[group], 1)),
+                "documents": int(spread[group]),
+                "note": note,
+                **dict.fromkeys(("similarity", "low", "high")),
+            }
 
     def _figures(
-        self, line: Line, means: GroupMeans, alike: list[Trajectory]
+        self, line: Line, means: GroupMeans, alike: LikeWords
     ) -> dict[tuple[int, int], dict[str, Any]]:
         """The figures of each group and direction."""
         directions, path = np.array(list(line.directions.values())), means.path
         cosines, half = path.cosines(directions), means.half_widths(directions)
         columns = {"similarity": cosines, "low": cosines - half, "high": cosines + half}
-        columns["usual_low"], columns["usual_high"] = usual_range(path, alike, directions)
+        columns["usual_low"], columns["usual_high"] = alike.usual_range(path, directions)
         columns = {name: own.clip(-1, 1) for name, own in columns.items()}
         if self.groups.middles is not None and len(path.groups) > 1:
             trends = means.trends(directions, self.groups.middles[path.groups])
             columns |= zip(_TRENDS, trends[:, None].repeat(len(cosines), axis=1), strict=True)
+        table = np.stack(list(columns.values()), axis=2).tolist()
         return {
-            (int(path.groups[row]), at): {
-                name: float(own[row, at])
-                for name, own in columns.items()
-                if np.isfinite(own[row, at])
-            }
-            for row, at in np.ndindex(cosines.shape)
+            (group, at): {n: x for n, x in zip(columns, cells, strict=True) if math.isfinite(x)}
+            for group, row in zip(path.groups.tolist(), table, strict=True)
+            for at, cells in enumerate(row)
         }

@@ -22,6 +22,7 @@ from ..design.factors import Design
 from ..embedders.functions import Function
 from ..regression.discoveries import q_values
 from ..sample import Sample, Treatment, check_drift
+from ..senses.named import Finder
 from ..study.data import StudyData
 from ..study.opening import Embedding, open_study
 from ..study.word_sets import WordSet, WordSets, read_word_sets
@@ -93,6 +94,7 @@ def regress(
     top: int | None = None,
     fdr: float = 0.05,
     embedder: Function | None = None,
+    labels: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Regression:
@@ -106,6 +108,8 @@ def regress(
     With a `model` of pretrained vectors, nothing is trained, and a `transform` for them gives
     conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What all words
     share is taken out, unless `drift` is "keep".
+
+    With `labels` from `senses`, a kind such as "energy:vigour" serves as a word.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -126,6 +130,7 @@ def regress(
     parsed, named = Formula(formula), [] if words is None else read_word_sets(words)
     columns = parsed.columns | ({cluster: "--cluster"} if cluster else {})
     embedding, display = Embedding(model, transform, embedder), Progress(progress)
+    finder = Finder(labels)
     study = open_study([corpus], Wanted(columns), embedding, options, display, spread=True)
     design = parsed.design(study.columns(columns), cluster)
-    return regress_in(study, design, drift, study.find(named), top, fdr)
+    return regress_in(study, design, drift, finder.find(study, named), top, fdr)

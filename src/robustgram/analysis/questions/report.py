@@ -11,10 +11,10 @@ from ...model.model import Model, load
 from ...options import flag, listing_options, whole_number
 from ...options.keywords import TrainOptions
 from ...reports.report import Findings, Page, Preface, write_page
-from ...reports.results import Result, files_of, read_results
+from ...reports.results import files_of, read_results, without_passages
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError
-from ..study.word_sets import WordSets
+from ..study.word_sets import WordSets, read_word_sets
 
 if TYPE_CHECKING:  # a page of a model alone need not wait for Numba
     from ...corpus.sources import Source
@@ -25,13 +25,6 @@ File = str | os.PathLike[str]
 def _refuse(given: dict[str, Any], why: str) -> None:
     if name := next((name for name, value in given.items() if value is not None), None):
         raise UsageError(f"{flag(name)} {why}")
-
-
-def _without_passages(result: Result) -> Result:
-    hidden = "passage_a", "passage_b"
-    return replace(
-        result, rows=[{n: row[n] for n in row if n not in hidden} for row in result.rows]
-    )
 
 
 @listing_options()
@@ -57,6 +50,7 @@ def report(
     against: WordSets | None = None,
     runs: int | None = None,
     drift: Literal["remove", "keep"] = "remove",
+    labels: File | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Page:
@@ -65,9 +59,10 @@ def report(
     `title`, `description` and `source` tell the reader what the texts are, and the page opens at
     `opening_word`. It quotes the texts only with `passages` or a `concordance`.
 
-    With a `corpus` and its column `by`, it compares the groups as `compare` does, and follows
-    `words` and those that differ most as `trace` does. If `model` is None, one is trained with the
-    `options`, and `runs` more on resampled text can check its neighbours.
+    With a `corpus` and its column `by`, it compares the groups as `compare` does, and traces every
+    word that is tested. `words` and the first hundred get more passages, and kinds of use, which
+    follow any `labels`. If `model` is None, one is trained with the `options`, and `runs` more on
+    resampled text can check its neighbours.
 
     Otherwise it shows the model with any `stability`, `comparison`, `trace` and `concordance`. Each
     is that function's result or its command's JSON file. To say which texts a result is from, or
@@ -95,7 +90,7 @@ def report(
 
     if corpus is None:
         asked = {"step": step, "control": control, "cluster": cluster, "words": words}
-        asked |= {"drift": None if drift == "remove" else drift}
+        asked |= {"drift": None if drift == "remove" else drift, "labels": labels}
         _refuse({**asked, "against": against, "runs": runs, **options}, "goes with --by COLUMN.")
         findings = Findings(
             read_results(comparison, "compare"),
@@ -116,6 +111,7 @@ def report(
         from ...corpus.sources import paths_of
         from ..design.groups import GroupColumns
         from ..sample import check_drift
+        from ..senses.named import Finder
         from .survey import Request, survey
 
         _refuse(results, "goes with a model alone. With --by, the results are worked out anew.")
@@ -127,9 +123,11 @@ def report(
         controls = [control] if isinstance(control, str) else list(control or ())
         check_drift(drift)
         grouping = GroupColumns(by, step, controls, cluster)
-        request = Request(grouping, drift, opening_word, words, against, runs, passages, progress)
-        vectors, findings = survey(texts, vectors, request, options)
+        named, others = ([] if own is None else read_word_sets(own) for own in (words, against))
+        named = named if opening_word is None else [opening_word, *named]
+        request = Request(grouping, drift, named, others, passages, Finder(labels))
+        vectors, findings = survey(texts, vectors, request, runs, progress, options)
     if not passages:
-        findings = replace(findings, comparison=list(map(_without_passages, findings.comparison)))
+        findings = replace(findings, comparison=list(map(without_passages, findings.comparison)))
     assert vectors is not None
     return write_page(vectors, path, Preface(title, description, source, opening_word), findings)

@@ -13,15 +13,16 @@ from ...model.model import Model
 from ...options import listing_options
 from ...options.keywords import TrainOptions
 from ...reports import figures
-from ...runtime.arrays import Key, unit
+from ...runtime.arrays import Floats, Key, unit
 from ...runtime.errors import RobustgramError, UsageError, warn
 from ...runtime.progress import Progress
 from ...runtime.tables import Rows
 from ..design.groups import MOST_GROUPS, GroupColumns, Grouped
 from ..embedders.functions import Function
 from ..sample import Treatment, check_drift
+from ..senses.named import Finder
 from ..study.opening import Embedding, open_study
-from ..study.word_sets import WordSets, read_word_sets
+from ..study.word_sets import WordSet, WordSets, read_word_sets
 from .points import Line, Point, Tracer
 
 MOST_ROWS = 1_000_000
@@ -48,6 +49,20 @@ class Trace(Rows[Point]):
         draw(self.to_dicts(), *self._drawn, Path(path))
 
 
+def directions_of(
+    tracer: Tracer, against: list[WordSet], *poles: list[WordSet]
+) -> dict[Key, Floats]:
+    """The unit vectors of some words, and that of an axis if both its poles have words."""
+    directions = tracer.directions(against)
+    if all(poles):
+        first, second = map(tracer.directions, poles)
+        axis = np.mean([*first.values()], axis=0) - np.mean([*second.values()], axis=0)
+        if not axis.any():
+            raise UsageError("The two poles have the same words. Keep each word in one.")
+        directions[" vs ".join(", ".join(map(str, pole)) for pole in (first, second))] = unit(axis)
+    return directions
+
+
 @listing_options()
 def trace(
     corpus: Source,
@@ -64,6 +79,7 @@ def trace(
     average: bool = False,
     transform: str | os.PathLike[str] | None = None,
     embedder: Function | None = None,
+    labels: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Trace:
@@ -78,6 +94,8 @@ def trace(
 
     What all words share in a group is taken out, unless `drift` is "keep". With `average`, the
     words make one line, which holds their mix fixed.
+
+    With `labels` from `senses`, a kind such as "energy:vigour" serves as a word.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -96,7 +114,7 @@ def trace(
     check_drift(drift)
     asked, lists = GroupColumns(by, step, cluster=cluster), [read_word_sets(words)]
     lists += [[] if own is None else read_word_sets(own) for own in (against, towards, away_from)]
-    embedding = Embedding(model, transform, embedder)
+    embedding, finder = Embedding(model, transform, embedder), Finder(labels)
     study = open_study([corpus], Wanted(asked.columns), embedding, options, Progress(progress))
     grouped = Grouped.of(study.columns(asked.columns), asked, study.options)
     if (size := len(grouped.groups.names)) > MOST_GROUPS or size * len(lists[0]) * len(
@@ -106,15 +124,9 @@ def trace(
             f"{by!r} has {size:,} groups. A trace takes up to {MOST_GROUPS:,}, and "
             f"{MOST_ROWS:,} rows. Join some with --step, or pick some with --where."
         )
-    followed, others, *poles = map(study.find, lists)
+    followed, others, *poles = (finder.find(study, own) for own in lists)
     tracer = Tracer(study, grouped, drift)
-    directions = tracer.directions(others)
-    if all(poles):
-        first, second = map(tracer.directions, poles)
-        axis = np.mean([*first.values()], axis=0) - np.mean([*second.values()], axis=0)
-        if not axis.any():
-            raise UsageError("The two poles have the same words. Keep each word in one.")
-        directions[" vs ".join(", ".join(map(str, pole)) for pole in (first, second))] = unit(axis)
+    directions = directions_of(tracer, others, *poles)
     lines = [Line(word.name, [word], directions) for word in followed]
     if average:
         names = ", ".join(str(word.name) for word in followed[:3])
@@ -134,5 +146,7 @@ def _warn_of_gaps(points: list[Point]) -> None:
             warn(
                 f"{word!r} occurs only in {found[0]}, so it cannot be followed through the groups."
             )
-        elif not any(point.neighbours for point in own.values()):
+        elif not any(
+            point.neighbours and not point.note.startswith("too few") for point in own.values()
+        ):
             warn(f"{word!r} has too few uses in every group. Make them larger, as with --step.")

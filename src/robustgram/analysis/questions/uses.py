@@ -74,7 +74,7 @@ def uses_in(study: StudyData, words: Sequence[WordSet]) -> Uses:
     found, quoter, gaps = Uses(), study.quoter, study.copies.spans(study.corpus)
     numbers = _numbers(study)
     for word in words:
-        every = study.occurrences.of(word.rows)
+        every = study.places(word)
         for places in (every[at : at + _BATCH] for at in range(0, len(every), _BATCH)):
             vectors, fresh = study.embedder.embed(places, word.rows), outside(gaps, places)
             for place, vector, once in zip(places.tolist(), vectors, fresh.tolist(), strict=True):

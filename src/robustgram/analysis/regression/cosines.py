@@ -34,21 +34,33 @@ class Trajectory:
         return self.weights @ self.cosines(directions) / self.weights.sum()  # type: ignore[no-any-return]
 
 
-def usual_range(path: Trajectory, alike: list[Trajectory], directions: Floats) -> Doubles:
-    """The lowest and highest cosines if a word strayed from its own level as most like words do.
+class LikeWords:
+    """The trajectories of words of like frequency, as arrays by word and group."""
 
-    They are NaN in a group that has too few of those.
-    """
-    moves: dict[int, list[Doubles]] = {group: [] for group in path.groups.tolist()}
-    for other in (other for other in alike if len(other.groups) > 1):
-        strays = other.cosines(directions) - other.level(directions)
-        for group, own in zip(other.groups.tolist(), strays, strict=True):
-            moves.get(group, []).append(own)
-    found = np.full((2, len(moves), len(directions)), np.nan)
-    for at, own in enumerate(moves.values()):
-        if len(own) >= _FEWEST_ALIKE:
-            found[:, at] = path.level(directions) + np.quantile(own, USUAL, axis=0)
-    return found
+    def __init__(self, paths: list[Trajectory], groups: int) -> None:
+        paths = [path for path in paths if len(path.groups) > 1]
+        self._weights = np.zeros((len(paths), groups))
+        self._units = np.vstack([own.units for own in paths] or [[]])
+        for weights, path in zip(self._weights, paths, strict=True):
+            weights[path.groups] = path.weights / path.weights.sum()
+
+    def usual_range(self, path: Trajectory, directions: Floats) -> Doubles:
+        """The lowest and highest cosines if a word strayed from its own level as most of these do.
+
+        They are NaN in a group that has too few of these.
+        """
+        has = self._weights > 0
+        if (sizes := has.sum(axis=0)[path.groups]).max() < _FEWEST_ALIKE:
+            return np.full((2, len(path.groups), len(directions)), np.nan)
+        cosines = np.zeros((*has.shape, len(directions)))
+        cosines[has] = (self._units @ directions.T).clip(-1, 1)
+        cosines -= self._weights[:, None] @ cosines
+        strays = np.sort(np.where(has[:, :, None], cosines, np.inf)[:, path.groups], axis=0)
+        below, part = np.divmod(np.outer(USUAL, sizes.clip(_FEWEST_ALIKE) - 1), 1)
+        strays[:, sizes < _FEWEST_ALIKE] = np.nan
+        low, high = (strays[below.astype(int) + step, np.arange(len(sizes))] for step in (0, 1))
+        found: Doubles = path.level(directions) + low + part[:, :, None] * (high - low)
+        return found
 
 
 def as_one_word(rows: Observations, groups: Longs) -> Observations:

@@ -87,7 +87,7 @@ class StudyData:
 
     def for_workers(self) -> Self:
         """What another process needs for a question whose `Sample` has been made."""
-        parts = {name: getattr(self, name) for name in ("embedder", "neighbours")}
+        parts = {"embedder": self.embedder, "search": self.neighbours}
         corpus = replace(self.corpus, written=None)
         found = {"index": {"starts": self.occurrences.starts, "places": self.occurrences.whole()}}
         study = replace(self, corpus=corpus, file=None, get_model=_absent, sources=_absent)
@@ -99,6 +99,10 @@ class StudyData:
         return (
             find_word_sets(corpus.vocabulary, words, corpus.name, self.progress)[0] if words else []
         )
+
+    def places(self, word: WordSet, most: int | None = None) -> Longs:
+        """The rising places of a word's uses, or about `most` of a whole word's at even steps."""
+        return self.occurrences.of(word.rows, most) if word.places is None else word.places
 
     def columns(self, asked: Mapping[str, str]) -> dict[str, Column]:
         """Some columns, each of which is asked for with the flag that names it."""
@@ -206,7 +210,7 @@ class StudyData:
                 return Neighbours(self.corpus, **candidates(self.corpus, self.rows, self.embedder))
             return Neighbours(self.corpus, **self._candidates())
 
-        return self._kept(self.of_model, "neighbours", make)
+        return self._kept(self.of_model, "search", make)
 
     def embedding(self, transform: Floats | None, function: Function | None) -> Self:
         """The same study with another embedder."""

@@ -76,17 +76,18 @@ def by_use_alone(options: Options) -> Options:
     return replace(options, spelling=0.0) if options.spelling == AUTOMATIC else options
 
 
-def _training(trainer: Trainer, keeper: Checkpoint | None) -> Callable[[StudyData], Model]:
+def _training(trainer: Trainer, checkpointer: Checkpoint | None) -> Callable[[StudyData], Model]:
     def train(study: StudyData) -> Model:
         given, origins = trainer.options, study.corpus.origins
-        with announcing(study.progress), keeper.running() if keeper else nullcontext():
+        with announcing(study.progress), checkpointer.running() if checkpointer else nullcontext():
             corpus = replace(study.copies.taken_out(study.corpus), origins=origins)
             corpus = corpus.of_texts().limited(given)
             chosen = defaults.choose(corpus, given, study.progress)
             study.progress.say(f"Training on all the text.{describe_choices(given, chosen)}")
-            if keeper:
-                keeper.require_same(chosen)
-            return trainer(corpus, chosen, keeper=keeper)
+            if checkpointer:
+                checkpointer.require_same(chosen)
+            trainer.progress = study.progress
+            return trainer(corpus, chosen, checkpointer=checkpointer)
 
     return train
 
@@ -156,7 +157,7 @@ def open_study(
     progress: Progress,
     *,
     spread: bool = False,
-    keeper: Checkpoint | None = None,
+    checkpointer: Checkpoint | None = None,
     read: Corpus | None = None,
 ) -> StudyData:
     """Two corpora or one, which may be `read` already.
@@ -183,7 +184,7 @@ def open_study(
         raise UsageError("--transform belongs to some vectors. Give those with --model.")
     vectors = model if model is None or isinstance(model, Model) else load(model, mmap=True)
 
-    train, kept = _training(trainer, keeper), _inherited(given, options)
+    train, kept = _training(trainer, checkpointer), _inherited(given, options)
     if not whole:
         corpus, sides = (read, []) if read else _read(sources, wanted, trainer, progress)
         paths = partial(Sources, paths_of(sources[0]))

@@ -78,7 +78,7 @@ def build(
     options, models = trainer.options, [] if isinstance(model, Model | None) else [Path(model)]
     destination.check(path, [*paths_of(corpus), *options.files(), *models])
     stage = Path(f"{path}.read.checkpoint")
-    keeper = Checkpoint(f"{path}.checkpoint", every, None if resume else False, progress)
+    checkpointer = Checkpoint(f"{path}.checkpoint", every, None if resume else False, progress)
     sources = sources_of(corpus, options)
     files = isinstance(corpus, str | Path | Sequence) and not trainer.function
     repeatable = files and _all_files(corpus, sources)
@@ -87,7 +87,7 @@ def build(
         progress.say(f"Going on from {stage}, which has the texts.")
     wanted = Wanted(every_column=True, text=text)
     study = open_study(
-        [corpus], wanted, Embedding(model), given, progress, keeper=keeper, read=read
+        [corpus], wanted, Embedding(model), given, progress, checkpointer=checkpointer, read=read
     )
     study = study if study.sources().checksums else replace(study, sources=lambda: sources)
     if repeatable and not read and 0 < every <= time.monotonic() - began:
@@ -99,7 +99,7 @@ def build(
     study.model  # noqa: B018
     progress.say("Finding where each word occurs, and saving.")
     destination.save_somewhere(path, lambda place: save(study, place, text))
-    keeper.remove()
+    checkpointer.remove()
     if study_file.is_one(stage):
         destination.remove(stage)
     return study.corpus

@@ -21,6 +21,10 @@ _MARKS = re.compile(r"[*|]")
 class WordSet:
     name: Key
     rows: Longs  # of its forms in a vocabulary
+    places: Longs | None = None  # if it stands for only some of their uses, as a kind does
+
+    def size(self, counts: Longs) -> int:
+        return int(counts[self.rows].sum()) if self.places is None else len(self.places)
 
     def renumbered(self, ranks: Longs) -> "WordSet":
         return replace(self, rows=ranks[self.rows])

@@ -1,20 +1,17 @@
 // The comparison as a ranking that can be sorted and filtered.
 const PAGE_ROWS = 50;
-const pageOf = (row) => Math.floor(comparison.rows.indexOf(row) / PAGE_ROWS) + 1;
-const hasEffects = judged.some((row) => row.effect != null);
-const hasTurns = judged.some((row) => row.turn != null);
-const sidesVary = judged.some((row) => row.a !== judged[0].a || row.b === `${row.turn}..` || row.turn_low < row.turn_high || (row.turn != null && grouping?.groups.length > 2));
+const pageOf = (row) => Math.floor((data.live ? row.rank - 1 : comparison.rows.indexOf(row)) / PAGE_ROWS) + 1;
 const qText = (q) => (q == null ? "–" : q < 0.001 ? "< 0.001" : fixed(q, 3));
-const threshold = comparison?.fdr == null ? "the author’s limit" : comparison.fdr;
+const SUBJECT = "A word’s company also changes when the texts turn to another subject, so a difference need not be one of meaning. Read the passages.";
 
-const MEANINGS = {
+const meanings = () => ({
   change: ["Change", hasEffects
     ? "the size of the difference, shrunk as far as chance or too little text could explain it. It orders the ranking."
     : "how far the word’s company differs between the sides, less what shuffling the documents between them gives. It orders the ranking."],
   effect: ["Effect", `how far the word’s company differs between the sides${grouping?.drift === "remove" ? ", apart from what all words share there" : ""}. 0 is the same, 1 is unrelated and 2 is opposite. The brackets show where it would lie in another such sample of documents, 95 times in 100, so they may reach 0 for a word that differs beyond chance.`],
-  q: ["q", `if all words with this q or less are taken to differ, about this share of them at most are flukes. Whole documents are its evidence. Up to ${threshold} counts as beyond chance.`],
+  q: ["q", `if all words with this q or less are taken to differ, about this share of them at most are flukes. Whole documents are its evidence. Up to ${comparison?.fdr ?? "the author’s limit"} counts as beyond chance.`],
   turn: ["Turn", `the first value after the greatest change. It is the best single cut${judged.some((row) => row.turn_low != null) ? ", and the brackets show those that fit about as well" : ", and has no interval"}. The change may have been gradual.`],
-};
+});
 const turnText = (row) => (row.turn_low === row.turn_high ? row.turn : `${row.turn} (${row.turn_low} to ${row.turn_high})`);
 
 const flagText = (flag) => flag
@@ -55,9 +52,9 @@ function comparisonSummary() {
   const cut = rows.length < total || judged.length < tested ? ` This page lists only the first ${whole(judged.length)}.` : "";
   const counts = tested == null
     ? `Of the ${counted(judged.length, "word")} judged in this list, ${whole(found)} differ beyond chance. The result does not record how many were tested, so this may be only the top of a longer list.`
-    : `Of ${counted(tested, "word")} tested, ${whole(found)} differ beyond chance.`;
+    : `Of ${counted(tested, "word")} tested, ${whole(found)} differ beyond chance, which is ${found && found < tested / 100 ? "under 1" : Math.round((100 * found) / tested)}%.`;
   const advice = !found ? " So the order of the list is no finding."
-    : found > 0.25 * (tested ?? judged.length) && found > 20 ? " With so many, a word’s rank says more than that verdict." : "";
+    : found > 0.1 * (tested ?? judged.length) && found > 20 ? " With so many, a word’s rank says more than that verdict." : "";
   return counts + cut + advice;
 }
 
@@ -80,14 +77,10 @@ function rankingTable(state) {
     sortable("change", "Change", "number", (row) => fixed(row.change)),
     hasEffects && sortable("effect", "Effect", "number", (row) => [fixed(row.effect), row.low != null && make("small", {}, `(${fixed(row.low)} to ${fixed(row.high)})`)]),
     sortable("q", "q", "number", (row) => [qText(row.q), make("small", {}, row.q == null ? "not judged" : row.significant ? "beyond chance" : "may be chance")], "q"),
-    sidesVary && sortable("side", hasTurns ? "Turn" : "Group", "name", (row) => (row.q == null ? "–" : isolated(turnText(row) ?? row.a)), "side"),
+    sidesVary && sortable("side", hasTurns ? "Turn" : "Group", "name", (row) => (row.q == null ? "–" : [isolated(String(row.turn ?? row.a)), row.turn_low < row.turn_high && make("small", {}, `(${row.turn_low} to ${row.turn_high})`)]), "side"),
     ...["a", "b"].map((key, at) => sortable(key, ["Uses and neighbours", make("small", {}, isolated(names[at]))], "list",
       (row) => [`${whole(row[`count_${key}`])}: `, neighbourLinks(row[`neighbours_${key}`], row[`firm_${key}`])])),
   ];
-  const turning = (id, label, to) => {
-    const possible = to >= 1 && to <= last;
-    return make("button", { id, "aria-disabled": String(!possible), onclick: () => possible && (go({ ...state, page: to }), find("#ranking-count").scrollIntoView()) }, label);
-  };
   const filters = [state.filter && `containing “${state.filter}”`, state.show && SHOWN.get(state.show)?.[0].toLowerCase(),
     +state.least > 0 && `at least ${state.least} uses on each side`, state.side && `${hasTurns ? "turn" : "group"} ${state.side}`].filter(Boolean);
   const among = filters.length ? ` that pass the filters (${filters.join("; ")}), of ${whole(comparison.rows.length)} in all` : "";
@@ -97,8 +90,8 @@ function rankingTable(state) {
   return [count, [
     rows.length > 0 && table("The ranking", columns, shown, (row) => row.word === wordFor(state.word)),
     controls(
-      last > 1 && [turning("earlier", "Previous rows", page - 1), turning("later", "Next rows", page + 1)],
-      rows.length > 0 && csvButton("differences", saved, rows, textsOf(comparison), `Download ${counted(rows.length, "row")} (CSV)`)),
+      last > 1 && pager(state, page, last, "#ranking-count"),
+      rows.length > 0 && csvButton("differences", saved, rows, textsOf(comparison), `Words whose use differs: ${counted(rows.length, "row")}${among}. ${comparisonSummary()} ${SUBJECT}`, `Download ${counted(rows.length, "row")} (CSV)`)),
   ]];
 }
 
@@ -117,11 +110,12 @@ function differencesView(state) {
   const sides = [...new Set(judged.map((row) => String(SORTS.get("side")(row))))].sort(new Intl.Collator(undefined, { numeric: true }).compare);
   const [a, b] = sidesOf(comparison.rows[0]).map(isolated);
   const view = make("div", {},
-    heading("Words whose use differs", !sidesVary && [" between ", a, " and ", b]),
+    heading(sidesVary && hasTurns ? "Words whose use changed most" : "Words whose use differs", !sidesVary && [" between ", a, " and ", b]),
     make("p", { class: "from" }, `From ${textsOf(comparison)}.`),
     make("p", { id: "summary" }, comparisonSummary(), sidesVary && (hasTurns
       ? " Each word’s uses are cut in two where they change most." : " Each word is shown for the group in which it stands out most, beside all the others.")),
-    terms(MEANINGS.change, hasEffects && MEANINGS.effect, MEANINGS.q, sidesVary && hasTurns && MEANINGS.turn,
+    paragraph(SUBJECT),
+    terms(meanings().change, hasEffects && meanings().effect, meanings().q, sidesVary && hasTurns && meanings().turn,
       ["Neighbours", "the words that best fit its surroundings on that side. The number before them is its uses there."],
       judged.some((row) => row.flag) && ["Caution", "one phrase, or a few documents or authors, explain much of the difference."]),
     controls(

@@ -32,18 +32,29 @@ const folding = (summary, ...children) => make("details", {}, make("summary", {}
 const section = (name, title, from, ...children) =>
   make("section", { class: name }, make("h3", {}, title), from && make("p", { class: "from" }, from), children);
 
-const terms = (...entries) => make("dl", { class: "terms" },
-  entries.filter(Boolean).map(([term, meaning]) => make("div", {}, make("dt", {}, `${term}: `), make("dd", {}, meaning))));
+const terms = (...entries) => folding("What these terms mean", make("dl", { class: "terms" },
+  entries.filter(Boolean).map(([term, meaning]) => make("div", {}, make("dt", {}, `${term}: `), make("dd", {}, meaning)))));
+
+function copyButton(label, text) {
+  const outcome = make("span", { role: "status" });
+  const onclick = async ({ target }) => {
+    getSelection().selectAllChildren(target.parentNode.previousSibling);
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    outcome.textContent = copied ? "Copied." : "It is selected. Copy it with your keyboard or menu.";
+  };
+  return [make("button", { onclick }, label), outcome];
+}
 
 // A column has a `title`, a `cell` function and maybe a `kind` and `sorted`. The column that is
 // `naming`, or else the first, heads the rows.
 function table(label, wanted, rows, isCurrent = () => false) {
   const columns = wanted.filter(Boolean);
   const naming = columns.find((column) => column.naming) ?? columns[0];
-  const cell = (column, row) => make(column === naming ? "th" : "td", { class: column.kind, scope: column === naming && "row" }, column.cell(row));
+  const classOf = (column) => [column.kind, column === naming && "naming"].filter(Boolean).join(" ") || null;
+  const cell = (column, row) => make(column === naming ? "th" : "td", { class: classOf(column), scope: column === naming && "row" }, column.cell(row));
   return make("div", { class: "wide", role: "group", "aria-label": label, tabindex: 0 },
     make("table", {},
-      make("thead", {}, make("tr", {}, columns.map((c) => make("th", { scope: "col", class: c.kind, "aria-sort": c.sorted }, c.title)))),
+      make("thead", {}, make("tr", {}, columns.map((c) => make("th", { scope: "col", class: classOf(c), "aria-sort": c.sorted }, c.title)))),
       make("tbody", {}, rows.map((row) => make("tr", { "aria-current": isCurrent(row) && "true" }, columns.map((c) => cell(c, row)))))));
 }
 

@@ -3,11 +3,12 @@ const folded = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\
 const unpunctuated = (text) => text.replace(/^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu, "");
 
 let spellings;
-const allSpellings = () => (spellings ??= [...new Set([...words, ...resultWords])].map((word) => [folded(word), word]));
+const allSpellings = () => (spellings ??= (data.live ? overview.spellings : [...new Set([...words, ...resultWords])]).map((word) => [folded(word), word]));
 
 // The page's word for what was typed, if case, accents and punctuation are all that differ.
-function wordFor(typed) {
-  const forms = [typed, unpunctuated(typed)];
+function wordFor(typed = "") {
+  if (data.live) return shown.view === "word" ? data.word : typed.toLowerCase();
+  const forms = /[*|]/.test(typed) ? [typed] : [typed, unpunctuated(typed)];
   const exact = forms.flatMap((form) => [form, form.toLowerCase().normalize()]).find(isKnown);
   const keys = forms.map(folded).filter(Boolean);
   return exact ?? allSpellings().find(([key]) => keys.includes(key))?.[1];
@@ -51,18 +52,30 @@ function whyNoVector() {
     + (words.length < model.total ? ` Or it is in the model, but not among the first ${whole(words.length)} of its ${whole(model.total)} words, which are all that this page holds.` : "");
 }
 
+// The page's words that a pattern or a set stands for.
+function formsOf(typed) {
+  const fits = (key, form) => {
+    const [first, ...rest] = form.split("*");
+    const end = rest.reduce((at, part) => (at < 0 || key.indexOf(part, at) < 0 ? -1 : key.indexOf(part, at) + part.length), key.startsWith(first) ? first.length : -1);
+    return rest.length ? end >= 0 && key.endsWith(rest.at(-1)) : key === first;
+  };
+  const forms = typed.split("|").map(folded);
+  return allSpellings().filter(([key]) => forms.some((form) => fits(key, form))).map(([, word]) => word).slice(0, 60);
+}
+
 function notFoundView(typed) {
-  const parts = typed.split(/[\s_,;/\p{Pd}]+/u).filter(Boolean);
-  const known = parts.length > 1 ? parts.slice(0, 12).map(wordFor).filter(Boolean) : [];
-  const alike = suggestions(typed).filter((word) => !known.includes(word));
-  const reason = parts.length > 1 ? "It is several words, and the page does not hold them as one. Look them up one at a time."
-    : /[*|]/.test(typed) ? "Patterns are not searched. Look up one form at a time."
+  const pattern = /[*|]/.test(typed);
+  const parts = typed.split(/[^\p{L}\p{M}\p{N}'’]+/u).filter(Boolean);
+  const known = pattern ? formsOf(typed) : parts.length > 1 ? parts.slice(0, 12).map(wordFor).filter(Boolean) : [];
+  const alike = pattern ? [] : suggestions(typed).filter((word) => !known.includes(word));
+  const reason = pattern ? "The page cannot count several forms as one word, unless its author asked for that set. Look them up one at a time."
+    : parts.length > 1 ? `It is read as several words, ${parts.slice(0, 12).map((part) => `“${part}”`).join(" and ")}, and the page does not hold them as one. Look them up one at a time.`
     : `${whyNoVector()} That is no proof that the texts never use it.`;
   return [
     heading(quoted(clipped(typed, 80)), " is not on this page"),
     make("p", { id: "reason" }, reason),
     make("div", { id: "suggestions" },
-      known.length > 0 && paragraph("Of its parts, the page has: ", wordLinks(known)),
+      known.length > 0 && paragraph(`Of its ${pattern ? "forms" : "parts"}, the page has: `, wordLinks(known)),
       alike.length > 0 && paragraph("Spelt much like it: ", wordLinks(alike))),
   ];
 }

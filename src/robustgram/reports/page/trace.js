@@ -8,14 +8,14 @@ function stretches(points) {
   return runs.filter((run) => run.length);
 }
 
-function seriesShapes(points, number, x, y, connected) {
+function seriesShapes(points, number, x, y, connected, r = 3.5) {
   const through = (run, name) => run.map((point) => `${x(point)},${y(point[name] ?? point.similarity)}`);
   const marker = (p) => (number % 2
-    ? shape("rect", { x: x(p) - 3.5, y: y(p.similarity) - 3.5, width: 7, height: 7 })
-    : shape("circle", { cx: x(p), cy: y(p.similarity), r: 3.5 }));
+    ? shape("rect", { x: x(p) - r, y: y(p.similarity) - r, width: 2 * r, height: 2 * r })
+    : shape("circle", { cx: x(p), cy: y(p.similarity), r }));
   return inked(`series-${number}`, stretches(points).map((run) => [
     connected && run.length > 1 ? [
-      shape("polygon", { points: [...through(run, "low"), ...through(run, "high").reverse()].join(" "), opacity: 0.16 }),
+      shape("polygon", { points: [...through(run, "low"), ...through(run, "high").reverse()].join(" "), opacity: 0.13 }),
       shape("polyline", { points: through(run, "similarity").join(" "), fill: "none", stroke: "currentColor", "stroke-width": 2, "stroke-dasharray": DASHES[number] }),
     ] : run.map((p) => stroke(x(p), y(p.low ?? p.similarity), x(p), y(p.high ?? p.similarity))),
     run.map(marker),
@@ -34,6 +34,12 @@ function horizontalScale(groups, left, right) {
   return { numeric, slot, x: ({ group }) => places.get(group) };
 }
 
+// For a pointer, a strip over each group that leads to its passages. The table has the same links.
+const hitAreas = (points, { x, slot }, top, bottom, leadsTo) => points.filter((point) => point.count).map((point) => {
+  const [told, state] = leadsTo(point);
+  return shape("rect", { class: "hit", x: x(point) - slot / 2, y: top, width: slot, height: bottom - top, onclick: () => go(state) }, shape("title", {}, `${told}. Click for the passages.`));
+});
+
 function groupLabels(groups, spans, { x, numeric }, top, width) {
   const names = groups.map((group, at) => clipped(spans[at] ?? groupName(group ?? ""), 24));
   const widest = Math.max(...names.map((name) => textWidth(name))) + 10;
@@ -51,7 +57,7 @@ function groupLabels(groups, spans, { x, numeric }, top, width) {
 }
 
 function traceFigure(word, firsts, series) {
-  const width = Math.min(figureWidth(), 900);
+  const width = figureWidth();
   const [left, right] = [54, width - 8];
   const groups = firsts.map((point) => point.group);
   const scale = horizontalScale(groups, left, right);
@@ -59,7 +65,7 @@ function traceFigure(word, firsts, series) {
   const parts = [];
   let top = 14;
   if (series.length) {
-    parts.push(title(top, `Similarity of “${clipped(word, 20)}” to`));
+    parts.push(title(top, `How much “${clipped(word, 20)}” is used like`));
     let start = left;
     top += 20;
     series.forEach(([name], number) => {
@@ -71,17 +77,19 @@ function traceFigure(word, firsts, series) {
       start += 58 + textWidth(text);
     });
     const values = series.flatMap(([, points]) => points.flatMap((p) => [p.similarity, p.low, p.high, p.usual_low, p.usual_high])).filter((value) => value != null);
-    const [y, grid] = verticalScale([0, ...values], 5, { left, right, top: top + 16, bottom: top + 216 });
+    const [y, grid] = verticalScale([0, ...values], 7, { left, right, top: top + 16, bottom: top + 266 });
     const shift = (number) => (scale.numeric ? 0 : (number - (series.length - 1) / 2) * Math.min(12, scale.slot / 5));
     parts.push(grid, series.map(([, points], number) => seriesShapes(points, number, (p) => scale.x(p) + shift(number), y, scale.numeric)));
-    top += 246;
+    top += 296;
   }
   const bottom = top + (series.length ? 84 : 130);
   const [y, grid] = verticalScale([0, ...firsts.map((point) => point.rate ?? 0)], 2, { left, right, top: top + 16, bottom });
   const thickness = Math.min(0.7 * scale.slot, 40);
   const bars = firsts.map((p) => shape("rect", { x: scale.x(p) - thickness / 2, width: thickness, y: y(p.rate ?? 0), height: bottom - y(p.rate ?? 0), opacity: 0.75 }));
   const [labels, end] = groupLabels(groups, firsts.map((point) => point.span), scale, bottom, width);
-  parts.push(title(top, "Uses in a million words"), grid, inked("soft", bars, lettering((left + right) / 2, end + 14, clipped(groupTitle, 60), { "text-anchor": "middle" })), labels);
+  parts.push(title(top, "Uses in a million words"), grid, inked("soft", bars, lettering((left + right) / 2, end + 14, clipped(groupTitle(), 60), { "text-anchor": "middle" })), labels);
+  const quoting = data.live ? firsts : firsts.filter((p) => quotesOf(word).some((row) => row.span === p.span));
+  parts.push(hitAreas(quoting, scale, series.length ? 50 : top + 10, bottom, (p) => [`${p.span}: ${counted(p.count, "use")}`, { view: "passages", word, span: p.span }]));
   return figure(`“${word}” through the groups. The table that follows has the same figures.`, width, end + 22, parts);
 }
 
@@ -99,29 +107,35 @@ function traceSection(word, result) {
   const usual = points.some((p) => p.usual_low != null) ? " About nine in ten words of like frequency stay within any dotted lines." : "";
   const drift = grouping?.drift === "remove" ? " What all words share in a group is taken out." : "";
   const columns = [
-    { title: groupTitle, kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
-    { title: "Uses", kind: "number", cell: ([p]) => whole(p.count) },
+    { title: groupTitle(), kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
+    { title: "Uses", kind: "number", cell: ([p]) => (p.count ? passagesLink(word, { span: p.span }, whole(p.count), `Passages of the ${whole(p.count)} uses in ${p.span}`) : "0") },
     { title: "In a million", kind: "number", cell: ([p]) => (p.rate >= 10 ? whole(Math.round(p.rate)) : fixed(p.rate, 1)) },
     { title: "Documents", kind: "number", cell: ([p]) => whole(p.documents) },
     ...series.map(([name]) => ({
       title: ["Similarity to ", isolated(name)], kind: "number",
       cell: (own) => own.filter((p) => p.against === name).map((p) => withInterval(p.similarity, p)),
     })),
-    { title: "Neighbours there", kind: "list", cell: ([p]) => [neighbourLinks(p.neighbours, p.firm), p.note && make("small", {}, p.note)] },
+    { title: "Neighbours there", kind: "list", cell: ([p]) => [neighbourLinks(p.neighbours, p.firm, word, grouping?.by && p.span), p.note && make("small", {}, p.note)] },
   ];
   const rows = table("The word in each group", columns, byGroup);
-  return section("trace", "Through the groups", from,
+  if (byGroup.length === 1 && grouping) return section("trace", "Its neighbours", from, rows, note(FIRM));
+  const title = `“${word}” ${grouping ? `by ${grouping.by}` : "through the groups"}`;
+  const gaps = series.some(([, own]) => own.some((p) => p.count && p.similarity == null)) ? ` A gap has too few uses, or has them from too few ${grouping?.cluster ? `values of ${grouping.cluster}` : "documents"}.` : "";
+  const scale = "A line is the cosine of the word’s mean context with the other word’s vector: 1 is the same company, and 0 unrelated.";
+  const caption = bands ? `A band or bar shows ${bands}.${usual}${gaps}${drift}${picked}` : "";
+  return make("section", { class: "trace", "aria-label": title },
     drawing,
-    bands && note(`A band, bar or bracket shows ${bands}. A gap means too few uses.${usual}${drift}${picked}`),
+    make("p", { class: "from" }, `${caption} ${from}`),
     series.length > DASHES.length && note(`The figure has the first ${DASHES.length} of the table’s ${series.length} similarities.`),
-    byGroup.length > 30 ? folding(`Show the table of ${whole(byGroup.length)} groups`, rows) : rows,
+    folding(`The figures and neighbours of ${byGroup.length > 1 ? `all ${whole(byGroup.length)} groups` : "the group"}`, rows),
     terms(
-      bands && ["Similarity", "how like the other word’s company this word’s is in that group, from −1 to 1. Near 0 they are unrelated. The other word is held fixed across the groups."],
+      bands && ["Similarity", `how like the other word’s company this word’s is in that group. Its company is the words around it. ${scale}`],
       ["Neighbours there", `the words that best fit its surroundings in that group alone. From few uses they are partly luck. ${points[0].firm ? FIRM : ""}`],
-      ["Documents", "those of the group that have the word."]),
+      ["Documents", "those of the group that have the word."],
+      grouping?.cluster && ["Cluster", `all the documents of one ${grouping.cluster}. They count as one witness, so many uses by two of them are too few to give an interval.`]),
     controls(
-      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p", "firm"], points, textsOf(result)),
-      svgButton(`${word} by group`, () => drawing, `“${word}”. ${from}${bands ? ` A band or bar shows ${bands}.` : ""}${usual}${drift}${picked}`)));
+      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p", "firm"], points, textsOf(result), `${title}.${drift}${picked}`),
+      svgButton(`${word} by group`, () => drawing, title, `${bands ? scale : ""} ${caption} The bars below give the word’s rate. ${from}`)));
 }
 
 // A list of the words that have some result, for a reader whose word has none.
@@ -136,6 +150,7 @@ function onlyFor(results, what) {
 function traceSections(word) {
   const own = data.trace.filter((result) => result.byWord.has(word));
   if (own.length || !data.trace.length) return own.map((result) => traceSection(word, result));
+  if (grouping) return null; // every word that could be tested has one
   return section("trace", "Through the groups", null,
     paragraph("This word was not followed through the groups. The page’s author can add it."), onlyFor(data.trace, "The page follows"));
 }

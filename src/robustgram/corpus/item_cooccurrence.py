@@ -1,4 +1,4 @@
-"""Each item's most frequent companions in a log: a sparse matrix of co-occurrence counts."""
+"""The largest co-occurrence counts of each item in a log, as a sparse matrix."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,11 +11,11 @@ from scipy.sparse import csr_array, vstack
 from ..options import Options
 from ..runtime.arrays import Doubles, Longs
 from ..runtime.progress import Progress
-from .bands import Sparse, bands
 from .cooccurrence import by_window
 from .encoded import Corpus
+from .row_blocks import Sparse, row_blocks
 
-KEPT = 500  # companions of each item
+KEPT = 500  # counts of each item
 NARROW = 5  # the widest window for a log whose order says much
 _TENSORS = "companion_counts", "companion_items", "companion_offsets"
 
@@ -31,25 +31,25 @@ def _places(counts: Sparse) -> tuple[Longs, Longs]:
 def strongest(counts: Sparse) -> Sparse:
     """The KEPT largest entries of each row, apart from an item's count with itself."""
     parts = []
-    for span, band in bands(counts):
-        found = band.tocoo()
+    for span, block in row_blocks(counts):
+        found = block.tocoo()
         others = found.row + span.start != found.col
         entries = found.data[others].astype(np.float32), (found.row[others], found.col[others])
-        part = csr_array(entries, band.shape)
+        part = csr_array(entries, block.shape)
         part.data[_places(part)[1] >= KEPT] = 0
         part.eliminate_zeros()
         parts.append(part)
     return csr_array(vstack(parts))
 
 
-def companions(corpus: Corpus, options: Options) -> Sparse:
+def count(corpus: Corpus, options: Options) -> Sparse:
     """A pair d apart counts 1/d in a narrow window, and falls off linearly in a wide one."""
     distance = "harmonic" if options.window <= NARROW else "linear"
     return strongest(by_window(corpus, replace(options, distance=distance), Progress()))
 
 
 def ranks(counts: Sparse, steps: Longs) -> Doubles:
-    """Each next item's rank from 1: among the current one's companions, then by popularity."""
+    """Each next item's rank from 1: by co-occurrence with the current one, then by popularity."""
     counts, size = counts.sorted_indices(), counts.shape[0]
     (rows, places), (current, following) = _places(counts), steps.T
     cells, wanted = np.append(rows * size + counts.indices, size**2), current * size + following

@@ -1,4 +1,4 @@
-"""Work on a sparse matrix a band of rows at a time, so that it can stay on disk."""
+"""Work on a sparse matrix a block of rows at a time, so that it can stay on disk."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ from ..runtime.spool import Spool, release
 
 Sparse: TypeAlias = Any  # a SciPy CSR array
 
-BAND = 1 << 20  # entries, or about that
+BLOCK = 1 << 20  # entries, or about that
 
 
 def _viewing(values: NDArray[Any], columns: Ids, offsets: Longs, width: int) -> Sparse:
@@ -27,10 +27,12 @@ def _viewing(values: NDArray[Any], columns: Ids, offsets: Longs, width: int) -> 
     return matrix
 
 
-def bands(matrix: Sparse, by: Longs | None = None, size: int = 0) -> Iterator[tuple[slice, Sparse]]:
-    """Each band's rows and a view of them, cut by the matrix's own offsets or those in `by`."""
+def row_blocks(
+    matrix: Sparse, by: Longs | None = None, size: int = 0
+) -> Iterator[tuple[slice, Sparse]]:
+    """Each block's rows and a view of them, cut by the matrix's own offsets or those in `by`."""
     offsets = matrix.indptr if by is None else by
-    cuts = np.searchsorted(offsets, range(0, offsets[-1], size or BAND))
+    cuts = np.searchsorted(offsets, range(0, offsets[-1], size or BLOCK))
     for first, last in pairwise(np.unique([0, *cuts, matrix.shape[0]])):
         own = matrix.indptr[first : last + 1]
         entries = matrix.data[own[0] : own[-1]], matrix.indices[own[0] : own[-1]]
@@ -39,7 +41,7 @@ def bands(matrix: Sparse, by: Longs | None = None, size: int = 0) -> Iterator[tu
 
 
 def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
-    """The matrix that has these bands."""
+    """The matrix that has these row blocks."""
     values, columns = (Spool(each, 0 if on_disk else math.inf) for each in (kind, np.int32))
     offsets = [np.zeros(1, np.int64)]
     for part in parts:
@@ -52,6 +54,6 @@ def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
 def summed(matrices: Sequence[Sparse]) -> Sparse:
     """The sum of some matrices, which is built and kept on disk."""
     offsets = reduce(add, (matrix.indptr.astype(np.int64) for matrix in matrices))
-    abreast = zip(*(bands(matrix, offsets) for matrix in matrices), strict=True)
-    sums = (reduce(add, (band for _, band in parts)) for parts in abreast)
+    abreast = zip(*(row_blocks(matrix, offsets) for matrix in matrices), strict=True)
+    sums = (reduce(add, (block for _, block in parts)) for parts in abreast)
     return rebuilt(sums, np.float64, on_disk=True)
