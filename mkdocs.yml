@@ -24,6 +24,7 @@ nav:
       - corpora.md
       - studies.md
       - trust.md
+      - senses.md
       - report.md
       - python.md
       - sequences.md

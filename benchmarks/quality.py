@@ -10,11 +10,9 @@ from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
 from robustgram.corpus.folds import divisible, split
-from robustgram.corpus.vocabulary import Vocabulary
 from robustgram.evaluation.evaluate import score
 from robustgram.evaluation.held_out import predictor
 from robustgram.methods.likelihood import likelihood
-from robustgram.model.vectors import Vectors
 from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
@@ -39,11 +37,11 @@ model.wv.save_word2vec_format(sys.argv[2], binary=True)
 SLICES = 8 * 10**6, 11 * 10**6, 13_500_000  # no default was chosen on these alone
 
 
-def peer(bench, script, corpus):
+def peer(bench, script, corpus, scored=None):
     """With the same least count, a peer's vocabulary is ours, so the same pairs are scored."""
     output = bench.work / "peer.bin"
     run = timed(sys.executable, "-c", script, corpus, output, bench.threads)
-    return run.seconds, bench.score(peer_vectors(output, binary=True))
+    return run.seconds, (scored or bench.score)(peer_vectors(output, binary=True))
 
 
 def agreement(first, second):
@@ -88,24 +86,24 @@ def neighbours(bench):
         row(f"{start:,}", scores, f"{friends:.1%}", f"{agreement(*models):.0%}")
 
 
-def inflection(bench):
-    """English with each word reversed inflects at the front, as the Bantu languages do."""
-    heading("Where the stem is, on 250,000 words", "Words", "--ngrams", "Chosen", "Score")
-    lines = bench.tokens(250_000, SLICES[0]).read_text("utf-8").splitlines()
-    for name, step, kind in (
-        ("as written", 1, None),
-        ("reversed", -1, None),
-        ("reversed", -1, "starts"),
-    ):
-        text = [[word[::step] for word in line.split()] for line in lines]
-        model = robustgram.train(text, ngrams=kind, threads=bench.threads)
-        words = Vocabulary([word[::step] for word in model], np.zeros(len(model), int))
-        row(
-            name,
-            kind or "auto",
-            model.options["ngrams"],
-            bench.score(Vectors(words, model.vectors)),
-        )
+def _language(bench, name, corpus):
+    """A language's text as tokens, and a function that scores vectors on its two test sets."""
+    folder = bench.data / "languages"
+    lines = lzma.decompress((folder / corpus).read_bytes()).decode().lower().split("\n")
+    path = bench.work / f"{name}.txt"
+    path.write_text("\n".join(" ".join(re.findall(r"[^\W_]+", x)) for x in lines), "utf-8")
+    tests = [read_judgements(folder / f"{kind}-{name}.txt") for kind in ("simlex", "wordsim353")]
+    return path, lambda vectors: 100 * mean(score(vectors, own.lowered()).score for own in tests)
+
+
+def languages(bench, peers=True):
+    heading("The defaults in other languages", "Text", "Scores", "Mean", "Tuned fastText")
+    for name, corpus in (("italian", "italian-novels.txt.xz"), ("russian", "russian-plays.txt.xz")):
+        path, scored = _language(bench, name, corpus)
+        seeds = range(1, bench.repeats + 1)
+        ours = [scored(robustgram.train(path, seed=s, threads=bench.threads)) for s in seeds]
+        theirs = peer(bench, FASTTEXT, path, scored)[1] if peers else ""
+        row(name, ", ".join(f"{own:.1f}" for own in ours), mean(ours), theirs)
 
 
 def same_settings(model):

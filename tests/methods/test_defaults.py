@@ -39,7 +39,7 @@ def test_the_ngrams_are_those_that_hold_the_stem(encoded, form, kind):
 
 def test_rare_words_are_learnt_from_but_not_served():
     text, quick = [*made_up(True), *[["abcq", "abcr"]] * 2], {"dim": 8, "epochs": 1, "shrink": 0.5}
-    model = robustgram.train(text, spelling=1, ngrams="starts", learn_count=2, **quick)
+    model = robustgram.train(text, spelling=1, ngrams="starts", **quick)
     without = robustgram.train(text, **model.options | {"learn_count": 0})
     assert (model.options["learn_count"], len(model)) == (2, 1200)
     assert model.index_to_key == without.index_to_key

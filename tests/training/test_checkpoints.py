@@ -185,7 +185,7 @@ def test_a_run_that_is_going_on_keeps_its_checkpoint(stopped, corpus_file, tmp_p
 
 
 def test_a_run_goes_on_with_the_vocabulary_that_an_earlier_release_chose(tmp_path, monkeypatch):
-    """That of commit ff099a3 learnt from rare words by default."""
+    """That of commit ff099a3 learnt from rare words in larger corpora too."""
     text, state = ["the cat saw a dog"] * 400 + ["a rare bird"] * 2, tmp_path / "state"
     plan = {"dim": 4, "epochs": 3, "sample": 0, "checkpoint": state, "checkpoint_every": 1e-9}
 

@@ -60,7 +60,9 @@ def explore(
     `labels` are kinds of use, as `senses` reads them.
 
     >>> import robustgram
-    >>> robustgram.explore("letters.study")  # doctest: +SKIP
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> robustgram.explore(texts, browser=False)  # doctest: +ELLIPSIS
+    http://127.0.0.1:...
     """
     import uvicorn
 

@@ -23,6 +23,7 @@ _KEPT = 0.35  # the least share of the tokens that subsampling leaves
 _EVENT_SAMPLE = 0.01  # popular items are no filler, so only those that swamp a log are thinned
 _ENOUGH = 50_000  # tokens, below which a pilot run is noise, and firm penalties leave too little
 _AMPLE = 1_000_000  # tokens past which the penalties on size and tie grow lighter
+_SMALL = 1_500_000  # tokens up to which words under --min-count are learnt from
 _PILOT_TOKENS = 500_000
 _SAMPLED = 2**24  # tokens past which only passages are looked at, so that memory stays small
 _PILOT: dict[str, Any] = {
@@ -147,8 +148,8 @@ def _penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     strength = guess * min(1.0, (_AMPLE / len(corpus.ids)) ** 0.5)
     if options.shrink != AUTOMATIC:
         guess = strength = min(strength, options.shrink)
-    spelling = rounded(5 * guess) if tells else 0.0
-    return _filled(options, shrink=rounded(strength), tie=rounded(strength / 2), spelling=spelling)
+    spelling = rounded(6 * guess) if tells else 0.0
+    return _filled(options, shrink=rounded(strength), tie=rounded(strength / 3), spelling=spelling)
 
 
 def _light(options: Options, guess: float, tokens: int) -> Options:
@@ -173,7 +174,8 @@ def choose_vocabulary(whole: Corpus, options: Options, fixed: bool) -> Options:
     options = _with_kind(whole, options)
     if options.kind == "events" and not fixed:
         return replace(options, min_count=event_defaults.least_count(whole, options.min_count))
-    return _filled(options, learn_count=0)
+    small = options.kind == "text" and _ENOUGH <= len(whole.ids) <= _SMALL
+    return _filled(options, learn_count=2 if small and 2 < options.min_count <= 5 else 0)
 
 
 def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
