@@ -1,5 +1,7 @@
 """The defaults beside tuned peers, and what each further penalty gives."""
 
+import lzma
+import re
 import sys
 import time
 from functools import partial

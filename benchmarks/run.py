@@ -157,12 +157,12 @@ PARTS = {
         *(speed, others, settings, penalties, loading, latency),
         *(cores.cores, cores.determinism, hierarchical, glove, factorisations, defaults),
         *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
-        *(quality.neighbours, quality.inflection, sequences.events, sequences.classes),
+        *(quality.neighbours, quality.languages, sequences.events, sequences.classes),
         *(scale.memory, scale.workers, trust.stability, trust.analyses),
         *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
         *(changes.swaps, changes.turns, changes.judged, changes.congress),
         *(senses.senses, senses.agreement, senses.shares, senses.sorting),
-        *(studies.asking, studies.billion, firmness.firmness, changes.transformer),
+        *(studies.asking, studies.sending, studies.billion, firmness.firmness, changes.transformer),
     )
 }
 

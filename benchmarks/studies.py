@@ -1,13 +1,16 @@
 """What a study costs to build and to ask, from 15 million words to a billion."""
 
 import csv
+import shutil
+import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import contextmanager
 
 import numpy as np
 from harness import ROBUSTGRAM, heading, median, row, timed
-from planted import pretrained, table
+from planted import demo, pretrained, table
 
 import robustgram
 
@@ -57,6 +60,50 @@ def _ask_in_python(bench, path):
         row(f"The next `{name}` in Python", f"{np.median(seconds[1:]):.2f} ({spread})", "")
 
 
+def _opened(tab, address, wanted):
+    start = time.perf_counter()
+    tab.goto(address)
+    tab.wait_for_selector(wanted)
+    return time.perf_counter() - start
+
+
+@contextmanager
+def _browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+def _explore(bench, path):
+    """From asking for a word until its sentence and figure are shown."""
+    line = [*ROBUSTGRAM, "explore", path, "--no-browser", "-q", "--threads", str(bench.threads)]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server, _browser() as browser:
+        address, tab, seconds = server.stdout.readline().strip(), browser.new_page(), []
+        for word in ("music", *WORDS):
+            shown = f"#heading:text-is('{word}')"
+            seconds.append(_opened(tab, f"{address}#word={word}", shown))
+            tab.wait_for_selector(".kind")
+            tab.wait_for_selector(".job", state="detached")
+        server.terminate()
+    spread = f"{min(seconds[1:]):.2f} to {max(seconds[1:]):.2f}"
+    row("The next word in `explore`", f"{np.median(seconds[1:]):.2f} ({spread})", "")
+
+
+def sending(bench):
+    """The demo's page, with passages."""
+    demo(bench)
+    texts, path, page = (bench.work / name for name in ("sotu", "sotu.study", "sotu.html"))
+    threads = "--threads", bench.threads
+    timed(*ROBUSTGRAM, "study", texts, "--metadata", texts / "messages.csv", "-o", path, *threads)
+    flags = "--by", "year", "--step", 20, "--cluster", "speaker", "--passages", *threads
+    run = timed(*ROBUSTGRAM, "report", path, *flags, "-o", page)
+    with _browser() as browser:
+        seconds = [_opened(browser.new_page(), page.as_uri(), "#answer") for _ in range(3)]
+    heading("The demo's page", "MB", "Seconds to write", "To open")
+    row(page.stat().st_size / 1e6, run.seconds, f"{np.median(seconds):.2f}")
+
+
 def asking(bench):
     """Wikipedia's articles as they were written, with made-up columns."""
     texts = [text for text in bench.raw().read_text("utf-8").split("\n\n") if text.strip()]
@@ -75,8 +122,8 @@ def asking(bench):
     run("`trace --where`", "trace", path, *_questions("energy")["trace"], "--where", "party=left")
     run("`compare`, 30 words listed", "compare", path, "--by", "party")
     run("`compare --csv`, all listed", "compare", path, "--by", "party", "--csv")
-    run("The same by 20 years", "compare", path, "--by", "year", "--step", 20, "--csv")
     _ask_in_python(bench, path)
+    _explore(bench, path)
     print(f"\nThe file has {path.stat().st_size / 1e6:,.0f} MB.")
 
 

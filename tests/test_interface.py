@@ -22,7 +22,7 @@ EXPLAINED = [name for name in robustgram.__all__ if not name.startswith(("Robust
 
 
 @pytest.mark.parametrize("name", EXPLAINED)
-def test_each_public_name_has_an_example_that_runs(name, monkeypatch, tmp_path, monkeypatch):
+def test_each_public_name_has_an_example_that_runs(name, monkeypatch, tmp_path):
     monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)  # as if Ctrl-C came at once
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     text = inspect.getdoc(getattr(robustgram, name))
