@@ -8,7 +8,7 @@ import time
 import tracemalloc
 import warnings
 from functools import cache
-from itertools import combinations
+from itertools import groupby, permutations
 
 import numpy as np
 from harness import heading, row
@@ -147,42 +147,39 @@ def agreement(bench):
         row(name, *(f"{f(scores):.2f}" for f in (np.mean, min, max)))
 
 
+def _held(rows):
+    """For pairs of groups, whether one's interval holds the other's share of each kind."""
+    for _, own in groupby(rows, lambda own: (own.word, own.kind)):
+        sure = [row for row in own if row.low is not None][:8]
+        yield from (a.low <= b.share <= a.high for a, b in permutations(sure, 2))
+
+
 def shares(bench):
     """Articles, or presidents, are dealt into groups at random, so each is another such sample."""
-    columns = "Intervals", "Hold another group's share", "For kinds over 10%"
-    heading("95% intervals of shares", "Each group has", *columns)
+    heading("95% intervals of shares", "Each group has", "Intervals", "Hold another group's share")
     random, articles = np.random.default_rng(0), samples(bench, 4 * 10**6)[0]
-    texts, _, speakers = demo(bench)
-    cases = [(articles, None, _model(bench), sizes) for sizes in [(2, 8, 40, 120)]]
-    cases.append((texts, speakers, demo_model(bench), (2, 4, 8)))
-    for texts, clusters, model, sizes in cases:
-        units = np.unique(
-            np.arange(len(texts)) if clusters is None else clusters, return_inverse=True
-        )[1]
-        dealt = {f"in{size}": (random.permutation(units.max() + 1) % size)[units] for size in sizes}
+    messages, _, speakers = demo(bench)
+    cases = {
+        "articles": (articles, np.arange(len(articles)), _model(bench), (2, 8, 40, 120)),
+        "presidents": (messages, speakers, demo_model(bench), (2, 4, 8)),
+    }
+    for noun, (texts, names, model, sizes) in cases.items():
+        units, common = np.unique(names, return_inverse=True)[1], spread_words([texts], 60)[:1500]
+        dealt = {
+            f"in{size}_{turn}": (random.permutation(units.max() + 1) % size)[units]
+            for size in sizes
+            for turn in range(max(12 // size, 1))
+        }
         study = robustgram.Study(table(bench, text=texts, unit=units, **dealt), model=model)
-        words = random.choice(spread_words([texts], 60)[:1500], 40, replace=False).tolist()
-        for by in dealt:
-            cluster, kinds = None if clusters is None else "unit", {}
-            for own in study.senses(words, by=by, cluster=cluster, threads=bench.threads):
-                kinds.setdefault((own.word, own.kind), []).extend(
-                    [own] if own.low is not None else []
-                )
-            held = [
-                (
-                    a.low <= b.share <= a.high,
-                    sum(r.count for r in own)
-                    > 0.1 * sum(r.count / r.share for r in own if r.share),
-                )
-                for own in kinds.values()
-                for a, b in combinations(own[:8], 2)
-            ]
-            inside, large = np.array(held).T
-            documents = np.median([own.documents for rows in kinds.values() for own in rows])
-            name = (
-                f"{documents:.0f} {'articles' if clusters is None else 'presidents'} with the word"
-            )
-            row(name, f"{len(held):,}", f"{inside.mean():.1%}", f"{inside[large].mean():.1%}")
+        for size in sizes:
+            held, documents = [], []
+            for by in (name for name in dealt if name.startswith(f"in{size}_")):
+                words = random.choice(common, 30, replace=False).tolist()
+                rows = study.senses(words, by=by, cluster="unit", threads=bench.threads)
+                held += _held(rows)
+                documents += (own.documents for own in rows)
+            name = f"{np.median(documents):.0f} {noun} with the word"
+            row(name, f"{len(held):,}", f"{np.mean(held):.1%}")
 
 
 def sorting(bench):

@@ -16,7 +16,7 @@ from ..study.occurrences import Occurrences
 from .protocol import Embedder
 
 NEIGHBOURS = 5
-FIRM = 0.8  # the share of resamples in which a firm neighbour is listed again
+FIRM = 0.95  # of resamples. Being picked flatters a neighbour, so fewer come back in new text.
 _RIVALS = 20  # words that compete for those places in a resample
 _CANDIDATES, _CANDIDATE_USES = (200, 20_000), 10  # the words that may be named as neighbours
 _BATCH, _BLOCK = 256, 4096  # means, and candidates, that are worked on at a time

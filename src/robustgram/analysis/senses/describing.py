@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ...runtime.arrays import Key, Longs
 from ..embedders.protocol import around
+from ..study.copies import outside
 from .sorting import Kinds
 
 WORDS, TYPICAL = 8, 3
@@ -41,8 +42,11 @@ def typical_places(kinds: Kinds, members: NDArray[np.bool_]) -> list[int]:
     """The most typical of some contexts: from different documents, and parts, as far as can be."""
     own = np.flatnonzero(members)
     own = own[np.argsort(-kinds.typicality[own], kind="stable")[:_LOOKED_AT]]
-    near = around(kinds.contexts.study.corpus, kinds.contexts.places[own], _REACH)
-    order = own[np.argsort((near >= 0).sum(axis=1) <= _REACH, kind="stable")]  # a heading is last
+    study, found = kinds.contexts.study, kinds.contexts.places[own]
+    whole = (around(study.corpus, found, _REACH) >= 0).sum(axis=1) > _REACH  # unlike a heading
+    order = own[
+        np.argsort(~(whole & outside(study.copies.spans(study.corpus), found)), kind="stable")
+    ]
     repeats = np.ones((2, len(order)), bool)
     for row, codes in zip(repeats, (kinds.parts, kinds.contexts.documents), strict=True):
         row[np.unique(codes[order], return_index=True)[1]] = False

@@ -35,7 +35,7 @@ function methodSentence() {
     comparison && `Each word’s mean context was compared between groups${grouping ? ` of ${grouping.by}` : ""}${grouping?.drift === "remove" ? ", less that of any word in the group," : ""} and tested ${grouping ? "by a wild cluster bootstrap of" : "on"} whole documents${held}${corrected}.`,
     comparison && grouping && `A word was tested if it had ${counted(grouping.least, "use")} in three documents on each side.`,
     "Similarities are cosines.",
-    grouping && "A neighbour is firm if it is among the five nearest in 80% of resamples of the documents. Kinds of use are from spherical k-means on the contexts, blind to the groups.",
+    grouping && "A neighbour is firm if it is among the five nearest in 95% of resamples of the documents. Kinds of use are from spherical k-means on the contexts, blind to the groups.",
     data.stability.length > 0 && "Neighbours were checked on models of resampled text.",
     (hasEffects || data.trace.length > 0 || data.stability.length > 0) && "Intervals say where the figure from another such sample would lie, 95 times in 100.",
   ].filter(Boolean).join(" ");
