@@ -1,15 +1,17 @@
 // @ts-check
 // The one sentence that a word's view opens with.
 
+const SLIGHT = 0.25; // an effect, below which the sentence says that it is small
+
 /**
- * Up to three of a side's neighbours that the other lacks. Firm ones go first.
+ * Up to three of a side's neighbours that the other lacks: the firm ones, or else with a "perhaps".
  * @param {Change} row
  * @param {"a" | "b"} side
  */
-function ownNeighbours(row, side) {
+function likeness(row, side) {
   const other = row[side === "a" ? "neighbours_b" : "neighbours_a"] ?? [];
   const [all, firm] = [row[`neighbours_${side}`], row[`firm_${side}`]].map((list) => (list ?? []).filter((word) => !other.includes(word)));
-  return (firm.length ? firm : all).slice(0, 3);
+  return all.length > 0 && [firm.length ? "more like " : "perhaps more like ", inProse((firm.length ? firm : all).slice(0, 3))];
 }
 
 /** @param {string[]} list */
@@ -20,15 +22,15 @@ const inProse = (list) => list.map((word, at) => [at ? (at < list.length - 1 ? "
  * @returns {Child[]}
  */
 function changeSentence(row) {
-  const [first, second] = [ownNeighbours(row, "a"), ownNeighbours(row, "b")];
-  const shown = first.length > 0 && second.length > 0;
+  const [first, second] = [likeness(row, "a"), likeness(row, "b")];
+  const [shown, slight] = [first && second, (row.effect ?? 1) < SLIGHT ? " a little" : ""];
   if (row.turn == null) {
     const [a, b] = sidesOf(row).map(isolated);
-    return ["It is used differently in ", a, " and in ", b, shown && [": more like ", inProse(first), " in the first, and more like ", inProse(second), " in the second"], "."];
+    return [`It is used${slight} differently in `, a, " and in ", b, shown && [": ", first, " in the first, and ", second, " in the second"], "."];
   }
   const when = row.turn_low === row.turn_high || row.turn_low == null ? `around ${row.turn}` : `somewhere between ${row.turn_low} and ${row.turn_high}`;
   const roughly = +grouping?.step > 1 ? ` (in steps of ${grouping.step})` : "";
-  return [`Its use changed, most of all ${when}${roughly}`, shown && [": it was used more like ", inProse(first), ", and came to be used more like ", inProse(second)], "."];
+  return [`Its use changed${slight}, most of all ${when}${roughly}`, shown && [": it was used ", first, ", and later ", second], "."];
 }
 
 /**

@@ -42,7 +42,7 @@ function sharesPanel(word, { kind, shares }, width) {
  */
 function sharesFigure(word, kinds) {
   const panels = kinds.map((kind, at) => shape("g", { transform: `translate(${(at % 4) * 220} ${24 + Math.floor(at / 4) * 140})` },
-    inked("ink", lettering(8, -4, clipped(titleOf(kind), 28), { "font-weight": "bold" })), sharesPanel(word, kind, 220)));
+    inked("ink", lettering(8, -4, clipped(titleOf(kind), 25), { "font-weight": "bold" })), sharesPanel(word, kind, 220)));
   return figure(`The share of each kind of use of “${word}”`, 880, 140 * Math.ceil(kinds.length / 4), panels);
 }
 

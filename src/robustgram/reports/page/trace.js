@@ -46,12 +46,12 @@ function groupLabels(groups, spans, { x, numeric }, top, width) {
   const upright = !numeric && widest * groups.length > width - 60;
   let taken = -Infinity;
   const labels = groups.map((group, at) => {
-    const middle = x({ group });
+    const middle = upright ? x({ group }) : Math.min(x({ group }), width - widest / 2 + 4);
     if (middle - taken < (upright ? 14 : widest)) return null;
     taken = middle;
     return lettering(0, 0, names[at], upright
       ? { "text-anchor": "end", transform: `translate(${middle + 4} ${top + 6}) rotate(-90)` }
-      : { "text-anchor": "middle", transform: `translate(${Math.min(middle, width - widest / 2 + 4)} ${top + 17})` });
+      : { "text-anchor": "middle", transform: `translate(${middle} ${top + 17})` });
   });
   return [inked("soft", labels), top + (upright ? widest : 22)];
 }

@@ -44,6 +44,7 @@ interface Change {
   a: string;
   b: string;
   q?: number;
+  effect?: number;
   significant?: boolean;
   rank?: number;
   alone?: boolean;
