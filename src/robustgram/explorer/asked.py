@@ -92,12 +92,8 @@ class Commands:
                     yield from (flag(name), item)
 
     def line(self, command: str, *rest: object) -> str:
-        words = [
-            *map(
-                str,
-                ["robustgram", command, *(self.paths or ["CORPUS"]), *self._flags(command), *rest],
-            )
-        ]
+        corpus: Sequence[object] = self.paths or ["CORPUS"]
+        words = [str(own) for own in ("robustgram", command, *corpus, *self._flags(command), *rest)]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

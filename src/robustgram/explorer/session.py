@@ -9,13 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..analysis.design.groups import Grouped
-from ..analysis.passages.search import nearest
 from ..analysis.questions import answers
 from ..analysis.questions.compare import Comparison, compare_in
-from ..analysis.questions.concordance import groups_of, matches_of, require_uses
 from ..analysis.questions.points import Tracer
 from ..analysis.questions.senses import KINDS, Counter, grouped_by, label_rows
 from ..analysis.questions.survey import Request, survey_in
@@ -33,9 +29,9 @@ from ..text.tables import plain
 from ..training.tokens import summary
 from .asked import Asked, Commands, first_question
 from .jobs import Job
+from .passages import page_of_passages
 
 LABELS = "kinds.csv"  # the name under which the browser saves them
-_PASSAGES, _WIDTH, _NEAR = 50, 160, 15  # on a page, characters on each side, and words
 _SPELLINGS = 30_000  # words that the search offers
 _RANKINGS = 4  # that are kept
 
@@ -267,63 +263,10 @@ class Session:
         }
 
     def passages(self, job: Job, asked: Asked) -> dict[str, Any]:
-        """A page of a word's passages, in the order of the groups' column and then of the texts."""
         study = replace(self._study, progress=job)
-        matches = matches_of(study, asked.word, self._finder)
-        require_uses(study, asked.word, matches)
-        beside = matches_of(study, asked.near, self._finder) if asked.near else None
-        others = nearest(study, matches, beside, _NEAR) if beside else {}
-        found = np.array(list(others), np.int64) if beside else np.arange(len(matches.firsts))
-        documents = study.corpus.documents.searchsorted(matches.firsts[found], "right") - 1
-        groups = groups_of(study, replace(asked, cluster="", control="").grouping, documents)
-        values = (
-            study.columns({asked.by: "--by"})[asked.by].values[documents] if asked.by else groups.of
-        )
-        spans, order = (
-            [groups.span(at, at) for at in range(len(groups.names))],
-            np.lexsort((values, groups.of)),
-        )
-        flags = [*asked.flags("by", "step", "near"), *(["--window", _NEAR] if beside else [])]
-        if asked.span:
-            group = spans.index(asked.span) if asked.span in spans else -1
-            order, first, last = (
-                order[groups.of[order] == group],
-                groups.names[group],
-                groups.lasts[group],
-            )
-            if not last.startswith("under"):
-                flags += [
-                    "--where",
-                    f"{asked.by}={first}{'' if str(first) == last else f'..{last}'}",
-                ]
-        pages = max(-(-len(order) // _PASSAGES), 1)
-        page = min(max(int(asked.page[:9]) if asked.page.isdecimal() else 1, 1), pages)
-        rows = []
-        for at in order[(page - 1) * _PASSAGES : page * _PASSAGES].tolist():
-            own, group = int(found[at]), int(groups.of[at])
-            also = (
-                (int(beside.firsts[others[own]]), int(beside.lasts[others[own]])) if beside else ()
-            )
-            passage = study.quoter.passage(
-                int(matches.firsts[own]), int(matches.lasts[own]), _WIDTH, also
-            )
-            cells = {
-                n: c[:200] for n, c in passage.metadata.items() if c and n not in ("file", "folder")
-            }
-            rows.append(
-                answers.passage_row(passage, self._shorten) | {"span": spans[group], "cells": cells}
-            )
-        sizes = np.bincount(groups.of, minlength=len(spans)).tolist()
-        return {
-            "rows": rows,
-            "total": len(order),
-            "page": page,
-            "size": _PASSAGES,
-            "spans": [own for own in zip(spans, sizes, strict=True) if all(own)],
-            "commands": [
-                self._command("concordance", asked.word, *flags, words=[asked.word, asked.near])
-            ],
-        }
+        found, flags = page_of_passages(study, self._finder, asked, self._shorten)
+        words = [asked.word, asked.near]
+        return found | {"commands": [self._command("concordance", asked.word, *flags, words=words)]}
 
     def map(self, job: Job, _: Asked) -> dict[str, Any]:
         model = self._trained(job).model

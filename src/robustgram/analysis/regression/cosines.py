@@ -40,7 +40,7 @@ class LikeWords:
     def __init__(self, paths: list[Trajectory], groups: int) -> None:
         paths = [path for path in paths if len(path.groups) > 1]
         self._weights = np.zeros((len(paths), groups))
-        self._units = np.vstack([own.units for own in paths] or [[]])
+        self._units = np.vstack([own.units for own in paths] or [np.zeros(0, "f")])
         for weights, path in zip(self._weights, paths, strict=True):
             weights[path.groups] = path.weights / path.weights.sum()
 

@@ -25,7 +25,7 @@ def _weights(study: StudyData) -> tuple[Floats, Floats]:
     """
     known, vectors = study.rows >= 0, study.model.vectors
     if not (counts := contents_of(study.model).counts).any():
-        counts = np.bincount(study.rows[known], study.corpus.counts[known], len(vectors))  # type: ignore[assignment]
+        counts = np.bincount(study.rows[known], study.corpus.counts[known], len(vectors))
     weights = keep_chances(counts, _SAMPLE).astype("f")
     central = np.argsort(-counts, kind="stable")[:_CENTRAL]
     shares = (weights * counts)[central].astype("f")
