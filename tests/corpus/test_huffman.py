@@ -6,7 +6,7 @@ from robustgram.corpus.huffman import Tree, huffman
 
 def codes(counts):
     tree = Tree.of(huffman(np.array(counts)))
-    steps = [np.arange(start, stop)[tree.weights[start:stop] > 0] for start, _, stop in tree.spans]
+    steps = [np.arange(start, stop)[tree.weights[start:stop] > 0] for start, stop in tree.spans]
     return ["".join(str(int(turn)) for turn in tree.turns[path[::-1]]) for path in steps]
 
 

@@ -27,7 +27,7 @@ def log_odds(model, h):
         return y @ h - logsumexp(y @ h) - np.log(noise), noise
     tree = Tree.of(tensors["tree"])
     steps = tree.weights * log_expit((2 * tree.turns - 1) * (y[tree.nodes] @ h))
-    chances = np.array([steps[start:stop].sum() for start, _, stop in tree.spans])
+    chances = np.array([steps[start:stop].sum() for start, stop in tree.spans])
     assert np.exp(chances).sum() == pytest.approx(1, rel=1e-5)
     return chances - np.log(noise), noise
 

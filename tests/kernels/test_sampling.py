@@ -72,7 +72,7 @@ def test_negatives_follow_the_counts_and_spare_the_centre(corpus, negative, expo
     negatives = targets[spans[:, :1] + group + np.arange(negative)]
 
     for number, centre in enumerate(words[windows[:3000, 1]]):
-        own = slice(*spans[number // group, ::2])
+        own = slice(*spans[number // group])
         weight = weights.reshape(group, -1)[number % group, own].astype(int)
         assert np.repeat(targets[own], weight * (labels[own] == 1)).tolist() == [centre]
         drawn = [word for word in negatives[number // group] if word != centre]

@@ -35,7 +35,7 @@ def compiled(
         start, padding = len(columns[0]), [0] * (-len(targets) % TARGETS[group][0])
         for column, values in zip(columns, [targets, labels, *weights], strict=True):
             column += [*values, *padding]
-        spans.append([start, start + 1, len(columns[0])])
+        spans.append([start, len(columns[0])])
     targets, labels, *weights = (column + [0] * 8 for column in columns)
     words += range(GROUP)
     laid = np.array(words, np.int32)

@@ -37,7 +37,7 @@ def choose_targets(
     Labels and weights are read eight at a time, so they end in zeros.
     """
     against, group = task.against, task.group
-    spans = np.empty((-(-len(windows) // group), 3), np.int64)
+    spans = np.empty((-(-len(windows) // group), 2), np.int64)
     if isinstance(against, Tree):
         size = len(spans) * against.longest + LANES
         laid = spans, np.empty(size, np.int32), np.empty(size, "f"), np.empty(size, "f")

@@ -31,7 +31,7 @@ class Tree:
     """Each word's path from the root, laid out as the training loop takes its targets."""
 
     parents: Longs
-    spans: Longs  # for each word: start, end of the nodes to prefetch, stop
+    spans: Longs  # for each word: start and stop
     nodes: Ids
     turns: Floats  # 0 or 1
     weights: Floats  # 1, or 0 where a path is padded to an even length
@@ -52,16 +52,13 @@ class Tree:
         for height, (words, steps) in enumerate(levels):  # the rarest nodes come first
             places = starts[words] + height
             nodes[places], turns[places], weights[places] = steps // 2, steps % 2, 1
-        seldom_cached = np.maximum(depths - 5, 0)
-        return cls(
-            parents, np.stack([starts, starts + seldom_cached, stops], 1), nodes, turns, weights
-        )
+        return cls(parents, np.stack([starts, stops], 1), nodes, turns, weights)
 
     @cached_property
     def longest(self) -> int:
-        return int((self.spans[:, 2] - self.spans[:, 0]).max())
+        return int((self.spans[:, 1] - self.spans[:, 0]).max())
 
     def visits(self, counts: Doubles) -> Doubles:
         """How often each inner node is passed, when the words occur so often."""
-        each = np.repeat(counts, self.spans[:, 2] - self.spans[:, 0]) * self.weights[:-LANES]
+        each = np.repeat(counts, self.spans[:, 1] - self.spans[:, 0]) * self.weights[:-LANES]
         return np.bincount(self.nodes[:-LANES], each).astype(np.float64)

@@ -150,8 +150,8 @@ class Lanes:
         return self.folded(1).lane(0)
 
 
-def totals(vectors: Sequence[Lanes]) -> list[Lanes]:
-    """Sum each vector's lanes, and pack the sums eight to a vector, in order."""
+def totals(vectors: Sequence[Lanes], lanes: int) -> list[Lanes]:
+    """Sum each vector's lanes, and pack the sums in order, so many to a vector."""
     level, size = list(vectors), len(vectors[0])
 
     def pairs() -> Iterator[tuple[Lanes, Lanes]]:
@@ -160,8 +160,10 @@ def totals(vectors: Sequence[Lanes]) -> list[Lanes]:
     evens = [at + lane for at in range(0, size, 4) for lane in (0, 2, size, size + 2)]
     for _ in range(2):  # within each four lanes, where shuffles are cheap
         level = [a.pick(b, evens) + a.pick(b, [lane + 1 for lane in evens]) for a, b in pairs()]
-    fours = [at + own + lane for at in range(0, size, 4) for own in (0, size) for lane in range(4)]
-    return [a.pick(b, fours).folded(LANES) for a, b in pairs()]
+    evens = [at + lane for at in range(0, 2 * size, 8) for lane in range(4)]
+    for _ in range((size // 4).bit_length() - 1):  # and then between those fours
+        level = [a.pick(b, evens) + a.pick(b, [lane + 4 for lane in evens]) for a, b in pairs()]
+    return level if size == lanes else [a.pick(b, range(lanes)) for a, b in pairs()]
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
 
         weights[j] is for each group's window j. As in word2vec, a negative that is a window's
         centre word counts for nothing there.
-        A span is (start, end of the rows to prefetch, stop) in the flattened `targets`.
+        A span is (start, stop) in the flattened `targets`.
         """
         each, used, last = targets.shape[1], group + negative, len(windows) - 1
         for i in range(len(spans)):  # the draws come first, so that their look-ups overlap
@@ -152,8 +152,7 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
                     stays = (bits & _LOW) < (entry & _LOW)
                     targets[i, np.uint64(k)] = (entry >> 32) + stays * (word - (entry >> 32))
         for i in range(len(spans)):
-            fresh = i < lag or i & (reuse - 1) == 0
-            source = np.uint64(i if fresh else i - lag)
+            source = np.uint64(i if i < lag or i & (reuse - 1) == 0 else i - lag)
             for j in range(group):
                 targets[i, j] = words[np.uint32(windows[np.uint64(min(group * i + j, last)), 1])]
                 labels[i, j] = 1
@@ -164,8 +163,7 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
                 targets[i, np.uint64(k)], labels[i, np.uint64(k)] = word, 0
                 for j in range(group):
                     weights[j, i, np.uint64(k)] = (k < used) & (word != targets[i, j])
-            spans[i, 0], spans[i, 2] = i * each, (i + 1) * each
-            spans[i, 1] = i * each + (used if fresh else group)
+            spans[i, 0], spans[i, 1] = i * each, (i + 1) * each
 
     draw_targets.__qualname__ += f"_{group}_{reuse}"
     return kernel(draw_targets)
@@ -183,15 +181,15 @@ def lay_paths(
     """
     spans, size = laid[0], 0
     for i in range(len(windows)):  # these look-ups overlap, which those in the next loop do not
-        for part in range(3):
+        for part in range(2):
             spans[i, part] = paths[0][np.uint32(words[np.uint32(windows[i, 1])]), part]
     for i in range(len(windows)):
         prefetch_ids(paths[1], spans[min(i + 4, len(windows) - 1), 0])
         shift = size - spans[i, 0]
-        for at in range(np.uint64(spans[i, 0]), np.uint64(spans[i, 2])):
+        for at in range(np.uint64(spans[i, 0]), np.uint64(spans[i, 1])):
             to = np.uint64(size)
             laid[1][to], laid[2][to], laid[3][to] = paths[1][at], paths[2][at], paths[3][at]
             size += 1
-        for part in range(3):
+        for part in range(2):
             spans[i, part] += shift
     return size

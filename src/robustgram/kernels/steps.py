@@ -17,13 +17,10 @@ from .rows import (
     clear_row,
     gather_rows,
     mix_rows,
-    prefetch_row,
     scatter_row,
 )
 from .tile import GROUP, SCRATCH
 
-_AHEAD = 2  # lone windows between fetching a target and using it
-_REACH = 8  # words between a centre and the input row that is fetched with it
 # The room that a step works in has a tile's SCRATCH, its windows' bounds, and their means.
 BOUNDS, MEANS = SCRATCH, SCRATCH + 3 * LANES
 
@@ -43,7 +40,7 @@ class Batch(NamedTuple):
 
     words: Ids  # it ends in 0, 1, 2, which serve as the numbers of the rows of means
     windows: Ids  # (start, centre, stop) in `words`
-    spans: Longs  # for each group: (start, end of the rows to prefetch, stop) in the next three
+    spans: Longs  # for each group: (start, stop) in the next three
     targets: Ids
     labels: Floats
     weights: Floats  # a whole row for each window of a group
@@ -62,20 +59,6 @@ class Penalty(NamedTuple):
 def room_needed(stride: int) -> int:
     """The floats that a step works in: up to the windows' means, and the changes to those."""
     return MEANS + 2 * GROUP * stride
-
-
-@inline
-def prefetch(model: Weights, batch: Batch, number: int, group: int) -> None:
-    """Start to fetch the rows of the steps after this one. A group's tile fetches its own."""
-    spans, words = batch.spans, batch.words
-    if group == 1:
-        ahead = min(number + _AHEAD, len(spans) - 1)
-        for at in range(spans[ahead, 0], spans[ahead, 1]):
-            prefetch_row(model.outputs, batch.targets[uint64(at)] * model.stride, model.width)
-    soon = batch.windows[number * group, 1] + _REACH
-    for at in range(soon, soon + group):
-        word = words[uint64(min(at, len(words) - 1))]
-        prefetch_row(model.inputs, word * model.stride, model.width)
 
 
 @inline
@@ -201,7 +184,7 @@ def penalise(
         strength = 2 * penalty.shrink * rate
         own = _decay(strength * penalty.shares[word])
         mix_rows(inputs, word * stride, inputs, word * stride, own, 0.0, width)
-        for at in range(batch.spans[number, 0], batch.spans[number, 2]):
+        for at in range(batch.spans[number, 0], batch.spans[number, 1]):
             node = batch.targets[at]
             own = _decay(strength * penalty.node_shares[node] * batch.weights[at])
             mix_rows(outputs, node * stride, outputs, node * stride, own, 0.0, width)

@@ -17,7 +17,7 @@ towards each other by 2·g_jk times their difference.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -39,7 +39,7 @@ from .lanes import (
 GROUP = 3  # with five negatives, their targets fill the lanes
 ROWS = 6  # predictors in a tile: they and their changes fill AVX2's sixteen registers
 TARGETS = {1: (2, 4, 6), GROUP: (4, 8)}  # the numbers that a tile takes, by its windows
-SCRATCH = (ROWS + GROUP) * LANES  # floats of room for the g_jk and the windows' members
+SCRATCH = (ROWS + 2) * LANES  # floats of room for the g_jk
 
 Rows = list[Pointer]
 
@@ -67,7 +67,7 @@ def _sums(
                     sums[j][k][0] = a.fma(b, sums[j][k][0])
             for row in soon[number :: len(passes)]:
                 (row + d).prefetch()
-    return totals([total[0] for row in sums for total in row])
+    return totals([total[0] for row in sums for total in row], max(code.lanes, LANES))
 
 
 def _logistic(score: Lanes, label: Lanes) -> tuple[Lanes, Lanes]:
@@ -81,7 +81,14 @@ def _logistic(score: Lanes, label: Lanes) -> tuple[Lanes, Lanes]:
 
 
 def _update(
-    code: Code, hs: Rows, ys: Rows, g: Pointer, moved: Scalar, width: Scalar, euclidean: bool
+    code: Code,
+    hs: Rows,
+    ys: Rows,
+    soon: Rows,
+    g: Pointer,
+    moved: Scalar,
+    width: Scalar,
+    euclidean: bool,
 ) -> None:
     with code.loop(width, code.lanes) as d:
         columns = [h[d] for h in hs]
@@ -97,11 +104,13 @@ def _update(
                     after = factor.fma(column, after)
                     changes[j] = factor.fma(before, changes[j]) if k else factor * before
             y[d] = after
+            for row in soon[k :: len(ys)]:
+                (row + d).prefetch()
         for j, h in enumerate(hs):  # read afresh, so that a repeated predictor gets every change
             (h + moved)[d] += changes[j]
 
 
-def _mark_members(code: Code, bounds: Pointer, first: Scalar, members: Pointer) -> None:
+def _members(code: Code, bounds: Pointer, first: Scalar) -> Iterator[Lanes]:
     """For each window, 1 in the lanes of the predictors that it holds, counted from `first`."""
     places = code.broadcast(first) + code.lane_numbers()
     for window in range(GROUP):
@@ -109,16 +118,7 @@ def _mark_members(code: Code, bounds: Pointer, first: Scalar, members: Pointer) 
             places - code.broadcast(bounds.item(3 * window + i)) for i in range(3)
         )
         inside = stop.if_below(0.0, abs(centre).if_below(0.5, 0.0, 1.0), 0.0)
-        members[window * LANES] = start.if_below(0.0, 0.0, inside)
-
-
-def _summed_weights(code: Code, weights: Pointer, apart: Scalar, members: Pointer) -> Lanes:
-    """One predictor's w_jk."""
-    total = code.broadcast(0.0)
-    for window in range(GROUP):
-        total = code.broadcast(members.item(window * LANES)).fma(weights[0], total)
-        weights += apart
-    return total
+        yield start.if_below(0.0, 0.0, inside)
 
 
 def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[..., float]:
@@ -126,16 +126,18 @@ def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[...
 
     @emitted(
         FLOAT,
-        *(FLOATS, IDS, INT, INT, INT, FLOATS, FLOAT),
+        *(FLOATS, FLOATS, IDS, INT, INT, INT, INT, FLOATS, FLOAT),
         *(FLOATS, FLOATS, IDS, FLOATS, FLOATS, INT, INT, INT, INT),
         *(INT, INT, FLOAT, FLOATS),
     )
     def step_tile(
         code: Code,
+        table: Pointer,
         inputs: Pointer,
         predictors: Pointer,
         first_predictor: Scalar,
         predictor_count: Scalar,
+        next_predictor: Scalar,
         moved: Scalar,
         bounds: Pointer,
         place: Scalar,
@@ -159,40 +161,44 @@ def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[...
         `labels` and `weights` are read eight at a time, and need that much room at their ends.
         In a GROUP, the windows' weights lie `apart` floats apart, and `bounds` has each one's
         start, centre and stop, on a scale where the first predictor is at `place`.
+        The rows of a later step are fetched meanwhile: `next_predictor`'s of `table`, and
+        `next_target`'s of `outputs`.
         """
-        loss, members, rates = code.accumulator(), g + ROWS * LANES, code.broadcast(rate)
         wide, most = replace(code, lanes=registers.lanes), registers.number * 3 // 4
+        packed = replace(code, lanes=max(registers.lanes, LANES))  # a lane for each pair
+        loss, rates = packed.accumulator(), packed.broadcast(rate)
         inputs, outputs = (replace(matrix, lanes=wide.lanes) for matrix in (inputs, outputs))
-        labels, weights = labels + first_target, weights + first_target
-        if group > 1:
-            _mark_members(code, bounds, place, members)
+        labels, weights = labels + first_target, [weights + first_target]
+        while len(weights) < group:
+            weights.append(weights[-1] + apart)
+        members = list(_members(code, bounds, place)) if group > 1 else []
         for k in code.cases(target_count, TARGETS[group]):
             numbers = [(targets + first_target).item(i) for i in range(k)]
             ys = [outputs.row(number, stride) for number in numbers]
             bs = [biases + number for number in numbers]
-            coming = range(k if group > 1 else 0)
-            soon = [outputs.row((targets + next_target).item(i), stride) for i in coming]
+            soon = [outputs.row((targets + next_target).item(i), stride) for i in range(k)]
+            ahead = [table.row((predictors + next_predictor).item(i), stride) for i in range(group)]
             for j in code.cases(predictor_count, range(1, ROWS + 1)):
                 hs = [inputs.row((predictors + first_predictor).item(i), stride) for i in range(j)]
                 for at, score in enumerate(_sums(wide, hs, ys, soon, width, euclidean, most)):
-                    pairs = range(at * LANES, (at + 1) * LANES)
+                    pairs = range(at * packed.lanes, (at + 1) * packed.lanes)
                     lanes = [pair % k if pair < j * k else LANES for pair in pairs]
-                    weight = weights[0].pick(0, lanes)
+                    terms = [own[0].pick(0, lanes) for own in weights]
                     if group > 1:
-                        rows = range(pairs[0] // k, min(pairs[-1] // k + 1, j))
-                        own = [_summed_weights(code, weights, apart, members + i) for i in rows]
-                        both = [*range(k), *range(LANES, 2 * LANES - k)]
-                        weight = own[0].pick(own[1] if own[1:] else 0, both)
+                        rows = [min(pair // k, j - 1) for pair in pairs]
+                        terms = [w * m.pick(0, rows) for w, m in zip(terms, members, strict=True)]
+                    weight = sum(terms[1:], terms[0])
                     if euclidean:
                         score = code.gather([b.item(0) for b in bs]).pick(0, lanes) - score
                     cost, slope = _logistic(score, labels[0].pick(0, lanes))
                     loss[0] = cost.fma(weight, loss[0])
-                    g[at * LANES] = slope * (weight * (rates + rates if euclidean else rates))
+                    factors = slope * (weight * (rates + rates if euclidean else rates))
+                    replace(g, lanes=packed.lanes)[pairs[0]] = factors
                 if euclidean:
                     steps = sum((g[i * k] for i in range(1, j)), g[0]) * 0.5
                     for lane, bias in enumerate(bs):
                         bias.add_to_item(steps.lane(lane))
-                _update(wide, hs, ys, g, moved if j <= group else 0, width, euclidean)
+                _update(wide, hs, ys, ahead, g, moved if j <= group else 0, width, euclidean)
         return loss[0].total()
 
     return step_tile

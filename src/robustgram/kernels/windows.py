@@ -23,12 +23,13 @@ from .steps import (
     context_means,
     context_words,
     penalise,
-    prefetch,
     sliding_reach,
     spread_changes,
     swap_centre,
 )
 from .tile import GROUP, ROWS, TARGETS, tile_step
+
+_REACH = 11  # words between a centre and the input row that is fetched with it
 
 
 class Loss(NamedTuple):
@@ -56,15 +57,17 @@ def _in_tiles(loss: Loss) -> Callable[..., float]:
         source, moved = (room[MEANS:], GROUP * model.stride) if average else (model.inputs, 0)
         spans, apart, total = batch.spans, len(batch.weights) // group, 0.0
         onward = spans[min(number + 1, len(spans) - 1), 0] - spans[number, 0]
+        soon = min(batch.windows[number * group, 1] + _REACH, len(batch.words) - group)
         while first < last:
             left = last - first  # the last two tiles are about even, since thin ones are slow
             count = left if left <= ROWS else min(ROWS, (left + 1) >> 1)
-            for at in range(spans[number, 0], spans[number, 2], across):
+            for at in range(spans[number, 0], spans[number, 1], across):
+                targets = min(across, spans[number, 1] - at)
                 total += step_tile(
-                    source, batch.words, first, count, moved,
+                    model.inputs, source, batch.words, first, count, soon, moved,
                     room[BOUNDS:], np.float32(first - origin),
                     model.outputs, model.biases, batch.targets, batch.labels, batch.weights,
-                    apart, at, min(across, spans[number, 2] - at), at + onward,
+                    apart, at, targets, min(at + onward, len(batch.targets) - targets),
                     model.stride, model.width, rate, room,
                 )  # fmt: skip
             first += count
@@ -96,8 +99,6 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
                 break
             window = number * group
             size, rate = min(group, windows - window), first_rate + slope * window
-            prefetch(model, batch, number, group)
-
             reach = sliding_reach(batch, window, size) if average and group > 1 else 0
             if average:
                 first, last, origin, made = context_means(model, batch, window, size, reach, room)

@@ -58,7 +58,7 @@ class Predictor:
     def log_chances(self, h: Floats, words: Ids) -> Doubles:
         """log P(word | h), before any normalisation."""
         if self.tree:
-            starts, _, stops = self.tree.spans[words].T
+            starts, stops = self.tree.spans[words].T
             sizes = stops - starts
             owners = np.repeat(np.arange(len(words)), sizes)
             steps = np.arange(len(owners)) + np.repeat(stops - np.cumsum(sizes), sizes)
