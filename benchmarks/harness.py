@@ -78,9 +78,7 @@ class Bench:
     threads: int
     repeats: int
     glove: Path | None = None
-    word2vec: Path | None = None
     pword2vec: Path | None = None
-    texts: tuple[Path, ...] = ()
 
     @property
     def model(self):

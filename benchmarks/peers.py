@@ -15,16 +15,6 @@ model = Word2Vec(
 )
 model.wv.save_word2vec_format(sys.argv[2], binary=True)
 """
-FASTTEXT = """
-import sys, fasttext
-model = fasttext.train_unsupervised(
-    sys.argv[1], dim=100, ws=5, neg=5, t=1e-3, epoch=5, lr=0.025, maxn=0, thread=int(sys.argv[3]),
-    verbose=0,
-)
-with open(sys.argv[2], "wb") as file:
-    file.write(b"%d 100\\n" % len(model.words))
-    file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)
-"""
 COLUMNS = "Program", "Seconds", "Range", "Peak MB", "Score", "Times as fast"
 
 
@@ -73,7 +63,7 @@ def script(bench, source, *arguments):
 
 
 def program(bench, path, flags):
-    """word2vec and pWord2Vec take the same flags."""
+    """pWord2Vec."""
     shared = "-size 100 -window 5 -negative 5 -sample 1e-3 -iter 5 -min-count 5 -alpha 0.025"
 
     def run_peer(corpus, meanwhile):

@@ -3,7 +3,6 @@
 import lzma
 import re
 import sys
-import time
 from functools import partial
 from statistics import mean, median
 
@@ -11,16 +10,9 @@ import numpy as np
 from harness import TESTS, heading, peer_vectors, row, timed
 
 import robustgram
-from robustgram.corpus.folds import divisible, split
 from robustgram.evaluation.evaluate import score
-from robustgram.evaluation.held_out import predictor
-from robustgram.methods.likelihood import likelihood
-from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
-from robustgram.runtime.progress import Progress
 from robustgram.text.word_pairs import read_judgements
-from robustgram.training.load_corpus import read
-from robustgram.training.train import Trainer
 
 FASTTEXT = """
 import sys, fasttext, numpy
@@ -137,44 +129,6 @@ def large(bench):
         if seed == 1:
             seconds, found = peer(bench, GENSIM, bench.tokens())
             row("gensim's default CBOW", seconds, "", found)
-
-
-def elsewhere(bench):
-    """The defaults beside our skip-gram at the same settings, trained on nine documents in ten."""
-    columns = "Tokens", "Held-out", "Skip-gram's", "Score", "Skip-gram's"
-    heading("The defaults on other text", "Text", *columns)
-    for path in bench.texts:
-        options = resolve({"threads": bench.threads})
-        corpus = divisible(read(path, options, Progress()))
-        held = np.random.default_rng(1).permutation(len(corpus.documents) - 1) % 10 == 0
-        training, test = split(corpus, ~held, held, options)
-        ours = Trainer({}, Progress())(training, options)
-        plain = resolve({"method": "sg", "threads": bench.threads, **same_settings(ours)})
-        models = ours, Trainer({}, Progress())(training, plain)
-        fits = [f"{likelihood(predictor(m), test, exact=False).sampled:.3f}" for m in models]
-        english = ours.index_to_key[0] == "the"
-        scores = [bench.score(model) if english else "" for model in models]
-        row(path.stem, f"{len(training.ids):,}", *fits, *scores)
-
-
-def spelling(bench):
-    """Two epochs at a time, back to back, since a shared machine drifts."""
-
-    def seconds(corpus, options):
-        marks = []
-        Trainer({}, Progress())(
-            corpus, resolve(options), on_epoch=lambda _: marks.append(time.monotonic())
-        )
-        return marks[-1] - marks[0]
-
-    heading("The cost of spelling", "Words", "Median", "Quartiles")
-    for size, pairs in ((10**6, 15), (None, 3)):
-        chosen = robustgram.train(bench.tokens(size), on_epoch=lambda _: True).options
-        options = {**chosen, "epochs": 3 if size else 2, "threads": bench.threads}
-        run = partial(seconds, read(bench.tokens(size), resolve({}), Progress()))
-        costs = [run(options) / run({**options, "spelling": 0}) - 1 for _ in range(pairs)]
-        low, middle, high = (f"{cost:+.0%}" for cost in np.percentile(costs, (25, 50, 75)))
-        row("1M" if size else "15M", middle, f"{low} to {high}")
 
 
 def extensions(bench):

@@ -1,10 +1,8 @@
 """Time whole robustgram commands beside their peers. docs/benchmarks.md gives the method."""
 
 import argparse
-import json
 import os
 import re
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,16 +15,15 @@ import designs
 import drift
 import firmness
 import intervals
-import numpy as np
 import quality
 import scale
 import senses
 import sequences
 import studies
 import trust
+from arithmetic import sgemm
 from harness import ROBUSTGRAM, SETTINGS, Bench, heading, median, row, timed
-from peers import COLUMNS, FASTTEXT, GENSIM, beside, beside_stanford, program, script
-from settings import settings
+from peers import COLUMNS, GENSIM, beside, beside_stanford, program, script
 
 from robustgram.options import resolve
 from robustgram.runtime.progress import Progress
@@ -54,21 +51,12 @@ def speed(bench):
             row(text, tokenizer, seconds, f"{seconds / whole:.0%}", round(run.megabytes))
 
 
-def others(bench):
-    heading("Skip-gram on 5M words", *COLUMNS)
-    peers = {"fastText": script(bench, FASTTEXT)}
-    if bench.word2vec:
-        peers["word2vec"] = program(bench, bench.word2vec, "-cbow 0 -hs 0")
-    beside(bench, "skip-gram", f"--method sg {SPLIT}", peers, 5 * 10**6)
-
-
 def penalties(bench):
     shared = "--dim 300 --window 10 --epochs 20 --lr 0.05 --tokenizer whitespace"
     flags = "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5"
     methods = {
         "skip-gram": "--method sg --sample 1e-3",
         "the penalties alone": f"{flags} --spelling 0 --sample 1e-3 --whiten 0 --learn-count 0",
-        "with the other defaults": flags,
     }
     runs, scores = {name: [] for name in methods}, {name: [] for name in methods}
     for seed in range(1, bench.repeats + 1):
@@ -96,48 +84,12 @@ def penalties(bench):
     print(f"\nCost of the penalties over 41 pairs of epochs: {middle} (quartiles {low}, {high})")
 
 
-def hierarchical(bench):
-    heading("The hierarchical softmax on 15M words", *COLUMNS)
-    for method, name in (("sg", "skip-gram"), ("cbow", "CBOW")):
-        arguments = json.dumps({"sg": int(method == "sg"), "hs": 1, "negative": 0})
-        flags = f"--method {method} --loss hierarchical {SPLIT}"
-        beside(bench, name, flags, {"gensim": script(bench, GENSIM, arguments)})
-
-
 def glove(bench):
     if not bench.glove:
         print("\nGloVe is left out: --glove names the folder of Stanford's four programs.")
         return
     heading("GloVe on 15M words", *COLUMNS)
     beside_stanford(bench)
-
-
-def factorisations(bench):
-    heading("The factorisations on 15M words", "Method", "Seconds", "Peak MB", "Score")
-    for method in ("svd", "hpca", "lsa"):
-        run = bench.train(bench.tokens(), f"--method {method} --dim 100")
-        row(method, run.seconds, round(run.megabytes), bench.score())
-
-
-def defaults(bench):
-    heading("The other methods at their defaults on 3M words", "Flags", "Seconds", "MEN", "Score")
-    choices = ["sg", "cbow", "sg --loss hierarchical", "cbow --loss hierarchical"]
-    for choice in [*choices, "sg --loss euclidean", "glove", "svd", "hpca", "lsa"]:
-        run, scores = bench.train(bench.tokens(3 * 10**6), f"--method {choice}"), bench.scores()
-        row(f"`--method {choice}`", run.seconds, scores[1], mean(scores))
-
-
-def loading(bench):
-    path, random = bench.work / "vectors.txt", np.random.default_rng(0)
-    rows = [" ".join(map("{:.6f}".format, row)) for row in random.normal(0, 0.4, (1000, 300))]
-    with path.open("w") as file:
-        file.write("400000 300\n")
-        file.writelines(f"word{number} {rows[number % 1000]}\n" for number in range(400_000))
-    gensim = "from gensim.models import KeyedVectors as K; K.load_word2vec_format(sys.argv[1])"
-    heading("Loading 400,000 by 300 numbers as text", "Program", "Seconds", "Peak MB")
-    for name, code in (("robustgram", "robustgram.load(sys.argv[1])"), ("gensim", gensim)):
-        run = timed(sys.executable, "-c", f"import sys, {name}; {code}", path)
-        row(name, run.seconds, round(run.megabytes))
 
 
 def latency(bench):
@@ -154,11 +106,10 @@ def latency(bench):
 PARTS = {
     part.__name__: part
     for part in (
-        *(speed, others, settings, penalties, loading, latency),
-        *(cores.cores, cores.determinism, hierarchical, glove, factorisations, defaults),
-        *(quality.small, quality.large, quality.elsewhere, quality.spelling, quality.extensions),
+        *(speed, sgemm, penalties, latency, cores.cores, cores.determinism, glove),
+        *(quality.small, quality.large, quality.extensions),
         *(quality.neighbours, quality.languages, sequences.events, sequences.classes),
-        *(scale.memory, scale.workers, trust.stability, trust.analyses),
+        *(scale.memory, scale.workers, trust.analyses),
         *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
         *(changes.swaps, changes.turns, changes.judged, changes.congress),
         *(senses.senses, senses.agreement, senses.shares, senses.sorting),
@@ -179,9 +130,7 @@ def main():
     )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=usual)
     parser.add_argument("--glove", type=Path, help="folder of Stanford GloVe's four programs")
-    parser.add_argument("--word2vec", type=Path, help="the original word2vec program")
     parser.add_argument("--pword2vec", type=Path, help="Intel's pWord2Vec program")
-    parser.add_argument("--texts", nargs="+", type=Path, default=[], help="for the part elsewhere")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3, help="runs of each robustgram command")
     arguments = parser.parse_args()
@@ -194,11 +143,9 @@ def main():
             arguments.threads,
             arguments.repeats,
             arguments.glove,
-            arguments.word2vec,
             arguments.pword2vec,
-            tuple(arguments.texts),
         )
-        for flags in ("", "--loss euclidean", "--method glove", "--method svd"):
+        for flags in ("", "--method glove"):
             bench.train(bench.tokens(10_000), flags)  # warms the compiled cache
         bench.train(bench.tokens(5 * 10**6), f"--method cbow {SPLIT} --epochs 1")
         for part in arguments.only:

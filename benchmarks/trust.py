@@ -1,17 +1,8 @@
-"""The time and memory of `stability`, `compare` and `trace`."""
+"""The time and memory of `compare` and `trace`."""
 
 import numpy as np
 from harness import ROBUSTGRAM, heading, median, row, timed
 from planted import pretrained, samples, spread_words, table
-from quality import SLICES
-
-
-def stability(bench):
-    corpus, flags = bench.tokens(10**6, SLICES[0]), ["--threads", bench.threads]
-    heading("Twenty runs on 1M words", "Program", "Seconds", "Peak MB")
-    for runs in (2, 20):
-        run = timed(*ROBUSTGRAM, "stability", corpus, "--words", "war", "--runs", runs, *flags)
-        row(f"`stability --runs {runs}`", run.seconds, round(run.megabytes))
 
 
 def _dated(bench, words):

@@ -1,4 +1,10 @@
-"""Train on a GPU. The matrices stay there, and the corpus comes a shard at a time."""
+"""Train on a GPU. The matrices stay there, and the corpus comes a shard at a time.
+
+Each epoch shuffles the shards, and the lines within each. Stale changes to the same row add up and
+overshoot, so TURNS limits the warps in flight, and a word that over CROWD would change at once has
+its steps and penalties scaled down to match. On an H100 more warps are no faster, and a lower CROWD
+lowers CBOW's score.
+"""
 
 from collections.abc import Iterable, Iterator
 from importlib.resources import files

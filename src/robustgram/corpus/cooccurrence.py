@@ -1,7 +1,9 @@
 """Sparse counts of words beside words, and of words in documents.
 
 A corpus of up to BLOCK tokens is counted at once. A larger one is counted in parts, whose window
-counts are kept and added up on disk.
+counts are kept and added up on disk. A part is sorted by word, and each row is built in a dense
+accumulator, once to size it and once to fill it. A sample of rows is sized first, to refuse a
+matrix that would not fit.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,11 @@
-"""Compile kernels on first use, and keep the machine code on disk where that is possible."""
+"""Compile kernels on first use, and keep the machine code on disk where that is possible.
+
+The cache is stamped with every file in this folder, since Numba would miss a changed helper in
+another file. One that is unwritable, full or damaged costs a compilation, and not the run.
+
+Signed overflow is undefined in a kernel, so hashes must use unsigned integers. Kernels cannot
+allocate, so their callers pass in all working memory.
+"""
 
 import hashlib
 import pickle

@@ -7,10 +7,16 @@ costs  w_jk · (log(1 + e^s) − label_k·s).  So with
 
 the step is  h_j += Σ_k g_jk y_k  and  y_k += Σ_j g_jk h_j.
 That is three small matrix products (Ji et al. 2016), written out for each shape of tile.
+Larger windows take several tiles, so one compilation serves every dimension, window and number of
+negatives.
 
 A tile serves one window, or a GROUP of neighbouring ones that share their negatives and most of
 their context words. w_jk sums target k's weights in the windows that hold predictor j, so a pair
-that several of them have is computed once.
+that several of them have is computed once: at window 5, 72 products in place of 108.
+
+Memory traffic costs as much as the arithmetic. So rows are padded to whole cache lines, and are
+fetched a line at a time during an earlier step. Short lines have fewer pairs for each row, and
+train more slowly.
 
 The Euclidean score is s = b_k − ‖h_j − y_k‖². Its step adds Σ_j g_jk to b_k, and moves h_j and y_k
 towards each other by 2·g_jk times their difference.

@@ -1,4 +1,9 @@
-"""Threads that live within one call, so that Ctrl-C, errors and fork all behave."""
+"""Threads that live within one call, so that Ctrl-C, errors and fork all behave.
+
+They run kernels that release the interpreter's lock. Numba's `prange` is avoided, since its usual
+threading layers are not safe under fork or concurrent calls. The main thread only waits, so Ctrl-C
+works even during compilation.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

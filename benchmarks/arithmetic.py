@@ -1,12 +1,10 @@
-"""The speed of skip-gram's epochs under other settings, beside gensim and the machine's sgemm."""
+"""The share of the machine's sgemm rate that skip-gram's epochs reach."""
 
-import json
-import sys
 import time
 from statistics import median
 
 import numpy as np
-from harness import heading, row, timed
+from harness import heading, row
 from threadpoolctl import threadpool_limits
 
 from robustgram.backends.batches import lay_windows
@@ -18,19 +16,6 @@ from robustgram.runtime.progress import Progress
 from robustgram.training.load_corpus import read
 from robustgram.training.train import Trainer
 
-GENSIM = """
-import json, sys, time
-from gensim.models import Word2Vec
-given = json.loads(sys.argv[2])
-model = Word2Vec(
-    sg=1, vector_size=given["dim"], window=given["window"], negative=given["negative"],
-    min_count=given["min_count"], workers=given["threads"],
-)
-model.build_vocab(corpus_file=sys.argv[1])
-start = time.perf_counter()
-model.train(corpus_file=sys.argv[1], total_words=model.corpus_total_words, epochs=1)
-print(time.perf_counter() - start, file=sys.stderr)
-"""
 BASE = {"method": "sg", "dim": 100, "window": 5, "negative": 5, "min_count": 5, "lr": 0.025}
 WORDS = 5 * 10**6
 
@@ -66,37 +51,15 @@ def _epoch_seconds(corpus, options):
     return float(np.median(np.diff(marks)))
 
 
-def _rewritten(bench, name, change):
-    path = bench.work / name
-    with (
-        bench.tokens(WORDS).open(encoding="utf-8") as lines,
-        path.open("w", encoding="utf-8") as out,
-    ):
-        for number, line in enumerate(lines):
-            out.writelines(" ".join(words) + "\n" for words in change(number, line.split()))
-    return path
-
-
-def settings(bench):
-    many = _rewritten(bench, "many.txt", lambda n, words: [[f"{w}_{n % 48}" for w in words]])
-    short = _rewritten(bench, "short.txt", lambda _, w: [w[i : i + 3] for i in range(0, len(w), 3)])
-    cases = {
-        "as beside gensim": (bench.tokens(WORDS), {}),
-        "300 dimensions, window 10": (bench.tokens(WORDS), {"dim": 300, "window": 10}),
-        "15 negatives": (bench.tokens(WORDS), {"negative": 15}),
-        "a large vocabulary": (many, {"min_count": 1}),
-        "lines of three tokens": (short, {}),
-    }
-    columns = "Words", "Epoch s", "gensim s", "Times as fast", "Of sgemm", "Of sgemm, done", "sgemm"
+def sgemm(bench):
+    cases = {"as beside gensim": {}, "300 dimensions, window 10": {"dim": 300, "window": 10}}
+    columns = "Seconds", "sgemm, 10⁹ multiply-adds a second", "Of that, stood for", "Done"
     heading("An epoch of 5M words", "Settings", *columns)
-    for name, (path, changes) in cases.items():
+    for name, changes in cases.items():
         given = {**BASE, "threads": bench.threads, **changes}
         options = resolve({**given, "epochs": 6, "tokenizer": "whitespace"})
-        corpus, before = read(path, options, Progress()), _sgemm(bench.threads)
+        corpus, before = read(bench.tokens(WORDS), options, Progress()), _sgemm(bench.threads)
         ours = _epoch_seconds(corpus, options)
         peak = (before + _sgemm(bench.threads)) / 2
-        theirs = float(timed(sys.executable, "-c", GENSIM, path, json.dumps(given)).log.split()[-1])
         shares = [f"{count / ours / peak:.0%}" for count in _multiply_adds(corpus, options)]
-        row(
-            name, f"{len(corpus.keys):,}", f"{ours:.2f}", theirs, theirs / ours, *shares, peak / 1e9
-        )
+        row(name, f"{ours:.2f}", peak / 1e9, *shares)
