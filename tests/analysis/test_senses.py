@@ -119,6 +119,13 @@ def test_a_use_can_be_moved_and_the_file_saved_again(study, named, tmp_path):
     assert len(read(path)) == 8
 
 
+def test_a_row_under_a_mistyped_word_is_not_lost_in_silence(study, named, tmp_path):
+    first, *rest = read(named[0])
+    path = write(tmp_path / "kinds.csv", [{**first, "word": "bank."}, *rest])
+    with pytest.warns(robustgram.RobustgramWarning, match=r"line 2: .* has no word 'bank\.'"):
+        study.senses("bank", labels=path)
+
+
 @pytest.mark.parametrize("column", ["use", "passage"])
 def test_a_few_labelled_uses_start_the_kinds(study, named, tmp_path, column):
     each = ([use for use in named[1] if topic(use) == own][:3] for own in "ab")

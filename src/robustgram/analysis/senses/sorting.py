@@ -14,7 +14,7 @@ from ...runtime.parallel import Team
 from ...text.tables import plain
 from ..regression.sums import tally
 from ..study.data import StudyData
-from ..study.word_sets import WordSet
+from ..study.word_sets import WordSet, is_set
 from .clustering import FITTED, centres_of, kmeans, nearest_centres, smoothed
 from .embedding import embedded
 from .labels import MOST_KINDS, Label, Labels, ids_of
@@ -138,6 +138,12 @@ def _found(contexts: Contexts, labels: Labels) -> list[tuple[Label, Longs]]:
     if not any(len(own) for _, own in found):
         raise RobustgramError(f"No use of {name!r} in {labels.name} is in {texts}. {cure}.")
     if not study.options.where:
+        for cell, line in {row.word: row.line for row in labels.rows[::-1]}.items():
+            if cell and not is_set(cell) and study.corpus.vocabulary.find_text(cell) is None:
+                warn(
+                    f"{labels.name}, line {line:,}: {texts} has no word {cell!r}, so its rows are "
+                    "not used. Correct the word."
+                )
         for row in (row for row, own in found if not (len(own) or row.whole)):
             what = f"the ID {row.ids[0]}" if row.ids else f"the passage {row.passage[:60]!r}"
             raise labels.error(row, f"no use of {name!r} has {what}. Correct or remove the row.")
