@@ -85,6 +85,7 @@ def test_kinds_are_blind_to_groups_threads_seeds_and_order(study, made_up, named
         assert {use["use"]: use["kind"] for use in read(tmp_path / "uses.csv")} == expected
 
 
+@pytest.mark.filterwarnings("error:constrained_layout")
 def test_shares_and_the_plot_follow_the_names(study, named, tmp_path):
     found = study.senses("bank", by="year", step=50, cluster="author", labels=named[0])
     cell = {(row.kind, row.span): row for row in found}

@@ -18,16 +18,10 @@ _MOST = 16  # panels
 def _panel(axes: Any, x: Any, rows: list[Row], ordered: bool) -> None:
     share, low, high = (column(rows, name) for name in ("share", "low", "high"))
     sure, colour = np.isfinite(low), COLOURS[0]
-    axes.plot(
-        x,
-        np.where(sure, share, np.nan),
-        "o-",
-        color=colour,
-        ms=3.5,
-        lw=1.3 * ordered,
-        clip_on=False,
-    )
-    axes.plot(x[~sure], share[~sure], "o", color=colour, mfc="white", ms=3.5, clip_on=False)
+    # Points on the frame are drawn whole. The layout would take an empty line to be far away.
+    points = {"color": colour, "ms": 3.5, "clip_on": False, "in_layout": False}
+    axes.plot(x, np.where(sure, share, np.nan), "o-", lw=1.3 * ordered, **points)
+    axes.plot(x[~sure], share[~sure], "o", mfc="white", **points)
     lone = ~(np.append(sure[1:], False) | np.append(False, sure[:-1])) | (not ordered)
     axes.vlines(x[lone], low[lone], high[lone], color=colour, lw=1)
     if ordered:
