@@ -53,6 +53,7 @@ def agreement(first, second):
 def judge_of_use(bench):
     """A model of text that no slice overlaps, and that knows nothing of spelling."""
     options = {"dim": 96, "window": 5, "epochs": 5, "shrink": 0.5, "tie": 0.1, "sample": 5e-5}
+    options |= {"lr": 0.05, "whiten": 0}  # so that it does not move with the defaults
     return robustgram.train(bench.tokens(7 * 10**6), spelling=0, threads=bench.threads, **options)
 
 
@@ -105,10 +106,10 @@ def same_settings(model):
     return {name: model.options[name] for name in ("dim", "window", "epochs", "sample", "lr")}
 
 
-def small(bench):
+def small(bench, slices=SLICES):
     columns = "fastText s", "Score", "gensim s", "Score", "robustgram s", "Score", "Range"
     heading("The defaults on 1M words", "From word", *columns, "Agreement", "Our skip-gram")
-    for start in SLICES:
+    for start in slices:
         corpus, runs, models = bench.tokens(10**6, start), [], []
         for seed in range(1, max(bench.repeats, 2) + 1):
             runs.append(bench.train(corpus, f"--seed {seed}").seconds)

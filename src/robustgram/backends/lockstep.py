@@ -21,7 +21,7 @@ from .batches import batch_of, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
-CHUNK = 8192  # tokens of a replica in a step, or twice as many
+CHUNK = 8192  # tokens of a replica in a step, before `replicas_for` adjusts them
 _FEWEST_STEPS = 12  # in an epoch, and
 _ROW_TOKENS = 16  # the most tokens in a step for each word of the vocabulary
 _STRETCH = 16  # steps
@@ -33,13 +33,14 @@ def replicas_for(task: Task) -> tuple[int, int]:
     More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
     so have the losses that overshoot soonest. A penalty on size makes up for longer blindness,
-    if it reaches the frequent words.
+    if it reaches the frequent words. Without one, a step of 8 × CHUNK costs over a point at a rate
+    of 0.05.
     """
     steady = not (task.average or task.euclidean or isinstance(task.against, Tree))
     tokens = min(len(task.ids) // _FEWEST_STEPS, _ROW_TOKENS * len(task.keep))
     chunks = min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 16 if steady else 4)
-    if chunks == 16 and not (task.shrink and task.weighted):
-        return 8, CHUNK
+    if chunks > 4 and not (task.shrink and task.weighted):
+        return 8, CHUNK // 4
     return (chunks // 2, 2 * CHUNK) if chunks > 4 else (chunks, CHUNK)
 
 
