@@ -80,12 +80,14 @@ def _explore(bench, path):
     line = [*ROBUSTGRAM, "explore", path, "--no-browser", "-q", "--threads", str(bench.threads)]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server, _browser() as browser:
         address, tab, seconds = server.stdout.readline().strip(), browser.new_page(), []
-        for word in ("music", *WORDS):
-            shown = f"#heading:text-is('{word}')"
-            seconds.append(_opened(tab, f"{address}#word={word}", shown))
-            tab.wait_for_selector(".kind")
-            tab.wait_for_selector(".job", state="detached")
-        server.terminate()
+        try:
+            for word in ("music", *WORDS):
+                view = f"{address}#asked=yes&by=year&step=20&word={word}"
+                seconds.append(_opened(tab, view, f"#heading :text-is('{word}')"))
+                tab.wait_for_selector(".kind")
+                tab.wait_for_selector(".job", state="detached")
+        finally:
+            server.terminate()
     spread = f"{min(seconds[1:]):.2f} to {max(seconds[1:]):.2f}"
     row("The next word in `explore`", f"{np.median(seconds[1:]):.2f} ({spread})", "")
 
