@@ -57,7 +57,7 @@ def sgemm(bench):
     heading("An epoch of 5M words", "Settings", *columns)
     for name, changes in cases.items():
         given = {**BASE, "threads": bench.threads, **changes}
-        options = resolve({**given, "epochs": 6, "tokenizer": "whitespace"})
+        options = resolve({**given, "epochs": 6, "deterministic": False, "tokenizer": "whitespace"})
         corpus, before = read(bench.tokens(WORDS), options, Progress()), _sgemm(bench.threads)
         ours = _epoch_seconds(corpus, options)
         peak = (before + _sgemm(bench.threads)) / 2

@@ -80,7 +80,7 @@ def determinism(bench):
     columns = "Seconds", "With --no-deterministic", "Cost", "Range", "Score", "Its score"
     heading("The same vectors every time, on 1M words", "Flags", *columns)
     corpus = bench.tokens(10**6, SLICES[0])
-    for flags in ("", "--method sg", "--method cbow"):
+    for flags in ("", "--method sg --epochs 10", "--method cbow"):
         times, scores = ([], []), ([], [])
         for seed in range(1, bench.repeats + 1):
             for at, kind in enumerate(("--deterministic", "--no-deterministic")):

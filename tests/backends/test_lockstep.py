@@ -141,8 +141,9 @@ def test_the_papers_penalties_are_trained_in_the_same_steps_as_their_control(enc
     corpus = encoded([[f"w{n}" for n in range(9000)]] * 5)
     corpus = replace(corpus, ids=np.tile(corpus.ids, 40))
 
-    def replicas(shrink, power):
-        given = {"shrink": shrink, "tie": 0, "penalty_power": power, "sample": 0}
+    def replicas(shrink, power, lr=0.05):
+        given = {"shrink": shrink, "tie": 0, "penalty_power": power, "sample": 0, "lr": lr}
         return lockstep.replicas_for(window.make_task(corpus, resolve(given)))
 
     assert replicas(0.3, 0) == replicas(0, 0) != replicas(0.3, 0.5)
+    assert replicas(0, 0)[1] < replicas(0, 0, lr=0.025)[1]

@@ -17,7 +17,7 @@ from ..kernels.steps import Penalty, Weights
 from ..kernels.tile import GROUP
 from ..runtime.arrays import Floats, Ids
 from ..runtime.parallel import Team
-from .batches import batch_of, train_batch
+from .batches import GROUP_RATE, batch_of, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
@@ -33,14 +33,14 @@ def replicas_for(task: Task) -> tuple[int, int]:
     More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
     so have the losses that overshoot soonest. A penalty on size makes up for longer blindness,
-    if it reaches the frequent words. Without one, a step of 8 × CHUNK costs over a point at a rate
-    of 0.05.
+    if it reaches the frequent words. Without one, a high rate needs shorter replicas: at 0.05,
+    those of CHUNK tokens cost over a point of the score.
     """
     steady = not (task.average or task.euclidean or isinstance(task.against, Tree))
     tokens = min(len(task.ids) // _FEWEST_STEPS, _ROW_TOKENS * len(task.keep))
     chunks = min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 16 if steady else 4)
     if chunks > 4 and not (task.shrink and task.weighted):
-        return 8, CHUNK // 4
+        return 8, CHUNK // 4 if task.first_rate > GROUP_RATE else CHUNK
     return (chunks // 2, 2 * CHUNK) if chunks > 4 else (chunks, CHUNK)
 
 

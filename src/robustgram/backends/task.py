@@ -90,6 +90,7 @@ class Task:
     shares: Floats  # the part of a word's penalty that each of its occurrences carries
     node_shares: Floats  # likewise for a tree's nodes
     weighted: bool = True  # the penalties grow with a word's count, and so hold frequent words too
+    first_rate: float = 0.0
 
     @cached_property
     def ungrouped(self) -> "Task":

@@ -74,6 +74,7 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         shares=shares(counts * keep),
         node_shares=shares(visits),
         weighted=options.penalty_power > 0,
+        first_rate=options.lr,
     )
 
 
