@@ -174,9 +174,9 @@ def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[...
         packed = replace(code, lanes=max(registers.lanes, LANES))  # a lane for each pair
         loss, rates = packed.accumulator(), packed.broadcast(rate)
         inputs, outputs = (replace(matrix, lanes=wide.lanes) for matrix in (inputs, outputs))
-        labels, weights = labels + first_target, [weights + first_target]
-        while len(weights) < group:
-            weights.append(weights[-1] + apart)
+        labels, by_window = labels + first_target, [weights + first_target]
+        while len(by_window) < group:
+            by_window.append(by_window[-1] + apart)
         members = list(_members(code, bounds, place)) if group > 1 else []
         for k in code.cases(target_count, TARGETS[group]):
             numbers = [(targets + first_target).item(i) for i in range(k)]
@@ -189,7 +189,7 @@ def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[...
                 for at, score in enumerate(_sums(wide, hs, ys, soon, width, euclidean, most)):
                     pairs = range(at * packed.lanes, (at + 1) * packed.lanes)
                     lanes = [pair % k if pair < j * k else LANES for pair in pairs]
-                    terms = [own[0].pick(0, lanes) for own in weights]
+                    terms = [own[0].pick(0, lanes) for own in by_window]
                     if group > 1:
                         rows = [min(pair // k, j - 1) for pair in pairs]
                         terms = [w * m.pick(0, rows) for w, m in zip(terms, members, strict=True)]
