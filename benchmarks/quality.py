@@ -106,10 +106,10 @@ def same_settings(model):
     return {name: model.options[name] for name in ("dim", "window", "epochs", "sample", "lr")}
 
 
-def small(bench, slices=SLICES):
+def small(bench):
     columns = "fastText s", "Score", "gensim s", "Score", "robustgram s", "Score", "Range"
     heading("The defaults on 1M words", "From word", *columns, "Agreement", "Our skip-gram")
-    for start in slices:
+    for start in SLICES:
         corpus, runs, models = bench.tokens(10**6, start), [], []
         for seed in range(1, max(bench.repeats, 2) + 1):
             runs.append(bench.train(corpus, f"--seed {seed}").seconds)
