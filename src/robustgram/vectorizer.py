@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
+from .formats import migrations
 from .model.model import Model, load
 from .model.text_vectors import Smoothing
 from .options import OPTIONS, listing_options
@@ -52,10 +53,8 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
         self.__dict__.update(dict.fromkeys(OPTIONS), model=model, smoothing=smoothing, **options)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Vectorizer.__init__(self, **state.get("_parameters", {}))  # the first release's form
-        self.__dict__.update(
-            {name: value for name, value in state.items() if name != "_parameters"}
-        )
+        Vectorizer.__init__(self)
+        self.__dict__.update(migrations.vectorizer_state(state))
 
     def __getstate__(self) -> dict[str, Any]:
         return dict(vars(self))  # it does not depend on scikit-learn's version

@@ -1,7 +1,6 @@
 """The right date, speaker and words from collections as their owners publish them."""
 
 import csv
-import json
 import re
 import warnings
 from pathlib import Path
@@ -155,21 +154,6 @@ def test_each_case_is_read_rightly(lines, monkeypatch, path, expected, warning, 
         found, warned = told(lines, path, **options)
         assert " / ".join(found) == expected
         assert re.search(warning, warned) if warning else not warned
-
-
-def test_version_2_of_the_rules_reads_as_its_release_did(lines):
-    """Without html-comment-bang.html, which that release read as each version of Python did."""
-    pinned = json.loads((CASES.with_name("released") / "ff099a3/lines.json").read_text("utf-8"))
-    found = {name: told(lines, CASES / name, rules=2)[0] for name in pinned}
-    assert found == pinned
-
-
-def test_a_model_goes_on_with_the_rules_that_it_was_made_with(put):
-    speech = "<sp><speaker>Lotte</speaker><p>die uhr geht nach</p><stage>geht ab</stage></sp>"
-    path, plan = put("a.xml", tei(speech * 30)), {"dim": 4, "epochs": 1, "sample": 0}
-    for rules, labels in ((2, 60), (None, 0)):
-        model = robustgram.update(told(robustgram.train, path, rules=rules, **plan)[0], path)
-        assert ("lotte" in model and model.get_vecattr("lotte", "count")) == labels
 
 
 @pytest.mark.parametrize(

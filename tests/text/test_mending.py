@@ -21,7 +21,6 @@ def test_project_gutenbergs_licence_is_left_out(lines):
             "heron",
         ]
         assert robustgram.concordance(CASES / "book.txt", "heron")[0].line == 9
-    assert "licence words go here" in lines(CASES / "book.txt", rules=1)
 
 
 def test_words_that_lines_cut_are_whole_where_windows_cross_lines(lines):
@@ -50,7 +49,6 @@ def test_posts(lines):
     expected = ["rt mill_fan barley rye today harvest", "good loaf", "would bake again 10 10"]
     assert lines(CASES / "posts.csv", links="drop") == expected
     with pytest.warns(RobustgramWarning, match="--links drop"):
-        assert "br" in lines(CASES / "posts.csv", rules=1)[1]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +58,6 @@ def test_posts(lines):
         ("L’eau dell'acqua o'clock", {"elisions": "drop"}, "eau acqua o'clock", "d'eau"),
         ("Işık IŞIK IRMAK İz", {"turkish": True}, "ışık ışık ırmak iz", "IRMAK"),
         ('צה"ל צה״ל ג\'ירפה ה"בית" a"b', {}, "צה״ל צה״ל ג׳ירפה ה בית a b", 'צה"ל'),
-        ('צה"ל צה״ל', {"rules": 1}, "צה ל צה״ל", "צה״ל"),
         (
             "C++, C#/C .NET. asp.net",
             {"keep_words": "c++\nC#\n.NET"},
@@ -100,7 +97,7 @@ def test_a_released_model_keeps_its_rules():
     old = robustgram.load(CASES.parent / "released/spelling.stored")
     new = robustgram.update(old, ['צה"ל ex-\ntent'] * 9, unit="paragraph", epochs=1)
     assert {"צה", "ex", "tent"} < {*new.index_to_key}
-    assert new.options["rules"] == new.info()["tokenizer"]["rules"] == 1
+    assert new.info()["tokenizer"]["rules"] == 1
 
 
 def test_a_word_on_each_line_or_a_text_as_the_path_is_refused():

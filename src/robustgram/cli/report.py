@@ -14,9 +14,8 @@ from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_f
 _FROM_CORPUS, _FROM_MODEL = "With --by", "With a model. TEXTS= says which texts a result is from."
 
 
-def _result(command: str, *flags: str, several: bool = True) -> Any:
+def _result(command: str, several: bool = True) -> Any:
     return typer.Option(
-        *flags,
         metavar="[TEXTS=]FILE.json",
         help=f"What {command} --json printed." + " May be repeated." * several,
         rich_help_panel=_FROM_MODEL,
@@ -79,9 +78,7 @@ def report(
         int | None, _asked("N", "Check the neighbours on so many resamples. Each trains a model.")
     ] = None,
     stability: Annotated[list[str] | None, _result("stability")] = None,
-    comparison: Annotated[
-        str | None, _result("compare", "--comparison", "--compare", several=False)
-    ] = None,
+    comparison: Annotated[str | None, _result("compare", several=False)] = None,
     trace: Annotated[list[str] | None, _result("trace")] = None,
     concordance: Annotated[list[str] | None, _result("concordance")] = None,
     labels: KindLabels = None,

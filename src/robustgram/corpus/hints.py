@@ -6,7 +6,7 @@ from ..options import Options
 from ..runtime.errors import warn
 from ..text import layout
 from ..text.mending import count_links
-from ..text.word_rules import ELISION
+from ..text.word_rules import ELISION, LETTERS
 
 SAMPLE = 100_000  # characters of a corpus's start in which the signs are sought
 _CLOSELY = 20_000  # those of them in which words are looked at
@@ -27,6 +27,8 @@ def advise(name: str, options: Options, files: str, rows: str, words: Sequence[s
         )
     if options.tokenizer != "unicode":
         return
+    if options.letters == "keep":
+        _advise_on_letters(name, words)
     sample = f"{files[:_CLOSELY]}\n{rows[:_CLOSELY]}"
     size = len(sample.split())
     if options.links == "keep" and count_links(sample) > max(1, size / 200):
@@ -43,3 +45,23 @@ def advise(name: str, options: Options, files: str, rows: str, words: Sequence[s
     dotless = sample.count("ı") > size / 20 and ("ş" in sample or "ğ" in sample)
     if dotless and "I" in sample and not (options.turkish or options.keep_case):
         warn(f"{name} looks Turkish, where I is the capital of ı and not of i. Give --turkish.")
+
+
+def _advise_on_letters(name: str, words: Sequence[str]) -> None:
+    """Warn if one word is there twice, typed with letters that look alike."""
+    foreign = [word for word in words if not word.isascii()]
+    known = set(foreign)
+    used_letters = set("".join(foreign))
+    for language, (typed, usual) in LETTERS.items():
+        if not (set(typed) & used_letters and set(usual) & used_letters):
+            continue
+        table = str.maketrans(typed, usual)
+        for word in foreign:
+            twin = word.translate(table)
+            if twin != word and twin in known:
+                warn(
+                    f"{name} has words such as {word!r} and {twin!r}, which look alike but are "
+                    f"typed with different letters, and so count as two. If the text is "
+                    f"{language.title()}, give --letters {language} to count them as one."
+                )
+                break

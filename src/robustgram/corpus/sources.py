@@ -94,7 +94,16 @@ class Reader:
         self.wanted = wanted = wanted or Wanted()
         reversible = wanted.text and not word_rules.function
         columns = wanted.columns, wanted.every_column
-        self._documents = Documents(options, self._stack, inherited, *columns, reversible, speeches)
+        whole_words = word_rules.mends_hyphens
+        self._documents = Documents(
+            options,
+            self._stack,
+            inherited,
+            *columns,
+            reversible,
+            speeches,
+            word_rules.mends_hyphens,
+        )
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text
         self._frame: Any = source if frames.is_frame(source) else None

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..corpus.encoded import Corpus
-from ..options import TOKENIZER_VERSION
 from ..runtime.errors import RobustgramError
 from ..runtime.spool import blocks
 from ..text.entries import unreadable
-from ..text.word_rules import WordRules
-from . import tensor_file
+from . import migrations, tensor_file
 
 FORMAT = 1
 _KEY = "robustgram corpus"
@@ -28,7 +26,7 @@ def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
     facts = {"tokens": corpus.tokens_read, "spelt": corpus.spelt, "options": options}
     record = {"format": FORMAT, "tokenizer": corpus.word_rules.record(), **facts}
     arrays = {name: getattr(corpus, name) for name in _ARRAYS}
-    tensor_file.write_in_blocks(path, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys))
+    tensor_file.write(path, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys))
 
 
 def _check(corpus: Corpus) -> None:
@@ -52,9 +50,8 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
     """The corpus with every word, and the options that it was read with."""
     try:
         record, arrays = tensor_file.read(path, _KEY, FORMAT, mmap=True)
-        if (record["tokenizer"] or {}).get("rules", 1) > TOKENIZER_VERSION:
-            raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
-        keys, word_rules = tensor_file.unpack_keys(arrays), WordRules.stored(record["tokenizer"])
+        word_rules = migrations.word_rules(record["tokenizer"], path)
+        keys = tensor_file.unpack_keys(arrays)
         facts: dict[str, Any] = {
             "tokens_read": int(record["tokens"]),
             "spelt": record["spelt"],
@@ -63,7 +60,7 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
         facts |= arrays
         corpus = Corpus(str(path), word_rules, keys, **facts)
         _check(corpus)
-        return corpus, {"rules": word_rules.version, **record["options"]}
+        return corpus, migrations.corpus_options(record["options"])
     except OSError as error:
         raise unreadable(path, error) from None
     except tensor_file.DAMAGE:

@@ -12,7 +12,7 @@ from safetensors.numpy import save
 
 from ..runtime.arrays import Floats, Key
 from ..runtime.errors import warn
-from ..text.tokenizer import LATER_SPELLINGS, NOT_SPACE, Unicode, word_pattern
+from ..text.tokenizer import NOT_SPACE, Unicode, respellings, word_pattern
 from ..text.word_rules import WordRules
 from . import destination
 
@@ -25,8 +25,7 @@ _UNSEEN = (
 _APOSTROPHE = r"\x{2019}|(?<=[\p{L}\p{M}])[\x{2bc}\x{2018}\x{b4}](?=\p{L})"
 _CASELESS = r"(?:[\p{M}\p{Lm}\x{200c}\x{200d}]|(?<!')'(?!'))*"
 _FINAL_SIGMA = rf"\p{{Cased}}{_CASELESS}\KΣ(?!{_CASELESS}\p{{Cased}})"  # as Python lowers it
-_ACCENTS = r"[\x{300}-\x{36f}\x{1ab0}-\x{1aff}\x{1dc0}-\x{1dff}]|(?=\p{Mn})[\x{591}-\x{6ed}]"
-_INNER_HYPHEN = r"(?<=[\p{L}\p{N}\p{M}])-(?=[\p{L}\p{N}\p{M}])"
+_PART = r"[\p{L}\p{N}\p{M}]"  # of a word
 _FOLLOWED = {"name", "rules", "keep_case", "numbers", "hyphens", "strip_accents"}
 
 
@@ -34,12 +33,15 @@ def _replace(pattern: str, content: str) -> dict[str, Any]:
     return {"type": "Replace", "pattern": {"Regex": pattern}, "content": content}
 
 
-def _respellings(words: list[str], word_rules: WordRules) -> Iterator[dict[str, Any]]:
+def _typographic_forms(words: list[str], word_rules: WordRules) -> Iterator[dict[str, Any]]:
     """Steps for forms such as ſ and ﬁ. NFKC would change more than we do.
 
     Each step is a pass over the text, so there are none for letters that no word has.
     """
-    respell, sources = Unicode(keep_case=True).normalise, defaultdict(list)
+    respell, sources = (
+        Unicode(keep_case=True, version=word_rules.version).normalise,
+        defaultdict(list),
+    )
     letters = set(unicodedata.normalize("NFD", "".join(words) + " "))
     for character in map(chr, range(0x80, 0x20000)):
         if "<" in unicodedata.decomposition(character):
@@ -52,19 +54,19 @@ def _respellings(words: list[str], word_rules: WordRules) -> Iterator[dict[str, 
 
 
 def _normalizer(words: list[str], word_rules: WordRules) -> dict[str, Any]:
-    steps = [_replace(_UNSEEN, ""), *_respellings(words, word_rules)]
+    steps = [_replace(_UNSEEN, ""), *_typographic_forms(words, word_rules)]
     steps += [_replace(_APOSTROPHE, "'"), _replace(r"[\x{2010}\x{2011}]", "-")]
-    if word_rules.version > 1:
-        steps += [_replace(*change) for change in LATER_SPELLINGS.items()]
+    steps += [_replace(*change) for change in respellings(word_rules.version).items()]
     steps.append({"type": "NFD"})
     if not word_rules.keep_case:
         steps += [_replace(_FINAL_SIGMA, "ς"), {"type": "Lowercase"}, _replace(r"i\x{307}+", "i")]
     if word_rules.strip_accents:
-        steps.append(_replace(_ACCENTS, ""))
+        steps.append(_replace(word_rules.accents.pattern, ""))
+    hyphen = f"[{word_rules.hyphen_marks}]"
     if word_rules.hyphens == "split":
-        steps.append(_replace("-", " "))
+        steps.append(_replace(hyphen, " "))
     elif word_rules.hyphens == "join":
-        steps.append(_replace(_INNER_HYPHEN, ""))
+        steps.append(_replace(f"(?<={_PART}){hyphen}(?={_PART})", ""))
     return {"type": "Sequence", "normalizers": [*steps, {"type": "NFC"}]}
 
 

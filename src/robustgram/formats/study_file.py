@@ -13,14 +13,12 @@ import numpy as np
 from ..corpus.encoded import Corpus
 from ..corpus.origins import Origins
 from ..corpus.written import Written
-from ..options import TOKENIZER_VERSION
 from ..runtime.checked import Checked, checksums, whole
 from ..runtime.errors import RobustgramError
 from ..runtime.parallel import Team, result_of
 from ..text.cells import Cells
 from ..text.entries import unreadable
-from ..text.word_rules import WordRules
-from . import tensor_file
+from . import migrations, tensor_file
 from .model_file import Contents
 from .tensor_file import Tensors
 
@@ -116,8 +114,8 @@ class StudyFile:
             self.record, tensors = tensor_file.read(path, _KEY, FORMAT, mmap=True, checked=())
             if _forms(tensors) != self.record["forms"]:
                 raise ValueError("an array has the wrong form")
-        if (self.record["tokenizer"] or {}).get("rules", 1) > TOKENIZER_VERSION:
-            raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
+            self._word_rules = migrations.word_rules(self.record["tokenizer"], path)
+            self.given = migrations.study_options(self.record["given"])
         self._groups: dict[str, dict[str, Checked]] = {}
         for name in (name for name in tensors if not name.startswith(_SUMS)):
             group, _, own = name.rpartition("/")
@@ -164,12 +162,12 @@ class StudyFile:
                 written = Written(**self.arrays("written", "data"))
             return Corpus(
                 str(self.path),
-                WordRules.stored(record["tokenizer"]),
+                self._word_rules,
                 keys,
                 tokens_read=record["tokens"],
                 spelt=record["spelt"],
                 skipped=[tuple(own) for own in record["skipped"]],
-                read_with=record["options"],
+                read_with=migrations.corpus_options(record["options"]),
                 origins=origins,
                 written=written,
                 facts=record["facts"],

@@ -93,9 +93,6 @@ def write(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> 
         write_to(file, key, record, tensors)
 
 
-write_in_blocks = write
-
-
 def _parsed(
     name: object, header: bytes, data: Bytes, key: str, newest: int, checked: Collection[str] | None
 ) -> tuple[dict[str, Any], Tensors]:

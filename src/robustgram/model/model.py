@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
-from ..formats import destination, exports, imports, model_file
+from ..formats import destination, exports, imports, migrations, model_file
 from ..formats.model_file import Contents
-from ..options import OF_ONE_RUN, TOKENIZER_VERSION, Options, resolve, with_later_options
+from ..options import OF_ONE_RUN, Options, resolve
 from ..runtime.arrays import Floats, Key, unit
-from ..runtime.errors import RobustgramError, UsageError, counted, extra, warn
-from ..text.word_rules import NAMES, Function, WordRules
+from ..runtime.errors import UsageError, counted, extra, warn
+from ..text.word_rules import Function
 from .added_words import with_vectors, without_added
 from .gensim_api import KeyedVectors, known_keys
 from .unseen_words import from_ngrams, has_ngrams
@@ -48,7 +48,8 @@ class Model(KeyedVectors):
         self._hold(contents, function)
 
     def _hold(self, contents: Contents, function: Function | None) -> None:
-        rules = replace(WordRules.stored(contents.record["tokenizer"]), function=function)
+        stored_rules = migrations.word_rules(contents.record["tokenizer"], "The model")
+        rules = replace(stored_rules, function=function)
         super().__init__(
             Vocabulary(contents.keys, contents.counts, rules, contents.vectors), contents.vectors
         )
@@ -75,6 +76,9 @@ class Model(KeyedVectors):
 
         A function or a `Model` that was given is not stored, so `train` asks for it again.
         """
+        return migrations.options(self._recorded_options())
+
+    def _recorded_options(self) -> dict[str, Any]:
         options: dict[str, Any] = copy.deepcopy(self._contents.record["options"])
         if vocabulary_of(self).word_rules.name == "custom":
             options["tokenizer"] = OWN_TOKENIZER
@@ -87,7 +91,7 @@ class Model(KeyedVectors):
 
     def info(self) -> dict[str, Any]:
         """The model's size, corpus, tokenizer, options and losses, as plain data."""
-        record = copy.deepcopy(self._contents.record) | {"options": self.options}
+        record = copy.deepcopy(self._contents.record) | {"options": self._recorded_options()}
         return {"words": len(self), "dimensions": self.vector_size, **record}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -263,10 +267,9 @@ def with_unseen(model: Model, words: Iterable[Key]) -> Model:
 
 def stored_options(model: Model) -> dict[str, Any]:
     """The model's options with no stand-in for a tokenizer function, as `resolve` needs them."""
-    return {
-        "rules": vocabulary_of(model).word_rules.version,
-        **with_later_options(contents_of(model).record["options"]),
-    }
+    stored = contents_of(model).record["options"]
+    version = vocabulary_of(model).word_rules.version
+    return migrations.options({"rules": version, **migrations.unrecorded_options(stored), **stored})
 
 
 def reading_options(model: Model, **given: Any) -> Options:
@@ -304,7 +307,5 @@ def load_mapped(path: str | os.PathLike[str], *, whole: bool = False) -> Model:
 
 def _opened(path: str | os.PathLike[str], mmap: bool, checked: Sequence[str] | None) -> Model:
     contents = imports.read(Path(path), mmap=mmap, checked=checked)
-    tokenizer = contents.record["tokenizer"]
-    if tokenizer and (tokenizer["name"] not in NAMES or tokenizer["rules"] > TOKENIZER_VERSION):
-        raise RobustgramError(f"{path} uses a later release's tokenizer. Upgrade robustgram.")
+    migrations.word_rules(contents.record["tokenizer"], path)  # so that an error names the file
     return Model(contents)

@@ -11,9 +11,8 @@ SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
 CUDA_DIM_LIMIT = 4096
 DETERMINISTIC_TOKENS = 5_000_000
 CHECKPOINT_EVERY = 30.0  # seconds
-# Stored with each model. Rules that change get a new number, and old models keep the old rules.
-RULES_VERSION = 3
-TOKENIZER_VERSION = 2  # the last rules that changed how text is cut into words
+# The versions of the rules that cut text into words. A model stores its own, and keeps to them.
+OLDEST_RULES, RULES_VERSION = 3, 4
 _FORMATS = "auto text xml tei html conllu vrt tagged srt vtt chat keyed wiki docx odt epub rtf pdf"
 _FORMATS += " csv tsv json jsonl spreadsheet parquet"
 
@@ -146,8 +145,8 @@ class Options:
     rules: int = _option(
         RULES_VERSION,
         _TEXT,
-        "Version of the rules for reading text. 1 and 2 repeat runs of earlier releases.",
-        limits=(1, RULES_VERSION),
+        "Version of the rules that cut text into words, as a model's options record it.",
+        limits=(OLDEST_RULES, RULES_VERSION),
     )
     unit: str = _option(
         "line",
@@ -184,6 +183,12 @@ class Options:
     )
     keep_case: bool = _option(False, _WORDS, "Tell Bush from bush.")
     turkish: bool = _option(False, _WORDS, "Lower-case I to the dotless i of Turkish and Azeri.")
+    letters: str = _option(
+        "keep",
+        _WORDS,
+        "Give one form to the letters that keyboards for this language type in two ways.",
+        choices=("keep", "persian", "romanian"),
+    )
     keep_words: str = _option("", _WORDS, "Words such as C++ or .NET to keep whole.", file=True)
     elisions: str = _option(
         "keep",
@@ -416,7 +421,7 @@ CONCORDANCE_OPTIONS = [
 RAY_OPTIONS = ["ray_workers", "ray_address"]
 MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
 WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
-WORD_OPTIONS += ["turkish", "keep_words", "elisions"]
+WORD_OPTIONS += ["turkish", "letters", "keep_words", "elisions"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
 NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "format", "encoding", "header", "sheet", "dates", "decimal"]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
@@ -446,13 +451,6 @@ UPDATE_OPTIONS = [
     for name, option in OPTIONS.items()
     if "rg" in option.methods and name not in (*FIXED_OPTIONS, "init")
 ]
-
-
-def with_later_options(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """The options of an earlier release's run, and what it did where it had no option yet."""
-    before = {"kind": "text", "ranking": 0, "whiten": 0.0, "learn_count": 0, "ngrams": "anywhere"}
-    used = (name for name in before if "method" in stored and not OPTIONS[name].excluded_by(stored))
-    return {name: before[name] for name in used} | dict(stored)
 
 
 def named_files(values: Mapping[str, Any]) -> list[Path]:

@@ -107,7 +107,7 @@ class ConcordanceOptions(TypedDict, total=False):
     elements: str | None
     """Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out."""
     rules: int | None
-    """Version of the rules for reading text. 1 and 2 repeat runs of earlier releases."""
+    """Version of the rules that cut text into words, as a model's options record it."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
     """Where a window stops."""
     column: str | None
@@ -132,6 +132,8 @@ class ConcordanceOptions(TypedDict, total=False):
     """Tell Bush from bush."""
     turkish: bool | None
     """Lower-case I to the dotless i of Turkish and Azeri."""
+    letters: Literal["keep", "persian", "romanian"] | None
+    """Give one form to the letters that keyboards for this language type in two ways."""
     keep_words: str | PathLike[str] | None
     """Words such as C++ or .NET to keep whole."""
     elisions: Literal["keep", "split", "drop"] | None
@@ -267,11 +269,13 @@ class TrainOptions(UpdateOptions, total=False):
     init: str | PathLike[str] | HasVectors | None
     """Start from this model or vector file."""
     rules: int | None
-    """Version of the rules for reading text. 1 and 2 repeat runs of earlier releases."""
+    """Version of the rules that cut text into words, as a model's options record it."""
     keep_case: bool | None
     """Tell Bush from bush."""
     turkish: bool | None
     """Lower-case I to the dotless i of Turkish and Azeri."""
+    letters: Literal["keep", "persian", "romanian"] | None
+    """Give one form to the letters that keyboards for this language type in two ways."""
     keep_words: str | PathLike[str] | None
     """Words such as C++ or .NET to keep whole."""
     elisions: Literal["keep", "split", "drop"] | None

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from ..formats import destination
+from ..formats import destination, migrations
 from ..options import METHODS
 from ..runtime.errors import RobustgramError
 from .plan import OWN_SETTINGS, PAPERS_TABLE, TESTS, Run
@@ -41,7 +41,7 @@ class Results:
         try:
             state = json.loads(self._path.read_bytes())
             self._runs = {Run(**run): found for run, found in state["runs"]}
-            if "baselines" not in state:  # the first release ran them at skip-gram's settings
+            if not migrations.has_tuned_baselines(state):
                 self._runs = {r: f for r, f in self._runs.items() if r.method not in OWN_SETTINGS}
             changed = [name for name in inputs if state["inputs"][name] != inputs[name]]
         except FileNotFoundError:

@@ -83,11 +83,9 @@ def zip_members(entry: Entry, stack: ExitStack | Handles) -> list[Entry]:
 class Finder:
     """Lists entries in a fixed order. Archives stay open until `stack` closes."""
 
-    def __init__(self, stack: ExitStack, skip_bad: bool = False, corrected: bool = True) -> None:
-        """Unless `corrected`, links and replaced members count, as in rules before version 3."""
+    def __init__(self, stack: ExitStack, skip_bad: bool = False) -> None:
         self.skipped: list[tuple[str, str]] = []  # a name, and the reason
         self._handles, self._skip_bad, self._held = Handles(stack), skip_bad, 0
-        self._corrected = corrected
 
     def entries(self, path: Path) -> list[Entry]:
         with explaining(str(path)[:200]):
@@ -133,9 +131,9 @@ class Finder:
             return []
         entries, latest = [], {member.place: member for member in members}
         for member in members:
-            if self._corrected and member.size == _LINK:
+            if member.size == _LINK:
                 self.skipped.append((member.name, "a link or device"))
-            elif self._corrected and latest[member.place] is not member:
+            elif latest[member.place] is not member:
                 self.skipped.append((member.name, "an earlier version"))
             elif any(map(_hidden, member.place.parts)):
                 self.skipped.append((member.name, "hidden"))

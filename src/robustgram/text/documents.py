@@ -58,13 +58,17 @@ class Documents:
         every: bool = False,
         reversible: bool = False,
         speeches: bool = False,
+        whole_words: bool = True,
     ) -> None:
         """Each document is to carry the `columns`, each of which has the flag that names it, and
         with `every` all others but its text.
 
         With `reversible`, words that lines cut are joined in a way that can be undone. With
-        `speeches`, those of a text are documents, and otherwise parts of one.
+        `speeches`, those of a text are documents, and otherwise parts of one. Without
+        `whole_words`, the words that lines cut stay in two.
         """
+        crosses_lines = options.unit != "line" and options.tokenizer != "whitespace"
+        self._joins_lines = whole_words and crosses_lines
         self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
         self._options, self._every, self._asked, self._speeches = options, every, columns, speeches
@@ -134,7 +138,7 @@ class Documents:
         with suppress(RobustgramError):  # a broken file is reported when its turn comes
             if kind := foreign("", head := entry.head().decode("utf-8", "ignore")):
                 self.account.warn(entry.name, f"this looks like {kind}")
-            root = _ROOT.match(head) if self._options.rules > 2 else None
+            root = _ROOT.match(head)
             if root and (self._columns or self._every):
                 next(read_xml(self._job(entry)), None)
             if root and root[1] != "teiCorpus":
@@ -223,7 +227,7 @@ class Documents:
     def each(self, entry: Entry) -> Iterator[Document]:
         """The wanted documents of an entry that `find` gave, with their text mended."""
         known, kind = self._described.filed.get(entry.name), self._format(entry)
-        unescapes = self._options.rules > 1 and self._options.tokenizer != "whitespace"
+        unescapes = self._options.tokenizer != "whitespace"
         plainly = self._options.links == "keep" and not self._joins_lines
         is_plain = kind is FORMATS["text"]
         wanted = (
@@ -237,9 +241,9 @@ class Documents:
                 blocks = (
                     self._examined(job, blocks, is_plain, not count) if count < 1000 else blocks
                 )
-                if unescapes and job.corrected:
+                if unescapes:
                     blocks = without_colours(blocks, partial(job.left_out, _COLOUR))
-                if kind.book and self._options.rules > 1:
+                if kind.book:
                     blocks = without_licence(blocks, partial(self._licensed, job))
                 yield document._replace(blocks=self.mended(blocks))
                 continue
@@ -249,15 +253,10 @@ class Documents:
                 self._check_spelling(job, text)
             if unescapes and ("&" in text or "<" in text):
                 document = document._replace(blocks=(text := without_html(text),))
-            if "\x1b" in text and unescapes and job.corrected:
+            if "\x1b" in text and unescapes:
                 text = "".join(without_colours([text], partial(job.left_out, _COLOUR)))
                 document = document._replace(blocks=(text,))
             yield document if plainly else document._replace(blocks=self.mended(document.blocks))
-
-    @property
-    def _joins_lines(self) -> bool:
-        options = self._options
-        return options.unit != "line" and options.rules > 1 and options.tokenizer != "whitespace"
 
     def mended(self, blocks: Iterable[str]) -> Iterable[str]:
         """A text without its links if they are to go, and with the words whole that lines cut."""

@@ -22,10 +22,9 @@ class Inventory(Finder):
     """`inherited` options are a model's, and may not fit the files."""
 
     def __init__(self, options: Options, stack: ExitStack, inherited: bool) -> None:
-        super().__init__(stack, options.skip_bad_files, options.rules > 2)
+        super().__init__(stack, options.skip_bad_files)
         self.tables: dict[str, Entry] = {}  # those that describe one file each, by its name
         self._options, self._inherited = options, inherited
-        self._first_release = options.rules == 1 and not inherited  # it knew only text and tables
         self.formats: dict[str, str] = {}
 
     def format_of(self, entry: Entry) -> str:
@@ -37,7 +36,7 @@ class Inventory(Finder):
         told, own = self._options.format, BY_ENDING.get(entry.suffix, "")
         if told != "auto":  # a Word file in a folder stays what it is
             return own if entry.found and own and FORMATS[own].binary else told
-        if own and not (self._first_release and FORMATS[own].text):
+        if own:
             return own
         if entry.found or self._inherited or not self._options.column:
             return "text"
@@ -51,7 +50,7 @@ class Inventory(Finder):
     def listed(self, path: Path, metadata: Path | None) -> list[Entry]:
         """The files to read. The rest go to `skipped`."""
         found, column = self.entries(path), self._options.column
-        tables = (e for e in found if e.found and e.suffix in (".tsv", ".csv") and self._corrected)
+        tables = (e for e in found if e.found and e.suffix in (".tsv", ".csv"))
         self.tables |= {key: e for e in tables if (key := described_by(e))}
         found = [entry for entry in found if not self._is_wordless(entry)]
         if metadata:
@@ -107,11 +106,7 @@ class Inventory(Finder):
             self.skipped.append((entry.name, "empty"))
         elif foreign or (b"\0" in head and not wide):
             self.skipped.append((entry.name, "not plain text"))
-        elif (
-            entry.suffix in _OF_A_PAGE
-            and self._options.format != "text"
-            and not self._first_release
-        ):
+        elif entry.suffix in _OF_A_PAGE and self._options.format != "text":
             self.skipped.append((entry.name, "a script, style sheet or schema"))
         else:
             return True

@@ -62,7 +62,7 @@ def rows_of(
     places |= {
         name: table.place(name, flag) for name, flag in columns.items() if name not in shared
     }
-    prose: bool | None = None if job.corrected else False
+    prose: bool | None = None
     for name, flag in ((job.options.group_by, "--group-by"), (job.options.order_by, "--order-by")):
         places |= {name: table.place(name, flag)} if name else {}
     for line, row in table.cells([at, *places.values()]):

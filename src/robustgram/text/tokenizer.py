@@ -9,7 +9,7 @@ from typing import Protocol
 
 import regex
 
-from ..options import TOKENIZER_VERSION
+from ..options import RULES_VERSION
 
 
 class Tokenizer(Protocol):
@@ -57,16 +57,43 @@ _TYPOGRAPHIC = regex.compile(
 )
 _APOSTROPHE = regex.compile(r"\u2019|(?<=[\p{L}\p{M}])[\u02bc\u2018\u00b4](?=\p{L})")
 _HYPHEN = regex.compile(r"[\u2010\u2011]")
-# From version 2 of the rules: Fraktur's hyphen, and the quotes that are typed for Hebrew's marks.
-# After a prefix of one letter, a double quote opens a quotation unless just one letter follows.
 _HEBREW, _POINTED = "[\u05d0-\u05ea]", "[\u05b0-\u05ea]"
 _QUOTE = '["\u201c\u201d]'
-LATER_SPELLINGS = {
-    "\u2e17": "-",
-    f"(?<={_POINTED})(?:(?<!\\b[והבכלמש]){_QUOTE}(?={_HEBREW})|{_QUOTE}(?={_HEBREW}\\b))": "\u05f4",
-    f"(?<={_POINTED})'(?={_HEBREW})": "\u05f3",
+# After a prefix of one letter, a double quote opens a quotation unless just one letter follows.
+_GERSHAYIM = f"(?<={_POINTED})(?:(?<!\\b[והבכלמש]){_QUOTE}(?={_HEBREW})|{_QUOTE}(?={_HEBREW}\\b))"
+_CHILLUS = {"ണ": "ൺ", "ന": "ൻ", "ര": "ർ", "ല": "ൽ", "ള": "ൾ", "ക": "ൿ"}
+# What is typed in several ways, and its one spelling, under the version of the rules that added it.
+_RESPELLINGS = {
+    3: {
+        "\u2e17": "-",  # Fraktur's hyphen
+        _GERSHAYIM: "\u05f4",  # the quotes that are typed for Hebrew's marks
+        f"(?<={_POINTED})'(?={_HEBREW})": "\u05f3",
+    },
+    4: {
+        # In these, a zero-width joiner makes a letter that Unicode has a character for too.
+        **{f"{consonant}\u0d4d\u200d": chillu for consonant, chillu in _CHILLUS.items()},
+        "\u09a4\u09cd\u200d": "\u09ce",  # Bengali's khanda ta
+        "\u0930\u094d\u200d": "\u0931\u094d",  # the eyelash ra of Marathi and Nepali
+        # Any other joiner in the scripts of India only shapes the type, but for Bengali's ra-phala.
+        "(?<=[\u0900-\u0d7f])[\u200c\u200d]+(?!\u09cd)": "",
+        "\u0e4d\u0e32": "\u0e33",  # Thai's sara am, typed as its two parts
+        "\u05f0": "\u05d5\u05d5",  # Yiddish's ligatures
+        "\u05f1": "\u05d5\u05d9",
+        "\u05f2": "\u05d9\u05d9",
+        "[\u055b\u055c\u055e]": "",  # Armenian's marks of stress and question stand inside a word
+    },
 }
-_NEEDS_LATER = re.compile("[\u05d0-\u05ea\u2e17]")
+_MAY_BE_RESPELT = re.compile("[\u055b-\u055e\u05d0-\u05f2\u0e4d\u200c\u200d\u2e17]")
+
+
+def respellings(version: int) -> dict[str, str]:
+    """Each regular expression that this version of the rules replaces, with its replacement."""
+    return {
+        pattern: spelling
+        for since, added in _RESPELLINGS.items()
+        if since <= version
+        for pattern, spelling in added.items()
+    }
 
 
 def word_pattern(letters: str = "", joiners: str = "") -> str:
@@ -106,12 +133,13 @@ class Unicode:
     def __init__(
         self,
         keep_case: bool = False,
-        version: int = TOKENIZER_VERSION,
+        version: int = RULES_VERSION,
         turkish: bool = False,
         kept: Sequence[str] = (),
     ) -> None:
         """`kept` are words that hold punctuation, such as C++."""
-        self.lowers, self._version = not (keep_case or turkish), version
+        self.lowers = not (keep_case or turkish)
+        self._respellings = respellings(version)
         lower = _lower_turkish if turkish else _lower
         self._case = partial(unicodedata.normalize, "NFC") if keep_case else lower
         # With these, even a raw word of plain letters has to be looked at.
@@ -130,8 +158,8 @@ class Unicode:
         text = _UNSEEN.sub("", text)
         text = _TYPOGRAPHIC.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = _HYPHEN.sub("-", _APOSTROPHE.sub("'", text))
-        if self._version > 1 and _NEEDS_LATER.search(text):
-            for pattern, spelling in LATER_SPELLINGS.items():
+        if _MAY_BE_RESPELT.search(text):
+            for pattern, spelling in self._respellings.items():
                 text = regex.sub(pattern, spelling, text)
         return text
 

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 
 import regex
 
-from ..options import TOKENIZER_VERSION, Options
+from ..options import RULES_VERSION, Options
 from ..runtime.errors import RobustgramError, extra
 from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
@@ -23,7 +23,15 @@ _MOST_ON_A_LINE = 100_000
 _HAS_UNSPACED = regex.compile(UNSPACED)
 _NUMBER = regex.compile(r"[\p{N}.,'_-]+")
 # Accents, and Hebrew and Arabic vowel points. The vowel signs of Indic scripts are letters.
-_ACCENTS = regex.compile(r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|(?=\p{Mn})[\u0591-\u06ed]")
+_MARKS = "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|(?=\\p{Mn})[\u0591-\u06ed]"
+# In Cyrillic, most marks make a letter of its own, as in й and ї. Only stress and the dots of ё go.
+_CYRILLIC_ACCENTS = "(?<![гкГК])[\u0300\u0301]|(?<=[еЕ])\u0308"
+_MAQAF = "\u05be"  # Hebrew's hyphen
+# For each choice of --letters: the letters that other keyboards give, and the language's own.
+LETTERS = {
+    "persian": ("\u0643\u064a\u0649٠١٢٣٤٥٦٧٨٩", "\u06a9\u06cc\u06cc۰۱۲۳۴۵۶۷۸۹"),
+    "romanian": ("şţŞŢ", "șțȘȚ"),
+}
 # The articles, pronouns and conjunctions that lose their vowel in French, Italian and Catalan.
 ELISION = regex.compile(
     r"\b([cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|que|su)ll|un|gl|quest|nessun|senz)"
@@ -43,10 +51,11 @@ class WordRules:
     replacements: dict[str, list[str]] = field(default_factory=dict)
     phrases: list[list[str]] = field(default_factory=list)
     turkish: bool = False
+    letters: str = "keep"
     elisions: str = "keep"
     kept: list[str] = field(default_factory=list)  # words that hold punctuation, such as C++
     stop_words: list[str] = field(default_factory=list)
-    version: int = TOKENIZER_VERSION
+    version: int = RULES_VERSION
     function: Function | None = None  # a user's own tokenizer, which is not stored
 
     @classmethod
@@ -54,7 +63,7 @@ class WordRules:
         """The rules that the options and their files give. Automatic phrases are added later."""
         names = "keep_case", "numbers", "hyphens", "strip_accents", "segment", "turkish", "elisions"
         settings = {name: getattr(options, name) for name in names}
-        settings["version"] = min(options.rules, TOKENIZER_VERSION)
+        settings |= {"letters": options.letters, "version": options.rules}
         rules = cls("custom" if function else options.tokenizer, function=function, **settings)
         if options.segment:
             _segments("")  # a missing extra is reported before a long read
@@ -67,10 +76,6 @@ class WordRules:
         if options.phrases not in ("", "auto"):
             rules = replace(rules, phrases=_read_phrases(rules, Path(options.phrases)))
         return rules
-
-    @classmethod
-    def stored(cls, record: dict[str, Any] | None) -> Self:
-        return cls(**{"version" if n == "rules" else n: v for n, v in (record or {}).items()})
 
     def record(self) -> dict[str, Any] | None:
         plain = WordRules()
@@ -85,6 +90,23 @@ class WordRules:
         return Unicode(self.keep_case, self.version, self.turkish, self.kept)
 
     @cached_property
+    def accents(self) -> regex.Pattern[str]:
+        """The marks that --strip-accents takes off a word in NFD."""
+        if self.version < 4:
+            return regex.compile(_MARKS)
+        return regex.compile(f"(?<![\u0400-\u052f])(?:{_MARKS})|{_CYRILLIC_ACCENTS}")
+
+    @property
+    def hyphen_marks(self) -> str:
+        """The characters that --hyphens acts on."""
+        return "-" if self.version < 4 else "-" + _MAQAF
+
+    @property
+    def mends_hyphens(self) -> bool:
+        """Whether a word that a line's end cuts is made whole, where windows cross lines."""
+        return self.version > 1
+
+    @cached_property
     def _stopped(self) -> frozenset[str]:
         return frozenset(self.stop_words)
 
@@ -92,7 +114,7 @@ class WordRules:
     def refines(self) -> bool:
         """Whether `refine` changes anything."""
         changes = self.strip_accents, self.segment, self.replacements, self.stop_words
-        return any(changes) or {self.numbers, self.hyphens, self.elisions} != {"keep"}
+        return any(changes) or {self.numbers, self.hyphens, self.elisions, self.letters} != {"keep"}
 
     def refine(self, token: str) -> list[str]:
         """The words, perhaps none, that become of one of the tokenizer's tokens."""
@@ -100,11 +122,14 @@ class WordRules:
             return [] if token in self._stopped else [token]
         if self.elisions != "keep" and "'" in token:
             token = ELISION.sub(r"\1 " if self.elisions == "split" else "", token)
+        if self.letters != "keep":
+            token = token.translate(str.maketrans(*LETTERS[self.letters]))
         if self.strip_accents and not token.isascii():
-            bare = _ACCENTS.sub("", unicodedata.normalize("NFD", token))
+            bare = self.accents.sub("", unicodedata.normalize("NFD", token))
             token = unicodedata.normalize("NFC", bare)
         if self.hyphens != "keep":
-            token = token.replace("-", " " if self.hyphens == "split" else "")
+            for hyphen in self.hyphen_marks:
+                token = token.replace(hyphen, " " if self.hyphens == "split" else "")
         if self.segment and _HAS_UNSPACED.search(token):
             token = " ".join(part for part in _segments(token) if any(map(str.isalnum, part)))
         words = (new for word in token.split(" ") for new in self.replacements.get(word, [word]))

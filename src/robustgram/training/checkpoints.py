@@ -21,9 +21,9 @@ import numpy as np
 import psutil
 
 from ..corpus.encoded import Corpus
-from ..formats import destination, tensor_file
+from ..formats import destination, migrations, tensor_file
 from ..methods.fit import Guidance, TrainingState
-from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag, with_later_options
+from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
 from ..runtime.spool import blocks
@@ -53,7 +53,8 @@ def _read(path: Path, whole: bool = False) -> tuple[dict[str, Any], TrainingStat
     """A checkpoint's record, and with `whole` its state."""
     try:
         record, tensors = tensor_file.read(path, _KEY, FORMAT, not whole, None if whole else ())
-        return record, TrainingState(**record["moment"], tensors=tensors) if whole else None
+        state = TrainingState(**record["moment"], tensors=tensors) if whole else None
+        return migrations.checkpoint(record), state
     except OSError as error:
         raise unreadable(path, error) from None
     except tensor_file.DAMAGE:
@@ -113,8 +114,8 @@ class Checkpoint:
 
     def _other_options(self, path: Path, given: Options) -> RobustgramError | None:
         settings = _settings(given)
-        if "kind" not in self._earlier[path]["given"] and given.lr == AUTOMATIC:
-            settings["lr"] = OPTIONS["lr"].default  # which the first release did not choose
+        if self._earlier[path]["fixed_lr"] and given.lr == AUTOMATIC:
+            settings["lr"] = OPTIONS["lr"].default
         for name, earlier in self._earlier[path]["given"].items():
             if (value := settings.get(name)) != earlier:
                 return UsageError(
@@ -142,7 +143,7 @@ class Checkpoint:
 
     def with_its_rules(self, given: Options) -> Options:
         """The options, with the version of the rules by which the run to resume read its text."""
-        versions = {record["given"].get("rules", 1) for record in self._earlier.values()}
+        versions = {record["given"]["rules"] for record in self._earlier.values()}
         return (
             replace(given, rules=min(given.rules, *versions))
             if self._resume and len(versions) == 1
@@ -155,8 +156,10 @@ class Checkpoint:
         if not (self._resume and self._earlier):
             return {}
         chosen = next(iter(self._earlier.values()))["chosen"]
-        later = with_later_options(chosen).items()
-        return {n: v for n, v in later if n not in chosen or n == "learn_count"}
+        fixed = migrations.unrecorded_options(chosen)
+        if "learn_count" in chosen:
+            fixed["learn_count"] = chosen["learn_count"]
+        return fixed
 
     def begin(self, corpus: Corpus, given: Options, guidance: Guidance) -> Options:
         """The options, with what an earlier run chose filled in."""

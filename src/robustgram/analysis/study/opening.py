@@ -107,7 +107,7 @@ def _held(source: Source, progress: Progress, text: bool) -> StudyData | None:
     if not ((path := stored_file(source)) and study_file.is_one(path)):
         return None
     file = StudyFile(path)
-    given, own = file.record["given"], file.record["own_model"]
+    given, own = file.given, file.record["own_model"]
     model, sources = lambda _: Model(file.model()), partial(sources_in, file)
     study = StudyData(file.corpus(text), resolve(given), progress, model, own, given, sources)
     return replace(study, file=file, filed_model=file.has("model"))

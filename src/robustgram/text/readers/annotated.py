@@ -71,7 +71,7 @@ def read_vrt(job: Job) -> Pieces:
                     at = place_of(job, columns if declared else _guessed(job, sample), "word")
                 try:
                     words.append(word := line.split("\t", at + 1)[at].strip())
-                    if word in _NO_LEMMA and job.corrected:
+                    if word in _NO_LEMMA:
                         words[-1] = line.partition("\t")[0].strip()
                 except IndexError:
                     raise job.broken(number, f"there is no column {at + 1}") from None

@@ -61,11 +61,6 @@ class Job:
     people: People = field(default_factory=People)  # whom the corpus's files describe
     files: Set[str] = frozenset()  # the names of those
 
-    @property
-    def corrected(self) -> bool:
-        """Whether it is read by today's rules, and not as a run of an earlier release was."""
-        return self.options.rules > 2
-
     def part(self, member: Entry) -> "Job":
         """The job of reading a file that lies inside this one, and so has its own encoding."""
         return Job(member, replace(self.options, encoding="utf-8"), self.account)

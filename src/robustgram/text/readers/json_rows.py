@@ -77,7 +77,7 @@ def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
         raise job.broken(line, "the array is never closed", "Copy the file again")
 
 
-def _unwrapped(whole: dict[str, Any], hint: str, corrected: bool) -> list[dict[str, Any]]:
+def _unwrapped(whole: dict[str, Any], hint: str) -> list[dict[str, Any]]:
     """The rows of a file that is one object: a list in it, its values, its columns, or itself."""
     sought = {plain(hint)} if hint else TEXT_COLUMNS
     named, values = bool(sought & {*names([*whole])}), list(whole.values())
@@ -87,11 +87,7 @@ def _unwrapped(whole: dict[str, Any], hint: str, corrected: bool) -> list[dict[s
         if any(sought & {*names([*value])} for value in values):
             return values
     texts = next((whole[name] for name in whole if plain(name) in sought), None)
-    if (
-        corrected
-        and isinstance(texts, list)
-        and any(" " in str(text) for text in texts if type(text) is str)
-    ):
+    if isinstance(texts, list) and any(" " in str(text) for text in texts if type(text) is str):
         columns = {n: v for n, v in whole.items() if isinstance(v, list) and len(v) == len(texts)}
         return [whole | {n: v[row] for n, v in columns.items()} for row in range(len(texts))]
     lists = [v for v in values if v and isinstance(v, list) and all(type(r) is dict for r in v)]
@@ -124,7 +120,7 @@ def _table(job: Job, lines: bool) -> Table:
     values = _values(job, lines)
     rest = ((line, v if type(v) is dict else {"text": v}) for line, v in values)
     top = list(islice(rest, 1000))
-    if len(top) == 1 and (inner := _unwrapped(top[0][1], job.hint, job.corrected)) != [top[0][1]]:
+    if len(top) == 1 and (inner := _unwrapped(top[0][1], job.hint)) != [top[0][1]]:
         top = [(top[0][0], row) for row in inner]
     paths = list({path: None for _, record in top for path in _paths(record)})
     one_line = len(top) > 1 and top[0][0] == top[1][0]  # so lines would not tell rows apart

@@ -36,7 +36,7 @@ def marks(mark: str, names: str) -> dict[str, str]:
 def declared_encoding(job: Job) -> str:
     """A declaration of UTF-16 that can be read as ASCII is wrong, and is passed over."""
     head = job.entry.head()
-    found = _DECLARED.search(_COMMENT.sub(b"", head) if job.corrected else head)
+    found = _DECLARED.search(_COMMENT.sub(b"", head))
     return found[1].decode() if found and b"16" not in found[1][:6] else ""
 
 
@@ -51,7 +51,6 @@ class Flow:
 
     MARKS: ClassVar[Mapping[str, str]] = {}  # what stands before and after an element
     SKIPPED: ClassVar[frozenset[str]] = frozenset()
-    LATER_SKIPPED: ClassVar[frozenset[str]] = frozenset()  # from version 3 of the rules
 
     def __init__(self, job: Job) -> None:
         self.job, self.pieces = job, list[str]()
@@ -65,8 +64,7 @@ class Flow:
         told = job.options.elements.replace(",", " ").split()
         self.only = {name for name in told if name[0] not in "+-"}
         more, less = ({name[1:] for name in told if name[0] == sign} for sign in "+-")
-        usual = self.SKIPPED | (self.LATER_SKIPPED if job.corrected else set())
-        self.skipped, self._hidden = (usual - more - self.only) | less, int(bool(self.only))
+        self.skipped, self._hidden = (self.SKIPPED - more - self.only) | less, int(bool(self.only))
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         """What the XML parser calls at a start tag, whose name may have a prefix."""
@@ -96,7 +94,7 @@ class Flow:
 
     def skip(self, name: str) -> None:
         """Leave out the text since the last `hold`. The element still parts what it parted."""
-        text, mark = self.take(), self.MARKS.get(name, "") if self.job.corrected else ""
+        text, mark = self.take(), self.MARKS.get(name, "")
         self.pieces += [*_TOGGLES.findall(text), mark]
         self.job.left_out(f"<{name}>", bool(text.strip(f" \n\t\r{PARAGRAPH}{LINE}{WRAP}")))
 

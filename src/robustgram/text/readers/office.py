@@ -20,8 +20,8 @@ _FLAWED = re.compile(r"EOF|startxref|decompress|decod|not defined|stream|corrupt
 
 class _Word(Flow):
     MARKS: ClassVar = {"p": PARAGRAPH, "br": LINE, "cr": LINE} | marks(" ", "tab ptab sym")
-    SKIPPED = frozenset({"del", "moveFrom", "Fallback", "rt"})  # a fallback repeats a text box
-    LATER_SKIPPED = frozenset({"rPrChange"})
+    SKIPPED = frozenset({"del", "moveFrom", "rt", "rPrChange"})
+    SKIPPED |= {"Fallback"}  # it repeats a text box
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -37,8 +37,6 @@ class _Word(Flow):
             self.pieces.append("-")
         elif name == "altChunk":
             self.job.warn("it holds another file, which is not read. Open it in Word, and save it.")
-        elif not self.job.corrected:
-            pass
         elif name == "txbxContent":
             self.hold()
         elif name == "vanish" and above == ["r", "rPr"]:
@@ -53,7 +51,7 @@ class _Word(Flow):
     def end(self, name: str) -> None:
         self._inside, self._vanished = False, self._vanished and name != "r"
         del self._open[-1]
-        if not self.job.corrected or name not in ("p", "txbxContent"):
+        if name not in ("p", "txbxContent"):
             super().end(name)
         elif name == "txbxContent":
             text = self.take()
@@ -68,8 +66,7 @@ class _Word(Flow):
 class _OpenText(Flow):
     MARKS: ClassVar = marks(PARAGRAPH, "p h") | marks(" ", "s tab") | {"line-break": LINE}
     SKIPPED = frozenset({"note", "annotation", "tracked-changes", "binary-data", "ruby-text"})
-    SKIPPED |= {"desc", "automatic-styles", "table-of-content"}
-    LATER_SKIPPED = frozenset({"number", "title"})
+    SKIPPED |= {"desc", "automatic-styles", "table-of-content", "number", "title"}
 
 
 class _Package:
@@ -198,6 +195,6 @@ def read_pdf(job: Job) -> Pieces:
     if flaws:
         job.warn("it is damaged, so some text may be missing. Copy it again, or check the text.")
     yield Start(cells)
-    cut = ("-", "\xad", "¬", "⸗") if job.corrected else ()  # the word goes on overleaf
+    cut = "-", "\xad", "¬", "⸗"  # the word goes on overleaf
     ended = (page + ("\n" if page.endswith(cut) else "\n\n") for page in pages if page)
     yield from Hyphenation().blocks(ended)

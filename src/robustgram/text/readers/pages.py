@@ -25,8 +25,7 @@ class Page(Flow):
     MARKS: ClassVar = marks(PARAGRAPH, _BLOCKS) | marks(LINE, _LINES) | marks(" ", "img input")
     MARKS |= {"nav": PARAGRAPH}
     SKIPPED = frozenset({"script", "style", "noscript", "template", "svg", "nav", "rt", "rp"})
-    SKIPPED |= {"iframe", "xml"}
-    LATER_SKIPPED = frozenset({"annotation", "annotation-xml"})
+    SKIPPED |= {"iframe", "xml", "annotation", "annotation-xml"}
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -50,7 +49,7 @@ class Page(Flow):
             self._broken = True
         self._verbatim |= name == "pre"
         told = f"{attributes.get('epub:type')} {attributes.get('role')}" if attributes else ""
-        self._asides.append(bool(told and self.job.corrected and _NO_TEXT.search(told)))
+        self._asides.append(bool(told and _NO_TEXT.search(told)))
         if self._asides[-1]:
             self.hold()
         super().start(name, attributes)
@@ -109,7 +108,7 @@ def _is_xml(job: Job) -> bool:
 def read_html(job: Job) -> Pieces:
     from lxml import etree
 
-    if job.corrected and _is_xml(job):
+    if _is_xml(job):
         yield from walk(job, {}, Page)
         return
     parser = etree.HTMLParser(target=(target := _Target(page := Page(job))), huge_tree=True)
@@ -118,7 +117,7 @@ def read_html(job: Job) -> Pieces:
         for block in job.text(declared_encoding(job)):
             text, target.moved = rest + block, False
             cut = at if (at := text.find("<", max(len(text) - 3, 0))) >= 0 else len(text)
-            parser.feed(_CLOSED_BREAK.sub("<br" if job.corrected else "</br", text[:cut]))
+            parser.feed(_CLOSED_BREAK.sub("<br", text[:cut]))
             start, tail, rest = (
                 start + block[: 4096 - len(start)],
                 (tail + block)[-4096:],

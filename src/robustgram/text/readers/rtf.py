@@ -110,25 +110,18 @@ class _Reader:
         return False
 
 
-def _as_rules_2_read_it(content: bytes, errors: str) -> str:
-    from striprtf.striprtf import rtf_to_text
-
-    source = re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%x" % byte[0][0], content)
-    return str(rtf_to_text(source.decode(), errors=errors))  # type: ignore[no-untyped-call]
-
-
 def read_rtf(job: Job) -> Pieces:
     with job.entry.open(job.seen) as file:
         content = b"".join(file.read(LARGEST // 100 + 1) for _ in range(100)).strip(b"\0 \r\n")
     if len(content) > LARGEST:
         raise job.broken(0, f"it has over {LARGEST:,} bytes", "Save it as plain text")
     content = content.removeprefix(b"\xef\xbb\xbf")
-    reader = _Reader(errors := "ignore" if job.options.skip_bad_bytes else "strict")
+    reader = _Reader("ignore" if job.options.skip_bad_bytes else "strict")
     try:
         whole = content.startswith(b"{\\rtf") and content.endswith(b"}")
-        if not whole or (job.corrected and not reader.read(content)):
+        if not whole or not reader.read(content):
             raise job.broken(0, "this is no whole RTF file", "Save it again")
-        text = "".join(reader.text) if job.corrected else _as_rules_2_read_it(content, errors)
+        text = "".join(reader.text)
     except (ValueError, LookupError, TypeError) as error:
         raise job.broken(0, f"this RTF cannot be read ({error})", "Save it again") from None
     # RTF spells a character past U+FFFF as two halves.

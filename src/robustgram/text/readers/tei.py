@@ -33,8 +33,8 @@ class Tei(Flow):
     MARKS: ClassVar = marks(PARAGRAPH, _BLOCKS) | marks(LINE, _LINES) | marks(" ", "space stage")
     SKIPPED = frozenset({"note", "fw", "del", "surplus", "figDesc", "desc", "metamark", "index"})
     SKIPPED |= {"facsimile", "standOff", "binaryObject", "witDetail", "wit", "am"}
-    LATER_SKIPPED = frozenset({"speaker", "stage", "castList", "set", "rt", "include", "listApp"})
-    LATER_SKIPPED |= {"spanGrp", "interpGrp", "fs"}
+    SKIPPED |= {"speaker", "stage", "castList", "set", "rt", "include", "listApp"}
+    SKIPPED |= {"spanGrp", "interpGrp", "fs"}
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -52,11 +52,10 @@ class Tei(Flow):
             **dict.fromkeys(("choice", "app"), self._choice),
             **{"text": self._text, "w": self._word, "gap": self._gap},
         }
-        if job.corrected:
-            rules |= dict.fromkeys(_SPEECHES | self.only, self._speech)
-            rules |= {"rdgGrp": self._choice, "subst": self._choice, "pc": self._word}
-            rules |= {"g": self._glyph, "seg": self._segment, "delSpan": self._strike}
-            rules |= {"interp": self._interpretation, "include": self._inclusion}
+        rules |= dict.fromkeys(_SPEECHES | self.only, self._speech)
+        rules |= {"rdgGrp": self._choice, "subst": self._choice, "pc": self._word}
+        rules |= {"g": self._glyph, "seg": self._segment, "delSpan": self._strike}
+        rules |= {"interp": self._interpretation, "include": self._inclusion}
         self._rules = rules
         self._special = {*rules, *self.skipped, *self.only, *_LISTS, "teiHeader"}
 
@@ -87,7 +86,7 @@ class Tei(Flow):
         self._endings.append((self.depth, ending))
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        listed = name in _LISTS and self.job.corrected and not self._texts
+        listed = name in _LISTS and not self._texts
         if not self._tree and (name == "teiHeader" or listed):
             self._tree = TreeBuilder()
             self.hold()
@@ -101,7 +100,7 @@ class Tei(Flow):
         if (sides := self._sides.get(self.depth - 1)) is not None:
             self.hold()
             self._at_end(lambda: sides.append((self._open[-1][0], self.take())))
-        restored = name == "del" and self._open[-2][0] == "restore" and self.job.corrected
+        restored = name == "del" and self._open[-2][0] == "restore"
         if name in self.skipped and not restored:
             self.hold()
             self._at_end(partial(self.skip, name))
@@ -113,7 +112,7 @@ class Tei(Flow):
         self.pieces.append(self.MARKS.get(name, ""))
 
     def laid_out(self, text: str) -> str:
-        cut = self.job.corrected and ("∣" in text or "¦" in text)
+        cut = "∣" in text or "¦" in text
         return super().laid_out(_CUT.sub("", text) if cut else text)
 
     # The header
@@ -150,9 +149,9 @@ class Tei(Flow):
         header = self._header.within(self._corpus)
         if kind := header.taken():
             self.job.account.note("date_from", kind.replace("_", " "))
-        if header.far_apart() and self.job.corrected:
+        if header.far_apart():
             self.job.warn(_APART)
-        if header.reprinted and kind == "source" and self.job.corrected:
+        if header.reprinted and kind == "source":
             self.job.warn(_LATE)
         self._texts.append((0, header.columns()))
         self.begin(self._texts[-1][1])
@@ -209,15 +208,13 @@ class Tei(Flow):
 
     def _break(self, attributes: Mapping[str, str]) -> None:
         told = attributes.get("break")
-        self.pieces.append(
-            JOIN if told == "no" else " " if told == "yes" and self.job.corrected else WRAP
-        )
+        self.pieces.append(JOIN if told == "no" else " " if told == "yes" else WRAP)
 
     def _word(self, attributes: Mapping[str, str]) -> None:
         join = attributes.get("join")
         if self._open[-1][0] == "w":
             self.pieces.append(JOIN if join in ("left", "both") else " ")
-        if join in ("right", "both") and self.job.corrected:
+        if join in ("right", "both"):
             self._at_end(partial(self.pieces.append, GLUE))
 
     def _glyph(self, attributes: Mapping[str, str]) -> None:
@@ -231,15 +228,9 @@ class Tei(Flow):
     def _gap(self, attributes: Mapping[str, str]) -> None:
         """Lost letters take their word with them. Any other gap parts words."""
         size = f"{attributes.get('extent')} {attributes.get('unit')}"
-        if self.job.corrected:
-            self.hold()
-            self._at_end(
-                partial(self.pieces.append, LOST if re.search("letter|char", size) else " ")
-            )
-            self._at_end(self.take)
-        else:
-            self.pieces.append(" ")
-            self._at_end(partial(self.pieces.append, " "))
+        self.hold()
+        self._at_end(partial(self.pieces.append, LOST if re.search("letter|char", size) else " "))
+        self._at_end(self.take)
 
     def _strike(self, attributes: Mapping[str, str]) -> None:
         if not self._struck and (target := attributes.get("spanTo", "").lstrip("#")):
@@ -255,7 +246,7 @@ class Tei(Flow):
     def _choice(self, attributes: Mapping[str, str]) -> None:
         self.hold()
         self._sides[self.depth] = []
-        self._at_end(partial(self._choose, "from" in attributes and self.job.corrected))
+        self._at_end(partial(self._choose, "from" in attributes))
 
     def _choose(self, in_text: bool) -> None:
         """With `in_text`, the reading stands in the running text, and these are its variants."""

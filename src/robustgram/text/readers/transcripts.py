@@ -24,7 +24,7 @@ _NOTICE = re.compile(r"\u200e.*|<[^<>]*>|This message was deleted|You deleted th
 
 def _is_blank(job: Job, line: str) -> bool:
     """In WebVTT a line of one space belongs to its cue, and YouTube's captions are full of them."""
-    return line.isspace() and not (line == " \n" and job.corrected and job.entry.suffix != ".srt")
+    return line.isspace() and not (line == " \n" and job.entry.suffix != ".srt")
 
 
 def read_subtitles(job: Job) -> Pieces:
@@ -43,12 +43,12 @@ def read_subtitles(job: Job) -> Pieces:
         # A blank line may be missing between two cues, or may stand inside one.
         for start, stop in zip(timings or [-1], [*timings[1:], len(lines)], strict=True):
             stop -= stop < len(lines) and lines[stop - 1].strip().isdecimal()
-            own = (_RUBY.sub("", x) if job.corrected else x for x in lines[start + 1 : stop])
+            own = (_RUBY.sub("", x) for x in lines[start + 1 : stop])
             said = [_STYLING.sub("", line).strip() for line in own]
             if said[1:] and said[0] == before:  # captions that roll up repeat their last line
                 job.left_out("a repeated caption")
                 del said[0]
-            before = next(filter(None, said[::-1] if job.corrected else said[-1:]), before)
+            before = next(filter(None, said[::-1]), before)
             text, sounds = _SOUND.subn("", " ".join(said))
             job.left_out("a sound in brackets", sounds)
             if text := decode_entities(text).strip():

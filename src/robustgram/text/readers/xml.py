@@ -23,7 +23,7 @@ class Unknown(Flow):
     MARKS: ClassVar = marks(PARAGRAPH, "p para title head") | marks(LINE, "l s br li item")
     MARKS |= marks(" ", "w lb pb word token")
     SKIPPED = frozenset({"note", "footnote", "fn", "fw", "script", "style", "teiHeader"})
-    LATER_SKIPPED = frozenset({"speaker", "stage", "SPEAKER", "STAGEDIR"})
+    SKIPPED |= {"speaker", "stage", "SPEAKER", "STAGEDIR"}
     _INLINE = frozenset(
         marks("", "hi b i u em emph emphasis italic bold strong span sub sup a ref")
     )
@@ -81,8 +81,7 @@ def _cells(attributes: Mapping[str, str]) -> dict[str, str]:
 
 def read_xml(job: Job) -> Pieces:
     kinds: dict[str, type[Flow]] = {"html": Page, **dict.fromkeys(_TEI, Tei)}
-    if job.corrected:
-        kinds |= {"alto": Alto, "PcGts": PageXml, **dict.fromkeys(_PARTS_OF_TEI, Tei)}
+    kinds |= {"alto": Alto, "PcGts": PageXml, **dict.fromkeys(_PARTS_OF_TEI, Tei)}
     return walk(job, kinds, Unknown)
 
 

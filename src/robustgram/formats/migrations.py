@@ -1,0 +1,111 @@
+"""Bring what a release has stored up to today's form. Every such step is in this file.
+
+Two things cannot be here. The tokenizer keeps each version of the word rules, since a model goes on
+cutting text as it did. And the first release's pickles find `Model` in `robustgram.model`.
+
+A file may come from anyone, so these steps also drop the options that belong to a machine.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..options import (
+    MACHINE_OPTIONS,
+    OLDEST_RULES,
+    OPTIONS,
+    RAY_OPTIONS,
+    READING_OPTIONS,
+    RULES_VERSION,
+)
+from ..runtime.errors import RobustgramError
+from ..text.word_rules import NAMES, WordRules
+
+# What the first release did, where it had no option yet.
+_FIRST_BEHAVIOUR = {
+    "kind": "text",
+    "ranking": 0,
+    "whiten": 0.0,
+    "learn_count": 0,
+    "ngrams": "anywhere",
+}
+
+
+def _rules_version(stored: int) -> int:
+    """Version 2 cuts text into words as version 3 does. They differed only in reading files."""
+    return 3 if stored == 2 else stored
+
+
+def word_rules(record: Mapping[str, Any] | None, owner: object) -> WordRules:
+    """The rules that `WordRules.record` stored in the file or model that `owner` names."""
+    if not record:
+        return WordRules()
+    settings = dict(record)
+    version = _rules_version(settings.pop("rules"))
+    if version > RULES_VERSION or settings["name"] not in NAMES:
+        raise RobustgramError(f"{owner} uses a later release's tokenizer. Upgrade robustgram.")
+    return WordRules(version=version, **settings)
+
+
+def options(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored options, in a form that `train` accepts today."""
+    current = {name: value for name, value in stored.items() if name not in RAY_OPTIONS}
+    if current.get("rules") is not None:
+        current["rules"] = max(current["rules"], OLDEST_RULES)
+    return current
+
+
+def unrecorded_options(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """What a stored run did where it has no option to say so."""
+    if "method" not in stored:  # the vectors were imported
+        return {}
+    return {
+        name: value
+        for name, value in _FIRST_BEHAVIOUR.items()
+        if name not in stored and not OPTIONS[name].excluded_by(stored)
+    }
+
+
+def corpus_options(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that an encoded corpus or a study was read with."""
+    current = options({"rules": OLDEST_RULES, **stored})
+    return {name: value for name, value in current.items() if name in READING_OPTIONS}
+
+
+def study_options(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that a study hands on to its questions. None names a machine or a file."""
+    unwanted = {*READING_OPTIONS, *MACHINE_OPTIONS}
+    return {
+        name: value
+        for name, value in stored.items()
+        if name in OPTIONS and name not in unwanted and not OPTIONS[name].file
+    }
+
+
+def checkpoint(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A checkpoint's record. Its run goes on with the word rules that it began with."""
+    version = _rules_version(stored["given"].get("rules", 1))
+    record = dict(stored)
+    for part in ("given", "chosen"):
+        settings = {n: value for n, value in stored[part].items() if n not in MACHINE_OPTIONS}
+        record[part] = settings | {"rules": version}
+    # The first release had no --kind, and its default rate of learning was a fixed number.
+    record["fixed_lr"] = "kind" not in stored["given"]
+    return record
+
+
+def vectorizer_state(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The attributes of a pickled `Vectorizer`. The first release kept its parameters apart."""
+    state = dict(stored)
+    parameters: dict[str, Any] = state.pop("_parameters", {})
+    state = parameters | state
+    if state.get("rules") is not None:
+        state["rules"] = max(state["rules"], OLDEST_RULES)
+    # Its parameters include the options that have been added since.
+    names = ["model", "smoothing", *OPTIONS, *state.get("_names", parameters)]
+    state["_names"] = list(dict.fromkeys(names))
+    return state
+
+
+def has_tuned_baselines(state: Mapping[str, Any]) -> bool:
+    """Whether the state of `reproduce` has usable baselines. The first release's are run again."""
+    return "baselines" in state
