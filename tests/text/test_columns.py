@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from babel.dates import format_date
 
 from robustgram import RobustgramError, RobustgramWarning
+from robustgram.analysis.design.groups import by_column
 from robustgram.options import resolve
 from robustgram.text.cells import Cells
 from robustgram.text.columns import read_column
@@ -99,8 +101,8 @@ def test_kinds_labels_and_values():
     mixed = column(["1801", "2 July 1801", "15 March 44 BC"])
     assert [*map(mixed.show, mixed.values)] == ["1801-01-01", "1801-07-02", "-0044-03-15"]
     assert mixed.values[1] == pytest.approx(1801.5, abs=0.01)
-    names = column(["May", "may ", "NA", "1"])
-    assert (names.kind, names.labels) == ("text", ["May", "May", "NA", "1"])
+    names = column(["May", "may ", "None", "1"])
+    assert (names.kind, names.labels) == ("text", ["May", "May", "None", "1"])
 
 
 @pytest.mark.parametrize(
@@ -111,3 +113,94 @@ def test_dates_read_back_however_they_are_written(form):
     days = [date(100, 1, 1) + timedelta(draw.randrange(700_000)) for _ in range(200)]
     read = column([form.format(day, day.year) for day in days])
     assert [*map(read.show, read.values)] == [*map(str, days)]
+
+
+@pytest.mark.parametrize("marker", ["NA", "#N/A", "NaN", "NULL", "#REF!"])
+def test_what_programs_write_for_no_value_is_no_label(marker):
+    cells = ["Hill", marker, "Dale", marker]
+    with pytest.warns(RobustgramWarning, match="in 2 cells, which is taken for a missing value"):
+        read = column(cells)
+    assert read.labels == ["Hill", "", "Dale", ""]
+    assert read.matching(marker).tolist() == [False, True, False, True]
+    assert column(cells, where=[f"c={marker}", "c=Hill"]).labels == cells
+
+
+def test_namibia_is_a_country():
+    with pytest.warns(RobustgramWarning, match="Namibia"):
+        assert column(["ZA", "NA", "BW"]).labels == ["ZA", "NA", "BW"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["1.1", "1.10", "1.2"], ["07", "7", "8"], [f"170000000000000000{n}" for n in range(3)]],
+)
+def test_codes_that_are_one_number_stay_apart(picked, cells):
+    read = column(cells)
+    assert read.labels == cells
+    assert sorted(by_column(read, None, resolve({})).names) == sorted(cells)
+    assert picked(cells, cells[1]) == [cells[1]]
+
+
+def test_one_number_in_two_spellings_is_one_group(picked):
+    assert by_column(column(["1790", "1790.0", "1791"]), None, resolve({})).names == [1790, 1791]
+    assert picked(["1.50", "2.50"], "1.5") == ["1.50"]
+
+
+def test_numbers_past_what_arithmetic_can_hold():
+    with pytest.warns(RobustgramWarning, match="apart from 1 cell such as '1e999'"):
+        read = column(["1", "1e999", "1e-317", "2"])
+    np.testing.assert_array_equal(read.values, [1, np.nan, 0, 2])
+
+
+@pytest.mark.parametrize("form", ["%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"])
+def test_dates_that_are_packed_as_digits(form):
+    draw = random.Random(form)
+    days = [date(draw.randrange(1500, 2025), draw.randrange(1, 13), 1) for _ in range(50)]
+    read = column([day.strftime(form) for day in days])
+    assert [*map(read.show, read.values)] == [*map(str, days)]
+
+
+def test_ids_of_six_digits_are_no_months():
+    assert column(["201901", "201912", "201913"]).kind == "number"
+
+
+LANGUAGES = "de fr es pt it nl sv da fi pl cs hr hu ro ru uk el tr ar he hi id ko ja zh vi sw cy lt"
+
+
+@pytest.mark.parametrize("language", LANGUAGES.split())
+@pytest.mark.parametrize("length", ["long", "full"])
+def test_dates_in_words(language, length):
+    days = [date(1850 + 7 * month, month, 2 * month) for month in range(1, 13)]
+    read = column([format_date(day, length, language) for day in days])
+    assert [*map(read.show, read.values)] == [*map(str, days)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "first", "last"),
+    [
+        ("Nov. 1863 – März 1864", "1863-11-01", "1864-03-31"),
+        ("30 Nov - 2 Dec 1863", "1863-11-30", "1863-12-02"),
+        ("May to June 1863", "1863-05-01", "1863-06-30"),
+        ("3 fevrier 1863", "1863-02-03", "1863-02-03"),
+        ("Tues., Sept. 1st, 1863", "1863-09-01", "1863-09-01"),
+    ],
+)
+def test_ranges_and_loose_spellings(cell, first, last):
+    read = column([cell, "1800-01-01", "1801-01-01"])
+    assert [*map(read.show, read.spans[0])] == [first, last]
+
+
+def test_a_year_of_two_digits_is_never_in_the_future():
+    soon = date.today() + timedelta(40)
+    with pytest.warns(RobustgramWarning, match="--century"):
+        read = column([f"14/3/{(soon.year + 1) % 100:02}", f"28/{soon:%m/%y}"])
+    assert read.values.max() < soon.year - 90
+    told = column(["14/3/61", "15/3/62"], century=1800)
+    assert [*map(told.show, told.values)] == ["1861-03-14", "1862-03-15"]
+
+
+@pytest.mark.parametrize("cells", [["14/3/14", "14/3/58"], ["14/3/61", "1858-01-01"]])
+def test_a_century_that_the_column_leaves_open_is_asked_for(picked, cells):
+    for read in (lambda: column(cells), lambda: picked(cells, "1900..")):
+        with pytest.raises(RobustgramError, match="--century 1900"):
+            read()

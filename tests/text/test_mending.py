@@ -49,6 +49,7 @@ def test_posts(lines):
     expected = ["rt mill_fan barley rye today harvest", "good loaf", "would bake again 10 10"]
     assert lines(CASES / "posts.csv", links="drop") == expected
     with pytest.warns(RobustgramWarning, match="--links drop"):
+        assert "br" not in lines(CASES / "posts.csv")[1].split()
 
 
 @pytest.mark.parametrize(

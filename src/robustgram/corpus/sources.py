@@ -96,13 +96,7 @@ class Reader:
         columns = wanted.columns, wanted.every_column
         whole_words = word_rules.mends_hyphens
         self._documents = Documents(
-            options,
-            self._stack,
-            inherited,
-            *columns,
-            reversible,
-            speeches,
-            word_rules.mends_hyphens,
+            options, self._stack, inherited, *columns, reversible, speeches, whole_words
         )
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text

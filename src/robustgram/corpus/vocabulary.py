@@ -38,8 +38,10 @@ class Vocabulary:
     def find(self, key: Any) -> int | None:
         """The row of a key as it is given, or else as the corpus's rules would spell it."""
         row = self.exact(key)
+        if row is None and isinstance(key, str):  # a word may be there that --replace also changes
+            row = self.exact(self.word_rules.tokenizer.normalise(key))
         if row is None and isinstance(key, str):
-            return self.exact(self.word_rules.normalise(key))
+            row = self.exact(self.word_rules.normalise(key))
         return row
 
     def exact(self, key: Any) -> int | None:

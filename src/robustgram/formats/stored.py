@@ -11,7 +11,7 @@ from ..runtime.errors import UsageError
 from ..text.word_rules import Function, WordRules
 from . import corpus_file, study_file
 
-_OF_COLUMNS = "dates", "decimal"  # these and --where can be chosen anew for a study
+_OF_COLUMNS = "dates", "century", "decimal"  # these and --where can be chosen anew for a study
 
 
 def _is_stored(path: Path) -> bool:

@@ -13,8 +13,8 @@ DETERMINISTIC_TOKENS = 5_000_000
 CHECKPOINT_EVERY = 30.0  # seconds
 # The versions of the rules that cut text into words. A model stores its own, and keeps to them.
 OLDEST_RULES, RULES_VERSION = 3, 4
-_FORMATS = "auto text xml tei html conllu vrt tagged srt vtt chat keyed wiki docx odt epub rtf pdf"
-_FORMATS += " csv tsv json jsonl spreadsheet parquet"
+_FORMATS = "auto text xml tei html conllu vrt tagged coca srt vtt chat keyed wiki docx odt epub rtf"
+_FORMATS += " pdf csv tsv json jsonl spreadsheet parquet"
 
 
 def _option(default: Any, group: str, help: str, **details: Any) -> Any:
@@ -162,7 +162,9 @@ class Options:
     metadata: str = _option(
         "", _TABLES, "A table with a row for each file, speech or speaker.", file=True
     )
-    file_column: str = _option("", _TABLES, "The column of --metadata that names the files.")
+    file_column: str = _option(
+        "", _TABLES, "The column of --metadata that says which documents a row is about."
+    )
     names: str = _option("", _TABLES, "Columns from the files' names, as in {year}-{speaker}.")
     where: tuple[str, ...] = _option(
         (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
@@ -174,6 +176,12 @@ class Options:
         _CELLS,
         "How to read a date such as 01/02/1800, if its column does not show it.",
         choices=("auto", "day-first", "month-first"),
+    )
+    century: int = _option(
+        0,
+        _CELLS,
+        "The century of years that have two digits, such as 1800 for 1800 to 1899.",
+        limits=(0, 2000),
     )
     decimal: str = _option(
         "auto",
@@ -423,7 +431,16 @@ MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
 WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
 WORD_OPTIONS += ["turkish", "letters", "keep_words", "elisions"]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
-NEXT_ITEM_OPTIONS = [*TABLE_OPTIONS, "format", "encoding", "header", "sheet", "dates", "decimal"]
+NEXT_ITEM_OPTIONS = [
+    *TABLE_OPTIONS,
+    "format",
+    "encoding",
+    "header",
+    "sheet",
+    "dates",
+    "century",
+    "decimal",
+]
 COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
 
@@ -444,7 +461,7 @@ OF_ONE_RUN = [
     *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
     *("init", "anchor", "synonyms", "synonym_strength"),
     *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),
-    *("metadata", "file_column", "names", "where", "dates", "decimal"),
+    *("metadata", "file_column", "names", "where", "dates", "century", "decimal"),
 ]
 UPDATE_OPTIONS = [
     name

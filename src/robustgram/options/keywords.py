@@ -31,6 +31,7 @@ class NextItemOptions(TypedDict, total=False):
             "conllu",
             "vrt",
             "tagged",
+            "coca",
             "srt",
             "vtt",
             "chat",
@@ -59,6 +60,8 @@ class NextItemOptions(TypedDict, total=False):
     """The name of a spreadsheet's sheet."""
     dates: Literal["auto", "day-first", "month-first"] | None
     """How to read a date such as 01/02/1800, if its column does not show it."""
+    century: int | None
+    """The century of years that have two digits, such as 1800 for 1800 to 1899."""
     decimal: Literal["auto", "point", "comma"] | None
     """The decimal mark in a number such as 1.200, if its column does not show it."""
 
@@ -76,6 +79,7 @@ class ConcordanceOptions(TypedDict, total=False):
             "conllu",
             "vrt",
             "tagged",
+            "coca",
             "srt",
             "vtt",
             "chat",
@@ -115,7 +119,7 @@ class ConcordanceOptions(TypedDict, total=False):
     metadata: str | PathLike[str] | None
     """A table with a row for each file, speech or speaker."""
     file_column: str | None
-    """The column of --metadata that names the files."""
+    """The column of --metadata that says which documents a row is about."""
     names: str | None
     """Columns from the files' names, as in {year}-{speaker}."""
     where: Conditions | None
@@ -126,6 +130,8 @@ class ConcordanceOptions(TypedDict, total=False):
     """The name of a spreadsheet's sheet."""
     dates: Literal["auto", "day-first", "month-first"] | None
     """How to read a date such as 01/02/1800, if its column does not show it."""
+    century: int | None
+    """The century of years that have two digits, such as 1800 for 1800 to 1899."""
     decimal: Literal["auto", "point", "comma"] | None
     """The decimal mark in a number such as 1.200, if its column does not show it."""
     keep_case: bool | None
@@ -202,7 +208,7 @@ class UpdateOptions(NextItemOptions, total=False):
     metadata: str | PathLike[str] | None
     """A table with a row for each file, speech or speaker."""
     file_column: str | None
-    """The column of --metadata that names the files."""
+    """The column of --metadata that says which documents a row is about."""
     names: str | None
     """Columns from the files' names, as in {year}-{speaker}."""
     where: Conditions | None

@@ -115,6 +115,11 @@ def _check_together(options: Options) -> None:
         )
     if not re.fullmatch("auto|none|[1-9][0-9]{0,5}", options.header):
         raise UsageError(f"--header must be a line's number, or none, not {options.header!r}.")
+    if options.century % 100:
+        raise UsageError(
+            f"--century takes a century's first year, such as 1800 for the years from 1800 to "
+            f"1899, and not {options.century}."
+        )
     for name in WORD_OPTIONS if options.tokenizer == "whitespace" else ():
         if getattr(options, name) != OPTIONS[name].default:
             raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")

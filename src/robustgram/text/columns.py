@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
-from itertools import islice, product
+from itertools import compress, islice, product
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,17 +14,23 @@ from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime.arrays import Doubles, Ids
-from ..runtime.errors import RobustgramError, UsageError, counted, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from . import missing
 from .cells import Cells
 from .tables import plain
-from .values import Meanings, Value, coded_date, meanings
+from .values import Meanings, Value, coded_date, in_century, languages_of, meanings, packed_date
 
 _Result = TypeVar("_Result")
 Values: TypeAlias = Sequence[Value | None]
 _CHOICES = {"number": ("decimal", "point", "comma"), "date": ("dates", "day-first", "month-first")}
 _SURVEYED = 10_000  # cells that show whether numbers are dates in code
+_EXACT_IN_A_FLOAT = 2**53
 _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", ".", "unknown", "undated"}
 _MISSING |= {"n.d.", "nd", "s.d.", "o.j."}
+
+
+def _this_year() -> int:
+    return datetime.now().year
 
 
 def _cycle(year: int) -> tuple[datetime, timedelta]:
@@ -47,14 +53,25 @@ def _spelt(value: Value) -> str:
     return f"{year:0{4 + (year < 0)}}-{month:02}-{day:02}"
 
 
+def _padding(cell: str, value: Value) -> int:
+    """The zeros that make another code of the same number, as in 1.10 beside 1.1, or 07 and 7."""
+    if value.kind != "number":
+        return 0
+    if value.first[0] % 1:
+        return len(cell) - len(cell.rstrip("0")) if "e" not in cell.lower() else 0
+    digits = cell.partition(".")[0]
+    return len(digits) - len(digits.lstrip("0") or "0") if digits.isdecimal() else 0
+
+
 class Reading:
-    """Settles whether a column has the day or the month first, and a decimal point or comma.
+    """Settles what one cell cannot: the order of day and month, the decimal mark, the century.
 
     `survey` gives all the column's cells. It is called only if a result depends on the answer.
     """
 
     def __init__(self, name: str, options: Options, survey: Callable[[], Iterable[str]]) -> None:
         self.name, self._survey, self._narrowed = name, survey, False
+        self._century = options.century
         self._told = {
             kind: choices.index(getattr(options, option))
             for kind, (option, *choices) in _CHOICES.items()
@@ -63,26 +80,100 @@ class Reading:
         self._open = {k: [self._told[k]] if k in self._told else [0, 1] for k in _CHOICES}
 
     @cached_property
-    def _coded(self) -> bool:
-        """Whether the column's numbers are all dates in code, as far as its start shows."""
-        cells = {cell.strip() for cell in islice(self._survey(), _SURVEYED)}
-        coded = {cell for cell in cells if coded_date(cell)}
-        rest = [own for cell in cells - coded - {"0"} if (own := meanings(cell)[0])]
-        compact = all(len(cell.partition(".")[0]) == 8 for cell in coded)
-        dated = not cells or coded or any(own.kind == "date" for own in rest)
-        found = dated and all(
-            own.kind != "number" or (compact and own.is_year and own.first[0] > 999) for own in rest
-        )
-        if found and coded and not compact:
-            example = min(coded)
-            warn(
-                f"{self.name!r} is read as time since 1970: {example} is {coded_date(example)} UTC."
-            )
-        return bool(found)
+    def _first_cells(self) -> set[str]:
+        return {cell.strip() for cell in islice(self._survey(), _SURVEYED)}
+
+    def _are_dates(self, decode: Callable[[str], str]) -> bool:
+        """Whether the column's numbers are all dates in this code, as far as its start shows."""
+        cells = self._first_cells
+        coded = {cell for cell in cells if decode(cell)}
+        rest = list(filter(None, (meanings(cell)[0] for cell in cells - coded - {"0"})))
+        if cells and not coded and not any(value.kind == "date" for value in rest):
+            return False
+        numbers = [value.first[0] for value in rest if value.kind == "number"]
+        if decode is not packed_date:
+            return not numbers
+        return all(number % 1 == 0 and 1000 <= number < 2100 for number in numbers)  # bare years
+
+    @cached_property
+    def _decode(self) -> Callable[[str], str] | None:
+        """What makes dates of the column's numbers, if they are dates."""
+        if self._are_dates(packed_date):
+            return lambda cell: packed_date(cell) or coded_date(cell)
+        if not self._are_dates(coded_date):
+            return None
+        example = min(filter(coded_date, self._first_cells))
+        warn(f"{self.name!r} is read as time since 1970: {example} is {coded_date(example)} UTC.")
+        return coded_date
 
     def decoded(self, cell: str) -> str:
         """A cell as a date if it is one in code, such as 18540311, and the whole column is."""
-        return date if (date := coded_date(cell)) and self._coded else cell
+        if (packed_date(cell) or coded_date(cell)) and self._decode:
+            return self._decode(cell) or cell
+        return cell
+
+    @cached_property
+    def _languages(self) -> set[str]:
+        """Those in which the most of the column's dates can be read."""
+        votes = Counter(language for cell in self._first_cells for language in languages_of(cell))
+        most = max(votes.values(), default=0)
+        return {language for language, count in votes.items() if count == most}
+
+    def meanings(self, cell: str) -> Meanings:
+        """A cell's two meanings, given the language and the century of its column."""
+        first, second = meanings(cell)
+        if not (first or second) and len(cell) <= 100 and languages_of(cell):
+            first, second = meanings(cell, self._languages)
+        return self._with_century(first, cell), self._with_century(second, cell)
+
+    def _with_century(self, value: Value | None, cell: str) -> Value | None:
+        if not (value and value.century_guessed):
+            return value
+        if self._century:
+            return in_century(value._replace(century_guessed=False), self._century)
+        if self._century_is_open:
+            raise UsageError(
+                f"{self.name!r} has years of two digits, as in {cell!r}, and the column does not "
+                "show their century. Give it, as in --century 1900 for the years from 1900 to "
+                "1999, or write the years in full."
+            )
+        return value
+
+    @cached_property
+    def _century_is_open(self) -> bool:
+        """Whether the column's years would lie as close together in a century other than guessed.
+
+        The years 14 and 45 would be guessed as 2014 and 1945, and may well be 1914 and 1945.
+        """
+        guessed: set[int] = set()
+        written: set[int] = set()
+        for cell in set(self._survey()):
+            value = next(filter(None, meanings(cell)), None)
+            if value and value.kind == "date":
+                (guessed if value.century_guessed else written).add(value.first[0])
+        if not guessed:
+            return False
+
+        def spread(years: set[int]) -> int:
+            return int(max(years | written) - min(years | written))
+
+        centuries = {year // 100 * 100 for year in guessed | written}
+        others = [{century + year % 100 for year in guessed} for century in centuries]
+        others = [years for years in others if years != guessed and max(years) <= _this_year()]
+        return any(spread(years) <= spread(guessed) for years in others)
+
+    @cached_property
+    def _all_cells(self) -> set[str]:
+        return {plain(cell) for cell in self._survey()}
+
+    def are_two_codes(self, cell: str, wanted: str) -> bool:
+        """Whether two spellings of one number are both in the column, as 1.1 and 1.10 may be."""
+        values = [next(filter(None, meanings(text)), None) for text in (cell, wanted)]
+        if not (values[0] and values[0] == values[1]):
+            return False
+        return (
+            _padding(cell, values[0]) != _padding(wanted, values[0]) and wanted in self._all_cells
+        )
 
     def _narrow(self) -> None:
         votes: dict[str, set[int]] = {kind: set() for kind in _CHOICES}
@@ -109,7 +200,7 @@ class Reading:
 
     def decide(self, cells: Sequence[str], judge: Callable[[Values], _Result]) -> _Result:
         """What `judge` makes of these cells' values, which must be the same under every reading."""
-        pairs = list(map(meanings, cells))
+        pairs = list(map(self.meanings, cells))
         both = zip(cells, pairs, strict=True)
         twofold = [(cell, a, b) for cell, (a, b) in both if a and b and a != b]
         for surveyed in (False, True):
@@ -168,21 +259,24 @@ class Condition:
             return text == self._wanted
         if self._typed:
             text, low, high = map(self._reading.decoded, (text, low, high))
-        value = next(filter(None, meanings(text)), None)
+        value = next(filter(None, self._reading.meanings(text)), None)
         if not self._typed:
             placed = text and not (value and (low or high))
             return low <= text and text[: len(high)] <= high if placed else None
         if not (value or self._ranged):
             return None if low in text.strip("?[]()").split() else False  # as in c. 1855
+        if not self._ranged and self._reading.are_two_codes(text, low):
+            return False
         if value and value.century_guessed:
             self.century_guessed = cell
         return self._reading.decide([text, low, high], _within)
 
 
 def warn_of_century(name: str, cell: str) -> None:
+    year = _this_year()
     warn(
-        f"{name!r} has years of two digits, as in {cell!r}, which are read as 1969 to 2068. "
-        "Write them in full if that is wrong."
+        f"{name!r} has years of two digits, as in {cell!r}, which are read as {year - 99} to "
+        f"{year}. If that is wrong, give the century, as in --century 1800."
     )
 
 
@@ -197,6 +291,7 @@ class Column:
     spans: Doubles  # the least and the most that it may be
     _cells: Sequence[str] = field(repr=False)
     _reading: Reading = field(repr=False)
+    has_codes: bool = False  # some of its numbers differ only as labels, as 1.1 and 1.10 do
 
     @property
     def labels(self) -> list[str]:
@@ -210,9 +305,11 @@ class Column:
 
     def as_numbers(self) -> "Column":
         """The column with any dates in code as the plain numbers that they are."""
-        if self.kind != "date" or not any(map(coded_date, self._cells)):
+        are_coded = [self._reading.decoded(cell) != cell for cell in self._cells]
+        if self.kind != "date" or not any(are_coded):
             return self
-        exact = np.array([float(own) if coded_date(own) else np.nan for own in self._cells])
+        exact = np.full(len(self._cells), np.nan)
+        exact[are_coded] = [float(cell) for cell in compress(self._cells, are_coded)]
         return replace(self, kind="number", exact=exact, spans=np.stack([exact, exact], axis=1))
 
     def day(self, value: float) -> tuple[int, int, int]:
@@ -233,6 +330,52 @@ class Column:
         return _spelt(Value("date", self.day(value), ()))
 
 
+def _missing_markers(name: str, counts: Counter[str], options: Options) -> set[str]:
+    """The cells of a column of text that stand for no value. Any that --where asks for stays."""
+    markers = {cell for cell in counts if cell in missing.MARKERS}
+    for condition in options.where:
+        column, _, value = condition.partition("=")
+        if plain(column) == plain(name):
+            markers = {cell for cell in markers if plain(cell) != plain(value)}
+    if "NA" in markers and missing.are_countries(counts.keys() - markers):
+        markers.remove("NA")
+        warn(
+            f"{name!r} seems to hold countries, so 'NA' counts as Namibia. "
+            "If it stands for a missing value, empty those cells."
+        )
+    if markers:
+        cells = counted(sum(counts[marker] for marker in markers), "cell")
+        warn(
+            f"{name!r} has {some(sorted(markers))} in {cells}, which is taken for a missing value. "
+            "If it is a group, name each group that you want with --where."
+        )
+    return markers
+
+
+def _text_column(
+    name: str, cells: list[str], codes: Ids, markers: set[str], reading: Reading
+) -> Column:
+    """Labels that differ only in case are one, under the spelling that sorts first."""
+    spellings: dict[str, str] = {}
+    for cell in sorted(set(cells) - markers):
+        spellings.setdefault(plain(cell), cell)
+    labels = ["" if cell in markers else spellings[plain(cell)] for cell in cells]
+    nothing = np.full((len(cells), 2), np.nan)
+    return Column(name, "text", labels, codes, nothing[:, 0], nothing, cells, reading)
+
+
+def _labels(values: dict[str, Value]) -> tuple[dict[str, str], bool]:
+    """Each cell's shortest spelling, and whether some cells are codes that numbers would merge."""
+    identities = {cell: (value, _padding(cell, value)) for cell, value in values.items()}
+    shortest: dict[tuple[Value, int], str] = {}
+    for cell in sorted(values, key=lambda cell: (len(cell), cell)):
+        shortest.setdefault(identities[cell], cell)
+    numbers = [value.first[0] for value, _ in shortest if value.kind == "number"]
+    has_codes = len(set(map(float, numbers))) < len(numbers)
+    has_codes |= any(abs(number) > _EXACT_IN_A_FLOAT for number in numbers)
+    return {cell: shortest[identity] for cell, identity in identities.items()}, has_codes
+
+
 def read_column(name: str, rows: Cells, options: Options) -> Column:
     """Read cells as numbers or as dates if most are, with a warning of the rest, or as text."""
     cells, counts = [*map(str.strip, rows.distinct), ""], Counter[str]()
@@ -242,25 +385,20 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
     del counts[""]
     reading = Reading(name, options, lambda: counts)
     meant = {cell: reading.decoded(cell) for cell in counts}
-    rough = {cell: next(filter(None, meanings(own)), None) for cell, own in meant.items()}
+    rough = {cell: next(filter(None, reading.meanings(own)), None) for cell, own in meant.items()}
     dates = sum(counts[cell] for cell, value in rough.items() if value and value.kind == "date")
     years = [value.is_year for value in rough.values() if value and value.kind == "number"]
     dated = bool(dates) and years.count(False) <= dates
     fit = [c for c, v in rough.items() if v and v.kind != "span" and _is_of(v, dated)]
     ranges = {c: v for c, v in rough.items() if v and v.kind == "span" and ":" not in c}
-    said = [cell for cell in counts if plain(cell) not in _MISSING]
-    sure = 2 * sum(map(counts.__getitem__, [*fit, *(c for c in ranges if ".." in c)]))
+    said = [cell for cell in counts if plain(cell) not in _MISSING and cell not in missing.MARKERS]
+    sure = 2 * sum(map(counts.__getitem__, [*fit, *filter(_is_written_out, ranges)]))
     if (
         sure <= sum(map(counts.__getitem__, said))
         or not fit
         or len(fit) + len(ranges) == 1 < len(said)
     ):
-        spellings: dict[str, str] = {}
-        labels, nothing = (
-            [spellings.setdefault(plain(c), c) for c in cells],
-            np.full((len(cells), 2), np.nan),
-        )
-        return Column(name, "text", labels, codes, nothing[:, 0], nothing, cells, reading)
+        return _text_column(name, cells, codes, _missing_markers(name, counts, options), reading)
 
     read = reading.decide([meant[cell] for cell in fit], list)
     values = {cell: value for cell, value in zip(fit, read, strict=True) if value} | ranges
@@ -272,13 +410,19 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
         )
     if short := [cell for cell, value in values.items() if value.century_guessed]:
         warn_of_century(name, short[0])
-    shortest = {values[cell]: cell for cell in sorted(values, key=len)[::-1]}
-    labels = [shortest[values[cell]] if cell in values else "" for cell in cells]
+    label_of, has_codes = _labels(values)
+    labels = [label_of.get(cell, "") for cell in cells]
     spans = np.array(
         [_ends(values[cell], dated) if cell in values else (np.nan,) * 2 for cell in cells]
     )
     exact = np.where([cell in ranges for cell in cells], np.nan, spans[:, 0])
-    return Column(name, "date" if dated else "number", labels, codes, exact, spans, cells, reading)
+    kind: Literal["date", "number"] = "date" if dated else "number"
+    return Column(name, kind, labels, codes, exact, spans, cells, reading, has_codes)
+
+
+def _is_written_out(span: str) -> bool:
+    """Whether a range has both its ends in full, unlike a label such as 1850s or 1871-72."""
+    return ".." in span or span.count(" ") > 2
 
 
 def _ends(value: Value, dated: bool) -> tuple[float, float]:

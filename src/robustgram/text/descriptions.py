@@ -8,15 +8,17 @@ from ..options import Options
 from ..runtime.errors import RobustgramError, counted, warn
 from .entries import Entry
 from .inventory import Inventory
-from .metadata import Rows, RowsById, described, described_by, joined_by_id
-from .names import named_cells
+from .keys import IDS, KeyJoin, joined_by_key
+from .metadata import Rows, described, described_by
+from .names import named_cells, part_names
 from .readers.job import Account, Job
 from .readers.table import BY_ENDING, FORMATS
 from .readers.tei_header import year_of
 from .selection import Where, column_of
 from .tables import Table, plain
 
-Sample = Callable[[Sequence[Entry]], list[Mapping[str, str]]]  # the first documents' own cells
+Sample = Callable[[Entry], list[Mapping[str, str]]]  # the own cells of a file's first documents
+_FILES_LOOKED_AT = 20  # for how their documents join a table
 
 
 class Descriptions:
@@ -27,13 +29,17 @@ class Descriptions:
         self.named: dict[str, dict[str, str]] = {}  # the cells of each file, by its name
         self.filed: dict[str, dict[str, str]] = {}
         self.known: dict[str, None] = {}  # the columns that documents have had
-        self._by_id: RowsById | None = None
+        self._by_key: KeyJoin | None = None
         self._own_tables: dict[str, Entry] = {}
         self._unjoined = 0
 
     @property
     def of_speeches(self) -> bool:
-        return bool(self._by_id or self._own_tables)
+        return bool(self._by_key or self._own_tables)
+
+    def joins(self, entry: Entry) -> bool:
+        """Whether this file's documents each look up a row in a table."""
+        return bool(self._by_key) or entry.name in self._own_tables
 
     def name(self, entries: Sequence[Entry]) -> None:
         self.named |= (found := named_cells(entries, self._options.names))
@@ -42,7 +48,7 @@ class Descriptions:
     def _table(self, entry: Entry, options: Options, hint: str = "") -> tuple[Table, Rows]:
         read = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table or FORMATS["csv"].table
         assert read
-        table = read(Job(entry, options, self._account, hint=hint))
+        table = read(Job(entry, options, self._account, hint=hint)).complete()
         self.known |= dict.fromkeys(filter(None, table.columns))
         return table, list(table.rows(list(range(len(table.columns)))))
 
@@ -56,6 +62,7 @@ class Descriptions:
 
     def pair(self, entries: Sequence[Entry], folder: Path | None) -> None:
         """Find the files that have tables of their own, beside them or in a folder."""
+        self._own_tables |= self._inventory.speaker_tables
         tables = self._inventory.tables
         if folder:
             tables = {key: e for e in self._inventory.entries(folder) if (key := described_by(e))}
@@ -92,11 +99,13 @@ class Descriptions:
         except RobustgramError:
             for entry in entries:
                 self._key(entry)
-            columns = table.named()
-            if not (found := joined_by_id(table.name, columns, listed, sample(entries))):
+            documents = self._first_documents(entries, sample)
+            parts = part_names(options.names)
+            self._by_key = joined_by_key(table, listed, documents, parts, options.file_column)
+            if not self._by_key:
                 raise
-            self._by_id = found
-            self._account.note("id_column", f"{found.column}, as {found.cell}")
+            names = " and ".join(self._by_key.names)
+            self._account.note("id_column", f"{self._by_key.columns}, as {names}")
             return entries, list(conditions), dict(asked)
         self._account.note("file_column", column)
         own = any(FORMATS[self._inventory.format_of(entry)].has_cells for entry in entries)
@@ -120,11 +129,29 @@ class Descriptions:
         rest = {name: flag for name, flag in asked.items() if not is_here(name)}
         return picked, [own for own in conditions if own not in here], rest
 
+    def _first_documents(self, entries: Sequence[Entry], sample: Sample) -> list[Mapping[str, str]]:
+        """The cells by which some documents from all over the corpus might join a table.
+
+        A year in a file's name counts only if the user says so, since it fits too many tables.
+        """
+        told = {*part_names(self._options.names), self._options.file_column}
+        step = max(1, len(entries) // _FILES_LOOKED_AT)
+        documents: list[Mapping[str, str]] = []
+        for at, entry in enumerate(entries):
+            named = self.named.get(entry.name, {})
+            parts = {name: cell for name, cell in named.items() if name in told}
+            own_cells = sample(entry) if at % step == 0 else []
+            if parts or own_cells:
+                documents += [{**parts, **cells} for cells in own_cells or [{}]]
+        return documents
+
     def completing(
         self, entry: Entry, columns: Iterable[str], every: bool
     ) -> Callable[[Mapping[str, str]], Mapping[str, str]]:
         """A function from the own cells of a file's documents to those that they are to carry."""
-        named, by_id, asked = self.named.get(entry.name, {}), self._by_id, list(columns)
+        named = self.named.get(entry.name, {})
+        join = self._by_key
+        asked = list(columns)
         if not (asked or every):
             return lambda _: {}
         table = self._own_tables.get(entry.name)
@@ -132,14 +159,15 @@ class Descriptions:
         listed = self._table(table, plainly) if table else None
 
         def completed(own: Mapping[str, str]) -> Mapping[str, str]:
-            nonlocal by_id
-            if listed and not by_id:
-                by_id = joined_by_id(listed[0].name, listed[0].named(), listed[1], [own])
-            row = by_id.of(own) if by_id else None
-            self._unjoined += (
-                row is None and bool(listed or by_id) and bool(own.get("who", own.get("id")))
-            )
+            nonlocal join
+            if listed and not join:
+                join = joined_by_key(*listed, [{n: own[n] for n in IDS if n in own}])
             cells = {**named, **{n: cell for n, cell in own.items() if cell or n not in named}}
+            row = join.of(cells) if join else None
+            if join and not row:
+                self._unjoined += all(join.key(cells))
+            elif listed and not row:
+                self._unjoined += bool(own.get("who", own.get("id")))
             if row:
                 spelt = set(map(plain, row))
                 cells = {n: cell for n, cell in cells.items() if plain(n) not in spelt} | row

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from . import missing
 from .archives import HELD
 from .descriptions import Descriptions
 from .entries import Entry
@@ -31,6 +32,7 @@ from .tables import no_column, plain
 
 NO_COLUMNS: Mapping[str, str] = {}
 _LOOKED_AT = 20  # files with one ending that are examined closely for signs of another format
+_DOCUMENTS_LOOKED_AT = 1000  # of a file, for how they join a table
 _ROOT = re.compile(
     r"(?s)(?:[^<]++|<[?!](?:--.*?-->|[^>]*+))*+<(listPerson|listOrg|taxonomy|teiCorpus)\b"
 )
@@ -146,22 +148,35 @@ class Documents:
                 return True
         return False
 
-    def _sample(self, entries: Sequence[Entry]) -> list[Mapping[str, str]]:
-        """The own cells of the first documents."""
-        found: list[Mapping[str, str]] = []
-        for entry in entries[:_LOOKED_AT]:
-            if (read := self._format(entry).text) and self._format(entry).has_cells and entry.size:
-                with suppress(RobustgramError):
-                    starts = (own.cells for own in read(self._job(entry)) if isinstance(own, Start))
-                    found += islice(starts, 200)
-        return found
+    def _sample(self, entry: Entry) -> list[Mapping[str, str]]:
+        """The own cells of a file's first documents."""
+        kind = self._format(entry)
+        if not (kind.has_cells and entry.size):
+            return []
+        job = self._job(entry)
+        with suppress(RobustgramError):  # a broken file is reported when its turn comes
+            if kind.table:
+                rows = rows_of(job, kind.table(job), {}, True, {})
+                return [row.cells for row in islice(rows, _DOCUMENTS_LOOKED_AT)]
+            assert kind.text
+            starts = (piece for piece in kind.text(job) if isinstance(piece, Start))
+            return [start.cells for start in islice(starts, _DOCUMENTS_LOOKED_AT)]
+        return []
 
     def _all_of(self, job: Job, kind: Format) -> Iterator[Document]:
-        entry, asked = job.entry, (self._columns, self._every)
-        if kind.table:
-            return rows_of(job, kind.table(job), *asked, self._described.named.get(entry.name, {}))
-        assert kind.text
-        return texts_of(entry.name, kind.text(job), self._described.completing(entry, *asked))
+        entry = job.entry
+        described = self._described
+        if kind.text:
+            completed = described.completing(entry, self._columns, self._every)
+            return texts_of(entry.name, kind.text(job), completed)
+        assert kind.table
+        if not (described.joins(entry) and (self._columns or self._every)):
+            named = described.named.get(entry.name, {})
+            return rows_of(job, kind.table(job), self._columns, self._every, named)
+        of_events = filter(None, (self._options.group_by, self._options.order_by))
+        completed = described.completing(entry, [*self._columns, *of_events], self._every)
+        rows = rows_of(job, kind.table(job), {}, True, {})
+        return (row._replace(cells=completed(row.cells)) for row in rows)
 
     def _survey(self, column: str) -> Iterator[str]:
         for entry in self._entries:
@@ -311,6 +326,8 @@ class Documents:
         columns = [*filter(None, (self._options.group_by, self._options.order_by))]
         for _, row in self._wanted(entry):
             cells = [*row.blocks, *(row.cells[column].strip() for column in columns)]
+            if cells[1] in missing.MARKERS or cells[-1] in missing.MARKERS:
+                cells[1:] = ["" if cell in missing.MARKERS else cell for cell in cells[1:]]
             if all(cells):
                 yield row.row or 0, cells
             elif cells[0]:
@@ -327,7 +344,9 @@ class Documents:
                 f"The corpus holds no text file that can be read. Skipped "
                 f"{self._inventory.listing()}. Mend the files, or run OCR on scans."
             )
-        if self._entries and not any(map(self.is_table, self._entries)):
+        # A table that joins no other has already refused a column that it lacks.
+        checked = (self.is_table(e) and not self._described.joins(e) for e in self._entries)
+        if self._entries and not any(checked):
             for column, flag in self._columns.items():
                 if plain(column) not in map(plain, known := self._described.known):
                     raise no_column("The corpus", column, [*known], flag)

@@ -20,7 +20,9 @@ def _sort(value: Value) -> str:
     """Values of two sorts cannot be put in one order. Years and dates can."""
     if value.kind == "span" or not value.is_year:
         return value.kind
-    return "year" if value.kind == "number" else "local" if value.zone is None else "zoned"
+    if value.kind == "number":
+        return "year"
+    return f"local {value.unknown_zone}" if value.zone is None else "zoned"
 
 
 def _moment(value: Value) -> tuple[Any, ...]:

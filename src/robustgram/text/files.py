@@ -26,10 +26,17 @@ def _binary(name: str, line: int) -> RobustgramError:
     )
 
 
+def _of_the_web(name: str) -> Any:
+    """Browsers refuse a few encodings, such as ISO-2022-KR, by a stand-in that reads nothing."""
+    found = webencodings.lookup(name)
+    return found if found and found.name != "replacement" else None
+
+
 @lru_cache
 def encoding_named(name: str) -> Any:
     """The encoding that the web or Python knows by this name, or None."""
-    if found := webencodings.lookup(name):
+    found = _of_the_web(name)
+    if found:
         wider = _WIDER.get(found.name)
         return webencodings.Encoding(found.name, codecs.lookup(wider)) if wider else found
     try:
@@ -37,7 +44,7 @@ def encoding_named(name: str) -> Any:
     except (LookupError, ValueError):
         return None
     codec = codecs.lookup(name)
-    return webencodings.lookup(codec.name) or webencodings.Encoding(codec.name, codec)
+    return _of_the_web(codec.name) or webencodings.Encoding(codec.name, codec)
 
 
 @dataclass(frozen=True)

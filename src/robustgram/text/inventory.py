@@ -1,6 +1,7 @@
 """Decide which of the files behind a path are read, and in what format."""
 
 from contextlib import ExitStack, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from ..options import Options
@@ -8,14 +9,16 @@ from ..runtime.errors import RobustgramError
 from .archives import Finder
 from .entries import Entry
 from .metadata import described_by
+from .readers import coca, json_rows
 from .readers.foreign import foreign
 from .readers.looks import looks_like
 from .readers.table import BY_ENDING, FORMATS
 
 _NOT_TEXT = {".ps", ".eps", ".svg", ".doc", ".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff"}
 _NOT_TEXT |= {".model"}
-_SUSPECT = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds"}  # in a folder
+_SUSPECT = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds", ".doc", ".wpd"}  # in a folder
 _OF_A_PAGE = {".css", ".js", ".xsl", ".xslt", ".xsd", ".dtd", ".rng", ".rnc", ".sch", ".odd"}
+_OF_CONVOKIT = {"conversations.json", "corpus.json", "index.json", "speakers.json", "users.json"}
 
 
 class Inventory(Finder):
@@ -24,8 +27,10 @@ class Inventory(Finder):
     def __init__(self, options: Options, stack: ExitStack, inherited: bool) -> None:
         super().__init__(stack, options.skip_bad_files)
         self.tables: dict[str, Entry] = {}  # those that describe one file each, by its name
+        self.speaker_tables: dict[str, Entry] = {}  # ConvoKit's, by their texts' whole path
         self._options, self._inherited = options, inherited
         self.formats: dict[str, str] = {}
+        self._head = lru_cache(1)(Entry.head)  # several questions in turn are about one file
 
     def format_of(self, entry: Entry) -> str:
         if entry.name not in self.formats:
@@ -38,9 +43,16 @@ class Inventory(Finder):
             return own if entry.found and own and FORMATS[own].binary else told
         if own:
             return own
+        try:
+            head = self._head(entry).decode("utf-8-sig", "ignore")
+        except RobustgramError:  # a broken file is reported when its turn comes
+            return "text"
+        if coca.OPENING.match(head):
+            return "coca"
+        if json_rows.TWITTER_ARCHIVE.match(head) and not entry.found:
+            return "json"
         if entry.found or self._inherited or not self._options.column:
             return "text"
-        head = entry.head().decode("utf-8-sig", "ignore")
         seeming = (looks_like(head.replace("\r", "") + " " * 8000) or ("csv", ""))[0]
         return seeming if seeming in ("json", "jsonl", "conllu", "vrt") else "csv"
 
@@ -52,6 +64,7 @@ class Inventory(Finder):
         found, column = self.entries(path), self._options.column
         tables = (e for e in found if e.found and e.suffix in (".tsv", ".csv"))
         self.tables |= {key: e for e in tables if (key := described_by(e))}
+        found = self._without_convokit_tables(found)
         found = [entry for entry in found if not self._is_wordless(entry)]
         if metadata:
             found = [e for e in found if not (e.path and e.path.samefile(metadata))]
@@ -72,6 +85,18 @@ class Inventory(Finder):
                 f"{cure} the files' format with --format, or save them as plain text or as a table."
             )
         return chosen
+
+    def _without_convokit_tables(self, found: list[Entry]) -> list[Entry]:
+        """ConvoKit keeps its texts in one file. The files beside that one describe them."""
+        folders = {e.place.parent for e in found if e.place.name == "utterances.jsonl"}
+        rest = []
+        for entry in found:
+            if entry.place.name not in _OF_CONVOKIT or entry.place.parent not in folders:
+                rest.append(entry)
+            elif entry.place.name == "speakers.json":
+                texts = entry.name.removesuffix("speakers.json") + "utterances.jsonl"
+                self.speaker_tables[texts] = entry
+        return rest
 
     def _is_wordless(self, entry: Entry) -> bool:
         """Skip a file of a known format that has no text, or refuse it if it was named."""
@@ -94,7 +119,7 @@ class Inventory(Finder):
         if entry.size and (FORMATS[self.format_of(entry)].binary or self._ends_as_table(entry)):
             return True
         try:
-            head = entry.head()
+            head = self._head(entry)
         except RobustgramError as error:
             if not self._options.skip_bad_files:
                 raise

@@ -1,11 +1,10 @@
-"""Find each file's row in a table that describes the files, or each speech's in one of those."""
+"""Find each file's row in a table that describes the files."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
 from ..runtime.errors import RobustgramError, counted, some, warn
@@ -15,6 +14,8 @@ from .word_lists import is_index_name
 
 Rows: TypeAlias = list[tuple[int, list[str]]]  # each with its line
 _ENDING = re.compile(r"\.[a-z][a-z0-9]{0,6}$")
+_ABSOLUTE = re.compile(r"\s*(?:[/\\]|[A-Za-z]:[/\\]|file:)")
+_DEEPEST = 40  # folders of a path that are compared
 _FILE_COLUMN = re.compile(r"(file|path|document|doc)[ _.-]?(name|id|path)?")
 
 
@@ -43,7 +44,44 @@ def _aliases(entry: Entry) -> list[str]:
     return [plain(name) for name in (*tails, str(place.with_suffix("")), place.stem)]
 
 
-def _join(place: int, name: str, cells: list[str], aliases: list[list[str]]) -> _Join:
+def _path_ends(entries: Sequence[Entry]) -> dict[str, list[int]]:
+    """The files that each end of a path may mean. An end holds a file's whole place in the corpus.
+
+    A table's paths may start on another machine, so only their ends can be relied on.
+    """
+    files = defaultdict(list)
+    for file, entry in enumerate(entries):
+        parts = Path(entry.name).absolute().parts if entry.path else entry.place.parts
+        for length in range(len(entry.place.parts), len(parts) + 1):
+            end = plain("/".join(parts[-length:]))
+            files[end].append(file)
+            files[_ENDING.sub(".*", end)].append(file)  # under any ending
+    return files
+
+
+def _by_path_end(cells: list[str], ends: dict[str, list[int]]) -> dict[int, list[int]]:
+    """For each file, the rows whose paths end most like its own. A cell may list several paths."""
+    likeness: defaultdict[int, dict[int, tuple[bool, int]]] = defaultdict(dict)  # by file and row
+    for row, cell in enumerate(cells):
+        for path in cell.split(";") if "/" in cell or ";" in cell else ():
+            parts = path.strip().split("/")[-_DEEPEST:]
+            if not _ENDING.search(parts[-1]):
+                continue
+            exact = ["/".join(parts[at:]) for at in range(len(parts))]
+            renamed = [_ENDING.sub(".*", end) for end in exact]
+            end = next((end for end in (*exact, *renamed) if end in ends), "")
+            for file in ends.get(end, ()):
+                likeness[file][row] = end in exact, end.count("/")
+    found = {}
+    for file, rows in likeness.items():
+        best = max(rows.values())
+        found[file] = [row for row, score in rows.items() if score == best]
+    return found
+
+
+def _join(
+    place: int, name: str, cells: list[str], aliases: list[list[str]], ends: dict[str, list[int]]
+) -> _Join:
     cells = [plain(cell.replace("\\", "/").removeprefix("./")) for cell in cells]
     named = defaultdict(list)
     for at, cell in enumerate(cells):
@@ -57,6 +95,10 @@ def _join(place: int, name: str, cells: list[str], aliases: list[list[str]]) -> 
     for file, each in enumerate(aliases if renamed else ()):
         stems = (_ENDING.sub("", alias) for alias in each[:-2])
         rows[file] = rows[file] or next((renamed[stem] for stem in stems if stem in renamed), [])
+    taken = {at for found in rows for at in found}
+    spare = ["" if at in taken else cell for at, cell in enumerate(cells)]
+    for file, found in _by_path_end(spare, ends).items():
+        rows[file] = rows[file] or found
     return _Join(place, name, rows, all(cells[at].isdecimal() for found in rows for at in found))
 
 
@@ -90,46 +132,6 @@ def described_by(table: Entry) -> str:
     return found[1] if found else ""
 
 
-@dataclass(frozen=True)
-class RowsById:
-    """A table whose rows are of speeches or speakers."""
-
-    cell: str  # of a document, which has the ID
-    column: str
-    rows: dict[str, dict[str, str]]
-
-    def of(self, cells: Mapping[str, str]) -> dict[str, str] | None:
-        return self.rows.get(_key(cells.get(self.cell, "")))
-
-
-def _key(cell: str) -> str:
-    return plain(cell).removeprefix("#")
-
-
-def joined_by_id(
-    table: str, columns: Mapping[str, int], rows: Rows, documents: Sequence[Mapping[str, str]]
-) -> RowsById | None:
-    """The join by which most of these documents get a row of their own, if any does."""
-    best, most = None, 0
-    for cell, (name, at) in product(("id", "who"), columns.items()):
-        keys = Counter(_key(row[at]) for _, row in rows)
-        found = [keys[key] for own in documents if (key := _key(own.get(cell, "")))]
-        if max(found, default=0) == 1 and sum(found) > most:
-            best, most = (cell, name, at), sum(found)
-    if not best:
-        return None
-    cell, name, at = best
-    lines: dict[str, int] = {}
-    for line, row in rows:
-        if (key := _key(row[at])) and lines.setdefault(key, line) != line:
-            raise RobustgramError(
-                f"{table}, lines {lines[key]} and {line}: both have the {name} {row[at]!r}. Give "
-                "each speech or speaker one row."
-            )
-    cells = {_key(row[at]): {n: row[p] for n, p in columns.items()} for _, row in rows if row[at]}
-    return RowsById(cell, name, cells)
-
-
 def described(
     entries: Sequence[Entry], table: Table, rows: Rows, column: str
 ) -> tuple[str, list[list[str] | None]]:
@@ -137,12 +139,17 @@ def described(
     every = list(range(len(table.columns)))
     places = [table.place(column, "--file-column")] if column else every
     aliases = list(map(_aliases, entries))
-    joins = [_join(at, table.columns[at], [row[at] for _, row in rows], aliases) for at in places]
+    ends = _path_ends(entries)
+    joins = [
+        _join(at, table.columns[at], [row[at] for _, row in rows], aliases, ends) for at in places
+    ]
     if not (joins := [join for join in joins if join.size]):
         raise RobustgramError(
             f"{table.name} matches no document: no cell of "
             f"{some([table.columns[at] for at in places], 30)} names a file such as "
-            f"{some([str(entry.place) for entry in entries], 2)}. Add a column that does."
+            f"{some([str(entry.place) for entry in entries], 2)}, and no column is shared with "
+            "the documents. Add a column that names the files, or give a column the same name as "
+            "the corpus's column or the part of --names that it matches."
         )
     best = joins[0] if column else _chosen(table.name, joins)
     owners: dict[int, Entry] = {}
@@ -153,7 +160,11 @@ def described(
                 f"{table.name}, lines {first} and {second}: both name {entry.name}. "
                 "Give it one row, or if the rows are of its speeches, a column of their IDs."
             )
-        if found and (other := owners.setdefault(found[0], entry)) is not entry:
+        if not found:
+            continue
+        other = owners.setdefault(found[0], entry)
+        lists_several = ";" in rows[found[0]][1][best.place]
+        if other is not entry and not lists_several:
             raise RobustgramError(
                 f"{table.name}, line {rows[found[0]][0]}: it may mean {other.name} or "
                 f"{entry.name}. Give the folder and the ending too."
@@ -165,4 +176,10 @@ def described(
             f"{table.name} names no file of the corpus on {counted(len(spare), 'line')}: "
             f"{some(spare)}."
         )
-    return best.name or str(best.place + 1), [rows[at[0]][1] if at else None for at in best.rows]
+    described_rows: list[list[str] | None] = []
+    for entry, found in zip(entries, best.rows, strict=True):
+        row = list(rows[found[0]][1]) if found else None
+        if row and _ABSOLUTE.match(row[best.place]):  # a study must not tell of its maker's folders
+            row[best.place] = str(entry.place)
+        described_rows.append(row)
+    return best.name or str(best.place + 1), described_rows

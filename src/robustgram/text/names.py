@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date as calendar_date
 from pathlib import PurePosixPath
 
 from ..runtime.errors import UsageError, counted, some, warn
@@ -27,6 +29,43 @@ def _date_in(name: str) -> dict[str, str]:
     return dict.fromkeys(("year", "date"), own) if (own := next(years, "")) else {}
 
 
+def _is_dated(number: str) -> bool:
+    """Whether a run of digits may be a year that has come, or a date such as 18540311."""
+    year = number[:4]
+    is_year = bool(re.fullmatch(_YEAR, year)) and int(year) <= calendar_date.today().year
+    return is_year and (len(number) == 4 or bool(_DATE.fullmatch(number)))
+
+
+def _without_ids(stems: Mapping[str, str]) -> dict[str, str]:
+    """The names without the numbers that are IDs, since an ID may look like a year by chance.
+
+    In fic_1851_1907, 1907 is an ID if other names of that shape have, say, 8554 in its place.
+    """
+    numbers = {name: re.findall(r"\d+", stem) for name, stem in stems.items()}
+    by_shape = defaultdict(list)
+    for name, stem in stems.items():
+        shape = re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", stem))
+        by_shape[shape].append(name)
+    masked = dict(stems)
+    for names in by_shape.values():
+        slots = list(zip(*(numbers[name] for name in names), strict=True))
+        dated = [at for at, slot in enumerate(slots) if all(map(_is_dated, slot))]
+        if not dated:
+            continue
+        # Months, days and the ends of ranges such as 1871-72 are short.
+        ids = {at for at, slot in enumerate(slots) if at not in dated and max(map(len, slot)) > 3}
+        for at in dated:
+            # A range does not end before it starts.
+            if at - 1 in dated and any(map(str.__lt__, slots[at], slots[at - 1])):
+                ids.add(at)
+        for name in names if ids else ():
+            parts = re.split(r"(\d+)", stems[name])  # numbers are at the odd places
+            for at in ids:
+                parts[2 * at + 1] = "#"
+            masked[name] = "".join(parts)
+    return masked
+
+
 def _pattern(text: str) -> tuple[re.Pattern[str], list[str]]:
     parts = re.split(r"\{([^{}]+)\}", text.replace("\\", "/"))
     if (
@@ -39,6 +78,11 @@ def _pattern(text: str) -> tuple[re.Pattern[str], list[str]]:
         raise UsageError(f"--names {text!r} has two parts with nothing between them. {_EXAMPLE}")
     between = ("[^/]*".join(map(re.escape, own.split("*"))) for own in parts[::2])
     return re.compile(f"(?:.*/)?{'([^/]+?)'.join(between)}", re.IGNORECASE), names
+
+
+def part_names(pattern: str) -> list[str]:
+    """The columns that --names gives."""
+    return _pattern(pattern)[1] if pattern else []
 
 
 def _place(entry: Entry) -> PurePosixPath:
@@ -56,8 +100,9 @@ def named_cells(entries: Sequence[Entry], pattern: str) -> dict[str, dict[str, s
         name: re.sub(r"(\.[a-z][a-z0-9]{0,6}){1,2}$", "", str(own), flags=re.I)
         for name, own in places.items()
     }
-    dates = {name: _date_in(stem.rpartition("/")[2]) for name, stem in stems.items()}
-    forms = {name: re.sub(r"\d", "0", stem.rpartition("/")[2]) for name, stem in stems.items()}
+    last_parts = _without_ids({name: stem.rpartition("/")[2] for name, stem in stems.items()})
+    dates = {name: _date_in(part) for name, part in last_parts.items()}
+    forms = {name: re.sub(r"\d", "0", part) for name, part in last_parts.items()}
     serial = {forms[name] for name, own in dates.items() if not own}  # 1801 among 0001 is no year
     several = len({_folder(place) for place in places.values()}) > 1
     for entry in entries:

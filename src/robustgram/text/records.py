@@ -3,14 +3,17 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ..runtime.errors import RobustgramError
+from . import missing
 from .readers.job import Job, Pieces, Start
-from .tables import Table, as_text, plain
+from .tables import Row, Table, as_text, plain
 
-_SENTENCE = re.compile(r"\s.*[.!?…]\W{0,3}$|[。！？]\W{0,3}$", re.S)
+# Words that end as a sentence does, or a full stop between two sentences.
+_SENTENCE = re.compile(r"\s\S*[.!?…]\W{0,3}$|(?:\s\S+){4}[.!?…]\s|[。！？]")
+_ROWS_LOOKED_AT = 200  # for whether their lists hold texts or tokens
 
 
 class Document(NamedTuple):
@@ -39,10 +42,16 @@ def _text(table: Table, place: int, line: int, cell: Any) -> str:
     return as_text(cell)
 
 
-def _is_prose(cell: list[Any]) -> bool:
-    """Whether a list holds sentences, and not tokens."""
-    ended = sum(type(item) is str and bool(_SENTENCE.search(item)) for item in cell)
-    return 2 * ended > len(cell)
+def _hold_prose(job: Job, cells: Iterable[Any]) -> bool:
+    """Whether these lists hold sentences or pages, and not tokens. Most of their text decides."""
+    lists = (cell for cell in cells if type(cell) is list)
+    items = [item for cell in lists for item in cell if type(item) is str]
+    half = sum(map(len, items)) / 2
+    if sum(len(item) for item in items if _SENTENCE.search(item)) > half:
+        return True
+    if sum(len(item) for item in items if item.count(" ") > 5) > half:
+        job.warn("each item of a list is taken for one token. Join any that are texts.")
+    return False
 
 
 def rows_of(
@@ -52,7 +61,13 @@ def rows_of(
 
     `columns` has the flag that asked for each. `outer` are the file's own cells.
     """
-    at, events = table.text_place(job.options.column), bool(job.options.group_by)
+    options = job.options
+    of_events = {options.group_by: "--group-by", options.order_by: "--order-by"}
+    of_events.pop("", None)
+    needed = filter(None, [options.column, *columns, *of_events])
+    if every or not all(map(table.places_of, needed)):
+        table = table.complete()
+    at = table.text_place(options.column)
     job.account.note("text_column", table.columns[at] or str(at + 1))
     job.account.note("header", table.header, bool(table.header))
     places = {name: p for name, p in table.named().items() if every and p != at}
@@ -62,27 +77,32 @@ def rows_of(
     places |= {
         name: table.place(name, flag) for name, flag in columns.items() if name not in shared
     }
-    prose: bool | None = None
-    for name, flag in ((job.options.group_by, "--group-by"), (job.options.order_by, "--order-by")):
-        places |= {name: table.place(name, flag)} if name else {}
-    for line, row in table.cells([at, *places.values()]):
+    places |= {name: table.place(name, flag) for name, flag in of_events.items()}
+    rows = iter(table.cells([at, *places.values()]))
+    ahead: list[Row] = []  # rows that were read early, with the next one last
+    is_prose: bool | None = None
+    while True:
+        line, row = ahead.pop() if ahead else next(rows, (0, ()))
+        if not row:
+            return
         cell = row[0]
         cells = (
             dict(zip(places, map(as_text, row[1:]), strict=True), **shared) if places else shared
         )
-        if type(cell) is list and cell and not events:
-            prose = _is_prose(cell) if prose is None else prose
-            cell = "\n".join(map(as_text, cell)) if prose else cell
-            if prose:
-                job.account.note("lists", "sentences")
-            elif all(type(item) is str and item.count(" ") > 5 for item in cell):
-                job.warn("each item of a list is taken for one token. Join any that are texts.")
-        if type(cell) is str:
-            yield Document(table.name, line, (cell.strip(),), cells)
-        elif type(cell) is list and not (events or prose):
-            yield Document(table.name, line, (), cells, cell)
-        else:
-            yield Document(table.name, line, (_text(table, at, line, cell).strip(),), cells)
+        if type(cell) is list and not options.group_by:
+            if cell and is_prose is None:
+                ahead = list(islice(rows, _ROWS_LOOKED_AT))[::-1]
+                is_prose = _hold_prose(job, [cell, *(later[0] for _, later in ahead)])
+            if not is_prose:
+                yield Document(table.name, line, (), cells, cell)
+                continue
+            job.account.note("lists", "sentences", bool(cell))
+            cell = "\n".join(map(as_text, cell))
+        text = cell if type(cell) is str else _text(table, at, line, cell)
+        text = text.strip()
+        if len(text) < 8 and text in missing.MARKERS and not options.group_by:
+            text = ""
+        yield Document(table.name, line, (text,), cells)
 
 
 def texts_of(

@@ -61,6 +61,7 @@ class Where:
             warn(
                 f"--where left out {counted(number, 'document')} whose {column!r} cannot be "
                 f"placed, such as {repr(example) if example else 'an empty cell'}."
+                + (" Write dates as in 1860-12-31, and numbers as in 1200.5." if example else "")
             )
         for column, conditions in self.wanted.items():
             if cell := max(condition.century_guessed for condition in conditions):

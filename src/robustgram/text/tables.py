@@ -43,6 +43,12 @@ class Table:
     columns: list[str]
     cells: Callable[[list[int]], Iterable[Row]]  # those at these places, which are read only once
     header: str = ""  # where it was found, if it had to be sought
+    # In JSON, a column may first appear far down. This reads the whole file to find them all.
+    with_later_columns: Callable[[], "Table"] | None = None
+
+    def complete(self) -> "Table":
+        """The same table, with all the columns that any row has."""
+        return self.with_later_columns() if self.with_later_columns else self
 
     def places_of(self, column: str) -> list[int]:
         """The places of the columns that have this name, or else this number from 1."""

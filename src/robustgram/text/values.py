@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from calendar import monthrange
+from collections.abc import Set
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, TypeAlias
+
+from .month_names import WORD, months_named
 
 
 class Value(NamedTuple):
@@ -16,6 +19,7 @@ class Value(NamedTuple):
     last: tuple[Any, ...]
     zone: timedelta | None = None
     century_guessed: bool = False
+    unknown_zone: str = ""  # the name of a time zone whose offset is not known
 
     @property
     def is_year(self) -> bool:
@@ -37,25 +41,19 @@ _DAY = re.compile(rf"(?:(-?\d{{1,4}})([./-]) ?(\d\d?)\2 ?(\d{{1,4}})\.?(?:,? |t|
 _MONTH = re.compile(r"(-?\d{4})[/-](\d\d?)(?:-00)?|(\d\d?)/(\d{4})")
 _YEARS = re.compile(r"(\d{3})0'?s|(\d{4}) ?[-–/] ?(\d{4}|\d\d)|(\d{4})[ -]?q([1-4])")
 _ERA = re.compile(r"(?<![a-z])(?:(b\.? ?c\.?(?: ?e\.?)?)|a\.? ?d\.?|c\.?e\.?)(?![a-z])")
-_MONTHS = (  # in English, German, French, Spanish, Italian, Portuguese and Dutch
-    "january jan januar jänner janvier janv enero gennaio janeiro januari",
-    "february feb februar février févr febrero febbraio fevereiro februari",
-    "march mar märz mär mrz mars marzo março maart",
-    "april apr avril avr abril aprile",
-    "may mai mayo maggio maio mei",
-    "june jun juni juin junio giugno junho",
-    "july jul juli juillet juil julio luglio julho",
-    "august aug août agosto augustus",
-    "september sep sept septembre septiembre settembre setembro",
-    "october oct oktober okt octobre octubre ottobre outubro",
-    "november nov novembre noviembre novembro",
-    "december dec dezember dez décembre déc diciembre dicembre dezembro",
+_EAST_ASIAN = re.compile(  # perhaps with a weekday
+    r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일号])?"
+    r"(?: ?\(?(?:星期|周|週)?[一二三四五六日天月火水木金土월화수목금토일](?:曜日?|요일)?\)?)?"
 )
-_MONTH_NAMES = {name: at for at, names in enumerate(_MONTHS, 1) for name in names.split()}
-_FILLER = re.compile(
-    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b"
-    r"|\b(?:of|on|at|the|de|del|den|le)\b|(?<=\d)(?:st|nd|rd|th|er|d)\b|[.,']"
-)
+_VIETNAMESE = re.compile(r"(?:(?:thứ|chủ) \w+,? )?(?:ngày )?(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})")
+_DASH = re.compile(r" - | ?[–—] ?| (?:to|bis|au|à|al?|tot) ")  # between the ends of a range
+_PUNCTUATION = re.compile(r"[.,،'’()]")
+_MOST_WORDS = 6  # of a date
+_ZONES = {  # hours ahead of UTC, as RFC 5322 has them and then the commonest of the others
+    **{"z": 0, "ut": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5},
+    **{"mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+    **{"wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9},
+}
 _TIME = re.compile(
     r"(?<![\d.])(?:(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\b\.?)?"
     r"|(\d\d?) ?([ap])\.?m\b\.?)"
@@ -69,6 +67,7 @@ _IN_WORDS = [  # with M for the month
         "M_D Y",
         "M_D[/-]Y",
         "Y_M_D",
+        "Y D_M",
         "M_Y",
         "Y_M",
         r"D_M_(?P<year>\d\d?)",
@@ -76,24 +75,42 @@ _IN_WORDS = [  # with M for the month
     )
 ]
 _OPEN = 10**6  # years, which stand for an open end
+_LARGEST, _SMALLEST = Decimal("1e100"), Decimal("1e-100")  # so that a square still fits a float
 
 
 def _number(number: int | Decimal) -> Value:
     return Value("number", (number, 1, 1, 0, 0, 0), (number, 12, 31, 23, 59, 60))
 
 
-def _date(*parts: Any, zone: timedelta | None = None, guessed: bool = False) -> Value | None:
+def _date(*parts: Any, zone: timedelta | None = None) -> Value | None:
     """The stretch that a year and month, and perhaps a day and a time, cover, if there is one."""
     if not 1 <= parts[1] <= 12:
         return None
     least, most = (0, 1, 1, 0, 0, 0), (0, 12, monthrange(*parts[:2])[1], 23, 59, 60)
     first, last = parts + least[len(parts) :], parts + most[len(parts) :]
     fits = 1 <= first[2] <= most[2] and first[3] < 24 and first[4] < 60
-    return Value("date", first, last, zone, guessed) if fits else None
+    return Value("date", first, last, zone) if fits else None
 
 
-def _century(year: int) -> int:
-    return year + (2000 if year < 69 else 1900)
+def in_century(value: Value, century: int) -> Value | None:
+    """The same date in the century that starts with this year, if that has such a day."""
+    year = century + value.first[0] % 100
+    last_day = min(value.last[2], monthrange(year, value.last[1])[1])
+    if not _date(year, *value.first[1:3]):
+        return None
+    last = (year, value.last[1], last_day, *value.last[3:])
+    return value._replace(first=(year, *value.first[1:]), last=last)
+
+
+def _with_century(value: Value | None) -> Value | None:
+    """A date whose year has two digits, as the latest such date that is not in the future."""
+    if not value:
+        return None
+    today = datetime.now().timetuple()[:3]
+    century = today[0] // 100 * 100
+    if (century + value.first[0], *value.first[1:3]) > today:
+        century -= 100
+    return in_century(value._replace(century_guessed=True), century)
 
 
 def _in_digits(found: re.Match[str], era: int) -> Meanings:
@@ -110,43 +127,93 @@ def _in_digits(found: re.Match[str], era: int) -> Meanings:
         return (_date(year, int(b), int(c), *time),) * 2
     if len(c) < 2 and not era:
         return None, None
-    guessed = len(c) == 2 and not era
-    year = _century(int(c)) if guessed else int(c) * (era or 1)
-    return (
-        _date(year, int(b), int(a), *time, guessed=guessed),
-        _date(year, int(a), int(b), *time, guessed=guessed),
-    )
+    year = int(c) * (era or 1)
+    day_first = _date(year, int(b), int(a), *time)
+    month_first = _date(year, int(a), int(b), *time)
+    if len(c) == 2 and not era:
+        return _with_century(day_first), _with_century(month_first)
+    return day_first, month_first
 
 
-def _clock(found: re.Match[str]) -> tuple[list[Any], timedelta | None]:
-    """The parts of a time of day, and its zone if that is known by its number."""
+def _clock(found: re.Match[str]) -> tuple[list[Any], timedelta | None, str]:
+    """The parts of a time of day, its zone's offset if that is known, or else its zone's name."""
     hour, minute, second, half, lone, its_half, name, hours, minutes = found.groups("")
     half, hour = half or its_half, hour or lone
-    time = [int(hour) % 12 + 12 * (half == "p") if half else int(hour), int(minute or 0)]
-    zone = timedelta(hours=int(hours), minutes=int(hours[0] + (minutes or "0"))) if hours else None
-    zone = timedelta() if zone is None and name in ("z", "ut", "utc", "gmt") else zone
-    return time + ([Decimal(second)] if second else []), zone
+    time: list[Any] = [int(hour) % 12 + 12 * (half == "p") if half else int(hour), int(minute or 0)]
+    if second:
+        time.append(Decimal(second))
+    if hours:
+        sign = hours[0]
+        return time, timedelta(hours=int(hours), minutes=int(sign + (minutes or "0"))), ""
+    if name in _ZONES:
+        return time, timedelta(hours=_ZONES[name]), ""
+    return time, None, name
 
 
-def _in_words(text: str, era: int) -> Value | None:
+def _parts_in_words(text: str, month_word: int) -> dict[str, str] | None:
+    """The year and the days of a date without its time, if that word among its words is a month."""
+    between = WORD.split(text)
+    before = " ".join(between[: month_word + 1])
+    after = " ".join(between[month_word + 1 :])
+    bare = " ".join(_PUNCTUATION.sub(" ", f"{before} M {after}").split()).strip(" -")
+    forms = (form.fullmatch(bare) for form in _IN_WORDS)
+    return next((found.groupdict() for found in forms if found), None)
+
+
+def _months_by_language(text: str) -> dict[str, tuple[int, int]]:
+    words = WORD.findall(text)
+    if not 0 < len(words) <= _MOST_WORDS:
+        return {}
+    # Only what has a date's shape is looked up.
+    if not any(_parts_in_words(text, at) for at in range(len(words))):
+        return {}
+    return months_named(tuple(words))
+
+
+def languages_of(cell: str) -> set[str]:
+    """The languages in which a cell may be a date with its month's name."""
+    return set(_months_by_language(_TIME.sub(" ", _normalised(cell), 1)))
+
+
+def _in_words(text: str, era: int, languages: Set[str]) -> Value | None:
     """A date with its month's name. Every part of the text must have its place in it."""
-    time, zone = _clock(found) if (found := _TIME.search(text)) else ([], None)
-    text = " ".join(_FILLER.sub(" ", _TIME.sub(" ", text, 1)).split())
-    words = re.findall(r"[^\W\d]+", text)
-    if len(words) != 1 or not (month := _MONTH_NAMES.get(words[0])):
+    clock = _TIME.search(text)
+    time, zone, unknown_zone = _clock(clock) if clock else ([], None, "")
+    text = _TIME.sub(" ", text, 1)
+    named = _months_by_language(text)
+    months = {named[language] for language in named.keys() & languages or named}
+    if len({month for month, _ in months}) != 1:
         return None
-    forms = (form.fullmatch(text.replace(words[0], "M")) for form in _IN_WORDS)
-    if not (parts := next((own.groupdict() for own in forms if own), None)):
+    month, month_word = min(months)
+    parts = _parts_in_words(text, month_word)
+    if not parts:
         return None
-    guessed, day, last = len(parts["year"]) < 3 and not era, parts.get("day"), parts.get("last")
-    year = _century(int(parts["year"])) if guessed else int(parts["year"]) * (era or 1)
-    if (time and (last or not day)) or (guessed and len(parts["year"]) < 2):
+    day, last_day = parts.get("day"), parts.get("last")
+    lacks_century = len(parts["year"]) < 3 and not era
+    if (time and (last_day or not day)) or (lacks_century and len(parts["year"]) < 2):
         return None
-    value = _date(year, month, *([int(day)] if day else []), *time, zone=zone, guessed=guessed)
-    if not (value and last):
-        return value
-    end = _date(year, month, int(last))
-    return value._replace(last=end.last) if end and end.first > value.first else None
+    year = int(parts["year"]) * (era or 1)
+    value = _date(year, month, *([int(day)] if day else []), *time, zone=zone)
+    if value and last_day:
+        end = _date(year, month, int(last_day))
+        value = value._replace(last=end.last) if end and end.first > value.first else None
+    if value:
+        value = value._replace(unknown_zone=unknown_zone)
+    return _with_century(value) if lacks_century else value
+
+
+def _range_in_words(text: str) -> Value | None:
+    """From one date to another, as in Nov. 1863 – März 1864. The first may lack its year."""
+    ends = _DASH.split(text)
+    if len(ends) != 2 or not all(ends):
+        return None
+    start, end = ends
+    year = re.search(r"\d{4}", end)
+    if not year:
+        return None
+    if WORD.search(start) and not re.search(r"\d{4}", start):
+        start = f"{start} {year[0]}"
+    return _range(start, end) if re.search(r"\d{4}", start) else None
 
 
 def _range(start: str, end: str) -> Value | None:
@@ -167,15 +234,37 @@ def _range(start: str, end: str) -> Value | None:
     )
 
 
+def _whole_digits(cell: str) -> tuple[str, str]:
+    """The digits before and after a plain number's point, or two empty strings."""
+    whole, _, fraction = cell.strip().partition(".")
+    is_number = whole.isascii() and whole.isdecimal() and (fraction.isdecimal() or not fraction)
+    return (whole, fraction) if is_number else ("", "")
+
+
+def packed_date(cell: str) -> str:
+    """The date that digits may spell, from a month such as 185403 to a second, or else ""."""
+    digits, fraction = _whole_digits(cell)
+    if len(digits) not in (6, 8, 10, 12, 14) or fraction.strip("0"):
+        return ""
+    year = digits[:4]
+    month, day, hour, minute, second = (digits[at : at + 2] for at in range(4, 14, 2))
+    date = f"{year}-{month}-{day}" if day else f"{year}-{month}"
+    if hour:
+        date += f" {hour}:{minute or '00'}:{second or '00'}"
+    # Six digits are as often an ID that is counted from 100001.
+    earliest = "1000" if day else "1100"
+    value = meanings(date)[0] if earliest <= year < "2100" and second < "61" else None
+    return date if value and value.kind == "date" else ""
+
+
 def coded_date(cell: str) -> str:
     """The date that a number may stand for, as 18540311 does, or seconds since 1970, or else ""."""
-    whole, _, fraction = cell.strip().partition(".")
-    if not (whole.isascii() and whole.isdecimal() and (fraction.isdecimal() or not fraction)):
+    digits, _ = _whole_digits(cell)
+    if len(digits) == 8:
+        return packed_date(cell)
+    if not 8 < len(digits) < 14:
         return ""
-    if len(whole) == 8 and not fraction.strip("0"):
-        date = f"{whole[:4]}-{whole[4:6]}-{whole[6:]}"
-        return date if whole < "21" and whole[0] != "0" and meanings(date)[0] else ""
-    seconds = int(whole[:-3] if len(whole) in (12, 13) else whole) if 8 < len(whole) < 14 else 0
+    seconds = int(digits[:-3] if len(digits) in (12, 13) else digits)  # those are milliseconds
     return str(datetime(1970, 1, 1) + timedelta(0, seconds)) if 10**8 <= seconds < 2**32 else ""
 
 
@@ -198,13 +287,36 @@ def _span(found: re.Match[str]) -> Value | None:
     return Value("span", first.first, last.last) if first and last and low <= high else None
 
 
-def meanings(cell: str) -> Meanings:
-    """A cell's two meanings, which mostly are the same. 44 BC is the year −44."""
+def _normalised(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().replace("−", "-").split())
+
+
+def _with_numbered_month(text: str) -> str:
+    """The text, with a date in digits in place of one such as 1999년 1월 3일."""
+    east_asian = _EAST_ASIAN.match(text)
+    if east_asian:
+        return "-".join(filter(None, east_asian.groups())) + text[east_asian.end() :]
+    return _VIETNAMESE.sub(r"\3-\2-\1", text)
+
+
+def _bounded(number: Decimal) -> Value | None:
+    if abs(number) > _LARGEST:
+        return None
+    return _number(number if abs(number) >= _SMALLEST else 0)
+
+
+def meanings(cell: str, languages: Set[str] = frozenset()) -> Meanings:
+    """A cell's two meanings, which mostly are the same. 44 BC is the year −44.
+
+    `languages` are those of its column, for a month's name that languages disagree on.
+    """
     if cell.isdecimal() and len(cell) < 100:
         return (_number(int(cell)),) * 2
     if len(cell) > 100 or not any(map(str.isdecimal, cell)):
         return None, None
-    text = " ".join(unicodedata.normalize("NFKC", cell).lower().replace("−", "-").split())
+    text = _normalised(cell)
+    if not text.isascii():
+        text = _with_numbered_month(text)
     if text.count("..") == 1 and "..." not in text:
         return (_range(*map(str.strip, text.split(".."))),) * 2
     if text[4:5] == "-" == text[7:8] and (value := _in_iso(text)):
@@ -213,7 +325,7 @@ def meanings(cell: str) -> Meanings:
     if found := _ERA.search(text):
         era, text = -1 if found[1] else 1, _ERA.sub("", text).strip(" ,")
     point, comma = (
-        _number(Decimal(re.sub(f"[{group} '’]", "", text).replace(",", ".")) * (era or 1))
+        _bounded(Decimal(re.sub(f"[{group} '’]", "", text).replace(",", ".")) * (era or 1))
         if pattern.fullmatch(text) and (group == "," or text.count(",") < 2)
         else None
         for pattern, group in zip(_NUMBERS, ",.", strict=True)
@@ -227,5 +339,7 @@ def meanings(cell: str) -> Meanings:
     elif found := _YEARS.fullmatch(text):
         value = None if era < 0 else _span(found)
     else:
-        value = _in_words(text, era) or _in_iso(text)
+        value = _in_iso(text) or _in_words(text, era, languages)
+        if not (value or era):
+            value = _range_in_words(text)
     return value, value

@@ -173,7 +173,7 @@ def by_column(column: Column, step: Step, options: Options) -> Groups:
     own = [value.strip() for name, _, value in conditions if plain(name) == plain(column.name)]
     if len(own) > 1 and not step:
         return replace(Groups.named(own, _by_conditions(column, own)), picked=True)
-    if column.kind != "text":
+    if column.kind != "text" and (step or not column.has_codes):
         return _by_calendar(column, step) if isinstance(step, str) else _by_values(column, step)
     levels = levels_of(column)
     if step:

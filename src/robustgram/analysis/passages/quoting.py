@@ -22,6 +22,7 @@ from ..design.groups import Name
 _PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
 _MARKS = bytes.maketrans(b"\xfe\xff", b"  ")  # what the reader put between sentences and items
 _LINE_END, _PARAGRAPH_END = re.compile("\n"), re.compile(r"\n[^\S\n]*\n")
+_NO_WRAP = regex.compile(r"[\p{Sentence_Terminal}\n][^\w\n]*\n")  # a sentence's end, or a blank line
 _UP_TO_SPACE, _FROM_SPACE = re.compile(r"\S*\s"), regex.compile(r"(?r)\s\S*")
 _TRIMMED = 64  # passages between releases of a large file
 
@@ -131,11 +132,15 @@ class Quoter:
         between = self._span(text, first)[1], self._span(text, last)[0]
         return bool(self._origin(document)[1]) or not self._end.search(_decoded(text, *between))
 
-    def parted_by_one_break(self, first: int, last: int) -> bool:
-        if not (text := self._corpus.written):
-            return self.document(first) == self.document(last)
+    def is_wrapped(self, first: int, last: int) -> bool:
+        """Whether only the ends of a hard-wrapped sentence's lines part two places."""
+        text = self._corpus.written
+        if not text:
+            return False
         between = text.between(self._span(text, first)[1], self._span(text, last)[0])
-        return between.count(b"\n") == 1 and b"\xff" not in between
+        if b"\xff" in between:  # the end of a file or row
+            return False
+        return not _NO_WRAP.search(between.decode(errors="ignore"))
 
     @cached_property
     def _lines_before(self) -> Longs:

@@ -17,7 +17,7 @@ class Matches:
 
     firsts: Longs
     lasts: Longs
-    cut: int  # further matches that a line break runs through
+    cut: int  # further matches that a line's end may cut, where there is no written text to tell
 
 
 def _words(study: StudyData, part: str) -> list[Longs]:
@@ -25,7 +25,10 @@ def _words(study: StudyData, part: str) -> list[Longs]:
     vocabulary, named = study.corpus.vocabulary, study.corpus.word_rules.name
     if "*" in part or named not in ("unicode", "whitespace"):
         return [np.array(forms_of(vocabulary, part), np.int64)]
-    rows = map(vocabulary.exact, study.quoter.tokens[part])
+    tokens = study.quoter.tokens[part]
+    # One word is found as every other command finds it.
+    row = vocabulary.find(part) if len(tokens) <= 1 else vocabulary.exact(part)
+    rows = map(vocabulary.exact, tokens) if row is None else [row]
     return [np.array([] if row is None else [row], np.int64) for row in rows]
 
 
@@ -65,8 +68,10 @@ def search(study: StudyData, query: object) -> Matches:
         ends = _starts(study, phrase)[:, None] + [0, len(phrase) - 1]
         kept = lines[lines.searchsorted(ends[:, 0], "right")] > ends[:, 1]
         for at in np.flatnonzero(~kept).tolist():
-            kept[at] = quoter.together(*ends[at].tolist())
-            cut += not kept[at] and quoter.parted_by_one_break(*ends[at].tolist())
+            first, last = ends[at].tolist()
+            kept[at] = quoter.together(first, last) or quoter.is_wrapped(first, last)
+            if not study.corpus.written:
+                cut += quoter.document(first) == quoter.document(last)
         found.append(ends[kept])
     ends = np.concatenate(found)
     firsts, lasts = ends[np.unique(ends[:, 0], return_index=True)[1]].T.copy()

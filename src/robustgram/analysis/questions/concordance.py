@@ -53,7 +53,13 @@ def warn_if_unwritten(study: StudyData) -> None:
 def matches_of(study: StudyData, query: str, finder: Finder) -> Matches:
     if kind := finder.kind(study, query):
         return Matches(places := study.places(kind), places, 0)
-    return search(study, query)
+    matches = search(study, query)
+    if matches.cut:
+        warn(
+            f"A line's end may cut {counted(matches.cut, 'use')} of {query!r}, which are not "
+            "listed. To find them, make the study without --tokens-only."
+        )
+    return matches
 
 
 def require_uses(study: StudyData, word: str, matches: Matches) -> int:
@@ -118,11 +124,6 @@ def concordance(
         matches_of(study, word, finder),
         None if near is None else matches_of(study, near, finder),
     )
-    if matches.cut:
-        warn(
-            f"A line break cuts {counted(matches.cut, 'use')} of {word!r}, which are not listed. "
-            "Give --unit paragraph to count them."
-        )
     uses = require_uses(study, word, matches)
     others = nearest(study, matches, beside, window) if beside else {}
     found = np.array(list(others), np.int64) if beside else np.arange(uses)

@@ -18,18 +18,23 @@ def q_values(p: Doubles) -> Doubles:
 def chances_real(p: Doubles) -> Doubles:
     """The posterior chance that each word differs, by empirical Bayes (Pounds & Morris 2003).
 
-    A share π of words differ, and their p has the density a · p^(a − 1). The others' is uniform.
-    Both are integrated out on a grid. With a near 1 the two could not be told apart.
+    The p-values have the density f(p) = λ + (1 − λ) · a · p^(a − 1). All of f(1) = λ + (1 − λ) · a
+    may be from words that do not differ, so a word's chance is 1 − f(1) / f(p). Both λ and a are
+    integrated out on a grid. With a near 1 the two parts could not be told apart.
     """
-    shares, powers = expit(np.linspace(-8, 5, 40)), np.linspace(0.02, 0.6, 30)
-    chances, fits = np.zeros(len(p)), np.empty((len(shares), len(powers)))
-    densities = powers[:, None] * p ** (powers[:, None] - 1)
-    for at, share in enumerate(shares):
-        fits[at] = np.log(share * densities + 1 - share).sum(axis=1)
-    weights = np.exp(fits - fits.max())
-    for share, own in zip(shares, weights / weights.sum(), strict=True):
-        chances += own @ (share * densities / (share * densities + 1 - share))
-    return chances
+    uniform_shares = expit(np.linspace(8, -5, 40))
+    powers = np.linspace(0.02, 0.6, 30)[:, None]
+    beta_densities = powers * p ** (powers - 1)  # (n_powers, n_words)
+    log_likelihoods = np.array(
+        [np.log(share + (1 - share) * beta_densities).sum(axis=1) for share in uniform_shares]
+    )
+    posterior = np.exp(log_likelihoods - log_likelihoods.max())  # (n_shares, n_powers)
+    posterior /= posterior.sum()
+    chances = np.zeros(len(p))
+    for share, weights in zip(uniform_shares, posterior, strict=True):
+        null_shares = share + (1 - share) * powers
+        chances += weights @ (1 - null_shares / (share + (1 - share) * beta_densities))
+    return chances.clip(0, 1)
 
 
 def reliabilities(signals: Doubles, noises: Doubles) -> Doubles:

@@ -22,6 +22,10 @@ Pairs: TypeAlias = File | Iterable[Iterable[Key]]
 
 MOST = 100_000  # words or pairs
 _LAYOUT = "Put one word on each line, or part them with commas."
+_PHRASE_OR_LIST = (
+    "If it is a phrase, put it on a line of a file, and give that file as --phrases where the "
+    "texts are read. If it is several words, put one word on each line, or part them with commas."
+)
 _FILE_ENDINGS = ".txt", ".csv", ".tsv"
 
 
@@ -57,7 +61,9 @@ def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list
 
 def lacking(vocabulary: Vocabulary, words: list[Key], name: str) -> str:
     advice = vocabulary.advice(vocabulary.key_for(words[0]))
-    advice = _LAYOUT if " " in str(words[0]) and "mean" not in advice else advice
+    if " " in str(words[0]):
+        suggestion = f"{advice} " if "mean" in advice else ""
+        advice = f"{suggestion}{_PHRASE_OR_LIST}"
     return (
         f"The vocabulary of {name} lacks {counted(len(words), 'word')}: {some(words, 20)}. "
         f"{f'For {words[0]!r}: ' if words[1:] else ''}{advice}"

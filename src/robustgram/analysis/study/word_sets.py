@@ -1,5 +1,7 @@
 """Words as researchers name them: `colour|color` and `boil*` each count as one word."""
 
+import fnmatch
+import glob
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -46,9 +48,11 @@ def forms_of(vocabulary: Vocabulary, form: str) -> list[int]:
     """The words that are this form, in which * stands for any letters."""
     if "*" not in form:
         return [row for row in [vocabulary.find_text(form)] if row is not None]
-    parts = (re.escape(vocabulary.word_rules.normalise(part)) for part in form.split("*"))
-    fits = re.compile(".*?".join(parts)).fullmatch
-    return [row for row, key in enumerate(vocabulary.keys) if fits(str(key))]
+    # A part is no whole word, so it is not replaced, and its last sigma need not be a final one.
+    rules = replace(vocabulary.word_rules, replacements={}, stop_words=[])
+    parts = (rules.normalise(part).replace("ς", "σ") for part in form.split("*"))
+    fits = re.compile(fnmatch.translate("*".join(map(glob.escape, parts)))).match
+    return [row for row, key in enumerate(vocabulary.keys) if fits(str(key).replace("ς", "σ"))]
 
 
 def find_word_sets(

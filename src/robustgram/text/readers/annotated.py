@@ -1,7 +1,8 @@
-"""Read two formats of linguists: vertical text, and words with tags after a slash."""
+"""Read two formats of linguists: vertical text, and words that each have a tag attached."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from ...runtime.errors import RobustgramError, some
 from ..mending import decode_entities
@@ -14,7 +15,8 @@ _TAG = re.compile(
     r"""<(/?)([\w.:-]+)((?:\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+))*)\s*/?>\s*"""
 )
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_SLASHED = re.compile(r"/[^\s/]+(?!\S)")
+# A word's tag, after a slash or an underscore.
+_ATTACHED = [re.compile(r"/[^\s/]+(?!\S)"), re.compile(r"_[^\s_]+(?!\S)")]
 
 
 def attributes_of(tag: str) -> dict[str, str]:
@@ -109,4 +111,13 @@ def _guessed(job: Job, rows: list[list[str]]) -> list[str]:
 
 
 def read_tagged(job: Job) -> Pieces:
-    return (_SLASHED.sub("", line) for line in job.lines())
+    """Text such as The/DT heron/NN or The_DT heron_NN, without the tags."""
+    lines = job.lines()
+    first_lines = list(islice(lines, 200))
+    start = "".join(first_lines)
+    tag = max(_ATTACHED, key=lambda pattern: len(pattern.findall(start)))
+    if start.strip() and not tag.search(start):
+        fault = "no word has a tag after a slash or an underscore, as in heron/NN or heron_NN"
+        raise job.broken(0, fault, "Check --format")
+    for line in chain(first_lines, lines):
+        yield tag.sub("", line)

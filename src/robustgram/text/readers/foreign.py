@@ -15,6 +15,7 @@ class Foreign(NamedTuple):
 
 
 _TABLE = "save a CSV file with a row for each text"
+_THROUGH_ZOTERO = 'Import it into Zotero, export that as CSV, and give --column "Abstract Note"'
 _FOREIGN = [
     Foreign(
         r"(?m)^@(?:Begin|UTF8)\s*\n(?s:.*)^@(?:Participants|Languages):",
@@ -47,6 +48,26 @@ _FOREIGN = [
         "Export it as a tab-delimited file, and give --format tsv --column AB",
     ),
     Foreign(
+        r"(?m)^TY  - \w+\s*\n[A-Z][A-Z\d]  - ",
+        "a list of references in RIS, whose tags and authors are taken for words",
+        _THROUGH_ZOTERO,
+    ),
+    Foreign(
+        r"(?m)^@[A-Za-z]+\{[^\s,]*,\s*\w+\s*=",
+        "a list of references in BibTeX, whose fields and authors are taken for words",
+        _THROUGH_ZOTERO,
+    ),
+    Foreign(
+        r"(?m)^PMID- \d+\s*\n[A-Z ]{4}- ",
+        "a PubMed export, whose tags and authors are taken for words",
+        _THROUGH_ZOTERO,
+    ),
+    Foreign(
+        r"(?m)^%0 \w.*\n%[A-Z\d] ",
+        "an EndNote export, whose tags and authors are taken for words",
+        _THROUGH_ZOTERO,
+    ),
+    Foreign(
         r"(?i)\A.*\n(?:From \S+ .*\n)?(?=(?:[\w-]+:.*\n|[ \t].*\n)*?From:.*@)"
         r"(?=(?:[\w-]+:.*\n|[ \t].*\n)*?(?:Message-ID|MIME-Version|Subject):)[\w-]+:",
         "mail, whose headers and encoded parts are taken for words",
@@ -61,6 +82,18 @@ _FOREIGN = [
         r"(?i:\A\.(?:rda|rdata|rds)\n)|\A.*\nRD[ABX][23]\n",
         "R data",
         "In R, load it and use write.csv",
+        True,
+    ),
+    Foreign(
+        r"\A(?:\.doc|\.dot|\.txt|)\n\xd0\xcf\x11\xe0",
+        "in Word's old format",
+        "Open it in Word or LibreOffice, and save it as .docx",
+        True,
+    ),
+    Foreign(
+        r"\A.*\n\xffWPC",
+        "in WordPerfect's format",
+        "Open it in LibreOffice, and save it as .docx",
         True,
     ),
     Foreign(

@@ -2,17 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..tables import TEXT_COLUMNS, Row, Table, names, plain
 from .job import Job
 
 LONGEST_VALUE = 200_000_000  # characters
+TWITTER_ARCHIVE = re.compile(r"\s*window\.YTD\.[\w.]+\s*=")  # which comes before its JSON
+_ROWS_LOOKED_AT = 1000  # for their columns, unless all columns are needed
 _GAP = re.compile(r"[\s,]*")
 _CURE = "Save it as JSON Lines, with one whole object on each line"
+
+Record: TypeAlias = dict[str, Any]
 
 
 def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
@@ -41,6 +47,10 @@ def _values(job: Job, lines: bool) -> Iterator[tuple[int, Any]]:
         elif at == len(text):
             break
         elif inside is None:
+            assignment = TWITTER_ARCHIVE.match(text, at)
+            if assignment:
+                at = assignment.end()
+                continue
             of_objects = text[at + 1 : at + 100].lstrip()[:1] == "{"
             several = re.match(r"\[[^\n]*\]\s*\n\s*\[", text[at : at + 100_000])
             inside = text[at] == "[" and (of_objects or not (lines or several))
@@ -85,7 +95,9 @@ def _unwrapped(whole: dict[str, Any], hint: str) -> list[dict[str, Any]]:
         if named:  # as pandas saves a frame
             return [{name: cells.get(row) for name, cells in whole.items()} for row in values[0]]
         if any(sought & {*names([*value])} for value in values):
-            return values
+            return [{"id": key} | value for key, value in whole.items()]
+        if all(value.keys() == {"meta", "vectors"} for value in values):  # as ConvoKit has speakers
+            return [value["meta"] | {"id": key} for key, value in whole.items()]
     texts = next((whole[name] for name in whole if plain(name) in sought), None)
     if isinstance(texts, list) and any(" " in str(text) for text in texts if type(text) is str):
         columns = {n: v for n, v in whole.items() if isinstance(v, list) and len(v) == len(texts)}
@@ -93,6 +105,66 @@ def _unwrapped(whole: dict[str, Any], hint: str) -> list[dict[str, Any]]:
     lists = [v for v in values if v and isinstance(v, list) and all(type(r) is dict for r in v)]
     lists = [rows for rows in lists if len(lists) == 1 or sought & {*names([*rows[0]])}]
     return lists[0] if len(lists) == 1 and not named and "." not in hint else [whole]
+
+
+def _with_plain_text(message: Record) -> Record:
+    """Telegram gives a message that has a link or a bold word as a list of parts."""
+    parts = message.get("text")
+    if message.get("type") not in ("message", "service") or not isinstance(parts, list):
+        return message
+    texts = (part.get("text", "") if isinstance(part, dict) else part for part in parts)
+    return message | {"text": "".join(map(str, texts))}
+
+
+def _list_of_rows(page: Record, hint: str) -> str:
+    """The name of the one list in a record whose items have the text, if the record has none."""
+    sought = {plain(hint)} if hint else TEXT_COLUMNS
+    if sought & {plain(".".join(path)) for path in _paths(page)}:
+        return ""
+    found = []
+    for name, items in page.items():
+        if items and isinstance(items, list) and isinstance(items[0], dict):
+            columns = [*items[0], *(f"{name}.{column}" for column in items[0])]
+            if sought & set(names(columns)):
+                found.append(name)
+    return found[0] if len(found) == 1 else ""
+
+
+def _rows_of_pages(
+    pages: Iterable[tuple[int, Record]], name: str, hint: str
+) -> Iterator[tuple[int, Record]]:
+    """The items of each page's list, as twarc saves tweets, with what the page says of them all."""
+    is_dotted = plain(hint).startswith(plain(name) + ".")
+    for line, page in pages:
+        shared = {key: value for key, value in page.items() if not isinstance(value, dict | list)}
+        items = page.get(name)
+        for item in items if isinstance(items, list) else ():
+            if isinstance(item, dict):
+                yield line, shared | ({name: item} if is_dotted else item)
+
+
+def _records(job: Job, lines: bool) -> Iterator[tuple[int, Record]]:
+    """Each row of the file, out of any wrapping, with the line that it starts on."""
+    values = _values(job, lines)
+    rest = ((line, value if type(value) is dict else {"text": value}) for line, value in values)
+    first_two = list(islice(rest, 2))
+    if not first_two:
+        return iter(())
+    line, first = first_two[0]
+    if len(first_two) == 1:
+        rows = _unwrapped(first, job.hint)
+        if rows != [first]:
+            return ((line, _with_plain_text(row)) for row in rows)
+    records = chain(first_two, rest)
+    if first.keys() == {"tweet"} and isinstance(first["tweet"], dict) and "." not in job.hint:
+        return ((line, _unwrapped_tweet(record)) for line, record in records)
+    name = _list_of_rows(first, job.hint)
+    return _rows_of_pages(records, name, job.hint) if name else records
+
+
+def _unwrapped_tweet(record: Record) -> Record:
+    tweet = record.get("tweet")
+    return tweet if isinstance(tweet, dict) else record
 
 
 def _paths(record: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
@@ -116,14 +188,12 @@ def _whole_characters(value: Any) -> Any:
     return list(map(_whole_characters, value)) if type(value) is list else value
 
 
-def _table(job: Job, lines: bool) -> Table:
-    values = _values(job, lines)
-    rest = ((line, v if type(v) is dict else {"text": v}) for line, v in values)
-    top = list(islice(rest, 1000))
-    if len(top) == 1 and (inner := _unwrapped(top[0][1], job.hint)) != [top[0][1]]:
-        top = [(top[0][0], row) for row in inner]
-    paths = list({path: None for _, record in top for path in _paths(record)})
-    one_line = len(top) > 1 and top[0][0] == top[1][0]  # so lines would not tell rows apart
+def _table(job: Job, lines: bool, every_column: bool = False) -> Table:
+    rest = _records(job, lines)
+    top = list(islice(rest, _ROWS_LOOKED_AT))
+    looked_at = _records(replace(job, seen=None), lines) if every_column else top
+    paths = list({path: None for _, record in looked_at for path in _paths(record)})
+    one_line = len({line for line, _ in top}) < len(top)  # so lines would not tell rows apart
 
     def picked(places: list[int]) -> Iterator[Row]:
         wanted = [paths[at] for at in places]
@@ -138,7 +208,11 @@ def _table(job: Job, lines: bool) -> Table:
 
     if not paths:
         raise job.broken(0, "it is empty", "Give a table with rows")
-    return Table(job.entry.name, [_whole_characters(".".join(path)) for path in paths], picked)
+    columns = [_whole_characters(".".join(path)) for path in paths]
+    table = Table(job.entry.name, columns, picked)
+    if every_column or len(top) < _ROWS_LOOKED_AT or not job.entry.size:  # a pipe is read once
+        return table
+    return replace(table, with_later_columns=partial(_table, job, lines, every_column=True))
 
 
 def read_json(job: Job) -> Table:

@@ -3,7 +3,7 @@
 import csv
 import re
 
-from .transcripts import MESSAGE, TIMING
+from .transcripts import TIMING, message_heading
 
 _OPENINGS = [
     (r'<doc id="[^"]*" url=', "wiki", "WikiExtractor's output"),
@@ -17,7 +17,7 @@ _OPENINGS = [
 ]
 _TAG = re.compile(r"</(?:p|div|span|a|li|td|h\d|b|i|em)>|<br ?/?>", re.IGNORECASE)
 _CLOSING = re.compile(r"</[A-Za-z][\w:-]*>")
-_SLASHED = re.compile(r"\S+/[A-Za-z.,:$'`][^\s/]{0,9}")
+_TAGGED = re.compile(r"\S+(?:/[A-Za-z.,:$'`][^\s/]{0,9}|_[A-Z.,:$'`][^\s_a-z]{0,9})")
 _SECOND_BYTE = "[\x80-\x9f¡-¿€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = re.compile(f"â€|Â\xa0|Ã{_SECOND_BYTE}|â\x80|[ÐÑÎÏØÙ×]{_SECOND_BYTE}[ÐÑÎÏØÙ×]")
 _NAME = re.compile(r"(\w[\w.-]{0,30}( \w+)?)?")
@@ -59,14 +59,12 @@ def looks_like(text: str) -> tuple[str, str] | None:
             return name, description
     if sum(bool(TIMING.match(line)) for line in lines) * 6 > len(lines):
         return "srt", "subtitles"
-    if MESSAGE.match(lines[0]) and sum(bool(MESSAGE.match(line)) for line in lines) * 3 > len(
-        lines
-    ):
+    messages = [bool(message_heading(line)) for line in lines]
+    if messages[0] and sum(messages) * 3 > len(lines):
         return "chat", "a chat log, with dates and names"
     words = start.split()
-    if "/" in start and sum(bool(_SLASHED.fullmatch(w)) for w in words[:200]) > 0.8 * len(
-        words[:200]
-    ):
+    tagged = [bool(_TAGGED.fullmatch(word)) for word in words[:200]]
+    if sum(tagged) > 0.8 * len(tagged):
         return ("tagged", "words with their tags") if "://" not in start else None
     if len(_TAG.findall(start)) > max(1, len(words) // 200):
         return "html", "HTML"

@@ -64,7 +64,10 @@ class Flow:
         told = job.options.elements.replace(",", " ").split()
         self.only = {name for name in told if name[0] not in "+-"}
         more, less = ({name[1:] for name in told if name[0] == sign} for sign in "+-")
-        self.skipped, self._hidden = (self.SKIPPED - more - self.only) | less, int(bool(self.only))
+        self.wanted = more | self.only  # these are read even where they would be left out
+        self.skipped = (self.SKIPPED - self.wanted) | less
+        self._hidden = int(bool(self.only))
+        self._length = 0  # of the text that has been laid out
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         """What the XML parser calls at a start tag, whose name may have a prefix."""
@@ -170,8 +173,14 @@ class Flow:
         if done := self.laid_out(text[:cut]):
             self._ready += [*filter(None, [self._provisional]), done + end]
             self._provisional = None
+            self._length += len(done)
         self.pieces[:free] = [text[cut:]]
         self.held[:] = [start - free + 1 for start in self.held]
+
+    def length(self) -> int:
+        """The characters of text so far. The paragraph that is open ends here."""
+        self._lay_out(final=True)
+        return self._length
 
     def drain(self, final: bool = False) -> Pieces:
         """What is ready. A start waits for its text, since its cells may be filled until then."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime, time, timedelta
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any, TypeAlias
 from xml.parsers import expat
 
@@ -85,7 +85,9 @@ def read_sheet(job: Job) -> Table:
             ods = next((_merged_in_ods(m) for m in members if str(m.place) == "content.xml"), {})
         content.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(content)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.start]
+        is_ods = any(str(member.place) == "content.xml" for member in members)
+        load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
+        sheets = [sheet for sheet in map(load, book.sheet_names) if sheet.start]
     except (calamine.CalamineError, expat.ExpatError, ValueError) as error:
         raise RobustgramError(
             f"{name} is no readable spreadsheet ({error}). Save it again, or as CSV."

@@ -4,7 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..tables import Table
-from . import annotated, conllu, delimited, json_rows, office, pages, rtf, sheets, transcripts, xml
+from . import (
+    annotated,
+    coca,
+    conllu,
+    delimited,
+    json_rows,
+    office,
+    pages,
+    rtf,
+    sheets,
+    transcripts,
+    xml,
+)
 from .job import Job, Pieces
 
 
@@ -27,8 +39,9 @@ FORMATS = {
     "conllu": Format(".conllu .conllup", conllu.read_conllu, has_columns=True),
     "vrt": Format(".vrt .vert", annotated.read_vrt, has_columns=True),
     "tagged": Format("", annotated.read_tagged, has_cells=False),
-    "srt": Format(".srt", transcripts.read_subtitles, has_cells=False),
-    "vtt": Format(".vtt", transcripts.read_subtitles, has_cells=False),
+    "coca": Format("", coca.read_coca, has_columns=True),
+    "srt": Format(".srt", transcripts.read_subtitles),
+    "vtt": Format(".vtt", transcripts.read_subtitles),
     "chat": Format("", transcripts.read_chat),
     "keyed": Format("", transcripts.read_keyed),
     "wiki": Format("", transcripts.read_wiki),

@@ -21,6 +21,10 @@ _LINES = (
     "l s item label row cell speaker salute signed dateline byline addrLine castItem titlePart "
     "docAuthor docImprint line"
 )
+_DIVISIONS = {*_DIVS.split(), "body"}
+_OF_PLAYS = {"sp", "stage", "castList", "set"}  # a heading before one of these is no speech
+_PARTS_OF_PLAYS = {"act", "scene"}  # types of divisions
+_AMONG_HEADINGS = {"head", "pb", "lb", "cb", "fw", "note", "milestone", "anchor", *_DIVISIONS}
 _SPEECHES = {"sp", "u", "annotationBlock", "post"}
 _LISTS = {"listEvent", "listPerson", "listOrg", "taxonomy"}  # which are no text outside a <text>
 _LARGEST_HEADER = 2_000_000  # elements
@@ -46,9 +50,11 @@ class Tei(Flow):
         self._tree: TreeBuilder | None = None
         self._texts: list[tuple[int, MutableMapping[str, str]]] = []  # the open ones' cells
         self._speaking, self._elements, self._struck = False, 0, ""
+        self._holds_headings = False  # they wait for what follows, which shows if it is a play
+        self._transcription = ""  # the text of <sourceDoc>
         rules: dict[str, Callable[[Mapping[str, str]], object]] = {
             **dict.fromkeys(("TEI", "TEI.2"), self._document),
-            **dict.fromkeys(("lb", "pb", "cb"), self._break),
+            **dict.fromkeys(("lb", "pb", "cb", "gb"), self._break),
             **dict.fromkeys(("choice", "app"), self._choice),
             **{"text": self._text, "w": self._word, "gap": self._gap},
         }
@@ -56,8 +62,9 @@ class Tei(Flow):
         rules |= {"rdgGrp": self._choice, "subst": self._choice, "pc": self._word}
         rules |= {"g": self._glyph, "seg": self._segment, "delSpan": self._strike}
         rules |= {"interp": self._interpretation, "include": self._inclusion}
+        rules |= {"milestone": self._milestone, "sourceDoc": self._source_document}
         self._rules = rules
-        self._special = {*rules, *self.skipped, *self.only, *_LISTS, "teiHeader"}
+        self._special = {*rules, *self.skipped, *self.only, *_LISTS, "teiHeader", "head"}
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.depth += 1
@@ -71,6 +78,8 @@ class Tei(Flow):
 
     def closed(self, tag: str) -> None:
         name = self._open[-1][0]
+        if self._holds_headings and name in _DIVISIONS and len(self.held) == 1:
+            self._settle_headings("", self._open[-1][1])
         if self._tree:
             self._tree.data(self.take())
             self._tree.end(name)
@@ -94,13 +103,20 @@ class Tei(Flow):
         if self._tree:
             self._describe(self._tree, name, attributes)
             return
+        parent, of_parent = self._open[-2]
+        if self._holds_headings and parent in _DIVISIONS and len(self.held) == 1:
+            if name not in _AMONG_HEADINGS:
+                self._settle_headings(name, of_parent)
+        elif name == "head" and parent in _DIVISIONS and not (self.held or name in self.wanted):
+            self.hold()
+            self._holds_headings = True
         if self._struck and attributes.get("xml:id") == self._struck:
             self.pieces.append(SHOW)
             self._struck = ""
         if (sides := self._sides.get(self.depth - 1)) is not None:
             self.hold()
             self._at_end(lambda: sides.append((self._open[-1][0], self.take())))
-        restored = name == "del" and self._open[-2][0] == "restore"
+        restored = name == "del" and parent == "restore"
         if name in self.skipped and not restored:
             self.hold()
             self._at_end(partial(self.skip, name))
@@ -114,6 +130,14 @@ class Tei(Flow):
     def laid_out(self, text: str) -> str:
         cut = "∣" in text or "¦" in text
         return super().laid_out(_CUT.sub("", text) if cut else text)
+
+    def _settle_headings(self, following: str, division: Mapping[str, str]) -> None:
+        """Leave out the waiting headings if they are of an act or a scene, or else keep them."""
+        self._holds_headings = False
+        if following in _OF_PLAYS or division.get("type", "").lower() in _PARTS_OF_PLAYS:
+            self.skip("head")
+        else:
+            self.held.pop()
 
     # The header
 
@@ -141,7 +165,24 @@ class Tei(Flow):
         self._header = Header({"id": attributes["xml:id"]} if "xml:id" in attributes else {})
         self._people = self.job.people.inner()
         self._texts.clear()
-        self._at_end(partial(self._text, {}))  # so that one with no <text> keeps its place
+        self._at_end(partial(self._end_document, self.length()))
+
+    def _end_document(self, length_before: int) -> None:
+        """A document with no running text keeps its place, and has the text of its <sourceDoc>."""
+        self._text({})
+        if self._transcription and self.length() == length_before:
+            self.pieces.append(self._transcription)
+        elif self._transcription:
+            self.job.left_out("<sourceDoc>")
+        self._transcription = ""
+
+    def _source_document(self, _: Mapping[str, str]) -> None:
+        def set_aside() -> None:
+            self._transcription += self.take()
+
+        if "sourceDoc" not in self.wanted:
+            self.hold()
+            self._at_end(set_aside)
 
     def _text(self, _: Mapping[str, str]) -> None:
         if self._texts or self.held:
@@ -209,6 +250,10 @@ class Tei(Flow):
     def _break(self, attributes: Mapping[str, str]) -> None:
         told = attributes.get("break")
         self.pieces.append(JOIN if told == "no" else " " if told == "yes" else WRAP)
+
+    def _milestone(self, attributes: Mapping[str, str]) -> None:
+        if "break" in attributes or attributes.get("unit") in ("line", "column", "page"):
+            self._break(attributes)
 
     def _word(self, attributes: Mapping[str, str]) -> None:
         join = attributes.get("join")

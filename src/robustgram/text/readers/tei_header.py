@@ -27,6 +27,7 @@ _KINDS = {  # of date, by the type of the element or of the nearest above it
 _PLACES = {"creation": "written", "origDate": "written", "sourceDesc": "source"}
 _PLACES |= {"settingDesc": "setting", "editionStmt": "edition", "publicationStmt": "digital"}
 _BOUNDED = re.compile(r"\b(?:after|before|between|not|nach|vor|après|avant|post|ante)\b", re.I)
+_FIRST_DIGITAL_YEAR = 1971  # Project Gutenberg's. No digital edition is older.
 _REPRINTS = {"printSource", "originalSource"}
 _PARTIES = "politicalParty", "parliamentaryGroup"
 
@@ -124,12 +125,15 @@ class Header:
 
     def add(self, root: Element) -> None:
         several = len([*root.iter("person")]) > 1  # then none of them describes the text
+        of_digital_sources = []
         for path in _paths(root):
             name, above = path[-1].tag, {own.get("type", own.tag) for own in path}
             if name in ("date", "origDate", "creation", "event"):
                 if (kind := _kind_of(path)) and (date := _date_of(path[-1])):
                     self.dates[kind] = min(self.dates.get(kind, date), date, key=_years)
                     self.reprinted |= kind == "source" and bool(_REPRINTS & above)
+                    if kind == "digital" and "sourceDesc" in above:
+                        of_digital_sources.append(date)
             elif name.endswith(("Stmt", "Desc", "Header")) or root.tag != "teiHeader":
                 continue
             elif not (several and "listPerson" in above) and (text := text_of(path[-1])):
@@ -137,6 +141,16 @@ class Header:
                 for action, column in (("sent", "sender"), ("received", "recipient")):
                     if name in ("persName", "name", "orgName") and action in above:
                         self.cells.setdefault(column, text)
+        for date in of_digital_sources:
+            self._add_date_of_digital_source(date)
+
+    def _add_date_of_digital_source(self, date: str) -> None:
+        """A digital source may be given the work's own year. It is then too early to be its own."""
+        source_year = _years(self.dates.get("source", ""))[0]
+        latest = _FIRST_DIGITAL_YEAR if source_year == float("inf") else source_year
+        if _years(date)[1] < latest:
+            self.dates["source"] = date
+            self.reprinted = False
 
     def within(self, corpus: "Header") -> "Header":
         """The header of a text, with what its corpus says wherever it says nothing itself."""

@@ -1,7 +1,9 @@
 """Read text that is interleaved with headings: subtitles, chat logs and WikiExtractor's output."""
 
 import re
-from itertools import groupby, islice
+import unicodedata
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
 
 from ..files import lines_of
 from ..mending import decode_entities
@@ -10,10 +12,20 @@ from .job import Job, Pieces, Start
 
 TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")
 # A message as WhatsApp saves it, on an iPhone and on Android. Its own notices have no author.
-MESSAGE = re.compile(
-    r"\u200e?\[?(?P<date>\d{1,4}[./-]\d\d?[./-]\d{1,4}),?\s+(?P<time>\d\d?[:.]\d\d(?:[:.]\d\d)?"
-    r"(?:\s?[APap]\.?\s?[Mm]\.?)?)(?:\]\s|\s-\s)(?:(?P<author>[^:]{1,60}):\s)?"
+_MESSAGE = re.compile(
+    r"\u200e?\[?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]?\s+"
+    r"(?P<time>(?:[^\W\d]{1,8}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d][^\d\]:-]{0,12}?)?)"
+    r"(?:\]\s|\s-\s)(?:(?P<author>[^:]{1,60}):\s)?"
 )
+_DIRECTION_MARKS = re.compile("[\u200f\u061c\u202a-\u202e]")
+_SHORT_YEAR = re.compile(r"^(\d\d?\D+\d\d?\D+)(\d\d)$")
+_ATTACHMENT = re.compile(
+    r"(?i).+\.(?:jpe?g|png|gif|webp|heic|mp[34]|mov|opus|ogg|m4a|aac|pdf|docx?|xlsx?|pptx?|vcf|zip)"
+    r" \([^()]+\)"
+)
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
+_NAME = re.compile(r"([^\W\d][^\s:]*(?: [^\s:]+){0,5}): ")
+_CUES_LOOKED_AT = 200  # for whether they start with their speakers' names
 _MOST_LINES = 100_000
 _STYLING = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
 _RUBY = re.compile(r"<rt>[^<]*")  # a reading, whose end tag may be left out
@@ -27,9 +39,10 @@ def _is_blank(job: Job, line: str) -> bool:
     return line.isspace() and not (line == " \n" and job.entry.suffix != ".srt")
 
 
-def read_subtitles(job: Job) -> Pieces:
-    """A line for each cue of SRT or WebVTT."""
-    cues, before, numbered = 0, "", enumerate(lines_of(job.short_lined()), 1)
+def _cues(job: Job) -> Iterator[list[str]]:
+    """The lines of each cue, without its number and times."""
+    has_begun = False
+    numbered = enumerate(lines_of(job.short_lined()), 1)
     for blank, group in groupby(numbered, lambda line: _is_blank(job, line[1])):
         numbers, lines = zip(*islice(group, _MOST_LINES + 1), strict=True)
         if len(lines) > _MOST_LINES and not blank:
@@ -37,37 +50,94 @@ def read_subtitles(job: Job) -> Pieces:
         timings = [at for at, line in enumerate(lines) if TIMING.match(line)]
         if blank or (not timings and lines[0].startswith(("WEBVTT", "NOTE", "STYLE", "REGION"))):
             continue
-        if not (timings or cues):
+        if not (timings or has_begun):
             raise job.broken(numbers[0], f"{lines[0].strip()[:40]!r} is no cue with its times")
-        cues += len(timings)
+        has_begun = True
         # A blank line may be missing between two cues, or may stand inside one.
         for start, stop in zip(timings or [-1], [*timings[1:], len(lines)], strict=True):
-            stop -= stop < len(lines) and lines[stop - 1].strip().isdecimal()
-            own = (_RUBY.sub("", x) for x in lines[start + 1 : stop])
-            said = [_STYLING.sub("", line).strip() for line in own]
-            if said[1:] and said[0] == before:  # captions that roll up repeat their last line
-                job.left_out("a repeated caption")
-                del said[0]
-            before = next(filter(None, said[::-1]), before)
-            text, sounds = _SOUND.subn("", " ".join(said))
+            if stop < len(lines) and lines[stop - 1].strip().isdecimal():
+                stop -= 1  # the next cue's number
+            yield list(lines[start + 1 : stop])
+
+
+def _turns(job: Job) -> Iterator[tuple[str, str]]:
+    """The speaker and the text of each cue, or of each voice in it. The speaker may be ""."""
+    last_line = ""
+    for cue in _cues(job):
+        lines = []  # each with its voice
+        voice = ""
+        for line in cue:
+            tagged = _VOICE.search(line)
+            if tagged:
+                voice = decode_entities(tagged[1]).strip()
+            lines.append((voice, _STYLING.sub("", _RUBY.sub("", line)).strip()))
+        if len(lines) > 1 and lines[0][1] == last_line:  # captions that roll up repeat a line
+            job.left_out("a repeated caption")
+            del lines[0]
+        last_line = next((text for _, text in reversed(lines) if text), last_line)
+        for voice, spoken in groupby(lines, lambda line: line[0]):
+            text, sounds = _SOUND.subn("", " ".join(line for _, line in spoken))
             job.left_out("a sound in brackets", sounds)
-            if text := decode_entities(text).strip():
-                yield text + "\n"
+            text = decode_entities(text).strip()
+            if text:
+                yield voice, text
+
+
+def read_subtitles(job: Job) -> Pieces:
+    """A line for each cue of SRT or WebVTT, and a speech wherever another `speaker` begins.
+
+    Teams marks speakers with <v Name>. Zoom puts the name and a colon before each cue.
+    """
+    turns = _turns(job)
+    first_turns = list(islice(turns, _CUES_LOOKED_AT))
+    named = sum(bool(_NAME.match(text)) for voice, text in first_turns if not voice)
+    starts_with_names = named > max(1, len(first_turns) / 2)
+    last_speaker = ""
+    for speaker, text in chain(first_turns, turns):
+        name = _NAME.match(text) if starts_with_names else None
+        if name:
+            speaker = name[1]
+            text = text[name.end() :]
+        if speaker != last_speaker:
+            yield Start({"speaker": speaker}, part=True)
+            last_speaker = speaker
+        yield text + "\n"
+
+
+def message_heading(line: str) -> re.Match[str] | None:
+    """The date, time and author with which a chat's message starts."""
+    return _MESSAGE.match(line if line.isascii() else _DIRECTION_MARKS.sub("", line))
+
+
+def _message_cells(heading: re.Match[str]) -> dict[str, str]:
+    def in_latin_digits(text: str) -> str:
+        return "".join(str(unicodedata.decimal(letter, letter)) for letter in text)
+
+    date = _SHORT_YEAR.sub(r"\g<1>20\2", in_latin_digits(heading["date"]))  # no chat is older
+    time = in_latin_digits(heading["time"]).replace("ص", "am").replace("م", "pm")
+    return {"date": date, "time": time, "author": heading["author"]}
 
 
 def read_chat(job: Job) -> Pieces:
     """A document for each message, with its author, date and time."""
-    started = False
+    has_begun = False
+    waiting: Start | None = None  # an attachment is a message only if a caption follows
     for number, line in enumerate(job.lines(), 1):
-        if found := MESSAGE.match(line):
-            started, line = True, line[found.end() :]
-            if not found["author"] or _NOTICE.fullmatch(line.strip()):
+        heading = message_heading(line)
+        if heading:
+            has_begun = True
+            line = heading.string[heading.end() :]
+            waiting = Start(_message_cells(heading)) if heading["author"] else None
+            text = line.strip()
+            if not waiting or _NOTICE.fullmatch(text) or _ATTACHMENT.fullmatch(text):
                 job.left_out("a notice or attachment")
                 continue
-            yield Start(found.groupdict())
-        elif not started and line.strip():
+        elif not has_begun and line.strip():
             raise job.broken(number, f"{line.strip()[:40]!r} is no message with its date and time")
-        if started:
+        if waiting and (heading or line.strip()):
+            yield waiting
+            waiting = None
+        if has_begun:
             yield line.replace("<This message was edited>", "")
 
 

@@ -1,0 +1,155 @@
+"""Find each document's row in a table of speeches or speakers, by the cells that they share."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from ..runtime.errors import RobustgramError, some
+from .metadata import Rows
+from .tables import Table, plain
+from .word_lists import is_index_name
+
+IDS = "id", "who", "speaker"  # a table may have these under any name
+_PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")
+_MOST_SHARED = 8  # columns whose combinations are tried
+
+
+def _comparable(cell: str) -> str:
+    """A cell without what two programs may write differently, as in #ada and ada, or 03 and 3."""
+    text = plain(cell).removeprefix("#")
+    number = _PADDED_NUMBER.fullmatch(text)
+    return number[1] if number else text
+
+
+@dataclass(frozen=True)
+class KeyJoin:
+    """A document's row is the one whose cells at `places` equal the document's cells of `names`."""
+
+    table: Table
+    rows: Rows
+    names: tuple[str, ...]  # in their plain form
+    places: tuple[int, ...]
+
+    @cached_property
+    def _rows_by_key(self) -> dict[tuple[str, ...], Rows]:
+        found: defaultdict[tuple[str, ...], Rows] = defaultdict(list)
+        for line, row in self.rows:
+            key = tuple(_comparable(row[at]) for at in self.places)
+            # Two rows show that a key repeats. A row that is only given twice does no harm.
+            if all(key) and len(found[key]) < 2 and all(row != other for _, other in found[key]):
+                found[key].append((line, row))
+        return dict(found)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return self.table.named()
+
+    @property
+    def columns(self) -> str:
+        """The table's columns that make the key, for a message."""
+        return " and ".join(self.table.columns[at] or str(at + 1) for at in self.places)
+
+    @property
+    def is_by_name(self) -> bool:
+        return self.names == tuple(plain(self.table.columns[at]) for at in self.places)
+
+    def key(self, cells: Mapping[str, str]) -> tuple[str, ...]:
+        by_name = {plain(name): cell for name, cell in cells.items()}
+        return tuple(_comparable(by_name.get(name, "")) for name in self.names)
+
+    def rows_of(self, cells: Mapping[str, str]) -> Rows:
+        return self._rows_by_key.get(self.key(cells), [])
+
+    def of(self, cells: Mapping[str, str]) -> dict[str, str] | None:
+        """What the table says of the document that has these cells."""
+        found = self.rows_of(cells)
+        if not found:
+            return None
+        _, row = found[0]
+        return {name: row[at] for name, at in self._columns.items()}
+
+    def check_unique(self) -> None:
+        for (line, row), *others in self._rows_by_key.values():
+            if others:
+                raise RobustgramError(
+                    f"{self.table.name}, lines {line} and {others[0][0]}: both have the "
+                    f"{self.columns} {some([row[at] for at in self.places])}. "
+                    "Give each speech or speaker one row."
+                )
+
+
+def _candidates(
+    table: Table,
+    rows: Rows,
+    documents: Sequence[Mapping[str, str]],
+    name_parts: Collection[str],
+    told: str,
+) -> Iterator[KeyJoin]:
+    """The joins worth trying. The first is by all the columns that have one name on both sides."""
+    seen = defaultdict(set)  # the documents' cells in each column
+    for cells in documents:
+        for name, cell in cells.items():
+            seen[plain(name)].add(_comparable(cell))
+    places = [table.place(told, "--file-column")] if told else range(len(table.columns))
+    shared = []
+    renamed = []
+    for at in places:
+        column = plain(table.columns[at])
+        values = {_comparable(row[at]) for _, row in rows} - {""}
+        for name, cells_seen in seen.items():
+            if values.isdisjoint(cells_seen):
+                continue
+            # Numbers under another name, such as a session's and a row's, match too easily.
+            are_numbers = all(map(str.isdecimal, values))
+            if name == column and not is_index_name(column):
+                shared.append((name, at))
+            elif (
+                told
+                or (name in IDS and not (are_numbers and is_index_name(column)))
+                or (name in map(plain, name_parts) and not are_numbers)
+            ):
+                renamed.append((name, at))
+    shared = shared[:_MOST_SHARED]
+    for size in range(len(shared), 0, -1):
+        for pairs in combinations(shared, size):
+            names, key_places = zip(*pairs, strict=True)
+            yield KeyJoin(table, rows, names, key_places)
+    for name, at in [] if told and shared else renamed:
+        yield KeyJoin(table, rows, (name,), (at,))
+
+
+def joined_by_key(
+    table: Table,
+    rows: Rows,
+    documents: Sequence[Mapping[str, str]],
+    name_parts: Collection[str] = (),
+    told: str = "",
+) -> KeyJoin | None:
+    """The join that gives most of these documents one row each, if any gives a document a row.
+
+    `name_parts` are the columns of --names, and `told` is the column of --file-column.
+    """
+    scored = []
+    for join in _candidates(table, rows, documents, name_parts, told):
+        counts = [len(join.rows_of(cells)) for cells in documents]
+        if join.is_by_name and set(counts) == {1}:
+            join.check_unique()
+            return join
+        if any(counts):
+            is_unique = max(counts) == 1
+            scored.append(((is_unique, sum(map(bool, counts)), join.is_by_name), join))
+    if not scored:
+        return None
+    best_score = max(score for score, _ in scored)
+    best, *rivals = (join for score, join in scored if score == best_score)
+    best.check_unique()
+    for rival in rivals:
+        if any(rival.rows_of(cells) != best.rows_of(cells) for cells in documents):
+            raise RobustgramError(
+                f"{table.name}: both {best.columns!r} and {rival.columns!r} may say which "
+                "documents a row is about, and they disagree. Pick one with --file-column."
+            )
+    return best
