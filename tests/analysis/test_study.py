@@ -5,7 +5,7 @@ import pytest
 
 from robustgram.analysis.embedders import contexts
 from robustgram.analysis.embedders.a_la_carte import ALaCarteEmbedder
-from robustgram.analysis.study.dependence import first_documents
+from robustgram.analysis.study.dependence import independent_units
 from robustgram.analysis.study.occurrences import Occurrences, index
 from robustgram.corpus.encoded import keep_chances
 from robustgram.kernels.uses import ENTER, LOOK, count_repeats, take_largest
@@ -88,6 +88,6 @@ def test_lines_of_one_text_are_joined_and_unrelated_lines_are_not(encoded):
         for _ in range(20)
     ]
     alike = np.zeros(len(lines), np.int64)
-    assert len(first_documents(encoded(lines), alike, alike, Progress())) <= 150
+    assert independent_units(encoded(lines), alike, alike, Progress()).max() + 1 <= 150
     random.shuffle(lines)
-    assert len(first_documents(encoded(lines), alike, alike, Progress())) == len(lines)
+    assert independent_units(encoded(lines), alike, alike, Progress()).max() + 1 == len(lines)

@@ -27,7 +27,11 @@ READ = [  # a file, its lines, and any options
     ("coca-text", "ferry sinks / the crew swam home", {"where": "id=3000102"}),
     ("coha-wlp/fic_1817_8554.txt", "the herons were fishing / boats sailed", {}),
     ("coha-wlp", "the heron be fish / boat sail", {"column": "lemma"}),
-    ("zoom-speakers/meeting.vtt", "the heron is back / where did you see it / down by the mill / good news", {}),
+    (
+        "zoom-speakers/meeting.vtt",
+        "the heron is back / where did you see it / down by the mill / good news",
+        {},
+    ),
     ("zoom-speakers/meeting.vtt", "where did you see it / good news", {"where": "speaker=Bo Wren"}),
     ("whatsapp-attachments/chat.txt", "the heron is back / look at it", {"format": "chat"}),
     ("whatsapp-arabic/chat.txt", "أين الطائر", {"format": "chat", "where": "date=2024-03-16"}),

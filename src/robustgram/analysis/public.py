@@ -1,20 +1,18 @@
 """A study in Python: a corpus that is read once, with the questions as its methods."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
 from ..corpus.encoded import Wanted
 from ..corpus.sources import Source
-from ..formats import destination
+from ..formats import destination, output_kinds
 from ..model.model import Model
-from ..options import CHECKPOINT_EVERY, listing_options
+from ..options import CHECKPOINT_EVERY, listing_options, named_files
 from ..options.keywords import TrainOptions
 from ..reports.report import Page
 from ..runtime.errors import counted
 from ..runtime.progress import Progress
-from ..training.train import Trainer
 from .embedders.functions import Function
 from .questions.compare import compare
 from .questions.concordance import concordance
@@ -56,10 +54,19 @@ class Study(Opened):
         progress: bool | None = None,
         **options: Unpack[TrainOptions],
     ) -> None:
-        sources = saving.sources_of(corpus, Trainer(options, Progress()).options)
+        sources = saving.sources_of(corpus, named_files(options))
         wanted = Wanted(every_column=True, text=True)
-        data = open_study([corpus], wanted, Embedding(model), options, Progress(progress))
-        self._hold(data if data.sources().checksums else replace(data, sources=lambda: sources))
+        self._hold(
+            open_study(
+                [corpus],
+                wanted,
+                Embedding(model),
+                options,
+                Progress(progress),
+                known_sources=sources,
+                is_question=False,
+            )
+        )
 
     def __repr__(self) -> str:
         tokens, documents = len(self._corpus.ids), len(self._corpus.documents) - 1
@@ -101,10 +108,10 @@ class Study(Opened):
         """What the study holds, as plain data. It warns if its texts have changed since."""
         return saving.describe(self._data)
 
-    def save(self, path: File, *, text: bool = True) -> None:
-        """Write the study as one file, with the `text` as it was written or without."""
-        destination.check(Path(path), self._data.sources().roots)
-        saving.save(self._data, Path(path), text)
+    def save(self, path: File, *, tokens_only: bool = False) -> None:
+        """Write the study as one file. `tokens_only` is as for `study`."""
+        destination.check(Path(path), output_kinds.STUDY, self._data.sources().roots)
+        saving.save(self._data, Path(path), tokens_only)
 
 
 @listing_options()
@@ -113,7 +120,7 @@ def study(
     path: str | os.PathLike[str],
     *,
     model: Model | str | os.PathLike[str] | None = None,
-    text: bool = True,
+    tokens_only: bool = False,
     resume: bool = True,
     checkpoint_every: float = CHECKPOINT_EVERY,
     progress: bool | None = None,
@@ -121,8 +128,9 @@ def study(
 ) -> Study:
     """Read a corpus, train on it unless there is a `model`, and save all that questions need.
 
-    Without `text`, the text as it was written is left out. A build that was stopped goes on from
-    its last checkpoint, unless `resume` is false.
+    With `tokens_only`, capitals and punctuation are not kept, which makes the file smaller. It does
+    not hide the text, since every word is still there in order. A build that was stopped goes on
+    from its last checkpoint, unless `resume` is false.
 
     >>> import pathlib, robustgram, tempfile
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -133,5 +141,5 @@ def study(
     ' ruled his land'
     """
     shown = Progress(progress)
-    saving.build(corpus, Path(path), model, text, options, shown, resume, checkpoint_every)
+    saving.build(corpus, Path(path), model, tokens_only, options, shown, resume, checkpoint_every)
     return Study(path, progress=progress)

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..backends import cluster
-from ..corpus.encoded import spanned
 from ..runtime import spool
 from ..runtime.arrays import Doubles, Floats, Longs
 from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from .design.factors import Design
+from ..runtime.spool import spanned
+from .design.factors import Design, combined
 from .embedders.neighbours import Presence
 from .regression.drift import BLOCKS, Drift
 from .regression.rows import Described, Observations
@@ -24,7 +24,7 @@ from .regression.splits import FEWEST_DOCUMENTS
 from .regression.sums import firsts
 from .study.copies import Copies, outside
 from .study.data import StudyData
-from .study.dependence import first_documents
+from .study.dependence import independent_units
 from .study.word_sets import WordSet
 
 Treatment: TypeAlias = Literal["remove", "keep"]  # of the drift
@@ -78,13 +78,23 @@ class Sample:
         self.groups = np.where(copies.documents, -1, design.groups)  # of the documents
         self._lengths = np.where(copies.documents, 0, np.diff(corpus.documents))
         self.tokens = np.bincount(self.groups + 1, self._lengths, design.groups.max() + 2)[1:]
+        in_repeated_passages = np.bincount(
+            self.groups[self.owners(copies.passages[:, 0])],
+            np.diff(copies.passages).ravel(),
+            len(self.tokens),
+        )
+        self.counted_tokens = self.tokens - in_repeated_passages  # of each group, for rates
         self._most = max(MOST_USES, _MOST_EACH * len(self.tokens) * cut)
         if design.clusters is None:
             kinds, progress = design.kinds(), study.progress
-            documents = first_documents(corpus, kinds, self.groups, progress, self._gaps)
+            units = independent_units(corpus, kinds, self.groups, progress, self._gaps)
         else:
-            documents = np.flatnonzero(self._lengths)
-        self._starts, self.documents, self.cut = self._cut(documents, cut and not design.clusters)
+            units = np.where(self._lengths > 0, np.cumsum(self._lengths > 0) - 1, -1)
+        # The text is in pieces, each of which lies in one unit.
+        self._starts, self._unit_of, self.cut = self._pieces(units, cut and not design.clusters)
+        self._first_pieces = np.unique(self._unit_of, return_index=True)[1]
+        self.documents = self.owners(self._starts[self._first_pieces])  # each unit's first
+        self._is_scattered = bool((np.diff(self._unit_of) < 0).any())
         each = np.arange(len(self.documents))
         self.clusters = design.clusters.codes[self.documents] if design.clusters else each
         self._blocks, self.kept = self._dealt(), dict[Any, Any]()  # for what questions share
@@ -112,17 +122,28 @@ class Sample:
         copies.tell(study.corpus, study.progress)
         return copies
 
-    def _cut(self, documents: Longs, wanted: bool) -> tuple[Longs, Longs, set[int]]:
-        """Each unit's start and document, and the groups whose documents were cut."""
-        groups, starts = self.groups[documents], self.study.corpus.documents[documents]
-        if not (few := wanted & (np.bincount(groups) < FEWEST_DOCUMENTS)[groups]).any():
-            return starts, documents, set()
-        sizes = np.add.reduceat(self._lengths, documents)
-        parts = np.where(few, np.maximum(sizes // _PASSAGE, 1), 1)
-        owners = np.repeat(np.arange(len(parts)), parts)
-        within = np.arange(len(owners)) - (np.cumsum(parts) - parts)[owners]
-        starts = starts[owners] + within * sizes[owners] // parts[owners]
-        return starts, documents[owners], set(groups[parts > 1].tolist())
+    def _pieces(self, units: Longs, cut: bool) -> tuple[Longs, Longs, set[int]]:
+        """Each piece's start and unit, and the groups whose few units were cut into passages."""
+        filled = np.flatnonzero(units >= 0)
+        starts_piece = np.diff(units[filled], prepend=-1) != 0
+        documents = filled[starts_piece]
+        starts = self.study.corpus.documents[documents]
+        units, groups = units[documents], self.groups[documents]
+        first_pieces = np.unique(units, return_index=True)[1]
+        is_few = cut & (np.bincount(groups[first_pieces]) < FEWEST_DOCUMENTS)[groups]
+        if not is_few.any():
+            return starts, units, set()
+        sizes = np.add.reduceat(self._lengths[filled], np.flatnonzero(starts_piece))
+        parts = np.where(is_few, np.maximum(sizes // _PASSAGE, 1), 1)
+        wholes = np.repeat(np.arange(len(parts)), parts)
+        within = np.arange(len(wholes)) - (np.cumsum(parts) - parts)[wholes]
+        # A piece may skip documents that are left out, so its passages are counted in kept tokens.
+        kept_before = np.cumsum(self._lengths[filled]) - self._lengths[filled]
+        offsets = kept_before[starts_piece][wholes] + within * sizes[wholes] // parts[wholes]
+        inside = kept_before.searchsorted(offsets, "right") - 1
+        starts = self.study.corpus.documents[filled[inside]] + offsets - kept_before[inside]
+        passages = combined([units[wholes], within], len(wholes))
+        return starts, passages, set(groups[parts > 1].tolist())
 
     def _dealt(self) -> Longs:
         """Each unit's block. Clusters are dealt in turn, by group and size, to keep blocks even.
@@ -135,24 +156,30 @@ class Sample:
         at, clusters = np.unique(self.clusters, return_index=True, return_inverse=True)[1:]
         sizes = np.bincount(clusters, self._lengths[self.documents])
         opening = self.study.counts[
-            spool.scattered(corpus.ids, self._starts[at, None] + np.arange(4))
+            spool.scattered(corpus.ids, self._starts[self._first_pieces[at], None] + np.arange(4))
         ]
         order = np.lexsort((*opening.T, sizes, self.groups[self.documents[at]]))
         blocks: Longs = order.argsort()[clusters] % BLOCKS
         return blocks
 
     def _units(self, places: Longs) -> Longs:
-        return self._starts.searchsorted(places, "right") - 1
+        return self._unit_of[self._starts.searchsorted(places, "right") - 1]
 
     def owners(self, places: Longs) -> Longs:
         """The document that each place lies in."""
         return self.study.corpus.documents.searchsorted(places, "right") - 1
 
     def counts(self, batch: Batch) -> Longs:
-        """Each word's uses in each group. Only those in documents that are copies do not count."""
-        size = len(self.tokens) + 1
-        found = [np.bincount(self.groups[self.owners(at)] + 1, minlength=size) for _, at in batch]
-        return np.array(found)[:, 1:]
+        """Each word's uses in each group (n_words, n_groups), without those in repeated text."""
+        return np.array([self._by_group(places[self.counting(places)]) for _, places in batch])
+
+    def repeats(self, places: Longs) -> Longs:
+        """A word's uses in each group that `counts` leaves out, since their text is repeated."""
+        return self._by_group(places[~self.counting(places)])
+
+    def _by_group(self, places: Longs) -> Longs:
+        groups = self.design.groups[self.owners(places)]
+        return np.bincount(groups + 1, minlength=len(self.tokens) + 1)[1:]
 
     def counting(self, places: Longs) -> NDArray[np.bool_]:
         """Which places are in the question's text, and in no copy of an earlier passage."""
@@ -162,9 +189,9 @@ class Sample:
         return self.clusters[self._units(places)]
 
     def documents_with(self, places: Longs) -> Longs:
-        """The first document of each unit that has one of these rising places."""
-        units = self._units(places[outside(self._gaps, places)])
-        return self.documents[units[firsts(units)]]
+        """How many documents of each group have one of these places, outside repeated text."""
+        documents = np.unique(self.owners(places[self.counting(places)]))
+        return np.bincount(self.groups[documents], minlength=len(self.tokens))
 
     def evidence(self, places: Longs) -> Longs:
         """The places of a word that are looked at."""
@@ -176,6 +203,8 @@ class Sample:
     def rows(self, batch: Batch) -> Observations:
         """For each word, a row for each unit in which it has a use with a context."""
         embed, each = self.study.embedder.embed, [self.evidence(places) for _, places in batch]
+        if self._is_scattered:  # the uses of each unit must be together
+            each = [places[self._units(places).argsort(kind="stable")] for places in each]
         places, words = np.concatenate(each), np.repeat(np.arange(len(each)), list(map(len, each)))
         if all(len(word.rows) == 1 for word, _ in batch):
             vectors = embed(places, places[:0])

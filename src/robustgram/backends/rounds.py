@@ -22,11 +22,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..corpus.chunks import Chunk, Grain, deal
-from ..corpus.encoded import spanned
 from ..kernels.exchange import adasum, add_changes, restore_rows, take_changes
 from ..runtime.arrays import Floats, Ids, Longs
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
+from ..runtime.spool import spanned
 from . import cluster
 from .task import Job, Matrix, Outcome, Parameters, Task
 from .threads import Threads, on_threads

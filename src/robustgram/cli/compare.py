@@ -126,6 +126,8 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
     elif len(result.groups) > 2:
         cells["group"] = row.a if judged else None
     cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
+    if any(change.repeats for change in result.changes):
+        cells["in repeated text"] = row.repeats
     cells[f"near {result.a}"] = firm_first(row.neighbours_a[:4], row.firm_a)
     cells[f"near {result.b}"] = firm_first(row.neighbours_b[:4], row.firm_b)
     return cells | {"flag": row.flag}

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import COUNT_OPTIONS, named_files
+from ..options import COUNT_OPTIONS
 from ..runtime.errors import RobustgramError, UsageError
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
@@ -26,13 +26,13 @@ def count(
     **options: Any,
 ) -> None:
     """Count co-occurrences. Print a small table, or save a sparse matrix."""
-    from ..formats import counts_file, destination
+    from ..formats import counts_file, destination, output_kinds
 
     shown = Output(as_json, as_csv, raw)
     if output:
         if output.suffix != ".npz" or as_json or as_csv:
             raise UsageError("-o writes an .npz file. Use --csv or --json without it, for a table.")
-        destination.check(output, [*corpus, *named_files(options)])
+        destination.check(output, output_kinds.COUNTS)
 
     from ..runtime.progress import Progress
     from ..training.count import count

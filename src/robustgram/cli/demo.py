@@ -25,11 +25,11 @@ def demo(
     quiet: Quiet = False,
 ) -> None:
     """Train on the US State of the Union messages, and show some neighbours."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..training import demo
 
     if output:
-        destination.check(output)
+        destination.check(output, output_kinds.MODEL)
     if save_corpus:
         table = demo.save_corpus(save_corpus)
         print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")

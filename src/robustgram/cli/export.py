@@ -21,10 +21,10 @@ def export(
     raw: Raw = False,
 ) -> None:
     """Write the vectors in a format that other tools read."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..model.model import load_mapped
 
     folder = format == "model2vec"
     if not folder or output.is_dir():
-        destination.check(output / "model.safetensors" if folder else output, [model])
+        destination.check(output / "model.safetensors" if folder else output, output_kinds.VECTORS)
     load_mapped(model, whole=True).export(output, format, raw=raw)

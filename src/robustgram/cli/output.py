@@ -1,6 +1,5 @@
 """Print results as a table for people, or as JSON or CSV for programs."""
 
-import csv
 import json
 import math
 import sys
@@ -10,7 +9,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ..formats.spreadsheet import as_text
+from ..formats.spreadsheet import as_text, write_csv
 from ..runtime.errors import UsageError
 from ..runtime.terminal import STEERING, harmless
 
@@ -80,7 +79,7 @@ class Output:
             lines = ([v if self.raw else as_text(v) for v in row] for row in flat)
             if sys.stdout.isatty():  # a file or a program gets the words as they are
                 lines = ([harmless(v) if isinstance(v, str) else v for v in row] for row in lines)
-            csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
+            write_csv(sys.stdout, lines)
         else:
             print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)
 

@@ -14,6 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 from ..options import OPTIONS, flag
 from ..options.reference import describe
 from ..runtime.errors import warn
+from .files import guarding
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -119,6 +120,10 @@ class ListingCommand(TyperCommand):
             if isinstance(given := ctx.params[name], list | tuple):
                 ctx.params[name] = [own for path in given for own in _matching(path)]
         return rest
+
+    def invoke(self, ctx: Any) -> Any:
+        with guarding(self.params, ctx.params):
+            return super().invoke(ctx)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """A command with --help-all keeps most flags for reading and training for that."""

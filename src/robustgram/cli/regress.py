@@ -66,14 +66,12 @@ def regress(
     **options: Any,
 ) -> None:
     """Say how much each term of a formula shapes a word's use, with the others held fixed."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
 
     shown, for_people = Output(as_json, as_csv, raw), not (as_json or as_csv)
-    read = resolve(options).metadata
+    resolve(options)
     if save_vectors:
-        destination.check(
-            save_vectors, [*corpus, *map(Path, filter(None, [model, transform, read]))]
-        )
+        destination.check(save_vectors, output_kinds.VECTORS)
 
     from ..analysis.questions.regress import regress
 

@@ -89,6 +89,8 @@ def _print(kinds: list[list[Any]], by: str | None) -> None:
     for first, *rest in kinds:
         uses = counted(first.count + sum(row.count for row in rest), "use")
         uses += "" if by else f", {(_figure(first) or '').strip()}"
+        repeats = first.repeats + sum(row.repeats for row in rest)
+        uses += f", and {repeats:,} more in repeated text" if repeats else ""
         print_table([[f"{first.word}:{first.kind}", uses, ", ".join(map(str, first.words))]])
         print_table([["", *own] for own in zip(first.passages, first.places, strict=True)])
         print()

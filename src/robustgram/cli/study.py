@@ -16,10 +16,13 @@ def study(
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the study.")
     ],
     model: Pretrained = None,
-    text: Annotated[
+    tokens_only: Annotated[
         bool,
-        typer.Option(help="Keep the text as written. Even without it, the words stay in order."),
-    ] = True,
+        typer.Option(
+            "--tokens-only",
+            help="Keep no capitals or punctuation, for a smaller file. The text can still be read.",
+        ),
+    ] = False,
     resume: Annotated[bool, typer.Option(help="Go on from where a stopped build was.")] = True,
     checkpoint_every: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="Time between checkpoints. 0 for none.")
@@ -40,7 +43,7 @@ def study(
     from ..runtime.progress import Progress
 
     progress = Progress(not quiet)
-    read = build(corpus, output, model, text, options, progress, resume, checkpoint_every)
+    read = build(corpus, output, model, tokens_only, options, progress, resume, checkpoint_every)
     size, columns = output.stat().st_size, list(read.origins.columns) if read.origins else []
     sizes = {"tokens": len(read.ids), "documents": len(read.documents) - 1}
     if as_json or as_csv:

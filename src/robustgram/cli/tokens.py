@@ -21,12 +21,12 @@ def tokens(
     **options: Any,
 ) -> None:
     """Show what would be trained: sample lines, counts, and what was guessed and left out."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 
     chosen, progress = resolve(options), Progress(not quiet)
     if output:
-        destination.check(output, [*corpus, *chosen.files()])
+        destination.check(output, output_kinds.TOKENS)
 
     from ..training.tokens import every_token, summary, write
 

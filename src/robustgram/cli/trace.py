@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from ..options import resolve
-from ..runtime.errors import UsageError
+from ..runtime.errors import UsageError, counted
 from ..runtime.tables import firm_first
 from .analysis_flags import (
     FIRM,
@@ -123,6 +123,9 @@ def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
         print_table(
             [[by, "count", "per million", *others, "neighbours"], *map(line, groups.values())], 1
         )
+        repeats = sum(own[0]["repeats"] for own in groups.values())
+        if repeats:
+            print(f"The counts leave out {counted(repeats, 'use')} in repeated text.")
         trends = [own for own in groups.values() if own[0]["trend"] is not None]
         for row in trends[0] if trends else ():
             change = with_interval(row["trend"], row["trend_low"], row["trend_high"])

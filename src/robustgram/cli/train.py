@@ -24,11 +24,11 @@ def train(
     **options: Any,
 ) -> None:
     """Learn word vectors from text files."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 
-    chosen = resolve(options)  # a bad option is reported first, and without waiting for Numba
-    destination.check(output, [*corpus, *chosen.files()])
+    resolve(options)  # a bad option is reported first, and without waiting for Numba
+    destination.check(output, output_kinds.MODEL)
 
     from ..training.checkpoints import Checkpoint
     from ..training.train import Trainer

@@ -61,16 +61,16 @@ def tune(
     **options: Any,
 ) -> None:
     """Search for better options by cross-validation. A penalty that is given stays fixed."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..reports import figures
     from ..runtime.progress import Progress
 
     shown, values = Output(as_json, as_csv, raw), _grid(grid or [])
-    chosen = resolve(options)
+    resolve(options)
     if plot:
         figures.check(plot)
-    for path in filter(None, (output, plot)):
-        destination.check(path, [*corpus, *chosen.files(), *filter(None, [test, next_item])])
+    if output:
+        destination.check(output, output_kinds.MODEL)
 
     from ..tuning.tune import tune
 

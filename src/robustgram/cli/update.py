@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import UPDATE_OPTIONS, named_files
+from ..options import UPDATE_OPTIONS
 from .parameters import CorpusFiles, ModelFile, Quiet, with_options
 
 
@@ -18,10 +18,10 @@ def update(
     **options: Any,
 ) -> None:
     """Go on training a model with more text. Its old words stay, and new ones are added."""
-    from ..formats import destination
+    from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 
-    destination.check(output, [*corpus, *named_files(options)])
+    destination.check(output, output_kinds.MODEL)
 
     from ..training.update import update
 

@@ -15,6 +15,7 @@ from ..runtime.progress import Progress
 from ..runtime.spool import Spool, blocks
 from ..text.word_rules import Function, WordRules
 from . import phrases
+from .chronology import in_order_of_date
 from .duplicates import without_duplicates
 from .encoded import Corpus, Cuts, Wanted, choose_words, ranks_of
 from .sources import Reader, Source
@@ -134,8 +135,10 @@ def _read(reader: Reader, progress: Progress, choose: _Choice, whole: bool = Fal
     thin = reader.options.duplicates == "drop"
     with Team(1) as team:
         if not (discover or thin or reader.word_rules.phrases):
-            return team.run(lambda: _numbered(reader, stream, choose, whole))
+            corpus = team.run(lambda: _numbered(reader, stream, choose, whole))
+            return in_order_of_date(corpus, reader.options)
         every = team.run(lambda: _numbered(reader, stream, _every_word, whole))
+    every = in_order_of_date(every, reader.options)
     every = without_duplicates(every) if thin else every
     if discover or reader.word_rules.phrases:
         every = with_phrases(every, reader.options, discover)

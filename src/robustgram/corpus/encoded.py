@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,11 +13,11 @@ from ..options import Options
 from ..runtime import spool
 from ..runtime.arrays import Doubles, Ids, Key, Longs
 from ..runtime.errors import RobustgramError, counted
-from ..runtime.spool import Spool, release
+from ..runtime.spool import Spool, release, spanned
 from ..text.word_rules import WordRules
 from .origins import Origins
 from .vocabulary import Vocabulary
-from .written import MovedAnchors, Written, without_documents
+from .written import MovedAnchors, Written, lines_above, of_items, without_documents
 
 _SCATTERED = 1 << 16  # tokens between releases, where reading one may map many pages around it
 
@@ -34,17 +35,6 @@ class Cuts(Spool):
             fresh = np.diff(values, prepend=self._last) > 0 if self._distinct else slice(None)
             self._last = values[-1]
             super().append(values[fresh])
-
-
-def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
-    """The places in these spans, and the number of each one's span, a block at a time."""
-    ends = np.cumsum(stops - starts)
-    for at in range(0, ends[-1] if len(ends) else 0, spool.BLOCK):
-        stop = min(at + spool.BLOCK, ends[-1])
-        first, last = np.searchsorted(ends, [at, stop - 1], "right")
-        sizes = np.diff(np.minimum(ends[first : last + 1], stop), prepend=at)
-        owners = np.repeat(np.arange(first, last + 1), sizes)
-        yield np.arange(at, stop) + stops[owners] - ends[owners], owners
 
 
 def _within(cuts: Longs, start: int, stop: int) -> Longs:
@@ -114,6 +104,32 @@ class Corpus:
         text = self.written and without_documents(self.written, self.documents, rest.documents)
         return replace(rest, origins=self.origins, written=text)
 
+    def written_with_lines(self) -> Written | None:
+        """The written text, whose items know their lines in their files wherever they are moved."""
+        if not (self.written and self.origins):
+            return self.written
+        above = lines_above(self.written, self.documents, self.origins)
+        return replace(self.written, lines_above=above)
+
+    def taking(self, documents: Longs) -> Self:
+        """These documents in this order, as if only they had been read."""
+        assert self.origins
+        rest = self.of_spans(self.documents[documents], self.documents[documents + 1])
+        text = self.written_with_lines()
+        if text:
+            text = of_items(text, documents, self.documents, rest.documents)
+        firsts = np.full(len(rest.keys), len(rest.ids))  # where each word first occurs
+        for start, ids, _ in rest.stretches():
+            np.minimum.at(firsts, ids, np.arange(start, start + len(ids)))
+        words = np.lexsort((firsts, -rest.counts))[: np.count_nonzero(rest.counts)]
+        return replace(rest.of_words(words), origins=self.origins.taking(documents), written=text)
+
+    def as_read(self) -> Self:
+        """The corpus with its documents in the order of the files, and not in that of dates."""
+        if not self.origins or self.origins.positions is None:
+            return self
+        return replace(self, written=None).taking(self.origins.positions.argsort())
+
     def of_texts(self) -> Self:
         """The corpus as training sees it, in which the speeches of a text are one document."""
         cuts = self.documents
@@ -167,11 +183,22 @@ class Wanted:
 class Encoded:
     """An object that can be given in place of texts, since it holds their corpus."""
 
-    _corpus: Corpus
+    @property
+    def _corpus(self) -> Corpus:
+        raise NotImplementedError
+
+    @property
+    def _files(self) -> list[Path]:
+        """Those that it was opened or made from."""
+        raise NotImplementedError
 
 
 def corpus_in(source: Encoded) -> Corpus:
     return source._corpus  # noqa: SLF001 (the class is in this file)
+
+
+def files_behind(source: Encoded) -> list[Path]:
+    return source._files  # noqa: SLF001 (the class is in this file)
 
 
 def ranks_of(chosen: Longs, size: int) -> Ids:

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.arrays import Longs
+from ..runtime.arrays import Doubles, Longs
 from ..text.cells import CellCollector, Cells
 from ..text.records import Document
 from ..text.tables import no_column, plain
@@ -22,6 +22,9 @@ class Origins:
     rows: Longs  # each one's line in a table, or 0
     numbers: Longs  # among the texts of its file, from 1
     columns: Mapping[str, Cells]
+    # These two are there if the documents have been put in order of date.
+    days: Doubles | None = None  # in years with a fraction. An undated document has infinity.
+    positions: Longs | None = None  # each one's place in the order of reading
 
     @cached_property
     def openings(self) -> NDArray[np.bool_]:
@@ -34,6 +37,9 @@ class Origins:
     def name(self, at: int) -> str:
         row, number = int(self.rows[at]), int(self.numbers[at])
         return Document(self.files[at], row, (), {}, None, number).name
+
+    def position(self, at: int) -> int:
+        return at if self.positions is None else int(self.positions[at])
 
     def cells(self, at: int) -> dict[str, str]:
         return {name: own[at] for name, own in self.columns.items() if own.codes[at] >= 0}
@@ -53,11 +59,16 @@ class Origins:
         columns = {name: own.taking(documents) for name, own in self.columns.items()}
         columns = {name: own for name, own in columns.items() if len(own.distinct)}
         files = self.files.taking(documents)
-        return type(self)(files, self.rows[documents], self.numbers[documents], columns)
+        taken = type(self)(files, self.rows[documents], self.numbers[documents], columns)
+        if self.days is None or self.positions is None:
+            return taken
+        positions = self.positions[documents].argsort(kind="stable").argsort()
+        return replace(taken, days=self.days[documents], positions=positions)
 
     def divided(self, parts: int) -> Self:
         """The origins of so many parts of the one document."""
-        return replace(self.taking(np.zeros(parts, np.int64)), numbers=np.arange(1, parts + 1))
+        copies = self.taking(np.zeros(parts, np.int64))
+        return replace(copies, numbers=np.arange(1, parts + 1), days=None, positions=None)
 
     def before(self, other: Self, names: tuple[str, str]) -> Self:
         """These documents and then the others, without columns. `names` tell like files apart."""
@@ -69,7 +80,13 @@ class Origins:
             )
         distinct, *codes = first.beside(second)
         rows, numbers = np.append(self.rows, other.rows), np.append(self.numbers, other.numbers)
-        return type(self)(Cells(distinct, np.concatenate(codes)), rows, numbers, {})
+        both = type(self)(Cells(distinct, np.concatenate(codes)), rows, numbers, {})
+        if self.days is None and other.days is None:
+            return both
+        # NaN is for a side that has no dates, and so is still in the order of reading.
+        sides = (self, other)
+        days = [np.full(len(s.rows), np.nan) if s.days is None else s.days for s in sides]
+        return replace(both, days=np.concatenate(days))
 
 
 class OriginCollector:

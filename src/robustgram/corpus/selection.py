@@ -7,12 +7,10 @@ from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime import spool
-from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError, UsageError
 from ..text.cells import Cells
 from ..text.selection import Where
 from .encoded import Corpus
-from .written import joined
 
 
 def column(corpus: Corpus, name: str, flag: str) -> Cells:
@@ -34,30 +32,22 @@ def _wanted(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
     return met[kinds]
 
 
-def _most_frequent_first(corpus: Corpus) -> Longs:
-    """The words that occur, with ties in order of appearance."""
-    firsts = np.full(len(corpus.keys), len(corpus.ids))
-    for start, ids, _ in corpus.stretches():
-        np.minimum.at(firsts, ids, np.arange(start, start + len(ids)))
-    return np.lexsort((firsts, -corpus.counts))[: np.count_nonzero(corpus.counts)]
-
-
 def picked(corpus: Corpus, options: Options) -> Corpus:
     """The corpus with only the documents that --where picks, and only their words."""
     if not options.where or (wanted := _wanted(corpus, options)).all():
         return corpus
     documents = np.flatnonzero(wanted)
-    rest = corpus.of_spans(corpus.documents[documents], corpus.documents[documents + 1])
-    if not len(rest.ids):
+    if not np.diff(corpus.documents)[documents].any():
         raise RobustgramError(f"The documents of {corpus.name} that --where picks have no words.")
-    assert corpus.origins
-    origins, text = corpus.origins.taking(documents), corpus.written
-    if text:
-        runs = np.flatnonzero(np.diff(documents, prepend=-2) > 1)
-        ends = documents[runs], documents[np.append(runs[1:], len(documents)) - 1]
-        text = joined(map(text.spans, *ends, rest.documents[runs]), len(rest.ids))
-    rest = rest.of_words(_most_frequent_first(rest))
+    rest = corpus.taking(documents)
+    assert rest.origins
     if len(documents) == 1 and len(rest.lines) > 2:  # a lone file's parts are its documents
-        rest, origins = replace(rest, documents=rest.lines), origins.divided(len(rest.lines) - 1)
+        rest = replace(
+            rest, documents=rest.lines, origins=rest.origins.divided(len(rest.lines) - 1)
+        )
     spool.release(corpus.ids)
-    return replace(rest, tokens_read=len(rest.ids), origins=origins, written=text, facts={})
+    rules = corpus.word_rules
+    if corpus.read_with.get("phrases") == "auto":  # they were found in the other documents too
+        used = [words for words in rules.phrases if "_".join(words) in rest.vocabulary.rows]
+        rules = replace(rules, phrases=used)
+    return replace(rest, word_rules=rules, tokens_read=len(rest.ids), skipped=[], facts={})

@@ -18,6 +18,7 @@ from ..text.entries import Entry
 from ..text.files import lines_of
 from ..text.readers import frames
 from ..text.records import Document
+from ..text.tables import any_column, is_date_column
 from ..text.word_rules import WordRules, read_stop_words
 from . import hints, streams
 from .encoded import Encoded, Wanted
@@ -93,10 +94,11 @@ class Reader:
         speeches = wanted is not None
         self.wanted = wanted = wanted or Wanted()
         reversible = wanted.text and not word_rules.function
-        columns = wanted.columns, wanted.every_column
+        # Where documents keep their origins, they keep their dates, which decide their order.
+        also = any_column if wanted.every_column else is_date_column if speeches else None
         whole_words = word_rules.mends_hyphens
         self._documents = Documents(
-            options, self._stack, inherited, *columns, reversible, speeches, whole_words
+            options, self._stack, inherited, wanted.columns, also, reversible, speeches, whole_words
         )
         self.skipped, self._of_files, self._of_rows = self._documents.skipped, "", ""
         self._empty: dict[str, bool] = {}  # whether each file has been without text

@@ -1,8 +1,7 @@
 """A corpus's text as it was written, with anchors that lead from a token to its place in that."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,12 @@ from ..runtime.arrays import Bytes, Ids, Longs
 from ..runtime.checked import Checked
 from ..runtime.spool import Spool
 from ..text.mending import HIDDEN_NEWLINE
+from .origins import Origins
 
 _ITEM_BOUNDARY = 0xFF  # as in `scan`. With a newline before it, it ends each item.
 _EVERY = 16  # raw words from one anchor to the next, at most
+_RUNS_AT_ONCE, _SHORT_RUN = 1024, 1 << 14  # short runs of items are copied together
+_NO_BYTES = np.zeros(0, np.uint8)
 _HIDDEN = np.frombuffer(HIDDEN_NEWLINE.encode(), np.uint8)
 
 
@@ -34,29 +36,100 @@ class Written:
     breaks: Longs  # of the lines, with those that a joined word hides
     offsets: Longs  # of the anchors. Every item has one at its start.
     places: Longs  # the number of tokens before each anchor
+    # For each item, the lines of its file above it. Only items in the order of reading lack it.
+    lines_above: Longs | None = None
 
     def between(self, start: int, stop: int) -> bytes:
         return self.data[start:stop].tobytes()
 
-    def spans(self, first: int, last: int, place: int) -> tuple[Self, int, int, int]:
-        """Some items in a row, for `joined`. `place` is where their tokens are to start."""
-        return self, int(self.starts[first]), int(self.starts[last + 1]), place
+    def arrays(self) -> dict[str, Any]:
+        return {name: array for name, array in vars(self).items() if array is not None}
 
 
-def joined(spans: Iterable[tuple[Written, int, int, int]], tokens: int) -> Written:
-    """One text from the `spans` of others, which have so many tokens together."""
+def lines_above(text: Written, documents: Longs, origins: Origins) -> Longs:
+    """For each item (n_items,), the lines of its file that lie above it."""
+    if text.lines_above is not None:
+        return text.lines_above
+    breaks = text.breaks.searchsorted(text.starts)
+    last = text.starts[1:] - 3
+    ended = (text.breaks[text.breaks.searchsorted(last)] == last) | (last < text.starts[:-1])
+    above = np.append(0, np.cumsum(np.diff(breaks) - ended))[:-1]
+    if len(above) == len(origins.rows):
+        owners = np.arange(len(above))
+    else:  # a lone file's parts are its documents
+        places = text.places[text.offsets.searchsorted(text.starts[:-1])]
+        owners = documents.searchsorted(places).clip(max=len(origins.rows) - 1)
+    starts_file = np.diff(origins.files.codes[owners], prepend=-1) != 0
+    starts_file |= np.diff(origins.numbers[owners], prepend=0) < 0
+    found: Longs = above - np.maximum.accumulate(above * starts_file)
+    return found
+
+
+def _moved(values: Longs, positions: Longs, starts: Longs, stops: Longs, shifts: Longs) -> Spool:
+    """The values whose `positions` lie in each span of bytes in turn, plus that span's shift."""
+    moved = Spool(np.int64)
+    for at, spans in spool.spanned(positions.searchsorted(starts), positions.searchsorted(stops)):
+        moved.append(values[at] + shifts[spans])
+        spool.release(values)
+    return moved
+
+
+def of_items(text: Written, items: Longs, old_cuts: Longs, new_cuts: Longs) -> Written:
+    """These items in this order, where each is a document. The cuts are the documents' tokens."""
+    starts = text.starts[items]
+    stops = text.starts[items + 1]
+    new_starts = np.append(0, np.cumsum(stops - starts))
+    data = Spool(np.uint8)
+    firsts = np.flatnonzero(np.diff(items, prepend=-2) != 1)  # of the runs of neighbouring items
+    lasts = np.append(firsts[1:], len(items)) - 1
+    for batch in np.split(np.arange(len(firsts)), range(_RUNS_AT_ONCE, len(firsts), _RUNS_AT_ONCE)):
+        parts = []
+        for start, stop in zip(
+            starts[firsts[batch]].tolist(), stops[lasts[batch]].tolist(), strict=True
+        ):
+            if stop - start < _SHORT_RUN:
+                parts.append(text.data[start:stop])
+                continue
+            data.append(np.concatenate([_NO_BYTES, *parts]))
+            parts = []
+            for at in range(start, stop, spool.BLOCK):
+                data.append(text.data[at : min(at + spool.BLOCK, stop)])
+                spool.release(text.data)
+        data.append(np.concatenate([_NO_BYTES, *parts]))
+        spool.release(text.data)
+    byte_shifts = new_starts[:-1] - starts
+    breaks = _moved(text.breaks, text.breaks, starts, stops, byte_shifts)
+    offsets = _moved(text.offsets, text.offsets, starts, stops, byte_shifts)
+    places = _moved(text.places, text.offsets, starts, stops, new_cuts[:-1] - old_cuts[items])
+    offsets.append(new_starts[-1:])
+    places.append(new_cuts[-1:])
+    above = None if text.lines_above is None else text.lines_above[items]
+    return Written(
+        data.finish(), new_starts, breaks.finish(), offsets.finish(), places.finish(), above
+    )
+
+
+def joined(first: Written, second: Written) -> Written:
+    """One text after the other."""
+    size = int(first.starts[-1])
     data, starts, breaks, offsets, places = Spool(np.uint8), *(Spool(np.int64) for _ in range(4))
-    for text, start, stop, place in spans:
-        shift = data.size - start
-        for at in range(start, stop, spool.BLOCK):
-            data.append(text.data[at : min(at + spool.BLOCK, stop)])
+    for text, byte_shift, token_shift in ((first, 0, 0), (second, size, int(first.places[-1]))):
+        end = int(text.starts[-1])
+        for at in range(0, end, spool.BLOCK):
+            data.append(text.data[at : min(at + spool.BLOCK, end)])
             spool.release(text.data)
-        for own, found in ((text.starts, starts), (text.breaks, breaks), (text.offsets, offsets)):
-            found.append(own[inside := slice(*own.searchsorted([start, stop]))] + shift)
-        places.append(text.places[inside] - text.places[inside.start] + place)
-    for found, end in ((starts, data.size), (offsets, data.size), (places, tokens)):
-        found.append(np.array([end]))
-    return Written(*(own.finish() for own in (data, starts, breaks, offsets, places)))
+        anchors = len(text.offsets) if byte_shift else text.offsets.searchsorted(end)
+        starts.append(text.starts[:-1] + byte_shift)
+        breaks.append(text.breaks + byte_shift)
+        offsets.append(text.offsets[:anchors] + byte_shift)
+        places.append(text.places[:anchors] + token_shift)
+    starts.append(np.array([data.size]))
+    both = Written(
+        data.finish(), starts.finish(), breaks.finish(), offsets.finish(), places.finish()
+    )
+    if first.lines_above is None or second.lines_above is None:
+        return both
+    return replace(both, lines_above=np.append(first.lines_above, second.lines_above))
 
 
 class WrittenCollector:

@@ -25,6 +25,7 @@ def page_of_passages(
     beside = matches_of(study, asked.near, finder) if asked.near else None
     others = nearest(study, matches, beside, _NEAR) if beside else {}
     found = np.array(list(others), np.int64) if beside else np.arange(len(matches.firsts))
+    found = found[study.listing_order(matches.firsts[found])]
     documents = study.corpus.documents.searchsorted(matches.firsts[found], "right") - 1
     groups = groups_of(study, replace(asked, cluster="", control="").grouping, documents)
     values = (

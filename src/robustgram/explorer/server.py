@@ -24,6 +24,7 @@ from .session import Session
 HOST = "127.0.0.1"
 _PATIENCE = 0.3  # seconds that a request waits for its job, before it tells of the progress
 _LARGEST, _MOST_JOBS = 1 << 20, 32  # bytes of a question, and jobs at one time
+_NAVIGATION = "navigate", "document"
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -50,6 +51,9 @@ def _refusal(request: Request, token: str, port: int) -> str:
     if (host := headers.get("host")) not in hosts:
         return f"This server answers only as {hosts[0]}."
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    # The file that opens the browser is another site. It may only lead to the page, with the token.
+    if request.method == "GET" and request.url.path == "/":
+        foreign &= (headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")) != _NAVIGATION
     if foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
         return "This server does not answer other sites. Paste its address into the address bar."
     given = headers.get("authorization", "").removeprefix("Bearer ")

@@ -13,10 +13,11 @@ from ..analysis.design.groups import Grouped
 from ..analysis.questions import answers
 from ..analysis.questions.compare import Comparison, compare_in
 from ..analysis.questions.points import Tracer
-from ..analysis.questions.senses import KINDS, Counter, grouped_by, label_rows
+from ..analysis.questions.senses import KINDS, Counter, grouped_by
 from ..analysis.questions.survey import Request, survey_in
 from ..analysis.questions.trace import directions_of
 from ..analysis.senses.describing import distinctive_words
+from ..analysis.senses.label_table import label_rows
 from ..analysis.senses.labels import write_rows
 from ..analysis.senses.named import Finder
 from ..analysis.senses.sorting import Contexts, Kinds, clustered
@@ -49,7 +50,24 @@ class Session:
 
     def question(self, name: str) -> Callable[[Job, Asked], Any] | None:
         names = "overview groups model word kinds rename labels ranking passages map page keep"
-        return getattr(self, name) if name in names.split() else None
+        if name not in names.split():
+            return None
+
+        def answer(job: Job, asked: Asked) -> Any:
+            self._check_file(job)
+            return getattr(self, name)(job, asked)
+
+        return answer
+
+    def _check_file(self, job: Job) -> None:
+        file = self._study.opened
+        if file and file.has_changed():
+            file.require_readable()
+            job.notices.append(
+                f"{file.path.name} has changed since it was opened. This page goes on with the "
+                "study as it was, and keeps your names for kinds. To see the new study, save "
+                "those names, and start `robustgram explore` again."
+            )
 
     def _trained(self, job: Job) -> StudyData:
         """The study with its model. One job trains it, and the others show how far it is."""
@@ -228,7 +246,7 @@ class Session:
         if len(names) != len(kinds.part_names) or not all(names):
             raise UsageError("Give each kind a name. Those with the same name are merged.")
         self._named.add(word := str(kinds.contexts.word.name))
-        self._finder.sorted[word] = Kinds(kinds.contexts, kinds.parts, names)
+        self._finder.sorted[word] = replace(kinds, part_names=names)
         return self.kinds(job, asked)
 
     def labels(self, job: Job, asked: Asked) -> dict[str, Any]:
@@ -240,7 +258,7 @@ class Session:
             for word in sorted(words - {""})
             for own in [self._kinds(study, word)]
         }
-        rows = [row for own in every.values() for row in label_rows(own)]
+        rows = label_rows(list(every.values()), given)
         write_rows(text := io.StringIO(), list({name: None for row in rows for name in row}), rows)
         return {"name": LABELS, "text": "\ufeff" + text.getvalue()}
 
@@ -306,6 +324,6 @@ class Session:
         names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.study") for n in count(1))
         path = next(name for name in names if not name.exists())
         job.say(f"Saving {path}.")
-        saving.save(study, path, text=True)
+        saving.save(study, path, tokens_only=False)
         self._kept, self._commands = True, Commands([path])
         return {"path": str(path.absolute()), "commands": [self._command("explore")]}

@@ -10,7 +10,7 @@ from ..corpus.encoded import Corpus
 from ..runtime.errors import RobustgramError
 from ..runtime.spool import blocks
 from ..text.entries import unreadable
-from . import migrations, tensor_file
+from . import migrations, output_kinds, tensor_file
 
 FORMAT = 1
 _KEY = "robustgram corpus"
@@ -26,7 +26,9 @@ def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
     facts = {"tokens": corpus.tokens_read, "spelt": corpus.spelt, "options": options}
     record = {"format": FORMAT, "tokenizer": corpus.word_rules.record(), **facts}
     arrays = {name: getattr(corpus, name) for name in _ARRAYS}
-    tensor_file.write(path, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys))
+    tensor_file.write(
+        path, output_kinds.CORPUS, _KEY, record, arrays | tensor_file.pack_keys(corpus.keys)
+    )
 
 
 def _check(corpus: Corpus) -> None:

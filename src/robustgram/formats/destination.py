@@ -1,4 +1,7 @@
-"""Write a file so that it appears whole or not at all."""
+"""Write a file so that it appears whole or not at all, and never in place of the user's work.
+
+Every output passes through `check`. It replaces no input, and no file of another kind.
+"""
 
 import errno
 import os
@@ -8,6 +11,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
@@ -15,14 +19,59 @@ import psutil
 
 from ..runtime.errors import RobustgramError, UsageError
 from ..text.entries import COMPRESSORS
+from . import output_kinds
+from .output_kinds import Kind
+
+_inputs: ContextVar[Sequence[Path]] = ContextVar("inputs", default=())
 
 
 def unwritable(path: Path, cause: object) -> RobustgramError:
     return RobustgramError(f"Cannot write {path}: {cause}. Choose another place, or put it right.")
 
 
-def check(path: Path, sources: Sequence[Path] = ()) -> None:
-    """Fail now if `path` could not be written later, or is one of the files being read."""
+@contextmanager
+def protecting(inputs: Sequence[Path]) -> Iterator[None]:
+    """A context in which no output replaces these files, or a text in these folders."""
+    token = _inputs.set([*_inputs.get(), *inputs])
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def require_distinct(outputs: Mapping[str, Path]) -> None:
+    """Refuse two flags that name one file to write."""
+    flags: dict[str, str] = {}
+    for flag, path in outputs.items():
+        other = flags.setdefault(os.path.normcase(os.path.realpath(path)), flag)
+        if other != flag:
+            raise UsageError(f"{other} and {flag} both name {path}. Give each its own file.")
+
+
+def _is_replaceable(path: Path, kind: Kind) -> bool:
+    if not path.stat().st_size or kind.is_one(path):
+        return True
+    is_named_so = inner_suffix(path) in kind.endings
+    return is_named_so and not any(other.is_one(path) for other in output_kinds.STORED)
+
+
+def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
+    """Refuse to replace an existing file, unless it is an earlier output of this kind."""
+    if any(source.exists() and path.samefile(source) for source in inputs):
+        raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
+    places = Path(os.path.realpath(path)), path.parent.resolve()
+    in_corpus = any(place.is_relative_to(source.resolve()) for source in inputs for place in places)
+    # Only what is never read as a text may be renewed among the texts.
+    if in_corpus and kind.is_stamped and inner_suffix(path) not in kind.endings:
+        raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
+    if not _is_replaceable(path, kind):
+        raise RobustgramError(
+            f"{path} is not {kind.name}, and would be lost. Name another file, or remove that one."
+        )
+
+
+def check(path: Path, kind: Kind, inputs: Sequence[Path] = ()) -> None:
+    """Fail now if `path` could not be written later, or if that would lose a file."""
     try:
         folder = Path(os.path.realpath(path)).parent
         if not folder.is_dir():
@@ -32,11 +81,7 @@ def check(path: Path, sources: Sequence[Path] = ()) -> None:
         if path.exists():
             if not path.is_file():
                 raise unwritable(path, "it is not an ordinary file")
-            if any(source.exists() and path.samefile(source) for source in sources):
-                raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
-            inside = any(folder.is_relative_to(source.resolve()) for source in sources)
-            if inside and inner_suffix(path) in (".txt", ".csv", ".tsv"):
-                raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another.")
+            _require_no_loss(path, kind, [*inputs, *_inputs.get()])
             if not os.access(path, os.W_OK):
                 raise unwritable(path, "it is read-only")
         with _drafts(folder / path.name) as drafts:
@@ -98,12 +143,12 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, kind: Kind) -> Iterator[Path]:
     """Give a temporary path to write to, which then takes the place of `path`.
 
     It is in a folder of its own, since a writer may put further files beside it.
     """
-    check(path)
+    check(path, kind)
     target = Path(os.path.realpath(path))
     try:
         _remove_drafts(target)
@@ -113,6 +158,8 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, draft)
             yield draft
             _sync(draft)
+            if kind.is_stamped:
+                kind.stamp(draft)
             _replace(draft, target, path)
     except OSError as error:
         raise unwritable(path, error.strerror) from None
@@ -131,11 +178,11 @@ def packing(draft: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[IO[bytes]]:
+def writing(path: Path, kind: Kind) -> Iterator[IO[bytes]]:
     """Like `replacing`, but open, and compressed if the name asks for it."""
     if path.suffix.lower() == ".zip":
         raise UsageError(f"{path} would not be compressed. End its name in .gz, .bz2 or .xz.")
-    with replacing(path) as draft, packing(draft) as file:
+    with replacing(path, kind) as draft, packing(draft) as file:
         yield file
 
 
@@ -146,20 +193,21 @@ def make_folder(folder: Path) -> None:
         raise unwritable(folder, error.strerror) from None
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_folder(folder: Path, files: Mapping[str, bytes], kind: Kind) -> None:
     """Write these files in a folder. None takes its place until all are whole."""
     target = Path(os.path.realpath(folder))
     make_folder(target.parent)
     try:
         if there := target.exists():
             for name in files:
-                check(folder / name)
+                check(folder / name, kind)
         beside = target / min(files) if there else target  # the folder may be a drive of its own
         _remove_drafts(beside)
         with _drafts(beside) as drafts:
             for name, content in files.items():
                 (drafts / name).write_bytes(content)
                 _sync(drafts / name)
+                kind.stamp(drafts / name)
             if there:
                 for name in files:
                     _replace(drafts / name, target / name, folder / name)

@@ -10,7 +10,8 @@ from pathlib import Path
 from ..runtime.arrays import Floats, Key
 from ..runtime.errors import RobustgramError, UsageError, counted, warn
 from ..text.word_rules import WordRules
-from . import destination, model2vec
+from . import destination, model2vec, output_kinds
+from .output_kinds import Kind
 from .spreadsheet import as_text
 
 FORMATS = "word2vec", "word2vec-binary", "glove", "csv", "projector", "model2vec"
@@ -64,8 +65,8 @@ def labels_path(path: Path) -> Path:
     return path.with_name(f"{path.stem}_metadata.tsv")
 
 
-def write_lines(path: Path, lines: Iterable[bytes]) -> None:
-    with destination.writing(path) as file:
+def write_lines(path: Path, lines: Iterable[bytes], kind: Kind = output_kinds.VECTORS) -> None:
+    with destination.writing(path, kind) as file:
         file.writelines(lines)
 
 
@@ -88,9 +89,9 @@ def write(
         write_lines(path, _csv(keys, vectors, raw))
     elif format == "projector":
         labels = fitted(path, keys, _LABEL_BREAKS)
-        destination.check(path)
+        destination.check(path, output_kinds.VECTORS)
         # Old labels beside new numbers would be read as right, so both are written first.
-        with destination.writing(labels_path(path)) as file:
+        with destination.writing(labels_path(path), output_kinds.WORDS) as file:
             file.writelines(f"{label}\n".encode() for label in labels)
             file.flush()
             write_lines(path, (row + b"\n" for row in _numbers(vectors, b"\t")))

@@ -9,6 +9,9 @@ A file may come from anyone, so these steps also drop the options that belong to
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from ..corpus.encoded import Corpus
 from ..options import (
     MACHINE_OPTIONS,
     OLDEST_RULES,
@@ -16,6 +19,7 @@ from ..options import (
     RAY_OPTIONS,
     READING_OPTIONS,
     RULES_VERSION,
+    resolve,
 )
 from ..runtime.errors import RobustgramError
 from ..text.word_rules import NAMES, WordRules
@@ -79,6 +83,22 @@ def study_options(stored: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in stored.items()
         if name in OPTIONS and name not in unwanted and not OPTIONS[name].file
     }
+
+
+def study_corpus(corpus: Corpus, record: Mapping[str, Any]) -> Corpus:
+    """Format 1 has its documents in the order of the files, even if they have dates."""
+    if record.get("by_date"):
+        return corpus
+    from ..corpus.chronology import in_order_of_date  # slow to import, and models do without it
+
+    of_cells = {name: corpus.read_with.get(name) for name in ("dates", "decimal")}
+    return in_order_of_date(corpus, resolve(of_cells))
+
+
+def study_sources(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Format 1 has only a checksum for each source. Its size and time are −1, for unknown."""
+    unknown = np.full(len(stored["codes"]), -1)
+    return {"sizes": unknown, "times": unknown, **stored}
 
 
 def checkpoint(stored: Mapping[str, Any]) -> dict[str, Any]:

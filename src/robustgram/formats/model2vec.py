@@ -14,7 +14,7 @@ from ..runtime.arrays import Floats, Key
 from ..runtime.errors import warn
 from ..text.tokenizer import NOT_SPACE, Unicode, respellings, word_pattern
 from ..text.word_rules import WordRules
-from . import destination
+from . import destination, output_kinds
 
 # The rules of text/tokenizer.py that look at a character's neighbours, in Oniguruma's syntax.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tai_Tham}"
@@ -115,4 +115,4 @@ def write(folder: Path, keys: list[Key], vectors: Floats, word_rules: WordRules)
     }
     files = {name: json.dumps(document).encode() for name, document in documents.items()}
     files["model.safetensors"] = save({"embeddings": rows})
-    destination.write_folder(folder, files)
+    destination.write_folder(folder, files, output_kinds.VECTORS)

@@ -8,7 +8,7 @@ from typing import Any
 from ..runtime.arrays import Floats, Key, Longs
 from ..runtime.errors import RobustgramError
 from ..text.entries import Entry, unreadable
-from . import destination, tensor_file
+from . import destination, output_kinds, tensor_file
 
 FORMAT = 1
 WORDS = "key_bytes", "key_offsets", "integer_keys", "counts"  # the tensors of the vocabulary
@@ -32,7 +32,10 @@ def write(path: Path, contents: Contents) -> None:
         "counts": contents.counts,
         "vectors": contents.vectors,
     }
-    with destination.replacing(path) as draft, destination.packing(draft) as file:
+    with (
+        destination.replacing(path, output_kinds.MODEL) as draft,
+        destination.packing(draft) as file,
+    ):
         tensor_file.write_to(file, _KEY, {"format": FORMAT, **contents.record}, tensors)
 
 

@@ -1,13 +1,14 @@
 """Get the corpus that an encoded file or a study holds, when one is given in place of texts."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..corpus.encoded import Corpus, Encoded, corpus_in
+from ..corpus.encoded import Corpus, Encoded, corpus_in, files_behind
 from ..corpus.selection import picked
 from ..corpus.sources import Source, paths_of
 from ..options import OPTIONS, READING_OPTIONS, Options, flag
-from ..runtime.errors import UsageError
+from ..runtime.errors import RobustgramError, UsageError
 from ..text.word_rules import Function, WordRules
 from . import corpus_file, study_file
 
@@ -27,6 +28,17 @@ def stored_file(source: Source) -> Path | None:
     return found
 
 
+def inputs_of(source: Source) -> list[Path]:
+    """The files and folders behind a corpus, with those that any study in it was made from."""
+    if isinstance(source, Encoded):
+        return files_behind(source)
+    inputs = paths_of(source)
+    for path in filter(study_file.is_one, paths_of(source)):
+        with suppress(RobustgramError):  # a damaged one is reported when it is opened
+            inputs += map(Path, study_file.StudyFile(path).record["roots"])
+    return inputs
+
+
 def with_reading_of(corpus: Corpus, options: Options) -> Options:
     """The options, with how a study's cells are read unless that was given."""
     unset = (name for name in _OF_COLUMNS if getattr(options, name) == OPTIONS[name].default)
@@ -41,7 +53,7 @@ def asked_of(corpus: Corpus, options: Options, function: Function | None, maker:
         if name in READING_OPTIONS and name not in free and value not in usual:
             raise UsageError(
                 f"{corpus.name} is already encoded, so {flag(name)} cannot change how it is read. "
-                f"Leave it out, or give it to `robustgram {maker}`."
+                f"Leave it out, or give it with the texts themselves to `robustgram {maker}`."
             )
     if function and corpus.word_rules.name != "custom":
         raise UsageError(f"{corpus.name} is already encoded. Leave out the tokenizer.")
@@ -85,4 +97,4 @@ def stored_like(rules: WordRules, source: Source, options: Options) -> Corpus | 
             "texts, or make it with the model's options, which `robustgram info` shows."
         )
     usual = {n: OPTIONS[n].default for n in READING_OPTIONS if n not in ("where", *_OF_COLUMNS)}
-    return asked_of(corpus, replace(options, **usual), None, maker).of_texts()
+    return asked_of(corpus, replace(options, **usual), None, maker).as_read().of_texts()

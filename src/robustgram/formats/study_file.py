@@ -1,6 +1,7 @@
 """A study, whose layout docs/formats.md sets out. It is mapped, and checked as it is used."""
 
 import json
+import os
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,13 +19,15 @@ from ..runtime.errors import RobustgramError
 from ..runtime.parallel import Team, result_of
 from ..text.cells import Cells
 from ..text.entries import unreadable
-from . import migrations, tensor_file
+from . import migrations, output_kinds, study_paths, tensor_file
+from .fingerprints import Fingerprint, Sources
 from .model_file import Contents
 from .tensor_file import Tensors
 
-FORMAT = 1
+FORMAT = 2
 _KEY, _SUMS = "robustgram study", "sums/"
 _CORPUS = "counts", "ids", "lines", "documents"
+_OF_ORIGINS = "rows", "numbers", "days", "positions"
 
 
 def is_one(path: Path) -> bool:
@@ -35,7 +38,8 @@ def is_one(path: Path) -> bool:
 class _Strings(Sequence[str]):
     """Strings that are decoded as they are needed, since a column may have millions."""
 
-    def __init__(self, tensors: Tensors) -> None:
+    def __init__(self, tensors: Tensors, rename: study_paths.Rename = str) -> None:
+        self._rename = rename
         self._data, self._offsets = tensors["bytes"], tensors["offsets"]
 
     def __len__(self) -> int:
@@ -43,15 +47,16 @@ class _Strings(Sequence[str]):
 
     def __getitem__(self, at: Any) -> Any:
         start, stop = self._offsets[at : at + 2]
-        return self._data[start:stop].tobytes().decode(errors="surrogatepass")
+        return self._rename(self._data[start:stop].tobytes().decode(errors="surrogatepass"))
 
     def __iter__(self) -> Iterator[str]:
         data, ends = self._data.tobytes(), pairwise(self._offsets.tolist())
-        return (data[start:stop].decode(errors="surrogatepass") for start, stop in ends)
+        strings = (data[start:stop].decode(errors="surrogatepass") for start, stop in ends)
+        return map(self._rename, strings)
 
 
-def packed(cells: Cells) -> Tensors:
-    encoded = [cell.encode(errors="surrogatepass") for cell in cells.distinct]
+def _packed(cells: Cells, rename: study_paths.Rename = str) -> Tensors:
+    encoded = [rename(cell).encode(errors="surrogatepass") for cell in cells.distinct]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     data = np.frombuffer(b"".join(encoded), np.uint8)
     return {"bytes": data, "offsets": offsets, "codes": cells.codes}
@@ -66,18 +71,25 @@ def write(
     path: Path,
     corpus: Corpus,
     model: Contents | None,
+    sources: Sources,
     facts: Mapping[str, Any],
     more: Mapping[str, Mapping[str, Any]],
 ) -> None:
     """Save a corpus and its model, with `facts` for the record and `more` groups of arrays."""
+    rename = study_paths.to_stored(path)
     groups = {"corpus": {name: getattr(corpus, name) for name in _CORPUS}}
     groups |= {"words": tensor_file.pack_keys(corpus.keys)}
     if origins := corpus.origins:
-        groups["origins"] = packed(origins.files) | {"rows": origins.rows}
-        groups["origins"]["numbers"] = origins.numbers
-        groups |= {f"column {at}": packed(own) for at, own in enumerate(origins.columns.values())}
+        groups["origins"] = _packed(origins.files, rename)
+        numbered = {name: getattr(origins, name) for name in _OF_ORIGINS}
+        groups["origins"] |= {name: array for name, array in numbered.items() if array is not None}
+        groups |= {f"column {at}": _packed(own) for at, own in enumerate(origins.columns.values())}
     if corpus.written:
-        groups["written"] = vars(corpus.written)
+        groups["written"] = corpus.written.arrays()
+    # The columns are each file's CRC-32, size and time of change.
+    prints = np.array(list(sources.files.values()), np.int64).reshape(-1, 3)
+    groups["sources"] = _packed(Cells(list(sources.files), prints[:, 0].astype(np.int32)), rename)
+    groups["sources"] |= {"sizes": prints[:, 1], "times": prints[:, 2]}
     if model:
         groups["model"] = tensor_file.pack_keys(model.keys) | {"counts": model.counts}
         groups |= {"vectors": {"vectors": model.vectors}, "learnt": model.tensors}
@@ -98,20 +110,31 @@ def write(
         "facts": corpus.facts,
         "columns": list(origins.columns) if origins else [],
         "model": model.record if model else None,
+        "paths": list(map(str, sources.paths)),
+        "roots": list(map(str, sources.roots)),
+        "unnamed_files": sources.unnamed,
+        "by_date": True,
         "forms": _forms(tensors),
     }
-    tensor_file.write(path, _KEY, record | dict(facts), tensors)
+    record = study_paths.record_renamed(record, rename) | dict(facts)
+    tensor_file.write(path, output_kinds.STUDY, _KEY, record, tensors)
 
 
 class StudyFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, private: bool = False) -> None:
+        """With `private`, a copy is read, so that nothing done to the file can disturb it."""
         self.path = path
+        self._private = private
+        self._whole_path = path.absolute()
+        self._rename = study_paths.from_stored(path)
         self._complaint = (
             f"{path} is a study that is truncated or damaged. Copy it again, or make it anew with "
             "`robustgram study`."
         )
         with self._reading():
-            self.record, tensors = tensor_file.read(path, _KEY, FORMAT, mmap=True, checked=())
+            self._when_opened = path.stat()
+            record, tensors = tensor_file.read(path, _KEY, FORMAT, True, (), private)
+            self.record = study_paths.record_renamed(record, self._rename)
             if _forms(tensors) != self.record["forms"]:
                 raise ValueError("an array has the wrong form")
             self._word_rules = migrations.word_rules(self.record["tokenizer"], path)
@@ -131,6 +154,23 @@ class StudyFile:
         except tensor_file.DAMAGE:
             raise RobustgramError(self._complaint) from None
 
+    def has_changed(self) -> bool:
+        """Whether the file has been written over or replaced since it was opened."""
+        try:
+            now, then = self._whole_path.stat(), self._when_opened
+        except OSError:
+            return False
+        return (now.st_size, now.st_mtime_ns) != (then.st_size, then.st_mtime_ns)
+
+    def require_readable(self) -> None:
+        """Refuse to go on if the mapped bytes are no longer those that were opened."""
+        if self._private or not self.has_changed():
+            return
+        if os.path.samestat(self._whole_path.stat(), self._when_opened):  # it was not just replaced
+            raise RobustgramError(
+                f"{self.path} has been written over since it was opened. Open it again."
+            )
+
     def has(self, group: str) -> bool:
         return group in self._groups
 
@@ -144,8 +184,20 @@ class StudyFile:
         with Team(2) as team:
             list(team.map(self.arrays, self._groups))
 
-    def cells(self, group: str) -> Cells:
-        return Cells(_Strings(arrays := self.arrays(group)), arrays["codes"])
+    def _cells(self, group: str, rename: study_paths.Rename = str) -> Cells:
+        arrays = self.arrays(group)
+        return Cells(_Strings(arrays, rename), arrays["codes"])
+
+    def sources(self) -> Sources:
+        arrays = migrations.study_sources(self.arrays("sources"))
+        columns = arrays["codes"].view("u4"), arrays["sizes"], arrays["times"]
+        prints = map(Fingerprint, *(column.tolist() for column in columns))
+        return Sources(
+            list(map(Path, self.record["paths"])),
+            list(map(Path, self.record["roots"])),
+            dict(zip(_Strings(arrays, self._rename), prints, strict=True)),
+            self.record.get("unnamed_files", 0),
+        )
 
     def corpus(self, text: bool) -> Corpus:
         """The corpus with every word, and with its written `text` if that is wanted and there."""
@@ -156,11 +208,12 @@ class StudyFile:
             origins, written = None, None
             if arrays := self.arrays("origins"):
                 named = enumerate(record["columns"])
-                columns = {name: self.cells(f"column {at}") for at, name in named}
-                origins = Origins(self.cells("origins"), arrays["rows"], arrays["numbers"], columns)
+                columns = {name: self._cells(f"column {at}") for at, name in named}
+                numbered: dict[str, Any] = {name: arrays.get(name) for name in _OF_ORIGINS}
+                origins = Origins(self._cells("origins", self._rename), columns=columns, **numbered)
             if text and self.has("written"):
                 written = Written(**self.arrays("written", "data"))
-            return Corpus(
+            corpus = Corpus(
                 str(self.path),
                 self._word_rules,
                 keys,
@@ -173,6 +226,7 @@ class StudyFile:
                 facts=record["facts"],
                 **result_of(checking),
             )
+        return migrations.study_corpus(corpus, record)
 
     def vectors(self) -> Any:
         return self.arrays("vectors")["vectors"]

@@ -5,6 +5,7 @@ import json
 import os
 import zlib
 from collections.abc import Collection, Mapping
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
@@ -16,9 +17,10 @@ from safetensors import SafetensorError, safe_open
 from ..runtime.arrays import Bytes, Key
 from ..runtime.errors import RobustgramError
 from ..runtime.parallel import Team
-from ..runtime.spool import blocks
+from ..runtime.spool import Spool, blocks
 from . import destination
 from .checksum import checksum
+from .output_kinds import Kind
 
 Tensors = dict[str, NDArray[Any]]
 DAMAGE = SafetensorError, AttributeError, LookupError, TypeError, ValueError  # of a bad file
@@ -88,8 +90,8 @@ def write_to(file: IO[bytes], key: str, record: Mapping[str, Any], tensors: Tens
             file.write(block.view(np.uint8).data)
 
 
-def write(path: Path, key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
-    with destination.replacing(path) as draft, draft.open("wb") as file:
+def write(path: Path, kind: Kind, key: str, record: Mapping[str, Any], tensors: Tensors) -> None:
+    with destination.replacing(path, kind) as draft, draft.open("wb") as file:
         write_to(file, key, record, tensors)
 
 
@@ -134,18 +136,37 @@ def _rest(path: Path, file: io.BufferedReader) -> Bytes:
     return data
 
 
+def _copy_of_rest(file: IO[bytes]) -> Bytes:
+    copy = Spool(np.uint8)
+    for block in iter(partial(file.read, 1 << 22), b""):
+        copy.append(np.frombuffer(block, np.uint8))
+    data = copy.finish()
+    data.flags.writeable = False
+    return data
+
+
 def read(
-    path: Path, key: str, newest: int, mmap: bool, checked: Collection[str] | None = None
+    path: Path,
+    key: str,
+    newest: int,
+    mmap: bool,
+    checked: Collection[str] | None = None,
+    private: bool = False,
 ) -> tuple[dict[str, Any], Tensors]:
     """A file's record, less its format number, and its tensors. Formats past `newest` fail.
 
-    Every tensor's checksum is checked, unless `checked` names only some.
+    Every tensor's checksum is checked, unless `checked` names only some. With `private`, a copy is
+    mapped, so that the file itself may be changed or removed while the tensors are in use.
     """
     # safetensors checks the layout, but it cannot map a tensor for NumPy.
     with path.open("rb") as file, safe_open(path, "np"):
         header = file.read(int.from_bytes(file.read(8), "little"))
         start = 8 + len(header)
-        data = np.memmap(file, mode="r", offset=start) if mmap else _rest(path, file)
+        data: Bytes
+        if private:
+            data = _copy_of_rest(file)
+        else:
+            data = np.memmap(file, mode="r", offset=start) if mmap else _rest(path, file)
     return _parsed(path, header, data, key, newest, checked)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
-from ..formats import destination, exports, imports, migrations, model_file
+from ..formats import destination, exports, imports, migrations, model_file, output_kinds
 from ..formats.model_file import Contents
 from ..options import OF_ONE_RUN, Options, resolve
 from ..runtime.arrays import Floats, Key, unit
@@ -121,12 +121,14 @@ class Model(KeyedVectors):
         if binary and not write_header:
             raise UsageError("The binary format needs its header. Leave out write_header.")
         if fvocab:
-            destination.check(Path(fvocab))
+            destination.require_distinct({"fname": Path(fname), "fvocab": Path(fvocab)})
+            destination.check(Path(fvocab), output_kinds.WORDS)
         self.export(fname, "word2vec-binary" if binary else "word2vec" if write_header else "glove")
         if fvocab:
             words = exports.fitted(Path(fvocab), self.index_to_key)
             rows = zip(words, self._contents.counts, strict=True)
-            exports.write_lines(Path(fvocab), (f"{word} {n}\n".encode() for word, n in rows))
+            lines = (f"{word} {n}\n".encode() for word, n in rows)
+            exports.write_lines(Path(fvocab), lines, output_kinds.WORDS)
 
     def to_gensim(self) -> Any:
         """A copy as gensim's `KeyedVectors`, with the counts."""

@@ -1,5 +1,6 @@
 """The options, in the order in which they are resolved and shown."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -472,4 +473,5 @@ UPDATE_OPTIONS = [
 
 def named_files(values: Mapping[str, Any]) -> list[Path]:
     """The files that some options name, whether or not the options have been resolved."""
-    return [Path(value) for name, value in values.items() if OPTIONS[name].file and value]
+    files = (value for name, value in values.items() if name in OPTIONS and OPTIONS[name].file)
+    return [Path(value) for value in files if value and isinstance(value, str | os.PathLike)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..formats import destination
+from ..formats import destination, output_kinds
 from ..options import Options
 from ..reports.figures import require_matplotlib
 from ..runtime.errors import RobustgramError, counted
@@ -47,7 +47,7 @@ def reproduce(
 
     tests = _read_tests(test_folder)
     destination.make_folder(folder)
-    destination.check(folder / "state.json", sources)
+    destination.check(folder / "state.json", output_kinds.STATE, sources)
 
     with announcing(progress):
         corpus = read(sources, replace(options, min_count=1), progress)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from ..formats import destination, migrations
+from ..formats import destination, migrations, output_kinds
 from ..options import METHODS
 from ..runtime.errors import RobustgramError
 from .plan import OWN_SETTINGS, PAPERS_TABLE, TESTS, Run
@@ -60,7 +60,7 @@ class Results:
     def add(self, run: Run, found: Row) -> None:
         self._runs[run] = found
         runs = [(asdict(run), found) for run, found in self._runs.items()]
-        with destination.replacing(self._path) as draft:
+        with destination.replacing(self._path, output_kinds.STATE) as draft:
             state = {"inputs": self._inputs, "baselines": OWN_SETTINGS, "runs": runs}
             draft.write_text(json.dumps(state), "utf-8")
 
@@ -93,8 +93,9 @@ class Results:
 
     def write(self, experiment: str) -> None:
         for suffix, rows in (("", self.summary(experiment)), ("-runs", self.rows(experiment))):
+            path = self._folder / f"{experiment}{suffix}.csv"
             with (
-                destination.replacing(self._folder / f"{experiment}{suffix}.csv") as draft,
+                destination.replacing(path, output_kinds.RESULTS) as draft,
                 draft.open("w", encoding="utf-8", newline="") as file,
             ):
                 writer = csv.DictWriter(file, list(rows[0]))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..formats import destination
+from ..formats import destination, output_kinds
 from ..runtime.errors import UsageError, extra, some, warn
 from ..runtime.terminal import harmless
 
@@ -21,7 +21,7 @@ def check(path: Path) -> None:
     require_matplotlib()
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise UsageError(f"A figure's name must end in .png, .svg or .pdf, and {path} does not.")
-    destination.check(path)
+    destination.check(path, output_kinds.FIGURE)
 
 
 def lettering(text: object) -> str:
@@ -73,5 +73,5 @@ def _choose_fonts(figure: Any, path: Path) -> None:
 
 def save(figure: Any, path: Path) -> None:
     _choose_fonts(figure, path)
-    with destination.replacing(path) as draft:
+    with destination.replacing(path, output_kinds.FIGURE) as draft:
         figure.savefig(draft, format=path.suffix[1:].lower(), dpi=300)

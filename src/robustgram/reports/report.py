@@ -7,7 +7,7 @@ import json
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from .._version import __version__
-from ..formats import destination
+from ..formats import destination, output_kinds
 from ..model.model import Model, contents_of
 from ..model.vectors import vocabulary_of
 from ..options import METHODS, OPTIONS, flag
@@ -23,7 +23,7 @@ from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import UnknownWordError
 from ..runtime.tables import as_dict
 from .projection import faithfulness, project
-from .results import Result, Row
+from .results import Result, Row, without_passages
 
 MOST_WORDS, MOST_NUMBERS, MOST_MAPPED = 60_000, 15_000_000, 2000
 
@@ -77,6 +77,13 @@ class Findings:
     grouping: Grouping | None = None
     kinds: Mapping[str, Any] = field(default_factory=dict)  # of each word that has them
     packed: Mapping[str, Any] | None = None  # the other words' traces and passages
+
+
+def without_quotations(findings: Findings) -> Findings:
+    comparison = list(map(without_passages, findings.comparison))
+    return replace(
+        findings, comparison=comparison, trace=list(map(without_passages, findings.trace))
+    )
 
 
 def name_texts(corpus: str, where: Sequence[str]) -> str:
@@ -199,7 +206,7 @@ def write_page(
     text, size = page_of(model, preface, findings)
 
     def save(place: Path) -> None:
-        with destination.writing(place) as file:
+        with destination.writing(place, output_kinds.PAGE) as file:
             file.write(text.encode())
 
     destination.save_somewhere(Path(path), save)

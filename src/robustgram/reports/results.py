@@ -20,6 +20,11 @@ Row = dict[str, Any]
 
 _FIRM = "firm", "firm_a", "firm_b"  # where these are absent, the neighbours were not checked
 _OF_PLACE = "file (metadata)", "folder"
+_UNQUOTED = {
+    "phrase: ": "one phrase",
+    "document: ": "one document",
+    "most uses are in ": "most uses are in one document",
+}
 _NONE = type(None)
 _KINDS: dict[str, tuple[type, ...]] = {
     "a word": (str, int),
@@ -41,7 +46,7 @@ _COLUMNS = {
     "compare": {
         "a word": "word a b flag? passage_a? passage_b?",
         "a name": "turn? turn_low? turn_high?",
-        "a count": "count_a count_b",
+        "a count": "count_a count_b repeats?",
         "a number": "change p q effect? low? high?",
         "true or false": "significant",
         "a list": "neighbours_a neighbours_b drivers_a? drivers_b? firm_a? firm_b?",
@@ -50,7 +55,7 @@ _COLUMNS = {
         "a word": "word note span?",
         "a word or null": "against",
         "a name": "group",
-        "a count": "count documents",
+        "a count": "count documents repeats?",
         "a number": "rate similarity low high usual_low? usual_high? trend? trend_p?",
         "a list": "neighbours firm?",
     },
@@ -101,6 +106,8 @@ def _checked(row: Any, command: str) -> Row:
     if command == "concordance":
         others = (cell for name, cell in row.items() if name not in (*cells, *_OF_PLACE) and cell)
         cells["about"] = ", ".join(str(cell)[:60] for cell in others)
+    if not cells.get("repeats"):
+        cells.pop("repeats", None)
     return {
         name: cell for name, cell in cells.items() if cell not in (None, "", []) or name in _FIRM
     }
@@ -151,10 +158,22 @@ def read_result(given: Any, command: str, texts: str = "") -> Result:
     )
 
 
-def without_passages(comparison: Result) -> Result:
-    hidden = "passage_a", "passage_b"
-    rows = [{name: row[name] for name in row if name not in hidden} for row in comparison.rows]
-    return replace(comparison, rows=rows)
+def unquoted_note(note: str) -> str:
+    """A flag or a note without the phrase or the document's name that it has."""
+    for opening, bare in _UNQUOTED.items():
+        if note.startswith(opening):
+            return bare
+    return note
+
+
+def without_passages(result: Result) -> Result:
+    """The result with nothing that is quoted from the texts, and no document's name."""
+    rows = []
+    for row in result.rows:
+        kept = {name: cell for name, cell in row.items() if name not in ("passage_a", "passage_b")}
+        notes = {name: unquoted_note(row[name]) for name in ("flag", "note") if name in row}
+        rows.append(kept | notes)
+    return replace(result, rows=rows)
 
 
 def _labelled(given: Any) -> list[tuple[str, Any]]:

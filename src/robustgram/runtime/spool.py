@@ -13,6 +13,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from .arrays import Longs
 from .errors import RobustgramError
 
 HELD = 1 << 26  # bytes that a spool keeps in memory
@@ -118,3 +119,14 @@ def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:
     for start in range(0, len(array) - overlap, BLOCK):
         yield array[start : start + BLOCK + overlap]
         release(array)
+
+
+def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
+    """The places in these spans, and the number of each one's span, a block at a time."""
+    ends = np.cumsum(stops - starts)
+    for at in range(0, ends[-1] if len(ends) else 0, BLOCK):
+        stop = min(at + BLOCK, ends[-1])
+        first, last = np.searchsorted(ends, [at, stop - 1], "right")
+        sizes = np.diff(np.minimum(ends[first : last + 1], stop), prepend=at)
+        owners = np.repeat(np.arange(first, last + 1), sizes)
+        yield np.arange(at, stop) + stops[owners] - ends[owners], owners

@@ -15,7 +15,7 @@ from .readers.job import Account, Job
 from .readers.table import BY_ENDING, FORMATS
 from .readers.tei_header import year_of
 from .selection import Where, column_of
-from .tables import Table, plain
+from .tables import ColumnTest, Table, plain
 
 Sample = Callable[[Entry], list[Mapping[str, str]]]  # the own cells of a file's first documents
 _FILES_LOOKED_AT = 20  # for how their documents join a table
@@ -83,7 +83,7 @@ class Descriptions:
         entries: list[Entry],
         metadata: Entry,
         asked: Mapping[str, str],
-        every: bool,
+        also: ColumnTest | None,
         sample: Sample,
     ) -> tuple[list[Entry], list[str], dict[str, str]]:
         """The files that --metadata does not rule out, and the conditions and columns left over."""
@@ -119,7 +119,7 @@ class Descriptions:
         here = tuple(condition for condition in conditions if is_here(column_of(condition)))
         where = Where(replace(options, where=here), survey)
         tested = [table.place(name, "--where") for name in where.wanted]
-        carried = table.named() if every else {}
+        carried = {name: at for name, at in table.named().items() if also and also(name)}
         carried |= {name: table.place(name, flag) for name, flag in asked.items() if is_here(name)}
         picked = []
         for entry, row in zip(entries, rows, strict=True):
@@ -146,13 +146,13 @@ class Descriptions:
         return documents
 
     def completing(
-        self, entry: Entry, columns: Iterable[str], every: bool
+        self, entry: Entry, columns: Iterable[str], also: ColumnTest | None
     ) -> Callable[[Mapping[str, str]], Mapping[str, str]]:
         """A function from the own cells of a file's documents to those that they are to carry."""
         named = self.named.get(entry.name, {})
         join = self._by_key
         asked = list(columns)
-        if not (asked or every):
+        if not (asked or also):
             return lambda _: {}
         table = self._own_tables.get(entry.name)
         plainly = replace(self._options, header="auto", sheet="")
@@ -178,7 +178,7 @@ class Descriptions:
             self.known |= dict.fromkeys(cells)
             folded = {plain(name): cell for name, cell in cells.items()} if asked else {}
             found = {name: folded.get(plain(name), "") for name in asked}
-            return cells | found if every else found
+            return {name: cell for name, cell in cells.items() if also and also(name)} | found
 
         return completed
 

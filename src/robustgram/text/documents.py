@@ -28,7 +28,7 @@ from .readers.tei_header import People
 from .readers.xml import read_xml
 from .records import Document, rows_of, texts_of
 from .selection import Where
-from .tables import no_column, plain
+from .tables import ColumnTest, any_column, no_column, plain
 
 NO_COLUMNS: Mapping[str, str] = {}
 _LOOKED_AT = 20  # files with one ending that are examined closely for signs of another format
@@ -57,13 +57,13 @@ class Documents:
         stack: ExitStack,
         inherited: bool = False,
         columns: Mapping[str, str] = NO_COLUMNS,
-        every: bool = False,
+        also: ColumnTest | None = None,
         reversible: bool = False,
         speeches: bool = False,
         whole_words: bool = True,
     ) -> None:
         """Each document is to carry the `columns`, each of which has the flag that names it, and
-        with `every` all others but its text.
+        any others that pass the test `also`.
 
         With `reversible`, words that lines cut are joined in a way that can be undone. With
         `speeches`, those of a text are documents, and otherwise parts of one. Without
@@ -73,7 +73,7 @@ class Documents:
         self._joins_lines = whole_words and crosses_lines
         self._hyphenation = partial(Hyphenation, reversible)
         Decoding(options.encoding)  # an unknown one is refused even if no file needs it
-        self._options, self._every, self._asked, self._speeches = options, every, columns, speeches
+        self._options, self._also, self._asked, self._speeches = options, also, columns, speeches
         self._inventory, self.account = Inventory(options, stack, inherited), Account()
         self._described = Descriptions(options, self._inventory, self.account)
         self.skipped = self._inventory.skipped
@@ -111,10 +111,10 @@ class Documents:
         entries = [entry for found in listed for entry in found]
         self._files |= {entry.place.name for entry in entries}
         entries = [entry for entry in entries if not self._only_describes(entry)] or entries
-        if self._columns or self._every or options.names:
+        if self._columns or self._also or options.names:
             described.name(entries)
         if table:
-            entries, *rest = described.join(entries, table, self._asked, self._every, self._sample)
+            entries, *rest = described.join(entries, table, self._asked, self._also, self._sample)
             self._ask(*rest)  # type: ignore[arg-type]
         else:
             described.pair(entries, metadata)
@@ -141,7 +141,7 @@ class Documents:
             if kind := foreign("", head := entry.head().decode("utf-8", "ignore")):
                 self.account.warn(entry.name, f"this looks like {kind}")
             root = _ROOT.match(head)
-            if root and (self._columns or self._every):
+            if root and (self._columns or self._also):
                 next(read_xml(self._job(entry)), None)
             if root and root[1] != "teiCorpus":
                 self.account.note("lists", f"<{root[1]}>")
@@ -156,7 +156,7 @@ class Documents:
         job = self._job(entry)
         with suppress(RobustgramError):  # a broken file is reported when its turn comes
             if kind.table:
-                rows = rows_of(job, kind.table(job), {}, True, {})
+                rows = rows_of(job, kind.table(job), {}, any_column, {})
                 return [row.cells for row in islice(rows, _DOCUMENTS_LOOKED_AT)]
             assert kind.text
             starts = (piece for piece in kind.text(job) if isinstance(piece, Start))
@@ -167,15 +167,15 @@ class Documents:
         entry = job.entry
         described = self._described
         if kind.text:
-            completed = described.completing(entry, self._columns, self._every)
+            completed = described.completing(entry, self._columns, self._also)
             return texts_of(entry.name, kind.text(job), completed)
         assert kind.table
-        if not (described.joins(entry) and (self._columns or self._every)):
+        if not (described.joins(entry) and (self._columns or self._also)):
             named = described.named.get(entry.name, {})
-            return rows_of(job, kind.table(job), self._columns, self._every, named)
+            return rows_of(job, kind.table(job), self._columns, self._also, named)
         of_events = filter(None, (self._options.group_by, self._options.order_by))
-        completed = described.completing(entry, [*self._columns, *of_events], self._every)
-        rows = rows_of(job, kind.table(job), {}, True, {})
+        completed = described.completing(entry, [*self._columns, *of_events], self._also)
+        rows = rows_of(job, kind.table(job), {}, any_column, {})
         return (row._replace(cells=completed(row.cells)) for row in rows)
 
     def _survey(self, column: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..runtime.errors import RobustgramError
 from . import missing
 from .readers.job import Job, Pieces, Start
-from .tables import Row, Table, as_text, plain
+from .tables import ColumnTest, Row, Table, any_column, as_text, plain
 
 # Words that end as a sentence does, or a full stop between two sentences.
 _SENTENCE = re.compile(r"\s\S*[.!?…]\W{0,3}$|(?:\s\S+){4}[.!?…]\s|[。！？]")
@@ -55,9 +55,13 @@ def _hold_prose(job: Job, cells: Iterable[Any]) -> bool:
 
 
 def rows_of(
-    job: Job, table: Table, columns: Mapping[str, str], every: bool, outer: Mapping[str, str]
+    job: Job,
+    table: Table,
+    columns: Mapping[str, str],
+    also: ColumnTest | None,
+    outer: Mapping[str, str],
 ) -> Iterator[Document]:
-    """A table's rows, with their cells in these columns, or with `every` in all but the text's.
+    """A table's rows, with their cells in these columns, and in any others that pass `also`.
 
     `columns` has the flag that asked for each. `outer` are the file's own cells.
     """
@@ -65,15 +69,15 @@ def rows_of(
     of_events = {options.group_by: "--group-by", options.order_by: "--order-by"}
     of_events.pop("", None)
     needed = filter(None, [options.column, *columns, *of_events])
-    if every or not all(map(table.places_of, needed)):
+    if also is any_column or not all(map(table.places_of, needed)):
         table = table.complete()
     at = table.text_place(options.column)
     job.account.note("text_column", table.columns[at] or str(at + 1))
     job.account.note("header", table.header, bool(table.header))
-    places = {name: p for name, p in table.named().items() if every and p != at}
+    places = {name: p for name, p in table.named().items() if also and also(name) and p != at}
     named = {plain(name): cell for name, cell in outer.items()}
     shared = {n: named[plain(n)] for n in columns if plain(n) in named and not table.places_of(n)}
-    shared |= {n: cell for n, cell in outer.items() if every and not table.places_of(n)}
+    shared |= {n: cell for n, cell in outer.items() if also and also(n) and not table.places_of(n)}
     places |= {
         name: table.place(name, flag) for name, flag in columns.items() if name not in shared
     }

@@ -1,9 +1,11 @@
 """A table's named columns as text, and how its header is found."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
@@ -14,11 +16,27 @@ Row: TypeAlias = tuple[int, Sequence[Any]]  # with its line or row number
 TOP = 30  # rows among which the header is sought
 TEXT_COLUMNS = {"text", "texts", "body", "content", "message", "tweet", "full_text", "post"}
 TEXT_COLUMNS |= {"review", "comment", "sentence"}
+_DATE_COLUMN = re.compile(
+    r"(?:.*\.)?(?:pub(?:lication|lished)?[ _]?|created[ _]?)?"
+    r"(?:date|datetime|year|month|time|timestamp|created(?:_at|_utc)?|published(?:_at)?"
+    r"|datum|jahr|jaar|année|fecha|año|anno|ano|rok|år|год|дата)"
+)
+ColumnTest: TypeAlias = Callable[[str], bool]  # whether a column is wanted, by its name
 
 
 def plain(name: str) -> str:
     """The form in which names are matched, whatever their case, accents' form and spaces."""
     return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def any_column(_: str) -> bool:
+    return True
+
+
+@lru_cache(1024)
+def is_date_column(name: str) -> bool:
+    """Whether a column has a name that is usual for its documents' dates."""
+    return bool(_DATE_COLUMN.fullmatch(plain(name)))
 
 
 def as_text(cell: Any) -> str:

@@ -45,7 +45,9 @@ _EAST_ASIAN = re.compile(  # perhaps with a weekday
     r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일号])?"
     r"(?: ?\(?(?:星期|周|週)?[一二三四五六日天月火水木金土월화수목금토일](?:曜日?|요일)?\)?)?"
 )
-_VIETNAMESE = re.compile(r"(?:(?:thứ|chủ) \w+,? )?(?:ngày )?(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})")
+_VIETNAMESE = re.compile(
+    r"(?:(?:thứ|chủ) \w+,? )?(?:ngày )?(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})"
+)
 _DASH = re.compile(r" - | ?[–—] ?| (?:to|bis|au|à|al?|tot) ")  # between the ends of a range
 _PUNCTUATION = re.compile(r"[.,،'’()]")
 _MOST_WORDS = 6  # of a date
@@ -59,6 +61,7 @@ _TIME = re.compile(
     r"|(\d\d?) ?([ap])\.?m\b\.?)"
     r" ?(z\b|utc?|gmt|[a-z]{1,3}t\b)? ?(?:([-+]\d\d):?(\d\d)?)?(?: ?\([^()\d]*\))?"
 )
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 _DAYS = r"(?P<day>\d\d?)(?: ?[-–] ?(?P<last>\d\d?))?"
 _IN_WORDS = [  # with M for the month
     re.compile(form.replace("D", _DAYS).replace("_", r"[ /-]*").replace("Y", r"(?P<year>\d{3,4})"))
@@ -289,6 +292,13 @@ def _span(found: re.Match[str]) -> Value | None:
 
 def _normalised(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).lower().replace("−", "-").split())
+
+
+def without_time(cell: str) -> str:
+    """A date without any time of day."""
+    if ":" not in cell:
+        return cell
+    return cell[:10] if _ISO_TIME.match(cell) else _TIME.sub(" ", cell.lower(), 1).strip(" ,")
 
 
 def _with_numbered_month(text: str) -> str:

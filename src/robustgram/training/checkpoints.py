@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from ..corpus.encoded import Corpus
-from ..formats import destination, migrations, tensor_file
+from ..formats import destination, migrations, output_kinds, tensor_file
 from ..methods.fit import Guidance, TrainingState
 from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError, warn
@@ -87,13 +87,13 @@ class Checkpoint:
         self._run, self._resume, self._told = secrets.token_hex(8), resume, False
         self._path, self._own = self._name, {self._run}  # with any run that this one takes over
         self.resumed: TrainingState | None = None
-        destination.check(self._name)
         others = self._name.parent.glob(f"{glob.escape(self._name.name)}-*")
         self._earlier = {self._name: _read(self._name)[0]} if self._name.exists() else {}
         for other in sorted(p for p in others if p.name.rpartition("-")[2].isdecimal()):
             with suppress(RobustgramError):  # it may be a file of the user's
                 if (record := _read(other)[0]).get("name") == self._name.name:
                     self._earlier[other] = record
+        destination.check(self._name, output_kinds.CHECKPOINT)
         if resume and not self._earlier:
             warn(f"There is no checkpoint at {path}, so the run starts from the beginning.")
 
@@ -228,7 +228,7 @@ class Checkpoint:
         }
         began = time.monotonic()
         try:
-            tensor_file.write(self._place(), _KEY, record, state.tensors)
+            tensor_file.write(self._place(), output_kinds.CHECKPOINT, _KEY, record, state.tensors)
             if not self._told:
                 self._progress.say(f"Saved {self._path}. If this run is stopped, --resume goes on.")
             self._told = True

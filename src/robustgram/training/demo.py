@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..formats import destination
+from ..formats import destination, output_kinds
 from ..model.model import Model
 from ..options import listing_options
 from ..options.keywords import TrainOptions
@@ -43,7 +43,7 @@ def save_corpus(folder: Path) -> Path:
         if (folder / name).exists() and "".join(read_text(folder / name)) not in (text, shorter):
             raise RobustgramError(f"{folder / name} would be lost. Name another folder.")
     for name, text in texts.items():
-        with destination.writing(folder / name) as file:
+        with destination.writing(folder / name, output_kinds.ANY) as file:
             file.write(text.encode())
     return folder / _TABLE
 

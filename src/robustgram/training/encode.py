@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from ..corpus.sources import Source, paths_of
-from ..formats import corpus_file, destination
+from ..corpus.sources import Source
+from ..formats import corpus_file, destination, output_kinds
+from ..formats.stored import inputs_of
 from ..options import READING_OPTIONS, listing_options, resolve
 from ..options.keywords import ReadingOptions
 from ..runtime.errors import UsageError
@@ -41,7 +42,7 @@ def encode(
             )
     given, function = own_tokenizer(options)
     chosen, display = resolve({**given, "min_count": 1}), Progress(progress)
-    destination.check(Path(path), [*paths_of(corpus), *chosen.files()])
+    destination.check(Path(path), output_kinds.CORPUS, [*inputs_of(corpus), *chosen.files()])
     with announcing(display):
         text = read(corpus, chosen, display, function)
     used = chosen.used() | dict(text.read_with)

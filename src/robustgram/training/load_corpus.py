@@ -52,7 +52,11 @@ def every_word(
     source: Source, options: Options, progress: Progress, function: Function | None = None
 ) -> Corpus:
     stored = stored_corpus(source, options, function)
-    return stored.of_texts() if stored else build(source, options, progress, function, every=True)
+    return (
+        stored.as_read().of_texts()
+        if stored
+        else build(source, options, progress, function, every=True)
+    )
 
 
 def read_choosing(
@@ -84,7 +88,7 @@ def read(
     check_machines(options)
     start = time.monotonic()
     if corpus := stored_corpus(source, options, function, bool(wanted and wanted.text)):
-        corpus = (corpus if wanted else corpus.of_texts()).limited(options)
+        corpus = (corpus if wanted else corpus.as_read().of_texts()).limited(options)
     else:
         corpus = build(source, options, progress, function, False, wanted)
     _announce(corpus.counts, corpus.tokens_read, start, progress)

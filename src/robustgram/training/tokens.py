@@ -10,6 +10,7 @@ import numpy as np
 from ..corpus.duplicates import DUPLICATE, warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
+from ..formats import output_kinds
 from ..formats.exports import fitted, write_lines
 from ..options import Options
 from ..runtime.errors import warn
@@ -68,4 +69,4 @@ def write(path: Path, text: Corpus) -> None:
             line = b" ".join([words[word] for word in text.ids[start:stop].tolist()])
             yield line + (b"\n\n" if stop in ends else b"\n")
 
-    write_lines(path, lines())
+    write_lines(path, lines(), output_kinds.TOKENS)

@@ -1,7 +1,7 @@
 """Make factors from a table's columns."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from ...runtime.arrays import Doubles, Longs
-from ...runtime.errors import counted, some, warn
+from ...runtime.errors import RobustgramError, counted, some, warn
 from ...text.columns import Column
 from .factors import Factor, Levels, Numbers, cells_of
 
@@ -55,21 +55,33 @@ def numbers_of(
     known = np.flatnonzero(np.isfinite(values).all(axis=1))
     distinct, firsts = np.unique(along[known], return_index=True)
     picked = np.rint(np.linspace(*_ENDS, values.shape[1] + 1) * (len(distinct) - 1)).astype(int)
-    picked, spread = np.unique(picked), values[known].std(axis=0)
-    scaled = (values - values[known].mean(axis=0)) / np.where(spread > 0, spread, 1)
+    picked = np.unique(picked)
+    largest = np.abs(values[known]).max(axis=0)
+    scaled = values / np.where(largest > 0, largest, 1)  # so that no square overflows or vanishes
+    spread = scaled[known].std(axis=0)
+    scaled = (scaled - scaled[known].mean(axis=0)) / np.where(spread > 0, spread, 1)
     scaled[~np.isfinite(scaled)] = np.nan
     points, ends = known[firsts[picked]], distinct[picked].tolist()
     labels, width = [str(show(end)) for end in ends], float(np.ptp(values[points, 0]))
     return Numbers(name, labels, scaled, scaled[points], width, frozenset(variables), False)
 
 
-def factor_of(column: Column) -> Factor:
+def factor_of(column: Column, left_out: NDArray[np.bool_] | None = None) -> Factor:
     if column.kind == "text":
         return levels_of(column)
-    line = numbers_of(
-        column.name, column.values[:, None], column.values, column.show, [column.name]
-    )
+    values = column.values if left_out is None else np.where(left_out, np.nan, column.values)
+    line = numbers_of(column.name, values[:, None], values, column.show, [column.name])
     return replace(line, curved=True)
+
+
+def require_values(columns: Mapping[str, Column], flags: Mapping[str, str]) -> None:
+    """Refuse a column that is empty throughout. `flags` has the flag that names each."""
+    for name, flag in flags.items():
+        if not any(columns[name].names):
+            raise RobustgramError(
+                f"The column {name!r} is empty in every document. Fill it in, or give {flag} "
+                "another column."
+            )
 
 
 def complete(factors: Iterable[Factor], size: int) -> NDArray[np.bool_]:
@@ -78,9 +90,12 @@ def complete(factors: Iterable[Factor], size: int) -> NDArray[np.bool_]:
     for factor in {factor.name: factor for factor in factors}.values():
         cells = cells_of(factor)
         lacking = cells < 0 if isinstance(factor, Levels) else np.isnan(cells).any(axis=1)
-        if lacking.any():
+        unexplained = lacking if factor.explained is None else lacking & ~factor.explained
+        if unexplained.any():
             gap = "empty" if factor.labels and isinstance(factor, Levels) else "empty or too vague"
-            warn(f"Left out {counted(lacking.sum(), 'document')} where {factor.name!r} is {gap}.")
+            warn(
+                f"Left out {counted(unexplained.sum(), 'document')} where {factor.name!r} is {gap}."
+            )
         kept &= ~lacking
     return kept
 

@@ -22,6 +22,7 @@ class Levels:
     name: str
     labels: list[str]
     codes: Longs  # each document's place among the labels, or −1 if it has none
+    explained: NDArray[np.bool_] | None = None  # those left out for a reason that has been told
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Numbers:
     width: float  # from the low end to the high end, in the column's own unit
     variables: frozenset[str]
     curved: bool  # it is a plain column, so it is held fixed by a spline and not only by a line
+    explained: NDArray[np.bool_] | None = None  # as for `Levels`
 
 
 Factor: TypeAlias = Levels | Numbers
@@ -151,14 +153,17 @@ class Design:
         return all(map(np.array_equal, parts(self), parts(other)))
 
     def kinds(self) -> Longs:
-        """A number for each document, which the next one shares if they agree in every term."""
+        """A number for each document, which those share that agree in every term."""
         kept = slice(None) if self.kept.all() else self.kept
-        changes = np.zeros(np.count_nonzero(self.kept), bool)
-        for cells in (self.groups, *map(cells_of, set(chain(*self.terms)))):
-            own = cells[kept].reshape(len(changes), -1)
-            changes[1:] |= (own[1:] != own[:-1]).any(axis=1)
+        size = np.count_nonzero(self.kept)
+        every = [self.groups, *map(cells_of, dict.fromkeys(chain(*self.terms)))]
+        columns = [column for cells in every for column in cells[kept].reshape(size, -1).T]
+        starts_run = np.arange(size) == 0  # only the first of each run of like rows is sorted
+        for column in columns:
+            starts_run[1:] |= column[1:] != column[:-1]
+        codes = [np.unique(column[starts_run], return_inverse=True)[1] for column in columns]
         kinds = np.zeros(len(self.groups), np.int64)
-        kinds[kept] = changes.cumsum()
+        kinds[kept] = combined(codes, int(starts_run.sum()))[starts_run.cumsum() - 1]
         return kinds
 
     def sparse(self) -> tuple[Longs, Doubles]:

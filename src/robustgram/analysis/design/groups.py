@@ -15,7 +15,7 @@ from ...runtime.arrays import Doubles, Longs
 from ...runtime.errors import RobustgramError, UsageError, counted, some
 from ...text.columns import Column
 from ...text.tables import plain
-from .columns import complete, decides, factor_of, levels_of, numbers_of
+from .columns import complete, decides, factor_of, levels_of, numbers_of, require_values
 from .factors import Design, Factor, Levels
 
 Name: TypeAlias = str | int | float
@@ -66,6 +66,7 @@ class Groups:
     of: Longs  # each document's group, or −1 if it is left out
     middles: Doubles | None = None  # if they are values of a numeric or dated column, which rise
     picked: bool = False  # they are conditions of --where, in the order given
+    column: str = ""  # that they are the values of
 
     @classmethod
     def named(cls, names: Sequence[str], of: Longs) -> Self:
@@ -221,12 +222,20 @@ class Grouped:
     def of(cls, columns: Mapping[str, Column], asked: GroupColumns, options: Options) -> Self:
         """A document that lacks one of the columns is left out."""
         assert asked.by
+        require_values(columns, asked.columns)
         groups = by_column(columns[asked.by], asked.step, options)
         controls = [factor_of(columns[name]) for name in asked.controls]
         clusters = levels_of(columns[asked.cluster]) if asked.cluster else None
         factors = [Levels(asked.by, [], groups.of), *controls, *filter(None, [clusters])]
         of = np.where(complete(factors, len(groups.of)), groups.of, -1)
         if len(found := np.flatnonzero(np.bincount(of + 1)[1:])) < 2:
+            if np.count_nonzero(np.bincount(groups.of + 1)[1:]) > 1:
+                others = {n: flag for n, flag in asked.columns.items() if n != asked.by}
+                names = " and ".join(f"{flag} {name}" for name, flag in others.items())
+                raise RobustgramError(
+                    f"There is nothing to compare: under two groups of {asked.by!r} have documents "
+                    f"with a value for {names}. Fill in the empty cells, or leave that out."
+                )
             named = f", {groups.names[found[0]]!r}" if len(found) else ""
             raise RobustgramError(
                 f"There is nothing to compare: {asked.by!r} has {counted(len(found), 'group')}"
@@ -239,7 +248,7 @@ class Grouped:
                     f"--control {control.name} is the same as the groups of {asked.by!r}, or "
                     "decides them, so the two cannot be told apart. Leave it out."
                 )
-        return cls(replace(groups, of=of).taking(found), controls, clusters)
+        return cls(replace(groups, of=of, column=asked.by).taking(found), controls, clusters)
 
     def design(self, smooth: bool) -> Design:
         """With `smooth`, the drift through ordered groups is a spline, and not each one's mean."""

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ...corpus.encoded import Corpus
+from ...corpus.encoded import Corpus, Wanted
 from ...corpus.folds import in_passages
 from ...corpus.sources import Source
 from ...methods import defaults
@@ -23,7 +23,7 @@ from ...training.load_corpus import announcing, read
 from ...training.many_runs import Place, spread
 from ...training.train import Trainer, describe_choices
 from ..study.copies import find_repeats
-from ..study.dependence import first_documents
+from ..study.dependence import independent_units
 from ..study.opening import by_use_alone
 
 MOST_RUNS = 10_000
@@ -39,7 +39,7 @@ def _without_copies(corpus: Corpus, progress: Progress) -> Corpus:
         warn(f"{corpus.name} is a few texts repeated, so its intervals come out far too narrow.")
         return corpus
     copies.tell(corpus, progress)
-    return rest
+    return replace(rest, origins=corpus.origins)
 
 
 def _divided(corpus: Corpus, resample: str, progress: Progress) -> Corpus:
@@ -47,8 +47,15 @@ def _divided(corpus: Corpus, resample: str, progress: Progress) -> Corpus:
     cuts = corpus.lines
     if resample == "document":
         alike = np.zeros(len(corpus.documents) - 1, np.int64)
-        firsts = first_documents(corpus, alike, alike, progress)
-        cuts = np.append(corpus.documents[firsts], len(corpus.ids))
+        units = independent_units(corpus, alike, alike, progress)
+        order = np.flatnonzero(units >= 0)
+        order = order[units[order].argsort(kind="stable")]
+        if (np.diff(order) < 0).any():  # the documents of each unit must be together
+            corpus = corpus.of_spans(corpus.documents[order], corpus.documents[order + 1])
+            starts = corpus.documents[:-1]
+        else:
+            starts = corpus.documents[order]
+        cuts = np.append(starts[np.diff(units[order], prepend=-1) > 0], len(corpus.ids))
     if len(cuts) < 3:
         warn(
             f"{corpus.name} is one {resample}, so passages of it are resampled. The results say "
@@ -61,7 +68,7 @@ def _divided(corpus: Corpus, resample: str, progress: Progress) -> Corpus:
             f"{corpus.name} has {counted(len(sizes), resample)}, which weigh as about "
             f"{effective:.0f} of equal length. With so few, intervals come out too narrow."
         )
-    return replace(corpus, documents=cuts)
+    return replace(corpus, documents=cuts, origins=None)
 
 
 def _abreast(corpus: Corpus, options: Options) -> int:
@@ -96,7 +103,9 @@ class Resamples:
         options = self._trainer.options
         with announcing(self._progress):
             limits = replace(options, min_count=1, drop_top=0) if every_word else options
-            return read(source, limits, self._progress, self._trainer.function)
+            corpus = read(source, limits, self._progress, self._trainer.function, Wanted())
+        is_dated = corpus.origins and corpus.origins.days is not None
+        return corpus if is_dated else corpus.of_texts()
 
     def take(self, corpus: Corpus, every_word: bool = False) -> Corpus:
         """Prepare to resample what `read` gave, and return it as it will be drawn from."""
@@ -110,7 +119,7 @@ class Resamples:
         """A model of each resample. Automatic options are chosen once, on the whole corpus."""
         corpus, trainer = self._units, self._trainer
         with announcing(self._progress):
-            options = defaults.choose(self._corpus, trainer.options, self._progress)
+            options = defaults.choose(self._corpus.of_texts(), trainer.options, self._progress)
         units = counted(len(corpus.documents) - 1, self._resample)
         choices = describe_choices(trainer.options, options)
         self._progress.say(f"Training on {counted(self.runs, 'resample')} of {units}.{choices}")

@@ -12,7 +12,7 @@ import numpy as np
 from ...corpus.encoded import Corpus
 from ...corpus.sources import Source
 from ...corpus.vocabulary import Vocabulary
-from ...formats import destination
+from ...formats import destination, output_kinds
 from ...model.model import Model
 from ...options import listing_options, whole_number
 from ...options.keywords import TrainOptions
@@ -135,7 +135,7 @@ def _prepare(folder: Path) -> None:
             f"{folder} has runs already, such as {earlier.name}. Name another folder for "
             "--save-models, or remove them."
         )
-    destination.check(folder / "run-1.model")
+    destination.check(folder / "run-1.model", output_kinds.MODEL)
 
 
 @listing_options()

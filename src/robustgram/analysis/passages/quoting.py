@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 
-import numpy as np
 import regex
 
 from ...corpus.encoded import Corpus
-from ...corpus.written import Written
+from ...corpus.written import Written, lines_above
 from ...runtime import spool
 from ...runtime.arrays import Longs
 from ...text.mending import unhidden
@@ -22,7 +21,9 @@ from ..design.groups import Name
 _PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
 _MARKS = bytes.maketrans(b"\xfe\xff", b"  ")  # what the reader put between sentences and items
 _LINE_END, _PARAGRAPH_END = re.compile("\n"), re.compile(r"\n[^\S\n]*\n")
-_NO_WRAP = regex.compile(r"[\p{Sentence_Terminal}\n][^\w\n]*\n")  # a sentence's end, or a blank line
+_NO_WRAP = regex.compile(
+    r"[\p{Sentence_Terminal}\n][^\w\n]*\n"
+)  # a sentence's end, or a blank line
 _UP_TO_SPACE, _FROM_SPACE = re.compile(r"\S*\s"), regex.compile(r"(?r)\s\S*")
 _TRIMMED = 64  # passages between releases of a large file
 
@@ -147,15 +148,8 @@ class Quoter:
         """For each item, the lines of its file that lie above it, less the breaks before it."""
         text, origins = self._corpus.written, self._corpus.origins
         assert text and origins
-        breaks, last = text.breaks.searchsorted(text.starts), text.starts[1:] - 3
-        ended = (text.breaks[text.breaks.searchsorted(last)] == last) | (last < text.starts[:-1])
-        above = np.append(0, np.cumsum(np.diff(breaks) - ended))[:-1]
-        places = text.places[text.offsets.searchsorted(text.starts[:-1])]
-        own = self._corpus.documents.searchsorted(places).clip(max=len(origins.rows) - 1)
-        own = np.arange(len(above)) if len(above) == len(origins.rows) else own
-        files, numbers = origins.files.codes[own], origins.numbers[own]
-        fresh = (np.diff(files, prepend=-1) != 0) | (np.diff(numbers, prepend=0) < 0)
-        return above - np.maximum.accumulate(above * fresh) - breaks[:-1]  # type: ignore[no-any-return]
+        above = lines_above(text, self._corpus.documents, origins)
+        return above - text.breaks.searchsorted(text.starts[:-1])
 
     def _as_written(
         self, text: Written, places: tuple[int, int, int, int], width: int, row: bool

@@ -26,21 +26,36 @@ from .senses import Counter
 
 _WIDTH = 80  # characters on each side of a kind's typical use
 _OF_SHARE = "group", "span", "count", "share", "low", "high", "documents", "note"
-_WITH_PLACES = "flag", "note", "passage_a", "passage_b"
 Shorten = Callable[[str], str]
 
 
 def without_folders(paths: Sequence[Path]) -> Shorten:
-    """A function that takes out the folders that the texts lie in, which may name their owner."""
+    """A function that takes the texts' folders, which may name their owner, off a file's name.
+
+    The name may stand alone or in a note. No other text is changed.
+    """
     folders = {f"{path.parent}{os.sep}" for path in paths if path.parent.name}
-    leading = re.compile("|".join(map(re.escape, sorted(folders, key=len, reverse=True))))
-    return lambda text: leading.sub("", text)
+    choices = "|".join(map(re.escape, sorted(folders, key=len, reverse=True)))
+    leading = re.compile(f"^(document: |most uses are in |)(?:{choices})")
+    return lambda text: leading.sub(r"\1", text) if folders else text
+
+
+def _with_short_place(quotation: str, shorten: Shorten) -> str:
+    """A passage that ends with its place in brackets. A file's name may have brackets too."""
+    for bracket in reversed(list(re.finditer(r" \(", quotation))):
+        place = quotation[bracket.end() :]
+        if shorten(place) != place:
+            return quotation[: bracket.end()] + shorten(place)
+    return quotation
 
 
 def result_of(found: Any, command: str, texts: str, shorten: Shorten) -> Result:
     result = read_result(found, command, texts)
     for row in result.rows:
-        row |= {name: shorten(row[name]) for name in _WITH_PLACES if name in row}
+        for name in row.keys() & {"flag", "note"}:
+            row[name] = shorten(row[name])
+        for name in row.keys() & {"passage_a", "passage_b"}:
+            row[name] = _with_short_place(row[name], shorten)
     return result
 
 

@@ -52,6 +52,7 @@ class Change:
     turn_high: Name | None = None
     firm_a: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
     firm_b: list[Key] = field(default_factory=list)
+    repeats: int = 0  # further uses in text that repeats earlier text, which the counts leave out
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,7 @@ class Comparer:
         cells: dict[str, Any] = dict.fromkeys(("change", "distance", "chance", "p", "q"))
         cells |= {"a": a, "count_a": first, "neighbours_a": [], "significant": False}
         cells |= {"b": b, "count_b": int(counts.sum()) - first, "neighbours_b": []}
+        cells["repeats"] = int(self._sample.repeats(self._sample.study.places(word)).sum())
         return Change(word.name, **cells | figures)
 
     def measure(self, batch: Batch, neighbours: bool = False) -> list[Finding | None]:

@@ -139,7 +139,8 @@ def concordance(
         own, order = found[order[: sizes[group]]], order[sizes[group] :]
         size, span = min(top or len(own), len(own)), groups.span(group, group)
         passages.totals[span] = len(own)
-        for at in own[(2 * np.arange(size) + 1) * len(own) // (2 * size)].tolist():
+        shown = own[(2 * np.arange(size) + 1) * len(own) // (2 * size)]
+        for at in shown[study.listing_order(matches.firsts[shown])].tolist():
             also = (beside.firsts[others[at]], beside.lasts[others[at]]) if beside else ()
             first, last = int(matches.firsts[at]), int(matches.lasts[at])
             passage = study.quoter.passage(first, last, width, tuple(map(int, also)))

@@ -12,6 +12,7 @@ from ...runtime import spool
 from ...runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ...runtime.errors import RobustgramError, counted, some, warn
 from ...runtime.progress import Progress
+from ..design import far_values
 from ..design.groups import Grouped, Name, in_order
 from ..embedders.neighbours import Near
 from ..regression.cosines import GroupMeans, LikeWords, Trajectory, as_one_word
@@ -54,6 +55,7 @@ class Point:
     trend_high: float | None = None
     trend_p: float | None = None
     firm: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
+    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,27 @@ class Tracer:
         self._study, self._sample = study, Sample.of(study, design, drift, cut=True)
         self._least = max(FEWEST_USES, study.options.min_count)
         limits.check_groups(self._sample, groups)
+        self._along = self._values_for_trends()
+
+    def _values_for_trends(self) -> Doubles | None:
+        """Each group's value, or NaN if it lies so far off that it alone would decide a trend."""
+        groups = self.groups
+        if groups.middles is None or far_values.is_chosen(groups.column, self._study.options):
+            return groups.middles
+        of = groups.of[groups.of >= 0]
+        far_groups = np.unique(of[far_values.far_values(groups.middles[of])])
+        along = groups.middles.astype(float)
+        along[far_groups] = np.nan
+        return along
+
+    def _warn_of_far_groups(self) -> None:
+        far_groups = [] if self._along is None else np.flatnonzero(np.isnan(self._along)).tolist()
+        if far_groups:
+            spans = some([self.groups.span(group, group) for group in far_groups])
+            warn(
+                f"Trends leave out {spans}, which lies so far from all the other groups that it "
+                f"alone would decide them. {far_values.advice(self.groups.column)}"
+            )
 
     def directions(self, words: Sequence[WordSet]) -> dict[Key, Floats]:
         """The words' unit vectors. A kind, or one that the model lacks, is placed by its uses."""
@@ -222,6 +245,8 @@ class Tracer:
 
     def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[Point]:
         """A row for each line, group and direction."""
+        if any(line.directions for line in lines):
+            self._warn_of_far_groups()
         alike, nobody = self._like_words(lines), Near([], [])
 
         def work(batch: list[_Uses]) -> list[list[Point]]:
@@ -252,10 +277,11 @@ class Tracer:
         """The cells of each group that need no vectors: its counts and its note."""
         sample, groups, rows = self._sample, self.groups, own.rows
         of, uses, clusters = groups.of[rows.documents], own.uses, own.clusters
-        spread = np.bincount(sample.groups[sample.documents_with(own.places)], minlength=len(uses))
+        spread = sample.documents_with(own.places)
+        repeats = sample.repeats(own.places)
         for group, count in enumerate(sample.counts([(own.union, own.places)])[0].tolist()):
             if not count:
-                note = "no uses"
+                note = "only in repeated text" if repeats[group] else "no uses"
             elif uses[group] < self._least:
                 note = f"too few uses: {self._least} with a context are needed"
             elif clusters[group] < FEWEST_DOCUMENTS:
@@ -270,8 +296,9 @@ class Tracer:
                 "group": groups.names[group],
                 "span": groups.span(group, group),
                 "count": count,
-                "rate": float(1e6 * count / max(sample.tokens[group], 1)),
+                "rate": float(1e6 * count / max(sample.counted_tokens[group], 1)),
                 "documents": int(spread[group]),
+                "repeats": int(repeats[group]),
                 "note": note,
                 **dict.fromkeys(("similarity", "low", "high")),
             }
@@ -285,9 +312,11 @@ class Tracer:
         columns = {"similarity": cosines, "low": cosines - half, "high": cosines + half}
         columns["usual_low"], columns["usual_high"] = alike.usual_range(path, directions)
         columns = {name: own.clip(-1, 1) for name, own in columns.items()}
-        if self.groups.middles is not None and len(path.groups) > 1:
-            trends = means.trends(directions, self.groups.middles[path.groups])
-            columns |= zip(_TRENDS, trends[:, None].repeat(len(cosines), axis=1), strict=True)
+        along = np.zeros(0) if self._along is None else self._along[path.groups]
+        if np.count_nonzero(~np.isnan(along)) > 1:
+            trends = means.trends(directions, along)  # (4, n_directions)
+            by_group = np.where(np.isnan(along)[:, None], np.nan, trends[:, None])
+            columns |= zip(_TRENDS, by_group, strict=True)
         table = np.stack(list(columns.values()), axis=2).tolist()
         return {
             (group, at): {n: x for n, x in zip(columns, cells, strict=True) if math.isfinite(x)}

@@ -132,5 +132,5 @@ def regress(
     embedding, display = Embedding(model, transform, embedder), Progress(progress)
     finder = Finder(labels)
     study = open_study([corpus], Wanted(columns), embedding, options, display, spread=True)
-    design = parsed.design(study.columns(columns), cluster)
+    design = parsed.design(study.columns(columns), cluster, study.options)
     return regress_in(study, design, drift, finder.find(study, named), top, fdr)

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from ...formats import destination
+from ...formats import destination, output_kinds
 from ...model.model import Model, load
 from ...options import flag, listing_options, whole_number
 from ...options.keywords import TrainOptions
-from ...reports.report import Findings, Page, Preface, write_page
-from ...reports.results import files_of, read_results, without_passages
+from ...reports.report import Findings, Page, Preface, without_quotations, write_page
+from ...reports.results import files_of, read_results
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError
 from ..study.word_sets import WordSets, read_word_sets
@@ -86,7 +85,7 @@ def report(
         raise UsageError("Give a model, or a corpus with --by COLUMN.")
     results = {"stability": stability, "comparison": comparison, "trace": trace}
     results["concordance"] = concordance
-    destination.check(Path(path), files_of(model, *results.values()))
+    destination.check(Path(path), output_kinds.PAGE, files_of(model, *results.values()))
 
     if corpus is None:
         asked = {"step": step, "control": control, "cluster": cluster, "words": words}
@@ -108,7 +107,7 @@ def report(
             )
     vectors = model if model is None or isinstance(model, Model) else load(model, mmap=True)
     if corpus is not None:
-        from ...corpus.sources import paths_of
+        from ...formats.stored import inputs_of
         from ..design.groups import GroupColumns
         from ..sample import check_drift
         from ..senses.named import Finder
@@ -119,7 +118,7 @@ def report(
             whole_number(runs, "--runs", least=2)
             _refuse({"model": model}, "is not trained here, so --runs cannot check it. Give one.")
         texts = list(corpus) if isinstance(corpus, Iterator) else corpus
-        destination.check(Path(path), paths_of(texts))
+        destination.check(Path(path), output_kinds.PAGE, inputs_of(texts))
         controls = [control] if isinstance(control, str) else list(control or ())
         check_drift(drift)
         grouping = GroupColumns(by, step, controls, cluster)
@@ -128,6 +127,6 @@ def report(
         request = Request(grouping, drift, named, others, passages, Finder(labels))
         vectors, findings = survey(texts, vectors, request, runs, progress, options)
     if not passages:
-        findings = replace(findings, comparison=list(map(without_passages, findings.comparison)))
+        findings = without_quotations(findings)
     assert vectors is not None
     return write_page(vectors, path, Preface(title, description, source, opening_word), findings)

@@ -1,7 +1,7 @@
 """Show a word's kinds of use, and each kind's share in each group."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -10,25 +10,27 @@ from typing import Any, Unpack
 import numpy as np
 
 from ...corpus.encoded import Wanted
-from ...corpus.sources import Source, paths_of
-from ...formats import destination
+from ...corpus.sources import Source
+from ...formats import destination, output_kinds
+from ...formats.stored import inputs_of
 from ...model.model import Model
-from ...options import listing_options, whole_number
+from ...options import listing_options, named_files, whole_number
 from ...options.keywords import TrainOptions
 from ...reports import figures
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError, counted, warn
 from ...runtime.progress import Progress
 from ...runtime.tables import Rows
-from ..design.columns import complete, levels_of
+from ..design.columns import complete, levels_of, require_values
 from ..design.groups import GroupColumns, Grouped, Groups, Name, in_order
 from ..embedders.functions import WIDTH, Function
 from ..regression.splits import FEWEST_DOCUMENTS
 from ..sample import Sample
-from ..senses.describing import distinctive_words, typical_places
-from ..senses.labels import MOST_KINDS, Labels, listing, read_labels, write_labels, write_rows
+from ..senses.describing import distinctive_words, marked_passage, typical_places
+from ..senses.label_table import label_rows
+from ..senses.labels import MOST_KINDS, read_labels, write_labels, write_rows
 from ..senses.shares import shares_of
-from ..senses.sorting import Contexts, Kinds, clustered, labelled, rows_for
+from ..senses.sorting import Contexts, Kinds, clustered, labelled
 from ..study.copies import outside
 from ..study.data import StudyData
 from ..study.opening import Embedding, File, open_study
@@ -37,7 +39,6 @@ from . import limits
 from .concordance import warn_if_unwritten
 
 KINDS = 8
-_SHOWN = 80  # characters on each side of a typical use
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Share:
     words: list[Key]  # that set the kind apart
     passages: list[str]  # the most typical, with the word in [brackets]
     places: list[str]  # the file and line of each
+    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
 
 
 class Senses(Rows[Share]):
@@ -76,11 +78,6 @@ class Senses(Rows[Share]):
         draw(self.to_dicts(), *self._drawn, Path(path))
 
 
-def _marked(study: StudyData, place: int) -> tuple[str, str]:
-    own = study.quoter.passage(place, place, _SHOWN)
-    return " ".join(f"{own.left}[{own.match}]{own.right}".split()), f"{own.file}:{own.line}"
-
-
 class Counter:
     """Counts kinds in the groups of a question."""
 
@@ -97,6 +94,8 @@ class Counter:
         places, shape = own.every[kept], (len(groups.names), len(kinds.names))
         of = groups.of[sample.owners(places)]
         found = shares_of(kinds.of_uses[kept], of, sample.clusters_at(places), shape)
+        repeats = [sample.repeats(own.every[kinds.of_uses == kind]) for kind in range(shape[1])]
+        sources = found.clusters if sample.design.clusters else sample.documents_with(places)
         noun = "clusters" if sample.design.clusters else "documents"
 
         def row(kind: int, group: int) -> Share:
@@ -114,7 +113,10 @@ class Counter:
             names = own.word.name, kinds.names[kind], groups.names[group]
             share, low, high = figures
             count, span = int(found.counts[group, kind]), groups.span(group, group)
-            return Share(*names, count, share, low, high, span, size, note, [], [], [])
+            documents, repeated = int(sources[group]), int(repeats[kind][group])
+            return Share(
+                *names, count, share, low, high, span, documents, note, [], [], [], repeated
+            )
 
         return [[row(kind, group) for group in range(shape[0])] for kind in range(shape[1])]
 
@@ -125,21 +127,11 @@ class Counter:
         words = distinctive_words(kinds, kinds.of_contexts, len(kinds.names))
         for kind, rows in enumerate(self.figures(kinds)):
             quoted = [
-                _marked(own.study, at) for at in typical_places(kinds, kinds.of_contexts == kind)
+                marked_passage(own.study, at)
+                for at in typical_places(kinds, kinds.of_contexts == kind)
             ]
             texts, places = ([pair[at] for pair in quoted] for at in (0, 1))
             yield from (replace(r, words=words[kind], passages=texts, places=places) for r in rows)
-
-
-def label_rows(kinds: Kinds) -> list[dict[str, Any]]:
-    """The rows of the file of labels: one for each part, so that a merger can be undone."""
-    own, rows = kinds.contexts, []
-    for part, words in enumerate(distinctive_words(kinds, kinds.parts, len(kinds.part_names))):
-        if (members := kinds.parts == part).any():
-            row = {"word": own.word.name, "kind": kinds.part_names[part], "use": ""}
-            row |= {"passage": _marked(own.study, typical_places(kinds, members)[0])[0]}
-            rows.append(row | {"words": ", ".join(map(str, words))} | listing(own.ids[members]))
-    return rows
 
 
 def _use_rows(kinds: Kinds) -> Iterator[dict[str, Any]]:
@@ -153,7 +145,7 @@ def _use_rows(kinds: Kinds) -> Iterator[dict[str, Any]]:
         rest: dict[str, Any] = {"typicality": round(kinds.typicality[at], 4), "repeated": not once}
         rest |= {
             "place": f"{found.file}:{found.line}",
-            "document": study.quoter.document(place) + 1,
+            "document": study.document_number(study.quoter.document(place)),
         }
         whole: dict[str, Any] = row | numbers | rest
         yield whole | {f"{n} (metadata)" if n in whole else n: c for n, c in found.metadata.items()}
@@ -162,7 +154,7 @@ def _use_rows(kinds: Kinds) -> Iterator[dict[str, Any]]:
 def _write_uses(path: Path, every: list[Kinds]) -> None:
     first = next(rows := chain.from_iterable(map(_use_rows, every)))
     with (
-        destination.replacing(path) as draft,
+        destination.replacing(path, output_kinds.USES) as draft,
         draft.open("w", encoding="utf-8", newline="") as file,
     ):
         write_rows(file, list(first), chain([first], rows))
@@ -175,24 +167,29 @@ def grouped_by(
     if by:
         asked = GroupColumns(by, step, cluster=cluster)
         return Grouped.of(study.columns(asked.columns), asked, study.options)
-    clusters = levels_of(study.columns({cluster: "--cluster"})[cluster]) if cluster else None
+    clusters = None
+    if cluster:
+        flags = {cluster: "--cluster"}
+        columns = study.columns(flags)
+        require_values(columns, flags)
+        clusters = levels_of(columns[cluster])
     kept = complete(filter(None, [clusters]), len(study.corpus.documents) - 1)
     return Grouped(Groups.named(["all"], np.where(kept, 0, -1)), (), clusters)
 
 
-def _has_others(labels: Labels, every: list[Kinds]) -> bool:
-    own = (rows_for(labels, kinds.contexts.study, kinds.contexts.word) for kinds in every)
-    return len({row.line for rows in own for row in rows}) < len(labels.rows)
-
-
-def _check_outputs(corpus: Source, labels: File | None, outputs: Mapping[str, File | None]) -> None:
-    for flag, path in ((flag, Path(own)) for flag, own in outputs.items() if own is not None):
+def _check_outputs(
+    inputs: list[Path], labels: File | None, uses: File | None, save_labels: File | None
+) -> None:
+    named = {"--uses": uses, "--save-labels": save_labels}
+    outputs = {flag: Path(path) for flag, path in named.items() if path is not None}
+    destination.require_distinct(outputs)
+    for flag, path in outputs.items():
         if path.suffix.lower() != ".csv":
             raise UsageError(f"{flag} writes CSV, so its name must end in .csv, unlike {path}.")
         renewed = labels is not None and path.exists() and path.samefile(labels)
-        destination.check(path, paths_of(corpus))
         if flag == "--uses" and renewed:
             raise UsageError(f"{path} has your labels. Give --uses another name.")
+        destination.check(path, output_kinds.USES if flag == "--uses" else output_kinds.ANY, inputs)
         if flag == "--save-labels" and path.exists() and not renewed:
             raise UsageError(
                 f"{path} exists, and may hold your names. Give it as --labels too, or remove it."
@@ -235,7 +232,7 @@ def senses(
         if labels is not None:
             raise UsageError("--labels says what the kinds are. Leave out --kinds.")
     named, given = read_word_sets(words), None if labels is None else read_labels(Path(labels))
-    _check_outputs(corpus, labels, {"--uses": uses, "--save-labels": save_labels})
+    _check_outputs([*inputs_of(corpus), *named_files(options)], labels, uses, save_labels)
     columns = GroupColumns(by, step).columns | ({cluster: "--cluster"} if cluster else {})
     wanted = Wanted(columns, every_column=uses is not None, text=True)
     study = open_study(
@@ -246,10 +243,7 @@ def senses(
     each = (Contexts(study, word) for word in study.find(named))
     every = [labelled(own, given) if given else clustered(own, kinds or KINDS) for own in each]
     if save_labels is not None:
-        rows = [row for own in every for row in label_rows(own)]
-        if given and Path(save_labels).exists() and _has_others(given, every):
-            raise UsageError(f"{labels} has other words too. Give --save-labels another name.")
-        write_labels(Path(save_labels), rows)
+        write_labels(Path(save_labels), label_rows(every, given))
     if uses is not None:
         _write_uses(Path(uses), every)
     middles = counter.groups.middles

@@ -12,7 +12,7 @@ from ...corpus.sources import Source, paths_of
 from ...model.model import Model
 from ...reports.packing import Packed
 from ...reports.report import Findings
-from ...reports.results import MOST_ROWS, read_result, without_passages
+from ...reports.results import MOST_ROWS, read_result, unquoted_note, without_passages
 from ...runtime.arrays import Key
 from ...runtime.errors import RobustgramError, UsageError
 from ...runtime.progress import Progress
@@ -97,7 +97,9 @@ def survey_in(study: StudyData, request: Request) -> Findings:
     lines = answers.lines_for(study, tracer, words, rows, tracer.directions(against))
     points = tracer.points(lines, progress)
     packed.add_traces(
-        replace(p, note=shorten(p.note)) if p.note.startswith("most") else p
+        replace(p, note=(shorten if request.passages else unquoted_note)(p.note))
+        if p.note.startswith("most")
+        else p
         for p in points
         if p.word not in close
     )
@@ -107,7 +109,7 @@ def survey_in(study: StudyData, request: Request) -> Findings:
     ]
 
     if not request.passages:
-        results[0] = without_passages(results[0])
+        results = list(map(without_passages, results))
 
     counter, kinds, quoted = Counter(study, grouped), {}, []
     with progress.bar("Sorting uses", len(close), "words", keep=False) as advance:
@@ -142,7 +144,9 @@ def survey(
     if runs and any(pipes):
         raise UsageError("With --runs the corpus is read twice. Save the text in a file first.")
     wanted = Wanted(request.grouping.columns, text=request.passages)
-    study = open_study([corpus], wanted, Embedding(model), options, Progress(progress), spread=True)
+    study = open_study(
+        [corpus], wanted, Embedding(model), options, Progress(progress), spread=True, passed_on=True
+    )
     findings = survey_in(study, request)
     followed = {row["word"]: None for row in findings.trace[0].rows}
     if runs and (checked := [word for word in followed if word in study.model.key_to_index]):

@@ -9,6 +9,7 @@ import numpy as np
 from ...runtime.arrays import Floats, Key
 from ...runtime.errors import extra
 from ...text.columns import read_column
+from ...text.missing import MARKERS
 from ..embedders.functions import WIDTH
 from ..study.copies import outside
 from ..study.data import StudyData
@@ -60,13 +61,19 @@ def _numbers(study: StudyData) -> dict[str, Any]:
     for name, cells in study.corpus.origins.columns.items() if study.corpus.origins else ():
         if all(map(_is_plain_number, cells.distinct)):
             found[name] = read_column(name, cells, study.options)
-    return {name: column for name, column in found.items() if column.kind == "number"}
+    return {
+        name: column
+        for name, column in found.items()
+        if column.kind == "number" and not column.has_codes
+    }
 
 
 def _is_plain_number(cell: str) -> bool:
     digits = cell.strip().removeprefix("-")
     is_code = len(digits) > 15 or (digits[:1] == "0" and digits[1:2].isdecimal())
-    return not digits or (digits.replace(".", "", 1).isdecimal() and not is_code)
+    if not digits or digits in MARKERS:
+        return True
+    return digits.replace(".", "", 1).isdecimal() and not is_code
 
 
 def uses_in(study: StudyData, words: Sequence[WordSet]) -> Uses:
@@ -75,6 +82,7 @@ def uses_in(study: StudyData, words: Sequence[WordSet]) -> Uses:
     numbers = _numbers(study)
     for word in words:
         every = study.places(word)
+        every = every[study.listing_order(every)]
         for places in (every[at : at + _BATCH] for at in range(0, len(every), _BATCH)):
             vectors, fresh = study.embedder.embed(places, word.rows), outside(gaps, places)
             for place, vector, once in zip(places.tolist(), vectors, fresh.tolist(), strict=True):
@@ -86,6 +94,6 @@ def uses_in(study: StudyData, words: Sequence[WordSet]) -> Uses:
                     own.left + own.match + own.right,
                     (len(own.left), len(own.left + own.match)),
                 )
-                origin = own.file, own.line, document + 1
+                origin = own.file, own.line, study.document_number(document)
                 found.append(Use(word.name, *origin, text, *span, not once, cells, vector))
     return found

@@ -133,9 +133,12 @@ class GroupMeans:
         """The weighted regression of each cosine on the `values` of the groups, with a t-test.
 
         Its rows are the change from the first group to the last, its interval's ends, and its p.
+        A group whose value is NaN does not count.
         """
-        weights = self.path.weights
-        centred = (values - weights @ values / weights.sum()) / np.ptp(values)
+        weights, counts = self.path.weights, ~np.isnan(values)
+        centred = np.zeros(len(values))
+        mean = np.average(values[counts], weights=weights[counts])
+        centred[counts] = (values[counts] - mean) / np.ptp(values[counts])
         parts = weights * centred / (weights @ centred**2)
         change = parts @ self.path.cosines(directions)
         variance = squares(np.einsum("j,jgk->kg", parts, self._influences(directions))) + 1e-30

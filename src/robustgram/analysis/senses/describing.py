@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 from ...runtime.arrays import Key, Longs
 from ..embedders.protocol import around
 from ..study.copies import outside
+from ..study.data import StudyData
 from .sorting import Kinds
 
 WORDS, TYPICAL = 8, 3
+_SHOWN = 80  # characters on each side of a typical use
 _REACH, _LOOKED_AT = 8, 20_000  # places on each side, and contexts
 
 
@@ -52,3 +54,10 @@ def typical_places(kinds: Kinds, members: NDArray[np.bool_]) -> list[int]:
         row[np.unique(codes[order], return_index=True)[1]] = False
     places: list[int] = kinds.contexts.places[order[np.lexsort(repeats)[:TYPICAL]]].tolist()
     return places
+
+
+def marked_passage(study: StudyData, place: int) -> tuple[str, str]:
+    """A use's passage with the word in [brackets], and its file and line."""
+    passage = study.quoter.passage(place, place, _SHOWN)
+    text = f"{passage.left}[{passage.match}]{passage.right}"
+    return " ".join(text.split()), f"{passage.file}:{passage.line}"

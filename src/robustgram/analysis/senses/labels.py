@@ -4,7 +4,6 @@ A row of a kind lists the IDs of all its uses, in as many columns as a spreadshe
 row of one use has its ID, or else a passage. So the table that --uses writes is one of labels too.
 """
 
-import csv
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...corpus.encoded import Corpus
-from ...formats import destination
-from ...formats.spreadsheet import as_text, from_text
+from ...formats import destination, output_kinds
+from ...formats.spreadsheet import as_text, from_text, write_csv
 from ...options import resolve
 from ...runtime.arrays import Longs
 from ...runtime.errors import RobustgramError, some
@@ -30,8 +29,10 @@ from ..embedders.protocol import around
 UseIds: TypeAlias = NDArray[np.bytes_]
 
 MOST_KINDS = 100
+OWN_COLUMNS = "word", "kind", "use", "passage", "words"
 _LETTERS, _REACH = 10, 25  # of an ID, which has no digit to be misread, and words on each side
 _ID = re.compile(f"[a-z]{{{_LETTERS}}}")
+ID_LIST = re.compile(r"all[ _.]uses[ _.\d]*")  # the name of a column that lists IDs
 _IN_CELL = 2900  # IDs. Excel's cells hold 32,767 characters.
 _BATCH = 1 << 14
 
@@ -68,9 +69,22 @@ class Label:
 class Labels:
     name: str
     rows: Sequence[Label]
+    # The file as it is, with the user's own columns: each line, and its cells by their columns.
+    table: Sequence[tuple[int, Mapping[str, str]]] = ()
 
     def error(self, row: Label, message: str) -> RobustgramError:
         return RobustgramError(f"{self.name}, line {row.line:,}: {message}")
+
+
+def _headings(columns: Sequence[str]) -> list[str]:
+    """A distinct name for each column. Ours are spelt as we write them."""
+    headings: list[str] = []
+    for at, name in enumerate(columns, 1):
+        heading = plain(name) if plain(name) in OWN_COLUMNS else from_text(name)
+        headings.append(
+            heading if heading and heading not in headings else f"{heading} {at}".strip()
+        )
+    return headings
 
 
 def read_labels(path: Path) -> Labels:
@@ -79,15 +93,18 @@ def read_labels(path: Path) -> Labels:
         raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
     table = read(Job(entry, resolve({}), hint="kind"))
     names = [plain(name) for name in table.columns]
-    lists = [at for at, name in enumerate(names) if re.fullmatch(r"all[ _.]uses[ _.\d]*", name)]
+    lists = [at for at, name in enumerate(names) if ID_LIST.fullmatch(name)]
     if "kind" not in names or not (lists or {"use", "passage"} & {*names}):
         raise RobustgramError(
             f"{path} has the columns {some(table.columns, 12)}. It needs kind, and use or passage. "
             "Start from the file that `senses --save-labels` writes."
         )
     rows: list[Label] = []
-    labels = Labels(str(path), rows)
+    as_it_is: list[tuple[int, Mapping[str, str]]] = []
+    labels = Labels(str(path), rows, as_it_is)
+    headings = _headings(table.columns)
     for line, cells in table.rows(list(range(len(names)))):
+        as_it_is.append((line, dict(zip(headings, map(from_text, cells), strict=True))))
         own = {n: from_text(cell.strip()) for n, cell in zip(names[::-1], cells[::-1], strict=True)}
         every, single = " ".join(cells[at] for at in lists).split(), own.get("use", "").split()
         ids, kind = [key.lower() for key in single or every], " ".join(own["kind"].split())
@@ -119,16 +136,15 @@ def listing(ids: UseIds) -> dict[str, str]:
 
 
 def write_rows(file: Any, names: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(as_text, names))
-    writer.writerows([as_text(row.get(name, "")) for name in names] for row in rows)
+    write_csv(file, [map(as_text, names)])
+    write_csv(file, ([as_text(row.get(name, "")) for name in names] for row in rows))
 
 
 def write_labels(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     """With a byte-order mark, without which Excel would garble the words."""
     names = list({name: None for row in rows for name in row})
     with (
-        destination.replacing(path) as draft,
+        destination.replacing(path, output_kinds.ANY) as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
     ):
         write_rows(file, names, rows)

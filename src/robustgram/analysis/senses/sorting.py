@@ -1,7 +1,7 @@
 """Give each use of a word its kind: by clustering, or as a person's labels say."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -55,6 +55,8 @@ class Kinds:
     contexts: Contexts
     parts: Longs  # of each context, or −1 if it has no words to go by
     part_names: Sequence[str]
+    # For each line of the labels that these kinds follow: its part, and its contexts.
+    of_lines: Mapping[int, tuple[int, Longs]] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> list[str]:
@@ -157,6 +159,7 @@ def labelled(contexts: Contexts, labels: Labels) -> Kinds:
     parts, lines = np.full(len(contexts.ids), -1), np.zeros(len(contexts.ids), np.int64)
     names: list[str] = []
     spelt: dict[str, str] = {}
+    of_lines = {}
     for row, own in sorted(_found(contexts, labels), key=lambda entry: not entry[0].whole):
         name = spelt.setdefault(plain(row.kind), row.kind)
         names += [name] if row.whole or name not in names else []
@@ -170,6 +173,7 @@ def labelled(contexts: Contexts, labels: Labels) -> Kinds:
                 f"{names[parts[other]]!r}. Give both one kind.",
             )
         parts[own], lines[own] = part, 0 if row.whole else row.line
+        of_lines[row.line] = part, own
         if len(names) > MOST_KINDS:
             raise labels.error(row, f"there are over {MOST_KINDS} kinds. Merge some.")
     if (free := parts < 0).any():
@@ -181,4 +185,4 @@ def labelled(contexts: Contexts, labels: Labels) -> Kinds:
             f"{labels.name} lacks {counted(int(free[contexts.of].sum()), 'use')} of "
             f"{contexts.word.name!r}. Each gets the kind that it is most like."
         )
-    return Kinds(contexts, parts, names)
+    return Kinds(contexts, parts, names, of_lines)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ...corpus.encoded import Corpus, spanned
+from ...corpus.encoded import Corpus
 from ...kernels.uses import ENTER, LOOK, count_repeats
 from ...runtime import spool
 from ...runtime.arrays import Longs, read_only
 from ...runtime.errors import warn
 from ...runtime.progress import Progress
+from ...runtime.spool import spanned
 
 _PIECE = 48  # tokens of a line that are judged together
 _RUN, _RUN_BITS = 5, 40  # a run has at least so many tokens, and so many bits of information

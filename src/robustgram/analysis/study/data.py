@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from ...corpus import selection
-from ...corpus.encoded import Corpus, spanned
+from ...corpus.encoded import Corpus
+from ...formats.fingerprints import Sources
 from ...formats.study_file import StudyFile
 from ...formats.tensor_file import Tensors
 from ...model.model import Model
@@ -18,6 +18,7 @@ from ...runtime import spool
 from ...runtime.arrays import Floats, Key, Longs
 from ...runtime.errors import RobustgramError, some, warn
 from ...runtime.progress import Progress
+from ...runtime.spool import spanned
 from ...text.columns import Column, read_column
 from ..embedders import contexts
 from ..embedders.a_la_carte import ALaCarteEmbedder
@@ -32,17 +33,8 @@ from .word_sets import WordSet, find_word_sets
 
 # The version of the methods that derive arrays from a corpus and its model. A study that was saved
 # under another has them worked out again.
-DERIVED = 1
+DERIVED = 2
 _Part = TypeVar("_Part")
-
-
-@dataclass(frozen=True)
-class Sources:
-    """The files that a study was read from."""
-
-    paths: Sequence[Path]  # of the texts, as they were given
-    roots: Sequence[Path] = ()  # those and the files of options, in full
-    checksums: Mapping[str, int] = field(default_factory=dict)  # of each file under them
 
 
 def _absent(*_: object) -> Any:
@@ -65,6 +57,10 @@ class StudyData:
     function: Function | None = None  # a user's embedder
     file: StudyFile | None = None  # that holds this very corpus
     filed_model: bool = False  # and this model
+    opened: StudyFile | None = None  # that holds this corpus, or one that this is a part of
+    # What trains on this text alone, if the model was learnt from more.
+    retrain: Callable[["StudyData"], Model] | None = None
+    may_tell_of_others: bool = True  # of documents that --where left out. See `sealing`.
     of_corpus: dict[Any, Any] = field(default_factory=dict)  # the parts that have been made
     of_model: dict[Any, Any] = field(default_factory=dict)
 
@@ -91,7 +87,7 @@ class StudyData:
         corpus = replace(self.corpus, written=None)
         found = {"index": {"starts": self.occurrences.starts, "places": self.occurrences.whole()}}
         study = replace(self, corpus=corpus, file=None, get_model=_absent, sources=_absent)
-        return replace(study, of_corpus=found, of_model=parts)
+        return replace(study, opened=None, retrain=None, of_corpus=found, of_model=parts)
 
     def find(self, words: list[Key]) -> list[WordSet]:
         """The words and sets that the corpus has. The others get a warning."""
@@ -118,6 +114,18 @@ class StudyData:
         every = Side(self.corpus.name, range(len(self.corpus.documents)))
         side = next(side for side in (*self.sides, every) if document in side.documents)
         return f"document {document - side.documents.start + 1:,} of {side.name}"
+
+    def document_number(self, document: int) -> int:
+        """A document's number from 1, in the order of the files."""
+        return 1 + (self.corpus.origins.position(document) if self.corpus.origins else document)
+
+    def listing_order(self, places: Longs) -> Longs:
+        """The order for listing some rising places: by date, and then as the files have them."""
+        origins = self.corpus.origins
+        if not origins or origins.days is None or origins.positions is None:
+            return np.arange(len(places))
+        documents = self.corpus.documents.searchsorted(places, "right") - 1
+        return np.lexsort((origins.positions[documents], origins.days[documents]))
 
     @property
     def quoter(self) -> Quoter:

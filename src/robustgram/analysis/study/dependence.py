@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Longs
 from ...runtime.progress import Progress
+from ..design.factors import combined
 from .copies import outside
+from .linking import RARE, linked
 
 _SIZES = 250, 500, 1000, 2000, 4000, 8000, 16_000  # tokens that documents may be joined up to
 _LONG = 2000  # tokens. Documents that are typically longer are taken as they are.
 _FEWEST = 12  # passages that a typical group must keep
-_RARE = 20  # uses of a word whose coming back shows that a text runs on
 _SAMPLE = 2_000_000  # tokens that are looked at
 _SPILL = 0.015  # the share of such uses that may come back in the next passage, beyond chance
 _NO_GAPS = np.zeros((0, 2), np.int64)
@@ -23,7 +24,7 @@ def _rare_uses(corpus: Corpus, gaps: Longs) -> tuple[Longs, Longs]:
     ids = corpus.ids[start : start + _SAMPLE]
     kept = outside(gaps, start + np.arange(len(ids)))
     counts = np.bincount(ids[kept], minlength=len(corpus.keys))
-    places = np.flatnonzero(((counts > 1) & (counts <= _RARE))[ids] & kept)
+    places = np.flatnonzero(((counts > 1) & (counts <= RARE))[ids] & kept)
     words, places = np.divmod(np.sort(ids[places].astype(np.int64) * _SAMPLE + places), _SAMPLE)
     return words, start + places
 
@@ -41,47 +42,73 @@ def _spill(words: Longs, places: Longs, starts: Longs) -> float:
     return float(rates[0] - np.mean(rates[1:])) / len(words)
 
 
-def first_documents(
-    corpus: Corpus, kinds: Longs, groups: Longs, progress: Progress, gaps: Longs = _NO_GAPS
-) -> Longs:
-    """The documents that start a passage. Empty ones never do, nor those of group −1.
+def _texts(corpus: Corpus, filled: Longs, kinds: Longs) -> Longs:
+    """A number for each `filled` document, which a text's speeches share if all are of a kind."""
+    if not corpus.origins or corpus.origins.openings.all():
+        return np.arange(len(filled))
+    firsts = np.flatnonzero(np.diff(corpus.origins.openings.cumsum()[filled], prepend=0))
+    is_mixed = np.minimum.reduceat(kinds, firsts) < np.maximum.reduceat(kinds, firsts)
+    starts_text = np.repeat(is_mixed, np.diff(firsts, append=len(filled)))
+    starts_text[firsts] = True
+    numbers: Longs = starts_text.cumsum() - 1
+    return numbers
 
-    Passages grow until rare words no longer run on from one into the next. Only neighbours of the
-    same kind are joined. The speeches of a text are one if all are of a kind. The text in the
-    `gaps` is not looked at.
+
+def _starts_passage(
+    corpus: Corpus, starts: Longs, kinds: Longs, largest: float, gaps: Longs
+) -> NDArray[np.bool_]:
+    """Which of the texts that have these `starts` begin a passage, when neighbours are joined.
+
+    Passages grow until rare words no longer run on from one into the next.
     """
-    filled = np.flatnonzero((groups >= 0) & ((sizes := np.diff(corpus.documents)) > 0))
-    sizes, kinds = sizes[filled], kinds[filled]
-    if corpus.origins and not (opening := corpus.origins.openings).all():
-        firsts = np.flatnonzero(np.diff(opening.cumsum()[filled], prepend=0))
-        mixed = np.minimum.reduceat(kinds, firsts) < np.maximum.reduceat(kinds, firsts)
-        apart = np.repeat(mixed, np.diff(firsts, append=len(filled)))
-        apart[firsts] = True
-        sizes, kinds, filled = (
-            np.add.reduceat(sizes, apart.nonzero()[0]),
-            kinds[apart],
-            filled[apart],
-        )
-    if sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
-        return filled
-    starts, rare = corpus.documents[filled], _rare_uses(corpus, gaps)
-    if len(rare[0]) < 300:
-        return filled
+    words, places = _rare_uses(corpus, gaps)
+    if len(words) < 300:
+        return np.ones(len(starts), bool)
 
     def fresh(size: int, part: slice = slice(None)) -> NDArray[np.bool_]:
         return np.append(True, (np.diff(kinds[part]) != 0) | (np.diff(starts[part] // size) != 0))
 
-    first, last = starts.searchsorted([rare[1].min(), rare[1].max()], "right")
-    seen, joined = slice(max(first - 1, 0), last + 1), 1
-    room = np.median(np.bincount(groups[filled], sizes)) / _FEWEST
-    for size in (size for size in _SIZES if size <= room):
-        if _spill(*rare, starts[seen][fresh(joined, seen)]) <= _SPILL:
+    first, last = starts.searchsorted([places.min(), places.max()], "right")
+    seen = slice(max(first - 1, 0), last + 1)
+    joined = 1
+    for size in (size for size in _SIZES if size <= largest):
+        if _spill(words, places, starts[seen][fresh(joined, seen)]) <= _SPILL:
             break
         joined = size
-    if joined > 1 and len(passages := filled[fresh(joined)]) < len(filled):
+    return fresh(joined)
+
+
+def independent_units(
+    corpus: Corpus, kinds: Longs, groups: Longs, progress: Progress, gaps: Longs = _NO_GAPS
+) -> Longs:
+    """Each document's unit (n_documents,), or −1 for one that is empty or of group −1.
+
+    Only documents of the same kind are joined. Undated ones are joined to their neighbours, and
+    dated ones to others of their date. The text in the `gaps` is not looked at.
+    """
+    lengths = np.diff(corpus.documents)
+    filled = np.flatnonzero((groups >= 0) & (lengths > 0))
+    units = np.full(len(lengths), -1)
+    texts = _texts(corpus, filled, kinds[filled])
+    units[filled] = texts
+    sizes = np.bincount(texts, lengths[filled])
+    if not len(filled) or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
+        return units
+    firsts = filled[np.diff(texts, prepend=-1) > 0]  # each text's first document
+    largest = min(np.median(np.bincount(groups[firsts], sizes)) / _FEWEST, _SIZES[-1])
+    days = corpus.origins.days if corpus.origins else None
+    is_dated = np.zeros(len(lengths), bool) if days is None else ~np.isnan(days)
+    if not is_dated[firsts].all():
+        starts = _starts_passage(corpus, corpus.documents[firsts], kinds[firsts], largest, gaps)
+        units[filled] = np.cumsum(starts | is_dated[firsts])[texts] - 1
+    if days is not None:
+        # A document of a side that has no dates is a date of its own.
+        dates = np.where(is_dated, np.unique(days, return_inverse=True)[1], len(days) + units)
+        units = linked(corpus, units, combined([dates, kinds], len(dates)), largest, gaps)
+    if units.max() + 1 < len(firsts):
+        how = "Neighbouring documents" if days is None else "Documents of the same date"
         progress.say(
-            "Neighbouring documents run on from one another, so they are joined into "
-            f"{len(passages):,} passages of about {joined:,} tokens."
+            f"{how} run on from one another, so they are joined into {units.max() + 1:,} passages "
+            f"of about {sizes.sum() / (units.max() + 1):,.0f} tokens."
         )
-        return passages
-    return filled
+    return units

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from ...corpus.encoded import Corpus, Encoded, Wanted
 from ...corpus.sources import Source, paths_of
 from ...formats import study_file
+from ...formats.fingerprints import Sources
 from ...formats.matrix_file import read_square
 from ...formats.stored import asked_of, stored_file, with_reading_of
 from ...formats.study_file import StudyFile
@@ -34,8 +35,10 @@ from ...training.load_corpus import announcing
 from ...training.train import Trainer, describe_choices
 from ..embedders import a_la_carte
 from ..embedders.functions import Function
-from .data import Sources, StudyData
+from .data import StudyData
+from .sealing import sealed
 from .sides import Side, read_sides
+from .staleness import state_of_texts
 
 File: TypeAlias = str | os.PathLike[str]
 _UNTRAINED = {*TEXT_OPTIONS, *MACHINE_OPTIONS}  # options that matter without training
@@ -45,7 +48,21 @@ class Opened(Encoded):
     """The base of `robustgram.Study`, which the questions cannot import."""
 
     def _hold(self, data: StudyData) -> None:
-        self._data, self._corpus = data, data.corpus
+        self._held = data
+
+    @property
+    def _data(self) -> StudyData:
+        if self._held.opened:
+            self._held.opened.require_readable()
+        return self._held
+
+    @property
+    def _corpus(self) -> Corpus:
+        return self._data.corpus
+
+    @property
+    def _files(self) -> list[Path]:
+        return list(self._data.sources().roots)
 
 
 def data_of(study: Opened) -> StudyData:
@@ -92,32 +109,34 @@ def _training(trainer: Trainer, checkpointer: Checkpoint | None) -> Callable[[St
     return train
 
 
-def sources_in(file: StudyFile) -> Sources:
-    paths, roots = (list(map(Path, file.record[name])) for name in ("paths", "roots"))
-    files = file.cells("sources")
-    return Sources(
-        paths, roots, dict(zip(files.distinct, files.codes.view("u4").tolist(), strict=True))
-    )
-
-
-def _held(source: Source, progress: Progress, text: bool) -> StudyData | None:
+def _held(source: Source, progress: Progress, text: bool, private: bool) -> StudyData | None:
     """The study that a source is, if it is one."""
     if isinstance(source, Opened):
         return data_of(source)
-    if not ((path := stored_file(source)) and study_file.is_one(path)):
+    path = stored_file(source)
+    if not (path and study_file.is_one(path)):
         return None
-    file = StudyFile(path)
-    given, own = file.given, file.record["own_model"]
-    model, sources = lambda _: Model(file.model()), partial(sources_in, file)
-    study = StudyData(file.corpus(text), resolve(given), progress, model, own, given, sources)
-    return replace(study, file=file, filed_model=file.has("model"))
+    file = StudyFile(path, private)
+    return StudyData(
+        file.corpus(text),
+        resolve(file.given),
+        progress,
+        get_model=lambda _: Model(file.model()),
+        own_model=file.record["own_model"],
+        given=file.given,
+        sources=cache(file.sources),
+        file=file,
+        filed_model=file.has("model"),
+        opened=file,
+        may_tell_of_others=not file.record.get("sealed"),
+    )
 
 
 def _narrowed(whole: StudyData, options: Options, progress: Progress) -> StudyData:
     """A study as some options ask for it. It shares all the parts that they leave alone."""
     options = with_reading_of(whole.corpus, options)
     study = replace(whole, options=options, progress=progress)
-    key = options.where, options.dates, options.decimal, options.drop_top
+    key = options.where, options.dates, options.century, options.decimal, options.drop_top
     if (last := whole.of_model.get("part")) and last[0] == key:
         asked_of(whole.corpus, replace(options, where=()), None, "study")
         return replace(last[1], options=options, progress=progress)  # type: ignore[no-any-return]
@@ -126,7 +145,7 @@ def _narrowed(whole: StudyData, options: Options, progress: Progress) -> StudyDa
         return study
     study = replace(study, get_model=lambda _: whole.model, filed_model=False, of_model={})
     if corpus is not whole.corpus:
-        study = replace(study, corpus=corpus, file=None, of_corpus={})
+        study = replace(study, corpus=corpus, file=None, of_corpus={}, may_tell_of_others=True)
     whole.of_model["part"] = key, study
     return study
 
@@ -159,13 +178,21 @@ def open_study(
     spread: bool = False,
     checkpointer: Checkpoint | None = None,
     read: Corpus | None = None,
+    known_sources: Sources | None = None,
+    private: bool = False,
+    is_question: bool = True,
+    passed_on: bool = False,
 ) -> StudyData:
-    """Two corpora or one, which may be `read` already.
+    """Two corpora or one, which may be `read` already. `known_sources` are its files' fingerprints.
 
-    With `spread`, Ray's workers are for the question, and do not train.
+    With `spread`, Ray's workers are for the question, and do not train. With `private`, no file
+    stays mapped. A question about a study gets a warning if its texts have changed. One that is to
+    be `passed_on`, as a file or a page, knows nothing of the documents that --where leaves out.
     """
     wanted, model = replace(wanted, text=wanted.text or bool(embedding.function)), embedding.model
-    whole = None if sources[1:] else _held(sources[0], progress, wanted.text)
+    whole = None if sources[1:] else _held(sources[0], progress, wanted.text, private)
+    if whole and is_question:
+        state_of_texts(whole.sources(), whole.corpus.name, quick=True)
     asked, stated = (
         embedding.training_options(given),
         {n: v for n, v in given.items() if v is not None},
@@ -182,22 +209,26 @@ def open_study(
         raise UsageError(f"Nothing is trained with --model. Leave out {flag(unused[0])}.")
     if trained and embedding.transform is not None:
         raise UsageError("--transform belongs to some vectors. Give those with --model.")
-    vectors = model if model is None or isinstance(model, Model) else load(model, mmap=True)
+    vectors = model if model is None or isinstance(model, Model) else load(model, mmap=not private)
 
     train, kept = _training(trainer, checkpointer), _inherited(given, options)
     if not whole:
         corpus, sides = (read, []) if read else _read(sources, wanted, trainer, progress)
-        paths = partial(Sources, paths_of(sources[0]))
-        study = StudyData(corpus, options, progress, train, True, kept, paths, sides)
+        files = known_sources or Sources(paths_of(sources[0]))
+        study = StudyData(corpus, options, progress, train, True, kept, lambda: files, sides)
     else:
         study = replace(_narrowed(whole, options, progress), given=kept)
         if trained and any(_differs(whole, name, value) for name, value in asked.items()):
-            study = replace(study, get_model=train, filed_model=False, of_model={})
+            study = replace(study, get_model=train, retrain=None, filed_model=False, of_model={})
         elif trained and study.corpus is not whole.corpus:
-            progress.say("The vectors are the study's, which were learnt from all of its text.")
+            study = replace(study, retrain=train)
+            if not passed_on:
+                progress.say("The vectors are the study's, which were learnt from all of its text.")
     if vectors is not None:
         parts: dict[str, Any] = {"own_model": False, "filed_model": False, "of_model": {}}
-        study = replace(study, get_model=lambda _: vectors, **parts)
+        study = replace(study, get_model=lambda _: vectors, may_tell_of_others=True, **parts)
+    if passed_on:
+        study = sealed(study)
     if embedding.transform is None:
         return study.embedding(None, embedding.function) if embedding.function else study
     return study.embedding(read_square(Path(embedding.transform), study.model.vector_size), None)

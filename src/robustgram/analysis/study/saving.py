@@ -7,57 +7,62 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..._version import __version__
 from ...corpus.encoded import Corpus, Wanted
 from ...corpus.sources import Source, paths_of
-from ...formats import destination, study_file
-from ...formats.fingerprints import fingerprints
-from ...formats.stored import stored_file
+from ...formats import destination, output_kinds, study_file
+from ...formats.fingerprints import Sources
+from ...formats.stored import inputs_of, stored_file
 from ...formats.study_file import StudyFile
 from ...model.model import Model, contents_of
 from ...options import READING_OPTIONS, Options
-from ...runtime.errors import RobustgramError, counted, some, warn
+from ...runtime.errors import RobustgramError, warn
 from ...runtime.progress import Progress
-from ...text.cells import Cells
 from ...training.checkpoints import Checkpoint
 from ...training.load_corpus import announcing
 from ...training.train import Trainer
-from .data import DERIVED, Sources, StudyData
-from .opening import Embedding, File, open_study, sources_in
+from .data import DERIVED, StudyData
+from .opening import Embedding, File, open_study
+from .sealing import sealed
+from .staleness import state_of_texts
 
 _EXAMPLES = 3  # cells of each column that `describe` gives
 
 
-def sources_of(corpus: Source, options: Options) -> Sources:
-    paths = [] if stored_file(corpus) else paths_of(corpus)
-    roots = [path.absolute() for path in (*paths, *options.files())]
-    return Sources(paths, roots, fingerprints(roots))
+def sources_of(corpus: Source, of_options: Sequence[Path]) -> Sources:
+    return Sources.of([] if stored_file(corpus) else paths_of(corpus), of_options)
 
 
 def _write(path: Path, corpus: Corpus, study: StudyData, whole: bool) -> None:
-    sources, model = study.sources(), contents_of(study.model) if whole else None
+    model = contents_of(study.model) if whole else None
     facts = {"version": __version__, "derived": DERIVED, "own_model": study.own_model}
-    facts |= {"given": dict(study.given), "paths": list(map(str, sources.paths))}
-    facts |= {"roots": list(map(str, sources.roots))}
-    sums = np.array(list(sources.checksums.values()), np.int64).astype(np.int32)
-    groups = {"sources": study_file.packed(Cells(list(sources.checksums), sums))}
+    facts |= {"given": dict(study.given), "sealed": whole}
     with announcing(study.progress):
-        groups |= study.derived() if whole else {}
-    study_file.write(path, corpus, model, facts, groups)
+        groups = study.derived() if whole else {}
+    study_file.write(path, corpus, model, study.sources(), facts, groups)
 
 
-def save(study: StudyData, path: Path, text: bool) -> None:
-    _write(path, study.corpus if text else replace(study.corpus, written=None), study, True)
+def save(study: StudyData, path: Path, tokens_only: bool) -> None:
+    study = sealed(study)
+    corpus = replace(study.corpus, written=None) if tokens_only else study.corpus
+    _write(path, corpus, study, whole=True)
+
+
+def _checksums(sources: Sources) -> dict[str, int]:
+    return {name: fingerprint.checksum for name, fingerprint in sources.files.items()}
 
 
 def _read_before(path: Path, sources: Sources, options: Options, text: bool) -> Corpus | None:
     """The corpus that a stopped build saved, if it was read from these very files in this way."""
     with suppress(RobustgramError):
-        file, used = StudyFile(path), options.used()
+        file = StudyFile(path, private=True)  # on Windows, a mapped file could not be removed
+        used = options.used()
         same = all(file.record["options"].get(name) == used.get(name) for name in READING_OPTIONS)
-        if same and sources_in(file) == sources and file.has("written") >= text:
+        if (
+            same
+            and _checksums(file.sources()) == _checksums(sources)
+            and file.has("written") >= text
+        ):
             file.check()
             return replace(file.corpus(text), name=file.record["name"])
     return None
@@ -67,7 +72,7 @@ def build(
     corpus: Source,
     path: Path,
     model: Model | File | None,
-    text: bool,
+    tokens_only: bool,
     given: Mapping[str, Any],
     progress: Progress,
     resume: bool,
@@ -76,10 +81,13 @@ def build(
     """It returns what was read. A stage is saved if it has taken `every` so many seconds."""
     trainer, began = Trainer(given, Progress()), time.monotonic()
     options, models = trainer.options, [] if isinstance(model, Model | None) else [Path(model)]
-    destination.check(path, [*paths_of(corpus), *options.files(), *models])
+    destination.check(
+        path, output_kinds.STUDY, inputs_of([*paths_of(corpus), *options.files(), *models])
+    )
+    text = not tokens_only
     stage = Path(f"{path}.read.checkpoint")
     checkpointer = Checkpoint(f"{path}.checkpoint", every, None if resume else False, progress)
-    sources = sources_of(corpus, options)
+    sources = sources_of(corpus, options.files())
     files = isinstance(corpus, str | Path | Sequence) and not trainer.function
     repeatable = files and _all_files(corpus, sources)
     read = _read_before(stage, sources, options, text) if resume and repeatable else None
@@ -87,18 +95,25 @@ def build(
         progress.say(f"Going on from {stage}, which has the texts.")
     wanted = Wanted(every_column=True, text=text)
     study = open_study(
-        [corpus], wanted, Embedding(model), given, progress, checkpointer=checkpointer, read=read
+        [corpus],
+        wanted,
+        Embedding(model),
+        given,
+        progress,
+        checkpointer=checkpointer,
+        read=read,
+        known_sources=sources,
+        passed_on=True,
     )
-    study = study if study.sources().checksums else replace(study, sources=lambda: sources)
     if repeatable and not read and 0 < every <= time.monotonic() - began:
         try:
-            _write(stage, study.corpus, study, whole=False)
+            _write(stage, study.corpus, replace(study, sources=lambda: sources), whole=False)
             progress.say(f"Saved {stage}. If this build is stopped, the same command goes on.")
         except RobustgramError as error:
             warn(f"The build goes on without a checkpoint. {error.args[0]}")
     study.model  # noqa: B018
     progress.say("Finding where each word occurs, and saving.")
-    destination.save_somewhere(path, lambda place: save(study, place, text))
+    destination.save_somewhere(path, lambda place: save(study, place, tokens_only))
     checkpointer.remove()
     if study_file.is_one(stage):
         destination.remove(stage)
@@ -111,29 +126,6 @@ def _all_files(corpus: Any, sources: Sources) -> bool:
     return len(items) == len(sources.paths) and all(
         p.is_file() or p.is_dir() for p in sources.paths
     )
-
-
-def _state_of_texts(sources: Sources, name: str) -> str:
-    """Whether the files are as they were, with a warning if they are not."""
-    if not sources.checksums:
-        return "not from files"
-    if not (now := fingerprints(sources.roots)):
-        return "not found"
-    then = sources.checksums
-    kinds = {
-        "changed": [own for own in then if now.get(own, then[own]) != then[own]],
-        "new": [own for own in now if own not in then],
-        "gone": [own for own in then if own not in now],
-    }
-    if found := [
-        f"{counted(len(own), 'file')} {kind}: {some(own, 3, 200)}"
-        for kind, own in kinds.items()
-        if own
-    ]:
-        warn(
-            f"The texts have changed since {name} was made, with {'; '.join(found)}. Make it anew."
-        )
-    return "changed" if found else "unchanged"
 
 
 def describe(study: StudyData) -> dict[str, Any]:
@@ -154,7 +146,7 @@ def describe(study: StudyData) -> dict[str, Any]:
         },
         "written_text": bool(corpus.written),
         "read_from": list(map(str, sources.roots)),
-        "texts": _state_of_texts(sources, corpus.name),
+        "texts": state_of_texts(sources, corpus.name, quick=False),
         "options": dict(corpus.read_with) | dict(study.given),
         "own_model": study.own_model,
         "model": study.model.info(),

@@ -40,9 +40,9 @@ def _joined(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
             ids.append(own[block])
     origins = first.origins and second.origins and first.origins.before(second.origins, names)
     text = None
-    if origins and first.written and second.written:
-        both = (first.written, 0), (second.written, size)
-        text = joined((own.spans(0, len(own.starts) - 2, at) for own, at in both), ids.size)
+    first_text, second_text = first.written_with_lines(), second.written_with_lines()
+    if origins and first_text and second_text:
+        text = joined(first_text, second_text)
     return replace(
         first,
         origins=origins,

@@ -17,6 +17,7 @@ const turnText = (row) => (row.turn_low === row.turn_high ? row.turn : `${row.tu
 const flagText = (flag) => flag
   .replace(/^phrase: (.*)/s, "One phrase, “$1”, explains much of the difference.")
   .replace(/^document: (.*)/s, "One document, $1, explains much of the difference.")
+  .replace(/^one (phrase|document)$/, "One $1 explains much of the difference.")
   .replace(/^few sources: (.*)/s, "It rests on few sources: $1.");
 
 const SORTS = new Map(Object.entries({

@@ -109,6 +109,7 @@ function traceSection(word, result) {
   const columns = [
     { title: groupTitle(), kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
     { title: "Uses", kind: "number", cell: ([p]) => (p.count ? passagesLink(word, { span: p.span }, whole(p.count), `Passages of the ${whole(p.count)} uses in ${p.span}`) : "0") },
+    ...(points.some((p) => p.repeats) ? [{ title: "More in repeated text", kind: "number", cell: ([p]) => whole(p.repeats ?? 0) }] : []),
     { title: "In a million", kind: "number", cell: ([p]) => (p.rate >= 10 ? whole(Math.round(p.rate)) : fixed(p.rate, 1)) },
     { title: "Documents", kind: "number", cell: ([p]) => whole(p.documents) },
     ...series.map(([name]) => ({
@@ -131,6 +132,7 @@ function traceSection(word, result) {
     terms(
       bands && ["Similarity", `how like the other word’s company this word’s is in that group. Its company is the words around it. ${scale}`],
       ["Neighbours there", `the words that best fit its surroundings in that group alone. From few uses they are partly luck. ${points[0].firm ? FIRM : ""}`],
+      ["Uses", "the word’s uses in the group. Text that repeats earlier text is counted only once, so a list of all passages may be longer."],
       ["Documents", "those of the group that have the word."],
       grouping?.cluster && ["Cluster", `all the documents of one ${grouping.cluster}. They count as one witness, so many uses by two of them are too few to give an interval.`]),
     controls(

@@ -1,0 +1,108 @@
+"""Read one factor of a formula, such as np.log(age) or C(party), and find the columns in it."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from ...runtime.errors import UsageError
+
+MOST_COLUMNS = 50  # that a spline or a polynomial may have
+_BACKTICKS = re.compile("`([^`]*)`")
+_MODULES = "np", "numpy"
+_ACCESSORS = "str", "dt"  # of pandas, as in party.str.lower()
+_BASES = "bs", "cr", "cs", "cc", "poly"
+
+
+@dataclass(frozen=True)
+class Expression:
+    code: str  # with v0, v1 and so on for the columns, so that no column is taken for a function
+    columns: list[str]
+    levels: list[str] | None = None  # those that C() lists
+
+
+def _dotted_name(node: ast.expr) -> list[str]:
+    """The parts of a name such as meta.board, or none if the node is something else."""
+    if isinstance(node, ast.Name):
+        return [node.id]
+    if isinstance(node, ast.Attribute):
+        start = _dotted_name(node.value)
+        return [*start, node.attr] if start else []
+    return []
+
+
+def _is_call(node: ast.expr, *names: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names
+
+
+class _Renamer(ast.NodeTransformer):
+    """Gives each column a safe name, and refuses what would take too long to work out."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.columns: list[str] = []
+
+    def _variable(self, column: str) -> ast.Name:
+        if column not in self.columns:
+            self.columns.append(column)
+        return ast.Name(f"v{self.columns.index(column)}", ast.Load())
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._variable(node.id)
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        parts = _dotted_name(node)
+        if not parts or node.attr in _ACCESSORS:
+            return self.generic_visit(node)
+        return node if parts[0] in _MODULES else self._variable(".".join(parts))
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        if _is_call(node, "Q"):
+            return self._variable(str(ast.literal_eval(node.args[0])))
+        if _is_call(node, "C") and (node.args[1:] or node.keywords):
+            raise UsageError(f"--formula: in {self._text}, C() must come first to have arguments.")
+        if _is_call(node, *_BASES):
+            self._check_size(node)
+        if isinstance(node.func, ast.Attribute) and _dotted_name(node.func)[:1] not in [
+            [m] for m in _MODULES
+        ]:
+            node.func.value = self.visit(node.func.value)  # a method of a column
+        node.args = [self.visit(argument) for argument in node.args]
+        for keyword in node.keywords:
+            keyword.value = self.visit(keyword.value)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        base = node.left
+        if (
+            isinstance(node.op, ast.Pow)
+            and isinstance(base, ast.Constant)
+            and type(base.value) is int
+        ):
+            base.value = float(base.value)  # 9**9**9 then overflows at once
+        return self.generic_visit(node)
+
+    def _check_size(self, call: ast.Call) -> None:
+        sizes = [keyword.value for keyword in call.keywords if keyword.arg in ("df", "degree")]
+        for size in [*call.args[1:2], *sizes]:
+            number = size.value if isinstance(size, ast.Constant) else float("inf")
+            if isinstance(number, int | float) and number > MOST_COLUMNS:
+                raise UsageError(
+                    f"--formula: in {self._text}, df and degree must be plain numbers up to "
+                    f"{MOST_COLUMNS}. A curve seldom needs more than 5."
+                )
+
+
+def read_expression(text: str) -> Expression:
+    """It raises `SyntaxError` or `ValueError` for what is no expression."""
+    quoted = _BACKTICKS.sub(lambda name: f"Q({name[1]!r})", text)
+    tree = ast.parse(quoted.strip(), mode="eval").body
+    levels = None
+    if isinstance(tree, ast.Call) and _is_call(tree, "C"):
+        # A term is tested as a whole, so its contrasts make no difference.
+        for keyword in tree.keywords:
+            if keyword.arg == "levels":
+                levels = list(map(str, ast.literal_eval(keyword.value)))
+        tree.args, tree.keywords = tree.args[:1], []
+    renamer = _Renamer(text)
+    code = ast.unparse(renamer.visit(tree))
+    return Expression(code, renamer.columns, levels)
