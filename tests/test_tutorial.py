@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-# The page's own settings take minutes, and its finding must hold with these too.
-QUICK = {"study": "--epochs 6 --dim 64 --shrink 0.6", "report": "--min-count 300"}
+QUICK = {"report": "--min-count 300"}  # a page of every word takes a minute
 
 
 @pytest.mark.slow
@@ -27,7 +26,9 @@ def test_its_commands_run_and_support_its_statement(command, tmp_path):
         assert cell[group, above]["similarity"] > cell[group, below]["similarity"]
     assert cell[1980, "reform"]["similarity"] > cell[1980, "reform"]["usual_high"]
     assert cell[1980, "happiness"]["similarity"] < cell[1980, "happiness"]["usual_low"]
-    assert all((r["trend"] > 0) == (r["against"] == "reform") for r in drifting if r["trend"])
+    for rows, words in ((traced, ["welfare"]), (drifting, ["country", "people"])):
+        rising = {(r["word"], r["against"]): r["trend"] > 0 for r in rows if r["trend"] is not None}
+        assert rising == {(w, a): a == "reform" for w in words for a in ("happiness", "reform")}
     (by_year,), ranking = results["compare"]
     assert by_year["p"] < 0.001
     assert 1930 <= by_year["turn"] <= 1975

@@ -39,8 +39,7 @@ def test_near_phrases_and_word_rules(tmp_path):
     def shown(*query, **options):
         return [(p.file, p.line, p.match) for p in robustgram.concordance(texts, *query, **options)]
 
-    with pytest.warns(RobustgramWarning, match="line break cuts 1 use.*--unit paragraph"):
-        assert shown("new_york") == [("text 2", 1, "New York")]
+    assert shown("new_york") == [("text 1", 1, "New\nYork"), ("text 2", 1, "New York")]
     assert shown("new york", unit="paragraph")[0] == ("text 1", 1, "New\nYork")
     assert shown("show", "york", window=2, replace=tmp_path / "map") == [("text 1", 2, "Shew")]
     assert shown("saxon's", hyphens="split") == [("text 3", 1, "Saxon's")]
@@ -61,9 +60,9 @@ def test_the_command_names_files_and_rows(command, tmp_path):
     assert [
         (r["file"][-5:], r["line"], r["left"]) for r in csv.DictReader(done.stdout.splitlines(True))
     ] == [
-        ("xt.gz", "3", "'=1+1 "),
         ("t.csv", "2", "two\nlines of "),
         ("t.csv", "4", ""),
+        ("xt.gz", "3", "'=1+1 "),  # what has no date comes last
     ]
     assert "=1+1 War \\x1b]!" in command("concordance", tmp_path / "c", "war").stdout
     picked = command("concordance", "t.csv", "war", "--where", "year=1900", cwd=tmp_path)
@@ -123,3 +122,15 @@ def test_each_use_leads_to_its_own_place_in_the_text(tmp_path, monkeypatch, mode
         range(next(numbers))
     )
     assert all(re.fullmatch(r"(?i)(the\W+)?cat", use.passage[use.start : use.stop]) for use in uses)
+
+
+def test_a_phrase_is_found_across_a_wrapped_line_and_no_other_break(tmp_path):
+    text = "for free\ntrade now, free,\r\n  trade too.\nAll is free.\nTrade on, free\n\ntrade off"
+    (tmp_path / "a.txt").write_text(text, newline="")
+    found = robustgram.concordance(tmp_path / "a.txt", "free trade")
+    assert [(passage.line, passage.left) for passage in found] == [(1, "for "), (2, "trade now, ")]
+
+
+def test_a_wildcard_with_many_stars_is_quick():
+    texts = ["a" * 60 + " " + "a" * 59 + "z"]
+    assert len(robustgram.concordance(texts, "*a" * 20 + "*z")) == 1

@@ -123,7 +123,7 @@ def test_it_needs_no_other_file_and_tells_if_the_texts_change(letters, made_up, 
 
 
 def test_without_the_written_text_passages_are_tokens(saved, tmp_path):
-    robustgram.study(saved, path := tmp_path / "bare.study", text=False, where="party=D")
+    robustgram.study(saved, path := tmp_path / "bare.study", tokens_only=True, where="party=D")
     assert ("“".encode() in saved.read_bytes(), "“A".encode() in path.read_bytes()) == (1, 0)
     with pytest.warns(RobustgramWarning, match="lacks the text as written"):
         found = robustgram.concordance(path, "a1", width=200)
@@ -147,7 +147,7 @@ def test_what_a_study_cannot_do_is_refused(saved, asked, message):
         robustgram.trace(saved, **{"words": "a1", "by": "year"} | asked)
 
 
-def test_damage_anywhere_is_an_error_and_never_another_answer(saved, tmp_path):
+def test_damage_anywhere_is_an_error_and_never_another_answer(saved):
     def answers(path):
         study = robustgram.Study(path)
         return study.trace(**QUESTIONS["trace"]), study.concordance("a1"), study.model["a1"][0]
@@ -158,7 +158,7 @@ def test_damage_anywhere_is_an_error_and_never_another_answer(saved, tmp_path):
     spoilt = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in places]
     unnoticed = 0
     for number, content in enumerate([*spoilt, whole[:-1], whole[:100], b""]):
-        (path := tmp_path / f"{number}.study").write_bytes(content)
+        (path := saved.with_name(f"{number}.study")).write_bytes(content)
         try:
             assert answers(path) == expected
             robustgram.Study(path).info()
@@ -172,7 +172,7 @@ def test_a_later_format_is_refused_and_older_derived_arrays_are_made_anew(
     saved, tmp_path, monkeypatch
 ):
     expected = robustgram.trace(saved, **QUESTIONS["trace"])
-    monkeypatch.setattr(data, "DERIVED", 2)
+    monkeypatch.setattr(data, "DERIVED", data.DERIVED + 1)
     monkeypatch.setattr(
         data, "index", lambda corpus, real=data.index: calls.append(1) or real(corpus)
     )
@@ -202,15 +202,14 @@ def test_a_stopped_build_goes_on(letters, tmp_path, monkeypatch, capsys):
     assert sorted(own.name for own in tmp_path.iterdir()) == ["s.study", "whole"]
 
 
-def test_a_build_on_disk_in_small_blocks_is_the_same(
-    letters, saved, made_up, tmp_path, monkeypatch
-):
+def test_a_build_on_disk_in_small_blocks_is_the_same(letters, saved, made_up, monkeypatch):
+    again = saved.with_name("again.study")
     for name, value in {"HELD": 512, "BLOCK": 1001, "_ROOMY": 0}.items():
         monkeypatch.setattr(spool, name, value)
     monkeypatch.setattr("robustgram.analysis.study.occurrences._LISTED", 1)
-    robustgram.study(letters[0], tmp_path / "s", model=made_up.model, **letters[1])
-    assert (tmp_path / "s").read_bytes() == saved.read_bytes()
-    assert robustgram.trace(tmp_path / "s", **QUESTIONS["trace"])[0].count > 0
+    robustgram.study(letters[0], again, model=made_up.model, **letters[1])
+    assert again.read_bytes() == saved.read_bytes()
+    assert robustgram.trace(again, **QUESTIONS["trace"])[0].count > 0
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -241,7 +240,8 @@ def test_uses_are_a_table_of_passages_columns_and_vectors(saved):
         "0",
         {*"DR"},
     )
-    assert {use.document for use in study.uses("h*") if use.repeated} == {101, 102, 103, 104}
+    # The copies in rows 101 to 104 have the earlier years, so they are the originals.
+    assert {use.document for use in study.uses("h*") if use.repeated} == {4, 5, 6, 7}
     sides = [uses.vectors[frame["party"] == party].mean(axis=0) for party in "DR"]
     assert sides[0] @ sides[1] < 0.2 * sides[0] @ sides[0]
     assert len(study.uses("a1", where="party=D")) == (frame["party"] == "D").sum()

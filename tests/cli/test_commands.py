@@ -92,16 +92,16 @@ def test_queries_do_not_import_numba(command, model_file, arguments):
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [
-        ("train absent.txt -o earlier", 1, "absent.txt: there is no such file"),
-        ("train empty.txt -o earlier", 1, "no words in empty.txt"),
-        ("train picture.png -o earlier", 1, "picture.png, line 1: this is binary"),
-        ("train latin.txt -o earlier", 1, "--encoding"),
-        ("train . -o earlier", 1, "latin.txt, line 1"),
-        ("train text.txt -o earlier --min-count 9999", 1, "vocabulary is empty: text.txt"),
-        ("train column.txt -o earlier", 1, "no pairs"),
-        ("train text.txt -o earlier --lr 50", 1, "--lr"),
-        ("train text.txt -o earlier --window 0", 2, "--window must be"),
-        ("train text.txt -o earlier --method cbow --shrink 1", 2, "does not use --shrink"),
+        ("train absent.txt -o earlier.model", 1, "absent.txt: there is no such file"),
+        ("train empty.txt -o earlier.model", 1, "no words in empty.txt"),
+        ("train picture.png -o earlier.model", 1, "picture.png, line 1: this is binary"),
+        ("train latin.txt -o earlier.model", 1, "--encoding"),
+        ("train . -o earlier.model", 1, "latin.txt, line 1"),
+        ("train text.txt -o earlier.model --min-count 9999", 1, "vocabulary is empty: text.txt"),
+        ("train column.txt -o earlier.model", 1, "no pairs"),
+        ("train text.txt -o earlier.model --lr 50", 1, "--lr"),
+        ("train text.txt -o earlier.model --window 0", 2, "--window must be"),
+        ("train text.txt -o earlier.model --method cbow --shrink 1", 2, "does not use --shrink"),
         ("train empty.txt -o nowhere/m", 1, "Cannot write nowhere"),
         ("train text.txt -o text.txt", 1, "would be lost"),
         ("train text.txt -o .", 1, "is a folder"),
@@ -110,7 +110,7 @@ def test_queries_do_not_import_numba(command, model_file, arguments):
         ("similar good.model kign", 1, "Did you mean 'king'"),
         ("similar good.model king --json --csv", 2, "one of"),
         ("export good.model -o good.model", 1, "would be lost"),
-        ("export good.model -o earlier --format xml", 2, "--format must be"),
+        ("export good.model -o new.vec --format xml", 2, "--format must be"),
         ("evaluate good.model text.txt", 1, "text.txt, line"),
     ],
 )
@@ -123,7 +123,7 @@ def test_failure_is_one_message_and_loses_nothing(
         "picture.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
         "latin.txt": b"caf\xe9 noir",
         "column.txt": b"a\nb\n" * 9,
-        "earlier": b"an earlier model",
+        "earlier.model": b"an earlier model",
         "good.model": model_file.read_bytes(),
         "cut.model": model_file.read_bytes()[:-9],
     }
@@ -139,12 +139,22 @@ def test_failure_is_one_message_and_loses_nothing(
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 @pytest.mark.parametrize("moment", ["Compiling", "Method"])
 def test_ctrl_c_leaves_the_earlier_model(corpus_file, tmp_path, tmp_path_factory, moment):
-    (tmp_path / "m").write_text("earlier")
+    (tmp_path / "m.model").write_text("earlier")
     cold = (
         {"NUMBA_CACHE_DIR": str(tmp_path_factory.mktemp("cache"))} if moment == "Compiling" else {}
     )
     with subprocess.Popen(
-        [sys.executable, "-m", "robustgram", "train", corpus_file, "-o", "m", "--epochs", "999999"],
+        [
+            sys.executable,
+            "-m",
+            "robustgram",
+            "train",
+            corpus_file,
+            "-o",
+            "m.model",
+            "--epochs",
+            "999999",
+        ],
         cwd=tmp_path,
         env={**os.environ, **cold},
         stderr=subprocess.PIPE,

@@ -13,7 +13,7 @@ import robustgram
 from robustgram import RobustgramError
 from robustgram.cli.train import train
 from robustgram.cli.tune import tune
-from robustgram.formats import destination
+from robustgram.formats import destination, output_kinds
 from robustgram.runtime.progress import Progress
 from robustgram.training.train import Trainer
 
@@ -104,7 +104,7 @@ def test_drafts_are_not_private_and_a_refusal_is_final(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "mkdir", refuse)
     with pytest.raises(RobustgramError, match="Access is denied"):
-        destination.check(tmp_path / "m")
+        destination.check(tmp_path / "m", output_kinds.MODEL)
     assert modes == [0o777]
 
 

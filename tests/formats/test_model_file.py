@@ -73,10 +73,10 @@ def test_a_failed_save_leaves_the_earlier_file(model, tmp_path, monkeypatch, fau
     def fail(_):
         raise fault
 
-    (tmp_path / "m").write_text("earlier")
+    (tmp_path / "m.model").write_text("earlier")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(RobustgramError if isinstance(fault, OSError) else KeyboardInterrupt):
-        model.save(tmp_path / "m")
+        model.save(tmp_path / "m.model")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

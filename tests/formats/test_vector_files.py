@@ -270,7 +270,8 @@ def test_fasttexts_model_gives_fasttexts_vectors(tmp_path, name):
     content = (CASES / "fasttext.bin").read_bytes()
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
     if name == "saved":
-        robustgram.load(tmp_path / name).save(tmp_path / name)
+        robustgram.load(tmp_path / name).save(tmp_path / "saved.model")
+        name = "saved.model"
     model = robustgram.load(tmp_path / name)
     expected = json.loads((CASES / "fasttext.json").read_text("utf-8"))
     assert (len(model), model.get_vecattr("mill", "count")) == (6, 40)

@@ -32,6 +32,7 @@ def told(read, *given, **options):
 def cells(source, *columns, **options):
     wanted = Wanted(every_column=True)
     corpus, _ = told(build, source, resolve({"min_count": 1, **options}), Progress(), wanted=wanted)
+    corpus = corpus.as_read()
     found = map(corpus.origins.cells, range(len(corpus.documents) - 1))
     return [" | ".join(own.get(name, "") for name in columns) for own in found]
 

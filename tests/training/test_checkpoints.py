@@ -10,6 +10,7 @@ import pytest
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.formats import destination
+from robustgram.formats.output_kinds import ANY
 from robustgram.methods import glove, window
 from robustgram.training import checkpoints, load_corpus
 
@@ -134,12 +135,16 @@ def test_the_command_goes_on(command, corpus_file, tmp_path, fault):
 @posix
 def test_a_draft_that_a_killed_process_left_is_removed(tmp_path):
     program = (
-        "import os, pathlib, sys; from robustgram.formats import destination\n"
-        "with destination.replacing(pathlib.Path(sys.argv[1])): os.kill(os.getpid(), 9)"
+        "import os, pathlib, sys; from robustgram.formats import destination, output_kinds\n"
+        "path = pathlib.Path(sys.argv[1])\n"
+        "with destination.replacing(path, output_kinds.ANY): os.kill(os.getpid(), 9)"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path / "m"])
     assert len(list(tmp_path.iterdir())) == 1
-    with destination.writing(tmp_path / "m") as first, destination.writing(tmp_path / "m"):
+    with (
+        destination.writing(tmp_path / "m", ANY) as first,
+        destination.writing(tmp_path / "m", ANY),
+    ):
         first.write(b"one that is being written stays")
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
 

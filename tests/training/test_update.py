@@ -31,8 +31,8 @@ def test_the_command_reports_and_can_be_repeated(command, model_file, tmp_path):
     (tmp_path / "more.txt").write_text("\n".join(MORE))
     done = command("update", model_file, tmp_path / "more.txt", "-o", tmp_path / "new")
     assert "Added 2 words ('zebra', 'tsar'), and dropped 1 new" in done.stderr
-    command("update", tmp_path / "new", tmp_path / "more.txt", "-o", tmp_path / "new")
-    updates = robustgram.load(tmp_path / "new").info()["updates"]
+    command("update", tmp_path / "new", tmp_path / "more.txt", "-o", tmp_path / "newer")
+    updates = robustgram.load(tmp_path / "newer").info()["updates"]
     assert [(update["added"], update["dropped"]) for update in updates] == [(2, 1), (0, 1)]
 
 

@@ -24,7 +24,7 @@ from .regression.splits import FEWEST_DOCUMENTS
 from .regression.sums import firsts
 from .study.copies import Copies, outside
 from .study.data import StudyData
-from .study.dependence import independent_units
+from .study.dependence import independent_units, texts_of
 from .study.word_sets import WordSet
 
 Treatment: TypeAlias = Literal["remove", "keep"]  # of the drift
@@ -90,6 +90,8 @@ class Sample:
             units = independent_units(corpus, kinds, self.groups, progress, self._gaps)
         else:
             units = np.where(self._lengths > 0, np.cumsum(self._lengths > 0) - 1, -1)
+        has_speeches = corpus.origins and not corpus.origins.openings.all()
+        self._texts = texts_of(corpus, design.kinds(), self.groups) if has_speeches else None
         # The text is in pieces, each of which lies in one unit.
         self._starts, self._unit_of, self.cut = self._pieces(units, cut and not design.clusters)
         self._first_pieces = np.unique(self._unit_of, return_index=True)[1]
@@ -190,7 +192,9 @@ class Sample:
 
     def documents_with(self, places: Longs) -> Longs:
         """How many documents of each group have one of these places, outside repeated text."""
-        documents = np.unique(self.owners(places[self.counting(places)]))
+        documents = self.owners(places[self.counting(places)])
+        texts = documents if self._texts is None else self._texts[documents]
+        documents = documents[np.unique(texts, return_index=True)[1]]
         return np.bincount(self.groups[documents], minlength=len(self.tokens))
 
     def evidence(self, places: Longs) -> Longs:

@@ -17,7 +17,7 @@ def _paths(parameters: Sequence[Any], values: Mapping[str, Any]) -> Iterator[tup
     for parameter in parameters:
         name = parameter.name
         is_file_option = name in OPTIONS and OPTIONS[name].file
-        if parameter.type.name == "path" or is_file_option or name in _WORDS_OR_FILES:
+        if "path" in parameter.bare_type().lower() or is_file_option or name in _WORDS_OR_FILES:
             given = values.get(name)
             for value in given if isinstance(given, list | tuple) else [given]:
                 if value and (name in _OUTPUTS or os.path.exists(value)):  # noqa: PTH110 (never raises)

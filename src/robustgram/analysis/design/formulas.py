@@ -200,7 +200,8 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
     lacking = [label for label, key in zip(listed, wanted, strict=True) if key not in places]
     if lacking:
         warn(
-            f"In {levels.name}, no document has {some(lacking)}. There are {some(levels.labels, 12)}."
+            f"In {levels.name}, no document has {some(lacking)}. "
+            f"The documents have {some(levels.labels, 12)}."
         )
     kept = list(dict.fromkeys(places[key] for key in wanted if key in places))
     ranks = np.full(len(levels.labels) + 1, -1)

@@ -8,11 +8,20 @@ from ...runtime.arrays import Longs
 from ...runtime.progress import Progress
 from ..design.factors import combined
 from .copies import outside
-from .linking import RARE, linked
+from .linking import LARGEST_PASSAGE, linked
 
-_SIZES = 250, 500, 1000, 2000, 4000, 8000, 16_000  # tokens that documents may be joined up to
+_SIZES = (
+    250,
+    500,
+    1000,
+    2000,
+    4000,
+    8000,
+    LARGEST_PASSAGE,
+)  # tokens that documents may be joined up to
 _LONG = 2000  # tokens. Documents that are typically longer are taken as they are.
 _FEWEST = 12  # passages that a typical group must keep
+_RARE = 20  # uses of a word whose coming back shows that a text runs on
 _SAMPLE = 2_000_000  # tokens that are looked at
 _SPILL = 0.015  # the share of such uses that may come back in the next passage, beyond chance
 _NO_GAPS = np.zeros((0, 2), np.int64)
@@ -24,7 +33,7 @@ def _rare_uses(corpus: Corpus, gaps: Longs) -> tuple[Longs, Longs]:
     ids = corpus.ids[start : start + _SAMPLE]
     kept = outside(gaps, start + np.arange(len(ids)))
     counts = np.bincount(ids[kept], minlength=len(corpus.keys))
-    places = np.flatnonzero(((counts > 1) & (counts <= RARE))[ids] & kept)
+    places = np.flatnonzero(((counts > 1) & (counts <= _RARE))[ids] & kept)
     words, places = np.divmod(np.sort(ids[places].astype(np.int64) * _SAMPLE + places), _SAMPLE)
     return words, start + places
 
@@ -42,16 +51,22 @@ def _spill(words: Longs, places: Longs, starts: Longs) -> float:
     return float(rates[0] - np.mean(rates[1:])) / len(words)
 
 
-def _texts(corpus: Corpus, filled: Longs, kinds: Longs) -> Longs:
-    """A number for each `filled` document, which a text's speeches share if all are of a kind."""
-    if not corpus.origins or corpus.origins.openings.all():
-        return np.arange(len(filled))
-    firsts = np.flatnonzero(np.diff(corpus.origins.openings.cumsum()[filled], prepend=0))
-    is_mixed = np.minimum.reduceat(kinds, firsts) < np.maximum.reduceat(kinds, firsts)
-    starts_text = np.repeat(is_mixed, np.diff(firsts, append=len(filled)))
-    starts_text[firsts] = True
-    numbers: Longs = starts_text.cumsum() - 1
-    return numbers
+def texts_of(corpus: Corpus, kinds: Longs, groups: Longs) -> Longs:
+    """Each document's text (n_documents,), or −1 for one that is empty or of group −1.
+
+    The speeches of a text are one if all are of a kind. Any other document is a text of its own.
+    """
+    filled = np.flatnonzero((groups >= 0) & (np.diff(corpus.documents) > 0))
+    starts_text = np.ones(len(filled), bool)
+    if len(filled) and corpus.origins and not corpus.origins.openings.all():
+        firsts = np.flatnonzero(np.diff(corpus.origins.openings.cumsum()[filled], prepend=0))
+        lowest = np.minimum.reduceat(kinds[filled], firsts)
+        highest = np.maximum.reduceat(kinds[filled], firsts)
+        starts_text = np.repeat(lowest < highest, np.diff(firsts, append=len(filled)))
+        starts_text[firsts] = True
+    texts = np.full(len(groups), -1)
+    texts[filled] = starts_text.cumsum() - 1
+    return texts
 
 
 def _starts_passage(
@@ -87,15 +102,14 @@ def independent_units(
     dated ones to others of their date. The text in the `gaps` is not looked at.
     """
     lengths = np.diff(corpus.documents)
-    filled = np.flatnonzero((groups >= 0) & (lengths > 0))
-    units = np.full(len(lengths), -1)
-    texts = _texts(corpus, filled, kinds[filled])
-    units[filled] = texts
+    units = texts_of(corpus, kinds, groups)
+    filled = np.flatnonzero(units >= 0)
+    texts = units[filled]
     sizes = np.bincount(texts, lengths[filled])
     if not len(filled) or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
         return units
     firsts = filled[np.diff(texts, prepend=-1) > 0]  # each text's first document
-    largest = min(np.median(np.bincount(groups[firsts], sizes)) / _FEWEST, _SIZES[-1])
+    largest = min(np.median(np.bincount(groups[firsts], sizes)) / _FEWEST, LARGEST_PASSAGE)
     days = corpus.origins.days if corpus.origins else None
     is_dated = np.zeros(len(lengths), bool) if days is None else ~np.isnan(days)
     if not is_dated[firsts].all():

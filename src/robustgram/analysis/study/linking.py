@@ -1,111 +1,182 @@
-"""Find dated documents that belong together, such as an article's paragraphs, in any order.
+"""Join dated documents that belong together, such as an article's paragraphs, in any order.
 
-Each document is linked to the one with which it shares the most rare words. If documents are
-independent, that one has the same date no more often than any other would. If it has far more
-often, such documents are joined, and the search goes on with what they have become.
+Each document is linked to the one that is most like it in rare words. If documents are independent,
+that one has the same date no more often than any other would. If it has far more often, the
+documents of each date are sorted into passages of like ones, by spherical k-means.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Doubles, Longs
+from ..design.factors import combined, ranked
 from .copies import outside
 
-RARE = 20  # uses of a word whose coming back shows that two passages belong together
-_MOST_PAIRS = 20_000_000  # of uses of one word. A large corpus gets by with its rarest words.
-_ODDS = 2  # times those of chance, for a link to stay within its date
+# The uses of a word that can show that two documents, or a document and a passage, belong together.
+_RARE, _TOPICAL = 100, 1000
+_MOST_PAIRS = 20_000_000  # that one product may give. A large corpus gets by with its rarest words.
+_MOST_ROUNDS = 8
+_ODDS = 1.5  # times those of chance, for a link to stay within its date
 _SURE = 3  # standard deviations above chance
 _ENOUGH_DATES = 24  # for whole dates to serve as the units of a test
-_LARGEST_DATE = 16_000  # tokens of a date that is one unit
-_MOST_ROUNDS = 10
+LARGEST_PASSAGE = 16_000  # tokens
 
 
-def _rare_uses(corpus: Corpus, gaps: Longs) -> tuple[Longs, Longs]:
-    """The word and the document (n_uses,) of each use of a rare word outside the gaps."""
-    counts = np.arange(RARE + 1)
-    words_with_count = np.bincount(corpus.counts.clip(max=RARE + 1), minlength=RARE + 2)[:-1]
-    pairs = np.cumsum(words_with_count * counts * (counts - 1))
+def _rare_words(
+    corpus: Corpus, units: Longs, gaps: Longs, most: int, partners: int
+) -> sparse.csr_array:
+    """The uses (n_units, n_words) outside the gaps of words that have up to `most`, by rarity.
+
+    Each use will be paired with others of its word, and with `partners` at most.
+    """
+    counts = np.arange(most + 1)
+    words_with_count = np.bincount(corpus.counts.clip(max=most + 1), minlength=most + 2)[:-1]
+    pairs = np.cumsum(words_with_count * counts * (counts - 1).clip(max=partners))
     most = max(2, int(np.count_nonzero(pairs <= _MOST_PAIRS)) - 1)
     is_rare = (corpus.counts > 1) & (corpus.counts <= most)
-    words, places = [], []
+    found = []
     for start, ids, _ in corpus.stretches():
-        offsets = np.flatnonzero(is_rare[ids])
-        offsets = offsets[outside(gaps, start + offsets)]
-        words.append(ids[offsets])
-        places.append(start + offsets)
-    documents = corpus.documents.searchsorted(np.concatenate(places), "right") - 1
-    return np.concatenate(words).astype(np.int64), documents
+        places = start + np.flatnonzero(is_rare[ids])
+        places = places[outside(gaps, places)]
+        owners = units[corpus.documents.searchsorted(places, "right") - 1]
+        found.append(np.stack([owners, ids[places - start]])[:, owners >= 0])
+    owners, words = np.hstack(found)
+    rarities = np.log(len(corpus.ids) / corpus.counts[words])
+    return sparse.csr_array((rarities, (owners, words)), (units.max() + 1, len(corpus.keys)))
 
 
-def _nearest(words: Longs, units: Longs, n_units: int) -> Longs:
-    """Each unit's nearest other one by the cosine of their rare words, or −1 if it shares none.
-
-    `words` and `units` have an entry for each use.
-    """
-    has_word = sparse.csr_array((np.ones(len(words)), (units, words)), (n_units, words.max() + 1))
-    has_word.data[:] = 1
-    others_with_word = has_word.sum(axis=0) - 1
-    weights = np.where(others_with_word > 0, 1 / others_with_word.clip(1), 0)
-    shared_words: Doubles = has_word @ (weights > 0)
-    overlaps = sparse.coo_array((has_word * weights) @ has_word.T)
-    apart = overlaps.row != overlaps.col
-    rows, columns = overlaps.row[apart], overlaps.col[apart]
-    cosines = overlaps.data[apart] / np.sqrt(shared_words[columns].clip(1))
-    order = np.lexsort((columns, -cosines.round(9), rows))
-    best = order[np.diff(rows[order], prepend=-1) > 0]
-    nearest = np.full(n_units, -1)
-    nearest[rows[best]] = columns[best]
-    return nearest
+def _best_columns(scores: sparse.csr_array) -> Longs:
+    """Each row's column with the highest score, or −1 if none is above 0."""
+    scores.data = scores.data.round(9).clip(0)
+    scores.eliminate_zeros()
+    scores.sort_indices()
+    sizes = np.diff(scores.indptr)
+    filled = np.flatnonzero(sizes)
+    best = np.full(len(sizes), -1)
+    if len(filled):
+        highest = np.maximum.reduceat(scores.data, scores.indptr[filled])
+        at_highest = np.flatnonzero(scores.data == np.repeat(highest, sizes[filled]))
+        best[filled] = scores.indices[at_highest[at_highest.searchsorted(scores.indptr[filled])]]
+    return best
 
 
-def _beyond_chance(within: NDArray[np.bool_], chances: Doubles) -> bool:
-    """Whether links stay `within` their dates far more often than their `chances` of that."""
-    found = int(within.sum())
+def _nearest(uses: sparse.csr_array) -> Longs:
+    """Each unit's nearest other one by their cosine, or −1 if it shares no word with any."""
+    weights = uses.sqrt()  # so that one word that is said many times does not decide
+    overlaps = sparse.csr_array(weights @ weights.T)
+    rows = np.repeat(np.arange(uses.shape[0]), np.diff(overlaps.indptr))
+    overlaps.data[rows == overlaps.indices] = 0
+    overlaps.data /= np.sqrt(uses.sum(axis=1))[overlaps.indices]
+    return _best_columns(overlaps)
+
+
+def _links_within_dates(uses: sparse.csr_array, dates: Longs) -> tuple[int, Doubles]:
+    """How many units have the date of their nearest one, and each one's chance of that."""
+    nearest = _nearest(uses)
+    linked = np.flatnonzero(nearest >= 0)
+    found = int(np.count_nonzero(dates[nearest[linked]] == dates[linked]))
+    # By chance, a unit is the nearest to one as often as it is the nearest to any.
+    draws = np.bincount(nearest[linked], minlength=len(dates))
+    draws_of_date = np.bincount(dates, draws)[dates] - draws
+    return found, (draws_of_date / (draws.sum() - draws).clip(1))[linked]
+
+
+def _far_beyond_chance(found: int, chances: Doubles) -> bool:
     expected = float(chances.sum())
     spread = float(np.sqrt(chances @ (1 - chances)))
-    has_odds = found * (len(within) - expected) >= _ODDS * expected * (len(within) - found)
+    has_odds = found * (len(chances) - expected) >= _ODDS * expected * (len(chances) - found)
     return has_odds and found > expected + _SURE * max(spread, 1)
+
+
+def _apart_by_date(uses: sparse.csr_array, dates: Longs) -> sparse.csr_array:
+    """The uses with a column for each word on each date, so that two dates have nothing alike."""
+    entries = uses.tocoo()
+    words = combined([entries.col, dates[entries.row]], entries.nnz)
+    return sparse.csr_array((entries.data, (entries.row, words)), (len(dates), words.max() + 1))
+
+
+def _members(clusters: Longs) -> sparse.csr_array:
+    """The matrix (n_clusters, n_units) that sums the units of each cluster."""
+    return sparse.csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)))))
+
+
+def _lined_up(uses: sparse.csr_array, dates: Longs) -> Longs:
+    """The units in order of date, and within a date as the leaves of a tree of likeness.
+
+    Each round merges every cluster with its nearest one, which at least halves their number.
+    """
+    uses = _apart_by_date(uses, dates)
+    levels = [np.arange(len(dates))]  # each unit's cluster after each round
+    while True:
+        size = int(levels[-1].max()) + 1
+        nearest = _nearest(_members(levels[-1]) @ uses)
+        linked = np.flatnonzero(nearest >= 0)
+        if not len(linked):
+            return np.lexsort([*levels, dates])
+        links = sparse.coo_array((np.ones(len(linked)), (linked, nearest[linked])), (size, size))
+        levels.append(connected_components(links, directed=False)[1][levels[-1]])
+
+
+def _even_parts(order: Longs, dates: Longs, sizes: Doubles, largest: float) -> Longs:
+    """Each unit's passage, when each date's units are cut in this order into parts of even size."""
+    totals = np.bincount(dates, sizes)
+    parts = np.ceil(totals / largest)
+    before = np.empty(len(order))  # the tokens of its date before each unit
+    before[order] = np.cumsum(sizes[order]) - sizes[order]
+    before -= (np.cumsum(totals) - totals)[dates]
+    return combined([dates, (before * parts[dates] // totals[dates]).astype(np.int64)], len(dates))
+
+
+def _sorted_by_likeness(
+    uses: sparse.csr_array, rare_uses: sparse.csr_array, dates: Longs, passages: Longs
+) -> Longs:
+    """Each unit's passage, after each has moved again and again to the one that it is most like.
+
+    It ends when the passages of a date are no more alike than any other two.
+    """
+    uses = _apart_by_date(uses, dates)
+    own_squares = (uses * uses).sum(axis=1)
+    every_unit = np.arange(len(dates))
+    for _ in range(_MOST_ROUNDS):
+        members = _members(passages)
+        date_of_passage = dates[np.unique(passages, return_index=True)[1]]
+        found, chances = _links_within_dates(members @ rare_uses, date_of_passage)
+        if found <= chances.sum():
+            break
+        centres = members @ uses
+        overlaps = sparse.csr_array(uses @ centres.T)
+        rows = np.repeat(every_unit, np.diff(overlaps.indptr))
+        is_own = overlaps.indices == passages[rows]
+        overlaps.data[is_own] -= own_squares[rows[is_own]]  # or each would stay where it is
+        overlaps.data /= np.sqrt((centres * centres).sum(axis=1))[overlaps.indices]
+        best = _best_columns(overlaps)
+        passages = ranked(np.where(best < 0, passages, best))
+    return passages
 
 
 def linked(corpus: Corpus, units: Longs, dates: Longs, largest: float, gaps: Longs) -> Longs:
     """New numbers for the documents' `units` (n_documents,), which are −1 for those left out.
 
-    Only units with the same code in `dates` (n_documents,) are joined, and one of `largest` tokens
-    seeks no other.
+    Only units with the same code in `dates` (n_documents,) are joined, up to `largest` tokens.
     """
     kept = np.flatnonzero(units >= 0)
-    lengths = np.diff(corpus.documents)[kept]
-    dates = np.unique(dates[kept], return_inverse=True)[1]
-    n_dates = int(dates.max()) + 1
-    if n_dates in (1, units.max() + 1):
+    date_of_unit = np.zeros(units.max() + 1, np.int64)
+    date_of_unit[units[kept]] = np.unique(dates[kept], return_inverse=True)[1]
+    n_dates = int(date_of_unit.max()) + 1
+    if n_dates in (1, len(date_of_unit)):
         return units
-    words, documents = _rare_uses(corpus, gaps)
-    counted = units[documents] >= 0
-    words, documents = words[counted], documents[counted]
-    units = units.copy()
-    for round_number in range(_MOST_ROUNDS if len(words) else 0):
-        n_units = int(units.max()) + 1
-        date_of = np.zeros(n_units, np.int64)
-        date_of[units[kept]] = dates
-        nearest = _nearest(words, units[documents], n_units)
-        seeking = np.flatnonzero((nearest >= 0) & (np.bincount(units[kept], lengths) < largest))
-        within = date_of[nearest[seeking]] == date_of[seeking]
-        # By chance, a unit is another's nearest as often as it is that of all of them.
-        draws = np.bincount(nearest[seeking], minlength=n_units)
-        of_date = np.bincount(date_of, draws)[date_of] - draws
-        chances = (of_date / (draws.sum() - draws).clip(1))[seeking]
-        if not _beyond_chance(within, chances):
-            break
-        starts, ends = seeking[within], nearest[seeking[within]]
-        if round_number == 0 and n_dates >= _ENOUGH_DATES:
-            is_short = np.bincount(dates, lengths) <= _LARGEST_DATE
-            members = np.flatnonzero(is_short[date_of])
-            first_of_date = np.unique(date_of, return_index=True)[1]
-            starts = np.append(starts, members)
-            ends = np.append(ends, first_of_date[date_of[members]])
-        links = sparse.coo_array((np.ones(len(starts)), (starts, ends)), (n_units, n_units))
-        units[kept] = connected_components(links, directed=False)[1][units[kept]]
-    return units
+    uses = _rare_words(corpus, units, gaps, _RARE, _RARE)
+    if not (uses.nnz and _far_beyond_chance(*_links_within_dates(uses, date_of_unit))):
+        return units
+    sizes = np.bincount(units[kept], np.diff(corpus.documents)[kept]).astype(float)
+    largest = LARGEST_PASSAGE if n_dates >= _ENOUGH_DATES else largest
+    longest_date = np.bincount(date_of_unit, sizes).max()
+    passages = date_of_unit
+    if longest_date > largest:
+        passages = _even_parts(_lined_up(uses, date_of_unit), date_of_unit, sizes, largest)
+        per_date = int(longest_date / largest) + 1
+        topical_uses = _rare_words(corpus, units, gaps, _TOPICAL, per_date)
+        passages = _sorted_by_likeness(topical_uses, uses, date_of_unit, passages)
+    return np.append(passages, -1)[units]
