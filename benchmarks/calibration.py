@@ -1,6 +1,8 @@
 """Whether p-values mean what they say, on real text where the truth is known."""
 
+import re
 import warnings
+from functools import partial
 
 import numpy as np
 from harness import heading, row
@@ -48,6 +50,16 @@ def _without_blank_lines(bench, run, random):
     return paths, {}
 
 
+def _dated_parts(n_dates, separator, bench, run, random):
+    """Each article has one date, and its parts are rows that come in any order."""
+    rows = []
+    for article in samples(bench, WORDS)[run]:
+        year = 1900 + random.integers(n_dates)
+        rows += [(year, part) for part in re.split(separator, article)]
+    years, texts = zip(*(rows[at] for at in random.permutation(len(rows))), strict=True)
+    return [table(bench, year=years, text=texts)], {"by": "year", "step": n_dates // 2}
+
+
 def _authors(bench, run, random):
     """Each of 16 authors has two long articles, whose paragraphs are the documents."""
     articles = longest(bench)[run : 32 * RUNS : RUNS]
@@ -74,6 +86,9 @@ NOTHING_DIFFERS = {
     "Sides of 85% and 15%": (_unequal, None),
     "Paragraphs repeated, with misprints": (_repeats, None),
     "No blank lines between articles": (_without_blank_lines, None),
+    "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, r"\n"), None),
+    "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, r"\n"), None),
+    "Shuffled sentences, on 2 dates": (partial(_dated_parts, 2, r"\n|(?<=\.) "), None),
     "16 authors, with `--cluster`": (_authors, "cluster"),
     "A column that follows the year, with `--control`": (_follower, "control"),
 }

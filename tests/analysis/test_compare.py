@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from dataclasses import replace
 from itertools import permutations
 from xml.etree import ElementTree
 
@@ -153,13 +154,17 @@ def test_figures_keep_to_their_scale_and_the_table_opens_with_what_is_sure(
 
 
 def test_the_order_of_documents_and_the_threads_do_not_matter(made_up):
-    a, b = made_up.documents(0, 60), made_up.swapped(made_up.documents(1, 60))
-    one = robustgram.compare(a, b, model=made_up.model, threads=1).changes
-    assert one == robustgram.compare(a, b, model=made_up.model, threads=3).changes
-    other = robustgram.compare(a[::-1], b[::-1], model=made_up.model).changes
-    assert {c.word: c.effect for c in other} == pytest.approx(
-        {c.word: c.effect for c in one}, abs=1e-3
-    )
+    texts = made_up.documents(0, 60) + made_up.swapped(made_up.documents(1, 60))
+    texts += texts[:12]  # early texts that were printed again
+
+    def changes(order, threads):
+        table = made_up.table(year=[1800 + at for at in order], text=[texts[at] for at in order])
+        found = robustgram.compare(table, by="year", step=30, model=made_up.model, threads=threads)
+        return [replace(change, flag="") for change in found.changes]  # a flag may name a row
+
+    one = changes(range(132), 1)
+    assert any(change.repeats for change in one)
+    assert one == changes(range(132), 3) == changes(range(132)[::-1], 1)
 
 
 def test_a_name_and_a_few_authors_are_flagged(made_up):

@@ -256,3 +256,18 @@ def test_the_command(command, made_up, named, tmp_path):
     assert list(rows[0])[:7] == ["word", "kind", "group", "count", "share", "low", "high"]
     listed = command("concordance", line[1], "bank:money", "--labels", named[0], "--json").stdout
     assert len(json.loads(listed)) == next(row["count"] for row in rows if row["kind"] == "money")
+
+
+def test_saving_labels_again_keeps_other_texts_other_words_and_notes(made_up, tmp_path):
+    table = made_up.table(side="ab" * 30, text=made_up.documents(0, 60))
+    study, path = robustgram.Study(table, model=made_up.model), tmp_path / "kinds.csv"
+    study.senses(["a0", "b0"], kinds=3, save_labels=path)
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    rows = [row | {"kind": f"name {at}", "My notes": f"=note {at}"} for at, row in enumerate(rows)]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    study.senses("a0", labels=path, save_labels=path, where="side=a")
+    again = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert again == [row | {"My notes": f"'{row['My notes']}"} for row in rows]

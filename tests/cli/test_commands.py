@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import signal
@@ -9,6 +10,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 import robustgram
+from robustgram.formats.spreadsheet import write_csv
 from robustgram.options import OPTIONS, flag
 
 
@@ -195,3 +197,9 @@ def test_a_flag_given_twice_is_named(command, model_file):
     assert len(json.loads(done.stdout)) == 1
     assert done.stderr.count("Warning") == 1
     assert "--top was given 2 times" in done.stderr
+
+
+def test_a_bare_carriage_return_starts_no_row():
+    written = io.StringIO()
+    write_csv(written, [["a\r=1+1", "b"], ["c\r\n", ""]])
+    assert written.getvalue() == '"a\r=1+1",b\n"c\r\n",\n'

@@ -1,4 +1,4 @@
-"""Write the files that pin a release, in the working folder. Use only that release's code:
+"""Write the models and results that pin a release, in the working folder, with its code:
 
 git archive COMMIT src | tar -x -C RELEASE
 PYTHONPATH=RELEASE/src python make.py
@@ -6,8 +6,6 @@ PYTHONPATH=RELEASE/src python make.py
 Those of ed0e0a1 are in this folder, and each later release has a folder of its own.
 """
 
-import dataclasses
-import inspect
 import json
 import pickle
 import subprocess
@@ -17,10 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import typer
 
 import robustgram
-from robustgram.cli.app import app
 
 RUN = {"dim": 6, "threads": 1}
 MODELS = {
@@ -42,65 +38,6 @@ def printed(name, *arguments):
     training = [] if arguments[0] == "concordance" else ["--dim", "6", "-q"]
     line = [sys.executable, "-m", "robustgram", *arguments, "--json", *training]
     Path(name).write_bytes(subprocess.run(line, capture_output=True, check=True).stdout)
-
-
-def parameters(function):
-    found = inspect.signature(function).parameters.values()
-    return [[p.name, p.kind.name, None if p.default is p.empty else repr(p.default)] for p in found]
-
-
-def names(result):
-    fields = getattr(result, "_fields", None) or [f.name for f in dataclasses.fields(result)]
-    return [name for name in fields if not name.startswith("_")]
-
-
-def interface(model):
-    classes = robustgram.Model, robustgram.Vectorizer
-    members = {
-        f"{kind.__name__}.{name}": member
-        for kind in classes
-        for name, member in inspect.getmembers(kind)
-        if not name.startswith("_")
-    }
-    members |= {name: getattr(robustgram, name) for name in robustgram.__all__}
-    epochs = []
-    robustgram.train("text.txt", on_epoch=epochs.append, **RUN)
-    Path("pairs.txt").write_text("cat dog 9\nking cat 1\nking queen 8\nhorse prince 2\n")
-    compared = robustgram.compare(documents(0), documents(1), **RUN)
-    tuned = robustgram.tune("text.txt", {"lr": [0.05]}, folds=2, method="sg", **RUN)
-    placed = robustgram.axis(model, [("cat", "king")], ["dog", "dogs"], ["queen", "queens"])
-    results = {
-        "epoch": epochs[0],
-        "compare": compared,
-        "change": compared.changes[0],
-        "tune": tuned,
-        "trial": tuned.trials[0],
-        "axis": placed,
-        "position": placed.words[0],
-        "weat": placed.weat,
-        "stability": robustgram.stability("text.txt", ["cat"], runs=2, **RUN)[0],
-        "concordance": robustgram.concordance("text.txt", "cat")[0],
-        "count": robustgram.count("text.txt"),
-        "evaluate": robustgram.evaluate(model, "pairs.txt"),
-        "held_out": robustgram.held_out(model, "text.txt"),
-        "next_item": robustgram.next_item(model, "text.txt"),
-        "report": robustgram.report(model, "page.html"),
-    }
-    Path("page.html").unlink()
-    if hasattr(robustgram, "trace"):
-        results["trace"] = robustgram.trace("dated.csv", by="year", step=20, words="cat", **RUN)[0]
-    commands = typer.main.get_command(app).commands
-    return {
-        "names": {n: parameters(m) if inspect.isfunction(m) else None for n, m in members.items()},
-        "options": list(robustgram.options.OPTIONS),
-        "results": {name: names(result) for name, result in results.items()},
-        "commands": {
-            name: [
-                flag for p in each.params for flag in p.opts + p.secondary_opts if flag[0] == "-"
-            ]
-            for name, each in commands.items()
-        },
-    }
 
 
 def stop(epoch):
@@ -148,8 +85,8 @@ def main():
         printed("concordance.json", "concordance", "dated.csv", "cat", *periods[1:], "--top", "1")
     printed("compare.json", "compare", "text.txt", "other.txt")
     printed("stability.json", "stability", "text.txt", "--words", "cat", "--runs", "3")
-    for name, content in (("answers", answers), ("interface", interface(models["spelling"]))):
-        Path(f"{name}.json").write_text(json.dumps(content) + "\n", "utf-8")
+    Path("pairs.txt").write_text("cat dog 9\nking cat 1\nking queen 8\nhorse prince 2\n")
+    Path("answers.json").write_text(json.dumps(answers) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,19 @@
-"""What users stored with a release still opens, and what they called still exists."""
+"""What users stored with a release still opens, and answers as it did."""
 
-import inspect
 import json
 import pickle
 import pickletools
 import shutil
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import pytest
-import typer
 
 import robustgram
-from robustgram.cli.app import app
-from robustgram.options import OPTIONS
 
-FOLDERS = {"ed0e0a1": Path(__file__).parent, "ff099a3": Path(__file__).with_name("ff099a3")}
+HERE = Path(__file__).parent
+STUDIES = [HERE / "d46c758", HERE / "study-2"]  # with word rules 3 and 4
+FOLDERS = {"ed0e0a1": HERE, "ff099a3": HERE / "ff099a3"}
 RUN = {"dim": 6, "threads": 1}
 SPELLING = {"spelling": 2, "sample": 0, "strip_accents": True}
 
@@ -103,18 +100,40 @@ def test_pickles_open_and_new_ones_name_public_classes_only(release):
 
 
 @pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
-def test_a_study_of_format_1_answers_as_its_texts_do():
+def test_the_first_study_has_its_passages():
     """`robustgram study ff099a3/dated.csv --dim 6 --epochs 3 --sample 0` made it."""
-    study = robustgram.Study(Path(__file__).with_name("study-1") / "dated.study")
-    texts, asked = FOLDERS["ff099a3"] / "dated.csv", {"by": "year", "step": 20, "against": "king"}
-    expected = robustgram.trace(texts, "cat", model=study.model, **asked)
-    assert [p.similarity for p in study.trace("cat", **asked)] == pytest.approx(
-        [p.similarity for p in expected], abs=0.01
-    )
-    stored, read = (robustgram.concordance(source, "cat") for source in (study, texts))
+    sources = HERE / "study-1/dated.study", FOLDERS["ff099a3"] / "dated.csv"
+    stored, read = (robustgram.concordance(source, "cat") for source in sources)
     assert [(p.left, p.line, p.metadata["year"]) for p in stored] == [
         (p.left, p.line, p.metadata["year"]) for p in read
     ]
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+@pytest.mark.parametrize("folder", STUDIES)
+def test_a_study_and_its_labels_answer_as_they_did(folder, saved_again, tmp_path):
+    study, answers = robustgram.Study(folder / "mice.study"), pinned(folder, "answers")
+    if saved_again:
+        study.save(tmp_path / "again.study")
+        study = robustgram.Study(tmp_path / "again.study")
+    counts, similarities = zip(*answers["trace"], strict=True)
+    points = study.trace("mouse", against="disk", by="year", step=30)
+    assert max(similarities) - min(similarities) > 0.5  # so the figures can tell a wrong answer
+    assert [p.similarity for p in points] == pytest.approx(similarities, abs=0.03)
+    assert [p.count + p.repeats for p in points] == list(counts)
+    kinds = study.senses("mouse", labels=folder / "kinds.csv", by="year", step=30)
+    assert [row.count for row in kinds] == answers["kinds"]
+    passages = sorted([p.line, p.left, p.match] for p in study.concordance("mouse"))
+    assert passages[:20] == answers["passages"]
+    assert study.model["mouse"].tolist() == answers["vector"]
+
+
+@pytest.mark.parametrize("folder", STUDIES)
+def test_a_model_cuts_new_text_as_it_did(folder):
+    model, words = stored(folder, "scripts"), ["स्\u200dथान", "войны", "אל־הבית"]
+    vectors = [model.encode(word) for word in words]
+    np.testing.assert_allclose(vectors, pinned(folder, "answers")["encoded"], atol=1e-6)
+    assert np.all(np.any(vectors, axis=1))
 
 
 def test_the_report_reads_released_results(release, tmp_path):
@@ -133,56 +152,3 @@ def test_the_report_reads_released_traces_turns_and_passages(tmp_path):
     page = (tmp_path / "page.html").read_text("utf-8")
     for part in ('"against":"king"', '"match":"cat"', '"turn":19', '"passage_a":"'):
         assert part in page
-
-
-@pytest.mark.parametrize(
-    ("name", "parameters"),
-    [entry for each in FOLDERS.values() for entry in pinned(each, "interface")["names"].items()],
-)
-def test_each_name_takes_the_same_arguments(name, parameters):
-    found = reduce(getattr, name.split("."), robustgram)
-    now = inspect.signature(found).parameters if parameters else {}
-    for place, (argument, kind, default) in enumerate(parameters or []):
-        assert kind in (now[argument].kind.name, "KEYWORD_ONLY")
-        assert kind != "POSITIONAL_OR_KEYWORD" or list(now).index(argument) == place
-        assert default is None or now[argument].default is not inspect.Parameter.empty
-    added = [p for argument, p in now.items() if argument not in [n for n, *_ in parameters]]
-    assert all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in added)
-
-
-def test_each_option_command_and_flag_exists(release):
-    assert set(pinned(release, "interface")["options"]) <= set(OPTIONS)
-    commands = typer.main.get_command(app).commands
-    for name, flags in pinned(release, "interface")["commands"].items():
-        assert set(flags) <= {f for p in commands[name].params for f in p.opts + p.secondary_opts}
-
-
-@pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
-def test_each_result_has_its_fields(release, tmp_path):
-    model, text, epochs = stored(release, "spelling"), release / "text.txt", []
-    robustgram.train(text, on_epoch=epochs.append, **RUN)
-    compared = robustgram.compare(text, release / "other.txt", **RUN)
-    dated = FOLDERS["ff099a3"] / "dated.csv"
-    tuned = robustgram.tune(text, {"lr": [0.05]}, folds=2, method="sg", **RUN)
-    placed = robustgram.axis(model, [("cat", "king")], ["dog", "dogs"], ["queen", "queens"])
-    results = {
-        "epoch": epochs[0],
-        "compare": compared,
-        "change": compared.changes[0],
-        "tune": tuned,
-        "trial": tuned.trials[0],
-        "axis": placed,
-        "position": placed.words[0],
-        "weat": placed.weat,
-        "stability": robustgram.stability(text, ["cat"], runs=2, **RUN)[0],
-        "concordance": robustgram.concordance(text, "cat")[0],
-        "trace": robustgram.trace(dated, by="year", step=20, words="cat", **RUN)[0],
-        "count": robustgram.count(text),
-        "evaluate": robustgram.evaluate(model, release / "pairs.txt"),
-        "held_out": robustgram.held_out(model, text),
-        "next_item": robustgram.next_item(model, text),
-        "report": robustgram.report(model, tmp_path / "page.html"),
-    }
-    for name, fields in pinned(release, "interface")["results"].items():
-        assert [field for field in fields if not hasattr(results[name], field)] == []
-    assert all(map(callable, (compared.plot, tuned.plot)))

@@ -1,13 +1,16 @@
 """`explore`, as a reader finds it in headless Chromium, and as other programs would."""
 
+import asyncio
 import csv
 import http.client
 import json
+import queue
 import shlex
 import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -16,10 +19,12 @@ import pytest
 
 import robustgram
 from robustgram.analysis.senses.named import Finder
-from robustgram.analysis.study.opening import data_of
+from robustgram.analysis.study.opening import Embedding, data_of, open_study
+from robustgram.corpus.encoded import Wanted
 from robustgram.explorer.asked import Asked, Commands, first_question
 from robustgram.explorer.jobs import Job
 from robustgram.explorer.session import Session
+from robustgram.runtime.progress import Progress
 
 pytestmark = pytest.mark.slow
 FLAGS = ["--numbers", "drop", "--dim", "8", "--sample", "0", "--epochs", "5"]
@@ -257,3 +262,45 @@ def test_the_first_question_follows_the_columns(tmp_path, header, cells, expecte
 def test_a_port_that_is_taken_is_named(served, command, letters):
     done = command("explore", letters, "--port", urlsplit(served.address).port, status=1)
     assert "another --port" in done.stderr
+
+
+def test_in_a_notebook_a_file_leads_the_browser_to_the_token(tab, letters, monkeypatch):
+    opened, stop = queue.Queue(), threading.Event()
+
+    def sleep(_):
+        if stop.wait(0.05):
+            raise KeyboardInterrupt
+
+    async def cell():
+        with pytest.raises(KeyboardInterrupt):
+            robustgram.explore(letters)
+
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr(
+        sys.modules[robustgram.explore.__module__], "time", SimpleNamespace(sleep=sleep)
+    )
+    with ThreadPoolExecutor(1) as notebook:
+        running = notebook.submit(asyncio.run, cell())
+        try:
+            address = opened.get(timeout=60)
+            assert address.startswith("file:")
+            assert "token" not in address
+            tab.goto(address)
+            tab.wait_for_selector("#query")
+            assert tab.url.startswith("http://127.0.0.1:")
+        finally:
+            stop.set()
+        running.result()
+
+
+def test_it_goes_on_when_its_study_is_copied_over(letters, tmp_path):
+    path = tmp_path / "a.study"
+    robustgram.study(letters, path, dim=8, sample=0, epochs=2)
+    study = open_study([path], Wanted(text=True), Embedding(), {}, Progress(), private=True)
+    session = Session(study, Finder(None), Commands([path]), [])
+    path.write_bytes(b"short")
+    asked = Asked.of({"word": study.corpus.keys[0]})
+    job = Job(lambda job: session.question("passages")(job, asked))
+    assert job.done.wait(60)
+    assert job.state()["result"]["total"] == study.corpus.counts[0]
+    assert "has changed since it was opened" in job.notices[0]
