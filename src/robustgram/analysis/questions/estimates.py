@@ -38,6 +38,7 @@ class Estimate:
     firm: dict[str, list[Key]] = field(default_factory=dict)  # those that another sample would have
     note: str = ""  # why there are no figures
     vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
+    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
 
 
 @dataclass(frozen=True)
@@ -118,13 +119,15 @@ class Estimator:
         """Each word's row for each term."""
         rows, counts = self._sample.rows(batch), self._sample.counts(batch).sum(axis=1).tolist()
         figures = [self._figures(batch, rows, term) for term in self._terms]
-        return [
-            [
-                Estimate(word.name, name_of(term), count=count, **own.get(at, {"note": "too rare"}))
-                for term, own in zip(self._terms, figures, strict=True)
-            ]
-            for at, ((word, _), count) in enumerate(zip(batch, counts, strict=True))
-        ]
+        estimates = []
+        for at, (word, places) in enumerate(batch):
+            uses = {"count": counts[at], "repeats": int(self._sample.repeats(places).sum())}
+            cells = (uses | of_term.get(at, {"note": "too rare"}) for of_term in figures)
+            names = map(name_of, self._terms)
+            estimates.append(
+                [Estimate(word.name, n, **c) for n, c in zip(names, cells, strict=True)]
+            )
+        return estimates
 
     def _figures(self, batch: Batch, rows: Observations, term: Term) -> dict[int, dict[str, Any]]:
         study = self._sample.study
@@ -171,4 +174,6 @@ def _squared_norm(term: Term, among: Doubles, vectors: Floats) -> float | None:
         return None
     coefficient = np.sign(among[:, abs(among).sum(axis=0).argmax()]) @ vectors
     width = np.prod([factor.width for factor in term if isinstance(factor, Numbers)])
-    return float(coefficient @ coefficient / width**2)
+    with np.errstate(all="ignore"):  # a column's unit may be too small for its square
+        squared = float(coefficient @ coefficient / width**2)
+    return squared if np.isfinite(squared) else None
