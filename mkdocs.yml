@@ -35,6 +35,7 @@ nav:
       - reference/python.md
       - reference/commands.md
       - reference/options.md
+      - CHANGELOG.md
   - Evidence:
       - methods.md
       - regression.md

@@ -50,12 +50,12 @@ def _without_blank_lines(bench, run, random):
     return paths, {}
 
 
-def _dated_parts(n_dates, separator, bench, run, random):
+def _dated_parts(n_dates, pattern, bench, run, random):
     """Each article has one date, and its parts are rows that come in any order."""
     rows = []
     for article in samples(bench, WORDS)[run]:
         year = 1900 + random.integers(n_dates)
-        rows += [(year, part) for part in re.split(separator, article)]
+        rows += [(year, part) for part in re.findall(pattern, article)]
     years, texts = zip(*(rows[at] for at in random.permutation(len(rows))), strict=True)
     return [table(bench, year=years, text=texts)], {"by": "year", "step": n_dates // 2}
 
@@ -86,9 +86,9 @@ NOTHING_DIFFERS = {
     "Sides of 85% and 15%": (_unequal, None),
     "Paragraphs repeated, with misprints": (_repeats, None),
     "No blank lines between articles": (_without_blank_lines, None),
-    "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, r"\n"), None),
-    "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, r"\n"), None),
-    "Shuffled sentences, on 2 dates": (partial(_dated_parts, 2, r"\n|(?<=\.) "), None),
+    "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, ".+"), None),
+    "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, ".+"), None),
+    "Shuffled runs of 20 words, on 2 dates": (partial(_dated_parts, 2, r"(?:\w+ ?){1,20}"), None),
     "16 authors, with `--cluster`": (_authors, "cluster"),
     "A column that follows the year, with `--control`": (_follower, "control"),
 }

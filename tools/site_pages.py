@@ -142,6 +142,7 @@ def pages():
     reference = {"python": _python(), "commands": _commands(), "options": _all_options()}
     return {
         "index.md": (ROOT / "README.md").read_text("utf-8").replace("](docs/", "]("),
+        "CHANGELOG.md": (ROOT / "CHANGELOG.md").read_text("utf-8"),
         "CITATION.cff": (ROOT / "CITATION.cff").read_text("utf-8"),
         **{f"reference/{name}.md": "\n\n".join(parts) + "\n" for name, parts in reference.items()},
     }

@@ -9,6 +9,7 @@ from ..text.mending import count_links
 from ..text.word_rules import ELISION, LETTERS
 
 SAMPLE = 100_000  # characters of a corpus's start in which the signs are sought
+_WORDS_FOR_A_TWIN = 2000  # Fewer twins are a few foreign names in a text of another language.
 _CLOSELY = 20_000  # those of them in which words are looked at
 
 
@@ -48,7 +49,7 @@ def advise(name: str, options: Options, files: str, rows: str, words: Sequence[s
 
 
 def _advise_on_letters(name: str, words: Sequence[str]) -> None:
-    """Warn if one word is there twice, typed with letters that look alike."""
+    """Warn if words are there twice, typed with letters that look alike."""
     foreign = [word for word in words if not word.isascii()]
     known = set(foreign)
     used_letters = set("".join(foreign))
@@ -56,12 +57,11 @@ def _advise_on_letters(name: str, words: Sequence[str]) -> None:
         if not (set(typed) & used_letters and set(usual) & used_letters):
             continue
         table = str.maketrans(typed, usual)
-        for word in foreign:
-            twin = word.translate(table)
-            if twin != word and twin in known:
-                warn(
-                    f"{name} has words such as {word!r} and {twin!r}, which look alike but are "
-                    f"typed with different letters, and so count as two. If the text is "
-                    f"{language.title()}, give --letters {language} to count them as one."
-                )
-                break
+        changed = (word for word in foreign if word.translate(table) != word)
+        twins = [word for word in changed if word.translate(table) in known]
+        if len(twins) > len(words) / _WORDS_FOR_A_TWIN:
+            warn(
+                f"{name} has words such as {twins[0]!r} and {twins[0].translate(table)!r}, which "
+                "look alike but are typed with different letters, and so count as two. If the text "
+                f"is {language.title()}, give --letters {language} to count them as one."
+            )

@@ -15,7 +15,7 @@ from .job import Job, Pieces, Start
 OPENING = re.compile(r"\s*(?:\d+\t){0,2}(?:@@|##)\d+\s")
 _ID = re.compile(r"(?:@@|##)(\d+)(?!\S)")
 # A paragraph, a heading, a change of speaker, or the ten words taken out for copyright's sake.
-_BREAK = re.compile(r"(?i)</?[ph]>|@!\S+|@(?: @){4,}")
+_BREAK = re.compile(r"(?i)</?[ph]>|@!\S+|@(?:\s@){4,}")
 _COLUMNS = ["word", "lemma", "pos"]  # the last three of a row
 _WORDS_AT_ONCE = 50_000
 

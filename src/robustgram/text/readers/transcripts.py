@@ -14,8 +14,8 @@ TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")
 # A message as WhatsApp saves it, on an iPhone and on Android. Its own notices have no author.
 _MESSAGE = re.compile(
     r"\u200e?\[?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]?\s+"
-    r"(?P<time>(?:[^\W\d]{1,8}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d][^\d\]:-]{0,12}?)?)"
-    r"(?:\]\s|\s-\s)(?:(?P<author>[^:]{1,60}):\s)?"
+    r"(?P<time>(?:[^\W\d]{1,8}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d][^\d\]:–-]{0,12}?)?)"
+    r"(?:\]\s|\s[-–]\s)(?:(?P<author>[^:]{1,60}):\s)?"
 )
 _DIRECTION_MARKS = re.compile("[\u200f\u061c\u202a-\u202e]")
 _SHORT_YEAR = re.compile(r"^(\d\d?\D+\d\d?\D+)(\d\d)$")
@@ -24,7 +24,7 @@ _ATTACHMENT = re.compile(
     r" \([^()]+\)"
 )
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
-_NAME = re.compile(r"([^\W\d][^\s:]*(?: [^\s:]+){0,5}): ")
+_NAME = re.compile(r"([^\W\d][^\s:]*(?:\s[^\s:]+){0,5}):\s")
 _CUES_LOOKED_AT = 200  # for whether they start with their speakers' names
 _MOST_LINES = 100_000
 _STYLING = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
@@ -96,7 +96,7 @@ def read_subtitles(job: Job) -> Pieces:
     for speaker, text in chain(first_turns, turns):
         name = _NAME.match(text) if starts_with_names else None
         if name:
-            speaker = name[1]
+            speaker = " ".join(name[1].split())
             text = text[name.end() :]
         if speaker != last_speaker:
             yield Start({"speaker": speaker}, part=True)
