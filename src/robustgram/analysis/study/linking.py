@@ -14,8 +14,8 @@ from ...runtime.arrays import Doubles, Longs
 from ..design.factors import combined, ranked
 from .copies import outside
 
-# The uses of a word that can show that two documents, or a document and a passage, belong together.
-_RARE, _TOPICAL = 100, 1000
+_RARE = 100  # uses of a word that can show that two documents belong together
+_TOPICAL = 5e-4  # a word's share of the text. Commoner ones would sort by style, and not by topic.
 _MOST_PAIRS = 20_000_000  # that one product may give. A large corpus gets by with its rarest words.
 _MOST_ROUNDS = 8
 _ODDS = 1.5  # times those of chance, for a link to stay within its date
@@ -177,6 +177,7 @@ def linked(corpus: Corpus, units: Longs, dates: Longs, largest: float, gaps: Lon
     if longest_date > largest:
         passages = _even_parts(_lined_up(uses, date_of_unit), date_of_unit, sizes, largest)
         per_date = int(longest_date / largest) + 1
-        topical_uses = _rare_words(corpus, units, gaps, _TOPICAL, per_date)
+        most = max(_RARE, int(_TOPICAL * len(corpus.ids)))
+        topical_uses = _rare_words(corpus, units, gaps, most, per_date)
         passages = _sorted_by_likeness(topical_uses, uses, date_of_unit, passages)
     return np.append(passages, -1)[units]
