@@ -82,6 +82,7 @@ def test_a_far_group_does_not_flatten_a_trend(made_up):
         ([*range(1800, 1900), 9999], [9999]),
         ([0, 0, *range(1800, 1900), 9999], [0, 0, 9999]),
         ([*[1, 2, 3, 4, 5] * 20, 99, 99], [99, 99]),
+        ([*range(1800, 1900), *[-99] * 30], [-99] * 30),
         ([*range(1800, 1860), 1950], []),  # it is apart, but does not decide a slope
         ([*range(1800, 1810), *[2000] * 10], []),  # a second era
         ([*[0] * 99, 1], []),
@@ -165,3 +166,10 @@ def test_the_chance_that_a_word_differs_is_that_of_pounds_and_morris():
     p = np.concatenate([random.uniform(size=30_000), random.beta(0.3, 1, 20_000), [0.01, 1]])
     density = 0.6 + 0.4 * 0.3 * p[-2:] ** -0.7
     assert chances_real(p)[-2:] == pytest.approx(1 - (0.6 + 0.4 * 0.3) / density, abs=0.02)
+
+
+def test_codes_stay_apart_in_a_formula(made_up):
+    table = made_up.table(section=["1.1", "1.10", "2.1"] * 20, text=made_up.documents(0, 60))
+    with pytest.warns(RobustgramWarning, match="count as groups"):
+        (row,) = robustgram.regress(table, "a0", formula="section", model=made_up.model)
+    assert list(row.neighbours) == ["1.1", "1.10", "2.1"]

@@ -129,6 +129,7 @@ def test_a_phrase_is_found_across_a_wrapped_line_and_no_other_break(tmp_path):
     (tmp_path / "a.txt").write_text(text, newline="")
     found = robustgram.concordance(tmp_path / "a.txt", "free trade")
     assert [(passage.line, passage.left) for passage in found] == [(1, "for "), (2, "trade now, ")]
+    assert len(robustgram.concordance(["Ask Mr.\nSmith, or Mr. Smith."], "Mr. Smith")) == 2
 
 
 def test_a_wildcard_with_many_stars_is_quick():

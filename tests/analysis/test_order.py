@@ -114,3 +114,11 @@ def test_the_shuffled_paragraphs_of_an_article_are_not_independent_evidence(made
     found = robustgram.compare(made_up.table(year=years, text=texts), **asked)
     assert np.mean([change.p <= 0.05 for change in found.changes]) < 0.08  # unjoined, it is 0.4
     assert found.discoveries == 0
+
+
+def test_a_copy_with_the_year_0_is_not_the_original(made_up):
+    old = [f"{text} heron" for text in made_up.documents(0, 12)]
+    years = [0] * 12 + [1850] * 12 + [1900] * 12
+    table = made_up.table(year=years, text=old + old + made_up.documents(1, 12))
+    points = robustgram.trace(table, "heron", by="year", model=made_up.model)
+    assert [point.count for point in points] == [0, 12, 0]

@@ -271,3 +271,9 @@ def test_saving_labels_again_keeps_other_texts_other_words_and_notes(made_up, tm
     study.senses("a0", labels=path, save_labels=path, where="side=a")
     again = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert again == [row | {"My notes": f"'{row['My notes']}"} for row in rows]
+
+
+def test_labels_in_a_legacy_encoding_get_advice_that_works(made_up, tmp_path):
+    (tmp_path / "k.csv").write_bytes("kind,passage\nrégime,a0\n".encode("cp1252"))
+    with pytest.raises(robustgram.RobustgramError, match='save it as "CSV UTF-8"'):
+        robustgram.senses(made_up.documents(0, 9), "a0", labels=tmp_path / "k.csv")

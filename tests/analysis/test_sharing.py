@@ -160,3 +160,20 @@ def test_a_page_quotes_exactly_or_not_at_all(made_up, tmp_path, monkeypatch):
         assert (quoted in pages[False], quoted in pages[True]) == (False, True), quoted
     assert "metaprivacy" not in pages[True]
     assert "data/diary" not in pages[True]
+
+
+def test_a_page_of_results_has_no_full_path(made_up, tmp_path):
+    table = made_up.table(side="ab" * 20, text=made_up.documents(0, 40))
+    results = {"concordance": robustgram.concordance(table, "a1", top=3), "passages": True}
+    compared = robustgram.compare(table, by="side", words="a1", reasons=True, model=made_up.model)
+    robustgram.report(made_up.model, tmp_path / "page.html", comparison=compared, **results)
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert (table.name in page, table.parent.name in page) == (True, False)
+
+
+def test_a_column_that_only_excluded_documents_have_is_not_passed_on(made_up, tmp_path):
+    rows = [{"access": "open", "text": text} for text in made_up.documents(0, 10)]
+    rows.append({"access": "closed", "text": "a1 a2", "diagnosis": "gout"})
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    robustgram.study(tmp_path / "a.jsonl", tmp_path / "a.study", model=made_up.model, **OPEN)
+    assert b"diagnosis" not in (tmp_path / "a.study").read_bytes()

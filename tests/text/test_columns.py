@@ -204,3 +204,21 @@ def test_a_century_that_the_column_leaves_open_is_asked_for(picked, cells):
     for read in (lambda: column(cells), lambda: picked(cells, "1900..")):
         with pytest.raises(RobustgramError, match="--century 1900"):
             read()
+
+
+@pytest.mark.parametrize("unknown", ["99999999", "20190229"])
+def test_one_misfit_does_not_undo_a_column_of_packed_dates(picked, unknown):
+    with pytest.warns(RobustgramWarning, match="cannot be placed"):
+        assert picked(["18540311", "18550000", "20190101", unknown], "2000..") == ["20190101"]
+
+
+def test_packed_dates_with_the_year_last(picked):
+    assert picked(["11031854", "25122019", "1022019"], "2019-02") == ["1022019"]
+
+
+@pytest.mark.parametrize(
+    "cells", [["1790s", "1850s", "1860s"], ["1773..1775", "1801..1802", "1850..1851"]]
+)
+def test_a_column_of_periods_can_be_cut_into_steps(cells):
+    groups = by_column(column(cells), 100, resolve({}))
+    assert (groups.names, groups.of.tolist()) == ([1700, 1800], [0, 1, 1])

@@ -223,3 +223,33 @@ def test_the_year_of_a_work_is_its_earliest(put, sources, year):
     path = put("a.xml", tei("<p>old words</p>", f"<sourceDesc>{listed}</sourceDesc>"))
     (passage,) = robustgram.concordance(path, "old")
     assert passage.metadata["year"] == year
+
+
+def test_every_shared_column_must_match(lines, put):
+    texts = put("t/USA_1970.txt", "old words").parent
+    put("t/USA_1990.txt", "new words")
+    table = put("m.csv", "iso,year,leader\nUSA,1970,Nixon\nFRA,1970,Pompidou\n")
+    with pytest.warns(RobustgramWarning, match="no row with the ID of 1 document|no metadata"):
+        found = lines(texts, names="{iso}_{year}", metadata=table, where="leader=Nixon")
+    assert found == ["old words"]
+
+
+def test_a_speechs_id_is_not_taken_for_a_speakers(lines, put):
+    speeches = put("s.csv", "id,speaker_id,text\n1,2,by jones\n2,1,by smith\n")
+    joined = {"metadata": put("m.csv", "id,party\n1,Hill\n2,Dale\n"), "where": "party=Hill"}
+    with pytest.raises(RobustgramError, match=r"its id to the documents' speaker_id.*disagree"):
+        lines(speeches, **joined)
+    assert lines(speeches, **joined, file_column="speaker_id") == ["by smith"]
+
+
+def test_exports_give_their_whole_text_and_no_more(lines, put):
+    tweet = {"text": "it is ba…", "truncated": True, "extended_tweet": {"full_text": "it is back"}}
+    assert lines(put("a.jsonl", json.dumps(tweet))) == ["it is back"]
+    chat = json.loads((CASES / "telegram/result.json").read_text("utf-8"))
+    account = put("result.json", json.dumps({"about": "", "chats": {"list": [chat]}}))
+    assert lines(account, where="chat=Birds") == ["the heron is back", "it is very tall"]
+    film = put("a.srt", "1\n00:00:01,000 --> 00:00:03,000\n- JOHN: it is back\n- MARY: is it\n")
+    assert lines(film) == ["it is back", "is it"]
+    said = ["Bo: null", 'Bo changed the subject to "A: b"', "Bo: A b.pdf (file attached)\nA b.pdf"]
+    log = "\n".join(f"14/03/2024, 10:00 - {line}" for line in ["Bo: it is back", *said])
+    assert lines(put("chat.txt", log), format="chat") == ["it is back"]

@@ -57,6 +57,9 @@ def _days(name: str, cells: Cells, options: Options) -> Doubles:
         settled = replace(options, dates="day-first", decimal="point", century=1900)
         column = read_column(name, Cells(days.distinct, codes), settled)
     starts: Doubles = column.spans[column.codes, 0]
+    is_placeholder = starts <= 0  # such as 0 or −99, if it is alone before the year 1000
+    if len(np.unique(starts[starts < 1000])) == 1 and (starts >= 1000).any():
+        starts[is_placeholder] = np.nan
     return starts
 
 

@@ -17,7 +17,7 @@ from typing import IO
 
 import psutil
 
-from ..runtime.errors import RobustgramError, UsageError
+from ..runtime.errors import RobustgramError, UsageError, warn
 from ..text.entries import COMPRESSORS
 from . import output_kinds
 from .output_kinds import Kind
@@ -62,11 +62,21 @@ def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
     places = Path(os.path.realpath(path)), path.parent.resolve()
     in_corpus = any(place.is_relative_to(source.resolve()) for source in inputs for place in places)
     # Only what is never read as a text may be renewed among the texts.
-    if in_corpus and kind.is_stamped and inner_suffix(path) not in kind.endings:
+    if in_corpus and kind.is_stamped:
         raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
     if not _is_replaceable(path, kind):
         raise RobustgramError(
             f"{path} is not {kind.name}, and would be lost. Name another file, or remove that one."
+        )
+
+
+def _warn_if_among_texts(path: Path) -> None:
+    folder = path.parent.resolve()
+    is_inside = any(folder.is_relative_to(source.resolve()) for source in _inputs.get())
+    if is_inside and inner_suffix(path) in (".txt", ".html", ".htm", ".vec", ".pdf"):
+        warn(
+            f"{path} lies among the texts, and would be read as one of them next time. "
+            "Move it to another folder."
         )
 
 
@@ -149,6 +159,7 @@ def replacing(path: Path, kind: Kind) -> Iterator[Path]:
     It is in a folder of its own, since a writer may put further files beside it.
     """
     check(path, kind)
+    _warn_if_among_texts(path)
     target = Path(os.path.realpath(path))
     try:
         _remove_drafts(target)

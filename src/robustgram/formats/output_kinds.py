@@ -65,7 +65,7 @@ CORPUS = _of_tensors("an encoded corpus", "robustgram corpus")
 CHECKPOINT = _of_tensors("a checkpoint", "robustgram checkpoint")
 STORED = MODEL, STUDY, CORPUS, CHECKPOINT
 
-VECTORS = Kind("an unedited file of vectors by robustgram", endings=(".vec", ".bin"))
+VECTORS = Kind("an unedited file of vectors by robustgram")
 COUNTS = Kind("a file of counts", rb"PK.{20,60}format\.npy", endings=(".npz",))
 PAGE = Kind("a page by robustgram", rb"<!doctype html>.{0,600}<title>How words are used</title>")
 FIGURE = Kind("a figure", rb"(?:\x89PNG|<\?xml).{0,2000}[Mm]atplotlib", rb"/Creator \(Matplotlib")

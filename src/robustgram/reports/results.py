@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, is_dataclass, replace
 from pathlib import Path
@@ -24,6 +25,14 @@ _UNQUOTED = {
     "phrase: ": "one phrase",
     "document: ": "one document",
     "most uses are in ": "most uses are in one document",
+}
+# The folders of a full path, which may name their owner, in each cell that may have one.
+_FULL_PATH = r"(?:[A-Za-z]:)?[/\\].*[/\\]"
+_FOLDERS = {
+    "file": re.compile(f"^(){_FULL_PATH}"),
+    "flag": re.compile(f"^(document: ){_FULL_PATH}"),
+    "note": re.compile(f"^(most uses are in ){_FULL_PATH}"),
+    **dict.fromkeys(("passage_a", "passage_b"), re.compile(rf"^(.* \(){_FULL_PATH}")),
 }
 _NONE = type(None)
 _KINDS: dict[str, tuple[type, ...]] = {
@@ -185,7 +194,11 @@ def _labelled(given: Any) -> list[tuple[str, Any]]:
 
 def read_results(given: Any, command: str) -> list[Result]:
     """None, a result, or several in a dictionary whose keys say which texts they are from."""
-    return [read_result(each, command, texts) for texts, each in _labelled(given)]
+    results = [read_result(each, command, texts) for texts, each in _labelled(given)]
+    for row in (row for result in results for row in result.rows):
+        for name in row.keys() & _FOLDERS.keys():
+            row[name] = _FOLDERS[name].sub(r"\1", row[name])
+    return results
 
 
 def files_of(*given: Any) -> list[Path]:

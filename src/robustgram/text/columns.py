@@ -18,7 +18,16 @@ from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
 from . import missing
 from .cells import Cells
 from .tables import plain
-from .values import Meanings, Value, coded_date, in_century, languages_of, meanings, packed_date
+from .values import (
+    Meanings,
+    Value,
+    coded_date,
+    in_century,
+    languages_of,
+    meanings,
+    packed_date,
+    packed_with_year_last,
+)
 
 _Result = TypeVar("_Result")
 Values: TypeAlias = Sequence[Value | None]
@@ -91,15 +100,20 @@ class Reading:
         if cells and not coded and not any(value.kind == "date" for value in rest):
             return False
         numbers = [value.first[0] for value in rest if value.kind == "number"]
-        if decode is not packed_date:
-            return not numbers
-        return all(number % 1 == 0 and 1000 <= number < 2100 for number in numbers)  # bare years
+        if decode is packed_date:  # bare years may stand among them
+            numbers = [number for number in numbers if not 1000 <= number < 2100 or number % 1]
+        misfits = [number for number in numbers if str(number).strip("9")]  # 999999 is for unknown
+        # Six digits spell a month by chance too often for any misfit to be forgiven.
+        are_long = all(len(cell) > 6 for cell in coded)
+        return not misfits or (are_long and decode is not coded_date and len(misfits) < len(coded))
 
     @cached_property
     def _decode(self) -> Callable[[str], str] | None:
         """What makes dates of the column's numbers, if they are dates."""
         if self._are_dates(packed_date):
             return lambda cell: packed_date(cell) or coded_date(cell)
+        if self._are_dates(packed_with_year_last):
+            return lambda cell: packed_with_year_last(cell) or packed_date(cell)
         if not self._are_dates(coded_date):
             return None
         example = min(filter(coded_date, self._first_cells))
@@ -107,10 +121,18 @@ class Reading:
         return coded_date
 
     def decoded(self, cell: str) -> str:
-        """A cell as a date if it is one in code, such as 18540311, and the whole column is."""
-        if (packed_date(cell) or coded_date(cell)) and self._decode:
-            return self._decode(cell) or cell
-        return cell
+        """A cell as a date if it is one in code, such as 18540311, and the column is.
+
+        In such a column, a long number that spells no date is unknown.
+        """
+        digits = cell.partition(".")[0]
+        if not (len(digits) >= 6 and digits.isdecimal() and self._decode):
+            return cell
+        return self._decode(cell) or ("?" if self._has_coded_cells else cell)
+
+    @cached_property
+    def _has_coded_cells(self) -> bool:
+        return bool(self._decode and any(map(self._decode, self._first_cells)))
 
     @cached_property
     def _languages(self) -> set[str]:
@@ -179,7 +201,7 @@ class Reading:
         votes: dict[str, set[int]] = {kind: set() for kind in _CHOICES}
         whole = pointed = False
         for cell in self._survey():
-            first, second = meanings(cell)
+            first, second = meanings(self.decoded(cell))
             if first and second:
                 whole |= cell.isdecimal()
                 pointed |= first != second and "." in cell
@@ -305,7 +327,7 @@ class Column:
 
     def as_numbers(self) -> "Column":
         """The column with any dates in code as the plain numbers that they are."""
-        are_coded = [self._reading.decoded(cell) != cell for cell in self._cells]
+        are_coded = [self._reading.decoded(cell) not in (cell, "?") for cell in self._cells]
         if self.kind != "date" or not any(are_coded):
             return self
         exact = np.full(len(self._cells), np.nan)
@@ -398,7 +420,12 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
         or not fit
         or len(fit) + len(ranges) == 1 < len(said)
     ):
-        return _text_column(name, cells, codes, _missing_markers(name, counts, options), reading)
+        column = _text_column(name, cells, codes, _missing_markers(name, counts, options), reading)
+        if 2 * sum(map(counts.__getitem__, ranges)) <= sum(map(counts.__getitem__, said)):
+            return column
+        # Periods such as 1850s are names, and --step can still place them.
+        periods = [_ends(ranges[c], False) if c in ranges else (np.nan, np.nan) for c in cells]
+        return replace(column, spans=np.array(periods))
 
     read = reading.decide([meant[cell] for cell in fit], list)
     values = {cell: value for cell, value in zip(fit, read, strict=True) if value} | ranges

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 from ..runtime.errors import RobustgramError, some
 from .metadata import Rows
@@ -14,7 +13,6 @@ from .word_lists import is_index_name
 
 IDS = "id", "who", "speaker"  # a table may have these under any name
 _PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")
-_MOST_SHARED = 8  # columns whose combinations are tried
 
 
 def _comparable(cell: str) -> str:
@@ -51,6 +49,10 @@ class KeyJoin:
     def columns(self) -> str:
         """The table's columns that make the key, for a message."""
         return " and ".join(self.table.columns[at] or str(at + 1) for at in self.places)
+
+    @property
+    def description(self) -> str:
+        return f"its {self.columns} to the documents' {' and '.join(self.names)}"
 
     @property
     def is_by_name(self) -> bool:
@@ -93,32 +95,38 @@ def _candidates(
     for cells in documents:
         for name, cell in cells.items():
             seen[plain(name)].add(_comparable(cell))
-    places = [table.place(told, "--file-column")] if told else range(len(table.columns))
+    places: Sequence[int] = range(len(table.columns))
+    if told and plain(told) in seen and not table.places_of(told):  # it is the corpus's column
+        seen = defaultdict(set, {plain(told): seen[plain(told)]})
+    elif told:
+        places = [table.place(told, "--file-column")]
+    parts = set(map(plain, name_parts))
     shared = []
     renamed = []
     for at in places:
         column = plain(table.columns[at])
         values = {_comparable(row[at]) for _, row in rows} - {""}
+        # Numbers under another name, such as a session's and a row's, match too easily.
+        are_numbers = all(map(str.isdecimal, values))
         for name, cells_seen in seen.items():
-            if values.isdisjoint(cells_seen):
-                continue
-            # Numbers under another name, such as a session's and a row's, match too easily.
-            are_numbers = all(map(str.isdecimal, values))
-            if name == column and not is_index_name(column):
+            overlaps = not values.isdisjoint(cells_seen)
+            is_id = name in IDS or (column == "id" and name.endswith("id"))
+            if name == column and not is_index_name(column) and (overlaps or name in parts):
                 shared.append((name, at))
             elif (
-                told
-                or (name in IDS and not (are_numbers and is_index_name(column)))
-                or (name in map(plain, name_parts) and not are_numbers)
-            ):
+                overlaps and (told or (is_id and not (are_numbers and is_index_name(column))))
+            ) or (overlaps and name in parts and not are_numbers):
                 renamed.append((name, at))
-    shared = shared[:_MOST_SHARED]
-    for size in range(len(shared), 0, -1):
-        for pairs in combinations(shared, size):
-            names, key_places = zip(*pairs, strict=True)
-            yield KeyJoin(table, rows, names, key_places)
-    for name, at in [] if told and shared else renamed:
-        yield KeyJoin(table, rows, (name,), (at,))
+    keys = [shared, [pair for pair in shared if pair[0] != "id"]]
+    keys += [] if told and shared else [[pair] for pair in renamed]
+    for pairs in dict.fromkeys(tuple(pairs) for pairs in keys if pairs):
+        names, key_places = zip(*pairs, strict=True)
+        yield KeyJoin(table, rows, names, key_places)
+
+
+def _disagree(first: KeyJoin, second: KeyJoin, documents: Sequence[Mapping[str, str]]) -> bool:
+    both = ((first.rows_of(cells), second.rows_of(cells)) for cells in documents)
+    return any(one and other and one != other for one, other in both)
 
 
 def joined_by_key(
@@ -132,24 +140,23 @@ def joined_by_key(
 
     `name_parts` are the columns of --names, and `told` is the column of --file-column.
     """
-    scored = []
+    scored: list[tuple[bool, int, KeyJoin]] = []  # whether it is unique, and documents matched
     for join in _candidates(table, rows, documents, name_parts, told):
         counts = [len(join.rows_of(cells)) for cells in documents]
-        if join.is_by_name and set(counts) == {1}:
+        # Shared columns settle it, but for `id`, which may be a speech's and a speaker's.
+        if not scored and any(counts) and join.is_by_name and "id" not in join.names:
             join.check_unique()
             return join
         if any(counts):
-            is_unique = max(counts) == 1
-            scored.append(((is_unique, sum(map(bool, counts)), join.is_by_name), join))
+            scored.append((max(counts) == 1, sum(map(bool, counts)), join))
     if not scored:
         return None
-    best_score = max(score for score, _ in scored)
-    best, *rivals = (join for score, join in scored if score == best_score)
+    _, most, best = max(scored, key=lambda entry: entry[:2])
     best.check_unique()
-    for rival in rivals:
-        if any(rival.rows_of(cells) != best.rows_of(cells) for cells in documents):
+    for is_unique, matched, rival in scored:
+        if is_unique and 2 * matched > most and _disagree(best, rival, documents):
             raise RobustgramError(
-                f"{table.name}: both {best.columns!r} and {rival.columns!r} may say which "
-                "documents a row is about, and they disagree. Pick one with --file-column."
+                f"{table.name} may join {best.description}, or {rival.description}, and "
+                "the two disagree. Name the right column with --file-column."
             )
     return best

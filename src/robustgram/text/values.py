@@ -251,6 +251,8 @@ def packed_date(cell: str) -> str:
         return ""
     year = digits[:4]
     month, day, hour, minute, second = (digits[at : at + 2] for at in range(4, 14, 2))
+    if len(digits) == 8 and month == day == "00":  # as catalogues write what is not known
+        return year if "1100" <= year < "2100" else ""
     date = f"{year}-{month}-{day}" if day else f"{year}-{month}"
     if hour:
         date += f" {hour}:{minute or '00'}:{second or '00'}"
@@ -258,6 +260,15 @@ def packed_date(cell: str) -> str:
     earliest = "1000" if day else "1100"
     value = meanings(date)[0] if earliest <= year < "2100" and second < "61" else None
     return date if value and value.kind == "date" else ""
+
+
+def packed_with_year_last(cell: str) -> str:
+    """The date that 11031854 may spell, with the day or the month first, or else ""."""
+    digits, fraction = _whole_digits(cell)
+    if len(digits) not in (7, 8) or fraction.strip("0") or not "1400" <= digits[-4:] < "2100":
+        return ""
+    date = f"{digits[:-6]}/{digits[-6:-4]}/{digits[-4:]}"
+    return date if any(meanings(date)) else ""
 
 
 def coded_date(cell: str) -> str:

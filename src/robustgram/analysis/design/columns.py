@@ -69,6 +69,12 @@ def numbers_of(
 def factor_of(column: Column, left_out: NDArray[np.bool_] | None = None) -> Factor:
     if column.kind == "text":
         return levels_of(column)
+    if column.has_codes:
+        warn(
+            f"{column.name!r} has numbers that differ only as codes do, such as 1.1 and 1.10, so "
+            f"its values count as groups. For a slope, write I({column.name}) in --formula."
+        )
+        return levels_of(column)
     values = column.values if left_out is None else np.where(left_out, np.nan, column.values)
     line = numbers_of(column.name, values[:, None], values, column.show, [column.name])
     return replace(line, curved=True)

@@ -219,6 +219,8 @@ def _factor(name: str, expression: Expression, columns: list[Column], options: O
     first = columns[0]
     if first.kind == "text" and not expression.code:
         return _sorted(levels_of(first))
+    if first.has_codes and not expression.code:
+        return factor_of(first)
     if not expression.code:
         is_far = _far(first.values, first, options)
         return replace(factor_of(first, is_far), explained=is_far)

@@ -67,6 +67,7 @@ class Groups:
     middles: Doubles | None = None  # if they are values of a numeric or dated column, which rise
     picked: bool = False  # they are conditions of --where, in the order given
     column: str = ""  # that they are the values of
+    values: Doubles | None = None  # each document's in that column, or the start of its range
 
     @classmethod
     def named(cls, names: Sequence[str], of: Longs) -> Self:
@@ -145,7 +146,7 @@ def _by_values(column: Column, step: float | None) -> Groups:
     column = column.as_numbers() if step and step >= _NO_YEARS else column
     values = own = column.exact
     if step:
-        if (largest := float(np.nanmax(abs(values)))) > 1e12 * step:
+        if (largest := float(np.nanmax(abs(column.spans[:, 0])))) > 1e12 * step:
             raise UsageError(
                 f"--step {step:g} is too small for {column.name!r}, which has values such as "
                 f"{column.show(largest)}. Give a larger one, or leave it out."
@@ -174,7 +175,8 @@ def by_column(column: Column, step: Step, options: Options) -> Groups:
     own = [value.strip() for name, _, value in conditions if plain(name) == plain(column.name)]
     if len(own) > 1 and not step:
         return replace(Groups.named(own, _by_conditions(column, own)), picked=True)
-    if column.kind != "text" and (step or not column.has_codes):
+    has_periods = column.kind == "text" and np.isfinite(column.spans).any()
+    if (column.kind != "text" and (step or not column.has_codes)) or (step and has_periods):
         return _by_calendar(column, step) if isinstance(step, str) else _by_values(column, step)
     levels = levels_of(column)
     if step:
@@ -248,7 +250,9 @@ class Grouped:
                     f"--control {control.name} is the same as the groups of {asked.by!r}, or "
                     "decides them, so the two cannot be told apart. Leave it out."
                 )
-        return cls(replace(groups, of=of, column=asked.by).taking(found), controls, clusters)
+        column = columns[asked.by]
+        groups = replace(groups, of=of, column=asked.by, values=column.spans[column.codes, 0])
+        return cls(groups.taking(found), controls, clusters)
 
     def design(self, smooth: bool) -> Design:
         """With `smooth`, the drift through ordered groups is a spline, and not each one's mean."""

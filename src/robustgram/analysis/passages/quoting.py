@@ -12,6 +12,7 @@ from ...corpus.encoded import Corpus
 from ...corpus.written import Written, lines_above
 from ...runtime import spool
 from ...runtime.arrays import Longs
+from ...text.layout import sentences
 from ...text.mending import unhidden
 from ...text.tokenizer import NOT_SPACE, or_kept, word_pattern
 from ...text.word_rules import WordRules
@@ -21,9 +22,6 @@ from ..design.groups import Name
 _PIECE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
 _MARKS = bytes.maketrans(b"\xfe\xff", b"  ")  # what the reader put between sentences and items
 _LINE_END, _PARAGRAPH_END = re.compile("\n"), re.compile(r"\n[^\S\n]*\n")
-_NO_WRAP = regex.compile(
-    r"[\p{Sentence_Terminal}\n][^\w\n]*\n"
-)  # a sentence's end, or a blank line
 _UP_TO_SPACE, _FROM_SPACE = re.compile(r"\S*\s"), regex.compile(r"(?r)\s\S*")
 _TRIMMED = 64  # passages between releases of a large file
 
@@ -138,10 +136,13 @@ class Quoter:
         text = self._corpus.written
         if not text:
             return False
-        between = text.between(self._span(text, first)[1], self._span(text, last)[0])
-        if b"\xff" in between:  # the end of a file or row
+        phrase = text.between(self._span(text, first)[0], self._span(text, last)[1])
+        if b"\xff" in phrase:  # the end of a file or row
             return False
-        return not _NO_WRAP.search(between.decode(errors="ignore"))
+        written = phrase.translate(_MARKS).decode(errors="ignore")
+        (parts,) = sentences([written])
+        ends_sentence = any("\n" in part[len(part.rstrip()) :] for part in parts)
+        return not (ends_sentence or _PARAGRAPH_END.search(written))
 
     @cached_property
     def _lines_before(self) -> Longs:

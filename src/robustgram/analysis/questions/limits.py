@@ -68,8 +68,9 @@ def check_groups(sample: Sample, groups: Groups) -> None:
         )
     if cut := [groups.span(at, at) for at in sorted(sample.cut)]:
         warn(
-            f"{some(cut)}: under {FEWEST_DOCUMENTS} documents, so the intervals are from "
-            "passages, and say nothing of how other texts would differ."
+            f"{some(cut)}: under {FEWEST_DOCUMENTS} documents, or ones that run on from one "
+            "another, so the intervals are from passages, and say nothing of how other texts would "
+            "differ."
         )
 
 

@@ -93,7 +93,9 @@ class Tracer:
         if groups.middles is None or far_values.is_chosen(groups.column, self._study.options):
             return groups.middles
         of = groups.of[groups.of >= 0]
-        far_groups = np.unique(of[far_values.far_values(groups.middles[of])])
+        values = groups.middles[of] if groups.values is None else groups.values[groups.of >= 0]
+        is_far = far_values.far_values(values)
+        far_groups = np.setdiff1d(of[is_far], of[~is_far])
         along = groups.middles.astype(float)
         along[far_groups] = np.nan
         return along

@@ -34,6 +34,7 @@ _LETTERS, _REACH = 10, 25  # of an ID, which has no digit to be misread, and wor
 _ID = re.compile(f"[a-z]{{{_LETTERS}}}")
 ID_LIST = re.compile(r"all[ _.]uses[ _.\d]*")  # the name of a column that lists IDs
 _IN_CELL = 2900  # IDs. Excel's cells hold 32,767 characters.
+_SAVE_AGAIN = 'In Excel, save it as "CSV UTF-8" or as a workbook, and give that file.'
 _BATCH = 1 << 14
 
 
@@ -91,7 +92,7 @@ def read_labels(path: Path) -> Labels:
     read = FORMATS[BY_ENDING.get((entry := Entry.of(path)).suffix, "csv")].table
     if not read:
         raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
-    table = read(Job(entry, resolve({}), hint="kind"))
+    table = read(Job(entry, resolve({}), hint="kind", cure=_SAVE_AGAIN))
     names = [plain(name) for name in table.columns]
     lists = [at for at, name in enumerate(names) if ID_LIST.fullmatch(name)]
     if "kind" not in names or not (lists or {"use", "passage"} & {*names}):

@@ -109,16 +109,18 @@ def independent_units(
     if not len(filled) or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
         return units
     firsts = filled[np.diff(texts, prepend=-1) > 0]  # each text's first document
-    largest = min(np.median(np.bincount(groups[firsts], sizes)) / _FEWEST, LARGEST_PASSAGE)
+    room = (np.bincount(groups[firsts], sizes) / _FEWEST).clip(1, LARGEST_PASSAGE)  # by group
     days = corpus.origins.days if corpus.origins else None
     is_dated = np.zeros(len(lengths), bool) if days is None else ~np.isnan(days)
     if not is_dated[firsts].all():
-        starts = _starts_passage(corpus, corpus.documents[firsts], kinds[firsts], largest, gaps)
+        starts = _starts_passage(
+            corpus, corpus.documents[firsts], kinds[firsts], np.median(room), gaps
+        )
         units[filled] = np.cumsum(starts | is_dated[firsts])[texts] - 1
     if days is not None:
         # A document of a side that has no dates is a date of its own.
         dates = np.where(is_dated, np.unique(days, return_inverse=True)[1], len(days) + units)
-        units = linked(corpus, units, combined([dates, kinds], len(dates)), largest, gaps)
+        units = linked(corpus, units, combined([dates, kinds], len(dates)), room[groups], gaps)
     if units.max() + 1 < len(firsts):
         how = "Neighbouring documents" if days is None else "Documents of the same date"
         progress.say(

@@ -119,7 +119,7 @@ def _lined_up(uses: sparse.csr_array, dates: Longs) -> Longs:
         levels.append(connected_components(links, directed=False)[1][levels[-1]])
 
 
-def _even_parts(order: Longs, dates: Longs, sizes: Doubles, largest: float) -> Longs:
+def _even_parts(order: Longs, dates: Longs, sizes: Doubles, largest: Doubles) -> Longs:
     """Each unit's passage, when each date's units are cut in this order into parts of even size."""
     totals = np.bincount(dates, sizes)
     parts = np.ceil(totals / largest)
@@ -156,10 +156,11 @@ def _sorted_by_likeness(
     return passages
 
 
-def linked(corpus: Corpus, units: Longs, dates: Longs, largest: float, gaps: Longs) -> Longs:
+def linked(corpus: Corpus, units: Longs, dates: Longs, room: Doubles, gaps: Longs) -> Longs:
     """New numbers for the documents' `units` (n_documents,), which are −1 for those left out.
 
-    Only units with the same code in `dates` (n_documents,) are joined, up to `largest` tokens.
+    Only units with the same code in `dates` (n_documents,) are joined. Unless there are many
+    dates, a document's passage has about as many tokens as its `room` (n_documents,) at most.
     """
     kept = np.flatnonzero(units >= 0)
     date_of_unit = np.zeros(units.max() + 1, np.int64)
@@ -171,12 +172,13 @@ def linked(corpus: Corpus, units: Longs, dates: Longs, largest: float, gaps: Lon
     if not (uses.nnz and _far_beyond_chance(*_links_within_dates(uses, date_of_unit))):
         return units
     sizes = np.bincount(units[kept], np.diff(corpus.documents)[kept]).astype(float)
-    largest = LARGEST_PASSAGE if n_dates >= _ENOUGH_DATES else largest
-    longest_date = np.bincount(date_of_unit, sizes).max()
+    largest = np.full(n_dates, float(LARGEST_PASSAGE))  # a passage of each date
+    if n_dates < _ENOUGH_DATES:
+        largest[date_of_unit[units[kept]]] = room[kept]
+    per_date = int(np.ceil(np.bincount(date_of_unit, sizes) / largest).max())
     passages = date_of_unit
-    if longest_date > largest:
+    if per_date > 1:
         passages = _even_parts(_lined_up(uses, date_of_unit), date_of_unit, sizes, largest)
-        per_date = int(longest_date / largest) + 1
         most = max(_RARE, int(_TOPICAL * len(corpus.ids)))
         topical_uses = _rare_words(corpus, units, gaps, most, per_date)
         passages = _sorted_by_likeness(topical_uses, uses, date_of_unit, passages)

@@ -49,12 +49,17 @@ def _used_files(corpus: Corpus) -> list[Path]:
 
 
 def _without_other_names(corpus: Corpus) -> Corpus:
-    """The name of several files starts with the first one's, which may have been left out."""
+    """The corpus without the names of files and columns that only the other documents have."""
+    # The name of several files starts with the first one's.
     first, several, _ = corpus.name.partition(" and ")
     used = _used_files(corpus)
     if several and used and not any(str(path).startswith(first) for path in used):
         corpus = replace(corpus, name=f"{used[0]} and other files")
-    return replace(corpus, skipped=[])
+    origins = corpus.origins
+    if origins:  # a column that only the other documents fill
+        columns = {name: cells for name, cells in origins.columns.items() if any(cells.distinct)}
+        origins = replace(origins, columns=columns)
+    return replace(corpus, origins=origins, skipped=[])
 
 
 def _sources(study: StudyData) -> Sources:

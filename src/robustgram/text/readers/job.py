@@ -60,6 +60,7 @@ class Job:
     hint: str = ""  # a column that is expected, which helps to find a header below a title
     people: People = field(default_factory=People)  # whom the corpus's files describe
     files: Set[str] = frozenset()  # the names of those
+    cure: str = ""  # for bytes that cannot be decoded, in a file that --encoding is not about
 
     def part(self, member: Entry) -> "Job":
         """The job of reading a file that lies inside this one, and so has its own encoding."""
@@ -74,7 +75,7 @@ class Job:
             )
         else:
             cure = f"Name the file's encoding, as in --encoding windows-1252, or {_SKIP}"
-            decoding = Decoding(self.options.encoding, errors, cure)
+            decoding = Decoding(self.options.encoding, errors, self.cure or cure)
         return decoding.read(self.entry, self.seen)
 
     def lines(self) -> Iterator[str]:

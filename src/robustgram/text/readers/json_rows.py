@@ -151,6 +151,14 @@ def _records(job: Job, lines: bool) -> Iterator[tuple[int, Record]]:
     if not first_two:
         return iter(())
     line, first = first_two[0]
+    chats = _cell(first, ("chats", "list"))
+    if len(first_two) == 1 and isinstance(chats, list):  # all of an account at Telegram
+        pages = (
+            (line, {"chat": c.get("name"), "rows": c.get("messages")})
+            for c in chats
+            if isinstance(c, dict)
+        )
+        return ((line, _with_plain_text(row)) for _, row in _rows_of_pages(pages, "rows", ""))
     if len(first_two) == 1:
         rows = _unwrapped(first, job.hint)
         if rows != [first]:
@@ -158,8 +166,16 @@ def _records(job: Job, lines: bool) -> Iterator[tuple[int, Record]]:
     records = chain(first_two, rest)
     if first.keys() == {"tweet"} and isinstance(first["tweet"], dict) and "." not in job.hint:
         return ((line, _unwrapped_tweet(record)) for line, record in records)
+    if "truncated" in first:
+        return ((line, _with_whole_tweet(record)) for line, record in records)
     name = _list_of_rows(first, job.hint)
     return _rows_of_pages(records, name, job.hint) if name else records
+
+
+def _with_whole_tweet(tweet: Record) -> Record:
+    """Twitter's stream cut a long tweet short, and gave all of it in another place."""
+    whole = _cell(tweet, ("extended_tweet", "full_text"))
+    return tweet | {"text": whole} if whole and "text" in tweet else tweet
 
 
 def _unwrapped_tweet(record: Record) -> Record:

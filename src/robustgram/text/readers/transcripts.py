@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
+import regex
+
 from ..files import lines_of
 from ..mending import decode_entities
 from .annotated import attributes_of
@@ -15,7 +17,7 @@ TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")
 _MESSAGE = re.compile(
     r"\u200e?\[?(?P<date>\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4})\.?[,،]?\s+"
     r"(?P<time>(?:[^\W\d]{1,8}\s?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[^\W\d][^\d\]:–-]{0,12}?)?)"
-    r"(?:\]\s|\s[-–]\s)(?:(?P<author>[^:]{1,60}):\s)?"
+    r"(?:\]\s|\s[-–]\s)(?:(?P<author>[^:\"“]{1,60}):\s)?"
 )
 _DIRECTION_MARKS = re.compile("[\u200f\u061c\u202a-\u202e]")
 _SHORT_YEAR = re.compile(r"^(\d\d?\D+\d\d?\D+)(\d\d)$")
@@ -25,13 +27,17 @@ _ATTACHMENT = re.compile(
 )
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
 _NAME = re.compile(r"([^\W\d][^\s:]*(?:\s[^\s:]+){0,5}):\s")
+_LABEL = regex.compile(r"[-–]?\s*(\p{Lu}[\p{Lu}\d .'-]{1,30}):\s")  # as in subtitles for the deaf
 _CUES_LOOKED_AT = 200  # for whether they start with their speakers' names
 _MOST_LINES = 100_000
 _STYLING = re.compile(r"<rt>[^<]*</rt>|</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
 _RUBY = re.compile(r"<rt>[^<]*")  # a reading, whose end tag may be left out
 _NOTE = re.compile(r"\[\[.*?\]\]")
 _SOUND = re.compile(r"\[[^\[\]]*\]")
-_NOTICE = re.compile(r"\u200e.*|<[^<>]*>|This message was deleted|You deleted this message")
+_NOTICE = re.compile(
+    r"\u200e.*|<[^<>]*>|This message was deleted|You deleted this message"
+    r"|null|Missed (?:voice|video) call"
+)
 
 
 def _is_blank(job: Job, line: str) -> bool:
@@ -70,7 +76,12 @@ def _turns(job: Job) -> Iterator[tuple[str, str]]:
             tagged = _VOICE.search(line)
             if tagged:
                 voice = decode_entities(tagged[1]).strip()
-            lines.append((voice, _STYLING.sub("", _RUBY.sub("", line)).strip()))
+            text = _STYLING.sub("", _RUBY.sub("", line)).strip()
+            label = _LABEL.match(text)
+            if label:
+                voice = label[1]
+                text = text[label.end() :]
+            lines.append((voice, text))
         if len(lines) > 1 and lines[0][1] == last_line:  # captions that roll up repeat a line
             job.left_out("a repeated caption")
             del lines[0]
@@ -94,7 +105,7 @@ def read_subtitles(job: Job) -> Pieces:
     starts_with_names = named > max(1, len(first_turns) / 2)
     last_speaker = ""
     for speaker, text in chain(first_turns, turns):
-        name = _NAME.match(text) if starts_with_names else None
+        name = _NAME.match(text) if starts_with_names and not speaker else None
         if name:
             speaker = " ".join(name[1].split())
             text = text[name.end() :]
@@ -122,14 +133,18 @@ def read_chat(job: Job) -> Pieces:
     """A document for each message, with its author, date and time."""
     has_begun = False
     waiting: Start | None = None  # an attachment is a message only if a caption follows
+    attached = ""  # the name of the last attachment, which a document's next line repeats
     for number, line in enumerate(job.lines(), 1):
+        if attached and line.strip() == attached:
+            continue
         heading = message_heading(line)
         if heading:
             has_begun = True
             line = heading.string[heading.end() :]
             waiting = Start(_message_cells(heading)) if heading["author"] else None
             text = line.strip()
-            if not waiting or _NOTICE.fullmatch(text) or _ATTACHMENT.fullmatch(text):
+            attached = text.rpartition(" (")[0] if _ATTACHMENT.fullmatch(text) else ""
+            if not waiting or _NOTICE.fullmatch(text) or attached:
                 job.left_out("a notice or attachment")
                 continue
         elif not has_begun and line.strip():
