@@ -122,3 +122,13 @@ def test_a_copy_with_the_year_0_is_not_the_original(made_up):
     table = made_up.table(year=years, text=old + old + made_up.documents(1, 12))
     points = robustgram.trace(table, "heron", by="year", model=made_up.model)
     assert [point.count for point in points] == [0, 12, 0]
+
+
+def test_joining_leaves_each_group_enough_to_be_judged(made_up):
+    """Texts of one decade share rare words, and each decade is a group of its own."""
+    texts = [
+        f"{text}\nname{at // 6} place{at // 6}" for at, text in enumerate(made_up.documents(0, 150))
+    ]
+    table = made_up.table(period=[f"{1700 + at // 6 * 10}s" for at in range(150)], text=texts)
+    (change,) = robustgram.compare(table, by="period", words="a0", model=made_up.model).changes
+    assert change.p is not None

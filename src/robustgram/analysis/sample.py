@@ -87,7 +87,8 @@ class Sample:
         self._most = max(MOST_USES, _MOST_EACH * len(self.tokens) * cut)
         if design.clusters is None:
             kinds, progress = design.kinds(), study.progress
-            units = independent_units(corpus, kinds, self.groups, progress, self._gaps)
+            pooled = design.timeline and not cut
+            units = independent_units(corpus, kinds, self.groups, progress, self._gaps, pooled)
         else:
             units = np.where(self._lengths > 0, np.cumsum(self._lengths > 0) - 1, -1)
         has_speeches = corpus.origins and not corpus.origins.openings.all()

@@ -7,8 +7,9 @@ from ...corpus.encoded import Corpus
 from ...runtime.arrays import Longs
 from ...runtime.progress import Progress
 from ..design.factors import combined
+from ..regression.splits import FEWEST_DOCUMENTS
 from .copies import outside
-from .linking import LARGEST_PASSAGE, linked
+from .linking import linked
 
 _SIZES = (
     250,
@@ -21,6 +22,7 @@ _SIZES = (
 )  # tokens that documents may be joined up to
 _LONG = 2000  # tokens. Documents that are typically longer are taken as they are.
 _FEWEST = 12  # passages that a typical group must keep
+_ENOUGH_DATES = 24  # for whole dates to serve as the units of a test
 _RARE = 20  # uses of a word whose coming back shows that a text runs on
 _SAMPLE = 2_000_000  # tokens that are looked at
 _SPILL = 0.015  # the share of such uses that may come back in the next passage, beyond chance
@@ -94,12 +96,18 @@ def _starts_passage(
 
 
 def independent_units(
-    corpus: Corpus, kinds: Longs, groups: Longs, progress: Progress, gaps: Longs = _NO_GAPS
+    corpus: Corpus,
+    kinds: Longs,
+    groups: Longs,
+    progress: Progress,
+    gaps: Longs = _NO_GAPS,
+    pooled: bool = False,
 ) -> Longs:
     """Each document's unit (n_documents,), or −1 for one that is empty or of group −1.
 
     Only documents of the same kind are joined. Undated ones are joined to their neighbours, and
-    dated ones to others of their date. The text in the `gaps` is not looked at.
+    dated ones to others of their date. The text in the `gaps` is not looked at. With `pooled`, the
+    question is about runs of groups, so a group need not keep several units.
     """
     lengths = np.diff(corpus.documents)
     units = texts_of(corpus, kinds, groups)
@@ -109,7 +117,7 @@ def independent_units(
     if not len(filled) or sizes[sizes > _LONG].sum() > len(corpus.ids) / 2:
         return units
     firsts = filled[np.diff(texts, prepend=-1) > 0]  # each text's first document
-    room = (np.bincount(groups[firsts], sizes) / _FEWEST).clip(1, LARGEST_PASSAGE)  # by group
+    room = (np.bincount(groups[firsts], sizes) / _FEWEST).clip(1, _SIZES[-1])  # by group
     days = corpus.origins.days if corpus.origins else None
     is_dated = np.zeros(len(lengths), bool) if days is None else ~np.isnan(days)
     if not is_dated[firsts].all():
@@ -120,7 +128,11 @@ def independent_units(
     if days is not None:
         # A document of a side that has no dates is a date of its own.
         dates = np.where(is_dated, np.unique(days, return_inverse=True)[1], len(days) + units)
-        units = linked(corpus, units, combined([dates, kinds], len(dates)), room[groups], gaps)
+        dates = combined([dates, kinds], len(dates))
+        dates_by_group = np.bincount(groups[filled[np.unique(dates[filled], return_index=True)[1]]])
+        if dates_by_group.sum() >= _ENOUGH_DATES:
+            room[pooled | (dates_by_group >= FEWEST_DOCUMENTS)] = _SIZES[-1]
+        units = linked(corpus, units, dates, room[groups], gaps)
     if units.max() + 1 < len(firsts):
         how = "Neighbouring documents" if days is None else "Documents of the same date"
         progress.say(

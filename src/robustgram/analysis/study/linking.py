@@ -11,17 +11,16 @@ from scipy.sparse.csgraph import connected_components
 
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Doubles, Longs
-from ..design.factors import combined, ranked
+from ..design.factors import combined
 from .copies import outside
 
 _RARE = 100  # uses of a word that can show that two documents belong together
 _TOPICAL = 5e-4  # a word's share of the text. Commoner ones would sort by style, and not by topic.
 _MOST_PAIRS = 20_000_000  # that one product may give. A large corpus gets by with its rarest words.
 _MOST_ROUNDS = 8
+_MOST_GROWTH = 3  # times its first size, for a passage
 _ODDS = 1.5  # times those of chance, for a link to stay within its date
 _SURE = 3  # standard deviations above chance
-_ENOUGH_DATES = 24  # for whole dates to serve as the units of a test
-LARGEST_PASSAGE = 16_000  # tokens
 
 
 def _rare_words(
@@ -129,8 +128,32 @@ def _even_parts(order: Longs, dates: Longs, sizes: Doubles, largest: Doubles) ->
     return combined([dates, (before * parts[dates] // totals[dates]).astype(np.int64)], len(dates))
 
 
+def _moved(passages: Longs, wishes: Longs, sizes: Doubles, capacities: Doubles) -> Longs:
+    """Each unit's passage, once those have moved whose `wishes` still have room for them.
+
+    Without that limit a large passage, which is like every unit, would take all the others in.
+    """
+    movers = np.flatnonzero((wishes >= 0) & (wishes != passages))
+    movers = movers[wishes[movers].argsort(kind="stable")]
+    targets = wishes[movers]
+    arriving = np.cumsum(sizes[movers])  # tokens, up to each mover and within its target
+    arriving -= np.append(0, arriving)[targets.searchsorted(targets)]
+    fits = np.bincount(passages, sizes)[targets] + arriving <= capacities[targets]
+    moved = passages.copy()
+    moved[movers[fits]] = targets[fits]
+    while True:  # no passage may be left empty
+        is_emptied = np.bincount(moved, minlength=len(capacities)) == 0
+        if not is_emptied.any():
+            return moved
+        moved = np.where(is_emptied[passages], passages, moved)
+
+
 def _sorted_by_likeness(
-    uses: sparse.csr_array, rare_uses: sparse.csr_array, dates: Longs, passages: Longs
+    uses: sparse.csr_array,
+    rare_uses: sparse.csr_array,
+    dates: Longs,
+    sizes: Doubles,
+    passages: Longs,
 ) -> Longs:
     """Each unit's passage, after each has moved again and again to the one that it is most like.
 
@@ -139,6 +162,7 @@ def _sorted_by_likeness(
     uses = _apart_by_date(uses, dates)
     own_squares = (uses * uses).sum(axis=1)
     every_unit = np.arange(len(dates))
+    capacities = _MOST_GROWTH * np.bincount(passages, sizes)
     for _ in range(_MOST_ROUNDS):
         members = _members(passages)
         date_of_passage = dates[np.unique(passages, return_index=True)[1]]
@@ -151,16 +175,15 @@ def _sorted_by_likeness(
         is_own = overlaps.indices == passages[rows]
         overlaps.data[is_own] -= own_squares[rows[is_own]]  # or each would stay where it is
         overlaps.data /= np.sqrt((centres * centres).sum(axis=1))[overlaps.indices]
-        best = _best_columns(overlaps)
-        passages = ranked(np.where(best < 0, passages, best))
+        passages = _moved(passages, _best_columns(overlaps), sizes, capacities)
     return passages
 
 
 def linked(corpus: Corpus, units: Longs, dates: Longs, room: Doubles, gaps: Longs) -> Longs:
     """New numbers for the documents' `units` (n_documents,), which are −1 for those left out.
 
-    Only units with the same code in `dates` (n_documents,) are joined. Unless there are many
-    dates, a document's passage has about as many tokens as its `room` (n_documents,) at most.
+    Only units with the same code in `dates` (n_documents,) are joined. A document's passage has
+    about as many tokens as its `room` (n_documents,), or all of its date if that is fewer.
     """
     kept = np.flatnonzero(units >= 0)
     date_of_unit = np.zeros(units.max() + 1, np.int64)
@@ -172,14 +195,13 @@ def linked(corpus: Corpus, units: Longs, dates: Longs, room: Doubles, gaps: Long
     if not (uses.nnz and _far_beyond_chance(*_links_within_dates(uses, date_of_unit))):
         return units
     sizes = np.bincount(units[kept], np.diff(corpus.documents)[kept]).astype(float)
-    largest = np.full(n_dates, float(LARGEST_PASSAGE))  # a passage of each date
-    if n_dates < _ENOUGH_DATES:
-        largest[date_of_unit[units[kept]]] = room[kept]
+    largest = np.empty(n_dates)  # a passage of each date
+    largest[date_of_unit[units[kept]]] = room[kept]
     per_date = int(np.ceil(np.bincount(date_of_unit, sizes) / largest).max())
     passages = date_of_unit
     if per_date > 1:
         passages = _even_parts(_lined_up(uses, date_of_unit), date_of_unit, sizes, largest)
         most = max(_RARE, int(_TOPICAL * len(corpus.ids)))
         topical_uses = _rare_words(corpus, units, gaps, most, per_date)
-        passages = _sorted_by_likeness(topical_uses, uses, date_of_unit, passages)
+        passages = _sorted_by_likeness(topical_uses, uses, date_of_unit, sizes, passages)
     return np.append(passages, -1)[units]
