@@ -11,15 +11,7 @@ from ..regression.splits import FEWEST_DOCUMENTS
 from .copies import outside
 from .linking import linked
 
-_SIZES = (
-    250,
-    500,
-    1000,
-    2000,
-    4000,
-    8000,
-    LARGEST_PASSAGE,
-)  # tokens that documents may be joined up to
+_SIZES = 250, 500, 1000, 2000, 4000, 8000, 16_000  # tokens that documents may be joined up to
 _LONG = 2000  # tokens. Documents that are typically longer are taken as they are.
 _FEWEST = 12  # passages that a typical group must keep
 _ENOUGH_DATES = 24  # for whole dates to serve as the units of a test

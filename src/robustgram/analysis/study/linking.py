@@ -162,7 +162,7 @@ def _sorted_by_likeness(
     uses = _apart_by_date(uses, dates)
     own_squares = (uses * uses).sum(axis=1)
     every_unit = np.arange(len(dates))
-    capacities = _MOST_GROWTH * np.bincount(passages, sizes)
+    capacities = _MOST_GROWTH * np.bincount(passages, sizes).astype(float)
     for _ in range(_MOST_ROUNDS):
         members = _members(passages)
         date_of_passage = dates[np.unique(passages, return_index=True)[1]]
