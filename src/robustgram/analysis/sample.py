@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -85,14 +86,16 @@ class Sample:
         )
         self.counted_tokens = self.tokens - in_repeated_passages  # of each group, for rates
         self._most = max(MOST_USES, _MOST_EACH * len(self.tokens) * cut)
+        kinds = cache(design.kinds)  # a question with clusters and no speeches needs none
         if design.clusters is None:
-            kinds, progress = design.kinds(), study.progress
             pooled = design.timeline and not cut
-            units = independent_units(corpus, kinds, self.groups, progress, self._gaps, pooled)
+            units = independent_units(
+                corpus, kinds(), self.groups, study.progress, self._gaps, pooled
+            )
         else:
             units = np.where(self._lengths > 0, np.cumsum(self._lengths > 0) - 1, -1)
         has_speeches = corpus.origins and not corpus.origins.openings.all()
-        self._texts = texts_of(corpus, design.kinds(), self.groups) if has_speeches else None
+        self._texts = texts_of(corpus, kinds(), self.groups) if has_speeches else None
         # The text is in pieces, each of which lies in one unit.
         self._starts, self._unit_of, self.cut = self._pieces(units, cut and not design.clusters)
         self._first_pieces = np.unique(self._unit_of, return_index=True)[1]

@@ -112,7 +112,7 @@ def compare(
         result.plot(plot)
 
 
-def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
+def _cells(row: "Change", result: "Comparison", shows_repeats: bool) -> dict[str, Any]:
     judged = row.q is not None
     cells: dict[str, Any] = {
         "word": row.word,
@@ -126,7 +126,7 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
     elif len(result.groups) > 2:
         cells["group"] = row.a if judged else None
     cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
-    if any(change.repeats for change in result.changes):
+    if shows_repeats:
         cells["in repeated text"] = row.repeats
     cells[f"near {result.a}"] = firm_first(row.neighbours_a[:4], row.firm_a)
     cells[f"near {result.b}"] = firm_first(row.neighbours_b[:4], row.firm_b)
@@ -135,7 +135,8 @@ def _cells(row: "Change", result: "Comparison") -> dict[str, Any]:
 
 def _print(result: "Comparison") -> None:
     changes = sorted(result.changes, key=lambda row: not row.significant)
-    rows = [_cells(row, result) for row in changes]
+    shows_repeats = any(row.repeats for row in changes)
+    rows = [_cells(row, result, shows_repeats) for row in changes]
     print_table([list(rows[0]), *(list(row.values()) for row in rows)])
     for row in (row for row in changes if row.passage_a):
         print()

@@ -39,7 +39,7 @@ def _holds_dates(name: str, cells: Cells, options: Options) -> bool:
     earliest = -10_000 if plain(name).endswith("year") else 1000
     dated = 0
     for cell in first_cells:
-        value = next(filter(None, reading.meanings(reading.decoded(cell))), None)
+        value = reading.first_meaning(reading.decoded(cell))
         if value and value.is_year and earliest <= value.last[0]:
             dated += value.kind == "date" or value.first[0] <= date.today().year
     needed = 0.5 if is_date_column(name) else 0.9

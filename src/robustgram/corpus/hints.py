@@ -9,8 +9,8 @@ from ..text.mending import count_links
 from ..text.word_rules import ELISION, LETTERS
 
 SAMPLE = 100_000  # characters of a corpus's start in which the signs are sought
-_WORDS_FOR_A_TWIN = 2000  # Fewer twins are a few foreign names in a text of another language.
 _CLOSELY = 20_000  # those of them in which words are looked at
+_WORDS_FOR_A_TWIN = 2000  # Fewer twins are a few foreign names in a text of another language.
 
 
 def advise(name: str, options: Options, files: str, rows: str, words: Sequence[str]) -> None:

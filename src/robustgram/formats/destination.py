@@ -61,7 +61,7 @@ def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
         raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
     places = Path(os.path.realpath(path)), path.parent.resolve()
     in_corpus = any(place.is_relative_to(source.resolve()) for source in inputs for place in places)
-    # Only what is never read as a text may be renewed among the texts.
+    # A stamped file is plain text or a table, so among the texts it may have become one of them.
     if in_corpus and kind.is_stamped:
         raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
     if not _is_replaceable(path, kind):

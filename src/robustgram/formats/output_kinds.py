@@ -22,14 +22,15 @@ class Kind:
     start: bytes = b""  # a pattern that the unpacked start matches
     end: bytes = b""  # one that is found near the end
     endings: tuple[str, ...] = ()  # of names that no text or table has
+    mark: str = ""  # from which its stamp is made. Files hold it, so it cannot change.
 
     @property
     def is_stamped(self) -> bool:
         """Whether its content cannot show that we wrote it, or that nobody has edited it since."""
-        return not (self.start or self.end)
+        return bool(self.mark)
 
     def _stamp(self, size: int) -> int:
-        return 1 + zlib.crc32(f"{self.name} {size}".encode()) % (_SECOND // _MICROSECOND - 1)
+        return 1 + zlib.crc32(f"{self.mark} {size}".encode()) % (_SECOND // _MICROSECOND - 1)
 
     def stamp(self, path: Path) -> None:
         """Set the microseconds of the file's time to a checksum. Any editing then changes them."""
@@ -65,13 +66,13 @@ CORPUS = _of_tensors("an encoded corpus", "robustgram corpus")
 CHECKPOINT = _of_tensors("a checkpoint", "robustgram checkpoint")
 STORED = MODEL, STUDY, CORPUS, CHECKPOINT
 
-VECTORS = Kind("an unedited file of vectors by robustgram")
+VECTORS = Kind("an unedited file of vectors by robustgram", mark="vectors")
 COUNTS = Kind("a file of counts", rb"PK.{20,60}format\.npy", endings=(".npz",))
 PAGE = Kind("a page by robustgram", rb"<!doctype html>.{0,600}<title>How words are used</title>")
 FIGURE = Kind("a figure", rb"(?:\x89PNG|<\?xml).{0,2000}[Mm]atplotlib", rb"/Creator \(Matplotlib")
-WORDS = Kind("an unedited list of words by robustgram")
-TOKENS = Kind("an unedited file of tokens by robustgram")
-USES = Kind("an unedited table of uses by robustgram")
-RESULTS = Kind("an unedited table of results by robustgram")
+WORDS = Kind("an unedited list of words by robustgram", mark="words")
+TOKENS = Kind("an unedited file of tokens by robustgram", mark="tokens")
+USES = Kind("an unedited table of uses by robustgram", mark="uses")
+RESULTS = Kind("an unedited table of results by robustgram", mark="results")
 STATE = Kind("the state of `reproduce`", rb'\{"inputs":')
 ANY = Kind("any file", rb".")  # for a caller that has made sure that nothing would be lost

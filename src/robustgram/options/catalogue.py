@@ -12,7 +12,8 @@ SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
 CUDA_DIM_LIMIT = 4096
 DETERMINISTIC_TOKENS = 5_000_000
 CHECKPOINT_EVERY = 30.0  # seconds
-# The versions of the rules that cut text into words. A model stores its own, and keeps to them.
+# The oldest and the newest version of the word rules that --rules accepts. A model records the
+# version that it was trained with, and cuts all new text by that version.
 OLDEST_RULES, RULES_VERSION = 3, 4
 _FORMATS = "auto text xml tei html conllu vrt tagged coca srt vtt chat keyed wiki docx odt epub rtf"
 _FORMATS += " pdf csv tsv json jsonl spreadsheet parquet"

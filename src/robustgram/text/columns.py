@@ -22,6 +22,7 @@ from .values import (
     Meanings,
     Value,
     coded_date,
+    first_meaning,
     in_century,
     languages_of,
     meanings,
@@ -148,6 +149,11 @@ class Reading:
             first, second = meanings(cell, self._languages)
         return self._with_century(first, cell), self._with_century(second, cell)
 
+    def first_meaning(self, cell: str) -> Value | None:
+        """One of a cell's meanings in this column, for a caller to whom either will do."""
+        first, second = self.meanings(cell)
+        return first or second
+
     def _with_century(self, value: Value | None, cell: str) -> Value | None:
         if not (value and value.century_guessed):
             return value
@@ -170,7 +176,7 @@ class Reading:
         guessed: set[int] = set()
         written: set[int] = set()
         for cell in set(self._survey()):
-            value = next(filter(None, meanings(cell)), None)
+            value = first_meaning(cell)
             if value and value.kind == "date":
                 (guessed if value.century_guessed else written).add(value.first[0])
         if not guessed:
@@ -190,12 +196,10 @@ class Reading:
 
     def are_two_codes(self, cell: str, wanted: str) -> bool:
         """Whether two spellings of one number are both in the column, as 1.1 and 1.10 may be."""
-        values = [next(filter(None, meanings(text)), None) for text in (cell, wanted)]
-        if not (values[0] and values[0] == values[1]):
+        value = first_meaning(cell)
+        if not value or value != first_meaning(wanted):
             return False
-        return (
-            _padding(cell, values[0]) != _padding(wanted, values[0]) and wanted in self._all_cells
-        )
+        return _padding(cell, value) != _padding(wanted, value) and wanted in self._all_cells
 
     def _narrow(self) -> None:
         votes: dict[str, set[int]] = {kind: set() for kind in _CHOICES}
@@ -281,7 +285,7 @@ class Condition:
             return text == self._wanted
         if self._typed:
             text, low, high = map(self._reading.decoded, (text, low, high))
-        value = next(filter(None, self._reading.meanings(text)), None)
+        value = self._reading.first_meaning(text)
         if not self._typed:
             placed = text and not (value and (low or high))
             return low <= text and text[: len(high)] <= high if placed else None
@@ -407,7 +411,7 @@ def read_column(name: str, rows: Cells, options: Options) -> Column:
     del counts[""]
     reading = Reading(name, options, lambda: counts)
     meant = {cell: reading.decoded(cell) for cell in counts}
-    rough = {cell: next(filter(None, reading.meanings(own)), None) for cell, own in meant.items()}
+    rough = {cell: reading.first_meaning(decoded) for cell, decoded in meant.items()}
     dates = sum(counts[cell] for cell, value in rough.items() if value and value.kind == "date")
     years = [value.is_year for value in rough.values() if value and value.kind == "number"]
     dated = bool(dates) and years.count(False) <= dates

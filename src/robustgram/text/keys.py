@@ -111,11 +111,11 @@ def _candidates(
         for name, cells_seen in seen.items():
             overlaps = not values.isdisjoint(cells_seen)
             is_id = name in IDS or (column == "id" and name.endswith("id"))
+            are_row_numbers = are_numbers and is_index_name(column)
+            may_be_key = (is_id and not are_row_numbers) or (name in parts and not are_numbers)
             if name == column and not is_index_name(column) and (overlaps or name in parts):
                 shared.append((name, at))
-            elif (
-                overlaps and (told or (is_id and not (are_numbers and is_index_name(column))))
-            ) or (overlaps and name in parts and not are_numbers):
+            elif overlaps and (told or may_be_key):
                 renamed.append((name, at))
     keys = [shared, [pair for pair in shared if pair[0] != "id"]]
     keys += [] if told and shared else [[pair] for pair in renamed]

@@ -60,7 +60,10 @@ def _path_ends(entries: Sequence[Entry]) -> dict[str, list[int]]:
 
 
 def _by_path_end(cells: list[str], ends: dict[str, list[int]]) -> dict[int, list[int]]:
-    """For each file, the rows whose paths end most like its own. A cell may list several paths."""
+    """For each file, the rows whose paths share the longest end with that file's path.
+
+    A cell may list several paths, with semicolons between them.
+    """
     likeness: defaultdict[int, dict[int, tuple[bool, int]]] = defaultdict(dict)  # by file and row
     for row, cell in enumerate(cells):
         for path in cell.split(";") if "/" in cell or ";" in cell else ():

@@ -364,3 +364,9 @@ def meanings(cell: str, languages: Set[str] = frozenset()) -> Meanings:
         if not (value or era):
             value = _range_in_words(text)
     return value, value
+
+
+def first_meaning(cell: str) -> Value | None:
+    """One of a cell's meanings, for a caller to whom it does not matter which."""
+    first, second = meanings(cell)
+    return first or second

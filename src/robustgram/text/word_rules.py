@@ -24,10 +24,12 @@ _HAS_UNSPACED = regex.compile(UNSPACED)
 _NUMBER = regex.compile(r"[\p{N}.,'_-]+")
 # Accents, and Hebrew and Arabic vowel points. The vowel signs of Indic scripts are letters.
 _MARKS = "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|(?=\\p{Mn})[\u0591-\u06ed]"
-# In Cyrillic, most marks make a letter of its own, as in й and ї. Only stress and the dots of ё go.
+# In Cyrillic, a mark usually makes a different letter, as in й and ї, and so must stay.
+# Only the marks of stress and the two dots of ё are taken off.
 _CYRILLIC_ACCENTS = "(?<![гкГК])[\u0300\u0301]|(?<=[еЕ])\u0308"
 _MAQAF = "\u05be"  # Hebrew's hyphen
-# For each choice of --letters: the letters that other keyboards give, and the language's own.
+# Each choice of --letters has two strings. A letter of the first, which other keyboards give, is
+# replaced by the letter at the same place in the second.
 LETTERS = {
     "persian": ("\u0643\u064a\u0649٠١٢٣٤٥٦٧٨٩", "\u06a9\u06cc\u06cc۰۱۲۳۴۵۶۷۸۹"),
     "romanian": ("şţŞŢ", "șțȘȚ"),

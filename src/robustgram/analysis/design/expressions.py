@@ -62,9 +62,8 @@ class _Renamer(ast.NodeTransformer):
             raise UsageError(f"--formula: in {self._text}, C() must come first to have arguments.")
         if _is_call(node, *_BASES):
             self._check_size(node)
-        if isinstance(node.func, ast.Attribute) and _dotted_name(node.func)[:1] not in [
-            [m] for m in _MODULES
-        ]:
+        is_of_module = any(name in _MODULES for name in _dotted_name(node.func)[:1])
+        if isinstance(node.func, ast.Attribute) and not is_of_module:
             node.func.value = self.visit(node.func.value)  # a method of a column
         node.args = [self.visit(argument) for argument in node.args]
         for keyword in node.keywords:

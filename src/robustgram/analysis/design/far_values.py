@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ...options import Options
 from ...runtime.arrays import Doubles, Longs
+from ...text.selection import column_of
 from ...text.tables import plain
 
 _MOST_FAR = 0.1  # of the documents. More are a part of the data, such as a second era.
@@ -62,7 +63,7 @@ def far_values(values: Doubles) -> NDArray[np.bool_]:
 
 def is_chosen(column: str, options: Options) -> bool:
     """Whether --where says which values of a column count. Then none is left out as far."""
-    return any(plain(condition.partition("=")[0]) == plain(column) for condition in options.where)
+    return any(column_of(condition) == plain(column) for condition in options.where)
 
 
 def advice(column: str) -> str:

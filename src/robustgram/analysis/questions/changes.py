@@ -110,13 +110,15 @@ class Comparer:
             for a, b in zip(near[::2], near[1::2], strict=True)
         ]
 
-    def row(self, word: WordSet, counts: Longs, split: int = 0, **figures: Any) -> Change:
+    def row(
+        self, word: WordSet, places: Longs, counts: Longs, split: int = 0, **figures: Any
+    ) -> Change:
         """A row with the sides of a split, from the word's counts in each group."""
         (a, b), first = side_names(self._groups, split), int(counts @ self._first[split])
         cells: dict[str, Any] = dict.fromkeys(("change", "distance", "chance", "p", "q"))
         cells |= {"a": a, "count_a": first, "neighbours_a": [], "significant": False}
         cells |= {"b": b, "count_b": int(counts.sum()) - first, "neighbours_b": []}
-        cells["repeats"] = int(self._sample.repeats(self._sample.study.places(word)).sum())
+        cells["repeats"] = int(self._sample.repeats(places).sum())
         return Change(word.name, **cells | figures)
 
     def measure(self, batch: Batch, neighbours: bool = False) -> list[Finding | None]:
@@ -138,7 +140,8 @@ class Comparer:
             if self._groups.ordered:
                 turns = (self._groups.names[turn] for turn in (split + 1, *splits.turns[at]))
                 cells |= zip(TURNS, turns, strict=True)
-            row = self.row(word, counts[source], split, **cells, **listed)
+            _, places = batch[source]
+            row = self.row(word, places, counts[source], split, **cells, **listed)
             results[source] = Finding(row, word, split, sizes.signal[at], sizes.noise[at])
         return results
 

@@ -122,7 +122,8 @@ def compare_in(
     del found
     first = top or len(listed) or MOST_EXPLAINED
     rows = _explained(comparer, sample, ranked, first, reasons, bool(top))
-    rows += [comparer.row(*own, flag=flag) for own, flag in zip(unjudged, why, strict=True)]
+    for ((word, places), by_group), flag in zip(counts, why, strict=True):
+        rows.append(comparer.row(word, places, by_group, flag=flag))
     a, b = ("before", "after") if groups.ordered else ("one group", "the others")
     a, b = side_names(groups, 0) if len(groups.names) == 2 else (a, b)
     return Comparison(a, b, rows[:top], tested, discoveries, fdr, groups.names, floor)

@@ -57,23 +57,18 @@ def label_rows(every: Sequence[Kinds], given: Labels | None = None) -> list[Row]
     rows: list[Row] = []
     for line, cells in given.table if given else ():
         followers = [at for at, kinds in enumerate(every) if line in kinds.of_lines]
-        # A row that names no word may serve several, and is then left as it is.
-        if len(followers) != 1:
-            rows.append(
-                _with_ids(cells, labels[line].ids)
-                if line in labels and labels[line].whole
-                else dict(cells)
-            )
+        label = labels.get(line)
+        if not label or len(followers) != 1:
+            # The row is about another word, or about several, and keeps what it says.
+            rows.append(_with_ids(cells, label.ids) if label and label.whole else dict(cells))
             continue
         kinds = every[followers[0]]
-        row = _renewed(cells, labels[line], kinds)
-        if row is not None and labels[line].whole:
+        row = _renewed(cells, label, kinds)
+        if row is not None and label.whole:
             row = fresh[followers[0]].pop(kinds.of_lines[line][0], {}) | row
         rows += [] if row is None else [row]
     rows += [row for of_word in fresh for row in of_word.values()]
     others = [column for row in rows for column in row if column not in OWN_COLUMNS]
-    columns = [
-        *OWN_COLUMNS,
-        *sorted(dict.fromkeys(others), key=_is_list),
-    ]  # the long lists come last
+    others = sorted(dict.fromkeys(others), key=_is_list)  # the long lists of IDs come last
+    columns = [*OWN_COLUMNS, *others]
     return [{column: row.get(column, "") for column in columns} for row in rows]

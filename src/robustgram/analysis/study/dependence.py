@@ -48,7 +48,8 @@ def _spill(words: Longs, places: Longs, starts: Longs) -> float:
 def texts_of(corpus: Corpus, kinds: Longs, groups: Longs) -> Longs:
     """Each document's text (n_documents,), or −1 for one that is empty or of group −1.
 
-    The speeches of a text are one if all are of a kind. Any other document is a text of its own.
+    The speeches of a play or a sitting get one number if they all have the same code in `kinds`.
+    Every other document gets a separate number.
     """
     filled = np.flatnonzero((groups >= 0) & (np.diff(corpus.documents) > 0))
     starts_text = np.ones(len(filled), bool)

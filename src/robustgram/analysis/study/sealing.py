@@ -68,7 +68,10 @@ def _sources(study: StudyData) -> Sources:
 
 
 def sealed(study: StudyData) -> StudyData:
-    """The study as it may be passed on. If its model has seen more text, it gets one of its own."""
+    """The study without any trace of the documents that --where leaves out.
+
+    If its model was learnt from those documents too, a new model is trained on the picked ones.
+    """
     if not (study.corpus.read_with.get("where") and study.may_tell_of_others):
         return study
     rest = replace(study, corpus=_without_other_names(study.corpus), may_tell_of_others=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element
 
-from ..values import Value, meanings
+from ..values import first_meaning
 
 Path: TypeAlias = tuple[Element, ...]  # an element's ancestors, and itself last
 
@@ -61,11 +61,6 @@ def text_of(element: Element) -> str:
     return text or next(filter(None, map(element.get, ("value", "key", "when", "atLeast"))), "")
 
 
-def _value(text: str) -> Value | None:
-    first, second = meanings(text)
-    return first or second
-
-
 def _date_of(element: Element) -> str:
     """A date or a range, from the attributes, or from a text that names only one year."""
     if exact := next(filter(None, map(element.get, ("when", "when-iso", "value"))), ""):
@@ -85,7 +80,7 @@ def _date_of(element: Element) -> str:
     if low or high:
         return low if low == high else f"{low}..{high}"
     bare = (text := text_of(element)).strip(" .,;:[]()?")
-    if (value := _value(bare)) and value.is_year:
+    if (value := first_meaning(bare)) and value.is_year:
         return bare
     years = set(re.findall(r"(?<![\d/-])\d{4}(?![\d/–-])", text))
     one = len(years) == 1 and not _BOUNDED.search(text)
@@ -105,13 +100,13 @@ def _kind_of(path: Path) -> str:
 
 
 def _years(text: str) -> tuple[float, float]:
-    value = _value(text)
+    value = first_meaning(text)
     return (float(value.first[0]), float(value.last[0])) if value else (float("inf"),) * 2
 
 
 def year_of(date: str) -> str:
     """The year of a date, or the years of a range. What is not understood stays as it is."""
-    if not _value(date):
+    if not first_meaning(date):
         return date
     first, last = (f"{end:.0f}" if abs(end) < 10_000 else "" for end in _years(date))
     return first if first == last else f"{first}..{last}"
@@ -145,7 +140,7 @@ class Header:
             self._add_date_of_digital_source(date)
 
     def _add_date_of_digital_source(self, date: str) -> None:
-        """A digital source may be given the work's own year. It is then too early to be its own."""
+        """Take a digital source's date for the work's, if it is too early for a digital edition."""
         source_year = _years(self.dates.get("source", ""))[0]
         latest = _FIRST_DIGITAL_YEAR if source_year == float("inf") else source_year
         if _years(date)[1] < latest:
@@ -169,13 +164,19 @@ class Header:
             start, end = _years(dates["written"])
             vague = first and (start != end or end == float("inf"))
             return first if vague and _years(dates[first])[0] <= end + 10 else "written"
-        if "source" in dates and not _value(dates["source"]) and (own := dates.get("edition")):
+        if (
+            "source" in dates
+            and not first_meaning(dates["source"])
+            and (own := dates.get("edition"))
+        ):
             return "edition" if own[:3] in dates["source"] else "source"  # as in EEBO's [165-?]
         return first or next((k for k in ("source", "setting", "other") if k in dates), "")
 
     def far_apart(self) -> bool:
         kinds = "written", "first_edition", "premiere", "source"
-        spans = [_years(self.dates[kind]) for kind in kinds if _value(self.dates.get(kind, ""))]
+        spans = [
+            _years(self.dates[kind]) for kind in kinds if first_meaning(self.dates.get(kind, ""))
+        ]
         return bool(spans) and max(own[0] for own in spans) - min(own[1] for own in spans) >= _APART
 
     def columns(self) -> dict[str, str]:
