@@ -177,3 +177,12 @@ def test_a_column_that_only_excluded_documents_have_is_not_passed_on(made_up, tm
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
     robustgram.study(tmp_path / "a.jsonl", tmp_path / "a.study", model=made_up.model, **OPEN)
     assert b"diagnosis" not in (tmp_path / "a.study").read_bytes()
+
+
+def test_a_model_that_was_trained_before_saving_names_no_excluded_file(made_up, tmp_path):
+    texts, reading = collection(tmp_path, made_up, 0, "zanzibar")
+    study = robustgram.Study(sorted(texts.glob("*.txt")), **OPEN, **reading, **TRAINING)
+    vectors = study.model.vectors
+    study.save(tmp_path / "a.study")
+    assert b"zanzibar" not in (tmp_path / "a.study").read_bytes()
+    assert np.array_equal(robustgram.Study(tmp_path / "a.study").model.vectors, vectors)

@@ -77,7 +77,9 @@ def sealed(study: StudyData) -> StudyData:
     rest = replace(study, corpus=_without_other_names(study.corpus), may_tell_of_others=False)
     rest = replace(rest, sources=partial(_sources, study))
     if study.own_model and not study.retrain:
-        return rest
+        # A model that has been trained already has the corpus's former name in its record.
+        is_renamed = rest.corpus.name != study.corpus.name
+        return replace(rest, of_model={}) if is_renamed else rest
     get_model = study.retrain if study.own_model else partial(_only_its_words, study)
     assert get_model
     return replace(rest, get_model=get_model, retrain=None, filed_model=False, of_model={})
