@@ -11,6 +11,7 @@ Ids: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
 Bits: TypeAlias = NDArray[np.uint64]
 Bytes: TypeAlias = NDArray[np.uint8]
+Bools: TypeAlias = NDArray[np.bool_]
 
 Key: TypeAlias = str | int
 _Array = TypeVar("_Array", bound=NDArray[Any])

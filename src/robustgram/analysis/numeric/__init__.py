@@ -1,0 +1,1 @@
+"""Array operations and sizes that every stage of the analyses uses."""

@@ -1,0 +1,45 @@
+"""Prediction intervals, which hold the figure of another such sample of text 95 times in 100.
+
+Two independent samples differ by √2 times the standard error of one, so these intervals are wider
+than confidence intervals by that factor.
+"""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ...runtime.arrays import Doubles, Longs
+
+UPPER_QUANTILE = 0.975  # of a two-sided interval of 95%
+
+
+def half_width(variance: Doubles, degrees_of_freedom: Doubles | Longs | float) -> Doubles:
+    """Half the width of the t interval around each figure that has this sampling variance."""
+    t_quantile = stdtrit(degrees_of_freedom, UPPER_QUANTILE)
+    half: Doubles = t_quantile * np.sqrt(2 * variance)
+    return half
+
+
+def resampled_half_width(variance: float, n_runs: int) -> float:
+    """Half the width of the interval for a figure that has this variance over bootstrap runs.
+
+    The factor 1 + 1 / n_runs allows for the centre being estimated from the runs too.
+    """
+    t_quantile = float(stdtrit(n_runs - 1, UPPER_QUANTILE))
+    return t_quantile * math.sqrt(2 * variance * (1 + 1 / n_runs))
+
+
+def resampled_interval(
+    values: Iterable[float], centre: float, limit: float = math.inf
+) -> tuple[float | None, float | None]:
+    """The interval around `centre`, within ±`limit`, from a figure's values in bootstrap runs.
+
+    A run that lacks the figure has NaN. With fewer than two other runs, there is no interval.
+    """
+    known_values = np.array([value for value in values if not math.isnan(value)])
+    if len(known_values) < 2:
+        return None, None
+    half = resampled_half_width(known_values.var(ddof=1), len(known_values))
+    return max(centre - half, -limit), min(centre + half, limit)
