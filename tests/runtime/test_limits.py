@@ -30,8 +30,8 @@ VERSIONS = {
 @pytest.fixture(autouse=True)
 def machine(tmp_path, monkeypatch):
     """A machine of 64 cores with no limits, whose control groups are in `tmp_path`."""
-    monkeypatch.setattr(limits, "_MEMBERSHIP", tmp_path / "cgroup")
-    monkeypatch.setattr(limits, "_GROUPS", tmp_path)
+    monkeypatch.setattr(limits, "_MEMBERSHIP_FILE", tmp_path / "cgroup")
+    monkeypatch.setattr(limits, "_CGROUP_ROOT", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     for name in [name for name in os.environ if name.startswith("SLURM_")]:
         monkeypatch.delenv(name)

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
+# A flag at the start of a word. In "Lower --min-count from 5", the group is "min-count".
+_FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
+
 
 class RobustgramError(Exception):
     """Something that the user can put right. The message says what, where and how."""
@@ -13,9 +16,11 @@ class RobustgramError(Exception):
     def __str__(self) -> str:
         """The message, which names flags, followed by the keywords that Python uses for them."""
         message = str(self.args[0])
-        flags = dict.fromkeys(re.findall(r"(?<!\S)--([a-z][a-z-]*)", message))
-        keywords = ", ".join(f"{flag.replace('-', '_')}=" for flag in flags)
-        return f"{message} (In Python: {keywords})" if keywords else message
+        distinct_flags = dict.fromkeys(_FLAG.findall(message))
+        if not distinct_flags:
+            return message
+        keywords = ", ".join(flag.replace("-", "_") + "=" for flag in distinct_flags)
+        return f"{message} (In Python: {keywords})"
 
 
 class UsageError(RobustgramError, ValueError):
@@ -35,34 +40,54 @@ def warn(message: str) -> None:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A number with its noun, such as "1 word" or "1,200 words"."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def some(items: Sequence[object], most: int = 5, width: int = 60) -> str:
-    """The first few items and the number of the rest, as text for a message."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(repr(item)[:width] for item in items[:most]) + more
+    """The first few items, each cut to `width` characters, and the number of the rest."""
+    listing = ", ".join(repr(item)[:width] for item in items[:most])
+    if len(items) > most:
+        return f"{listing} and {len(items) - most:,} more"
+    return listing
 
 
-def install_hint(name: str) -> str:
-    """How to add an extra. It names the packages, since robustgram may have come as a wheel."""
+def _packages_of_extra(name: str) -> list[str]:
+    """The requirements of an optional extra, or none if robustgram is not installed."""
     from importlib import metadata
 
     try:
-        listed = [each.partition(";") for each in metadata.requires("robustgram") or ()]
+        requirements = metadata.requires("robustgram") or []
     except metadata.PackageNotFoundError:
-        listed = []
-    marks = f"extra == '{name}'", f'extra == "{name}"'
-    if wanted := [f'"{package.strip()}"' for package, _, mark in listed if mark.strip() in marks]:
-        return f"Run: pip install {' '.join(wanted)}"
-    return f'In robustgram\'s folder, run: pip install ".[{name}]"'
+        return []
+    packages = []
+    for requirement in requirements:  # such as: pandas>=2; extra == "tables"
+        package, _, marker = requirement.partition(";")
+        if marker.strip() in (f"extra == '{name}'", f'extra == "{name}"'):
+            packages.append(package.strip())
+    return packages
+
+
+def install_hint(name: str) -> str:
+    """A sentence on how to install an optional extra.
+
+    The sentence names the extra's packages, since robustgram may have come as a wheel.
+    """
+    packages = _packages_of_extra(name)
+    if not packages:
+        return f'In robustgram\'s folder, run: pip install ".[{name}]"'
+    arguments = " ".join(f'"{package}"' for package in packages)
+    return f"Run: pip install {arguments}"
 
 
 def extra(module: str, name: str, subject: str) -> Any:
-    """A module that comes with an optional extra."""
+    """Import a module that comes with the optional extra `name`.
+
+    `subject` is what needs the module, as a plural that can open a message, such as "Data frames".
+    """
     try:
         return import_module(module)
     except ImportError:
-        raise RobustgramError(
-            f"{subject} need {module.partition('.')[0]}. {install_hint(name)}"
-        ) from None
+        package = module.partition(".")[0]
+        raise RobustgramError(f"{subject} need {package}. {install_hint(name)}") from None

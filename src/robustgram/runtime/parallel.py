@@ -15,22 +15,28 @@ import numpy as np
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
+_POLL_SECONDS = 0.1
+_JOBS_AHEAD = 4  # jobs for each thread that `Team.map` submits before it waits for a result
+
 
 def result_of(future: Future[_Result]) -> _Result:
-    """It waits in short turns, since on Windows Ctrl-C does not end a wait that has no limit."""
+    """Wait for the result of a future.
+
+    The waits are short, since on Windows Ctrl-C does not end a wait that has no limit.
+    """
     while not future.done():
-        wait([future], 0.1)
+        wait([future], _POLL_SECONDS)
     return future.result()
 
 
 class Team:
-    """Kernels run and compile on these threads, and the caller's stays free to be interrupted."""
+    """Threads on which kernels compile and run, so that the calling thread can be interrupted."""
 
     def __init__(self, threads: int) -> None:
         self.size = threads
-        self.stop = np.zeros(1, np.uint8)  # kernels that may run long watch this
+        self.stop = np.zeros(1, np.uint8)  # becomes 1 on exit. Kernels that may run long watch it.
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="robustgram")
-        self._backlog = 4 * threads
+        self._backlog = _JOBS_AHEAD * threads
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +57,9 @@ class Team:
             yield result_of(pending.popleft())
 
     def start(self, work: Callable[[], _Result]) -> Future[_Result]:
+        """Begin the work on a thread, without waiting for it."""
         return self._pool.submit(work)
 
     def run(self, work: Callable[[], _Result]) -> _Result:
+        """Do the work on a thread, and wait for its result."""
         return result_of(self.start(work))

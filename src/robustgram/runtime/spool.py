@@ -17,116 +17,152 @@ from .arrays import Longs
 from .errors import RobustgramError
 
 HELD = 1 << 26  # bytes that a spool keeps in memory
-_ROOMY = 1 << 30  # bytes of a mapped file that may all be in memory
-_SWEPT = 1 << 26  # bytes of a larger one between releases
 BLOCK = 1 << 20  # items that are worked on at a time
+_ROOMY = 1 << 30  # A mapped file of up to this many bytes may be in memory all at once.
+_SWEEP_BYTES = 1 << 26  # bytes of a larger file that are read between releases
+_GROWTH_FACTOR = 4  # of a spool's buffer. Room that is not written to costs no memory.
 
 
 class Spool:
-    """Collects an array a part at a time. It may keep this `share` of HELD in memory."""
+    """Collects a flat array of the dtype `kind`, a part at a time.
+
+    The items move to a file once they take more than this `share` of HELD bytes.
+    """
 
     def __init__(self, kind: DTypeLike, share: float = 1) -> None:
-        self.size, self._limit = 0, share * HELD / np.dtype(kind).itemsize
-        self._held: NDArray[Any] = np.empty(0, kind)
+        self.size = 0  # items so far
+        self._most_in_memory = share * HELD / np.dtype(kind).itemsize
+        self._buffer: NDArray[Any] = np.empty(0, kind)  # empty once the items are in the file
         self._file: IO[bytes] | None = None
 
     def append(self, values: NDArray[Any]) -> None:
-        part = np.ascontiguousarray(values, self._held.dtype).ravel()
-        earlier = self._held[: self.size]
-        self.size += len(part)
-        if self.size <= self._limit:
-            if self.size > len(self._held):  # room that is not written to costs no memory
-                self._held = np.empty(int(min(4 * self.size, self._limit)), part.dtype)
-                self._held[: len(earlier)] = earlier
-            self._held[len(earlier) : self.size] = part
+        """Add the items of an array of any shape, converted to the spool's dtype."""
+        new_items = np.ascontiguousarray(values, self._buffer.dtype).ravel()
+        buffered_items = self._buffer[: self.size]
+        self.size += len(new_items)
+        if self.size > self._most_in_memory:
+            self._write_to_file(buffered_items, new_items)
+            self._buffer = np.empty(0, new_items.dtype)
             return
+        if self.size > len(self._buffer):
+            capacity = int(min(_GROWTH_FACTOR * self.size, self._most_in_memory))
+            self._buffer = np.empty(capacity, new_items.dtype)
+            self._buffer[: len(buffered_items)] = buffered_items
+        self._buffer[len(buffered_items) : self.size] = new_items
+
+    def _write_to_file(self, *arrays: NDArray[Any]) -> None:
+        """Add flat arrays to the end of the file, which is opened on first need."""
         try:
-            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-            self._file.writelines([earlier.view(np.uint8).data, part.view(np.uint8).data])
+            if self._file is None:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._file.writelines([array.view(np.uint8).data for array in arrays])
             self._file.flush()
         except OSError as error:
+            folder = tempfile.tempdir or "the usual folders"
             raise RobustgramError(
-                f"Cannot write a temporary file in {tempfile.tempdir or 'the usual folders'}: "
-                f"{error.strerror}. Make room there, or set TMPDIR to a folder on a larger disk."
+                f"Cannot write a temporary file in {folder}: {error.strerror}. "
+                "Make room there, or set TMPDIR to a folder on a larger disk."
             ) from None
-        self._held = np.empty(0, part.dtype)
 
     def finish(self) -> NDArray[Any]:
-        """All that was appended, as one flat array."""
-        if not self._file:
-            return self._held[: self.size]
+        """All the items that were appended, as one array (size,)."""
+        if self._file is None:
+            return self._buffer[: self.size]
         with self._file:
-            return np.asarray(np.memmap(self._file, self._held.dtype, "r+"))
+            return np.asarray(np.memmap(self._file, self._buffer.dtype, "r+"))
 
     def __del__(self) -> None:
         with suppress(OSError):  # closing writes what a full disk refused, and fails again
-            if self._file:
+            if self._file is not None:
                 self._file.close()
 
 
-def _mapping(array: Any) -> mmap.mmap | None:
-    while not (array is None or isinstance(array, mmap.mmap)):
+def _mapping_behind(array: Any) -> mmap.mmap | None:
+    """The mapped file of which an array is a view, or None for an array in memory."""
+    while array is not None and not isinstance(array, mmap.mmap):
         array = getattr(array, "base", None)
     return array
 
 
 def is_mapped(array: NDArray[Any]) -> bool:
-    return _mapping(array) is not None
+    return _mapping_behind(array) is not None
+
+
+def _is_in_large_file(array: Any) -> bool:
+    mapping = _mapping_behind(array)
+    return mapping is not None and len(mapping) > _ROOMY
 
 
 def release(*arrays: Any) -> None:
     """Give back the memory of mapped arrays. Their values stay, and are read again on use."""
-    for mapping in map(_mapping, arrays):
+    for array in arrays:
+        mapping = _mapping_behind(array)
         if mapping is not None and hasattr(mmap, "MADV_DONTNEED"):
             mapping.madvise(mmap.MADV_DONTNEED)
 
 
 def trim(array: Any) -> None:
-    """Release an array if its file is too large to be held. A smaller one is read faster so."""
-    if _is_large(array):
+    """Release an array only if its file is large. A small file is read faster if it stays."""
+    if _is_in_large_file(array):
         release(array)
 
 
-def _is_large(array: Any) -> bool:
-    return (mapping := _mapping(array)) is not None and len(mapping) > _ROOMY
-
-
 def scattered(array: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
-    """The items at some places. Those past an end are clipped to it."""
-    found, flat = np.empty(places.size, array.dtype), places.ravel()
-    for part in in_parts(array, flat):
-        found[part] = array.take(flat[part], mode="clip")
-    return found.reshape(places.shape)
+    """`array[places]` for a flat array, without ever having all of a large file in memory.
+
+    `places` holds indices in any shape, which is the result's too. An index past an end of the
+    array is clipped to that end.
+    """
+    items = np.empty(places.size, array.dtype)
+    indices = places.ravel()
+    for part in in_parts(array, indices):
+        items[part] = array.take(indices[part], mode="clip")
+    return items.reshape(places.shape)
 
 
 def in_parts(array: NDArray[Any], places: NDArray[Any]) -> Iterator[Any]:
-    """Indices of these places. A large file is swept once, and released behind each stretch.
+    """Divide the indices `places` (n,) into parts, by the stretch of `array` that they point into.
 
-    Reading one item maps up to 2 MB around it, which costs more than the reading.
+    Each part is a slice or an array that selects from `places`. Reading one item maps up to 2 MB
+    around it, which costs more than the reading. So a large file is swept once, from its start,
+    and is released after each stretch. For any other array there is one part.
     """
-    if not _is_large(array):
+    if not _is_in_large_file(array):
         yield slice(None)
         return
     order = places.argsort()
-    cuts = np.arange(0, len(array), _SWEPT // array.itemsize)[1:]
-    for part in np.split(order, places[order].searchsorted(cuts)):
+    stretch_starts = np.arange(0, len(array), _SWEEP_BYTES // array.itemsize)
+    part_starts = places[order].searchsorted(stretch_starts[1:])
+    for part in np.split(order, part_starts):
         if len(part):
             yield part
             release(array)
 
 
 def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:
+    """Views of an array's next BLOCK items and `overlap` more. Each is released after its use."""
     for start in range(0, len(array) - overlap, BLOCK):
         yield array[start : start + BLOCK + overlap]
         release(array)
 
 
 def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
-    """The places in these spans, and the number of each one's span, a block at a time."""
-    ends = np.cumsum(stops - starts)
-    for at in range(0, ends[-1] if len(ends) else 0, BLOCK):
-        stop = min(at + BLOCK, ends[-1])
-        first, last = np.searchsorted(ends, [at, stop - 1], "right")
-        sizes = np.diff(np.minimum(ends[first : last + 1], stop), prepend=at)
-        owners = np.repeat(np.arange(first, last + 1), sizes)
-        yield np.arange(at, stop) + stops[owners] - ends[owners], owners
+    """List every index in the spans from `starts` to `stops` (n_spans,), a block at a time.
+
+    A block is two arrays (up to BLOCK,): the indices, and the number of the span that each is in.
+    For example, the spans 5:8 and 2:4 give [5, 6, 7, 2, 3] and [0, 0, 0, 1, 1].
+    """
+    if not len(starts):
+        return
+    ends_in_list = np.cumsum(stops - starts)  # where each span ends in the list of all the indices
+    n_indices = ends_in_list[-1]
+    for block_start in range(0, n_indices, BLOCK):
+        block_stop = min(block_start + BLOCK, n_indices)
+        first, last = np.searchsorted(ends_in_list, [block_start, block_stop - 1], "right")
+        sizes = np.diff(np.minimum(ends_in_list[first : last + 1], block_stop), prepend=block_start)
+        span_ids = np.repeat(np.arange(first, last + 1), sizes)
+        # An index is as far from its span's stop as its entry in the list is from the span's end.
+        yield (
+            np.arange(block_start, block_stop) + stops[span_ids] - ends_in_list[span_ids],
+            span_ids,
+        )

@@ -1,6 +1,6 @@
 """Results that are tables: as plain rows, as a data frame, and as HTML in a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from html import escape
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from .errors import extra
 
 _Row = TypeVar("_Row")
-_SHOWN = 30  # rows in a notebook
+_NOTEBOOK_ROWS = 30  # the most rows that a notebook shows
 
 
 def as_dict(row: Any) -> dict[str, Any]:
@@ -17,25 +17,40 @@ def as_dict(row: Any) -> dict[str, Any]:
 
 
 def firm_first(neighbours: Sequence[object], firm: Sequence[object]) -> str:
-    """Neighbours for people, with those that another sample may well lack after "perhaps"."""
-    sure, rest = (
-        ", ".join(str(w) for w in neighbours if (w in firm) == so) for so in (True, False)
-    )
-    return "; ".join(filter(None, [sure, rest and f"perhaps {rest}"]))
+    """A word's neighbours as text, such as "king, queen; perhaps duke".
+
+    The `firm` neighbours, which are stable under resampling, come first. Those that another sample
+    may well lack come after "perhaps".
+    """
+    stable = ", ".join(str(word) for word in neighbours if word in firm)
+    unstable = ", ".join(str(word) for word in neighbours if word not in firm)
+    parts = []
+    if stable:
+        parts.append(stable)
+    if unstable:
+        parts.append(f"perhaps {unstable}")
+    return "; ".join(parts)
 
 
-def _cell(value: Any) -> str:
+def _cell_text(value: Any) -> str:
+    """A value as a short text for a cell of a table."""
+    if value is None:
+        return ""
     if isinstance(value, dict):
-        return "; ".join(f"{name}: {_cell(own)}" for name, own in value.items())
+        return "; ".join(f"{name}: {_cell_text(entry)}" for name, entry in value.items())
     if isinstance(value, list | tuple):
-        return ", ".join(map(_cell, value))
-    return "" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+        return ", ".join(map(_cell_text, value))
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    return str(value)
 
 
-def _html_row(tag: str, cells: Any) -> str:
+def _html_row(tag: str, values: Iterable[Any]) -> str:
+    """A row of an HTML table, whose cells have the `tag` "th" or "td"."""
     # The classes keep a notebook from reading the text between two dollar signs as mathematics.
     opening = f'<{tag} class="tex2jax_ignore mathjax_ignore">'
-    return f"<tr>{''.join(f'{opening}{escape(_cell(cell))}</{tag}>' for cell in cells)}</tr>"
+    cells = "".join(f"{opening}{escape(_cell_text(value))}</{tag}>" for value in values)
+    return f"<tr>{cells}</tr>"
 
 
 class Tabular:
@@ -50,13 +65,15 @@ class Tabular:
         return extra("pandas", "tables", "Data frames").DataFrame(self.to_dicts())
 
     def _repr_html_(self) -> str:
+        """The first rows as HTML. A notebook calls this method to show the result."""
         rows = self.to_dicts()
-        head = _html_row("th", rows[0] if rows else ())
-        body = "".join(_html_row("td", row.values()) for row in rows[:_SHOWN])
-        cut = f"<p>The first {_SHOWN} of {len(rows):,} rows. to_pandas() has all.</p>"
-        return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>" + cut * (
-            len(rows) > _SHOWN
-        )
+        column_names = list(rows[0]) if rows else []
+        head = _html_row("th", column_names)
+        body = "".join(_html_row("td", row.values()) for row in rows[:_NOTEBOOK_ROWS])
+        html = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+        if len(rows) > _NOTEBOOK_ROWS:
+            html += f"<p>The first {_NOTEBOOK_ROWS} of {len(rows):,} rows. to_pandas() has all.</p>"
+        return html
 
 
 class Rows(Tabular, list[_Row]):
