@@ -32,18 +32,31 @@ GROUPS = {
 }
 
 
+def largest_base(names, earlier_classes):
+    """The name of the largest earlier class whose options are all among `names`."""
+    candidates = [title for title, options in earlier_classes.items() if set(options) <= set(names)]
+    return max(candidates, key=lambda title: len(earlier_classes[title]))
+
+
+def formatted(code):
+    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", TARGET]
+    return subprocess.check_output(command, input=code, encoding="utf-8")
+
+
 def source():
-    parts, written = [HEAD], {"TypedDict": []}
+    """The text of keywords.py. Each class declares only the options that it does not inherit."""
+    lines = [HEAD]
+    earlier_classes = {"TypedDict": []}
     for title, names in GROUPS.items():
-        within = (base for base in written if set(written[base]) <= set(names))
-        base = max(within, key=lambda base: len(written[base]))
-        parts.append(f"class {title}({base}, total=False):")
-        for name in (name for name in names if name not in written[base]):
-            option = catalogue.OPTIONS[name]
-            parts.append(f'    {name}: {option.type_name()}\n    """{option.help}"""')
-        written[title] = names
-    line = [sys.executable, "-m", "ruff", "format", "--stdin-filename", TARGET]
-    return subprocess.check_output(line, input="\n".join(parts), encoding="utf-8")
+        base = largest_base(names, earlier_classes)
+        lines.append(f"class {title}({base}, total=False):")
+        for name in names:
+            if name not in earlier_classes[base]:
+                option = catalogue.OPTIONS[name]
+                lines.append(f"    {name}: {option.type_name()}")
+                lines.append(f'    """{option.help}"""')
+        earlier_classes[title] = names
+    return formatted("\n".join(lines))
 
 
 if __name__ == "__main__":

@@ -6,35 +6,55 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from ..runtime.tables import as_dict
 from .declaration import AUTOMATIC, METHODS, WINDOW_METHODS, Option
 
 SOFTMAX_LIMIT = 30_000  # the most words over which an exact softmax is taken
-CUDA_DIM_LIMIT = 4096
-DETERMINISTIC_TOKENS = 5_000_000
+CUDA_DIM_LIMIT = 4096  # the most dimensions that a GPU trains
+DETERMINISTIC_TOKENS = 5_000_000  # Up to this size of corpus, --deterministic is the default.
 CHECKPOINT_EVERY = 30.0  # seconds
 # The oldest and the newest version of the word rules that --rules accepts. A model records the
 # version that it was trained with, and cuts all new text by that version.
-OLDEST_RULES, RULES_VERSION = 3, 4
-_FORMATS = "auto text xml tei html conllu vrt tagged coca srt vtt chat keyed wiki docx odt epub rtf"
-_FORMATS += " pdf csv tsv json jsonl spreadsheet parquet"
+OLDEST_RULES = 3
+RULES_VERSION = 4
+# The choices of --weighting for each method that has the option.
+WEIGHTINGS = {"svd": ("ppmi", "log", "raw"), "lsa": ("entropy", "tfidf", "ppmi", "log", "raw")}
+
+_FORMATS = (
+    "auto text xml tei html conllu vrt tagged coca srt vtt chat keyed wiki docx odt epub rtf "
+    "pdf csv tsv json jsonl spreadsheet parquet"
+)
+_GRADIENT_METHODS = *WINDOW_METHODS, "glove"
+_LOSSES_WITH_NEGATIVES = "negative", "euclidean"
+_LOSSES_WITH_OUTPUT_VECTORS = *_LOSSES_WITH_NEGATIVES, "softmax"
+
+# The headings under which the help lists the options.
+_MODEL = "Model"
+_TEXT = "Text"
+_TABLES = "Tables"
+_CELLS = "Cells"
+_WORDS = "Words"
+_TRAINING = "Training"
+_PENALTIES = "Penalties"
+_COUNTS = "Count methods"
 
 
 def _option(default: Any, group: str, help: str, **details: Any) -> Any:
+    """A field of `Options` that carries its declaration. `details` are fields of `Option`."""
     return field(metadata={"option": Option(default, help, group, **details)})
 
 
-_TEXT, _MODEL, _TRAINING = "Text", "Model", "Training"
-_TABLES, _CELLS, _WORDS = "Tables", "Cells", "Words"
-_PENALTIES, _COUNTS = "Penalties", "Count methods"
-_DESCENT = *WINDOW_METHODS, "glove"
-_SAMPLED = "negative", "euclidean"
-_TWO_VECTORS = *_SAMPLED, "softmax"
-WEIGHTINGS = {"svd": ("ppmi", "log", "raw"), "lsa": ("entropy", "tfidf", "ppmi", "log", "raw")}
-
-
 def _penalty(help: str, **details: Any) -> Any:
-    details |= {"limits": (0, 1e9), "methods": ("rg",), "automatic": "by held-out likelihood"}
-    return _option(float(AUTOMATIC), _PENALTIES, help, **details)
+    """An option for one of Robust Gram's penalties, whose strength is chosen from the corpus."""
+    return _option(
+        float(AUTOMATIC),
+        _PENALTIES,
+        help,
+        limits=(0, 1e9),
+        methods=("rg",),
+        automatic="by held-out likelihood",
+        **details,
+    )
 
 
 @dataclass(frozen=True)
@@ -76,7 +96,7 @@ class Options:
         _MODEL,
         "Furthest context word on each side.",
         limits=(1, 10**6),
-        methods=(*_DESCENT, "hpca", "svd"),
+        methods=(*_GRADIENT_METHODS, "hpca", "svd"),
         defaults={"glove": AUTOMATIC, "rg": AUTOMATIC},
         automatic="from the size of the corpus",
     )
@@ -85,7 +105,7 @@ class Options:
         _MODEL,
         "Which of a word's two vectors to serve.",
         choices=("input", "output", "sum", "concat"),
-        methods=(*_DESCENT, "svd"),
+        methods=(*_GRADIENT_METHODS, "svd"),
         defaults={"glove": "sum"},
     )
     center: bool = _option(True, _MODEL, "Subtract the mean of the served vectors.")
@@ -232,7 +252,7 @@ class Options:
         _TRAINING,
         "Passes over the corpus.",
         limits=(1, 10**6),
-        methods=_DESCENT,
+        methods=_GRADIENT_METHODS,
         automatic="from the size of the corpus",
     )
     lr: float = _option(
@@ -240,7 +260,7 @@ class Options:
         _TRAINING,
         "Learning rate at the start.",
         limits=(1e-9, 1e9),
-        methods=_DESCENT,
+        methods=_GRADIENT_METHODS,
         defaults={
             "rg negative": AUTOMATIC,
             "hierarchical": 0.025,
@@ -264,7 +284,7 @@ class Options:
         "Negatives for each prediction.",
         limits=(1, 10_000),
         methods=WINDOW_METHODS,
-        losses=_SAMPLED,
+        losses=_LOSSES_WITH_NEGATIVES,
     )
     ns_exponent: float = _option(
         0.75,
@@ -272,7 +292,7 @@ class Options:
         "Negatives are drawn in proportion to count^this.",
         limits=(-2, 2),
         methods=WINDOW_METHODS,
-        losses=_SAMPLED,
+        losses=_LOSSES_WITH_NEGATIVES,
     )
     sample: float = _option(
         1e-3,
@@ -315,7 +335,8 @@ class Options:
 
     shrink: float = _penalty("Penalty on the vectors' size.")
     tie: float = _penalty(
-        "Penalty on the gap between a word's input and output vectors.", losses=_TWO_VECTORS
+        "Penalty on the gap between a word's input and output vectors.",
+        losses=_LOSSES_WITH_OUTPUT_VECTORS,
     )
     spelling: float = _penalty(
         "Penalty on the gap between a word's vector and what its character n-grams predict."
@@ -404,49 +425,54 @@ class Options:
 
     def in_lockstep(self, tokens: int) -> bool:
         """Whether the threads are to keep in step, when they train on so many tokens."""
-        wanted = (
-            tokens <= DETERMINISTIC_TOKENS if self.deterministic is None else self.deterministic
-        )
-        return wanted and self.device == "cpu" and not self.on_ray
+        if self.device != "cpu" or self.on_ray:
+            return False
+        if self.deterministic is None:
+            return tokens <= DETERMINISTIC_TOKENS
+        return self.deterministic
 
     def files(self) -> list[Path]:
         """The files that these options name."""
-        return named_files(vars(self))
+        return named_files(as_dict(self))
 
     def used(self) -> dict[str, Any]:
-        """The options that the method uses, in a form that `train` accepts anywhere."""
-        values = {**vars(self), "where": list(self.where)}
-        names = (name for name in OPTIONS if name not in RAY_OPTIONS and values[name] is not None)
-        return {name: values[name] for name in names if not OPTIONS[name].excluded_by(values)}
+        """The options that the method uses, in a form that `train` accepts on any machine."""
+        values = as_dict(self)
+        values["where"] = list(self.where)
+        used_values = {}
+        for name, option in OPTIONS.items():
+            if name in RAY_OPTIONS or values[name] is None or option.excluded_by(values):
+                continue
+            used_values[name] = values[name]
+        return used_values
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+
+# The options that decide a corpus's tokens and vocabulary.
 TEXT_OPTIONS = [
     name for name, option in OPTIONS.items() if option.group in (_TEXT, _TABLES, _CELLS, _WORDS)
 ]
+# The options that decide the tokens, before any vocabulary is chosen.
 READING_OPTIONS = [name for name in TEXT_OPTIONS if name not in ("min_count", "drop_top")]
-CONCORDANCE_OPTIONS = [
-    n for n in READING_OPTIONS if n not in ("group_by", "order_by", "phrases", "duplicates")
+# The options that only the built-in tokenizer "unicode" follows.
+WORD_OPTIONS = [
+    "keep_case",
+    "numbers",
+    "hyphens",
+    "strip_accents",
+    "replace",
+    "segment",
+    "turkish",
+    "letters",
+    "keep_words",
+    "elisions",
 ]
+TABLE_OPTIONS = ["column", "group_by", "order_by"]
 RAY_OPTIONS = ["ray_workers", "ray_address"]
 MACHINE_OPTIONS = ["threads", "device", *RAY_OPTIONS]
-WORD_OPTIONS = ["keep_case", "numbers", "hyphens", "strip_accents", "replace", "segment"]
-WORD_OPTIONS += ["turkish", "letters", "keep_words", "elisions"]
-TABLE_OPTIONS = ["column", "group_by", "order_by"]
-NEXT_ITEM_OPTIONS = [
-    *TABLE_OPTIONS,
-    "format",
-    "encoding",
-    "header",
-    "sheet",
-    "dates",
-    "century",
-    "decimal",
-]
-COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 
-
-# What an update cannot change, and what it does not take over from the old model.
+# The options that an update cannot change.
 FIXED_OPTIONS = [
     "method",
     "loss",
@@ -459,12 +485,32 @@ FIXED_OPTIONS = [
     "phrases",
     "rules",
 ]
+# The options that an update does not take over from the old model: those about one run of
+# training, about the files that guided it, and about how its corpus's files were read.
 OF_ONE_RUN = [
     *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
     *("init", "anchor", "synonyms", "synonym_strength"),
     *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),
     *("metadata", "file_column", "names", "where", "dates", "century", "decimal"),
 ]
+
+# The options that `concordance`, `next_item`, `count` and `update` take.
+CONCORDANCE_OPTIONS = [
+    name
+    for name in READING_OPTIONS
+    if name not in ("group_by", "order_by", "phrases", "duplicates")
+]
+NEXT_ITEM_OPTIONS = [
+    *TABLE_OPTIONS,
+    "format",
+    "encoding",
+    "header",
+    "sheet",
+    "dates",
+    "century",
+    "decimal",
+]
+COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()
@@ -474,5 +520,9 @@ UPDATE_OPTIONS = [
 
 def named_files(values: Mapping[str, Any]) -> list[Path]:
     """The files that some options name, whether or not the options have been resolved."""
-    files = (value for name, value in values.items() if name in OPTIONS and OPTIONS[name].file)
-    return [Path(value) for value in files if value and isinstance(value, str | os.PathLike)]
+    files = []
+    for name, value in values.items():
+        takes_file = name in OPTIONS and OPTIONS[name].file
+        if takes_file and value and isinstance(value, str | os.PathLike):
+            files.append(Path(value))
+    return files

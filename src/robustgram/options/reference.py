@@ -9,11 +9,31 @@ from .catalogue import OF_ONE_RUN, OPTIONS
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
+_HELP_WIDTH = 84  # characters on a line of an option's help in a docstring
+
 
 def describe(name: str, for_methods: bool = True, inherited: bool = False) -> str:
-    """An option's help. With `inherited`, its default is that of a model which is gone on from."""
-    as_before = inherited and name not in OF_ONE_RUN
-    return OPTIONS[name].describe(for_methods, "as in the model" if as_before else "")
+    """An option's help. With `inherited`, the default is the value in the model being updated."""
+    if inherited and name not in OF_ONE_RUN:
+        return OPTIONS[name].describe(for_methods, default="as in the model")
+    return OPTIONS[name].describe(for_methods)
+
+
+def _docstring_entry(name: str, for_methods: bool, inherited: bool) -> str:
+    """An option's name and type, with its help indented below, in NumPy's style of docstring."""
+    heading = f"{name} : {OPTIONS[name].type_name()}"
+    help_lines = textwrap.wrap(describe(name, for_methods, inherited), _HELP_WIDTH)
+    return "\n    ".join([heading, *help_lines])
+
+
+def _signature_with(function: Callable[..., Any], names: Collection[str]) -> inspect.Signature:
+    """The function's signature, with a keyword for each name before the closing `**options`."""
+    signature = inspect.signature(function)
+    *named_parameters, var_keyword = signature.parameters.values()
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in names
+    ]
+    return signature.replace(parameters=[*named_parameters, *keywords, var_keyword])
 
 
 def listing_options(
@@ -21,17 +41,10 @@ def listing_options(
 ) -> Callable[[_Function], _Function]:
     """Add these options to the docstring and signature of a function that takes `**options`."""
 
-    def entry(name: str) -> str:
-        lines = textwrap.wrap(describe(name, for_methods, inherited), 84)
-        return "\n    ".join([f"{name} : {OPTIONS[name].type_name()}", *lines])
-
     def decorate(function: _Function) -> _Function:
-        listed = "\n".join(map(entry, names))
-        function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions\n-------\n{listed}"
-        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
-        *own, rest = signature.parameters.values()
-        keywords = [inspect.Parameter(name, kind, default=None) for name in names]
-        vars(function)["__signature__"] = signature.replace(parameters=[*own, *keywords, rest])
+        entries = "\n".join(_docstring_entry(name, for_methods, inherited) for name in names)
+        function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions\n-------\n{entries}"
+        function.__signature__ = _signature_with(function, names)  # type: ignore[attr-defined]
         return function
 
     return decorate

@@ -10,8 +10,9 @@ from typing import Any
 from ..runtime.cores import cores
 from ..runtime.errors import UsageError
 from .catalogue import CUDA_DIM_LIMIT, OPTIONS, WEIGHTINGS, WORD_OPTIONS, Options
-from .declaration import AUTOMATIC, flag
+from .declaration import AUTOMATIC, Option, flag
 
+# Keywords that a user may bring from gensim, each with its name here.
 _GENSIM_NAMES = {
     "vector_size": "dim",
     "size": "dim",
@@ -22,143 +23,216 @@ _GENSIM_NAMES = {
     "sentences": "corpus",
     "corpus_file": "corpus",
 }
+# Options about tables, each with another that must be given beside it.
+_REQUIRES = {"group_by": "column", "order_by": "group_by", "file_column": "metadata"}
 
+_MOST_DEFAULT_THREADS = 16
+_NO_REAL_LIMIT = 1e9  # A message names so high an upper limit only to a value that exceeds it.
+_NO_OUTPUT_VECTORS = "Its output vectors belong to the nodes of a tree, not to words."
 
-_GO_WITH = {"group_by": "column", "order_by": "group_by", "file_column": "metadata"}
+# Names of elements between commas or spaces, each perhaps with a sign, such as "+stage,-head".
+_ELEMENT_LIST = re.compile(r"(?:[\s,]*[-+]?\w[\w.-]*(?![\w.-]))*[\s,]*")
+# A value of --header: "auto", "none", or the number of a line, such as "3".
+_HEADER = re.compile("auto|none|[1-9][0-9]{0,5}")
 
 
 def whole_number(value: Any, flag: str, least: int = 1, most: int = 10**9) -> int:
-    """Check an argument that is no training option, such as --top."""
-    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
+    """Check an argument that is no training option, such as --top, and return it as an int."""
+    is_integer = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (is_integer and least <= int(value) <= most):
         raise UsageError(f"{flag} must be a whole number from {least} to {most:,}, not {value!r}.")
     return int(value)
 
 
-def _conditions(name: str, value: Any) -> tuple[str, ...]:
+def _conditions_of_mapping(values_by_column: Mapping[Any, Any]) -> list[str]:
+    """Turn a mapping such as {"party": ["D", "R"]} into ["party=D", "party=R"]."""
+    conditions: list[str] = []
+    for column, values in values_by_column.items():
+        if not isinstance(values, list | tuple | set):
+            values = [values]
+        conditions.extend(f"{column}={value}" for value in values)
+    return conditions
+
+
+def _check_conditions(name: str, value: Any) -> tuple[str, ...]:
+    """The conditions of --where, which may be given as one string, as several, or as a mapping."""
     if isinstance(value, Mapping):
-        listed = {key: v if isinstance(v, list | tuple | set) else [v] for key, v in value.items()}
-        value = [f"{column}={wanted}" for column, values in listed.items() for wanted in values]
-    values = value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(condition, str) for condition in values):
+        value = _conditions_of_mapping(value)
+    conditions = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(condition, str) for condition in conditions):
         raise UsageError(f"{flag(name)} must be COLUMN=VALUE, or a list of those, not {value!r}.")
-    return tuple(values)
+    return tuple(conditions)
 
 
-def _checked(name: str, value: Any) -> Any:
-    option, kind = OPTIONS[name], OPTIONS[name].kind
+def _is_number_for(option: Option, value: Any) -> bool:
+    """Whether a value is of the sort of number that the option takes, such as one of NumPy's."""
+    return isinstance(value, Integral if option.kind is int else Real)
+
+
+def _is_allowed(option: Option, value: Any) -> bool:
+    """Whether a value has the option's type, and is within its limits or among its choices."""
+    if option.limits:
+        if isinstance(value, bool) or not _is_number_for(option, value):
+            return False
+        low, high = option.limits
+        return bool(low <= value <= high)
+    if option.choices:
+        return value in option.choices
+    return isinstance(value, option.kind)
+
+
+def _describe_allowed(option: Option, bad_value: Any) -> str:
+    """What the option takes, in words that complete "--dim must be"."""
+    if option.limits:
+        low, high = option.limits
+        noun = "a whole number" if option.kind is int else "a number"
+        is_too_high = _is_number_for(option, bad_value) and bad_value > high
+        if high >= _NO_REAL_LIMIT and not is_too_high:
+            return f"{noun} from {low:,} up"
+        return f"{noun} from {low:,} to {high:,}"
+    if option.choices:
+        return "one of " + ", ".join(option.choices)
+    if option.file:
+        return "the name of a file"
+    return "True or False" if option.kind is bool else "a string"
+
+
+def _check_value(name: str, value: Any) -> Any:
+    """Check one option's value, and return it as the option's plain Python type."""
+    option = OPTIONS[name]
     if option.file and isinstance(value, os.PathLike):
         value = os.fspath(value)
     if name in ("column", "header") and type(value) is int:
         value = str(value)
-    if kind is tuple:
-        return _conditions(name, value)
-    if option.limits:
-        low, high = option.limits
-        is_number = isinstance(value, Integral if kind is int else Real)
-        fits = is_number and not isinstance(value, bool) and low <= value <= high
-        open_ended = high >= 1e9 and not (is_number and value > high)
-        span = f"from {low:,} up" if open_ended else f"from {low:,} to {high:,}"
-        wanted = f"a {'whole ' if kind is int else ''}number {span}"
-    elif option.choices:
-        fits, wanted = value in option.choices, "one of " + ", ".join(option.choices)
-    else:
-        fits, wanted = isinstance(value, kind), "True or False" if kind is bool else "a string"
-        wanted = "the name of a file" if option.file else wanted
-    if not fits:
-        raise UsageError(f"{flag(name)} must be {wanted}, not {value!r}.")
-    return kind(value)
+    if option.kind is tuple:
+        return _check_conditions(name, value)
+    if not _is_allowed(option, value):
+        raise UsageError(f"{flag(name)} must be {_describe_allowed(option, value)}, not {value!r}.")
+    return option.kind(value)
 
 
-def _unknown(name: str) -> UsageError:
+def _unknown_option_error(name: str) -> UsageError:
+    """The error for a keyword that is no option, with a guess at what was meant."""
     if name in _GENSIM_NAMES:
         return UsageError(f"{name} is gensim's name. Here it is {_GENSIM_NAMES[name]}.")
-    near = difflib.get_close_matches(name, OPTIONS, n=1)
-    hint = f"Did you mean {near[0]}?" if near else f"The options are {', '.join(OPTIONS)}."
-    return UsageError(f"There is no option {name}. {hint}")
+    similar_names = difflib.get_close_matches(name, OPTIONS, n=1)
+    if similar_names:
+        return UsageError(f"There is no option {name}. Did you mean {similar_names[0]}?")
+    return UsageError(f"There is no option {name}. The options are {', '.join(OPTIONS)}.")
 
 
-def _usual_threads() -> int:
-    if not (asked := os.environ.get("ROBUSTGRAM_THREADS", "").strip()):
-        return min(cores(), 16)
-    return whole_number(int(asked) if asked.isdecimal() else asked, "ROBUSTGRAM_THREADS", 1, 1024)
+def _missing_partner_error(name: str, partner: str) -> UsageError:
+    return UsageError(f"{flag(name)} goes with {flag(partner)}. Give both, or neither.")
 
 
-_NO_OUTPUTS = "Its output vectors belong to the nodes of a tree, not to words."
-
-
-def _unused(name: str, choice: str, values: Mapping[str, Any]) -> UsageError:
+def _unused_option_error(name: str, excluder: str, values: Mapping[str, Any]) -> UsageError:
+    """The error for an option that was given, though the option `excluder` leaves it unused."""
     option = OPTIONS[name]
-    if choice == option.needs:
-        return UsageError(f"{flag(name)} goes with {flag(choice)}. Give both, or neither.")
-    users = option.methods if choice == "method" else option.losses
-    reasons = {
-        ("tie", "loss"): f" {_NO_OUTPUTS}",
-        ("alpha", "method"): " The learning rate, gensim's alpha, is --lr here.",
-    }
-    return UsageError(
-        f"--{choice} {values[choice]} does not use {flag(name)}.{reasons.get((name, choice), '')} "
-        f"Leave it out, or choose --{choice} {' or '.join(users)}."
-    )
+    if excluder == option.needs:
+        return _missing_partner_error(name, excluder)
+    sentences = [f"--{excluder} {values[excluder]} does not use {flag(name)}."]
+    if name == "tie" and excluder == "loss":
+        sentences.append(_NO_OUTPUT_VECTORS)
+    if name == "alpha" and excluder == "method":
+        sentences.append("The learning rate, gensim's alpha, is --lr here.")
+    alternatives = option.methods if excluder == "method" else option.losses
+    sentences.append(f"Leave it out, or choose --{excluder} {' or '.join(alternatives)}.")
+    return UsageError(" ".join(sentences))
 
 
-def _check_together(options: Options) -> None:
+def _default_threads() -> int:
+    """The number in ROBUSTGRAM_THREADS, or else a thread for each core, up to a limit."""
+    setting = os.environ.get("ROBUSTGRAM_THREADS", "").strip()
+    if not setting:
+        return min(cores(), _MOST_DEFAULT_THREADS)
+    value = int(setting) if setting.isdecimal() else setting
+    return whole_number(value, "ROBUSTGRAM_THREADS", least=1, most=1024)
+
+
+def _check_model_options(options: Options) -> None:
+    """Refuse vectors that the loss does not learn, and a weighting that the method lacks."""
     if options.loss == "hierarchical" and options.vectors != "input":
-        raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUTS}")
-    if options.weighting not in (allowed := WEIGHTINGS.get(options.method, ("",))):
-        raise UsageError(f"--method {options.method} takes --weighting {' or '.join(allowed)}.")
-    for name, needed in _GO_WITH.items():
-        if getattr(options, name) and not getattr(options, needed):
-            raise UsageError(f"{flag(name)} goes with {flag(needed)}. Give both, or neither.")
-    if not re.fullmatch(r"(?:[\s,]*[-+]?\w[\w.-]*(?![\w.-]))*[\s,]*", options.elements):
+        raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUT_VECTORS}")
+    weightings = WEIGHTINGS.get(options.method, ("",))
+    if options.weighting not in weightings:
+        raise UsageError(f"--method {options.method} takes --weighting {' or '.join(weightings)}.")
+
+
+def _check_reading_options(options: Options) -> None:
+    """Refuse options about the text that are malformed, or that would have no effect."""
+    for name, partner in _REQUIRES.items():
+        if getattr(options, name) and not getattr(options, partner):
+            raise _missing_partner_error(name, partner)
+    if not _ELEMENT_LIST.fullmatch(options.elements):
         raise UsageError(
             f"--elements takes names, as in sp or +stage,-head, not {options.elements!r}."
         )
-    if not re.fullmatch("auto|none|[1-9][0-9]{0,5}", options.header):
+    if not _HEADER.fullmatch(options.header):
         raise UsageError(f"--header must be a line's number, or none, not {options.header!r}.")
     if options.century % 100:
         raise UsageError(
             f"--century takes a century's first year, such as 1800 for the years from 1800 to "
             f"1899, and not {options.century}."
         )
-    for name in WORD_OPTIONS if options.tokenizer == "whitespace" else ():
-        if getattr(options, name) != OPTIONS[name].default:
-            raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")
-    if options.device == "cuda" and options.loss != "negative":
+    if options.tokenizer == "whitespace":
+        for name in WORD_OPTIONS:
+            if getattr(options, name) != OPTIONS[name].default:
+                raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")
+
+
+def _check_cuda_options(options: Options) -> None:
+    """Refuse what a GPU cannot do."""
+    if options.loss != "negative":
         raise UsageError(
             "--device cuda trains only --method rg, sg or cbow with --loss negative. "
             "Choose one of those, or --device cpu."
         )
-    if options.device == "cuda" and options.dim > CUDA_DIM_LIMIT:
+    if options.dim > CUDA_DIM_LIMIT:
         raise UsageError(
             f"--device cuda takes up to {CUDA_DIM_LIMIT:,} dimensions. "
             "Lower --dim, or choose --device cpu."
         )
-    if options.device == "cuda" and options.on_ray:
+    if options.on_ray:
         raise UsageError("Ray's workers train on their processors. Leave out --device cuda.")
-    if options.deterministic and options.device == "cuda":
+    if options.deterministic:
         raise UsageError("A GPU cannot give the same vectors twice. Leave out --deterministic.")
+
+
+def _check_together(options: Options) -> None:
+    """Make the checks that an option's type, limits and choices cannot express."""
+    _check_model_options(options)
+    _check_reading_options(options)
+    if options.device == "cuda":
+        _check_cuda_options(options)
     if options.context_min > options.context_max:
         raise UsageError("--context-min must not be above --context-max.")
 
 
-def resolve(given: Mapping[str, Any]) -> Options:
-    """Check what the user gave, and fill in the rest. None asks for the default."""
-    for name in given:
-        if name not in OPTIONS:
-            raise _unknown(name)
-    values = {name: _checked(name, value) for name, value in given.items() if value is not None}
+def _fill_in_defaults(values: dict[str, Any]) -> None:
+    """Add the options that `values` lacks, and refuse any that were given but are not used."""
     values.setdefault("method", OPTIONS["method"].default)
-    for name, option in OPTIONS.items():  # those that others depend on come first
-        if not (choice := option.excluded_by(values)):
+    for name, option in OPTIONS.items():  # the options that others depend on come first
+        excluder = option.excluded_by(values)
+        if not excluder:
             values.setdefault(name, option.default_for(values))
         elif name in values:
-            raise _unused(name, choice, values)
+            raise _unused_option_error(name, excluder, values)
         else:
-            values[name] = option.kind()  # so skip-gram is Robust Gram unpenalised
+            # An unused option is zero, False or empty. So skip-gram is Robust Gram unpenalised.
+            values[name] = option.kind()
+
+
+def resolve(given: Mapping[str, Any]) -> Options:
+    """Check the options that the user gave, and fill in the rest. None asks for the default."""
+    for name in given:
+        if name not in OPTIONS:
+            raise _unknown_option_error(name)
+    values = {name: _check_value(name, value) for name, value in given.items() if value is not None}
+    _fill_in_defaults(values)
     if values["threads"] == AUTOMATIC:
-        values["threads"] = _usual_threads()
+        values["threads"] = _default_threads()
     if values["sparsity"] and given.get("center") is None:
-        values["center"] = False  # it would fill in the zeros
+        values["center"] = False  # subtracting the mean would fill in the zeros
     options = Options(**values)
     _check_together(options)
     return options
