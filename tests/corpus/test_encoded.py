@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.corpus import streams
+from robustgram.corpus import scanner, streams
 from robustgram.corpus.chunks import cut_lines, deal
 from robustgram.text import files
 from robustgram.text.tokenizer import Unicode, Whitespace
@@ -27,7 +27,7 @@ def lines_of(corpus, boundaries=None):
 @pytest.mark.parametrize("seed", range(25))
 def test_compiled_encoding_equals_plain_tokenising(encoded, tmp_path, monkeypatch, tokenizer, seed):
     draw = random.Random(seed)
-    for module in (files, streams):
+    for module in (files, scanner, streams):
         monkeypatch.setattr(module, "BLOCK", draw.choice([16, 100, 10_000]))
     text, least, top = "".join(draw.choices(PARTS, k=4000)), draw.randint(1, 2), draw.randint(0, 1)
     (tmp_path / "text").write_bytes(text.encode())
@@ -72,7 +72,7 @@ def test_paths_texts_token_lists_and_generators_agree(encoded, tmp_path):
     ],
 )
 def test_documents(encoded, tmp_path, monkeypatch, block, source, expected):
-    for module in (files, streams):
+    for module in (files, scanner, streams):
         monkeypatch.setattr(module, "BLOCK", block)
     (tmp_path / "text").write_text(source[0])
     corpus = encoded([tmp_path / "text", *source[1:]])

@@ -12,7 +12,8 @@ from robustgram import RobustgramError
 from robustgram.backends.batches import lay_windows
 from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
-from robustgram.corpus import build, cooccurrence, row_blocks, streams
+from robustgram.corpus import cooccurrence, row_blocks, scanner, streams
+from robustgram.corpus.boundaries import BoundaryFinder
 from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
 from robustgram.kernels import scan
 from robustgram.methods import glove
@@ -30,7 +31,7 @@ ARRAYS = "counts", "ids", "lines", "documents"
 def spill(monkeypatch):
     def spill(block=50):
         monkeypatch.setattr(spool, "HELD", 64)
-        for module in (spool, streams, files):
+        for module in (spool, streams, scanner, files):
             monkeypatch.setattr(module, "BLOCK", block)
         monkeypatch.setattr(cooccurrence, "BLOCK", 8 * block)
         monkeypatch.setattr(row_blocks, "BLOCK", block)
@@ -85,7 +86,7 @@ def test_spans_match_plain_slices(encoded, spill, seed):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_shuffling_by_shards_takes_each_piece_once(encoded, seed, monkeypatch):
-    monkeypatch.setattr("robustgram.corpus.chunks._MANY", [0, 10**6][seed % 2])
+    monkeypatch.setattr("robustgram.corpus.chunks._MANY_PIECES", [0, 10**6][seed % 2])
     random = np.random.default_rng(seed)
     corpus = encoded([[0] * size for size in random.choice([1, 3, 20, 700], 60)])
     grain = Grain(piece=16, chunk=100, shard=int(random.choice([7, 64, 500])), mixed=4)
@@ -145,7 +146,7 @@ def test_places_past_two_to_the_31(encoded, tmp_path):
 
     chunks = list(shuffled(corpus, Grain(2**20, 2**26, shard=2**24), np.random.default_rng(0)))
     assert chunks[-1].before + chunks[-1].tokens == len(ids)
-    breaks = build._Breaks("line")
+    breaks = BoundaryFinder("line")
     breaks.add(lines[1:], np.full(3, scan.END_OF_ITEM, np.int32))
     assert [cuts.tolist() for cuts in breaks.finish(len(ids), False)[:2]] == [lines.tolist()] * 2
 

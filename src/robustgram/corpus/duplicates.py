@@ -1,4 +1,8 @@
-"""Find documents that have the same tokens as an earlier one."""
+"""Find documents that have the same tokens as an earlier one.
+
+Each document first gets a quick fingerprint, from its length and three of its tokens. Only the
+documents that share a fingerprint are then read in full.
+"""
 
 from dataclasses import replace
 from hashlib import blake2b
@@ -6,72 +10,109 @@ from hashlib import blake2b
 import numpy as np
 
 from ..options import Options
-from ..runtime.arrays import Longs
+from ..runtime.arrays import Bits, Longs
 from ..runtime.errors import warn
 from ..runtime.progress import Progress
 from .encoded import Corpus
+from .hashing import HASH_MULTIPLIER
 
-DUPLICATE = "a duplicate document"  # how `Corpus.facts` lists those that were left out
-_STEP = 1 << 16  # documents that are looked at between releases
-_SAMPLE = 2000  # documents by which the share of duplicates is judged
-_SHORTEST = 5  # tokens. A shorter document, such as "thank you", comes twice by chance.
-_MANY = 0.1
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+DUPLICATE = "a duplicate document"  # how `Corpus.facts` lists the documents that were left out
+
+# The corpus's memory is released after so many documents have been fingerprinted, after so many
+# have been read in full, and after any one with more than so many tokens.
+_FINGERPRINTS_BETWEEN_RELEASES = 1 << 16
+_READINGS_BETWEEN_RELEASES = 1000
+_LONG_DOCUMENT = 1 << 16
+
+# The settings of `warn_of_duplicates`.
+_SAMPLE_SIZE = 2000  # documents by which the share of duplicates is judged
+_FEWEST_TOKENS = 5  # A shorter document, such as "thank you", comes twice by chance.
+_NOTABLE_SHARE = 0.1
+_MOST_IN_A_TRIAL = 10  # So few sentences, said many times over, are somebody's trial, and meant so.
 
 
-def _marked(corpus: Corpus, shortest: int, one_in: int) -> tuple[Longs, Longs]:
-    """A sample of documents, and a mark for each. Equal ones share a mark, and so their fate."""
-    numbers, marks = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-    for first in range(0, len(corpus.documents) - 1, _STEP):
-        cuts = corpus.documents[first : first + _STEP + 1]
-        long = np.flatnonzero(np.diff(cuts) >= shortest)
-        starts, sizes = cuts[long], cuts[long + 1] - cuts[long]
-        mark = sizes.astype(np.uint64)
-        for place in (starts, starts + sizes // 2, starts + sizes - 1):
-            mark = (mark + corpus.ids[place].astype(np.uint64)) * _ODD
-        taken = mark <= np.uint64((2**64 - 1) // one_in)
-        numbers.append(first + long[taken])
-        marks.append(mark[taken].view(np.int64))
+def _fingerprints(corpus: Corpus, starts: Longs, sizes: Longs) -> Bits:
+    """A hash (n,) of the size and the first, middle and last token of some documents.
+
+    The documents begin at the token offsets `starts` (n,), and have `sizes` (n,) above 0.
+    """
+    hashes = sizes.astype(np.uint64)
+    for offsets in (starts, starts + sizes // 2, starts + sizes - 1):
+        hashes = (hashes + corpus.ids[offsets].astype(np.uint64)) * HASH_MULTIPLIER
+    return hashes
+
+
+def _sample_documents(corpus: Corpus, fewest_tokens: int, one_in: int) -> tuple[Longs, Longs]:
+    """The numbers (n,) and fingerprints (n,) of about one in so many of the longer documents.
+
+    The fingerprint decides which are sampled, so equal documents are all in or all out.
+    """
+    largest_sampled = np.uint64((2**64 - 1) // one_in)
+    document_ids = [np.zeros(0, np.int64)]
+    fingerprints = [np.zeros(0, np.int64)]
+    for first in range(0, len(corpus.documents) - 1, _FINGERPRINTS_BETWEEN_RELEASES):
+        cuts = corpus.documents[first : first + _FINGERPRINTS_BETWEEN_RELEASES + 1]
+        sizes = np.diff(cuts)
+        long_enough = np.flatnonzero(sizes >= fewest_tokens)
+        hashes = _fingerprints(corpus, cuts[long_enough], sizes[long_enough])
+        is_sampled = hashes <= largest_sampled
+        document_ids.append(first + long_enough[is_sampled])
+        fingerprints.append(hashes[is_sampled].view(np.int64))
         corpus.release()
-    return np.concatenate(numbers), np.concatenate(marks)
+    return np.concatenate(document_ids), np.concatenate(fingerprints)
 
 
-def _repeats(corpus: Corpus, numbers: Longs, marks: Longs) -> list[int]:
-    _, kinds, sizes = np.unique(marks, return_inverse=True, return_counts=True)
-    seen, repeats = set[bytes](), []
-    for at, number in enumerate(numbers[sizes[kinds] > 1].tolist()):
-        tokens = corpus.ids[corpus.documents[number] : corpus.documents[number + 1]]
-        if (digest := blake2b(tokens.data, digest_size=16).digest()) in seen:
-            repeats.append(number)
-        seen.add(digest)
-        if len(tokens) > _STEP or not at % 1000:
+def _find_duplicates(corpus: Corpus, document_ids: Longs, fingerprints: Longs) -> list[int]:
+    """Which of some documents (n,) with these `fingerprints` (n,) repeat an earlier one of them."""
+    _, groups, group_sizes = np.unique(fingerprints, return_inverse=True, return_counts=True)
+    candidates = document_ids[group_sizes[groups] > 1]
+    seen_digests: set[bytes] = set()
+    duplicates = []
+    for n_read, document_id in enumerate(candidates.tolist()):
+        tokens = corpus.ids[corpus.documents[document_id] : corpus.documents[document_id + 1]]
+        digest = blake2b(tokens.data, digest_size=16).digest()
+        if digest in seen_digests:
+            duplicates.append(document_id)
+        seen_digests.add(digest)
+        if len(tokens) > _LONG_DOCUMENT or n_read % _READINGS_BETWEEN_RELEASES == 0:
             corpus.release()
-    return repeats
+    return duplicates
 
 
 def without_duplicates(corpus: Corpus) -> Corpus:
-    """The corpus with its duplicates emptied, so that the other documents keep their places."""
-    if not (repeats := _repeats(corpus, *_marked(corpus, 1, 1))):
+    """The corpus with its duplicates emptied, so that the other documents keep their numbers."""
+    duplicates = _find_duplicates(corpus, *_sample_documents(corpus, fewest_tokens=1, one_in=1))
+    if not duplicates:
         return corpus
-    wanted = np.ones(len(corpus.documents) - 1, bool)
-    wanted[repeats] = False
-    rest = corpus.of_documents(wanted)
-    left_out = {**corpus.facts.get("left_out", {}), DUPLICATE: len(repeats)}
-    return replace(rest, tokens_read=len(rest.ids), facts={**corpus.facts, "left_out": left_out})
+    is_original = np.ones(len(corpus.documents) - 1, bool)
+    is_original[duplicates] = False
+    originals = corpus.of_documents(is_original)
+    left_out = {**corpus.facts.get("left_out", {}), DUPLICATE: len(duplicates)}
+    facts = {**corpus.facts, "left_out": left_out}
+    return replace(originals, tokens_read=len(originals.ids), facts=facts)
 
 
 def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> None:
     """Give a hint if many documents of a text are duplicates. Among events that is usual."""
     if options.duplicates == "drop" or not corpus.word_rules.name:
         return
-    size = len(corpus.documents) - 1
-    numbers, marks = _marked(corpus, _SHORTEST, one_in := 1 + size // _SAMPLE)
-    repeats = len(_repeats(corpus, numbers, marks))
-    if repeats > 1 and (share := repeats / max(len(numbers), size / one_in)) >= _MANY:
-        # A few sentences that are said many times over are somebody's trial, and meant so.
-        say = warn if len(numbers) - repeats > 10 else progress.say
-        say(
-            f"About {share:.0%} of the documents of {corpus.name} repeat an earlier one, rare "
-            "words aside, which gives their words more weight. "
-            "--duplicates drop leaves copies out."
-        )
+    n_documents = len(corpus.documents) - 1
+    one_in = 1 + n_documents // _SAMPLE_SIZE
+    document_ids, fingerprints = _sample_documents(corpus, _FEWEST_TOKENS, one_in)
+    n_duplicates = len(_find_duplicates(corpus, document_ids, fingerprints))
+    if n_duplicates <= 1:
+        return
+    # The sample leaves out the short documents, but the share is of all.
+    share = n_duplicates / max(len(document_ids), n_documents / one_in)
+    if share < _NOTABLE_SHARE:
+        return
+    message = (
+        f"About {share:.0%} of the documents of {corpus.name} repeat an earlier one, rare "
+        "words aside, which gives their words more weight. "
+        "--duplicates drop leaves copies out."
+    )
+    n_originals = len(document_ids) - n_duplicates
+    if n_originals > _MOST_IN_A_TRIAL:
+        warn(message)
+    else:
+        progress.say(message)

@@ -15,49 +15,36 @@ from ..runtime.arrays import Doubles, Ids, Key, Longs
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.spool import Spool, release, spanned
 from ..text.word_rules import WordRules
+from .cuts import CutCollector, cuts_within
 from .origins import Origins
 from .vocabulary import Vocabulary
-from .written import MovedAnchors, Written, lines_above, of_items, without_documents
+from .written import AnchorMover, Written, lines_above, select_items, with_documents_emptied
 
-_SCATTERED = 1 << 16  # tokens between releases, where reading one may map many pages around it
-
-
-class Cuts(Spool):
-    """Collects the places where lines or documents start, which rise from 0."""
-
-    def __init__(self, distinct: bool = True) -> None:
-        super().__init__(np.int64, share=0.25)
-        super().append(np.zeros(1))
-        self._distinct, self._last = distinct, 0
-
-    def append(self, values: Longs) -> None:
-        if len(values):
-            fresh = np.diff(values, prepend=self._last) > 0 if self._distinct else slice(None)
-            self._last = values[-1]
-            super().append(values[fresh])
-
-
-def _within(cuts: Longs, start: int, stop: int) -> Longs:
-    """The cuts after `start` and up to `stop`, counted from `start`."""
-    return cuts[slice(*np.searchsorted(cuts, [start, stop], "right"))] - start
+# Tokens that are gathered between releases, since reading one may map many pages around it.
+_GATHERED_TOKENS = 1 << 16
+# With a word on each line, the tokenizer still cuts a few words in two, such as U.S. So a text
+# needs more than one pair of neighbouring words to so many lines.
+_LINES_PER_STRAY_PAIR = 20
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Tokens as numbers. `ids`, `lines` and `documents` may be on disk: see `spool`."""
+    """Tokens as word ids. `ids`, `lines` and `documents` may be on disk: see `spool`."""
 
-    name: str
+    name: str  # what messages call the corpus
     word_rules: WordRules
-    keys: list[Key]  # most frequent first; ties in order of appearance
-    counts: Longs
-    ids: Ids  # the tokens that are in the vocabulary
-    lines: Longs  # line i is ids[lines[i]:lines[i + 1]], and none is empty
-    documents: Longs  # likewise, but empty ones keep their places
-    tokens_read: int
-    spelt: bool  # the keys are words, whose letters may say something of their meaning
+    keys: list[Key]  # the vocabulary: most frequent first, with ties in order of appearance
+    counts: Longs  # (n_words,) how often each word occurs
+    ids: Ids  # (n_tokens,) the word id of each token. Words outside the vocabulary are left out.
+    lines: Longs  # (n_lines + 1,) line i is ids[lines[i]:lines[i + 1]], and none is empty
+    documents: Longs  # (n_documents + 1,) likewise, but a document may be empty
+    tokens_read: int  # with the tokens that are outside the vocabulary
+    spelt: bool  # whether the keys are words, whose letters may say something of their meaning
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
-    read_with: Mapping[str, Any] = field(default_factory=dict)  # the text options of a stored one
-    origins: Origins | None = None  # these two only if they were asked for
+    # The options by which the text was read, for a corpus that is stored.
+    read_with: Mapping[str, Any] = field(default_factory=dict)
+    # These two are there only if they were asked for: see `Wanted`.
+    origins: Origins | None = None
     written: Written | None = None
     # What reading guessed and left out: under each topic, how often each fact held.
     facts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
@@ -67,79 +54,117 @@ class Corpus:
         return Vocabulary(self.keys, self.counts, self.word_rules)
 
     def release(self) -> None:
+        """Give back the memory of the arrays that are on disk."""
         release(self.ids, self.lines, self.documents)
 
     def stretches(self, by_lines: bool = False) -> Iterator[tuple[int, Ids, Longs]]:
-        """A block's start, its ids, and where lines end in it. `by_lines` cuts no line in two."""
+        """Go through the corpus in blocks. With `by_lines`, no line is cut in two.
+
+        For each block, this yields its token offset, its word ids (n,), and the offsets within
+        the block at which lines end.
+        """
         start = 0
         while start < len(self.ids):
             stop = min(start + spool.BLOCK, len(self.ids))
-            stop = int(self.lines[np.searchsorted(self.lines, stop)]) if by_lines else stop
-            yield start, self.ids[start:stop], _within(self.lines, start, stop)
+            if by_lines:
+                stop = int(self.lines[np.searchsorted(self.lines, stop)])
+            yield start, self.ids[start:stop], cuts_within(self.lines, start, stop)
             self.release()
             start = stop
 
     def of_spans(self, starts: Longs, stops: Longs) -> Self:
-        """A document for each span of tokens, counted again. Spans may repeat, and cut lines."""
-        ids, lines, counts = Spool(np.int32), Cuts(), np.zeros_like(self.counts)
-        for places, _ in spanned(starts, stops):
-            for at in range(0, len(places), _SCATTERED):
-                ids.append(part := self.ids[places[at : at + _SCATTERED]])
-                np.add.at(counts, part, 1)
-                self.release()
+        """A corpus with a document for each span of token offsets, from `starts` to `stops` (n,).
+
+        Spans may repeat, and may cut lines. The words keep their ids, and are counted again.
+        """
+        ids, counts = self._ids_in_spans(starts, stops)
         documents = np.append(0, np.cumsum(stops - starts))
-        first = np.searchsorted(self.lines, starts, "right")
-        last = np.where(stops > starts, np.searchsorted(self.lines, stops) + 1, first)
-        for places, owners in spanned(first, last):
-            short = np.maximum(stops[owners] - self.lines[places], 0)
-            lines.append(documents[owners + 1] - short)
+        return replace(
+            self,
+            counts=counts,
+            ids=ids,
+            lines=self._lines_in_spans(starts, stops, documents),
+            documents=documents,
+            origins=None,
+            written=None,
+        )
+
+    def _ids_in_spans(self, starts: Longs, stops: Longs) -> tuple[Ids, Longs]:
+        """The word ids in some spans, one span after another, and each word's count (n_words,)."""
+        ids = Spool(np.int32)
+        counts = np.zeros_like(self.counts)
+        for offsets, _ in spanned(starts, stops):
+            for first in range(0, len(offsets), _GATHERED_TOKENS):
+                word_ids = self.ids[offsets[first : first + _GATHERED_TOKENS]]
+                ids.append(word_ids)
+                np.add.at(counts, word_ids, 1)
+                self.release()
+        return ids.finish(), counts
+
+    def _lines_in_spans(self, starts: Longs, stops: Longs, span_cuts: Longs) -> Longs:
+        """The cuts between lines, once the spans (n,) lie end to end at `span_cuts` (n + 1,)."""
+        # A span takes the ends of all the lines that it touches. An empty span touches none.
+        first_ends = np.searchsorted(self.lines, starts, "right")
+        stop_ends = np.where(stops > starts, np.searchsorted(self.lines, stops) + 1, first_ends)
+        lines = CutCollector()
+        for end_indices, span_ids in spanned(first_ends, stop_ends):
+            # A line that goes on beyond its span ends with the span.
+            tokens_after_line = np.maximum(stops[span_ids] - self.lines[end_indices], 0)
+            lines.append(span_cuts[span_ids + 1] - tokens_after_line)
             self.release()
-        text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents}
-        return replace(self, counts=counts, origins=None, written=None, **text)  # type: ignore[arg-type]
+        return lines.finish()
 
     def of_documents(self, wanted: NDArray[np.bool_]) -> Self:
-        """The corpus with the other documents emptied. Words keep their numbers."""
+        """The corpus in which the documents that are not `wanted` (n_documents,) are emptied.
+
+        Documents keep their numbers, and words their ids.
+        """
         starts = self.documents[:-1]
-        rest = self.of_spans(starts, np.where(wanted, self.documents[1:], starts))
-        text = self.written and without_documents(self.written, self.documents, rest.documents)
-        return replace(rest, origins=self.origins, written=text)
+        stops = np.where(wanted, self.documents[1:], starts)
+        subset = self.of_spans(starts, stops)
+        written = None
+        if self.written:
+            written = with_documents_emptied(self.written, self.documents, subset.documents)
+        return replace(subset, origins=self.origins, written=written)
 
     def written_with_lines(self) -> Written | None:
-        """The written text, whose items know their lines in their files wherever they are moved."""
+        """The written text with `lines_above` filled in, so that its items can be reordered."""
         if not (self.written and self.origins):
             return self.written
-        above = lines_above(self.written, self.documents, self.origins)
-        return replace(self.written, lines_above=above)
+        line_counts = lines_above(self.written, self.documents, self.origins)
+        return replace(self.written, lines_above=line_counts)
 
     def taking(self, documents: Longs) -> Self:
-        """These documents in this order, as if only they had been read."""
+        """Only the documents with these numbers (n,), in this order, as if read alone.
+
+        The vocabulary is therefore made anew, from the words that these documents have.
+        """
         assert self.origins
-        rest = self.of_spans(self.documents[documents], self.documents[documents + 1])
-        text = self.written_with_lines()
-        if text:
-            text = of_items(text, documents, self.documents, rest.documents)
-        firsts = np.full(len(rest.keys), len(rest.ids))  # where each word first occurs
-        for start, ids, _ in rest.stretches():
-            np.minimum.at(firsts, ids, np.arange(start, start + len(ids)))
-        words = np.lexsort((firsts, -rest.counts))[: np.count_nonzero(rest.counts)]
-        return replace(rest.of_words(words), origins=self.origins.taking(documents), written=text)
+        subset = self.of_spans(self.documents[documents], self.documents[documents + 1])
+        written = self.written_with_lines()
+        if written:
+            written = select_items(written, documents, self.documents, subset.documents)
+        subset = subset.of_words(_words_by_frequency(subset))
+        return replace(subset, origins=self.origins.taking(documents), written=written)
 
     def as_read(self) -> Self:
         """The corpus with its documents in the order of the files, and not in that of dates."""
         if not self.origins or self.origins.positions is None:
             return self
-        return replace(self, written=None).taking(self.origins.positions.argsort())
+        reading_order = self.origins.positions.argsort()
+        return replace(self, written=None).taking(reading_order)
 
     def of_texts(self) -> Self:
         """The corpus as training sees it, in which the speeches of a text are one document."""
         cuts = self.documents
         if self.origins and np.count_nonzero(self.origins.openings) > 1:
-            cuts = cuts[np.append(self.origins.openings, True)]
+            is_between_texts = np.append(self.origins.openings, True)
+            cuts = cuts[is_between_texts]
         return replace(self, documents=cuts, origins=None, written=None)
 
     def of_words(self, chosen: Longs) -> Self:
-        """The corpus with only these words, which are numbered in this order."""
-        keys = [self.keys[word] for word in chosen.tolist()]
+        """The corpus with only the words whose ids are `chosen` (n,), renumbered in this order."""
+        keys = [self.keys[word_id] for word_id in chosen.tolist()]
         return self.under(keys, ranks_of(chosen, len(self.keys)))
 
     def limited(self, options: Options) -> Self:
@@ -147,37 +172,70 @@ class Corpus:
         return self.of_words(choose_words(self.counts, options, self.name))
 
     def under(self, keys: list[Key], ranks: Ids) -> Self:
-        """The corpus under another vocabulary. `ranks` has each word's place there, or −1."""
-        return self.rewritten(keys, lambda ids, _: ranks[ids])
+        """The corpus under another vocabulary, `keys`.
+
+        `ranks` (n_words,) has each word's id in the new vocabulary, or −1 to drop the word.
+        """
+        return self.rewritten(keys, lambda ids, _line_ends: ranks[ids])
 
     def rewritten(
         self, keys: list[Key], change: Callable[[Ids, Longs], Ids], by_lines: bool = False
     ) -> Self:
-        """`change` takes a stretch's ids and line ends, and gives each a place in `keys`, or −1."""
-        ids, lines, documents = Spool(np.int32), Cuts(), Cuts(distinct=False)
-        counts, anchors = np.zeros(len(keys), np.int64), self.written and MovedAnchors(self.written)
-        documents.append(self.documents[1 : np.searchsorted(self.documents, 0, "right")])
-        for start, old, ends in self.stretches(by_lines):
-            stays = (new := change(old, ends)) >= 0
-            after = ids.size + np.cumsum(stays)
-            lines.append(after[ends - 1])
-            documents.append(after[_within(self.documents, start, start + len(old)) - 1])
+        """The corpus under the vocabulary `keys`, with its tokens changed a block at a time.
+
+        `change` takes a block's word ids (n,) and line ends, as `stretches` gives them. It returns
+        each token's id (n,) in the new vocabulary, or −1 to drop the token.
+        """
+        ids = Spool(np.int32)
+        counts = np.zeros(len(keys), np.int64)
+        lines = CutCollector()
+        documents = CutCollector(keep_empty=True)
+        anchors = AnchorMover(self.written) if self.written else None
+        # Empty documents at the very start end before any token, and so in no block.
+        n_cuts_at_zero = np.searchsorted(self.documents, 0, "right")
+        documents.append(self.documents[1:n_cuts_at_zero])
+
+        for start, old_ids, line_ends in self.stretches(by_lines):
+            new_ids = change(old_ids, line_ends)
+            is_kept = new_ids >= 0
+            offsets_after = ids.size + np.cumsum(is_kept)  # the new offset just after each token
+            document_ends = cuts_within(self.documents, start, start + len(old_ids))
+            lines.append(offsets_after[line_ends - 1])
+            documents.append(offsets_after[document_ends - 1])
             if anchors:
-                anchors.move(start, stays, after)
-            ids.append(new := new[stays])
-            counts += np.bincount(new, minlength=len(keys))
-        text = {"ids": ids.finish(), "lines": lines.finish(), "documents": documents.finish()}
-        written = anchors.finish() if anchors else None
-        return replace(self, keys=keys, counts=counts, written=written, **text)  # type: ignore[arg-type]
+                anchors.move(start, is_kept, offsets_after)
+            new_ids = new_ids[is_kept]
+            ids.append(new_ids)
+            counts += np.bincount(new_ids, minlength=len(keys))
+
+        return replace(
+            self,
+            keys=keys,
+            counts=counts,
+            ids=ids.finish(),
+            lines=lines.finish(),
+            documents=documents.finish(),
+            written=anchors.finish() if anchors else None,
+        )
+
+
+def _words_by_frequency(corpus: Corpus) -> Longs:
+    """The ids of the words that occur: most frequent first, with ties in order of appearance."""
+    first_offsets = np.full(len(corpus.keys), len(corpus.ids))
+    for start, ids, _ in corpus.stretches():
+        np.minimum.at(first_offsets, ids, np.arange(start, start + len(ids)))
+    order: Longs = np.lexsort((first_offsets, -corpus.counts))
+    return order[: np.count_nonzero(corpus.counts)]
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """What a reader keeps besides the tokens."""
+    """What a reader keeps besides the tokens. With any `Wanted`, it keeps the `Origins`."""
 
-    columns: Mapping[str, str] = field(default_factory=dict)  # each with the flag that names it
-    every_column: bool = False
-    text: bool = False
+    # The columns that documents must have, each with the flag that names it, for messages.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    every_column: bool = False  # whether to keep all the other columns too
+    text: bool = False  # whether to keep the text as it was written
 
 
 class Encoded:
@@ -189,7 +247,7 @@ class Encoded:
 
     @property
     def _files(self) -> list[Path]:
-        """Those that it was opened or made from."""
+        """The files that the object was opened or made from."""
         raise NotImplementedError
 
 
@@ -202,49 +260,59 @@ def files_behind(source: Encoded) -> list[Path]:
 
 
 def ranks_of(chosen: Longs, size: int) -> Ids:
+    """For each id below `size` (size,), its position among the ids `chosen` (n,), or −1."""
     ranks = np.full(size, -1, np.int32)
     ranks[chosen] = np.arange(len(chosen))
     return ranks
 
 
 def keep_chances(counts: Longs, sample: float) -> Doubles:
-    """The chance that a token of each word survives word2vec's subsampling."""
+    """The chance (n_words,) that a token of each word survives word2vec's subsampling.
+
+    `counts` (n_words,) are the words' counts, and `sample` is the threshold --sample.
+    """
     if not sample:
         return np.ones(len(counts))
-    ratio = sample * counts.sum() / np.maximum(counts, 1)
-    chances: Doubles = np.minimum(np.sqrt(ratio) + ratio, 1.0)
+    threshold_over_share = sample * counts.sum() / np.maximum(counts, 1)
+    chances: Doubles = np.minimum(np.sqrt(threshold_over_share) + threshold_over_share, 1.0)
     return chances
 
 
 def choose_words(counts: Longs, options: Options, name: str) -> Longs:
-    """The words that stay, most frequent first."""
+    """The ids of the words that --min-count and --drop-top keep, most frequent first.
+
+    `counts` (n_words,) are the words' counts in the corpus that messages call `name`.
+    """
     if not counts.any():
         raise RobustgramError(f"Found no words in {name}: it is empty, or holds only punctuation.")
-    frequent = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= options.min_count)]
-    if not len(frequent):
+    n_frequent = int(np.count_nonzero(counts >= options.min_count))
+    if not n_frequent:
         raise RobustgramError(
             f"The vocabulary is empty: {name} has {counted(counts.sum(), 'token')} of "
             f"{counted(len(counts), 'word')}, and the most frequent occurs "
             f"{counted(counts.max(), 'time')}. "
             f"Lower --min-count from {options.min_count}, or add text."
         )
-    if options.drop_top >= len(frequent):
+    if options.drop_top >= n_frequent:
         raise RobustgramError(
-            f"The vocabulary is empty: {name} has {counted(len(frequent), 'word')} at "
+            f"The vocabulary is empty: {name} has {counted(n_frequent, 'word')} at "
             f"--min-count {options.min_count}, and --drop-top {options.drop_top} removes them "
             "all. Lower either."
         )
-    return frequent[options.drop_top :]
+    by_frequency = np.argsort(-counts, kind="stable")
+    return by_frequency[options.drop_top : n_frequent]
 
 
 def require_pairs(corpus: Corpus) -> None:
-    # In a text with a word on each line, the tokenizer still cuts a few in two, such as U.S.
-    pairs, lines = len(corpus.ids) - len(corpus.lines) + 1, len(corpus.lines) - 1
-    if pairs <= (lines // 20 if corpus.word_rules.name else 0):
+    """Raise an error if the corpus has no pairs of words in a window to learn from."""
+    n_lines = len(corpus.lines) - 1
+    n_pairs = len(corpus.ids) - n_lines  # of tokens that are neighbours on a line
+    n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if corpus.word_rules.name else 0
+    if n_pairs <= n_stray_pairs:
         raise RobustgramError(
-            f"There are {'hardly any' if pairs else 'no'} pairs to learn from: "
-            f"{'hardly a' if pairs else 'no'} line of {corpus.name} has two words of the "
-            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(lines, 'line')}). "
+            f"There are {'hardly any' if n_pairs else 'no'} pairs to learn from: "
+            f"{'hardly a' if n_pairs else 'no'} line of {corpus.name} has two words of the "
+            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(n_lines, 'line')}). "
             "Windows stop at the end of a line, so give --unit paragraph, put a sentence or "
             "sequence on each line, or lower --min-count."
         )

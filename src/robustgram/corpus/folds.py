@@ -9,32 +9,47 @@ from ..options import Options
 from .encoded import Corpus, choose_words
 
 FEWEST_DOCUMENTS = 100  # with fewer, folds are made of passages
+_PASSAGE_TOKENS = 1000
+_FEWEST_PARTS = 20  # A document is too large for folds if it is over one such part of the corpus.
 
 
 def in_passages(corpus: Corpus, tokens: int) -> Corpus:
-    """The corpus cut into equal documents of up to 1,000 tokens, enough of them in `tokens`."""
-    size = min(1000, 1 + min(tokens, len(corpus.ids)) // FEWEST_DOCUMENTS)
-    cuts = np.append(np.arange(0, len(corpus.ids), size), len(corpus.ids))
+    """The corpus cut into documents of equal size, which is at most 1,000 tokens.
+
+    They are so short that a sample of so many `tokens` holds about FEWEST_DOCUMENTS or more.
+    """
+    n_tokens = len(corpus.ids)
+    sample_size = min(tokens, n_tokens)
+    passage_size = min(_PASSAGE_TOKENS, 1 + sample_size // FEWEST_DOCUMENTS)
+    cuts = np.append(np.arange(0, n_tokens, passage_size), n_tokens)
     return replace(corpus, documents=cuts)
 
 
 def divisible(corpus: Corpus) -> Corpus:
     """The corpus, cut into passages if it has too few documents for folds, or a huge one."""
+    n_tokens = len(corpus.ids)
     sizes = np.diff(corpus.documents)
-    fit = np.count_nonzero(sizes) >= FEWEST_DOCUMENTS and sizes.max() <= len(corpus.ids) / 20
-    return corpus if fit else in_passages(corpus, len(corpus.ids))
+    if np.count_nonzero(sizes) < FEWEST_DOCUMENTS or sizes.max() > n_tokens / _FEWEST_PARTS:
+        return in_passages(corpus, n_tokens)
+    return corpus
 
 
 def sample(corpus: Corpus, tokens: int) -> Corpus:
-    """A corpus of about so many of this one's tokens, in evenly spaced passages."""
-    starts = np.linspace(0, len(corpus.ids) - 1000, tokens // 1000).astype(np.int64)
-    return corpus.of_spans(starts, starts + 1000)
+    """A sample of about so many of the corpus's tokens, in evenly spaced passages."""
+    n_passages = tokens // _PASSAGE_TOKENS
+    last_start = len(corpus.ids) - _PASSAGE_TOKENS
+    starts = np.linspace(0, last_start, n_passages).astype(np.int64)
+    return corpus.of_spans(starts, starts + _PASSAGE_TOKENS)
 
 
 def split(
     corpus: Corpus, training: NDArray[np.bool_], held: NDArray[np.bool_], options: Options
 ) -> tuple[Corpus, Corpus]:
-    """The two sets of documents, under the vocabulary that the options give the first."""
-    first, second = corpus.of_documents(training), corpus.of_documents(held)
-    chosen = choose_words(first.counts, options, corpus.name)
-    return first.of_words(chosen), second.of_words(chosen)
+    """A training corpus and a held-out one, both under the training corpus's vocabulary.
+
+    `training` and `held` (n_documents,) say which documents go into each.
+    """
+    training_corpus = corpus.of_documents(training)
+    held_out_corpus = corpus.of_documents(held)
+    word_ids = choose_words(training_corpus.counts, options, corpus.name)
+    return training_corpus.of_words(word_ids), held_out_corpus.of_words(word_ids)

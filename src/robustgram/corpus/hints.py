@@ -8,60 +8,107 @@ from ..text import layout
 from ..text.mending import count_links
 from ..text.word_rules import ELISION, LETTERS
 
-SAMPLE = 100_000  # characters of a corpus's start in which the signs are sought
-_CLOSELY = 20_000  # those of them in which words are looked at
-_WORDS_FOR_A_TWIN = 2000  # Fewer twins are a few foreign names in a text of another language.
+SAMPLE_SIZE = 100_000  # characters from the start of a corpus in which wrapped lines are sought
+WORD_SAMPLE_SIZE = 20_000  # characters of its files, and of its rows, whose words are looked at
+
+# A sign counts if it comes more often than once in so many words of the sample.
+_WORDS_PER_LINK = 200
+_WORDS_PER_ELISION = 60
+_WORDS_PER_DOTLESS_I = 20
+# A twin is a word that is also there in letters that look alike. With fewer than one in so many
+# distinct words, the twins are a few foreign names in a text of another language.
+_WORDS_PER_TWIN = 2000
 
 
-def advise(name: str, options: Options, files: str, rows: str, words: Sequence[str]) -> None:
-    """`files` and `rows` are the start of its text, and `words` are all its distinct words."""
-    if options.unit == "line" and (width := layout.wrapped_at(files)):
+def advise(
+    name: str, options: Options, file_sample: str, row_sample: str, words: Sequence[str]
+) -> None:
+    """Give every hint that applies to the corpus that messages call `name`.
+
+    `file_sample` is the start of its files' text, and `row_sample` that of its tables' rows.
+    `words` are all its distinct words.
+    """
+    if options.unit == "line":
+        _warn_of_wrapped_lines(name, file_sample)
+    if not options.segment:
+        _warn_of_unspaced_script(name, words)
+    if options.tokenizer != "unicode":
+        return
+    if options.letters == "keep":
+        _warn_of_twin_letters(name, words)
+    sample = f"{file_sample[:WORD_SAMPLE_SIZE]}\n{row_sample[:WORD_SAMPLE_SIZE]}"
+    n_words = len(sample.split())
+    if options.links == "keep":
+        _warn_of_links(name, sample, n_words)
+    if options.elisions == "keep":
+        _warn_of_elisions(name, sample, n_words)
+    if not (options.turkish or options.keep_case):
+        _warn_of_turkish(name, sample, n_words)
+
+
+def _warn_of_wrapped_lines(name: str, file_sample: str) -> None:
+    """Warn if lines end at a fixed width, and so in the middle of sentences."""
+    width = layout.wrapped_at(file_sample)
+    if width:
         warn(
             f"The lines of {name} look wrapped at about {width} columns, and windows stop "
             "at the end of a line. Use --unit paragraph to keep the pairs that span two."
         )
-    if not options.segment and (clause := layout.unsegmented(words)):
+
+
+def _warn_of_unspaced_script(name: str, words: Sequence[str]) -> None:
+    """Warn if many of the words are whole clauses of a script without spaces."""
+    clause = layout.unsegmented(words)
+    if clause:
         warn(
             f"Much of {name} is in a script without spaces, such as Chinese, Japanese or "
             f"Thai, so whole clauses like {clause[:20]!r} are taken for words. Use --segment, "
             "or a tokenizer of your own."
         )
-    if options.tokenizer != "unicode":
-        return
-    if options.letters == "keep":
-        _advise_on_letters(name, words)
-    sample = f"{files[:_CLOSELY]}\n{rows[:_CLOSELY]}"
-    size = len(sample.split())
-    if options.links == "keep" and count_links(sample) > max(1, size / 200):
+
+
+def _warn_of_twin_letters(name: str, words: Sequence[str]) -> None:
+    """Warn if words are there twice, typed with letters that look alike."""
+    non_ascii_words = [word for word in words if not word.isascii()]
+    word_set = set(non_ascii_words)
+    used_letters = set("".join(non_ascii_words))
+    for language, (variant_letters, usual_letters) in LETTERS.items():
+        if used_letters.isdisjoint(variant_letters) or used_letters.isdisjoint(usual_letters):
+            continue
+        to_usual = str.maketrans(variant_letters, usual_letters)
+        variants = (word for word in non_ascii_words if word.translate(to_usual) != word)
+        twins = [word for word in variants if word.translate(to_usual) in word_set]
+        if len(twins) > len(words) / _WORDS_PER_TWIN:
+            example = twins[0]
+            warn(
+                f"{name} has words such as {example!r} and {example.translate(to_usual)!r}, which "
+                "look alike but are typed with different letters, and so count as two. If the text "
+                f"is {language.title()}, give --letters {language} to count them as one."
+            )
+
+
+def _warn_of_links(name: str, sample: str, n_words: int) -> None:
+    if count_links(sample) > max(1, n_words / _WORDS_PER_LINK):
         warn(
             f"{name} is full of links, whose parts are taken for words. "
             "--links drop leaves them out."
         )
-    common = sample.count("'") + sample.count("’") > max(2, size / 60)
-    if options.elisions == "keep" and common and len(ELISION.findall(sample)) > max(2, size / 60):
+
+
+def _warn_of_elisions(name: str, sample: str, n_words: int) -> None:
+    """Warn if forms such as l'eau are common. Apostrophes are counted first, which is quicker."""
+    threshold = max(2, n_words / _WORDS_PER_ELISION)
+    n_apostrophes = sample.count("'") + sample.count("’")
+    if n_apostrophes > threshold and len(ELISION.findall(sample)) > threshold:
         warn(
             f"Elision is common in {name}, and forms like l'eau, d'eau and eau are different "
             "words. --elisions split or drop makes them one."
         )
-    dotless = sample.count("ı") > size / 20 and ("ş" in sample or "ğ" in sample)
-    if dotless and "I" in sample and not (options.turkish or options.keep_case):
+
+
+def _warn_of_turkish(name: str, sample: str, n_words: int) -> None:
+    """Warn if the text looks Turkish, and has a capital I that would be lower-cased wrongly."""
+    has_many_dotless = sample.count("ı") > n_words / _WORDS_PER_DOTLESS_I
+    has_turkish_consonant = "ş" in sample or "ğ" in sample
+    if has_many_dotless and has_turkish_consonant and "I" in sample:
         warn(f"{name} looks Turkish, where I is the capital of ı and not of i. Give --turkish.")
-
-
-def _advise_on_letters(name: str, words: Sequence[str]) -> None:
-    """Warn if words are there twice, typed with letters that look alike."""
-    foreign = [word for word in words if not word.isascii()]
-    known = set(foreign)
-    used_letters = set("".join(foreign))
-    for language, (typed, usual) in LETTERS.items():
-        if not (set(typed) & used_letters and set(usual) & used_letters):
-            continue
-        table = str.maketrans(typed, usual)
-        changed = (word for word in foreign if word.translate(table) != word)
-        twins = [word for word in changed if word.translate(table) in known]
-        if len(twins) > len(words) / _WORDS_FOR_A_TWIN:
-            warn(
-                f"{name} has words such as {twins[0]!r} and {twins[0].translate(table)!r}, which "
-                "look alike but are typed with different letters, and so count as two. If the text "
-                f"is {language.title()}, give --letters {language} to count them as one."
-            )

@@ -18,93 +18,139 @@ from ..text.tables import no_column, plain
 
 @dataclass(frozen=True, eq=False)
 class Origins:
-    files: Cells
-    rows: Longs  # each one's line in a table, or 0
-    numbers: Longs  # among the texts of its file, from 1
+    """Each field has an entry for every document (n_documents,), as has each of the columns."""
+
+    files: Cells  # the name of the document's file
+    rows: Longs  # its line in a table, or 0 if it is no row
+    numbers: Longs  # its number among the texts of its file, from 1. A text's speeches share one.
     columns: Mapping[str, Cells]
     # These two are there if the documents have been put in order of date.
     days: Doubles | None = None  # in years with a fraction. An undated document has infinity.
-    positions: Longs | None = None  # each one's place in the order of reading
+    positions: Longs | None = None  # the document's position in the order of reading
 
     @cached_property
     def openings(self) -> NDArray[np.bool_]:
-        """Which documents start a text. The others are speeches that go on with one."""
-        parts = (
-            (np.diff(self.files.codes) == 0) & (np.diff(self.numbers) == 0) & (self.rows[1:] == 0)
-        )
-        return np.append(True, ~parts)
+        """Which documents (n_documents,) start a text. The others are its later speeches."""
+        same_file = np.diff(self.files.codes) == 0
+        same_number = np.diff(self.numbers) == 0
+        is_row = self.rows[1:] != 0
+        continues_text = same_file & same_number & ~is_row
+        return np.append(True, ~continues_text)
 
     def name(self, at: int) -> str:
-        row, number = int(self.rows[at]), int(self.numbers[at])
-        return Document(self.files[at], row, (), {}, None, number).name
+        """The name in messages of document number `at`, such as "letters.csv, row 12"."""
+        row = int(self.rows[at])
+        number = int(self.numbers[at])
+        return Document(self.files[at], row, blocks=(), cells={}, number=number).name
 
     def position(self, at: int) -> int:
+        """The position of document number `at` in the order of reading."""
         return at if self.positions is None else int(self.positions[at])
 
     def cells(self, at: int) -> dict[str, str]:
-        return {name: own[at] for name, own in self.columns.items() if own.codes[at] >= 0}
+        """The cells of document number `at`, in the columns that its file has."""
+        return {name: column[at] for name, column in self.columns.items() if column.codes[at] >= 0}
 
     def column(self, name: str, flag: str, corpus: str) -> Cells:
-        """A column by its name, which each file may spell in its own case."""
-        alike = [own for own in self.columns if plain(own) == plain(name)]
-        if not alike:
+        """A column by its name, which each file may spell in its own case.
+
+        The `flag` that asks for the column and the name of the `corpus` are for the error message.
+        """
+        spellings = [spelling for spelling in self.columns if plain(spelling) == plain(name)]
+        if not spellings:
             raise no_column(corpus, name, list(self.columns), flag)
-        found, *others = (self.columns[own] for own in sorted(alike, key=name.__ne__))
-        for other in others:
-            distinct, first, second = found.beside(other)
-            found = Cells(distinct, np.where(first < 0, second, first))
-        return found.taking(np.arange(len(self.rows))) if others else found
+        if len(spellings) == 1:
+            return self.columns[spellings[0]]
+        spellings.sort(key=lambda spelling: spelling != name)  # the exact spelling goes first
+        merged = self.columns[spellings[0]]
+        for spelling in spellings[1:]:
+            merged = _fill_gaps(merged, self.columns[spelling])
+        return merged.taking(np.arange(len(self.rows)))  # this drops the cells that no row has
 
     def taking(self, documents: Longs) -> Self:
-        columns = {name: own.taking(documents) for name, own in self.columns.items()}
-        columns = {name: own for name, own in columns.items() if len(own.distinct)}
+        """The origins of the documents with these numbers (n,), less any column they all lack."""
+        columns = {}
+        for name, column in self.columns.items():
+            cells = column.taking(documents)
+            if len(cells.distinct):
+                columns[name] = cells
         files = self.files.taking(documents)
-        taken = type(self)(files, self.rows[documents], self.numbers[documents], columns)
+        subset = type(self)(files, self.rows[documents], self.numbers[documents], columns)
         if self.days is None or self.positions is None:
-            return taken
-        positions = self.positions[documents].argsort(kind="stable").argsort()
-        return replace(taken, days=self.days[documents], positions=positions)
+            return subset
+        reading_order = self.positions[documents].argsort(kind="stable")
+        return replace(subset, days=self.days[documents], positions=reading_order.argsort())
 
-    def divided(self, parts: int) -> Self:
-        """The origins of so many parts of the one document."""
-        copies = self.taking(np.zeros(parts, np.int64))
-        return replace(copies, numbers=np.arange(1, parts + 1), days=None, positions=None)
+    def divided(self, n_parts: int) -> Self:
+        """The origins of a lone document's parts, which are numbered from 1."""
+        copies = self.taking(np.zeros(n_parts, np.int64))
+        return replace(copies, numbers=np.arange(1, n_parts + 1), days=None, positions=None)
 
     def before(self, other: Self, names: tuple[str, str]) -> Self:
-        """These documents and then the others, without columns. `names` tell like files apart."""
-        first, second = self.files, other.files
-        if {*first.distinct} & {*second.distinct}:
-            first, second = (
-                Cells([f"{file} of {name}" for file in own.distinct], own.codes)
-                for own, name in zip((first, second), names, strict=True)
-            )
-        distinct, *codes = first.beside(second)
-        rows, numbers = np.append(self.rows, other.rows), np.append(self.numbers, other.numbers)
-        both = type(self)(Cells(distinct, np.concatenate(codes)), rows, numbers, {})
+        """These documents followed by the other corpus's, without any columns.
+
+        If the two corpora have a file's name in common, their `names` are added to their files'.
+        """
+        first_files = self.files
+        second_files = other.files
+        if set(first_files.distinct) & set(second_files.distinct):
+            first_files = _with_corpus_name(first_files, names[0])
+            second_files = _with_corpus_name(second_files, names[1])
+        distinct_files, first_codes, second_codes = first_files.beside(second_files)
+        both = type(self)(
+            files=Cells(distinct_files, np.concatenate([first_codes, second_codes])),
+            rows=np.append(self.rows, other.rows),
+            numbers=np.append(self.numbers, other.numbers),
+            columns={},
+        )
         if self.days is None and other.days is None:
             return both
-        # NaN is for a side that has no dates, and so is still in the order of reading.
-        sides = (self, other)
-        days = [np.full(len(s.rows), np.nan) if s.days is None else s.days for s in sides]
-        return replace(both, days=np.concatenate(days))
+        return replace(both, days=np.concatenate([_days_or_nan(self), _days_or_nan(other)]))
+
+
+def _fill_gaps(column: Cells, fallback: Cells) -> Cells:
+    """A column in which the rows that lack a cell take the one in `fallback`."""
+    distinct, codes, fallback_codes = column.beside(fallback)
+    return Cells(distinct, np.where(codes < 0, fallback_codes, codes))
+
+
+def _with_corpus_name(files: Cells, corpus_name: str) -> Cells:
+    return Cells([f"{file} of {corpus_name}" for file in files.distinct], files.codes)
+
+
+def _days_or_nan(origins: Origins) -> Doubles:
+    """The days (n_documents,). NaN marks a corpus without dates, still in the order of reading."""
+    if origins.days is None:
+        return np.full(len(origins.rows), np.nan)
+    return origins.days
 
 
 class OriginCollector:
+    """Makes `Origins` from documents as they are read."""
+
     def __init__(self) -> None:
-        self._files, self._rows, self._numbers = CellCollector(), array("q"), array("q")
+        self._files = CellCollector()
+        self._rows = array("q")
+        self._numbers = array("q")
         self._columns: defaultdict[str, CellCollector] = defaultdict(CellCollector)
 
     def add(self, document: Document) -> None:
-        self._files.add(at := len(self._rows), document.file)
+        """Note the origin of the next document."""
+        document_id = len(self._rows)
+        self._files.add(document_id, document.file)
         self._rows.append(document.row or 0)
         self._numbers.append(document.number)
         for name, cell in document.cells.items():
-            self._columns[name].add(at, cell)
+            self._columns[name].add(document_id, cell)
 
     def finish(self) -> Origins | None:
-        """None if no document was added, as for token lists and events."""
-        if not (size := len(self._rows)):
+        """The origins, or None if no document was added, as for token lists and events."""
+        n_documents = len(self._rows)
+        if not n_documents:
             return None
-        columns = {name: own.finish(size) for name, own in self._columns.items()}
-        rows, numbers = (np.array(own, np.int64) for own in (self._rows, self._numbers))
-        return Origins(self._files.finish(size), rows, numbers, columns)
+        return Origins(
+            files=self._files.finish(n_documents),
+            rows=np.array(self._rows, np.int64),
+            numbers=np.array(self._numbers, np.int64),
+            columns={name: column.finish(n_documents) for name, column in self._columns.items()},
+        )

@@ -16,44 +16,71 @@ from ..runtime.spool import Spool, release
 
 Sparse: TypeAlias = Any  # a SciPy CSR array
 
-BLOCK = 1 << 20  # entries, or about that
+BLOCK = 1 << 20  # about the number of entries in a block
 
 
-def _viewing(values: NDArray[Any], columns: Ids, offsets: Longs, width: int) -> Sparse:
-    """A matrix that views these arrays. SciPy's constructor would copy and widen them."""
-    matrix = csr_array((len(offsets) - 1, width), dtype=values.dtype)
-    matrix.data, matrix.indices = values, columns.astype(np.int32, copy=False)
-    matrix.indptr = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
+def _matrix_viewing(
+    values: NDArray[Any], columns: Ids, row_starts: Longs, n_columns: int
+) -> Sparse:
+    """A matrix that views these arrays. SciPy's constructor would copy and widen them.
+
+    Row i has the `values` and `columns` (n_entries,) from row_starts[i] to row_starts[i + 1].
+    """
+    matrix = csr_array((len(row_starts) - 1, n_columns), dtype=values.dtype)
+    matrix.data = values
+    matrix.indices = columns.astype(np.int32, copy=False)
+    matrix.indptr = narrowed(row_starts)
     return matrix
+
+
+def narrowed(row_starts: Longs) -> NDArray[Any]:
+    """A matrix's `row_starts` (n_rows + 1,) as 32-bit integers if they fit, like its columns."""
+    return row_starts.astype(np.int32) if row_starts[-1] < 2**31 else row_starts
 
 
 def row_blocks(
     matrix: Sparse, by: Longs | None = None, size: int = 0
 ) -> Iterator[tuple[slice, Sparse]]:
-    """Each block's rows and a view of them, cut by the matrix's own offsets or those in `by`."""
-    offsets = matrix.indptr if by is None else by
-    cuts = np.searchsorted(offsets, range(0, offsets[-1], size or BLOCK))
-    for first, last in pairwise(np.unique([0, *cuts, matrix.shape[0]])):
-        own = matrix.indptr[first : last + 1]
-        entries = matrix.data[own[0] : own[-1]], matrix.indices[own[0] : own[-1]]
-        yield slice(first, last), _viewing(*entries, own - own[0], matrix.shape[1])
-        release(*entries)
+    """Yield each block's slice of rows, and a matrix that views those rows.
+
+    A block has about `size` entries, or BLOCK if that is 0. To cut several matrices at the same
+    rows, give `by` (n_rows + 1,), which then stands for the number of entries before each row.
+    """
+    n_rows, n_columns = matrix.shape
+    entries_before = matrix.indptr if by is None else by
+    entries_per_block = size if size else BLOCK
+    cuts = np.searchsorted(entries_before, range(0, entries_before[-1], entries_per_block))
+    for first_row, stop_row in pairwise(np.unique([0, *cuts, n_rows])):
+        row_starts = matrix.indptr[first_row : stop_row + 1]
+        values = matrix.data[row_starts[0] : row_starts[-1]]
+        columns = matrix.indices[row_starts[0] : row_starts[-1]]
+        block = _matrix_viewing(values, columns, row_starts - row_starts[0], n_columns)
+        yield slice(first_row, stop_row), block
+        release(values, columns)
 
 
 def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
-    """The matrix that has these row blocks."""
-    values, columns = (Spool(each, 0 if on_disk else math.inf) for each in (kind, np.int32))
-    offsets = [np.zeros(1, np.int64)]
+    """The matrix of the dtype `kind` that is made of one or more blocks of rows."""
+    share_in_memory = 0 if on_disk else math.inf
+    values = Spool(kind, share_in_memory)
+    columns = Spool(np.int32, share_in_memory)
+    row_starts = [np.zeros(1, np.int64)]
     for part in parts:
-        offsets.append(part.indptr[1:].astype(np.int64) + values.size)
+        row_starts.append(part.indptr[1:].astype(np.int64) + values.size)
         values.append(part.data)
         columns.append(part.indices)
-    return _viewing(values.finish(), columns.finish(), np.concatenate(offsets), part.shape[1])
+    n_columns = part.shape[1]
+    return _matrix_viewing(values.finish(), columns.finish(), np.concatenate(row_starts), n_columns)
+
+
+def _summed_blocks(matrices: Sequence[Sparse]) -> Iterator[Sparse]:
+    """The blocks of rows of some matrices' sum."""
+    entries_before = reduce(add, (matrix.indptr.astype(np.int64) for matrix in matrices))
+    block_iterators = [row_blocks(matrix, by=entries_before) for matrix in matrices]
+    for same_rows in zip(*block_iterators, strict=True):
+        yield reduce(add, (block for _rows, block in same_rows))
 
 
 def summed(matrices: Sequence[Sparse]) -> Sparse:
-    """The sum of some matrices, which is built and kept on disk."""
-    offsets = reduce(add, (matrix.indptr.astype(np.int64) for matrix in matrices))
-    abreast = zip(*(row_blocks(matrix, offsets) for matrix in matrices), strict=True)
-    sums = (reduce(add, (block for _, block in parts)) for parts in abreast)
-    return rebuilt(sums, np.float64, on_disk=True)
+    """The sum of some matrices of one shape, which is built and kept on disk."""
+    return rebuilt(_summed_blocks(matrices), np.float64, on_disk=True)

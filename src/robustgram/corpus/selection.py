@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime import spool
+from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError, UsageError
 from ..text.cells import Cells
 from ..text.selection import Where
@@ -14,40 +15,71 @@ from .encoded import Corpus
 
 
 def column(corpus: Corpus, name: str, flag: str) -> Cells:
+    """The documents' cells in the column `name`, which `flag` asks for."""
     if not corpus.origins:
         raise UsageError(f"{corpus.name} has no columns for {flag}. Give its texts.")
     return corpus.origins.column(name, flag, corpus.name)
 
 
-def _wanted(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
+def _group_by_cells(columns: list[Cells], n_documents: int) -> tuple[Longs, Longs, Longs]:
+    """Group the documents that have the same cells in all of one or more columns.
+
+    The result is each document's group (n_documents,), and each group's first document and size
+    (n_groups,).
+    """
+    groups = np.zeros(n_documents, np.int64)
+    for cells in columns:
+        # The column's code, which may be −1, is appended to the group's number as one more digit.
+        groups = groups * (len(cells.distinct) + 1) + cells.codes + 1
+        _, first_documents, groups, sizes = np.unique(
+            groups, return_index=True, return_inverse=True, return_counts=True
+        )
+    return groups, first_documents, sizes
+
+
+def _meets_conditions(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
+    """Which documents (n_documents,) --where picks. Documents with equal cells are tested once."""
     where = Where(options, lambda name: column(corpus, name, "--where").distinct)
     columns = [column(corpus, name, "--where") for name in where.wanted]
-    kinds = np.zeros(len(corpus.documents) - 1, np.int64)
-    for own in columns:
-        kinds = kinds * (len(own.distinct) + 1) + own.codes + 1
-        _, firsts, kinds, sizes = np.unique(kinds, True, True, True)
-    each = zip(firsts.tolist(), sizes.tolist(), strict=True)
-    met = np.array([where([own[first] for own in columns], size) for first, size in each])
+    groups, first_documents, sizes = _group_by_cells(columns, len(corpus.documents) - 1)
+    is_group_picked = []
+    for document, size in zip(first_documents.tolist(), sizes.tolist(), strict=True):
+        row = [cells[document] for cells in columns]
+        is_group_picked.append(where(row, size))
     where.finish()
-    return met[kinds]
+    return np.array(is_group_picked)[groups]
+
+
+def _with_lines_as_documents(corpus: Corpus) -> Corpus:
+    """A corpus of one document, divided as reading divides a lone file into parts."""
+    assert corpus.origins
+    n_lines = len(corpus.lines) - 1
+    if n_lines <= 1:
+        return corpus
+    return replace(corpus, documents=corpus.lines, origins=corpus.origins.divided(n_lines))
+
+
+def _without_absent_phrases(corpus: Corpus) -> Corpus:
+    """The corpus whose word rules list only the phrases that are in its vocabulary."""
+    rules = corpus.word_rules
+    phrases = [words for words in rules.phrases if "_".join(words) in corpus.vocabulary.rows]
+    return replace(corpus, word_rules=replace(rules, phrases=phrases))
 
 
 def picked(corpus: Corpus, options: Options) -> Corpus:
     """The corpus with only the documents that --where picks, and only their words."""
-    if not options.where or (wanted := _wanted(corpus, options)).all():
+    if not options.where:
         return corpus
-    documents = np.flatnonzero(wanted)
+    is_picked = _meets_conditions(corpus, options)
+    if is_picked.all():
+        return corpus
+    documents = np.flatnonzero(is_picked)
     if not np.diff(corpus.documents)[documents].any():
         raise RobustgramError(f"The documents of {corpus.name} that --where picks have no words.")
-    rest = corpus.taking(documents)
-    assert rest.origins
-    if len(documents) == 1 and len(rest.lines) > 2:  # a lone file's parts are its documents
-        rest = replace(
-            rest, documents=rest.lines, origins=rest.origins.divided(len(rest.lines) - 1)
-        )
+    subset = corpus.taking(documents)
     spool.release(corpus.ids)
-    rules = corpus.word_rules
+    if len(documents) == 1:
+        subset = _with_lines_as_documents(subset)
     if corpus.read_with.get("phrases") == "auto":  # they were found in the other documents too
-        used = [words for words in rules.phrases if "_".join(words) in rest.vocabulary.rows]
-        rules = replace(rules, phrases=used)
-    return replace(rest, word_rules=rules, tokens_read=len(rest.ids), skipped=[], facts={})
+        subset = _without_absent_phrases(subset)
+    return replace(subset, tokens_read=len(subset.ids), skipped=[], facts={})

@@ -14,16 +14,30 @@ from ..runtime.arrays import Floats, Key, Longs
 from ..runtime.errors import UnknownWordError
 from ..text.word_rules import WordRules
 
-_SCANS, _SCANNED = 50, 100_000
-_SUGGESTED_FROM = 200_000  # the most frequent words, among which a misspelling is sought
+# The table of all the words is slow to make. So the first few lookups search the list instead,
+# but only among the most frequent words.
+_LOOKUPS_WITHOUT_TABLE = 50
+_WORDS_SEARCHED_WITHOUT_TABLE = 100_000
+
+# Spellings are suggested from among so many of the most frequent words.
+_WORDS_SEARCHED_FOR_SPELLINGS = 200_000
+_MOST_LENGTH_DIFFERENCE = 2  # characters
+_LEAST_SIMILARITY = 0.66  # difflib's ratio, which is 1 for equal strings
+_N_CANDIDATES = 200  # the most similar spellings, which are then ranked by frequency too
+_RARITY_PENALTY = 0.05  # what a tenfold rank in frequency takes from a candidate's similarity
+_N_SUGGESTIONS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """Keys and their counts. A key's position is its word id, and its row in a model's matrix."""
+
     keys: list[Key]  # all strings or all integers, the most frequent first
-    counts: Longs  # zeros where they are not known
+    counts: Longs  # (n_words,) with zeros where the counts are not known
     word_rules: WordRules = field(default_factory=WordRules)
-    vectors: Floats | None = None  # a model's. Some tools write zeros for a word that they lack.
+    # A model's vectors (n_words, dim). Some tools write zeros for a word that they lack.
+    vectors: Floats | None = None
+    # This counts the calls of `exact`. It is an iterator, since the fields cannot be assigned to.
     _lookups: Iterator[int] = field(
         default_factory=lambda: iter(range(1 << 62)), init=False, repr=False
     )
@@ -33,79 +47,99 @@ class Vocabulary:
 
     @cached_property
     def rows(self) -> dict[Key, int]:
-        return {key: row for row, key in enumerate(self.keys)}
-
-    def find(self, key: Any) -> int | None:
-        """The row of a key as it is given, or else as the corpus's rules would spell it."""
-        row = self.exact(key)
-        if row is None and isinstance(key, str):  # a word may be there that --replace also changes
-            row = self.exact(self.word_rules.tokenizer.normalise(key))
-        if row is None and isinstance(key, str):
-            row = self.exact(self.word_rules.normalise(key))
-        return row
+        """The table from each key to its word id."""
+        return {key: word_id for word_id, key in enumerate(self.keys)}
 
     def exact(self, key: Any) -> int | None:
-        """A key's row. The first few are sought among the commonest words, which needs no table."""
-        if "rows" not in vars(self) and next(self._lookups) < _SCANS and type(key) is str:
+        """The word id of a key exactly as it is given, or None."""
+        has_table = "rows" in self.__dict__  # this is where `cached_property` keeps its value
+        if not has_table and next(self._lookups) < _LOOKUPS_WITHOUT_TABLE and type(key) is str:
             with suppress(ValueError):
-                return self.keys.index(key, 0, _SCANNED)
+                return self.keys.index(key, 0, _WORDS_SEARCHED_WITHOUT_TABLE)
         return self.rows.get(key)
+
+    def find(self, key: Any) -> int | None:
+        """The word id of a key as it is given, or else as the corpus's rules would spell it."""
+        word_id = self.exact(key)
+        if word_id is not None or not isinstance(key, str):
+            return word_id
+        # The tokenizer alone is tried first, since a word may be there that --replace also changes.
+        word_id = self.exact(self.word_rules.tokenizer.normalise(key))
+        if word_id is not None:
+            return word_id
+        return self.exact(self.word_rules.normalise(key))
 
     def row(self, key: Any) -> int:
         """Like `find`, but an unknown key is an error that suggests other spellings."""
-        if (row := self.find(key)) is None:
-            raise UnknownWordError(f"{key!r} is not in the vocabulary. {self.advice(key)}")
-        return row
+        word_id = self.find(key)
+        if word_id is None:
+            raise self._unknown_word_error(key)
+        return word_id
+
+    def directed(self, key: Any) -> int:
+        """Like `row`, but a word whose vector is all zeros, and has no direction, is unknown."""
+        word_id = self.row(key)
+        if self._has_zero_vector(word_id):
+            raise self._unknown_word_error(key)
+        return word_id
 
     def key_for(self, text: Key) -> Key:
         """The key that text from a command line or a file stands for, such as 7 for "7"."""
-        numbered = isinstance(text, str) and not isinstance(self.keys[0], str)
-        return int(text) if numbered and str(text).removeprefix("-").isdecimal() else text
+        if not isinstance(text, str) or isinstance(self.keys[0], str):
+            return text
+        return int(text) if text.removeprefix("-").isdecimal() else text
 
     def find_text(self, text: Key) -> int | None:
         """Like `find`, for a word from a command line or a file, where integers are text.
 
         A word whose vector is all zeros is unknown.
         """
-        row = self.find(self.key_for(text))
-        return None if row is None or self._is_blank(row) else row
-
-    def _is_blank(self, row: int | None) -> bool:
-        return not (row is None or self.vectors is None or np.count_nonzero(self.vectors[row]))
-
-    def directed(self, key: Any) -> int:
-        """Like `row`, for a word that must have a direction."""
-        if self._is_blank(row := self.row(key)):
-            raise UnknownWordError(f"{key!r} is not in the vocabulary. {self.advice(key)}")
-        return row
+        word_id = self.find(self.key_for(text))
+        if word_id is None or self._has_zero_vector(word_id):
+            return None
+        return word_id
 
     def find_texts(self, texts: Iterable[Key]) -> Longs:
-        """The row that `find_text` gives for each word, or −1 where it gives none."""
-        return np.array([-1 if row is None else row for row in map(self.find_text, texts)], int)
+        """The word id (n_texts,) that `find_text` gives for each text, or −1 for None."""
+        word_ids = map(self.find_text, texts)
+        return np.array([-1 if word_id is None else word_id for word_id in word_ids], int)
+
+    def _has_zero_vector(self, word_id: int) -> bool:
+        return self.vectors is not None and not np.count_nonzero(self.vectors[word_id])
+
+    def _unknown_word_error(self, key: Any) -> UnknownWordError:
+        return UnknownWordError(f"{key!r} is not in the vocabulary. {self.advice(key)}")
 
     def advice(self, key: Any) -> str:
         """A sentence for the user about why a key may be missing."""
-        if self._is_blank(self.find(key)):
+        word_id = self.find(key)
+        if word_id is not None and self._has_zero_vector(word_id):
             return "Its vector is all zeros, which stands for a word that was too rare to learn."
         if isinstance(key, str) != isinstance(self.keys[0], str):
             return f"This model's keys are like {self.keys[0]!r}."
-        if near := self._near_spellings(key) if isinstance(key, str) else []:
-            return f"Did you mean {', '.join(map(repr, near))}?"
+        suggestions = self._near_spellings(key) if isinstance(key, str) else []
+        if suggestions:
+            return f"Did you mean {', '.join(map(repr, suggestions))}?"
         return "It was not in the corpus, or too rare to be kept."
 
     def _near_spellings(self, word: str) -> list[str]:
+        """The few keys that a misspelt word most likely stands for, the likeliest first."""
         word = self.word_rules.normalise(word).lower()
-        alike = {
+        # Of keys that differ only in case, the most frequent comes last here, and so is kept.
+        key_of_lower_case = {
             key.lower(): key
-            for key in reversed(self.keys[:_SUGGESTED_FROM])
-            if isinstance(key, str) and abs(len(key) - len(word)) <= 2
+            for key in reversed(self.keys[:_WORDS_SEARCHED_FOR_SPELLINGS])
+            if isinstance(key, str) and abs(len(key) - len(word)) <= _MOST_LENGTH_DIFFERENCE
         }
 
-        def remoteness(other: str) -> float:
+        def distance(candidate: str) -> float:
             # quick_ratio ignores order, which favours swapped letters. Frequent words go first.
-            match = difflib.SequenceMatcher(None, other, word)
-            rarity = math.log10(10 + self.rows[alike[other]])
-            return 0.05 * rarity - match.ratio() - match.quick_ratio()
+            matcher = difflib.SequenceMatcher(None, candidate, word)
+            rarity = math.log10(10 + self.rows[key_of_lower_case[candidate]])
+            return _RARITY_PENALTY * rarity - matcher.ratio() - matcher.quick_ratio()
 
-        found = difflib.get_close_matches(word, alike, n=200, cutoff=0.66)
-        return [alike[other] for other in sorted(found, key=remoteness)[:3]]
+        candidates = difflib.get_close_matches(
+            word, key_of_lower_case, n=_N_CANDIDATES, cutoff=_LEAST_SIMILARITY
+        )
+        candidates.sort(key=distance)
+        return [key_of_lower_case[candidate] for candidate in candidates[:_N_SUGGESTIONS]]

@@ -1,5 +1,11 @@
-"""A corpus's text as it was written, with anchors that lead from a token to its place in that."""
+"""A corpus's text as it was written, with anchors that lead from a token to its bytes.
 
+To store the byte offset of every token would take more room than the text. So only anchors are
+stored, each of which pairs a byte offset with a token offset. A token is found by tokenising the
+few words after the anchor before it. Whatever moves or removes tokens must move the anchors too.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,186 +16,312 @@ from ..runtime import spool
 from ..runtime.arrays import Bytes, Ids, Longs
 from ..runtime.checked import Checked
 from ..runtime.spool import Spool
+from ..runtime.tables import as_dict
 from ..text.mending import HIDDEN_NEWLINE
 from .origins import Origins
 
-_ITEM_BOUNDARY = 0xFF  # as in `scan`. With a newline before it, it ends each item.
+# Each item ends with a newline and then this byte. It is as in `scan`, which would import Numba.
+_ITEM_BOUNDARY = 0xFF
+_BOUNDARY_BYTES = 2
 _EVERY = 16  # raw words from one anchor to the next, at most
-_RUNS_AT_ONCE, _SHORT_RUN = 1024, 1 << 14  # short runs of items are copied together
-_NO_BYTES = np.zeros(0, np.uint8)
-_HIDDEN = np.frombuffer(HIDDEN_NEWLINE.encode(), np.uint8)
-
-
-def anchored(entries: Ids, first: int) -> NDArray[np.bool_]:
-    """Which entries of a stream have an anchor: all endings, and a word now and then."""
-    found = entries < 0
-    found[-first % _EVERY :: _EVERY] = True
-    return found
+# Short runs of neighbouring items are gathered, and are then copied together.
+_SHORT_RUN_BYTES = 1 << 14
+_RUNS_AT_ONCE = 1024
+_HIDDEN_NEWLINE_BYTES = np.frombuffer(HIDDEN_NEWLINE.encode(), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Written:
-    """The items, which are files or rows, in UTF-8. Positions in it are counted in bytes."""
+    """The text of a corpus's items, which are files or rows, one after another."""
 
-    data: Bytes | Checked
-    starts: Longs  # of the items, and the end of the last
-    breaks: Longs  # of the lines, with those that a joined word hides
-    offsets: Longs  # of the anchors. Every item has one at its start.
-    places: Longs  # the number of tokens before each anchor
-    # For each item, the lines of its file above it. Only items in the order of reading lack it.
+    data: Bytes | Checked  # (n_bytes,) in UTF-8
+    starts: Longs  # (n_items + 1,) the byte offset of each item, and the end of the last
+    breaks: Longs  # the byte offset of each line break, even one that a joined word hides
+    offsets: Longs  # (n_anchors,) the byte offset of each anchor. Each item has one at its start.
+    places: Longs  # (n_anchors,) the token offset of each anchor
+    # (n_items,) how many lines of its file lie above each item. This may be None only while the
+    # items are in the order of reading, from which it can be worked out.
     lines_above: Longs | None = None
 
     def between(self, start: int, stop: int) -> bytes:
         return self.data[start:stop].tobytes()
 
     def arrays(self) -> dict[str, Any]:
-        return {name: array for name, array in vars(self).items() if array is not None}
+        """The fields that are present, by the names under which a study's file stores them."""
+        return {name: array for name, array in as_dict(self).items() if array is not None}
+
+
+def _has_anchor(entries: Ids, n_earlier_entries: int) -> NDArray[np.bool_]:
+    """Which of a stream's `entries` (n,) get an anchor: all endings, and a word now and then."""
+    has_anchor = entries < 0
+    first_regular = -n_earlier_entries % _EVERY
+    has_anchor[first_regular::_EVERY] = True
+    return has_anchor
+
+
+def _hidden_line_breaks(text: Bytes) -> Longs:
+    """The byte offsets in `text` (n_bytes,) of the line breaks that are hidden in joined words."""
+    candidates = np.flatnonzero(text == _HIDDEN_NEWLINE_BYTES[0])
+    characters = text[candidates[:, None] + np.arange(len(_HIDDEN_NEWLINE_BYTES))]
+    offsets: Longs = candidates[(characters == _HIDDEN_NEWLINE_BYTES).all(axis=1)]
+    return offsets
+
+
+class WrittenCollector:
+    """Makes a `Written` in two passes over a stream.
+
+    The text and the anchors' byte offsets come from scanning. The anchors' token offsets come
+    later, once the vocabulary has decided which tokens count.
+    """
+
+    def __init__(self) -> None:
+        self._data = Spool(np.uint8)
+        self._item_starts = Spool(np.int64, share=0.25)
+        self._line_breaks = Spool(np.int64, share=0.25)
+        self._byte_offsets = Spool(np.int64, share=0.25)
+        self._token_offsets = Spool(np.int64, share=0.25)
+        for offsets in (self._item_starts, self._byte_offsets, self._token_offsets):
+            offsets.append(np.zeros(1))  # the first item, and its anchor
+        self._n_entries_scanned = 0
+        self._n_entries_encoded = 0
+
+    def add_text(self, block: bytes, entries: Ids, entry_starts: Longs) -> None:
+        """Take a block of text, its `entries` (n,) in the stream, and their byte offsets in it."""
+        text = np.frombuffer(block, np.uint8)
+        block_start = self._data.size
+        self._data.append(text)
+
+        ending_starts = entry_starts[entries < 0]
+        line_breaks = ending_starts[text[ending_starts] == ord("\n")]
+        if HIDDEN_NEWLINE.encode() in block:
+            line_breaks = np.union1d(line_breaks, _hidden_line_breaks(text))
+        self._line_breaks.append(block_start + line_breaks)
+        item_boundaries = ending_starts[text[ending_starts] == _ITEM_BOUNDARY]
+        self._item_starts.append(block_start + item_boundaries + 1)
+
+        has_anchor = _has_anchor(entries, self._n_entries_scanned)
+        byte_offsets = block_start + entry_starts[has_anchor]
+        byte_offsets[entries[has_anchor] < 0] += 1  # an ending's anchor lies just after it
+        self._byte_offsets.append(byte_offsets)
+        self._n_entries_scanned += len(entries)
+
+    def add_token_offsets(self, entries: Ids, tokens_per_entry: Ids, first_offset: int) -> None:
+        """Take the next `entries` (n,), and how many tokens each gives from `first_offset` on."""
+        tokens_before = np.cumsum(tokens_per_entry) - tokens_per_entry
+        has_anchor = _has_anchor(entries, self._n_entries_encoded)
+        self._token_offsets.append(first_offset + tokens_before[has_anchor])
+        self._n_entries_encoded += len(entries)
+
+    def finish(self) -> Written:
+        return Written(
+            data=self._data.finish(),
+            starts=self._item_starts.finish(),
+            breaks=self._line_breaks.finish(),
+            offsets=self._byte_offsets.finish(),
+            places=self._token_offsets.finish(),
+        )
+
+
+def _lines_per_item(text: Written) -> Longs:
+    """The number of lines (n_items,) that each item had in its file."""
+    n_lines = np.diff(text.breaks.searchsorted(text.starts))
+    # The newline that was added after an item ends a line only if the item left one unfinished.
+    last_bytes = text.starts[1:] - _BOUNDARY_BYTES - 1
+    ends_with_break = text.breaks[text.breaks.searchsorted(last_bytes)] == last_bytes
+    is_empty = last_bytes < text.starts[:-1]
+    n_lines[ends_with_break | is_empty] -= 1
+    return n_lines
+
+
+def _document_of_items(text: Written, documents: Longs, origins: Origins) -> Longs:
+    """The document (n_items,) that starts where each item does."""
+    n_items = len(text.starts) - 1
+    n_documents = len(origins.rows)
+    if n_items == n_documents:
+        return np.arange(n_items)
+    # Otherwise there is a lone file, whose parts are its documents.
+    token_offsets = text.places[text.offsets.searchsorted(text.starts[:-1])]
+    document_ids: Longs = documents.searchsorted(token_offsets).clip(max=n_documents - 1)
+    return document_ids
 
 
 def lines_above(text: Written, documents: Longs, origins: Origins) -> Longs:
-    """For each item (n_items,), the lines of its file that lie above it."""
+    """For each item (n_items,), how many lines of its file lie above it.
+
+    `documents` (n_documents + 1,) are the cuts between the corpus's documents.
+    """
     if text.lines_above is not None:
         return text.lines_above
-    breaks = text.breaks.searchsorted(text.starts)
-    last = text.starts[1:] - 3
-    ended = (text.breaks[text.breaks.searchsorted(last)] == last) | (last < text.starts[:-1])
-    above = np.append(0, np.cumsum(np.diff(breaks) - ended))[:-1]
-    if len(above) == len(origins.rows):
-        owners = np.arange(len(above))
-    else:  # a lone file's parts are its documents
-        places = text.places[text.offsets.searchsorted(text.starts[:-1])]
-        owners = documents.searchsorted(places).clip(max=len(origins.rows) - 1)
-    starts_file = np.diff(origins.files.codes[owners], prepend=-1) != 0
-    starts_file |= np.diff(origins.numbers[owners], prepend=0) < 0
-    found: Longs = above - np.maximum.accumulate(above * starts_file)
-    return found
+    lines_above_in_corpus = np.append(0, np.cumsum(_lines_per_item(text)))[:-1]
+    document_ids = _document_of_items(text, documents, origins)
+    file_changes = np.diff(origins.files.codes[document_ids], prepend=-1) != 0
+    numbering_restarts = np.diff(origins.numbers[document_ids], prepend=0) < 0
+    starts_file = file_changes | numbering_restarts
+    lines_above_file = np.maximum.accumulate(np.where(starts_file, lines_above_in_corpus, 0))
+    lines_above_in_file: Longs = lines_above_in_corpus - lines_above_file
+    return lines_above_in_file
 
 
-def _moved(values: Longs, positions: Longs, starts: Longs, stops: Longs, shifts: Longs) -> Spool:
-    """The values whose `positions` lie in each span of bytes in turn, plus that span's shift."""
-    moved = Spool(np.int64)
-    for at, spans in spool.spanned(positions.searchsorted(starts), positions.searchsorted(stops)):
-        moved.append(values[at] + shifts[spans])
+def _copy_long_span(text: Written, start: int, stop: int, target: Spool) -> None:
+    """Append some bytes of the text to `target`, without having them all in memory at once."""
+    for block_start in range(start, stop, spool.BLOCK):
+        target.append(text.data[block_start : min(block_start + spool.BLOCK, stop)])
+        spool.release(text.data)
+
+
+def _copy_spans(text: Written, spans: Iterable[tuple[int, int]], target: Spool) -> None:
+    """Append these spans of bytes to `target`. Short ones are gathered and appended together."""
+    no_bytes = np.zeros(0, np.uint8)
+    short_parts = [no_bytes]
+    for start, stop in spans:
+        if stop - start < _SHORT_RUN_BYTES:
+            short_parts.append(text.data[start:stop])
+        else:
+            target.append(np.concatenate(short_parts))
+            short_parts = [no_bytes]
+            _copy_long_span(text, start, stop, target)
+    target.append(np.concatenate(short_parts))
+    spool.release(text.data)
+
+
+def _bytes_of_items(text: Written, items: Longs) -> Bytes:
+    """The bytes of the items with these numbers (n,), one after another."""
+    # A run of items that were neighbours is copied as one span.
+    run_firsts = np.flatnonzero(np.diff(items, prepend=-2) != 1)
+    run_lasts = np.append(run_firsts[1:], len(items)) - 1
+    data = Spool(np.uint8)
+    for first_run in range(0, len(run_firsts), _RUNS_AT_ONCE):
+        batch = slice(first_run, first_run + _RUNS_AT_ONCE)
+        starts = text.starts[items[run_firsts[batch]]]
+        stops = text.starts[items[run_lasts[batch]] + 1]
+        _copy_spans(text, zip(starts.tolist(), stops.tolist(), strict=True), data)
+    return data.finish()
+
+
+def _gather_shifted(
+    values: Longs, byte_offsets: Longs, starts: Longs, stops: Longs, shifts: Longs
+) -> Spool:
+    """For each span of bytes in turn, the values that lie in the span, plus the span's shift.
+
+    `values` (n,) lie at the rising `byte_offsets` (n,). `starts`, `stops` and `shifts` are each
+    (n_spans,).
+    """
+    gathered = Spool(np.int64)
+    first_indices = byte_offsets.searchsorted(starts)
+    stop_indices = byte_offsets.searchsorted(stops)
+    for indices, span_ids in spool.spanned(first_indices, stop_indices):
+        gathered.append(values[indices] + shifts[span_ids])
         spool.release(values)
-    return moved
+    return gathered
 
 
-def of_items(text: Written, items: Longs, old_cuts: Longs, new_cuts: Longs) -> Written:
-    """These items in this order, where each is a document. The cuts are the documents' tokens."""
+def select_items(text: Written, items: Longs, old_cuts: Longs, new_cuts: Longs) -> Written:
+    """The text of only these `items` (n,), in this order, where each item is a document.
+
+    `old_cuts` (n_items + 1,) divide the corpus's documents before the selection, and `new_cuts`
+    (n + 1,) after it.
+    """
+    data = _bytes_of_items(text, items)
     starts = text.starts[items]
     stops = text.starts[items + 1]
     new_starts = np.append(0, np.cumsum(stops - starts))
-    data = Spool(np.uint8)
-    firsts = np.flatnonzero(np.diff(items, prepend=-2) != 1)  # of the runs of neighbouring items
-    lasts = np.append(firsts[1:], len(items)) - 1
-    for batch in np.split(np.arange(len(firsts)), range(_RUNS_AT_ONCE, len(firsts), _RUNS_AT_ONCE)):
-        parts = []
-        for start, stop in zip(
-            starts[firsts[batch]].tolist(), stops[lasts[batch]].tolist(), strict=True
-        ):
-            if stop - start < _SHORT_RUN:
-                parts.append(text.data[start:stop])
-                continue
-            data.append(np.concatenate([_NO_BYTES, *parts]))
-            parts = []
-            for at in range(start, stop, spool.BLOCK):
-                data.append(text.data[at : min(at + spool.BLOCK, stop)])
-                spool.release(text.data)
-        data.append(np.concatenate([_NO_BYTES, *parts]))
-        spool.release(text.data)
     byte_shifts = new_starts[:-1] - starts
-    breaks = _moved(text.breaks, text.breaks, starts, stops, byte_shifts)
-    offsets = _moved(text.offsets, text.offsets, starts, stops, byte_shifts)
-    places = _moved(text.places, text.offsets, starts, stops, new_cuts[:-1] - old_cuts[items])
-    offsets.append(new_starts[-1:])
-    places.append(new_cuts[-1:])
-    above = None if text.lines_above is None else text.lines_above[items]
+    token_shifts = new_cuts[:-1] - old_cuts[items]
+
+    line_breaks = _gather_shifted(text.breaks, text.breaks, starts, stops, byte_shifts)
+    byte_offsets = _gather_shifted(text.offsets, text.offsets, starts, stops, byte_shifts)
+    token_offsets = _gather_shifted(text.places, text.offsets, starts, stops, token_shifts)
+    byte_offsets.append(new_starts[-1:])  # a last anchor marks the end of the text
+    token_offsets.append(new_cuts[-1:])
     return Written(
-        data.finish(), new_starts, breaks.finish(), offsets.finish(), places.finish(), above
+        data=data,
+        starts=new_starts,
+        breaks=line_breaks.finish(),
+        offsets=byte_offsets.finish(),
+        places=token_offsets.finish(),
+        lines_above=None if text.lines_above is None else text.lines_above[items],
     )
 
 
 def joined(first: Written, second: Written) -> Written:
-    """One text after the other."""
-    size = int(first.starts[-1])
-    data, starts, breaks, offsets, places = Spool(np.uint8), *(Spool(np.int64) for _ in range(4))
-    for text, byte_shift, token_shift in ((first, 0, 0), (second, size, int(first.places[-1]))):
-        end = int(text.starts[-1])
-        for at in range(0, end, spool.BLOCK):
-            data.append(text.data[at : min(at + spool.BLOCK, end)])
-            spool.release(text.data)
-        anchors = len(text.offsets) if byte_shift else text.offsets.searchsorted(end)
-        starts.append(text.starts[:-1] + byte_shift)
-        breaks.append(text.breaks + byte_shift)
-        offsets.append(text.offsets[:anchors] + byte_shift)
-        places.append(text.places[:anchors] + token_shift)
-    starts.append(np.array([data.size]))
+    """One text followed by the other."""
+    data = Spool(np.uint8)
+    item_starts = Spool(np.int64)
+    line_breaks = Spool(np.int64)
+    byte_offsets = Spool(np.int64)
+    token_offsets = Spool(np.int64)
+
+    def append(text: Written, token_shift: int) -> None:
+        """Add a text after the bytes so far, and after `token_shift` tokens."""
+        byte_shift = data.size
+        n_bytes = int(text.starts[-1])
+        _copy_long_span(text, 0, n_bytes, data)
+        item_starts.append(text.starts[:-1] + byte_shift)
+        line_breaks.append(text.breaks + byte_shift)
+        # The anchor at the end of the first text is left out, since the second starts with one.
+        is_first = byte_shift == 0
+        n_anchors = text.offsets.searchsorted(n_bytes) if is_first else len(text.offsets)
+        byte_offsets.append(text.offsets[:n_anchors] + byte_shift)
+        token_offsets.append(text.places[:n_anchors] + token_shift)
+
+    append(first, token_shift=0)
+    append(second, token_shift=int(first.places[-1]))
+    item_starts.append(np.array([data.size]))
     both = Written(
-        data.finish(), starts.finish(), breaks.finish(), offsets.finish(), places.finish()
+        data=data.finish(),
+        starts=item_starts.finish(),
+        breaks=line_breaks.finish(),
+        offsets=byte_offsets.finish(),
+        places=token_offsets.finish(),
     )
     if first.lines_above is None or second.lines_above is None:
         return both
     return replace(both, lines_above=np.append(first.lines_above, second.lines_above))
 
 
-class WrittenCollector:
-    """It is given each block that is scanned, and later the places of the anchors."""
+class AnchorMover:
+    """Moves a text's anchors while tokens are removed, as they are when phrases are joined.
 
-    def __init__(self) -> None:
-        self._data, self._entries = Spool(np.uint8), 0
-        self._starts, self._breaks, self._offsets, self.places = (
-            Spool(np.int64, share=0.25) for _ in range(4)
-        )
-        for own in (self._starts, self._offsets, self.places):
-            own.append(np.zeros(1))
-
-    def add(self, block: bytes, entries: Ids, starts: Longs) -> None:
-        """`starts` has where each of the `entries` that were found in the block starts."""
-        text, before = np.frombuffer(block, np.uint8), self._data.size
-        endings, anchors = starts[entries < 0], anchored(entries, self._entries)
-        breaks = endings[text[endings] == ord("\n")]
-        if HIDDEN_NEWLINE.encode() in block:
-            hidden = np.flatnonzero(text == _HIDDEN[0])
-            hidden = hidden[(text[hidden[:, None] + np.arange(4)] == _HIDDEN).all(axis=1)]
-            breaks = np.union1d(breaks, hidden)
-        self._breaks.append(before + breaks)
-        self._starts.append(before + endings[text[endings] == _ITEM_BOUNDARY] + 1)
-        self._offsets.append(before + starts[anchors] + (entries[anchors] < 0))
-        self._data.append(text)
-        self._entries += len(entries)
-
-    def finish(self) -> Written:
-        parts = self._data, self._starts, self._breaks, self._offsets, self.places
-        return Written(*(own.finish() for own in parts))
-
-
-class MovedAnchors:
-    """Follows a text's anchors while phrases are joined. One inside a phrase is given up."""
+    An anchor just before a token that is removed, such as one inside a phrase, is given up.
+    """
 
     def __init__(self, text: Written) -> None:
-        self._text, self._offsets, self._places = text, Spool(np.int64), Spool(np.int64)
-        opening = text.places.searchsorted(0, "right")
-        self._offsets.append(text.offsets[:opening])
-        self._places.append(text.places[:opening])
+        self._text = text
+        self._byte_offsets = Spool(np.int64)
+        self._token_offsets = Spool(np.int64)
+        n_before_first_token = text.places.searchsorted(0, "right")  # these anchors never move
+        self._byte_offsets.append(text.offsets[:n_before_first_token])
+        self._token_offsets.append(text.places[:n_before_first_token])
 
-    def move(self, start: int, stays: NDArray[np.bool_], after: Longs) -> None:
-        """Of the tokens from `start` on, some stay. `after` counts all that have, up to each."""
+    def move(self, start: int, is_kept: NDArray[np.bool_], offsets_after: Longs) -> None:
+        """Move the anchors that follow each token of the block that begins at the offset `start`.
+
+        `is_kept` (n,) says which of the block's tokens stay, and `offsets_after` (n,) is the new
+        token offset just after each of them.
+        """
         text = self._text
-        own = slice(*text.places.searchsorted([start, start + len(stays)], "right"))
-        kept = np.append(stays, True)[places := text.places[own] - start]
-        self._offsets.append(text.offsets[own][kept])
-        self._places.append(after[places[kept] - 1])
+        first, last = text.places.searchsorted([start, start + len(is_kept)], "right")
+        offsets_in_block = text.places[first:last] - start
+        anchor_stays = np.append(is_kept, True)[offsets_in_block]  # one at the block's end stays
+        self._byte_offsets.append(text.offsets[first:last][anchor_stays])
+        self._token_offsets.append(offsets_after[offsets_in_block[anchor_stays] - 1])
         spool.release(text.offsets, text.places)
 
     def finish(self) -> Written:
-        return replace(self._text, offsets=self._offsets.finish(), places=self._places.finish())
+        byte_offsets = self._byte_offsets.finish()
+        return replace(self._text, offsets=byte_offsets, places=self._token_offsets.finish())
 
 
-def without_documents(text: Written, old: Longs, new: Longs) -> Written:
-    """The text of a corpus whose documents had the `old` cuts, before some were emptied."""
-    places = Spool(np.int64)
-    for block in spool.blocks(text.places):
-        owners = old.searchsorted(block, "right") - 1
-        ends = new.take(owners + 1, mode="clip")
-        places.append(np.minimum(new[owners] + block - old[owners], ends))
-    return replace(text, places=places.finish())
+def with_documents_emptied(text: Written, old_cuts: Longs, new_cuts: Longs) -> Written:
+    """The same text, with its anchors moved to suit a corpus in which some documents were emptied.
+
+    `old_cuts` and `new_cuts` (n_documents + 1,) divide the documents before and after the change.
+    """
+    token_offsets = Spool(np.int64)
+    for old_offsets in spool.blocks(text.places):
+        document_ids = old_cuts.searchsorted(old_offsets, "right") - 1
+        new_offsets = new_cuts[document_ids] + old_offsets - old_cuts[document_ids]
+        # All the anchors of an emptied document fall on its end, which is also its start.
+        document_ends = new_cuts.take(document_ids + 1, mode="clip")
+        token_offsets.append(np.minimum(new_offsets, document_ends, out=new_offsets))
+    return replace(text, places=token_offsets.finish())
