@@ -286,7 +286,7 @@ def test_conllu_is_the_same_line_by_line(encoded, put, monkeypatch, seed, column
     path, found = put("a.conllu", text), []
     monkeypatch.setattr(files, "BLOCK", draw.choice([300, 10**6]))
     for few in (0, 10**9):
-        monkeypatch.setattr(conllu, "_FEW", few)
+        monkeypatch.setattr(conllu, "_SMALLEST_BULK", few)
         corpus = encoded(path, column=column, unit=["line", "paragraph"][seed % 2])
         found.append([corpus.keys, corpus.facts, *map(list, (corpus.ids, corpus.lines))])
         with pytest.raises(RobustgramError, match=f"line {text.count(chr(10)) + 1:,}: found 2 fie"):

@@ -9,47 +9,50 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..mending import decode_entities
-from .annotated import place_of
 from .job import Job, Pieces, Start
+from .word_rows import WORDS_PER_BLOCK, chosen_column
 
+# How such a file starts: with a text's ID, perhaps after one or two columns of numbers.
 OPENING = re.compile(r"\s*(?:\d+\t){0,2}(?:@@|##)\d+\s")
-_ID = re.compile(r"(?:@@|##)(\d+)(?!\S)")
-# A paragraph, a heading, a change of speaker, or the ten words taken out for copyright's sake.
+_TEXT_ID = re.compile(r"(?:@@|##)(\d+)(?!\S)")  # @@3000101 or ##3000101
+# A paragraph <p>, a heading <h>, a change of speaker such as @!SMITH, or the run of @ @ @ @ @
+# that stands for the ten words taken out for copyright's sake.
 _BREAK = re.compile(r"(?i)</?[ph]>|@!\S+|@(?:\s@){4,}")
 _COLUMNS = ["word", "lemma", "pos"]  # the last three of a row
-_WORDS_AT_ONCE = 50_000
+
+
+def read_coca(job: Job) -> Pieces:
+    """Yield a document for each text, with its `id`."""
+    lines: Iterator[str] = filter(str.strip, job.lines())
+    first_line = next(lines, "")
+    lines = chain([first_line], lines)
+    has_word_rows = first_line.count("\t") >= len(_COLUMNS) - 1
+    if has_word_rows:
+        lines = _running_text(job, lines)
+    else:
+        chosen_column(job, ["word"], "word")  # which refuses --column lemma
+    for line in lines:
+        text = line.lstrip()
+        text_id = _TEXT_ID.match(text)
+        if text_id:
+            yield Start({"id": text_id[1]})
+            text = text[text_id.end() :]
+        yield decode_entities(_BREAK.sub("\n\n", text))
 
 
 def _running_text(job: Job, rows: Iterable[str]) -> Iterator[str]:
-    """The words or lemmas of the rows, in stretches. A text's ID always starts a stretch."""
-    place = place_of(job, _COLUMNS, "word")
+    """The words or lemmas of the rows, in blocks. A text's ID always starts a block."""
+    column = chosen_column(job, _COLUMNS, "word")
     words: list[str] = []
     for row in rows:
         cells = row.rstrip("\n").split("\t")[-len(_COLUMNS) :]
         word = cells[0].strip()
-        is_mark = word.startswith(("@", "<", "##"))
-        is_full = len(words) > _WORDS_AT_ONCE and not is_mark  # a run of marks stays whole
-        if words and (is_full or _ID.match(word)):
+        is_markup = word.startswith(("@", "<", "##"))
+        # A block does not end at markup, since `_BREAK` must see a run of @ whole.
+        is_full = len(words) > WORDS_PER_BLOCK and not is_markup
+        if words and (is_full or _TEXT_ID.match(word)):
             yield " ".join(words) + " "
             words.clear()
-        chosen = cells[place].strip() if place < len(cells) else ""
-        words.append(word if is_mark else chosen or word)
+        chosen_cell = cells[column].strip() if column < len(cells) else ""
+        words.append(chosen_cell if chosen_cell and not is_markup else word)
     yield " ".join(words)
-
-
-def read_coca(job: Job) -> Pieces:
-    """A document for each text, with its `id`."""
-    lines: Iterator[str] = filter(str.strip, job.lines())
-    first = next(lines, "")
-    lines = chain([first], lines)
-    if first.count("\t") >= len(_COLUMNS) - 1:
-        lines = _running_text(job, lines)
-    else:
-        place_of(job, ["word"], "word")  # which refuses --column lemma
-    for line in lines:
-        text = line.lstrip()
-        opening = _ID.match(text)
-        if opening:
-            yield Start({"id": opening[1]})
-            text = text[opening.end() :]
-        yield decode_entities(_BREAK.sub("\n\n", text))

@@ -1,138 +1,182 @@
-"""Read CoNLL-U and CoNLL-U Plus, with a sentence on each line."""
+"""Read CoNLL-U and CoNLL-U Plus, and yield a sentence on each line.
+
+Such a file has a row for each word, a blank line after each sentence, and comments that start
+with #. Ordinary sentences are read many at a time by `conllu_bulk.py`, and the rest line by line.
+"""
 
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
-from .annotated import joined, place_of
+from .conllu_bulk import read_in_bulk
 from .job import Job, Pieces, Start
+from .word_rows import chosen_column, take_text
 
-_COLUMNS = "id form lemma upos xpos feats head deprel deps misc".split()  # noqa: SIM905
-_LONGEST = 1 << 22  # characters that wait for a sentence's end
-_FEW = 2000  # characters that are read sooner line by line
-_NEW_DOCUMENT = re.compile(r"\n(?=# ?newdoc)")
-_NEW_PARAGRAPH = np.frombuffer(b"# newpar", np.uint8)
-
-
-def _parts(job: Job) -> Iterator[str]:
-    """The text in runs of whole lines, without the last one's end. A document starts a run."""
-    rest = ""
-    for block in job.short_lined():
-        rest += block
-        if cut := rest.rfind("\n\n") + 1 or (len(rest) > _LONGEST and rest.rfind("\n") + 1):
-            cut += rest[cut : cut + 1] == "\n"
-            run = rest[: cut - 1]
-            yield from _NEW_DOCUMENT.split(run) if "newdoc" in run else [run]
-            rest = rest[cut:]
-    yield from _NEW_DOCUMENT.split(rest)
-
-
-class _Sentences:
-    def __init__(self, job: Job) -> None:
-        self._job, self._columns, self._line, self._at = job, _COLUMNS, 0, 1
-        self._cells: dict[str, str] | None = {}  # of a document whose first word has not come yet
-        self._open = False  # a sentence has words, and has not ended
-
-    def read(self, part: str) -> Pieces:
-        if self._cells is not None or _NEW_DOCUMENT.match("\n" + part[:20]):
-            first, blank, part = part.partition("\n\n")
-            yield from self._line_by_line(first + blank[:1])
-            if not blank:
-                return
-        usual = self._cells is None and self._columns == _COLUMNS and 0 < self._at < 9
-        quick = usual and len(part) > _FEW and not self._open
-        if quick and (text := self._at_once(f"\n{part}\n")) is not None:
-            yield text
-        else:
-            yield from self._line_by_line(part)
-
-    def _at_once(self, text: str) -> str | None:
-        """The words of ordinary sentences, or None if anything in them needs a closer look."""
-        data = np.frombuffer(text.encode() + b" " * 8, np.uint8)
-        marks = np.flatnonzero(data <= ord("\n"))  # tabs too
-        newlines = np.flatnonzero(data[marks] == ord("\n"))
-        tabs, before = np.diff(newlines) - 1, newlines[:-1]  # of each line, and the mark before it
-        starts = marks[before] + 1
-        first = data[starts]
-        blank, rows = first == ord("\n"), (first - ord("0") < 10) & (tabs == 9)
-        if not (blank | rows | (first == ord("#"))).all() or not blank[-1]:
-            return None
-        words, widths = rows.copy(), marks[before + 1] - starts
-        for at in range(1, 5):  # the number of a word is all digits, unlike 1-2 and 5.1
-            words &= (widths <= at) | (data[starts + at] - ord("0") < 10)
-        ends, comments = blank & np.append(False, rows[:-1]), np.flatnonzero(first == ord("#"))
-        openings = data[starts[comments, None] + np.arange(len(_NEW_PARAGRAPH))]
-        ends[comments] = (openings == _NEW_PARAGRAPH).all(axis=1)
-
-        # Each word is taken with the tab after it, and each end as the line feed before it.
-        kept = np.flatnonzero(words | ends)
-        words, cells = words[kept], before[kept] + words[kept] * self._at
-        stops = marks[cells + words] + 1
-        sizes = stops - marks[cells] - words
-        if self._at != 1 and ((sizes == 2) & (data[stops - 2] == ord("_"))).any():
-            return None
-        picked = data[np.arange(sizes.sum()) + np.repeat(stops - np.cumsum(sizes), sizes)]
-        self._line += len(starts)
-        self._job.left_out("a multiword token or empty node", int(rows.sum() - words.sum()))
-        found: bytes = picked.tobytes().replace(b" ", b"_")
-        return found.replace(b"\t\n", b"\n").replace(b"\t", b" ").decode()
-
-    def _comment(self, line: str) -> str:
-        """Take note of a comment, and give the break that it stands for."""
-        name, _, value = (part.strip() for part in line[1:].partition("="))
-        if name == "global.columns":
-            self._columns = value.lower().split()
-        elif name.startswith("newdoc"):
-            self._cells = {} if self._cells is None else self._cells
-            self._cells[name[7:].strip() or "id"] = value
-        elif name.startswith("newpar"):
-            return "\n" * (self._cells is None)
-        elif self._cells is not None and value and name not in ("text", "sent_id"):
-            self._cells[name.removeprefix("meta::")] = value
-        return ""
-
-    def _line_by_line(self, part: str) -> Pieces:
-        job, words = self._job, list[str]()
-        for line in part.split("\n"):
-            self._line += 1
-            fields, columns = line.split("\t"), self._columns
-            if not line.strip():
-                words += "\n" * self._open
-                self._open = False
-            elif line[0] == "#" and (
-                columns[0] == "id" or len(fields) != len(columns) or " " in fields[0]
-            ):
-                words += self._comment(line)
-            elif len(fields) != len(columns):
-                fault = f"found {len(fields)} fields between tabs, not {len(columns)}"
-                raise job.broken(self._line, fault)
-            else:
-                if self._cells is not None:
-                    self._at = place_of(job, columns, "form")
-                    if self._at >= len(columns):
-                        raise job.broken(0, f"there is no column {self._at + 1}", "Check --column")
-                    job.account.note("text_column", columns[self._at])
-                    yield from filter(None, [joined(words), Start(self._cells)])
-                    self._cells = None
-                words += self._word(fields)
-                self._open = True
-        yield from filter(None, [joined(words)])
-
-    def _word(self, fields: list[str]) -> list[str]:
-        columns, word = self._columns, fields[self._at]
-        if columns[0] == "id" and not fields[0].isdecimal():
-            if not re.fullmatch(r"\d+[-.]\d+", fields[0]):
-                raise self._job.broken(self._line, f"{fields[0][:40]!r} is no word's number")
-            self._job.left_out("a multiword token or empty node")
-            return []
-        if word == "_" and "form" in columns and (word := fields[columns.index("form")]) != "_":
-            self._job.warn(f"some words have no {columns[self._at]}, and their forms stand in.")
-        return [word]
+_STANDARD_COLUMNS = [
+    "id",
+    "form",
+    "lemma",
+    "upos",
+    "xpos",
+    "feats",
+    "head",
+    "deprel",
+    "deps",
+    "misc",
+]
+_LONGEST_SENTENCE = 1 << 22  # characters that may wait for a blank line
+_SMALLEST_BULK = 2000  # characters. A shorter chunk is read sooner line by line.
+_BEFORE_NEW_DOCUMENT = re.compile(r"\n(?=# ?newdoc)")  # the line feed before "# newdoc id = a"
+_NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # 1-2 is a multiword token, and 5.1 is an empty node
+_NON_WORD = "a multiword token or empty node"
 
 
 def read_conllu(job: Job) -> Pieces:
-    """`# newdoc` starts a document, and the comments there describe it."""
-    sentences = _Sentences(job)
-    for part in _parts(job):
-        yield from sentences.read(part)
+    """Yield the sentences. `# newdoc` starts a document, and the comments there describe it."""
+    reader = _ConlluReader(job)
+    for chunk in _chunks(job):
+        yield from reader.read(chunk)
+
+
+def _chunks(job: Job) -> Iterator[str]:
+    """The text in chunks of whole lines, without the last line feed. A document starts a chunk."""
+    waiting = ""
+    for block in job.text_with_short_lines():
+        waiting += block
+        end = _chunk_end(waiting)
+        if end is None:
+            continue
+        chunk = waiting[:end]
+        if "newdoc" in chunk:
+            yield from _BEFORE_NEW_DOCUMENT.split(chunk)
+        else:
+            yield chunk
+        waiting = waiting[end + 1 :]
+    yield from _BEFORE_NEW_DOCUMENT.split(waiting)
+
+
+def _chunk_end(text: str) -> int | None:
+    """The offset of the line feed at which a chunk ends, or None if more text is needed.
+
+    A chunk ends with the last blank line, or with any line if a sentence is too long to wait for.
+    """
+    sentence_end = text.rfind("\n\n")
+    if sentence_end >= 0:
+        return sentence_end + 1
+    if len(text) > _LONGEST_SENTENCE and "\n" in text:
+        return text.rfind("\n")
+    return None
+
+
+class _ConlluReader:
+    """Reads one file's chunks in turn."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._columns = _STANDARD_COLUMNS
+        self._column = 1  # the index of the column to read, chosen at each document's first word
+        self._line_number = 0
+        self._in_sentence = False
+        # The metadata of a document whose first word has not come yet. It is None after that word.
+        self._pending_cells: dict[str, str] | None = {}
+
+    def read(self, chunk: str) -> Pieces:
+        """Yield a chunk's text. A document's first sentence is always read line by line."""
+        if self._pending_cells is not None or chunk.startswith(("# newdoc", "#newdoc")):
+            first_sentence, separator, chunk = chunk.partition("\n\n")
+            if not separator:
+                yield from self._read_lines(first_sentence)
+                return
+            yield from self._read_lines(first_sentence + "\n")
+        bulk = read_in_bulk(chunk, self._column) if self._suits_bulk(chunk) else None
+        if bulk is None:
+            yield from self._read_lines(chunk)
+            return
+        self._line_number += bulk.n_lines
+        self._job.left_out(_NON_WORD, bulk.n_non_words)
+        yield bulk.text
+
+    def _suits_bulk(self, chunk: str) -> bool:
+        """Whether a chunk is worth reading in bulk, and the reader's state allows that."""
+        return (
+            len(chunk) > _SMALLEST_BULK
+            and self._pending_cells is None
+            and not self._in_sentence
+            and self._columns == _STANDARD_COLUMNS
+            and 0 < self._column < len(_STANDARD_COLUMNS) - 1  # it has a tab on each side
+        )
+
+    def _read_lines(self, chunk: str) -> Pieces:
+        """Read a chunk line by line, which copes with any file and names a faulty line."""
+        words: list[str] = []
+        for line in chunk.split("\n"):
+            self._line_number += 1
+            fields = line.split("\t")
+            fits_columns = len(fields) == len(self._columns)
+            if not line.strip():
+                if self._in_sentence:
+                    words.append("\n")
+                self._in_sentence = False
+            # Where the first column is not the ID, the row of a hashtag starts with # too.
+            elif line[0] == "#" and (
+                self._columns[0] == "id" or not fits_columns or " " in fields[0]
+            ):
+                self._read_comment(line, words)
+            elif not fits_columns:
+                fault = f"found {len(fields)} fields between tabs, not {len(self._columns)}"
+                raise self._job.broken(self._line_number, fault)
+            else:
+                if self._pending_cells is not None:
+                    self._choose_column()
+                    yield from _text_if_any(words)
+                    yield Start(self._pending_cells)
+                    self._pending_cells = None
+                self._read_row(fields, words)
+                self._in_sentence = True
+        yield from _text_if_any(words)
+
+    def _choose_column(self) -> None:
+        self._column = chosen_column(self._job, self._columns, "form")
+        if self._column >= len(self._columns):
+            raise self._job.broken(0, f"there is no column {self._column + 1}", "Check --column")
+        self._job.account.note("text_column", self._columns[self._column])
+
+    def _read_comment(self, line: str, words: list[str]) -> None:
+        """Act on a comment like `# name = value`. A new paragraph adds a line feed to `words`."""
+        name, _, value = line[1:].partition("=")
+        name = name.strip()
+        value = value.strip()
+        if name == "global.columns":
+            self._columns = value.lower().split()
+        elif name.startswith("newdoc"):
+            if self._pending_cells is None:
+                self._pending_cells = {}
+            column = name[len("newdoc ") :].strip()
+            self._pending_cells[column if column else "id"] = value
+        elif name.startswith("newpar"):
+            if self._pending_cells is None:
+                words.append("\n")
+        elif self._pending_cells is not None and value and name not in ("text", "sent_id"):
+            self._pending_cells[name.removeprefix("meta::")] = value
+
+    def _read_row(self, fields: list[str], words: list[str]) -> None:
+        """Add a row's word to `words`. The form stands in for a cell that is left empty, as _."""
+        columns = self._columns
+        word = fields[self._column]
+        if columns[0] == "id" and not fields[0].isdecimal():
+            if not _NON_WORD_ID.fullmatch(fields[0]):
+                fault = f"{fields[0][:40]!r} is no word's number"
+                raise self._job.broken(self._line_number, fault)
+            self._job.left_out(_NON_WORD)
+            return
+        if word == "_" and "form" in columns:
+            word = fields[columns.index("form")]
+            if word != "_":
+                missing = columns[self._column]
+                self._job.warn(f"some words have no {missing}, and their forms stand in.")
+        words.append(word)
+
+
+def _text_if_any(words: list[str]) -> Iterator[str]:
+    text = take_text(words)
+    if text:
+        yield text

@@ -1,81 +1,125 @@
-"""Read CSV and TSV."""
+"""Read CSV and TSV, whichever delimiter they really have."""
 
 import csv
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from ...runtime.errors import RobustgramError
-from ..tables import TEXT_COLUMNS, TOP, Row, Table, gridded, header_place, names, plain
-from .job import Job
+from ..tables import TOP, Row, Table, gridded, header_place
+from .job import Job, has_text_column
+
+# The first wins a tie. It is ASCII's unit separator, which leaves a table of one column uncut.
+_DELIMITERS = "\x1f", ",", ";", "\t", "|"
+_LINES_SAMPLED = 200  # to choose the delimiter
+_LARGEST_CELL = 2**31 - 1  # characters, the most that `csv` allows on every system
 
 
-def _quoted(name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    reader, number = csv.reader(lines, delimiter=delimiter, strict=True), 1
-    try:
-        for cells in reader:
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise RobustgramError(
-            f"{name}, line {number:,}: {error}. Put quotes around the cell, and double any in it."
-        ) from None
+class _Fit(NamedTuple):
+    """How well a delimiter suits a file. Fits are compared field by field, in this order."""
 
-
-def _perhaps_quoted(lines: Iterable[str], delimiter: str, width: int) -> Iterator[Row]:
-    """Most tab-separated files do not quote, so a quote counts only where it closes a cell."""
-    source, number = iter(lines), 1
-    returned: list[str] = []  # lines that were looked at in vain, with the next one last
-
-    def record(taken: list[str]) -> Iterator[str]:
-        yield taken[0]
-        while line := returned.pop() if returned else next(source, ""):
-            taken.append(line)
-            if delimiter == "\t" and line.count("\t") == taken[0].count("\t") == width - 1 > 0:
-                return  # both are whole rows
-            yield line
-
-    while line := returned.pop() if returned else next(source, ""):
-        taken, cells = [line], line.rstrip("\n").split(delimiter)
-        if '"' in line:
-            try:
-                cells = next(csv.reader(record(taken), delimiter=delimiter, strict=True))
-            except csv.Error:
-                returned += reversed(taken[1:])
-                del taken[1:]
-        yield number, cells if line != "\n" else []
-        number += len(taken)
-
-
-def _table(job: Job, usual: str) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-    sample, hint = list(islice(lines := job.lines(), 200)), job.hint
-    sought = set() if hint.isdecimal() else {plain(hint)} if hint else TEXT_COLUMNS
-
-    def fit(delimiter: str) -> tuple[bool, bool, bool, int]:
-        quotes = ['"', None] if delimiter == "\t" else ['"']
-        return max(fit_of(delimiter, quote) for quote in quotes)
-
-    def fit_of(delimiter: str, quote: str | None) -> tuple[bool, bool, bool, int]:
-        rows = csv.reader(sample, delimiter=delimiter, quotechar=quote)
-        top = [(0, cells) for cells in islice(rows, TOP)]
-        if (at := header_place(top, hint)) is None:
-            return False, False, False, 0
-        header, below = top[at][1], [len(cells) for _, cells in top[at + 1 :] if cells]
-        even = 2 * below.count(len(header)) >= len(below) and len(header) > 1
-        named = bool(sought & {*names(header)}) and (even or bool(hint) or len(header) == 1)
-        return named, even, even and delimiter == usual, len(header)
-
-    delimiter = max("\x1f,;\t|", key=fit)  # the first is for a table of one column
-    name, lines = job.entry.name, chain(sample, lines)
-    if delimiter in ",;":
-        return gridded(name, _quoted(name, lines, delimiter), hint, job.options.header)
-    rows = _perhaps_quoted(lines, delimiter, fit(delimiter)[-1])
-    return gridded(name, rows, hint, job.options.header)
+    finds_text_column: bool
+    has_even_rows: bool  # there are several columns, and half the rows or more have that many
+    is_even_and_usual: bool  # and the delimiter is also the one that the format implies
+    n_columns: int
 
 
 def read_csv(job: Job) -> Table:
-    return _table(job, "")
+    return _read_table(job, usual_delimiter=None)
 
 
 def read_tsv(job: Job) -> Table:
-    return _table(job, "\t")
+    return _read_table(job, usual_delimiter="\t")
+
+
+def _read_table(job: Job, usual_delimiter: str | None) -> Table:
+    """Read a file with the delimiter that suits its first lines best."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LARGEST_CELL))
+    lines = job.lines()
+    sample = list(islice(lines, _LINES_SAMPLED))
+    fits = {}
+    for delimiter in _DELIMITERS:
+        is_usual = delimiter == usual_delimiter
+        quotes = ['"', None] if delimiter == "\t" else ['"']  # with tabs, a quote may be plain text
+        trials = [_fit(sample, job.hint, delimiter, quote, is_usual) for quote in quotes]
+        fits[delimiter] = max(trials)
+    delimiter = max(fits, key=fits.__getitem__)
+
+    all_lines = chain(sample, lines)
+    if delimiter in (",", ";"):
+        rows = _strictly_quoted_rows(job.entry.name, all_lines, delimiter)
+    else:
+        rows = _loosely_quoted_rows(all_lines, delimiter, fits[delimiter].n_columns)
+    return gridded(job.entry.name, rows, job.hint, job.options.header)
+
+
+def _fit(sample: list[str], hint: str, delimiter: str, quote: str | None, is_usual: bool) -> _Fit:
+    """Parse the first lines with this delimiter and quote, and judge the table that results."""
+    reader = csv.reader(sample, delimiter=delimiter, quotechar=quote)
+    top_rows = [(0, cells) for cells in islice(reader, TOP)]  # their line numbers do not matter
+    header_index = header_place(top_rows, hint)
+    if header_index is None:
+        return _Fit(False, False, False, 0)
+    _, header = top_rows[header_index]
+    n_columns = len(header)
+    widths = [len(cells) for _, cells in top_rows[header_index + 1 :] if cells]
+    is_even = n_columns > 1 and 2 * widths.count(n_columns) >= len(widths)
+
+    names_text_column = not hint.isdecimal() and has_text_column(header, hint)
+    # Among uneven rows, a common name such as "text" may be chance, unless the user asked for it.
+    is_credible = is_even or bool(hint) or n_columns == 1
+    return _Fit(names_text_column and is_credible, is_even, is_even and is_usual, n_columns)
+
+
+def _strictly_quoted_rows(file_name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Each row with the number of its first line. A stray quote is an error."""
+    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    line_number = 1
+    try:
+        for cells in reader:
+            yield line_number, cells
+            line_number = reader.line_num + 1
+    except csv.Error as error:
+        raise RobustgramError(
+            f"{file_name}, line {line_number:,}: {error}. "
+            "Put quotes around the cell, and double any in it."
+        ) from None
+
+
+def _loosely_quoted_rows(lines: Iterator[str], delimiter: str, n_columns: int) -> Iterator[Row]:
+    """Each row with the number of its first line. A stray quote is part of the text.
+
+    Most tab-separated files do not quote. So a row with a quote is tried as CSV, in which a cell
+    may span lines. If that fails, its first line is simply split, and the others are read again.
+    """
+    to_read_again: list[str] = []  # with the next line last
+
+    def lines_of_row(row_lines: list[str]) -> Iterator[str]:
+        """Feed `csv` a row's first line, and any more that it asks for, which join `row_lines`."""
+        first_line = row_lines[0]
+        yield first_line
+        first_is_whole_row = delimiter == "\t" and first_line.count("\t") + 1 == n_columns > 1
+        while True:
+            line = to_read_again.pop() if to_read_again else next(lines, "")
+            if not line:
+                return
+            row_lines.append(line)
+            if first_is_whole_row and line.count("\t") + 1 == n_columns:
+                return  # both lines are whole rows, so no cell spans them
+            yield line
+
+    line_number = 1
+    while True:
+        line = to_read_again.pop() if to_read_again else next(lines, "")
+        if not line:
+            return
+        row_lines = [line]
+        cells = line.rstrip("\n").split(delimiter) if line != "\n" else []
+        if '"' in line:
+            try:
+                cells = next(csv.reader(lines_of_row(row_lines), delimiter=delimiter, strict=True))
+            except csv.Error:
+                to_read_again += reversed(row_lines[1:])
+                del row_lines[1:]
+        yield line_number, cells
+        line_number += len(row_lines)

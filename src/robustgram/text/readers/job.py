@@ -1,7 +1,7 @@
-"""What a reader is given, and what it gives."""
+"""What a reader is given, and what a reader gives back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -9,96 +9,126 @@ from ...options import Options
 from ...runtime.errors import RobustgramError, counted, some, warn
 from ..entries import Entry
 from ..files import Decoding, encoding_named, lines_of
+from ..tables import TEXT_COLUMNS, plain
 from .tei_header import People
 
-LONGEST_LINE = 1_000_000
-_SKIP = "pass over such bytes with --skip-bad-bytes."
+LONGEST_LINE = 1_000_000  # characters, in a format whose lines are short
+_SKIP_BAD_BYTES = "pass over such bytes with --skip-bad-bytes."
+_CORRECT_DECLARATION = f"Correct the encoding that it declares, or {_SKIP_BAD_BYTES}"
+_NAME_ENCODING = f"Name the file's encoding, as in --encoding windows-1252, or {_SKIP_BAD_BYTES}"
 
 
 class Start(NamedTuple):
-    """The start of a document, with what its file says of it."""
+    """The start of a document. Its `cells` are the metadata that the file gives, by column."""
 
     cells: Mapping[str, str]
-    part: bool = False  # it goes on with the same text, as a speech does
+    part: bool = False  # the document continues the same text, as a speech in a play does
 
 
-Pieces: TypeAlias = Iterator[Start | str]  # a file's text in blocks, and where documents start
+# What a reader of text yields: the file's text in blocks, with a `Start` before each document.
+Pieces: TypeAlias = Iterator[Start | str]
 
 
 class NoText(RobustgramError):
-    """A file that gives no text at all. In a folder it is skipped, as a picture is."""
+    """A file gives no text at all. In a folder such a file is skipped, as a picture is."""
 
 
 class Account:
     """What reading guessed and left out, which `tokens` shows, and the warnings that are due."""
 
     def __init__(self) -> None:
+        # How often each fact was noted, by topic, as in facts["left_out"]["<note>"].
         self.facts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._warnings: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        # The names of the files that each warning is about. The inner dict is an ordered set.
+        self._files_by_warning: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def note(self, topic: str, fact: str, times: int = 1) -> None:
         if times:
             self.facts[topic][fact] += times
 
     def warn(self, name: str, message: str) -> None:
-        """Keep a warning about a file, so that one is given for all the files that share it."""
-        self._warnings[message][name] = None
+        """Keep a warning about a file, so that all the files that share it get one warning."""
+        self._files_by_warning[message][name] = None
 
     def finish(self) -> None:
-        for message, names in self._warnings.items():
-            first, *others = names
-            files = f"{counted(len(names), 'file')}, {some([*names], 2, 200)}" if others else first
-            warn(f"{files}: {message}")
+        """Give the warnings that were kept."""
+        for message, files in self._files_by_warning.items():
+            names = list(files)
+            if len(names) == 1:
+                subject = names[0]
+            else:
+                subject = f"{counted(len(names), 'file')}, {some(names, 2, 200)}"
+            warn(f"{subject}: {message}")
 
 
 @dataclass(frozen=True)
 class Job:
+    """One file to read, with the user's options and a place to report what happened."""
+
     entry: Entry
     options: Options
     account: Account = field(default_factory=Account)
-    seen: Callable[[int], None] | None = None  # told how many stored bytes have been read
+    seen: Callable[[int], None] | None = None  # is told how many stored bytes have been read
     hint: str = ""  # a column that is expected, which helps to find a header below a title
-    people: People = field(default_factory=People)  # whom the corpus's files describe
-    files: Set[str] = frozenset()  # the names of those
-    cure: str = ""  # for bytes that cannot be decoded, in a file that --encoding is not about
+    people: People = field(default_factory=People)  # whom the corpus's TEI files describe
+    files: Set[str] = frozenset()  # the names of all the corpus's files
+    cure: str = ""  # advice on bytes that cannot be decoded, where --encoding does not apply
 
-    def part(self, member: Entry) -> "Job":
+    def for_member(self, member: Entry) -> "Job":
         """The job of reading a file that lies inside this one, and so has its own encoding."""
         return Job(member, replace(self.options, encoding="utf-8"), self.account)
 
+    @property
+    def decoding_errors(self) -> str:
+        """The `errors` argument of `bytes.decode` that the options ask for."""
+        return "ignore" if self.options.skip_bad_bytes else "strict"
+
     def text(self, declared: str = "") -> Iterator[str]:
-        """The file's text in blocks, in the encoding that it declares or else in the options'."""
-        errors = "ignore" if self.options.skip_bad_bytes else "strict"
+        """The file's text in blocks, in the `declared` encoding if known, or else the options'."""
         if declared and encoding_named(declared):
-            decoding = Decoding(
-                declared, errors, f"Correct the encoding that it declares, or {_SKIP}"
-            )
+            decoding = Decoding(declared, self.decoding_errors, _CORRECT_DECLARATION)
         else:
-            cure = f"Name the file's encoding, as in --encoding windows-1252, or {_SKIP}"
-            decoding = Decoding(self.options.encoding, errors, self.cure or cure)
+            advice = self.cure if self.cure else _NAME_ENCODING
+            decoding = Decoding(self.options.encoding, self.decoding_errors, advice)
         return decoding.read(self.entry, self.seen)
 
     def lines(self) -> Iterator[str]:
+        """The file's lines, each with its line feed."""
         return lines_of(self.text())
 
-    def short_lined(self) -> Iterator[str]:
-        """Like `text`, for a format whose lines are short. A very long one is refused."""
-        run = 0
+    def text_with_short_lines(self) -> Iterator[str]:
+        """Like `text`, for a format whose lines are short. A very long line is refused."""
+        unbroken_length = 0
         for block in self.text():
-            run = 0 if "\n" in block else run + len(block)
-            if run > LONGEST_LINE:
+            if "\n" in block:
+                unbroken_length = 0
+            else:
+                unbroken_length += len(block)
+            if unbroken_length > LONGEST_LINE:
                 fault = f"a line has over {LONGEST_LINE:,} characters, unlike those of its format"
                 raise self.broken(0, fault, "Check --format")
             yield block
 
     def left_out(self, what: str, times: int = 1) -> None:
+        """Count something in the file that was not read as text."""
         self.account.note("left_out", what, times)
 
     def warn(self, message: str) -> None:
         self.account.warn(self.entry.name, message)
 
     def broken(self, line: int, fault: str, cure: str = "Mend it") -> RobustgramError:
-        place = f", line {line:,}" if line else ""
+        """The error to raise for a malformed file. A `line` of 0 means that none is known."""
+        location = f", line {line:,}" if line else ""
         return RobustgramError(
-            f"{self.entry.name}{place}: {fault}. {cure}, or give --skip-bad-files."
+            f"{self.entry.name}{location}: {fault}. {cure}, or give --skip-bad-files."
         )
+
+
+def expected_columns(hint: str) -> Set[str]:
+    """The names, in plain form, that a table's text column may have, given a job's `hint`."""
+    return {plain(hint)} if hint else TEXT_COLUMNS
+
+
+def has_text_column(columns: Iterable[str], hint: str) -> bool:
+    """Whether any of these columns has a name that the text column may have."""
+    return not expected_columns(hint).isdisjoint(map(plain, columns))

@@ -1,147 +1,143 @@
-"""Read spreadsheets and Parquet."""
+"""Read one sheet of an Excel or OpenDocument spreadsheet as a table, with calamine."""
 
-import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
-from datetime import datetime, time, timedelta
-from functools import cache, partial, reduce
+from datetime import datetime, time
+from functools import cached_property
+from io import BytesIO
 from typing import Any, TypeAlias
 from xml.parsers import expat
 
 from ...runtime.errors import RobustgramError, extra, some
 from ..archives import zip_members
 from ..entries import Entry
-from ..tables import TEXT_COLUMNS, Row, Table, gridded, names, plain
-from .job import Job
+from ..tables import Row, Table, gridded, plain
+from .job import Job, has_text_column
+from .sheet_xml import Cell, CellRange, early_dates_in_xlsx, merged_ranges_in_ods
 
-_NEGATIVE = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*>(?:<f[^/]*/f?>)?<v>(-\d+\.?\d*)</v>')
-_Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # two corners' rows and columns
-
-
-def _merged_in_ods(content: Entry) -> dict[str, list[_Range]]:
-    """Each sheet's merged cells, which calamine gives only for Excel's files."""
-    merged: dict[str, list[_Range]] = defaultdict(list)
-    sheet, row, next_row, column = "", 0, 0, 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal sheet, row, next_row, column
-        if tag == "table:table":
-            sheet, next_row = attributes.get("table:name", ""), 0
-        elif tag == "table:table-row":
-            row, column = next_row, 0
-            next_row += int(attributes.get("table:number-rows-repeated", 1))
-        elif tag.endswith("table-cell"):
-            if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
-                merged[sheet].append(((row, column), (row + rows - 1, column)))
-            column += int(attributes.get("table:number-columns-repeated", 1))
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    with content.open() as file:
-        parser.ParseFile(file)
-    return merged
-
-
-def _before_1900(members: list[Entry]) -> dict[tuple[int, int], set[datetime]]:
-    """What each negative cell of an Excel file is as a date, which calamine takes for a time."""
-    found, parts = defaultdict(set), {str(member.place): member for member in members}
-    book = parts["xl/workbook.xml"].whole().getvalue() if "xl/workbook.xml" in parts else b""
-    start = (
-        datetime(1904, 1, 1) if re.search(rb'date1904="(1|true)', book) else datetime(1899, 12, 30)
-    )
-    for part in (own for name, own in parts.items() if name.startswith("xl/worksheets/")):
-        for letters, row, days in _NEGATIVE.findall(part.whole().getvalue()):
-            column = reduce(lambda before, letter: 26 * before + letter - 64, letters, 0)
-            found[int(row) - 1, column - 1].add(start + timedelta(max(float(days), -693_000)))
-    return found
-
-
-def _filled(
-    sheet: Any, merged: list[_Range], early: Callable[[], Mapping[Any, set[datetime]]]
-) -> Iterator[Row]:
-    """A sheet's rows, in which every row of a merged cell has its value."""
-    starts, carried = defaultdict(list), dict[int, tuple[int, Any]]()
-    for (top, left), (bottom, _) in merged:
-        starts[top].append((left - sheet.start[1], bottom))
-    for row, cells in enumerate(sheet.iter_rows()):
-        for at in (at for at, cell in enumerate(cells) if type(cell) is time):
-            if dates := early().get((row, at + sheet.start[1])):
-                cells[at] = str(min(dates)).removesuffix(" 00:00:00") if len(dates) == 1 else "?"
-        for at, bottom in starts.get(row, ()):
-            carried |= {at: (bottom, cells[at])} if 0 <= at < len(cells) else {}
-        for at, (bottom, value) in carried.items():
-            cells[at] = value if row <= bottom else cells[at]
-        yield row + 1, cells
+_Sheet: TypeAlias = Any  # a CalamineSheet. Its `start` is its first filled row and column, or None.
 
 
 def read_sheet(job: Job) -> Table:
-    calamine, name = extra("python_calamine", "tables", "Spreadsheets"), job.entry.name
-    content, wanted = job.entry.whole(), job.options.sheet
-    try:
-        with ExitStack() as stack:
-            members = zip_members(job.entry, stack) if zipfile.is_zipfile(content) else []
-            ods = next((_merged_in_ods(m) for m in members if str(m.place) == "content.xml"), {})
+    """The sheet that --sheet names, or else the first with a text column, or else the first."""
+    workbook = _open_workbook(job)
+    sheets = _candidate_sheets(job, workbook)
+    if not sheets:
+        return gridded(job.entry.name, iter(()), "", "auto")  # which says that the file is empty
+    chosen = _choose_sheet(job, workbook, sheets)
+    job.account.note("sheet", chosen.name)
+    other_names = [sheet.name for sheet in sheets if sheet is not chosen]
+    if other_names:
+        job.warn(f"read the sheet {chosen.name!r}, and not {some(other_names)}. --sheet picks one.")
+    return gridded(job.entry.name, workbook.rows(chosen), job.hint, job.options.header)
+
+
+class _Workbook:
+    """A spreadsheet's sheets, with what calamine misses put right."""
+
+    def __init__(self, entry: Entry, content: BytesIO, calamine: Any) -> None:
+        self._entry = entry
+        self._is_zip = zipfile.is_zipfile(content)  # as all but Excel's old .xls files are
+        self._ods_merged_ranges = self._read_ods_merged_ranges()
         content.seek(0)
         book = calamine.CalamineWorkbook.from_filelike(content)
-        is_ods = any(str(member.place) == "content.xml" for member in members)
-        load = partial(book.get_sheet_by_name, load_merged_cells=not is_ods)
-        sheets = [sheet for sheet in map(load, book.sheet_names) if sheet.start]
+        self.sheet_names: list[str] = book.sheet_names
+        self.filled_sheets: list[_Sheet] = []
+        is_excel = self._ods_merged_ranges is None
+        for name in self.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=is_excel)
+            if sheet.start:
+                self.filled_sheets.append(sheet)
+
+    def _read_ods_merged_ranges(self) -> dict[str, list[CellRange]] | None:
+        """The merged cells by sheet, or None for an Excel file, for which calamine gives them."""
+        if not self._is_zip:
+            return None
+        with ExitStack() as stack:
+            for member in zip_members(self._entry, stack):
+                if str(member.place) == "content.xml":
+                    return merged_ranges_in_ods(member)
+        return None
+
+    @cached_property
+    def _early_dates(self) -> dict[Cell, set[datetime]]:
+        """The dates before 1900, which are sought only once a cell seems to hold a time."""
+        if not self._is_zip:
+            return {}
+        with ExitStack() as stack:
+            return early_dates_in_xlsx(zip_members(self._entry, stack))
+
+    def _merged_ranges(self, sheet: _Sheet) -> list[CellRange]:
+        ranges: list[CellRange] | None = sheet.merged_cell_ranges
+        if ranges:
+            return ranges
+        if self._ods_merged_ranges:
+            return self._ods_merged_ranges.get(sheet.name, [])
+        return []
+
+    def rows(self, sheet: _Sheet) -> Iterator[Row]:
+        """A sheet's rows with their numbers. Every row of a merged cell has that cell's value."""
+        _, first_column = sheet.start  # a row's list of cells begins with this column
+        merges_by_top_row = defaultdict(list)
+        for (top_row, column), (bottom_row, _) in self._merged_ranges(sheet):
+            merges_by_top_row[top_row].append((column - first_column, bottom_row))
+
+        latest_merges: dict[int, tuple[int, Any]] = {}  # a bottom row and a value, by cell index
+        for row, cells in enumerate(sheet.iter_rows()):
+            for index, cell in enumerate(cells):
+                if type(cell) is time:
+                    dates = self._early_dates.get((row, first_column + index))
+                    if dates:
+                        cells[index] = _date_text(dates)
+            for index, bottom_row in merges_by_top_row.get(row, ()):
+                if 0 <= index < len(cells):
+                    latest_merges[index] = (bottom_row, cells[index])
+            for index, (bottom_row, value) in latest_merges.items():
+                if row <= bottom_row:
+                    cells[index] = value
+            yield row + 1, cells
+
+
+def _date_text(dates: set[datetime]) -> str:
+    """A cell's date as text, or "?" if the same cell has different dates on several sheets."""
+    if len(dates) > 1:
+        return "?"
+    (date,) = dates
+    return str(date).removesuffix(" 00:00:00")
+
+
+def _open_workbook(job: Job) -> _Workbook:
+    calamine = extra("python_calamine", "tables", "Spreadsheets")
+    content = job.entry.whole()
+    try:
+        return _Workbook(job.entry, content, calamine)
     except (calamine.CalamineError, expat.ExpatError, ValueError) as error:
         raise RobustgramError(
-            f"{name} is no readable spreadsheet ({error}). Save it again, or as CSV."
+            f"{job.entry.name} is no readable spreadsheet ({error}). Save it again, or as CSV."
         ) from None
-    if wanted and not (sheets := [s for s in sheets if plain(s.name) == plain(wanted)]):
-        raise RobustgramError(
-            f"{name} has no sheet {wanted!r} with cells. Give --sheet one of "
-            f"{some(book.sheet_names, 30)}."
-        )
 
-    @cache
-    def early() -> Mapping[Any, set[datetime]]:
-        with ExitStack() as stack:
-            return _before_1900(zip_members(job.entry, stack) if members else [])
 
-    def table(sheet: Any, header: str, hint: str) -> Table:
-        rows = _filled(sheet, sheet.merged_cell_ranges or ods.get(sheet.name, []), early)
-        return gridded(name, rows, hint, header)
-
+def _candidate_sheets(job: Job, workbook: _Workbook) -> list[_Sheet]:
+    """The sheets that have cells, narrowed to the one that --sheet names if that is given."""
+    requested = job.options.sheet
+    if not requested:
+        return workbook.filled_sheets
+    sheets = [sheet for sheet in workbook.filled_sheets if plain(sheet.name) == plain(requested)]
     if not sheets:
-        return gridded(name, iter(()), "", "auto")
-    hint = "" if job.hint.isdecimal() else job.hint
-    sought = {plain(hint)} if hint else TEXT_COLUMNS
-    fitting = (s for s in sheets if sought & {*names(table(s, "auto", hint).columns)})
-    chosen = next(fitting, sheets[0])
-    job.account.note("sheet", chosen.name)
-    if others := [sheet.name for sheet in sheets if sheet is not chosen]:
-        job.warn(f"read the sheet {chosen.name!r}, and not {some(others)}. --sheet picks one.")
-    return table(chosen, job.options.header, job.hint)
-
-
-def read_parquet(job: Job) -> Table:
-    arrow, parquet = (
-        extra(name, "tables", "Parquet files") for name in ("pyarrow", "pyarrow.parquet")
-    )
-    entry = job.entry
-
-    def damaged(error: Exception) -> RobustgramError:
-        return RobustgramError(f"{entry.name} is no readable Parquet ({error}). Write it again.")
-
-    try:
-        file = parquet.ParquetFile(
-            entry.path if entry.path and not entry.packed else entry.whole(),
-            coerce_int96_timestamp_unit="us",
+        raise RobustgramError(
+            f"{job.entry.name} has no sheet {requested!r} with cells. Give --sheet one of "
+            f"{some(workbook.sheet_names, 30)}."
         )
-    except (arrow.ArrowException, OSError) as error:
-        raise damaged(error) from None
-    columns = file.schema_arrow.names
+    return sheets
 
-    def cells(places: list[int]) -> Iterator[Sequence[Any]]:
-        try:
-            for batch in file.iter_batches(4096, columns=list({columns[at] for at in places})):
-                yield from zip(*(batch[columns[at]].to_pylist() for at in places), strict=True)
-        except (arrow.ArrowException, OSError) as error:
-            raise damaged(error) from None
 
-    return Table(entry.name, columns, lambda places: enumerate(cells(places), 1))
+def _choose_sheet(job: Job, workbook: _Workbook, sheets: list[_Sheet]) -> _Sheet:
+    """The first sheet whose header names the text column, or else the first sheet."""
+    hint = "" if job.hint.isdecimal() else job.hint
+    for sheet in sheets:
+        table = gridded(job.entry.name, workbook.rows(sheet), hint, "auto")
+        if has_text_column(table.columns, hint):
+            return sheet
+    return sheets[0]

@@ -1,29 +1,37 @@
-"""The table of readers: each format's endings, and what reads it."""
+"""The table of readers: each format's endings, and the function that reads it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..tables import Table
-from . import (
-    annotated,
-    coca,
-    conllu,
-    delimited,
-    json_rows,
-    office,
-    pages,
-    rtf,
-    sheets,
-    transcripts,
-    xml,
-)
+from .chat import read_chat
+from .coca import read_coca
+from .conllu import read_conllu
+from .delimited import read_csv, read_tsv
+from .epub import read_epub
+from .html import read_html
 from .job import Job, Pieces
+from .json_rows import read_json, read_json_lines
+from .keyed import read_keyed
+from .opendocument import read_odt
+from .parquet import read_parquet
+from .pdf import read_pdf
+from .rtf import read_rtf
+from .sheets import read_sheet
+from .subtitles import read_subtitles
+from .tagged import read_tagged
+from .vertical import read_vrt
+from .wiki import read_wiki
+from .word import read_docx
+from .xml import read_tei, read_xml
 
 
 @dataclass(frozen=True)
 class Format:
-    endings: str
-    text: Callable[[Job], Pieces] | None = None  # a format has this reader or the next
+    """A format of files. It has a reader of `text` or a reader of a `table`, but not both."""
+
+    endings: str  # of its files' names, with spaces between them
+    text: Callable[[Job], Pieces] | None = None
     table: Callable[[Job], Table] | None = None
     binary: bool = False
     has_cells: bool = True  # its documents may carry metadata
@@ -31,30 +39,40 @@ class Format:
     book: bool = False  # Project Gutenberg publishes in it
 
 
-FORMATS = {
+FORMATS = {  # by the names that --format takes
     "text": Format("", Job.text, has_cells=False, book=True),
-    "xml": Format(".xml", xml.read_xml),
-    "tei": Format(".tei", xml.read_tei),
-    "html": Format(".html .htm .xhtml", pages.read_html, book=True),
-    "conllu": Format(".conllu .conllup", conllu.read_conllu, has_columns=True),
-    "vrt": Format(".vrt .vert", annotated.read_vrt, has_columns=True),
-    "tagged": Format("", annotated.read_tagged, has_cells=False),
-    "coca": Format("", coca.read_coca, has_columns=True),
-    "srt": Format(".srt", transcripts.read_subtitles),
-    "vtt": Format(".vtt", transcripts.read_subtitles),
-    "chat": Format("", transcripts.read_chat),
-    "keyed": Format("", transcripts.read_keyed),
-    "wiki": Format("", transcripts.read_wiki),
-    "docx": Format(".docx", office.read_docx, binary=True),
-    "odt": Format(".odt", office.read_odt, binary=True),
-    "epub": Format(".epub", office.read_epub, binary=True, book=True),
-    "rtf": Format(".rtf", rtf.read_rtf, binary=True, has_cells=False),
-    "pdf": Format(".pdf", office.read_pdf, binary=True),
-    "csv": Format(".csv", table=delimited.read_csv),
-    "tsv": Format(".tsv", table=delimited.read_tsv),
-    "json": Format(".json", table=json_rows.read_json),
-    "jsonl": Format(".jsonl .ndjson", table=json_rows.read_lines),
-    "spreadsheet": Format(".xlsx .xlsm .xls .ods", table=sheets.read_sheet, binary=True),
-    "parquet": Format(".parquet", table=sheets.read_parquet, binary=True),
+    "xml": Format(".xml", read_xml),
+    "tei": Format(".tei", read_tei),
+    "html": Format(".html .htm .xhtml", read_html, book=True),
+    "conllu": Format(".conllu .conllup", read_conllu, has_columns=True),
+    "vrt": Format(".vrt .vert", read_vrt, has_columns=True),
+    "tagged": Format("", read_tagged, has_cells=False),
+    "coca": Format("", read_coca, has_columns=True),
+    "srt": Format(".srt", read_subtitles),
+    "vtt": Format(".vtt", read_subtitles),
+    "chat": Format("", read_chat),
+    "keyed": Format("", read_keyed),
+    "wiki": Format("", read_wiki),
+    "docx": Format(".docx", read_docx, binary=True),
+    "odt": Format(".odt", read_odt, binary=True),
+    "epub": Format(".epub", read_epub, binary=True, book=True),
+    "rtf": Format(".rtf", read_rtf, binary=True, has_cells=False),
+    "pdf": Format(".pdf", read_pdf, binary=True),
+    "csv": Format(".csv", table=read_csv),
+    "tsv": Format(".tsv", table=read_tsv),
+    "json": Format(".json", table=read_json),
+    "jsonl": Format(".jsonl .ndjson", table=read_json_lines),
+    "spreadsheet": Format(".xlsx .xlsm .xls .ods", table=read_sheet, binary=True),
+    "parquet": Format(".parquet", table=read_parquet, binary=True),
 }
-BY_ENDING = {ending: name for name, kind in FORMATS.items() for ending in kind.endings.split()}
+
+
+def _names_by_ending() -> dict[str, str]:
+    names = {}
+    for name, file_format in FORMATS.items():
+        for ending in file_format.endings.split():
+            names[ending] = name
+    return names
+
+
+BY_ENDING = _names_by_ending()  # such as {".htm": "html"}

@@ -1,16 +1,27 @@
-"""Read the texts of TEI, with each speech as a part that has columns of its own."""
+"""Read the texts of TEI, with each speech as a part that has columns of its own.
+
+A text streams by, and only its header is built into a tree, for `tei_header.py` to read. An element
+that needs more than a mark has a handler, which is called at its start tag. The handler leaves
+any work for the end tag with `_at_end`.
+"""
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, MutableMapping
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, TypeAlias
 from xml.etree.ElementTree import TreeBuilder
 
 from ..values import coded_date
 from .job import Job
-from .markup import DEEPEST, GLUE, HIDE, JOIN, LINE, LOST, PARAGRAPH, SHOW, WRAP, Flow, marks
-from .tei_header import PREFERRED, Header, year_of
+from .marks import GLUE, HIDE, JOIN, LINE, LOST, PARAGRAPH, SHOW, WRAP, mark_elements
+from .markup_reader import DEEPEST, Attributes, MarkupReader
+from .tei_elements import PREFERRED_ALTERNATIVES
+from .tei_header import Header, year_of
+
+_Handler: TypeAlias = Callable[[Attributes], None]
+_Action: TypeAlias = Callable[[], object]
+_Alternative: TypeAlias = tuple[str, str]  # the name and the text of a child of a choice
 
 _DIVS = "div div1 div2 div3 div4 div5 div6 div7"
 _BLOCKS = (
@@ -21,292 +32,450 @@ _LINES = (
     "l s item label row cell speaker salute signed dateline byline addrLine castItem titlePart "
     "docAuthor docImprint line"
 )
-_DIVISIONS = {*_DIVS.split(), "body"}
-_OF_PLAYS = {"sp", "stage", "castList", "set"}  # a heading before one of these is no speech
-_PARTS_OF_PLAYS = {"act", "scene"}  # types of divisions
-_AMONG_HEADINGS = {"head", "pb", "lb", "cb", "fw", "note", "milestone", "anchor", *_DIVISIONS}
+_NOT_TEXT = (
+    "note fw del surplus figDesc desc metamark index facsimile standOff binaryObject witDetail "
+    "wit am speaker stage castList set rt include listApp spanGrp interpGrp fs"
+)
 _SPEECHES = {"sp", "u", "annotationBlock", "post"}
-_LISTS = {"listEvent", "listPerson", "listOrg", "taxonomy"}  # which are no text outside a <text>
+_LISTS = {"listEvent", "listPerson", "listOrg", "taxonomy"}  # which are metadata outside a <text>
+
+# A division's headings are text, unless they are those of a play's act or scene.
+_DIVISIONS = {*_DIVS.split(), "body"}
+_PLAY_DIVISION_TYPES = {"act", "scene"}
+_PLAY_ELEMENTS = {"sp", "stage", "castList", "set"}  # a heading before one of these is a play's
+_AMONG_HEADINGS = {"head", "pb", "lb", "cb", "fw", "note", "milestone", "anchor", *_DIVISIONS}
+
 _LARGEST_HEADER = 2_000_000  # elements
-_CUT = re.compile(r"(?<=\w)[∣¦](?=\w)")  # how early transcriptions mark a line's end in a word
-_APART = "the header's dates lie decades apart. `date_from` says which was taken: see `tokens`."
-_LATE = "it is dated by an edition that may be a reprint. Give better dates with --metadata."
+# How early transcriptions mark a line's end inside a word, as in bar∣ley.
+_LINE_END_IN_WORD = re.compile(r"(?<=\w)[∣¦](?=\w)")
+_FAR_APART_WARNING = (
+    "the header's dates lie decades apart. `date_from` says which was taken: see `tokens`."
+)
+_REPRINT_WARNING = (
+    "it is dated by an edition that may be a reprint. Give better dates with --metadata."
+)
 
 
-class Tei(Flow):
-    MARKS: ClassVar = marks(PARAGRAPH, _BLOCKS) | marks(LINE, _LINES) | marks(" ", "space stage")
-    SKIPPED = frozenset({"note", "fw", "del", "surplus", "figDesc", "desc", "metamark", "index"})
-    SKIPPED |= {"facsimile", "standOff", "binaryObject", "witDetail", "wit", "am"}
-    SKIPPED |= {"speaker", "stage", "castList", "set", "rt", "include", "listApp"}
-    SKIPPED |= {"spanGrp", "interpGrp", "fs"}
+class _Text(NamedTuple):
+    """A document's <text>, or a division inside it that has metadata of its own."""
+
+    cells: MutableMapping[str, str]  # with those that a division inherits
+    division_depth: int  # 0 for a document's <text>
+    division_cells: dict[str, str]  # the part of `cells` that a division does not inherit
+
+
+class TeiReader(MarkupReader):
+    MARKS: ClassVar = {
+        **mark_elements(PARAGRAPH, _BLOCKS),
+        **mark_elements(LINE, _LINES),
+        **mark_elements(" ", "space stage"),
+    }
+    SKIPPED = frozenset(_NOT_TEXT.split())
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._open: list[tuple[str, Mapping[str, str]]] = [("", {})]
-        self._endings: list[tuple[int, Callable[[], object]]] = []  # what to do at a depth's end
-        self._sides: dict[int, list[tuple[str, str]]] = {}  # of the choice at each depth
-        self._corpus, self._header = Header(), Header()
-        self._people = job.people
-        self._tree: TreeBuilder | None = None
-        self._texts: list[tuple[int, MutableMapping[str, str]]] = []  # the open ones' cells
-        self._speaking, self._elements, self._struck = False, 0, ""
-        self._holds_headings = False  # they wait for what follows, which shows if it is a play
-        self._transcription = ""  # the text of <sourceDoc>
-        rules: dict[str, Callable[[Mapping[str, str]], object]] = {
-            **dict.fromkeys(("TEI", "TEI.2"), self._document),
-            **dict.fromkeys(("lb", "pb", "cb", "gb"), self._break),
-            **dict.fromkeys(("choice", "app"), self._choice),
-            **{"text": self._text, "w": self._word, "gap": self._gap},
-        }
-        rules |= dict.fromkeys(_SPEECHES | self.only, self._speech)
-        rules |= {"rdgGrp": self._choice, "subst": self._choice, "pc": self._word}
-        rules |= {"g": self._glyph, "seg": self._segment, "delSpan": self._strike}
-        rules |= {"interp": self._interpretation, "include": self._inclusion}
-        rules |= {"milestone": self._milestone, "sourceDoc": self._source_document}
-        self._rules = rules
-        self._special = {*rules, *self.skipped, *self.only, *_LISTS, "teiHeader", "head"}
+        # The name and attributes of each open element, after a blank parent for the root.
+        self._open_elements: list[tuple[str, Attributes]] = [("", {})]
+        # What to do when the element at each depth ends. The last action is done first.
+        self._end_actions: list[tuple[int, _Action]] = []
 
-    def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._header_tree: TreeBuilder | None = None  # while a header is being read
+        self._n_header_elements = 0
+        self._corpus_header = Header()
+        self._document_header = Header()
+        self._people = job.people
+
+        self._open_texts: list[_Text] = []
+        self._in_speech = False
+        self._headings_are_waiting = False  # in a capture, until it is clear if they are a play's
+        self._alternatives_by_depth: dict[int, list[_Alternative]] = {}  # of each open choice
+        self._deletion_end_id = ""  # the ID of the element at which an open <delSpan> ends
+        self._source_doc_text = ""
+
+        self._handlers = self._make_handlers()
+        # The elements that may need more than a mark.
+        self._special = {*self._handlers, *self.skipped, *self.picked, *_LISTS, "teiHeader", "head"}
+
+    def _make_handlers(self) -> dict[str, _Handler]:
+        """The handler for each element's name. Where a name comes twice, the later entry wins."""
+        return {
+            **dict.fromkeys(("TEI", "TEI.2"), self._start_tei),
+            **dict.fromkeys(("lb", "pb", "cb", "gb"), self._start_break),
+            **dict.fromkeys(("choice", "app"), self._start_choice),
+            "text": self._start_text,
+            "w": self._start_token,
+            "gap": self._start_gap,
+            # An element that --elements picks is a speech, unless it is listed below.
+            **dict.fromkeys(_SPEECHES | self.picked, self._start_speech),
+            **dict.fromkeys(("rdgGrp", "subst"), self._start_choice),
+            "pc": self._start_token,
+            "g": self._start_glyph,
+            "seg": self._start_segment,
+            "delSpan": self._start_deletion_span,
+            "interp": self._start_interpretation,
+            "include": self._start_inclusion,
+            "milestone": self._start_milestone,
+            "sourceDoc": self._start_source_doc,
+        }
+
+    # Events of the parser
+
+    def on_start_tag(self, tag: str, attributes: Attributes) -> None:
+        """Most elements only leave a mark, and for speed they do so here, with no further call."""
         self.depth += 1
         if self.depth > DEEPEST:
             raise RecursionError
-        self._open.append((name := self.local[tag], attributes))
-        if name in self._special or self.held or self._struck:
-            self.start(name, attributes)
+        name = self.local_names[tag]
+        self._open_elements.append((name, attributes))
+        if name in self._special or self.capture_starts or self._deletion_end_id:
+            self.start_element(name, attributes)
         else:
-            self.pieces.append(self.MARKS.get(name, ""))
+            self.fragments.append(self.MARKS.get(name, ""))
 
-    def closed(self, tag: str) -> None:
-        name = self._open[-1][0]
-        if self._holds_headings and name in _DIVISIONS and len(self.held) == 1:
-            self._settle_headings("", self._open[-1][1])
-        if self._tree:
-            self._tree.data(self.take())
-            self._tree.end(name)
-            self.hold()
+    def on_end_tag(self, tag: str) -> None:
+        """Leave the element's mark, and do the actions that wait for its end."""
+        name, attributes = self._open_elements[-1]
+        if self._headings_are_waiting and name in _DIVISIONS and len(self.capture_starts) == 1:
+            self._settle_headings(attributes, next_element="")
+        if self._header_tree is not None:
+            self._header_tree.data(self.take_capture())
+            self._header_tree.end(name)
+            self.begin_capture()
         else:
-            self.pieces.append(self.MARKS.get(name, ""))
-        while self._endings and self._endings[-1][0] == self.depth:
-            self._endings.pop()[1]()
-        del self._open[-1]
+            self.fragments.append(self.MARKS.get(name, ""))
+        while self._end_actions and self._end_actions[-1][0] == self.depth:
+            _, action = self._end_actions.pop()
+            action()
+        self._open_elements.pop()
         self.depth -= 1
 
-    def _at_end(self, ending: Callable[[], object]) -> None:
-        self._endings.append((self.depth, ending))
-
-    def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        listed = name in _LISTS and not self._texts
-        if not self._tree and (name == "teiHeader" or listed):
-            self._tree = TreeBuilder()
-            self.hold()
-            self._at_end(self._described)
-        if self._tree:
-            self._describe(self._tree, name, attributes)
+    def start_element(self, name: str, attributes: Attributes) -> None:
+        """Add an element to the header's tree, or else apply every rule that concerns it."""
+        is_metadata = name == "teiHeader" or (name in _LISTS and not self._open_texts)
+        if is_metadata and self._header_tree is None:
+            self._start_header()
+        if self._header_tree is not None:
+            self._add_to_header(self._header_tree, name, attributes)
             return
-        parent, of_parent = self._open[-2]
-        if self._holds_headings and parent in _DIVISIONS and len(self.held) == 1:
-            if name not in _AMONG_HEADINGS:
-                self._settle_headings(name, of_parent)
-        elif name == "head" and parent in _DIVISIONS and not (self.held or name in self.wanted):
-            self.hold()
-            self._holds_headings = True
-        if self._struck and attributes.get("xml:id") == self._struck:
-            self.pieces.append(SHOW)
-            self._struck = ""
-        if (sides := self._sides.get(self.depth - 1)) is not None:
-            self.hold()
-            self._at_end(lambda: sides.append((self._open[-1][0], self.take())))
-        restored = name == "del" and parent == "restore"
-        if name in self.skipped and not restored:
-            self.hold()
-            self._at_end(partial(self.skip, name))
-        if rule := self._rules.get(name):
-            rule(attributes)
-        if name in self.only:
-            self.pieces.append(SHOW)
-            self._at_end(partial(self.pieces.append, HIDE))
-        self.pieces.append(self.MARKS.get(name, ""))
 
-    def laid_out(self, text: str) -> str:
-        cut = "∣" in text or "¦" in text
-        return super().laid_out(_CUT.sub("", text) if cut else text)
+        parent, parent_attributes = self._open_elements[-2]
+        if parent in _DIVISIONS:
+            self._watch_headings(name, parent_attributes)
+        if self._deletion_end_id and attributes.get("xml:id") == self._deletion_end_id:
+            self.fragments.append(SHOW)
+            self._deletion_end_id = ""
+        alternatives = self._alternatives_by_depth.get(self.depth - 1)
+        if alternatives is not None:  # the parent is a choice
+            self.begin_capture()
+            self._at_end(partial(self._end_alternative, alternatives))
+        is_restored = name == "del" and parent == "restore"
+        if name in self.skipped and not is_restored:
+            self.begin_capture()
+            self._at_end(partial(self.drop_capture, name))
+        handler = self._handlers.get(name)
+        if handler:
+            handler(attributes)
+        if name in self.picked:
+            self.fragments.append(SHOW)
+            self._at_end(partial(self.fragments.append, HIDE))
+        self.fragments.append(self.MARKS.get(name, ""))
 
-    def _settle_headings(self, following: str, division: Mapping[str, str]) -> None:
-        """Leave out the waiting headings if they are of an act or a scene, or else keep them."""
-        self._holds_headings = False
-        if following in _OF_PLAYS or division.get("type", "").lower() in _PARTS_OF_PLAYS:
-            self.skip("head")
-        else:
-            self.held.pop()
+    def end_file(self) -> None:
+        if self._deletion_end_id:
+            self.job.warn(
+                f"a <delSpan> never ends at {self._deletion_end_id!r}, so all after it is left out."
+            )
 
-    # The header
+    def plain_text(self, marked_text: str) -> str:
+        if "∣" in marked_text or "¦" in marked_text:
+            marked_text = _LINE_END_IN_WORD.sub("", marked_text)
+        return super().plain_text(marked_text)
 
-    def _describe(self, tree: TreeBuilder, name: str, attributes: Mapping[str, str]) -> None:
-        if (text := self.take()) and self._elements:
+    def _at_end(self, action: _Action) -> None:
+        """Leave an action for the end of the element that has just started."""
+        self._end_actions.append((self.depth, action))
+
+    # Headers, and lists of people or events outside a text
+
+    def _start_header(self) -> None:
+        """Start a tree. Until it ends, a capture is always open, for the text between two tags."""
+        self._header_tree = TreeBuilder()
+        self.begin_capture()
+        self._at_end(partial(self._end_header, self._header_tree))
+
+    def _add_to_header(self, tree: TreeBuilder, name: str, attributes: Attributes) -> None:
+        """Add an element to the tree, after the text that came before its start tag."""
+        text = self.take_capture()
+        if text and self._n_header_elements:
             tree.data(text)
         tree.start(name, dict(attributes))
-        self.hold()
-        self._elements += 1
-        if self._elements > _LARGEST_HEADER:
+        self.begin_capture()
+        self._n_header_elements += 1
+        if self._n_header_elements > _LARGEST_HEADER:
             raise self.job.broken(0, f"a header has over {_LARGEST_HEADER:,} elements")
 
-    def _described(self) -> None:
-        assert self._tree
-        self.take()
-        root, self._tree, self._elements = self._tree.close(), None, 0
-        if any(name.startswith("TEI") for name, _ in self._open):
-            self._header.add(root)
+    def _end_header(self, tree: TreeBuilder) -> None:
+        """A header inside <TEI> describes that document, and any other describes the corpus."""
+        self.take_capture()
+        root = tree.close()
+        self._header_tree = None
+        self._n_header_elements = 0
+        if any(name.startswith("TEI") for name, _ in self._open_elements):
+            self._document_header.add(root)
             self._people.add(root)
+        else:
+            self._corpus_header.add(root)
+            self.job.people.add(root)
+
+    # Documents
+
+    def _start_tei(self, attributes: Attributes) -> None:
+        cells = {"id": attributes["xml:id"]} if "xml:id" in attributes else {}
+        self._document_header = Header(cells)
+        self._people = self.job.people.for_one_text()
+        self._open_texts.clear()
+        length_before = self.flush_and_measure()
+        self._at_end(partial(self._end_tei, length_before))
+
+    def _end_tei(self, length_before: int) -> None:
+        """A document with no running text still counts, and has the text of its <sourceDoc>."""
+        self._start_text({})  # which does nothing if the document had a <text>
+        if not self._source_doc_text:
             return
-        self._corpus.add(root)
-        self.job.people.add(root)
-
-    def _document(self, attributes: Mapping[str, str]) -> None:
-        self._header = Header({"id": attributes["xml:id"]} if "xml:id" in attributes else {})
-        self._people = self.job.people.inner()
-        self._texts.clear()
-        self._at_end(partial(self._end_document, self.length()))
-
-    def _end_document(self, length_before: int) -> None:
-        """A document with no running text keeps its place, and has the text of its <sourceDoc>."""
-        self._text({})
-        if self._transcription and self.length() == length_before:
-            self.pieces.append(self._transcription)
-        elif self._transcription:
+        if self.flush_and_measure() == length_before:
+            self.fragments.append(self._source_doc_text)
+        else:
             self.job.left_out("<sourceDoc>")
-        self._transcription = ""
+        self._source_doc_text = ""
 
-    def _source_document(self, _: Mapping[str, str]) -> None:
-        def set_aside() -> None:
-            self._transcription += self.take()
-
-        if "sourceDoc" not in self.wanted:
-            self.hold()
-            self._at_end(set_aside)
-
-    def _text(self, _: Mapping[str, str]) -> None:
-        if self._texts or self.held:
+    def _start_text(self, _: Attributes) -> None:
+        """Start the document at its outermost <text>, when its header is complete."""
+        if self._open_texts or self.capture_starts:
             return
-        header = self._header.within(self._corpus)
-        if kind := header.taken():
-            self.job.account.note("date_from", kind.replace("_", " "))
-        if header.far_apart():
-            self.job.warn(_APART)
-        if header.reprinted and kind == "source":
-            self.job.warn(_LATE)
-        self._texts.append((0, header.columns()))
-        self.begin(self._texts[-1][1])
+        header = self._document_header.within(self._corpus_header)
+        date_kind = header.chosen_date_kind()
+        if date_kind:
+            self.job.account.note("date_from", date_kind.replace("_", " "))
+        if header.dates_are_far_apart():
+            self.job.warn(_FAR_APART_WARNING)
+        if header.source_is_reprint and date_kind == "source":
+            self.job.warn(_REPRINT_WARNING)
+        cells = header.columns()
+        self._open_texts.append(_Text(cells, division_depth=0, division_cells={}))
+        self.start_document(cells)
 
-    # Speeches, and divisions that have values of their own
+    def _text_cells(self) -> MutableMapping[str, str]:
+        """The metadata of the innermost open text."""
+        return self._open_texts[-1].cells if self._open_texts else {}
 
-    def _speech(self, attributes: Mapping[str, str]) -> None:
-        if self.held or self._speaking:
+    def _start_source_doc(self, _: Attributes) -> None:
+        """Set a page-by-page transcription aside, since it usually repeats the <text>."""
+        if "sourceDoc" not in self.requested:
+            self.begin_capture()
+            self._at_end(self._end_source_doc)
+
+    def _end_source_doc(self) -> None:
+        self._source_doc_text += self.take_capture()
+
+    def _start_inclusion(self, attributes: Attributes) -> None:
+        """Warn of an XInclude, which is never followed, unless its file is in the corpus anyway."""
+        path = attributes.get("href", "")
+        file_name = path.rpartition("/")[2]
+        if file_name not in self.job.files:
+            self.job.warn(f"it includes {path!r}, which is not read. Give that file too.")
+
+    # Headings
+
+    def _watch_headings(self, name: str, division: Attributes) -> None:
+        """At a division's child, capture a first heading, or settle the headings that wait."""
+        if self._headings_are_waiting and len(self.capture_starts) == 1:
+            if name not in _AMONG_HEADINGS:
+                self._settle_headings(division, next_element=name)
+        elif name == "head" and not self.capture_starts and name not in self.requested:
+            self.begin_capture()
+            self._headings_are_waiting = True
+
+    def _settle_headings(self, division: Attributes, next_element: str) -> None:
+        """Leave out the waiting headings if they are of an act or a scene, or else keep them."""
+        self._headings_are_waiting = False
+        division_type = division.get("type", "").lower()
+        if next_element in _PLAY_ELEMENTS or division_type in _PLAY_DIVISION_TYPES:
+            self.drop_capture("head")
+        else:
+            self.keep_capture()
+
+    # Speeches
+
+    def _start_speech(self, attributes: Attributes) -> None:
+        """Start a part whose cells are its attributes, then its speaker's, and then its text's."""
+        if self.capture_starts or self._in_speech:
             return
-        self._speaking, text = True, self._texts[-1][1] if self._texts else {}
-        own = {name.removeprefix("xml:"): value for name, value in attributes.items()}
-        people = self._people.of(who := own.setdefault("who", ""), text.get("date", ""))
+        self._in_speech = True
+        text_cells = self._text_cells()
+        speech_cells = _attributes_as_cells(attributes)
+        who = speech_cells.setdefault("who", "")
+        speaker_cells = self._people.describe(who, text_cells.get("date", ""))
         if who:
-            people.setdefault("speaker", who.lstrip("#"))
-        self.begin(ChainMap(own, people, text), provisional=True, part=True)
-        self._at_end(self._silence)
+            speaker_cells.setdefault("speaker", who.lstrip("#"))
+        cells = ChainMap(speech_cells, speaker_cells, text_cells)
+        self.start_document(cells, provisional=True, part=True)
+        self._at_end(self._end_speech)
 
-    def _silence(self) -> None:
-        self._speaking = False
-        self.begin(self._texts[-1][1] if self._texts else {}, provisional=True, part=True)
+    def _end_speech(self) -> None:
+        """Any text before the next speech is a part with no speaker."""
+        self._in_speech = False
+        self.start_document(self._text_cells(), provisional=True, part=True)
 
-    def _interpretation(self, attributes: Mapping[str, str]) -> None:
-        """A division with values of its own, such as a trial, is a text."""
-        (parent, above), name = self._open[-2], attributes.get("type", "")
-        if self.held or not (name and (value := attributes.get("value", ""))):
+    # Divisions with metadata of their own, such as the trials of the Old Bailey
+
+    def _start_interpretation(self, attributes: Attributes) -> None:
+        """Take the value of an <interp>. One directly inside a division makes that a text."""
+        column = attributes.get("type", "")
+        value = attributes.get("value", "")
+        if self.capture_starts or not column or not value:
             return
-        if divides := parent.startswith("div"):
-            if not self._texts or self._texts[-1][0] != self.depth - 1:
-                self._division(above)
-            value = coded_date(value) or value if name == "date" else value
-        elif parent != "rs":
-            name = f"{above['type']}.{name}" if "type" in above else ""
-        if name and self._texts and self._texts[-1][0]:
-            cells = self._texts[-1][1]
-            own = cells.maps[0]  # type: ignore[attr-defined]
-            values = [] if divides or name not in own else own[name].split("; ")
-            own[name] = "; ".join(dict.fromkeys([*values, value]))
-            if divides and name in ("date", "year"):
-                own["year"], own["date_from"] = year_of(own.get("date", value)), "interp"
+        parent, parent_attributes = self._open_elements[-2]
+        if parent.startswith("div"):
+            self._set_division_cell(parent_attributes, column, value)
+        elif parent == "rs":
+            self._add_division_value(column, value)
+        elif "type" in parent_attributes:  # such as <persName type="defendantName">
+            self._add_division_value(f"{parent_attributes['type']}.{column}", value)
 
-    def _division(self, attributes: Mapping[str, str]) -> None:
-        def leave() -> None:
-            del self._texts[-1]
-            self.begin(self._texts[-1][1] if self._texts else {}, provisional=True)
+    def _set_division_cell(self, division: Attributes, column: str, value: str) -> None:
+        """Set a cell of the division that is the parent of the present <interp>."""
+        division_depth = self.depth - 1
+        if not self._open_texts or self._open_texts[-1].division_depth != division_depth:
+            self._start_division(division, division_depth)
+        cells = self._open_texts[-1].division_cells
+        cells[column] = value
+        if column == "date":
+            decoded = coded_date(value)  # as 18540311 is
+            if decoded:
+                cells["date"] = decoded
+        if column in ("date", "year"):
+            cells["year"] = year_of(cells.get("date", value))
+            cells["date_from"] = "interp"
 
-        own = {name.removeprefix("xml:"): value for name, value in attributes.items()}
-        cells = ChainMap(own, self._texts[-1][1] if self._texts else {})
-        self._texts.append((self.depth - 1, cells))
-        self.begin(cells, provisional=True, unsettled=True)
-        at = sum(depth < self.depth for depth, _ in self._endings)
-        self._endings.insert(at, (self.depth - 1, leave))
+    def _add_division_value(self, column: str, value: str) -> None:
+        """Add a value to a cell of the open division, if any. A cell lists each value once."""
+        if not self._open_texts or not self._open_texts[-1].division_depth:
+            return
+        cells = self._open_texts[-1].division_cells
+        values = cells[column].split("; ") if column in cells else []
+        values.append(value)
+        cells[column] = "; ".join(dict.fromkeys(values))
 
-    # Words and their readings
+    def _start_division(self, attributes: Attributes, division_depth: int) -> None:
+        """Make a text of a division that is already open, and end that text when it ends."""
+        division_cells = _attributes_as_cells(attributes)
+        cells = ChainMap(division_cells, self._text_cells())
+        self._open_texts.append(_Text(cells, division_depth, division_cells))
+        self.start_document(cells, provisional=True, unsettled=True)
+        # The actions stay in order of depth, so this goes before any that the <interp> has left.
+        index = sum(1 for depth, _ in self._end_actions if depth <= division_depth)
+        self._end_actions.insert(index, (division_depth, self._end_division))
 
-    def _break(self, attributes: Mapping[str, str]) -> None:
-        told = attributes.get("break")
-        self.pieces.append(JOIN if told == "no" else " " if told == "yes" else WRAP)
+    def _end_division(self) -> None:
+        del self._open_texts[-1]
+        self.start_document(self._text_cells(), provisional=True)
 
-    def _milestone(self, attributes: Mapping[str, str]) -> None:
+    # Breaks, tokens and gaps
+
+    def _start_break(self, attributes: Attributes) -> None:
+        """Mark the end of a printed line or page. `break` says whether a word ends there too."""
+        ends_word = attributes.get("break")
+        if ends_word == "no":
+            self.fragments.append(JOIN)
+        elif ends_word == "yes":
+            self.fragments.append(" ")
+        else:
+            self.fragments.append(WRAP)
+
+    def _start_milestone(self, attributes: Attributes) -> None:
         if "break" in attributes or attributes.get("unit") in ("line", "column", "page"):
-            self._break(attributes)
+            self._start_break(attributes)
 
-    def _word(self, attributes: Mapping[str, str]) -> None:
+    def _start_token(self, attributes: Attributes) -> None:
+        """Part a word <w> from the last, unless `join` says on which side a token has no space."""
+        name, _ = self._open_elements[-1]
         join = attributes.get("join")
-        if self._open[-1][0] == "w":
-            self.pieces.append(JOIN if join in ("left", "both") else " ")
+        if name == "w":
+            self.fragments.append(JOIN if join in ("left", "both") else " ")
         if join in ("right", "both"):
-            self._at_end(partial(self.pieces.append, GLUE))
+            self._at_end(partial(self.fragments.append, GLUE))
 
-    def _glyph(self, attributes: Mapping[str, str]) -> None:
+    def _start_glyph(self, attributes: Attributes) -> None:
+        """EEBO writes the hyphen at a line's end as <g ref="char:EOLhyphen"/>."""
         if attributes.get("ref", "").startswith("char:EOL"):
-            self.pieces.append(JOIN)
+            self.fragments.append(JOIN)
 
-    def _segment(self, _: Mapping[str, str]) -> None:
-        if self._open[-2][0] == "u":
-            self._at_end(partial(self.pieces.append, " "))
+    def _start_segment(self, _: Attributes) -> None:
+        """The segments of an utterance are parted by a space, unlike those inside a word."""
+        parent, _ = self._open_elements[-2]
+        if parent == "u":
+            self._at_end(partial(self.fragments.append, " "))
 
-    def _gap(self, attributes: Mapping[str, str]) -> None:
-        """Lost letters take their word with them. Any other gap parts words."""
+    def _start_gap(self, attributes: Attributes) -> None:
+        """Lost letters take their word with them, and any other gap parts words."""
         size = f"{attributes.get('extent')} {attributes.get('unit')}"
-        self.hold()
-        self._at_end(partial(self.pieces.append, LOST if re.search("letter|char", size) else " "))
-        self._at_end(self.take)
+        mark = LOST if "letter" in size or "char" in size else " "
+        self.begin_capture()
+        self._at_end(partial(self._end_gap, mark))
 
-    def _strike(self, attributes: Mapping[str, str]) -> None:
-        if not self._struck and (target := attributes.get("spanTo", "").lstrip("#")):
-            self._struck = target
-            self.pieces.append(HIDE)
+    def _end_gap(self, mark: str) -> None:
+        self.take_capture()  # which only describes the gap
+        self.fragments.append(mark)
+
+    def _start_deletion_span(self, attributes: Attributes) -> None:
+        """Hide the text from a <delSpan> to the element that it points to."""
+        end_id = attributes.get("spanTo", "").lstrip("#")
+        if end_id and not self._deletion_end_id:
+            self._deletion_end_id = end_id
+            self.fragments.append(HIDE)
             self.job.left_out("<delSpan>")
 
-    def _inclusion(self, attributes: Mapping[str, str]) -> None:
-        name = attributes.get("href", "")
-        if name.rpartition("/")[2] not in self.job.files:
-            self.job.warn(f"it includes {name!r}, which is not read. Give that file too.")
+    # Choices: <choice>, <app>, <rdgGrp> and <subst>, whose children are alternatives
 
-    def _choice(self, attributes: Mapping[str, str]) -> None:
-        self.hold()
-        self._sides[self.depth] = []
-        self._at_end(partial(self._choose, "from" in attributes))
+    def _start_choice(self, attributes: Attributes) -> None:
+        self.begin_capture()
+        self._alternatives_by_depth[self.depth] = []
+        self._at_end(partial(self._end_choice, "from" in attributes))
 
-    def _choose(self, in_text: bool) -> None:
-        """With `in_text`, the reading stands in the running text, and these are its variants."""
-        self.take()  # the white space between the sides
-        sides = [side for side in self._sides.pop(self.depth) if side[0] not in self.skipped]
-        sides.sort(key=lambda side: side[0] not in PREFERRED)
-        kept = len(sides) if self._open[-1][0] == "subst" else 0 if in_text else 1
-        self.pieces += [text for _, text in sides[:kept]]
-        for name, _ in sides[kept:]:
+    def _end_alternative(self, alternatives: list[_Alternative]) -> None:
+        name, _ = self._open_elements[-1]
+        alternatives.append((name, self.take_capture()))
+
+    def _end_choice(self, points_into_text: bool) -> None:
+        """Keep the preferred alternative, or else the first.
+
+        An <app> that `points_into_text` only lists variants of what stands in the running text.
+        """
+        self.take_capture()  # the white space between the alternatives
+        choice, _ = self._open_elements[-1]
+        children = self._alternatives_by_depth.pop(self.depth)
+        alternatives = [(name, text) for name, text in children if name not in self.skipped]
+        alternatives.sort(key=_is_not_preferred)
+        if choice == "subst":  # its <del> is skipped, and all that it adds is text
+            n_kept = len(alternatives)
+        elif points_into_text:
+            n_kept = 0
+        else:
+            n_kept = 1
+        for _name, text in alternatives[:n_kept]:
+            self.fragments.append(text)
+        for name, _text in alternatives[n_kept:]:
             self.job.left_out(f"<{name}>")
-        if sides and self._open[-1][0] == "rdgGrp":  # the group stands for its reading
-            self._open[-1] = sides[0][0], {}
+        if choice == "rdgGrp" and alternatives:
+            # In the <app> around it, the group goes by the name of its best reading, such as <lem>.
+            best_name, _text = alternatives[0]
+            self._open_elements[-1] = (best_name, {})
 
-    def finish(self) -> None:
-        if self._struck:
-            self.job.warn(
-                f"a <delSpan> never ends at {self._struck!r}, so all after it is left out."
-            )
+
+def _is_not_preferred(alternative: _Alternative) -> bool:
+    name, _ = alternative
+    return name not in PREFERRED_ALTERNATIVES
+
+
+def _attributes_as_cells(attributes: Attributes) -> dict[str, str]:
+    return {name.removeprefix("xml:"): value for name, value in attributes.items()}

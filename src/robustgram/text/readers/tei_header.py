@@ -1,230 +1,249 @@
-"""Make columns of what TEI says of a text and of its speakers."""
+"""Make columns of what TEI's headers say of a text and of its speakers."""
 
-import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, MutableMapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from math import inf
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..values import first_meaning
+from .tei_dates import date_of, kind_of_date, year_span
+from .tei_elements import element_paths, first_attribute, text_of
 
-Path: TypeAlias = tuple[Element, ...]  # an element's ancestors, and itself last
-
-PREFERRED = {"corr", "reg", "expan", "lem"}  # sides of a choice
-_LONGEST = 1000  # characters of a cell
-_APART = 20  # years between a text's dates that get a warning
-_OF_PEOPLE = {"author", "editor", "person", "persName", "personGrp", "org", "respStmt"}
-_UNDATED = {"revisionDesc", "note", "encodingDesc", "seriesStmt", "series", *_OF_PEOPLE}
-_KINDS = {  # of date, by the type of the element or of the nearest above it
-    "written": "writ|creat|compos|^sent$",
-    "first_edition": "first|^print$",
-    "premiere": "premiere|perform",
-    "digital": "digital|electronic",
-    "source": "source",
-    "": "birth|death|receiv|access",
-}
-_PLACES = {"creation": "written", "origDate": "written", "sourceDesc": "source"}
-_PLACES |= {"settingDesc": "setting", "editionStmt": "edition", "publicationStmt": "digital"}
-_BOUNDED = re.compile(r"\b(?:after|before|between|not|nach|vor|après|avant|post|ante)\b", re.I)
+_DATE_ELEMENTS = {"date", "origDate", "creation", "event"}
+_CONTAINER_ENDINGS = "Stmt", "Desc", "Header"  # as in <titleStmt>, which only groups other elements
+_NAME_ELEMENTS = {"persName", "name", "orgName"}
+_CORRESPONDENTS = {
+    "sent": "sender",
+    "received": "recipient",
+}  # columns, by a <correspAction>'s type
+_REPRINT_TYPES = {"printSource", "originalSource"}
 _FIRST_DIGITAL_YEAR = 1971  # Project Gutenberg's. No digital edition is older.
-_REPRINTS = {"printSource", "originalSource"}
-_PARTIES = "politicalParty", "parliamentaryGroup"
-
-
-def _paths(element: Element, above: Path = ()) -> Iterator[Path]:
-    """Each element after those inside it."""
-    stack = [((*above, element), iter(element))]
-    while stack:
-        if (child := next(stack[-1][1], None)) is None:
-            yield stack.pop()[0]
-        else:
-            stack.append(((*stack[-1][0], child), iter(child)))
-
-
-def _spelt(element: Element, depth: int = 20) -> str:
-    if element.tag == "choice" and len(element):
-        return _spelt(min(element, key=lambda side: side.tag not in PREFERRED), depth - 1)
-    parts = [element.text or ""]
-    for child in element if depth else ():
-        gap = " " if child.tag in ("forename", "surname", "p", "lb", "persName") else ""
-        own = "" if child.tag in ("note", "idno") else _spelt(child, depth - 1)
-        parts += [gap, own, child.tail or ""]
-    return "".join(parts)
-
-
-def text_of(element: Element) -> str:
-    """An element's text, or else the value that it has in an attribute."""
-    text = " ".join(_spelt(element).split())[:_LONGEST]
-    if element.tag == "language":
-        return element.get("ident", text)
-    return text or next(filter(None, map(element.get, ("value", "key", "when", "atLeast"))), "")
-
-
-def _date_of(element: Element) -> str:
-    """A date or a range, from the attributes, or from a text that names only one year."""
-    if exact := next(filter(None, map(element.get, ("when", "when-iso", "value"))), ""):
-        return exact.replace("/", "..")
-    low, high = (
-        next(
-            (
-                element.get(name + iso, "")
-                for name in own
-                for iso in ("", "-iso")
-                if element.get(name + iso)
-            ),
-            "",
-        )
-        for own in (("from", "notBefore"), ("to", "notAfter"))
-    )
-    if low or high:
-        return low if low == high else f"{low}..{high}"
-    bare = (text := text_of(element)).strip(" .,;:[]()?")
-    if (value := first_meaning(bare)) and value.is_year:
-        return bare
-    years = set(re.findall(r"(?<![\d/-])\d{4}(?![\d/–-])", text))
-    one = len(years) == 1 and not _BOUNDED.search(text)
-    return years.pop() if one else text if any(map(str.isdecimal, text)) else ""
-
-
-def _kind_of(path: Path) -> str:
-    if any(own.tag in _UNDATED for own in path):
-        return ""
-    for label in filter(None, (own.get("type", "").lower() for own in reversed(path))):
-        for kind, pattern in _KINDS.items():
-            if re.search(pattern, label):
-                return kind
-    tags = {own.tag for own in path}
-    usual = "" if "event" in tags else "other"
-    return next((kind for tag, kind in _PLACES.items() if tag in tags), usual)
-
-
-def _years(text: str) -> tuple[float, float]:
-    value = first_meaning(text)
-    return (float(value.first[0]), float(value.last[0])) if value else (float("inf"),) * 2
+_SOON_AFTER = 10  # years from the end of a text's writing to its first edition or performance
+_FAR_APART = 20  # years between a text's dates that get a warning
+_YEAR_LIMIT = 10_000  # a year beyond this, on either side, is the open end of a range
+_PARTY_ROLES = "politicalParty", "parliamentaryGroup"  # of an <org>, with the preferred one first
 
 
 def year_of(date: str) -> str:
     """The year of a date, or the years of a range. What is not understood stays as it is."""
     if not first_meaning(date):
         return date
-    first, last = (f"{end:.0f}" if abs(end) < 10_000 else "" for end in _years(date))
+    first, last = map(_year_as_text, year_span(date))
     return first if first == last else f"{first}..{last}"
+
+
+def _year_as_text(year: float) -> str:
+    return f"{year:.0f}" if abs(year) < _YEAR_LIMIT else ""
 
 
 @dataclass
 class Header:
-    cells: dict[str, str] = field(default_factory=dict)  # from each element's first use
+    """The metadata of a text or of a corpus. `tei_dates.py` lists the kinds of dates."""
+
+    cells: dict[str, str] = field(default_factory=dict)  # the first text of each element, by name
     dates: dict[str, str] = field(default_factory=dict)  # the earliest of each kind
-    reprinted: bool = False  # the date of the source is of one that is typed as a later edition
+    source_is_reprint: bool = False  # the source that is dated has the type of a later edition
 
     def add(self, root: Element) -> None:
-        several = len([*root.iter("person")]) > 1  # then none of them describes the text
-        of_digital_sources = []
-        for path in _paths(root):
-            name, above = path[-1].tag, {own.get("type", own.tag) for own in path}
-            if name in ("date", "origDate", "creation", "event"):
-                if (kind := _kind_of(path)) and (date := _date_of(path[-1])):
-                    self.dates[kind] = min(self.dates.get(kind, date), date, key=_years)
-                    self.reprinted |= kind == "source" and bool(_REPRINTS & above)
-                    if kind == "digital" and "sourceDesc" in above:
-                        of_digital_sources.append(date)
-            elif name.endswith(("Stmt", "Desc", "Header")) or root.tag != "teiHeader":
-                continue
-            elif not (several and "listPerson" in above) and (text := text_of(path[-1])):
-                self.cells.setdefault(name, text)
-                for action, column in (("sent", "sender"), ("received", "recipient")):
-                    if name in ("persName", "name", "orgName") and action in above:
-                        self.cells.setdefault(column, text)
-        for date in of_digital_sources:
+        """Take in a <teiHeader>. Of any other tree, such as a <listEvent>, only the dates count."""
+        has_several_persons = len(list(root.iter("person"))) > 1
+        digital_source_dates = []
+        for path in element_paths(root):
+            element = path[-1]
+            # The element and its ancestors, each by its type if it has one, or else by its name.
+            context = {ancestor.get("type", ancestor.tag) for ancestor in path}
+            if element.tag in _DATE_ELEMENTS:
+                kind = kind_of_date(path)
+                date = date_of(element) if kind else ""
+                if date:
+                    self._add_date(kind, date, context)
+                    if kind == "digital" and "sourceDesc" in context:
+                        digital_source_dates.append(date)
+            elif root.tag == "teiHeader" and not element.tag.endswith(_CONTAINER_ENDINGS):
+                # Where several persons are listed, none of them describes the text.
+                is_about_one_of_many = has_several_persons and "listPerson" in context
+                if not is_about_one_of_many:
+                    self._add_cell(element, context)
+        for date in digital_source_dates:
             self._add_date_of_digital_source(date)
+
+    def _add_date(self, kind: str, date: str, context: set[str]) -> None:
+        self.dates[kind] = min(self.dates.get(kind, date), date, key=year_span)
+        if kind == "source" and context & _REPRINT_TYPES:
+            self.source_is_reprint = True
+
+    def _add_cell(self, element: Element, context: set[str]) -> None:
+        """Keep an element's text under its name, and a letter's sender or recipient as such too."""
+        text = text_of(element)
+        if not text:
+            return
+        self.cells.setdefault(element.tag, text)
+        if element.tag in _NAME_ELEMENTS:
+            for action, column in _CORRESPONDENTS.items():
+                if action in context:
+                    self.cells.setdefault(column, text)
 
     def _add_date_of_digital_source(self, date: str) -> None:
         """Take a digital source's date for the work's, if it is too early for a digital edition."""
-        source_year = _years(self.dates.get("source", ""))[0]
-        latest = _FIRST_DIGITAL_YEAR if source_year == float("inf") else source_year
-        if _years(date)[1] < latest:
+        source_year = year_span(self.dates.get("source", "")).first
+        earliest_plausible = _FIRST_DIGITAL_YEAR if source_year == inf else source_year
+        if year_span(date).last < earliest_plausible:
             self.dates["source"] = date
-            self.reprinted = False
+            self.source_is_reprint = False
 
     def within(self, corpus: "Header") -> "Header":
-        """The header of a text, with what its corpus says wherever it says nothing itself."""
-        dates = self.dates if self.taken() else corpus.dates | self.dates
-        return Header(corpus.cells | self.cells, dates, self.reprinted)
+        """This text's header, filled in from its corpus's. A dated text takes none of its dates."""
+        dates = self.dates if self.chosen_date_kind() else corpus.dates | self.dates
+        return Header(corpus.cells | self.cells, dates, self.source_is_reprint)
 
-    def taken(self) -> str:
-        """The kind of date that is the text's: of its writing, first edition or first performance.
+    def chosen_date_kind(self) -> str:
+        """The kind of date that counts as the text's, or "" if none does.
 
-        A range for the writing gives way to a first edition or performance that soon followed it.
+        The writing comes first, then the first edition or performance, and then the source. But a
+        vague date of writing gives way to a first edition or performance that soon followed it.
         """
         dates = self.dates
-        public = [kind for kind in ("first_edition", "premiere") if kind in dates]
-        first = min(public, key=lambda kind: _years(dates[kind]), default="")
+        public_kinds = [kind for kind in ("first_edition", "premiere") if kind in dates]
+        first_public = min(public_kinds, key=lambda kind: year_span(dates[kind]), default="")
         if "written" in dates:
-            start, end = _years(dates["written"])
-            vague = first and (start != end or end == float("inf"))
-            return first if vague and _years(dates[first])[0] <= end + 10 else "written"
-        if (
-            "source" in dates
-            and not first_meaning(dates["source"])
-            and (own := dates.get("edition"))
-        ):
-            return "edition" if own[:3] in dates["source"] else "source"  # as in EEBO's [165-?]
-        return first or next((k for k in ("source", "setting", "other") if k in dates), "")
+            writing = year_span(dates["written"])
+            is_vague = writing.first != writing.last or writing.last == inf
+            if is_vague and first_public:
+                public_year = year_span(dates[first_public]).first
+                if public_year <= writing.last + _SOON_AFTER:
+                    return first_public
+            return "written"
+        if "source" in dates and "edition" in dates and not first_meaning(dates["source"]):
+            # EEBO gives a source's date as [165-?], and a year in that decade as the edition's.
+            decade = dates["edition"][:3]
+            return "edition" if decade in dates["source"] else "source"
+        if first_public:
+            return first_public
+        for kind in ("source", "setting", "other"):
+            if kind in dates:
+                return kind
+        return ""
 
-    def far_apart(self) -> bool:
-        kinds = "written", "first_edition", "premiere", "source"
-        spans = [
-            _years(self.dates[kind]) for kind in kinds if first_meaning(self.dates.get(kind, ""))
-        ]
-        return bool(spans) and max(own[0] for own in spans) - min(own[1] for own in spans) >= _APART
+    def dates_are_far_apart(self) -> bool:
+        """Whether the dates that might count as the text's lie decades apart."""
+        spans = []
+        for kind in ("written", "first_edition", "premiere", "source"):
+            date = self.dates.get(kind, "")
+            if first_meaning(date):
+                spans.append(year_span(date))
+        if not spans:
+            return False
+        latest_start = max(span.first for span in spans)
+        earliest_end = min(span.last for span in spans)
+        return latest_start - earliest_end >= _FAR_APART
 
     def columns(self) -> dict[str, str]:
-        date = self.dates.get(kind := self.taken(), "")
-        others = {f"date_{own}": text for own, text in self.dates.items()}
-        return self.cells | others | {"date": date, "year": year_of(date), "date_from": kind}
+        """All the metadata: the cells, a column for each kind of date, and the chosen date."""
+        every_date = {f"date_{kind}": date for kind, date in self.dates.items()}
+        chosen_kind = self.chosen_date_kind()
+        date = self.dates.get(chosen_kind, "")
+        chosen_date = {"date": date, "year": year_of(date), "date_from": chosen_kind}
+        return self.cells | every_date | chosen_date
+
+
+class _Party(NamedTuple):
+    rank: int  # the index of its role in `_PARTY_ROLES`
+    name: str
 
 
 @dataclass
 class People:
     """The persons and parties that speeches may point to, by their IDs."""
 
-    cells: dict[str, dict[str, str]] = field(default_factory=dict)
-    memberships: dict[str, list[Mapping[str, str]]] = field(default_factory=dict)
-    parties: dict[str, tuple[int, str]] = field(default_factory=dict)  # a rank, and a name
+    cells: MutableMapping[str, dict[str, str]] = field(default_factory=dict)
+    # The attributes of each of a person's <affiliation> elements
+    affiliations: MutableMapping[str, list[Mapping[str, str]]] = field(default_factory=dict)
+    parties: MutableMapping[str, _Party] = field(default_factory=dict)
 
     def add(self, root: Element) -> None:
-        for own in root.iter():
-            key = own.get("xml:id") or own.get("id", "")
-            if own.tag == "org" and (role := own.get("role")) in _PARTIES:
-                names = sorted(own.findall("orgName"), key=lambda name: name.get("full") != "abb")
-                self.parties[key] = _PARTIES.index(role), text_of(names[0]) if names else key
-            elif own.tag in ("person", "personGrp") and key:
-                cells = {part.tag: text_of(part) for part in reversed(own)}
-                cells |= {n: value for n, value in own.items() if n not in ("xml:id", "id")}
-                if born := own.findall("birth"):
-                    cells["birth"] = _date_of(born[0])
-                cells["speaker"] = cells.pop("persName", "") or cells.pop("name", "") or key
-                self.cells[key] = cells
-                self.memberships[key] = [part.attrib for part in own.findall("affiliation")]
+        """Take in the persons and parties that a header or a list describes."""
+        for element in root.iter():
+            element_id = first_attribute(element, "xml:id", "id")
+            if element.tag == "org" and element.get("role") in _PARTY_ROLES:
+                self.parties[element_id] = _party(element, element_id)
+            elif element.tag in ("person", "personGrp") and element_id:
+                self.cells[element_id] = _person_cells(element, element_id)
+                affiliations = element.findall("affiliation")
+                self.affiliations[element_id] = [child.attrib for child in affiliations]
 
-    def inner(self) -> "People":
+    def for_one_text(self) -> "People":
         """The same people, to whom a text can add its own without changing these."""
-        parts: list[Any] = [ChainMap({}, own) for own in vars(self).values()]
-        return People(*parts)
+        return People(
+            cells=ChainMap({}, self.cells),
+            affiliations=ChainMap({}, self.affiliations),
+            parties=ChainMap({}, self.parties),
+        )
 
-    def of(self, who: str, date: str) -> dict[str, str]:
-        """What is known of a speaker on a date, or what several speakers have in common."""
-        first, *others = [self._one(key.rpartition("#")[2], date) for key in who.split()] or [{}]
-        return {n: cell for n, cell in first.items() if all(own.get(n) == cell for own in others)}
+    def describe(self, who: str, date: str) -> dict[str, str]:
+        """What is known of a speaker on a date, or what several speakers have in common.
 
-    def _one(self, key: str, date: str) -> dict[str, str]:
-        def holds(membership: Mapping[str, str]) -> bool:
-            start, end = membership.get("from", ""), membership.get("to", "")
-            return start[: len(date)] <= date and (not end or date[: len(end)] <= end)
+        `who` is a speech's attribute of that name, such as "#ann" or "#ann #bo".
+        """
+        speakers = [self._describe_person(_target_id(pointer), date) for pointer in who.split()]
+        if not speakers:
+            return {}
+        shared = speakers[0]
+        for other in speakers[1:]:
+            shared = {column: cell for column, cell in shared.items() if other.get(column) == cell}
+        return shared
 
-        current = (own.get("ref", "") for own in self.memberships.get(key, ()) if holds(own))
-        found = {self.parties.get(ref.rpartition("#")[2]) for ref in current}
-        ranked = sorted(filter(None, found))
-        party = "; ".join(name for rank, name in ranked if rank == ranked[0][0])
-        return self.cells.get(key, {}) | ({"party": party} if party else {})
+    def _describe_person(self, person_id: str, date: str) -> dict[str, str]:
+        """A copy of a person's cells, with the `party` that the person was in on this date."""
+        cells = dict(self.cells.get(person_id, {}))
+        parties = set()
+        for affiliation in self.affiliations.get(person_id, ()):
+            party = self.parties.get(_target_id(affiliation.get("ref", "")))
+            if party and _holds_on(affiliation, date):
+                parties.add(party)
+        if parties:
+            best_rank = min(party.rank for party in parties)
+            names = "; ".join(sorted(party.name for party in parties if party.rank == best_rank))
+            if names:
+                cells["party"] = names
+        return cells
+
+
+def _party(org: Element, org_id: str) -> _Party:
+    """A party under its abbreviation, or else its first name, or else its ID."""
+    rank = _PARTY_ROLES.index(org.get("role"))
+    names = org.findall("orgName")
+    if not names:
+        return _Party(rank, org_id)
+    abbreviations = (name for name in names if name.get("full") == "abb")
+    return _Party(rank, text_of(next(abbreviations, names[0])))
+
+
+def _person_cells(person: Element, person_id: str) -> dict[str, str]:
+    """A column for each child and attribute of a <person>, with the name or ID as `speaker`."""
+    # In reverse, so that the first child of each name wins.
+    cells = {child.tag: text_of(child) for child in reversed(person)}
+    cells |= {name: value for name, value in person.items() if name not in ("xml:id", "id")}
+    birth = person.find("birth")
+    if birth is not None:
+        cells["birth"] = date_of(birth)
+    speaker = cells.pop("persName", "")
+    if not speaker:
+        speaker = cells.pop("name", "")
+    cells["speaker"] = speaker if speaker else person_id
+    return cells
+
+
+def _target_id(pointer: str) -> str:
+    """The ID in a pointer such as "#ann" or "people.xml#ann"."""
+    return pointer.rpartition("#")[2]
+
+
+def _holds_on(affiliation: Mapping[str, str], date: str) -> bool:
+    """Whether a date lies between `from` and `to`, each compared as precisely as both are given."""
+    start = affiliation.get("from", "")
+    end = affiliation.get("to", "")
+    has_begun = start[: len(date)] <= date
+    has_ended = bool(end) and date[: len(end)] > end
+    return has_begun and not has_ended

@@ -1,89 +1,117 @@
-"""Read XML by the kind that its root names, or else as XML of no known kind."""
+"""Read XML with the reader that its root calls for, or else as XML of no known kind."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
+from .alto import AltoReader
+from .html import HtmlReader
 from .job import Job, Pieces
-from .markup import LINE, PARAGRAPH, Flow, marks, walk
-from .pages import Page
-from .scans import Alto, PageXml
-from .tei import Tei
+from .marks import LINE, PARAGRAPH, mark_elements
+from .markup import MakeReader, parse_xml
+from .markup_reader import Attributes, MarkupReader, local_name
+from .page_xml import PageXmlReader
+from .tei import TeiReader
 
-_TEI = "TEI", "TEI.2", "teiCorpus", "teiCorpus.2"
-_PARTS_OF_TEI = "div0", "div1", "listPerson", "listOrg", "taxonomy"  # which get files of their own
+_READERS_BY_ROOT: dict[str, MakeReader] = {
+    "html": HtmlReader,
+    "alto": AltoReader,
+    "PcGts": PageXmlReader,
+    **dict.fromkeys(("TEI", "TEI.2", "teiCorpus", "teiCorpus.2"), TeiReader),
+    # Parts of TEI that some corpora put in separate files
+    **dict.fromkeys(("div0", "div1", "listPerson", "listOrg", "taxonomy"), TeiReader),
+}
 
-
-class Unknown(Flow):
-    """In XML of no known kind, an element is a paragraph unless it stands among text.
-
-    The root's attributes are metadata, and so are those of elements such as <doc>, which are
-    documents.
-    """
-
-    MARKS: ClassVar = marks(PARAGRAPH, "p para title head") | marks(LINE, "l s br li item")
-    MARKS |= marks(" ", "w lb pb word token")
-    SKIPPED = frozenset({"note", "footnote", "fn", "fw", "script", "style", "teiHeader"})
-    SKIPPED |= {"speaker", "stage", "SPEAKER", "STAGEDIR"}
-    _INLINE = frozenset(
-        marks("", "hi b i u em emph emphasis italic bold strong span sub sup a ref")
-    )
-    _DOCUMENTS = frozenset({"doc", "document", "text", "article", "letter", "post", "speech"})
-
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self._open: list[str] = []
-        self._mixed: list[bool] = []  # whether each open element has had text of its own
-        self._parted = False  # an element has ended, and text may yet follow it
-        self._shared: dict[str, str] = {}
-        self._document = 0  # the depth of the one that is open
-        self.data = self._data
-
-    def _data(self, text: str) -> None:
-        if self._mixed and not text.isspace():
-            self._mixed[-1], self._parted = True, False
-        self.pieces.append(text)
-
-    def _is_block(self, name: str) -> bool:
-        if name in self.MARKS or name in self.skipped or self._mixed[-1:] == [True]:
-            return False
-        within = self._open[-1] if self._open else ""
-        return not (name in self._INLINE and (within in self.MARKS or within in self._INLINE))
-
-    def start(self, name: str, attributes: Mapping[str, str]) -> None:
-        if not self._open:
-            self._shared = _cells(attributes)
-            self.begin(self._shared, provisional=True)
-            if name == "mediawiki":
-                self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
-        elif name in self._DOCUMENTS and _cells(attributes) and not (self._document or self.held):
-            self._document = self.depth
-            self.begin(self._shared | _cells(attributes))
-        if self._parted or self._is_block(name):
-            self.pieces.append(PARAGRAPH)
-        self._parted = False
-        self._open.append(name)
-        self._mixed.append(False)
-        super().start(name, attributes)
-
-    def end(self, name: str) -> None:
-        del self._mixed[-1], self._open[-1]
-        super().end(name)
-        self._parted = self._is_block(name)
-        if self.depth == self._document:
-            self._document = 0
-            self.begin(self._shared, provisional=True)
-
-
-def _cells(attributes: Mapping[str, str]) -> dict[str, str]:
-    own = (key for key in attributes if not key.startswith(("xmlns", "xsi:", "xml:space", "bytes")))
-    return {key.rpartition(":")[2]: attributes[key] for key in own}
+# Common names of elements, for XML of no known kind
+_NOT_TEXT = "note footnote fn fw script style teiHeader speaker stage SPEAKER STAGEDIR"
+_INLINE_NAMES = "hi b i u em emph emphasis italic bold strong span sub sup a ref"
+_INLINE = frozenset(_INLINE_NAMES.split())
+_DOCUMENTS = frozenset({"doc", "document", "text", "article", "letter", "post", "speech"})
+_TECHNICAL_ATTRIBUTES = "xmlns", "xsi:", "xml:space", "bytes"  # by how their names start
 
 
 def read_xml(job: Job) -> Pieces:
-    kinds: dict[str, type[Flow]] = {"html": Page, **dict.fromkeys(_TEI, Tei)}
-    kinds |= {"alto": Alto, "PcGts": PageXml, **dict.fromkeys(_PARTS_OF_TEI, Tei)}
-    return walk(job, kinds, Unknown)
+    return parse_xml(job, _GenericXmlReader, _READERS_BY_ROOT)
 
 
 def read_tei(job: Job) -> Pieces:
-    return walk(job, {}, Tei)
+    return parse_xml(job, TeiReader)
+
+
+class _GenericXmlReader(MarkupReader):
+    """In XML of no known kind, an element is a paragraph unless it stands among text.
+
+    The root's attributes are metadata. An element such as <doc> that has attributes is a document,
+    with those as further metadata.
+    """
+
+    MARKS: ClassVar = {
+        **mark_elements(PARAGRAPH, "p para title head"),
+        **mark_elements(LINE, "l s br li item"),
+        **mark_elements(" ", "w lb pb word token"),
+    }
+    SKIPPED = frozenset(_NOT_TEXT.split())
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.add_text = self._add_text
+        self._open_names: list[str] = []
+        self._has_own_text: list[bool] = []  # for each open element, so far
+        # An element that seemed a paragraph has ended. It was none after all if text follows it.
+        self._break_is_due = False
+        self._root_cells: dict[str, str] = {}
+        self._document_depth = 0  # of the open document's element, or 0 if none is open
+
+    def _add_text(self, text: str) -> None:
+        if self._has_own_text and not text.isspace():
+            self._has_own_text[-1] = True
+            self._break_is_due = False
+        self.fragments.append(text)
+
+    def start_element(self, name: str, attributes: Attributes) -> None:
+        if not self._open_names:
+            self._start_root(name, attributes)
+        elif name in _DOCUMENTS and not self._document_depth and not self.capture_starts:
+            cells = _metadata(attributes)
+            if cells:
+                self._document_depth = self.depth
+                self.start_document(self._root_cells | cells)
+        if self._break_is_due or self._seems_paragraph(name):
+            self.fragments.append(PARAGRAPH)
+        self._break_is_due = False
+        self._open_names.append(name)
+        self._has_own_text.append(False)
+        super().start_element(name, attributes)
+
+    def end_element(self, name: str) -> None:
+        self._open_names.pop()
+        self._has_own_text.pop()
+        super().end_element(name)
+        self._break_is_due = self._seems_paragraph(name)
+        if self.depth == self._document_depth:
+            self._document_depth = 0
+            self.start_document(self._root_cells, provisional=True)
+
+    def _start_root(self, name: str, attributes: Attributes) -> None:
+        self._root_cells = _metadata(attributes)
+        self.start_document(self._root_cells, provisional=True)
+        if name == "mediawiki":
+            self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
+
+    def _seems_paragraph(self, name: str) -> bool:
+        """Whether a child of the innermost open element needs the mark of a paragraph added."""
+        if name in self.MARKS or name in self.skipped:
+            return False
+        if not self._open_names:
+            return True
+        if self._has_own_text[-1]:
+            return False
+        parent = self._open_names[-1]
+        parent_holds_text = parent in self.MARKS or parent in _INLINE
+        return not (name in _INLINE and parent_holds_text)
+
+
+def _metadata(attributes: Attributes) -> dict[str, str]:
+    return {
+        local_name(key): value
+        for key, value in attributes.items()
+        if not key.startswith(_TECHNICAL_ATTRIBUTES)
+    }

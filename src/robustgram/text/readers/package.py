@@ -1,0 +1,72 @@
+"""Open a zip whose parts make one document, as Word, OpenDocument and EPUB files are."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from ..archives import zip_members
+from .job import Job, Start
+from .markup import parse_xml
+from .markup_reader import Attributes, MarkupReader
+
+
+class Element(NamedTuple):
+    name: str  # without its prefix
+    attributes: Attributes
+    text: str  # without that of its children
+
+
+class Package:
+    def __init__(self, job: Job, stack: ExitStack, format_name: str) -> None:
+        self._job = job
+        self._format_name = format_name  # for messages
+        members = zip_members(job.entry, stack)
+        self.parts = {str(member.place): job.for_member(member) for member in members}
+
+    def part(self, path: str) -> Job:
+        """The job of reading a part that the package must have."""
+        if path not in self.parts:
+            fault = f"this is no whole {self._format_name} file, since it lacks {path}"
+            raise self._job.broken(0, fault, "Save it again")
+        return self.parts[path]
+
+    def elements(self, path: str) -> list[Element]:
+        """All the elements of a small part, in the order in which they end."""
+        elements: list[Element] = []
+        pieces = parse_xml(self.part(path), partial(_ElementLister, elements=elements))
+        deque(pieces, maxlen=0)  # runs the parser to the end
+        return elements
+
+    def document_start(self, properties_path: str) -> Start:
+        """The start of the document, with the properties in this part as cells, if it exists."""
+        elements = self.elements(properties_path) if properties_path in self.parts else []
+        # In reverse, so that the first element of each name wins.
+        cells = {element.name: element.text for element in reversed(elements) if element.text}
+        # In OpenDocument, `creator` is whoever saved the file last.
+        cells["author"] = cells.get("initial-creator", cells.get("creator", ""))
+        return Start(cells)
+
+
+@contextmanager
+def open_package(job: Job, format_name: str) -> Iterator[Package]:
+    with ExitStack() as stack:
+        yield Package(job, stack, format_name)
+
+
+class _ElementLister(MarkupReader):
+    """Adds each element to a list, and yields no text."""
+
+    def __init__(self, job: Job, elements: list[Element]) -> None:
+        super().__init__(job)
+        self._elements = elements
+        self._open_attributes: list[Attributes] = []
+
+    def start_element(self, name: str, attributes: Attributes) -> None:
+        self._open_attributes.append(attributes)
+        self.begin_capture()
+
+    def end_element(self, name: str) -> None:
+        text = " ".join(self.take_capture().split())
+        self._elements.append(Element(name, self._open_attributes.pop(), text))
