@@ -1,0 +1,176 @@
+"""The choice of a split, its test, and the range of the change point."""
+
+import numpy as np
+import pytest
+
+from robustgram.analysis.statistics.least_squares import Fit
+from robustgram.analysis.statistics.score_bootstrap import SIGNS
+from robustgram.analysis.statistics.splits import Splitter, without_rare_words
+
+import reference.effects
+import reference.score_bootstrap
+import reference.splits
+from batches import (
+    BASELINE,
+    CASES,
+    MERGED,
+    PLAIN,
+    STRATA,
+    alike_words,
+    assert_close,
+    make_batch,
+    with_groups,
+)
+from reference.least_squares import Word, hat_matrix
+
+MIN_COUNT = 12
+
+
+def splitter_of(batch, ordered):
+    return Splitter(batch.control_fit, batch.groups, batch.case.n_groups, ordered)
+
+
+def effect_of_side(word, side):
+    K = reference.effects.contrasts([0.5, 0.5], np.zeros((2, 0)))
+    return reference.effects.effect(word, word.H_Z, side[:, None], np.array([[1], [0]]), K)
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_the_gains_follow_the_reference(batch, ordered):
+    gains = splitter_of(batch, ordered).gains()
+    for word in batch.words:
+        sides = reference.splits.first_sides(word.groups, 6, ordered)
+        expected = [reference.splits.gain(word, word.H_Z, side) for side in sides]
+        assert_close(gains[word.number], expected)
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+@pytest.mark.parametrize("case", [*CASES, with_groups(STRATA, 30)], ids=str)
+def test_the_best_split_with_its_effect_and_test_follows_the_reference(case, ordered):
+    batch = make_batch(case)
+    splitter = splitter_of(batch, ordered)
+    is_eligible = splitter.eligible(np.ones(len(batch.groups), bool), MIN_COUNT)
+    result = splitter.best(is_eligible)
+    assert result.is_judged.any()
+
+    for word in batch.words:
+        number = word.number
+        H_Z = word.H_Z
+        n_uses = batch.observations.n_uses[word.rows]
+        sides = reference.splits.first_sides(word.groups, case.n_groups, ordered)
+        has_enough = [reference.splits.is_eligible(word, side, n_uses, MIN_COUNT) for side in sides]
+        assert is_eligible[number].tolist() == has_enough
+        gains = np.array([reference.splits.gain(word, H_Z, side) for side in sides])
+        eligible_splits = np.flatnonzero(has_enough & np.isfinite(gains)).tolist()
+        assert result.is_judged[number] == bool(eligible_splits)
+        if not eligible_splits:
+            continue
+
+        best = reference.splits.best_split(sides, gains, eligible_splits, ordered)
+        assert result.splits[number] == best
+        effect = effect_of_side(word, sides[best])
+        for name in ("size", "low", "high"):
+            actual = getattr(result.effects, name)[number]
+            assert actual == pytest.approx(getattr(effect, name), rel=2e-5, abs=2e-6), name
+        assert_close(result.effects.level_vectors[number], effect.level_vectors)
+
+        tested = reference.splits.splits_to_test(word, sides, eligible_splits, ordered)
+        C = reference.splits.unit_columns(word, H_Z, [sides[k] for k in tested])
+        test = reference.score_bootstrap.score_bootstrap(word, H_Z, C, SIGNS)
+        assert result.p[number] == pytest.approx(test.p, rel=2e-4, abs=0)
+        assert result.smallest_possible_p[number] == test.least_p
+
+
+def test_two_groups_have_one_split():
+    batch = make_batch(with_groups(BASELINE, 2))
+    splitter = splitter_of(batch, ordered=False)
+    result = splitter.best(splitter.eligible(np.ones(len(batch.groups), bool), 1))
+    assert not result.splits.any()
+    for word in batch.words:
+        side = word.groups == 0
+        assert result.is_judged[word.number] == (0 < side.mean() < 1)
+        if result.is_judged[word.number]:
+            C = reference.splits.unit_columns(word, word.H_Z, [side])
+            test = reference.score_bootstrap.score_bootstrap(word, word.H_Z, C, SIGNS)
+            assert result.p[word.number] == pytest.approx(test.p, rel=2e-4, abs=0)
+
+
+@pytest.mark.parametrize("n_groups", [2, 3])
+def test_a_word_whose_groups_are_its_strata_is_not_judged(n_groups):
+    groups = np.arange(18) % n_groups
+    y = np.random.default_rng(0).normal(size=(2, 18, 3))
+    strata = np.concatenate([groups, np.zeros_like(groups)])
+    splitter = Splitter(Fit.of_means(alike_words(y), strata), np.tile(groups, 2), n_groups, False)
+    result = splitter.best(np.ones((2, n_groups), bool))
+    assert result.is_judged.tolist() == [False, True]
+
+
+def expected_range(word, H_Z, groups, n_groups, best):
+    sides = reference.splits.first_sides(groups, n_groups, ordered=True)
+    gains = np.array([reference.splits.gain(word, H_Z, side) for side in sides])
+    posterior = reference.splits.change_point_posterior(word, H_Z, sides, gains, best)
+    return reference.splits.change_point_range(posterior, best)
+
+
+@pytest.mark.parametrize("case", [PLAIN, STRATA, MERGED], ids=str)
+def test_the_range_of_the_change_point_follows_the_reference(case):
+    """A range is in whole groups, so it takes many groups and words to show a small mistake."""
+    n_groups = 40
+    widths = set()
+    for seed in range(3):
+        batch = make_batch(with_groups(case, n_groups), seed)
+        splitter = splitter_of(batch, ordered=True)
+        result = splitter.best(splitter.eligible(np.ones(len(batch.groups), bool), MIN_COUNT))
+        for word in batch.words:
+            low, high = result.change_point_ranges[word.number]
+            best = result.splits[word.number]
+            assert (low, high) == expected_range(word, word.H_Z, word.groups, n_groups, best)
+            widths.add(high - low)
+    assert len(widths) > 8
+
+
+def test_the_range_of_the_change_point_follows_the_reference_with_few_observations():
+    """Here one degree of freedom matters, and the best eligible split may have a poor gain."""
+    random = np.random.default_rng(0)
+    groups = np.arange(8)
+    blocks = groups // 2
+    y = random.normal(size=(150, 8, 2))
+    y[:, 4:] += 1
+    splitter = Splitter(Fit.of_means(alike_words(y, blocks)), np.tile(groups, 150), 8, True)
+    result = splitter.best(splitter.eligible(np.ones(150 * 8, bool), 1))
+    H_Z = hat_matrix(np.ones((8, 1)))
+    for number, best in enumerate(result.splits):
+        expected = expected_range(Word(y[number], np.ones(8), blocks), H_Z, groups, 8, best)
+        assert tuple(result.change_point_ranges[number]) == expected
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_a_split_is_eligible_if_both_sides_have_enough_of_everything(ordered):
+    random = np.random.default_rng(0)
+    numbers_eligible = set()
+    for _ in range(100):
+        groups = random.integers(4, size=14)
+        blocks = np.sort(random.integers(4, size=14))
+        is_informative = random.random(14) < 0.9
+        min_uses = random.integers(1, 6)
+        fit = Fit.of_means(alike_words(np.ones((2, 14, 1)), blocks))
+        splitter = Splitter(fit, np.tile(groups, 2), 4, ordered)
+
+        ones = np.ones(is_informative.sum())
+        word = Word(ones[:, None], ones, blocks[is_informative])
+        sides = reference.splits.first_sides(groups[is_informative], 4, ordered)
+        expected = [reference.splits.is_eligible(word, side, ones, min_uses) for side in sides]
+        assert splitter.eligible(np.tile(is_informative, 2), min_uses).tolist() == [expected] * 2
+        numbers_eligible.add(sum(expected))
+    assert numbers_eligible >= {0, 1, 2}
+
+
+def test_only_words_that_cannot_have_an_eligible_split_are_dropped_as_rare():
+    observations = alike_words(np.ones((4, 8, 1)))
+    groups = np.tile([0, 1], 16)
+    groups[:8] = 0  # the first word is in one group
+    rows = np.r_[0:16, 16:21, 24:30]  # the others have 8, 5 and 6 uses, each in its own document
+    observations = observations.select(rows)
+    for min_uses, kept_words in [(1, [1, 3]), (4, [1]), (5, [])]:
+        kept = without_rare_words(observations, groups[rows], min_uses)
+        assert kept.batch_indices.tolist() == kept_words

@@ -1,0 +1,159 @@
+"""Group means and their cosines, the reference range, pooled words and stable neighbours."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.stats import t
+
+from robustgram.analysis.statistics.effects import RIDGE
+from robustgram.analysis.statistics.fixed_effects import pool_words
+from robustgram.analysis.statistics.group_means import GroupMeans, Trajectory
+from robustgram.analysis.statistics.reference_range import ReferenceWords
+from robustgram.analysis.statistics.stable_ranks import MULTIPLIERS, stays_on_top
+from robustgram.runtime.arrays import unit
+
+import reference.traces
+from batches import DIM, alike_words, assert_close
+from reference.least_squares import Word
+
+_RANDOM = np.random.default_rng(0)
+TO_MODEL = _RANDOM.normal(size=(DIM, 3)).astype(np.float32)
+DIRECTIONS = unit(_RANDOM.normal(size=(2, 3)).astype(np.float32))
+YEARS = np.array([1800, 1810, 1850, 1860, 1900, 1990], float)
+
+
+def assert_trace_agrees(observations, word, groups, years):
+    """`groups` has each observation's group, and `years` has each group's value or NaN."""
+    means = GroupMeans(observations, groups, TO_MODEL)
+    present_groups = np.unique(groups)
+    assert np.array_equal(means.trajectory.groups, present_groups)
+    cosines = means.trajectory.cosines(DIRECTIONS)
+    half_widths = means.half_widths(DIRECTIONS)
+    years = years[present_groups]
+    trends = means.trends(DIRECTIONS, years)
+
+    for column, d in enumerate(DIRECTIONS):
+        expected = [
+            reference.traces.group_cosine(word, groups, j, TO_MODEL, d) for j in present_groups
+        ]
+        expected_cosines = [group.cosine for group in expected]
+        assert cosines[:, column] == pytest.approx(expected_cosines, abs=2e-5)
+        assert_close(half_widths[:, column], reference.traces.moderated_half_widths(expected))
+
+        counted = np.flatnonzero(~np.isnan(years))
+        trend = reference.traces.trend(word, [expected[j] for j in counted], years[counted])
+        actual = [trends.change[column], trends.low[column], trends.high[column]]
+        assert_close(actual, [trend.change, trend.low, trend.high])
+        assert trends.p[column] == pytest.approx(trend.p, rel=2e-4, abs=0)
+
+
+def test_the_means_of_groups_and_their_scores_follow_the_reference(batch):
+    for word in batch.words[::2]:
+        means = GroupMeans(batch.observations.of_word(word.number), word.groups, TO_MODEL)
+        for row, j in enumerate(np.unique(word.groups)):
+            c, scores = reference.traces.group_mean(word, word.groups, j)
+            assert_close(means.means[row], c @ word.Y)
+            assert_close(means.scores[row], scores.s[:, 0])
+
+
+def test_cosines_with_their_intervals_and_trends_follow_the_reference(batch):
+    for word in batch.words:
+        observations = batch.observations.of_word(word.number)
+        assert_trace_agrees(observations, word, word.groups, YEARS)
+
+
+def test_a_group_with_a_far_value_does_not_count_in_a_trend(batch):
+    word = batch.words[2]
+    years = np.append(YEARS[:-1], np.nan)
+    assert_trace_agrees(batch.observations.of_word(2), word, word.groups, years)
+
+
+def test_groups_with_few_clusters_borrow_what_the_others_have():
+    """Each group can borrow under 4 degrees of freedom, and the trend is left with under 1."""
+    blocks = np.array([0, 0, 1, 1, 2])
+    groups = np.array([0, 1, 0, 1, 1])
+    y = np.random.default_rng(0).normal(size=(5, DIM)) + 1
+    assert_trace_agrees(alike_words([y], blocks), Word(y, np.ones(5), blocks), groups, YEARS)
+
+
+def test_the_cosine_of_a_group_has_a_debiased_length_and_a_t_interval():
+    y = np.random.default_rng(0).normal(size=(6, 8)) + 2 * (np.arange(8) > 0)
+    y[:, 0] -= y[:, 0].mean()
+    axes = np.eye(8, dtype=np.float32)
+    means = GroupMeans(alike_words([y]), np.zeros(6, int), axes)
+    length = np.sqrt(np.mean([a @ b for a, b in combinations(y, 2)]) + RIDGE / 2)
+    np.testing.assert_allclose(means.trajectory.cosines(axes), [y.mean(axis=0) / length], atol=1e-5)
+    half = t.ppf(0.975, 5) * np.sqrt(2 * y[:, 0].var(ddof=1) / 6) / length
+    assert means.half_widths(axes)[0, 0] == pytest.approx(half, rel=1e-4)
+
+
+def test_clusters_that_agree_by_luck_borrow_the_doubt_of_other_groups():
+    vectors = np.random.default_rng(0).normal(size=(1, 30, 8)) + 1
+    vectors[0, :3] = 1
+    axes = np.eye(8, dtype=np.float32)
+    half = GroupMeans(alike_words(vectors), np.arange(30) // 3, axes).half_widths(axes)
+    assert (half[0] > 0.5 * np.median(half, axis=0)).all()
+
+
+@pytest.mark.parametrize("n_words", [0, 15, 60])
+def test_the_reference_range_follows_the_reference(n_words):
+    random = np.random.default_rng(0)
+    chances = [0.9, 0.1, 0.5, 0.7, 0.4]  # that a word has a figure in each group
+    W = random.uniform(1, 9, (n_words, 5)) * (random.random((n_words, 5)) < chances)
+    unit_means = (0.6 * random.normal(size=(n_words, 5, 3))).astype(np.float32)
+    trajectories = []
+    for W_r, means in zip(W, unit_means, strict=True):
+        groups = np.flatnonzero(W_r)
+        trajectories.append(Trajectory(groups, W_r[groups], means[groups]))
+    traced_means = unit(random.normal(size=(4, 3)).astype(np.float32))
+    traced = Trajectory(np.array([0, 1, 3, 4]), np.array([1.0, 2, 5, 3]), traced_means)
+
+    ends = ReferenceWords(trajectories, 5).range_around(traced, DIRECTIONS)
+    assert np.isfinite(ends).any() == (n_words == 60)
+    for column, d in enumerate(DIRECTIONS):
+        own_mean = np.average(traced_means @ d, weights=traced.weights)
+        cosines = np.clip(unit_means @ d, -1, 1)
+        for row, j in enumerate(traced.groups):
+            expected = reference.traces.reference_range(own_mean, cosines, W, j)
+            assert_close(ends[:, row, column], expected)
+
+
+def test_pooled_words_follow_the_reference(batch):
+    observations = batch.observations
+    pooled = pool_words(observations, batch.groups)
+    y = np.vstack([word.y for word in batch.words])
+    w = observations.weights
+    expected = reference.traces.without_word_effects(y, w, observations.words, batch.groups)
+
+    assert pooled.n_words == 1
+    assert not pooled.words.any()
+    order = np.lexsort((observations.clusters, observations.blocks))
+    assert_close(pooled.vectors, expected[order])
+    assert np.array_equal(pooled.weights, w[order])
+    assert np.array_equal(pooled.documents, observations.documents[order])
+
+
+@pytest.mark.parametrize("n_blocks", [7, 64])
+def test_stable_neighbours_follow_the_reference(n_blocks):
+    random = np.random.default_rng(0)
+    means = random.normal(size=(40, 8))
+    scores = 0.2 * random.normal(size=(40, n_blocks, 8)) / np.sqrt(n_blocks)
+    words = random.normal(size=(20, 8))
+    candidates = words[np.argsort(-means @ words.T)]  # (40, 20, 8), with the nearest first
+
+    similarities = np.einsum("md,mcd->mc", means, candidates).astype(np.float32)
+    similarity_scores = np.einsum("mgd,mcd->mgc", scores, candidates).astype(np.float32)
+    is_stable = stays_on_top(similarities, similarity_scores, 5)
+    for row, b in enumerate(means):
+        expected = reference.traces.stable_neighbours(
+            b, scores[row], candidates[row], MULTIPLIERS, 5
+        )
+        assert is_stable[row].tolist() == expected.tolist()
+    assert 0.2 < is_stable.mean() < 0.8
+
+
+def test_the_multipliers_have_the_variance_of_a_difference_between_two_samples():
+    assert MULTIPLIERS.shape == (100, 64)
+    assert MULTIPLIERS.mean() == pytest.approx(0, abs=0.05)
+    assert MULTIPLIERS.var() == pytest.approx(2, abs=0.1)
