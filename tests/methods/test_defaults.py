@@ -3,7 +3,7 @@ import pytest
 
 import robustgram
 from robustgram.corpus.encoded import keep_chances
-from robustgram.methods import defaults
+from robustgram.methods import defaults, penalty_defaults
 from robustgram.options import AUTOMATIC, resolve
 from robustgram.runtime.progress import Progress
 
@@ -68,7 +68,7 @@ def test_whitening_is_left_out_under_sparsity_or_warned_of(encoded):
 def test_more_text_lightens_the_penalties_but_not_spelling(encoded, monkeypatch):
     corpus = encoded(made_up(True))
     small = chosen(corpus)
-    monkeypatch.setattr(defaults, "_AMPLE", len(corpus.ids) / 4)
+    monkeypatch.setattr(penalty_defaults, "_AMPLE_TOKENS", len(corpus.ids) / 4)
     large = chosen(corpus)
     assert (large.shrink, large.tie) == pytest.approx((small.shrink / 2, small.tie / 2), rel=0.1)
     assert large.spelling == small.spelling > 0
@@ -82,7 +82,9 @@ def test_short_lines_get_lighter_penalties(encoded):
 @pytest.mark.parametrize("words", [5, 500, 50_000])
 def test_subsampling_leaves_a_small_vocabulary_enough(words):
     counts = 10**7 // np.arange(1, words + 1)
-    assert keep_chances(counts, defaults._subsampling(counts)) @ counts > 0.35 * counts.sum()
+    assert (
+        keep_chances(counts, defaults._subsampling_threshold(counts)) @ counts > 0.35 * counts.sum()
+    )
 
 
 def test_choices_are_printed_and_stored_and_flags_win(corpus_file, capsys):

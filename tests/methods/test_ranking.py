@@ -38,13 +38,17 @@ def test_the_gradient_is_that_of_the_stated_loss(numerical_gradient):
         others = weights * (np.arange(6) != own[:, None])
         return -(counts * (scores - logsumexp(scores, 1, others, keepdims=True))).sum()
 
-    found = 7 * ranking.gradient(units, own, csr_array(counts), weights, 7)
+    found = 7 * ranking.descent_direction(units, own, csr_array(counts), weights, 7)
     np.testing.assert_allclose(found, -numerical_gradient(loss, units), atol=1e-3)
 
 
 @pytest.mark.parametrize("whole", [4096, 0])
 def test_ranking_puts_the_likeliest_item_first(whole, monkeypatch):
-    for name, value in {"_WHOLE": whole, "_BATCH": 32, "_DRAWN": 50}.items():
+    for name, value in {
+        "_MOST_EXACT_ITEMS": whole,
+        "_BATCH_ITEMS": 32,
+        "_SAMPLED_ITEMS": 50,
+    }.items():
         monkeypatch.setattr(ranking, name, value)
     plain, ranked = (robustgram.train(sessions(1500), ranking=passes) for passes in (0, None))
     before, after = (robustgram.next_item(m, sessions(500, 1), k=1) for m in (plain, ranked))

@@ -22,7 +22,7 @@ def test_the_search_climbs_before_it_fills_in(monkeypatch):
         return 100 * fold - (point[0] - 6) ** 2 - (point[1] - 1) ** 2
 
     found = search.Search([9, 9], (4, 4), folds=3)
-    found.run(lambda runs: [score(*run) for run in runs], 1, deadline=30, spare=0)
+    found.run(lambda runs: [score(*run) for run in runs], 1, deadline=30, spare_batches=0)
     assert len(clock) == 30
     assert found.ranked()[0] == (6, 1)
     assert found.gains((6, 1)) == [13, 13, 13]
@@ -38,8 +38,8 @@ def test_a_search_in_batches_does_each_run_once(most):
         return [100 * fold - (a - 3) ** 2 - b for (a, b), fold in runs]
 
     found = search.Search([5, 3], (1, 1), folds=3)
-    found.run(scores, most, deadline=np.inf, spare=0)
-    assert len(done) == len(set(done)) == found.planned
+    found.run(scores, most, deadline=np.inf, spare_batches=0)
+    assert len(done) == len(set(done)) == 5 * 3 * 3
     assert found.gains(found.ranked()[0]) == [5, 5, 5]
 
 

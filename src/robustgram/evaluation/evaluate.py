@@ -1,28 +1,27 @@
-"""Score a model against people's judgements."""
+"""Score a model against people's judgements, with a bootstrap interval."""
 
 import os
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..corpus.vocabulary import Vocabulary
-from ..model.analogies import accepted, answered, batches
 from ..model.model import Model, contents_of, with_unseen
 from ..model.unseen_words import has_ngrams
 from ..model.vectors import Vectors, vocabulary_of
-from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
+from ..runtime.arrays import Doubles, Key
 from ..runtime.errors import counted, warn
 from ..runtime.tables import Tabular
 from ..text.word_pairs import Judgements, read_judgements
+from .measures import Statistic, find_test_words, make_statistic
 
-RESAMPLES = 1000
-
-# From how often each line is taken, in each of several samples, to the samples' scores.
-_Statistic: TypeAlias = Callable[[Longs], Doubles]
+_RESAMPLES = 1000
+_RESAMPLES_PER_BATCH = 50  # scored at a time, to keep temporary arrays small
+_INTERVAL_PERCENTILES = (2.5, 97.5)
 
 
 @dataclass(frozen=True)
@@ -41,110 +40,12 @@ class Score(Tabular):
     missing: tuple[str, ...] = ()  # the test's words that a vocabulary lacks
 
 
-def _spearman(first: Doubles, second: Doubles) -> _Statistic:
-    def centred_ranks(values: Doubles, taken: Longs) -> Doubles:
-        order = np.argsort(values)
-        _, starts, groups = np.unique(values[order], return_index=True, return_inverse=True)
-        sizes = np.add.reduceat(taken[:, order], starts, axis=1)
-        ranks: Doubles = sizes.cumsum(axis=1) - (sizes + len(values)) / 2
-        return ranks[:, groups[np.argsort(order)]]
+class _Estimate(NamedTuple):
+    """A value and its 95% percentile interval. What cannot be computed is None."""
 
-    def statistic(taken: Longs) -> Doubles:
-        a, b = centred_ranks(first, taken), centred_ranks(second, taken)
-        spread = np.sqrt((taken * a * a).sum(axis=1) * (taken * b * b).sum(axis=1))
-        rho: Doubles = (taken * a * b).sum(axis=1) / np.where(spread > 0, spread, np.nan)
-        return rho if len(first) > 2 else rho * np.nan
-
-    return statistic
-
-
-def _nearer_than(vectors: Floats, pairs: Longs) -> Doubles:
-    """The share of the other words that are further from a pair's first word than its second is."""
-    units, shares = unit(vectors), []
-    for batch in batches(pairs, len(units)):
-        cosines = units[batch[:, 0]] @ units.T
-        wanted = np.take_along_axis(cosines, batch[:, 1:], axis=1)
-        np.put_along_axis(cosines, batch, np.inf, axis=1)
-        shares.append(
-            ((cosines < wanted).sum(1) + (cosines == wanted).sum(1) / 2) / max(len(units) - 2, 1)
-        )
-    found: Doubles = np.minimum(np.concatenate(shares), 1)
-    return found
-
-
-def _answers(model: Vectors, test: Judgements) -> list[list[int]]:
-    return [accepted(question[3], vocabulary_of(model).find_text) for question in test.rows]
-
-
-def _statistic(model: Vectors, test: Judgements, rows: Longs, covered: np.ndarray) -> _Statistic:
-    if test.scores is not None:
-        cosines = unit(model.vectors[rows[covered]]).prod(axis=1).sum(axis=1, dtype=np.float64)
-        return _spearman(cosines, np.array(test.scores)[covered])
-    if test.kind == "analogy":
-        wanted = list(compress(_answers(model, test), covered))
-        marks = answered(model.vectors, rows[covered], wanted)
-    else:
-        marks = _nearer_than(model.vectors, rows[covered])
-    return lambda taken: taken @ marks.astype(float) / len(marks)
-
-
-def rows_of(vocabulary: Vocabulary, test: Judgements) -> Longs:
-    """Each word's row, or −1. Of an analogy's several answers, the most frequent one stands."""
-    rows = vocabulary.find_texts(chain(*test.rows)).reshape(len(test.rows), -1)
-    if test.kind == "analogy":
-        rows[:, 3] = [min(accepted(q[3], vocabulary.find_text), default=-1) for q in test.rows]
-    return rows
-
-
-def _samples(statistics: list[_Statistic], lines: int, resamples: int) -> Doubles:
-    """A row for each model: its score, and then its scores on the same resampled lines."""
-    random, parts = np.random.default_rng(0), [[s(np.ones((1, lines), int)) for s in statistics]]
-    for _ in range(0, resamples, 50):
-        taken = np.array(
-            [np.bincount(random.integers(lines, size=lines), minlength=lines) for _ in range(50)]
-        )
-        parts.append([statistic(taken) for statistic in statistics])
-    return np.concatenate(parts, axis=1)
-
-
-def _summary(samples: Doubles) -> list[float | None]:
-    """The score and its interval."""
-    if np.isnan(samples[0]):
-        return [None] * 3
-    usable = samples[1:][~np.isnan(samples[1:])]
-    ends = np.percentile(usable, (2.5, 97.5)).tolist() if len(usable) else [None, None]
-    return [float(samples[0]), *ends]
-
-
-def score(
-    model: Vectors,
-    test: Judgements,
-    among: Container[Key] | None = None,
-    against: Vectors | None = None,
-    resamples: int = 0,
-) -> Score:
-    """Score a model on a test. With `among`, only lines whose words are all in it count."""
-    models = [model] if against is None else [model, against]
-    rows = [rows_of(vocabulary_of(each), test) for each in models]
-    known = np.all([places >= 0 for places in rows], axis=0)
-    missing = tuple({test.rows[line][at]: None for line, at in np.argwhere(~known)})
-    if among is not None:
-        known &= np.array([key in among for key in model.index_to_key])[rows[0]]
-    covered = known.all(axis=1)
-    samples = np.full((len(models), 1), np.nan)
-    if lines := int(covered.sum()):
-        statistics = [_statistic(m, test, r, covered) for m, r in zip(models, rows, strict=True)]
-        samples = _samples(statistics, lines, resamples)
-    value, low, high = _summary(samples[0])
-    other = (
-        [None] * 4
-        if against is None
-        else [_summary(samples[1])[0], *_summary(samples[0] - samples[1])]
-    )
-    return Score(
-        test.path.name, test.kind, value, lines, len(covered), low, high,
-        other[0], other[1], other[2], other[3], missing,
-    )  # fmt: skip
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
 
 
 def evaluate(
@@ -177,14 +78,13 @@ def evaluate(
         model = with_unseen(model, chain(*test.rows))
     if unseen and isinstance(against, Model) and has_ngrams(contents_of(against).tensors):
         against = with_unseen(against, chain(*test.rows))
-    result = score(model, test, against=against, resamples=RESAMPLES)
-    as_typed, lowered = (
-        (rows_of(vocabulary_of(model), t) >= 0).all(axis=1).sum() for t in (test, test.lowered())
-    )
-    if lowered > as_typed:
+    result = score(model, test, against=against, resamples=_RESAMPLES)
+
+    lost_to_case = _count_covered_lines(model, test.lowered()) - _count_covered_lines(model, test)
+    if lost_to_case > 0:
         warn(
             f"{test.path}: this model keeps case, so capital letters alone left out "
-            f"{counted(lowered - as_typed, 'line')}. Lower-case the file to include them."
+            f"{counted(lost_to_case, 'line')}. Lower-case the file to include them."
         )
     if result.score is None:
         warn(
@@ -194,3 +94,98 @@ def evaluate(
     else:
         test.warn_if_thin(result.covered)
     return result
+
+
+def score(
+    model: Vectors,
+    test: Judgements,
+    among: Container[Key] | None = None,
+    against: Vectors | None = None,
+    resamples: int = 0,
+) -> Score:
+    """Score a model on a test that has been read. Without `resamples` there is no interval.
+
+    With `among`, a line counts only if all its words are in that set. With `against`, it counts
+    only if that model has them too, and the result compares the two models.
+    """
+    models = [model] if against is None else [model, against]
+    ids_by_model = [find_test_words(vocabulary_of(vectors), test) for vectors in models]
+    is_known = np.all([word_ids >= 0 for word_ids in ids_by_model], axis=0)
+    missing = _missing_words(test, is_known)
+    if among is not None:
+        is_allowed = np.array([key in among for key in model.index_to_key])
+        is_known &= is_allowed[ids_by_model[0]]
+    is_covered = is_known.all(axis=1)
+    n_covered = int(is_covered.sum())
+
+    if n_covered:
+        statistics = [
+            make_statistic(vectors, test, word_ids, is_covered)
+            for vectors, word_ids in zip(models, ids_by_model, strict=True)
+        ]
+        scores = _bootstrap(statistics, n_covered, resamples)
+    else:
+        scores = np.full((len(models), 1), np.nan)
+
+    estimate = _estimate(scores[0])
+    result = Score(
+        test=test.path.name,
+        kind=test.kind,
+        score=estimate.value,
+        covered=n_covered,
+        total=len(is_covered),
+        low=estimate.low,
+        high=estimate.high,
+        missing=missing,
+    )
+    if against is None:
+        return result
+    difference = _estimate(scores[0] - scores[1])
+    return replace(
+        result,
+        against=_estimate(scores[1]).value,
+        difference=difference.value,
+        difference_low=difference.low,
+        difference_high=difference.high,
+    )
+
+
+def _count_covered_lines(model: Vectors, test: Judgements) -> int:
+    is_known = find_test_words(vocabulary_of(model), test) >= 0
+    return int(is_known.all(axis=1).sum())
+
+
+def _missing_words(test: Judgements, is_known: NDArray[np.bool_]) -> tuple[str, ...]:
+    """The test's words at which `is_known` (n_lines, words_per_line) is False, each listed once."""
+    words = [test.rows[line][position] for line, position in np.argwhere(~is_known)]
+    return tuple(dict.fromkeys(words))
+
+
+def _bootstrap(statistics: list[Statistic], n_lines: int, resamples: int) -> Doubles:
+    """The scores (n_models, 1 + n_resamples): on the test itself, and then on each resample.
+
+    Every model is scored on the same resamples, so that their differences are paired.
+    """
+    every_line_once = np.ones((1, n_lines), int)
+    score_batches = [[statistic(every_line_once) for statistic in statistics]]
+    random = np.random.default_rng(0)
+    for _ in range(0, resamples, _RESAMPLES_PER_BATCH):
+        times_drawn = np.empty((_RESAMPLES_PER_BATCH, n_lines), np.int64)
+        for sample in range(_RESAMPLES_PER_BATCH):
+            drawn_lines = random.integers(n_lines, size=n_lines)
+            times_drawn[sample] = np.bincount(drawn_lines, minlength=n_lines)
+        score_batches.append([statistic(times_drawn) for statistic in statistics])
+    return np.concatenate(score_batches, axis=1)
+
+
+def _estimate(scores: Doubles) -> _Estimate:
+    """Sum up `scores` (1 + n_resamples,), a row of `_bootstrap`, in which NaN means no score."""
+    if np.isnan(scores[0]):
+        return _Estimate()
+    value = float(scores[0])
+    resampled = scores[1:]
+    resampled = resampled[~np.isnan(resampled)]
+    if not len(resampled):
+        return _Estimate(value)
+    low, high = np.percentile(resampled, _INTERVAL_PERCENTILES).tolist()
+    return _Estimate(value, low, high)

@@ -1,7 +1,8 @@
 """The likelihood of a model's held-out text."""
 
 from ..corpus.sources import Source
-from ..methods.likelihood import Likelihood, Predictor, likelihood
+from ..methods.likelihood import Likelihood, likelihood
+from ..methods.predictor import Predictor
 from ..model.model import Model, as_trained, contents_of, reading_options, stored_options
 from ..model.new_text import known_tokens
 from ..model.vectors import vocabulary_of
@@ -9,10 +10,10 @@ from ..options import METHODS, WINDOW_METHODS, resolve
 from ..runtime.errors import UsageError
 
 
-def predictor(model: Model) -> Predictor:
-    return Predictor(
-        resolve(stored_options(model)), contents_of(model).tensors, contents_of(model).counts
-    )
+def predictor_of(model: Model) -> Predictor:
+    """The probabilities that a Robust Gram, skip-gram or CBOW model gives to words."""
+    contents = contents_of(model)
+    return Predictor(resolve(stored_options(model)), contents.tensors, contents.counts)
 
 
 def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int = 1) -> Likelihood:
@@ -29,7 +30,8 @@ def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int
     True
     """
     model = as_trained(model)
-    if (method := model.options.get("method", "")) not in WINDOW_METHODS:
+    method = model.options.get("method", "")
+    if method not in WINDOW_METHODS:
         raise UsageError(
             f"{METHODS.get(method, 'A vector file')} gives words no probabilities, so it has no "
             "held-out likelihood. Score it on a similarity file, or train Robust Gram, skip-gram "
@@ -37,4 +39,4 @@ def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int
         )
     options = reading_options(model, encoding=encoding, seed=seed)
     text = known_tokens(vocabulary_of(model), corpus, options)
-    return likelihood(predictor(model), text, seed=options.seed)
+    return likelihood(predictor_of(model), text, seed=options.seed)

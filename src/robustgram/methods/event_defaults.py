@@ -10,54 +10,92 @@ from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..corpus.folds import divisible, sample
 from ..options import AUTOMATIC, Options
+from ..runtime.arrays import Longs
+from .automatic import round_within
 
-MOST_ITEMS = 100_000  # beyond which the rarest are left out, and the vectors are not ranked
-_MOST_EVENTS = 2**24  # in a log whose vectors are ranked
-_CODE = regex.compile(r"[\d\s]")
-_LOOKED_AT = 20_000  # the most frequent keys, which say whether a corpus is a log
-_WINDOWS = item_cooccurrence.NARROW, 10, 20, 40
-_TRIED_ON = 1_000_000  # events
+MOST_ITEMS = 100_000  # beyond this, the rarest items are left out, and the vectors are not ranked
+_MOST_RANKED_EVENTS = 2**24  # the vectors of a longer log are not ranked
+
+# A digit or a space, which marks a key as a code and not a word, as in "85123A" or "red mug".
+_CODE_MARK = regex.compile(r"[\d\s]")
+_KEYS_CHECKED = 20_000  # the most frequent keys, which say whether a corpus is a log
+
+_CANDIDATE_WINDOWS = (item_cooccurrence.NARROW, 10, 20, 40)
+_TRIAL_EVENTS = 1_000_000  # the most on which windows are tried
+_TRIAL_FOLDS = 5  # one of so many documents is held out
 _FEWEST_STEPS = 500  # with fewer held out, one window cannot be told from another
+_RECALL_AT = 10  # a window is judged by how often the next item is among the first so many
+_CLEAR_GAIN = 1.02  # a wider window must raise that recall by more than this factor
 
 
 def is_log(corpus: Corpus) -> bool:
     """Whether the tokens are integers, a table's items, or mostly codes with a digit or a space."""
-    coded = [bool(_CODE.search(str(key))) for key in corpus.keys[:_LOOKED_AT]]
-    return not corpus.spelt or np.average(coded, weights=corpus.counts[:_LOOKED_AT] + 1e-9) > 0.5
+    if not corpus.spelt:
+        return True
+    is_code = [bool(_CODE_MARK.search(str(key))) for key in corpus.keys[:_KEYS_CHECKED]]
+    weights = corpus.counts[:_KEYS_CHECKED] + 1e-9  # they may not sum to zero
+    return bool(np.average(is_code, weights=weights) > 0.5)
 
 
-def least_count(corpus: Corpus, most: int) -> int:
+def choose_min_count(corpus: Corpus, upper_limit: int) -> int:
     """Keep every item, since one that is left out can never be found, unless they are very many."""
-    return min(int(corpus.counts[MOST_ITEMS]) + 1, most) if len(corpus.keys) > MOST_ITEMS else 1
+    if len(corpus.keys) <= MOST_ITEMS:
+        return 1
+    count_of_first_dropped = int(corpus.counts[MOST_ITEMS])
+    return min(count_of_first_dropped + 1, upper_limit)
 
 
-def _window(corpus: Corpus, options: Options) -> int:
-    """Widen the window while its counts foresee clearly more of the held-out next items."""
-    corpus = divisible(sample(corpus, _TRIED_ON) if len(corpus.ids) > _TRIED_ON else corpus)
-    held = np.random.default_rng(0).permutation(len(corpus.documents) - 1) % 5 == 0
-    training, test = corpus.of_documents(~held), corpus.of_documents(held)
-    steps = np.stack([test.ids[:-1], test.ids[1:]], axis=1).astype(np.int64)
-    steps = np.delete(steps, test.lines[1:-1] - 1, axis=0)
-    steps = steps[steps[:, 0] != steps[:, 1]]
-    chosen, best, longest = _WINDOWS[0], 0.0, np.diff(corpus.lines).max()
-    for window in _WINDOWS if len(steps) >= _FEWEST_STEPS else ():
-        counts = item_cooccurrence.count(training, replace(options, window=window))
-        if (recall := np.mean(item_cooccurrence.ranks(counts, steps) <= 10)) <= 1.02 * best:
-            break
-        chosen, best = window, float(recall)
-        if window >= longest:
-            break
-    return chosen
-
-
-def choices(corpus: Corpus, options: Options) -> dict[str, Any]:
+def suggest_options(corpus: Corpus, options: Options) -> dict[str, Any]:
     """Values for the options of Robust Gram that depend on the log's shape."""
-    events, items = len(corpus.ids), len(corpus.keys)
-    rankable = items <= MOST_ITEMS and events <= _MOST_EVENTS and not options.sparsity
-    window = _window(corpus, options) if options.window == AUTOMATIC else options.window
+    n_events = len(corpus.ids)
+    n_items = len(corpus.keys)
+    window = _choose_window(corpus, options) if options.window == AUTOMATIC else options.window
+    if n_items <= MOST_ITEMS and n_events <= _MOST_RANKED_EVENTS and not options.sparsity:
+        ranking_passes = round_within(200_000 / n_items, 5, 20)
+        fewest_epochs = 3
+    else:
+        ranking_passes = 0
+        fewest_epochs = 5
     return {
-        "dim": 100 if items < 1000 else 256,
+        "dim": 100 if n_items < 1000 else 256,
         "window": window,
-        "epochs": min(max(round(5e6 / (events * window)), 3 if rankable else 5), 30),
-        "ranking": min(max(round(200_000 / items), 5), 20) if rankable else 0,
+        "epochs": round_within(5e6 / (n_events * window), fewest_epochs, 30),
+        "ranking": ranking_passes,
     }
+
+
+def _choose_window(corpus: Corpus, options: Options) -> int:
+    """Widen the window while its counts foresee clearly more of the held-out next items."""
+    if len(corpus.ids) > _TRIAL_EVENTS:
+        corpus = sample(corpus, _TRIAL_EVENTS)
+    corpus = divisible(corpus)
+    n_documents = len(corpus.documents) - 1
+    is_held_out = np.random.default_rng(0).permutation(n_documents) % _TRIAL_FOLDS == 0
+    training = corpus.of_documents(~is_held_out)
+    steps = _steps_between_items(corpus.of_documents(is_held_out))
+
+    best_window = _CANDIDATE_WINDOWS[0]
+    if len(steps) < _FEWEST_STEPS:
+        return best_window
+    best_recall = 0.0
+    longest_line = np.diff(corpus.lines).max()
+    for window in _CANDIDATE_WINDOWS:
+        counts = item_cooccurrence.count(training, replace(options, window=window))
+        recall = float(np.mean(item_cooccurrence.ranks(counts, steps) <= _RECALL_AT))
+        if recall <= _CLEAR_GAIN * best_recall:
+            break
+        best_window = window
+        best_recall = recall
+        if window >= longest_line:
+            break
+    return best_window
+
+
+def _steps_between_items(log: Corpus) -> Longs:
+    """The ids (n_steps, 2) of each item and the next on its line, unless the two are the same."""
+    steps = np.stack([log.ids[:-1], log.ids[1:]], axis=1).astype(np.int64)
+    last_offsets_of_lines = log.lines[1:-1] - 1
+    steps = np.delete(steps, last_offsets_of_lines, axis=0)
+    is_move = steps[:, 0] != steps[:, 1]
+    moves: Longs = steps[is_move]
+    return moves

@@ -5,31 +5,51 @@ import numpy as np
 from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse, row_blocks
 from ..options import Options
+from ..runtime.arrays import Doubles, Longs
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
-from .factorisation import factorise, require_room
+from .factorisation import factorise, require_memory_for_svd
 from .fit import Fit, Guidance
-from .weighting import Expected, inverse, scale
+from .weighting import ExpectedCounts, reciprocal, scale
 
 
 def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
+    """The vectors U Σ^a of the matrix √P(j | i), with its columns centred."""
+    context_ids = _context_word_ids(corpus, options)
+    require_memory_for_svd(len(corpus.keys), len(context_ids), corpus, options)
+    # Word ids are in order of frequency, so the contexts are one range of columns.
+    contexts = slice(context_ids[0], context_ids[-1] + 1)
+
+    def root_probabilities(counts: Sparse) -> Sparse:
+        """From some rows of X (n_rows, n_words) to those of √P(j | i) (n_rows, n_contexts)."""
+        block = counts[:, contexts]
+        scale(block, rows=reciprocal(block.sum(axis=1)))
+        np.sqrt(block.data, out=block.data)
+        return block
+
+    matrix = ExpectedCounts(corpus, options, progress).into_weighted(root_probabilities)
+    factors = factorise(matrix, options, progress, mean=_column_means(matrix))
+    inputs = factors.row_vectors(options.singular_power)
+    return Fit({"inputs": inputs, "singular_values": factors.values})
+
+
+def _context_word_ids(corpus: Corpus, options: Options) -> Longs:
+    """The ids (n_contexts,) of the words whose share is from --context-min to --context-max."""
     shares = corpus.counts / corpus.tokens_read
-    contexts = np.flatnonzero((options.context_min <= shares) & (shares <= options.context_max))
-    if not len(contexts):
+    word_ids = np.flatnonzero((options.context_min <= shares) & (shares <= options.context_max))
+    if not len(word_ids):
         raise RobustgramError(
             f"No word lies between --context-min and --context-max: the words of {corpus.name} "
             f"make up from {shares.min():.2g} to {shares.max():.2g} of it. Widen the bounds."
         )
-    require_room(len(shares), len(contexts), corpus, options)
+    return word_ids
 
-    def weigh(rows: Sparse) -> Sparse:
-        rows = rows[:, contexts[0] : contexts[-1] + 1]
-        scale(rows, inverse(rows.sum(axis=1)))
-        np.sqrt(rows.data, out=rows.data)
-        return rows
 
-    matrix = Expected(corpus, options, progress).weighted(weigh)
-    sums = sum(np.ones(block.shape[0]) @ block for _rows, block in row_blocks(matrix))
-    factors = factorise(matrix, options, progress, mean=np.divide(sums, len(shares)))
-    inputs = factors.scaled(factors.left, options.singular_power)
-    return Fit({"inputs": inputs, "singular_values": factors.values})
+def _column_means(matrix: Sparse) -> Doubles:
+    """The mean row (n_columns,) of `matrix` (n_rows, n_columns), which may be on disk."""
+    n_rows, n_columns = matrix.shape
+    sums = np.zeros(n_columns)
+    for _, block in row_blocks(matrix):
+        sums += np.ones(block.shape[0]) @ block
+    means: Doubles = sums / n_rows
+    return means

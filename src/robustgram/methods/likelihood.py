@@ -1,28 +1,34 @@
-"""How well a window method predicts text that it was not trained on."""
+"""How well a window method predicts text that it was not trained on.
+
+As in docs/methods.md, h predicts the true word t, q is the distribution of negatives, and
+o_v = log P(v | h) / q(v). The two figures are means over the predictions of
+
+    sampled   log σ(o_t) + log σ(−o_k),  for one negative k drawn from q
+    exact     log P(t | h),  normalised over the whole vocabulary
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..backends.batches import lay_windows
-from ..backends.softmax import context_pairs, exponentiate, window_means
+from ..backends.softmax import context_pairs, window_means
 from ..backends.task import Job
 from ..corpus.chunks import cut_lines, deal
 from ..corpus.encoded import Corpus, keep_chances
-from ..corpus.huffman import Tree
-from ..options import SOFTMAX_LIMIT, Options
+from ..options import SOFTMAX_LIMIT
 from ..runtime.arrays import Doubles, Floats, Ids, Longs
 from ..runtime.errors import RobustgramError
 from ..runtime.parallel import Team
 from ..runtime.tables import Tabular
+from .predictor import Predictor
 from .window import make_task
 
-POSITIONS = 1_000_000
-CBOW_POSITIONS = 50_000  # where each needs a softmax of its own
-CONTEXTS = 3  # words of a skip-gram window that predict its centre
-_BATCH = 4096
+_MOST_WINDOWS = 1_000_000  # about the most that are scored
+_MOST_CBOW_WINDOWS = 50_000  # where each window needs a softmax of its own
+_CONTEXTS_PER_WINDOW = 3  # words of a skip-gram window that predict its centre
+_BATCH = 4096  # predictions that a thread scores at a time
 
 
 @dataclass(frozen=True)
@@ -36,111 +42,135 @@ class Likelihood(Tabular):
     total: int
 
 
-class Predictor:
-    """The model as odds = P(word | h) / noise(word), which is what negative sampling estimates."""
+class _Predictions(NamedTuple):
+    """Prediction i is of the word `targets[i]`, from the vector `h[h_rows[i]]`."""
 
-    def __init__(self, options: Options, tensors: dict[str, NDArray[Any]], counts: Longs) -> None:
-        self.options, self.tensors, self.counts = options, tensors, counts
-        exponent = self.options.ns_exponent if self.options.negative else 0.75
-        noise = np.maximum(counts, 1).astype(np.float64) ** exponent
-        self.noise: Doubles = noise / noise.sum()
-        self.y = self.tensors["outputs"]
-        self.tree = Tree.of(self.tensors["tree"]) if "tree" in self.tensors else None
-        # Each score is scale·y·h + offset, less ‖h‖² under the Euclidean loss.
-        self.euclidean, self.scale = self.options.loss == "euclidean", 1.0
-        self.offsets = np.full(len(noise), np.log(self.options.negative or 1))
-        if self.euclidean:
-            self.scale = 2.0
-            self.offsets += self.tensors["output_biases"] - np.einsum("ij,ij->i", self.y, self.y)
-        if self.options.negative:
-            self.offsets += np.log(self.noise)
-
-    def log_chances(self, h: Floats, words: Ids) -> Doubles:
-        """log P(word | h), before any normalisation."""
-        if self.tree:
-            starts, stops = self.tree.spans[words].T
-            sizes = stops - starts
-            owners = np.repeat(np.arange(len(words)), sizes)
-            steps = np.arange(len(owners)) + np.repeat(stops - np.cumsum(sizes), sizes)
-            scores = np.einsum("ij,ij->i", h[owners], self.y[self.tree.nodes[steps]])
-            costs = np.logaddexp(0, scores) - self.tree.turns[steps] * scores
-            return -np.bincount(owners, costs * self.tree.weights[steps]).astype(np.float64)
-        chances: Doubles = (
-            self.scale * np.einsum("ij,ij->i", h, self.y[words]) + self.offsets[words]
-        )
-        return chances - np.einsum("ij,ij->i", h, h) if self.euclidean else chances
-
-    def log_totals(self, hs: Floats) -> Doubles:
-        """For each predictor, the logarithm of the sum of its chances over all words."""
-        totals = np.zeros(len(hs))
-        for at in range(0, 0 if self.tree else len(hs), 512):
-            h = hs[at : at + 512]
-            largest, sums = exponentiate(
-                self.scale * h @ self.y.T + self.offsets.astype(np.float32)
-            )
-            totals[at : at + 512] = largest + np.log(sums) - self.euclidean * (h * h).sum(axis=1)
-        return totals
-
-
-def _predictions(
-    model: Predictor, corpus: Corpus, most: int, random: np.random.Generator
-) -> tuple[Floats, Longs, Ids]:
-    """Predictors, the row of them that each prediction uses, and the words predicted."""
-    options, x = model.options, model.tensors["inputs"]
-    task = make_task(replace(corpus, counts=model.counts), options).ungrouped
-    pieces = cut_lines(corpus.lines)
-    share = keep_chances(model.counts, options.sample) @ corpus.counts / len(corpus.ids)
-    chunk = next(deal(pieces, random.permutation(len(pieces)), int(most / share)))
-    words, windows = lay_windows(task, Job(chunk, 0.0, 0.0, int(random.integers(2**63)), 0))
-    windows = windows[windows[:, 2] - windows[:, 0] > 1]
-    if not len(windows):
-        raise _no_pairs(corpus)
-    centres = words[windows[:, 1]]
-    if task.average:
-        numbers, places = context_pairs(windows)
-        return window_means(x, numbers, words[places])[0], np.arange(len(centres)), centres
-    start, centre, stop = np.repeat(windows, CONTEXTS, axis=0).T
-    places = random.integers(start, stop - 1)
-    used, rows = np.unique(words[places + (places >= centre)], return_inverse=True)
-    return x[used], rows, np.repeat(centres, CONTEXTS)
-
-
-def _no_pairs(corpus: Corpus) -> RobustgramError:
-    return RobustgramError(
-        f"There is nothing to predict in {corpus.name}: {len(corpus.ids):,} of its "
-        f"{corpus.tokens_read:,} tokens are in the vocabulary, and after subsampling no two share "
-        "a window. Give more text, of the kind that the model was trained on."
-    )
+    h: Floats  # (n_vectors, dim), each listed once, since each may need a softmax
+    h_rows: Longs  # (n_predictions,)
+    targets: Ids  # (n_predictions,) word ids
 
 
 def likelihood(
     predictor: Predictor, corpus: Corpus, *, seed: int = 1, exact: bool = True
 ) -> Likelihood:
+    """Score `corpus`, which is under the model's vocabulary.
+
+    Without `exact`, the sum over the whole vocabulary is skipped unless the loss itself needs it.
+    """
     if not len(corpus.ids):
-        raise _no_pairs(corpus)
-    options, size, random = predictor.options, len(predictor.counts), np.random.default_rng(seed)
-    normalised = options.loss == "softmax" or (exact and size <= SOFTMAX_LIMIT)
-    slow = normalised and options.method == "cbow" and not predictor.tree
+        raise _no_pairs_error(corpus)
+    options = predictor.options
+    normalise = options.loss == "softmax" or (exact and len(predictor.counts) <= SOFTMAX_LIMIT)
+    softmax_per_window = normalise and options.method == "cbow" and not predictor.tree
+    most_windows = _MOST_CBOW_WINDOWS if softmax_per_window else _MOST_WINDOWS
+
+    random = np.random.default_rng(seed)
     with Team(1) as team:
-        most = CBOW_POSITIONS if slow else POSITIONS
-        hs, rows, words = team.run(lambda: _predictions(predictor, corpus, most, random))
-    totals = predictor.log_totals(hs) if normalised else np.zeros(len(hs))
-    negatives = np.repeat(
-        np.arange(size, dtype=np.int32), random.multinomial(len(words), predictor.noise)
+        predictions = team.run(lambda: _draw_predictions(predictor, corpus, most_windows, random))
+    n_predictions = len(predictions.targets)
+    if normalise:
+        log_normalisers = predictor.log_normalisers(predictions.h)
+    else:
+        log_normalisers = np.zeros(len(predictions.h))
+    negatives = _draw_negatives(predictor.noise, n_predictions, random)
+    mean_sampled, mean_exact = _mean_scores(predictor, predictions, negatives, log_normalisers)
+    return Likelihood(
+        sampled=mean_sampled,
+        exact=mean_exact if normalise or predictor.tree else None,
+        predictions=n_predictions,
+        covered=len(corpus.ids),
+        total=corpus.tokens_read,
     )
+
+
+def _draw_predictions(
+    predictor: Predictor, corpus: Corpus, most_windows: int, random: np.random.Generator
+) -> _Predictions:
+    """Predict each window's centre: from its mean for CBOW, or else from a few of its words."""
+    word_ids, windows = _draw_windows(predictor, corpus, most_windows, random)
+    centre_words = word_ids[windows[:, 1]]
+    if predictor.options.method == "cbow":
+        window_numbers, context_offsets = context_pairs(windows)
+        means = window_means(predictor.x, window_numbers, word_ids[context_offsets])[0]
+        return _Predictions(means, np.arange(len(centre_words)), centre_words)
+
+    starts, centres, stops = np.repeat(windows, _CONTEXTS_PER_WINDOW, axis=0).T
+    context_offsets = random.integers(starts, stops - 1)
+    context_offsets[context_offsets >= centres] += 1  # skip the centre itself
+    context_words, h_rows = np.unique(word_ids[context_offsets], return_inverse=True)
+    targets = np.repeat(centre_words, _CONTEXTS_PER_WINDOW)
+    return _Predictions(predictor.x[context_words], h_rows, targets)
+
+
+def _draw_windows(
+    predictor: Predictor, corpus: Corpus, most_windows: int, random: np.random.Generator
+) -> tuple[Ids, Ids]:
+    """Subsample random pieces of the text and lay windows on them, as training would.
+
+    Returns the word ids (n_tokens,) of the surviving tokens, and the windows (n_windows, 3) that
+    have a context. A window is the offsets of its start, centre and stop among those tokens.
+    """
+    options = predictor.options
+    task = make_task(replace(corpus, counts=predictor.counts), options).ungrouped
+    surviving_tokens = keep_chances(predictor.counts, options.sample) @ corpus.counts
+    surviving_share = surviving_tokens / len(corpus.ids)
+    pieces = cut_lines(corpus.lines)
+    chunk = next(deal(pieces, random.permutation(len(pieces)), int(most_windows / surviving_share)))
+    window_seed = int(random.integers(2**63))
+    job = Job(chunk, first_rate=0.0, last_rate=0.0, window_seed=window_seed, negative_seed=0)
+    word_ids, windows = lay_windows(task, job)
+    has_context = windows[:, 2] - windows[:, 0] > 1
+    if not has_context.any():
+        raise _no_pairs_error(corpus)
+    return word_ids, windows[has_context]
+
+
+def _draw_negatives(noise: Doubles, n_predictions: int, random: np.random.Generator) -> Ids:
+    """A word id (n_predictions,) for each prediction, from the distribution `noise` (n_words,)."""
+    times_drawn = random.multinomial(n_predictions, noise)
+    negatives = np.repeat(np.arange(len(noise), dtype=np.int32), times_drawn)
     random.shuffle(negatives)
-    log_noise = np.log(predictor.noise)
+    return negatives
 
-    def sums(at: int) -> tuple[float, float]:
-        batch = slice(at, at + _BATCH)
-        h, total = hs[rows[batch]], totals[rows[batch]]
-        true, false = (predictor.log_chances(h, w[batch]) for w in (words, negatives))
-        shift = total if options.loss == "softmax" else 0  # the other losses normalise themselves
-        misses = np.logaddexp(0, log_noise[words[batch]] + shift - true)
-        alarms = np.logaddexp(0, false - shift - log_noise[negatives[batch]])
-        return -float(misses.sum() + alarms.sum()), float((true - total).sum())
 
-    with Team(options.threads) as team:
-        sampled, full = np.sum([*team.map(sums, range(0, len(words), _BATCH))], axis=0) / len(words)
-    known = float(full) if normalised or predictor.tree else None
-    return Likelihood(float(sampled), known, len(words), len(corpus.ids), corpus.tokens_read)
+def _mean_scores(
+    predictor: Predictor, predictions: _Predictions, negatives: Ids, log_normalisers: Doubles
+) -> tuple[float, float]:
+    """The sampled and the exact figure.
+
+    `negatives` (n_predictions,) has each prediction's k. `log_normalisers` (n_vectors,) has the
+    value for each of `predictions.h`, or zeros if the exact figure is not wanted.
+    """
+    log_q = np.log(predictor.noise)
+
+    def sum_batch(start: int) -> tuple[float, float]:
+        """The sums of both figures over the batch of predictions that begins at `start`."""
+        batch = slice(start, start + _BATCH)
+        h_rows = predictions.h_rows[batch]
+        h = predictions.h[h_rows]
+        t = predictions.targets[batch]
+        k = negatives[batch]
+        log_p_t = predictor.log_probabilities(h, t)
+        log_p_k = predictor.log_probabilities(h, k)
+        normalisers = log_normalisers[h_rows]
+        # The other losses learn to normalise themselves.
+        shift = normalisers if predictor.options.loss == "softmax" else 0
+        target_losses = np.logaddexp(0, log_q[t] + shift - log_p_t)  # −log σ(o_t)
+        negative_losses = np.logaddexp(0, log_p_k - shift - log_q[k])  # −log σ(−o_k)
+        sampled_sum = -float(target_losses.sum() + negative_losses.sum())
+        exact_sum = float((log_p_t - normalisers).sum())
+        return sampled_sum, exact_sum
+
+    n_predictions = len(predictions.targets)
+    with Team(predictor.options.threads) as team:
+        batch_sums = list(team.map(sum_batch, range(0, n_predictions, _BATCH)))
+    mean_sampled, mean_exact = np.sum(batch_sums, axis=0) / n_predictions
+    return float(mean_sampled), float(mean_exact)
+
+
+def _no_pairs_error(corpus: Corpus) -> RobustgramError:
+    return RobustgramError(
+        f"There is nothing to predict in {corpus.name}: {len(corpus.ids):,} of its "
+        f"{corpus.tokens_read:,} tokens are in the vocabulary, and after subsampling no two share "
+        "a window. Give more text, of the kind that the model was trained on."
+    )

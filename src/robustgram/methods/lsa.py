@@ -17,61 +17,75 @@ from ..options import Options
 from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
-from .factorisation import factorise, require_room
+from .factorisation import factorise, require_memory_for_svd
 from .fit import Fit, Guidance
-from .weighting import inverse, positive_log, scale
-
-
-def _word_weights(counts: Sparse, totals: Doubles, weighting: str) -> Doubles:
-    documents, spread = counts.shape[1], np.diff(counts.indptr)
-    weights: Doubles = np.ones(len(totals))
-    if weighting == "entropy":  # 1 − the entropy of the word over documents, out of its most
-        shares = counts.copy()
-        scale(shares, rows=inverse(totals))
-        shares.data *= np.log(shares.data)
-        weights = np.maximum(1 + shares.sum(axis=1) / np.log(documents), 0)
-    elif weighting == "tfidf":
-        weights = np.log(documents / spread)
-    elif weighting == "ppmi":
-        weights = inverse(totals / totals.sum())
-    return weights
-
-
-def _weigh(counts: Sparse, weights: Doubles, weighting: str) -> None:
-    if weighting == "ppmi":  # max(0, log P(word | document) / P(word))
-        scale(counts, weights, inverse(counts.sum(axis=0)))
-        positive_log(counts)
-    elif weighting != "raw":
-        np.log1p(counts.data, out=counts.data)
-        scale(counts, rows=weights)
-    if weighting in ("entropy", "tfidf"):  # so that long documents do not take over
-        scale(counts, columns=inverse(np.sqrt(counts.power(2).sum(axis=0))))
+from .weighting import reciprocal, scale, take_positive_log
 
 
 def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
+    """The vectors of the words and of the documents, and the weights that `fold_in` needs."""
     if np.count_nonzero(np.diff(corpus.documents)) < 2:
         raise RobustgramError(
             f"LSA compares documents, and {corpus.name} has only one. Give several files, or "
             "part the documents of one file by blank lines, or put each on a line."
         )
-    require_room(len(corpus.keys), len(corpus.documents), corpus, options)
+    require_memory_for_svd(len(corpus.keys), len(corpus.documents), corpus, options)
     matrix = by_document(corpus, options)
-    weights = _word_weights(matrix, corpus.counts.astype(np.float64), options.weighting)
-    _weigh(matrix, weights, options.weighting)
+    word_weights = _word_weights(matrix, corpus.counts.astype(np.float64), options.weighting)
+    _apply_weighting(matrix, word_weights, options.weighting)
     factors = factorise(matrix, options, progress)
     return Fit(
         {
-            "inputs": factors.scaled(factors.left, options.singular_power),
+            "inputs": factors.row_vectors(options.singular_power),
             "singular_values": factors.values,
-            "word_weights": weights,
+            "word_weights": word_weights,
             "documents": (matrix.T @ factors.left).astype(np.float32),
         }
     )
 
 
 def fold_in(corpus: Corpus, tensors: Mapping[str, NDArray[Any]], options: Options) -> Floats:
+    """The vectors dᵀU (n_documents, dim) of new documents, from the `tensors` that `fit` gave."""
     matrix = by_document(corpus, options)
-    _weigh(matrix, tensors["word_weights"], options.weighting)
-    unscale = inverse(tensors["singular_values"] ** options.singular_power)
-    documents: Floats = (matrix.T @ tensors["inputs"] * unscale).astype(np.float32)
-    return documents
+    _apply_weighting(matrix, tensors["word_weights"], options.weighting)
+    # The model keeps U Σ^a and not U, so the product is multiplied by Σ^−a.
+    inverse_scales = reciprocal(tensors["singular_values"] ** options.singular_power)
+    document_vectors: Floats = (matrix.T @ tensors["inputs"] * inverse_scales).astype(np.float32)
+    return document_vectors
+
+
+def _word_weights(counts: Sparse, word_totals: Doubles, weighting: str) -> Doubles:
+    """The factor (n_words,) of the weighting that depends on the word alone.
+
+    `counts` is (n_words, n_documents), and `word_totals` (n_words,) has the sums of its rows.
+    """
+    n_documents = counts.shape[1]
+    weights: Doubles
+    if weighting == "entropy":  # 1 − the word's entropy over documents / the highest possible
+        terms = counts.copy()
+        scale(terms, rows=reciprocal(word_totals))  # p = P(document | word)
+        terms.data *= np.log(terms.data)  # p log p
+        entropies = -terms.sum(axis=1)
+        weights = np.maximum(1 - entropies / np.log(n_documents), 0)
+    elif weighting == "tfidf":
+        document_frequencies = np.diff(counts.indptr)
+        weights = np.log(n_documents / document_frequencies)
+    elif weighting == "ppmi":  # 1 / P(word)
+        weights = reciprocal(word_totals / word_totals.sum())
+    else:
+        weights = np.ones(len(word_totals))
+    return weights
+
+
+def _apply_weighting(counts: Sparse, word_weights: Doubles, weighting: str) -> None:
+    """Turn `counts` (n_words, n_documents) into A in place, with `word_weights` (n_words,)."""
+    if weighting == "ppmi":  # max(0, log P(word | document) / P(word))
+        document_totals = counts.sum(axis=0)
+        scale(counts, rows=word_weights, columns=reciprocal(document_totals))
+        take_positive_log(counts)
+    elif weighting != "raw":
+        np.log1p(counts.data, out=counts.data)
+        scale(counts, rows=word_weights)
+    if weighting in ("entropy", "tfidf"):  # so that long documents do not take over
+        document_norms = np.sqrt(counts.power(2).sum(axis=0))
+        scale(counts, columns=reciprocal(document_norms))

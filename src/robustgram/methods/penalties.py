@@ -1,6 +1,6 @@
-"""The penalties that are applied to all words at once, a few times in each epoch.
+"""The penalties that are applied to all words at once, in a few sweeps in each epoch.
 
-With w_v = n_v^p, they are
+With w_v = n_v^p, where n_v is the expected count of the word v after subsampling, they are
 
     spelling   λ3 (Σ_v w_v c_v⁴ ‖x_v − s_v‖² + RIDGE Σ_g ‖z_g‖²)
     sparsity   λ4 Σ_v w_v (‖x_v‖₁ + ‖y_v‖₁)
@@ -10,6 +10,8 @@ With w_v = n_v^p, they are
 where s_v is the sum of the vectors z_g of v's n-grams, over the root of their number. Only
 n-grams that another word has too count, and c_v is their share of v's n-grams. So a word that its
 parts explain is held tightly, and "smallpox" is not drawn to "small".
+
+All but sparsity are a `Pull`, which draws each x_v towards a mix of some other vectors.
 """
 
 from collections.abc import Sequence
@@ -24,115 +26,195 @@ from ..corpus.encoded import Corpus, keep_chances
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..text.ngrams import ngrams
-from .fit import Guidance
+from .fit import Guidance, InitialVectors
 
 RIDGE = 0.2
-LAST_STEP = 0.8  # the most of the way to s_v that a word goes at the end
-_SURE = 100  # the w_v² at which that step is halved
-AGREEING = 0.3, 0.7  # the cosines of y_v and s_v between which that step grows from none to all
-_WARMING = 20  # steps that fit the n-grams to earlier vectors, before they may pull on them
-
-
-class Ngrams(NamedTuple):
-    """The character n-grams that two words or more have."""
-
-    has: csr_array  # words by n-grams
-    codes: Longs
-    coverage: Doubles  # the share of each word's n-grams that are among them
-
-
-def shared_ngrams(words: Sequence[Key], kind: str) -> Ngrams:
-    owners, found = ngrams([str(word) for word in words], kind)
-    codes, grams, users = np.unique(found, return_inverse=True, return_counts=True)
-    shared = users > 1
-    places = owners[shared[grams]], (np.cumsum(shared) - 1)[grams[shared[grams]]]
-    narrow = [part.astype(np.int32) for part in places]  # there are up to twenty for each word
-    has = csr_array((np.ones(len(places[0]), np.float32), narrow), (len(words), shared.sum()))
-    totals = np.bincount(owners, minlength=len(words))
-    return Ngrams(has, codes[shared], np.diff(has.indptr) / np.maximum(totals, 1))
-
-
-def _diagonal(values: Doubles) -> csr_array:
-    return diags_array(values.astype(np.float32), format="csr")
-
-
-class Spelling:
-    def __init__(self, grams: Ngrams, weights: Doubles, known: Doubles, options: Options) -> None:
-        """Words are pulled by their `weights`, and teach the n-grams by their `known` ones."""
-        self.codes, self.vectors = grams.codes, Matrix.zeros(len(grams.codes), options.dim)
-        sizes, trust = np.diff(grams.has.indptr), grams.coverage**4
-        mix = csr_array(_diagonal(np.maximum(sizes, 1) ** -0.5) @ grams.has)
-        # Each z_g steps by its gradient over its row's sum in the Hessian, which cannot overshoot.
-        weighted = mix.T @ _diagonal(known * trust)
-        steps = 1 / (weighted @ np.sqrt(sizes) + RIDGE)
-        update, strengths = csr_array(_diagonal(steps) @ weighted), options.spelling * weights
-        self.pull = Pull(strengths * trust, mix, self.vectors, 1 - RIDGE * steps, update)
-        last = 0 if options.sparsity else LAST_STEP * min(options.spelling, 1)
-        self._last = (last * trust * (weights > 0) / (1 + weights**2 / _SURE)).astype("f")[:, None]
-        self._wary = options.ngrams != "anywhere" and options.loss == "negative"
-
-    def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
-        """A last step towards s_v, above all for rare words, whose own vectors are the noisiest.
-
-        Spelling never pulled y_v, so it shows whether the word's use bears out its spelling.
-        """
-        mix = self.pull.mix
-        mean_spelt, mean_output = mix.mean(axis=0) @ ngram_vectors, outputs.mean(axis=0)
-        for rows in (slice(at, at + 4096) for at in range(0, len(inputs), 4096)):
-            spelt, steps = mix[rows] @ ngram_vectors, self._last[rows]
-            if self._wary:
-                cosines = (unit(spelt - mean_spelt) * unit(outputs[rows] - mean_output)).sum(axis=1)
-                steps = steps * np.interp(cosines, AGREEING, (0, 1))[:, None]
-            inputs[rows] += steps * (spelt - inputs[rows])
-
-
-def synonym_pull(pairs: Longs, weights: Doubles) -> Pull:
-    links = csr_array((weights[pairs].min(axis=1), tuple(pairs.T)), (len(weights),) * 2)
-    links = links + links.T
-    totals = links.sum(axis=1)
-    # A word heads twice as fast for the point halfway to its synonyms, so that two never cross.
-    means = diags_array(1 / np.where(totals > 0, totals, 1)) @ links
-    return Pull(2 * totals, csr_array((eye_array(len(weights)) + means) / 2), None)
+LAST_STEP = 0.8  # the largest share of the way to s_v that a word goes after training
+_LAST_STEP_HALVED_AT = 100  # the w_v² at which that step is halved
+AGREEING = (0.3, 0.7)  # the cosines of y_v and s_v between which that step grows from none to all
+_BLOCK_WORDS = 4096  # words that take that step at a time, to keep temporary arrays small
+_WARM_UP_SWEEPS = 20  # these fit the n-grams to earlier vectors, before they may pull on them
+_POWER_WITHOUT_FLAG = 0.5  # p for skip-gram and CBOW, which have no --penalty-power
 
 
 class Penalties:
+    """Those of the four penalties that a run asks for."""
+
     def __init__(
         self, corpus: Corpus, options: Options, guidance: Guidance, parameters: Parameters
     ) -> None:
-        def weigh(counts: Longs) -> Doubles:
-            power = options.penalty_power if options.method == "rg" else 0.5
-            weights: Doubles = (counts * keep_chances(counts, options.sample)) ** power
-            return weights * (counts > 0)  # a word that the text lacks stays where it is
-
-        self._parameters, self._start = parameters, guidance.start
+        """`parameters` must still hold the starting vectors, which the anchor copies."""
+        self._parameters = parameters
+        self._is_warm_start = guidance.start is not None
         self._pulls: list[Pull] = []
+        self._l1_strengths: list[Doubles] = []  # λ4 w_v (n_words,), for x and then for y
         self.spelling: Spelling | None = None
-        start, weights, earlier = guidance.start, weigh(corpus.counts), np.zeros_like(corpus.counts)
-        if start:
-            earlier[start.rows] = (
-                corpus.counts[start.rows] if start.counts is None else start.counts
-            )
+
+        weights = _word_weights(corpus.counts, options)
+        earlier_weights = _word_weights(_earlier_counts(corpus, guidance.start), options)
         if options.spelling:
-            grams = shared_ngrams(corpus.keys, options.ngrams)
-            if len(grams.codes):
-                self.spelling = Spelling(
-                    grams, weights, np.maximum(weights, weigh(earlier)), options
-                )
+            shared = shared_ngrams(corpus.keys, options.ngrams)
+            if len(shared.codes):
+                teaching_weights = np.maximum(weights, earlier_weights)
+                self.spelling = Spelling(shared, weights, teaching_weights, options)
                 self._pulls.append(self.spelling.pull)
         if guidance.synonyms is not None:
-            self._pulls.append(synonym_pull(guidance.synonyms, options.synonym_strength * weights))
-        if start and options.anchor:
-            places = Matrix.zeros(len(weights), options.dim)
-            places.rows[:] = parameters.inputs.rows
-            same = eye_array(len(weights), format="csr")
-            self._pulls.append(Pull(options.anchor * weigh(earlier), same, places))
-        sparse_matrices = 1 if options.loss == "hierarchical" else 2  # a tree's nodes are no words
-        self._sparse = [options.sparsity * weights] * sparse_matrices if options.sparsity else []
+            self._pulls.append(_synonym_pull(guidance.synonyms, options.synonym_strength * weights))
+        if guidance.start and options.anchor:
+            self._pulls.append(_anchor_pull(parameters.inputs, options.anchor * earlier_weights))
+        if options.sparsity:
+            strengths = options.sparsity * weights
+            self._l1_strengths.append(strengths)
+            if options.loss != "hierarchical":  # there y belongs to a tree's nodes, not to words
+                self._l1_strengths.append(strengths)
 
     def sweeps(self, backend: Backend, resumed: bool = False) -> Sweeps | None:
-        if not (self._pulls or self._sparse):
+        """The object that applies the penalties on `backend`, or None if there are none."""
+        if not (self._pulls or self._l1_strengths):
             return None
-        sweeps = Sweeps(backend, self._parameters, self._pulls, self._sparse)
-        for _ in range(_WARMING if self._start and self.spelling and not resumed else 0):
-            sweeps.apply(0.0)
+        sweeps = Sweeps(backend, self._parameters, self._pulls, self._l1_strengths)
+        if self._is_warm_start and self.spelling and not resumed:
+            for _ in range(_WARM_UP_SWEEPS):
+                sweeps.apply(0.0)  # no time passes for the words, so only the n-grams move
         return sweeps
+
+
+def _word_weights(counts: Longs, options: Options) -> Doubles:
+    """w_v (n_words,) for words that occur `counts` (n_words,) times."""
+    power = options.penalty_power if options.method == "rg" else _POWER_WITHOUT_FLAG
+    expected_counts = counts * keep_chances(counts, options.sample)
+    weights: Doubles = expected_counts**power
+    weights[counts == 0] = 0  # a word that the text lacks stays where it is
+    return weights
+
+
+def _earlier_counts(corpus: Corpus, start: InitialVectors | None) -> Longs:
+    """The count (n_words,) behind each word's starting vector, or 0 if it has no such vector.
+
+    If the earlier counts are not given, those in this corpus stand in for them.
+    """
+    counts = np.zeros_like(corpus.counts)
+    if start is not None:
+        counts[start.rows] = corpus.counts[start.rows] if start.counts is None else start.counts
+    return counts
+
+
+def _anchor_pull(x: Matrix, strengths: Doubles) -> Pull:
+    """Draw each row of `x` back to where it is now, by `strengths` (n_words,), which are λ6 w_v."""
+    n_words = len(strengths)
+    starting_x = Matrix.zeros(n_words, x.dim)
+    starting_x.rows[:] = x.rows
+    return Pull(strengths, mix=eye_array(n_words, format="csr"), sources=starting_x)
+
+
+def _synonym_pull(pairs: Longs, strengths: Doubles) -> Pull:
+    """Draw together the word ids in `pairs` (n_pairs, 2). `strengths` (n_words,) are λ5 w_v."""
+    n_words = len(strengths)
+    pair_strengths = strengths[pairs].min(axis=1)
+    links = csr_array((pair_strengths, (pairs[:, 0], pairs[:, 1])), shape=(n_words, n_words))
+    links = links + links.T
+    totals = links.sum(axis=1)
+    mean_of_synonyms = diags_array(1 / np.where(totals > 0, totals, 1)) @ links
+    # A word heads twice as fast for the point halfway to its synonyms, so that two never cross.
+    halfway = csr_array((eye_array(n_words) + mean_of_synonyms) / 2)
+    return Pull(2 * totals, mix=halfway, sources=None)
+
+
+class SharedNgrams(NamedTuple):
+    """The character n-grams that two words or more have."""
+
+    has: csr_array  # (n_words, n_ngrams), with 1 where the word has the n-gram
+    codes: Longs  # (n_ngrams,) the 64-bit code of each n-gram, in rising order
+    coverage: Doubles  # c_v (n_words,), the share of each word's n-grams that are among these
+
+
+def shared_ngrams(words: Sequence[Key], kind: str) -> SharedNgrams:
+    """Find the n-grams of a kind, such as "ends", that several of the words have."""
+    # These two have an element for each n-gram of each word.
+    word_ids, codes = ngrams([str(word) for word in words], kind)
+    distinct_codes, ngram_ids, words_per_ngram = np.unique(
+        codes, return_inverse=True, return_counts=True
+    )
+    is_shared = words_per_ngram > 1
+    column_of_ngram = np.cumsum(is_shared) - 1
+    is_kept = is_shared[ngram_ids]
+    # There are up to twenty entries for each word, so their indices are kept narrow.
+    rows = word_ids[is_kept].astype(np.int32)
+    columns = column_of_ngram[ngram_ids[is_kept]].astype(np.int32)
+    ones = np.ones(len(rows), np.float32)
+    has = csr_array((ones, (rows, columns)), shape=(len(words), is_shared.sum()))
+
+    ngrams_per_word = np.bincount(word_ids, minlength=len(words))
+    coverage = np.diff(has.indptr) / np.maximum(ngrams_per_word, 1)
+    return SharedNgrams(has, distinct_codes[is_shared], coverage)
+
+
+class Spelling:
+    """The spelling penalty: the n-grams' vectors z, and the pull of each x_v towards s_v."""
+
+    def __init__(
+        self, shared: SharedNgrams, weights: Doubles, teaching_weights: Doubles, options: Options
+    ) -> None:
+        """`weights` (n_words,) are the w_v by which words are pulled.
+
+        `teaching_weights` (n_words,) are the w_v by which words move the n-grams. They are higher
+        for a word that an earlier model knew better than this text does.
+        """
+        self.codes = shared.codes
+        self.vectors = Matrix.zeros(len(shared.codes), options.dim)  # z
+        trust = shared.coverage**4  # c_v⁴
+        ngrams_per_word = np.diff(shared.has.indptr)
+        # s = mix @ z
+        mix = csr_array(_diagonal(np.maximum(ngrams_per_word, 1) ** -0.5) @ shared.has)
+
+        # With W = diag(w_v c_v⁴), a sweep adds  step_g · (mixᵀ W (x − s) − RIDGE z)_g  to z_g.
+        # step_g is 1 over the sum of g's row in the Hessian, so a step cannot overshoot.
+        weighted_mix = mix.T @ _diagonal(teaching_weights * trust)
+        mix_row_sums = np.sqrt(ngrams_per_word)
+        step_sizes = 1 / (weighted_mix @ mix_row_sums + RIDGE)
+        self.pull = Pull(
+            strengths=options.spelling * weights * trust,
+            mix=mix,
+            sources=self.vectors,
+            retained=1 - RIDGE * step_sizes,
+            update=csr_array(_diagonal(step_sizes) @ weighted_mix),
+        )
+        self._last_steps = _last_step_shares(weights, trust, options)
+        self._use_must_agree = options.ngrams != "anywhere" and options.loss == "negative"
+
+    def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
+        """Move each x_v in place towards s_v, above all a rare word's, which is the noisiest.
+
+        `inputs` and `outputs` are x and y (n_words, dim), and `ngram_vectors` is z (n_ngrams, dim).
+        Spelling never pulled y_v, so y_v shows whether the word's use bears out its spelling.
+        """
+        mix = self.pull.mix
+        mean_s = mix.mean(axis=0) @ ngram_vectors
+        mean_y = outputs.mean(axis=0)
+        for start in range(0, len(inputs), _BLOCK_WORDS):
+            rows = slice(start, start + _BLOCK_WORDS)
+            s = mix[rows] @ ngram_vectors
+            shares = self._last_steps[rows]
+            if self._use_must_agree:
+                cosines = (unit(s - mean_s) * unit(outputs[rows] - mean_y)).sum(axis=1)
+                shares = shares * np.interp(cosines, AGREEING, (0, 1))
+            inputs[rows] += shares[:, None] * (s - inputs[rows])
+
+
+def _last_step_shares(weights: Doubles, trust: Doubles, options: Options) -> Floats:
+    """The share (n_words,) of the way to s_v that each word goes after training.
+
+    It is 0.8 c_v⁴ · 100 / (100 + w_v²), or λ3 times that if λ3 is below 1. `weights` (n_words,) are
+    the w_v, and `trust` (n_words,) are the c_v⁴.
+    """
+    if options.sparsity:  # the step would fill in the zeros
+        return np.zeros(len(weights), np.float32)
+    largest_share = LAST_STEP * min(options.spelling, 1)
+    shares: Doubles = largest_share * trust / (1 + weights**2 / _LAST_STEP_HALVED_AT)
+    shares[weights == 0] = 0  # a word that the text lacks stays where it is
+    return shares.astype(np.float32)
+
+
+def _diagonal(values: Doubles) -> csr_array:
+    """The sparse float32 matrix (n, n) that has `values` (n,) on its diagonal."""
+    return diags_array(values.astype(np.float32), format="csr")

@@ -5,10 +5,12 @@ which item is likeliest, by the cosine of two served vectors u. So this minimise
 
     − Σ_ab C_ab log( w_b exp(T u_a·u_b) / Σ_{c ≠ a} w_c exp(T u_a·u_c) )
 
-by AdaGrad on the sphere, where C holds those counts. A rare item's cosines are the
-noisiest, so it comes first too often by luck. Against that, w_c falls with c's count, and so the
-cosines must lean towards popular items. A sparse log gets a lower T, which smooths more.
+by AdaGrad on the sphere, where C holds those counts. A rare item's cosines are the noisiest, so it
+comes first too often by luck. Against that, w_c falls with c's count, and so the cosines must lean
+towards popular items. A sparse log gets a lower T, the sharpness, which smooths more.
 """
+
+import math
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -18,62 +20,96 @@ from ..options import Options
 from ..runtime.arrays import Floats, Longs, unit
 from ..runtime.progress import Progress
 
-_SHARPNESS = (5, 100), (6, 11)  # events for each item, and T there
-_LEAN = 0.3  # w_c is count to minus this power
-_RATE = 1.5
-_BATCH = 256  # items whose rows make one step
-_WHOLE = 4096  # the most items over which the sum is exact
-_DRAWN = 1024  # beyond that, the items that stand for those that never co-occur with the batch
+# T is linear in the log of the mean events per item, from a sparse log to a dense one.
+_EVENTS_PER_ITEM = (5, 100)
+_SHARPNESS = (6, 11)
 
-
-def gradient(
-    units: Floats, own: Longs, counts: Sparse, weights: Floats, sharpness: float
-) -> Floats:
-    """The way down for `units`, over T, from the terms of the items `own` among them.
-
-    `counts` has a row for each of those. `weights` are the w_c, and `sharpness` is T.
-    """
-    chances = np.exp((np.float32(sharpness) * units[own]) @ units.T)
-    chances *= weights
-    chances[np.arange(len(own)), own] = 0
-    chances *= (counts.sum(axis=1) / chances.sum(axis=1))[:, None]
-    errors = counts.toarray() - chances
-    slopes: Floats = errors.T @ units[own]
-    slopes[own] += errors @ units
-    slopes -= units * np.einsum("ij,ij->i", slopes, units)[:, None]
-    return slopes
-
-
-def _rivals(rows: Longs, counts: Sparse, random: np.random.Generator) -> tuple[Longs, Floats]:
-    """The items that take part in a step, in order, and how many each stands for."""
-    weights = np.full(counts.shape[1], counts.shape[1] <= _WHOLE, np.float32)
-    weights[rows] = weights[counts.indices] = 1
-    if len(rest := np.flatnonzero(weights == 0)):
-        drawn = random.choice(rest, min(_DRAWN, len(rest)), replace=False)
-        weights[drawn] = len(rest) / len(drawn)
-    items = np.flatnonzero(weights)
-    return items, weights[items]
+_POPULARITY_POWER = 0.3  # w_c is c's count to minus this power
+_FIRST_RATE = 1.5  # the rate falls linearly from this to zero
+_BATCH_ITEMS = 256  # the items a whose terms make one step
+_MOST_EXACT_ITEMS = 4096  # with more items, the sum over c is sampled
+_SAMPLED_ITEMS = 1024  # these then stand for all the items that never co-occur with the batch
 
 
 def ranked(
     vectors: Floats, counts: Sparse, seen: Longs, options: Options, progress: Progress
 ) -> Floats:
-    """Unit vectors that start from `vectors`. `seen` says how often each item occurred."""
-    sharpness = float(np.interp(np.log(seen.mean()), np.log(_SHARPNESS[0]), _SHARPNESS[1]))
-    lean = np.maximum(seen, 1).astype(np.float32) ** -_LEAN
-    units, size = unit(vectors), len(vectors)
-    random, squares = np.random.default_rng(options.seed), np.full(size, 1e-6, np.float32)
-    done, work = 0, options.ranking * size
+    """The unit vectors u (n_items, dim) after --ranking passes from `vectors` (n_items, dim).
+
+    `counts` is C (n_items, n_items), and `seen` (n_items,) says how often each item occurred.
+    """
+    n_items = len(vectors)
+    sharpness = float(np.interp(np.log(seen.mean()), np.log(_EVENTS_PER_ITEM), _SHARPNESS))
+    w = np.maximum(seen, 1).astype(np.float32) ** -_POPULARITY_POWER
+    u = unit(vectors)
+    squared_gradient_sums = np.full(n_items, 1e-6, np.float32)  # AdaGrad's, one for each item
+    random = np.random.default_rng(options.seed)
+    n_batches = math.ceil(n_items / _BATCH_ITEMS)
+    total_work = options.ranking * n_items
+    work_done = 0
     # One thread, so that the result is the same on any number of them.
-    with threadpool_limits(1), progress.bar("Ranking", work, "items") as advance:
+    with threadpool_limits(1), progress.bar("Ranking", total_work, "items") as advance:
         for _ in range(options.ranking):
-            for rows in np.array_split(random.permutation(size), -(-size // _BATCH)):
-                items, weights = _rivals(rows, batch := counts[rows], random)
-                part, own = units[items], np.searchsorted(items, rows)
-                slopes = gradient(part, own, batch[:, items], weights * lean[items], sharpness)
-                squares[items] += np.einsum("ij,ij->i", slopes, slopes)
-                slopes *= (np.float32(_RATE * (1 - done / work)) / np.sqrt(squares[items]))[:, None]
-                units[items] = unit(part + slopes)
-                done += len(rows)
-                advance(len(rows), "")
-    return units
+            for batch in np.array_split(random.permutation(n_items), n_batches):
+                batch_counts = counts[batch]
+                items, multiplicities = _draw_items_of_step(batch, batch_counts, random)
+                step_u = u[items]
+                step = descent_direction(
+                    step_u,
+                    batch_rows=np.searchsorted(items, batch),
+                    counts=batch_counts[:, items],
+                    w=multiplicities * w[items],
+                    sharpness=sharpness,
+                )
+                squared_gradient_sums[items] += np.einsum("ij,ij->i", step, step)
+                rate = np.float32(_FIRST_RATE * (1 - work_done / total_work))
+                step *= (rate / np.sqrt(squared_gradient_sums[items]))[:, None]
+                u[items] = unit(step_u + step)
+                work_done += len(batch)
+                advance(len(batch), "")
+    return u
+
+
+def descent_direction(
+    u: Floats, batch_rows: Longs, counts: Sparse, w: Floats, sharpness: float
+) -> Floats:
+    """Minus the gradient (n_items, dim) on the sphere, over T, of the terms of a batch of items a.
+
+    `u` (n_items, dim) and `w` (n_items,) are for all the items that take part, and `batch_rows`
+    (n_batch,) says which of them are the batch. `counts` (n_batch, n_items) has the batch's C_ab.
+    """
+    batch_u = u[batch_rows]
+    # The counts that the model expects: each row's softmax, times the row's total.
+    expected = np.exp((np.float32(sharpness) * batch_u) @ u.T)
+    expected *= w
+    expected[np.arange(len(batch_rows)), batch_rows] = 0  # c ≠ a
+    expected *= (counts.sum(axis=1) / expected.sum(axis=1))[:, None]
+    residuals = counts.toarray() - expected
+
+    direction: Floats = residuals.T @ batch_u  # through each u_b
+    direction[batch_rows] += residuals @ u  # through each u_a
+    radial_parts = np.einsum("ij,ij->i", direction, u)
+    direction -= u * radial_parts[:, None]  # which leaves the part along the sphere
+    return direction
+
+
+def _draw_items_of_step(
+    batch: Longs, batch_counts: Sparse, random: np.random.Generator
+) -> tuple[Longs, Floats]:
+    """The ids (n_taken,) of the items c in one step's sum, rising, and how many each stands for.
+
+    `batch` (n_batch,) has the ids of the items a, and `batch_counts` (n_batch, n_items) their rows
+    of C. The batch and the items that co-occur with it always take part, each for itself alone.
+    """
+    n_items = batch_counts.shape[1]
+    if n_items <= _MOST_EXACT_ITEMS:
+        return np.arange(n_items), np.ones(n_items, np.float32)
+    multiplicities = np.zeros(n_items, np.float32)
+    multiplicities[batch] = 1
+    multiplicities[batch_counts.indices] = 1
+    others = np.flatnonzero(multiplicities == 0)
+    if len(others):
+        sampled_items = random.choice(others, min(_SAMPLED_ITEMS, len(others)), replace=False)
+        multiplicities[sampled_items] = len(others) / len(sampled_items)
+    items = np.flatnonzero(multiplicities)
+    return items, multiplicities[items]

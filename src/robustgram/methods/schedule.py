@@ -1,4 +1,7 @@
-"""The order of a window method's work: shuffled chunks at a falling rate, and sweeps between."""
+"""The order of a window method's work: shuffled chunks at a falling rate, and sweeps between.
+
+A job trains one chunk of the text. A sweep applies the penalties that pass over all the words.
+"""
 
 import math
 from collections.abc import Iterator
@@ -13,53 +16,90 @@ from ..corpus.chunks import Chunk, shuffled
 from ..corpus.encoded import Corpus
 from ..options import Options
 
-_FINAL_RATE = 1e-4  # as a share of the first
-_SWEEPS = 4  # in an epoch, but with
-_SWEEP_TOKENS = 2000  # at least so many tokens between two
+_FINAL_RATE_SHARE = 1e-4  # the rate falls linearly from --lr to this share of it
+_SWEEPS_PER_EPOCH = 4
+_TOKENS_PER_SWEEP = 2000  # a tiny corpus gets fewer sweeps: one for about so many tokens
 
 
 class Schedule:
+    """Hands a back end its jobs, and applies the sweeps between them."""
+
     def __init__(
         self, corpus: Corpus, options: Options, backend: Backend, sweeps: Sweeps | None
     ) -> None:
-        self._options, self._backend, self._sweeps = options, backend, sweeps
-        self._tokens, self._grain = len(corpus.ids), backend.grain
-        self._corpus, self._batch = corpus, backend.stretch
-        if sweeps:  # it waits for the jobs before it, so they are made to finish together
-            between = self._tokens / min(_SWEEPS, math.ceil(self._tokens / _SWEEP_TOKENS))
-            self._batch = math.ceil(between / backend.grain.chunk / backend.width) * backend.width
-            self._grain = replace(backend.grain, chunk=math.ceil(between / self._batch))
+        self._corpus = corpus
+        self._options = options
+        self._backend = backend
+        self._sweeps = sweeps
+        self._n_tokens = len(corpus.ids)
+        self._grain = backend.grain
+        self._jobs_per_sweep = backend.stretch
+        if sweeps:
+            # A sweep waits for all the jobs before it. So that no thread is left idle, their
+            # number is made a multiple of the jobs that the back end does at a time.
+            n_sweeps = min(_SWEEPS_PER_EPOCH, math.ceil(self._n_tokens / _TOKENS_PER_SWEEP))
+            tokens_per_sweep = self._n_tokens / n_sweeps
+            jobs_per_thread = math.ceil(tokens_per_sweep / backend.grain.chunk / backend.width)
+            self._jobs_per_sweep = jobs_per_thread * backend.width
+            tokens_per_job = math.ceil(tokens_per_sweep / self._jobs_per_sweep)
+            self._grain = replace(backend.grain, chunk=tokens_per_job)
 
     def compile(self) -> None:
         """Train on an empty job, so that kernels compile before the progress bar's clock starts."""
-        list(self._backend.train([Job(Chunk(np.zeros((0, 4), np.int64), 0, 0), 0.0, 0.0, 0, 0)]))
+        no_text = Chunk(pieces=np.zeros((0, 4), np.int64), before=0, tokens=0)
+        job = Job(no_text, first_rate=0.0, last_rate=0.0, window_seed=0, negative_seed=0)
+        list(self._backend.train([job]))
+
+    def train_epoch(self, epoch: int, tokens_done: int) -> Iterator[Outcome]:
+        """Train an epoch, less the jobs and sweeps of its first `tokens_done` tokens.
+
+        A resumed run still walks through the jobs that it skips, so that its sweeps come at the
+        same points, and with the same strength, as in a run that never stopped.
+        """
+        all_jobs = self._jobs(epoch)
+        jobs_until_sweep = self._jobs_per_sweep
+        rate_sum = 0.0  # the rate, summed over the tokens since the last sweep
+        while True:
+            jobs = list(islice(all_jobs, min(self._backend.stretch, jobs_until_sweep)))
+            if not jobs:
+                return
+            jobs_to_train = [job for job in jobs if job.chunk.before >= tokens_done]
+            yield from self._backend.train(jobs_to_train)
+            self._corpus.release()
+
+            rate_sum += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in jobs)
+            jobs_until_sweep -= len(jobs)
+            last_chunk = jobs[-1].chunk
+            tokens_left = self._n_tokens - last_chunk.before - last_chunk.tokens
+            if jobs_until_sweep == 0 and self._is_short_remainder(tokens_left):
+                jobs_until_sweep = self._jobs_per_sweep  # put the sweep off to the epoch's end
+            if jobs_until_sweep == 0 or tokens_left == 0:
+                if jobs_to_train and self._sweeps:
+                    self._sweeps.apply(rate_sum / self._n_tokens)
+                jobs_until_sweep = self._jobs_per_sweep
+                rate_sum = 0.0
+            if jobs_to_train:
+                yield PAUSE
+
+    def _is_short_remainder(self, tokens_left: int) -> bool:
+        """Whether the rest of an epoch is too short to be worth a sweep of its own."""
+        tokens_per_sweep = self._jobs_per_sweep * self._grain.chunk
+        return 0 < tokens_left < tokens_per_sweep / 2
 
     def _jobs(self, epoch: int) -> Iterator[Job]:
-        def rate(done: int) -> float:
-            share = (epoch + done / self._tokens) / self._options.epochs
-            return self._options.lr * (1 - (1 - _FINAL_RATE) * share)
-
+        """The epoch's chunks in a random order, each with its rates and seeds."""
         random = np.random.default_rng([self._options.seed, 1 + epoch])
         window_seed, negative_seed = random.integers(2**63, size=2).tolist()
         for chunk in shuffled(self._corpus, self._grain, random):
-            rates = rate(chunk.before), rate(chunk.before + chunk.tokens)
-            yield Job(chunk, *rates, window_seed, negative_seed ^ chunk.before)
+            yield Job(
+                chunk,
+                first_rate=self._rate(epoch, chunk.before),
+                last_rate=self._rate(epoch, chunk.before + chunk.tokens),
+                window_seed=window_seed,
+                negative_seed=negative_seed ^ chunk.before,
+            )
 
-    def epoch(self, number: int, done: int) -> Iterator[Outcome]:
-        """Train an epoch, less the jobs and sweeps of its first `done` tokens."""
-        jobs, left, time = self._jobs(number), self._batch, 0.0
-        while stretch := list(islice(jobs, min(self._backend.stretch, left))):
-            fresh = [job for job in stretch if job.chunk.before >= done]
-            yield from self._backend.train(fresh)
-            self._corpus.release()
-            time += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in stretch)
-            left, last = left - len(stretch), stretch[-1].chunk
-            rest = self._tokens - last.before - last.tokens
-            if not left and 0 < rest < self._batch * self._grain.chunk / 2:
-                left = self._batch  # a remainder is not worth a sweep of its own
-            if not (left and rest):
-                if fresh and self._sweeps:
-                    self._sweeps.apply(time / self._tokens)
-                left, time = self._batch, 0.0
-            if fresh:
-                yield PAUSE
+    def _rate(self, epoch: int, tokens_done: int) -> float:
+        """The learning rate after so many tokens of this epoch."""
+        share_of_run = (epoch + tokens_done / self._n_tokens) / self._options.epochs
+        return self._options.lr * (1 - (1 - _FINAL_RATE_SHARE) * share_of_run)

@@ -2,19 +2,19 @@
 
     Σ_predictions loss(h, t)  +  Σ_v n_v^p · (λ1 (‖x_v‖² + ‖y_v‖²) + λ2 ‖x_v − y_v‖²)
 
-where h is a context word's x, or the window's mean. Skip-gram and CBOW have λ1 = λ2 = 0.
-`penalties` has the further terms.
+where t is the predicted word, h is a context word's x or the window's mean x, and n_v is the
+expected count of the word v after subsampling. λ1 is --shrink, λ2 is --tie, and p is
+--penalty-power. Skip-gram and CBOW have λ1 = λ2 = 0. `penalties` has the further terms.
+
+This file sets a run up. The steps themselves are taken by a back end.
 """
 
 import math
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..backends import cluster
@@ -30,173 +30,259 @@ from ..kernels.sampling import CERTAIN, fill_alias_table
 from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
 from ..runtime import memory
-from ..runtime.arrays import Doubles, Floats
+from ..runtime.arrays import Doubles, Floats, Longs
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from .fit import Descent, DivergenceError, Fit, Guidance, InitialVectors, descend, require_memory
-from .penalties import Penalties
+from .descent import Descent, DivergenceError, descend
+from .fit import Fit, Guidance, InitialVectors, Tensors, require_memory
+from .penalties import Penalties, Spelling
 from .schedule import Schedule
 
 # Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
 # step noisier, so that on a small corpus two seeds agree on fewer neighbours.
 GROUPED = 4_000_000
-# Rows that the threads have copies of, in all, and the fewest tokens of a chunk for each. With more
-# rows, sixteen threads would each miss so many of the others' changes that CBOW loses two points.
-_HOT, _HOT_TOKENS = 2048, 16
+
+# Racing threads keep their own copies of the most frequent rows, the hot rows. With more of them,
+# sixteen threads would each miss so many of the others' changes that CBOW loses two points.
+_MOST_HOT_ROWS = 2048  # over all threads
+_TOKENS_PER_HOT_ROW = 16  # the fewest tokens of a chunk for each hot row
+
+_FEWEST_CHUNKS = 64  # in an epoch, unless that would make them tiny
+_PIECE_TOKENS = 1000  # a long line is shuffled in pieces of this length
+_MOST_SOFTMAX_WINDOWS = 512  # in one step of the exact softmax
+_MOST_SOFTMAX_PRODUCTS = 2**31  # windows × words × dimensions, in one such step
+_MOST_CHUNK_NEGATIVES = 2**20  # tokens × --negative, in one chunk
+
+
+def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
+    """Train Robust Gram, skip-gram or CBOW."""
+    require_pairs(corpus)
+    _check_size(corpus, options)
+    grain = _grain(corpus, options)
+    parameters = _initial_parameters(corpus, grain, options, guidance.start)
+    penalties = Penalties(corpus, options, guidance, parameters)
+    changing_arrays = _changing_arrays(parameters, penalties.spelling)
+    resumed = guidance.restore(changing_arrays)
+
+    with Team(options.threads) as team, ExitStack() as resources:
+        if options.loss == "softmax":
+            # Blocks of rows run side by side, so each product takes one thread.
+            resources.enter_context(threadpool_limits(1))
+        task = team.run(lambda: make_task(corpus, options))
+        backend = _start_backend(corpus, options, parameters, task, grain, team, resources)
+        rate = backend.rate(options.lr) if isinstance(backend, Rounds) else options.lr
+        sweeps = penalties.sweeps(backend, resumed)
+        schedule = Schedule(corpus, replace(options, lr=rate), backend, sweeps)
+        schedule.compile()
+        memory.give_back()
+
+        def learnt_tensors(final: bool) -> Tensors:
+            backend.fetch()
+            return _learnt_tensors(parameters, task, penalties.spelling, final)
+
+        def checkpoint_tensors() -> Tensors:
+            backend.fetch()
+            return changing_arrays
+
+        descent = Descent(
+            train_epoch=schedule.train_epoch,
+            work_per_epoch=len(corpus.ids),
+            work_unit="words",
+            untrained_loss=_untrained_loss(len(corpus.keys), options),
+            copy_tensors=partial(learnt_tensors, final=False),
+            final_tensors=partial(learnt_tensors, final=True),
+            checkpoint_tensors=checkpoint_tensors,
+        )
+        result = descend(descent, options, progress, guidance)
+    if isinstance(backend, Rounds):
+        progress.say(backend.summary())
+    _check_learning(result, corpus, options)
+    return result
 
 
 def make_task(corpus: Corpus, options: Options) -> Task:
-    def shares(expected: Doubles) -> Floats:
-        return (expected ** (options.penalty_power - 1)).astype(np.float32)
-
-    keep, counts = keep_chances(corpus.counts, options.sample), np.maximum(corpus.counts, 1)
+    """Gather what a back end needs to know of the text, the loss and the penalties."""
+    keep = keep_chances(corpus.counts, options.sample)
+    counts = np.maximum(corpus.counts, 1)
+    expected_counts = counts * keep  # n_v
+    expected_node_visits = np.zeros(0)  # the n_v of a tree's inner nodes
     against: Noise | Tree | None = None
-    visits = np.zeros(0)
     if options.loss == "hierarchical":
         against = Tree.of(huffman(counts))
-        visits = against.visits(counts * keep)
+        expected_node_visits = against.visits(expected_counts)
     elif options.negative:
-        noise = counts.astype(np.float64) ** options.ns_exponent
-        against = Noise(options.negative, np.empty_like(counts))
-        fill_alias_table(noise / noise.mean(), against.table)
-    grouped = options.loss == "negative" and options.device == "cpu" and counts.sum() >= GROUPED
+        against = _noise(counts, options)
+    in_groups = options.loss == "negative" and options.device == "cpu" and counts.sum() >= GROUPED
     return Task(
         ids=corpus.ids,
         keep=np.ceil(keep * CERTAIN).astype(np.int64),
         window=options.window,
-        group=GROUP if grouped else 1,
+        group=GROUP if in_groups else 1,
         average=options.method == "cbow",
         against=against,
         euclidean=options.loss == "euclidean",
         shrink=options.shrink,
         tie=options.tie,
-        shares=shares(counts * keep),
-        node_shares=shares(visits),
+        shares=_penalty_shares(expected_counts, options),
+        node_shares=_penalty_shares(expected_node_visits, options),
         weighted=options.penalty_power > 0,
         first_rate=options.lr,
     )
 
 
+def _noise(counts: Longs, options: Options) -> Noise:
+    """Negatives that are drawn in proportion to `counts` (n_words,) to the power --ns-exponent."""
+    weights = counts.astype(np.float64) ** options.ns_exponent
+    alias_table = np.empty_like(counts)
+    fill_alias_table(weights / weights.mean(), alias_table)
+    return Noise(options.negative, alias_table)
+
+
+def _penalty_shares(expected_counts: Doubles, options: Options) -> Floats:
+    """n_v^p / n_v (n,) from n_v (n,): the share of a penalty that each occurrence of v carries."""
+    return (expected_counts ** (options.penalty_power - 1)).astype(np.float32)
+
+
+def _untrained_loss(n_words: int, options: Options) -> float:
+    """The loss of one prediction when every score is zero."""
+    if options.negative:
+        return (1 + options.negative) * math.log(2)
+    return math.log(n_words)
+
+
 def _grain(corpus: Corpus, options: Options) -> Grain:
-    tokens = len(corpus.ids)
+    """The sizes in tokens of the pieces that are shuffled, and of the chunks that make a job."""
+    even_share = len(corpus.ids) // _FEWEST_CHUNKS
     if options.loss == "softmax":  # a chunk is one step, which cannot be interrupted
-        return Grain(16, max(1, min(512, tokens // 64, 2**31 // (len(corpus.keys) * options.dim))))
-    # Long chunks leave the interpreter less to do. A tree's paths would take too much room, and
-    # a worker's shard must still be shared among its threads.
-    most = 2**17 if options.negative and not options.on_ray else 2**15
-    size = min(most, 2**20 // max(options.negative, 1), max(tokens // 64, 1000))
-    return Grain(min(size, 1000), size)
+        products_per_window = len(corpus.keys) * options.dim
+        affordable = _MOST_SOFTMAX_PRODUCTS // products_per_window
+        chunk_tokens = max(1, min(_MOST_SOFTMAX_WINDOWS, even_share, affordable))
+        return Grain(piece=16, chunk=chunk_tokens)
+    # Long chunks leave the interpreter less to do. But a tree's paths would take too much room,
+    # and a Ray worker's shard must still be shared among its threads.
+    longest = 2**17 if options.negative and not options.on_ray else 2**15
+    affordable = _MOST_CHUNK_NEGATIVES // max(options.negative, 1)
+    chunk_tokens = min(longest, affordable, max(even_share, _PIECE_TOKENS))
+    return Grain(piece=min(chunk_tokens, _PIECE_TOKENS), chunk=chunk_tokens)
 
 
 def _check_size(corpus: Corpus, options: Options) -> None:
-    words = len(corpus.keys)
-    if options.loss == "softmax" and words > SOFTMAX_LIMIT:
+    """Refuse a vocabulary that is too large for the loss, or for the memory."""
+    n_words = len(corpus.keys)
+    if options.loss == "softmax" and n_words > SOFTMAX_LIMIT:
         raise RobustgramError(
             f"The exact softmax is limited to {SOFTMAX_LIMIT:,} words, since each prediction "
-            f"scores them all, and {corpus.name} has {words:,}. Choose --loss negative or "
+            f"scores them all, and {corpus.name} has {n_words:,}. Choose --loss negative or "
             f"--loss hierarchical, or --min-count {corpus.counts[SOFTMAX_LIMIT] + 1}."
         )
-    batches = 1024 + 2 * options.dim if options.loss == "softmax" else 0
-    matrices = 8 if options.spelling else 4  # there are about twice as many n-grams as words
-    require_memory(4 * words * (matrices * (options.dim + 15) + batches), corpus, options)
+    n_matrices = 8 if options.spelling else 4  # there are about twice as many n-grams as words
+    floats_per_word = n_matrices * (options.dim + 15)  # a row is padded by up to 15
+    if options.loss == "softmax":  # for the scores and the gradients of one step
+        floats_per_word += 1024 + 2 * options.dim
+    require_memory(4 * n_words * floats_per_word, corpus, options)
 
 
-def _parameters(
-    words: int, grain: Grain, options: Options, start: InitialVectors | None, racing: bool
+def _initial_parameters(
+    corpus: Corpus, grain: Grain, options: Options, start: InitialVectors | None
 ) -> Parameters:
-    copied = options.loss in ("negative", "hierarchical") and options.threads > 1 and racing
-    hot = min(min(_HOT, grain.chunk // _HOT_TOKENS) // options.threads, words)
-    spare = options.threads * hot * copied
-    inputs, outputs = (Matrix.zeros(words, options.dim, spare) for _ in range(2))
+    """Small random x, and zero y and biases, except for the words that `start` has vectors for."""
+    n_words = len(corpus.keys)
+    n_spare_rows = _count_hot_rows(corpus, grain, options)
+    inputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
+    outputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
-    biases = np.zeros(words, np.float32)
+    biases = np.zeros(n_words, np.float32)
     if start:
-        places = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
-        for name, earlier in start.tensors.items():
-            places[name][start.rows] = earlier
+        arrays = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
+        for name, earlier_values in start.tensors.items():
+            arrays[name][start.rows] = earlier_values
     return Parameters(inputs, outputs, biases)
 
 
-def _check_learning(fit: Fit, corpus: Corpus, options: Options) -> None:
-    if all(loss is None for loss in fit.losses):
+def _count_hot_rows(corpus: Corpus, grain: Grain, options: Options) -> int:
+    """How many spare rows a matrix needs for all the threads' copies of its most frequent rows."""
+    on_local_threads = options.device == "cpu" and not options.on_ray and options.threads > 1
+    threads_race = on_local_threads and not options.in_lockstep(len(corpus.ids))
+    if not threads_race or options.loss not in ("negative", "hierarchical"):
+        return 0
+    most_in_all = min(_MOST_HOT_ROWS, grain.chunk // _TOKENS_PER_HOT_ROW)
+    rows_per_thread = min(most_in_all // options.threads, len(corpus.keys))
+    return options.threads * rows_per_thread
+
+
+def _start_backend(
+    corpus: Corpus,
+    options: Options,
+    parameters: Parameters,
+    task: Task,
+    grain: Grain,
+    team: Team,
+    resources: ExitStack,
+) -> Backend:
+    """The back end that the options ask for. Ray's workers stay until `resources` is closed."""
+    if options.on_ray:
+        task_without_text = replace(task, ids=task.ids[:0])
+        make_worker = partial(Worker, task_without_text, options.dim, grain)
+        workers = resources.enter_context(cluster.hired(options, make_worker))
+        return Rounds(parameters, task, options.epochs, team, workers)
+    if options.device == "cuda":
+        return Cuda(parameters, task, corpus, options.epochs)
+    # The exact softmax has no `against`, and gives the same vectors on any threads by itself.
+    if options.in_lockstep(len(corpus.ids)) and task.against:
+        return Lockstep(parameters, task, grain, team)
+    return on_threads(parameters, task, grain, team)
+
+
+def _changing_arrays(parameters: Parameters, spelling: Spelling | None) -> Tensors:
+    """Every array that training changes, flat and not copied, under its name in a checkpoint."""
+    arrays = {
+        "inputs": parameters.inputs.flat,
+        "biases": parameters.biases,
+        "outputs": parameters.outputs.flat,
+    }
+    if spelling:
+        arrays["ngrams"] = spelling.vectors.flat
+    return arrays
+
+
+def _learnt_tensors(
+    parameters: Parameters, task: Task, spelling: Spelling | None, final: bool
+) -> Tensors:
+    """The arrays that a model stores: x and y (n_words, dim), and what the loss and spelling add.
+
+    With `final`, the matrices are packed in place and not copied, so training cannot go on.
+    """
+
+    def rows_of(matrix: Matrix) -> Floats:
+        return matrix.unpad() if final else matrix.copy()
+
+    tensors: Tensors = {
+        "inputs": rows_of(parameters.inputs),
+        "outputs": rows_of(parameters.outputs),
+    }
+    if task.euclidean:
+        tensors["output_biases"] = parameters.biases.copy()
+    if isinstance(task.against, Tree):
+        tensors["tree"] = task.against.parents
+    if spelling:
+        tensors["ngram_codes"] = spelling.codes
+        tensors["ngram_vectors"] = rows_of(spelling.vectors)
+        spelling.final_step(tensors["inputs"], tensors["outputs"], tensors["ngram_vectors"])
+    return tensors
+
+
+def _check_learning(result: Fit, corpus: Corpus, options: Options) -> None:
+    """Refuse a run that made no prediction, or whose penalties left nothing of the vectors."""
+    if all(loss is None for loss in result.losses):
         raise RobustgramError(
             f"There are no pairs to learn from: subsampling left none of those in {corpus.name} "
             f"({counted(len(corpus.ids), 'token')}). Turn it off with --sample 0."
         )
-    if max(fit.tensors["inputs"].max(), -fit.tensors["inputs"].min()) < 1e-9:
-        name = "sparsity" if options.sparsity else "shrink"
+    x = result.tensors["inputs"]
+    if max(x.max(), -x.min()) < 1e-9:
+        penalty = "sparsity" if options.sparsity else "shrink"
         raise DivergenceError(
             "Training diverged: the penalty shrank every vector to zero. "
-            f"Lower --{name} from {getattr(options, name):g}, or --lr from {options.lr:g}."
+            f"Lower --{penalty} from {getattr(options, penalty):g}, or --lr from {options.lr:g}."
         )
-
-
-def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance) -> Fit:
-    require_pairs(corpus)
-    _check_size(corpus, options)
-    words, grain = len(corpus.keys), _grain(corpus, options)
-    lockstep = options.in_lockstep(len(corpus.ids))
-    racing = not (lockstep or options.on_ray) and options.device == "cpu"
-    parameters = _parameters(words, grain, options, guidance.start, racing)
-    untrained = (1 + options.negative) * math.log(2) if options.negative else math.log(words)
-
-    penalties = Penalties(corpus, options, guidance, parameters)
-    state = {"inputs": parameters.inputs.flat, "biases": parameters.biases}
-    state["outputs"] = parameters.outputs.flat
-    if penalties.spelling:
-        state["ngrams"] = penalties.spelling.vectors.flat
-    resumed = guidance.restore(state)
-
-    def fetched_state() -> dict[str, NDArray[Any]]:
-        backend.fetch()
-        return state
-
-    def tensors(final: bool) -> dict[str, NDArray[Any]]:
-        backend.fetch()
-        rows: Callable[[Matrix], Floats] = Matrix.unpad if final else Matrix.copy
-        learnt: dict[str, NDArray[Any]] = {
-            "inputs": rows(parameters.inputs),
-            "outputs": rows(parameters.outputs),
-        }
-        if options.loss == "euclidean":
-            learnt["output_biases"] = parameters.biases.copy()
-        if isinstance(task.against, Tree):
-            learnt["tree"] = task.against.parents
-        if spelling := penalties.spelling:
-            learnt |= {"ngram_codes": spelling.codes, "ngram_vectors": rows(spelling.vectors)}
-            spelling.final_step(learnt["inputs"], learnt["outputs"], learnt["ngram_vectors"])
-        return learnt
-
-    with Team(options.threads) as team, ExitStack() as stack:
-        if (
-            options.loss == "softmax"
-        ):  # row blocks run side by side, so each product takes one thread
-            stack.enter_context(threadpool_limits(1))
-        task = team.run(lambda: make_task(corpus, options))
-        backend: Backend
-        rate = options.lr
-        if options.on_ray:
-            worker = partial(Worker, replace(task, ids=task.ids[:0]), options.dim, grain)
-            crew = stack.enter_context(cluster.hired(options, worker))
-            backend = Rounds(parameters, task, options.epochs, team, crew)
-            rate = backend.rate(rate)
-        elif options.device == "cuda":
-            backend = Cuda(parameters, task, corpus, options.epochs)
-        elif lockstep and task.against:
-            backend = Lockstep(parameters, task, grain, team)
-        else:
-            backend = on_threads(parameters, task, grain, team)
-        schedule = Schedule(
-            corpus, replace(options, lr=rate), backend, penalties.sweeps(backend, resumed)
-        )
-        schedule.compile()
-        memory.give_back()
-        work = schedule.epoch, len(corpus.ids), "words"
-        fit = descend(
-            Descent(*work, untrained, tensors, fetched_state), options, progress, guidance
-        )
-    if isinstance(backend, Rounds):
-        progress.say(backend.summary())
-    _check_learning(fit, corpus, options)
-    return fit

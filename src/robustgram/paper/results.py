@@ -2,111 +2,85 @@
 
 import csv
 import json
-from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from statistics import mean, stdev
 from typing import Any
 
 from ..formats import destination, migrations, output_kinds
-from ..options import METHODS
 from ..runtime.errors import RobustgramError
-from .plan import OWN_SETTINGS, PAPERS_TABLE, TESTS, Run
+from .plan import BASELINE_SETTINGS, Run
+from .summary import Row, summarise
 
-Row = dict[str, Any]
-_FACTORS = {
-    "table1": ("method",),
-    "grid": ("shrink", "tie"),
-    "missing": ("dropped", "method"),
-    "cutoff": ("min_count", "method"),
-}
-
-
-@dataclass(frozen=True)
-class Spread:
-    mean: float | None
-    sd: float | None  # None for a single value
-
-
-def _spread(values: list[float | None]) -> Spread:
-    known = [value for value in values if value is not None]
-    return Spread(mean(known) if known else None, stdev(known) if len(known) > 1 else None)
+STATE_FILE = "state.json"
 
 
 class Results:
+    """The measurements of each finished run. They are saved whenever a run is added."""
+
     def __init__(self, folder: Path, inputs: dict[str, Any]) -> None:
-        """`inputs` says what the results depend on. Those of other inputs are never mixed in."""
-        self._folder, self._path, self._inputs = folder, folder / "state.json", inputs
-        self._runs: dict[Run, Row] = {}
+        """`inputs` says what the results depend on. A folder made from other inputs is refused."""
+        self._folder = folder
+        self._path = folder / STATE_FILE
+        self._inputs = inputs
+        self._measurements: dict[Run, Row] = {}
         try:
             state = json.loads(self._path.read_bytes())
-            self._runs = {Run(**run): found for run, found in state["runs"]}
-            if not migrations.has_tuned_baselines(state):
-                self._runs = {r: f for r, f in self._runs.items() if r.method not in OWN_SETTINGS}
-            changed = [name for name in inputs if state["inputs"][name] != inputs[name]]
+            self._measurements = _usable_measurements(state)
+            changed_inputs = [name for name in inputs if state["inputs"][name] != inputs[name]]
         except FileNotFoundError:
             return
         except (OSError, ValueError, LookupError, TypeError):
             raise RobustgramError(f"{self._path} cannot be read. Choose another folder.") from None
-        if changed:
+        if changed_inputs:
             raise RobustgramError(
-                f"{folder} holds results for another {' and '.join(changed)}. "
+                f"{folder} holds results for another {' and '.join(changed_inputs)}. "
                 "Repeat the earlier command to finish them, or choose another folder."
             )
 
     def __contains__(self, run: Run) -> bool:
-        return run in self._runs
+        return run in self._measurements
 
-    def add(self, run: Run, found: Row) -> None:
-        self._runs[run] = found
-        runs = [(asdict(run), found) for run, found in self._runs.items()]
+    def add(self, run: Run, measurements: Row) -> None:
+        self._measurements[run] = measurements
+        self._save()
+
+    def _save(self) -> None:
+        runs = [(asdict(run), measurements) for run, measurements in self._measurements.items()]
+        state = {"inputs": self._inputs, "baselines": BASELINE_SETTINGS, "runs": runs}
         with destination.replacing(self._path, output_kinds.STATE) as draft:
-            state = {"inputs": self._inputs, "baselines": OWN_SETTINGS, "runs": runs}
             draft.write_text(json.dumps(state), "utf-8")
 
     def rows(self, experiment: str) -> list[Row]:
-        return [asdict(r) | found for r, found in self._runs.items() if r.experiment == experiment]
+        """A row for each finished run of the experiment: its fields, and then its measurements."""
+        return [
+            asdict(run) | measurements
+            for run, measurements in self._measurements.items()
+            if run.experiment == experiment
+        ]
 
     def summary(self, experiment: str) -> list[Row]:
-        """Means and standard deviations over the seeds or folds."""
-        groups = defaultdict(list)
-        for row in self.rows(experiment):
-            groups[tuple(row[factor] for factor in _FACTORS[experiment])].append(row)
-        if experiment == "table1":
-            return [line for (method,), rows in groups.items() for line in _table(method, rows)]
-
-        def unpenalised(row: Row) -> float:
-            same = "repeat", "dropped", "min_count"
-            others = (o for o in self.rows(experiment) if not (o["shrink"] or o["tie"]))
-            return float(
-                next(o for o in others if all(o[k] == row[k] for k in same))["log_likelihood"]
-            )
-
-        summary = []
-        for key, rows in groups.items():
-            level = _spread([row["log_likelihood"] for row in rows])
-            gain = _spread([row["log_likelihood"] - unpenalised(row) for row in rows])
-            line = dict(zip(_FACTORS[experiment], key, strict=True))
-            line |= {"log_likelihood": level.mean, "sd": level.sd}
-            summary.append(line | {"gain": gain.mean, "gain_sd": gain.sd})
-        return summary
+        """The experiment's means and standard deviations over the seeds or folds."""
+        return summarise(experiment, self.rows(experiment))
 
     def write(self, experiment: str) -> None:
-        for suffix, rows in (("", self.summary(experiment)), ("-runs", self.rows(experiment))):
-            path = self._folder / f"{experiment}{suffix}.csv"
-            with (
-                destination.replacing(path, output_kinds.RESULTS) as draft,
-                draft.open("w", encoding="utf-8", newline="") as file,
-            ):
-                writer = csv.DictWriter(file, list(rows[0]))
-                writer.writeheader()
-                writer.writerows(rows)
+        """Write the experiment's summary and its runs as two CSV files."""
+        _write_csv(self._folder / f"{experiment}.csv", self.summary(experiment))
+        _write_csv(self._folder / f"{experiment}-runs.csv", self.rows(experiment))
 
 
-def _table(method: str, rows: list[Row]) -> list[Row]:
-    return [
-        {"method": METHODS[method], "test": test, "paper": paper}
-        | asdict(_spread([row[test] for row in rows]))
-        | {"seeds": len(rows), "pairs": rows[0][f"{test}_pairs"]}
-        for test, paper in zip(TESTS, PAPERS_TABLE[method], strict=True)
-    ]
+def _usable_measurements(state: dict[str, Any]) -> dict[Run, Row]:
+    """The runs in a saved state, less baselines that the first release ran at other settings."""
+    saved = {Run(**run_fields): measurements for run_fields, measurements in state["runs"]}
+    if migrations.has_tuned_baselines(state):
+        return saved
+    return {run: row for run, row in saved.items() if run.method not in BASELINE_SETTINGS}
+
+
+def _write_csv(path: Path, rows: list[Row]) -> None:
+    with (
+        destination.replacing(path, output_kinds.RESULTS) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)

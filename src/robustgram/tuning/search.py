@@ -5,72 +5,115 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from statistics import mean
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-Point: TypeAlias = tuple[int, ...]  # a place on each axis
-Run: TypeAlias = tuple[Point, int]  # with a fold
-_FINALISTS = 3
+Point: TypeAlias = tuple[int, ...]  # a setting, as the index of its value on each axis of the grid
+
+_FINALISTS = 3  # the best points of the climb, which are then tested on every fold
+
+
+class Run(NamedTuple):
+    """One training with the options of a point, which is judged on one held-out fold."""
+
+    point: Point
+    fold: int
 
 
 class Search:
     """Climb on the first fold, test the best few on the others, and then fill in the grid.
 
-    Folds differ by more than settings do, so each score counts by its gain over the start's.
+    Folds differ by more than settings do, so each score counts by its gain over the score of the
+    starting point on the same fold.
     """
 
-    def __init__(self, sizes: Sequence[int], start: Point, folds: int) -> None:
-        self._points = list(product(*map(range, sizes)))
-        self._start, self._folds = start, folds
-        self.planned = len(self._points) * folds
-        self.scores: dict[Point, list[float]] = {}  # by fold
-
-    def gains(self, point: Point) -> list[float]:
-        pairs = zip(self.scores[point], self.scores[self._start], strict=False)
-        return [score - base for score, base in pairs]
-
-    def ranked(self) -> list[Point]:
-        """The best first. Only a point that was tried on the most folds can be that."""
-        order = sorted(self.scores, key=lambda point: -mean(self.gains(point)))
-        most = max((len(self.scores[point]) for point in order if point != self._start), default=0)
-        best = next(point for point in order if len(self.scores[point]) >= most)
-        return [best, *(point for point in order if point != best)]
-
-    def _nearest_untried(self, most: int, reach: float = math.inf) -> list[Run]:
-        best = self.ranked()[0]
-        untried = (point for point in self._points if point not in self.scores)
-        steps = sorted((sum(abs(a - b) for a, b in zip(p, best, strict=True)), p) for p in untried)
-        return [(point, 0) for distance, point in steps[:most] if distance <= reach]
-
-    def _on_every_fold(self, points: list[Point], most: int) -> Iterator[list[Run]]:
-        each = list(dict.fromkeys([self._start, *points]))
-        runs = [(p, f) for f in range(1, self._folds) for p in each if len(self.scores[p]) <= f]
-        return (runs[at : at + most] for at in range(0, len(runs), most))
-
-    def _batches(self, most: int) -> Iterator[list[Run]]:
-        yield [(self._start, fold) for fold in range(min(most, self._folds))]
-        while runs := self._nearest_untried(most, reach=1):
-            yield runs
-        yield from self._on_every_fold(self.ranked()[:_FINALISTS], most)
-        while runs := self._nearest_untried(most):
-            yield runs
-            level = mean(self.gains(self.ranked()[0]))
-            if better := [point for point, _ in runs if mean(self.gains(point)) > level]:
-                yield from self._on_every_fold(better, most)
-        for point in self.ranked():
-            yield from self._on_every_fold([point], most)
+    def __init__(self, axis_sizes: Sequence[int], start: Point, folds: int) -> None:
+        self.points = list(product(*[range(size) for size in axis_sizes]))
+        self.start = start
+        self.scores: dict[Point, list[float]] = {}  # for each point tried, on fold 0, 1 and so on
+        self._folds = folds
 
     def run(
-        self, score: Callable[[list[Run]], list[float]], most: int, deadline: float, spare: float
+        self,
+        score_runs: Callable[[list[Run]], list[float]],
+        batch_size: int,
+        deadline: float,
+        spare_batches: float,
     ) -> None:
-        """`score` does up to `most` runs at once.
+        """Search until the grid is full, or the time is up. The first batch is always run.
 
-        Stop when another batch, and `spare` times as much, would end after the deadline.
+        `score_runs` does up to `batch_size` runs at once. A batch starts only if it would leave
+        the time of `spare_batches` more before `deadline`, a value of `time.monotonic`.
         """
-        times: list[float] = []
-        for runs in self._batches(most):
+        durations: list[float] = []
+        for runs in self._batches(batch_size):
             began = time.monotonic()
-            if times and began + (1 + spare) * mean(times) > deadline:
+            if durations and began + (1 + spare_batches) * mean(durations) > deadline:
                 break
-            for (point, _), found in zip(runs, score(runs), strict=True):
-                self.scores.setdefault(point, []).append(found)
-            times.append(time.monotonic() - began)
+            for (point, _), score in zip(runs, score_runs(runs), strict=True):
+                self.scores.setdefault(point, []).append(score)
+            durations.append(time.monotonic() - began)
+
+    def gains(self, point: Point) -> list[float]:
+        """The point's scores less the starting point's, on the folds that both were tried on."""
+        pairs = zip(self.scores[point], self.scores[self.start], strict=False)
+        return [score - start_score for score, start_score in pairs]
+
+    def mean_gain(self, point: Point) -> float:
+        return mean(self.gains(point))
+
+    def ranked(self) -> list[Point]:
+        """The points that were tried, by falling gain, except that the winner comes first.
+
+        A high gain on few folds may be luck. So the winner must have been tried on as many folds
+        as any point other than the start.
+        """
+        by_gain = sorted(self.scores, key=lambda point: -self.mean_gain(point))
+        fold_counts = [len(self.scores[point]) for point in by_gain if point != self.start]
+        most_folds = max(fold_counts, default=0)
+        winner = next(point for point in by_gain if len(self.scores[point]) >= most_folds)
+        by_gain.remove(winner)
+        return [winner, *by_gain]
+
+    def _batches(self, batch_size: int) -> Iterator[list[Run]]:
+        """The runs to do next. Each batch is chosen by the scores of all the batches before it."""
+        yield [Run(self.start, fold) for fold in range(min(batch_size, self._folds))]
+
+        # Climb until all the neighbours of the best point have been tried.
+        yield from self._explore_near_best(batch_size, most_steps=1)
+        yield from self._complete_folds(self.ranked()[:_FINALISTS], batch_size)
+
+        # Fill in the grid on the first fold, and follow up any point that beats the best.
+        for runs in self._explore_near_best(batch_size, most_steps=math.inf):
+            yield runs
+            best_gain = self.mean_gain(self.ranked()[0])
+            challengers = [run.point for run in runs if self.mean_gain(run.point) > best_gain]
+            if challengers:
+                yield from self._complete_folds(challengers, batch_size)
+
+        for point in self.ranked():
+            yield from self._complete_folds([point], batch_size)
+
+    def _explore_near_best(self, batch_size: int, most_steps: float) -> Iterator[list[Run]]:
+        """Batches on the first fold, each of the untried points nearest to the best so far."""
+        while True:
+            best = self.ranked()[0]
+            untried = [point for point in self.points if point not in self.scores]
+            by_steps = sorted((_steps_between(point, best), point) for point in untried)
+            runs = [Run(point, 0) for steps, point in by_steps[:batch_size] if steps <= most_steps]
+            if not runs:
+                return
+            yield runs
+
+    def _complete_folds(self, points: list[Point], batch_size: int) -> Iterator[list[Run]]:
+        """Batches that try these points, and the starting point, on the folds that they lack."""
+        with_start = list(dict.fromkeys([self.start, *points]))
+        runs = []
+        for fold in range(1, self._folds):
+            runs += [Run(point, fold) for point in with_start if len(self.scores[point]) <= fold]
+        for first in range(0, len(runs), batch_size):
+            yield runs[first : first + batch_size]
+
+
+def _steps_between(first: Point, second: Point) -> int:
+    """The Manhattan distance between two points of the grid."""
+    return sum(abs(a - b) for a, b in zip(first, second, strict=True))

@@ -1,0 +1,125 @@
+"""Choose the strengths of Robust Gram's penalties, and the kind of n-gram that spelling uses.
+
+All three strengths (--shrink, --tie and --spelling) are multiples of one base strength, which is
+the s of docs/defaults.md. Most texts get the firm multiples. A tiny text, a loss other than
+negative sampling, and a log that will be ranked get the light ones.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..corpus.encoded import Corpus, keep_chances
+from ..corpus.folds import sample
+from ..options import AUTOMATIC, Options
+from ..runtime.errors import RobustgramError
+from ..runtime.progress import Progress
+from .automatic import fill_automatic, round_significant
+from .spelling_pilot import PILOT_TOKENS, score_ngram_kinds
+
+TINY_TOKENS = 50_000  # below this, a pilot run is noise, and firm penalties leave too little
+_AMPLE_TOKENS = 1_000_000  # past this, --shrink and --tie grow lighter
+_HUGE_TOKENS = 2**24  # past this, only passages are looked at, so that memory stays small
+
+_PAPERS_PENALTIES = {"shrink": 0.3, "tie": 0.3, "spelling": 0.0}  # of Kekeç & Tax (2016)
+_LEAST_NGRAM_SCORE = 0.04  # spelling is used if words that share a rare n-gram are more alike
+
+# The light --shrink, as a share of its strength. It is less with spelling, which shrinks too.
+_SHRINK_WITH_SPELLING = 0.65
+_SHRINK_WITHOUT_SPELLING = 0.8
+
+
+def choose_penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
+    """Choose those of --shrink, --tie, --spelling and --ngrams that the user left open."""
+    if options.penalty_power == 0:
+        return _choose_ngrams(fill_automatic(options, **_PAPERS_PENALTIES), ngram_scores={})
+    if not corpus.spelt or options.kind == "events" or options.shrink == 0:
+        options = fill_automatic(options, spelling=0.0)
+    n_tokens = len(corpus.ids)
+    text = sample(corpus, 4 * PILOT_TOKENS) if n_tokens > _HUGE_TOKENS else corpus
+    base_strength = _base_strength(text, options)
+
+    # Ranking leaves little of what the penalties did.
+    if options.loss != "negative" or n_tokens < TINY_TOKENS or options.ranking:
+        options = _choose_ngrams(options, ngram_scores={})
+        return _choose_light_penalties(options, base_strength, n_tokens)
+
+    ngram_scores = _run_pilot_if_needed(text, options, base_strength, progress)
+    options = _choose_ngrams(options, ngram_scores)
+    if ngram_scores:
+        spelling_predicts_use = ngram_scores[options.ngrams] > _LEAST_NGRAM_SCORE
+        if not spelling_predicts_use:
+            options = fill_automatic(options, spelling=0.0)
+    return _choose_firm_penalties(options, base_strength, n_tokens)
+
+
+def _base_strength(corpus: Corpus, options: Options) -> float:
+    """s = 0.3 · (mean words in a window)^0.6, which grows with the predictions as the loss does."""
+    surviving_share = keep_chances(corpus.counts, options.sample) @ corpus.counts / len(corpus.ids)
+    line_lengths = np.diff(corpus.lines)
+    other_words = surviving_share * (line_lengths - 1)  # on a word's line, after subsampling
+    # A reach from 1 to --window on both sides gives this many words on average. The ends of a
+    # line cut some windows short, and no window has more words than the rest of its line.
+    full_window = options.window + 1
+    by_line = other_words * full_window / np.maximum(other_words + full_window / 2, full_window)
+    mean_context_words = float(np.average(by_line, weights=line_lengths))
+    return round_significant(0.3 * mean_context_words**0.6)
+
+
+def _run_pilot_if_needed(
+    text: Corpus, options: Options, base_strength: float, progress: Progress
+) -> dict[str, float]:
+    """The score of each kind of n-gram. There are none if no choice needs them, or on failure."""
+    kind_is_open = options.spelling != 0 and options.ngrams == "auto"
+    if not (options.spelling == AUTOMATIC or kind_is_open):
+        return {}
+    progress.say("Trying what spelling says of use.")
+    try:
+        return score_ngram_kinds(text, options, base_strength)
+    except RobustgramError as error:  # such as no pairs in the part that was drawn
+        progress.say(f"No part of a word is favoured, since the trial failed: {error.args[0]}")
+        return {}
+
+
+def _choose_ngrams(options: Options, ngram_scores: dict[str, float]) -> Options:
+    """Choose the kind that scored best. With no scores, no part of a word is favoured."""
+    if options.ngrams != "auto":
+        return options
+    best_kind = max(ngram_scores, key=lambda kind: ngram_scores[kind], default="anywhere")
+    return replace(options, ngrams=best_kind)
+
+
+def _choose_firm_penalties(options: Options, base_strength: float, n_tokens: int) -> Options:
+    """More text needs less --shrink and --tie, and a --shrink that the user gave caps all three.
+
+    Spelling does not lighten with the size, since the rarest words are as rare in any corpus.
+    """
+    spelling_strength = base_strength
+    strength = base_strength * min(1.0, (_AMPLE_TOKENS / n_tokens) ** 0.5)
+    if options.shrink != AUTOMATIC:
+        strength = min(strength, options.shrink)
+        spelling_strength = strength
+    return fill_automatic(
+        options,
+        shrink=round_significant(strength),
+        tie=round_significant(strength / 3),
+        spelling=round_significant(6 * spelling_strength),
+    )
+
+
+def _choose_light_penalties(options: Options, base_strength: float, n_tokens: int) -> Options:
+    """As with the firm penalties, more text needs less, and a user's --shrink caps all three."""
+    size_factor = min(1.0, (2 * _AMPLE_TOKENS / n_tokens) ** 0.5)
+    if options.shrink == AUTOMATIC:
+        spelling_strength = base_strength / 2
+        strength = spelling_strength * size_factor
+    else:
+        strength = min(base_strength * size_factor, options.shrink / _SHRINK_WITH_SPELLING)
+        spelling_strength = strength
+    options = fill_automatic(options, spelling=round_significant(5 * spelling_strength))
+    shrink_share = _SHRINK_WITH_SPELLING if options.spelling else _SHRINK_WITHOUT_SPELLING
+    return fill_automatic(
+        options,
+        shrink=round_significant(shrink_share * strength),
+        tie=round_significant(strength / 10),
+    )

@@ -1,0 +1,66 @@
+"""Find out whether words that are spelt alike are used alike, by a small, quick training run.
+
+The run knows no spelling. So if words that share an n-gram get similar vectors, their use is alike.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..corpus.encoded import Corpus, choose_words
+from ..corpus.folds import sample
+from ..options import Options
+from ..runtime.arrays import Floats, Key, unit
+from ..runtime.progress import Progress
+from ..text.ngrams import KINDS
+from . import window
+from .fit import Guidance
+from .penalties import shared_ngrams
+
+PILOT_TOKENS = 500_000  # the most that the run trains on
+_PILOT_OPTIONS: dict[str, Any] = {
+    "dim": 32,
+    "epochs": 6,
+    "lr": 0.1,
+    "seed": 0,
+    "spelling": 0.0,
+    "sparsity": 0.0,
+    "ray_workers": 0,
+    "ray_address": "",
+}
+_RARE_NGRAM_WORDS = 10  # an n-gram is rare if no more words than this have it
+_FEWEST_RARE_NGRAMS = 100  # with fewer, a kind of n-gram scores 0
+
+
+def score_ngram_kinds(text: Corpus, options: Options, base_strength: float) -> dict[str, float]:
+    """For each kind of n-gram, the mean cosine of words that share a rare n-gram of that kind.
+
+    The run's own penalties are light multiples of `base_strength`.
+    """
+    if len(text.ids) > PILOT_TOKENS:
+        text = sample(text, PILOT_TOKENS)
+    vocabulary_limits = replace(options, min_count=min(options.min_count, 5), drop_top=0)
+    text = text.of_words(choose_words(text.counts, vocabulary_limits, text.name))
+    pilot = replace(options, **_PILOT_OPTIONS, shrink=base_strength / 3, tie=base_strength / 30)
+    vectors = window.fit(text, pilot, Progress(), Guidance()).tensors["inputs"]
+    unit_vectors = unit(vectors - vectors.mean(axis=0))
+    return {kind: _score_kind(text.keys, unit_vectors, kind) for kind in KINDS}
+
+
+def _score_kind(words: list[Key], unit_vectors: Floats, kind: str) -> float:
+    """The mean, over the rare n-grams, of the mean cosine between the words that have one.
+
+    `unit_vectors` (n_words, dim) are the vectors of `words`.
+    """
+    words_by_ngram = csr_array(shared_ngrams(words, kind).has.T)
+    words_by_ngram = words_by_ngram[words_by_ngram.sum(axis=1) <= _RARE_NGRAM_WORDS]
+    if words_by_ngram.shape[0] < _FEWEST_RARE_NGRAMS:
+        return 0.0
+    # For n unit vectors, ‖Σu‖² is n plus the cosines of all n (n − 1) ordered pairs.
+    n_words = words_by_ngram.sum(axis=1)
+    vector_sums = words_by_ngram @ unit_vectors
+    cosine_sums = (vector_sums**2).sum(axis=1) - n_words
+    n_pairs = n_words * (n_words - 1)
+    return float(np.mean(cosine_sums / n_pairs))
