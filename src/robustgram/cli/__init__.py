@@ -11,49 +11,64 @@ from ..runtime.errors import RobustgramError, RobustgramWarning, UsageError
 from ..runtime.terminal import harmless
 from . import streams
 
-
-def _fail(message: object, status: int = 1) -> NoReturn:
-    sys.stdout.flush()
-    print(f"Error: {harmless(str(message))}", file=sys.stderr)
-    sys.exit(status)
-
-
-def _interrupted() -> NoReturn:
-    """Leave at once: an ordinary exit would wait for a thread that is compiling."""
-    print("Interrupted.", file=sys.stderr, flush=True)
-    os._exit(130)
-
-
-def _unraisable(error: "sys.UnraisableHookArgs") -> None:
-    """Ctrl-C counts even if it comes in a finaliser, where Python would pass over it."""
-    if error.exc_type is KeyboardInterrupt:
-        _interrupted()
-    sys.__unraisablehook__(error)
+_STATUS_FAILED = 1
+_STATUS_BAD_USAGE = 2
+_STATUS_INTERRUPTED = 130  # by Ctrl-C, as shells and Typer report it
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # imports make many objects that stay, which need no searching
-    atexit.register(gc.freeze)  # nor do they at the end
-    sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
-    results = streams.guard("stdout", "utf-8")
-    streams.guard("stderr", None if sys.stderr and sys.stderr.isatty() else "utf-8")
-    sys.unraisablehook = _unraisable
+    """Run the command line, and turn each expected error into one line and an exit status."""
+    _tune_interpreter()
+    stdout = streams.guard("stdout", "utf-8")
+    stderr_is_terminal = sys.stderr is not None and sys.stderr.isatty()
+    streams.guard("stderr", None if stderr_is_terminal else "utf-8")
+    sys.unraisablehook = _handle_unraisable
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"
     warnings.simplefilter("always", RobustgramWarning)
     try:
         from .app import app
 
-        app(prog_name="robustgram", windows_expand_args=False)  # it would expand --words too
+        # On Windows, Typer would expand patterns in --words too. We expand them in paths alone.
+        app(prog_name="robustgram", windows_expand_args=False)
+    except UsageError as error:
+        _fail(error.args[0], _STATUS_BAD_USAGE)
     except RobustgramError as error:
-        _fail(error.args[0], 2 if isinstance(error, UsageError) else 1)
+        _fail(error.args[0])
     except MemoryError:
         _fail("Out of memory. Lower --dim, raise --min-count, or use less text.")
     except KeyboardInterrupt:
-        _interrupted()
-    except SystemExit as leaving:
-        if leaving.code == 130:  # Typer's answer to Ctrl-C
-            _interrupted()
+        _exit_interrupted()
+    except SystemExit as exit_request:  # Typer ends every run with this
+        if exit_request.code == _STATUS_INTERRUPTED:
+            _exit_interrupted()
         sys.stdout.flush()
-        if results.lost:
-            _fail(f"Cannot print the results: {results.lost}. Send them to another place.")
+        if stdout.loss_reason:
+            _fail(f"Cannot print the results: {stdout.loss_reason}. Send them to another place.")
         raise
+
+
+def _tune_interpreter() -> None:
+    """Speed up the start, the exit, and the threads of training."""
+    # Imports make many objects that stay, so searching them for garbage is wasted, also at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
+
+
+def _fail(message: object, status: int = _STATUS_FAILED) -> NoReturn:
+    sys.stdout.flush()
+    print(f"Error: {harmless(str(message))}", file=sys.stderr)
+    sys.exit(status)
+
+
+def _exit_interrupted() -> NoReturn:
+    """Leave at once: an ordinary exit would wait for a thread that is compiling."""
+    print("Interrupted.", file=sys.stderr, flush=True)
+    os._exit(_STATUS_INTERRUPTED)
+
+
+def _handle_unraisable(error: "sys.UnraisableHookArgs") -> None:
+    """Obey Ctrl-C even if it comes in a finaliser, where Python would pass over it."""
+    if error.exc_type is KeyboardInterrupt:
+        _exit_interrupted()
+    sys.__unraisablehook__(error)

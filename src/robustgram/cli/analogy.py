@@ -17,4 +17,4 @@ def analogy(
     raw: Raw = False,
 ) -> None:
     """A is to B as C is to what?"""
-    similar(model, [b, c], [a], top, as_json, as_csv, raw)
+    similar(model, [b, c], minus=[a], top=top, as_json=as_json, as_csv=as_csv, raw=raw)

@@ -1,3 +1,5 @@
+"""The Typer application, with the commands in the order that --help lists them."""
+
 from typing import Annotated
 
 import typer
@@ -14,7 +16,7 @@ from .evaluate import evaluate
 from .explore import explore
 from .export import export
 from .info import info
-from .parameters import Group, ListingCommand
+from .parsing import MainCommand, Subcommand
 from .regress import regress
 from .report import report
 from .reproduce import reproduce
@@ -29,7 +31,7 @@ from .tune import tune
 from .update import update
 
 app = typer.Typer(
-    cls=Group,
+    cls=MainCommand,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -77,4 +79,4 @@ for command in (
     count,
     reproduce,
 ):
-    app.command(cls=ListingCommand)(command)
+    app.command(cls=Subcommand)(command)

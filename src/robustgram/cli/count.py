@@ -8,7 +8,8 @@ from ..runtime.errors import RobustgramError, UsageError
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
-_MOST_SHOWN, _MOST_CELLS = 50, 4_000_000
+_MOST_CELLS = 4_000_000  # that are printed in any form
+_MOST_COLUMNS_FOR_PEOPLE = 50
 
 
 @with_options(COUNT_OPTIONS, for_methods=False)
@@ -28,7 +29,7 @@ def count(
     """Count co-occurrences. Print a small table, or save a sparse matrix."""
     from ..formats import counts_file, destination, output_kinds
 
-    shown = Output(as_json, as_csv, raw)
+    printer = Output(as_json, as_csv, raw)
     if output:
         if output.suffix != ".npz" or as_json or as_csv:
             raise UsageError("-o writes an .npz file. Use --csv or --json without it, for a table.")
@@ -38,20 +39,31 @@ def count(
     from ..training.count import count
 
     matrix, words = count(corpus, by=by, progress=not quiet, **options)
-    rows, columns = matrix.shape
     if output:
         destination.save_somewhere(output, lambda path: counts_file.write(path, matrix, words))
-        Progress(not quiet).say(f"Saved {output}: {rows:,} by {columns:,}.")
-        return
-    if rows * columns > _MOST_CELLS or (columns > _MOST_SHOWN and not (as_json or as_csv)):
+        n_rows, n_columns = matrix.shape
+        Progress(not quiet).say(f"Saved {output}: {n_rows:,} by {n_columns:,}.")
+    else:
+        _print_counts(matrix, words, by, printer)
+
+
+def _print_counts(matrix: Any, words: list[Any], by: str, printer: Output) -> None:
+    """Print a sparse `matrix`, which is (n_words, n_words) or (n_words, n_documents)."""
+    n_rows, n_columns = matrix.shape
+    is_too_wide = printer.for_people and n_columns > _MOST_COLUMNS_FOR_PEOPLE
+    if n_rows * n_columns > _MOST_CELLS or is_too_wide:
         raise RobustgramError(
-            f"The counts are {rows:,} by {columns:,}, too many to print. Save them with "
+            f"The counts are {n_rows:,} by {n_columns:,}, too many to print. Save them with "
             "-o counts.npz, or raise --min-count."
         )
-    labels = words if by == "window" else list(range(1, columns + 1))
+    column_names = words if by == "window" else list(range(1, n_columns + 1))
     dense = matrix.toarray()
-    cells = (dense if (dense % 1).any() else dense.astype(int)).tolist()
-    if as_json:
-        print_json({"words": words, "columns": labels, "counts": cells})
+    has_fractions = (dense % 1).any()
+    if not has_fractions:
+        dense = dense.astype(int)
+    counts = dense.tolist()
+    if printer.as_json:
+        print_json({"words": words, "columns": column_names, "counts": counts})
     else:
-        shown.show(["", *labels], [[word, *row] for word, row in zip(words, cells, strict=True)])
+        rows = [[word, *word_counts] for word, word_counts in zip(words, counts, strict=True)]
+        printer.show(["", *column_names], rows)

@@ -6,11 +6,7 @@ import typer
 from .output import print_table
 from .parameters import Quiet
 
-_WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"
-
-
-def _typed(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
+_EXAMPLE_WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"
 
 
 def demo(
@@ -35,15 +31,29 @@ def demo(
         print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
         if not output:
             print(demo.CREDIT)
-            corpus = f"{_typed(save_corpus)} --metadata {_typed(table)} --by year --step 20"
-            print(f"\nTry: robustgram trace {corpus} --words welfare --against happiness reform")
+            print(f"\nTry: {_trace_example(save_corpus, table)}")
             return
     model = demo.demo(progress=not quiet)
     print(f"\n{demo.CREDIT}\n")
-    rows = [(w, ", ".join(str(key) for key, _ in model.most_similar(w, topn=6))) for w in _WORDS]
-    print_table([("word", "nearest neighbours"), *rows])
+    rows = [("word", "nearest neighbours")]
+    for word in _EXAMPLE_WORDS:
+        neighbours = [str(neighbour) for neighbour, _ in model.most_similar(word, topn=6)]
+        rows.append((word, ", ".join(neighbours)))
+    print_table(rows)
     if output:
         destination.save_somewhere(output, model.save)
         print(f"\nTry: robustgram similar {output} liberty")
     else:
         print("\nTo keep this model and query it: robustgram demo -o sotu.model")
+
+
+def _trace_example(corpus: Path, table: Path) -> str:
+    """A command that the user can try on the saved messages."""
+    return (
+        f"robustgram trace {_quote_for_shell(corpus)} --metadata {_quote_for_shell(table)} "
+        "--by year --step 20 --words welfare --against happiness reform"
+    )
+
+
+def _quote_for_shell(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -1,50 +1,18 @@
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
 from ..options import NEXT_ITEM_OPTIONS, TABLE_OPTIONS
 from ..runtime.errors import UsageError
-from .output import Output, print_table
+from .output import Output, print_line
 from .parameters import Csv, Json, ModelFile, Raw, with_options
 
 if TYPE_CHECKING:
     from ..model.model import Model
 
-_COLUMNS = "test", "kind", "score", "covered", "total"
-_RIVALS = "popularity", "cooccurrence"
-_COMPARED = "against", "difference", "difference_low", "difference_high"
-
-
-def _likelihood(model: "Model", paths: list[Path], encoding: str | None) -> list[dict[str, Any]]:
-    from ..evaluation.held_out import held_out
-
-    found = held_out(model, paths, encoding=encoding or "utf-8")
-    shared = {
-        "test": ", ".join(p.name for p in paths),
-        "covered": found.covered,
-        "total": found.total,
-    }
-    kinds = {"sampled log-likelihood": found.sampled, "exact log-likelihood": found.exact}
-    return [
-        {**shared, "kind": k, "score": value} for k, value in kinds.items() if value is not None
-    ]
-
-
-def _next_item(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> list[dict[str, Any]]:
-    from ..evaluation.next_item import next_item
-
-    found = next_item(model, path, k=k, **reading)
-    shared = {"test": path.name, "covered": found.covered, "total": found.total}
-    rows = {
-        f"recall@{k}": (found.recall, found.popular_recall, found.cooccurrence_recall),
-        "mrr": (found.mrr, found.popular_mrr, found.cooccurrence_mrr),
-    }
-    return [
-        {**shared, "kind": kind, **dict(zip(("score", *_RIVALS), row, strict=True))}
-        for kind, row in rows.items()
-    ]
+_Row: TypeAlias = dict[str, Any]  # by column. A row may lack the columns of other kinds of test.
 
 
 @with_options(NEXT_ITEM_OPTIONS, inherited=True)
@@ -107,24 +75,70 @@ def evaluate(
         )
     if any(options[name] for name in TABLE_OPTIONS) and not next_item:
         raise UsageError("--column, --group-by and --order-by go with --next-item.")
-    output, vectors = (
-        Output(as_json, as_csv, raw),
-        load_mapped(model, whole=bool(held_out or next_item or unseen)),
-    )
-    picked, other = (
-        columns.split(",") if columns else None,
-        load_mapped(against, whole=unseen) if against else None,
-    )
-    found = [
-        evaluate(vectors, p, columns=picked, against=other, unseen=unseen) for p in test_files or []
-    ]
-    results = [asdict(result) for result in found]
-    results += _likelihood(vectors, held_out, options["encoding"]) if held_out else []
-    results += _next_item(vectors, next_item, k, options) if next_item else []
+    printer = Output(as_json, as_csv, raw)
+    vectors = load_mapped(model, whole=bool(held_out or next_item or unseen))
+    other_vectors = load_mapped(against, whole=unseen) if against else None
+    test_columns = columns.split(",") if columns else None
 
-    names = [*_COLUMNS, *("low", "high") * bool(found), *_COMPARED * bool(against)]
-    names += [*_RIVALS] * bool(next_item) + ["missing"] * (list_missing and (as_json or as_csv))
-    output.show(names, [[result.get(name) for name in names] for result in results])
-    for each in found if list_missing and not (as_json or as_csv) else ():
-        print()
-        print_table([[f"Missing from {each.test}: {', '.join(each.missing) or 'none'}"]])
+    scores = [
+        evaluate(vectors, path, columns=test_columns, against=other_vectors, unseen=unseen)
+        for path in test_files or []
+    ]
+    rows = [asdict(score) for score in scores]
+    column_names = ["test", "kind", "score", "covered", "total"]
+    if scores:
+        column_names += ["low", "high"]
+    if against:
+        column_names += ["against", "difference", "difference_low", "difference_high"]
+    if held_out:
+        rows += _likelihood_rows(vectors, held_out, options["encoding"])
+    if next_item:
+        rows += _next_item_rows(vectors, next_item, k, options)
+        column_names += ["popularity", "cooccurrence"]
+    if list_missing and not printer.for_people:
+        column_names.append("missing")
+
+    printer.show(column_names, [_cells(row, column_names) for row in rows])
+    if list_missing and printer.for_people:
+        for score in scores:
+            missing_words = ", ".join(score.missing) if score.missing else "none"
+            print()
+            print_line(f"Missing from {score.test}: {missing_words}")
+
+
+def _cells(row: _Row, column_names: list[str]) -> list[Any]:
+    return [row.get(name) for name in column_names]
+
+
+def _likelihood_rows(model: "Model", paths: list[Path], encoding: str | None) -> list[_Row]:
+    """A row for the sampled likelihood of the texts, and one for the exact one if there is one."""
+    from ..evaluation.held_out import held_out
+
+    result = held_out(model, paths, encoding=encoding if encoding else "utf-8")
+    test_name = ", ".join(path.name for path in paths)
+    shared = {"test": test_name, "covered": result.covered, "total": result.total}
+    rows = [{**shared, "kind": "sampled log-likelihood", "score": result.sampled}]
+    if result.exact is not None:
+        rows.append({**shared, "kind": "exact log-likelihood", "score": result.exact})
+    return rows
+
+
+def _next_item_rows(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> list[_Row]:
+    """A row for Recall@k and one for the MRR, each beside the scores of the two plain rules."""
+    from ..evaluation.next_item import next_item
+
+    result = next_item(model, path, k=k, **reading)
+    shared = {"test": path.name, "covered": result.covered, "total": result.total}
+    recall = {
+        "kind": f"recall@{k}",
+        "score": result.recall,
+        "popularity": result.popular_recall,
+        "cooccurrence": result.cooccurrence_recall,
+    }
+    mrr = {
+        "kind": "mrr",
+        "score": result.mrr,
+        "popularity": result.popular_mrr,
+        "cooccurrence": result.cooccurrence_mrr,
+    }
+    return [shared | recall, shared | mrr]

@@ -24,7 +24,8 @@ def export(
     from ..formats import destination, output_kinds
     from ..model.model import load_mapped
 
-    folder = format == "model2vec"
-    if not folder or output.is_dir():
-        destination.check(output / "model.safetensors" if folder else output, output_kinds.VECTORS)
+    if format != "model2vec":
+        destination.check(output, output_kinds.VECTORS)
+    elif output.is_dir():  # that format is a folder, and a new one has nothing to lose
+        destination.check(output / "model.safetensors", output_kinds.VECTORS)
     load_mapped(model, whole=True).export(output, format, raw=raw)

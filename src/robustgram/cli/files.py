@@ -8,36 +8,52 @@ from typing import Any
 
 from ..options import OPTIONS, flag
 
+# The parameters that name a file to write. Any other path is an input.
 _OUTPUTS = {"output", "plot", "uses", "save_labels", "save_vectors", "save_models", "save_corpus"}
-_WORDS_OR_FILES = {"words", "versus", "against", "towards", "away_from"}
+# The parameters that take several words, or else the name of a file of words.
+WORDS_OR_FILE = {"words", "versus", "against", "towards", "away_from"}
 
 
-def _paths(parameters: Sequence[Any], values: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
-    """Each path that a command was given, with its parameter's name."""
-    for parameter in parameters:
-        name = parameter.name
-        is_file_option = name in OPTIONS and OPTIONS[name].file
-        if "path" in parameter.bare_type().lower() or is_file_option or name in _WORDS_OR_FILES:
-            given = values.get(name)
-            for value in given if isinstance(given, list | tuple) else [given]:
-                if value and (name in _OUTPUTS or os.path.exists(value)):  # noqa: PTH110 (never raises)
-                    yield name, Path(value)
+def protect_inputs(
+    parameters: Sequence[Any], values: Mapping[str, Any]
+) -> AbstractContextManager[None]:
+    """A context in which the command's outputs cannot replace its inputs, or one another.
 
-
-def guarding(parameters: Sequence[Any], values: Mapping[str, Any]) -> AbstractContextManager[None]:
-    """A context in which the command's outputs cannot replace its inputs, or one another."""
-    paths = list(_paths(parameters, values))
-    outputs = {flag(name): path for name, path in paths if name in _OUTPUTS}
+    `parameters` are the command's, as Typer declares them, and `values` has their values by name.
+    """
+    named_paths = list(_named_paths(parameters, values))
+    outputs = {flag(name): path for name, path in named_paths if name in _OUTPUTS}
     if not outputs:
         return nullcontext()
     from ..formats import destination, output_kinds
 
     destination.require_distinct(outputs)
-    # `senses` may renew its labels, and guards them itself.
-    renewed = {"labels"} if values.get("save_labels") else set()
-    inputs = [path for name, path in paths if name not in _OUTPUTS | renewed]
-    if any(map(output_kinds.STUDY.is_one, filter(Path.is_file, inputs))):
+    not_inputs = set(_OUTPUTS)
+    if values.get("save_labels"):  # `senses` may renew its file of labels, and guards that itself
+        not_inputs.add("labels")
+    inputs = [path for name, path in named_paths if name not in not_inputs]
+    if any(path.is_file() and output_kinds.STUDY.is_one(path) for path in inputs):
         from ..formats.stored import inputs_of
 
-        inputs = inputs_of(inputs)
+        inputs = inputs_of(inputs)  # the texts that a study was made from are protected too
     return destination.protecting(inputs)
+
+
+def _named_paths(
+    parameters: Sequence[Any], values: Mapping[str, Any]
+) -> Iterator[tuple[str, Path]]:
+    """Each output, and each input that exists, with the name of its parameter."""
+    for parameter in parameters:
+        if not _may_name_files(parameter):
+            continue
+        value = values.get(parameter.name)
+        paths = value if isinstance(value, list | tuple) else [value]
+        for path in filter(None, paths):
+            if parameter.name in _OUTPUTS or os.path.exists(path):  # noqa: PTH110 (never raises)
+                yield parameter.name, Path(path)
+
+
+def _may_name_files(parameter: Any) -> bool:
+    has_path_type = "path" in parameter.bare_type().lower()
+    is_file_option = parameter.name in OPTIONS and OPTIONS[parameter.name].file
+    return has_path_type or is_file_option or parameter.name in WORDS_OR_FILE

@@ -1,34 +1,12 @@
-from pathlib import Path
+from typing import Any
 
 from ..options import OPTIONS, flag
 from ..runtime.errors import counted
 from .output import print_json, print_table
 from .parameters import Json, ModelFile
 
-_KINDS = {True: "yes, the seed gives these vectors on any number of threads", False: "no"}
-
-
-def _show_study(path: Path, as_json: bool) -> None:
-    from ..analysis.public import Study
-
-    facts = Study(path).info()
-    if as_json:
-        print_json(facts)
-        return
-    model, origin = facts["model"], "trained on these texts" if facts["own_model"] else "given"
-    rows = [(name, f"{facts[name]:,}") for name in ("tokens", "words", "documents")]
-    for name, own in facts["columns"].items():
-        first = ", ".join(cell[:30] for cell in own["first"])
-        rows.append((f"column {name}", f"{counted(own['values'], 'value')}, such as {first}"))
-    rows += [
-        ("written text", "yes" if facts["written_text"] else "no"),
-        ("model", f"{model['words']:,} words in {model['dimensions']:,} dimensions, {origin}"),
-        *(("read from", root) for root in facts["read_from"][:10]),
-        ("the texts now", facts["texts"]),
-        ("made by", f"robustgram {facts['version']}"),
-    ]
-    given = facts["options"].items()
-    print_table(rows + [(flag(n), str(v)) for n, v in given if v not in (OPTIONS[n].default, [])])
+_MOST_SOURCES = 10  # of a study's files and folders, that are listed
+_MOST_VALUE_LETTERS = 30  # of an example of a column's values
 
 
 def info(model: ModelFile, as_json: Json = False) -> None:
@@ -36,32 +14,63 @@ def info(model: ModelFile, as_json: Json = False) -> None:
     from ..formats import study_file
     from ..model.model import load_mapped
 
-    if study_file.is_one(model):
-        _show_study(model, as_json)
-        return
-    facts = load_mapped(model, whole=True).info()
+    is_study = study_file.is_one(model)
+    if is_study:
+        from ..analysis.public import Study
+
+        facts = Study(model).info()
+    else:
+        facts = load_mapped(model, whole=True).info()
+
     if as_json:
         print_json(facts)
-        return
-    corpus = dict(facts["corpus"])
-    losses = [f"{loss:.3f}" for loss in facts["losses"] if loss is not None]
+    elif is_study:
+        print_table(_study_rows(facts))
+    else:
+        print_table(_model_rows(facts))
+
+
+def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    """A label and a value for each fact of `Model.info`, and then for each option with a value."""
     rows = [
         ("words", f"{facts['words']:,}"),
         ("dimensions", f"{facts['dimensions']:,}"),
-        ("corpus", corpus.pop("name")),
-        *((name.replace("_", " "), f"{number:,}") for name, number in corpus.items()),
-        *(
-            [("loss", f"{losses[0]} in the first epoch, {losses[-1]} in the last")]
-            if losses
-            else []
-        ),
-        *([("deterministic", _KINDS[facts["deterministic"]])] if "deterministic" in facts else []),
-        ("made by", f"robustgram {facts['version']}"),
-        ("", ""),
-        *(
-            (flag(name), str(value))
-            for name, value in facts["options"].items()
-            if value not in ("", [])
-        ),
+        ("corpus", facts["corpus"]["name"]),
     ]
-    print_table(rows)
+    for name, number in facts["corpus"].items():
+        if name != "name":
+            rows.append((name.replace("_", " "), f"{number:,}"))
+    losses = [loss for loss in facts["losses"] if loss is not None]
+    if losses:
+        rows.append(("loss", f"{losses[0]:.3f} in the first epoch, {losses[-1]:.3f} in the last"))
+    if facts.get("deterministic"):
+        rows.append(("deterministic", "yes, the seed gives these vectors on any number of threads"))
+    elif "deterministic" in facts:
+        rows.append(("deterministic", "no"))
+    rows.append(("made by", f"robustgram {facts['version']}"))
+    rows.append(("", ""))
+    for name, value in facts["options"].items():
+        if value not in ("", []):
+            rows.append((flag(name), str(value)))
+    return rows
+
+
+def _study_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    """A label and a value for each fact of `Study.info`, and each option not at its default."""
+    rows = [(name, f"{facts[name]:,}") for name in ("tokens", "words", "documents")]
+    for name, column in facts["columns"].items():
+        examples = ", ".join(value[:_MOST_VALUE_LETTERS] for value in column["first"])
+        rows.append((f"column {name}", f"{counted(column['values'], 'value')}, such as {examples}"))
+    rows.append(("written text", "yes" if facts["written_text"] else "no"))
+
+    model_size = f"{facts['model']['words']:,} words in {facts['model']['dimensions']:,} dimensions"
+    model_origin = "trained on these texts" if facts["own_model"] else "given"
+    rows.append(("model", f"{model_size}, {model_origin}"))
+    for source in facts["read_from"][:_MOST_SOURCES]:
+        rows.append(("read from", source))
+    rows.append(("the texts now", facts["texts"]))
+    rows.append(("made by", f"robustgram {facts['version']}"))
+    for name, value in facts["options"].items():
+        if value not in (OPTIONS[name].default, []):
+            rows.append((flag(name), str(value)))
+    return rows

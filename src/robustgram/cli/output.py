@@ -14,50 +14,10 @@ from ..runtime.errors import UsageError
 from ..runtime.terminal import STEERING, harmless
 
 
-def _printable(value: Any, digits: int) -> str:
-    """A cell as text, in which no word can move the cursor or break a row."""
-    if isinstance(value, float):
-        return f"{value:.{digits}f}"
-    if value is None:
-        return "-"
-    return harmless(str(value))
-
-
-def _joined(value: Any) -> Any:
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {', '.join(map(str, own))}" for name, own in value.items())
-    return "; ".join(map(str, value)) if isinstance(value, list | tuple) else value
-
-
-def _finite(value: Any) -> Any:
-    """The value with None for each NaN and infinity, which JSON does not have."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def print_json(value: Any) -> None:
-    text = json.dumps(_finite(value), ensure_ascii=False, indent=2)
-    print(STEERING.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text))
-
-
-def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
-    """Print rows in aligned columns, with those that hold numbers to the right."""
-    cells = [[_printable(value, digits) for value in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    numeric = [any(isinstance(v, int | float) for v in c) for c in zip(*rows, strict=True)]
-    for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = zip(row, gaps, numeric, strict=True)
-        print(
-            "  ".join(gap + cell if right else cell + gap for cell, gap, right in padded).rstrip()
-        )
-
-
 @dataclass(frozen=True)
 class Output:
+    """The form that the user chose for a command's results, by --json, --csv and --raw."""
+
     as_json: bool
     as_csv: bool
     raw: bool
@@ -68,21 +28,106 @@ class Output:
         if self.raw and not self.as_csv:
             raise UsageError("--raw goes with --csv.")
 
+    @property
+    def for_people(self) -> bool:
+        return not (self.as_json or self.as_csv)
+
     def show(
         self, columns: Sequence[Any], rows: Sequence[Sequence[Any]], digits: int = 3, exact: int = 0
     ) -> None:
-        """Print the rows. For people they are rounded, except in the first `exact` columns."""
+        """Print the rows under the names in `columns`.
+
+        For people, numbers are rounded to `digits` decimals, except in the first `exact` columns.
+        """
         if self.as_json:
             print_json([dict(zip(columns, row, strict=True)) for row in rows])
         elif self.as_csv:
-            flat = ([_joined(v) for v in row] for row in [columns, *rows])
-            lines = ([v if self.raw else as_text(v) for v in row] for row in flat)
-            if sys.stdout.isatty():  # a file or a program gets the words as they are
-                lines = ([harmless(v) if isinstance(v, str) else v for v in row] for row in lines)
-            write_csv(sys.stdout, lines)
+            self._print_csv([columns, *rows])
         else:
-            print_table([columns, *([*map(str, r[:exact]), *r[exact:]] for r in rows)], digits)
+            table = [columns]
+            for row in rows:
+                unrounded = [str(value) for value in row[:exact]]
+                table.append([*unrounded, *row[exact:]])
+            print_table(table, digits)
 
     def show_dicts(self, rows: Sequence[dict[str, Any]]) -> None:
         """Like `show`, for one or more rows that name their columns."""
         self.show(list(rows[0]), [list(row.values()) for row in rows])
+
+    def _print_csv(self, rows: Sequence[Sequence[Any]]) -> None:
+        on_terminal = sys.stdout.isatty()
+
+        def csv_cells(row: Sequence[Any]) -> list[Any]:
+            cells = [_join_collection(value) for value in row]
+            if not self.raw:  # so that a spreadsheet takes no word for a formula
+                cells = [as_text(cell) for cell in cells]
+            if on_terminal:  # a file or a program gets control characters as they are
+                cells = [harmless(cell) if isinstance(cell, str) else cell for cell in cells]
+            return cells
+
+        write_csv(sys.stdout, map(csv_cells, rows))
+
+
+def _join_collection(value: Any) -> Any:
+    """A list as "a; b", and a dictionary of lists as "x: a, b; y: c". Other values are kept."""
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {', '.join(map(str, items))}" for name, items in value.items())
+    if isinstance(value, list | tuple):
+        return "; ".join(map(str, value))
+    return value
+
+
+def print_json(value: Any) -> None:
+    """Print JSON in which letters are kept as they are, but none can steer a terminal."""
+    text = json.dumps(_without_nan(value), ensure_ascii=False, indent=2)
+    print(STEERING.sub(lambda match: _escape_for_json(match[0]), text))
+
+
+def _escape_for_json(character: str) -> str:
+    if character == "\n":  # this is the JSON's own layout, since those in strings are escaped
+        return character
+    return f"\\u{ord(character):04x}"
+
+
+def _without_nan(value: Any) -> Any:
+    """The value with None for each NaN and infinity, which JSON does not have."""
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value
+
+
+def print_line(text: str) -> None:
+    """Print a line that quotes a user's words, none of which can move the cursor or break it."""
+    print(harmless(text).rstrip())
+
+
+def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
+    """Print rows in aligned columns. A column that holds any number is aligned to the right."""
+    columns = [_format_column(values, digits) for values in zip(*rows, strict=True)]
+    for cells in zip(*columns, strict=True):
+        print("  ".join(cells).rstrip())
+
+
+def _format_column(values: Sequence[Any], digits: int) -> list[str]:
+    """The values as text, padded to one width on a terminal, where some letters are double."""
+    cells = [_format_cell(value, digits) for value in values]
+    width = max(cell_len(cell) for cell in cells)
+    has_numbers = any(isinstance(value, int | float) for value in values)
+    padded_cells = []
+    for cell in cells:
+        padding = " " * (width - cell_len(cell))
+        padded_cells.append(padding + cell if has_numbers else cell + padding)
+    return padded_cells
+
+
+def _format_cell(value: Any, digits: int) -> str:
+    """A value as text, in which no word can move the cursor or break a row."""
+    if isinstance(value, float):
+        return f"{value:.{digits}f}"
+    if value is None:
+        return "-"
+    return harmless(str(value))

@@ -1,28 +1,16 @@
 """Arguments and flags that several commands share."""
 
-import glob
 import inspect
-import os
-from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
-from typer.core import TyperCommand, TyperGroup
 
 from ..options import OPTIONS, flag
 from ..options.reference import describe
-from ..runtime.errors import warn
-from .files import guarding
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
-
-_LISTING = {"--words", "--versus", "--against", "--towards", "--away-from"}
-_PATHS = {"corpus", "corpora", "inputs", "test_files", "held_out"}  # parameters that take several
-_OF_QUESTIONS = {"metadata", "where", "names", "column", "min_count"}
-_METAVARS = {"Tables": "COLUMN"}
-_VALUES = {"bool": "", "int": "N", "float": "NUMBER"}
 
 ModelFile = Annotated[
     Path,
@@ -51,136 +39,84 @@ Words = Annotated[
 ]
 
 
-def _help_all(ctx: typer.Context, asked: bool) -> None:
+def _show_all_help(ctx: typer.Context, asked: bool) -> None:
     if asked:
         ctx.meta["help_all"] = True
         typer.echo(ctx.get_help())
         raise typer.Exit
 
 
+def asked_for_all_help(ctx: typer.Context) -> bool:
+    """Whether the help that is being written is for --help-all."""
+    return bool(ctx.meta.get("help_all"))
+
+
 HelpAll = Annotated[
     bool,
     typer.Option(
         "--help-all",
-        callback=_help_all,
+        callback=_show_all_help,
         is_eager=True,
         help="Show the flags for reading and training too.",
     ),
 ]
 
 
-def _plainly(parameters: list[Any]) -> list[Any]:
-    """Have the help show what each flag takes as N or FILE, where Typer would show `<int>`."""
-    for parameter in parameters:
-        usual = _VALUES.get(parameter.bare_type(), "TEXT")
-        shown = "" if parameter.param_type_name == "argument" else parameter.metavar or usual
-        parameter.display_type_rich = lambda ctx, shown=shown: shown
-    return parameters
-
-
-def _is_plain_switch(parameter: Any) -> bool:
-    """Whether a flag takes no value and has no opposite, so that repeating it loses nothing."""
-    return bool(parameter.is_flag and not parameter.secondary_opts)
-
-
-def _matching(path: Any) -> list[Any]:
-    """The files that a pattern such as *.txt stands for. The shells of Windows leave that to us."""
-    found = [] if os.path.lexists(path) else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
-    return [type(path)(own) for own in found] or [path]
-
-
-class Group(TyperGroup):
-    """The command itself, whose help shows no Python types either."""
-
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _plainly(super().get_params(ctx))
-
-
-class ListingCommand(TyperCommand):
-    """Lets flags such as --words take all the words that follow, and warns of a repeated flag."""
-
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _plainly(super().get_params(ctx))
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        lists = {flag for p in self.params if getattr(p, "multiple", False) for flag in p.opts}
-        spelt_out: list[str] = []
-        for argument in args:
-            argument = os.path.expanduser(argument) if argument[:2] in ("~/", "~\\") else argument  # noqa: PTH111
-            if _LISTING & lists & {*spelt_out[-2:-1]} and not argument.startswith("-"):
-                is_file = os.path.isfile(spelt_out[-1])  # noqa: PTH113 (it never raises)
-                spelt_out += [] if is_file else spelt_out[-2:-1]
-            spelt_out.append(argument)
-        for parameter, times in Counter(self.make_parser(ctx).parse_args([*spelt_out])[2]).items():
-            if times > 1 and not parameter.multiple and not _is_plain_switch(parameter):
-                name = "/".join([max(parameter.opts, key=len), *parameter.secondary_opts])
-                warn(f"{name} was given {times} times, and only the last counts. Give it once.")
-        rest = super().parse_args(ctx, spelt_out)
-        for name in _PATHS & ctx.params.keys():
-            if isinstance(given := ctx.params[name], list | tuple):
-                ctx.params[name] = [own for path in given for own in _matching(path)]
-        return rest
-
-    def invoke(self, ctx: Any) -> Any:
-        with guarding(self.params, ctx.params):
-            return super().invoke(ctx)
-
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        """A command with --help-all keeps most flags for reading and training for that."""
-        every = self.params
-        if any(p.name == "help_all" for p in every) and not ctx.meta.get("help_all"):
-            shared = {name: OPTIONS[name].group for name in OPTIONS.keys() - _OF_QUESTIONS}
-            self.params = [
-                p
-                for p in every
-                if shared.get(p.name or "", "") != getattr(p, "rich_help_panel", None)
-            ]
-        try:
-            super().format_help(ctx, formatter)
-        finally:
-            self.params = every
-
-
 def words_or_file(words: list[str] | None) -> str | list[str] | None:
-    """The words of a flag, as a list, or as one string, which may then name a file."""
-    return words[0] if words and not words[1:] else words or None
-
-
-def _parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:
-    option, kind = OPTIONS[name], OPTIONS[name].kind
-    spelling = flag(name)
-    if kind is bool and option.default is not False:
-        spelling += "/" + flag(f"no_{name}")
-    declared = typer.Option(
-        spelling,
-        help=describe(name, for_methods, inherited),
-        metavar="FILE"
-        if option.file
-        else "PATTERN"
-        if name == "names"
-        else _METAVARS.get(option.group)
-        if kind is str
-        else None,
-        show_default=False,
-        rich_help_panel=option.group if for_methods else None,
-    )
-    typed: Any = list[str] if kind is tuple else kind
-    annotation: Any = Annotated[typed | None, declared]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-    )
+    """A flag's words as the library takes them. A single word is a string, and may name a file."""
+    if not words:
+        return None
+    return words[0] if len(words) == 1 else words
 
 
 def with_options(
     names: Iterable[str] = OPTIONS, *, for_methods: bool = True, inherited: bool = False
 ) -> Callable[[_Command], _Command]:
-    """Turn a command's `**options` into flags, from the one declaration of each option."""
+    """Turn a command's `**options` into flags, from the one declaration of each option.
+
+    With `for_methods`, the help groups the flags in panels and says which methods use each. With
+    `inherited`, it says that the defaults come from the model.
+    """
 
     def decorate(command: _Command) -> _Command:
-        own = list(inspect.signature(command).parameters.values())[:-1]
-        parameters = [*own, *(_parameter(name, for_methods, inherited) for name in names)]
+        declared_parameters = list(inspect.signature(command).parameters.values())
+        parameters = declared_parameters[:-1]  # the last is **options
+        parameters += [_option_parameter(name, for_methods, inherited) for name in names]
+        # Typer reads a command's flags from its signature and its annotations.
         command.__dict__["__signature__"] = inspect.Signature(parameters)
-        command.__annotations__ = {entry.name: entry.annotation for entry in parameters}
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return command
 
     return decorate
+
+
+def _option_parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:
+    """A keyword parameter that Typer turns into the option's flag. It is None unless given."""
+    option = OPTIONS[name]
+    flags = flag(name)
+    if option.kind is bool and option.default is not False:  # it can be turned off too
+        flags += "/" + flag(f"no_{name}")
+    declaration = typer.Option(
+        flags,
+        help=describe(name, for_methods, inherited),
+        metavar=_metavar(name),
+        show_default=False,
+        rich_help_panel=option.group if for_methods else None,
+    )
+    value_type: Any = list[str] if option.kind is tuple else option.kind
+    annotation: Any = Annotated[value_type | None, declaration]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def _metavar(name: str) -> str | None:
+    """The word that stands for an option's value in the help, or None for that of its type."""
+    option = OPTIONS[name]
+    if option.file:
+        return "FILE"
+    if name == "names":
+        return "PATTERN"
+    if option.kind is str and option.group == "Tables":
+        return "COLUMN"
+    return None

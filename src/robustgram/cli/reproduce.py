@@ -37,20 +37,27 @@ def reproduce(
     **options: Any,
 ) -> None:
     """Run the Robust Gram paper's four experiments. Run it again to go on after an interruption."""
-    if unknown := set(only or ()) - set(EXPERIMENTS):
-        raise UsageError(f"--only takes {', '.join(EXPERIMENTS)}, not {min(unknown)!r}.")
-    plan, chosen = QUICK if quick else FULL, resolve(options)
-    plan = replace(plan, sweep_words=sweep_words or plan.sweep_words, seeds=seeds or plan.seeds)
+    experiments = only if only else list(EXPERIMENTS)
+    unknown_experiments = set(experiments) - set(EXPERIMENTS)
+    if unknown_experiments:
+        raise UsageError(
+            f"--only takes {', '.join(EXPERIMENTS)}, not {min(unknown_experiments)!r}."
+        )
+    checked_options = resolve(options)
+    plan = QUICK if quick else FULL
+    if sweep_words:
+        plan = replace(plan, sweep_words=sweep_words)
+    if seeds:
+        plan = replace(plan, seeds=seeds)
 
     from ..paper.reproduce import reproduce
     from ..runtime.progress import Progress
 
-    experiments, progress = only or list(EXPERIMENTS), Progress(not quiet)
-    results = reproduce(corpus, tests, output, plan, experiments, chosen, progress)
+    progress = Progress(not quiet)
+    results = reproduce(corpus, tests, output, plan, experiments, checked_options, progress)
     for experiment in experiments:
-        rows = results.summary(experiment)
+        summary = results.summary(experiment)
+        header = list(summary[0])
+        rows = [list(row.values()) for row in summary]
         print(f"\n{output / experiment}.csv")
-        print_table(
-            [list(rows[0]), *(list(row.values()) for row in rows)],
-            1 if experiment == "table1" else 4,
-        )
+        print_table([header, *rows], digits=1 if experiment == "table1" else 4)

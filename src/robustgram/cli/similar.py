@@ -27,19 +27,23 @@ def similar(
     from ..model.model import load_mapped
     from ..model.vectors import vocabulary_of
 
-    output, vectors = Output(as_json, as_csv, raw), load_mapped(model)
+    printer = Output(as_json, as_csv, raw)
+    vectors = load_mapped(model)
+    vocabulary = vocabulary_of(vectors)
 
-    def term(word: str) -> "Term":
-        if (key := vocabulary_of(vectors).key_for(word)) in vectors:
+    def query_term(word: str) -> "Term":
+        """The word's key if the model has it, or else a vector that is made from its spelling."""
+        key = vocabulary.key_for(word)
+        if key in vectors:
             return key
-        if vectors.options:  # it is one of ours, whose n-grams have not been checked yet
+        if vectors.options:  # the model is one of ours, and its n-grams have not been checked yet
             load_mapped(model, whole=True)
         vector = vectors.get_vector(key, norm=True)
         warn(
             f"{word!r} is not in the vocabulary, so its vector is made from its spelling. "
-            + vocabulary_of(vectors).advice(key)
+            + vocabulary.advice(key)
         )
         return vector
 
-    found = vectors.most_similar(map(term, words), map(term, minus or []), top)
-    output.show(["word", "similarity"], found)
+    neighbours = vectors.most_similar(map(query_term, words), map(query_term, minus or []), top)
+    printer.show(["word", "similarity"], neighbours)

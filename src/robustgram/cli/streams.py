@@ -6,12 +6,15 @@ import os
 import sys
 from typing import Any, BinaryIO, cast
 
+# The errors of a write to a pipe whose reader has left. The second is how Windows says it.
+_READER_LEFT = (errno.EPIPE, errno.EINVAL)
 
-class Outlet(io.RawIOBase):
+
+class GuardedStream(io.RawIOBase):
     """Passes bytes on to a stream until that fails. Then it keeps the error, and drops the rest."""
 
     def __init__(self, stream: Any) -> None:
-        self._stream = stream  # it would close its file if it were dropped
+        self._stream = stream  # kept, since a stream closes its file when it is collected
         self._raw = getattr(stream.buffer, "raw", stream.buffer)
         self.error: OSError | None = None
 
@@ -25,31 +28,42 @@ class Outlet(io.RawIOBase):
         return bool(self._raw.isatty())
 
     def write(self, data: Any) -> int:
-        """Takes all of it. A buffer above would send it twice after a Ctrl-C in here."""
-        left = memoryview(data)
+        """Take all of `data`, so that no buffer is needed above this stream.
+
+        After a Ctrl-C in here, a buffer would send the same bytes again.
+        """
+        unwritten = memoryview(data)
         try:
-            while left and not self.error:
-                left = left[self._raw.write(left) or 0 :]
+            while unwritten and not self.error:
+                n_written = self._raw.write(unwritten)
+                if n_written:  # a stream that would block gives None
+                    unwritten = unwritten[n_written:]
         except OSError as error:
             self.error = error
         return len(data)
 
     @property
-    def lost(self) -> str | None:
-        """Why output was lost, unless its reader only left, as `head` does."""
-        left = errno.EPIPE, errno.EINVAL  # the second is how Windows says it
-        return self.error.strerror if self.error and self.error.errno not in left else None
+    def loss_reason(self) -> str | None:
+        """Why output was lost. It is None if nothing was, or if the reader left, as `head` does."""
+        if self.error is None or self.error.errno in _READER_LEFT:
+            return None
+        return self.error.strerror
 
 
-def guard(name: str, encoding: str | None = None) -> Outlet:
-    """Put an outlet under "stdout" or "stderr". One that was closed writes to nowhere."""
-    old = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115
-    outlet = Outlet(old)
-    new = io.TextIOWrapper(
-        cast(BinaryIO, outlet),
-        encoding or old.encoding,
-        "backslashreplace",
-        line_buffering=old.line_buffering or old.write_through,
+def guard(name: str, encoding: str | None = None) -> GuardedStream:
+    """Replace `sys.stdout` or `sys.stderr`, by name, with a text stream that never raises.
+
+    Without `encoding`, the old stream's is kept.
+    """
+    old_stream = getattr(sys, name)
+    if old_stream is None:  # the program was started with this stream closed
+        old_stream = open(os.devnull, "w")  # noqa: PTH123, SIM115
+    guarded = GuardedStream(old_stream)
+    text_stream = io.TextIOWrapper(
+        cast(BinaryIO, guarded),
+        encoding=encoding or old_stream.encoding,
+        errors="backslashreplace",
+        line_buffering=old_stream.line_buffering or old_stream.write_through,
     )
-    setattr(sys, name, new)
-    return outlet
+    setattr(sys, name, text_stream)
+    return guarded

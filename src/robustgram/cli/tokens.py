@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from ..options import TEXT_OPTIONS, resolve
-from .output import print_json, print_table
+from .output import print_json, print_line, print_table
 from .parameters import CorpusFiles, Json, Quiet, with_options
 
 
@@ -24,33 +24,60 @@ def tokens(
     from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 
-    chosen, progress = resolve(options), Progress(not quiet)
+    checked_options = resolve(options)
+    progress = Progress(not quiet)
     if output:
         destination.check(output, output_kinds.TOKENS)
 
     from ..training.tokens import every_token, summary, write
 
-    text = every_token(corpus, chosen, progress)
-    facts = summary(text, chosen, lines)
+    text = every_token(corpus, checked_options, progress)
+    facts = summary(text, checked_options, lines)
     if output:
         write(output, text)
         progress.say(f"Saved {output}.")
     if as_json:
         print_json(facts)
-        return
-    rare = {key for sample in facts["sample"] for key in sample["left_out"]}
-    for sample in facts["sample"]:
-        shown = [f"({key})" if key in rare else str(key) for key in sample["tokens"]]
-        cut = f" ... and {sample['length'] - len(shown):,} more" * (sample["length"] > len(shown))
-        print_table([[(" | " if any(" " in key for key in shown) else " ").join(shown) + cut]])
-    if rare:
+    else:
+        _print_samples(facts["sample"])
+        print()
+        print_table(_fact_rows(facts))
+
+
+def _print_samples(samples: list[dict[str, Any]]) -> None:
+    """Print the start of each sample line, with the words that would not be trained in brackets."""
+    left_out: set[Any] = set()
+    for sample in samples:
+        left_out.update(sample["left_out"])
+    for sample in samples:
+        words = [f"({key})" if key in left_out else str(key) for key in sample["tokens"]]
+        separator = " | " if any(" " in word for word in words) else " "
+        line = separator.join(words)
+        n_not_shown = sample["length"] - len(words)
+        if n_not_shown > 0:
+            line += f" ... and {n_not_shown:,} more"
+        print_line(line)
+    if left_out:
         print("\nWords in brackets are left out by --min-count or --drop-top.")
-    numbers = [(n.replace("_", " "), f"{v:,}") for n, v in facts.items() if isinstance(v, int)]
-    lists = [
-        (n.replace("_", " "), ", ".join(facts[n])) for n in ("most_frequent", "phrases") if facts[n]
-    ]
-    guesses = [(name.replace("_", " "), ", ".join(v)) for name, v in facts["read_as"].items()]
-    left_out = [("left out", f"{what} ({times:,})") for what, times in facts["left_out"].items()]
-    skipped = [("skipped", f"{file['file']} ({file['reason']})") for file in facts["skipped"]]
-    print()
-    print_table([*numbers, *lists, *guesses, *left_out, *skipped])
+
+
+def _fact_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    """A label and a value for each count, each guess, and each thing that was left out."""
+    rows = []
+    for name, value in facts.items():
+        if isinstance(value, int):
+            rows.append((_label(name), f"{value:,}"))
+    for name in ("most_frequent", "phrases"):
+        if facts[name]:
+            rows.append((_label(name), ", ".join(facts[name])))
+    for topic, guesses in facts["read_as"].items():
+        rows.append((_label(topic), ", ".join(guesses)))
+    for description, times in facts["left_out"].items():
+        rows.append(("left out", f"{description} ({times:,})"))
+    for skipped in facts["skipped"]:
+        rows.append(("skipped", f"{skipped['file']} ({skipped['reason']})"))
+    return rows
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ")

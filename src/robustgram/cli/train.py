@@ -33,10 +33,11 @@ def train(
     from ..training.checkpoints import Checkpoint
     from ..training.train import Trainer
 
-    progress, checkpointer = Progress(not quiet), None
+    progress = Progress(not quiet)
+    checkpointer = None
     if checkpoint_every or resume:
         checkpointer = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
-    model = Trainer(options, progress).on_text(corpus, None, checkpointer)
+    model = Trainer(options, progress).on_text(corpus, on_epoch=None, checkpointer=checkpointer)
     destination.save_somewhere(output, model.save)
     if checkpointer:  # only now, since saving may fail
         checkpointer.remove()

@@ -1,5 +1,6 @@
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,25 +9,10 @@ from ..runtime.errors import RobustgramError, UsageError
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
+if TYPE_CHECKING:
+    from ..tuning.tune import Tuning
 
-def _value(name: str, text: str) -> Any:
-    """An option's value from text. What does not convert is left for the option's own check."""
-    kind = OPTIONS[name].kind if name in OPTIONS else str
-    try:
-        return {"true": True, "false": False}[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
-        return text
-
-
-def _grid(entries: list[str]) -> dict[str, list[Any]]:
-    grid: dict[str, list[Any]] = {}
-    for entry in entries:
-        name, _, values = entry.partition("=")
-        if not values:
-            raise UsageError(f"--try takes an option and values, as in dim=50,100, not {entry!r}.")
-        name = name.strip("- ").replace("-", "_")
-        grid.setdefault(name, []).extend(_value(name, v.strip()) for v in values.split(","))
-    return grid
+_BOOLEANS = {"true": True, "false": False}
 
 
 @with_options()
@@ -65,8 +51,9 @@ def tune(
     from ..reports import figures
     from ..runtime.progress import Progress
 
-    shown, values = Output(as_json, as_csv, raw), _grid(grid or [])
-    resolve(options)
+    printer = Output(as_json, as_csv, raw)
+    values_to_try = _parse_grid(grid or [])
+    resolve(options)  # a bad option is reported first, and without waiting for Numba
     if plot:
         figures.check(plot)
     if output:
@@ -74,23 +61,76 @@ def tune(
 
     from ..tuning.tune import tune
 
-    plan: dict[str, Any] = {"test": test, "folds": folds, "budget": budget, "refit": bool(output)}
-    result = tune(corpus, values, next_item=next_item, progress=not quiet, **plan, **options)
-    best = result.trials[0].options
-    rows = [[*t.options.values(), t.score, t.gain, t.error, t.folds] for t in result.trials]
-    shown.show([*best, "score", "gain", "error", "folds"], rows, digits=4, exact=len(best))
-    failures = []  # none may cost more than its own file
-    for target, save in (
-        (output, result.model.save if result.model else None),
-        (plot, result.plot),
-    ):
+    result = tune(
+        corpus,
+        values_to_try,
+        test=test,
+        next_item=next_item,
+        folds=folds,
+        budget=budget,
+        refit=bool(output),
+        progress=not quiet,
+        **options,
+    )
+    _print_trials(result, printer)
+    _save_files(result, output, plot)
+    best_settings = result.trials[0].options
+    best_flags = " ".join(f"{flag(name)} {value}" for name, value in best_settings.items())
+    message = f"Best {result.measure}: {best_flags}"
+    if output:
+        message += f". Saved {output}."
+    Progress(not quiet).say(message)
+
+
+def _parse_grid(entries: list[str]) -> dict[str, list[Any]]:
+    """The values to try for each option, from entries of --try such as "min-count=1,5"."""
+    grid: dict[str, list[Any]] = {}
+    for entry in entries:
+        flag_name, _, listed_values = entry.partition("=")
+        if not listed_values:
+            raise UsageError(f"--try takes an option and values, as in dim=50,100, not {entry!r}.")
+        name = flag_name.strip("- ").replace("-", "_")
+        values = [_parse_value(name, text.strip()) for text in listed_values.split(",")]
+        grid.setdefault(name, []).extend(values)
+    return grid
+
+
+def _parse_value(name: str, text: str) -> Any:
+    """An option's value from text. What does not convert is left for the option's own check."""
+    value_type = OPTIONS[name].kind if name in OPTIONS else str
+    if value_type is bool:
+        return _BOOLEANS.get(text.lower(), text)
+    try:
+        return value_type(text)
+    except ValueError:
+        return text
+
+
+def _print_trials(result: "Tuning", printer: Output) -> None:
+    """Print a row for each trial. The values of its options are not rounded."""
+    option_names = list(result.trials[0].options)
+    rows = [
+        [*trial.options.values(), trial.score, trial.gain, trial.error, trial.folds]
+        for trial in result.trials
+    ]
+    columns = [*option_names, "score", "gain", "error", "folds"]
+    printer.show(columns, rows, digits=4, exact=len(option_names))
+
+
+def _save_files(result: "Tuning", model_path: Path | None, plot_path: Path | None) -> None:
+    """Save the model and the plot. If one fails, the other is still saved before the error."""
+    from ..formats import destination
+
+    files: list[tuple[Path, Callable[[Path], None]]] = []
+    if model_path and result.model:
+        files.append((model_path, result.model.save))
+    if plot_path:
+        files.append((plot_path, result.plot))
+    failures = []
+    for path, save in files:
         try:
-            if target and save:
-                destination.save_somewhere(target, save)
+            destination.save_somewhere(path, save)
         except RobustgramError as error:
             failures.append(error.args[0])
     if failures:
         raise RobustgramError(" ".join(failures))
-    flags = " ".join(f"{flag(name)} {value}" for name, value in best.items())
-    saved = f" Saved {output}." if output else ""
-    Progress(not quiet).say(f"Best {result.measure}: {flags}{saved and '.'}{saved}")

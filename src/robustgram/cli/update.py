@@ -25,5 +25,6 @@ def update(
 
     from ..training.update import update
 
-    destination.save_somewhere(output, update(model, corpus, progress=not quiet, **options).save)
+    updated_model = update(model, corpus, progress=not quiet, **options)
+    destination.save_somewhere(output, updated_model.save)
     Progress(not quiet).say(f"Saved {output}.")
