@@ -1,4 +1,4 @@
-"""A scikit-learn transformer. It fits and transforms without the package too."""
+"""A scikit-learn transformer. It also fits and transforms where scikit-learn is absent."""
 
 from collections.abc import Iterable
 from importlib.util import find_spec
@@ -16,25 +16,33 @@ from .runtime.errors import UsageError
 from .training.train import train
 
 _PARAMETERS = "model", "smoothing", *OPTIONS
-_OF_A_RUN = "progress", "on_epoch", "checkpoint", "checkpoint_every", "resume"
-_BASES: tuple[type, ...] = ()
-_UNFITTED: tuple[type, ...] = (AttributeError,)
+# The arguments of `train` that are no options. They become parameters once they are given.
+_RUN_ARGUMENTS = "progress", "on_epoch", "checkpoint", "checkpoint_every", "resume"
+
+# The classes below derive from scikit-learn's if it is installed.
+_ESTIMATOR_BASES: tuple[type, ...] = ()
+_NOT_FITTED_BASES: tuple[type, ...] = (AttributeError,)
 if not TYPE_CHECKING and find_spec("sklearn"):
     from sklearn import base, exceptions
 
-    _BASES, _UNFITTED = (base.TransformerMixin, base.BaseEstimator), (exceptions.NotFittedError,)
+    _ESTIMATOR_BASES = (base.TransformerMixin, base.BaseEstimator)
+    _NOT_FITTED_BASES = (exceptions.NotFittedError,)
 
 
-class NotFittedError(UsageError, *_UNFITTED):  # type: ignore[misc]
+class NotFittedError(UsageError, *_NOT_FITTED_BASES):  # type: ignore[misc]
     """A `Vectorizer` was used before `fit`."""
 
 
-class Vectorizer(*_BASES):  # type: ignore[misc]
-    """Turns texts or token lists into rows, by `Model.encode`.
+def _without_defaults(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if value is not None}
 
-    `fit` trains on the texts with any options of `train`, which a grid search may vary. With
-    `model`, a `Model` or a path, that is used as it is. `smoothing` is as for `Model.encode`, but
-    "auto" by default.
+
+class Vectorizer(*_ESTIMATOR_BASES):  # type: ignore[misc]
+    """Turns texts or token lists into vectors, by `Model.encode`.
+
+    `fit` trains on the texts with any options of `train`, which a grid search may vary. If
+    `model` is given, as a `Model` or a path, it is used without training. `smoothing` is as for
+    `Model.encode`, but "auto" by default.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -49,21 +57,28 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
         self, *, model: Any = None, smoothing: Smoothing = "auto", **options: Unpack[TrainOptions]
     ) -> None:
         """Nothing is checked or trained until `fit`."""
-        self._names = list(dict.fromkeys([*_PARAMETERS, *options]))
-        self.__dict__.update(dict.fromkeys(OPTIONS), model=model, smoothing=smoothing, **options)
+        self._names = list(_PARAMETERS)  # of the parameters. Pickles hold this attribute.
+        defaults = dict.fromkeys(OPTIONS, None)
+        self._store_parameters({**defaults, "model": model, "smoothing": smoothing, **options})
+
+    def _store_parameters(self, parameters: dict[str, Any]) -> None:
+        """Make each parameter an attribute of its name, as scikit-learn expects."""
+        self._names = list(dict.fromkeys([*self._names, *parameters]))
+        for name, value in parameters.items():
+            setattr(self, name, value)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Vectorizer.__init__(self)
+        Vectorizer.__init__(self)  # for the options that an old pickle lacks
         self.__dict__.update(migrations.vectorizer_state(state))
 
     def __getstate__(self) -> dict[str, Any]:
-        return dict(vars(self))  # it does not depend on scikit-learn's version
+        """The attributes alone. scikit-learn's method would tie the pickle to its version."""
+        return dict(self.__dict__)
 
     def __repr__(self) -> str:
-        given = (
-            f"{name}={value!r}" for name, value in self.get_params().items() if value is not None
-        )
-        return f"Vectorizer({', '.join(given)})"
+        parameters = _without_defaults(self.get_params())
+        arguments = [f"{name}={value!r}" for name, value in parameters.items()]
+        return f"Vectorizer({', '.join(arguments)})"
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Every parameter by its name. None stands for an option's default."""
@@ -71,43 +86,49 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
 
     def set_params(self, **parameters: Any) -> Self:
         """Change parameters, for the next `fit`."""
-        if unknown := [name for name in parameters if name not in (*self._names, *_OF_A_RUN)]:
-            raise UsageError(f"A Vectorizer has no parameter {unknown[0]}. See help(Vectorizer).")
-        self._names = list(dict.fromkeys([*self._names, *parameters]))
-        self.__dict__.update(parameters)
+        for name in parameters:
+            if name not in self._names and name not in _RUN_ARGUMENTS:
+                raise UsageError(f"A Vectorizer has no parameter {name}. See help(Vectorizer).")
+        self._store_parameters(parameters)
         return self
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
         """Train on the texts, unless a model was given."""
-        given = self.get_params()
-        model, _ = given.pop("model"), given.pop("smoothing")
-        options = {name: value for name, value in given.items() if value is not None}
         if isinstance(X, str):
             raise UsageError("Give a list of texts, not one string.")
+        options = _without_defaults(self.get_params())
+        model = options.pop("model", None)
+        options.pop("smoothing", None)
         if model is None:
-            self.model_: Model = train(X, **{"progress": False, **options})
-        elif unused := [name for name in options if name != "tokenizer"]:
+            options.setdefault("progress", False)
+            self.model_: Model = train(X, **options)
+            return self
+        unused = [name for name in options if name != "tokenizer"]
+        if unused:
             raise UsageError(f"A given model is not trained. Leave out {', '.join(unused)}.")
-        else:
-            self.model_ = model if isinstance(model, Model) else load(model)
+        self.model_ = model if isinstance(model, Model) else load(model)
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:
-        """A row for each text."""
-        own = self.tokenizer if callable(self.tokenizer) else None
-        return self._fitted().encode(X, smoothing=self.smoothing, tokenizer=own)
+        """The texts' vectors (n_texts, dim)."""
+        function = self.tokenizer if callable(self.tokenizer) else None
+        return self._fitted_model().encode(X, smoothing=self.smoothing, tokenizer=function)
 
-    def _fitted(self) -> Model:
+    def _fitted_model(self) -> Model:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This Vectorizer is not fitted yet. Call fit first.")
         return self.model_
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
-        texts = list(X) if iter(X) is X else X  # a generator can be read only once
+        """Fit to the texts, and return their vectors (n_texts, dim)."""
+        is_iterator = iter(X) is X  # such as a generator, which can be read only once
+        texts = list(X) if is_iterator else X
         return self.fit(texts).transform(texts)
 
     def get_feature_names_out(self, input_features: object = None) -> Any:
-        return np.array([f"vectorizer{d}" for d in range(self._fitted().vector_size)], object)
+        """The names (dim,) of the columns that `transform` gives: vectorizer0, vectorizer1, …"""
+        dim = self._fitted_model().vector_size
+        return np.array([f"vectorizer{column}" for column in range(dim)], object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
@@ -115,5 +136,9 @@ class Vectorizer(*_BASES):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
 
-        texts = InputTags(two_d_array=False, string=True)
-        return Tags(None, TargetTags(required=False), TransformerTags([]), input_tags=texts)
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=[]),
+            input_tags=InputTags(two_d_array=False, string=True),
+        )

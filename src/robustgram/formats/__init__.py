@@ -1,1 +1,1 @@
-"""The model file, and other tools' vector files."""
+"""The files that robustgram writes and reads back, and other tools' files of vectors."""

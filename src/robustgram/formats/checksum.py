@@ -9,19 +9,23 @@ from numpy.typing import NDArray
 from ..runtime.spool import release
 
 _LANES = 2039  # a prime, so that rows or pages that change places fall in other lanes
-_ROWS = 4096  # summed at a time
+_ROW_BYTES = 4 * _LANES  # a 32-bit integer for each lane
+_ROWS_AT_A_TIME = 4096
 
 
 def checksum(array: NDArray[Any]) -> int:
-    """The CRC-32 of the array's form, of its 32-bit words summed in lanes, and of the rest.
+    """The checksum of an array of any type and shape.
 
-    A CRC of every byte would take longer than all the rest of loading a model.
+    The array's bytes are read as rows of 2,039 32-bit integers, and each column, or lane, is summed
+    modulo 2³². The result is the CRC-32 of the type and shape, those sums, and the bytes that are
+    left over. A CRC of every byte would take longer than all the rest of loading a model.
     """
     data = array.reshape(-1).view(np.uint8)
-    whole = len(data) - len(data) % (4 * _LANES)
-    rows, sums = data[:whole].view("<u4").reshape(-1, _LANES), np.zeros(_LANES, "<u4")
-    for start in range(0, len(rows), _ROWS):
-        sums += rows[start : start + _ROWS].sum(axis=0, dtype=np.uint32)
+    end_of_rows = len(data) - len(data) % _ROW_BYTES
+    rows = data[:end_of_rows].view("<u4").reshape(-1, _LANES)
+    lane_sums = np.zeros(_LANES, "<u4")
+    for start in range(0, len(rows), _ROWS_AT_A_TIME):
+        lane_sums += rows[start : start + _ROWS_AT_A_TIME].sum(axis=0, dtype=np.uint32)
         release(array)
-    form = " ".join([array.dtype.str, *map(str, array.shape)]).encode()
-    return zlib.crc32(form + sums.tobytes() + data[whole:].tobytes())
+    type_and_shape = " ".join([array.dtype.str, *map(str, array.shape)])  # such as "<f4 18 13"
+    return zlib.crc32(type_and_shape.encode() + lane_sums.tobytes() + data[end_of_rows:].tobytes())

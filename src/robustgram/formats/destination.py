@@ -1,66 +1,89 @@
 """Write a file so that it appears whole or not at all, and never in place of the user's work.
 
-Every output passes through `check`. It replaces no input, and no file of another kind.
+Every output passes through `check`, so no output replaces an input or a file of another kind.
 """
 
-import errno
 import os
 import secrets
 import shutil
 import tempfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
-import psutil
-
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..text.entries import COMPRESSORS
-from . import output_kinds
+from . import drafts, output_kinds
 from .output_kinds import Kind
 
-_inputs: ContextVar[Sequence[Path]] = ContextVar("inputs", default=())
+# The outputs that would be read as texts if they lay in a corpus's folder.
+_TEXT_SUFFIXES = ".txt", ".html", ".htm", ".vec", ".pdf"
+_RESCUED_NAME_LENGTH = 60  # characters that a rescued file keeps of the end of its intended name
+
+_protected_inputs: ContextVar[Sequence[Path]] = ContextVar("inputs", default=())
 
 
-def unwritable(path: Path, cause: object) -> RobustgramError:
+def _unwritable(path: Path, cause: object) -> RobustgramError:
     return RobustgramError(f"Cannot write {path}: {cause}. Choose another place, or put it right.")
+
+
+def _real_path(path: Path) -> Path:
+    """The absolute path with links followed. Unlike `Path.resolve`, a loop raises no error."""
+    return Path(os.path.realpath(path))
+
+
+def content_suffix(path: Path) -> str:
+    """The suffix in lower case, apart from a compressor's: ".csv" for both a.CSV and a.csv.gz."""
+    if path.suffix.lower() in COMPRESSORS:
+        path = path.with_suffix("")
+    return path.suffix.lower()
 
 
 @contextmanager
 def protecting(inputs: Sequence[Path]) -> Iterator[None]:
     """A context in which no output replaces these files, or a text in these folders."""
-    token = _inputs.set([*_inputs.get(), *inputs])
+    token = _protected_inputs.set([*_protected_inputs.get(), *inputs])
     try:
         yield
     finally:
-        _inputs.reset(token)
+        _protected_inputs.reset(token)
 
 
 def require_distinct(outputs: Mapping[str, Path]) -> None:
-    """Refuse two flags that name one file to write."""
-    flags: dict[str, str] = {}
+    """Refuse two flags that name one file to write. `outputs` has the path of each flag."""
+    flag_by_file: dict[str, str] = {}
     for flag, path in outputs.items():
-        other = flags.setdefault(os.path.normcase(os.path.realpath(path)), flag)
-        if other != flag:
-            raise UsageError(f"{other} and {flag} both name {path}. Give each its own file.")
+        file = os.path.normcase(os.path.realpath(path))
+        if file in flag_by_file:
+            raise UsageError(
+                f"{flag_by_file[file]} and {flag} both name {path}. Give each its own file."
+            )
+        flag_by_file[file] = flag
 
 
 def _is_replaceable(path: Path, kind: Kind) -> bool:
-    if not path.stat().st_size or kind.is_one(path):
+    """Whether an existing file is empty, or is of this kind by its content or by its suffix."""
+    if path.stat().st_size == 0 or kind.is_one(path):
         return True
-    is_named_so = inner_suffix(path) in kind.endings
-    return is_named_so and not any(other.is_one(path) for other in output_kinds.STORED)
+    if content_suffix(path) not in kind.suffixes:
+        return False
+    # The suffix is not believed if the content shows another kind, as for a study named a.model.
+    return not any(other_kind.is_one(path) for other_kind in output_kinds.TENSOR_FILES)
+
+
+def _is_within(path: Path, inputs: Sequence[Path]) -> bool:
+    """Whether a path, whose links have been followed, is one of the inputs or lies under one."""
+    return any(path.is_relative_to(source.resolve()) for source in inputs)
 
 
 def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
     """Refuse to replace an existing file, unless it is an earlier output of this kind."""
     if any(source.exists() and path.samefile(source) for source in inputs):
         raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
-    places = Path(os.path.realpath(path)), path.parent.resolve()
-    in_corpus = any(place.is_relative_to(source.resolve()) for source in inputs for place in places)
+    # If the path is a link, either the link or the file that it leads to may be among the texts.
+    in_corpus = _is_within(_real_path(path), inputs) or _is_within(path.parent.resolve(), inputs)
     # A stamped file is plain text or a table, so among the texts it may have become one of them.
     if in_corpus and kind.is_stamped:
         raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
@@ -71,9 +94,8 @@ def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
 
 
 def _warn_if_among_texts(path: Path) -> None:
-    folder = path.parent.resolve()
-    is_inside = any(folder.is_relative_to(source.resolve()) for source in _inputs.get())
-    if is_inside and inner_suffix(path) in (".txt", ".html", ".htm", ".vec", ".pdf"):
+    in_corpus = _is_within(path.parent.resolve(), _protected_inputs.get())
+    if in_corpus and content_suffix(path) in _TEXT_SUFFIXES:
         warn(
             f"{path} lies among the texts, and would be read as one of them next time. "
             "Move it to another folder."
@@ -81,151 +103,132 @@ def _warn_if_among_texts(path: Path) -> None:
 
 
 def check(path: Path, kind: Kind, inputs: Sequence[Path] = ()) -> None:
-    """Fail now if `path` could not be written later, or if that would lose a file."""
+    """Fail now if `path` could not be written later, or if writing it would lose a file.
+
+    `inputs` are protected as well as those of any enclosing `protecting`.
+    """
     try:
-        folder = Path(os.path.realpath(path)).parent
+        folder = _real_path(path).parent
         if not folder.is_dir():
-            raise unwritable(path, f"there is no folder {path.parent}")
+            raise _unwritable(path, f"there is no folder {path.parent}")
         if path.is_dir():
             raise RobustgramError(f"Cannot write {path}: it is a folder. Name a file in it.")
         if path.exists():
             if not path.is_file():
-                raise unwritable(path, "it is not an ordinary file")
-            _require_no_loss(path, kind, [*inputs, *_inputs.get()])
+                raise _unwritable(path, "it is not an ordinary file")
+            _require_no_loss(path, kind, [*inputs, *_protected_inputs.get()])
             if not os.access(path, os.W_OK):
-                raise unwritable(path, "it is read-only")
-        with _drafts(folder / path.name) as drafts:
-            (drafts / path.name).touch()  # the drive may refuse the name itself
+                raise _unwritable(path, "it is read-only")
+        with drafts.folder_beside(folder / path.name) as draft_folder:
+            (draft_folder / path.name).touch()  # the drive may refuse the name itself
     except OSError as error:
-        raise unwritable(path, error.strerror) from None
-
-
-def _drafts_mark(target: Path) -> str:
-    return f".robustgram-{zlib.crc32(os.fsencode(target.name)):08x}-"
-
-
-def _remove_drafts(target: Path) -> None:
-    """Remove the drafts of this file that a killed process left."""
-    for folder in target.parent.glob(f"{_drafts_mark(target)}*-*"):
-        owner = folder.name.split("-")[2]
-        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextmanager
-def _drafts(target: Path) -> Iterator[Path]:
-    """A new folder beside the target, which is removed afterwards.
-
-    On Windows, `tempfile` would try for hours where it may not write, and files moved out of its
-    folders would stay private.
-    """
-    folder = target.with_name(f"{_drafts_mark(target)}{os.getpid()}-{secrets.token_hex(4)}")
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _sync(draft: Path) -> None:
-    with draft.open("r+b") as file:
-        try:
-            os.fsync(file.fileno())
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):  # some drives cannot
-                raise
-
-
-def _replace(draft: Path, target: Path, name: Path) -> None:
-    try:
-        draft.replace(target)
-    except PermissionError:  # as Windows answers for a file that is open
-        raise RobustgramError(
-            f"Cannot replace {name}, which another program may have open. Close it there, or "
-            "choose another name."
-        ) from None
+        raise _unwritable(path, error.strerror) from None
 
 
 def remove(path: Path) -> None:
-    _remove_drafts(Path(os.path.realpath(path)))
+    """Remove an output if it is there, and any drafts of it that a killed process left."""
+    drafts.remove_abandoned(_real_path(path))
     with suppress(OSError):
         path.unlink()
 
 
 @contextmanager
 def replacing(path: Path, kind: Kind) -> Iterator[Path]:
-    """Give a temporary path to write to, which then takes the place of `path`.
+    """Give the path of a draft to write to, which afterwards takes the place of `path`.
 
-    It is in a folder of its own, since a writer may put further files beside it.
+    The draft is alone in a folder, since a writer may put further files beside it.
     """
     check(path, kind)
     _warn_if_among_texts(path)
-    target = Path(os.path.realpath(path))
+    target = _real_path(path)
     try:
-        _remove_drafts(target)
-        with _drafts(target) as folder:
-            (draft := folder / path.name).touch()  # gzip stores this name
+        drafts.remove_abandoned(target)
+        with drafts.folder_beside(target) as draft_folder:
+            draft = draft_folder / path.name  # the final name, since gzip stores it in the file
+            draft.touch()
             with suppress(OSError):  # there may be no earlier file, or no modes on this drive
                 shutil.copymode(target, draft)
             yield draft
-            _sync(draft)
+            drafts.sync(draft)
             if kind.is_stamped:
                 kind.stamp(draft)
-            _replace(draft, target, path)
+            drafts.move_into_place(draft, target, shown_path=path)
     except OSError as error:
-        raise unwritable(path, error.strerror) from None
-
-
-def inner_suffix(path: Path) -> str:
-    return (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
+        raise _unwritable(path, error.strerror) from None
 
 
 @contextmanager
-def packing(draft: Path) -> Iterator[IO[bytes]]:
-    """Open a draft to write in, through the compressor that its name asks for, if any."""
-    pack = COMPRESSORS.get(draft.suffix.lower())
-    with draft.open("wb") as file, pack(file, "wb") if pack else nullcontext(file) as packed:
-        yield packed
+def compressing(draft: Path) -> Iterator[IO[bytes]]:
+    """Open a draft to write in, through the compressor that its suffix names, if any."""
+    open_compressed = COMPRESSORS.get(draft.suffix.lower())
+    with draft.open("wb") as file:
+        if open_compressed is None:
+            yield file
+        else:
+            with open_compressed(file, "wb") as compressed_file:
+                yield compressed_file
 
 
 @contextmanager
 def writing(path: Path, kind: Kind) -> Iterator[IO[bytes]]:
-    """Like `replacing`, but open, and compressed if the name asks for it."""
+    """Like `replacing`, but give an open file, which compresses if the suffix asks for that."""
     if path.suffix.lower() == ".zip":
         raise UsageError(f"{path} would not be compressed. End its name in .gz, .bz2 or .xz.")
-    with replacing(path, kind) as draft, packing(draft) as file:
+    with replacing(path, kind) as draft, compressing(draft) as file:
         yield file
 
 
 def make_folder(folder: Path) -> None:
+    """Make a folder and those above it, unless they are there."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise unwritable(folder, error.strerror) from None
+        raise _unwritable(folder, error.strerror) from None
+
+
+@contextmanager
+def _drafts_of(files: Mapping[str, bytes], kind: Kind, beside: Path) -> Iterator[Path]:
+    """A temporary folder that holds a whole, stamped draft of each of the files."""
+    drafts.remove_abandoned(beside)
+    with drafts.folder_beside(beside) as draft_folder:
+        for name, content in files.items():
+            draft = draft_folder / name
+            draft.write_bytes(content)
+            drafts.sync(draft)
+            kind.stamp(draft)
+        yield draft_folder
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], kind: Kind) -> None:
-    """Write these files in a folder. None takes its place until all are whole."""
-    target = Path(os.path.realpath(folder))
+    """Write these files in a folder. No file takes its place until all are whole."""
+    target = _real_path(folder)
     make_folder(target.parent)
     try:
-        if there := target.exists():
+        if not target.exists():
+            with _drafts_of(files, kind, beside=target) as draft_folder:
+                draft_folder.rename(target)
+            return
+        for name in files:
+            check(folder / name, kind)
+        # The drafts go inside an existing folder, since it may be on another drive than its parent.
+        with _drafts_of(files, kind, beside=target / min(files)) as draft_folder:
             for name in files:
-                check(folder / name, kind)
-        beside = target / min(files) if there else target  # the folder may be a drive of its own
-        _remove_drafts(beside)
-        with _drafts(beside) as drafts:
-            for name, content in files.items():
-                (drafts / name).write_bytes(content)
-                _sync(drafts / name)
-                kind.stamp(drafts / name)
-            if there:
-                for name in files:
-                    _replace(drafts / name, target / name, folder / name)
-            else:
-                drafts.rename(target)
+                drafts.move_into_place(draft_folder / name, target / name, shown_path=folder / name)
     except OSError as error:
-        raise unwritable(folder, error.strerror) from None
+        raise _unwritable(folder, error.strerror) from None
+
+
+def _rescue(path: Path, save: Callable[[Path], object]) -> Path | None:
+    """Save in the current, the home or the temporary folder. Return the path that worked."""
+    name = f"rescued-{secrets.token_hex(3)}-{path.name[-_RESCUED_NAME_LENGTH:]}"
+    for find_folder in (Path.cwd, Path.home, tempfile.gettempdir):
+        try:
+            spare_path = Path(find_folder(), name)
+            save(spare_path)
+        except (RobustgramError, OSError, RuntimeError):  # the last is for an unknown home folder
+            continue
+        return spare_path
+    return None
 
 
 def save_somewhere(path: Path, save: Callable[[Path], object]) -> None:
@@ -233,11 +236,8 @@ def save_somewhere(path: Path, save: Callable[[Path], object]) -> None:
     try:
         save(path)
     except RobustgramError as error:
-        name = f"rescued-{secrets.token_hex(3)}-{path.name[-60:]}"
-        for folder in (Path.cwd, Path.home, tempfile.gettempdir):
-            try:
-                save(spare := Path(folder(), name))
-            except (RobustgramError, OSError, RuntimeError):  # the last is for no known home
-                continue
-            raise RobustgramError(f"{error.args[0]} The work is saved instead in {spare}") from None
-        raise
+        spare_path = _rescue(path, save)
+        if spare_path is None:
+            raise
+        message = f"{error.args[0]} The work is saved instead in {spare_path}"
+        raise RobustgramError(message) from None

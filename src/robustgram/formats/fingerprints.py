@@ -1,9 +1,11 @@
 """Tell whether the files that a study was read from are still the same."""
 
+import math
 import os
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,60 +13,74 @@ from ..text.entries import STANDARD_INPUT
 from ..text.files import BLOCK
 from . import output_kinds
 
-# A quick check looks at so many files, and reads so many bytes of those whose time has changed.
-_QUICK_FILES, _QUICK_BYTES = 20_000, 1 << 27
+UNKNOWN = -1  # stands for a size or a time that an old study did not store
+
+_QUICK_CHECK_FILES = 20_000  # a quick check looks at no more files than this
+_QUICK_CHECK_BYTES = 1 << 27  # and reads no more than this of the files whose time has changed
+_IGNORED_PREFIXES = ".", "~$"  # of hidden files, and of Microsoft Office's lock files
 
 
 class Fingerprint(NamedTuple):
     checksum: int  # CRC-32
-    size: int
-    time: int  # of the last change, in nanoseconds
+    size: int  # in bytes
+    mtime_ns: int  # the time of the last change, in nanoseconds
 
 
 class Changes(NamedTuple):
+    """The names of the files that differ from when a study was made."""
+
     changed: list[str]
     new: list[str]
     gone: list[str]
 
 
-def _files(root: str, seen: set[str]) -> Iterator[str]:
-    """The root, or the files under it that are not hidden. Links are followed, as in reading."""
-    if os.path.isfile(root):  # noqa: PTH113 (there may be millions, and strings are quicker)
-        yield root
-    for folder, folders, names in os.walk(root, followlinks=True):
-        real_folder = os.path.realpath(folder)
-        if real_folder in seen:
-            folders.clear()
-            continue
-        seen.add(real_folder)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if not name.startswith((".", "~$")) and ".checkpoint" not in name:
-                yield f"{folder}{os.sep}{name}"
-
-
-def _listed(roots: Iterable[Path]) -> list[str]:
-    files = (_files(whole_path(root), set()) for root in roots if root != STANDARD_INPUT)
-    return list(dict.fromkeys(name for names in files for name in names))
-
-
-def whole_path(path: str | Path) -> str:
+def _absolute(path: str | Path) -> str:
     return os.path.abspath(path)  # noqa: PTH100 (it does not follow links)
 
 
-def _checksum(name: str) -> int:
-    total = 0
+def _walk_files(root: str) -> Iterator[str]:
+    """The root if it is a file, or else the files under it, apart from hidden ones and checkpoints.
+
+    Links are followed, as they are in reading, but no folder is entered twice.
+    """
+    if os.path.isfile(root):  # noqa: PTH113 (there may be millions, and strings are quicker)
+        yield root
+    visited_folders: set[str] = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        real_folder = os.path.realpath(folder)
+        if real_folder in visited_folders:
+            subfolders.clear()
+            continue
+        visited_folders.add(real_folder)
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for name in sorted(names):
+            if not name.startswith(_IGNORED_PREFIXES) and ".checkpoint" not in name:
+                yield f"{folder}{os.sep}{name}"
+
+
+def _list_files(roots: Iterable[Path]) -> list[str]:
+    """The absolute names of the files at or under the roots, each once."""
+    names: list[str] = []
+    for root in roots:
+        if root != STANDARD_INPUT:
+            names.extend(_walk_files(_absolute(root)))
+    return list(dict.fromkeys(names))
+
+
+def _file_checksum(name: str) -> int:
+    """The CRC-32 of a file, or 0 if it cannot be read."""
+    checksum = 0
     try:
         with Path(name).open("rb") as file:
-            for block in iter(lambda: file.read(BLOCK), b""):
-                total = zlib.crc32(block, total)
+            for block in iter(partial(file.read, BLOCK), b""):
+                checksum = zlib.crc32(block, checksum)
     except OSError:  # reading skips such a file, or says why it cannot
         return 0
-    return total
+    return checksum
 
 
 def _is_source(path: Path) -> bool:
-    """A study may lie among its texts, and is none of them."""
+    """Whether a path is a file other than a study, which may lie among its texts."""
     return path.is_file() and not output_kinds.STUDY.is_one(path)
 
 
@@ -73,61 +89,93 @@ class Sources:
     """The files that a study was read from."""
 
     paths: Sequence[Path]  # of the texts, as they were given
-    roots: Sequence[Path] = ()  # those and the files of options, in full
-    files: Mapping[str, Fingerprint] = field(default_factory=dict)  # each file under them
-    unnamed: int = 0  # further files under them, which --where left out
+    roots: Sequence[Path] = ()  # the absolute paths of the texts, and of files that options name
+    files: Mapping[str, Fingerprint] = field(default_factory=dict)  # each file under the roots
+    unnamed: int = 0  # the number of further files under the roots, which --where left out
 
     @classmethod
     def of(cls, paths: Sequence[Path], of_options: Sequence[Path]) -> Self:
-        roots = [Path(whole_path(path)) for path in (*paths, *of_options)]
+        """Take the fingerprints of the texts at `paths`, and of the files that options name."""
+        roots = [Path(_absolute(path)) for path in (*paths, *of_options)]
         files = {}
-        for name in _listed(roots):
-            if _is_source(Path(name)):
-                state = Path(name).stat()
-                files[name] = Fingerprint(_checksum(name), state.st_size, state.st_mtime_ns)
+        for name in _list_files(roots):
+            path = Path(name)
+            if _is_source(path):
+                status = path.stat()
+                files[name] = Fingerprint(_file_checksum(name), status.st_size, status.st_mtime_ns)
         return cls(paths, roots, files)
 
     def only(self, used: Collection[Path]) -> Self:
-        """The sources that name only the `used` files, and the folders and archives of those."""
-        wanted = {Path(whole_path(path)) for path in used}
-        wanted |= {above for path in wanted for above in path.parents}
-        roots = [root for root in self.roots if root in wanted]
-        paths = [path for path in self.paths if Path(whole_path(path)) in wanted]
-        files = {name: mark for name, mark in self.files.items() if Path(name) in wanted}
-        others = (Path(name) for name in self.files if name not in files)
-        unnamed = sum(not set(roots).isdisjoint(path.parents) for path in others)
-        return replace(self, paths=paths, roots=roots, files=files, unnamed=self.unnamed + unnamed)
+        """The sources that name only the `used` files, and the folders and archives around them."""
+        used_paths = {Path(_absolute(path)) for path in used}
+        nameable = set(used_paths)
+        for path in used_paths:
+            nameable.update(path.parents)
+        roots = [root for root in self.roots if root in nameable]
+        paths = [path for path in self.paths if Path(_absolute(path)) in nameable]
+
+        root_set = set(roots)
+        files = {}
+        unnamed = self.unnamed
+        for name, fingerprint in self.files.items():
+            path = Path(name)
+            if path in nameable:
+                files[name] = fingerprint
+            elif not root_set.isdisjoint(path.parents):
+                unnamed += 1
+        return replace(self, paths=paths, roots=roots, files=files, unnamed=unnamed)
 
     def changes(self, quick: bool) -> Changes | None:
         """What has become of the files, or None if none of them is here.
 
-        A `quick` check trusts a file whose size and time are the same.
+        A `quick` check trusts a file whose size and time are the same, and limits its work.
         """
-        listed = _listed(self.roots)
-        present = [name for name in listed if name in self.files]
+        current_names = _list_files(self.roots)
+        present = [name for name in current_names if name in self.files]
         if not present:
             return None
-        # A model or a figure that is saved beside the texts is no new text.
-        endings = {name.rpartition(".")[2] for name in self.files}
-        others = [name for name in listed if name not in self.files]
-        new = [
-            name for name in others if name.rpartition(".")[2] in endings or not Path(name).suffix
-        ]
-        if len(new) <= self.unnamed:
-            new = []
-        looked_at = present[:: 1 + len(present) // _QUICK_FILES] if quick else present
-        allowance = _QUICK_BYTES if quick else float("inf")
+        return Changes(
+            changed=self._changed_files(present, quick),
+            new=self._new_files(current_names),
+            gone=sorted(self.files.keys() - set(present)),
+        )
+
+    def _changed_files(self, names: list[str], quick: bool) -> list[str]:
+        """Those of the named files whose content is not what it was."""
+        bytes_left = math.inf
+        if quick:
+            step = 1 + len(names) // _QUICK_CHECK_FILES
+            names = names[::step]
+            bytes_left = _QUICK_CHECK_BYTES
         changed = []
-        for name in looked_at:
-            then = self.files[name]
-            if not Path(name).is_file():
+        for name in names:
+            path = Path(name)
+            if not path.is_file():
                 continue
-            now = Path(name).stat()
-            if then.size not in (now.st_size, -1):
+            fingerprint = self.files[name]
+            status = path.stat()
+            if fingerprint.size not in (status.st_size, UNKNOWN):
                 changed.append(name)
-            elif not (quick and then.time == now.st_mtime_ns) and now.st_size <= allowance:
-                allowance -= now.st_size
-                if _checksum(name) != then.checksum:
-                    changed.append(name)
-        gone = sorted(self.files.keys() - set(present))
-        return Changes(changed, [name for name in new if _is_source(Path(name))], gone)
+                continue
+            is_trusted = quick and fingerprint.mtime_ns == status.st_mtime_ns
+            if is_trusted or status.st_size > bytes_left:
+                continue
+            bytes_left -= status.st_size
+            if _file_checksum(name) != fingerprint.checksum:
+                changed.append(name)
+        return changed
+
+    def _new_files(self, current_names: list[str]) -> list[str]:
+        """Those of the files under the roots that the study lacks, and that may be texts."""
+        # A model or a figure that is saved beside the texts is no new text. So a file counts only
+        # if it has the extension of one of the study's files, or none.
+        extensions = {name.rpartition(".")[2] for name in self.files}
+        candidates = []
+        for name in current_names:
+            if name in self.files:
+                continue
+            if name.rpartition(".")[2] in extensions or not Path(name).suffix:
+                candidates.append(name)
+        if len(candidates) <= self.unnamed:  # they may all be files that --where left out
+            return []
+        return [name for name in candidates if _is_source(Path(name))]

@@ -6,144 +6,106 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from .._version import __version__
-from ..runtime.errors import RobustgramError, counted, some
+from ..runtime.errors import RobustgramError, some
 from ..text.archives import Finder
 from ..text.entries import Entry
-from ..text.files import BLOCK, Decoding
+from ..text.files import Decoding
 from ..text.readers.foreign import foreign
-from . import fasttext, model_file, study_file, vector_text
+from . import fasttext, model_file, study_file, vector_text, word2vec
 from .model_file import Contents
-from .word_rows import LONGEST_WORD, MOST_DIMENSIONS, MOST_WORDS, WordRows, usable_rows
+from .word_rows import WordRows, usable_rows
 
-_HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(?:\r\n|\r|\n|$)", re.ASCII)
-_NOTES = re.compile(r"readme|licen[cs]e|copying|meta\.json", re.IGNORECASE)
-_FOREIGN = {
+_HEAD_BYTES = 1 << 16  # of a file's start, by which its format is recognised
+# The names of the notes that come in an archive beside the vectors, such as README.txt.
+_NOTE_NAME = re.compile(r"readme|licen[cs]e|copying|meta\.json", re.IGNORECASE)
+# What to say of a file that starts with these bytes.
+_REFUSED_FORMATS = {
     b"\x80": "a Python pickle, such as gensim's own file, which could run code. In gensim, write "
     "it out with save_word2vec_format",
     b"PK\x03\x04": "a zip archive. End its name in .zip, or unpack it",
 }
 
 
-def _short(name: str, found: object, claimed: int) -> RobustgramError:
-    return RobustgramError(
-        f"{name}, line 1: the header promises {counted(claimed, 'word')}, but the file holds "
-        f"{found}. It is cut short or damaged: copy it again, or correct the header."
-    )
+def _read_head(entry: Entry) -> bytes:
+    with entry.open() as file:
+        return file.read(_HEAD_BYTES)
 
 
-def _shape(entry: Entry, start: str) -> tuple[int, int] | None:
-    if not (header := _HEADER.match(start)):
-        return None
-    words, dim = map(int, header.groups())
-    if not (0 < words <= MOST_WORDS and 0 < dim <= MOST_DIMENSIONS):
-        raise RobustgramError(
-            f"{entry.name}, line 1: the header claims {words:,} words of {dim:,} numbers, and we "
-            f"read 1 to {MOST_WORDS:,} words of 1 to {MOST_DIMENSIONS:,}. Copy the file again."
-        )
-    if not entry.packed and 2 * words * dim > entry.size:
-        raise _short(entry.name, f"only {counted(entry.size, 'byte')}", words)
-    return words, dim
+def _is_uncompressed_model(path: Path) -> bool:
+    # The name's suffix is set aside, since the first release saved my.model.gz uncompressed.
+    nameless_entry = replace(Entry.of(path), place=PurePosixPath())
+    return model_file.looks_like_model(_read_head(nameless_entry))
 
 
-def _binary(name: str, file: IO[bytes], words: int, dim: int) -> WordRows:
-    """Read word2vec's binary format, in memory that follows the content and not the header."""
-    file.readline()
-    found: list[str] = []
-    numbers, buffer, at, size = bytearray(), b"", 0, 4 * dim
-    while True:
-        space = buffer.find(b" ", at, at + LONGEST_WORD)
-        if space >= 0 and space + size < len(buffer):
-            found.append(buffer[at:space].lstrip(b"\n").decode("utf-8", "surrogateescape"))
-            at = space + 1 + size
-            numbers += buffer[space + 1 : at]
-        elif (space >= 0 or len(buffer) - at < LONGEST_WORD) and (more := file.read(BLOCK)):
-            buffer, at = buffer[at:] + more, 0
-        elif buffer[at:].strip():
-            raise _short(name, f"{len(found):,} and a broken one", words)
-        else:
-            break
-    vectors = np.frombuffer(numbers, "<f4").reshape(-1, dim)
-    if not (finite := np.isfinite(vectors).all(axis=1)).all():
-        raise RobustgramError(
-            f"{name}, word {finite.argmin() + 1:,}: not all its numbers are finite. Copy the file "
-            "again, or train it again."
-        )
-    return WordRows(found, vectors, "word2vec-binary")
+def _is_note(entry: Entry) -> bool:
+    """Whether an entry is a member of an archive, with a name such as README or LICENSE."""
+    return bool(entry.found and _NOTE_NAME.match(entry.place.name))
 
 
-def _is_binary(start: str, dim: int) -> bool:
-    """Whether a file has bytes that no text has, and not only in a word that was cut."""
-    line = start.partition("\n")[2].lstrip("\r\n").partition("\n")[0].rstrip("\r")
-    strange = re.search("[\0-\x08\x0e-\x1f\ufffd]", start)
-    return bool(strange) and vector_text.numbers_ending(line) < min(dim, 1000)
+def _find_vectors_entry(path: Path, stack: ExitStack) -> Entry:
+    """The file itself, or the one file of vectors in a zip archive, which `stack` keeps open."""
+    is_archive = path.suffix.lower() == ".zip"
+    entries = Finder(stack).entries(path) if is_archive else [Entry.of(path)]
+    candidates = [entry for entry in entries if not _is_note(entry)]
+    if len(candidates) == 1:
+        return candidates[0]
+    names = [str(entry.place) for entry in candidates]
+    listing = some(names) if names else "no file of vectors"
+    raise RobustgramError(f"{path} holds {listing}. Unpack it, and name the one to read.")
 
 
-def _rows(path: Path, entry: Entry, head: bytes) -> WordRows:
-    if head.startswith(fasttext.MARK):
+def _refuse_other_formats(path: Path, entry: Entry, head: bytes) -> None:
+    """Say what a file is, if its first bytes show a format that we know but do not read."""
+    foreign_format = foreign(entry.suffix, head.decode("latin-1"), wordless=True)
+    if foreign_format:
+        raise RobustgramError(f"{path} is {foreign_format}")
+    for magic_bytes, description in _REFUSED_FORMATS.items():
+        if head.startswith(magic_bytes):
+            raise RobustgramError(f"{path} is {description}.")
+
+
+def _read_word_rows(path: Path, entry: Entry, head: bytes) -> WordRows:
+    """The words and vectors of another tool's file, which starts with the bytes `head`."""
+    if head.startswith(fasttext.MAGIC_BYTES):
         return fasttext.read(entry)
-    if kind := foreign(entry.suffix, head.decode("latin-1"), wordless=True):
-        raise RobustgramError(f"{path} is {kind}")
-    for mark, what in _FOREIGN.items():
-        if head.startswith(mark):
-            raise RobustgramError(f"{path} is {what}.")
-    decoding = Decoding(errors="surrogateescape")
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    start = head.decode("utf-16" if wide else "utf-8-sig", "replace")
-    shape, rows = _shape(entry, start), None
-    if shape and not wide and _is_binary(start, shape[1]):
-        with entry.open() as file:
-            rows = _binary(entry.name, file, *shape)
-    elif wide or b"\0" not in head:
-        rows = vector_text.read(path, decoding.read(entry), shape)
-    if not rows:
+    _refuse_other_formats(path, entry, head)
+
+    is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    first_text = head.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+    header = word2vec.parse_header(entry, first_text)
+    rows: WordRows | None = None
+    if header is not None and not is_utf16 and word2vec.is_binary(first_text, header):
+        rows = word2vec.read_binary(entry, header)
+    elif is_utf16 or b"\0" not in head:
+        blocks = Decoding(errors="surrogateescape").read(entry)
+        header_dim = None if header is None else header.dim
+        rows = vector_text.read(path, blocks, header_dim)
+
+    if rows is None:
         raise model_file.not_a_model(path)
-    extra = bool(shape) and rows.words[-1:] == ["<unk>"]  # GloVe's header does not count it
-    if shape and len(rows.words) not in (shape[0], shape[0] + extra):
-        raise _short(entry.name, f"{len(rows.words):,}", shape[0])
+    if header is not None:
+        word2vec.require_promised_words(entry.name, header, rows.words)
     if not rows.words:
         raise model_file.not_a_model(path)
     return rows
 
 
-def _head(entry: Entry) -> bytes:
-    with entry.open() as file:
-        return file.read(1 << 16)
-
-
-def _member(path: Path, stack: ExitStack) -> Entry:
-    """The file itself, or the one file of vectors in a zip archive."""
-    found = Finder(stack).entries(path) if path.suffix.lower() == ".zip" else [Entry.of(path)]
-    found = [entry for entry in found if not (entry.found and _NOTES.match(entry.place.name))]
-    if len(found) != 1:
-        names = some([str(entry.place) for entry in found]) or "no file of vectors"
-        raise RobustgramError(f"{path} holds {names}. Unpack it, and name the one to read.")
-    return found[0]
-
-
-def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
-    """A model of ours, or another tool's vectors. `checked` is as for `model_file.read`."""
-    if study_file.is_one(path):
-        return study_file.StudyFile(path).model()
-    # The name is set aside, since the first release saved my.model.gz unpacked.
-    if model_file.starts_one(_head(replace(Entry.of(path), place=PurePosixPath()))):
-        return model_file.read(path, mmap=mmap, checked=checked)
-    with ExitStack() as stack:
-        head = _head(entry := _member(path, stack))
-        if model_file.starts_one(head):
-            return model_file.read_packed(path, entry)
-        return _imported(path, _rows(path, entry, head))
-
-
-def _imported(path: Path, rows: WordRows) -> Contents:
-    kept, counts, vectors = usable_rows(str(path), rows.words), rows.counts, rows.vectors
-    counts = np.zeros(len(vectors), np.int64) if counts is None else counts
-    if len(kept) < len(vectors):
-        counts, vectors = counts[[*kept.values()]], vectors[[*kept.values()]]
+def _as_model_contents(path: Path, rows: WordRows) -> Contents:
+    """Another tool's vectors as a model, without repeated words or those that are not UTF-8."""
+    row_by_word = usable_rows(str(path), rows.words)
+    vectors = rows.vectors
+    counts = rows.counts
+    if counts is None:
+        counts = np.zeros(len(vectors), np.int64)
+    if len(row_by_word) < len(vectors):
+        kept_rows = list(row_by_word.values())
+        counts = counts[kept_rows]
+        vectors = vectors[kept_rows]
     record: dict[str, Any] = {
         "version": __version__,
         "options": {},
@@ -151,4 +113,21 @@ def _imported(path: Path, rows: WordRows) -> Contents:
         "losses": [],
         "corpus": {"name": f"unknown ({path.name}, in {rows.format} format)"},
     }
-    return Contents(list(kept), counts, vectors, dict(rows.tensors), record)
+    return Contents(list(row_by_word), counts, vectors, dict(rows.tensors), record)
+
+
+def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
+    """A model of ours, a study's model, or another tool's vectors.
+
+    `mmap` and `checked` are as for `model_file.read`, and matter only for an uncompressed model.
+    """
+    if study_file.is_one(path):
+        return study_file.StudyFile(path).model()
+    if _is_uncompressed_model(path):
+        return model_file.read(path, mmap=mmap, checked=checked)
+    with ExitStack() as stack:
+        entry = _find_vectors_entry(path, stack)
+        head = _read_head(entry)
+        if model_file.looks_like_model(head):
+            return model_file.read_compressed(path, entry)
+        return _as_model_contents(path, _read_word_rows(path, entry, head))

@@ -9,45 +9,78 @@ from ..runtime.arrays import Floats
 from ..runtime.errors import RobustgramError
 from ..text.files import lines_of, read_text
 
+_NUMBER_LIKE = re.compile(r"[-+.\deE]+")  # only the characters of a number, as in -1.5e3
+_SKIPPED_LINES = "#", "sep="  # how a comment starts, and Excel's note of the separator
+_TOO_LARGE = 1e15  # a number from here on counts as not finite
 
-def _cells(line: str, size: int) -> list[str]:
-    """Commas part the cells only if nothing else does. Otherwise they are decimal."""
-    spaced = line.split()
-    if ";" in line or (len(spaced) >= size > 1 and not spaced[0].endswith(",")):
-        cells = re.split(";" if ";" in line else r"\s+", line.replace(",", ".").strip())
+
+def _split_cells(line: str, size: int) -> list[str]:
+    """A line's cells, without quotes or empty cells. The matrix has `size` columns.
+
+    Commas part the cells only if nothing else does. Otherwise they are decimal commas.
+    """
+    fields = line.split()
+    is_spaced = len(fields) >= size > 1 and not fields[0].endswith(",")
+    if ";" in line:
+        cells = line.replace(",", ".").split(";")
+    elif is_spaced:
+        cells = line.replace(",", ".").split()
     else:
         cells = line.split(",")
-    return " ".join(cell.strip().strip('"') for cell in cells).split()
+    unquoted_cells = (cell.strip().strip('"') for cell in cells)
+    return " ".join(unquoted_cells).split()
 
 
-def _are_names(cells: list[str]) -> bool:
-    """Whether these are words, or numbers that count up from 0 as pandas gives them."""
-    counting = cells == [str(at) for at in range(len(cells))]
-    return counting or not any(re.fullmatch(r"[-+.\deE]+", cell) for cell in cells)
+def _is_header(cells: list[str]) -> bool:
+    """Whether the cells are names of columns: words, or 0, 1, 2 and so on as pandas gives."""
+    counts_from_zero = cells == [str(column) for column in range(len(cells))]
+    return counts_from_zero or not any(map(_NUMBER_LIKE.fullmatch, cells))
+
+
+def _shape_advice(size: int) -> str:
+    return f"It needs {size:,} rows of {size:,} numbers, since the vectors have so many."
+
+
+def _read_rows(path: Path, size: int) -> list[tuple[int, list[str]]]:
+    """The line number and the cells of each of the matrix's `size` rows, without any header."""
+    advice = _shape_advice(size)
+    rows = []
+    for line_number, line in enumerate(lines_of(read_text(path)), 1):
+        if line.startswith(_SKIPPED_LINES):
+            continue
+        cells = _split_cells(line, size)
+        if cells:
+            rows.append((line_number, cells))
+        if len(rows) > size + 1:
+            raise RobustgramError(f"{path} has over {size + 1:,} lines. {advice}")
+    if len(rows) < size:
+        raise RobustgramError(f"{path} has {len(rows):,} lines. {advice}")
+    if len(rows) == size:
+        return rows
+    _, first_cells = rows[0]
+    if not _is_header(first_cells):
+        raise RobustgramError(f"{path} has {len(rows):,} rows. {advice}")
+    return rows[1:]
 
 
 def read_square(path: Path, size: int) -> Floats:
-    """A matrix with `size` rows and columns. Names of columns and of rows are passed over."""
-    shape = f"It needs {size:,} rows of {size:,} numbers, since the vectors have so many."
-    rows = []
-    for number, line in enumerate(lines_of(read_text(path)), 1):
-        if not line.startswith(("#", "sep=")) and (cells := _cells(line, size)):
-            rows.append((number, cells))
-        if len(rows) > size + 1:
-            raise RobustgramError(f"{path} has over {size + 1:,} lines. {shape}")
-    if len(rows) < size:
-        raise RobustgramError(f"{path} has {len(rows):,} lines. {shape}")
-    if len(rows) > size and not _are_names(rows[0][1]):
-        raise RobustgramError(f"{path} has {len(rows):,} rows. {shape}")
-    matrix, named = np.empty((size, size), np.float32), len(rows[-1][1]) == size + 1
-    for at, (number, cells) in enumerate(rows[-size:]):
-        if len(cells) != size + named:
-            raise RobustgramError(f"{path}, line {number:,}, has {len(cells):,} cells. {shape}")
+    """The matrix (size, size) in a text file. Names of columns and of rows are passed over."""
+    advice = _shape_advice(size)
+    rows = _read_rows(path, size)
+    _, last_cells = rows[-1]
+    has_row_names = len(last_cells) == size + 1
+    first_column = 1 if has_row_names else 0
+
+    matrix = np.empty((size, size), np.float32)
+    for row, (line_number, cells) in enumerate(rows):
+        where = f"{path}, line {line_number:,}"
+        if len(cells) != first_column + size:
+            raise RobustgramError(f"{where}, has {len(cells):,} cells. {advice}")
         try:
-            values = np.array(cells[named:], float)
+            values = np.array(cells[first_column:], float)
         except ValueError as error:
-            raise RobustgramError(f"{path}, line {number:,}: {error}. {shape}") from None
-        if not (abs(values) < 1e15).all():
-            raise RobustgramError(f"{path}, line {number:,}, has no finite number. {shape}")
-        matrix[at] = values
+            raise RobustgramError(f"{where}: {error}. {advice}") from None
+        if not (abs(values) < _TOO_LARGE).all():
+            raise RobustgramError(f"{where}, has no finite number. {advice}")
+        matrix[row] = values
     return matrix

@@ -23,6 +23,7 @@ from ..options import (
 )
 from ..runtime.errors import RobustgramError
 from ..text.word_rules import NAMES, WordRules
+from .fingerprints import UNKNOWN
 
 # What the first release did, where it had no option yet.
 _FIRST_BEHAVIOUR = {
@@ -34,13 +35,16 @@ _FIRST_BEHAVIOUR = {
 }
 
 
-def _rules_version(stored: int) -> int:
-    """Version 2 cuts text into words as version 3 does. They differed only in reading files."""
-    return 3 if stored == 2 else stored
+def _rules_version(stored_version: int) -> int:
+    """Today's number for a stored version of the word rules.
+
+    Version 2 cuts text into words as version 3 does. They differed only in reading files.
+    """
+    return 3 if stored_version == 2 else stored_version
 
 
 def word_rules(record: Mapping[str, Any] | None, owner: object) -> WordRules:
-    """The rules that `WordRules.record` stored in the file or model that `owner` names."""
+    """The rules that `WordRules.record` stored. `owner` names their file or model in an error."""
     if not record:
         return WordRules()
     settings = dict(record)
@@ -59,7 +63,7 @@ def options(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def unrecorded_options(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """What a stored run did where it has no option to say so."""
+    """The options that did not exist yet for a stored run, with values that say what it did."""
     if "method" not in stored:  # the vectors were imported
         return {}
     return {
@@ -86,27 +90,35 @@ def study_options(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def study_corpus(corpus: Corpus, record: Mapping[str, Any]) -> Corpus:
-    """Format 1 has its documents in the order of the files, even if they have dates."""
+    """A study's corpus, with any dated documents in order of date.
+
+    Format 1 has its documents in the order of the files, even if they have dates.
+    """
     if record.get("by_date"):
         return corpus
     from ..corpus.chronology import in_order_of_date  # slow to import, and models do without it
 
-    of_cells = {name: corpus.read_with.get(name) for name in ("dates", "decimal")}
-    return in_order_of_date(corpus, resolve(of_cells))
+    cell_options = {name: corpus.read_with.get(name) for name in ("dates", "decimal")}
+    return in_order_of_date(corpus, resolve(cell_options))
 
 
 def study_sources(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Format 1 has only a checksum for each source. Its size and time are −1, for unknown."""
-    unknown = np.full(len(stored["codes"]), -1)
+    """The arrays (n_files,) that describe a study's source files, with `sizes` and `times`.
+
+    Format 1 has only a checksum for each file, so its sizes and times are `UNKNOWN`.
+    """
+    unknown = np.full(len(stored["codes"]), UNKNOWN)
     return {"sizes": unknown, "times": unknown, **stored}
 
 
 def checkpoint(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """A checkpoint's record. Its run goes on with the word rules that it began with."""
+    """A checkpoint's record. The run goes on with the word rules that it began with."""
     version = _rules_version(stored["given"].get("rules", 1))
     record = dict(stored)
     for part in ("given", "chosen"):
-        settings = {n: value for n, value in stored[part].items() if n not in MACHINE_OPTIONS}
+        settings = {
+            name: value for name, value in stored[part].items() if name not in MACHINE_OPTIONS
+        }
         record[part] = settings | {"rules": version}
     # The first release had no --kind, and its default rate of learning was a fixed number.
     record["fixed_lr"] = "kind" not in stored["given"]
@@ -114,15 +126,18 @@ def checkpoint(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def vectorizer_state(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """The attributes of a pickled `Vectorizer`. The first release kept its parameters apart."""
+    """The attributes of a pickled `Vectorizer`, in which each parameter is one attribute.
+
+    The first release kept all the parameters in the one attribute `_parameters`.
+    """
     state = dict(stored)
     parameters: dict[str, Any] = state.pop("_parameters", {})
     state = parameters | state
     if state.get("rules") is not None:
         state["rules"] = max(state["rules"], OLDEST_RULES)
-    # Its parameters include the options that have been added since.
-    names = ["model", "smoothing", *OPTIONS, *state.get("_names", parameters)]
-    state["_names"] = list(dict.fromkeys(names))
+    # Options that have been added since the pickle was made become parameters too.
+    stored_names = state.get("_names", parameters)
+    state["_names"] = list(dict.fromkeys(["model", "smoothing", *OPTIONS, *stored_names]))
     return state
 
 

@@ -1,4 +1,9 @@
-"""Each kind of file that we write, and how an earlier one is told from a file of the user's."""
+"""Each kind of file that we write, and how an earlier one is told from a file of the user's.
+
+Most kinds are recognised by their content. Plain text and tables cannot be, since a user could have
+written or edited them. Such a file gets a stamp: the microseconds of its modification time are set
+to a checksum of its kind and size. Any editing sets another time, and so removes the stamp.
+"""
 
 import os
 import re
@@ -10,69 +15,110 @@ from pathlib import Path
 from ..runtime.errors import RobustgramError
 from ..text.entries import Entry
 
-_HEAD, _TAIL = 1 << 14, 1 << 16  # bytes of a file's start and end that are looked at
-_MICROSECOND, _SECOND = 10**3, 10**9  # in nanoseconds
+_HEAD_BYTES = 1 << 14  # how much of a file's start is searched
+_TAIL_BYTES = 1 << 16  # how much of a file's end is searched
+_NANOSECONDS_PER_MICROSECOND = 10**3
+_NANOSECONDS_PER_SECOND = 10**9
+_LARGEST_STAMP = 999_999  # microseconds
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A file is known by its start or its end, or else by a stamp that it gets when written."""
+    """A kind of output, which is recognised by its first or last bytes, or else by a stamp."""
 
     name: str  # for messages
-    start: bytes = b""  # a pattern that the unpacked start matches
-    end: bytes = b""  # one that is found near the end
-    endings: tuple[str, ...] = ()  # of names that no text or table has
-    mark: str = ""  # from which its stamp is made. Files hold it, so it cannot change.
+    head_pattern: bytes = b""  # matches the start of the file, once that is decompressed
+    tail_pattern: bytes = b""  # is found near the end of the file
+    suffixes: tuple[str, ...] = ()  # of file names that no text or table has
+    stamp_seed: str = ""  # goes into the stamp. Files hold stamps, so it cannot change.
+    record_key: str = ""  # of a tensor file: the metadata key under which its record is stored
 
     @property
     def is_stamped(self) -> bool:
-        """Whether its content cannot show that we wrote it, or that nobody has edited it since."""
-        return bool(self.mark)
+        """Whether files of this kind are recognised by a stamp, and not by their content."""
+        return bool(self.stamp_seed)
 
-    def _stamp(self, size: int) -> int:
-        return 1 + zlib.crc32(f"{self.mark} {size}".encode()) % (_SECOND // _MICROSECOND - 1)
+    def _stamp_microseconds(self, file_size: int) -> int:
+        """The stamp of a file of this size, from 1 to 999,999."""
+        checksum = zlib.crc32(f"{self.stamp_seed} {file_size}".encode())
+        return 1 + checksum % _LARGEST_STAMP
 
     def stamp(self, path: Path) -> None:
-        """Set the microseconds of the file's time to a checksum. Any editing then changes them."""
-        state = path.stat()
-        fraction = self._stamp(state.st_size) * _MICROSECOND
-        time = state.st_mtime_ns - (state.st_mtime_ns - fraction) % _SECOND
+        """Move the file's time back by less than a second, so that its fraction is the stamp."""
+        status = path.stat()
+        fraction_ns = self._stamp_microseconds(status.st_size) * _NANOSECONDS_PER_MICROSECOND
+        step_back_ns = (status.st_mtime_ns - fraction_ns) % _NANOSECONDS_PER_SECOND
         with suppress(OSError):  # then the file will be taken for the user's
-            os.utime(path, ns=(state.st_atime_ns, time))
+            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns - step_back_ns))
 
     def is_one(self, path: Path) -> bool:
-        with suppress(OSError, RobustgramError):
-            state = path.stat()
+        """Whether the file is of this kind. A file that cannot be read is not."""
+        try:
+            status = path.stat()
             if self.is_stamped:
-                return state.st_mtime_ns % _SECOND // _MICROSECOND == self._stamp(state.st_size)
-            with Entry.of(path).open() as file:
-                if self.start and re.match(self.start, file.read(_HEAD), re.DOTALL):
-                    return True
-            if self.end:
-                with path.open("rb") as file:
-                    file.seek(max(state.st_size - _TAIL, 0))
-                    return bool(re.search(self.end, file.read()))
-        return False
+                return self._has_stamp(status)
+            return self._head_matches(path) or self._tail_matches(path, status.st_size)
+        except (OSError, RobustgramError):
+            return False
+
+    def _has_stamp(self, status: os.stat_result) -> bool:
+        fraction_ns = status.st_mtime_ns % _NANOSECONDS_PER_SECOND
+        microseconds = fraction_ns // _NANOSECONDS_PER_MICROSECOND
+        return microseconds == self._stamp_microseconds(status.st_size)
+
+    def _head_matches(self, path: Path) -> bool:
+        with Entry.of(path).open() as file:
+            head = file.read(_HEAD_BYTES)
+        return re.match(self.head_pattern, head, re.DOTALL) is not None
+
+    def _tail_matches(self, path: Path, file_size: int) -> bool:
+        if not self.tail_pattern:
+            return False
+        with path.open("rb") as file:
+            file.seek(max(file_size - _TAIL_BYTES, 0))
+            return re.search(self.tail_pattern, file.read()) is not None
 
 
-def _of_tensors(name: str, key: str, *endings: str) -> Kind:
-    start = rb'.{8}\{"__metadata__":\{"%s":' % key.encode()
-    return Kind(name, start, endings=endings)
+def tensor_header_start(record_key: str) -> bytes:
+    """The start of a tensor file's header, which follows the 8 bytes of the header's length."""
+    return f'{{"__metadata__":{{"{record_key}":'.encode()
 
 
-MODEL = _of_tensors("a model", "robustgram", ".model")
-STUDY = _of_tensors("a study", "robustgram study", ".study")
-CORPUS = _of_tensors("an encoded corpus", "robustgram corpus")
-CHECKPOINT = _of_tensors("a checkpoint", "robustgram checkpoint")
-STORED = MODEL, STUDY, CORPUS, CHECKPOINT
+def _tensor_file_kind(name: str, record_key: str, suffixes: tuple[str, ...] = ()) -> Kind:
+    head_pattern = rb".{8}" + re.escape(tensor_header_start(record_key))
+    return Kind(name, head_pattern, suffixes=suffixes, record_key=record_key)
 
-VECTORS = Kind("an unedited file of vectors by robustgram", mark="vectors")
-COUNTS = Kind("a file of counts", rb"PK.{20,60}format\.npy", endings=(".npz",))
-PAGE = Kind("a page by robustgram", rb"<!doctype html>.{0,600}<title>How words are used</title>")
-FIGURE = Kind("a figure", rb"(?:\x89PNG|<\?xml).{0,2000}[Mm]atplotlib", rb"/Creator \(Matplotlib")
-WORDS = Kind("an unedited list of words by robustgram", mark="words")
-TOKENS = Kind("an unedited file of tokens by robustgram", mark="tokens")
-USES = Kind("an unedited table of uses by robustgram", mark="uses")
-RESULTS = Kind("an unedited table of results by robustgram", mark="results")
-STATE = Kind("the state of `reproduce`", rb'\{"inputs":')
-ANY = Kind("any file", rb".")  # for a caller that has made sure that nothing would be lost
+
+# The kinds that `tensor_file` writes. Files hold their record keys, so these cannot change.
+MODEL = _tensor_file_kind("a model", "robustgram", suffixes=(".model",))
+STUDY = _tensor_file_kind("a study", "robustgram study", suffixes=(".study",))
+CORPUS = _tensor_file_kind("an encoded corpus", "robustgram corpus")
+CHECKPOINT = _tensor_file_kind("a checkpoint", "robustgram checkpoint")
+TENSOR_FILES = MODEL, STUDY, CORPUS, CHECKPOINT
+
+# The other kinds that are recognised by their content.
+COUNTS = Kind(
+    "a file of counts",
+    head_pattern=rb"PK.{20,60}format\.npy",  # a zip archive whose first member is format.npy
+    suffixes=(".npz",),
+)
+PAGE = Kind(
+    "a page by robustgram",
+    head_pattern=rb"<!doctype html>.{0,600}<title>How words are used</title>",
+)
+FIGURE = Kind(
+    "a figure",
+    head_pattern=rb"(?:\x89PNG|<\?xml).{0,2000}[Mm]atplotlib",  # Matplotlib's PNG or SVG
+    tail_pattern=rb"/Creator \(Matplotlib",  # Matplotlib's PDF
+)
+STATE = Kind("the state of `reproduce`", head_pattern=rb'\{"inputs":')
+
+# The kinds that are recognised by a stamp.
+VECTORS = Kind("an unedited file of vectors by robustgram", stamp_seed="vectors")
+WORDS = Kind("an unedited list of words by robustgram", stamp_seed="words")
+TOKENS = Kind("an unedited file of tokens by robustgram", stamp_seed="tokens")
+USES = Kind("an unedited table of uses by robustgram", stamp_seed="uses")
+RESULTS = Kind("an unedited table of results by robustgram", stamp_seed="results")
+
+# For a caller that has made sure that nothing would be lost.
+ANY = Kind("any file", head_pattern=rb".")

@@ -1,4 +1,4 @@
-"""Keep users' words from being run as formulas."""
+"""Write CSV for a spreadsheet, and keep users' words from being run there as formulas."""
 
 import csv
 import io
@@ -6,19 +6,31 @@ import re
 from collections.abc import Iterable
 from typing import IO, Any
 
-_RISKY = re.compile(r"'*\s*[-=+@]")  # with apostrophes too, so that the guard can be taken off
+# The start of a formula, as in "=1+1" or " -ing". Apostrophes may come before it, as in "'=1+1".
+# Such a cell is guarded too, so that `from_text` can always take one apostrophe off.
+_FORMULA_START = re.compile(r"'*\s*[-=+@]")
 
 
 def as_text(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _RISKY.match(cell) else cell
+    """The cell, after an apostrophe if a spreadsheet might otherwise take it for a formula."""
+    if isinstance(cell, str) and _FORMULA_START.match(cell):
+        return f"'{cell}"
+    return cell
 
 
 def from_text(cell: str) -> str:
-    return cell.removeprefix("'") if _RISKY.match(cell) else cell
+    """The cell without the apostrophe that `as_text` gave it."""
+    if _FORMULA_START.match(cell):
+        return cell.removeprefix("'")
+    return cell
 
 
 def write_csv(file: IO[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Write rows that end in \\n. Older Pythons quote a bare \\r only if rows end in \\r\\n."""
+    """Write rows that end in \\n.
+
+    Older Pythons quote a cell with a bare \\r only if rows end in \\r\\n. So each row is written
+    with that ending first, and the ending is then changed.
+    """
     line = io.StringIO()
     writer = csv.writer(line, lineterminator="\r\n")
     for row in rows:

@@ -12,89 +12,143 @@ from ..runtime.errors import RobustgramError, UsageError
 from ..text.word_rules import Function, WordRules
 from . import corpus_file, study_file
 
-_OF_COLUMNS = "dates", "century", "decimal"  # these and --where can be chosen anew for a study
-
-
-def _is_stored(path: Path) -> bool:
-    return corpus_file.is_one(path) or study_file.is_one(path)
+_CELL_OPTIONS = "dates", "century", "decimal"  # these say how the cells of a column are read
+# A study keeps its columns, so these reading options can be chosen anew for it.
+_OPEN_IN_A_STUDY = "where", *_CELL_OPTIONS
 
 
 def stored_file(source: Source) -> Path | None:
+    """The encoded corpus or study that the source names, or None if it names only texts."""
     paths = paths_of(source)
-    found = next(filter(_is_stored, paths), None)
-    if found and len(paths) > 1:
-        kind = "an encoded corpus" if corpus_file.is_one(found) else "a study"
-        raise UsageError(f"{found} is {kind}. Give it alone, or make one of all the texts.")
-    return found
+    for path in paths:
+        if corpus_file.is_one(path):
+            kind = "an encoded corpus"
+        elif study_file.is_one(path):
+            kind = "a study"
+        else:
+            continue
+        if len(paths) > 1:
+            raise UsageError(f"{path} is {kind}. Give it alone, or make one of all the texts.")
+        return path
+    return None
 
 
 def inputs_of(source: Source) -> list[Path]:
     """The files and folders behind a corpus, with those that any study in it was made from."""
     if isinstance(source, Encoded):
         return files_behind(source)
-    inputs = paths_of(source)
-    for path in filter(study_file.is_one, paths_of(source)):
-        with suppress(RobustgramError):  # a damaged one is reported when it is opened
-            inputs += map(Path, study_file.StudyFile(path).record["roots"])
+    paths = paths_of(source)
+    inputs = list(paths)
+    for path in filter(study_file.is_one, paths):
+        with suppress(RobustgramError):  # a damaged study is reported when it is opened
+            roots = study_file.StudyFile(path).record["roots"]
+            inputs.extend(map(Path, roots))
     return inputs
 
 
 def with_reading_of(corpus: Corpus, options: Options) -> Options:
-    """The options, with how a study's cells are read unless that was given."""
-    unset = (name for name in _OF_COLUMNS if getattr(options, name) == OPTIONS[name].default)
-    return replace(options, **{n: corpus.read_with[n] for n in unset if n in corpus.read_with})
+    """The options, with the corpus's way of reading cells wherever the user has given none."""
+    inherited = {}
+    for name in _CELL_OPTIONS:
+        is_default = getattr(options, name) == OPTIONS[name].default
+        if is_default and name in corpus.read_with:
+            inherited[name] = corpus.read_with[name]
+    return replace(options, **inherited)
 
 
-def asked_of(corpus: Corpus, options: Options, function: Function | None, maker: str) -> Corpus:
-    """A stored corpus as these options would read it. `maker` is the command that stored it."""
-    free = ("where", *_OF_COLUMNS) if maker == "study" else ()
+def _require_same_reading(corpus: Corpus, options: Options, maker: str) -> None:
+    """Refuse an option that would have had to be given when the corpus was read from its texts."""
     for name, value in options.used().items():
-        usual = corpus.read_with.get(name), OPTIONS[name].default, list[str]()
-        if name in READING_OPTIONS and name not in free and value not in usual:
+        if name not in READING_OPTIONS:
+            continue
+        if maker == "study" and name in _OPEN_IN_A_STUDY:
+            continue
+        changes_nothing = value in (corpus.read_with.get(name), OPTIONS[name].default, [])
+        if not changes_nothing:
             raise UsageError(
                 f"{corpus.name} is already encoded, so {flag(name)} cannot change how it is read. "
                 f"Leave it out, or give it with the texts themselves to `robustgram {maker}`."
             )
-    if function and corpus.word_rules.name != "custom":
+
+
+def _with_tokenizer(corpus: Corpus, function: Function) -> Corpus:
+    """The corpus with the user's tokenizer function again, which no file can hold."""
+    if corpus.word_rules.name != "custom":
         raise UsageError(f"{corpus.name} is already encoded. Leave out the tokenizer.")
-    if function:
-        corpus = replace(corpus, word_rules=replace(corpus.word_rules, function=function))
-    if not free or (rest := picked(corpus, with_reading_of(corpus, options))) is corpus:
+    return replace(corpus, word_rules=replace(corpus.word_rules, function=function))
+
+
+def _select_documents(corpus: Corpus, options: Options) -> Corpus:
+    """The part of a study's corpus that --where selects, with a note of the conditions."""
+    selection = picked(corpus, with_reading_of(corpus, options))
+    if selection is corpus:
         return corpus
-    where = [*corpus.read_with.get("where", []), *options.where]
-    return replace(rest, read_with={**corpus.read_with, "where": where})
+    conditions = [*corpus.read_with.get("where", []), *options.where]
+    return replace(selection, read_with={**corpus.read_with, "where": conditions})
 
 
-def _opened(source: Source, text: bool) -> tuple[Corpus, str] | None:
+def asked_of(corpus: Corpus, options: Options, function: Function | None, maker: str) -> Corpus:
+    """A stored corpus as these options, and any tokenizer `function`, would read it.
+
+    `maker` is the command that stored the corpus: "encode" or "study".
+    """
+    _require_same_reading(corpus, options, maker)
+    if function:
+        corpus = _with_tokenizer(corpus, function)
+    if maker == "study":
+        return _select_documents(corpus, options)
+    return corpus
+
+
+def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
+    """A stored corpus and the command that stored it, or None if the source is texts."""
     if isinstance(source, Encoded):
         corpus = corpus_in(source)
-        return corpus if text else replace(corpus, written=None), "study"
-    if not (path := stored_file(source)):
+        if not with_text:
+            corpus = replace(corpus, written=None)
+        return corpus, "study"
+    path = stored_file(source)
+    if path is None:
         return None
-    if not corpus_file.is_one(path):
-        return study_file.StudyFile(path).corpus(text), "study"
-    corpus, options = corpus_file.read(path)
-    return replace(corpus, read_with=options), "encode"
+    if corpus_file.is_one(path):
+        corpus, reading_options = corpus_file.read(path)
+        return replace(corpus, read_with=reading_options), "encode"
+    return study_file.StudyFile(path).corpus(with_text), "study"
 
 
 def stored_corpus(
-    source: Source, options: Options, function: Function | None = None, text: bool = False
+    source: Source, options: Options, function: Function | None = None, with_text: bool = False
 ) -> Corpus | None:
-    """The corpus with every word, or None if the source is texts."""
-    found = _opened(source, text)
-    return asked_of(found[0], options, function, found[1]) if found else None
+    """The stored corpus with every word, or None if the source is texts.
 
-
-def stored_like(rules: WordRules, source: Source, options: Options) -> Corpus | None:
-    """Like `stored_corpus`, for new text that must be cut as a model's own was."""
-    if not (found := _opened(source, False)):
+    With `with_text`, a study's corpus also has its text as that was written.
+    """
+    stored = _open_stored(source, with_text)
+    if stored is None:
         return None
-    corpus, maker = found
-    unit = corpus.read_with.get("unit", options.unit)
-    if (corpus.word_rules.record(), unit) != (rules.record(), options.unit):
+    corpus, maker = stored
+    return asked_of(corpus, options, function, maker)
+
+
+def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) -> Corpus | None:
+    """Like `stored_corpus`, for new text that must have been cut as a model's training text was.
+
+    `rules` and `options` are the model's.
+    """
+    stored = _open_stored(source, with_text=False)
+    if stored is None:
+        return None
+    corpus, maker = stored
+    has_same_words = corpus.word_rules.record() == rules.record()
+    has_same_lines = corpus.read_with.get("unit", options.unit) == options.unit
+    if not (has_same_words and has_same_lines):
         raise UsageError(
             f"{corpus.name} was not cut into words and lines as the model's text was. Give its "
             "texts, or make it with the model's options, which `robustgram info` shows."
         )
-    usual = {n: OPTIONS[n].default for n in READING_OPTIONS if n not in ("where", *_OF_COLUMNS)}
-    return asked_of(corpus, replace(options, **usual), None, maker).as_read().of_texts()
+    # The model's other reading options were for its training text, and say nothing of this one.
+    defaults = {
+        name: OPTIONS[name].default for name in READING_OPTIONS if name not in _OPEN_IN_A_STUDY
+    }
+    corpus = asked_of(corpus, replace(options, **defaults), None, maker)
+    return corpus.as_read().of_texts()

@@ -2,73 +2,86 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 from ..options import OPTIONS
 
-Rename: TypeAlias = Callable[[str], str]
-_STUDY, _HOME = "<study>/", "<home>/"  # which stand for those folders
+Rename: TypeAlias = Callable[[str], str]  # from one form of a file's name to another
+
+# At the start of a stored name, these stand for the study's folder and for the home folder.
+_STUDY_PREFIX = "<study>/"
+_HOME_PREFIX = "<home>/"
 
 
-def _home() -> Path | None:
-    with suppress(RuntimeError):
+def _home_folder() -> Path | None:
+    try:
         return Path.home()
-    return None
+    except RuntimeError:
+        return None
+
+
+def _folder_of(study: Path) -> Path:
+    return Path(os.path.realpath(study)).parent
 
 
 def to_stored(study: Path) -> Rename:
     """A function from a file's name to the one to store. A relative name stays as it is."""
-    folder = Path(os.path.realpath(study)).parent
-    home = _home()
+    study_folder = _folder_of(study)
+    home = _home_folder()
     # From outside the home folder, the way into it would spell its owner's name.
-    from_outside = home is not None and not folder.is_relative_to(home)
+    is_outside_home = home is not None and not study_folder.is_relative_to(home)
 
-    def stored(name: str) -> str:
+    def stored_name(name: str) -> str:
         path = PurePath(name)
         if not path.is_absolute():
             return name
-        if home and from_outside and path.is_relative_to(home):
-            return _HOME + path.relative_to(home).as_posix()
+        if home and is_outside_home and path.is_relative_to(home):
+            return _HOME_PREFIX + path.relative_to(home).as_posix()
         try:
-            return _STUDY + PurePath(os.path.relpath(path, folder)).as_posix()
+            return _STUDY_PREFIX + PurePath(os.path.relpath(path, study_folder)).as_posix()
         except ValueError:  # on Windows, no relative path leads to another drive
             return path.name
 
-    return stored
+    return stored_name
 
 
 def from_stored(study: Path) -> Rename:
     """The reverse of `to_stored`, for wherever the study lies now."""
-    folder = Path(os.path.realpath(study)).parent
-    folders = {_STUDY: folder, _HOME: _home() or folder}
+    study_folder = _folder_of(study)
+    home = _home_folder()
+    if home is None:
+        home = study_folder
+    folder_by_prefix = {_STUDY_PREFIX: study_folder, _HOME_PREFIX: home}
 
-    def restored(name: str) -> str:
-        for mark, start in folders.items():
-            if name.startswith(mark):
-                return os.path.normpath(f"{start}/{name.removeprefix(mark)}")
+    def restored_name(name: str) -> str:
+        for prefix, folder in folder_by_prefix.items():
+            if name.startswith(prefix):
+                return os.path.normpath(f"{folder}/{name.removeprefix(prefix)}")
         return name
 
-    return restored
+    return restored_name
 
 
-def _options_renamed(options: Mapping[str, Any], rename: Rename) -> dict[str, Any]:
-    files = (name for name in options if name in OPTIONS and OPTIONS[name].file)
-    return {**options, **{name: rename(options[name]) for name in files}}
+def _rename_in_options(options: Mapping[str, Any], rename: Rename) -> dict[str, Any]:
+    renamed = dict(options)
+    for name, value in options.items():
+        if name in OPTIONS and OPTIONS[name].file:
+            renamed[name] = rename(value)
+    return renamed
 
 
-def record_renamed(record: Mapping[str, Any], rename: Rename) -> dict[str, Any]:
-    """A study's record, with each file's name passed through `rename`."""
+def rename_in_record(record: Mapping[str, Any], rename: Rename) -> dict[str, Any]:
+    """A copy of a study's record, with each file's name passed through `rename`."""
     renamed = dict(record)
     renamed["name"] = rename(record["name"])
-    renamed["options"] = _options_renamed(record["options"], rename)
+    renamed["options"] = _rename_in_options(record["options"], rename)
     renamed["skipped"] = [(rename(name), reason) for name, reason in record["skipped"]]
     renamed["paths"] = list(map(rename, record["paths"]))
     renamed["roots"] = list(map(rename, record["roots"]))
     model = record["model"]
     if model:
         corpus = model["corpus"] | {"name": rename(model["corpus"]["name"])}
-        options = _options_renamed(model["options"], rename)
+        options = _rename_in_options(model["options"], rename)
         renamed["model"] = model | {"corpus": corpus, "options": options}
     return renamed

@@ -1,89 +1,148 @@
-"""Find the words and the numbers in a table of vectors, as R, pandas and spreadsheets save one."""
+"""Recognise and read vectors in a delimited table, as R, pandas and spreadsheets save one."""
 
 import csv
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice
+from typing import TypeAlias
 
-from ..runtime.errors import some, warn
-from ..text.word_lists import is_index_name, is_word_name
+from ..runtime.errors import RobustgramError
+from ..text.word_lists import is_word_name
+from .spreadsheet import from_text
+from .table_layout import Layout, counts_up, find_layout
+from .vector_lines import (
+    NUMBER,
+    SAMPLED_LINES,
+    NumberedLine,
+    count_trailing_numbers,
+    parse_vectors,
+    split_fields,
+)
+from .word_rows import WordRows
 
-NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
-_DIMENSION = re.compile(r"\D*\d+")  # a header such as 0, V1 or dim_1
+_DELIMITERS = ";", "\t", ","  # in the order of trying. The comma is last, as it may be decimal.
+# A word in quotes and then a space or a tab, as in `"new york" `. A quote inside is \" or "".
+_QUOTED_WORD = re.compile(r'"([^"\\]|\\.|"")*"[ \t]')
 
-
-@dataclass(frozen=True)
-class Layout:
-    start: int  # the first row of vectors
-    word: int  # its column
-    numbers: list[int]  # their columns
-    width: int
-
-
-def is_counting(names: list[str]) -> bool:
-    """Whether these cells are 0, 1, 2 or 1, 2, 3 and so on, as unnamed columns' headers are."""
-    return len(names) > 1 and names in ([str(d + b) for d in range(len(names))] for b in (0, 1))
-
-
-def _trimmed(row: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in row]
-    return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
+_NumberedRow: TypeAlias = tuple[int, list[str]]  # the number of a row's last line, and its cells
 
 
-def _is_header(row: list[str], below: list[list[str]]) -> bool:
-    numbers = [cell for cell in row[1:] if NUMBER.fullmatch(cell)]
-    if not (row[0] and numbers):
-        return True
-    # A word with the vector 1, 2 looks like unnamed columns, unless the rows have fractions.
-    named = is_word_name(row[0]) or any(not c.isdecimal() for r in below for c in r[1:])
-    return (named or len(numbers) > 2) and (is_counting(numbers) or is_counting(row[:1] + numbers))
+def _starts_with_counting_header(texts: list[str]) -> bool:
+    """Whether the first line is a header such as `word 0 1 2`, and no word's vector."""
+    cells = [cell.strip('"') for cell in split_fields(texts[0])]
+    names = list(dropwhile(lambda cell: not cell or is_word_name(cell), cells))
+    if not counts_up(names):
+        return False
+    # Only two such numbers might be a vector, unless the later lines have fractions.
+    return len(names) > 2 or any("." in text for text in texts[1:])
 
 
-def _is_usual_start(name: str) -> bool:
-    return is_index_name(name) or is_word_name(name) or name.isdecimal()
+def _starts_with_named_header(texts: list[str]) -> bool:
+    """Whether the first of several lines is a header such as `V1 V2`, with no number in it."""
+    fields = split_fields(texts[0])
+    return len(texts) > 1 and len(fields) > 1 and not any(map(NUMBER.fullmatch, fields))
 
 
-def _worded(rows: list[list[str]], width: int) -> Iterator[int]:
-    """The columns that hold text in most rows."""
-    for at in range(width):
-        cells = [row[at] for row in rows if at < len(row) and row[at] not in ("", "NA")]
-        if 2 * sum(not NUMBER.fullmatch(cell) for cell in cells) > len(rows):
-            yield at
+def _body(texts: list[str]) -> list[str]:
+    """The lines that cannot be a header, or the only line."""
+    return texts[1:] if len(texts) > 1 else texts
 
 
-def _is_no_word(cell: str) -> bool:
-    return not cell or bool(re.fullmatch(r"-?\d+[.,]\d\d+(e[-+]?\d+)?", cell, re.IGNORECASE))
+def _candidate_delimiters(texts: list[str]) -> tuple[str, ...]:
+    """The delimiters that these lines might have, in the order of trying.
+
+    Spaces part a table, such as R's, only if quotes or a header show that it is one.
+    """
+    has_quoted_words = len(texts) > 1 and all(map(_QUOTED_WORD.match, texts))
+    if not (has_quoted_words or _starts_with_counting_header(texts)):
+        if count_trailing_numbers(texts[0]):  # as in GloVe's format
+            return ()
+        if not _starts_with_named_header(texts):
+            return _DELIMITERS
+    has_other_delimiter = any(delimiter in texts[0] for delimiter in _DELIMITERS)
+    if not has_other_delimiter and all(map(count_trailing_numbers, _body(texts))):
+        return (" ",)  # so any commas in the rows are decimal
+    return (*_DELIMITERS, " ")
 
 
-def layout(name: str, top: list[list[str]]) -> Layout:
-    """The layout of a table that starts with these rows. It raises `csv.Error` if there is none."""
-    rows = list(map(_trimmed, top))
-    start = next((at for at, row in enumerate(rows) if len(row) > 1), None)
-    if start is None:
-        raise csv.Error("there is no column of numbers")
-    if start:
-        warn(f"{name}: took {some([row[0] for row in rows[:start]])} for a title.")
-    first, below = rows[start], rows[start + 1 :]
-    header = first if _is_header(first, below) else []
-    if header and NUMBER.fullmatch(header[-1]) and not _is_usual_start(header[0]):
-        warn(f"{name}: took the row of {header[0]!r} for a header, as its numbers count up.")
-    if header and below and all(len(row) == len(header) + 1 for row in below):
-        header = ["", *header]  # R gives the rows' names no header
-    body, width = below if header else rows[start:], len(header or first)
-    named = [at for at, cell in enumerate(header) if is_word_name(cell)]
-    word = next(iter([*named, *_worded(body, width)]), 0)
-    others = [at for at in range(width) if at != word]
-    if header:
-        others = [at for at in others if not is_index_name(header[at]) or at > word]
-        numbered = [at for at in others if _DIMENSION.fullmatch(header[at])]
-        if 1 < len(numbered) < len(others):
-            unused = [header[at] for at in others if at not in numbered]
-            warn(f"{name}: left out the columns {some(unused)}, which are no numbered dimensions.")
-            others = numbered
-    elif word == 1 and all(row[0].isdecimal() for row in body):
-        others = others[1:]  # row numbers
-    if body[1:] and all(not row[word:] or _is_no_word(row[word]) for row in body):
-        raise csv.Error("there is no column of words")
-    if not others:
-        raise csv.Error("there is no column of numbers")
-    return Layout(start + bool(header), word, others, width)
+def _is_table_with(delimiter: str, texts: list[str]) -> bool:
+    """Whether most lines have this delimiter, and it leaves numbers at or near their ends."""
+    body = _body(texts)
+    n_numbers = 0
+    for text in body:
+        cells_after_first = text.strip().rstrip(delimiter).split(delimiter)[1:]
+        for cell in cells_after_first[-2:]:
+            if NUMBER.fullmatch(cell.strip(' "')):
+                n_numbers += 1
+    numbers_needed = len(body) if delimiter == " " else 1  # so that prose is no table
+    lines_with_delimiter = [text for text in texts if delimiter in text]
+    return n_numbers >= numbers_needed and 2 * len(lines_with_delimiter) > len(texts)
+
+
+def find_delimiter(texts: list[str]) -> str | None:
+    """The delimiter of a table that starts with these lines, or None if they are no table."""
+    for delimiter in _candidate_delimiters(texts):
+        if _is_table_with(delimiter, texts):
+            return delimiter
+    return None
+
+
+class _RowReader:
+    """Splits lines into cells, and knows which line it has reached, for the sake of errors."""
+
+    def __init__(self, lines: Iterator[NumberedLine], delimiter: str) -> None:
+        self._lines = lines
+        self._delimiter = delimiter
+        self._is_spaced = delimiter == " "
+        self.line_number = 0
+
+    def _texts(self) -> Iterator[str]:
+        for line_number, text in self._lines:
+            self.line_number = line_number
+            if self._is_spaced and text[0] == '"':
+                text = text.replace('\\"', '""')  # R's write.table escapes a quote otherwise
+            yield text
+
+    def rows(self) -> Iterator[_NumberedRow]:
+        """The rows that are not empty."""
+        reader = csv.reader(
+            self._texts(), delimiter=self._delimiter, skipinitialspace=self._is_spaced
+        )
+        for cells in reader:
+            if any(cells):
+                yield self.line_number, cells
+
+
+def _number_lines(
+    rows: Iterable[_NumberedRow], layout: Layout, words: list[str]
+) -> Iterator[NumberedLine]:
+    """Yield each row's numbers as a line such as "0.5 -1", and append its word to `words`.
+
+    A missing number becomes "?", and cells past the last column are kept. Either fault then fails
+    to parse, with an error that names the line.
+    """
+    for line_number, row in rows:
+        row += [""] * (layout.n_columns - len(row))
+        cells = [row[column] for column in layout.number_columns]
+        cells += [cell for cell in row[layout.n_columns :] if cell.strip()]
+        words.append(from_text(row[layout.word_column]))
+        numbers = [cell if cell else "?" for cell in map(str.strip, cells)]
+        yield line_number, " ".join(numbers).replace(",", ".")
+
+
+def read(file_name: str, lines: Iterator[NumberedLine], delimiter: str) -> WordRows:
+    """The words and vectors of a table, whose layout is found from its first rows."""
+    reader = _RowReader(lines, delimiter)
+    rows = reader.rows()
+    words: list[str] = []
+    try:
+        first_rows = list(islice(rows, SAMPLED_LINES))
+        layout = find_layout(file_name, [cells for _, cells in first_rows])
+        vector_rows = chain(first_rows[layout.first_row :], rows)
+        number_lines = _number_lines(vector_rows, layout, words)
+        vectors = parse_vectors(file_name, number_lines, dim=len(layout.number_columns))
+    except csv.Error as error:
+        raise RobustgramError(
+            f"{file_name}, line {reader.line_number:,}: {error}. Save it again."
+        ) from None
+    return WordRows(words, vectors, "csv")

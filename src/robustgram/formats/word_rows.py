@@ -1,4 +1,4 @@
-"""Words and vectors as another tool's file gives them, and their repair."""
+"""Words and vectors as another tool's file gives them, and the repair of those words."""
 
 import codecs
 import re
@@ -8,59 +8,94 @@ from typing import Any, NamedTuple
 from ..runtime.arrays import Floats, Longs
 from ..runtime.errors import RobustgramError, counted, some, warn
 
-MOST_WORDS, MOST_DIMENSIONS, LONGEST_WORD = 100_000_000, 100_000, 10_000
+# What a file may claim. Beyond these, it is taken to be damaged.
+MOST_WORDS = 100_000_000
+MOST_DIMENSIONS = 100_000
+LONGEST_WORD = 10_000  # bytes
+
+# What the error handler "surrogateescape" makes of a byte that is not UTF-8: \udce9 for 0xE9.
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
+_TOLERATED_BAD_WORDS = 10  # more are an error, if they are also over 1% of the words
 
 
 class WordRows(NamedTuple):
+    """What a reader found in a file, in the file's order. Words may repeat."""
+
     words: list[str]  # a byte that is not UTF-8 is a surrogate
-    vectors: Floats
-    format: str
-    counts: Longs | None = None
-    tensors: Mapping[str, Any] = {}
+    vectors: Floats  # (n_words, dim)
+    format: str  # the name of the file's format, for `info`
+    counts: Longs | None = None  # (n_words,), if the file has them
+    tensors: Mapping[str, Any] = {}  # fastText's n-grams
 
 
-def _stem(raw: bytes) -> str:
-    """A word without the half character that word2vec's C program leaves on a long one, or ""."""
+def _without_half_character(raw_word: bytes) -> str:
+    """A word without the half character that word2vec's C program leaves when it cuts a long one.
+
+    The result is "" if the word has any other bytes that are not UTF-8.
+    """
     try:
-        return codecs.getincrementaldecoder("utf-8")().decode(raw)
+        return codecs.getincrementaldecoder("utf-8")().decode(raw_word)
     except UnicodeError:
         return ""
 
 
-def _decodable(name: str, words: list[str]) -> dict[int, str]:
+def _report_lost_words(file_name: str, lost: dict[int, bytes], n_words: int) -> None:
+    """Warn of the words, by row, that are not UTF-8. If there are many, refuse the file."""
+    first_row = min(lost)
+    example = f"word {first_row + 1:,}: {lost[first_row][:40]!r}"
+    if len(lost) == n_words or len(lost) > max(_TOLERATED_BAD_WORDS, n_words / 100):
+        raise RobustgramError(f"{file_name}, {example} is not UTF-8. Convert the file to UTF-8.")
+    warn(
+        f"{file_name}: left out {counted(len(lost), 'word')} with bytes that are not UTF-8, such "
+        f"as {example}. If the file is in another encoding, convert it."
+    )
+
+
+def _decodable_words(file_name: str, words: list[str]) -> dict[int, str]:
     """The words by their rows, with those that are not UTF-8 mended or left out."""
-    kept = dict(enumerate(words))
-    broken = {
-        row: word.encode("utf-8", "surrogateescape")
-        for row, word in kept.items()
-        if not word.isascii() and _BAD_BYTE.search(word)
-    }
-    whole = set(words) if broken else set()  # a cut word must not take the place of one of these
-    stems = {row: _stem(raw) for row, raw in broken.items()}
-    mended = {row: stem for row, stem in stems.items() if stem and stem not in whole}
-    if lost := [row for row in broken if row not in mended]:
-        example = f"word {lost[0] + 1:,}: {broken[lost[0]][:40]!r}"
-        if len(lost) == len(words) or len(lost) > max(10, len(words) / 100):
-            raise RobustgramError(f"{name}, {example} is not UTF-8. Convert the file to UTF-8.")
+    word_by_row = dict(enumerate(words))
+    broken_rows = [
+        row for row, word in enumerate(words) if not word.isascii() and _BAD_BYTE.search(word)
+    ]
+    if not broken_rows:
+        return word_by_row
+
+    existing_words = set(words)  # a mended word must not take the place of one of these
+    mended_words = []
+    lost = {}
+    for row in broken_rows:
+        raw_word = words[row].encode("utf-8", "surrogateescape")
+        mended_word = _without_half_character(raw_word)
+        if mended_word and mended_word not in existing_words:
+            word_by_row[row] = mended_word
+            mended_words.append(mended_word)
+        else:
+            del word_by_row[row]
+            lost[row] = raw_word
+
+    if lost:
+        _report_lost_words(file_name, lost, len(words))
+    if mended_words:
         warn(
-            f"{name}: left out {counted(len(lost), 'word')} with bytes that are not UTF-8, such as "
-            f"{example}. If the file is in another encoding, convert it."
+            f"{file_name}: dropped half a character from the end of "
+            f"{counted(len(mended_words), 'word')}: {some(mended_words)}. "
+            "If the file is not in UTF-8, convert it."
         )
-    if mended:
-        warn(
-            f"{name}: dropped half a character from the end of {counted(len(mended), 'word')}: "
-            f"{some([*mended.values()])}. If the file is not in UTF-8, convert it."
-        )
-    for row in lost:
-        del kept[row]
-    return kept | mended
+    return word_by_row
 
 
-def usable_rows(name: str, words: list[str]) -> dict[str, int]:
-    """Each word that can be used, with its first row."""
-    rows: dict[str, int] = {}
-    repeats = [w for row, w in _decodable(name, words).items() if rows.setdefault(w, row) != row]
+def usable_rows(file_name: str, words: list[str]) -> dict[str, int]:
+    """Each word that can be used, with the first row that has it."""
+    row_by_word: dict[str, int] = {}
+    repeats = []
+    for row, word in _decodable_words(file_name, words).items():
+        if word in row_by_word:
+            repeats.append(word)
+        else:
+            row_by_word[word] = row
     if repeats:
-        warn(f"{name} repeats {counted(len(repeats), 'word')}. The first stays: {some(repeats)}.")
-    return rows
+        warn(
+            f"{file_name} repeats {counted(len(repeats), 'word')}. "
+            f"The first stays: {some(repeats)}."
+        )
+    return row_by_word

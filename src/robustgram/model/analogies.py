@@ -1,4 +1,4 @@
-"""Answer many analogy questions at once."""
+"""Answer many analogy questions, "a is to b as c is to what?", at once."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,35 +6,62 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Longs, unit
 
-_CELLS = 1 << 24  # cosines held at a time
+_COSINES_AT_A_TIME = 1 << 24
 
 
 def batches(rows: Longs, words: int) -> list[Longs]:
-    """The rows in parts whose cosines with so many words fit in memory."""
-    return np.array_split(rows, 1 + len(rows) * words // _CELLS)
+    """Split `rows` (n_rows, …) into parts whose cosines with so many `words` fit in memory."""
+    n_batches = 1 + len(rows) * words // _COSINES_AT_A_TIME
+    return np.array_split(rows, n_batches)
 
 
 def accepted(answer: str, find: Callable[[str], int | None]) -> list[int]:
-    """The rows that count as this answer: its own, or else those of each word in `her/hers`."""
-    rows = [find(answer)] if find(answer) is not None else map(find, answer.split("/"))
-    return [row for row in rows if row is not None]
+    """The word ids that count as this answer, where `find` gives a word's id or None.
+
+    An answer such as `her/hers` stands for either word, unless it is itself in the vocabulary.
+    """
+    word_id = find(answer)
+    if word_id is not None:
+        return [word_id]
+    alternative_ids = map(find, answer.split("/"))
+    return [word_id for word_id in alternative_ids if word_id is not None]
+
+
+def _best_answers(unit_vectors: Floats, questions: Longs, canonical_ids: Longs) -> Longs:
+    """For each of `questions` (n_questions, 3), the canonical id of the word nearest b − a + c.
+
+    `unit_vectors` is (n_words, dim), and `canonical_ids` (n_words,) is `same` in `answered`.
+    """
+    a, b, c = questions.T
+    cosines = (unit_vectors[b] - unit_vectors[a] + unit_vectors[c]) @ unit_vectors.T
+
+    # The question's three words are no answers, and nor are their variants, such as King for king.
+    asked_ids = canonical_ids[questions]
+    np.put_along_axis(cosines, asked_ids, -np.inf, axis=1)
+    variants = np.flatnonzero(canonical_ids != np.arange(len(canonical_ids)))
+    is_asked_variant = (canonical_ids[variants][:, None] == asked_ids[:, None]).any(axis=2)
+    cosines[:, variants] = np.where(is_asked_variant, -np.inf, cosines[:, variants])
+
+    best_ids: Longs = canonical_ids[cosines.argmax(axis=1)]
+    return best_ids
 
 
 def answered(
     vectors: Floats, questions: Longs, wanted: Sequence[list[int]], same: Longs | None = None
 ) -> np.ndarray:
-    """Whether the word nearest b − a + c, other than those three, is a wanted one.
+    """For each question, whether the word nearest b − a + c, other than those three, is wanted.
 
-    `same` gives each row the row that it counts as.
+    `vectors` is (n_words, dim). `questions` (n_questions, 3 or more) starts with the word ids of a,
+    b and c, and `wanted` has the ids of each question's right answers. `same` (n_words,) gives each
+    word the id of the word that it counts as. The result is (n_questions,).
     """
-    units, best = unit(vectors), []
-    same = np.arange(len(units)) if same is None else same
-    others = np.flatnonzero(same != np.arange(len(units)))
-    for batch in batches(questions[:, :3], len(units)):
-        a, b, c = batch.T
-        cosines = (units[b] - units[a] + units[c]) @ units.T
-        np.put_along_axis(cosines, same[batch], -np.inf, axis=1)
-        asked = (same[others][:, None] == same[batch][:, None]).any(axis=2)
-        cosines[:, others] = np.where(asked, -np.inf, cosines[:, others])
-        best += same[cosines.argmax(axis=1)].tolist()
-    return np.array([row in same[rows] for row, rows in zip(best, wanted, strict=True)], bool)
+    unit_vectors = unit(vectors)
+    canonical_ids = np.arange(len(vectors)) if same is None else same
+    answers = []
+    for batch in batches(questions[:, :3], len(vectors)):
+        answers += _best_answers(unit_vectors, batch, canonical_ids).tolist()
+    is_right = [
+        answer in canonical_ids[right_ids]
+        for answer, right_ids in zip(answers, wanted, strict=True)
+    ]
+    return np.array(is_right, bool)

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -13,19 +13,19 @@ from ..corpus.vocabulary import Vocabulary
 from ..formats import destination, exports, imports, migrations, model_file, output_kinds
 from ..formats.model_file import Contents
 from ..options import OF_ONE_RUN, Options, resolve
-from ..runtime.arrays import Floats, Key, unit
+from ..runtime.arrays import Floats, Key, read_only, unit
 from ..runtime.errors import UsageError, counted, extra, warn
 from ..text.word_rules import Function
-from .added_words import with_vectors, without_added
+from .added_words import with_added_words, without_added_words
 from .gensim_api import KeyedVectors, known_keys
-from .unseen_words import from_ngrams, has_ngrams
+from .unseen_words import has_ngrams, vectors_from_ngrams
 from .vectors import best_words, listed, vocabulary_of
 
 if TYPE_CHECKING:  # these load Numba
     from ..corpus.encoded import Corpus
     from ..corpus.sources import Source
 
-OWN_TOKENIZER = "<your function>"  # stands for it in the options
+OWN_TOKENIZER = "<your function>"  # stands for a user's tokenizer function in `Model.options`
 
 
 class Model(KeyedVectors):
@@ -45,25 +45,27 @@ class Model(KeyedVectors):
     __module__ = "robustgram"  # so that pickles hold the public name
 
     def __init__(self, contents: Contents, function: Function | None = None) -> None:
-        self._hold(contents, function)
+        self._set_contents(contents, function)
 
-    def _hold(self, contents: Contents, function: Function | None) -> None:
+    def _set_contents(self, contents: Contents, function: Function | None) -> None:
+        """Make this the model of these contents. `function` is the user's tokenizer, if any."""
         stored_rules = migrations.word_rules(contents.record["tokenizer"], "The model")
-        rules = replace(stored_rules, function=function)
-        super().__init__(
-            Vocabulary(contents.keys, contents.counts, rules, contents.vectors), contents.vectors
-        )
+        word_rules = replace(stored_rules, function=function)
+        vocabulary = Vocabulary(contents.keys, contents.counts, word_rules, contents.vectors)
+        super().__init__(vocabulary, contents.vectors)
         self._contents = contents
 
     def __repr__(self) -> str:
+        method = self.options.get("method", "imported")
         size = f"{counted(len(self), 'word')}, {counted(self.vector_size, 'dimension')}"
-        return f"<robustgram.Model: {self.options.get('method', 'imported')}, {size}>"
+        return f"<robustgram.Model: {method}, {size}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return dict(vars(self._contents))  # a user's tokenizer is left out, as in a file
+        """A pickle holds what a model's file does, so a user's tokenizer function is left out."""
+        return {field.name: getattr(self._contents, field.name) for field in fields(Contents)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._hold(Contents(**state), None)
+        self._set_contents(Contents(**state), function=None)
 
     @property
     def wv(self) -> Self:
@@ -79,6 +81,7 @@ class Model(KeyedVectors):
         return migrations.options(self._recorded_options())
 
     def _recorded_options(self) -> dict[str, Any]:
+        """A copy of the options in the record, with a stand-in for any tokenizer function."""
         options: dict[str, Any] = copy.deepcopy(self._contents.record["options"])
         if vocabulary_of(self).word_rules.name == "custom":
             options["tokenizer"] = OWN_TOKENIZER
@@ -86,12 +89,13 @@ class Model(KeyedVectors):
 
     @property
     def history(self) -> list[float | None]:
-        """Each epoch's mean loss for one prediction, or None where it had none."""
+        """Each epoch's mean loss for one prediction, or None for an epoch with no prediction."""
         return list(self._contents.record["losses"])
 
     def info(self) -> dict[str, Any]:
         """The model's size, corpus, tokenizer, options and losses, as plain data."""
-        record = copy.deepcopy(self._contents.record) | {"options": self._recorded_options()}
+        record = copy.deepcopy(self._contents.record)
+        record["options"] = self._recorded_options()
         return {"words": len(self), "dimensions": self.vector_size, **record}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -106,8 +110,8 @@ class Model(KeyedVectors):
         By default the name decides: .bin, .csv, .tsv for the projector, or else word2vec text.
         `raw` leaves words such as =1+1 unguarded in CSV.
         """
-        rules = vocabulary_of(self).word_rules
-        exports.write(Path(path), self.index_to_key, self.vectors, rules, format, raw)
+        word_rules = vocabulary_of(self).word_rules
+        exports.write(Path(path), self.index_to_key, self.vectors, word_rules, format, raw)
 
     def save_word2vec_format(
         self,
@@ -117,25 +121,34 @@ class Model(KeyedVectors):
         *,
         write_header: bool = True,
     ) -> None:
-        """As in gensim. `fvocab` gets each word and its count."""
+        """Write the vectors as gensim's method does. The file `fvocab` gets the words' counts."""
         if binary and not write_header:
             raise UsageError("The binary format needs its header. Leave out write_header.")
         if fvocab:
             destination.require_distinct({"fname": Path(fname), "fvocab": Path(fvocab)})
             destination.check(Path(fvocab), output_kinds.WORDS)
-        self.export(fname, "word2vec-binary" if binary else "word2vec" if write_header else "glove")
+        if binary:
+            self.export(fname, "word2vec-binary")
+        elif write_header:
+            self.export(fname, "word2vec")
+        else:
+            self.export(fname, "glove")
         if fvocab:
-            words = exports.fitted(Path(fvocab), self.index_to_key)
-            rows = zip(words, self._contents.counts, strict=True)
-            lines = (f"{word} {n}\n".encode() for word, n in rows)
-            exports.write_lines(Path(fvocab), lines, output_kinds.WORDS)
+            self._write_counts(Path(fvocab))
+
+    def _write_counts(self, path: Path) -> None:
+        words = exports.writable_words(path, self.index_to_key)
+        words_and_counts = zip(words, self._contents.counts, strict=True)
+        lines = (f"{word} {count}\n".encode() for word, count in words_and_counts)
+        exports.write_lines(path, lines, output_kinds.WORDS)
 
     def to_gensim(self) -> Any:
         """A copy as gensim's `KeyedVectors`, with the counts."""
-        keyed = extra("gensim.models", "gensim", "gensim's objects").KeyedVectors(self.vector_size)
-        keyed.add_vectors(self.index_to_key, self.vectors)
-        keyed.expandos["count"] = self._contents.counts.copy()
-        return keyed
+        gensim_models = extra("gensim.models", "gensim", "gensim's objects")
+        keyed_vectors = gensim_models.KeyedVectors(self.vector_size)
+        keyed_vectors.add_vectors(self.index_to_key, self.vectors)
+        keyed_vectors.expandos["count"] = self._contents.counts.copy()
+        return keyed_vectors
 
     def to_pandas(self) -> Any:
         """A copy as a `DataFrame`, indexed by word."""
@@ -143,11 +156,15 @@ class Model(KeyedVectors):
         return pandas.DataFrame(self.vectors.copy(), pandas.Index(self.index_to_key, name="word"))
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        """A word's vector, of length 1 with `norm`. An unseen word may get one by spelling."""
+        """A word's vector (dim,), of length 1 with `norm`.
+
+        If the model has n-grams, an unseen word gets a vector from its spelling.
+        """
         if isinstance(key, str) and key not in self:
             word = vocabulary_of(self).word_rules.normalise(key)
-            if (spelt := from_ngrams([word], self._contents.tensors).get(word)) is not None:
-                return unit(spelt) if norm else spelt
+            vector = vectors_from_ngrams([word], self._contents.tensors).get(word)
+            if vector is not None:
+                return unit(vector) if norm else vector
         return super().get_vector(key, norm)
 
     def get_vecattr(self, key: Key, attr: str) -> int:
@@ -159,9 +176,12 @@ class Model(KeyedVectors):
     def add_vectors(
         self, keys: Key | Sequence[Key], weights: Any, *, replace: bool = False
     ) -> None:
-        """Add words in place. One that is there already keeps its vector, unless `replace`."""
-        grown = with_vectors(self._contents, listed(keys), weights, replace)
-        self._hold(grown, vocabulary_of(self).word_rules.function)
+        """Add words to this model, with their vectors as `weights` (n_keys, dim).
+
+        A word that is there already keeps its vector, unless `replace`.
+        """
+        contents = with_added_words(self._contents, listed(keys), weights, overwrite=replace)
+        self._set_contents(contents, vocabulary_of(self).word_rules.function)
 
     def predict_output_word(
         self, context_words_list: Sequence[Key], topn: int = 10
@@ -169,14 +189,15 @@ class Model(KeyedVectors):
         """The likeliest centre words by gensim's softmax. None if no context word is known."""
         if self.options.get("loss") not in ("negative", "softmax"):
             raise UsageError("Only rg, sg and cbow predict words, with --loss negative or softmax.")
-        model, tensors = as_trained(self), self._contents.tensors
-        if not (
-            rows := [vocabulary_of(model).row(w) for w in known_keys(model, context_words_list)]
-        ):
+        trained = as_trained(self)
+        context_words = known_keys(trained, context_words_list)
+        if not context_words:
             return None
-        scores = tensors["outputs"] @ tensors["inputs"][rows].mean(axis=0)
-        chances = np.exp(scores - scores.max())
-        return best_words(self.index_to_key, chances / chances.sum(), topn)
+        context_ids = [vocabulary_of(trained).row(word) for word in context_words]
+        tensors = self._contents.tensors
+        scores = tensors["outputs"] @ tensors["inputs"][context_ids].mean(axis=0)
+        exponentials = np.exp(scores - scores.max())
+        return best_words(self.index_to_key, exponentials / exponentials.sum(), topn)
 
     def encode(
         self,
@@ -186,46 +207,50 @@ class Model(KeyedVectors):
         tokenizer: Function | None = None,
         unseen: bool = False,
     ) -> Floats:
-        """A row for each text or token list, or one vector for a lone string.
+        """The vectors (n_texts, dim) of texts or token lists, or one vector (dim,) for a string.
 
-        It is the mean of the known words' vectors, each weighted by a / (a + the word's share of
-        the corpus), where a is `smoothing`. With None they all weigh the same. "auto" suits a
-        classifier: a follows each text's length, and rows have one length. With `unseen`, words
-        that the model lacks count too, by their spelling.
+        A text's vector is the mean of its known words' vectors, each weighted by a / (a + the
+        word's share of the corpus), where a is `smoothing`. With None, all words weigh the same.
+        "auto" suits a classifier: a follows each text's length, and all the vectors get the same
+        length. With `unseen`, words that the model lacks count too, by their spelling.
         """
         from . import new_text, text_vectors
 
-        text_vectors.check(smoothing)
-        items = [texts] if isinstance(texts, str) else texts
-        # As an iterator, since a text that happens to name a file is still a text.
-        source = iter(items) if isinstance(items, Sequence) else items
-        reading = source, reading_options(self), None, True, tokenizer
-        text = new_text.all_tokens(vocabulary_of(self), *reading)
+        text_vectors.check_smoothing(smoothing)
+        source = [texts] if isinstance(texts, str) else texts
+        if isinstance(source, Sequence):
+            source = iter(source)  # or a text that happens to name a file would be taken for it
+        text = new_text.all_tokens(
+            vocabulary_of(self), source, reading_options(self), whole=True, function=tokenizer
+        )
         model = with_unseen(self, text.keys) if unseen else self
-        corpus = new_text.known(vocabulary := vocabulary_of(model), text)
-        _warn_of_empty(corpus)
-        rows = text_vectors.weighted_means(corpus, model.vectors, vocabulary.counts, smoothing)
-        return rows[0] if isinstance(texts, str) else rows
+        vocabulary = vocabulary_of(model)
+        corpus = new_text.keep_known_words(vocabulary, text)
+        _warn_of_empty_documents(corpus)
+        vectors = text_vectors.weighted_means(corpus, model.vectors, vocabulary.counts, smoothing)
+        return vectors[0] if isinstance(texts, str) else vectors
 
     @property
     def document_vectors(self) -> Floats:
-        """For LSA: a read-only row for each document of the corpus, in order."""
-        documents: Floats = self._lsa_tensors()["documents"].view()
-        documents.flags.writeable = False
-        return documents
+        """For LSA: the read-only vectors (n_documents, dim) of the corpus's documents, in order."""
+        documents: Floats = self._lsa_tensors()["documents"]
+        return read_only(documents)
 
     def fold_in(self, documents: "Source", *, encoding: str = "utf-8") -> Floats:
-        """For LSA: rows like `document_vectors` for new documents, given as a corpus is.
+        """For LSA: vectors (n_documents, dim) like `document_vectors`, for new documents.
 
-        Each item of a list is one document. One with no known word gets a zero vector.
+        The documents are given as a corpus is. Each item of a list is one document. A document
+        with no known word gets a zero vector.
         """
         from ..methods.lsa import fold_in
         from .new_text import known_tokens
 
-        tensors, whole = self._lsa_tensors(), not isinstance(documents, str | os.PathLike)
-        reading = reading_options(self, encoding=encoding)
-        corpus = known_tokens(vocabulary_of(as_trained(self)), documents, reading, whole=whole)
-        _warn_of_empty(corpus)
+        tensors = self._lsa_tensors()
+        is_path = isinstance(documents, str | os.PathLike)
+        options = reading_options(self, encoding=encoding)
+        vocabulary = vocabulary_of(as_trained(self))
+        corpus = known_tokens(vocabulary, documents, options, whole=not is_path)
+        _warn_of_empty_documents(corpus)
         return fold_in(corpus, tensors, resolve(stored_options(self)))
 
     def _lsa_tensors(self) -> dict[str, Any]:
@@ -235,53 +260,69 @@ class Model(KeyedVectors):
 
 
 def contents_of(model: Model) -> Contents:
-    """All that a model's file holds. It is no attribute, since it is not public."""
+    """All that a model's file holds. This is a function, since attributes would be public."""
     return model._contents  # noqa: SLF001 (the class is in this file)
 
 
+def _with_contents(model: Model, contents: Contents) -> Model:
+    """A model of other contents, with any tokenizer function of this one."""
+    return Model(contents, vocabulary_of(model).word_rules.function)
+
+
 def changed(model: Model, **contents: Any) -> Model:
-    """A model with some of this one's contents replaced, and the same tokenizer."""
-    function = vocabulary_of(model).word_rules.function
-    return Model(replace(contents_of(model), **contents), function)
+    """A model with some fields of this one's `Contents` replaced, and the same tokenizer."""
+    return _with_contents(model, replace(contents_of(model), **contents))
 
 
 def as_trained(model: Model) -> Model:
     """The model without the words of `add_vectors`, which its trained matrices lack."""
-    trained = without_added(contents_of(model))
-    return model if trained is contents_of(model) else changed(model, **vars(trained))
+    contents = contents_of(model)
+    trained_contents = without_added_words(contents)
+    if trained_contents is contents:
+        return model
+    return _with_contents(model, trained_contents)
 
 
 def with_unseen(model: Model, words: Iterable[Key]) -> Model:
-    """A model that also has those of these words that their spelling gives a vector."""
-    vocabulary, contents = vocabulary_of(model), contents_of(model)
+    """The model, extended by each of these words that it lacks and can place by its spelling."""
+    contents = contents_of(model)
     if not has_ngrams(contents.tensors):
         raise UsageError(
             "This model has no n-grams, so it cannot place unseen words. Leave out --unseen, or "
             "train Robust Gram with --spelling above 0."
         )
-    lacking = [word for word in words if isinstance(word, str) and word not in model]
-    folded = dict.fromkeys(map(vocabulary.word_rules.normalise, lacking))
-    spelt = from_ngrams(list(folded), contents.tensors)
-    if not spelt:
+    unseen_words = [word for word in words if isinstance(word, str) and word not in model]
+    normalise = vocabulary_of(model).word_rules.normalise
+    distinct_words = list(dict.fromkeys(map(normalise, unseen_words)))
+    vector_by_word = vectors_from_ngrams(distinct_words, contents.tensors)
+    if not vector_by_word:
         return model
-    return changed(model, **vars(with_vectors(contents, [*spelt], [*spelt.values()], False)))
+    extended_contents = with_added_words(
+        contents, list(vector_by_word), list(vector_by_word.values()), overwrite=False
+    )
+    return _with_contents(model, extended_contents)
 
 
 def stored_options(model: Model) -> dict[str, Any]:
     """The model's options with no stand-in for a tokenizer function, as `resolve` needs them."""
-    stored = contents_of(model).record["options"]
+    recorded = contents_of(model).record["options"]
     version = vocabulary_of(model).word_rules.version
-    return migrations.options({"rules": version, **migrations.unrecorded_options(stored), **stored})
+    unrecorded = {"rules": version, **migrations.unrecorded_options(recorded)}
+    return migrations.options(unrecorded | recorded)
 
 
 def reading_options(model: Model, **given: Any) -> Options:
-    """The options for reading new text as the model's own was read, apart from those given."""
-    return resolve(stored_options(model) | dict.fromkeys(OF_ONE_RUN) | given)
+    """The options for reading new text as the model's training text was, apart from those given."""
+    options = stored_options(model)
+    for name in OF_ONE_RUN:
+        options[name] = None  # which stands for the default
+    return resolve(options | given)
 
 
-def _warn_of_empty(corpus: "Corpus") -> None:
-    if unknown := int((corpus.documents[1:] == corpus.documents[:-1]).sum()):
-        warn(f"The vector is zero for {counted(unknown, 'document')} with no known word.")
+def _warn_of_empty_documents(corpus: "Corpus") -> None:
+    n_empty = int(np.count_nonzero(corpus.documents[1:] == corpus.documents[:-1]))
+    if n_empty:
+        warn(f"The vector is zero for {counted(n_empty, 'document')} with no known word.")
 
 
 def load(path: str | os.PathLike[str], *, mmap: bool = False) -> Model:
@@ -299,15 +340,19 @@ def load(path: str | os.PathLike[str], *, mmap: bool = False) -> Model:
     >>> robustgram.load(folder / "my.model")
     <robustgram.Model: rg, 10 words, 8 dimensions>
     """
-    return _opened(path, mmap, model_file.WORDS if mmap else None)
+    checked = model_file.VOCABULARY_TENSORS if mmap else None
+    return _open_model(path, mmap=mmap, checked=checked)
 
 
 def load_mapped(path: str | os.PathLike[str], *, whole: bool = False) -> Model:
-    """Map a model, and check what queries use against its checksums, or with `whole` all of it."""
-    return _opened(path, True, None if whole else (*model_file.WORDS, "vectors"))
+    """Map a model, and check the tensors that queries use for damage, or with `whole` all."""
+    checked = None if whole else (*model_file.VOCABULARY_TENSORS, "vectors")
+    return _open_model(path, mmap=True, checked=checked)
 
 
-def _opened(path: str | os.PathLike[str], mmap: bool, checked: Sequence[str] | None) -> Model:
+def _open_model(path: str | os.PathLike[str], mmap: bool, checked: Sequence[str] | None) -> Model:
+    """Open a model. The tensors that `checked` names are checked for damage, or with None all."""
     contents = imports.read(Path(path), mmap=mmap, checked=checked)
-    migrations.word_rules(contents.record["tokenizer"], path)  # so that an error names the file
+    # `Model` would refuse a later release's tokenizer too, but its error could not name the file.
+    migrations.word_rules(contents.record["tokenizer"], path)
     return Model(contents)

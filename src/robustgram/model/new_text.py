@@ -1,4 +1,4 @@
-"""Read new text by the rules that cut a model's own text into words."""
+"""Read new text by the rules that cut a model's training text into words."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from ..corpus.build import build_like
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..corpus.vocabulary import Vocabulary
-from ..formats.stored import stored_like
+from ..formats.stored import stored_corpus_for_model
 from ..options import Options
 from ..runtime.progress import Progress
 from ..text.word_rules import Function
@@ -22,15 +22,25 @@ def all_tokens(
     whole: bool = False,
     function: Function | None = None,
 ) -> Corpus:
-    """The text with every word, known or not. With `whole`, a lone item is one document."""
-    rules = replace(vocabulary.word_rules, function=function or vocabulary.word_rules.function)
-    stored = stored_like(rules, source, options)
-    return stored or build_like(rules, source, options, progress or Progress(), whole)
+    """The text with every word, whether or not the model's `vocabulary` has it.
+
+    With `whole`, a lone item is one document. A tokenizer `function` replaces the model's.
+    """
+    if not function:
+        function = vocabulary.word_rules.function
+    rules = replace(vocabulary.word_rules, function=function)
+    stored = stored_corpus_for_model(rules, source, options)
+    if stored is not None:
+        return stored
+    if progress is None:
+        progress = Progress()
+    return build_like(rules, source, options, progress, whole)
 
 
-def known(vocabulary: Vocabulary, text: Corpus) -> Corpus:
-    """The text with only the words of this vocabulary, and with its numbers for them."""
-    return text.under(vocabulary.keys, vocabulary.find_texts(text.keys).astype(np.int32))
+def keep_known_words(vocabulary: Vocabulary, text: Corpus) -> Corpus:
+    """The text with only the words of this vocabulary, and with the vocabulary's word ids."""
+    word_ids = vocabulary.find_texts(text.keys).astype(np.int32)  # −1 for an unknown word
+    return text.under(vocabulary.keys, word_ids)
 
 
 def known_tokens(
@@ -40,5 +50,6 @@ def known_tokens(
     whole: bool = False,
     function: Function | None = None,
 ) -> Corpus:
-    """Read a text, and keep what is `known`."""
-    return known(vocabulary, all_tokens(vocabulary, source, options, None, whole, function))
+    """Read a text as `all_tokens` does, and keep only the words of the vocabulary."""
+    text = all_tokens(vocabulary, source, options, whole=whole, function=function)
+    return keep_known_words(vocabulary, text)

@@ -13,29 +13,52 @@ from ..runtime.errors import UsageError
 Smoothing: TypeAlias = float | Literal["auto"] | None
 
 
-def _shares(counts: Longs) -> Doubles:
-    """Each word's share of the text. Without counts, Zipf's law gives it from the word's rank."""
-    sizes = counts if counts.any() else 1 / np.arange(1, len(counts) + 1)
-    shares: Doubles = sizes / sizes.sum()
-    return shares
-
-
-def check(smoothing: object) -> None:
-    number = isinstance(smoothing, Real) and float(smoothing) > 0
-    if not (number or smoothing is None or (isinstance(smoothing, str) and smoothing == "auto")):
+def check_smoothing(smoothing: object) -> None:
+    is_positive_number = isinstance(smoothing, Real) and float(smoothing) > 0
+    is_auto = isinstance(smoothing, str) and smoothing == "auto"
+    if not (is_positive_number or is_auto or smoothing is None):
         raise UsageError(f'smoothing must be a number above 0, "auto" or None, not {smoothing!r}.')
 
 
-def weighted_means(corpus: Corpus, vectors: Floats, counts: Longs, smoothing: Smoothing) -> Floats:
-    shares, lengths = _shares(counts), np.diff(corpus.documents)
-    if smoothing == "auto":  # a word counts less if chance would put it in a text of this length
-        weights = 1 / (1 + np.repeat(lengths, lengths) * shares[corpus.ids])
+def _word_probabilities(counts: Longs) -> Doubles:
+    """Each word's share (n_words,) of the training text, from its count (n_words,).
+
+    Imported vectors have no counts. Zipf's law then gives the share from the word's rank.
+    """
+    frequencies = counts if counts.any() else 1 / np.arange(1, len(counts) + 1)
+    probabilities: Doubles = frequencies / frequencies.sum()
+    return probabilities
+
+
+def _token_weights(corpus: Corpus, probabilities: Doubles, smoothing: Smoothing) -> Doubles:
+    """The weight (n_tokens,) of each token, from each word's probability (n_words,)."""
+    weights: Doubles
+    if smoothing is None:
+        weights = np.ones(len(corpus.ids))
+    elif smoothing == "auto":
+        # A word counts less if chance would put it in a text of this length.
+        lengths = np.diff(corpus.documents)
+        weights = 1 / (1 + np.repeat(lengths, lengths) * probabilities[corpus.ids])
     else:
-        each = smoothing / (smoothing + shares) if smoothing else np.ones(len(shares))
-        weights = each[corpus.ids]
-    parts = weights.astype(np.float32), corpus.ids, corpus.documents
-    sums = csr_array(parts, (len(lengths), len(vectors))) @ vectors
+        word_weights = smoothing / (smoothing + probabilities)
+        weights = word_weights[corpus.ids]
+    return weights
+
+
+def weighted_means(corpus: Corpus, vectors: Floats, counts: Longs, smoothing: Smoothing) -> Floats:
+    """A vector for each document, (n_documents, dim), as `Model.encode` describes.
+
+    The corpus has the word ids of a model, with its `vectors` (n_words, dim) and its `counts`
+    (n_words,) in the training text.
+    """
+    n_words, dim = vectors.shape
+    lengths = np.diff(corpus.documents)
+    weights = _token_weights(corpus, _word_probabilities(counts), smoothing).astype(np.float32)
+    document_word_weights = csr_array(
+        (weights, corpus.ids, corpus.documents), shape=(len(lengths), n_words)
+    )
+    sums = document_word_weights @ vectors
     if smoothing == "auto":  # a mean square of 1, which classifiers' default penalties expect
-        return unit(sums) * np.float32(vectors.shape[1] ** 0.5)
+        return unit(sums) * np.float32(dim**0.5)
     means: Floats = sums / np.maximum(lengths, 1)[:, None].astype(np.float32)
     return means

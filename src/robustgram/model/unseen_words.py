@@ -6,43 +6,89 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..formats.fasttext import ngram_sums
-from ..runtime.arrays import Floats
+from ..formats.fasttext_ngrams import ngram_sums
+from ..runtime.arrays import Floats, Longs
 from ..text.ngrams import KINDS, ngrams
 
-_FITTED = 20_000  # words
+_WORDS_FITTED = 20_000  # the most frequent words, to which the serving map is fitted
+_RIDGE = 1e-9  # times the inputs' sum of squares, so that the regression always has a solution
 
 
 def serving_map(inputs: Floats, served: Floats) -> Floats:
-    """The affine map that best turns input vectors into served ones. Its last row is the shift."""
-    x, y = inputs[:_FITTED].astype(np.float64), served[:_FITTED].astype(np.float64)
-    centred = x - x.mean(axis=0)
-    ridge = 1e-9 * np.eye(x.shape[1]) * (np.square(centred).sum() or 1)
-    linear = np.linalg.solve(centred.T @ centred + ridge, centred.T @ y)
-    return np.vstack([linear, y.mean(axis=0) - x.mean(axis=0) @ linear]).astype(np.float32)
+    """The affine map that best turns input vectors into served ones, by least squares.
+
+    `inputs` is (n_words, dim) and `served` is (n_words, served_dim). The map is
+    (dim + 1, served_dim): a matrix to multiply by, and a last row to add.
+    """
+    x = inputs[:_WORDS_FITTED].astype(np.float64)
+    y = served[:_WORDS_FITTED].astype(np.float64)
+    centred_x = x - x.mean(axis=0)
+    sum_of_squares = np.square(centred_x).sum()
+    if sum_of_squares == 0:
+        sum_of_squares = 1
+    ridge = _RIDGE * np.eye(x.shape[1]) * sum_of_squares
+    slopes = np.linalg.solve(centred_x.T @ centred_x + ridge, centred_x.T @ y)
+    intercept = y.mean(axis=0) - x.mean(axis=0) @ slopes
+    return np.vstack([slopes, intercept]).astype(np.float32)
 
 
 def has_ngrams(tensors: Mapping[str, NDArray[Any]]) -> bool:
+    """Whether a model's tensors have vectors of n-grams, either ours or fastText's."""
     return "ngram_codes" in tensors or "fasttext_buckets" in tensors
 
 
-def from_ngrams(words: Sequence[str], tensors: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
-    """The vectors that their n-grams give these words. A word that has none of them is left out."""
+def _from_fasttext_ngrams(
+    words: Sequence[str], tensors: Mapping[str, NDArray[Any]]
+) -> tuple[Floats, Longs]:
+    """The mean (n_words, dim) of each word's n-grams' vectors, and their number (n_words,)."""
+    encoded_words = [word.encode("utf-8", "replace") for word in words]
+    sums, ngram_counts = ngram_sums(encoded_words, dict(tensors))
+    divisors = np.maximum(ngram_counts, 1).astype(np.float32)
+    return sums / divisors[:, None], ngram_counts
+
+
+def _find_ngrams(words: Sequence[str], model_codes: Longs) -> tuple[Longs, Longs]:
+    """The words' n-grams that are among a model's sorted codes (n_model_ngrams,).
+
+    The two results (n_matches,) have the index of each match's word, and its index in the codes.
+    """
+    # A model holds the codes of one kind of n-gram only, so those of the other kinds find nothing.
+    words_and_codes = np.hstack([ngrams(words, kind) for kind in KINDS])
+    word_indices, codes = np.unique(words_and_codes, axis=1)
+    ngram_ids = np.minimum(np.searchsorted(model_codes, codes), len(model_codes) - 1)
+    is_match = model_codes[ngram_ids] == codes
+    return word_indices[is_match], ngram_ids[is_match]
+
+
+def _from_spelling_ngrams(
+    words: Sequence[str], tensors: Mapping[str, NDArray[Any]]
+) -> tuple[Floats, Longs]:
+    """The vectors (n_words, dim) by the n-grams of --spelling, and how many each has (n_words,).
+
+    A word's input vector is the sum of its n-grams' vectors, over the square root of their number.
+    The model's `serving_map` turns that into a served vector.
+    """
+    word_indices, ngram_ids = _find_ngrams(words, tensors["ngram_codes"])
+    ngram_vectors = tensors["ngram_vectors"]
+    sums = np.zeros((len(words), ngram_vectors.shape[1]), np.float32)
+    np.add.at(sums, word_indices, ngram_vectors[ngram_ids])
+    ngram_counts = np.bincount(word_indices, minlength=len(words))
+    divisors = np.sqrt(np.maximum(ngram_counts, 1), dtype=np.float32)
+    input_vectors = sums / divisors[:, None]
+
+    slopes = tensors["ngram_map"][:-1]
+    intercept = tensors["ngram_map"][-1]
+    return input_vectors @ slopes + intercept, ngram_counts
+
+
+def vectors_from_ngrams(
+    words: Sequence[str], tensors: Mapping[str, NDArray[Any]]
+) -> dict[str, Floats]:
+    """Each word's vector (dim,) by a model's n-grams. A word with none of those is left out."""
     if not (words and has_ngrams(tensors)):
         return {}
     if "fasttext_buckets" in tensors:
-        encoded = [word.encode("utf-8", "replace") for word in words]
-        sums, sizes = ngram_sums(encoded, dict(tensors))
-        vectors = sums / np.maximum(sizes, 1).astype(np.float32)[:, None]
+        vectors, ngram_counts = _from_fasttext_ngrams(words, tensors)
     else:
-        # A model holds the codes of its own kind only, so those of the other kinds find nothing.
-        every = np.hstack([ngrams(words, kind) for kind in KINDS])
-        (owners, wanted), codes = np.unique(every, axis=1), tensors["ngram_codes"]
-        places = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
-        owners, places = owners[held := codes[places] == wanted], places[held]
-        sums = np.zeros((len(words), tensors["ngram_vectors"].shape[1]), np.float32)
-        np.add.at(sums, owners, tensors["ngram_vectors"][places])
-        sizes = np.bincount(owners, minlength=len(words))
-        spelt = sums / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)[:, None]
-        vectors = spelt @ tensors["ngram_map"][:-1] + tensors["ngram_map"][-1]
-    return {words[at]: vectors[at] for at in np.flatnonzero(sizes).tolist()}
+        vectors, ngram_counts = _from_spelling_ngrams(words, tensors)
+    return {words[index]: vectors[index] for index in np.flatnonzero(ngram_counts).tolist()}

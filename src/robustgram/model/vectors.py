@@ -9,43 +9,58 @@ from ..corpus.vocabulary import Vocabulary
 from ..runtime.arrays import Floats, Key, inverse_lengths, unit
 from ..runtime.errors import UsageError
 
+# One part of a query: a word, a vector (dim,), or either of those with a weight.
 Term: TypeAlias = Key | Floats | tuple[Key | Floats, float]
 Terms: TypeAlias = Term | Iterable[Term] | None
 
-_KEY = str, int, np.integer
+_KEY_TYPES = str, int, np.integer
 
 
 def listed(terms: Any) -> list[Any]:
-    """A list of terms, from none, a lone word or vector, or several."""
+    """A list of terms, from None, from a lone word or vector, or from several terms."""
     if terms is None:
         return []
     is_vector = isinstance(terms, np.ndarray) and terms.ndim == 1 and terms.dtype.kind == "f"
-    return [terms] if is_vector or isinstance(terms, _KEY) else list(terms)
+    if is_vector or isinstance(terms, _KEY_TYPES):
+        return [terms]
+    return list(terms)
 
 
-def first_rows(restrict_vocab: Any) -> slice:
-    """The rows of so many of the most frequent words. None and 0 stand for all."""
-    if restrict_vocab is None or (
-        isinstance(restrict_vocab, int | np.integer) and restrict_vocab >= 0
-    ):
-        return slice(restrict_vocab or None)
-    raise UsageError(
-        f"restrict_vocab is a number of the most frequent words, not {repr(restrict_vocab)[:60]}. "
-        "To search among given words, use distances(word, words) or most_similar_to_given."
-    )
+def _with_weights(terms: Terms, default_weight: float) -> list[Any]:
+    """The terms as pairs of a word or vector and its weight."""
+    pairs = []
+    for term in listed(terms):
+        has_weight = isinstance(term, tuple | list)
+        pairs.append(term if has_weight else (term, default_weight))
+    return pairs
+
+
+def most_frequent_rows(restrict_vocab: Any) -> slice:
+    """The rows of so many of the most frequent words. None and 0 stand for all the words."""
+    if restrict_vocab is None:
+        return slice(None)
+    if not isinstance(restrict_vocab, int | np.integer) or restrict_vocab < 0:
+        raise UsageError(
+            "restrict_vocab is a number of the most frequent words, not "
+            f"{repr(restrict_vocab)[:60]}. To search among given words, use distances(word, words) "
+            "or most_similar_to_given."
+        )
+    return slice(None) if restrict_vocab == 0 else slice(restrict_vocab)
 
 
 class Vectors:
     """A vector for each word of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary, vectors: Floats) -> None:
-        self._vocabulary, self._vectors = vocabulary, vectors
+        """`vectors` (n_words, dim) has a row for each word id, and is made read-only."""
+        self._vocabulary = vocabulary
+        self._vectors = vectors
         self._vectors.flags.writeable = False
-        self._scales: Floats | None = None  # 1 / each vector's length, once a query needs it
+        self._inverse_lengths: Floats | None = None  # (n_words,), once a query needs them
 
     @property
     def vectors(self) -> Floats:
-        """A read-only row for each word, in the order of `index_to_key`."""
+        """A read-only array (n_words, dim), with its rows in the order of `index_to_key`."""
         return self._vectors
 
     @property
@@ -73,25 +88,32 @@ class Vectors:
         return self._vocabulary.find(key) is not None
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        """A word's vector, or a row for each of several words. An integer is a key, not a row."""
+        """A word's vector (dim,), or several words' vectors (n_keys, dim).
+
+        An integer is a key, not a row.
+        """
         if isinstance(keys, Iterable) and not isinstance(keys, str):
-            return self._vectors[[self._vocabulary.row(key) for key in keys]]
+            word_ids = [self._vocabulary.row(key) for key in keys]
+            return self._vectors[word_ids]
         vector: Floats = self._vectors[self._vocabulary.row(keys)]
         return vector
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        """A word's vector, of length 1 with `norm`."""
+        """A word's vector (dim,), of length 1 with `norm`."""
         return unit(self[key]) if norm else self[key]
 
     def similarity(self, w1: Key, w2: Key, *, unseen: bool = False) -> float:
         """The cosine of two words' vectors. With `unseen`, they come from `get_vector`."""
-        first, second = (
-            self.get_vector(word)
-            if unseen and word not in self
-            else self._vectors[self._vocabulary.directed(word)]
-            for word in (w1, w2)
-        )
+        first = self._vector_to_compare(w1, unseen)
+        second = self._vector_to_compare(w2, unseen)
         return float(unit(first) @ unit(second))
+
+    def _vector_to_compare(self, word: Key, unseen: bool) -> Floats:
+        """A word's vector (dim,). One that is all zeros has no cosines, so it is an error."""
+        if unseen and word not in self:
+            return self.get_vector(word)
+        vector: Floats = self._vectors[self._vocabulary.directed(word)]
+        return vector
 
     @overload
     def most_similar(
@@ -128,59 +150,68 @@ class Vectors:
 
         A term is a word, a vector, or either paired with a weight. The query's own words are
         left out. `restrict_vocab` searches only that many of the most frequent words.
-        `topn=None` gives the cosine of every word, as an array. With `unseen`, a word that
-        the model lacks is placed by its spelling.
+        `topn=None` gives the cosine of every word, as an array (n_words,). With `unseen`, a word
+        that the model lacks is placed by its spelling.
         """
-        query, asked = self._query(positive, negative, unseen)
-        rows = first_rows(restrict_vocab)
-        if self._scales is None:
-            self._scales = inverse_lengths(self._vectors)
-        cosines: Floats = self._vectors[rows] @ query * self._scales[rows]
+        query, query_word_ids = self._build_query(positive, negative, unseen)
+        rows = most_frequent_rows(restrict_vocab)
+        if self._inverse_lengths is None:
+            self._inverse_lengths = inverse_lengths(self._vectors)
+        scales = self._inverse_lengths[rows]  # 0 for a vector that is all zeros
+        cosines: Floats = (self._vectors[rows] @ query) * scales
         if topn is None:
             return cosines
-        blank = np.flatnonzero(self._scales[rows] == 0).tolist()
-        return best_words(self.index_to_key, cosines, topn, {*asked, *blank})
+        zero_vector_ids = np.flatnonzero(scales == 0).tolist()
+        left_out = query_word_ids.union(zero_vector_ids)
+        return best_words(self.index_to_key, cosines, topn, left_out)
 
     def analogy(self, a: Key, b: Key, c: Key, *, topn: int = 10) -> list[tuple[Key, float]]:
         """a is to b as c is to what?"""
         return self.most_similar([b, c], [a], topn)
 
-    def _query(self, positive: Terms, negative: Terms, unseen: bool) -> tuple[Floats, set[int]]:
-        terms = [
-            term if isinstance(term, tuple | list) else (term, sign)
-            for given, sign in ((positive, 1.0), (negative, -1.0))
-            for term in listed(given)
-        ]
-        if not terms:
+    def _build_query(
+        self, positive: Terms, negative: Terms, unseen: bool
+    ) -> tuple[Floats, set[int]]:
+        """The terms' weighted sum as a unit vector (dim,), and the ids of the words among them.
+
+        A word counts as a vector of length 1. A term that is given as a vector keeps its length.
+        """
+        weighted_terms = _with_weights(positive, 1.0) + _with_weights(negative, -1.0)
+        if not weighted_terms:
             raise UsageError("Give at least one word to search for.")
-        query, asked = np.zeros(self.vector_size, np.float32), set()
-        for term, weight in terms:
-            if unseen and isinstance(term, str) and term not in self:
-                query += weight * self.get_vector(term, norm=True)
-            elif not isinstance(term, np.ndarray):
-                asked.add(self._vocabulary.directed(term))
-                query += weight * unit(self[term])
-            elif term.shape == query.shape:
+        query = np.zeros(self.vector_size, np.float32)
+        word_ids = set()
+        for term, weight in weighted_terms:
+            if isinstance(term, np.ndarray):
+                if term.shape != query.shape:
+                    raise UsageError(
+                        f"A query vector needs the shape {query.shape}, not {term.shape}."
+                    )
                 query += weight * term
+            elif unseen and isinstance(term, str) and term not in self:
+                query += weight * self.get_vector(term, norm=True)
             else:
-                raise UsageError(f"A query vector needs the shape {query.shape}, not {term.shape}.")
-        return unit(query), asked
+                word_ids.add(self._vocabulary.directed(term))
+                query += weight * unit(self[term])
+        return unit(query), word_ids
 
 
 def vocabulary_of(vectors: Vectors) -> Vocabulary:
-    """The vocabulary behind some vectors. It is no attribute, since it is not public."""
+    """The vocabulary behind some vectors. This is a function, since attributes would be public."""
     return vectors._vocabulary  # noqa: SLF001 (the class is in this file)
 
 
 def best_words(
     keys: list[Key], scores: Floats, topn: int, left_out: Collection[int] = ()
 ) -> list[tuple[Key, float]]:
-    """The `topn` keys with the highest scores, apart from the rows that are left out."""
+    """The `topn` keys with the highest `scores` (n_words,), apart from the word ids `left_out`."""
     if not isinstance(topn, int | np.integer):
         raise UsageError(f"topn must be a whole number, not {repr(topn)[:60]}.")
-    wanted = min(topn + len(left_out), len(scores))
-    if topn < 1 or not wanted:
+    n_candidates = min(topn + len(left_out), len(scores))
+    if topn < 1 or n_candidates == 0:
         return []
-    best = np.sort(np.argpartition(-scores, wanted - 1)[:wanted])
-    best = best[np.argsort(-scores[best], kind="stable")]
-    return [(keys[row], float(scores[row])) for row in best if row not in left_out][:topn]
+    candidates = np.argpartition(-scores, n_candidates - 1)[:n_candidates]
+    candidates = np.sort(candidates)  # so that of two equal scores, the more frequent word is first
+    ranked_ids = candidates[np.argsort(-scores[candidates], kind="stable")]
+    best_ids = [word_id for word_id in ranked_ids if word_id not in left_out][:topn]
+    return [(keys[word_id], float(scores[word_id])) for word_id in best_ids]

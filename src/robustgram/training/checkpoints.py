@@ -1,7 +1,10 @@
 """Save a long run's state now and then, and take it up again.
 
 Runs that are given one name keep apart: each takes the first of NAME, NAME-2 and so on that holds
-no other run, and removes only its own.
+no other run, and removes only the file that it took.
+
+A checkpoint's record has the options twice: as the user had `given` them, and as they were `chosen`
+once the automatic ones had been filled in from the corpus.
 """
 
 import glob
@@ -9,232 +12,311 @@ import os
 import secrets
 import time
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import psutil
 
 from ..corpus.encoded import Corpus
-from ..formats import destination, migrations, output_kinds, tensor_file
+from ..formats import checkpoint_file, destination, migrations, output_kinds
+from ..formats.key_tensors import pack_keys
 from ..methods.fit import Guidance, TrainingState
 from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
 from ..runtime.spool import blocks
-from ..text.entries import unreadable
 
-FORMAT = 1
-_KEY = "robustgram checkpoint"
-_SPARING = 30  # a checkpoint waits at least so many times as long as the last took to write
-_NOT_COMPARED = *MACHINE_OPTIONS, "deterministic"  # a run goes on as it began
-_ANEW = "Leave out --resume to start afresh."
-_RUNNING: set[str] = set()  # the runs that are going on in this process
+_Record: TypeAlias = dict[str, Any]
+
+_WAIT_FACTOR = 30  # a checkpoint waits at least so many times as long as the last took to write
+# A resumed run may be on another machine, and it keeps to lockstep or not as it began.
+_NOT_COMPARED = *MACHINE_OPTIONS, "deterministic"
+_START_AFRESH = "Leave out --resume to start afresh."
+
+_active_run_ids: set[str] = set()  # of the runs that are going on in this process
 
 
-def _settings(options: Options) -> dict[str, Any]:
+def _compared_options(options: Options) -> dict[str, Any]:
+    """The options that a checkpoint stores, and that a resumed run must share with it."""
     return {name: value for name, value in options.used().items() if name not in _NOT_COMPARED}
 
 
-def _crc(arrays: Iterable[np.ndarray]) -> int:
-    total = 0
+def _checksum(arrays: Iterable[np.ndarray]) -> int:
+    """The CRC-32 of the bytes of some arrays of any shape, end to end."""
+    checksum = 0
     for array in arrays:
         for block in blocks(np.ravel(array)):
-            total = zlib.crc32(block.data, total)
-    return total
+            checksum = zlib.crc32(block.data, checksum)
+    return checksum
 
 
-def _read(path: Path, whole: bool = False) -> tuple[dict[str, Any], TrainingState | None]:
-    """A checkpoint's record, and with `whole` its state."""
-    try:
-        record, tensors = tensor_file.read(path, _KEY, FORMAT, not whole, None if whole else ())
-        state = TrainingState(**record["moment"], tensors=tensors) if whole else None
-        return migrations.checkpoint(record), state
-    except OSError as error:
-        raise unreadable(path, error) from None
-    except tensor_file.DAMAGE:
-        raise RobustgramError(
-            f"{path} is not a whole checkpoint. Remove or rename it, and start afresh."
-        ) from None
+def _guidance_checksums(guidance: Guidance) -> dict[str, int]:
+    """A checksum of what --synonyms and --init gave, under the name of each option in use."""
+    checksums = {}
+    if guidance.synonyms is not None:
+        checksums["synonyms"] = _checksum([guidance.synonyms])
+    if guidance.start:
+        checksums["init"] = _checksum([guidance.start.rows, *guidance.start.tensors.values()])
+    return checksums
 
 
-def _is_running(record: dict[str, Any]) -> bool:
+def _find_earlier_runs(base_path: Path) -> dict[Path, _Record]:
+    """The records of the checkpoints at NAME, NAME-2 and so on, where NAME is `base_path`."""
+    records = {}
+    if base_path.exists():
+        records[base_path] = checkpoint_file.read_record(base_path)
+    for path in sorted(base_path.parent.glob(f"{glob.escape(base_path.name)}-*")):
+        number = path.name.rpartition("-")[2]
+        if not number.isdecimal():
+            continue
+        try:
+            record = checkpoint_file.read_record(path)
+        except RobustgramError:  # it may be a file of the user's
+            continue
+        if record.get("name") == base_path.name:
+            records[path] = record
+    return records
+
+
+def _is_running(record: _Record) -> bool:
     """Whether the run that wrote a record is still going on, on this machine."""
-    pid, born = record.get("process", (os.getpid(), 0))
+    pid, start_time = record.get("process", (os.getpid(), 0))
     if pid == os.getpid():
-        return record.get("run") in _RUNNING
-    with suppress(psutil.Error):
+        return record.get("run") in _active_run_ids
+    try:
         process = psutil.Process(pid)
-        return process.create_time() == born and process.status() != psutil.STATUS_ZOMBIE
-    return False
+        # The time tells the run's process from a later one that was given the same id.
+        return process.create_time() == start_time and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def _options_mismatch(
+    given_options: Options, path: Path, record: _Record
+) -> RobustgramError | None:
+    """The error to report if the run at `path` was given other options, or else None."""
+    options = _compared_options(given_options)
+    if record["fixed_lr"] and given_options.lr == AUTOMATIC:
+        options["lr"] = OPTIONS["lr"].default
+    for name, earlier_value in record["given"].items():
+        value = options.get(name)
+        if value == earlier_value:
+            continue
+        difference = f"another {flag(name)}"
+        if AUTOMATIC not in (earlier_value, value):
+            difference += f": {earlier_value!r}, not {value!r}"
+        return UsageError(
+            f"{path} is of a run with {difference}. Give the same options as then. {_START_AFRESH}"
+        )
+    return None
+
+
+def _with_earlier_choices(given_options: Options, record: _Record, n_tokens: int) -> Options:
+    """The given options, with the values that the run of this record chose for itself."""
+    choices = {}
+    for name, chosen_value in record["chosen"].items():
+        was_chosen = chosen_value != record["given"][name]
+        if was_chosen or getattr(given_options, name) == AUTOMATIC:
+            choices[name] = chosen_value
+    was_in_lockstep = record.get("lockstep", False)
+    if was_in_lockstep != given_options.in_lockstep(n_tokens):
+        choices["deterministic"] = was_in_lockstep
+    return replace(given_options, **choices)
 
 
 class Checkpoint:
-    """The file that holds a run's state. Make it before the corpus is read, and `begin` after."""
+    """The file that holds one run's state.
+
+    Make it before the corpus is read, and call `with_its_rules` and `require_same`. Once the corpus
+    is read, call `begin` and `start_clock`. The method then calls `save` whenever it is `due`. At
+    each step, the earlier runs that turn out to differ from this one are ruled out.
+    """
+
+    # These are set by `begin`.
+    _corpus: Corpus
+    _given: Options
+    _guidance_checksums: dict[str, int]
+    # These are set by `start_clock`.
+    _chosen: Options
+    _next_save_time: float
 
     def __init__(
         self, path: str | os.PathLike[str], every: float, resume: bool | None, progress: Progress
     ) -> None:
-        """With `resume` as None, an earlier run goes on only if it is the same run."""
+        """Look for earlier runs. The state will be saved `every` so many seconds, or never for 0.
+
+        With `resume` True, an earlier run goes on, and one that differs is an error. With None, an
+        earlier run goes on only if it is the same run. With False, none goes on.
+        """
         if not (isinstance(every, int | float) and every >= 0):
             raise UsageError(f"--checkpoint-every must be a number of seconds, not {every!r}.")
-        self._name, self._every, self._progress = Path(path), float(every), progress
-        self._run, self._resume, self._told = secrets.token_hex(8), resume, False
-        self._path, self._own = self._name, {self._run}  # with any run that this one takes over
-        self.resumed: TrainingState | None = None
-        others = self._name.parent.glob(f"{glob.escape(self._name.name)}-*")
-        self._earlier = {self._name: _read(self._name)[0]} if self._name.exists() else {}
-        for other in sorted(p for p in others if p.name.rpartition("-")[2].isdecimal()):
-            with suppress(RobustgramError):  # it may be a file of the user's
-                if (record := _read(other)[0]).get("name") == self._name.name:
-                    self._earlier[other] = record
-        destination.check(self._name, output_kinds.CHECKPOINT)
-        if resume and not self._earlier:
+        self._base_path = Path(path)  # NAME
+        self._path = self._base_path  # the one of NAME, NAME-2 and so on that this run uses
+        self._interval = float(every)
+        self._resume = resume
+        self._progress = progress
+        self._has_announced = False
+        self._run_id = secrets.token_hex(8)
+        self._replaceable_run_ids = {self._run_id}  # and later, that of a run that is taken over
+        self.resumed: TrainingState | None = None  # the state to go on from
+
+        self._earlier_runs = _find_earlier_runs(self._base_path)  # that have not been ruled out
+        destination.check(self._base_path, output_kinds.CHECKPOINT)
+        if resume and not self._earlier_runs:
             warn(f"There is no checkpoint at {path}, so the run starts from the beginning.")
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """A context in which no other run takes this one's file."""
-        _RUNNING.add(self._run)
+        _active_run_ids.add(self._run_id)
         try:
             yield
         finally:
-            _RUNNING.remove(self._run)
+            _active_run_ids.remove(self._run_id)
 
-    def _keep(self, faults: dict[Path, RobustgramError | None]) -> None:
-        """Forget the earlier runs that have a fault. To resume, one must be left."""
-        if self._resume and faults and all(faults.values()):
-            raise next(filter(None, faults.values()))
-        self._earlier = {path: r for path, r in self._earlier.items() if not faults[path]}
+    def _rule_out(self, find_mismatch: Callable[[Path, _Record], RobustgramError | None]) -> None:
+        """Forget each earlier run that has a mismatch. To resume, one must be left."""
+        matching_runs = {}
+        errors = []
+        for path, record in self._earlier_runs.items():
+            error = find_mismatch(path, record)
+            if error is None:
+                matching_runs[path] = record
+            else:
+                errors.append(error)
+        if self._resume and errors and not matching_runs:
+            raise errors[0]
+        self._earlier_runs = matching_runs
 
-    def _other_options(self, path: Path, given: Options) -> RobustgramError | None:
-        settings = _settings(given)
-        if self._earlier[path]["fixed_lr"] and given.lr == AUTOMATIC:
-            settings["lr"] = OPTIONS["lr"].default
-        for name, earlier in self._earlier[path]["given"].items():
-            if (value := settings.get(name)) != earlier:
-                return UsageError(
-                    f"{path} is of a run with another {flag(name)}"
-                    f"{'' if -1 in (earlier, value) else f': {earlier!r}, not {value!r}'}. "
-                    f"Give the same options as then. {_ANEW}"
-                )
-        return None
+    def with_its_rules(self, given: Options) -> Options:
+        """The options, with the version of the word rules that the run to be resumed used."""
+        versions = {record["given"]["rules"] for record in self._earlier_runs.values()}
+        if not self._resume or len(versions) != 1:
+            return given
+        return replace(given, rules=min(given.rules, versions.pop()))
 
-    def _other_input(self, path: Path) -> RobustgramError | None:
-        record = self._earlier[path]
-        if record["corpus"] != self._fingerprint:
+    def require_same(self, given: Options) -> dict[str, Any]:
+        """Rule out the earlier runs that were given other options.
+
+        If a run is to be resumed, return the values that it chose before it read its text, by
+        their options' names. The text must be read with those again.
+        """
+        self._rule_out(partial(_options_mismatch, given))
+        if not (self._resume and self._earlier_runs):
+            return {}
+        record = next(iter(self._earlier_runs.values()))
+        chosen = record["chosen"]
+        reading_choices = migrations.unrecorded_options(chosen)
+        if "learn_count" in chosen:
+            reading_choices["learn_count"] = chosen["learn_count"]
+        return reading_choices
+
+    @cached_property
+    def _corpus_checksum(self) -> int:
+        corpus = self._corpus
+        return _checksum([*pack_keys(corpus.keys).values(), corpus.ids, corpus.lines])
+
+    def _input_mismatch(self, path: Path, record: _Record) -> RobustgramError | None:
+        """The error to report if the run at `path` had other inputs or is running, or else None."""
+        if record["corpus"] != self._corpus_checksum:
             return RobustgramError(
-                f"{path} is of a run on other text than {self._corpus.name}. {_ANEW}"
+                f"{path} is of a run on other text than {self._corpus.name}. {_START_AFRESH}"
             )
-        for name, earlier in record.get("guides", {}).items():
-            if self._guides.get(name) != earlier:
+        for name, earlier_checksum in record.get("guides", {}).items():
+            if self._guidance_checksums.get(name) != earlier_checksum:
                 return RobustgramError(
                     f"What {flag(name)} gives has changed since {path} was saved. Put "
-                    f"{getattr(self._given, name)} back as it was. {_ANEW}"
+                    f"{getattr(self._given, name)} back as it was. {_START_AFRESH}"
                 )
         if _is_running(record):
             return RobustgramError(f"{path} is of a run that is still going on. Wait, or stop it.")
         return None
 
-    def with_its_rules(self, given: Options) -> Options:
-        """The options, with the version of the rules by which the run to resume read its text."""
-        versions = {record["given"]["rules"] for record in self._earlier.values()}
-        return (
-            replace(given, rules=min(given.rules, *versions))
-            if self._resume and len(versions) == 1
-            else given
-        )
-
-    def require_same(self, given: Options) -> dict[str, Any]:
-        """Check the options. If a run goes on, give those that fixed how it read its text."""
-        self._keep({path: self._other_options(path, given) for path in self._earlier})
-        if not (self._resume and self._earlier):
-            return {}
-        chosen = next(iter(self._earlier.values()))["chosen"]
-        fixed = migrations.unrecorded_options(chosen)
-        if "learn_count" in chosen:
-            fixed["learn_count"] = chosen["learn_count"]
-        return fixed
-
     def begin(self, corpus: Corpus, given: Options, guidance: Guidance) -> Options:
-        """The options, with what an earlier run chose filled in."""
-        self._corpus, self._given, self._guides = corpus, given, dict[str, int]()
-        if guidance.synonyms is not None:
-            self._guides["synonyms"] = _crc([guidance.synonyms])
-        if guidance.start:
-            self._guides["init"] = _crc([guidance.start.rows, *guidance.start.tensors.values()])
-        self._keep({path: self._other_input(path) for path in self._earlier})
-        if not self._earlier:
-            if self._name.exists():
-                warn(f"{self._name} holds another run, and stays. Remove it if that is over.")
+        """Take over the file of an earlier run with the same inputs, if there is one.
+
+        Return the options to train with. If that run goes on, they include what it had chosen.
+        """
+        self._corpus = corpus
+        self._given = given
+        self._guidance_checksums = _guidance_checksums(guidance)
+        self._rule_out(self._input_mismatch)
+        if not self._earlier_runs:
+            if self._base_path.exists():
+                warn(f"{self._base_path} holds another run, and stays. Remove it if that is over.")
             return given
-        self._path, record = next(iter(self._earlier.items()))
-        self._own.add(record.get("run", ""))
+
+        self._path, record = next(iter(self._earlier_runs.items()))
+        self._replaceable_run_ids.add(record.get("run", ""))
         if self._resume is False:
             warn(f"{self._path} holds an unfinished run, and will be replaced. --resume goes on.")
             return given
-        self.resumed = _read(self._path, whole=True)[1]
+
+        self.resumed = checkpoint_file.read_state(self._path)
         epoch = len(record["moment"]["losses"]) + 1
         self._progress.say(f"Going on from {self._path}, in epoch {epoch}.")
-        chosen = {
-            name: value
-            for name, value in record["chosen"].items()
-            if value != record["given"][name] or getattr(given, name) == AUTOMATIC
-        }
-        if (lockstep := record.get("lockstep", False)) != given.in_lockstep(len(corpus.ids)):
-            chosen["deterministic"] = lockstep
-        return replace(given, **chosen)
+        return _with_earlier_choices(given, record, n_tokens=len(corpus.ids))
 
     def start_clock(self, chosen: Options) -> None:
-        self._chosen, self._due = chosen, time.monotonic() + self._every
-
-    @cached_property
-    def _fingerprint(self) -> int:
-        corpus = self._corpus
-        return _crc([*tensor_file.pack_keys(corpus.keys).values(), corpus.ids, corpus.lines])
+        """Note the options that training starts with, and count from now to the first save."""
+        self._chosen = chosen
+        self._next_save_time = time.monotonic() + self._interval
 
     def due(self) -> bool:
-        return self._every > 0 and time.monotonic() >= self._due
+        """Whether it is time to save."""
+        return self._interval > 0 and time.monotonic() >= self._next_save_time
 
-    def _is_own(self, path: Path) -> bool:
-        with suppress(RobustgramError):
-            return _read(path)[0].get("run", "") in self._own
-        return False
+    def _is_taken(self, path: Path) -> bool:
+        """Whether there is a file at this path that is not this run's to replace."""
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+            return False
+        try:
+            record = checkpoint_file.read_record(path)
+        except RobustgramError:
+            return True
+        return record.get("run", "") not in self._replaceable_run_ids
 
-    def _place(self) -> Path:
+    def _claim_path(self) -> Path:
         """The file to save in. It is sought each time, since another run may have taken it."""
-        spares = (Path(f"{self._name}-{number}") for number in count(2))
-        while os.path.exists(self._path) and not self._is_own(self._path):  # noqa: PTH110
-            self._path = next(spares)
+        number = 2
+        while self._is_taken(self._path):
+            self._path = Path(f"{self._base_path}-{number}")
+            number += 1
         return self._path
 
-    def save(self, state: TrainingState) -> None:
-        record = {
-            "format": FORMAT,
-            "name": self._name.name,
-            "run": self._run,
+    def _run_facts(self) -> _Record:
+        """What a checkpoint's record says of this run, so that a later one can recognise it."""
+        return {
+            "name": self._base_path.name,
+            "run": self._run_id,
             "process": [os.getpid(), psutil.Process().create_time()],
-            "corpus": self._fingerprint,
-            "guides": self._guides,
+            "corpus": self._corpus_checksum,
+            "guides": self._guidance_checksums,
             "lockstep": self._chosen.in_lockstep(len(self._corpus.ids)),
-            "given": _settings(self._given),
-            "chosen": _settings(self._chosen),
-            "moment": {name: value for name, value in vars(state).items() if name != "tensors"},
+            "given": _compared_options(self._given),
+            "chosen": _compared_options(self._chosen),
         }
-        began = time.monotonic()
+
+    def save(self, state: TrainingState) -> None:
+        """Write the state. If that fails, the user is warned and training goes on."""
+        run_facts = self._run_facts()
+        start_time = time.monotonic()
         try:
-            tensor_file.write(self._place(), output_kinds.CHECKPOINT, _KEY, record, state.tensors)
-            if not self._told:
+            checkpoint_file.write(self._claim_path(), run_facts, state)
+            if not self._has_announced:
                 self._progress.say(f"Saved {self._path}. If this run is stopped, --resume goes on.")
-            self._told = True
+                self._has_announced = True
         except RobustgramError as error:
             warn(f"Training goes on without a new checkpoint. {error.args[0]}")
-        self._due = time.monotonic() + max(self._every, _SPARING * (time.monotonic() - began))
+        end_time = time.monotonic()
+        wait = max(self._interval, _WAIT_FACTOR * (end_time - start_time))
+        self._next_save_time = end_time + wait
 
     def remove(self) -> None:
-        destination.remove(self._place())
+        """Remove this run's file, once the run is over."""
+        destination.remove(self._claim_path())

@@ -1,5 +1,6 @@
 """Co-occurrence counts for users."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Unpack
 
 from ..corpus.cooccurrence import by_document, by_window
@@ -13,19 +14,34 @@ from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .load_corpus import announcing, own_tokenizer, read
 
+_WINDOW_OPTIONS = "window", "distance"  # which counting by document has no use for
+
 
 class Counts(NamedTuple):
-    matrix: Sparse  # a SciPy CSR array of float64, with a row for each word
+    matrix: Sparse  # a SciPy CSR array of float64: (n_words, n_words) or (n_words, n_documents)
     words: list[Key]  # most frequent first
 
     def to_pandas(self) -> Any:
         """The counts that are not zero, as a `DataFrame` of `word`, `column` and `count`.
 
-        `column` is the place of the other word in `words`, or of the document in the corpus.
+        `column` is the index of the other word in `words`, or of the document in the corpus.
         """
-        entries, pandas = self.matrix.tocoo(), extra("pandas", "tables", "Data frames")
+        pandas = extra("pandas", "tables", "Data frames")
+        entries = self.matrix.tocoo()
         words = pandas.Categorical.from_codes(entries.row, self.words)
         return pandas.DataFrame({"word": words, "column": entries.col, "count": entries.data})
+
+
+def _check_arguments(by: str, options: Mapping[str, Any]) -> None:
+    """Refuse an unknown way of counting, or an option that this way would ignore."""
+    if by not in ("window", "document"):
+        raise UsageError(f"--by must be window or document, not {by!r}.")
+    usable = list(COUNT_OPTIONS)
+    if by == "document":
+        usable = [name for name in usable if name not in _WINDOW_OPTIONS]
+    for name, value in options.items():
+        if name not in usable and value is not None:
+            raise UsageError(f"Counting by {by} does not use {name}. It takes {', '.join(usable)}.")
 
 
 @listing_options(COUNT_OPTIONS, for_methods=False)
@@ -46,20 +62,16 @@ def count(
     >>> words, matrix.toarray()[0].tolist()
     (['a', 'b', 'c'], [0.0, 2.0, 0.0])
     """
-    if by not in ("window", "document"):
-        raise UsageError(f"--by must be window or document, not {by!r}.")
-    usable = [
-        name for name in COUNT_OPTIONS if by == "window" or name not in ("window", "distance")
-    ]
-    for name, value in options.items():
-        if name not in usable and value is not None:
-            raise UsageError(f"Counting by {by} does not use {name}. It takes {', '.join(usable)}.")
-    given, function = own_tokenizer(options)
-    chosen, display = resolve({**given, "method": "svd", "weighting": "raw"}), Progress(progress)
+    _check_arguments(by, options)
+    user_options, function = own_tokenizer(options)
+    # These are the counts that the method svd would start from.
+    count_options = resolve({**user_options, "method": "svd", "weighting": "raw"})
+    display = Progress(progress)
     with announcing(display), Team(1) as team:
-        encoded = read(corpus, chosen, display, function)
-        matrix = (
-            by_window(encoded, chosen, display) if by == "window" else by_document(encoded, chosen)
-        )
-        team.run(matrix.sort_indices)
-    return Counts(matrix, encoded.keys)
+        text = read(corpus, count_options, display, function)
+        if by == "window":
+            matrix = by_window(text, count_options, display)
+        else:
+            matrix = by_document(text, count_options)
+        team.run(matrix.sort_indices)  # on another thread, so that Ctrl-C works meanwhile
+    return Counts(matrix, text.keys)

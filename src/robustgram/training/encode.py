@@ -40,10 +40,13 @@ def encode(
             raise UsageError(
                 f"Encoding does not use {name}. It takes {', '.join(READING_OPTIONS)}."
             )
-    given, function = own_tokenizer(options)
-    chosen, display = resolve({**given, "min_count": 1}), Progress(progress)
-    destination.check(Path(path), output_kinds.CORPUS, [*inputs_of(corpus), *chosen.files()])
+    user_options, function = own_tokenizer(options)
+    reading_options = resolve({**user_options, "min_count": 1})
+    display = Progress(progress)
+    inputs = [*inputs_of(corpus), *reading_options.files()]
+    destination.check(Path(path), output_kinds.CORPUS, inputs)
     with announcing(display):
-        text = read(corpus, chosen, display, function)
-    used = chosen.used() | dict(text.read_with)
+        text = read(corpus, reading_options, display, function)
+    # A corpus that was stored already keeps the options that its texts were read with.
+    used = reading_options.used() | dict(text.read_with)
     corpus_file.write(Path(path), text, {name: used[name] for name in READING_OPTIONS})

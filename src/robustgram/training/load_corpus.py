@@ -27,9 +27,13 @@ def announcing(progress: Progress) -> AbstractContextManager[None]:
 
 
 def own_tokenizer(given: Mapping[str, Any]) -> tuple[dict[str, Any], Function | None]:
-    """Take a user's tokenizer function out of the options, where it could not be stored."""
-    if callable(function := given.get("tokenizer")):
-        return {**given, "tokenizer": None}, function
+    """Take a user's tokenizer function out of the options, where it could not be stored.
+
+    Return the other options, and the function if there is one.
+    """
+    tokenizer = given.get("tokenizer")
+    if callable(tokenizer):
+        return {**given, "tokenizer": None}, tokenizer
     return dict(given), None
 
 
@@ -41,40 +45,46 @@ def check_machines(options: Options) -> None:
         cluster.ray()
 
 
-def _announce(counts: Longs, tokens: int, start: float, progress: Progress) -> None:
+def _report_reading(counts: Longs, n_tokens: int, start_time: float, progress: Progress) -> None:
+    """Say how much was read, and how much of it the vocabulary's `counts` (n_words,) cover."""
+    seconds = time.monotonic() - start_time
     progress.say(
-        f"Read {counted(tokens, 'token')} in {time.monotonic() - start:.2f} s. The vocabulary of "
-        f"{counted(len(counts), 'word')} covers {counts.sum() / tokens:.1%} of them."
+        f"Read {counted(n_tokens, 'token')} in {seconds:.2f} s. The vocabulary of "
+        f"{counted(len(counts), 'word')} covers {counts.sum() / n_tokens:.1%} of them."
     )
 
 
-def every_word(
+def read_every_word(
     source: Source, options: Options, progress: Progress, function: Function | None = None
 ) -> Corpus:
+    """Read a corpus, and keep even the words that --min-count and --drop-top would remove."""
     stored = stored_corpus(source, options, function)
-    return (
-        stored.as_read().of_texts()
-        if stored
-        else build(source, options, progress, function, every=True)
-    )
+    if stored is not None:
+        return stored.as_read().of_texts()
+    return build(source, options, progress, function, every=True)
 
 
 def read_choosing(
     source: Source, options: Options, progress: Progress, function: Function | None, fixed: bool
 ) -> tuple[Corpus, Options]:
-    """Read a corpus, and choose its vocabulary from it. With `fixed`, --min-count was given.
+    """Read a corpus. For Robust Gram, also choose --min-count and --learn-count to suit it.
 
-    The words that only --learn-count keeps come last.
+    Return the corpus, and the options with those choices. `fixed` says that the user gave
+    --min-count. The corpus includes the rare words that only --learn-count keeps, which come last.
     """
     if options.method != "rg":
         return read(source, options, progress, function), options
     check_machines(options)
-    start, whole = time.monotonic(), every_word(source, options, progress, function)
-    options = choose_vocabulary(whole, options, fixed)
-    served = choose_words(whole.counts, options, whole.name)
-    _announce(whole.counts[served], whole.tokens_read, start, progress)
-    least = min(options.learn_count, options.min_count) if options.learn_count > 0 else None
-    return whole.limited(replace(options, min_count=least or options.min_count)), options
+    start_time = time.monotonic()
+    corpus = read_every_word(source, options, progress, function)
+    options = choose_vocabulary(corpus, options, fixed)
+    served_ids = choose_words(corpus.counts, options, corpus.name)
+    _report_reading(corpus.counts[served_ids], corpus.tokens_read, start_time, progress)
+
+    lowest_count = options.min_count
+    if options.learn_count > 0:
+        lowest_count = min(options.learn_count, options.min_count)
+    return corpus.limited(replace(options, min_count=lowest_count)), options
 
 
 def read(
@@ -84,12 +94,20 @@ def read(
     function: Function | None = None,
     wanted: Wanted | None = None,
 ) -> Corpus:
-    """Read a corpus. If anything is `wanted`, it has its `origins` too."""
+    """Read a corpus, with the words that the options keep. `function` is a user's tokenizer.
+
+    If anything is `wanted` besides the tokens, the corpus has its `origins` too.
+    """
     check_machines(options)
-    start = time.monotonic()
-    if corpus := stored_corpus(source, options, function, bool(wanted and wanted.text)):
-        corpus = (corpus if wanted else corpus.as_read().of_texts()).limited(options)
+    start_time = time.monotonic()
+    with_text = wanted is not None and wanted.text
+    corpus = stored_corpus(source, options, function, with_text)
+    if corpus is None:
+        every_word = False
+        corpus = build(source, options, progress, function, every_word, wanted)
     else:
-        corpus = build(source, options, progress, function, False, wanted)
-    _announce(corpus.counts, corpus.tokens_read, start, progress)
+        if wanted is None:  # a study's documents are then arranged as its texts would give them
+            corpus = corpus.as_read().of_texts()
+        corpus = corpus.limited(options)
+    _report_reading(corpus.counts, corpus.tokens_read, start_time, progress)
     return corpus

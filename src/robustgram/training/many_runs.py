@@ -1,9 +1,9 @@
 """Do many runs of training on one corpus: side by side on this machine, or spread over Ray."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from ..backends import cluster
 from ..options import Options
@@ -13,42 +13,78 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 
+def _never_stop(epoch: object) -> bool:
+    return False
+
+
 @dataclass(frozen=True)
 class Place:
-    """Where one run is done."""
+    """Where one run is done: on so many threads of one machine."""
 
     threads: int
-    stopped: Callable[[object], bool] = lambda _: False  # for `on_epoch`: the caller has left
+    # To be given as `on_epoch`. It returns True once nobody waits for the run, as after Ctrl-C.
+    stopped: Callable[[object], bool] = _never_stop
 
     def options(self, options: Options) -> Options:
+        """The options for a run here, which must not itself be spread over Ray."""
         return replace(options, threads=self.threads, ray_workers=0, ray_address="")
 
 
 @dataclass(frozen=True)
 class Runs(Generic[_Job, _Result]):
-    width: int  # the most jobs that `do` takes
-    do: Callable[[Sequence[_Job]], list[_Result]]
+    """A way to do several jobs at a time."""
+
+    width: int  # the most jobs that `do` takes at one call
+    do: Callable[[Sequence[_Job]], list[_Result]]  # it returns the results in the jobs' order
 
 
 @contextmanager
+def _on_ray(
+    run: Callable[[_Job, Place], _Result], options: Options
+) -> Iterator[Runs[_Job, _Result]]:
+    """Jobs are done on Ray, one on each worker at a time."""
+
+    def make_worker(threads: int) -> Callable[..., _Result]:
+        return lambda job: run(job, Place(threads))
+
+    with cluster.hired(options, make_worker) as crew:
+        yield Runs(crew.size, crew.round)
+
+
+@contextmanager
+def _one_by_one(
+    run: Callable[[_Job, Place], _Result], threads: int
+) -> Iterator[Runs[_Job, _Result]]:
+    def do_jobs(jobs: Sequence[_Job]) -> list[_Result]:
+        return [run(job, Place(threads)) for job in jobs]
+
+    yield Runs(1, do_jobs)
+
+
+@contextmanager
+def _side_by_side(
+    run: Callable[[_Job, Place], _Result], threads: int, n_runs: int
+) -> Iterator[Runs[_Job, _Result]]:
+    """So many jobs at a time are done on this machine, each with its share of the threads."""
+    with Team(n_runs) as team:
+        place = Place(threads // n_runs, stopped=lambda epoch: bool(team.stop[0]))
+
+        def do_jobs(jobs: Sequence[_Job]) -> list[_Result]:
+            return list(team.map(lambda job: run(job, place), jobs))
+
+        yield Runs(n_runs, do_jobs)
+
+
 def spread(
     run: Callable[[_Job, Place], _Result], options: Options, abreast: int = 1
-) -> Iterator[Runs[_Job, _Result]]:
-    """A way to do jobs: on Ray's workers, or here with `abreast` runs sharing the threads."""
+) -> AbstractContextManager[Runs[_Job, _Result]]:
+    """A context that gives a way to `run` jobs.
+
+    They go to Ray's workers if the options ask for Ray. Otherwise `abreast` jobs at a time share
+    this machine's threads.
+    """
     if options.on_ray:
-
-        def worker(threads: int) -> Callable[..., _Result]:
-            return lambda job: run(job, Place(threads))
-
-        with cluster.hired(options, worker) as crew:
-            yield Runs(crew.size, crew.round)
-    elif abreast == 1:
-        yield Runs(1, lambda jobs: [run(job, Place(options.threads)) for job in jobs])
-    else:
-        with Team(abreast) as team:
-            place = Place(options.threads // abreast, lambda _: bool(team.stop[0]))
-
-            def do(jobs: Sequence[Any]) -> list[_Result]:
-                return list(team.map(lambda job: run(job, place), jobs))
-
-            yield Runs(abreast, do)
+        return _on_ray(run, options)
+    if abreast == 1:
+        return _one_by_one(run, options.threads)
+    return _side_by_side(run, options.threads, abreast)

@@ -1,7 +1,7 @@
-"""The vectors that a model serves, from the matrices that its method left."""
+"""The vectors that a model serves to queries, from the matrices that its method left."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
+from ..corpus.row_blocks import Sparse
 from ..formats.tensor_file import Tensors
 from ..methods.fit import InitialVectors
 from ..methods.ranking import ranked
@@ -17,35 +18,71 @@ from ..options import Options
 from ..runtime.arrays import Floats, Key
 from ..runtime.progress import Progress
 
+# Whitening takes no eigenvalue to be below this share of the largest, so that empty directions stay
+# empty. The second number keeps them above zero even if all vectors are zero.
+_RELATIVE_EIGENVALUE_FLOOR = 1e-6
+_ABSOLUTE_EIGENVALUE_FLOOR = 1e-30
+_ROUNDING_ERROR = 1e-4  # as a share of the largest entry of any vector
 
-def _whitened(vectors: Floats, degree: float) -> Floats:
-    """The vectors with each singular value to the power 1 − degree, on the same axes and scale."""
+
+def _whiten(vectors: Floats, degree: float) -> Floats:
+    """The vectors (n_words, dim) with each singular value raised to the power 1 − degree.
+
+    They keep their axes, and their total sum of squares.
+    """
     with threadpool_limits(1):  # so that the result is the same on any number of threads
-        squares, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
-        squares = np.maximum(squares, 1e-6 * squares[-1] + 1e-30)  # empty directions stay empty
-        scales = squares ** (-degree / 2)
-        scales *= np.sqrt(squares.sum() / (squares @ scales**2))
-        whitened: Floats = vectors @ ((axes * scales) @ axes.T).astype(np.float32)
+        # These eigenvalues are the squares of the singular values, in rising order.
+        eigenvalues, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
+        floor = _RELATIVE_EIGENVALUE_FLOOR * eigenvalues[-1] + _ABSOLUTE_EIGENVALUE_FLOOR
+        eigenvalues = np.maximum(eigenvalues, floor)
+        scales = eigenvalues ** (-degree / 2)
+        scales *= np.sqrt(eigenvalues.sum() / (eigenvalues @ scales**2))
+        transform = (axes * scales) @ axes.T
+        whitened: Floats = vectors @ transform.astype(np.float32)
     return whitened
 
 
-def served(tensors: Mapping[str, Floats], options: Mapping[str, Any]) -> Floats:
+def _combine_matrices(tensors: Mapping[str, Floats], choice: str) -> Floats:
+    """The vectors that --vectors chooses from the "inputs" and "outputs", each (n_words, dim)."""
+    if choice == "output":
+        return tensors["outputs"]
+    if choice == "concat":
+        return np.hstack([tensors["inputs"], tensors["outputs"]])
+    if choice == "sum":
+        return tensors["inputs"] + tensors["outputs"]
+    return tensors["inputs"]
+
+
+def served_vectors(tensors: Mapping[str, Floats], options: Mapping[str, Any]) -> Floats:
+    """The vectors (n_words, served_dim) that --vectors, --center and --whiten make of the tensors.
+
+    A log's ranked vectors are served as they are.
+    """
     if "ranked" in tensors:
         return tensors["ranked"]
-    vectors = tensors["outputs" if options["vectors"] == "output" else "inputs"]
-    if options["vectors"] == "concat":
-        vectors = np.hstack([vectors, tensors["outputs"]])
-    elif options["vectors"] == "sum":
-        vectors = vectors + tensors["outputs"]
+    vectors = _combine_matrices(tensors, options["vectors"])
     if options["center"]:
         vectors = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
-    return _whitened(vectors, options["whiten"]) if options.get("whiten") else vectors
+    if options.get("whiten"):  # the first release's models lack this option
+        vectors = _whiten(vectors, options["whiten"])
+    return vectors
 
 
-def only_first(tensors: Tensors, words: int) -> Tensors:
-    """The tensors without the rarest words, which were only learnt from."""
-    cut = ("inputs", "outputs") if words < len(tensors["inputs"]) else ()
-    return tensors | {name: tensors[name][:words].copy() for name in cut}
+def keep_first_words(tensors: Tensors, n_words: int) -> Tensors:
+    """The tensors with only `n_words` rows of "inputs" and "outputs".
+
+    The later rows are those of rare words, which were learnt from but are not served.
+    """
+    kept = dict(tensors)
+    if n_words < len(tensors["inputs"]):
+        for name in ("inputs", "outputs"):
+            kept[name] = tensors[name][:n_words].copy()
+    return kept
+
+
+def _count_cooccurrence(corpus: Corpus, options: Options, n_items: int) -> Sparse:
+    """How often each two of a log's first items are within a window, (n_items, n_items)."""
+    return item_cooccurrence.count(corpus, options)[:n_items, :n_items]
 
 
 def ranking_tensors(
@@ -55,26 +92,35 @@ def ranking_tensors(
     progress: Progress,
     start: InitialVectors | None,
 ) -> Tensors:
-    """A log's ranked vectors and its co-occurrence counts, which include those of any `start`."""
-    items = len(tensors["inputs"])
-    counts, seen = item_cooccurrence.count(corpus, options)[:items, :items], corpus.counts.copy()
+    """The further tensors of a log of events: "ranked" vectors, and the co-occurrence counts.
+
+    "ranked" has a row for each item of `tensors`. The counts include those of any `start`.
+    """
+    n_items = len(tensors["inputs"])
+    cooccurrence = _count_cooccurrence(corpus, options, n_items)
+    item_counts = corpus.counts.copy()
     if start and start.cooccurrence is not None:
-        counts = item_cooccurrence.strongest(counts + start.cooccurrence)
+        cooccurrence = item_cooccurrence.strongest(cooccurrence + start.cooccurrence)
     if start and start.counts is not None:
-        seen[start.rows] += start.counts
-    kept = item_cooccurrence.as_tensors(counts)
+        item_counts[start.rows] += start.counts
+    cooccurrence_tensors = item_cooccurrence.as_tensors(cooccurrence)
+
     if options.window <= item_cooccurrence.NARROW:  # order says much, so a direct step counts twice
-        counts = (
-            counts + item_cooccurrence.count(corpus, replace(options, window=1))[:items, :items]
-        )
-    vectors = ranked(served(tensors, vars(options)), counts, seen[:items], options, progress)
-    return kept | {"ranked": vectors}
+        direct_steps = replace(options, window=1)
+        cooccurrence = cooccurrence + _count_cooccurrence(corpus, direct_steps, n_items)
+    vectors = served_vectors(tensors, asdict(options))
+    ranked_vectors = ranked(vectors, cooccurrence, item_counts[:n_items], options, progress)
+    return cooccurrence_tensors | {"ranked": ranked_vectors}
 
 
 def altered_words(model: Model) -> list[Key]:
-    """A window method's words whose vectors are no longer those that its matrices give."""
-    trained, options = as_trained(model), model.options
-    expected = served(contents_of(trained).tensors, options)
-    gaps = trained.vectors - expected
-    rounding = 1e-4 * max(expected.max(), -expected.min())
-    return [trained.index_to_key[row] for row in np.flatnonzero(abs(gaps).max(axis=1) > rounding)]
+    """The words of a window method's model whose vectors are no longer those of its matrices.
+
+    Such a vector was replaced by `add_vectors`, or moved by `align`, after training.
+    """
+    trained = as_trained(model)
+    expected = served_vectors(contents_of(trained).tensors, model.options)
+    tolerance = _ROUNDING_ERROR * max(expected.max(), -expected.min())
+    largest_differences = abs(trained.vectors - expected).max(axis=1)
+    altered_ids = np.flatnonzero(largest_differences > tolerance)
+    return [trained.index_to_key[word_id] for word_id in altered_ids]

@@ -12,28 +12,43 @@ from ..runtime.errors import RobustgramError, counted, some, warn
 from ..runtime.progress import Progress
 from ..text.word_lists import read_groups
 
+_GROUP_SIZES = range(2, 1001)
 _LAYOUT = "Each line needs from 2 to 1,000 synonyms, parted by tabs, commas, semicolons or spaces."
+_MISSING_SHOWN = 20  # words in a warning
 
 
 def read_synonyms(path: Path) -> list[list[str]]:
-    return list(read_groups(path, _LAYOUT, range(2, 1001)).values())
+    """The group of synonyms on each line of a file."""
+    return list(read_groups(path, _LAYOUT, _GROUP_SIZES).values())
 
 
 def synonym_pairs(
-    groups: Iterable[list[str]], vocabulary: Vocabulary, name: str, progress: Progress
+    groups: Iterable[list[str]], vocabulary: Vocabulary, file_name: str, progress: Progress
 ) -> Longs:
-    rows = [{word: vocabulary.find_text(word) for word in group} for group in groups]
-    missing = list({word: None for group in rows for word, row in group.items() if row is None})
-    found = (sorted({row for row in group.values() if row is not None}) for group in rows)
-    pairs = sorted({pair for group in found for pair in combinations(group, 2)})
+    """The word ids (n_pairs, 2) of each two synonyms in the vocabulary, sorted and listed once."""
+    pairs: set[tuple[int, int]] = set()
+    missing_words = []
+    for group in groups:
+        word_ids = set()
+        for word in group:
+            word_id = vocabulary.find_text(word)
+            if word_id is None:
+                missing_words.append(word)
+            else:
+                word_ids.add(word_id)
+        pairs.update(combinations(sorted(word_ids), 2))
+    missing_words = list(dict.fromkeys(missing_words))
+
     if not pairs:
+        listing = some(missing_words) if missing_words else "none"
         raise RobustgramError(
-            f"No line of {name} has two words of the vocabulary. It lacks {some(missing) or 'none'}"
-            ". Check the spelling, or lower --min-count."
+            f"No line of {file_name} has two words of the vocabulary. It lacks {listing}. "
+            "Check the spelling, or lower --min-count."
         )
-    if missing:
+    if missing_words:
         warn(
-            f"The vocabulary lacks {counted(len(missing), 'word')} of {name}: {some(missing, 20)}."
+            f"The vocabulary lacks {counted(len(missing_words), 'word')} of {file_name}: "
+            f"{some(missing_words, _MISSING_SHOWN)}."
         )
     progress.say(f"Pulling together {counted(len(pairs), 'pair')} of synonyms.")
-    return np.array(pairs)
+    return np.array(sorted(pairs))

@@ -1,12 +1,11 @@
 """Train a model: read a corpus, fit a method, and serve its vectors."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from ..options import (
     AUTOMATIC,
     CHECKPOINT_EVERY,
     METHODS,
+    OPTIONS,
     WINDOW_METHODS,
     Options,
     flag,
@@ -34,28 +34,14 @@ from ..options.keywords import TrainOptions
 from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
 from .checkpoints import Checkpoint
+from .epochs import OnEpoch, epoch_watcher
 from .load_corpus import announcing, own_tokenizer, read_choosing
-from .serving import only_first, ranking_tensors, served
+from .serving import keep_first_words, ranking_tensors, served_vectors
 from .synonyms import read_synonyms, synonym_pairs
 from .warm_start import WarmStart
 
-
-@dataclass
-class Epoch:
-    """What `on_epoch` is given."""
-
-    number: int  # from 1
-    epochs: int
-    loss: float | None
-    _make: Callable[[], Model] = field(repr=False)
-
-    @cached_property
-    def model(self) -> Model:
-        """A copy of the model so far. Ask for it before `on_epoch` returns."""
-        return self._make()
-
-
-OnEpoch: TypeAlias = Callable[[Epoch], object] | None
+# The values that switch nothing on, and so are not worth listing among the automatic choices.
+_PLAIN_CHOICES = {"kind": "text", "ranking": 0, "whiten": 0, "learn_count": 0}
 
 
 @listing_options()
@@ -89,7 +75,9 @@ def train(
     if resume and not checkpoint:
         raise UsageError("resume needs the file to go on from. Name it with checkpoint=.")
     display = Progress(progress)
-    checkpointer = Checkpoint(checkpoint, checkpoint_every, resume, display) if checkpoint else None
+    checkpointer = None
+    if checkpoint:
+        checkpointer = Checkpoint(checkpoint, checkpoint_every, resume, display)
     model = Trainer(options, display).on_text(corpus, on_epoch, checkpointer)
     if checkpointer:
         checkpointer.remove()
@@ -103,7 +91,8 @@ def _require_given_again(options: Mapping[str, Any]) -> None:
             "These options are of a run with a tokenizer function, which is not stored. Give it "
             'again, as in **model.options | {"tokenizer": function}.'
         )
-    if isinstance(init := options.get("init"), str) and init.startswith("<robustgram.Model"):
+    init = options.get("init")
+    if isinstance(init, str) and init.startswith("<robustgram.Model"):
         raise UsageError(
             f"These options are of a run that started from {init}, which is not stored. Give that "
             'model again, as in **model.options | {"init": earlier}.'
@@ -111,56 +100,81 @@ def _require_given_again(options: Mapping[str, Any]) -> None:
 
 
 class Trainer:
-    """Trains with fixed options. It reads their synonyms and starting vectors once, at first."""
+    """Trains any number of models with the same options.
+
+    The files of --synonyms and --init are read only once, when the trainer is made.
+    """
 
     def __init__(self, given: Mapping[str, Any], progress: Progress) -> None:
-        given, self.function = own_tokenizer(given)
+        """`given` has the options as the user gave them, by name."""
+        given, function = own_tokenizer(given)
         _require_given_again(given)
-        init, self.progress = given.get("init"), progress
-        options = resolve({**given, "init": repr(init)} if isinstance(init, Model) else given)
+        init = given.get("init")
+        if isinstance(init, Model):
+            given = {**given, "init": repr(init)}  # options hold only what a file can store
+        options = resolve(given)
+
         self._synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else []
-        self._init: WarmStart | None = None
+        self._warm_start: WarmStart | None = None
         if options.init:
-            earlier = init if isinstance(init, Model) else load_mapped(options.init, whole=True)
-            self._init = WarmStart(earlier)
-            if options.dim not in (AUTOMATIC, dim := self._init.width):
+            if not isinstance(init, Model):
+                init = load_mapped(options.init, whole=True)
+            self._warm_start = WarmStart(init)
+            dim = self._warm_start.dim
+            if options.dim not in (AUTOMATIC, dim):
                 raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
             options = replace(options, dim=dim)
-        self.options, self.fixed_count = options, given.get("min_count") is not None
+
+        self.options = options
+        self.progress = progress
+        self.function = function  # the user's tokenizer, if any
+        self.fixed_count = given.get("min_count") is not None  # whether --min-count was given
 
     def require_trainable(self) -> None:
-        """Refuse to spread one run over Ray if its method cannot be. Many whole runs always can."""
-        if self.options.on_ray and self.options.deterministic:
+        """Refuse options with which one run cannot be spread over Ray. Many whole runs can be."""
+        if not self.options.on_ray:
+            return
+        if self.options.deterministic:
             raise UsageError("One run on Ray depends on its workers. Leave out --deterministic.")
-        if self.options.on_ray and self.options.method not in WINDOW_METHODS:
+        if self.options.method not in WINDOW_METHODS:
             name = METHODS[self.options.method]
             raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
 
     def on_text(self, source: Source, on_epoch: OnEpoch, checkpointer: Checkpoint | None) -> Model:
-        options, name = self.options, METHODS[self.options.method]
+        """Read a corpus, and train a model on it."""
+        options = self.options
         if on_epoch and not options.epochs:
-            raise UsageError(f"{name} has no epochs. Leave out on_epoch.")
+            raise UsageError(f"{METHODS[options.method]} has no epochs. Leave out on_epoch.")
         self.require_trainable()
-        options = checkpointer.with_its_rules(options) if checkpointer else options
-        earlier = checkpointer.require_same(options) if checkpointer else {}
-        with announcing(self.progress), checkpointer.running() if checkpointer else nullcontext():
-            reading = replace(options, **earlier), self.progress, self.function, self.fixed_count
-            corpus, limits = read_choosing(source, *reading)
+
+        reading_options = options
+        if checkpointer:  # a resumed run must read its text as it did before
+            options = checkpointer.with_its_rules(options)
+            earlier_choices = checkpointer.require_same(options)
+            reading_options = replace(options, **earlier_choices)
+
+        holding_checkpoint = checkpointer.running() if checkpointer else nullcontext()
+        with announcing(self.progress), holding_checkpoint:
+            corpus, limits = read_choosing(
+                source, reading_options, self.progress, self.function, self.fixed_count
+            )
             warn_of_duplicates(corpus, limits, self.progress)
             return self(
                 corpus, options, on_epoch=on_epoch, checkpointer=checkpointer, limits=limits
             )
 
     def _guidance(self, corpus: Corpus, options: Options, start: InitialVectors | None) -> Guidance:
-        words, synonyms = corpus.vocabulary, None
+        """The synonyms and initial vectors under this corpus's word ids. `start` beats --init."""
+        vocabulary = corpus.vocabulary
+        synonyms = None
         if self._synonyms:
-            synonyms = synonym_pairs(self._synonyms, words, options.synonyms, self.progress)
-        if self._init is not None and not start:
-            start = self._init.start(words, options.loss, options.init)
+            synonyms = synonym_pairs(self._synonyms, vocabulary, options.synonyms, self.progress)
+        if start is None and self._warm_start is not None:
+            start = self._warm_start.initial_vectors(vocabulary, options.loss, options.init)
             share = corpus.counts[start.rows].sum() / len(corpus.ids)
             self.progress.say(
-                f"{options.init} has {len(start.rows):,} of the {counted(len(words), 'word')}, "
-                f"which make up {share:.1%} of the text."
+                f"{options.init} has {len(start.rows):,} of the "
+                f"{counted(len(vocabulary), 'word')}, which make up {share:.1%} of the text."
             )
         return Guidance(start, synonyms)
 
@@ -174,68 +188,72 @@ class Trainer:
         checkpointer: Checkpoint | None = None,
         limits: Options | None = None,
     ) -> Model:
-        """Choose the open options, fit the method, and make the model.
+        """Train on a corpus that has been read: choose the automatic options, and fit the method.
 
-        `limits` are the options as `read_choosing` left them, if it read the corpus.
+        `limits` are the options as `read_choosing` left them, if it read the corpus. Words below
+        their --min-count are then learnt from, but are left out of the model.
         """
-        guidance, progress = self._guidance(corpus, given, start), self.progress
-        options = checkpointer.begin(corpus, given, guidance) if checkpointer else given
-        read = {n: v for n, v in vars(limits or given).items() if v != getattr(given, n)}
-        options = defaults.choose(corpus, replace(options, **read), progress)
-        words = np.count_nonzero(corpus.counts >= (limits.min_count if limits else 0))
+        progress = self.progress
+        guidance = self._guidance(corpus, given, start)
+        options = given
+        if checkpointer:
+            options = checkpointer.begin(corpus, given, guidance)
+        n_served_words = len(corpus.counts)
+        if limits:
+            options = replace(options, **_changed_options(given, limits))
+            n_served_words = int(np.count_nonzero(corpus.counts >= limits.min_count))
+        options = defaults.choose(corpus, options, progress)
         if checkpointer:
             checkpointer.start_clock(options)
-        place = "the GPU" if options.device == "cuda" else counted(options.threads, "thread")
-        place = "Ray" if options.on_ray else place
         progress.say(
-            f"Method: {METHODS[options.method]}, on {place}.{describe_choices(given, options)}"
+            f"Method: {METHODS[options.method]}, on {_describe_hardware(options)}."
+            f"{describe_choices(given, options)}"
         )
 
-        def model(fit: Fit, shown: Progress) -> Model:
-            tensors = only_first(fit.tensors, int(words))
+        def make_model(fit: Fit, shown_progress: Progress) -> Model:
+            tensors = keep_first_words(fit.tensors, n_served_words)
             if options.ranking:
-                tensors |= ranking_tensors(tensors, corpus, options, shown, guidance.start)
-            return _model(corpus, options, replace(fit, tensors=tensors), guidance.start)
+                tensors |= ranking_tensors(tensors, corpus, options, shown_progress, guidance.start)
+            return _build_model(corpus, options, replace(fit, tensors=tensors), guidance.start)
 
-        watch = partial(_after_epoch, on_epoch, options.epochs, model) if on_epoch else None
+        def make_model_silently(fit: Fit) -> Model:
+            return make_model(fit, Progress())
+
+        watch = epoch_watcher(on_epoch, options.epochs, make_model_silently) if on_epoch else None
         guidance = replace(guidance, watch=watch, checkpointer=checkpointer)
-        return model(FITS[options.method](corpus, options, progress, guidance), progress)
+        fit_method = FITS[options.method]
+        return make_model(fit_method(corpus, options, progress, guidance), progress)
 
 
-def _after_epoch(
-    on_epoch: Callable[[Epoch], object],
-    epochs: int,
-    model: Callable[[Fit, Progress], Model],
-    number: int,
-    loss: float | None,
-    fit: Callable[[], Fit],
-) -> bool:
-    """Call a user's function, and say whether it stops the run."""
+def _changed_options(before: Options, after: Options) -> dict[str, Any]:
+    """The values in `after` that differ from those in `before`, by name."""
+    changes = {}
+    for name in OPTIONS:
+        if getattr(after, name) != getattr(before, name):
+            changes[name] = getattr(after, name)
+    return changes
 
-    def so_far() -> Model:
-        if passed:
-            raise UsageError(
-                f"Training has gone past epoch {number}, and its model was not kept. "
-                "Ask for epoch.model inside on_epoch."
-            )
-        return model(fit(), Progress())
 
-    passed = False
-    try:
-        answer = on_epoch(Epoch(number, epochs, loss, so_far))
-    finally:
-        passed = True
-    return isinstance(answer, bool | np.bool_) and bool(answer)
+def _describe_hardware(options: Options) -> str:
+    if options.on_ray:
+        return "Ray"
+    if options.device == "cuda":
+        return "the GPU"
+    return counted(options.threads, "thread")
 
 
 def _is_deterministic(corpus: Corpus, options: Options) -> bool:
     """Whether any number of threads would have given these very vectors."""
-    always = not options.epochs or (options.loss == "softmax" and not options.on_ray)
-    return always or options.in_lockstep(len(corpus.ids))
+    if not options.epochs:  # the method is a factorisation, and no descent
+        return True
+    if options.loss == "softmax" and not options.on_ray:
+        return True
+    return options.in_lockstep(len(corpus.ids))
 
 
-def _model(corpus: Corpus, options: Options, fit: Fit, start: InitialVectors | None) -> Model:
-    words = len(fit.tensors["inputs"])
+def _build_model(corpus: Corpus, options: Options, fit: Fit, start: InitialVectors | None) -> Model:
+    """The model of a fit, whose tensors have a row for each of the corpus's first words."""
+    n_words = len(fit.tensors["inputs"])
     record = {
         "version": __version__,
         "options": options.used() | dict(corpus.read_with),
@@ -243,31 +261,36 @@ def _model(corpus: Corpus, options: Options, fit: Fit, start: InitialVectors | N
         "corpus": {
             "name": corpus.name,
             "tokens": corpus.tokens_read,
-            "tokens_in_vocabulary": int(corpus.counts[:words].sum()),
+            "tokens_in_vocabulary": int(corpus.counts[:n_words].sum()),
             "lines": len(corpus.lines) - 1,
             "documents": len(corpus.documents) - 1,
         },
         "losses": fit.losses,
         "deterministic": _is_deterministic(corpus, options),
     }
-    counts, tensors = corpus.counts.copy(), dict(fit.tensors)
-    vectors = served(tensors, vars(options))
-    if start and start.counts is not None:
+    counts = corpus.counts.copy()
+    if start and start.counts is not None:  # an update adds to the old model's counts
         counts[start.rows] += start.counts
+    tensors = dict(fit.tensors)
+    vectors = served_vectors(tensors, asdict(options))
     if "ngram_codes" in tensors:
         tensors["ngram_map"] = serving_map(tensors["inputs"], vectors)
-    contents = Contents(corpus.keys[:words], counts[:words], vectors, tensors, record)
+    contents = Contents(corpus.keys[:n_words], counts[:n_words], vectors, tensors, record)
     return Model(contents, corpus.word_rules.function)
 
 
 def describe_choices(given: Options, chosen: Options) -> str:
-    """A sentence that lists the options chosen from the corpus, after a space, or nothing."""
-    idle = {"kind": "text", "ranking": 0, "whiten": 0, "learn_count": 0}
-    idle |= {"deterministic": chosen.deterministic}
-    idle |= {} if chosen.spelling else {"ngrams": chosen.ngrams}
-    flags = [
-        f"{flag(name)} {value if isinstance(value, str) else format(value, 'g')}"
-        for name, value in vars(chosen).items()
-        if value not in (getattr(given, name), idle.get(name))
-    ]
-    return f" Chosen for this corpus: {' '.join(flags)}" if flags else ""
+    """A sentence that lists the options chosen from the corpus, after a space, or "" if none is."""
+    choices = _changed_options(given, chosen)
+    choices.pop("deterministic", None)
+    if not chosen.spelling:  # the n-grams are then not used
+        choices.pop("ngrams", None)
+    flags = []
+    for name, value in choices.items():
+        if value is None or value == _PLAIN_CHOICES.get(name):
+            continue
+        shown_value = value if isinstance(value, str) else format(value, "g")
+        flags.append(f"{flag(name)} {shown_value}")
+    if not flags:
+        return ""
+    return f" Chosen for this corpus: {' '.join(flags)}"

@@ -1,4 +1,4 @@
-"""Start training from earlier vectors."""
+"""Start training from earlier vectors, as --init does."""
 
 import numpy as np
 
@@ -6,44 +6,78 @@ from ..corpus.vocabulary import Vocabulary
 from ..methods.fit import InitialVectors
 from ..model.model import Model, as_trained, contents_of
 from ..options import WINDOW_METHODS
-from ..runtime.arrays import Longs
+from ..runtime.arrays import Floats, Longs
 from ..runtime.errors import RobustgramError, some
 from .serving import altered_words
 
-_LENGTH = 2.5  # of a typical trained input vector
+_TYPICAL_LENGTH = 2.5  # of a trained input vector
 
 
-def raw_vectors(model: Model, theirs: Longs, loss: str) -> dict[str, np.ndarray]:
-    """These rows of a window method's matrices, as far as they suit training under this loss."""
-    same = model.options["loss"] == loss != "hierarchical"
-    names = ("inputs", "outputs", "output_biases") if same else ("inputs",)
+def trained_rows(model: Model, word_ids: Longs, loss: str) -> dict[str, np.ndarray]:
+    """The rows for `word_ids` (n,) of those of a window method's matrices that suit this loss.
+
+    The outputs suit only the loss that trained them. Under the hierarchical loss they never do,
+    since they belong to the nodes of the old vocabulary's tree.
+    """
+    names = ["inputs"]
+    if model.options["loss"] == loss and loss != "hierarchical":
+        names += ["outputs", "output_biases"]
     tensors = contents_of(model).tensors
-    return {name: tensors[name][theirs] for name in names if name in tensors}
+    return {name: tensors[name][word_ids] for name in names if name in tensors}
+
+
+def _scale_to_typical_length(vectors: Floats) -> Floats:
+    """Vectors (n, dim) on the scale of ours, since other tools' scales differ a hundredfold."""
+    mean_square = np.mean(np.square(vectors, dtype=np.float64))
+    length = float(np.sqrt(mean_square * vectors.shape[1]))
+    if length == 0:
+        length = 1
+    return vectors * np.float32(_TYPICAL_LENGTH / length)
 
 
 class WarmStart:
-    """A model to start from: by its trained matrices, unless its vectors were changed since."""
+    """A model to start from.
+
+    A window method's model gives its trained matrices, unless its vectors have been changed since.
+    Any other model gives its served vectors.
+    """
 
     def __init__(self, model: Model) -> None:
-        self._raw = model.options.get("method") in WINDOW_METHODS and not altered_words(model)
-        self._model = as_trained(model) if self._raw else model
-        self.width = int(model.options["dim"]) if self._raw else model.vector_size
+        is_window_method = model.options.get("method") in WINDOW_METHODS
+        self._uses_matrices = is_window_method and not altered_words(model)
+        if self._uses_matrices:
+            self._model = as_trained(model)
+            self.dim = int(model.options["dim"])
+        else:
+            self._model = model
+            self.dim = model.vector_size
 
-    def start(self, vocabulary: Vocabulary, loss: str, name: str) -> InitialVectors:
-        """Give each word the model's vector for that very key, or for another spelling of it."""
-        model, matches = self._model, dict[int, int]()
-        for theirs, key in enumerate(model.index_to_key):
-            row = vocabulary.find_text(key)
-            if row is not None and (row not in matches or vocabulary.keys[row] == key):
-                matches[row] = theirs
+    def _match_words(self, vocabulary: Vocabulary) -> dict[int, int]:
+        """For each word id of the vocabulary, the model's id for that word, if it has the word.
+
+        The very same key is preferred to another spelling of it, such as Cat for cat.
+        """
+        model_id_by_word_id: dict[int, int] = {}
+        for model_id, key in enumerate(self._model.index_to_key):
+            word_id = vocabulary.find_text(key)
+            if word_id is None:
+                continue
+            if word_id not in model_id_by_word_id or vocabulary.keys[word_id] == key:
+                model_id_by_word_id[word_id] = model_id
+        return model_id_by_word_id
+
+    def initial_vectors(self, vocabulary: Vocabulary, loss: str, name: str) -> InitialVectors:
+        """The model's vectors for the words of a corpus. `name` is the model's, for an error."""
+        model = self._model
+        matches = self._match_words(vocabulary)
         if not matches:
             raise RobustgramError(
                 f"{name} and the corpus have no word in common. It has {some(model.index_to_key)}, "
                 f"and the corpus {some(vocabulary.keys)}. Give --init vectors of the same language."
             )
-        rows, places = np.array(list(matches)), np.array(list(matches.values()))
-        if self._raw:
-            return InitialVectors(rows, raw_vectors(model, places, loss))
-        vectors = model.vectors[places]  # other tools' scales differ a hundredfold
-        typical = float(np.sqrt(np.mean(np.square(vectors, dtype=np.float64)) * vectors.shape[1]))
-        return InitialVectors(rows, {"inputs": vectors * np.float32(_LENGTH / (typical or 1))})
+        word_ids = np.array(list(matches))
+        model_ids = np.array(list(matches.values()))
+        if self._uses_matrices:
+            return InitialVectors(word_ids, trained_rows(model, model_ids, loss))
+        inputs = _scale_to_typical_length(model.vectors[model_ids])
+        return InitialVectors(word_ids, {"inputs": inputs})
