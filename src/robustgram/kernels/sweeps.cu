@@ -1,8 +1,9 @@
-// The twins of sweeps.py, which says what each does. A block is one warp, and takes one row.
+// The twins of the kernels in sweeps.py, which says what each does and what its arrays hold.
+// A block is one warp, and takes one row. Its 32 lanes take the row's columns in turn.
 
 #define KERNEL extern "C" __global__ void
 #define EACH_COLUMN(d) for (int d = threadIdx.x; d < stride; d += 32)
-#define ROW(matrix, number) ((matrix) + (long long)(number) * stride)
+#define ROW(matrix, row_id) ((matrix) + (long long)(row_id) * stride)
 
 KERNEL blend(
     int stride, float* target, const float* base, const float* retained,
@@ -12,8 +13,8 @@ KERNEL blend(
     EACH_COLUMN(d) {
         float sum = retained[row] * ROW(base, row)[d];
 #pragma unroll 8
-        for (long long at = offsets[row]; at < offsets[row + 1]; at++) {
-            sum += values[at] * ROW(source, columns[at])[d];
+        for (long long entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+            sum += values[entry] * ROW(source, columns[entry])[d];
         }
         ROW(target, row)[d] = sum;
     }
@@ -29,5 +30,7 @@ KERNEL relax(int stride, float* rows, float* gaps, const float* strengths, float
 
 KERNEL threshold(int stride, float* rows, const float* strengths, float time) {
     const float step = strengths[blockIdx.x] * time;
-    EACH_COLUMN(d) ROW(rows, blockIdx.x)[d] -= min(max(ROW(rows, blockIdx.x)[d], -step), step);
+    EACH_COLUMN(d) {
+        ROW(rows, blockIdx.x)[d] -= min(max(ROW(rows, blockIdx.x)[d], -step), step);
+    }
 }
