@@ -13,7 +13,8 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.backends import cluster, rounds
+from robustgram.backends import cluster
+from robustgram.backends.changes import Changes, LocalCopy, merge_changes, split_by_owner
 from robustgram.backends.task import Matrix, Parameters
 
 pytestmark = pytest.mark.slow
@@ -35,7 +36,7 @@ def test_changes_are_found_and_combined_as_in_numpy(workers, dim):
         np.random.default_rng(workers),
         Parameters(Matrix.zeros(30, dim), Matrix.zeros(30, dim), np.zeros(30, "f")),
     )
-    copy, rows = rounds.Copy(state), state.outputs.rows
+    copy, rows = LocalCopy(state), state.outputs.rows
     rows[:] = before = random.normal(size=rows.shape).astype("f")
     copy.agree(copy.changes())
     steps = random.normal(size=(workers, 30, dim)) * (random.random((workers, 30, 1)) < 0.5)
@@ -43,16 +44,16 @@ def test_changes_are_found_and_combined_as_in_numpy(workers, dim):
     for step in steps:
         rows += step
         changes.append(copy.take_back())
-        assert changes[-1][1].numbers.tolist() == np.flatnonzero(step.any(axis=1)).tolist()
+        assert changes[-1][1].row_ids.tolist() == np.flatnonzero(step.any(axis=1)).tolist()
         assert np.array_equal(rows, before)
-    for owned in zip(*(rounds.by_owner(own, workers) for own in changes), strict=True):
-        copy.agree([rounds.combined(each) for each in zip(*owned, strict=True)])
+    for owned in zip(*(split_by_owner(own, workers) for own in changes), strict=True):
+        copy.agree([merge_changes(each) for each in zip(*owned, strict=True)])
     np.testing.assert_allclose(rows, before + plain_adasum(steps), atol=1e-4)
 
 
 def test_orthogonal_changes_add_and_parallel_ones_average():
     a, b = np.array([[[1, 0], [2, 0]], [[0, 3], [4, 0]]], "f")
-    both = rounds.combined([rounds.Changes(np.arange(2), a), rounds.Changes(np.arange(2), b)])
+    both = merge_changes([Changes(np.arange(2), a), Changes(np.arange(2), b)])
     assert both.values.tolist() == [[1, 3], [3, 0]]
 
 
@@ -198,7 +199,7 @@ def test_questions_about_all_words_are_spread_and_give_the_same(joined, tmp_path
     texts = (" ".join(f"w{n}" for n in random.zipf(1.2, 200) % 400) for _ in range(120))
     rows = (f"{1900 + at % 7},{'ab'[at % 2]},{text}\n" for at, text in enumerate(texts))
     table.write_text("".join(["year,side,text\n", *rows]))
-    monkeypatch.setattr(cluster, "_JOBS", 2)
+    monkeypatch.setattr(cluster, "_JOBS_PER_THREAD", 2)
     rounds, real = [], cluster.Crew.round
     monkeypatch.setattr(cluster.Crew, "round", lambda *a: rounds.append(len(a[1])) or real(*a))
     study = robustgram.study(table, tmp_path / "s", **RUN)

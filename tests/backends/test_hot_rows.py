@@ -48,7 +48,7 @@ def test_changes_made_meanwhile_are_merged():
     own, others = changes = random.normal(0, 0.1, (2, 40, 5)).astype("f")
     own[3] = 0
     words = np.array([*range(40), 0, 1, 2], np.int32)
-    with hot.borrowed(Batch(words, None, None, np.zeros(0, np.int32), None, None)):
+    with hot.private_copies(Batch(words, None, None, np.zeros(0, np.int32), None, None)):
         assert words.tolist() == [*range(40, 70), *range(30, 40), 0, 1, 2]
         rows[words[:40]] += own
         rows[:40] += others

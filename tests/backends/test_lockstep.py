@@ -23,8 +23,8 @@ pytestmark = pytest.mark.slow
 def small_parts(monkeypatch):
     """Work is shared out among threads as it is for a corpus of millions."""
     monkeypatch.setattr(lockstep, "CHUNK", 64)
-    monkeypatch.setattr(lockstep, "_STRETCH", 2)
-    monkeypatch.setattr(softmax, "_BLOCK", 20)
+    monkeypatch.setattr(lockstep, "_STEPS_PER_STRETCH", 2)
+    monkeypatch.setattr(softmax, "_FEWEST_BLOCK_WORDS", 20)
     monkeypatch.setattr(glove, "_CHUNK", 100)
 
 

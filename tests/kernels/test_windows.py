@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from robustgram.backends.task import Matrix, aligned_zeros
 from robustgram.kernels.lanes import AVX, AVX_512, NATIVE, NEON
-from robustgram.kernels.steps import Batch, Penalty, Weights, room_needed
-from robustgram.kernels.tile import GROUP, ROWS, TARGETS
+from robustgram.kernels.steps import Batch, FlatParameters, Penalty, scratch_size
+from robustgram.kernels.tile import GROUP, MOST_PREDICTORS, TARGET_COUNTS
 from robustgram.kernels.windows import Loss, trainer
 
 WORDS = 9  # so few that rows repeat in most windows
@@ -32,7 +32,7 @@ def compiled(
     for text, own, targets, labels, weights in steps:
         windows += [np.add(window, len(words)) for window in own]
         words += text
-        start, padding = len(columns[0]), [0] * (-len(targets) % TARGETS[group][0])
+        start, padding = len(columns[0]), [0] * (-len(targets) % TARGET_COUNTS[group][0])
         for column, values in zip(columns, [targets, labels, *weights], strict=True):
             column += [*values, *padding]
         spans.append([start, len(columns[0])])
@@ -43,10 +43,12 @@ def compiled(
     shares = np.ones(len(x.rows), "f") if shares is None else shares
     aims = np.array(targets, np.int32), np.array(labels, "f"), np.array(weights, "f").ravel()
     result = trainer(loss)(
-        Weights(x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width),
+        FlatParameters(
+            x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width
+        ),
         Batch(laid, np.array(windows, np.int32), np.array(spans), *aims),
         Penalty(shrink, tie, shares, np.array(node_shares, "f"), laid[:0]),
-        *(average, *rates, aligned_zeros(room_needed(x.stride)), np.array([stop], np.uint8)),
+        *(average, *rates, aligned_zeros(scratch_size(x.stride)), np.array([stop], np.uint8)),
     )
     assert laid.tolist() == words
     return result
@@ -60,7 +62,7 @@ def batches(size):
     """Predictors go six at a time, and the last two batches are about even."""
     start = 0
     while left := size - start:
-        stop = start + (left if left <= ROWS else min(ROWS, (left + 1) // 2))
+        stop = start + (left if left <= MOST_PREDICTORS else min(MOST_PREDICTORS, (left + 1) // 2))
         yield slice(start, start := stop)
 
 
@@ -84,7 +86,7 @@ def plain(x, y, steps, average, rates, shrink, tie, shares, biases):
     loss = predictions = done = 0
     for text, windows, targets, labels, weights in steps:
         rate = rates[0] + (rates[1] - rates[0]) * done / sum(len(each[1]) for each in steps)
-        text, done, across = np.array(text), done + len(windows), TARGETS[len(weights)][-1]
+        text, done, across = np.array(text), done + len(windows), TARGET_COUNTS[len(weights)][-1]
         tiles = [slice(k, k + across) for k in range(0, len(targets), across)]
         places, weights = np.arange(len(text)), weights[: len(windows)]
         held = np.array([(a <= places) & (places < c) & (places != b) for a, b, c in windows])

@@ -1,71 +1,113 @@
 """Turn a job into windows and their targets, and train on those."""
 
+import math
+
 import numpy as np
 
 from ..corpus.huffman import Tree
 from ..kernels.lanes import LANES
-from ..kernels.sampling import draw_windows, lay_paths, target_drawer
-from ..kernels.steps import Batch, Penalty, Weights, room_needed
-from ..kernels.tile import GROUP, TARGETS
+from ..kernels.sampling import Targets, copy_paths, draw_windows, target_drawer
+from ..kernels.steps import Batch, FlatParameters, Penalty, scratch_size
+from ..kernels.tile import GROUP, TARGET_COUNTS
 from ..kernels.windows import Loss, trainer
-from ..runtime.arrays import Bytes, Floats, Ids, Longs
-from .task import Job, Outcome, Task, aligned_zeros
+from ..runtime.arrays import Bytes, Ids
+from .task import Job, Noise, Outcome, Task, aligned_zeros, round_up
 
 REUSE = 8  # windows, or groups of them, that one draw of negatives serves
-GROUP_RATE = 0.03  # the highest for a group, whose step sums its windows' and so overshoots sooner
+# The highest learning rate at which windows are grouped. A group's step is the sum of its windows'
+# steps, and so overshoots sooner.
+GROUP_RATE = 0.03
 
 
 def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
+    """Subsample the job's text, and return its `words` and `windows` as a `Batch` has them.
+
+    `words` has the word ids of the tokens that stay. A row of `windows` (n_windows, 3) is a start,
+    a centre and a stop in `words`.
+    """
     pieces = job.chunk.pieces
-    ends = pieces.ravel()  # a line's start and the piece's, then the two stops
-    beyond = np.minimum(ends[1::2] - ends[::2], task.window).sum()
-    words = np.zeros(job.chunk.tokens + beyond + 1 + GROUP, np.int32)
+    # A piece is (line start, start, stop, line stop), so this is the rest of its line on each side.
+    bounds = pieces.ravel()
+    rest_of_line = bounds[1::2] - bounds[::2]
+    n_context = np.minimum(rest_of_line, task.window).sum()
+    n_extra = n_context + 1 + GROUP  # the kernel may write one more word than it keeps
+
+    words = np.zeros(job.chunk.tokens + n_extra, np.int32)
     windows = np.empty((job.chunk.tokens + 1, 3), np.int32)
-    count = draw_windows(
+    n_windows = draw_windows(
         task.ids, pieces, task.short_keep, task.window, task.group, job.window_seed, words, windows
     )
-    words = words[: count + beyond + 1 + GROUP]
-    words[-GROUP:] = range(GROUP)
-    return words, windows[:count]
+    words = words[: n_windows + n_extra]
+    words[-GROUP:] = range(GROUP)  # the ids of CBOW's means
+    return words, windows[:n_windows]
 
 
-def choose_targets(
-    task: Task, seed: int, words: Ids, windows: Ids
-) -> tuple[Longs, Ids, Floats, Floats]:
-    """Each group's span in the other three arrays, then the targets, labels and weights.
+def _tree_targets(tree: Tree, n_groups: int, words: Ids, windows: Ids) -> Targets:
+    """The nodes on the path of each window's centre word."""
+    capacity = n_groups * tree.longest + LANES
+    targets = Targets(
+        spans=np.empty((n_groups, 2), np.int64),
+        ids=np.empty(capacity, np.int32),
+        labels=np.empty(capacity, np.float32),
+        weights=np.empty(capacity, np.float32),
+    )
+    paths = Targets(tree.spans, tree.nodes, tree.turns, tree.weights)
+    n_nodes = copy_paths(words, windows, paths, targets)
+    targets.labels[n_nodes : n_nodes + LANES] = 0
+    targets.weights[n_nodes : n_nodes + LANES] = 0
+    return targets._replace(ids=targets.ids[:n_nodes])
 
-    Labels and weights are read eight at a time, so they end in zeros.
+
+def _sampled_targets(
+    noise: Noise, group: int, n_groups: int, seed: int, words: Ids, windows: Ids
+) -> Targets:
+    """Each group's centre words and negatives, padded to a number that tiles can take."""
+    row_size = round_up(group + noise.negative, TARGET_COUNTS[group][0])
+    spans = np.empty((n_groups, 2), np.int64)
+    ids = np.empty((n_groups, row_size), np.int32)
+    labels_and_weights = np.empty((1 + group, n_groups + LANES, row_size), np.float32)
+    labels_and_weights[:, n_groups:] = 0
+    labels = labels_and_weights[0]
+    weights = labels_and_weights[1:]
+    draw_targets = target_drawer(group, REUSE)
+    draw_targets(words, windows, noise.table, noise.negative, seed, spans, ids, labels, weights)
+    return Targets(spans, ids.ravel(), labels.ravel(), weights.ravel())
+
+
+def choose_targets(task: Task, seed: int, words: Ids, windows: Ids) -> Targets:
+    """The targets of each group of the windows from `lay_windows`.
+
+    Labels and weights are read LANES at a time, so they end in zeros.
     """
-    against, group = task.against, task.group
-    spans = np.empty((-(-len(windows) // group), 2), np.int64)
-    if isinstance(against, Tree):
-        size = len(spans) * against.longest + LANES
-        laid = spans, np.empty(size, np.int32), np.empty(size, "f"), np.empty(size, "f")
-        paths = against.spans, against.nodes, against.turns, against.weights
-        size = lay_paths(words, windows, paths, laid)
-        laid[2][size : size + LANES] = laid[3][size : size + LANES] = 0
-        return spans, laid[1][:size], laid[2], laid[3]
-    assert against
-    used = group + against.negative
-    targets = np.empty((len(spans), each := used + -used % TARGETS[group][0]), np.int32)
-    numbers = np.empty((1 + group, len(spans) + LANES, each), np.float32)
-    numbers[:, len(spans) :] = 0
-    drawn = spans, targets, numbers[0], numbers[1:]
-    target_drawer(group, REUSE)(words, windows, against.table, against.negative, seed, *drawn)
-    return spans, targets.ravel(), numbers[0].ravel(), numbers[1:].ravel()
+    n_groups = math.ceil(len(windows) / task.group)
+    if isinstance(task.against, Tree):
+        return _tree_targets(task.against, n_groups, words, windows)
+    assert task.against
+    return _sampled_targets(task.against, task.group, n_groups, seed, words, windows)
 
 
-def batch_of(task: Task, job: Job) -> tuple[Batch, Loss]:
-    task = task if job.first_rate <= GROUP_RATE else task.ungrouped
+def make_batch(task: Task, job: Job) -> tuple[Batch, Loss]:
+    """The job's windows and targets, and the loss whose training loop takes them."""
+    if job.first_rate > GROUP_RATE:
+        task = task.ungrouped
     words, windows = lay_windows(task, job)
-    batch = Batch(words, windows, *choose_targets(task, job.negative_seed, words, windows))
-    return batch, Loss(task.euclidean, task.group)
+    targets = choose_targets(task, job.negative_seed, words, windows)
+    return Batch(words, windows, *targets), Loss(task.euclidean, task.group)
 
 
 def train_batch(
-    model: Weights, laid: tuple[Batch, Loss], penalty: Penalty, task: Task, job: Job, stop: Bytes
+    model: FlatParameters,
+    batch: Batch,
+    loss: Loss,
+    penalty: Penalty,
+    task: Task,
+    job: Job,
+    stop_flag: Bytes,
 ) -> Outcome:
-    (batch, loss), room = laid, aligned_zeros(room_needed(model.stride))
-    rates = job.first_rate, job.last_rate
-    done = trainer(loss)(model, batch, penalty, task.average, *rates, room, stop)
-    return Outcome(job.chunk.tokens, *done)
+    """Train `model` on the job's batch. Another thread can end the work by setting stop_flag[0]."""
+    scratch = aligned_zeros(scratch_size(model.stride))
+    train_windows = trainer(loss)
+    total_loss, n_predictions = train_windows(
+        model, batch, penalty, task.average, job.first_rate, job.last_rate, scratch, stop_flag
+    )
+    return Outcome(job.chunk.tokens, total_loss, n_predictions)

@@ -1,9 +1,9 @@
 """Train on a GPU. The matrices stay there, and the corpus comes a shard at a time.
 
 Each epoch shuffles the shards, and the lines within each. Stale changes to the same row add up and
-overshoot, so TURNS limits the warps in flight, and a word that over CROWD would change at once has
-its steps and penalties scaled down to match. On an H100 more warps are no faster, and a lower CROWD
-lowers CBOW's score.
+overshoot, and two limits guard against that. FEWEST_WARP_TOKENS limits the warps in flight. And a
+word that more than CROWD warps would change at once has its steps and penalties scaled down to
+match. On an H100 more warps are no faster, and a lower CROWD lowers CBOW's score.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,112 +21,181 @@ from ..runtime.spool import blocks
 from . import gpu
 from .task import Job, Noise, Outcome, Parameters, Task
 
-WARP = 32
+WARP = 32  # lanes
 PIECE = 128  # tokens: short, so that the warps finish a launch together
 SHARD = 2**26  # tokens
 MARGIN = 2**16  # tokens on each side of a shard, for windows that reach across its ends
 LAUNCH = 2**34  # tokens × window × targets × columns in a launch, which Ctrl-C waits for
 WARPS_PER_PROCESSOR = 8
-TURNS = 4000  # the fewest tokens for each warp in a run, since learning needs steps in sequence
+FEWEST_WARP_TOKENS = 4000  # for each warp in a run, since learning needs steps in sequence
 CROWD = 16.0  # the most warps that may change a word at once at the full rate
 
+# The size of a tile in windows.cu. A smaller window, or a shorter row, costs as much.
+_TILE_PREDICTORS = 5
+_TILE_TARGETS = 6
+_TILE_COLUMNS = 4 * WARP
 
-def paces(corpus: Corpus, task: Task, noise: Noise, warps: int) -> Floats:
-    """The share of each step that a word takes.
+
+def paces(corpus: Corpus, task: Task, noise: Noise, n_warps: int) -> Floats:
+    """The share (n_words,) of each step that a word takes, which is 1 for most words.
 
     Warps that hold the same row all compute their changes from the same old values, so for the
     most frequent words the sum would overshoot. Scaling all of a word's steps, those of its
     penalties too, leaves the optimum where it is.
     """
-    kept = corpus.counts * (task.keep / CERTAIN)
-    as_input = kept / kept.sum()
+    kept_counts = corpus.counts * (task.keep / CERTAIN)
+    # The chance that a predictor is this word, and that a target is.
+    as_input = kept_counts / kept_counts.sum()
     as_output = (as_input + noise.negative * alias_shares(noise.table)) / (1 + noise.negative)
-    others = (warps - 1) * np.maximum(as_input, as_output)
-    shares: Floats = (1 / np.maximum(others / CROWD, 1)).astype(np.float32)
+    competing_warps = (n_warps - 1) * np.maximum(as_input, as_output)
+    shares: Floats = (1 / np.maximum(competing_warps / CROWD, 1)).astype(np.float32)
     return shares
 
 
+def _longest_line(corpus: Corpus) -> int:
+    return max(int(np.diff(starts).max()) for starts in blocks(corpus.lines, overlap=1))
+
+
+def _launch_tokens(reach: int, noise: Noise, width: int) -> int:
+    """The number of tokens whose work amounts to one LAUNCH."""
+    n_predictors = max(reach, _TILE_PREDICTORS)
+    n_targets = max(noise.negative + 1, _TILE_TARGETS)
+    n_columns = max(width, _TILE_COLUMNS)
+    return LAUNCH // (n_predictors * n_targets * n_columns)
+
+
 class Cuda:
-    width, stretch = 1, 16
+    """The `Backend` that does each job as one launch of `train_windows` in windows.cu."""
+
+    width = 1
+    stretch = 16
 
     def __init__(self, parameters: Parameters, task: Task, corpus: Corpus, epochs: int) -> None:
-        assert isinstance(task.against, Noise)
-        self._cupy, self._task, noise = gpu.cupy(), task, task.against
+        noise = task.against
+        assert isinstance(noise, Noise)
+        inputs = parameters.inputs
+        self._cupy = gpu.cupy()
+        self._task = task
+        self._macros = {
+            "STRIDE": inputs.stride,
+            "WIDTH": inputs.width,
+            "AVERAGE": int(task.average),
+        }
         self._kernels: dict[str, Any] = {}
-        self._changing: list[tuple[NDArray[Any], Any]] = []
-        self._held = range(0)
-        inputs, outputs, tokens = parameters.inputs, parameters.outputs, len(task.ids)
-        self._macros = {"STRIDE": inputs.stride, "WIDTH": inputs.width, "AVERAGE": +task.average}
-        reach = min(task.window, max(int(np.diff(ends).max()) for ends in blocks(corpus.lines, 1)))
-        room = 2 * (PIECE + reach + WARP)
+        self._fetched_back: list[tuple[NDArray[Any], Any]] = []  # pairs of host and device arrays
+        self._shard_offsets = range(0)  # of the tokens that are on the device
 
-        with gpu.explained():
-            most = self._cupy.cuda.Device().attributes["MultiProcessorCount"] * WARPS_PER_PROCESSOR
-            self._warps = max(1, min(most, tokens * epochs // TURNS, SHARD // room))
-            self._ids = self._cupy.empty(min(tokens, SHARD + PIECE + 2 * MARGIN), np.int32)
-            rooms = self._cupy.empty(self._warps * room, np.int32)
-        effort = max(reach, 5) * max(noise.negative + 1, 6) * max(inputs.width, 4 * WARP)
-        self.grain = Grain(PIECE, max(LAUNCH // effort, PIECE * self._warps), SHARD, mixed=1)
-        self.matrices = self.place(inputs.flat, True), self.place(outputs.flat, True)
-        self._constants = (
+        n_tokens = len(task.ids)
+        reach = min(task.window, _longest_line(corpus))
+        scratch_per_warp = 2 * (PIECE + reach + WARP)
+        with gpu.explaining_errors():
+            n_processors = self._cupy.cuda.Device().attributes["MultiProcessorCount"]
+            most_warps = min(
+                n_processors * WARPS_PER_PROCESSOR,
+                n_tokens * epochs // FEWEST_WARP_TOKENS,
+                SHARD // scratch_per_warp,
+            )
+            self._n_warps = max(1, most_warps)
+            self._shard = self._cupy.empty(min(n_tokens, SHARD + PIECE + 2 * MARGIN), np.int32)
+            scratch = self._cupy.empty(self._n_warps * scratch_per_warp, np.int32)
+
+        chunk_tokens = max(_launch_tokens(reach, noise, inputs.width), PIECE * self._n_warps)
+        self.grain = Grain(PIECE, chunk_tokens, SHARD, mixed=1)
+        self.matrices = (
+            self.to_device(inputs.flat, fetch_back=True),
+            self.to_device(parameters.outputs.flat, fetch_back=True),
+        )
+        # The first arguments of `train_windows`, which are the same for every job.
+        self._run_arguments = (
             *self.matrices,
-            *map(self.place, (paces(corpus, task, noise, self._warps), task.shares)),
-            *map(np.float32, (task.shrink, task.tie)),
-            *(self.place(noise.table), np.int32(len(noise.table)), np.int32(noise.negative)),
-            *(self.place(task.keep), np.int32(task.window)),
-            *(rooms, np.int64(room), np.int32(PIECE + reach)),
+            self.to_device(paces(corpus, task, noise, self._n_warps)),
+            self.to_device(task.shares),
+            np.float32(task.shrink),
+            np.float32(task.tie),
+            self.to_device(noise.table),
+            np.int32(len(noise.table)),
+            np.int32(noise.negative),
+            self.to_device(task.keep),
+            np.int32(task.window),
+            scratch,
+            np.int64(scratch_per_warp),
+            np.int32(PIECE + reach),  # where a piece's first word goes in a warp's scratch
         )
 
-    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
-        with gpu.explained():
-            placed = self._cupy.asarray(array)
-        if changes:
-            self._changing.append((array, placed))
-        return placed
+    def to_device(self, array: NDArray[Any], fetch_back: bool = False) -> Any:
+        with gpu.explaining_errors():
+            on_device = self._cupy.asarray(array)
+        if fetch_back:
+            self._fetched_back.append((array, on_device))
+        return on_device
 
-    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
-        with gpu.explained():
+    def _compile(self, kernel: str) -> Any:
+        """The CUDA kernel of this name. Only `train_windows` is compiled for the rows' sizes."""
+        options = ["--std=c++17"]
+        if kernel == "train_windows":
+            file_name = "windows.cu"
+            options += [f"-D{name}={value}" for name, value in self._macros.items()]
+        else:
+            file_name = "sweeps.cu"
+        source = files("robustgram.kernels").joinpath(file_name).read_text("utf-8")
+        return self._cupy.RawKernel(source, kernel, options=tuple(options))
+
+    def launch(self, kernel: str, n_rows: int, *arguments: Any) -> None:
+        """Start a kernel on `n_rows` blocks, each of one warp."""
+        with gpu.explaining_errors():
             if kernel not in self._kernels:
-                file = "windows.cu" if kernel == "train_windows" else "sweeps.cu"
-                source = files("robustgram.kernels").joinpath(file).read_text("utf-8")
-                macros = [f"-D{name}={value}" for name, value in self._macros.items()]
-                options = "--std=c++17", *(macros if file == "windows.cu" else ())
-                self._kernels[kernel] = self._cupy.RawKernel(source, kernel, options=options)
-            self._kernels[kernel]((rows,), (WARP,), arguments)
+                self._kernels[kernel] = self._compile(kernel)
+            self._kernels[kernel]((n_rows,), (WARP,), arguments)
 
-    def _hold(self, pieces: Longs) -> None:
-        """Have the pieces' shard on the device."""
-        if len(pieces):
-            first = int(pieces[0, 1]) // SHARD * SHARD
-            stop = min(first + SHARD + PIECE + MARGIN, len(self._task.ids))
-            if (wanted := range(max(first - MARGIN, 0), stop)) != self._held:
-                self._ids[: len(wanted)].set(self._task.ids[wanted.start : wanted.stop])
-                self._held = wanted
+    def _load_shard(self, pieces: Longs) -> None:
+        """Put the shard that has the `pieces` (n_pieces, 4) on the device, unless it is there."""
+        if not len(pieces):
+            return
+        first_token = int(pieces[0, 1])
+        shard_start = first_token // SHARD * SHARD
+        start = max(shard_start - MARGIN, 0)
+        stop = min(shard_start + SHARD + PIECE + MARGIN, len(self._task.ids))
+        offsets = range(start, stop)
+        if offsets != self._shard_offsets:
+            self._shard[: len(offsets)].set(self._task.ids[start:stop])
+            self._shard_offsets = offsets
 
     def _start(self, job: Job) -> Any:
-        pieces, totals = job.chunk.pieces, self._cupy.zeros(3, np.float64)
-        self._hold(pieces)
-        arguments = (
-            *self._constants,
-            *(self._ids, np.int64(self._held.start), np.int64(self._held.stop)),
-            *(self._cupy.asarray(pieces), np.int32(len(pieces))),
-            *map(np.float32, (job.first_rate, job.last_rate)),
-            *map(np.uint64, (job.window_seed, job.negative_seed)),
+        """Start a job without waiting for it.
+
+        Returns the device's array (3,) that gets the loss, the number of predictions, and a count
+        of the pieces taken.
+        """
+        pieces = job.chunk.pieces
+        totals = self._cupy.zeros(3, np.float64)
+        self._load_shard(pieces)
+        job_arguments = (
+            self._shard,
+            np.int64(self._shard_offsets.start),
+            np.int64(self._shard_offsets.stop),
+            self._cupy.asarray(pieces),
+            np.int32(len(pieces)),
+            np.float32(job.first_rate),
+            np.float32(job.last_rate),
+            np.uint64(job.window_seed),
+            np.uint64(job.negative_seed),
         )
-        self.launch("train_windows", self._warps, *arguments, totals)
+        self.launch("train_windows", self._n_warps, *self._run_arguments, *job_arguments, totals)
         return totals
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        waiting = iter(jobs)
-        job = next(waiting, None)
-        while job:
-            with gpu.explained():
+        """Do the jobs one after another. Each next job is made while the GPU works."""
+        remaining = iter(jobs)
+        job = next(remaining, None)
+        while job is not None:
+            with gpu.explaining_errors():
                 totals = self._start(job)
-                tokens, job = job.chunk.tokens, next(waiting, None)  # made while the GPU works
-                loss, predictions, _ = totals.get()
-            yield Outcome(tokens, float(loss), int(predictions))
+                next_job = next(remaining, None)
+                loss, n_predictions, _ = totals.get()
+            yield Outcome(job.chunk.tokens, float(loss), int(n_predictions))
+            job = next_job
 
     def fetch(self) -> None:
-        with gpu.explained():
-            for array, placed in self._changing:
-                placed.get(out=array)
+        with gpu.explaining_errors():
+            for array, on_device in self._fetched_back:
+                on_device.get(out=array)

@@ -8,18 +8,24 @@ from typing import Any
 from ..runtime.errors import RobustgramError
 
 _OR_CPU = "or choose --device cpu."
+_LONGEST_QUOTE = 300  # characters of CuPy's message
 
 
-def cupy() -> Any:
-    """CuPy, once it is known to see a GPU."""
+def _import_cupy() -> Any:
+    """Import CuPy, or raise an error that says how to install it."""
     try:
-        module = import_module("cupy")
+        return import_module("cupy")
     except ImportError as error:
         fault = "is not installed" if error.name == "cupy" else f"does not load ({_brief(error)})"
         raise RobustgramError(
             f"--device cuda needs CuPy, which {fault}. Install robustgram's cuda extra "
             f"(pip install '.[cuda]' in its folder), {_OR_CPU}"
         ) from error
+
+
+def cupy() -> Any:
+    """The CuPy module, once it is known to see a GPU."""
+    module = _import_cupy()
     try:
         reason = "" if module.cuda.runtime.getDeviceCount() else "there is no device"
     except module.cuda.runtime.CUDARuntimeError as error:
@@ -34,17 +40,20 @@ def cupy() -> Any:
 
 
 def _brief(error: Exception) -> str:
-    return " ".join(str(error).split())[:300].rstrip(".")
+    """The start of an error's message, on one line and without a full stop."""
+    one_line = " ".join(str(error).split())
+    return one_line[:_LONGEST_QUOTE].rstrip(".")
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    """Turn CuPy's errors into ours."""
+def explaining_errors() -> Iterator[None]:
+    """Turn CuPy's errors into a `RobustgramError` that says what to do."""
     try:
         yield
     except Exception as error:
-        cupys = type(error).__module__.startswith("cupy")  # its compiler's has no narrower base
-        if not (cupys or isinstance(error, MemoryError | RuntimeError | OSError)):
+        # The error of CuPy's compiler has no narrower base class than `Exception`.
+        is_from_cupy = type(error).__module__.startswith("cupy")
+        if not (is_from_cupy or isinstance(error, MemoryError | RuntimeError | OSError)):
             raise
         if isinstance(error, MemoryError) or "out of memory" in str(error):
             raise RobustgramError(

@@ -1,12 +1,15 @@
 """Private copies of the most used rows, which threads would otherwise pass back and forth.
 
-These are the first rows of both matrices: the frequent words, and the top nodes of a tree. A thread
-trains a job on its copies, and then merges their changes with those that others made meanwhile.
+The hot rows are the first of both matrices: the frequent words, and the top nodes of a tree. A
+thread trains a job on its copies, and then merges its changes with those that other threads made
+meanwhile. The copies are spare rows at the end of each matrix, so the training loop reaches them
+as it does any other row.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,35 +20,50 @@ from ..runtime.arrays import Floats
 from .task import Parameters, aligned_zeros
 
 
-class HotRows:
-    def __init__(self, parameters: Parameters, threads: int) -> None:
-        """The matrices' spare rows are shared out among the threads."""
-        inputs, self._threads = parameters.inputs, threads
-        self._matrices = inputs.whole, parameters.outputs.whole
-        self._words, self._stride = len(inputs.rows), inputs.stride
-        self._hot = (len(inputs.whole) - len(inputs.flat)) // inputs.stride // threads
-        self._free: SimpleQueue[tuple[int, Floats]] = SimpleQueue()
-        for thread in range(threads):
-            before = aligned_zeros(2 * self._hot * self._stride).reshape(2, -1)
-            self._free.put((self._words + thread * self._hot, before))
+class _Workspace(NamedTuple):
+    """What one thread needs while it trains a job."""
 
-    def extended(self, values: Floats) -> Floats:
-        """A value for each row, if there are any, followed by those of the copies."""
+    first_copy: int  # the spare row at which the thread's copies start
+    snapshots: Floats  # (2, n_hot · stride): the hot inputs and outputs when they were copied
+
+
+class HotRows:
+    """Shares out the matrices' spare rows among the threads."""
+
+    def __init__(self, parameters: Parameters, n_threads: int) -> None:
+        inputs = parameters.inputs
+        self._inputs = inputs.whole
+        self._outputs = parameters.outputs.whole
+        self._stride = inputs.stride
+        self._n_threads = n_threads
+        self._n_words = len(inputs.rows)
+        self._n_hot = inputs.n_spare_rows // n_threads
+        self._free_workspaces: SimpleQueue[_Workspace] = SimpleQueue()
+        for thread in range(n_threads):
+            first_copy = self._n_words + thread * self._n_hot
+            snapshots = aligned_zeros(2 * self._n_hot * self._stride).reshape(2, -1)
+            self._free_workspaces.put(_Workspace(first_copy, snapshots))
+
+    def extend_to_copies(self, values: Floats) -> Floats:
+        """Extend `values`, one for each word or node, so that each copy has its hot row's value.
+
+        The result is (n_words + n_threads · n_hot,), unless `values` is empty.
+        """
         if not len(values):
             return values
-        values = np.pad(values, (0, self._words - len(values)))
-        return np.append(values, np.tile(values[: self._hot], self._threads))
+        values = np.pad(values, (0, self._n_words - len(values)))  # a tree has fewer nodes
+        return np.append(values, np.tile(values[: self._n_hot], self._n_threads))
 
     @contextmanager
-    def borrowed(self, batch: Batch) -> Iterator[None]:
-        """Lead the batch through fresh copies."""
-        start, before = self._free.get()
+    def private_copies(self, batch: Batch) -> Iterator[None]:
+        """Point the batch's ids at fresh copies of the hot rows, and merge the changes on exit."""
+        workspace = self._free_workspaces.get()
+        first_copy, (old_inputs, old_outputs) = workspace
         try:
-            numbers = batch.words[:-GROUP], batch.targets
-            for matrix, old, own in zip(self._matrices, before, numbers, strict=True):
-                lend_rows(matrix, self._stride, start, old, own)
+            lend_rows(self._inputs, self._stride, first_copy, old_inputs, batch.words[:-GROUP])
+            lend_rows(self._outputs, self._stride, first_copy, old_outputs, batch.targets)
             yield
-            for matrix, old in zip(self._matrices, before, strict=True):
-                return_rows(matrix, self._stride, start, old)
+            return_rows(self._inputs, self._stride, first_copy, old_inputs)
+            return_rows(self._outputs, self._stride, first_copy, old_outputs)
         finally:
-            self._free.put((start, before))
+            self._free_workspaces.put(workspace)

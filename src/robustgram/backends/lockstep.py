@@ -4,27 +4,41 @@ The text is trained in steps of a fixed number of replicas. A replica is one job
 the rows that it changes. After each step, the replicas' changes are merged in their order.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.chunks import Grain
 from ..corpus.huffman import Tree
 from ..kernels.merging import BOLDNESS, borrow_rows, merge_rows
-from ..kernels.steps import Penalty, Weights
+from ..kernels.steps import FlatParameters, Penalty
 from ..kernels.tile import GROUP
 from ..runtime.arrays import Floats, Ids
 from ..runtime.parallel import Team
-from .batches import GROUP_RATE, batch_of, train_batch
+from .batches import GROUP_RATE, make_batch, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
 CHUNK = 8192  # tokens of a replica in a step, before `replicas_for` adjusts them
-_FEWEST_STEPS = 12  # in an epoch, and
-_ROW_TOKENS = 16  # the most tokens in a step for each word of the vocabulary
-_STRETCH = 16  # steps
+_PIECES_PER_CHUNK = 32  # a long line is cut into pieces of CHUNK / 32 tokens
+_MOST_REPLICAS = 8
+_SMALL_STEP = 4  # chunks: the most in a step of a loss that overshoots soon
+_LARGE_STEP = 16  # chunks: the most in any step
+_FEWEST_STEPS = 12  # in an epoch
+_MOST_TOKENS_PER_WORD = 16  # in a step, for each word of the vocabulary
+_STEPS_PER_STRETCH = 16
+
+
+def _chunks_per_step(task: Task) -> int:
+    """The number of CHUNKs that the replicas may train between two merges: a power of two."""
+    n_tokens = min(len(task.ids) // _FEWEST_STEPS, _MOST_TOKENS_PER_WORD * len(task.keep))
+    n_chunks = max(n_tokens // CHUNK, 1)
+    power_of_two = 1 << (n_chunks.bit_length() - 1)  # rounded down
+    overshoots_soon = task.average or task.euclidean or isinstance(task.against, Tree)
+    return min(power_of_two, _SMALL_STEP if overshoots_soon else _LARGE_STEP)
 
 
 def replicas_for(task: Task) -> tuple[int, int]:
@@ -36,91 +50,147 @@ def replicas_for(task: Task) -> tuple[int, int]:
     if it reaches the frequent words. Without one, a high rate needs shorter replicas: at 0.05,
     those of CHUNK tokens cost over a point of the score.
     """
-    steady = not (task.average or task.euclidean or isinstance(task.against, Tree))
-    tokens = min(len(task.ids) // _FEWEST_STEPS, _ROW_TOKENS * len(task.keep))
-    chunks = min(1 << max(tokens // CHUNK, 1).bit_length() - 1, 16 if steady else 4)
-    if chunks > 4 and not (task.shrink and task.weighted):
-        return 8, CHUNK // 4 if task.first_rate > GROUP_RATE else CHUNK
-    return (chunks // 2, 2 * CHUNK) if chunks > 4 else (chunks, CHUNK)
+    n_chunks = _chunks_per_step(task)
+    if n_chunks <= _SMALL_STEP:
+        return n_chunks, CHUNK
+    if task.shrink and task.weighted:
+        return n_chunks // 2, 2 * CHUNK
+    if task.first_rate > GROUP_RATE:
+        return _MOST_REPLICAS, CHUNK // 4
+    return _MOST_REPLICAS, CHUNK
 
 
 class _Copies:
     """The replicas' copies of the rows of one matrix."""
 
-    def __init__(self, matrix: Matrix, replicas: int) -> None:
-        self._shared, self._stride, self.size = matrix.flat, matrix.stride, len(matrix.rows)
-        self.slots = np.empty((replicas, self.size), np.int32)
-        self._rows = np.empty((replicas, self.size + 1), np.int32)
-        self._copies = np.empty((replicas, 0), np.float32)
+    def __init__(self, matrix: Matrix, n_replicas: int) -> None:
+        self.n_rows = len(matrix.rows)
+        self._n_replicas = n_replicas
+        self._shared = matrix.flat
+        self._stride = matrix.stride
+        # These have a row for each replica, which `borrow_rows` fills in.
+        self.copy_of_row = np.empty((n_replicas, self.n_rows), np.int32)
+        self._row_of_copy = np.empty((n_replicas, self.n_rows + 1), np.int32)
+        self._copies = np.empty((n_replicas, 0), np.float32)
 
-    def make_room(self, rows: int) -> None:
-        """For so many rows in each replica. Room that is not written to costs no memory."""
-        if min(rows, self.size) * self._stride > self._copies.shape[1]:
-            floats = len(self.slots) * min(2 * rows, self.size) * self._stride
-            self._copies = aligned_zeros(floats).reshape(len(self.slots), -1)
+    def reserve(self, n_copies: int) -> None:
+        """Make sure that each replica has room for so many copies.
 
-    def borrow(self, replica: int, numbers: Ids) -> tuple[Floats, Ids]:
-        """Turn these numbers of shared rows into those of copies. Return those, and their rows."""
-        own, rows = self._copies[replica], self._rows[replica]
-        count = borrow_rows(numbers, self._shared, self._stride, self.slots[replica], rows, own)
-        return own, rows[:count]
+        Twice the room is taken, since room that is not written to costs no memory.
+        """
+        floats_needed = min(n_copies, self.n_rows) * self._stride
+        if floats_needed > self._copies.shape[1]:
+            floats_each = min(2 * n_copies, self.n_rows) * self._stride
+            flat = aligned_zeros(self._n_replicas * floats_each)
+            self._copies = flat.reshape(self._n_replicas, -1)
 
-    def merge(self, replicas: int, first: int, last: int) -> None:
-        copies, room = (self.slots[:replicas], self._copies), aligned_zeros(self._stride)
-        merge_rows(first, last, self._shared, self._stride, *copies, room)
+    def borrow(self, replica: int, row_ids: Ids) -> tuple[Floats, Ids]:
+        """Copy the shared rows that `row_ids` names, and change `row_ids` to name the copies.
+
+        Returns the flat matrix of copies, and the shared row of each copy, (n_copies,).
+        """
+        copies = self._copies[replica]
+        copy_of_row = self.copy_of_row[replica]
+        row_of_copy = self._row_of_copy[replica]
+        n_copies = borrow_rows(
+            row_ids, self._shared, self._stride, copy_of_row, row_of_copy, copies
+        )
+        return copies, row_of_copy[:n_copies]
+
+    def merge(self, first: int, last: int, n_replicas: int) -> None:
+        """Merge the changes of the first `n_replicas` into the shared rows `first` to `last`."""
+        copy_of_row = self.copy_of_row[:n_replicas]
+        scratch = aligned_zeros(self._stride)
+        merge_rows(first, last, self._shared, self._stride, copy_of_row, self._copies, scratch)
+
+
+class _TrainedReplica(NamedTuple):
+    outcome: Outcome
+    output_rows: Ids  # (n_copies,): the shared output rows that the replica changed
+    biases: Floats  # (n_copies,): the biases of those rows after the job
 
 
 class Lockstep(Threads):
+    """The `Backend` that gives the same vectors on any number of threads."""
+
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
         """`grain` is used only for a corpus so small that it is trained as one replica."""
         super().__init__(parameters, task, grain, team)
-        replicas, chunk = replicas_for(task)
-        self.width, self.grain = replicas, Grain(CHUNK // 32, chunk) if replicas > 1 else grain
-        self.stretch = _STRETCH * replicas
-        self._inputs = _Copies(parameters.inputs, replicas)
-        self._outputs = _Copies(parameters.outputs, replicas)
-        against = task.against
-        assert against
-        self._targets = against.longest if isinstance(against, Tree) else 1 + against.negative
-        # The first rows are the most frequent, and have the most to merge.
-        cuts = (self._inputs.size * np.linspace(0, 1, team.size + 1) ** 2).astype(int).tolist()
-        self._parts = [(c, *ends) for ends in pairwise(cuts) for c in (self._outputs, self._inputs)]
+        n_replicas, replica_tokens = replicas_for(task)
+        self.width = n_replicas
+        self.stretch = _STEPS_PER_STRETCH * n_replicas
+        if n_replicas > 1:
+            self.grain = Grain(CHUNK // _PIECES_PER_CHUNK, replica_tokens)
+        self._inputs = _Copies(parameters.inputs, n_replicas)
+        self._outputs = _Copies(parameters.outputs, n_replicas)
 
-    def _replica(self, replica: int, job: Job) -> tuple[Outcome, Ids, Floats]:
-        """A job's outcome, then the output rows that it changed, and their biases after it."""
-        task, laid = self._task, batch_of(self._task, job)
-        inputs, words = self._inputs.borrow(replica, laid[0].words[:-GROUP])
-        outputs, targets = self._outputs.borrow(replica, laid[0].targets)
-        model = Weights(inputs, outputs, self._model.biases.take(targets), *self._model[3:])
-        nodes = task.node_shares.take(targets) if len(task.node_shares) else task.node_shares
-        partners = self._outputs.slots[replica].take(words)
-        penalty = Penalty(task.shrink, task.tie, task.shares.take(words), nodes, partners)
-        return train_batch(model, laid, penalty, task, job, self._team.stop), targets, model.biases
+        assert task.against
+        if isinstance(task.against, Tree):
+            self._targets_per_window = task.against.longest
+        else:
+            self._targets_per_window = 1 + task.against.negative
+
+        # Each thread merges a block of rows. The first rows are the most frequent and have the
+        # most to merge, so their blocks are the shortest.
+        cuts = self._inputs.n_rows * np.linspace(0, 1, team.size + 1) ** 2
+        self._merges: list[Callable[[int], None]] = []
+        for first, last in pairwise(cuts.astype(int).tolist()):
+            self._merges.append(partial(self._outputs.merge, first, last))
+            self._merges.append(partial(self._inputs.merge, first, last))
+
+    def _train_replica(self, replica: int, job: Job) -> _TrainedReplica:
+        """Do a job on copies of its rows, with the biases and penalties of just those rows."""
+        task = self._task
+        batch, loss = make_batch(task, job)
+        inputs, input_rows = self._inputs.borrow(replica, batch.words[:-GROUP])
+        outputs, output_rows = self._outputs.borrow(replica, batch.targets)
+        biases = self._model.biases.take(output_rows)
+        model = FlatParameters(inputs, outputs, biases, self._model.stride, self._model.width)
+
+        node_shares = task.node_shares
+        if len(node_shares):
+            node_shares = node_shares.take(output_rows)
+        partners = self._outputs.copy_of_row[replica].take(input_rows)
+        penalty = Penalty(
+            task.shrink, task.tie, task.shares.take(input_rows), node_shares, partners
+        )
+
+        outcome = train_batch(model, batch, loss, penalty, task, job, self._team.stop)
+        return _TrainedReplica(outcome, output_rows, biases)
 
     @np.errstate(all="ignore")  # divergence is caught by the loss
-    def _merge_biases(self, rows: tuple[Ids, ...], values: tuple[Floats, ...]) -> None:
-        biases, owners = self._model.biases, np.concatenate(rows)
-        changes = np.concatenate(values) - biases[owners]
-        total, squares = (np.bincount(owners, part, len(biases)) for part in (changes, changes**2))
-        biases += total * np.fmin(BOLDNESS * squares / total**2, 1)
+    def _merge_biases(self, replicas: list[_TrainedReplica]) -> None:
+        """Merge the changes to the biases by the rule that `kernels.merging` applies to rows."""
+        biases = self._model.biases
+        rows = np.concatenate([replica.output_rows for replica in replicas])
+        changes = np.concatenate([replica.biases for replica in replicas]) - biases[rows]
+        sums = np.bincount(rows, changes, len(biases))
+        sums_of_squares = np.bincount(rows, changes**2, len(biases))
+        biases += sums * np.fmin(BOLDNESS * sums_of_squares / sums**2, 1)
 
-    def _step(self, jobs: list[Job]) -> tuple[Outcome, ...]:
-        tokens = max(
-            job.chunk.tokens + 2 * self._task.window * len(job.chunk.pieces) for job in jobs
+    def _step(self, jobs: list[Job]) -> list[Outcome]:
+        """Do each job as a replica, and then merge their changes."""
+        context_per_piece = 2 * self._task.window
+        most_words = 1 + max(
+            job.chunk.tokens + context_per_piece * len(job.chunk.pieces) for job in jobs
         )
-        self._inputs.make_room(tokens + 1)
-        self._outputs.make_room((tokens + 1) * self._targets)
-        done = self._team.map(lambda entry: self._replica(*entry), enumerate(jobs))
-        outcomes, rows, biases = zip(*done, strict=True)
-        list(self._team.map(lambda part: part[0].merge(len(jobs), *part[1:]), self._parts))
+        self._inputs.reserve(most_words)
+        self._outputs.reserve(most_words * self._targets_per_window)
+
+        replicas = list(self._team.map(lambda i: self._train_replica(i, jobs[i]), range(len(jobs))))
+        list(self._team.map(lambda merge: merge(len(jobs)), self._merges))
         if self._task.euclidean:
-            self._merge_biases(rows, biases)
-        return outcomes
+            self._merge_biases(replicas)
+        return [replica.outcome for replica in replicas]
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        waiting = iter(jobs)
-        while step := list(islice(waiting, self.width)):
+        """Do the jobs in steps. A lone replica has nothing to merge, so it needs no copies."""
+        remaining = iter(jobs)
+        while True:
+            step_jobs = list(islice(remaining, self.width))
+            if not step_jobs:
+                return
             if self.width == 1:
-                yield self._team.run(partial(self._do, *step))
+                yield self._team.run(partial(self._train_job, step_jobs[0]))
             else:
-                yield from self._step(step)
+                yield from self._step(step_jobs)

@@ -1,259 +1,298 @@
 """Train on several workers, each with its own copy of the matrices.
 
-In a round each worker gets a shard of the text and the rows that changed since the last, and
-trains. Of N workers, number j owns the rows whose numbers are j mod N. It fetches all changes to
-those, and the others fetch what it merged (a reduce-scatter, then an all-gather). Summing changes
-diverges on frequent words, and averaging starves rare ones. So they are merged row by row with
-Adasum (Maleki et al. 2021),
-
-    (1 − a·b / 2|a|²) a  +  (1 − a·b / 2|b|²) b
-
-which adds orthogonal changes and averages parallel ones.
+In a round each worker gets a shard of the text and the rows that changed since the last round, and
+trains. Of N workers, number j owns the rows whose numbers are j mod N. That worker fetches all
+changes to its rows and merges them as `changes` describes, and the others fetch what it merged (a
+reduce-scatter, then an all-gather). The driver, which is the process that the user started, fetches
+the merged changes too.
 """
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..corpus.chunks import Chunk, Grain, deal
-from ..kernels.exchange import adasum, add_changes, restore_rows, take_changes
-from ..runtime.arrays import Floats, Ids, Longs
+from ..runtime.arrays import Ids
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
 from ..runtime.spool import spanned
 from . import cluster
+from .changes import LocalCopy, Update, merge_changes, size_in_bytes, split_by_owner
 from .task import Job, Matrix, Outcome, Parameters, Task
 from .threads import Threads, on_threads
 
-ROUNDS = 200  # in a run, but with
-SHARD_TOKENS = 1000, 2**22  # so many tokens for each worker in a round, at least and at most
-_HIGHEST_RATE = 0.08
-_TRIES = 5  # of a round in which workers are lost
+# A run has about ROUNDS rounds, unless that would make the workers' shards too small or too large.
+ROUNDS = 200
+FEWEST_SHARD_TOKENS = 1000
+MOST_SHARD_TOKENS = 2**22
+_LONGEST_PIECE = 1000  # tokens
+_HIGHEST_RATE = 0.08  # to which the workers' learning rate is raised
+_MOST_ATTEMPTS = 5  # at a round in which workers are lost
 _MARGIN = 16  # windows of context that go with a piece of a long line, as subsampling thins it
 
 
-class Changes(NamedTuple):
-    numbers: Longs
-    values: Floats
-
-
-Tables: TypeAlias = list[Changes]  # to the inputs, the outputs and the biases
-
-
 class Parcel(NamedTuple):
-    """Changes that stay on the worker that made them until another process fetches them."""
+    """An update that stays on the worker that made it until another process fetches it."""
 
     reference: Any
-    size: int  # in bytes
+    n_bytes: int
 
     @classmethod
-    def of(cls, tables: Tables) -> "Parcel":
-        return cls(cluster.hold(tables), _size(tables))
+    def of(cls, update: Update) -> "Parcel":
+        return cls(cluster.hold(update), size_in_bytes(update))
 
 
-def _size(tables: Tables) -> int:
-    return sum(rows.numbers.nbytes + rows.values.nbytes for rows in tables)
-
-
-def _fetched(parcels: Sequence[Parcel]) -> list[Tables] | None:
+def _fetch_updates(parcels: Sequence[Parcel]) -> list[Update] | None:
+    """The parcels' updates, or None if one was lost with its worker."""
     return cluster.fetch([parcel.reference for parcel in parcels])
 
 
-def by_owner(tables: Tables, owners: int) -> Iterator[Tables]:
-    for owner in range(owners):
-        own = (rows.numbers % owners == owner for rows in tables)
-        yield [Changes(r.numbers[at], r.values[at]) for r, at in zip(tables, own, strict=True)]
+class Shard(NamedTuple):
+    """A worker's text for one round."""
+
+    ids: Ids  # (n_tokens,): the word ids of the job's pieces and of their context, end to end
+    job: Job  # with token offsets that count in `ids`
 
 
-def _filled(fill: Callable[..., int], size: int, dim: int) -> Changes:
-    numbers, values = np.empty(size, np.int64), np.empty((size, dim), np.float32)
-    count = fill(numbers, values)
-    return Changes(numbers[:count], values[:count])
+def packed(task: Task, job: Job) -> Shard:
+    """Cut a job's tokens out of the corpus, so that a worker can do the job without the corpus."""
+    line_starts, piece_starts, piece_stops, line_stops = job.chunk.pieces.T
+    margin = _MARGIN * task.window
+    starts = np.maximum(line_starts, piece_starts - margin)
+    stops = np.minimum(line_stops, piece_stops + margin)
+    blocks = [task.ids[offsets] for offsets, _ in spanned(starts, stops)]
+    ids = np.concatenate([task.ids[:0], *blocks])  # an idle job has no blocks
+
+    pieces = np.stack([starts, piece_starts, piece_stops, stops], axis=1)
+    new_stops = np.cumsum(stops - starts)
+    pieces += (new_stops - stops)[:, None]
+    # Every shard has the same token offsets, so each needs a different seed to subsample by.
+    window_seed = job.window_seed ^ job.negative_seed
+    chunk = Chunk(pieces, 0, job.chunk.tokens)
+    return Shard(ids, replace(job, chunk=chunk, window_seed=window_seed))
 
 
-def combined(changes: Sequence[Changes]) -> Changes:
-    """The workers' changes merged by Adasum: in pairs, and then in pairs of those."""
-    if len(changes) == 1:
-        for part in changes[0]:
-            part.flags.writeable = False  # as Ray's are, so that one compiled kernel serves
-        return changes[0]
-    a, b = combined(changes[: len(changes) // 2]), combined(changes[len(changes) // 2 :])
-    size = len(a.numbers) + len(b.numbers)
-    return combined([_filled(partial(adasum, *a, *b), size, a.values.shape[1])])
-
-
-class Copy:
-    """The parameters, beside the values on which all copies last agreed."""
-
-    def __init__(self, parameters: Parameters) -> None:
-        matrices = parameters.inputs, parameters.outputs
-        self._tables = [m.flat.reshape(-1, m.stride) for m in matrices]
-        self._tables.append(parameters.biases.reshape(-1, 1))
-        dims = *(matrix.dim for matrix in matrices), 1
-        self.agreed = [np.zeros((len(parameters.biases), dim), np.float32) for dim in dims]
-
-    def changes(self) -> list[Changes]:
-        pairs = zip(self._tables, self.agreed, strict=True)
-        return [_filled(partial(take_changes, new, old), *old.shape) for new, old in pairs]
-
-    def agree(self, changes: list[Changes]) -> None:
-        for rows, agreed, table in zip(changes, self.agreed, self._tables, strict=True):
-            add_changes(*rows, agreed)
-            restore_rows(rows.numbers, agreed, table)
-
-    def take_back(self) -> list[Changes]:
-        """Undo the changes since the last agreement, and return them."""
-        changes = self.changes()
-        for rows, agreed, table in zip(changes, self.agreed, self._tables, strict=True):
-            restore_rows(rows.numbers, agreed, table)
-        return changes
-
-    def clear(self) -> None:
-        for agreed in self.agreed:
-            agreed[:] = 0
-
-
-def packed(task: Task, job: Job) -> tuple[Ids, Job]:
-    """The job's tokens with their context, and the job as it reads in those."""
-    pieces, margin = job.chunk.pieces, _MARGIN * task.window
-    starts = np.maximum(pieces[:, 0], pieces[:, 1] - margin)
-    stops = np.minimum(pieces[:, 3], pieces[:, 2] + margin)
-    ids = np.concatenate([task.ids[:0], *(task.ids[at] for at, _ in spanned(starts, stops))])
-    moved = np.stack([starts, pieces[:, 1], pieces[:, 2], stops], 1)
-    moved += (np.cumsum(stops - starts) - stops)[:, None]
-    seed = job.window_seed ^ job.negative_seed  # since every shard has the same places
-    return ids, replace(job, chunk=Chunk(moved, 0, job.chunk.tokens), window_seed=seed)
+def _split_job(job: Job, chunk_tokens: int) -> list[Job]:
+    """Cut a worker's job into jobs of about `chunk_tokens` for its threads."""
+    pieces = job.chunk.pieces
+    slope = (job.last_rate - job.first_rate) / max(job.chunk.tokens, 1)
+    jobs = []
+    for chunk in deal(pieces, np.arange(len(pieces)), chunk_tokens):
+        first_rate = job.first_rate + slope * chunk.before
+        last_rate = job.first_rate + slope * (chunk.before + chunk.tokens)
+        negative_seed = job.negative_seed ^ chunk.before
+        jobs.append(Job(chunk, first_rate, last_rate, job.window_seed, negative_seed))
+    return jobs
 
 
 class Worker:
-    """Each step returns None if it needs what a lost worker had."""
+    """What runs on each Ray worker. A method returns None if it needs what a lost worker had."""
 
     def __init__(self, task: Task, dim: int, grain: Grain, threads: int) -> None:
         self._task = copy.deepcopy(task)  # Ray's arrays are read-only
-        self._grain, self._threads, words = grain, threads, len(task.keep)
-        matrices = Matrix.zeros(words, dim), Matrix.zeros(words, dim)
-        self._parameters = Parameters(*matrices, np.zeros(words, np.float32))
-        self._copy, self._started = Copy(self._parameters), False
+        self._grain = grain
+        self._threads = threads
+        n_words = len(task.keep)
+        self._parameters = Parameters(
+            inputs=Matrix.zeros(n_words, dim),
+            outputs=Matrix.zeros(n_words, dim),
+            biases=np.zeros(n_words, np.float32),
+        )
+        self._copy = LocalCopy(self._parameters)
+        self._has_matrices = False  # a new worker must be sent the whole matrices first
 
     def __call__(self, job: tuple[Any, ...]) -> Any:
-        return getattr(self, job[0])(*job[1:])
+        """Do a job of the crew's, which is the name of a method and then its arguments."""
+        method, *arguments = job
+        return getattr(self, method)(*arguments)
 
-    def relay(self, tables: Tables) -> Parcel:
-        """Hold the command's changes to this worker's rows, so that it sends each only once."""
-        return Parcel.of(tables)
+    def relay(self, update: Update) -> Parcel:
+        """Hold the driver's changes to this worker's rows, so that the driver sends each once."""
+        return Parcel.of(update)
 
     def merge(self, parcels: list[Parcel]) -> Parcel | None:
-        if (found := _fetched(parcels)) is None:
+        """Merge every worker's changes to this worker's rows."""
+        updates = _fetch_updates(parcels)
+        if updates is None:
             return None
-        return Parcel.of([combined(changes) for changes in zip(*found, strict=True)])
+        by_matrix = zip(*updates, strict=True)
+        return Parcel.of([merge_changes(worker_changes) for worker_changes in by_matrix])
 
     def train(
-        self, shard: tuple[Ids, Job], news: list[Parcel], afresh: bool, owners: int
+        self, shard: Shard, incoming: list[Parcel], from_zero: bool, n_workers: int
     ) -> tuple[Outcome, list[Parcel]] | None:
-        """With `afresh`, the news are the whole matrices."""
-        if not (afresh or self._started) or (found := _fetched(news)) is None:
-            return None
-        if afresh:
-            self._copy.clear()
-        for tables in found:
-            self._copy.agree(tables)
-        outcome, self._started = self._trained(*shard), True
-        return outcome, [*map(Parcel.of, by_owner(self._copy.take_back(), owners))]
+        """Catch up with the `incoming` updates, train, and give each worker a parcel of changes.
 
-    def _trained(self, ids: Ids, whole: Job) -> Outcome:
-        pieces, tokens = whole.chunk.pieces, whole.chunk.tokens
-        seed, slope = whole.negative_seed, (whole.last_rate - whole.first_rate) / max(tokens, 1)
-        jobs = []
-        for chunk in deal(pieces, np.arange(len(pieces)), self._grain.chunk):
-            rates = (whole.first_rate + slope * (chunk.before + n) for n in (0, chunk.tokens))
-            jobs.append(
-                Job(chunk, next(rates), next(rates), whole.window_seed, seed ^ chunk.before)
-            )
+        With `from_zero`, the incoming updates are the whole matrices.
+        """
+        if not (from_zero or self._has_matrices):
+            return None
+        updates = _fetch_updates(incoming)
+        if updates is None:
+            return None
+        if from_zero:
+            self._copy.zero_agreed()
+        for update in updates:
+            self._copy.agree(update)
+        outcome = self._train_shard(shard)
+        self._has_matrices = True
+        parts = split_by_owner(self._copy.take_back(), n_workers)
+        return outcome, [Parcel.of(part) for part in parts]
+
+    def _train_shard(self, shard: Shard) -> Outcome:
+        """Train this worker's parameters on its threads."""
+        jobs = _split_job(shard.job, self._grain.chunk)
+        task = replace(self._task, ids=shard.ids.copy())
         with Team(self._threads) as team:
-            backend = on_threads(
-                self._parameters, replace(self._task, ids=ids.copy()), self._grain, team
-            )
-            done = list(backend.train(jobs))
-        return Outcome(tokens, sum(o.loss for o in done), sum(o.predictions for o in done))
+            backend = on_threads(self._parameters, task, self._grain, team)
+            outcomes = list(backend.train(jobs))
+        loss = sum(outcome.loss for outcome in outcomes)
+        n_predictions = sum(outcome.predictions for outcome in outcomes)
+        return Outcome(shard.job.chunk.tokens, loss, n_predictions)
+
+
+class _Traffic:
+    """Counts the bytes that each process sends to each other one. The driver is the last."""
+
+    def __init__(self, n_workers: int) -> None:
+        self._n_workers = n_workers
+        self._bytes = np.zeros((n_workers + 1, n_workers + 1))  # by sender and receiver
+
+    def add_from_driver(self, n_bytes: list[int]) -> None:
+        """Count what the driver sent to each worker."""
+        self._bytes[-1, :-1] += n_bytes
+
+    def add_round(
+        self, incoming: list[Parcel], outgoing: Sequence[list[Parcel]], merged: list[Parcel]
+    ) -> None:
+        """Count a round's parcels.
+
+        `incoming` went to every worker, and has one parcel from each worker in turn, once or twice
+        over. outgoing[i][j] went from worker i to worker j, and merged[i] to the driver.
+        """
+        for i, parcel in enumerate(incoming):
+            self._bytes[i % self._n_workers, :-1] += parcel.n_bytes
+        for sender in range(self._n_workers):
+            self._bytes[sender, :-1] += [parcel.n_bytes for parcel in outgoing[sender]]
+            self._bytes[sender, -1] += merged[sender].n_bytes
+        np.fill_diagonal(self._bytes, 0)  # what a worker passes to itself is not sent
+
+    def describe(self, n_rounds: int) -> str:
+        """Two sentences on the traffic of an average round."""
+        megabytes = self._bytes / max(n_rounds, 1) / 1e6
+        sent = megabytes.sum(axis=1)
+        received = megabytes.sum(axis=0)
+        moved = sent + received
+        return (
+            f"In each, a worker received {received[:-1].mean():,.1f} MB and sent "
+            f"{sent[:-1].mean():,.1f} MB on average. The busiest moved {moved[:-1].max():,.1f} MB, "
+            f"and this command {moved[-1]:,.1f} MB."
+        )
 
 
 class Rounds(Threads):
-    """The back end for Ray. It follows the merged matrices, and sweeps the penalties over them."""
+    """The `Backend` for Ray, which runs on the driver.
+
+    The driver's matrices follow the merged changes, and its threads sweep the penalties over them.
+    """
 
     def __init__(
         self, parameters: Parameters, task: Task, epochs: int, team: Team, crew: cluster.Crew
     ) -> None:
-        size = int(np.clip(len(task.ids) * epochs // (ROUNDS * crew.size), *SHARD_TOKENS))
-        super().__init__(parameters, task, Grain(min(size // 4, 1000), size), team)
-        self.width = self.stretch = crew.size
-        self._crew, self._copy, self._rounds = crew, Copy(parameters), 0
-        self._news: list[Parcel] | None = None  # None if the workers need the whole matrices
-        self.traffic = np.zeros((crew.size + 1,) * 2)  # bytes by sender and receiver. We are last.
+        even_share = len(task.ids) * epochs // (ROUNDS * crew.size)
+        shard_tokens = min(max(even_share, FEWEST_SHARD_TOKENS), MOST_SHARD_TOKENS)
+        piece_tokens = min(shard_tokens // 4, _LONGEST_PIECE)
+        super().__init__(parameters, task, Grain(piece_tokens, shard_tokens), team)
+        self.width = crew.size
+        self.stretch = crew.size
+        self._crew = crew
+        self._copy = LocalCopy(parameters)
+        self._traffic = _Traffic(crew.size)
+        self._n_rounds = 0
+        # What the last round merged, or None if the workers need the whole matrices.
+        self._last_merged: list[Parcel] | None = None
 
     def rate(self, asked: float) -> float:
         """The workers' rate, which is raised since averaging shortens the steps of most words."""
         return max(asked, min(asked * math.cbrt(self.width), _HIGHEST_RATE))
 
-    def _relayed(self, tables: Tables) -> list[Parcel]:
-        parcels = self._crew.round([("relay", own) for own in by_owner(tables, self.width)])
-        self.traffic[-1, :-1] += [parcel.size for parcel in parcels]
+    def _relay(self, update: Update) -> list[Parcel]:
+        """Hand an update to the owners of its rows, from whom the other workers can fetch it."""
+        if not size_in_bytes(update):
+            return []
+        parcels = self._crew.round([("relay", part) for part in split_by_owner(update, self.width)])
+        self._traffic.add_from_driver([parcel.n_bytes for parcel in parcels])
         return parcels
 
-    def _attempt(self, shards: list[tuple[Ids, Job]]) -> list[Outcome] | None:
-        """Do a round, or return None and change nothing if a worker is lost in it."""
-        news, self._news, size = self._news, None, self.width
-        self._copy.agree(swept := self._copy.changes())
-        if afresh := news is None:
-            swept = [Changes(np.arange(len(table)), table) for table in self._copy.agreed]
-        news = (news or []) + (self._relayed(swept) if _size(swept) else [])
-        trained = self._crew.round([("train", shard, news, afresh, size) for shard in shards])
-        if None in trained:
+    def _attempt_round(self, shards: list[Shard]) -> list[Outcome] | None:
+        """Do a round. If a worker is lost in it, return None and leave the parameters alone."""
+        last_merged = self._last_merged
+        self._last_merged = None  # so that the next attempt starts from zero, should this one fail
+
+        # The workers need the last round's changes, and those that sweeps have made since.
+        driver_update = self._copy.changes()
+        self._copy.agree(driver_update)
+        if last_merged is None:
+            driver_update = self._copy.update_from_zero()
+            incoming = self._relay(driver_update)
+        else:
+            incoming = last_merged + self._relay(driver_update)
+
+        from_zero = last_merged is None
+        results = self._crew.round(
+            [("train", shard, incoming, from_zero, self.width) for shard in shards]
+        )
+        if None in results:
             return None
-        outcomes, parcels = zip(*trained, strict=True)
-        merged = self._crew.round([("merge", list(own)) for own in zip(*parcels, strict=True)])
-        if None in merged or (found := _fetched(merged)) is None:
+        outcomes, outgoing = zip(*results, strict=True)
+
+        by_owner = zip(*outgoing, strict=True)
+        merged = self._crew.round([("merge", list(parcels)) for parcels in by_owner])
+        if None in merged:
             return None
-        for tables in found:
-            self._copy.agree(tables)
-        self._news = merged
-        self.traffic[-1, :-1] += [ids.nbytes + job.chunk.pieces.nbytes for ids, job in shards]
-        self.traffic[:-1, :-1] += np.reshape([p.size for p in news], (-1, size)).sum(axis=0)[
-            :, None
-        ]
-        self.traffic[:-1] += [
-            [p.size for p in (*own, m)] for own, m in zip(parcels, merged, strict=True)
-        ]
-        np.fill_diagonal(self.traffic, 0)
+        updates = _fetch_updates(merged)
+        if updates is None:
+            return None
+        for update in updates:
+            self._copy.agree(update)
+        self._last_merged = merged
+
+        self._traffic.add_from_driver([ids.nbytes + job.chunk.pieces.nbytes for ids, job in shards])
+        self._traffic.add_round(incoming, outgoing, merged)
         return list(outcomes)
 
+    def _do_round(self, jobs: list[Job]) -> list[Outcome]:
+        """Do up to one job on each worker. A worker without one still has rows to merge."""
+        idle_job = replace(jobs[0], chunk=Chunk(jobs[0].chunk.pieces[:0], 0, 0))
+        idle_jobs = [idle_job] * (self.width - len(jobs))
+        shards = [packed(self._task, job) for job in jobs + idle_jobs]
+        for _ in range(_MOST_ATTEMPTS):
+            outcomes = self._attempt_round(shards)
+            if outcomes is not None:
+                return outcomes[: len(jobs)]
+        raise RobustgramError(
+            f"Ray lost workers or their changes {_MOST_ATTEMPTS} times in one round. Check that "
+            "each machine has enough memory, and go on with --resume."
+        )
+
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        waiting = iter(jobs)
-        while batch := list(islice(waiting, self.width)):
-            idle = replace(batch[0], chunk=Chunk(batch[0].chunk.pieces[:0], 0, 0))
-            padded = [*batch, *[idle] * self.width][: self.width]
-            shards = [packed(self._task, job) for job in padded]
-            if not (
-                done := next(filter(None, (self._attempt(shards) for _ in range(_TRIES))), None)
-            ):
-                raise RobustgramError(
-                    f"Ray lost workers or their changes {_TRIES} times in one round. Check that "
-                    "each machine has enough memory, and go on with --resume."
-                )
-            self._rounds += batch[0].chunk.tokens > 0
-            yield from done[: len(batch)]
+        """Do the jobs in rounds."""
+        remaining = iter(jobs)
+        while True:
+            round_jobs = list(islice(remaining, self.width))
+            if not round_jobs:
+                return
+            outcomes = self._do_round(round_jobs)
+            if round_jobs[0].chunk.tokens > 0:  # an empty job only compiles the kernels
+                self._n_rounds += 1
+            yield from outcomes
 
     def summary(self) -> str:
-        each = self.traffic / max(self._rounds, 1) / 1e6
-        sent, received = each.sum(axis=1), each.sum(axis=0)
-        return (
-            f"{self._crew} did {counted(self._rounds, 'round')}. In each, a worker received "
-            f"{received[:-1].mean():,.1f} MB and sent {sent[:-1].mean():,.1f} MB on average. The "
-            f"busiest moved {(sent + received)[:-1].max():,.1f} MB, and this command "
-            f"{sent[-1] + received[-1]:,.1f} MB."
-        )
+        """What the workers did, for the user."""
+        rounds = counted(self._n_rounds, "round")
+        return f"{self._crew} did {rounds}. {self._traffic.describe(self._n_rounds)}"

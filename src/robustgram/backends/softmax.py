@@ -1,116 +1,196 @@
-"""The exact softmax, −y_t·h + log Σ_v exp(y_v·h), a batch of windows at a time."""
+"""The exact softmax, −y_t·h + log Σ_v exp(y_v·h), a batch of windows at a time.
+
+x and y (n_words, dim) are the input and output vectors. A predictor h is a context word's x, or the
+mean of a window's, and t is the window's centre word.
+"""
 
 from itertools import pairwise
+from typing import NamedTuple, cast
 
 import numpy as np
 
+from ..kernels.sampling import CENTRE, START, STOP
 from ..runtime.arrays import Floats, Ids, Longs
 from ..runtime.parallel import Team
 from .task import Parameters, Task
 
-_BLOCK, _BLOCKS = (
-    512,
-    16,
-)  # a block of the vocabulary has at least so many words, and how many at most
+# The threads share the vocabulary in blocks.
+_FEWEST_BLOCK_WORDS = 512
+_MOST_BLOCKS = 16
+# Exponents are kept above these, since smaller powers would turn subnormal, which is slow.
+_LOWEST_SCORE = -40  # beside the largest of its block
+_LOWEST_BLOCK = -30  # a block's largest score, beside the largest of all
 
 
 def context_pairs(windows: Ids) -> tuple[Longs, Longs]:
-    """For each pair of a window and a word in it, the window's number and the word's place."""
-    sizes = windows[:, 2] - windows[:, 0] - 1
-    numbers = np.repeat(np.arange(len(windows)), sizes)
-    places = windows[numbers, 0] + np.arange(len(numbers)) - (np.cumsum(sizes) - sizes)[numbers]
-    return numbers, places + (places >= windows[numbers, 1])
+    """List each pair of a window and one of its context words.
+
+    A row of `windows` (n_windows, 3) is a start, a centre and a stop in some array of words.
+    Returns each pair's window (n_pairs,), and its context word's position in that array (n_pairs,).
+    """
+    context_sizes = windows[:, STOP] - windows[:, START] - 1
+    window_of_pair = np.repeat(np.arange(len(windows)), context_sizes)
+    first_pairs = np.cumsum(context_sizes) - context_sizes
+    rank_in_window = np.arange(len(window_of_pair)) - first_pairs[window_of_pair]
+    positions = windows[window_of_pair, START] + rank_in_window
+    positions += positions >= windows[window_of_pair, CENTRE]  # steps over the centre
+    return window_of_pair, positions
 
 
 def window_means(x: Floats, numbers: Longs, contexts: Ids) -> tuple[Floats, Longs, Longs]:
-    """The means of the windows that have a context, those windows, and each pair's mean."""
+    """The mean of x over the context of each window that has one.
+
+    `numbers` (n_pairs,) has each pair's window, and `contexts` (n_pairs,) its context word's id.
+    Returns the means (n_means, dim), each mean's window (n_means,) and each pair's mean (n_pairs,).
+    """
     from scipy.sparse import csr_array  # slow to import
 
-    kept, rows, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
-    words, columns = np.unique(contexts, return_inverse=True)
-    shares = csr_array(((1 / sizes[rows]).astype(np.float32), (rows, columns)))
-    return shares @ x[words], kept, rows
+    window_of_mean, mean_of_pair, context_sizes = np.unique(
+        numbers, return_inverse=True, return_counts=True
+    )
+    words, word_of_pair = np.unique(contexts, return_inverse=True)
+    weights = (1 / context_sizes[mean_of_pair]).astype(np.float32)
+    averaging = csr_array((weights, (mean_of_pair, word_of_pair)))
+    return averaging @ x[words], window_of_mean, mean_of_pair
 
 
 def exponentiate(scores: Floats) -> tuple[Floats, Floats]:
-    """Turn scores into exp(score − the row's largest) in place; return those and the row sums."""
+    """Turn `scores` (n_predictors, n_words) into exp(score − the row's largest), in place.
+
+    Returns each row's largest score, and the sum of its new values, both (n_predictors,).
+    """
     largest = scores.max(axis=1)
     scores -= largest[:, None]
-    np.maximum(scores, -40, out=scores)  # smaller values would turn subnormal, which is slow
-    return largest, np.exp(scores, out=scores).sum(axis=1)
+    np.maximum(scores, _LOWEST_SCORE, out=scores)
+    np.exp(scores, out=scores)
+    return largest, scores.sum(axis=1)
+
+
+class _Descent(NamedTuple):
+    """The loss of a batch, and how to lower it by moving some vectors."""
+
+    loss: float
+    directions: Floats  # (n_vectors, dim): minus the gradient of the loss
+    curvatures: Floats  # (n_vectors,): a bound on the loss's curvature along each vector
+
+
+def _vocabulary_blocks(n_words: int) -> list[slice]:
+    n_blocks = min(max(n_words // _FEWEST_BLOCK_WORDS, 1), _MOST_BLOCKS)
+    cuts = np.linspace(0, n_words, n_blocks + 1, dtype=int)
+    return [slice(start, stop) for start, stop in pairwise(cuts)]
+
+
+def _damped_rates(rate: float, curvatures: Floats) -> Floats:
+    """The learning rate (n_vectors, 1) of each vector, given its curvature (n_vectors,).
+
+    A frequent word has many gradients in one batch, whose sum would overshoot. So each vector's
+    step is divided by 1 + rate · its curvature, which leaves small steps as they are.
+    """
+    return cast(Floats, rate / (1 + rate * curvatures))[:, None]
 
 
 def _step_outputs(
-    h: Floats, y: Floats, rows: Longs, targets: Ids, rate: float, team: Team
-) -> tuple[float, Floats, Floats]:
-    """Step on y, where prediction i is of targets[i] from h[rows[i]].
+    h: Floats, y: Floats, predictor_rows: Longs, targets: Ids, rate: float, team: Team
+) -> _Descent:
+    """Step on y, and say how the predictors h (n_predictors, dim) should move.
 
-    Return the loss, minus its gradient by h, and a bound on its curvature along each row of h.
+    Prediction i is of the word targets[i], from h[predictor_rows[i]].
     """
-    cuts = np.linspace(0, len(y), 1 + min(max(len(y) // _BLOCK, 1), _BLOCKS), dtype=int)
-    uses, squares = np.bincount(rows, minlength=len(h)), np.einsum("ij,ij->i", h, h)
-    loss = -np.einsum("ij,ij->", h[rows], y[targets], dtype=np.float64)
+    blocks = _vocabulary_blocks(len(y))
+    predictions_per_row = np.bincount(predictor_rows, minlength=len(h))
+    h_squares = np.einsum("ij,ij->i", h, h)
+    true_score = np.einsum("ij,ij->", h[predictor_rows], y[targets], dtype=np.float64)
 
     @np.errstate(all="ignore")
-    def scored(block: slice) -> tuple[Floats, Floats, Floats]:
+    def score_block(block: slice) -> tuple[Floats, Floats, Floats]:
         scores = h @ y[block].T
-        return scores, *exponentiate(scores)
+        largest, sums = exponentiate(scores)
+        return scores, largest, sums
+
+    # Each block's powers are relative to its own largest score, so they need a common scale.
+    block_powers, block_largest, block_sums = zip(*team.map(score_block, blocks), strict=True)
+    largest = np.max(block_largest, axis=0)
+    block_scales = np.exp(np.maximum(block_largest - largest, _LOWEST_BLOCK))
+    normalisers = (block_scales * block_sums).sum(axis=0)
 
     @np.errstate(all="ignore")
-    def stepped(number: int) -> tuple[Floats, Floats]:
-        block, scores = blocks[number], parts[number]
-        scores *= -(uses * lifts[number] / total).astype(np.float32)[:, None]  # expected counts
-        of_rows, of_words = scores @ -np.einsum("ij,ij->i", y[block], y[block]), -squares @ scores
-        own = (block.start <= targets) & (targets < block.stop)
-        np.add.at(scores, (rows[own], targets[own] - block.start), 1)
-        pulls = scores @ y[block]
-        y[block] += scores.T @ h * (rate / (1 + rate * of_words))[:, None]
-        return pulls, of_rows
+    def step_block(index: int) -> tuple[Floats, Floats]:
+        """Step on a block of y, and return its part of the directions and curvatures of h."""
+        block = blocks[index]
+        # `residuals` (n_predictors, n_block_words) starts as minus the expected counts.
+        residuals = block_powers[index]
+        to_counts = (predictions_per_row * block_scales[index] / normalisers).astype(np.float32)
+        residuals *= -to_counts[:, None]
+        y_squares = np.einsum("ij,ij->i", y[block], y[block])
+        h_curvatures = residuals @ -y_squares
+        y_curvatures = -h_squares @ residuals
 
-    blocks = [slice(*ends) for ends in pairwise(cuts)]
-    parts, largests, sums = zip(*team.map(scored, blocks), strict=True)
-    largest = np.max(largests, axis=0)
-    lifts = np.exp(np.maximum(largests - largest, -30))
-    total = (lifts * sums).sum(axis=0)
-    done = team.map(stepped, range(len(blocks)))
-    pulls, curvatures = (np.sum(each, axis=0) for each in zip(*done, strict=True))
-    return float(loss + uses @ (largest + np.log(total))), pulls, curvatures
+        # With the observed counts added, they are minus the gradient by the scores.
+        in_block = (block.start <= targets) & (targets < block.stop)
+        np.add.at(residuals, (predictor_rows[in_block], targets[in_block] - block.start), 1)
+        h_directions = residuals @ y[block]
+        y[block] += (residuals.T @ h) * _damped_rates(rate, y_curvatures)
+        return h_directions, h_curvatures
+
+    directions, curvatures = zip(*team.map(step_block, range(len(blocks))), strict=True)
+    log_normalisers = largest + np.log(normalisers)
+    loss = float(predictions_per_row @ log_normalisers - true_score)
+    return _Descent(loss, np.sum(directions, axis=0), np.sum(curvatures, axis=0))
+
+
+def _spread_to_words(
+    of_means: _Descent, mean_of_pair: Longs, word_of_pair: Longs, n_words: int
+) -> _Descent:
+    """Give each of `n_words` context words the whole direction of every mean that it is part of.
+
+    `mean_of_pair` and `word_of_pair`, both (n_pairs,), say which words make up which means.
+    """
+    dim = of_means.directions.shape[1]
+    directions = np.zeros((n_words, dim), np.float32)
+    np.add.at(directions, word_of_pair, of_means.directions[mean_of_pair])
+    context_sizes = np.bincount(mean_of_pair)
+    pair_curvatures = of_means.curvatures[mean_of_pair] / context_sizes[mean_of_pair]
+    curvatures = np.bincount(word_of_pair, pair_curvatures).astype(np.float32)
+    return _Descent(of_means.loss, directions, curvatures)
 
 
 def _penalise(x: Floats, y: Floats, centres: Ids, task: Task, rate: float) -> None:
-    words, times = np.unique(centres, return_counts=True)
-    time = (rate * times * task.shares[words])[:, None]
+    """Apply the penalties of the centre words (n_windows,), as `kernels.steps.penalise` does."""
+    words, counts = np.unique(centres, return_counts=True)
+    time = (rate * counts * task.shares[words])[:, None]
     total = (x[words] + y[words]) * np.exp(-2 * task.shrink * time)
     difference = (x[words] - y[words]) * np.exp(-(2 * task.shrink + 4 * task.tie) * time)
-    x[words], y[words] = (total + difference) / 2, (total - difference) / 2
+    x[words] = (total + difference) / 2
+    y[words] = (total - difference) / 2
 
 
 @np.errstate(all="ignore")  # divergence is caught by the loss
 def step(
     parameters: Parameters, task: Task, words: Ids, windows: Ids, rate: float, team: Team
 ) -> tuple[float, int]:
-    """Return the summed loss and the number of predictions.
+    """Take one step on the `words` and `windows` from `lay_windows`.
 
-    A frequent word has many gradients in one batch, whose sum would overshoot. So each row's
-    step is divided by 1 + rate · its curvature, which leaves small steps as they are.
+    Returns the summed loss and the number of predictions.
     """
-    x, y = parameters.inputs.rows, parameters.outputs.rows
-    numbers, places = context_pairs(windows)
-    centres, contexts = words[windows[:, 1]], words[places]
-    if not len(numbers):
+    x = parameters.inputs.rows
+    y = parameters.outputs.rows
+    window_of_pair, positions = context_pairs(windows)
+    if not len(window_of_pair):
         return 0.0, 0
+    centres = words[windows[:, CENTRE]]
+    contexts = words[positions]
+    distinct_contexts, word_of_pair = np.unique(contexts, return_inverse=True)
+
     if task.average:
-        means, kept, rows = window_means(x, numbers, contexts)
-        aims, predictions = (np.arange(len(kept)), centres[kept]), len(kept)
-        loss, of_means, bounds = _step_outputs(means, y, *aims, rate, team)
-        moved, owners = np.unique(contexts, return_inverse=True)
-        pulls = np.zeros((len(moved), x.shape[1]), np.float32)
-        np.add.at(pulls, owners, of_means[rows])
-        curvatures = np.bincount(owners, bounds[rows] / np.bincount(rows)[rows]).astype(np.float32)
-    else:  # a word that predicts several times needs its softmax once
-        (moved, rows), predictions = np.unique(contexts, return_inverse=True), len(numbers)
-        loss, pulls, curvatures = _step_outputs(x[moved], y, rows, centres[numbers], rate, team)
-    x[moved] += pulls * (rate / (1 + rate * curvatures))[:, None]
+        means, window_of_mean, mean_of_pair = window_means(x, window_of_pair, contexts)
+        targets = centres[window_of_mean]
+        of_means = _step_outputs(means, y, np.arange(len(means)), targets, rate, team)
+        descent = _spread_to_words(of_means, mean_of_pair, word_of_pair, len(distinct_contexts))
+    else:  # a word that predicts several times needs its softmax only once
+        targets = centres[window_of_pair]
+        descent = _step_outputs(x[distinct_contexts], y, word_of_pair, targets, rate, team)
+
+    x[distinct_contexts] += descent.directions * _damped_rates(rate, descent.curvatures)
     if task.shrink or task.tie:
         _penalise(x, y, centres, task, rate)
-    return loss, predictions
+    return descent.loss, len(targets)

@@ -10,15 +10,21 @@ from numpy.typing import NDArray
 
 from ..corpus.chunks import Chunk, Grain
 from ..corpus.huffman import Tree
-from ..kernels.rows import CACHE_LINE, STEP
+from ..kernels.rows import CACHE_LINE, CACHE_LINE_BYTES, ROW_LANES
 from ..runtime.arrays import Floats, Ids, Longs
 
-_ROWS = 1024  # handled at a time, to keep temporary arrays small
+_BLOCK_ROWS = 1024  # handled at a time, to keep temporary arrays small
+
+
+def round_up(size: int, multiple: int) -> int:
+    return size + (-size) % multiple
 
 
 def aligned_zeros(size: int) -> Floats:
+    """An array (size,) of zeros that starts at the start of a cache line."""
     buffer = np.zeros(size + CACHE_LINE, np.float32)
-    start = -buffer.ctypes.data % 64 // 4
+    address = buffer.ctypes.data
+    start = (round_up(address, CACHE_LINE_BYTES) - address) // buffer.itemsize
     return buffer[start : start + size]
 
 
@@ -26,44 +32,55 @@ def aligned_zeros(size: int) -> Floats:
 class Matrix:
     """Rows in one flat array, each padded with zeros so that no two share a cache line."""
 
-    flat: Floats
+    flat: Floats  # (n_rows · stride,)
     dim: int
-    width: int  # the columns that kernels work on
-    stride: int
+    width: int  # the columns that kernels work on: `dim`, rounded up to whole registers
+    stride: int  # the floats from one row to the next: `dim`, rounded up to whole cache lines
     whole: Floats  # `flat`, and any spare rows after it
 
     @classmethod
     def zeros(cls, rows: int, dim: int, spare: int = 0) -> Self:
-        stride = dim + -dim % CACHE_LINE
+        stride = round_up(dim, CACHE_LINE)
         whole = aligned_zeros((rows + spare) * stride)
-        return cls(whole[: rows * stride], dim, dim + -dim % STEP, stride, whole)
+        return cls(whole[: rows * stride], dim, round_up(dim, ROW_LANES), stride, whole)
 
     @property
     def rows(self) -> Floats:
+        """A view (n_rows, dim) without the padding."""
         return self.flat.reshape(-1, self.stride)[:, : self.dim]
+
+    @property
+    def n_spare_rows(self) -> int:
+        return (len(self.whole) - len(self.flat)) // self.stride
 
     def fill(self, random: np.random.Generator, reach: float) -> None:
         """Fill the rows with uniform random values within ±reach."""
-        for start in range(0, len(self.rows), _ROWS):
-            block = self.rows[start : start + _ROWS]
+        for start in range(0, len(self.rows), _BLOCK_ROWS):
+            block = self.rows[start : start + _BLOCK_ROWS]
             block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
 
     def copy(self) -> Floats:
+        """The rows (n_rows, dim) as a new array."""
         return self.rows.copy()
 
     def unpad(self) -> Floats:
-        """Close the gaps in place, which spares a copy and uses the matrix up."""
+        """The rows (n_rows, dim), moved together in place.
+
+        This spares a copy, but the matrix cannot be used afterwards.
+        """
         packed = self.flat[: self.rows.size].reshape(self.rows.shape)
-        for start in range(0, len(packed), _ROWS):
-            packed[start : start + _ROWS] = self.rows[start : start + _ROWS]
+        for start in range(0, len(packed), _BLOCK_ROWS):
+            packed[start : start + _BLOCK_ROWS] = self.rows[start : start + _BLOCK_ROWS]
         return packed
 
 
 @dataclass(frozen=True)
 class Parameters:
-    inputs: Matrix
-    outputs: Matrix
-    biases: Floats  # of the outputs, under the Euclidean loss
+    """What the window methods learn."""
+
+    inputs: Matrix  # the x of each word
+    outputs: Matrix  # the y of each word, or of each node of a tree
+    biases: Floats  # (n_words,): of the outputs, under the Euclidean loss
 
 
 @dataclass(frozen=True)
@@ -71,26 +88,26 @@ class Noise:
     """How many negatives are drawn for a prediction, and from what distribution."""
 
     negative: int
-    table: Longs  # the alias table that negatives are drawn from
+    table: Longs  # (n_words,): the alias table that negatives are drawn from
 
 
 @dataclass(frozen=True)
 class Task:
     """All that stays the same throughout a run."""
 
-    ids: Ids
-    keep: Longs  # each word's chance of surviving subsampling, out of CERTAIN
+    ids: Ids  # (n_tokens,): the corpus, as word ids
+    keep: Longs  # (n_words,): each word's chance of surviving subsampling, out of CERTAIN
     window: int
-    group: int  # neighbouring windows that share their reach and their negatives
+    group: int  # the number of neighbouring windows that share their reach and their negatives
     average: bool  # predict from the window's mean, rather than from each of its words
     against: Noise | Tree | None  # what a word is told apart from; None means every other word
-    euclidean: bool
-    shrink: float
-    tie: float
-    shares: Floats  # the part of a word's penalty that each of its occurrences carries
-    node_shares: Floats  # likewise for a tree's nodes
+    euclidean: bool  # scores are distances, and not dot products
+    shrink: float  # λ1, the strength of the penalty on ‖x‖² + ‖y‖²
+    tie: float  # λ2, the strength of the penalty on ‖x − y‖²
+    shares: Floats  # (n_words,): the part of a word's penalty that each of its occurrences carries
+    node_shares: Floats  # likewise for a tree's nodes, and empty without a tree
     weighted: bool = True  # the penalties grow with a word's count, and so hold frequent words too
-    first_rate: float = 0.0
+    first_rate: float = 0.0  # the learning rate at the start of the run
 
     @cached_property
     def ungrouped(self) -> "Task":
@@ -98,23 +115,31 @@ class Task:
 
     @cached_property
     def short_keep(self) -> Longs:
-        """`keep` without the rare words, which all stay, so that it fits in the fastest cache."""
-        return self.keep[: np.flatnonzero(self.keep != self.keep[-1]).max(initial=-1) + 2]
+        """`keep` without the rare words, which all stay, so that it fits in the fastest cache.
+
+        The last entry stands for all the words that are cut off.
+        """
+        last_unlike_rarest = np.flatnonzero(self.keep != self.keep[-1]).max(initial=-1)
+        return self.keep[: last_unlike_rarest + 2]
 
 
 @dataclass(frozen=True)
 class Job:
+    """A chunk of text to train on, over which the learning rate falls linearly."""
+
     chunk: Chunk
     first_rate: float
     last_rate: float
-    window_seed: int  # the same throughout an epoch
+    window_seed: int  # for subsampling and reaches. It is the same throughout an epoch.
     negative_seed: int
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a job did."""
+
     work: int  # in the units of the progress bar
-    loss: float
+    loss: float  # summed over the predictions
     predictions: int
 
 
@@ -125,18 +150,18 @@ class Backend(Protocol):
     """Trains one set of parameters on one task, on some kind of hardware."""
 
     grain: Grain
-    width: int  # the jobs that it does at a time
-    stretch: int  # the jobs that it is given at a time. Only between those can a run be saved.
+    width: int  # the number of jobs that the back end does at a time
+    stretch: int  # the number that it is given at a time. A run can be saved only between those.
     matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         """Do the jobs, and give their outcomes in order."""
 
-    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
-        """The array, as `launch` takes it."""
+    def to_device(self, array: NDArray[Any], fetch_back: bool = False) -> Any:
+        """The array as `launch` takes it. With `fetch_back`, `fetch` updates the original."""
 
-    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
-        """Run one of `kernels.sweeps` on so many rows."""
+    def launch(self, kernel: str, n_rows: int, *arguments: Any) -> None:
+        """Run the kernel of this name in `kernels.sweeps` on the first `n_rows` rows."""
 
     def fetch(self) -> None:
-        """Bring the parameters, and placed arrays that change, up to date."""
+        """Bring the parameters up to date with the device, and the arrays marked `fetch_back`."""

@@ -10,52 +10,69 @@ from numpy.typing import NDArray
 
 from ..corpus.chunks import Grain
 from ..kernels import sweeps
-from ..kernels.steps import Penalty, Weights
+from ..kernels.steps import FlatParameters, Penalty
 from ..runtime.parallel import Team
 from . import softmax
-from .batches import batch_of, lay_windows, train_batch
+from .batches import lay_windows, make_batch, train_batch
 from .hot_rows import HotRows
 from .task import Job, Outcome, Parameters, Task
 
-_SWEPT_ROWS = 256  # the fewest that are worth handing to a thread
-_SAME_ROWS = np.zeros(0, np.int32)
+_JOBS_PER_THREAD = 32  # in a stretch
+_SOFTMAX_JOBS = 64  # in a stretch of the exact softmax
+_BLOCKS_PER_THREAD = 8  # into which a sweep's rows are cut
+_FEWEST_BLOCK_ROWS = 256  # fewer are not worth handing to a thread
+_NO_PARTNERS = np.zeros(0, np.int32)  # a word has the same row in the inputs and the outputs
 
 
 class Threads:
-    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
-        """Any spare rows of the matrices are taken for the threads' copies of the first ones."""
-        self.grain, self._team, self._task = grain, team, task
-        self.width, self.matrices = team.size, (parameters.inputs.flat, parameters.outputs.flat)
-        self.stretch = 32 * team.size
-        inputs, outputs, shares = (
-            parameters.inputs,
-            parameters.outputs,
-            [task.shares, task.node_shares],
-        )
-        wholes = inputs.whole, outputs.whole
-        self._model = Weights(*wholes, parameters.biases, inputs.stride, inputs.width)
-        self._hot = HotRows(parameters, team.size) if len(inputs.whole) > len(inputs.flat) else None
-        of_words, of_nodes = map(self._hot.extended, shares) if self._hot else shares
-        self._penalty = Penalty(task.shrink, task.tie, of_words, of_nodes, _SAME_ROWS)
+    """The `Backend` in which each thread does whole jobs, and never waits for another."""
 
-    def _do(self, job: Job) -> Outcome:
-        laid = batch_of(self._task, job)
-        with self._hot.borrowed(laid[0]) if self._hot else nullcontext():
-            return train_batch(self._model, laid, self._penalty, self._task, job, self._team.stop)
+    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
+        """Any spare rows of the matrices are taken for the threads' copies of the hot rows."""
+        inputs = parameters.inputs
+        outputs = parameters.outputs
+        self.grain = grain
+        self.width = team.size
+        self.stretch = _JOBS_PER_THREAD * team.size
+        self.matrices = inputs.flat, outputs.flat
+        self._team = team
+        self._task = task
+        self._model = FlatParameters(
+            inputs.whole, outputs.whole, parameters.biases, inputs.stride, inputs.width
+        )
+
+        self._hot_rows = HotRows(parameters, team.size) if inputs.n_spare_rows else None
+        shares = task.shares
+        node_shares = task.node_shares
+        if self._hot_rows:
+            shares = self._hot_rows.extend_to_copies(shares)
+            node_shares = self._hot_rows.extend_to_copies(node_shares)
+        self._penalty = Penalty(task.shrink, task.tie, shares, node_shares, _NO_PARTNERS)
+
+    def _train_job(self, job: Job) -> Outcome:
+        task = self._task
+        batch, loss = make_batch(task, job)
+        with self._hot_rows.private_copies(batch) if self._hot_rows else nullcontext():
+            return train_batch(self._model, batch, loss, self._penalty, task, job, self._team.stop)
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        return self._team.map(self._do, jobs)
+        return self._team.map(self._train_job, jobs)
 
-    def place(self, array: NDArray[Any], changes: bool = False) -> Any:
+    def to_device(self, array: NDArray[Any], fetch_back: bool = False) -> Any:
         return array
 
-    def launch(self, kernel: str, rows: int, *arguments: Any) -> None:
-        run, size = getattr(sweeps, kernel), max(_SWEPT_ROWS, rows // (8 * self._team.size))
-        starts = range(0, rows, size)
-        list(self._team.map(lambda first: run(first, min(first + size, rows), *arguments), starts))
+    def launch(self, kernel: str, n_rows: int, *arguments: Any) -> None:
+        """Share the rows of a sweep among the threads, and wait for them all."""
+        sweep = getattr(sweeps, kernel)
+        block_rows = max(_FEWEST_BLOCK_ROWS, n_rows // (_BLOCKS_PER_THREAD * self._team.size))
+
+        def sweep_block(first: int) -> None:
+            sweep(first, min(first + block_rows, n_rows), *arguments)
+
+        list(self._team.map(sweep_block, range(0, n_rows, block_rows)))
 
     def fetch(self) -> None:
-        """The threads work on the arrays themselves."""
+        """There is nothing to fetch, since the threads work on the arrays themselves."""
 
 
 class ExactSoftmax(Threads):
@@ -63,15 +80,23 @@ class ExactSoftmax(Threads):
 
     def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
         super().__init__(parameters, task, grain, team)
-        self.width, self.stretch, self._parameters = 1, 64, parameters
+        self.width = 1
+        self.stretch = _SOFTMAX_JOBS
+        self._parameters = parameters
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Take one step for each job, at the job's mean learning rate."""
         for job in jobs:
-            laid = self._team.run(partial(lay_windows, self._task, job))
+            words, windows = self._team.run(partial(lay_windows, self._task, job))
             rate = (job.first_rate + job.last_rate) / 2
-            done = softmax.step(self._parameters, self._task, *laid, rate, self._team)
-            yield Outcome(job.chunk.tokens, *done)
+            loss, n_predictions = softmax.step(
+                self._parameters, self._task, words, windows, rate, self._team
+            )
+            yield Outcome(job.chunk.tokens, loss, n_predictions)
 
 
 def on_threads(parameters: Parameters, task: Task, grain: Grain, team: Team) -> Threads:
-    return (ExactSoftmax if task.against is None else Threads)(parameters, task, grain, team)
+    """The back end that trains the task's loss on the team's threads."""
+    if task.against is None:
+        return ExactSoftmax(parameters, task, grain, team)
+    return Threads(parameters, task, grain, team)

@@ -1,10 +1,15 @@
 """Compile kernels on first use, and keep the machine code on disk where that is possible.
 
 The cache is stamped with every file in this folder, since Numba would miss a changed helper in
-another file. One that is unwritable, full or damaged costs a compilation, and not the run.
+another file. A cache that is unwritable, full or damaged costs a compilation, and not the run.
 
-Signed overflow is undefined in a kernel, so hashes must use unsigned integers. Kernels cannot
-allocate, so their callers pass in all working memory.
+Kernels differ from ordinary Python in these ways:
+
+- Signed overflow is undefined, so hashes must use unsigned integers.
+- Kernels cannot allocate, so their callers pass in all working memory.
+- An index is often cast, as in `words[uint64(i)]`, to spare Numba's check for a negative index.
+- Where a condition depends on the data, a hot loop writes its result in any case and then adds the
+  condition to a counter, as in `n_kept += is_kept`. A branch there would often be mispredicted.
 """
 
 import hashlib
@@ -20,10 +25,13 @@ from numba.core.cpu import CPUTargetOptions
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# Numba stamps a cached function with its own file only, and would miss a changed helper.
-_SOURCES = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-).digest()
+
+def _hash_sources() -> bytes:
+    paths = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
+
+
+_SOURCE_STAMP = _hash_sources()
 _CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
@@ -38,19 +46,22 @@ class _Cache(getattr(caching, "FunctionCache", object)):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        del self._cache_file._source_stamp  # noqa: SLF001 (it raises if Numba has no such stamp)
-        self._cache_file._source_stamp = _SOURCES  # noqa: SLF001
-        # Numba writes the index first. If the code then fails, it must not point to older code.
-        pattern = self._cache_file._data_name_pattern  # noqa: SLF001
-        self._cache_file._data_name_pattern = f"{pattern[:-4]}.{_SOURCES[:4].hex()}.nbc"  # noqa: SLF001
+        cache_file = self._cache_file
+        del cache_file._source_stamp  # noqa: SLF001 (this raises if Numba has no such stamp)
+        cache_file._source_stamp = _SOURCE_STAMP  # noqa: SLF001
+        # Numba writes the index first. If writing the code then fails, the index must not point
+        # to older code, so the stamp is also part of the name of the code's file.
+        stem = cache_file._data_name_pattern[: -len(".nbc")]  # noqa: SLF001
+        cache_file._data_name_pattern = f"{stem}.{_SOURCE_STAMP[:4].hex()}.nbc"  # noqa: SLF001
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        # Numba's also has the functions in a closure, which differ in every process. Here the
+        # Numba's key also has the functions in a closure, which differ in every process. Here the
         # variants of a kernel are told apart by their names.
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:  # The base class first imports all of Numba's compiler, which loading does not need.
+        # The base class first imports all of Numba's compiler, which loading does not need.
+        try:
             return self._load_overload(signature, context)
         except _CACHE_FAULTS:
             with suppress(OSError):
@@ -62,19 +73,19 @@ class _Cache(getattr(caching, "FunctionCache", object)):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def _uncounted() -> dict[str, bool]:
+def _no_reference_counts() -> dict[str, bool]:
+    """The private option that stops Numba from counting references, if this Numba has it."""
     return {"_nrt": False} if hasattr(CPUTargetOptions, "_nrt") else {}
 
 
 def kernel(function: _Function) -> _Function:
-    """A function called from Python, which runs without the interpreter's lock.
+    """Compile a function that Python calls, and that runs without the interpreter's lock.
 
-    It cannot allocate. In return, Numba counts no references to arrays in its loops. Under a Numba
-    that lacks the private names used here, it counts them, or compiles on every run.
+    A kernel cannot allocate. In return, Numba counts no references to arrays in its loops. A Numba
+    that lacks the private names used here counts references after all, or compiles on every run.
     """
-    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **_uncounted())(
-        function
-    )
+    jit = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **_no_reference_counts())
+    compiled = jit(function)
     if _private_names_exist():
         with suppress(RuntimeError, AttributeError):  # no folder is writable, or no stamp
             compiled._cache = _Cache(function)  # noqa: SLF001
@@ -82,24 +93,26 @@ def kernel(function: _Function) -> _Function:
 
 
 def inline(function: _Function) -> _Function:
-    """A function called from kernels only."""
+    """Mark a function that only kernels call. Its body is copied into each caller."""
     return cast(_Function, njit(inline="always", error_model="numpy")(function))
 
 
 def reassociated(function: _Function) -> _Function:
-    """A function called from kernels only, whose sums may be taken in lanes."""
-    return cast(
-        _Function, njit(error_model="numpy", fastmath={"reassoc"}, **_uncounted())(function)
-    )
+    """Mark a function that only kernels call, and whose sums may be reordered to use SIMD."""
+    jit = njit(error_model="numpy", fastmath={"reassoc"}, **_no_reference_counts())
+    return cast(_Function, jit(function))
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
+    """Calls `announce` when the first compilation starts."""
+
     def __init__(self, announce: Callable[[], None]) -> None:
-        self.pending = [announce]
+        self._pending = [announce]
 
     def on_start(self, _: Any) -> None:
-        while self.pending:
-            self.pending.pop()()
+        while self._pending:
+            announce = self._pending.pop()
+            announce()
 
     def on_end(self, _: Any) -> None:
         pass

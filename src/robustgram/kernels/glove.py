@@ -3,6 +3,9 @@
 A row is its vector followed by the running sum of its squared steps, and a bias likewise. As in
 Stanford's program, a step is u / √(1 + Σu² so far), where u is the gradient times the
 rate for a vector, and the gradient itself for a bias.
+
+Each non-zero count X_ij is an entry of four fields: i and j as int32, then log X and f(X) as
+float32. `pairs` and `numbers`, both (n_entries, 4), view the same entries as those two types.
 """
 
 import math
@@ -11,29 +14,47 @@ import numpy as np
 
 from ..runtime.arrays import Bytes, Doubles, Floats, Ids, Longs
 from .compiler import kernel
-from .lanes import FLOAT, FLOATS, INT, LANES, Code, Pointer, Scalar, emitted
+from .lanes import LANES, Code, Float, FloatArray, Int, emitted
 from .rows import prefetch_row
 from .sampling import random_bits
 
-_AHEAD = 4
+# The fields of an entry.
+_WORD = 0
+_CONTEXT = 1
+_LOG_COUNT = 2
+_WEIGHT = 3
+_N_FIELDS = 4
+
+_ENTRIES_AHEAD = 4  # between fetching an entry's rows and using them
+_WITHOUT_SIGN = 2**63 - 1  # a mask that makes an int64 non-negative
 
 
-@emitted(FLOAT, FLOATS, INT, FLOATS, INT, INT)
-def _dot(code: Code, xs: Pointer, i: Scalar, ys: Pointer, j: Scalar, width: Scalar) -> Scalar:
+@emitted()
+def _dot(
+    code: Code, xs: FloatArray, x_start: Int, ys: FloatArray, y_start: Int, width: Int
+) -> Float:
+    """Like `rows.dot_rows`, but for a `width` that is only a multiple of LANES."""
     total = code.accumulator()
     with code.loop(width, LANES) as d:
-        total[0] = (xs + i)[d].fma((ys + j)[d], total[0])
+        total[0] = (xs + x_start)[d].fma((ys + y_start)[d], total[0])
     return total[0].total()
 
 
-@emitted(None, FLOATS, INT, FLOATS, INT, INT, FLOAT)
-def _adagrad(
-    code: Code, xs: Pointer, i: Scalar, ys: Pointer, j: Scalar, width: Scalar, slope: Scalar
+@emitted()
+def _adagrad_step(
+    code: Code, xs: FloatArray, x_start: Int, ys: FloatArray, y_start: Int, width: Int, slope: Float
 ) -> None:
-    x, y, factor = xs + i, ys + j, code.broadcast(slope)
+    """Step on the rows x and y, where u is slope · y for x, and slope · x for y."""
+    x = xs + x_start
+    y = ys + y_start
+    slopes = code.broadcast(slope)
     with code.loop(width, LANES) as d:
-        for row, step in ((x, factor * y[d]), (y, factor * x[d])):
-            squares = (row + width)[d] = step.fma(step, (row + width)[d])
+        x_step = slopes * y[d]
+        y_step = slopes * x[d]
+        for row, step in ((x, x_step), (y, y_step)):
+            past_squares = row + width
+            squares = step.fma(step, past_squares[d])
+            past_squares[d] = squares
             row[d] -= step * (squares + 1.0).inverse_root()
 
 
@@ -50,18 +71,21 @@ def shuffle_entries(
     pairs: Ids,
     numbers: Floats,
 ) -> None:
-    """Put the entries of these rows at random among the earlier ones (Fisher and Yates).
+    """Put the entries of rows `first` to `last` at random among earlier ones (Fisher and Yates).
 
-    `pairs` and `numbers` view the same records of four: i and j, then log X and f(X).
+    `offsets` (n_words + 1,), `columns` (n_entries,) and `values` (n_entries,) are the counts X in
+    CSR form. An entry's weight is f(X) = min(X / x_max, 1)^alpha.
     """
     for row in range(first, last):
-        for at in range(offsets[row], offsets[row + 1]):
-            other = (random_bits(seed, at) & (2**63 - 1)) % (at + 1)
-            for part in range(4):
-                pairs[at, part] = pairs[other, part]
-            pairs[other, 0], pairs[other, 1] = row, columns[at]
-            numbers[other, 2] = math.log(values[at])
-            numbers[other, 3] = min(values[at] / x_max, 1.0) ** alpha
+        for entry in range(offsets[row], offsets[row + 1]):
+            slot = (random_bits(seed, entry) & _WITHOUT_SIGN) % (entry + 1)
+            for field in range(_N_FIELDS):  # the slot's old entry moves to the end
+                pairs[entry, field] = pairs[slot, field]
+            column = columns[entry]
+            pairs[slot, _WORD] = row
+            pairs[slot, _CONTEXT] = column
+            numbers[slot, _LOG_COUNT] = math.log(values[entry])
+            numbers[slot, _WEIGHT] = min(values[entry] / x_max, 1.0) ** alpha
 
 
 @kernel
@@ -76,23 +100,29 @@ def train_entries(
     rate: float,
     stop: Bytes,
 ) -> float:
-    """Step on each entry, and return the summed loss. biases[0] is b, and biases[1] is c."""
-    loss, stride = 0.0, 2 * width
-    for at in range(len(pairs)):
+    """Step on each entry, and return the summed loss.
+
+    `xs` and `ys` are flat, (n_words · 2 · width,). `biases` (2, n_words, 2) has b and then c, each
+    as a value and its sum of squares. Another thread can end the work early by setting stop[0].
+    """
+    loss = 0.0
+    stride = 2 * width
+    for entry in range(len(pairs)):
         if stop[0]:
             break
-        ahead = min(at + _AHEAD, len(pairs) - 1)
-        prefetch_row(xs, pairs[ahead, 0] * stride, stride)
-        prefetch_row(ys, pairs[ahead, 1] * stride, stride)
-        i, j = pairs[at, 0], pairs[at, 1]
-        error = _dot(xs, i * stride, ys, j * stride, width) - numbers[at, 2]
+        upcoming = min(entry + _ENTRIES_AHEAD, len(pairs) - 1)
+        prefetch_row(xs, pairs[upcoming, _WORD] * stride, stride)
+        prefetch_row(ys, pairs[upcoming, _CONTEXT] * stride, stride)
+        i = pairs[entry, _WORD]
+        j = pairs[entry, _CONTEXT]
+        error = _dot(xs, i * stride, ys, j * stride, width) - numbers[entry, _LOG_COUNT]
         error += biases[0, i, 0] + biases[1, j, 0]
-        slope = numbers[at, 3] * error
+        slope = numbers[entry, _WEIGHT] * error
         loss += 0.5 * slope * error
-        _adagrad(xs, i * stride, ys, j * stride, width, rate * slope)
+        _adagrad_step(xs, i * stride, ys, j * stride, width, rate * slope)
         if learn_biases:
-            for side in range(2):
-                bias = biases[side, pairs[at, side]]
+            for side in range(2):  # b_i, and then c_j
+                bias = biases[side, pairs[entry, side]]
                 bias[1] += slope * slope
                 bias[0] -= slope / np.sqrt(bias[1] + np.float32(1))
     return loss

@@ -1,20 +1,27 @@
-"""Count co-occurrences one row of the matrix at a time, from the places of the row's word."""
+"""Count co-occurrences one row of the matrix at a time, from the token offsets of the row's word.
 
-import numpy as np
+`text` (n_tokens,) has word ids, with a GAP between lines and at both ends. `places` has token
+offsets in `text`, sorted by word.
+"""
+
+from numpy import int64, uint64
 
 from ..runtime.arrays import Bytes, Doubles, Ids, Longs
 from .compiler import kernel
 
-GAP = -1  # stands between lines
+GAP = -1
 
 
 @kernel
 def list_places(text: Ids, first: int, last: int, cursors: Longs, places: Ids) -> None:
-    """A counting sort of the places from `first` to `last` by word. `cursors` start each list."""
-    for at in range(first, last):
-        if text[at] != GAP:
-            places[cursors[text[at]]] = at
-            cursors[text[at]] += 1
+    """Fill `places` with the token offsets from `first` to `last`, by a counting sort.
+
+    `cursors` (n_words,) comes as the start of each word's list, and ends as the list's stop.
+    """
+    for offset in range(first, last):
+        if text[offset] != GAP:
+            places[cursors[text[offset]]] = offset
+            cursors[text[offset]] += 1
 
 
 @kernel
@@ -32,28 +39,36 @@ def count_rows(
     values: Doubles,
     stop: Bytes,
 ) -> None:
-    """Give each of `rows` its size and, unless `offsets` is empty, its entries from its offset.
+    """Count the context words of each word in `rows`, as rows of a CSR matrix.
 
-    `text` starts and ends with a GAP. A pair d apart counts weights[d − 1], which is positive.
-    `sums` is a row of zeros, and `touched` has room for one more than that.
+    Word w occurs at places[starts[w]:starts[w + 1]]. A pair of tokens d apart counts
+    weights[d − 1], which is positive. `sums` (n_words,), which comes as zeros, and `touched`
+    (n_words + 1,) are scratch.
+
+    `sizes` (n_words,) gets the number of entries in each row. Unless `offsets` is empty, `columns`
+    and `values` get row w's entries from offsets[w] on. Another thread can end the work early by
+    setting stop[0].
     """
     for row in rows:
-        size = 0
+        n_touched = 0  # the distinct context words so far
         for i in range(starts[row], starts[row + 1]):
             if stop[0]:
                 return
             for direction in (-1, 1):
-                at = np.int64(places[i])
+                token_offset = int64(places[i])
                 for weight in weights:
-                    at += direction
-                    if text[np.uint64(at)] == GAP:
+                    token_offset += direction
+                    if text[uint64(token_offset)] == GAP:
                         break
-                    other = np.uint64(text[np.uint64(at)])
-                    touched[np.uint64(size)] = other
-                    size += sums[other] == 0
-                    sums[other] += weight
-        sizes[row] = size
-        for i in range(size):
+                    context_word = uint64(text[uint64(token_offset)])
+                    touched[uint64(n_touched)] = context_word
+                    n_touched += sums[context_word] == 0
+                    sums[context_word] += weight
+        sizes[row] = n_touched
+        for i in range(n_touched):
             if len(offsets):
-                columns[offsets[row] + i], values[offsets[row] + i] = touched[i], sums[touched[i]]
+                column = touched[i]
+                value = sums[column]
+                columns[offsets[row] + i] = column
+                values[offsets[row] + i] = value
             sums[touched[i]] = 0

@@ -1,175 +1,231 @@
-"""Operations on whole rows of the flat matrices. `width` is a multiple of `STEP`."""
+"""Operations on whole rows of flat matrices, for kernels to call.
 
-from collections.abc import Callable
-from functools import partial
+A flat matrix has the shape (n_rows · stride,), and row r starts at r · stride. An operation covers
+the first `width` items of a row, where `width` is a multiple of ROW_LANES. An argument that is
+named `start` is an offset in the flat array, and not the number of a row.
+"""
 
 from .lanes import (
-    BYTES,
-    FLOAT,
-    FLOATS,
-    IDS,
-    INT,
     NATIVE,
-    TABLE,
-    TEXT,
     Code,
-    Pointer,
-    Scalar,
+    ConstByteArray,
+    ConstFloatArray,
+    ConstIdArray,
+    Float,
+    FloatArray,
+    IdArray,
+    Int,
+    Lanes,
+    add_up,
     emitted,
 )
 
-CACHE_LINE = 16  # floats
-STEP = NATIVE.lanes
-MOST_ROWS = 10  # rows whose addresses fit in registers
-_wide = partial(emitted, lanes=STEP)
+CACHE_LINE_BYTES = 64
+CACHE_LINE = 16  # floats or word ids
+ROW_LANES = NATIVE.lanes  # the floats that a loop along a row takes at a time
+MOST_ROWS = 10  # the most rows whose addresses fit in registers
+_PREFETCHED_LINES = 4  # cache lines of word ids
 _NEGLIGIBLE = 1e-12  # products of smaller values turn subnormal, which is slow on many processors
 
 
-@_wide(None, TEXT, INT)
-def prefetch_ids(code: Code, ids: Pointer, start: Scalar) -> None:
-    for line in range(4):
+def _zero_if_negligible(values: Lanes) -> Lanes:
+    return abs(values).if_below(_NEGLIGIBLE, 0.0, values)
+
+
+@emitted(ROW_LANES)
+def prefetch_ids(code: Code, ids: ConstIdArray, start: Int) -> None:
+    """Start fetching the 64 ids from `start`."""
+    for line in range(_PREFETCHED_LINES):
         (ids + start + line * CACHE_LINE).prefetch(to_write=False)
 
 
-def _prefetcher(to_write: bool) -> Callable[..., None]:
-    @_wide(None, FLOATS, INT, INT)
-    def prefetch(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
-        row = matrix + start
-        with code.loop(width, CACHE_LINE) as d:
-            (row + d).prefetch(to_write)
-
-    return prefetch
-
-
-# A row that is fetched for writing is taken out of the other cores' caches.
-prefetch_row, prefetch_shared_row = _prefetcher(to_write=True), _prefetcher(to_write=False)
-
-
-@_wide(None, FLOATS, IDS, INT, INT, INT, INT, FLOAT, FLOATS)
-def gather_rows(
-    code: Code,
-    matrix: Pointer,
-    numbers: Pointer,
-    first: Scalar,
-    count: Scalar,
-    stride: Scalar,
-    width: Scalar,
-    factor: Scalar,
-    total: Pointer,
-) -> None:
-    """total += factor · the sum of 1 to MOST_ROWS rows"""
-    scale = code.broadcast(factor)
-    for size in code.cases(count, range(1, MOST_ROWS + 1)):
-        rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
-        with code.loop(width, STEP) as d:
-            total[d] = sum((row[d] for row in rows[1:]), rows[0][d]).fma(scale, total[d])
-
-
-@_wide(None, FLOATS, IDS, INT, INT, INT, INT, FLOATS)
-def scatter_row(
-    code: Code,
-    matrix: Pointer,
-    numbers: Pointer,
-    first: Scalar,
-    count: Scalar,
-    stride: Scalar,
-    width: Scalar,
-    change: Pointer,
-) -> None:
-    """Add `change` to each of 1 to MOST_ROWS rows."""
-    for size in code.cases(count, range(1, MOST_ROWS + 1)):
-        rows = [matrix.row((numbers + first).item(j), stride) for j in range(size)]
-        with code.loop(width, STEP) as d:
-            column = change[d]
-            for row in rows:
-                row[d] += column
-
-
-@_wide(FLOAT, FLOATS, INT, FLOATS, INT, INT)
-def dot_rows(
-    code: Code, one: Pointer, start: Scalar, other: Pointer, other_start: Scalar, width: Scalar
-) -> Scalar:
-    total, a, b = code.accumulator(), one + start, other + other_start
-    with code.loop(width, STEP) as d:
-        total[0] = a[d].fma(b[d], total[0])
-    return total[0].total()
-
-
-@_wide(None, FLOATS, INT, INT)
-def clear_row(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
+@emitted(ROW_LANES)
+def prefetch_row(code: Code, matrix: FloatArray, start: Int, width: Int) -> None:
+    """Start fetching a row for writing, which takes the row out of the other cores' caches."""
     row = matrix + start
-    with code.loop(width, STEP) as d:
-        row[d] = code.broadcast(0.0)
+    with code.loop(width, CACHE_LINE) as d:
+        (row + d).prefetch(to_write=True)
 
 
-@_wide(None, FLOATS, INT, FLOATS, INT, FLOAT, FLOAT, INT)
-def mix_rows(
-    code: Code,
-    inputs: Pointer,
-    x_start: Scalar,
-    outputs: Pointer,
-    y_start: Scalar,
-    own: Scalar,
-    other: Scalar,
-    width: Scalar,
-) -> None:
-    """x, y += own·x + other·y, own·y + other·x"""
-    xs, ys, a, b = inputs + x_start, outputs + y_start, code.broadcast(own), code.broadcast(other)
-    with code.loop(width, STEP) as d:
-        x, y = xs[d], ys[d]
-        for row, mixed in ((xs, x.fma(a, y.fma(b, x))), (ys, y.fma(a, x.fma(b, y)))):
-            row[d] = abs(mixed).if_below(_NEGLIGIBLE, 0.0, mixed)
-
-
-def _scaler(add: bool) -> Callable[..., None]:
-    @_wide(None, FLOATS, INT, TABLE, INT, FLOAT, INT)
-    def scale(
-        code: Code,
-        target: Pointer,
-        to: Scalar,
-        source: Pointer,
-        start: Scalar,
-        factor: Scalar,
-        width: Scalar,
-    ) -> None:
-        """A row of target becomes, or gains, factor · a row of source."""
-        row, other, times = target + to, source + start, code.broadcast(factor)
-        with code.loop(width, STEP) as d:
-            if add:
-                row[d] = other[d].fma(times, row[d])
-            else:
-                row[d] = abs(scaled := other[d] * times).if_below(_NEGLIGIBLE, 0.0, scaled)
-
-    return scale
-
-
-scale_row, add_scaled_row = _scaler(add=False), _scaler(add=True)
-
-
-@_wide(None, BYTES, INT, INT)
-def prefetch_bytes(code: Code, matrix: Pointer, start: Scalar, width: Scalar) -> None:
+@emitted(ROW_LANES)
+def prefetch_shared_row(code: Code, matrix: FloatArray, start: Int, width: Int) -> None:
+    """Start fetching a row for reading, which leaves the row in the other cores' caches."""
     row = matrix + start
-    with code.loop(width, 4 * CACHE_LINE) as d:
+    with code.loop(width, CACHE_LINE) as d:
         (row + d).prefetch(to_write=False)
 
 
-@_wide(None, FLOATS, INT, BYTES, IDS, FLOATS, INT, INT)
+@emitted(ROW_LANES)
+def prefetch_bytes(code: Code, matrix: ConstByteArray, start: Int, width: Int) -> None:
+    """Start fetching a row of bytes for reading."""
+    row = matrix + start
+    with code.loop(width, CACHE_LINE_BYTES) as d:
+        (row + d).prefetch(to_write=False)
+
+
+@emitted(ROW_LANES)
+def clear_row(code: Code, matrix: FloatArray, start: Int, width: Int) -> None:
+    row = matrix + start
+    with code.loop(width, ROW_LANES) as d:
+        row[d] = code.broadcast(0.0)
+
+
+@emitted(ROW_LANES)
+def copy_row(
+    code: Code,
+    target: FloatArray,
+    target_start: Int,
+    source: FloatArray,
+    source_start: Int,
+    width: Int,
+) -> None:
+    with code.loop(width, ROW_LANES) as d:
+        (target + target_start)[d] = (source + source_start)[d]
+
+
+@emitted(ROW_LANES)
+def dot_rows(
+    code: Code, xs: FloatArray, x_start: Int, ys: FloatArray, y_start: Int, width: Int
+) -> Float:
+    """The dot product of a row of `xs` and a row of `ys`."""
+    total = code.accumulator()
+    x = xs + x_start
+    y = ys + y_start
+    with code.loop(width, ROW_LANES) as d:
+        total[0] = x[d].fma(y[d], total[0])
+    return total[0].total()
+
+
+@emitted(ROW_LANES)
+def scale_row(
+    code: Code,
+    target: FloatArray,
+    target_start: Int,
+    source: ConstFloatArray,
+    source_start: Int,
+    factor: Float,
+    width: Int,
+) -> None:
+    """Set a row of `target` to `factor` times a row of `source`."""
+    target_row = target + target_start
+    source_row = source + source_start
+    scale = code.broadcast(factor)
+    with code.loop(width, ROW_LANES) as d:
+        target_row[d] = _zero_if_negligible(source_row[d] * scale)
+
+
+@emitted(ROW_LANES)
+def add_scaled_row(
+    code: Code,
+    target: FloatArray,
+    target_start: Int,
+    source: ConstFloatArray,
+    source_start: Int,
+    factor: Float,
+    width: Int,
+) -> None:
+    """Add `factor` times a row of `source` to a row of `target`."""
+    target_row = target + target_start
+    source_row = source + source_start
+    scale = code.broadcast(factor)
+    with code.loop(width, ROW_LANES) as d:
+        target_row[d] = source_row[d].fma(scale, target_row[d])
+
+
+@emitted(ROW_LANES)
+def mix_rows(
+    code: Code,
+    xs: FloatArray,
+    x_start: Int,
+    ys: FloatArray,
+    y_start: Int,
+    self_factor: Float,
+    cross_factor: Float,
+    width: Int,
+) -> None:
+    """Change a row x of `xs` and a row y of `ys` at once. The two may be the same row.
+
+    x gains self_factor · x + cross_factor · y, and y gains self_factor · y + cross_factor · x.
+    """
+    x_row = xs + x_start
+    y_row = ys + y_start
+    self_scale = code.broadcast(self_factor)
+    cross_scale = code.broadcast(cross_factor)
+    with code.loop(width, ROW_LANES) as d:
+        x = x_row[d]
+        y = y_row[d]
+        new_x = x.fma(self_scale, y.fma(cross_scale, x))
+        new_y = y.fma(self_scale, x.fma(cross_scale, y))
+        x_row[d] = _zero_if_negligible(new_x)
+        y_row[d] = _zero_if_negligible(new_y)
+
+
+@emitted(ROW_LANES)
+def gather_rows(
+    code: Code,
+    matrix: FloatArray,
+    row_ids: IdArray,
+    first: Int,
+    count: Int,
+    stride: Int,
+    width: Int,
+    factor: Float,
+    total: FloatArray,
+) -> None:
+    """Add to `total` (width,) `factor` times the sum of the rows row_ids[first : first + count].
+
+    `count` is from 1 to MOST_ROWS.
+    """
+    scale = code.broadcast(factor)
+    for n_rows in code.cases(count, range(1, MOST_ROWS + 1)):
+        rows = matrix.rows(row_ids + first, n_rows, stride)
+        with code.loop(width, ROW_LANES) as d:
+            total[d] = add_up(row[d] for row in rows).fma(scale, total[d])
+
+
+@emitted(ROW_LANES)
+def scatter_row(
+    code: Code,
+    matrix: FloatArray,
+    row_ids: IdArray,
+    first: Int,
+    count: Int,
+    stride: Int,
+    width: Int,
+    change: FloatArray,
+) -> None:
+    """Add `change` (width,) to each of the rows row_ids[first : first + count].
+
+    `count` is from 1 to MOST_ROWS.
+    """
+    for n_rows in code.cases(count, range(1, MOST_ROWS + 1)):
+        rows = matrix.rows(row_ids + first, n_rows, stride)
+        with code.loop(width, ROW_LANES) as d:
+            change_here = change[d]
+            for row in rows:
+                row[d] += change_here
+
+
+@emitted(ROW_LANES)
 def gather_bytes(
     code: Code,
-    target: Pointer,
-    to: Scalar,
-    matrix: Pointer,
-    numbers: Pointer,
-    factors: Pointer,
-    first: Scalar,
-    width: Scalar,
+    target: FloatArray,
+    target_start: Int,
+    matrix: ConstByteArray,
+    row_ids: IdArray,
+    factors: FloatArray,
+    first: Int,
+    width: Int,
 ) -> None:
-    """A row of target gains Σ factor · row, over MOST_ROWS rows of signed bytes."""
-    rows = [matrix.row((numbers + first).item(j), width) for j in range(MOST_ROWS)]
-    times = [code.broadcast((factors + first).item(j)) for j in range(MOST_ROWS)]
-    total = target + to
-    with code.loop(width, STEP) as d:
-        found = total[d]
-        for row, factor in zip(rows, times, strict=True):
-            found = (row + d).widened().fma(factor, found)
-        total[d] = found
+    """Add Σ factors[i] · matrix[row_ids[i]] to a row of `target`, for MOST_ROWS i from `first`.
+
+    `matrix` (n_rows · width,) holds signed bytes.
+    """
+    rows = matrix.rows(row_ids + first, MOST_ROWS, width)
+    scales = [code.broadcast((factors + first).item(i)) for i in range(MOST_ROWS)]
+    target_row = target + target_start
+    with code.loop(width, ROW_LANES) as d:
+        total = target_row[d]
+        for row, scale in zip(rows, scales, strict=True):
+            total = (row + d).bytes_as_floats().fma(scale, total)
+        target_row[d] = total

@@ -1,5 +1,9 @@
 """Cut UTF-8 text into raw words and number the distinct ones, without touching Python strings.
 
+A raw word is a run of letters as it stands in the text, before the tokenizer has seen it. `cut`
+finds the raw words, and `number` turns them into a stream of raw word ids and endings. Once each
+distinct raw word has been tokenized, `expand` turns the stream into word ids.
+
 The passes avoid branches that depend on the text, and fetch table entries well before they are
 needed. Indices are unsigned where that spares the check for negative ones.
 """
@@ -9,91 +13,134 @@ from numpy import uint64
 
 from ..runtime.arrays import Bits, Bytes, Ids, Longs
 from .compiler import inline, kernel
-from .lanes import BYTES, INT, WORD, WORDS, Code, Pointer, Scalar, emitted
+from .lanes import MATCHED_BYTES, Code, ConstByteArray, Int, UInt, UIntArray, emitted
 
-# What a byte is.
-PUNCTUATION, LETTER, JOINER, NEWLINE, SPACE = range(5)
-ITEM_BOUNDARY = 0xFF  # a newline that parts files and texts. It never occurs in UTF-8.
-SENTENCE_START = 0xFE  # likewise, before a sentence that follows another
-# What stands between raw words in a stream. The first three also end a line.
-END_OF_LINE, BLANK_LINE, END_OF_ITEM, END_OF_SENTENCE = -1, -2, -3, -4
-MARGIN = 66  # spaces that must follow a text, since it is read 64 bytes at a time
+# The kinds of byte.
+PUNCTUATION = 0
+LETTER = 1
+JOINER = 2  # part of a raw word only between two letters, as an apostrophe may be
+NEWLINE = 3
+SPACE = 4
 
-_ONE, _HALF, _TOP, _LOW = uint64(1), uint64(32), uint64(63), uint64((1 << 32) - 1)
-_ODD = uint64(0x9E3779B97F4A7C15)
-_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], uint64)
-_AHEAD = 12
+# Two bytes that never occur in UTF-8, and that are given the kind NEWLINE.
+ITEM_BOUNDARY = 0xFF  # parts files and texts
+SENTENCE_START = 0xFE  # stands before a sentence that follows another
+
+# The endings, which stand between raw words in a stream. The first three also end a line.
+END_OF_LINE = -1
+BLANK_LINE = -2
+END_OF_ITEM = -3
+END_OF_SENTENCE = -4
+
+MARGIN = MATCHED_BYTES + 2  # spaces that must follow a text, since it is read 64 bytes at a time
+
+# The columns of a raw word's key.
+_HEAD = 0  # its first eight bytes
+_TAIL = 1  # its next eight bytes
+_TAG = 2  # 28 bits of its hash, and below them 4 bits for its length
+_KEY_BYTES = 16  # in the head and the tail
+_LONG = 15  # the length in a tag for a raw word of 15 bytes or more. A newline has the length 0.
+
+# These are unsigned, since Numba would make a signed number of a mixed sum or shift.
+_ONE = uint64(1)
+_HALF = uint64(32)  # bits
+_TOP_BIT = uint64(63)
+_LOW_HALF = uint64((1 << 32) - 1)
+_MULTIPLIER = uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, which is odd
+
+_BYTE_MASKS = np.array([(1 << (8 * n_bytes)) - 1 for n_bytes in range(9)], uint64)
+_LINE_FEED = ord("\n")
+_WORDS_AHEAD = 12  # between fetching a table's entry and using it
+_NO_TOKEN = -1  # in the short cuts of `expand`
 
 
-@emitted(WORD, BYTES, INT)
-def _eight_bytes(code: Code, text: Pointer, start: Scalar) -> Scalar:
-    return (text + start).word()
+@emitted()
+def _eight_bytes(code: Code, text: ConstByteArray, start: Int) -> UInt:
+    return (text + start).eight_bytes()
 
 
-@emitted(WORD, BYTES, INT, INT)
-def _matches(code: Code, kinds: Pointer, start: Scalar, kind: Scalar) -> Scalar:
-    return (kinds + start).matches(kind)
+@emitted()
+def _mask_of_kind(code: Code, kinds: ConstByteArray, start: Int, kind: Int) -> UInt:
+    """Bit i says whether byte `start` + i is of this kind."""
+    return (kinds + start).match_bytes(kind)
 
 
-@emitted(INT, WORD)
-def _lowest_bit(code: Code, bits: Scalar) -> Scalar:
+@emitted()
+def _lowest_bit(code: Code, bits: UInt) -> Int:
     return code.trailing_zeros(bits)
 
 
-@emitted(None, WORDS, WORD)
-def _prefetch(code: Code, table: Pointer, index: Scalar) -> None:
+@emitted()
+def _prefetch(code: Code, table: UIntArray, index: UInt) -> None:
     (table + index).prefetch()
 
 
 @inline
-def _part(text: Bytes, start: int, stop: int) -> uint64:
-    """Up to eight bytes from `start`, as one number."""
-    part: uint64 = _eight_bytes(text, start) & _MASKS[uint64(max(0, min(stop - start, 8)))]
-    return part
+def _pack_bytes(text: Bytes, start: int, stop: int) -> uint64:
+    """Up to eight bytes of text[start:stop] as one number, which is 0 if there are none."""
+    eight_bytes = _eight_bytes(text, start)
+    n_bytes = max(0, min(stop - start, 8))
+    packed: uint64 = eight_bytes & _BYTE_MASKS[uint64(n_bytes)]
+    return packed
 
 
 @kernel
 def cut(text: Bytes, kinds: Bytes, spans: Longs, keys: Bits) -> int:
-    """Find the raw words and newlines of `text`, and return their number.
+    """Find the raw words and newlines of `text` (n_bytes,), and return how many there are.
 
-    `kinds` has the kind of each byte. Row 0 of `spans` gets the starts, and row 1 the stops.
-    A row of `keys` gets a word's first 16 bytes, and a tag of 32 bits: its hash and, in the
-    lowest four, its length up to 15, or 0 for a newline.
+    `kinds` (n_bytes,) has the kind of each byte. `spans` (2, n_bytes or more) gets their starts in
+    row 0, and their stops in row 1. `keys` (n_bytes or more, 3) gets each one's head, tail and tag.
     """
-    starts, stops = spans[0], spans[1]
-    count = ended = 0
-    last_letter = last_inside = last_newline = uint64(0)
-    for at in range(0, len(text) - MARGIN + 1, 64):  # a bit for each byte
-        letter, newline = _matches(kinds, at, LETTER), _matches(kinds, at, NEWLINE)
-        between = ((letter << _ONE) | last_letter) & _matches(kinds, at + 1, LETTER)
-        inside = letter | (between & _matches(kinds, at, JOINER))
-        was_inside = (inside << _ONE) | last_inside
-        opening = (inside & ~was_inside) | newline
-        closing = (was_inside & ~inside) | (newline << _ONE) | last_newline
-        last_letter, last_inside, last_newline = letter >> _TOP, inside >> _TOP, newline >> _TOP
-        while opening:
-            starts[uint64(count)] = at + _lowest_bit(opening)
-            opening, count = opening & (opening - _ONE), count + 1
-        while closing:
-            stops[uint64(ended)] = at + _lowest_bit(closing)
-            closing, ended = closing & (closing - _ONE), ended + 1
+    starts = spans[0]
+    stops = spans[1]
+    n_starts = 0
+    n_stops = 0
+    # Each mask has a bit for each byte of a block, so `mask << 1` tells of the byte before. The
+    # carries tell of the last byte of the block before.
+    letter_carry = uint64(0)
+    inside_carry = uint64(0)
+    newline_carry = uint64(0)
+    for block in range(0, len(text) - MARGIN + 1, MATCHED_BYTES):
+        letter = _mask_of_kind(kinds, block, LETTER)
+        newline = _mask_of_kind(kinds, block, NEWLINE)
+        after_letter = (letter << _ONE) | letter_carry
+        between_letters = after_letter & _mask_of_kind(kinds, block + 1, LETTER)
+        inside = letter | (between_letters & _mask_of_kind(kinds, block, JOINER))  # a raw word
+        after_inside = (inside << _ONE) | inside_carry
+        is_start = (inside & ~after_inside) | newline
+        is_stop = (after_inside & ~inside) | (newline << _ONE) | newline_carry
+        letter_carry = letter >> _TOP_BIT
+        inside_carry = inside >> _TOP_BIT
+        newline_carry = newline >> _TOP_BIT
+        while is_start:
+            starts[uint64(n_starts)] = block + _lowest_bit(is_start)
+            is_start &= is_start - _ONE  # clears the lowest bit
+            n_starts += 1
+        while is_stop:
+            stops[uint64(n_stops)] = block + _lowest_bit(is_stop)
+            is_stop &= is_stop - _ONE
+            n_stops += 1
 
-    for i in range(count):
+    for i in range(n_starts):
         start = starts[i]
         stop = start if kinds[uint64(start)] == NEWLINE else stops[i]
-        head, tail = _part(text, start, stop), _part(text, start + 8, stop)
-        mixed = head * _ODD
-        mixed = (mixed ^ (mixed >> _HALF) ^ tail) * _ODD
-        for at in range(start + 16, stop, 8):
-            mixed = (mixed ^ (mixed >> _HALF) ^ _part(text, at, stop)) * _ODD
-        mixed = (mixed ^ (mixed >> _HALF)) * _ODD
-        keys[i, 0], keys[i, 1] = head, tail
-        keys[i, 2] = (mixed >> uint64(36) << uint64(4)) | uint64(min(stop - start, 15))
-    return count
+        head = _pack_bytes(text, start, stop)
+        tail = _pack_bytes(text, start + 8, stop)
+        hashed = head * _MULTIPLIER
+        hashed = (hashed ^ (hashed >> _HALF) ^ tail) * _MULTIPLIER
+        for offset in range(start + _KEY_BYTES, stop, 8):
+            hashed = (hashed ^ (hashed >> _HALF) ^ _pack_bytes(text, offset, stop)) * _MULTIPLIER
+        hashed = (hashed ^ (hashed >> _HALF)) * _MULTIPLIER
+        keys[i, _HEAD] = head
+        keys[i, _TAIL] = tail
+        top_28_bits = hashed >> uint64(36)
+        keys[i, _TAG] = (top_28_bits << uint64(4)) | uint64(min(stop - start, _LONG))
+    return n_starts
 
 
 @inline
-def _home(tag: uint64, slots: Bits) -> uint64:
+def _first_slot(tag: uint64, slots: Bits) -> uint64:
+    """The slot of the hash table at which the search for a tag starts."""
     return (tag * uint64(len(slots))) >> _HALF
 
 
@@ -110,72 +157,95 @@ def number(
     state: Longs,
     stream: Ids,
 ) -> None:
-    """Write to `stream` the number of each raw word that `cut` found, or the kind of ending.
+    """Write to `stream` the id of each raw word that `cut` found, or for a newline its ending.
 
-    Raw word i is letters[offsets[i]:offsets[i + 1]] less a closing newline, and starts with the
-    16 bytes heads[2i:2i + 2]. `slots` is a hash table of tags above i + 1. All must have room.
-    `state` is the number of raw words, and whether the line was blank where `text` begins.
+    The first four arrays are those of `cut`. The next five hold the raw words that are known so
+    far, and gain the new ones, for which they must have room:
+
+    slots: a hash table with linear probing, whose length is a power of two. An entry is 0 if the
+        slot is free. Otherwise its high half is a tag, and its low half is that raw word's id + 1.
+    heads: the head and tail of raw word i are heads[2i] and heads[2i + 1].
+    letters, offsets: raw word i, and then a newline, is letters[offsets[i]:offsets[i + 1]].
+    state (2,): the number of raw words, and whether the line was blank where `text` begins.
     """
-    known, mask, last = state[0], uint64(len(slots) - 1), len(stream) - 1
+    n_known = state[0]
+    slot_mask = uint64(len(slots) - 1)
+    last = len(stream) - 1
     for i in range(len(stream)):
-        _prefetch(slots, _home(keys[uint64(min(i + 2 * _AHEAD, last)), 2], slots))
-        soon = slots[_home(keys[uint64(min(i + _AHEAD, last)), 2], slots)] & _LOW
-        _prefetch(heads, soon + soon - uint64(2))
-        tag, start, stop = keys[i, 2], spans[0, i], spans[1, i]
-        length = tag & uint64(15)
-        if not length:
-            at = start - 1
-            while at >= 0 and kinds[at] == SPACE:
-                at -= 1
-            blank = state[1] != 0 if at < 0 else kinds[at] == NEWLINE
-            ending = BLANK_LINE if blank else END_OF_LINE
-            ending = END_OF_SENTENCE if text[start] == SENTENCE_START else ending
-            stream[i] = END_OF_ITEM if text[start] == ITEM_BOUNDARY else ending
+        # Fetch the slot of a far raw word, and the head that the slot of a nearer one points to.
+        far_tag = keys[uint64(min(i + 2 * _WORDS_AHEAD, last)), _TAG]
+        _prefetch(slots, _first_slot(far_tag, slots))
+        near_tag = keys[uint64(min(i + _WORDS_AHEAD, last)), _TAG]
+        near_word = (slots[_first_slot(near_tag, slots)] & _LOW_HALF) - _ONE
+        _prefetch(heads, near_word + near_word)
+
+        tag = keys[i, _TAG]
+        start = spans[0, i]
+        stop = spans[1, i]
+        tagged_length = tag & uint64(_LONG)
+        if not tagged_length:  # a newline
+            previous = start - 1
+            while previous >= 0 and kinds[previous] == SPACE:
+                previous -= 1
+            is_blank = state[1] != 0 if previous < 0 else kinds[previous] == NEWLINE
+            ending = BLANK_LINE if is_blank else END_OF_LINE
+            if text[start] == SENTENCE_START:
+                ending = END_OF_SENTENCE
+            if text[start] == ITEM_BOUNDARY:
+                ending = END_OF_ITEM
+            stream[i] = ending
             continue
 
-        slot = _home(tag, slots)
+        slot = _first_slot(tag, slots)
         while True:
             entry = slots[slot]
-            if not entry:
-                word, free = uint64(known), offsets[known]
-                for at in range(stop - start):
-                    letters[free + at] = text[start + at]
-                letters[free + stop - start] = 10
-                known += 1
-                slots[slot], offsets[known] = (
-                    (tag << _HALF) | uint64(known),
-                    free + stop - start + 1,
-                )
-                heads[word + word], heads[word + word + _ONE] = keys[i, 0], keys[i, 1]
+            if not entry:  # the raw word is new
+                word = uint64(n_known)
+                new_start = offsets[n_known]
+                for k in range(stop - start):
+                    letters[new_start + k] = text[start + k]
+                letters[new_start + stop - start] = _LINE_FEED
+                n_known += 1
+                slots[slot] = (tag << _HALF) | uint64(n_known)
+                offsets[n_known] = new_start + stop - start + 1
+                tail = keys[i, _TAIL]
+                heads[word + word] = keys[i, _HEAD]
+                heads[word + word + _ONE] = tail
                 break
-            word = (entry & _LOW) - _ONE
-            differs = (entry >> _HALF ^ tag) | (heads[word + word] ^ keys[i, 0])
-            differs |= heads[word + word + _ONE] ^ keys[i, 1]
-            if not differs and length == 15:
-                theirs = offsets[word]
-                differs = uint64(offsets[word + _ONE] - theirs - 1 != stop - start)
-                for at in range(16, 0 if differs else stop - start):
-                    differs |= uint64(letters[theirs + at] ^ text[start + at])
+
+            # `differs` gathers the bits in which this raw word differs from the slot's.
+            word = (entry & _LOW_HALF) - _ONE
+            differs = ((entry >> _HALF) ^ tag) | (heads[word + word] ^ keys[i, _HEAD])
+            differs |= heads[word + word + _ONE] ^ keys[i, _TAIL]
+            if not differs and tagged_length == _LONG:  # the key may not have the whole word
+                known_start = offsets[word]
+                known_length = offsets[word + _ONE] - known_start - 1
+                differs = uint64(known_length != stop - start)
+                compared_length = 0 if differs else stop - start
+                for k in range(_KEY_BYTES, compared_length):
+                    differs |= uint64(letters[known_start + k] ^ text[start + k])
             if not differs:
                 break
-            slot = (slot + _ONE) & mask
+            slot = (slot + _ONE) & slot_mask
         stream[i] = word
-    state[0] = known
+    state[0] = n_known
 
 
 @kernel
 def rehash(old: Bits, slots: Bits) -> None:
-    mask = uint64(len(slots) - 1)
+    """Enter the entries of the hash table `old` in `slots`, which is larger and comes as zeros."""
+    slot_mask = uint64(len(slots) - 1)
     for entry in old:
         if entry:
-            slot = _home(entry >> _HALF, slots)
+            slot = _first_slot(entry >> _HALF, slots)
             while slots[slot]:
-                slot = (slot + _ONE) & mask
+                slot = (slot + _ONE) & slot_mask
             slots[slot] = entry
 
 
 @kernel
 def tally(stream: Ids, counts: Longs) -> None:
+    """Add to `counts` (n_words,) how often each id occurs in `stream`. Endings are skipped."""
     for word in stream:
         if word >= 0:
             counts[word] += 1
@@ -183,21 +253,23 @@ def tally(stream: Ids, counts: Longs) -> None:
 
 @kernel
 def expand(stream: Ids, only: Ids, starts: Longs, tokens: Ids, ids: Ids, ends: Longs) -> int:
-    """Write each raw word's tokens to `ids`, and return their number.
+    """Write the word ids of each raw word in `stream` to `ids`, and return how many there are.
 
-    Raw word i stands for tokens[starts[i]:starts[i + 1]]. As a short cut, only[i] is that token
-    if there is one, and −1 if none. `ends` gets the place of each ending.
+    Raw word i stands for the word ids tokens[starts[i]:starts[i + 1]]. `only` (n_raw_words,) is a
+    short cut: a raw word's word id if it has just one, −1 if it has none, and less if several.
+    `ends` (n_endings,) gets the token offset of each ending.
     """
-    size = count = 0
-    for word in stream:
-        if word < 0:
-            ends[count] = size
-            count += 1
-        elif only[word] >= 0:
-            ids[uint64(size)] = only[word]
-            size += 1
-        elif only[word] < -1:
-            for at in range(starts[word], starts[word + 1]):
-                ids[size] = tokens[at]
-                size += 1
-    return size
+    n_tokens = 0
+    n_endings = 0
+    for raw_word in stream:
+        if raw_word < 0:
+            ends[n_endings] = n_tokens
+            n_endings += 1
+        elif only[raw_word] >= 0:
+            ids[uint64(n_tokens)] = only[raw_word]
+            n_tokens += 1
+        elif only[raw_word] < _NO_TOKEN:
+            for k in range(starts[raw_word], starts[raw_word + 1]):
+                ids[n_tokens] = tokens[k]
+                n_tokens += 1
+    return n_tokens

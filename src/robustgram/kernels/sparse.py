@@ -1,4 +1,8 @@
-"""The product of a sparse matrix and a vector, which is most of the work of a truncated SVD."""
+"""The product of a sparse matrix and a vector, which is most of the work of a truncated SVD.
+
+The matrix is in CSR form: `offsets` (n_rows + 1,), `columns` (n_entries,) and `values`
+(n_entries,).
+"""
 
 from numpy import float32, uint32, uint64
 
@@ -8,28 +12,30 @@ from .compiler import kernel
 
 @kernel
 def multiply_rows(offsets: Ids, columns: Ids, values: Floats, vector: Floats, rows: Floats) -> None:
-    """Four running sums, since with one each addition waits for the last."""
+    """Set `rows` (n_rows,) to the matrix times `vector` (n_columns,)."""
     for row in range(len(rows)):
-        at, stop = uint64(offsets[row]), uint64(offsets[row + 1])
-        a = b = c = d = float32(0)
-        while at + uint64(4) <= stop:
-            a += values[at] * vector[uint32(columns[at])]
-            b += values[at + uint64(1)] * vector[uint32(columns[at + uint64(1)])]
-            c += values[at + uint64(2)] * vector[uint32(columns[at + uint64(2)])]
-            d += values[at + uint64(3)] * vector[uint32(columns[at + uint64(3)])]
-            at += uint64(4)
-        while at < stop:
-            a += values[at] * vector[uint32(columns[at])]
-            at += uint64(1)
-        rows[row] = (a + b) + (c + d)
+        entry = uint64(offsets[row])
+        stop = uint64(offsets[row + 1])
+        # There are four running sums, since with one each addition would wait for the last.
+        sum0 = sum1 = sum2 = sum3 = float32(0)
+        while entry + uint64(4) <= stop:
+            sum0 += values[entry] * vector[uint32(columns[entry])]
+            sum1 += values[entry + uint64(1)] * vector[uint32(columns[entry + uint64(1)])]
+            sum2 += values[entry + uint64(2)] * vector[uint32(columns[entry + uint64(2)])]
+            sum3 += values[entry + uint64(3)] * vector[uint32(columns[entry + uint64(3)])]
+            entry += uint64(4)
+        while entry < stop:
+            sum0 += values[entry] * vector[uint32(columns[entry])]
+            entry += uint64(1)
+        rows[row] = (sum0 + sum1) + (sum2 + sum3)
 
 
 @kernel
 def multiply_columns(
     offsets: Ids, columns: Ids, values: Floats, vector: Floats, sums: Floats
 ) -> None:
-    """Add the transposed matrix's product to `sums`."""
+    """Add to `sums` (n_columns,) the transposed matrix times `vector` (n_rows,)."""
     for row in range(len(vector)):
         factor = vector[row]
-        for at in range(uint64(offsets[row]), uint64(offsets[row + 1])):
-            sums[uint32(columns[at])] += values[at] * factor
+        for entry in range(uint64(offsets[row]), uint64(offsets[row + 1])):
+            sums[uint32(columns[entry])] += values[entry] * factor

@@ -1,197 +1,265 @@
 """The parts of one step of the window methods, which `windows` puts together.
 
-A step is on one window, or on a group of neighbouring ones that share their negatives.
+A step is on one window, or on a group of neighbouring ones that share their negatives. The
+functions here take the group as its `first_window` in the batch and its size, `n_windows`.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from numpy import uint64
+from numpy import int64, uint64
 
 from ..runtime.arrays import Floats, Ids, Longs
 from .compiler import inline
 from .lanes import LANES
 from .means import LONGEST_REACH, gather_group, scatter_group
-from .rows import (
-    MOST_ROWS,
-    clear_row,
-    gather_rows,
-    mix_rows,
-    scatter_row,
-)
-from .tile import GROUP, SCRATCH
+from .rows import MOST_ROWS, clear_row, gather_rows, mix_rows, scatter_row
+from .sampling import CENTRE, START, STOP
+from .tile import FACTOR_FLOATS, GROUP
 
-# The room that a step works in has a tile's SCRATCH, its windows' bounds, and their means.
-BOUNDS, MEANS = SCRATCH, SCRATCH + 3 * LANES
+# A step works in one array of floats, `scratch`. The tile's factors come first, and then:
+BOUNDS = FACTOR_FLOATS  # each window's START, CENTRE and STOP among the predictors
+MEANS = BOUNDS + 3 * LANES  # CBOW's GROUP rows of means, and GROUP rows of changes to the means
+
+_NO_CENTRE = -1  # in the bounds of a window whose only predictor is its mean
+_SERIES_LIMIT = 0.05  # below this exponent, four terms of Taylor's series serve for `expm1`
 
 
-class Weights(NamedTuple):
+class FlatParameters(NamedTuple):
     """What is learnt. The matrices are flat, and a row has `width` columns in `stride` floats."""
 
-    inputs: Floats
-    outputs: Floats
-    biases: Floats
+    inputs: Floats  # (n_rows · stride,): the x of each word
+    outputs: Floats  # (n_rows · stride,): the y of each word, or of each node of a tree
+    biases: Floats  # (n_rows,): of the outputs, under the Euclidean loss
     stride: int
     width: int
 
 
 class Batch(NamedTuple):
-    """Windows, and the targets that each group of them is scored against."""
+    """Windows, and the targets that each group of windows is scored against."""
 
-    words: Ids  # it ends in 0, 1, 2, which serve as the numbers of the rows of means
-    windows: Ids  # (start, centre, stop) in `words`
-    spans: Longs  # for each group: (start, stop) in the next three
-    targets: Ids
-    labels: Floats
-    weights: Floats  # a whole row for each window of a group
+    words: Ids  # word ids, and then 0, 1, 2, which serve as the ids of the GROUP rows of means
+    windows: Ids  # (n_windows, 3): START, CENTRE and STOP in `words`
+    spans: Longs  # (n_groups, 2): each group's start and stop in the next three arrays
+    targets: Ids  # (n_targets,): rows of the outputs
+    labels: Floats  # 1 or 0 for each target, and then padding
+    weights: Floats  # for each window of a group, a row of weights as long as `labels`
 
 
 class Penalty(NamedTuple):
-    """λ1 and λ2, and the share of a row's penalty that each of its uses carries."""
+    """λ1 and λ2, and the share of a row's penalty that each use of the row carries."""
 
-    shrink: float
-    tie: float
-    shares: Floats
-    node_shares: Floats  # empty unless the outputs are a tree's nodes
-    partners: Ids  # each input row's output row. It is empty if they have the same numbers.
+    shrink: float  # λ1
+    tie: float  # λ2
+    shares: Floats  # (n_input_rows,)
+    node_shares: Floats  # (n_output_rows,) if the outputs are a tree's nodes, and otherwise empty
+    partners: Ids  # (n_input_rows,): the same word's output row. It is empty if the rows agree.
 
 
-def room_needed(stride: int) -> int:
-    """The floats that a step works in: up to the windows' means, and the changes to those."""
+class Predictors(NamedTuple):
+    """The predictors of a step, whose ids are batch.words[start:stop].
+
+    Numba needs the same types from every `return`, so each field must be an int64.
+    """
+
+    start: int
+    stop: int
+    origin: int  # the position in `batch.words` from which the bounds in `scratch` count
+    n_predictions: int
+
+
+def scratch_size(stride: int) -> int:
+    """The number of floats that a step works in."""
     return MEANS + 2 * GROUP * stride
 
 
 @inline
 def swap_centre(batch: Batch, window: int) -> None:
-    """Swap a window's centre with its first word, so that its context is in one piece, or back."""
-    words, row = batch.words, batch.windows[uint64(window)]
-    start, centre = uint64(row[0]), uint64(row[1])
+    """Swap a window's centre with its first word, so that the context is in one piece.
+
+    A second call swaps the two back.
+    """
+    words = batch.words
+    bounds = batch.windows[uint64(window)]
+    start = uint64(bounds[START])
+    centre = uint64(bounds[CENTRE])
     words[centre], words[start] = words[start], words[centre]
 
 
 @inline
 def context_words(
-    batch: Batch, first: int, size: int, group: int, room: Floats
-) -> tuple[int, int, int, int]:
-    """Skip-gram's predictors for `size` windows: their start and stop in `words`.
+    batch: Batch, first_window: int, n_windows: int, group: int, scratch: Floats
+) -> Predictors:
+    """Find skip-gram's predictors, which are the context words of all the group's windows.
 
-    Also given are the place from which the bounds in `room` count, and the number of predictions.
-    A lone window is left with its centre swapped.
+    A lone window is left with its centre swapped. For a group, `scratch` gets the windows' bounds.
     """
     windows = batch.windows
-    origin, start, stop, predictions = windows[first, 1], len(batch.words), 0, 0
+    origin: Any = int64(windows[first_window, CENTRE])
+    start = len(batch.words)
+    stop: Any = 0
+    n_predictions = 0
     if group == 1:
-        swap_centre(batch, first)
-        start, stop = windows[first, 0] + 1, windows[first, 2]
-        return start, stop, origin, stop - start
-    for j in range(3 * GROUP):
-        room[BOUNDS + j] = 0
-    for j in range(size):
-        window = windows[uint64(first + j)]
-        if window[2] - window[0] > 1:
-            start, stop = min(start, window[0]), max(stop, window[2])
-            predictions += window[2] - window[0] - 1
-            for part in range(3):
-                room[uint64(BOUNDS + 3 * j + part)] = window[part] - origin
-    return start, stop, origin, predictions
+        swap_centre(batch, first_window)
+        start = windows[first_window, START] + 1
+        stop = int64(windows[first_window, STOP])
+        return Predictors(start, stop, origin, stop - start)
+    for i in range(3 * GROUP):
+        scratch[BOUNDS + i] = 0
+    for j in range(n_windows):
+        bounds = windows[uint64(first_window + j)]
+        if bounds[STOP] - bounds[START] > 1:  # the window has a context
+            start = min(start, bounds[START])
+            stop = max(stop, bounds[STOP])
+            n_predictions += bounds[STOP] - bounds[START] - 1
+            for column in range(3):
+                scratch[uint64(BOUNDS + 3 * j + column)] = bounds[column] - origin
+    return Predictors(start, stop, origin, n_predictions)
 
 
 @inline
-def sliding_reach(batch: Batch, first: int, size: int) -> int:
-    """The reach of a group that `kernels.means` can take, or 0."""
-    start = batch.windows[first, 0]
-    reach, gaps = batch.windows[first, 1] - start, 0
-    for j in range(size):
-        window = batch.windows[uint64(first + j)]
-        gaps |= (window[0] - start - j) | (window[1] - window[0] - reach)
-        gaps |= window[2] - window[1] - reach - 1
-    return reach if size == GROUP and gaps == 0 and reach <= LONGEST_REACH else 0
+def sliding_reach(batch: Batch, first_window: int, n_windows: int) -> int:
+    """The common reach of a group that `kernels.means` can take, or 0 for any other group.
+
+    Such a group is full, and each of its windows is the one before it moved on by a word.
+    """
+    start = batch.windows[first_window, START]
+    reach = batch.windows[first_window, CENTRE] - start
+    mismatches = 0  # stays 0 only if every difference below is 0
+    for j in range(n_windows):
+        bounds = batch.windows[uint64(first_window + j)]
+        start_mismatch = bounds[START] - start - j
+        left_mismatch = bounds[CENTRE] - bounds[START] - reach
+        mismatches |= start_mismatch | left_mismatch
+        right_mismatch = bounds[STOP] - bounds[CENTRE] - reach - 1
+        mismatches |= right_mismatch
+    return reach if n_windows == GROUP and mismatches == 0 and reach <= LONGEST_REACH else 0
 
 
 @inline
 def context_means(
-    model: Weights, batch: Batch, first: int, size: int, reach: int, room: Floats
-) -> tuple[int, int, int, int]:
-    """CBOW's predictors, which are put in `room`. The result is like that of `context_words`."""
-    origin = stop = len(batch.words) - GROUP
-    predictions = 0
+    model: FlatParameters,
+    batch: Batch,
+    first_window: int,
+    n_windows: int,
+    reach: int,
+    scratch: Floats,
+) -> Predictors:
+    """Make CBOW's predictors, which are the means of the windows' contexts, in `scratch`.
+
+    `reach` is from `sliding_reach`. The last ids of `batch.words` name the means, and the bounds in
+    `scratch` say that window j holds mean j alone.
+    """
+    origin = len(batch.words) - GROUP
+    stop = origin
+    n_predictions = 0
     if reach:
-        group = model.inputs, batch.words, batch.windows[first, 0], reach
-        gather_group(*group, model.stride, model.width, room[MEANS:])
+        start = batch.windows[first_window, START]
+        means = scratch[MEANS:]
+        gather_group(model.inputs, batch.words, start, reach, model.stride, model.width, means)
         for j in range(GROUP):
-            room[BOUNDS + 3 * j], room[BOUNDS + 3 * j + 1] = j, -1
-            room[BOUNDS + 3 * j + 2] = j + 1
-        return origin, origin + GROUP, origin, GROUP
-    for j in range(3 * GROUP):
-        room[BOUNDS + j] = 0
-    for j in range(size):
-        window = batch.windows[uint64(first + j)]
-        start, end = window[0] + 1, window[2]
-        clear_row(room, MEANS + j * model.stride, model.width)
-        if start < end:
-            swap_centre(batch, first + j)
-            for at in range(start, end, MOST_ROWS):
-                count, mean = min(MOST_ROWS, end - at), room[MEANS + j * model.stride :]
-                rows = model.inputs, batch.words, at, count, model.stride, model.width
-                gather_rows(*rows, 1 / (end - start), mean)
-            swap_centre(batch, first + j)
-            bounds = room[BOUNDS + 3 * j :]
-            bounds[0], bounds[1], bounds[2] = j, -1, j + 1
-            stop, predictions = origin + j + 1, predictions + 1
-    return origin, stop, origin, predictions
+            scratch[BOUNDS + 3 * j + START] = j
+            scratch[BOUNDS + 3 * j + CENTRE] = _NO_CENTRE
+            scratch[BOUNDS + 3 * j + STOP] = j + 1
+        return Predictors(origin, origin + GROUP, origin, GROUP)
+    for i in range(3 * GROUP):
+        scratch[BOUNDS + i] = 0
+    for j in range(n_windows):
+        bounds = batch.windows[uint64(first_window + j)]
+        context_start = bounds[START] + 1
+        context_stop = bounds[STOP]
+        mean_start = MEANS + j * model.stride
+        clear_row(scratch, mean_start, model.width)
+        if context_start < context_stop:
+            swap_centre(batch, first_window + j)
+            for first in range(context_start, context_stop, MOST_ROWS):
+                gather_rows(
+                    matrix=model.inputs,
+                    row_ids=batch.words,
+                    first=first,
+                    count=min(MOST_ROWS, context_stop - first),
+                    stride=model.stride,
+                    width=model.width,
+                    total=scratch[mean_start:],
+                    factor=1 / (context_stop - context_start),
+                )
+            swap_centre(batch, first_window + j)
+            mean_bounds = scratch[BOUNDS + 3 * j :]
+            mean_bounds[START] = j
+            mean_bounds[CENTRE] = _NO_CENTRE
+            mean_bounds[STOP] = j + 1
+            stop = origin + j + 1
+            n_predictions += 1
+    return Predictors(origin, stop, origin, n_predictions)
 
 
 @inline
 def spread_changes(
-    model: Weights, batch: Batch, first: int, size: int, reach: int, room: Floats
+    model: FlatParameters,
+    batch: Batch,
+    first_window: int,
+    n_windows: int,
+    reach: int,
+    scratch: Floats,
 ) -> None:
-    """As in word2vec, give each context word the whole change of its window's mean."""
+    """As in word2vec, give each context word the whole change of its window's mean.
+
+    The changes in `scratch` are then cleared for the next step.
+    """
     if reach:
-        group = model.inputs, batch.words, batch.windows[first, 0], reach
-        scatter_group(*group, model.stride, model.width, room[MEANS + GROUP * model.stride :])
+        start = batch.windows[first_window, START]
+        changes = scratch[MEANS + GROUP * model.stride :]
+        scatter_group(model.inputs, batch.words, start, reach, model.stride, model.width, changes)
         return
-    for j in range(size):
-        window, change = batch.windows[uint64(first + j)], MEANS + (GROUP + j) * model.stride
-        swap_centre(batch, first + j)
-        for at in range(window[0] + 1, window[2], MOST_ROWS):
-            count = min(MOST_ROWS, window[2] - at)
-            rows = model.inputs, batch.words, at, count, model.stride, model.width
-            scatter_row(*rows, room[change:])
-        swap_centre(batch, first + j)
-        clear_row(room, change, model.width)
+    for j in range(n_windows):
+        bounds = batch.windows[uint64(first_window + j)]
+        change_start = MEANS + (GROUP + j) * model.stride
+        swap_centre(batch, first_window + j)
+        for first in range(bounds[START] + 1, bounds[STOP], MOST_ROWS):
+            count = min(MOST_ROWS, bounds[STOP] - first)
+            change = scratch[change_start:]
+            scatter_row(model.inputs, batch.words, first, count, model.stride, model.width, change)
+        swap_centre(batch, first_window + j)
+        clear_row(scratch, change_start, model.width)
 
 
 @inline
 def _decay(exponent: float) -> float:
-    """e^−exponent − 1"""
-    if exponent < 0.05:
+    """e^−exponent − 1, which is the relative change of a value that decays exponentially."""
+    if exponent < _SERIES_LIMIT:
         return exponent * (exponent * (0.5 - exponent * (1 / 6 - exponent * (1 / 24))) - 1)
     return math.expm1(-exponent)
 
 
 @inline
 def penalise(
-    model: Weights, batch: Batch, penalty: Penalty, number: int, window: int, rate: float
+    model: FlatParameters,
+    batch: Batch,
+    penalty: Penalty,
+    group_number: int,
+    window: int,
+    rate: float,
 ) -> None:
     """Follow the gradient of λ1 (‖x‖² + ‖y‖²) + λ2 ‖x − y‖² for a window's centre word.
 
     Over a time t, x + y shrinks by e^(−2 λ1 t) and x − y by e^(−(2 λ1 + 4 λ2) t). A tree has no y
-    for a word, so there the nodes on its path shrink.
+    for a word, so there the nodes on the word's path shrink.
     """
     inputs, outputs, _, stride, width = model
-    word = batch.words[uint64(batch.windows[uint64(window), 1])]
+    word = batch.words[uint64(batch.windows[uint64(window), CENTRE])]
     if len(penalty.node_shares):
         strength = 2 * penalty.shrink * rate
-        own = _decay(strength * penalty.shares[word])
-        mix_rows(inputs, word * stride, inputs, word * stride, own, 0.0, width)
-        for at in range(batch.spans[number, 0], batch.spans[number, 1]):
-            node = batch.targets[at]
-            own = _decay(strength * penalty.node_shares[node] * batch.weights[at])
-            mix_rows(outputs, node * stride, outputs, node * stride, own, 0.0, width)
+        decay = _decay(strength * penalty.shares[word])
+        mix_rows(inputs, word * stride, inputs, word * stride, decay, 0.0, width)
+        for k in range(batch.spans[group_number, 0], batch.spans[group_number, 1]):
+            node = batch.targets[k]
+            decay = _decay(strength * penalty.node_shares[node] * batch.weights[k])
+            mix_rows(outputs, node * stride, outputs, node * stride, decay, 0.0, width)
     else:
         time = rate * penalty.shares[word]
-        of_sum = _decay(2 * penalty.shrink * time)
-        of_difference = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
-        own, other = (of_sum + of_difference) / 2, (of_sum - of_difference) / 2
+        sum_decay = _decay(2 * penalty.shrink * time)
+        difference_decay = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
+        self_factor = (sum_decay + difference_decay) / 2
+        cross_factor = (sum_decay - difference_decay) / 2
         partner = penalty.partners[word] if len(penalty.partners) else word
-        mix_rows(inputs, word * stride, outputs, partner * stride, own, other, width)
+        mix_rows(inputs, word * stride, outputs, partner * stride, self_factor, cross_factor, width)

@@ -1,6 +1,7 @@
 """Steps that pass over whole matrices, for the penalties that no single window can apply.
 
-Each works on rows `first` to `last`, and has a twin of the same name in sweeps.cu.
+Each kernel works on rows `first` to `last`, and has a twin of the same name in sweeps.cu.
+The dense matrices are flat, (n_rows · stride,).
 """
 
 import math
@@ -11,7 +12,7 @@ from ..runtime.arrays import Floats, Ids, Longs
 from .compiler import kernel
 from .rows import add_scaled_row, prefetch_shared_row, scale_row
 
-_AHEAD = 3  # rows between fetching one and using it
+_ROWS_AHEAD = 3  # between fetching a row and using it
 
 
 @kernel
@@ -27,32 +28,44 @@ def blend(
     values: Floats,
     source: Floats,
 ) -> None:
-    """target = diag(retained) · base + sparse · source"""
+    """Set target = diag(retained) · base + sparse · source.
+
+    `retained` (n_rows,) has a factor for each row. `offsets`, `columns` and `values` are the sparse
+    matrix (n_rows, n_source_rows) in CSR form.
+    """
     for row in range(first, last):
-        scale_row(target, row * stride, base, row * stride, retained[row], stride)
-        for at in range(offsets[row], offsets[row + 1]):
-            soon = columns[min(at + _AHEAD, len(columns) - 1)]
-            prefetch_shared_row(source, soon * stride, stride)
-            add_scaled_row(target, row * stride, source, columns[at] * stride, values[at], stride)
+        start = row * stride
+        scale_row(target, start, base, start, retained[row], stride)
+        for entry in range(offsets[row], offsets[row + 1]):
+            upcoming_row = columns[min(entry + _ROWS_AHEAD, len(columns) - 1)]
+            prefetch_shared_row(source, upcoming_row * stride, stride)
+            add_scaled_row(target, start, source, columns[entry] * stride, values[entry], stride)
 
 
 @kernel
 def relax(
     first: int, last: int, stride: int, rows: Floats, gaps: Floats, strengths: Floats, time: float
 ) -> None:
-    """Follow the gradient of strength · ‖gap‖² for this long, where gap = row − a fixed point."""
+    """Follow the gradient of strength · ‖gap‖² for `time`, where gap = row − a fixed point.
+
+    `strengths` (n_rows,) has a value for each row. Both `rows` and `gaps` are brought up to date.
+    """
     for row in range(first, last):
+        start = row * stride
         change = math.expm1(-2 * strengths[row] * time)
-        add_scaled_row(rows, row * stride, gaps, row * stride, change, stride)
-        scale_row(gaps, row * stride, gaps, row * stride, 1 + change, stride)
+        add_scaled_row(rows, start, gaps, start, change, stride)
+        scale_row(gaps, start, gaps, start, 1 + change, stride)
 
 
 @kernel
 def threshold(
     first: int, last: int, stride: int, rows: Floats, strengths: Floats, time: float
 ) -> None:
-    """Follow the gradient of strength · ‖row‖₁ for this long."""
+    """Follow the gradient of strength · ‖row‖₁ for `time`, which is a soft threshold.
+
+    `strengths` (n_rows,) has a value for each row.
+    """
     for row in range(first, last):
         step = np.float32(strengths[row] * time)
-        for at in range(np.uint64(row * stride), np.uint64((row + 1) * stride)):
-            rows[at] -= min(max(rows[at], -step), step)
+        for i in range(np.uint64(row * stride), np.uint64((row + 1) * stride)):
+            rows[i] -= min(max(rows[i], -step), step)

@@ -1,7 +1,7 @@
-"""One gradient step of the logistic loss on a few predictors and a few targets.
+"""One gradient step of the logistic loss on a tile: a few predictors by a few targets.
 
 With predictors h_j, targets y_k and scores s = h_j·y_k, a pair that stands for w_jk predictions
-costs  w_jk · (log(1 + e^s) − label_k·s).  So with
+costs  w_jk · (log(1 + e^s) − label_k·s).  So with the step factors
 
     g_jk = rate · w_jk · (label_k − σ(s_jk))
 
@@ -15,196 +15,281 @@ their context words. w_jk sums target k's weights in the windows that hold predi
 that several of them have is computed once: at window 5, 72 products in place of 108.
 
 Memory traffic costs as much as the arithmetic. So rows are padded to whole cache lines, and are
-fetched a line at a time during an earlier step. Short lines have fewer pairs for each row, and
-train more slowly.
+fetched a line at a time during an earlier step. Short lines of text have fewer pairs for each row,
+and train more slowly.
 
 The Euclidean score is s = b_k − ‖h_j − y_k‖². Its step adds Σ_j g_jk to b_k, and moves h_j and y_k
 towards each other by 2·g_jk times their difference.
+
+Everything in this file runs at compile time, and writes instructions as `lanes` explains.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from .lanes import (
-    FLOAT,
-    FLOATS,
-    IDS,
-    INT,
     LANES,
     Code,
+    Float,
+    FloatArray,
+    IdArray,
+    Int,
     Lanes,
     Pointer,
     Registers,
     Scalar,
+    add_up,
     emitted,
-    totals,
+    packed_totals,
 )
 
-GROUP = 3  # with five negatives, their targets fill the lanes
-ROWS = 6  # predictors in a tile: they and their changes fill AVX2's sixteen registers
-TARGETS = {1: (2, 4, 6), GROUP: (4, 8)}  # the numbers that a tile takes, by its windows
-SCRATCH = (ROWS + 2) * LANES  # floats of room for the g_jk
+GROUP = 3  # windows in a group: with five negatives, their targets fill the lanes
+MOST_PREDICTORS = 6  # in a tile: they and their changes fill AVX2's sixteen registers
+# The numbers of targets that a tile can have, by the number of windows that it serves.
+TARGET_COUNTS = {1: (2, 4, 6), GROUP: (4, 8)}
+FACTOR_FLOATS = (MOST_PREDICTORS + 2) * LANES  # the room for the g_jk, stored in whole vectors
 
-Rows = list[Pointer]
+_LARGEST_SCORE = 20.0  # e^−|s| is negligible beyond this, and `exp2` has a limited range
+# A polynomial for log(1 + x) / x on 0 ≤ x ≤ 1, with the highest power first.
+_LOG1P_COEFFICIENTS = 0.03215845, -0.13606275, 0.28947478, -0.49190896, 0.99949556
 
 
-def _sums(
-    code: Code, hs: Rows, ys: Rows, soon: Rows, width: Scalar, euclidean: bool, most: int
+class _Tile(NamedTuple):
+    """The rows of one shape of tile. Its pairs are in the order (h_0, y_0), (h_0, y_1), ..."""
+
+    predictors: list[Pointer]  # the h_j
+    targets: list[Pointer]  # the y_k
+    width: Scalar  # the columns of each row
+    euclidean: bool
+
+
+def _pair_sums(
+    code: Code, tile: _Tile, upcoming_rows: list[Pointer], most_sums: int
 ) -> list[Lanes]:
-    """Each pair's dot product or squared distance, in the order (h_0, y_0), (h_0, y_1), ...
+    """Each pair's dot product or squared distance, packed into vectors with a lane for each pair.
 
-    The rows `soon` are fetched meanwhile. Asking for them all at once would stall the processor.
-    Up to `most` sums are made in one pass along the rows.
+    One pass along the rows makes up to `most_sums` sums, which must fit in registers.
+    The `upcoming_rows` are fetched meanwhile, since asking for all at once stalls the processor.
     """
-    sums = [[code.accumulator() for _ in ys] for _ in hs]
-    across = len(ys) if len(ys) < LANES else LANES // 2
-    blocks = -(-len(hs) * across // most)
-    down = -(-len(hs) // blocks)
-    passes = list(product(range(0, len(hs), down), range(0, len(ys), across)))
-    for number, (top, left) in enumerate(passes):
-        with code.loop(width, code.lanes) as d:
-            columns = [h[d] for h in hs[top : top + down]]
-            for k in range(left, left + across):
-                column = ys[k][d]
-                for j, h in enumerate(columns, top):
-                    a, b = [h - column] * 2 if euclidean else (h, column)
-                    sums[j][k][0] = a.fma(b, sums[j][k][0])
-            for row in soon[number :: len(passes)]:
+    n_predictors = len(tile.predictors)
+    n_targets = len(tile.targets)
+    sums = {pair: code.accumulator() for pair in product(range(n_predictors), range(n_targets))}
+
+    targets_per_pass = n_targets if n_targets < LANES else LANES // 2
+    n_blocks = math.ceil(n_predictors * targets_per_pass / most_sums)
+    predictors_per_pass = math.ceil(n_predictors / n_blocks)
+    passes = list(
+        product(range(0, n_predictors, predictors_per_pass), range(0, n_targets, targets_per_pass))
+    )
+    for pass_number, (first_j, first_k) in enumerate(passes):
+        with code.loop(tile.width, code.lanes) as d:
+            hs = [row[d] for row in tile.predictors[first_j : first_j + predictors_per_pass]]
+            for k in range(first_k, first_k + targets_per_pass):
+                y = tile.targets[k][d]
+                for j, h in enumerate(hs, first_j):
+                    total = sums[j, k]
+                    if tile.euclidean:
+                        difference = h - y
+                        total[0] = difference.fma(difference, total[0])
+                    else:
+                        total[0] = h.fma(y, total[0])
+            for row in upcoming_rows[pass_number :: len(passes)]:
                 (row + d).prefetch()
-    return totals([total[0] for row in sums for total in row], max(code.lanes, LANES))
+    return packed_totals([total[0] for total in sums.values()], max(code.lanes, LANES))
 
 
 def _logistic(score: Lanes, label: Lanes) -> tuple[Lanes, Lanes]:
-    """The loss, and minus its derivative by the score."""
-    size = abs(score)
-    small = (size.if_below(20.0, size, 20.0) * -math.log2(math.e)).exp2()  # e^−|s|
-    sigmoid = score.if_below(0.0, small, 1.0) / (small + 1.0)
-    log1p = small.polynomial(0.03215845, -0.13606275, 0.28947478, -0.49190896, 0.99949556)
-    softplus = log1p.fma(small, score.if_below(0.0, 0.0, score))
+    """The loss log(1 + e^s) − label · s, and minus its derivative by the score, label − σ(s)."""
+    magnitude = abs(score)
+    clipped = magnitude.if_below(_LARGEST_SCORE, magnitude, _LARGEST_SCORE)
+    decay = (clipped * -math.log2(math.e)).exp2()  # e^−|s|
+    sigmoid = score.if_below(0.0, decay, 1.0) / (decay + 1.0)
+    log1p_ratio = decay.polynomial(_LOG1P_COEFFICIENTS)
+    positive_part = score.if_below(0.0, 0.0, score)
+    softplus = log1p_ratio.fma(decay, positive_part)  # log(1 + e^−|s|) + max(s, 0)
     return softplus - label * score, label - sigmoid
 
 
-def _update(
-    code: Code,
-    hs: Rows,
-    ys: Rows,
-    soon: Rows,
-    g: Pointer,
-    moved: Scalar,
-    width: Scalar,
-    euclidean: bool,
-) -> None:
-    with code.loop(width, code.lanes) as d:
-        columns = [h[d] for h in hs]
-        changes: dict[int, Lanes] = {}
-        for k, y in enumerate(ys):
-            before = after = y[d]
-            for j, column in enumerate(columns):
-                factor = code.broadcast(g.item(j * len(ys) + k))
-                if euclidean:
-                    pull = factor * (before - column)
-                    after, changes[j] = after - pull, changes[j] + pull if k else pull
-                else:
-                    after = factor.fma(column, after)
-                    changes[j] = factor.fma(before, changes[j]) if k else factor * before
-            y[d] = after
-            for row in soon[k :: len(ys)]:
-                (row + d).prefetch()
-        for j, h in enumerate(hs):  # read afresh, so that a repeated predictor gets every change
-            (h + moved)[d] += changes[j]
+def _window_masks(code: Code, bounds: Pointer, first_position: Scalar) -> list[Lanes]:
+    """For each window of a group, a vector whose lane j is 1 if the window holds predictor j.
 
-
-def _members(code: Code, bounds: Pointer, first: Scalar) -> Iterator[Lanes]:
-    """For each window, 1 in the lanes of the predictors that it holds, counted from `first`."""
-    places = code.broadcast(first) + code.lane_numbers()
+    `bounds` (GROUP · 3,) has each window's start, centre and stop. Predictor j is at
+    `first_position` + j. A window holds the positions from its start to its stop, but no centre.
+    """
+    positions = code.broadcast(first_position) + code.lane_numbers()
+    masks = []
     for window in range(GROUP):
-        start, centre, stop = (
-            places - code.broadcast(bounds.item(3 * window + i)) for i in range(3)
-        )
-        inside = stop.if_below(0.0, abs(centre).if_below(0.5, 0.0, 1.0), 0.0)
-        yield start.if_below(0.0, 0.0, inside)
+        past_start = positions - code.broadcast(bounds.item(3 * window))
+        past_centre = positions - code.broadcast(bounds.item(3 * window + 1))
+        past_stop = positions - code.broadcast(bounds.item(3 * window + 2))
+        off_centre = abs(past_centre).if_below(0.5, 0.0, 1.0)
+        before_stop = past_stop.if_below(0.0, off_centre, 0.0)
+        masks.append(past_start.if_below(0.0, 0.0, before_stop))
+    return masks
 
 
-def tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[..., float]:
-    """The step for a loss, written for one kind of registers. It runs on any processor."""
+def _pairs_of_lanes(tile: _Tile, pairs: range) -> tuple[list[int], list[int]]:
+    """The predictor j and the target k of each of the `pairs`, which are the lanes of a vector.
 
-    @emitted(
-        FLOAT,
-        *(FLOATS, FLOATS, IDS, INT, INT, INT, INT, FLOATS, FLOAT),
-        *(FLOATS, FLOATS, IDS, FLOATS, FLOATS, INT, INT, INT, INT),
-        *(INT, INT, FLOAT, FLOATS),
-    )
+    Lanes past the tile's last pair get the target LANES, for which `Lanes.pick` gives zero.
+    """
+    predictor_of_lane = []
+    target_of_lane = []
+    for pair in pairs:
+        j, k = divmod(pair, len(tile.targets))
+        if j >= len(tile.predictors):
+            j = len(tile.predictors) - 1
+            k = LANES
+        predictor_of_lane.append(j)
+        target_of_lane.append(k)
+    return predictor_of_lane, target_of_lane
+
+
+def _pair_weights(
+    window_weights: list[Pointer],
+    masks: list[Lanes],
+    predictor_of_lane: list[int],
+    target_of_lane: list[int],
+) -> Lanes:
+    """Each lane's w_jk. A lone window holds all the predictors, and has no `masks`."""
+    terms = [weights[0].pick(target_of_lane) for weights in window_weights]
+    for window, mask in enumerate(masks):
+        terms[window] *= mask.pick(predictor_of_lane)
+    return add_up(terms)
+
+
+def _update_biases(tile: _Tile, biases: list[Pointer], factors: Pointer) -> None:
+    """Add Σ_j g_jk to each target's bias. Under the Euclidean loss, `factors` holds 2·g_jk."""
+    n_targets = len(tile.targets)
+    changes = add_up(factors[j * n_targets] for j in range(len(tile.predictors))) * 0.5
+    for k, bias in enumerate(biases):
+        bias.add_to_item(changes.lane(k))
+
+
+def _update_rows(
+    code: Code, tile: _Tile, upcoming_rows: list[Pointer], factors: Pointer, change_offset: Scalar
+) -> None:
+    """Move the targets and the predictors by the pairs' `factors`, and fetch the `upcoming_rows`.
+
+    A predictor's change is added `change_offset` floats past its row.
+    """
+    n_targets = len(tile.targets)
+    with code.loop(tile.width, code.lanes) as d:
+        hs = [row[d] for row in tile.predictors]
+        changes: dict[int, Lanes] = {}  # to each predictor, from the targets so far
+        for k, target in enumerate(tile.targets):
+            old_y = target[d]
+            new_y = old_y
+            for j, h in enumerate(hs):
+                g = code.broadcast(factors.item(j * n_targets + k))
+                if tile.euclidean:
+                    pull = g * (old_y - h)
+                    new_y = new_y - pull
+                    changes[j] = pull if k == 0 else changes[j] + pull
+                else:
+                    new_y = g.fma(h, new_y)
+                    changes[j] = g * old_y if k == 0 else g.fma(old_y, changes[j])
+            target[d] = new_y
+            for row in upcoming_rows[k::n_targets]:
+                (row + d).prefetch()
+        # Each predictor is read afresh, so that one which is repeated gets every change.
+        for j, predictor in enumerate(tile.predictors):
+            (predictor + change_offset)[d] += changes[j]
+
+
+def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[..., float]:
+    """The step on a tile that serves `group` windows.
+
+    The step is tuned for one kind of registers, but runs on any processor.
+    """
+
+    @emitted()
     def step_tile(
         code: Code,
-        table: Pointer,
-        inputs: Pointer,
-        predictors: Pointer,
-        first_predictor: Scalar,
-        predictor_count: Scalar,
-        next_predictor: Scalar,
-        moved: Scalar,
-        bounds: Pointer,
-        place: Scalar,
-        outputs: Pointer,
-        biases: Pointer,
-        targets: Pointer,
-        labels: Pointer,
-        weights: Pointer,
-        apart: Scalar,
-        first_target: Scalar,
-        target_count: Scalar,
-        next_target: Scalar,
-        stride: Scalar,
-        width: Scalar,
-        rate: Scalar,
-        g: Pointer,
-    ) -> Scalar:
-        """Step on 1 to ROWS rows of `inputs` and some of `outputs`; return the loss before it.
+        inputs: FloatArray,
+        predictor_matrix: FloatArray,
+        predictor_ids: IdArray,
+        first_predictor: Int,
+        predictor_count: Int,
+        upcoming_predictor: Int,
+        change_offset: Int,
+        bounds: FloatArray,
+        first_position: Float,
+        outputs: FloatArray,
+        biases: FloatArray,
+        target_ids: IdArray,
+        labels: FloatArray,
+        weights: FloatArray,
+        weights_stride: Int,
+        first_target: Int,
+        target_count: Int,
+        upcoming_target: Int,
+        stride: Int,
+        width: Int,
+        rate: Float,
+        factors: FloatArray,
+    ) -> Float:
+        """Step on one tile, and return its loss before the step. Rows may repeat.
 
-        Rows may repeat. With up to `group` predictors, changes go `moved` floats past their rows.
-        `labels` and `weights` are read eight at a time, and need that much room at their ends.
-        In a GROUP, the windows' weights lie `apart` floats apart, and `bounds` has each one's
-        start, centre and stop, on a scale where the first predictor is at `place`.
-        The rows of a later step are fetched meanwhile: `next_predictor`'s of `table`, and
-        `next_target`'s of `outputs`.
+        The predictors are 1 to MOST_PREDICTORS rows of the flat `predictor_matrix`, which
+        `predictor_ids` names from `first_predictor` on. In a tile with up to `group` predictors,
+        their changes go `change_offset` floats past their rows. `_window_masks` explains `bounds`
+        and `first_position`, which only a GROUP uses.
+
+        The targets are rows of the flat `outputs`, which `target_ids` names from `first_target`
+        on. `labels` has an entry for each of `target_ids`. So has each window's row of `weights`,
+        and these rows lie `weights_stride` apart. Both arrays are read LANES at a time, and need
+        that much room at their ends.
+
+        The rows of a later step are fetched meanwhile: those of `inputs` from `upcoming_predictor`
+        on, and those of `outputs` from `upcoming_target` on. `factors` (FACTOR_FLOATS,) is scratch.
         """
-        wide, most = replace(code, lanes=registers.lanes), registers.number * 3 // 4
-        packed = replace(code, lanes=max(registers.lanes, LANES))  # a lane for each pair
-        loss, rates = packed.accumulator(), packed.broadcast(rate)
-        inputs, outputs = (replace(matrix, lanes=wide.lanes) for matrix in (inputs, outputs))
-        labels, by_window = labels + first_target, [weights + first_target]
-        while len(by_window) < group:
-            by_window.append(by_window[-1] + apart)
-        members = list(_members(code, bounds, place)) if group > 1 else []
-        for k in code.cases(target_count, TARGETS[group]):
-            numbers = [(targets + first_target).item(i) for i in range(k)]
-            ys = [outputs.row(number, stride) for number in numbers]
-            bs = [biases + number for number in numbers]
-            soon = [outputs.row((targets + next_target).item(i), stride) for i in range(k)]
-            ahead = [table.row((predictors + next_predictor).item(i), stride) for i in range(group)]
-            for j in code.cases(predictor_count, range(1, ROWS + 1)):
-                hs = [inputs.row((predictors + first_predictor).item(i), stride) for i in range(j)]
-                for at, score in enumerate(_sums(wide, hs, ys, soon, width, euclidean, most)):
-                    pairs = range(at * packed.lanes, (at + 1) * packed.lanes)
-                    lanes = [pair % k if pair < j * k else LANES for pair in pairs]
-                    terms = [own[0].pick(0, lanes) for own in by_window]
-                    if group > 1:
-                        rows = [min(pair // k, j - 1) for pair in pairs]
-                        terms = [w * m.pick(0, rows) for w, m in zip(terms, members, strict=True)]
-                    weight = sum(terms[1:], terms[0])
+        row_code = replace(code, lanes=registers.lanes)  # a lane for each column
+        pair_code = replace(code, lanes=max(registers.lanes, LANES))  # a lane for each pair
+        predictor_matrix = replace(predictor_matrix, lanes=row_code.lanes)
+        outputs = replace(outputs, lanes=row_code.lanes)
+        pair_factors = replace(factors, lanes=pair_code.lanes)
+        most_sums = registers.n_registers * 3 // 4
+
+        loss = pair_code.accumulator()
+        rates = pair_code.broadcast(rate)
+        labels += first_target
+        window_weights = [weights + first_target]
+        while len(window_weights) < group:
+            window_weights.append(window_weights[-1] + weights_stride)
+        masks = _window_masks(code, bounds, first_position) if group > 1 else []
+
+        for n_targets in code.cases(target_count, TARGET_COUNTS[group]):
+            output_ids = [(target_ids + first_target).item(k) for k in range(n_targets)]
+            targets = [outputs.row(output_id, stride) for output_id in output_ids]
+            target_biases = [biases + output_id for output_id in output_ids]
+            upcoming_outputs = outputs.rows(target_ids + upcoming_target, n_targets, stride)
+            upcoming_inputs = inputs.rows(predictor_ids + upcoming_predictor, group, stride)
+
+            for n_predictors in code.cases(predictor_count, range(1, MOST_PREDICTORS + 1)):
+                input_ids = predictor_ids + first_predictor
+                predictors = predictor_matrix.rows(input_ids, n_predictors, stride)
+                tile = _Tile(predictors, targets, width, euclidean)
+
+                for i, score in enumerate(_pair_sums(row_code, tile, upcoming_outputs, most_sums)):
+                    pairs = range(i * pair_code.lanes, (i + 1) * pair_code.lanes)
+                    predictor_of_lane, target_of_lane = _pairs_of_lanes(tile, pairs)
+                    weight = _pair_weights(window_weights, masks, predictor_of_lane, target_of_lane)
                     if euclidean:
-                        score = code.gather([b.item(0) for b in bs]).pick(0, lanes) - score
-                    cost, slope = _logistic(score, labels[0].pick(0, lanes))
+                        bias_vector = code.vector([bias.item(0) for bias in target_biases])
+                        score = bias_vector.pick(target_of_lane) - score
+                    cost, slope = _logistic(score, labels[0].pick(target_of_lane))
                     loss[0] = cost.fma(weight, loss[0])
-                    factors = slope * (weight * (rates + rates if euclidean else rates))
-                    replace(g, lanes=packed.lanes)[pairs[0]] = factors
+                    pair_rates = rates + rates if euclidean else rates
+                    pair_factors[pairs.start] = slope * (weight * pair_rates)
+
                 if euclidean:
-                    steps = sum((g[i * k] for i in range(1, j)), g[0]) * 0.5
-                    for lane, bias in enumerate(bs):
-                        bias.add_to_item(steps.lane(lane))
-                _update(wide, hs, ys, ahead, g, moved if j <= group else 0, width, euclidean)
+                    _update_biases(tile, target_biases, factors)
+                offset = change_offset if n_predictors <= group else 0
+                _update_rows(row_code, tile, upcoming_inputs, factors, offset)
         return loss[0].total()
 
     return step_tile

@@ -14,12 +14,14 @@ import numpy as np
 from ..runtime.arrays import Bytes, Floats
 from .compiler import inline, kernel
 from .lanes import NATIVE, Registers
+from .sampling import CENTRE
 from .steps import (
     BOUNDS,
     MEANS,
     Batch,
+    FlatParameters,
     Penalty,
-    Weights,
+    Predictors,
     context_means,
     context_words,
     penalise,
@@ -27,94 +29,141 @@ from .steps import (
     spread_changes,
     swap_centre,
 )
-from .tile import GROUP, ROWS, TARGETS, tile_step
+from .tile import GROUP, MOST_PREDICTORS, TARGET_COUNTS, make_tile_step
 
-_REACH = 11  # words between a centre and the input row that is fetched with it
+_WORDS_AHEAD = 11  # between a centre and the word whose input row is fetched during its step
 
 
 class Loss(NamedTuple):
-    euclidean: bool  # its scores are distances, and not products
+    """The choices that are compiled into a training loop."""
+
+    euclidean: bool  # the scores are distances, and not dot products
     group: int  # the windows that a tile serves
     registers: Registers = NATIVE
 
 
-def _in_tiles(loss: Loss) -> Callable[..., float]:
-    step_tile, group, across = tile_step(*loss), loss.group, TARGETS[loss.group][-1]
+def _make_group_step(loss: Loss) -> Callable[..., float]:
+    """The step on one group of windows, which cuts their predictors and targets into tiles."""
+    group = loss.group
+    step_tile = make_tile_step(loss.euclidean, group, loss.registers)
+    most_targets = TARGET_COUNTS[group][-1]
 
     @inline
-    def step(
-        model: Weights,
+    def step_group(
+        model: FlatParameters,
         batch: Batch,
-        number: int,
+        group_number: int,
         average: bool,
-        first: int,
-        last: int,
-        origin: int,
+        predictors: Predictors,
         rate: float,
-        room: Floats,
+        scratch: Floats,
     ) -> float:
-        """Step on some predictors and the targets of group `number`; return the loss before it."""
-        source, moved = (room[MEANS:], GROUP * model.stride) if average else (model.inputs, 0)
-        spans, apart, total = batch.spans, len(batch.weights) // group, 0.0
-        onward = spans[min(number + 1, len(spans) - 1), 0] - spans[number, 0]
-        soon = min(batch.windows[number * group, 1] + _REACH, len(batch.words) - group)
-        while first < last:
-            left = last - first  # the last two tiles are about even, since thin ones are slow
-            count = left if left <= ROWS else min(ROWS, (left + 1) >> 1)
-            for at in range(spans[number, 0], spans[number, 1], across):
-                targets = min(across, spans[number, 1] - at)
-                total += step_tile(
-                    model.inputs, source, batch.words, first, count, soon, moved,
-                    room[BOUNDS:], np.float32(first - origin),
-                    model.outputs, model.biases, batch.targets, batch.labels, batch.weights,
-                    apart, at, targets, min(at + onward, len(batch.targets) - targets),
-                    model.stride, model.width, rate, room,
-                )  # fmt: skip
-            first += count
-        return total
+        """Step on a group's predictors and targets, and return the loss before the step."""
+        start, stop, origin, _ = predictors
+        if average:
+            predictor_matrix = scratch[MEANS:]
+            change_offset = GROUP * model.stride  # the means' changes are kept after the means
+        else:
+            predictor_matrix = model.inputs
+            change_offset = 0
+        spans = batch.spans
+        weights_stride = len(batch.weights) // group
+        total_loss = 0.0
+        next_group = min(group_number + 1, len(spans) - 1)
+        targets_ahead = spans[next_group, 0] - spans[group_number, 0]
+        centre = batch.windows[group_number * group, CENTRE]
+        upcoming_predictor = min(centre + _WORDS_AHEAD, len(batch.words) - group)
+        while start < stop:
+            n_left = stop - start
+            if n_left <= MOST_PREDICTORS:
+                n_predictors = n_left
+            else:  # the last two tiles are about even, since thin ones are slow
+                n_predictors = min(MOST_PREDICTORS, (n_left + 1) >> 1)
+            for first_target in range(spans[group_number, 0], spans[group_number, 1], most_targets):
+                n_targets = min(most_targets, spans[group_number, 1] - first_target)
+                total_loss += step_tile(
+                    inputs=model.inputs,
+                    predictor_matrix=predictor_matrix,
+                    predictor_ids=batch.words,
+                    first_predictor=start,
+                    predictor_count=n_predictors,
+                    upcoming_predictor=upcoming_predictor,
+                    change_offset=change_offset,
+                    bounds=scratch[BOUNDS:],
+                    first_position=np.float32(start - origin),
+                    outputs=model.outputs,
+                    biases=model.biases,
+                    target_ids=batch.targets,
+                    labels=batch.labels,
+                    weights=batch.weights,
+                    weights_stride=weights_stride,
+                    first_target=first_target,
+                    target_count=n_targets,
+                    upcoming_target=min(
+                        first_target + targets_ahead, len(batch.targets) - n_targets
+                    ),
+                    stride=model.stride,
+                    width=model.width,
+                    rate=rate,
+                    factors=scratch,
+                )
+            start += n_predictors
+        return total_loss
 
-    return step
+    return step_group
 
 
 @cache
 def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
-    """The loop for one loss. Each is compiled when it is first called."""
-    step, group = _in_tiles(loss), loss.group
+    """The training loop for one loss. Each loop is compiled when it is first called."""
+    step_group = _make_group_step(loss)
+    group = loss.group
 
     def train_windows(
-        model: Weights,
+        model: FlatParameters,
         batch: Batch,
         penalty: Penalty,
         average: bool,
         first_rate: float,
         last_rate: float,
-        room: Floats,
-        stop: Bytes,
+        scratch: Floats,
+        stop_flag: Bytes,
     ) -> tuple[float, int]:
-        """Step on each group of windows; return the summed loss and the number of predictions."""
-        total, predictions, windows = 0.0, 0, len(batch.windows)
-        slope = (last_rate - first_rate) / max(windows, 1)
-        for number in range(len(batch.spans)):
-            if stop[0]:
+        """Step on each group of windows, and return the summed loss and the number of predictions.
+
+        With `average`, a window predicts from its context's mean, as in CBOW. The learning rate
+        goes linearly from `first_rate` to `last_rate`. `scratch` comes as `scratch_size` zeros.
+        Another thread can end the work early by setting stop_flag[0].
+        """
+        total_loss = 0.0
+        total_predictions = 0
+        total_windows = len(batch.windows)
+        slope = (last_rate - first_rate) / max(total_windows, 1)
+        for group_number in range(len(batch.spans)):
+            if stop_flag[0]:
                 break
-            window = number * group
-            size, rate = min(group, windows - window), first_rate + slope * window
-            reach = sliding_reach(batch, window, size) if average and group > 1 else 0
+            first_window = group_number * group
+            n_windows = min(group, total_windows - first_window)
+            rate = first_rate + slope * first_window
+
+            reach = sliding_reach(batch, first_window, n_windows) if average and group > 1 else 0
             if average:
-                first, last, origin, made = context_means(model, batch, window, size, reach, room)
+                predictors = context_means(model, batch, first_window, n_windows, reach, scratch)
             else:
-                first, last, origin, made = context_words(batch, window, size, group, room)
-            total += step(model, batch, number, average, first, last, origin, rate, room)
-            predictions += made
+                predictors = context_words(batch, first_window, n_windows, group, scratch)
+            total_loss += step_group(model, batch, group_number, average, predictors, rate, scratch)
+            total_predictions += predictors.n_predictions
             if average:
-                spread_changes(model, batch, window, size, reach, room)
+                spread_changes(model, batch, first_window, n_windows, reach, scratch)
             elif group == 1:
-                swap_centre(batch, window)
+                swap_centre(batch, first_window)  # undoes the swap in `context_words`
 
-            for each in range(size if penalty.shrink > 0 or penalty.tie > 0 else 0):
-                penalise(model, batch, penalty, number, window + each, rate)
-        return total, predictions
+            n_penalised = n_windows if penalty.shrink > 0 or penalty.tie > 0 else 0
+            for j in range(n_penalised):
+                penalise(model, batch, penalty, group_number, first_window + j, rate)
+        return total_loss, total_predictions
 
-    # Numba links and caches code by name.
-    train_windows.__qualname__ += "_{}_{}_{}_{}".format(*loss[:2], *loss.registers)
+    # Numba links and caches code by name, so each variant needs a different one.
+    lanes, n_registers = loss.registers
+    train_windows.__qualname__ += f"_{loss.euclidean}_{group}_{lanes}_{n_registers}"
     return kernel(train_windows)
