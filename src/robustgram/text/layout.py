@@ -7,7 +7,9 @@ import regex
 
 from .word_rules import UNSPACED
 
-# The start of a sentence that follows another. Titles and initials end none.
+# Matches the empty string where a sentence starts after another, as before "Go" in "No! Go."
+# Closing quotes and brackets belong to the earlier sentence. The full stop of a title or an
+# initial, as in "Dr. J. Watson", ends no sentence. The full-width marks need no space after them.
 _NEXT_SENTENCE = regex.compile(
     r"""
     (?<= (?: [!?…।॥۔؟።։] | (?<! \b(?:\p{Lu}|Mrs?|Ms|Dr|St|Prof|Gen|Col|Capt|Rev|vs|e\.g|i\.e) ) \. )
@@ -17,33 +19,62 @@ _NEXT_SENTENCE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_LONG_RUN = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}]{{6}}|{UNSPACED}{{16}}")
+_LOOKBEHIND = 60  # characters of one block that the pattern above may need in the next
+
+# More letters in a row than a word is likely to have, in a script that is written without spaces.
+_CLAUSE = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}]{{6}}|{UNSPACED}{{16}}")
+_TOKENS_SAMPLED = 5000
+_LEAST_SHARE_IN_CLAUSES = 0.2  # of the letters
+
+# What hard-wrapped text looks like. A line is full if the next word would not have fitted on it.
+_LEAST_LINES = 20
+_NARROWEST_WRAP = 40
+_WIDEST_WRAP = 130
+_WIDTH_TOLERANCE = 3  # characters
+_LEAST_SHARE_OF_FULL_LINES = 0.6
 
 
 def sentences(blocks: Iterable[str]) -> Iterator[list[str]]:
-    """Each block, cut where a sentence starts."""
-    before = ""
+    """Each block of a text, cut wherever a sentence starts."""
+    earlier_text = ""
     for block in blocks:
-        text = before + block
-        cuts = [found.start() for found in _NEXT_SENTENCE.finditer(text, len(before))]
-        yield [text[start:stop] for start, stop in pairwise([len(before), *cuts, len(text)])]
-        before = text[-60:]
+        text = earlier_text + block
+        block_start = len(earlier_text)
+        cuts = [match.start() for match in _NEXT_SENTENCE.finditer(text, block_start)]
+        yield [text[start:stop] for start, stop in pairwise([block_start, *cuts, len(text)])]
+        earlier_text = text[-_LOOKBEHIND:]
 
 
 def wrapped_at(sample: str) -> int | None:
     """The width at which lines were broken, if most end because the next word would not fit."""
     lines = [line.rstrip() for line in sample.split("\n")]
-    pairs = [(line, after.split()[0]) for line, after in pairwise(lines) if line and after.strip()]
-    if len(pairs) < 20:
+    line_breaks = [
+        (line, next_line.split()[0])
+        for line, next_line in pairwise(lines)
+        if line and next_line.strip()
+    ]
+    if len(line_breaks) < _LEAST_LINES:
         return None
-    width = sorted(len(line) for line, _ in pairs)[len(pairs) * 19 // 20]
-    full = sum(len(line) + len(word) >= width - 3 and line[-1] not in ".!?" for line, word in pairs)
-    return width if 40 <= width <= 130 and "." in sample and full > 0.6 * len(pairs) else None
+
+    lengths = sorted(len(line) for line, _ in line_breaks)
+    width = lengths[len(lengths) * 19 // 20]  # the 95th percentile
+    if not _NARROWEST_WRAP <= width <= _WIDEST_WRAP or "." not in sample:
+        return None
+
+    n_full_lines = 0
+    for line, next_word in line_breaks:
+        is_full = len(line) + len(next_word) >= width - _WIDTH_TOLERANCE
+        ends_sentence = line[-1] in ".!?"
+        if is_full and not ends_sentence:
+            n_full_lines += 1
+    return width if n_full_lines > _LEAST_SHARE_OF_FULL_LINES * len(line_breaks) else None
 
 
 def unsegmented(tokens: Sequence[str]) -> str | None:
     """A token that is a whole clause, if much of the text is in a script without spaces."""
-    sample = [token for token in tokens[:: 1 + len(tokens) // 5000] if not token.isascii()]
-    clauses = [token for token in sample if _LONG_RUN.search(token)]
-    letters = sum(map(len, tokens[:: 1 + len(tokens) // 5000]))
-    return clauses[0] if sum(map(len, clauses)) > 0.2 * letters else None
+    step = 1 + len(tokens) // _TOKENS_SAMPLED
+    sample = tokens[::step]
+    clauses = [token for token in sample if not token.isascii() and _CLAUSE.search(token)]
+    n_letters = sum(map(len, sample))
+    n_letters_in_clauses = sum(map(len, clauses))
+    return clauses[0] if n_letters_in_clauses > _LEAST_SHARE_IN_CLAUSES * n_letters else None

@@ -1,23 +1,42 @@
-"""Read files that list words: one, a pair or a group on each line."""
+"""Read files that list words: one, a pair or a group on each line.
+
+People make such files by hand, or save them from a spreadsheet, pandas or R. So a list may have a
+title, a header, row numbers and columns of figures, none of which are words.
+"""
 
 import csv
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from ..runtime.errors import RobustgramError, counted, some, warn
 from .files import read_text
 
-DELIMITERS = "\t;, "
+Lines: TypeAlias = dict[int, str]  # by their numbers in the file, from 1
+
+_DELIMITERS_BUT_SPACE = "\t;,"
+DELIMITERS = _DELIMITERS_BUT_SPACE + " "  # in order of preference
 MISSING = "", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a"  # in place of a number
+# The usual headers of a column of words. Those of the second kind may well be words of the list.
 _WORD_NAMES = "word", "words", "term", "terms"
 _ITEM_NAMES = "item", "items", "token", "tokens", "lemma", "keyword", "keywords"
-_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+−]?\d+)?")
+
+_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+−]?\d+)?")  # "-1.5", "1,5" or "2e-3"
+# A number as a table may show it, such as "$1,200", "(3.5)", "<.001", "12 %" or "1/2/2020".
 _FIGURE = re.compile(r"[-+−(<$£€]*\s*[.,]?\d[\d.,:/'\s-]*([eE][-+]?\d+)?\s*[%)€]?")
-_INDEX_NAME = re.compile(r"|unnamed: [\d.]+|index|\.\.\.1", re.IGNORECASE)
-_BLANK = re.compile(r'(?:[\t;, \xa0]|"")*|"?sep=."?')  # the last is a hint for Excel
-_ROW = re.compile(r'^(?:(?:"(?:[^"]|"")*+"|[^"\t;,\n]*+)(?:[\t;,]|$))+', re.MULTILINE)
-_QUOTED = re.compile(r'(?:(?:"[^"]*"|[^\s"]+)(?:\s+|$))+')
+_INDEX_NAME = re.compile(r"|unnamed: [\d.]+|index|\.\.\.1", re.IGNORECASE)  # also an empty name
+# A line of empty cells, such as ';"";', or a hint for Excel, such as "sep=;".
+_BLANK_LINE = re.compile(r'(?:[\t;, \xa0]|"")*|"?sep=."?')
+# One row of CSV, whose quoted cells may hold line breaks.
+_CSV_ROW = re.compile(r'^(?:(?:"(?:[^"]|"")*+"|[^"\t;,\n]*+)(?:[\t;,]|$))+', re.MULTILINE)
+# A line as R's write.table writes it, such as '"1" "new york" 0.5', and one cell of such a line.
+_R_LINE = re.compile(r'(?:(?:"[^"]*"|[^\s"]+)(?:\s+|$))+')
+_R_CELL = re.compile(r'"[^"]*"|\S+')
+
+_MOST_TITLE_LINES = 3  # above a table's first row
+_MOST_LINES_ABOVE_NUMBERS = 5  # above the first row that has a row number
+_LINES_TRIED = 20  # with each delimiter, before a whole file is split to look for row numbers
 
 
 def is_number(cell: str) -> bool:
@@ -34,171 +53,296 @@ def is_word_name(name: str) -> bool:
     return name.lower() in (*_WORD_NAMES, *_ITEM_NAMES)
 
 
-def cells(line: str, delimiter: str, keep_empty: bool = False) -> list[str]:
+# Lines and cells
+
+
+def split_cells(line: str, delimiter: str, keep_empty: bool = False) -> list[str]:
+    """A line's cells, without their quotes and outer spaces. Bad CSV raises `csv.Error`."""
     if delimiter == " ":
-        quoted = '"' in line and _QUOTED.fullmatch(line)  # as R writes them
-        return [c.strip('"') for c in re.findall(r'"[^"]*"|\S+', line)] if quoted else line.split()
-    # Quotes come from a spreadsheet only where they pair up; a lone one is part of a word.
+        if '"' in line and _R_LINE.fullmatch(line):
+            return [cell.strip('"') for cell in _R_CELL.findall(line)]
+        return line.split()
+    # Quotes come from a spreadsheet only where they pair up. A lone one is part of a word.
     quote = None if line.count('"') % 2 else '"'
     (row,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True, quotechar=quote)
     return [cell.strip() for cell in row if keep_empty or cell.strip()]
 
 
-def numbered_lines(path: Path, encoding: str = "utf-8") -> dict[int, str]:
-    """The lines of a file that are not blank, by their numbers from 1."""
-    text = "".join(read_text(path, encoding))
-    if path.suffix.lower() == ".csv":  # a cell's line breaks move below its row, so numbers stay
-        text = _ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
-    numbered = enumerate(text.split("\n"), 1)
-    return {number: line.strip(" \xa0") for number, line in numbered if not _BLANK.fullmatch(line)}
-
-
-def _is_comment(line: str) -> bool:
-    return line.strip(DELIMITERS) == "#" or line.strip().startswith("# ")  # a hashtag is a word
-
-
-def _split(line: str, delimiter: str) -> list[str]:
+def _split_leniently(line: str, delimiter: str) -> list[str]:
+    """All of a line's cells, or the whole line as one if it is not CSV."""
     try:
-        return cells(line, delimiter, keep_empty=True)
+        return split_cells(line, delimiter, keep_empty=True)
     except csv.Error:
         return [line]
 
 
-def _numbered_from(rows: list[list[str]]) -> int | None:
-    """The first row that starts with a row number, if a table has a column of those."""
-    at = next((at for at, row in enumerate(rows[:6]) if row[1:] and row[0].isdecimal()), None)
-    if at is None or not all(row[1:] and row[0].isdecimal() for row in rows[at:]):
+def _on_one_line(row: re.Match[str]) -> str:
+    """A row of CSV with its cells' line breaks moved below it, so that line numbers stay."""
+    text = row[0]
+    return text.replace("\n", " ") + "\n" * text.count("\n")
+
+
+def numbered_lines(path: Path, encoding: str = "utf-8") -> Lines:
+    """The lines of a file that are not blank."""
+    text = "".join(read_text(path, encoding))
+    if path.suffix.lower() == ".csv":
+        text = _CSV_ROW.sub(_on_one_line, text)
+    return {
+        number: line.strip(" \xa0")
+        for number, line in enumerate(text.split("\n"), 1)
+        if not _BLANK_LINE.fullmatch(line)
+    }
+
+
+def _is_comment(line: str) -> bool:
+    """Whether a line is a lone #, or starts with # and a space. A hashtag is a word."""
+    return line.strip(DELIMITERS) == "#" or line.strip().startswith("# ")
+
+
+# Row numbers
+
+
+def _starts_with_number(row: list[str]) -> bool:
+    return len(row) > 1 and row[0].isdecimal()
+
+
+def _first_numbered_row(rows: list[list[str]]) -> int | None:
+    """The index of the first row that has a row number, if the first column holds those."""
+    top_rows = rows[: _MOST_LINES_ABOVE_NUMBERS + 1]
+    start = next((index for index, row in enumerate(top_rows) if _starts_with_number(row)), None)
+    if start is None:
         return None
-    header, body = rows[at - 1] if at else [], rows[at:]
+    header = rows[start - 1] if start else []
+    body = rows[start:]
+    if not all(map(_starts_with_number, body)):
+        return None
     if len(header) == len(body[0]) and is_index_name(header[0]):
-        return at
+        return start
+
     # R gives the column no header. Then only its counting tells it from a column of items.
-    numbers = [int(row[0][:18]) for row in body]
-    counting = numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(body)))
-    worded = not any(is_number(row[1]) for row in body)
-    return at if counting and worded and len(body) > 1 and len(header) < len(body[0]) else None
+    if len(header) >= len(body[0]) or len(body) < 2:
+        return None
+    numbers = [int(row[0][:18]) for row in body]  # `int` refuses thousands of digits.
+    first = numbers[0]
+    counts_up = first in (0, 1) and numbers == list(range(first, first + len(body)))
+    words_follow = not any(is_number(row[1]) for row in body)
+    return start if counts_up and words_follow else None
 
 
-def without_row_numbers(lines: dict[int, str]) -> tuple[dict[int, str], int]:
-    """The lines without the row numbers that pandas and R add, and their header's line or 0."""
-    numbers = [number for number, line in lines.items() if not line.startswith("#")]
-    for mark in DELIMITERS:
-        top = [_split(lines[number], mark) for number in numbers[:20]]
-        if _numbered_from(top) is None:
+def without_row_numbers(lines: Lines) -> tuple[Lines, int]:
+    """The lines without the row numbers that pandas and R add, and their header's line or 0.
+
+    If there were row numbers, the remaining cells are parted by tabs.
+    """
+    line_numbers = [number for number, line in lines.items() if not line.startswith("#")]
+    texts = [lines[number] for number in line_numbers]
+    for delimiter in DELIMITERS:
+        top_rows = [_split_leniently(text, delimiter) for text in texts[:_LINES_TRIED]]
+        if _first_numbered_row(top_rows) is None:
             continue
-        rows = [_split(lines[number], mark) for number in numbers]
-        if (at := _numbered_from(rows)) is None:
+        rows = [_split_leniently(text, delimiter) for text in texts]
+        start = _first_numbered_row(rows)
+        if start is None:
             continue
-        width = len(rows[at]) - 1
-        kept = {
-            number: row[1:] if place >= at else row[-width:]
-            for place, (number, row) in enumerate(zip(numbers, rows, strict=True))
-        }
-        joined = {number: "\t".join(row) + "\t" * (width == 1) for number, row in kept.items()}
-        header = numbers[at - 1] if at and len(rows[at - 1]) >= width else 0
-        again = without_row_numbers({n: line for n, line in joined.items() if line.strip()})
-        return again[0], header
+
+        n_columns = len(rows[start]) - 1
+        has_header = start > 0 and len(rows[start - 1]) >= n_columns
+        header_line = line_numbers[start - 1] if has_header else 0
+        bare_lines = {}
+        for index, (number, row) in enumerate(zip(line_numbers, rows, strict=True)):
+            # A header may or may not have a cell above the row numbers.
+            cells = row[1:] if index >= start else row[-n_columns:]
+            line = "\t".join(cells)
+            if n_columns == 1:
+                line += "\t"  # Then the cell will not be cut at a comma or a space.
+            if line.strip():
+                bare_lines[number] = line
+        # A table that was loaded and saved again may have a second column of row numbers.
+        bare_lines, _ = without_row_numbers(bare_lines)
+        return bare_lines, header_line
     return lines, 0
 
 
-def _listing(path: Path) -> tuple[dict[int, str], int]:
+def _list_lines(path: Path) -> tuple[Lines, int]:
+    """A list's lines without comments and row numbers, and the line of any header above those."""
     lines = numbered_lines(path)
-    return without_row_numbers({n: line for n, line in lines.items() if not _is_comment(line)})
+    uncommented = {number: line for number, line in lines.items() if not _is_comment(line)}
+    return without_row_numbers(uncommented)
 
 
-def _groups(path: Path, lines: dict[int, str], layout: str, sizes: range) -> dict[int, list[str]]:
+# A group of words on each line
+
+
+def _split_groups(path: Path, lines: Lines, layout: str, sizes: range) -> dict[int, list[str]]:
+    """The words on each of these lines, as `read_groups` gives them."""
+    delimiters = _DELIMITERS_BUT_SPACE if sizes.start == 1 else DELIMITERS
     groups = {}
     for number, line in lines.items():
-        marks = DELIMITERS.strip(" ") if sizes.start == 1 else DELIMITERS
+        delimiter = next((mark for mark in delimiters if mark in line), "\t")
         try:
-            groups[number] = cells(line, next((mark for mark in marks if mark in line), "\t"))
+            words = split_cells(line, delimiter)
         except csv.Error:
-            groups[number] = []
-        if len(groups[number]) not in sizes:
+            words = []
+        if len(words) not in sizes:
             raise RobustgramError(f"{path}, line {number}: cannot use {line[:80]!r}. {layout}")
+        groups[number] = words
     if not groups:
         raise RobustgramError(f"{path} lists no words. {layout}")
     return groups
 
 
 def read_groups(path: Path, layout: str, sizes: range) -> dict[int, list[str]]:
-    """The words on each line, parted by the first of DELIMITERS that the line has.
+    """The words on each line by its number, parted by the first of `DELIMITERS` that the line has.
 
-    Where a line may hold one word only, spaces do not part it, so that it can be a phrase.
+    `sizes` says how many words a line may hold. If it may hold just one, spaces do not part it,
+    so that it can be a phrase. `layout` tells the user, in an error, what the file should be like.
     """
-    lines, header = _listing(path)
-    return _groups(
-        path, {n: line.strip() for n, line in lines.items() if n > header}, layout, sizes
-    )
+    lines, header_line = _list_lines(path)
+    body = {number: line.strip() for number, line in lines.items() if number > header_line}
+    return _split_groups(path, body, layout, sizes)
 
 
-def _grid(lines: dict[int, str]) -> tuple[dict[int, list[str]], list[int]]:
-    """The rows, if the lines are a table of several columns, and the lines of its title."""
-    best: tuple[int, dict[int, list[str]], list[int]] = 1, {}, []
-    for mark in DELIMITERS.strip(" "):
-        rows = {number: _split(line, mark) for number, line in lines.items()}
-        first = next((number for number, row in rows.items() if sum(map(bool, row)) > 1), 0)
-        title = [number for number in rows if number < first]
-        body = {number: row for number, row in rows.items() if first and number >= first}
-        even = sum(len(row) == len(rows[first]) for row in body.values())
-        if len(title) < 4 and even > max(best[0], len(body) / 2):
-            width = len(rows[first])
-            best = even, {n: row + [""] * (width - len(row)) for n, row in body.items()}, title
-    return best[1:]
+# One list of words, which may be a column of a table
 
 
-def _holds_numbers(column: Sequence[str]) -> bool:
+class _Grid(NamedTuple):
+    """A file's lines as a table of several columns."""
+
+    rows: list[list[str]]  # padded to the length of the first
+    n_title_lines: int  # above the first row
+    n_even_rows: int  # that were as long as the first without padding
+
+
+def _as_grid(lines: Lines, delimiter: str) -> _Grid | None:
+    """The lines as a table with this delimiter, or None unless most rows are of one length."""
+    rows = [_split_leniently(line, delimiter) for line in lines.values()]
+    for start, row in enumerate(rows[: _MOST_TITLE_LINES + 1]):
+        n_filled = len(row) - row.count("")
+        if n_filled > 1:
+            body = rows[start:]
+            break
+    else:
+        return None
+    width = len(body[0])
+    n_even_rows = sum(1 for row in body if len(row) == width)
+    if n_even_rows < 2 or 2 * n_even_rows <= len(body):
+        return None
+    padded_rows = [row + [""] * (width - len(row)) for row in body]
+    return _Grid(padded_rows, len(rows) - len(body), n_even_rows)
+
+
+def _best_grid(lines: Lines) -> _Grid | None:
+    """The lines as a table, by the delimiter that gives the most even rows, if they are a table."""
+    grids = filter(None, (_as_grid(lines, delimiter) for delimiter in _DELIMITERS_BUT_SPACE))
+    return max(grids, key=lambda grid: grid.n_even_rows, default=None)
+
+
+def _holds_figures(column: Sequence[str]) -> bool:
+    """Whether most of the cells that are filled in are numbers, sums of money or the like."""
     filled = [cell for cell in column if cell.lower() not in MISSING]
-    return 2 * sum(1 for cell in filled if _FIGURE.fullmatch(cell)) > len(filled)
+    n_figures = sum(1 for cell in filled if _FIGURE.fullmatch(cell))
+    return 2 * n_figures > len(filled)
 
 
-def _column_of_words(path: Path, rows: list[list[str]], headed: bool) -> list[str] | None:
-    """A table's words, or None if nothing shows that it is more than a list."""
-    figured = [any(map(_FIGURE.fullmatch, row)) for row in rows[:3]]
-    if figured == [False, False, True] and any(map(is_word_name, rows[1])):
-        rows = rows[1:]  # the header has two rows
-    first, columns = rows[0], list(zip(*rows[1:], strict=False))
-    for names in (_WORD_NAMES, _ITEM_NAMES):
-        if named := [at for at, name in enumerate(first) if name.lower() in names]:
-            if names is _ITEM_NAMES and not (headed or any(map(_holds_numbers, columns))):
-                warn(f"{path}: took the first line for a header, and read {first[named[0]]!r}.")
-            return [*columns[named[0]]]
-    numeric = [at for at, column in enumerate(columns) if _holds_numbers(column)]
-    worded = [at for at, column in enumerate(columns) if at not in numeric and any(column)]
-    headed = headed or any(first[at] and not _holds_numbers([first[at]]) for at in numeric)
-    if len(worded) == 1 and (headed or numeric):
-        return [first[worded[0]]] * (not headed) + [*columns[worded[0]]]
-    if headed or (numeric and worded):
+def _has_two_header_rows(rows: list[list[str]]) -> bool:
+    """Whether figures start only in a table's third row, and its second names a column of words."""
+    has_figures = [any(map(_FIGURE.fullmatch, row)) for row in rows[:3]]
+    return has_figures == [False, False, True] and any(map(is_word_name, rows[1]))
+
+
+def _index_named(header: list[str], names: Sequence[str]) -> int | None:
+    return next((index for index, name in enumerate(header) if name.lower() in names), None)
+
+
+def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> list[str] | None:
+    """A table's words, or None if nothing shows that it is more than a list.
+
+    `has_header` says that the first row is already known to be a header.
+    """
+    if _has_two_header_rows(rows):
+        rows = rows[1:]
+    first_row = rows[0]
+    columns = list(zip(*rows[1:], strict=False))  # below the first row
+
+    index = _index_named(first_row, _WORD_NAMES)
+    if index is not None:
+        return list(columns[index])
+    figure_indices = [index for index, column in enumerate(columns) if _holds_figures(column)]
+    index = _index_named(first_row, _ITEM_NAMES)
+    if index is not None:
+        if not has_header and not figure_indices:
+            warn(f"{path}: took the first line for a header, and read {first_row[index]!r}.")
+        return list(columns[index])
+
+    word_indices = [
+        index for index, column in enumerate(columns) if index not in figure_indices and any(column)
+    ]
+    cells_above_figures = [first_row[index] for index in figure_indices]
+    if any(cell and not _holds_figures([cell]) for cell in cells_above_figures):
+        has_header = True
+    if len(word_indices) == 1:
+        index = word_indices[0]
+        if has_header:
+            return list(columns[index])
+        if figure_indices:
+            return [first_row[index], *columns[index]]
+    if has_header or (figure_indices and word_indices):
         raise RobustgramError(
-            f"{path} is a table that starts {some(first, 8)}. Which column has the words? "
+            f"{path} is a table that starts {some(first_row, 8)}. Which column has the words? "
             "Give that one the header 'word', or save it alone."
         )
     return None
 
 
+def _lone_header_line(path: Path, lines: Lines, groups: dict[int, list[str]]) -> int:
+    """The line of the header of a sheet that has one column, or 0. A title may stand above it."""
+    n_candidates = min(_MOST_TITLE_LINES + 1, len(groups) - 1)
+    for number in list(groups)[:n_candidates]:
+        name, *other_cells = groups[number]
+        if is_word_name(name) and not other_cells:
+            if name.lower() in _ITEM_NAMES:
+                warn(f"{path}: took {name!r} for a header. To keep it, put 'word' above it.")
+            return number
+        if " " not in lines[number].strip():  # A lone word is no title, so the list has begun.
+            break
+    return 0
+
+
 def read_list(path: Path, layout: str, most: int) -> list[str]:
-    """The words of a list, or of a table's column of words."""
-    lines, header = _listing(path)
-    (rows, title), is_sheet = _grid(lines), path.suffix.lower() in (".csv", ".tsv")
-    words = _column_of_words(path, list(rows.values()), bool(header)) if rows else None
-    if words is None:
-        if is_sheet and len(rows) > 2:
-            warn(
-                f"{path}: took every column for words, from the first line on. "
-                "To use only one, give it the header 'word'."
-            )
-        groups, title = _groups(path, lines, layout, range(1, most + 1)), []
-        for number in list(groups)[: min(4, len(groups) - 1)] if is_sheet and not header else ():
-            if is_word_name(name := groups[number][0]) and not groups[number][1:]:
-                header = number
-                if name.lower() in _ITEM_NAMES:
-                    warn(f"{path}: took {name!r} for a header. To keep it, put 'word' above it.")
-            if header or " " not in lines[number].strip():  # a lone word is no title
-                break
-        title = [number for number in groups if number < header]
-        words = [word for number, group in groups.items() if number > header for word in group]
-    if title:
-        warn(f"{path}: took {counted(len(title), 'line')} above the table for a title.")
+    """The words of a list that has at most `most` on a line, or of a table's column of words.
+
+    `layout` tells the user, in an error, what the file should be like.
+    """
+    lines, header_line = _list_lines(path)
+    grid = _best_grid(lines)
+    if grid:
+        column = _column_of_words(path, grid.rows, has_header=bool(header_line))
+        if column is not None:
+            return _checked_words(path, column, grid.n_title_lines, layout)
+
+    is_sheet = path.suffix.lower() in (".csv", ".tsv")
+    if is_sheet and grid and len(grid.rows) > 2:
+        warn(
+            f"{path}: took every column for words, from the first line on. "
+            "To use only one, give it the header 'word'."
+        )
+    groups = _split_groups(path, lines, layout, range(1, most + 1))
+    if is_sheet and not header_line:
+        header_line = _lone_header_line(path, lines, groups)
+    words = []
+    n_title_lines = 0
+    for number, group in groups.items():
+        if number > header_line:
+            words += group
+        elif number < header_line:
+            n_title_lines += 1
+    return _checked_words(path, words, n_title_lines, layout)
+
+
+def _checked_words(path: Path, words: list[str], n_title_lines: int, layout: str) -> list[str]:
+    """The words that are not empty, with a warning of any title. A list of none is an error."""
+    if n_title_lines:
+        warn(f"{path}: took {counted(n_title_lines, 'line')} above the table for a title.")
     if not any(words):
         raise RobustgramError(f"{path} lists no words. {layout}")
     return [word for word in words if word]

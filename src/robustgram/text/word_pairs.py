@@ -1,4 +1,7 @@
-"""Read test files: word pairs with a score, or analogy questions."""
+"""Read test files: word pairs with a score, or analogy questions.
+
+A line that starts with # is a comment, and one that starts with a colon names a section.
+"""
 
 import csv
 import math
@@ -10,13 +13,25 @@ from pathlib import Path
 from typing import Self
 
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
-from . import word_lists
 from .tables import plain
-from .word_lists import DELIMITERS, MISSING, is_number, numbered_lines, without_row_numbers
+from .word_lists import (
+    DELIMITERS,
+    MISSING,
+    Lines,
+    is_number,
+    numbered_lines,
+    split_cells,
+    without_row_numbers,
+)
 
-# Headers. A score's name may be a word of a pair too, so it counts only in the last column.
+# The header of the first column, such as "Word 1" or "term_a".
 _FIRST_NAME = re.compile(r"(word|w|term|item|token|v|x)[ _.-]?1|(word|term|item)[ _.-]?a", re.I)
+# The header of the scores, such as "score" or "human mean". That may be a word of a pair too, so
+# it counts only in the last column.
 _SCORE_NAME = re.compile(r"(\w+[ _])?(scores?|sim|similarity|relatedness|ratings?|mean)", re.I)
+_NUMBERED_HEADER = re.compile(r"0\W1(\W2(\W3)?)?")  # "0,1,2", from pandas for unnamed columns
+_MOST_HEADER_LINES = 5
+_LINES_SAMPLED = 200  # for the delimiter, and for the kind of test
 _LAYOUT = (
     "Each line needs two words and perhaps a score, or the four words of an analogy. "
     "Pick them from a wider file with --columns."
@@ -25,6 +40,8 @@ _LAYOUT = (
 
 @dataclass(frozen=True)
 class Judgements:
+    """The contents of a test file."""
+
     path: Path
     rows: list[list[str]]  # two words each, or four
     scores: list[float] | None  # None for analogies, and for pairs that are only listed
@@ -32,197 +49,293 @@ class Judgements:
 
     @property
     def kind(self) -> str:
-        return "similarity" if self.scores else "analogy" if len(self.rows[0]) == 4 else "pairs"
+        """The kind of test: "similarity", "analogy", or "pairs" for pairs without scores."""
+        if self.scores:
+            return "similarity"
+        return "analogy" if len(self.rows[0]) == 4 else "pairs"
 
     def warn_if_thin(self, covered: int) -> None:
-        """Warn if a score rests on under half of the lines."""
+        """Warn if a score rests on under half of the rows, of which a model knows `covered`."""
         if 0 < 2 * covered < len(self.rows):
-            lines = "question" if self.kind == "analogy" else "pair"
+            noun = "question" if self.kind == "analogy" else "pair"
             warn(
                 f"{self.path}: the vocabulary covers only {covered:,} of "
-                f"{counted(len(self.rows), lines)}. The score rests on the easy {lines}s, of "
+                f"{counted(len(self.rows), noun)}. The score rests on the easy {noun}s, of "
                 "frequent words, so do not compare it with published scores."
             )
 
     def lowered(self) -> Self:
-        return replace(self, rows=[[word.lower() for word in row] for row in self.rows])
-
-
-def _score(cell: str) -> float | None:
-    cell = unicodedata.normalize("NFKC", cell)  # full-width digits
-    value = float(cell.replace(",", ".").replace("−", "-")) if is_number(cell) else math.inf
-    return value if math.isfinite(value) else None
-
-
-def _is_pair(cells: list[str]) -> bool:
-    return len(cells) == 3 and _score(cells[2]) is not None
-
-
-def _is_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and bool(_FIRST_NAME.fullmatch(cells[0]))
-
-
-def _lacks_score(line: str, cells: list[str], delimiter: str) -> bool:
-    """Whether the score's cell is there, but empty or marked as missing."""
-    if len(cells) == 2:
-        return len(word_lists.cells(line, delimiter, keep_empty=True)) > 2
-    return len(cells) == 3 and cells[2].lower() in MISSING
-
-
-def _refuse(path: Path, number: int, line: str, problem: str) -> RobustgramError:
-    return RobustgramError(f"{path}, line {number}: {problem} in {line[:80]!r}. {_LAYOUT}")
-
-
-def _pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgements:
-    rows: list[list[str]] = []
-    scores: list[float] = []
-    unscored: list[int] = []
-    headers = 0
-    for number, line in lines.items():
-        cells = word_lists.cells(line, delimiter)
-        if _is_pair(cells):
-            rows.append(cells[:2])
-            scores.append(_score(cells[2]) or 0.0)
-        elif line.startswith("#"):
-            continue
-        elif _lacks_score(line, cells, delimiter):
-            unscored.append(number)
-        elif not rows and headers < 5 and (len(cells) == 1 or not is_number(cells[-1])):
-            headers += 1
-            if not (_is_header(cells) or (len(cells) != 2 and _SCORE_NAME.fullmatch(cells[-1]))):
-                warn(f"{path}, line {number}: took {line[:80]!r} for a header, as it has no score.")
-        elif len(cells) == 3:
-            raise _refuse(path, number, line, f"the score {cells[2]!r} is not a number")
-        else:
-            raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
-    if unscored:
-        warn(
-            f"{path}: left out {counted(len(unscored), 'pair')} with no score, "
-            f"on lines {some(unscored)}."
-        )
-    return Judgements(path, rows, scores)
-
-
-def _listed_pairs(path: Path, lines: dict[int, str], delimiter: str) -> Judgements:
-    rows: list[list[str]] = []
-    for number, line in lines.items():
-        cells = word_lists.cells(line, delimiter)
-        if line.startswith("#"):
-            continue
-        if not rows and len(cells) == 1:
-            warn(f"{path}, line {number}: took {line[:80]!r} for a title, as it is no pair.")
-            continue
-        if not rows and _is_header(cells):
-            alike = re.compile(rf"\b{re.escape(cells[0][:-1])}\d")  # items may be named item1
-            if not any(alike.search(other) for n, other in lines.items() if n > number):
-                continue
-        if len(cells) != 2:
-            raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
-        if is_number(cells[1]) and not is_number(cells[0]):
-            raise _refuse(path, number, line, "found a score but only one word")
-        rows.append(cells)
-    if not rows:
-        raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
-    return Judgements(path, rows, None)
-
-
-def _picked(path: Path, lines: dict[int, str], columns: Sequence[int | str]) -> dict[int, str]:
-    """The lines cut down to these columns, with tabs between."""
-    names = [plain(str(column)) for column in columns]
-    if not 2 <= len(names) <= 4 or "0" in names:
-        raise UsageError("--columns takes 2 to 4 names, or numbers from 1, as in 1,2,4.")
-    body = [line for line in lines.values() if not line.startswith(("#", ":"))] or [""]
-    least = max(len(names), *(int(name) if name.isdecimal() else 0 for name in names))
-
-    def fitting(mark: str) -> int:
-        return sum(len(word_lists.cells(line, mark, True)) >= least for line in body[:200])
-
-    delimiter = next(
-        mark for mark in DELIMITERS if fitting(mark) >= max(map(fitting, DELIMITERS)) / 2
-    )
-    rows = {number: word_lists.cells(line, delimiter, True) for number, line in lines.items()}
-    header, start = list[str](), 0
-    if named := {name for name in names if not name.isdecimal()}:
-        headers = ((n, [plain(cell.lstrip("#")) for cell in row]) for n, row in rows.items())
-        start, header = next((pair for pair in headers if named <= {*pair[1]}), (0, header))
-        if not start:
-            raise RobustgramError(
-                f"{path} has no header with {some(sorted(named))}. It starts {body[0][:80]!r}. "
-                "Give --columns names from it, or numbers from 1."
-            )
-    places = [int(name) - 1 if name.isdecimal() else header.index(name) for name in names]
-    picked: dict[int, str] = {}
-    for number, row in rows.items():
-        if number <= start or lines[number].startswith("#") or (len(row) == 1 and not picked):
-            continue
-        if lines[number].startswith(":"):
-            picked[number] = lines[number]
-        elif len(row) > max(places) and all(row[at] for at in places[:2]):
-            picked[number] = "\t".join(row[at] for at in places)
-        else:
-            raise _refuse(path, number, lines[number], "a column of --columns is missing")
-    return picked
-
-
-def _analogies(path: Path, lines: dict[int, str], delimiter: str, sectioned: bool) -> Judgements:
-    rows, sections, section = list[list[str]](), [], ""
-    for number, line in lines.items():
-        if line.startswith(":"):
-            section = line.strip(":" + DELIMITERS)
-        elif not line.startswith("#"):
-            cells = word_lists.cells(line, delimiter)
-            if len(cells) != 4:
-                raise _refuse(path, number, line, f"found {counted(len(cells), 'column')}")
-            numbers = sum(map(is_number, cells))
-            if numbers % 4 and not sectioned:
-                raise _refuse(path, number, line, "cannot tell which of 4 columns to use")
-            if rows or sectioned or not _is_header(cells):
-                rows.append(cells)
-                sections.append(section)
-            elif cells[2][:-1] != cells[0][:-1]:  # as in word1, word2, kind, note
-                raise _refuse(path, number, line, "cannot tell which of 4 columns to use")
-    if not rows:
-        raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
-    return Judgements(path, rows, None, sections)
-
-
-def _bare(path: Path, lines: dict[int, str]) -> dict[int, str]:
-    """The lines without the row numbers, and the header, that pandas and R add."""
-    lines, header = without_row_numbers(lines)
-    first, second, *_ = *lines, 0, 0
-    if not header and second and re.fullmatch(r"0\W1(\W2(\W3)?)?", lines[first]):
-        header = 0 if lines[second][0].isdecimal() else first  # columns that have no names
-    if titles := [line for n, line in lines.items() if n < header and not line.startswith("#")]:
-        warn(f"{path}: took {some(titles)} for a title, as it is above the header.")
-    return {number: line for number, line in lines.items() if number > header}
+        """The same test with its words in lower case."""
+        return replace(self, rows=[list(map(str.lower, row)) for row in self.rows])
 
 
 def read_judgements(
     path: Path, columns: Sequence[int | str] | None = None, encoding: str = "utf-8"
 ) -> Judgements:
+    """Read a test file. `columns` picks some of a wider one's, by name or by number from 1."""
     lines = numbered_lines(path, encoding)
     try:
-        return _judgements(path, _picked(path, lines, columns) if columns else _bare(path, lines))
+        lines = _pick_columns(path, lines, columns) if columns else _without_frame(path, lines)
+        return _parse(path, lines)
     except csv.Error as error:
         raise RobustgramError(f"{path} is not a test file: {error}. {_LAYOUT}") from None
 
 
-def _judgements(path: Path, lines: dict[int, str]) -> Judgements:
-    sample = [line for line in lines.values() if not line.startswith(("#", ":"))][:200]
+def _line_error(path: Path, number: int, line: str, problem: str) -> RobustgramError:
+    return RobustgramError(f"{path}, line {number}: {problem} in {line[:80]!r}. {_LAYOUT}")
+
+
+def _width_error(path: Path, number: int, line: str, cells: list[str]) -> RobustgramError:
+    return _line_error(path, number, line, f"found {counted(len(cells), 'column')}")
+
+
+def _empty_file_error(path: Path) -> RobustgramError:
+    return RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
+
+
+def _sample_of(lines: Lines) -> list[str]:
+    """The first lines that are neither comments nor the names of sections."""
+    return [line for line in lines.values() if not line.startswith(("#", ":"))][:_LINES_SAMPLED]
+
+
+# Cutting a file down to its words and scores
+
+
+def _without_frame(path: Path, lines: Lines) -> Lines:
+    """The lines without the row numbers and the header that pandas and R add to a data frame."""
+    lines, header_line = without_row_numbers(lines)
+    if not header_line and len(lines) > 1:
+        first, second = list(lines)[:2]
+        # Above more numbers, "0 1" would be a pair of items.
+        if _NUMBERED_HEADER.fullmatch(lines[first]) and not lines[second][0].isdecimal():
+            header_line = first
+    above_header = [line for number, line in lines.items() if number < header_line]
+    titles = [line for line in above_header if not line.startswith("#")]
+    if titles:
+        warn(f"{path}: took {some(titles)} for a title, as it is above the header.")
+    return {number: line for number, line in lines.items() if number > header_line}
+
+
+def _delimiter_for(sample: list[str], n_columns: int) -> str:
+    """The first delimiter that cuts about as many lines into `n_columns` or more as any does.
+
+    It must do so for at least half as many lines as the best.
+    """
+    n_wide_lines = {}
+    for delimiter in DELIMITERS:
+        widths = [len(split_cells(line, delimiter, keep_empty=True)) for line in sample]
+        n_wide_lines[delimiter] = sum(1 for width in widths if width >= n_columns)
+    most = max(n_wide_lines.values())
+    return next(delimiter for delimiter in DELIMITERS if 2 * n_wide_lines[delimiter] >= most)
+
+
+def _find_header(
+    path: Path, rows: dict[int, list[str]], names: set[str], first_line: str
+) -> tuple[int, list[str]]:
+    """The number and the plain cells of the first line that has all these names."""
+    for number, row in rows.items():
+        header = [plain(cell.lstrip("#")) for cell in row]
+        if names.issubset(header):
+            return number, header
+    raise RobustgramError(
+        f"{path} has no header with {some(sorted(names))}. It starts {first_line[:80]!r}. "
+        "Give --columns names from it, or numbers from 1."
+    )
+
+
+def _pick_columns(path: Path, lines: Lines, columns: Sequence[int | str]) -> Lines:
+    """The lines cut down to these columns, with tabs between the cells."""
+    wanted = [plain(str(column)) for column in columns]
+    if not 2 <= len(wanted) <= 4 or "0" in wanted:
+        raise UsageError("--columns takes 2 to 4 names, or numbers from 1, as in 1,2,4.")
+    wanted_numbers = [int(column) for column in wanted if column.isdecimal()]
+    wanted_names = {column for column in wanted if not column.isdecimal()}
+
+    sample = _sample_of(lines) or [""]
+    delimiter = _delimiter_for(sample, n_columns=max([len(wanted), *wanted_numbers]))
+    rows = {number: split_cells(line, delimiter, keep_empty=True) for number, line in lines.items()}
+    header_line = 0
+    header: list[str] = []
+    if wanted_names:
+        header_line, header = _find_header(path, rows, wanted_names, sample[0])
+    indices = [int(column) - 1 if column.isdecimal() else header.index(column) for column in wanted]
+
+    picked: Lines = {}
+    for number, row in rows.items():
+        line = lines[number]
+        is_title = len(row) == 1 and not picked
+        if number <= header_line or line.startswith("#") or is_title:
+            continue
+        if line.startswith(":"):
+            picked[number] = line
+        elif len(row) > max(indices) and row[indices[0]] and row[indices[1]]:
+            picked[number] = "\t".join(row[index] for index in indices)
+        else:
+            raise _line_error(path, number, line, "a column of --columns is missing")
+    return picked
+
+
+# Telling the three kinds of test apart, and reading each
+
+
+def _score(cell: str) -> float | None:
+    """The finite number in a cell, with a decimal point or comma, or None."""
+    text = unicodedata.normalize("NFKC", cell)  # for full-width digits
+    if not is_number(text):
+        return None
+    score = float(text.replace(",", ".").replace("−", "-"))
+    return score if math.isfinite(score) else None
+
+
+def _is_scored_pair(cells: list[str]) -> bool:
+    return len(cells) == 3 and _score(cells[2]) is not None
+
+
+def _starts_as_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and bool(_FIRST_NAME.fullmatch(cells[0]))
+
+
+def _parse(path: Path, lines: Lines) -> Judgements:
+    """The test in these lines. The first of them show its kind and its delimiter."""
+    sample = _sample_of(lines)
     if not sample:
-        raise RobustgramError(f"{path} holds no pairs or questions. {_LAYOUT}")
-    split = {mark: [word_lists.cells(line, mark) for line in sample] for mark in DELIMITERS}
-    pairs = {mark: sum(map(_is_pair, rows)) for mark, rows in split.items()}
-    twos, fours = ({m: sum(len(r) == size for r in split[m]) for m in split} for size in (2, 4))
-    if any(pairs.values()) and 2 * max(pairs.values()) >= max(fours.values()):
-        return _pairs(path, lines, max(pairs, key=pairs.__getitem__))
-    if max(twos.values()) > len(sample) / 2 and max(twos.values()) >= max(fours.values()):
-        # A space comes last, since it would make a pair of a title or a phrase.
-        return _listed_pairs(path, lines, next(m for m in twos if twos[m] > len(sample) / 2))
-    if not any(fours.values()):
-        raise RobustgramError(
-            f"{path}: no line has three columns that end in a score, or four words. "
-            f"The first is {sample[0][:80]!r}. {_LAYOUT}"
+        raise _empty_file_error(path)
+    # For each delimiter, how many lines would be scored pairs, bare pairs and analogies.
+    n_scored = {}
+    n_pairs = {}
+    n_analogies = {}
+    for delimiter in DELIMITERS:
+        rows = [split_cells(line, delimiter) for line in sample]
+        widths = list(map(len, rows))
+        n_scored[delimiter] = sum(1 for cells in rows if _is_scored_pair(cells))
+        n_pairs[delimiter] = widths.count(2)
+        n_analogies[delimiter] = widths.count(4)
+    most_scored = max(n_scored.values())
+    most_pairs = max(n_pairs.values())
+    most_analogies = max(n_analogies.values())
+
+    if most_scored and 2 * most_scored >= most_analogies:
+        return _scored_pairs(path, lines, delimiter=max(DELIMITERS, key=n_scored.__getitem__))
+    if 2 * most_pairs > len(sample) and most_pairs >= most_analogies:
+        # The first delimiter that fits is taken, since a space makes a pair of a title or a phrase.
+        delimiter = next(mark for mark in DELIMITERS if 2 * n_pairs[mark] > len(sample))
+        return _bare_pairs(path, lines, delimiter)
+    if most_analogies:
+        return _analogies(path, lines, delimiter=max(DELIMITERS, key=n_analogies.__getitem__))
+    raise RobustgramError(
+        f"{path}: no line has three columns that end in a score, or four words. "
+        f"The first is {sample[0][:80]!r}. {_LAYOUT}"
+    )
+
+
+def _lacks_score(line: str, cells: list[str], delimiter: str) -> bool:
+    """Whether the score's cell is there, but empty or marked as missing."""
+    if len(cells) == 2:
+        return len(split_cells(line, delimiter, keep_empty=True)) > 2
+    return len(cells) == 3 and cells[2].lower() in MISSING
+
+
+def _may_be_header(cells: list[str]) -> bool:
+    """Whether a line above scored pairs may be a title or a header: it ends in no score."""
+    return len(cells) == 1 or not is_number(cells[-1])
+
+
+def _is_surely_header(cells: list[str]) -> bool:
+    names_scores = len(cells) != 2 and bool(_SCORE_NAME.fullmatch(cells[-1]))
+    return _starts_as_header(cells) or names_scores
+
+
+def _scored_pairs(path: Path, lines: Lines, delimiter: str) -> Judgements:
+    """Read lines of two words and a score."""
+    rows: list[list[str]] = []
+    scores: list[float] = []
+    unscored_lines: list[int] = []
+    n_header_lines = 0
+    for number, line in lines.items():
+        cells = split_cells(line, delimiter)
+        score = _score(cells[2]) if len(cells) == 3 else None
+        if score is not None:  # This goes first, since a pair may start with a hashtag.
+            rows.append(cells[:2])
+            scores.append(score or 0.0)  # −0.0 becomes 0.0.
+        elif line.startswith("#"):
+            continue
+        elif _lacks_score(line, cells, delimiter):
+            unscored_lines.append(number)
+        elif not rows and n_header_lines < _MOST_HEADER_LINES and _may_be_header(cells):
+            n_header_lines += 1
+            if not _is_surely_header(cells):
+                warn(f"{path}, line {number}: took {line[:80]!r} for a header, as it has no score.")
+        elif len(cells) == 3:
+            raise _line_error(path, number, line, f"the score {cells[2]!r} is not a number")
+        else:
+            raise _width_error(path, number, line, cells)
+    if unscored_lines:
+        warn(
+            f"{path}: left out {counted(len(unscored_lines), 'pair')} with no score, "
+            f"on lines {some(unscored_lines)}."
         )
-    sectioned = any(line.startswith(":") for line in lines.values())
-    return _analogies(path, lines, max(fours, key=fours.__getitem__), sectioned)
+    return Judgements(path, rows, scores)
+
+
+def _has_namesakes_below(name: str, number: int, lines: Lines) -> bool:
+    """Whether a name such as item1 is an item and no header, since later lines have such names."""
+    namesake = re.compile(rf"\b{re.escape(name[:-1])}\d")
+    return any(namesake.search(line) for later, line in lines.items() if later > number)
+
+
+def _bare_pairs(path: Path, lines: Lines, delimiter: str) -> Judgements:
+    """Read lines of two words."""
+    rows: list[list[str]] = []
+    for number, line in lines.items():
+        cells = split_cells(line, delimiter)
+        if line.startswith("#"):
+            continue
+        if not rows:
+            if len(cells) == 1:
+                warn(f"{path}, line {number}: took {line[:80]!r} for a title, as it is no pair.")
+                continue
+            if _starts_as_header(cells) and not _has_namesakes_below(cells[0], number, lines):
+                continue
+        if len(cells) != 2:
+            raise _width_error(path, number, line, cells)
+        if is_number(cells[1]) and not is_number(cells[0]):
+            raise _line_error(path, number, line, "found a score but only one word")
+        rows.append(cells)
+    if not rows:
+        raise _empty_file_error(path)
+    return Judgements(path, rows, None)
+
+
+def _analogies(path: Path, lines: Lines, delimiter: str) -> Judgements:
+    """Read lines of four words.
+
+    A file without sections may instead be a wider table of pairs. Any sign of that is an error.
+    """
+    has_sections = any(line.startswith(":") for line in lines.values())
+    unclear = "cannot tell which of 4 columns to use"
+    rows: list[list[str]] = []
+    sections = []
+    section = ""
+    for number, line in lines.items():
+        if line.startswith(":"):
+            section = line.strip(":" + DELIMITERS)
+            continue
+        if line.startswith("#"):
+            continue
+        cells = split_cells(line, delimiter)
+        if len(cells) != 4:
+            raise _width_error(path, number, line, cells)
+        if not has_sections:
+            mixes_words_and_numbers = len(set(map(is_number, cells))) > 1
+            if mixes_words_and_numbers:
+                raise _line_error(path, number, line, unclear)
+            if not rows and _starts_as_header(cells):
+                # An analogy's header goes on "word3", and not as in "word1, word2, kind, note".
+                if cells[2][:-1] != cells[0][:-1]:
+                    raise _line_error(path, number, line, unclear)
+                continue
+        rows.append(cells)
+        sections.append(section)
+    if not rows:
+        raise _empty_file_error(path)
+    return Judgements(path, rows, None, sections)

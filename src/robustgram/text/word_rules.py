@@ -14,18 +14,20 @@ from ..runtime.errors import RobustgramError, extra
 from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
 
-Function: TypeAlias = Callable[[str], Iterable[str]]
-NAMES = "unicode", "whitespace", "custom", None  # None is for token lists and tables of events
+Function: TypeAlias = Callable[[str], Iterable[str]]  # a user's own tokenizer
+NAMES = "unicode", "whitespace", "custom", None  # None is for token lists and tables of events.
+# A letter of a script that is written without spaces: Chinese, Japanese, Thai and its neighbours.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
-LONGEST_PHRASE = 20
-_MOST_ON_A_LINE = 100_000
+LONGEST_PHRASE = 20  # words
+_MOST_ON_A_LINE = 100_000  # words of a list
 
 _HAS_UNSPACED = regex.compile(UNSPACED)
-_NUMBER = regex.compile(r"[\p{N}.,'_-]+")
+_NUMBER = regex.compile(r"[\p{N}.,'_-]+")  # such as "1,200.5" or "1914-18"
 # Accents, and Hebrew and Arabic vowel points. The vowel signs of Indic scripts are letters.
 _MARKS = "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]|(?=\\p{Mn})[\u0591-\u06ed]"
 # In Cyrillic, a mark usually makes a different letter, as in й and ї, and so must stay.
 # Only the marks of stress and the two dots of ё are taken off.
+# The acute of ѓ and ќ is part of those letters.
 _CYRILLIC_ACCENTS = "(?<![гкГК])[\u0300\u0301]|(?<=[еЕ])\u0308"
 _MAQAF = "\u05be"  # Hebrew's hyphen
 # Each choice of --letters has two strings. A letter of the first, which other keyboards give, is
@@ -34,7 +36,8 @@ LETTERS = {
     "persian": ("\u0643\u064a\u0649٠١٢٣٤٥٦٧٨٩", "\u06a9\u06cc\u06cc۰۱۲۳۴۵۶۷۸۹"),
     "romanian": ("şţŞŢ", "șțȘȚ"),
 }
-# The articles, pronouns and conjunctions that lose their vowel in French, Italian and Catalan.
+# The articles, pronouns and conjunctions that lose their vowel in French, Italian and Catalan,
+# such as the l' of l'eau.
 ELISION = regex.compile(
     r"\b([cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|que|su)ll|un|gl|quest|nessun|senz)"
     r"['’](?=[aeiouyhàâäèéêëìíîïòóôöùúûüœæ])",
@@ -44,14 +47,16 @@ ELISION = regex.compile(
 
 @dataclass(frozen=True)
 class WordRules:
-    name: str | None = None
+    """A tokenizer, and what is done to its tokens. Most fields are the options of those names."""
+
+    name: str | None = None  # of the tokenizer: one of `NAMES`
     keep_case: bool = False
     numbers: str = "keep"
     hyphens: str = "keep"
     strip_accents: bool = False
     segment: bool = False
-    replacements: dict[str, list[str]] = field(default_factory=dict)
-    phrases: list[list[str]] = field(default_factory=list)
+    replacements: dict[str, list[str]] = field(default_factory=dict)  # the words for each word
+    phrases: list[list[str]] = field(default_factory=list)  # the words of each
     turkish: bool = False
     letters: str = "keep"
     elisions: str = "keep"
@@ -63,16 +68,26 @@ class WordRules:
     @classmethod
     def of(cls, options: Options, function: Function | None = None) -> Self:
         """The rules that the options and their files give. Automatic phrases are added later."""
-        names = "keep_case", "numbers", "hyphens", "strip_accents", "segment", "turkish", "elisions"
-        settings = {name: getattr(options, name) for name in names}
-        settings |= {"letters": options.letters, "version": options.rules}
-        rules = cls("custom" if function else options.tokenizer, function=function, **settings)
+        rules = cls(
+            name="custom" if function else options.tokenizer,
+            keep_case=options.keep_case,
+            numbers=options.numbers,
+            hyphens=options.hyphens,
+            strip_accents=options.strip_accents,
+            segment=options.segment,
+            turkish=options.turkish,
+            letters=options.letters,
+            elisions=options.elisions,
+            version=options.rules,
+            function=function,
+        )
         if options.segment:
-            _segments("")  # a missing extra is reported before a long read
+            _segments("")  # A missing extra is reported now, and not after a long read.
+        # Each file's words are spelt by the rules so far, so the order matters.
         if options.keep_words:
-            rules = replace(rules, kept=_read_kept(rules, Path(options.keep_words)))
+            rules = replace(rules, kept=_read_kept_words(rules, Path(options.keep_words)))
         if options.replace:
-            rules = replace(rules, replacements=_read_map(rules, Path(options.replace)))
+            rules = replace(rules, replacements=_read_replacements(rules, Path(options.replace)))
         if options.stop_words:
             rules = replace(rules, stop_words=read_stop_words(rules, Path(options.stop_words)))
         if options.phrases not in ("", "auto"):
@@ -80,10 +95,16 @@ class WordRules:
         return rules
 
     def record(self) -> dict[str, Any] | None:
-        plain = WordRules()
-        names = [entry.name for entry in fields(self) if entry.name not in ("function", "version")]
-        changed = {n: getattr(self, n) for n in names if getattr(self, n) != getattr(plain, n)}
-        return {"name": self.name, "rules": self.version, **changed} if changed else None
+        """What a file stores of the rules: all that is not a default, or None if nothing is."""
+        defaults = WordRules()
+        changes = {}
+        for rule in fields(self):
+            value = getattr(self, rule.name)
+            if rule.name not in ("function", "version") and value != getattr(defaults, rule.name):
+                changes[rule.name] = value
+        if not changes:
+            return None
+        return {"name": self.name, "rules": self.version, **changes}
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -115,91 +136,117 @@ class WordRules:
     @property
     def refines(self) -> bool:
         """Whether `refine` changes anything."""
-        changes = self.strip_accents, self.segment, self.replacements, self.stop_words
-        return any(changes) or {self.numbers, self.hyphens, self.elisions, self.letters} != {"keep"}
+        if self.strip_accents or self.segment or self.replacements or self.stop_words:
+            return True
+        return {self.numbers, self.hyphens, self.elisions, self.letters} != {"keep"}
 
     def refine(self, token: str) -> list[str]:
         """The words, perhaps none, that become of one of the tokenizer's tokens."""
-        if self.name not in ("unicode", "whitespace"):  # such a token may hold spaces
+        if self.name not in ("unicode", "whitespace"):  # Such a token may hold spaces.
             return [] if token in self._stopped else [token]
+
+        # A step that splits the token puts spaces in it.
         if self.elisions != "keep" and "'" in token:
             token = ELISION.sub(r"\1 " if self.elisions == "split" else "", token)
         if self.letters != "keep":
             token = token.translate(str.maketrans(*LETTERS[self.letters]))
         if self.strip_accents and not token.isascii():
-            bare = self.accents.sub("", unicodedata.normalize("NFD", token))
-            token = unicodedata.normalize("NFC", bare)
+            unaccented = self.accents.sub("", unicodedata.normalize("NFD", token))
+            token = unicodedata.normalize("NFC", unaccented)
         if self.hyphens != "keep":
             for hyphen in self.hyphen_marks:
                 token = token.replace(hyphen, " " if self.hyphens == "split" else "")
         if self.segment and _HAS_UNSPACED.search(token):
             token = " ".join(part for part in _segments(token) if any(map(str.isalnum, part)))
-        words = (new for word in token.split(" ") for new in self.replacements.get(word, [word]))
-        words = (word for word in words if word not in self._stopped)
-        return [w for w in words if w and not (self.numbers == "drop" and _NUMBER.fullmatch(w))]
+
+        words = []
+        for part in token.split(" "):
+            for word in self.replacements.get(part, [part]):
+                is_dropped_number = self.numbers == "drop" and _NUMBER.fullmatch(word)
+                if word and word not in self._stopped and not is_dropped_number:
+                    words.append(word)
+        return words
 
     def tokenize(self, text: str) -> list[str]:
         """The words of a text, with phrases not yet joined."""
         tokens = self.function(text) if self.function else self.tokenizer.tokenize(text)
-        return (
-            [word for token in tokens for word in self.refine(token)] if self.refines else [*tokens]
-        )
+        if not self.refines:
+            return list(tokens)
+        return [word for token in tokens for word in self.refine(token)]
 
     def normalise(self, query: str) -> str:
         """The spelling that a word or phrase would have in the vocabulary."""
-        word = self.tokenizer.normalise(query)
-        parts = word.split() if self.phrases else [word]
-        refined = (new for part in parts for new in (self.refine(part) if self.refines else [part]))
-        return ("_" if self.phrases else " ").join(refined)
+        spelling = self.tokenizer.normalise(query)
+        words = spelling.split() if self.phrases else [spelling]
+        if self.refines:
+            words = [word for token in words for word in self.refine(token)]
+        joint = "_" if self.phrases else " "
+        return joint.join(words)
 
 
 def _segments(token: str) -> list[str]:
+    """The words that ICU's dictionaries find in a run of a script without spaces."""
     breakers = extra("icu4py.breakers", "segment", "Chinese, Japanese and Thai words")
     return list(breakers.WordBreaker(token, ""))
 
 
-def _read_kept(rules: WordRules, path: Path) -> list[str]:
+def _read_kept_words(rules: WordRules, path: Path) -> list[str]:
+    """The words of --keep-words, without any that the tokenizer keeps whole anyway."""
     layout = "Each line needs one word, such as C++ or .NET. For several, there is --phrases."
     words = [rules.tokenizer.normalise(word) for word in read_list(path, layout, _MOST_ON_A_LINE)]
-    if spaced := [word for word in words if len(word.split()) != 1]:
-        raise RobustgramError(f"{path}: cannot use {spaced[0]!r}. {layout}")
+    for word in words:
+        if len(word.split()) != 1:
+            raise RobustgramError(f"{path}: cannot use {word!r}. {layout}")
     return [word for word in dict.fromkeys(words) if rules.tokenizer.tokenize(word) != [word]]
 
 
 def read_stop_words(rules: WordRules, path: Path) -> list[str]:
-    """The listed words, as these rules spell them. Snowball's lists have comments after a bar."""
+    """The words of --stop-words, as these rules spell them, in alphabetical order."""
     layout = "Give a word on each line, or words parted by commas."
     lines = numbered_lines(path).values()
     if any(line.startswith("|") or " | " in line for line in lines):
-        listed = [line.partition("|")[0] for line in lines]
+        items = [line.partition("|")[0] for line in lines]  # Snowball's comments follow a bar.
     else:
-        listed = read_list(path, layout, _MOST_ON_A_LINE)
-    if not rules.name:  # an event's item may hold spaces
-        return sorted(set(listed))
-    # A word that the rules cut in two, such as "e.g.", must not take its parts out elsewhere.
-    cut = (rules.tokenize(word) for entry in listed for word in entry.split())
-    return sorted({words[0] for words in cut if len(words) == 1})
+        items = read_list(path, layout, _MOST_ON_A_LINE)
+    if not rules.name:  # An event's item may hold spaces.
+        return sorted(set(items))
+
+    stop_words = set()
+    for item in items:
+        for word in item.split():
+            tokens = rules.tokenize(word)
+            # A word that the rules cut in two, such as "e.g.", must not stop its parts elsewhere.
+            if len(tokens) == 1:
+                stop_words.add(tokens[0])
+    return sorted(stop_words)
 
 
-def _read_map(rules: WordRules, path: Path) -> dict[str, list[str]]:
+def _read_replacements(rules: WordRules, path: Path) -> dict[str, list[str]]:
+    """Each word of --replace with the words that replace it, as these rules spell them."""
     layout = "Each line needs a word and its replacement, parted by a tab, a comma or a space."
     replacements: dict[str, list[str]] = {}
-    for number, pair in read_groups(path, layout, range(2, 3)).items():
-        old, new = map(rules.tokenize, pair)
-        if len(old) != 1:
-            raise RobustgramError(f"{path}, line {number}: {pair[0]!r} is not one word. {layout}")
-        if replacements.setdefault(old[0], new) != new:
+    for number, (old, new) in read_groups(path, layout, sizes=range(2, 3)).items():
+        old_words = rules.tokenize(old)
+        new_words = rules.tokenize(new)
+        if len(old_words) != 1:
+            raise RobustgramError(f"{path}, line {number}: {old!r} is not one word. {layout}")
+        word = old_words[0]
+        if word in replacements and replacements[word] != new_words:
             raise RobustgramError(
-                f"{path}, line {number}: {old[0]!r} has another replacement above. Keep one."
+                f"{path}, line {number}: {word!r} has another replacement above. Keep one."
             )
+        replacements[word] = new_words
     return replacements
 
 
 def _read_phrases(rules: WordRules, path: Path) -> list[list[str]]:
+    """The words of each phrase in the file of --phrases, as these rules spell them."""
     layout = f"Each line needs one phrase of 2 to {LONGEST_PHRASE} words."
     phrases = []
-    for number, cells in read_groups(path, layout, range(1, LONGEST_PHRASE + 1)).items():
-        phrases.append(rules.tokenize(" ".join(cells).replace("_", " ")))
-        if not 0 < len(phrases[-1]) <= LONGEST_PHRASE:
+    for number, cells in read_groups(path, layout, sizes=range(1, LONGEST_PHRASE + 1)).items():
+        words = rules.tokenize(" ".join(cells).replace("_", " "))
+        if not 0 < len(words) <= LONGEST_PHRASE:
             raise RobustgramError(f"{path}, line {number}: cannot use {cells[0]!r}. {layout}")
-    return [words for words in phrases if len(words) > 1]  # one word is whole already
+        if len(words) > 1:  # One word is whole already.
+            phrases.append(words)
+    return phrases
