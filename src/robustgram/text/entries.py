@@ -23,22 +23,40 @@ else:
     from backports import zstd
 
 
-def _zstandard(file: Any, mode: Any = "rb") -> Any:
-    wide = {zstd.DecompressionParameter.window_log_max: 31}  # as Reddit's dumps need
-    return zstd.open(file, mode, options=wide if "r" in mode else None)  # type: ignore[arg-type]
+def _open_zstandard(file: Any, mode: Any = "rb") -> Any:
+    """Like `gzip.open`, for Zstandard. It reads windows of up to 2 GB, as Reddit's dumps need."""
+    options = {zstd.DecompressionParameter.window_log_max: 31} if "r" in mode else None
+    return zstd.open(file, mode, options=options)  # type: ignore[arg-type]
 
 
-COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-COMPRESSORS[".zst"] = _zstandard
+COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": _open_zstandard,
+}
 _TAR_COMPRESSORS = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz", ".tzst": ".zst"}
-EXPANSION, FREE_EXPANSION = 200, 256 * 10**6  # times the packed size, and bytes allowed anyway
-_SMALL = 1 << 18  # bytes of a file that counts for progress only when it has been read
+# Limits against decompression bombs.
+EXPANSION = 200  # A file may unpack to this many times its size.
+FREE_EXPANSION = 256 * 10**6  # Any file may unpack to this many bytes.
+
+HEAD_BYTES = 4096  # of a file, from which its format is told
+_SMALL_FILE = 1 << 18  # bytes. Such a file counts for progress only when all of it has been read.
+_LARGEST_READ = 1 << 22  # bytes
 STANDARD_INPUT = Path("-")
-_DAMAGE = EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zstd.ZstdError
-_BAD_ARCHIVE = zipfile.BadZipFile, tarfile.TarError
+_DAMAGE_ERRORS = (
+    EOFError,
+    lzma.LZMAError,
+    zlib.error,
+    gzip.BadGzipFile,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
 
 
 def unreadable(name: object, error: OSError) -> RobustgramError:
+    """The error for a file that the system cannot open or read."""
     if isinstance(error, FileNotFoundError):
         return RobustgramError(f"{name}: there is no such file. Check the name and the folder.")
     if isinstance(error, IsADirectoryError):
@@ -47,6 +65,7 @@ def unreadable(name: object, error: OSError) -> RobustgramError:
 
 
 def damaged(name: object, error: object) -> RobustgramError:
+    """The error for a compressed file or an archive that cannot be unpacked."""
     return RobustgramError(
         f"{name} cannot be unpacked ({error}). Copy it again, or unpack it with another program."
     )
@@ -57,39 +76,42 @@ def explaining(name: str) -> Iterator[None]:
     """Turn the errors of reading and unpacking a file into ours."""
     try:
         yield
-    except (*_DAMAGE, *_BAD_ARCHIVE) as error:
+    except _DAMAGE_ERRORS as error:
         raise damaged(name, error) from None
     except OSError as error:
         raise unreadable(name, error) from None
 
 
-def check_expansion(name: object, packed: int, unpacked: int) -> None:
-    if unpacked > max(EXPANSION * packed, FREE_EXPANSION):
-        raise RobustgramError(
-            f"{name} unpacks to over {EXPANSION} times its size, which real text does not. "
-            "If you trust it, unpack it yourself."
-        )
-
-
 class Allowance:
     """What a file on disk may unpack to, with all that is packed again inside it."""
 
-    def __init__(self, name: str, packed: int) -> None:
-        self._name, self._packed = name, packed
-        self._sizes, self._total = dict[str, int](), 0
+    def __init__(self, name: str, packed_size: int) -> None:
+        self._name = name
+        self._packed_size = packed_size
+        self._part_sizes: dict[str, int] = {}
+        self._total_size = 0
 
     def claim(self, part: str, size: int) -> None:
         """Note that a part unpacks to at least this size. Reading it again costs nothing."""
-        if (more := size - self._sizes.get(part, 0)) > 0:
-            check_expansion(self._name, self._packed, self._total + more)
-            self._sizes[part], self._total = size, self._total + more
+        growth = size - self._part_sizes.get(part, 0)
+        if growth <= 0:
+            return
+        if self._total_size + growth > max(EXPANSION * self._packed_size, FREE_EXPANSION):
+            raise RobustgramError(
+                f"{self._name} unpacks to over {EXPANSION} times its size, which real text does "
+                "not. If you trust it, unpack it yourself."
+            )
+        self._part_sizes[part] = size
+        self._total_size += growth
 
 
-class _Watched(io.RawIOBase):
-    """A stream that tells `seen` how far it has been read."""
+class _WatchedStream(io.RawIOBase):
+    """A stream that calls `report` with its byte offset after each read and before each seek."""
 
-    def __init__(self, file: IO[bytes], seen: Callable[[int], None]) -> None:
-        self._file, self._seen, self._place = file, seen, 0
+    def __init__(self, file: IO[bytes], report: Callable[[int], None]) -> None:
+        self._file = file
+        self._report = report
+        self._offset = 0
 
     def readable(self) -> bool:
         return True
@@ -98,47 +120,59 @@ class _Watched(io.RawIOBase):
         return True
 
     def tell(self) -> int:
-        return self._place
+        return self._offset
 
-    def seek(self, place: int, whence: int = 0) -> int:
-        self._seen(place)
-        self._place = self._file.seek(place, whence)
-        return self._place
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._report(offset)
+        self._offset = self._file.seek(offset, whence)
+        return self._offset
 
     def readinto(self, buffer: Any) -> int:
-        size: int = self._file.readinto(memoryview(buffer)[: 1 << 22])  # type: ignore[attr-defined]
-        self._place += size
-        self._seen(self._place)
+        limited_buffer = memoryview(buffer)[:_LARGEST_READ]
+        size: int = self._file.readinto(limited_buffer)  # type: ignore[attr-defined]
+        self._offset += size
+        self._report(self._offset)
         return size
+
+
+def _open_standard_input() -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer)
 
 
 @dataclass(frozen=True)
 class Entry:
-    name: str  # for messages
-    place: PurePosixPath  # within the folder or archive
-    size: int  # as stored; 0 if unknown
-    raw: Callable[[], AbstractContextManager[IO[bytes]]]
+    """A file that can be read: one on disk, a member of an archive, or standard input."""
+
+    name: str  # the whole path, for messages
+    place: PurePosixPath  # the path within the folder or archive, or else the bare name
+    size: int  # in bytes as stored, or 0 if that is unknown
+    open_stored: Callable[[], AbstractContextManager[IO[bytes]]]  # without decompressing
     found: bool = False  # in a folder or archive, rather than named by the user
-    path: Path | None = None
-    within: Allowance | None = None  # that of the archive which holds it
+    path: Path | None = None  # if the file is on disk
+    archive_allowance: Allowance | None = None  # if the file is a member of an archive
 
     @classmethod
     def of(cls, path: Path, place: PurePosixPath | None = None) -> "Entry":
-        """A file that the user named, or that has this place in a folder."""
+        """A file that the user named, or one that has the relative path `place` in a folder."""
         if path == STANDARD_INPUT:
-            return cls(
-                "standard input", PurePosixPath("-"), 0, lambda: nullcontext(sys.stdin.buffer)
-            )
+            return cls("standard input", PurePosixPath("-"), 0, _open_standard_input)
         try:
             size = path.stat().st_size
         except OSError as error:
             raise unreadable(path, error) from None
-        named = place or PurePosixPath(path.name)
-        return cls(str(path), named, size, lambda: path.open("rb"), bool(place), path)
+        return cls(
+            name=str(path),
+            place=place or PurePosixPath(path.name),
+            size=size,
+            open_stored=lambda: path.open("rb"),
+            found=place is not None,
+            path=path,
+        )
 
     @cached_property
     def allowance(self) -> Allowance:
-        return self.within or Allowance(self.name, self.size)
+        """What the file may unpack to. The members of an archive share the archive's allowance."""
+        return self.archive_allowance or Allowance(self.name, self.size)
 
     @property
     def _compressor(self) -> Callable[..., Any] | None:
@@ -147,28 +181,31 @@ class Entry:
 
     @property
     def packed(self) -> bool:
+        """Whether the file is compressed, as a.txt.gz is."""
         return bool(self._compressor)
 
     @cached_property
     def suffix(self) -> str:
         """The file's ending, such as .txt for both a.txt and a.txt.gz."""
-        if (last := self.place.suffix.lower()) in COMPRESSORS:
+        last_suffix = self.place.suffix.lower()
+        if last_suffix in COMPRESSORS:
             return self.place.with_suffix("").suffix.lower()
-        return ".tar" if last in _TAR_COMPRESSORS else last
+        return ".tar" if last_suffix in _TAR_COMPRESSORS else last_suffix
 
     @contextmanager
     def open(self, seen: Callable[[int], None] | None = None) -> Iterator[IO[bytes]]:
         """The unpacked bytes. `seen` is told how many of the stored ones have been read."""
-        with explaining(self.name), self.raw() as file:
-            watched = seen and self.size > _SMALL
-            stream: IO[bytes] = (
-                io.BufferedReader(_Watched(file, seen)) if seen and watched else file
-            )
-            if compressor := self._compressor:
-                limit = partial(self.allowance.claim, self.name)
-                stream = io.BufferedReader(_Watched(compressor(stream), limit))
+        is_small = self.size <= _SMALL_FILE
+        with explaining(self.name), self.open_stored() as file:
+            stream = file
+            if seen and not is_small:
+                stream = io.BufferedReader(_WatchedStream(stream, seen))
+            compressor = self._compressor
+            if compressor:
+                claim = partial(self.allowance.claim, self.name)
+                stream = io.BufferedReader(_WatchedStream(compressor(stream), claim))
             yield stream
-        if seen and not watched:
+        if seen and is_small:
             seen(self.size)
 
     def head(self) -> bytes:
@@ -176,17 +213,17 @@ class Entry:
         if not self.size:
             return b""
         with self.open() as file:
-            return file.read(4096)
+            return file.read(HEAD_BYTES)
 
     def in_memory(self) -> "Entry":
         """The same file, with its stored bytes read now."""
-        with explaining(self.name), self.raw() as file:
-            return replace(self, raw=partial(io.BytesIO, file.read()))
+        with explaining(self.name), self.open_stored() as file:
+            return replace(self, open_stored=partial(io.BytesIO, file.read()))
 
     def whole(self) -> io.BytesIO:
         """The unpacked bytes in memory, for a format that is not read from start to end."""
         content = io.BytesIO()
         with self.open() as file:
-            content.writelines(iter(partial(file.read, 1 << 22), b""))
+            content.writelines(iter(partial(file.read, _LARGEST_READ), b""))
         content.seek(0)
         return content

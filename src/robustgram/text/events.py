@@ -1,70 +1,124 @@
 """Make sequences from a table that has one row for each event."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import count, pairwise
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..options import Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError
-from .columns import Reading, Values
-from .values import Value
+from .cells import numbering
+from .column_reading import Reading, Values
+from .intervals import Moment, Value
+
+# A file's name, a line in that file, and that line's item, group and perhaps time.
+Event: TypeAlias = tuple[str, int, list[str]]
 
 
-def _sort(value: Value) -> str:
-    """Values of two sorts cannot be put in one order. Years and dates can."""
+class _EventTable(NamedTuple):
+    """All events, with each distinct item, group and time numbered in order of appearance."""
+
+    item_ids: Longs  # (n_events,): indices into `items`
+    group_ids: Longs  # (n_events,)
+    time_ids: Longs  # (n_events,): indices into `times`, or empty if events have no times
+    items: list[str]
+    times: list[str]
+    time_locations: list[str]  # the file and line where each of `times` first appears
+
+
+def _collect(events: Iterable[Event]) -> _EventTable:
+    """Read all events into arrays of ids, since they may be too many to hold as strings."""
+    id_of_item = numbering()
+    id_of_group = numbering()
+    id_of_time = numbering()
+    item_ids = array("q")
+    group_ids = array("q")
+    time_ids = array("q")
+    time_locations = []
+    for file_name, line, cells in events:
+        item_ids.append(id_of_item[cells[0]])
+        group_ids.append(id_of_group[cells[1]])
+        if len(cells) > 2:
+            time = cells[2]
+            if time not in id_of_time:
+                time_locations.append(f"{file_name}, line {line:,}")
+            time_ids.append(id_of_time[time])
+    return _EventTable(
+        np.array(item_ids, np.int64),
+        np.array(group_ids, np.int64),
+        np.array(time_ids, np.int64),
+        list(id_of_item),
+        list(id_of_time),
+        time_locations,
+    )
+
+
+def _time_scale(value: Value) -> str:
+    """The name of the scale that a value lies on. Values on two scales cannot be put in order.
+
+    The exception is "year", a whole number that can stand on any scale.
+    """
     if value.kind == "span" or not value.is_year:
         return value.kind
     if value.kind == "number":
         return "year"
-    return f"local {value.unknown_zone}" if value.zone is None else "zoned"
+    if value.zone is None:
+        return f"local {value.unknown_zone}"
+    return "zoned"
 
 
-def _moment(value: Value) -> tuple[Any, ...]:
+def _start_in_utc(value: Value) -> Moment:
+    """A value's first moment, moved to UTC if its zone is known."""
     if not value.zone:
         return value.first
-    return *(datetime(*value.first[:5]) - value.zone).timetuple()[:5], value.first[5]
+    year, month, day, hour, minute, second = value.first
+    utc = datetime(year, month, day, hour, minute) - value.zone
+    return utc.year, utc.month, utc.day, utc.hour, utc.minute, second
 
 
-def _ranks(values: Values, times: list[str], places: list[str]) -> Longs:
-    moments, sorts = [], set()
-    for value, time, place in zip(values, times, places, strict=True):
-        sorts.add(_sort(value) if value else "year")
-        if not value or len(sorts) - ("year" in sorts) > 1:
+def _time_ranks(values: Values, table: _EventTable) -> Longs:
+    """The rank (n_times,) of each of the table's times, given their values. Ties share a rank."""
+    moments = []
+    scales = set()
+    for value, time, location in zip(values, table.times, table.time_locations, strict=True):
+        if value:
+            scale = _time_scale(value)
+            if scale != "year":
+                scales.add(scale)
+        if not value or len(scales) > 1:
             raise RobustgramError(
-                f"{place}: --order-by cannot place {time[:40]!r}. The column needs "
+                f"{location}: --order-by cannot place {time[:40]!r}. The column needs "
                 "all numbers, or all times written alike, such as 2024-03-01 14:05."
             )
-        moments.append(_moment(value))
-    ranks = {moment: rank for rank, moment in enumerate(sorted(set(moments)))}
-    return np.array([ranks[moment] for moment in moments], np.int64)
+        moments.append(_start_in_utc(value))
+    rank_of = {moment: rank for rank, moment in enumerate(sorted(set(moments)))}
+    return np.array([rank_of[moment] for moment in moments], np.int64)
 
 
-def sequences(
-    events: Iterable[tuple[str, int, list[str]]], options: Options
-) -> Iterator[list[str]]:
-    """Each group's items in order of time, from (file, line, [item, group, perhaps time])."""
-    numbers: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(3)]
-    columns, places = [array("q") for _ in range(3)], list[str]()
-    for name, line, cells in events:
-        for cell, known, column in zip(cells, numbers, columns, strict=False):
-            column.append(known[cell])
-        if len(numbers[2]) > len(places):
-            places.append(f"{name}, line {line:,}")
-    items, groups, moments = (np.array(column, np.int64) for column in columns)
-    order, times = np.argsort(groups, kind="stable"), list(numbers[2])
+def _event_order(table: _EventTable, options: Options) -> Longs:
+    """The events' indices (n_events,), sorted by group, then by any time, then as they came."""
+    if not table.times:
+        return np.argsort(table.group_ids, kind="stable")
 
-    def ordered(values: Values) -> bytes:
-        return np.lexsort((_ranks(values, times, places)[moments], groups)).tobytes()
+    def order_as_bytes(values: Values) -> bytes:
+        """The order under one reading of the times, in a form that `decide` can compare."""
+        event_ranks = _time_ranks(values, table)[table.time_ids]
+        return np.lexsort((event_ranks, table.group_ids)).tobytes()
 
-    if times:
-        reading = Reading(options.order_by, options, lambda: times)
-        order = np.frombuffer(reading.decide(times, ordered), np.intp)
-    keys = list(numbers[0])
-    for start, stop in pairwise([*np.flatnonzero(np.diff(groups[order], prepend=-1)), len(order)]):
-        yield [keys[item] for item in items[order[start:stop]].tolist()]
+    reading = Reading(options.order_by, options, lambda: table.times)
+    return np.frombuffer(reading.decide(table.times, order_as_bytes), np.intp)
+
+
+def sequences(events: Iterable[Event], options: Options) -> Iterator[list[str]]:
+    """Each group's items, in order of time."""
+    table = _collect(events)
+    items = table.items
+    order = _event_order(table, options)
+    group_starts = np.flatnonzero(np.diff(table.group_ids[order], prepend=-1))
+    for start, stop in pairwise([*group_starts, len(order)]):
+        item_ids = table.item_ids[order[start:stop]]
+        yield [items[item_id] for item_id in item_ids.tolist()]

@@ -7,138 +7,228 @@ from pathlib import Path
 from ..options import Options
 from ..runtime.errors import RobustgramError
 from .archives import Finder
-from .entries import Entry
-from .metadata import described_by
+from .entries import HEAD_BYTES, Entry
+from .metadata import companion_tables
 from .readers import coca, json_rows
 from .readers.foreign import foreign
 from .readers.looks import looks_like
-from .readers.table import BY_ENDING, FORMATS
+from .readers.table import BY_ENDING, FORMATS, Format
 
+# Files with these endings are treated specially when they are found in a folder or archive.
 _NOT_TEXT = {".ps", ".eps", ".svg", ".doc", ".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff"}
 _NOT_TEXT |= {".model"}
-_SUSPECT = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds", ".doc", ".wpd"}  # in a folder
-_OF_A_PAGE = {".css", ".js", ".xsl", ".xslt", ".xsd", ".dtd", ".rng", ".rnc", ".sch", ".odd"}
-_OF_CONVOKIT = {"conversations.json", "corpus.json", "index.json", "speakers.json", "users.json"}
+_MAY_BE_WORDLESS = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds", ".doc", ".wpd"}
+_PAGE_SUPPORT = {".css", ".js", ".xsl", ".xslt", ".xsd", ".dtd", ".rng", ".rnc", ".sch", ".odd"}
+
+_CONVOKIT_TEXTS = "utterances.jsonl"
+_CONVOKIT_SPEAKERS = "speakers.json"
+_CONVOKIT_TABLES = {"conversations.json", "corpus.json", "index.json", "users.json"}
+_CONVOKIT_TABLES |= {_CONVOKIT_SPEAKERS}
+
+_UTF16_MARKS = b"\xff\xfe", b"\xfe\xff"  # byte-order marks
+_BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # white space, and the bytes of byte-order marks
+_MOST_SKIPPED_SHOWN = 10
+
+
+def _format_by_ending(entry: Entry) -> Format:
+    """The format that a file's ending stands for, whatever --format says."""
+    return FORMATS[BY_ENDING.get(entry.suffix, "text")]
+
+
+def _format_with_columns(head: str) -> str:
+    """The format of a file that --column applies to, judged by its start. The default is CSV."""
+    # `looks_like` ignores the last line of a long text, which may be cut. The padding makes it so.
+    likeness = looks_like(head.replace("\r", "") + " " * 8000)
+    if likeness:
+        format_name, _ = likeness
+        if format_name in ("json", "jsonl", "conllu", "vrt"):
+            return format_name
+    return "csv"
 
 
 class Inventory(Finder):
-    """`inherited` options are a model's, and may not fit the files."""
+    """Lists a corpus's files, and knows the format of each.
+
+    With `inherited`, the options are a model's, and may not fit the files.
+    """
 
     def __init__(self, options: Options, stack: ExitStack, inherited: bool) -> None:
         super().__init__(stack, options.skip_bad_files)
-        self.tables: dict[str, Entry] = {}  # those that describe one file each, by its name
-        self.speaker_tables: dict[str, Entry] = {}  # ConvoKit's, by their texts' whole path
-        self._options, self._inherited = options, inherited
-        self.formats: dict[str, str] = {}
-        self._head = lru_cache(1)(Entry.head)  # several questions in turn are about one file
+        self.companion_tables: dict[str, Entry] = {}  # such as a-meta.tsv, under the stem "a"
+        self.speaker_tables: dict[str, Entry] = {}  # ConvoKit's, by the name of their texts' entry
+        self._options = options
+        self._inherited = inherited
+        self._formats: dict[str, str] = {}  # by the name of each entry
+        self._head = lru_cache(1)(Entry.head)  # Several questions in turn are about one file.
+
+    # Formats
 
     def format_of(self, entry: Entry) -> str:
-        if entry.name not in self.formats:
-            self.formats[entry.name] = self._format(entry)
-        return self.formats[entry.name]
-
-    def _format(self, entry: Entry) -> str:
-        told, own = self._options.format, BY_ENDING.get(entry.suffix, "")
-        if told != "auto":  # a Word file in a folder stays what it is
-            return own if entry.found and own and FORMATS[own].binary else told
-        if own:
-            return own
-        try:
-            head = self._head(entry).decode("utf-8-sig", "ignore")
-        except RobustgramError:  # a broken file is reported when its turn comes
-            return "text"
-        if coca.OPENING.match(head):
-            return "coca"
-        if json_rows.TWITTER_ARCHIVE.match(head) and not entry.found:
-            return "json"
-        if entry.found or self._inherited or not self._options.column:
-            return "text"
-        seeming = (looks_like(head.replace("\r", "") + " " * 8000) or ("csv", ""))[0]
-        return seeming if seeming in ("json", "jsonl", "conllu", "vrt") else "csv"
+        """The name of the format in which a file is read."""
+        if entry.name not in self._formats:
+            self._formats[entry.name] = self._choose_format(entry)
+        return self._formats[entry.name]
 
     def is_table(self, entry: Entry) -> bool:
         return bool(FORMATS[self.format_of(entry)].table)
 
-    def listed(self, path: Path, metadata: Path | None) -> list[Entry]:
-        """The files to read. The rest go to `skipped`."""
-        found, column = self.entries(path), self._options.column
-        tables = (e for e in found if e.found and e.suffix in (".tsv", ".csv"))
-        self.tables |= {key: e for e in tables if (key := described_by(e))}
-        found = self._without_convokit_tables(found)
-        found = [entry for entry in found if not self._is_wordless(entry)]
-        if metadata:
-            found = [e for e in found if not (e.path and e.path.samefile(metadata))]
-        fit = [entry for entry in found if not entry.found or self._is_text(entry)]
-        columned = [e for e in fit if self.is_table(e) or FORMATS[self.format_of(e)].has_columns]
-        if column and (columned or not self._inherited):
-            chosen, reason = columned, "not a table"
-        else:  # a table among texts is likely to describe them, whatever --format says of those
-            texts = [e for e in fit if not (self.is_table(e) or self._ends_as_table(e))]
-            chosen, reason = texts or fit, "a table, without --column"
-        names = {entry.name for entry in chosen} | {entry.name for entry in self.tables.values()}
-        self.skipped += [(entry.name, reason) for entry in fit if entry.name not in names]
-        if not chosen:
-            left = f" Skipped {self.listing()}." if self.skipped else ""
-            cure = "Leave out --column, or name" if column else "Name"
-            raise RobustgramError(
-                f"{path} holds no {'table' if column else 'text file'}.{left} "
-                f"{cure} the files' format with --format, or save them as plain text or as a table."
-            )
-        return chosen
+    def detect_keyed_lines(self, entry: Entry) -> None:
+        """Have a plain text read as a speech on each line, if it starts with an ID and a tab."""
+        first_line = entry.head().lstrip().partition(b"\n")[0]
+        if self._options.format != "auto" or self.format_of(entry) != "text":
+            return
+        first_field, tab, _ = first_line.partition(b"\t")
+        if tab and b" " not in first_field:
+            self._formats[entry.name] = "keyed"
 
-    def _without_convokit_tables(self, found: list[Entry]) -> list[Entry]:
-        """ConvoKit keeps its texts in one file. The files beside that one describe them."""
-        folders = {e.place.parent for e in found if e.place.name == "utterances.jsonl"}
+    def _choose_format(self, entry: Entry) -> str:
+        """A file's format by --format, or else by its ending, or else by its start."""
+        if self._options.format != "auto":
+            # A binary file in a folder, such as a Word file, stays what it is.
+            if entry.found and _format_by_ending(entry).binary:
+                return BY_ENDING[entry.suffix]
+            return self._options.format
+        if entry.suffix in BY_ENDING:
+            return BY_ENDING[entry.suffix]
+        try:
+            head = self._head(entry).decode("utf-8-sig", "ignore")
+        except RobustgramError:  # A broken file is reported when its turn comes.
+            return "text"
+        if coca.OPENING.match(head):
+            return "coca"
+        if entry.found:
+            return "text"
+        if json_rows.TWITTER_ARCHIVE.match(head):
+            return "json"
+        if self._options.column and not self._inherited:
+            return _format_with_columns(head)
+        return "text"
+
+    # Which files are read
+
+    def files_to_read(self, path: Path, metadata: Path | None) -> list[Entry]:
+        """The files behind a path that belong to the corpus. The rest go to `skipped`.
+
+        `metadata` is the table of --metadata, which may lie among them.
+        """
+        entries = self.entries(path)
+        tables = [entry for entry in entries if entry.found and entry.suffix in (".tsv", ".csv")]
+        self.companion_tables |= companion_tables(tables)
+        entries = self._without_convokit_tables(entries)
+        entries = [entry for entry in entries if not self._skip_if_wordless(entry)]
+        if metadata:
+            entries = [
+                entry for entry in entries if not (entry.path and entry.path.samefile(metadata))
+            ]
+        # A file that the user named is always tried.
+        entries = [entry for entry in entries if not (entry.found and self._skip_if_unfit(entry))]
+        entries = self._tables_or_texts(entries)
+        if not entries:
+            raise self._nothing_to_read_error(path)
+        return entries
+
+    def _without_convokit_tables(self, entries: list[Entry]) -> list[Entry]:
+        """The entries without the tables that ConvoKit keeps beside its one file of texts.
+
+        The table of speakers is noted in `speaker_tables`.
+        """
+        folders = {entry.place.parent for entry in entries if entry.place.name == _CONVOKIT_TEXTS}
         rest = []
-        for entry in found:
-            if entry.place.name not in _OF_CONVOKIT or entry.place.parent not in folders:
+        for entry in entries:
+            if entry.place.name not in _CONVOKIT_TABLES or entry.place.parent not in folders:
                 rest.append(entry)
-            elif entry.place.name == "speakers.json":
-                texts = entry.name.removesuffix("speakers.json") + "utterances.jsonl"
-                self.speaker_tables[texts] = entry
+            elif entry.place.name == _CONVOKIT_SPEAKERS:
+                texts_name = entry.name.removesuffix(_CONVOKIT_SPEAKERS) + _CONVOKIT_TEXTS
+                self.speaker_tables[texts_name] = entry
         return rest
 
-    def _is_wordless(self, entry: Entry) -> bool:
-        """Skip a file of a known format that has no text, or refuse it if it was named."""
-        if entry.suffix not in _SUSPECT and entry.found:
+    def _skip_if_wordless(self, entry: Entry) -> bool:
+        """Skip a file of a known format that has no text, such as R data, and say if it was one.
+
+        Such a file is refused if the user named it.
+        """
+        if entry.found and entry.suffix not in _MAY_BE_WORDLESS:
             return False
-        kind = None
-        with suppress(RobustgramError):  # a broken file is reported when its turn comes
-            kind = foreign(entry.suffix, entry.head().decode("latin-1"), wordless=True)
-        if not kind:
+        foreign_format = None
+        with suppress(RobustgramError):  # A broken file is reported when its turn comes.
+            foreign_format = foreign(entry.suffix, entry.head().decode("latin-1"), wordless=True)
+        if not foreign_format:
             return False
         if not entry.found:
-            raise RobustgramError(f"{entry.name} is {kind}")
-        self.skipped.append((entry.name, f"{kind.name}. {kind.cure}"))
+            raise RobustgramError(f"{entry.name} is {foreign_format}")
+        self.skipped.append((entry.name, f"{foreign_format.name}. {foreign_format.cure}"))
         return True
 
-    def _ends_as_table(self, entry: Entry) -> bool:
-        return bool(FORMATS[BY_ENDING.get(entry.suffix, "text")].table)
-
-    def _is_text(self, entry: Entry) -> bool:
-        if entry.size and (FORMATS[self.format_of(entry)].binary or self._ends_as_table(entry)):
-            return True
+    def _skip_if_unfit(self, entry: Entry) -> bool:
+        """Skip a file that is empty or holds no readable text, and say if it was one."""
+        if entry.size and (FORMATS[self.format_of(entry)].binary or _format_by_ending(entry).table):
+            return False
         try:
             head = self._head(entry)
         except RobustgramError as error:
             if not self._options.skip_bad_files:
                 raise
             self.skip(entry, error)
-            return False
-        wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or "16" in self._options.encoding
-        foreign = entry.suffix in _NOT_TEXT or FORMATS[BY_ENDING.get(entry.suffix, "text")].binary
-        if len(head) < 4096 and not head.strip(b"\xef\xbb\xbf\xff\xfe \t\r\n"):
-            self.skipped.append((entry.name, "empty"))
-        elif foreign or (b"\0" in head and not wide):
-            self.skipped.append((entry.name, "not plain text"))
-        elif entry.suffix in _OF_A_PAGE and self._options.format != "text":
-            self.skipped.append((entry.name, "a script, style sheet or schema"))
-        else:
             return True
-        return False
+        reason = self._reason_to_skip(entry, head)
+        if reason:
+            self.skipped.append((entry.name, reason))
+        return bool(reason)
 
-    def listing(self) -> str:
+    def _reason_to_skip(self, entry: Entry, head: bytes) -> str:
+        """Why a file that starts with these bytes is no text of the corpus, or "" if it is one."""
+        if len(head) < HEAD_BYTES and not head.strip(_BLANK_BYTES):
+            return "empty"
+        is_utf16 = head.startswith(_UTF16_MARKS) or "16" in self._options.encoding
+        has_binary_bytes = b"\0" in head and not is_utf16
+        if has_binary_bytes or entry.suffix in _NOT_TEXT or _format_by_ending(entry).binary:
+            return "not plain text"
+        if entry.suffix in _PAGE_SUPPORT and self._options.format != "text":
+            return "a script, style sheet or schema"
+        return ""
+
+    def _tables_or_texts(self, entries: list[Entry]) -> list[Entry]:
+        """The files that have columns if --column is given, or else the texts if there are any."""
+        with_columns = [
+            entry
+            for entry in entries
+            if self.is_table(entry) or FORMATS[self.format_of(entry)].has_columns
+        ]
+        if self._options.column and (with_columns or not self._inherited):
+            chosen = with_columns
+            reason = "not a table"
+        else:
+            # A table among texts is likely to describe them, whatever --format says of the texts.
+            texts = [
+                entry
+                for entry in entries
+                if not self.is_table(entry) and not _format_by_ending(entry).table
+            ]
+            chosen = texts or entries
+            reason = "a table, without --column"
+        used_names = {entry.name for entry in (*chosen, *self.companion_tables.values())}
+        self.skipped += [(entry.name, reason) for entry in entries if entry.name not in used_names]
+        return chosen
+
+    def _nothing_to_read_error(self, path: Path) -> RobustgramError:
+        """The error for a folder or archive all of whose files were skipped."""
+        if self._options.column:
+            sought = "table"
+            advice = "Leave out --column, or name"
+        else:
+            sought = "text file"
+            advice = "Name"
+        skipped = f" Skipped {self.describe_skipped()}." if self.skipped else ""
+        return RobustgramError(
+            f"{path} holds no {sought}.{skipped} "
+            f"{advice} the files' format with --format, or save them as plain text or as a table."
+        )
+
+    def describe_skipped(self) -> str:
         """The first few skipped files with their reasons, for a message."""
-        listed = ", ".join(f"{name} ({reason})" for name, reason in self.skipped[:10])
-        more = len(self.skipped) - 10
-        return listed + (f" and {more:,} more, which `robustgram tokens` lists" if more > 0 else "")
+        shown = self.skipped[:_MOST_SKIPPED_SHOWN]
+        description = ", ".join(f"{name} ({reason})" for name, reason in shown)
+        n_more = len(self.skipped) - len(shown)
+        if n_more:
+            description += f" and {n_more:,} more, which `robustgram tokens` lists"
+        return description

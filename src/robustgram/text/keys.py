@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..runtime.errors import RobustgramError, some
 from .metadata import Rows
 from .tables import Table, plain
 from .word_lists import is_index_name
 
-IDS = "id", "who", "speaker"  # a table may have these under any name
-_PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")
+ID_COLUMNS = "id", "who", "speaker"  # of documents. A table may have these under any name.
+_PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")  # captures the 3 of "003" or "3.0"
 
 
 def _comparable(cell: str) -> str:
@@ -24,139 +25,218 @@ def _comparable(cell: str) -> str:
 
 @dataclass(frozen=True)
 class KeyJoin:
-    """A document's row is the one whose cells at `places` equal the document's cells of `names`."""
+    """A join of documents to a table, on one or more pairs of columns that make a key."""
 
     table: Table
     rows: Rows
-    names: tuple[str, ...]  # in their plain form
-    places: tuple[int, ...]
+    document_columns: tuple[str, ...]  # in their plain form
+    table_indices: tuple[int, ...]  # the table's column for each of `document_columns`
 
     @cached_property
     def _rows_by_key(self) -> dict[tuple[str, ...], Rows]:
-        found: defaultdict[tuple[str, ...], Rows] = defaultdict(list)
+        """The rows that have each key. Two are enough to show that a key repeats."""
+        rows_by_key: defaultdict[tuple[str, ...], Rows] = defaultdict(list)
         for line, row in self.rows:
-            key = tuple(_comparable(row[at]) for at in self.places)
-            # Two rows show that a key repeats. A row that is only given twice does no harm.
-            if all(key) and len(found[key]) < 2 and all(row != other for _, other in found[key]):
-                found[key].append((line, row))
-        return dict(found)
+            key = tuple(_comparable(row[index]) for index in self.table_indices)
+            if not all(key):
+                continue
+            earlier_rows = rows_by_key[key]
+            # A row that is only given twice does no harm.
+            if len(earlier_rows) < 2 and all(row != earlier for _, earlier in earlier_rows):
+                earlier_rows.append((line, row))
+        return dict(rows_by_key)
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
-        return self.table.named()
+    def _indices_by_name(self) -> dict[str, int]:
+        return self.table.indices_by_name()
 
     @property
-    def columns(self) -> str:
+    def table_side(self) -> str:
         """The table's columns that make the key, for a message."""
-        return " and ".join(self.table.columns[at] or str(at + 1) for at in self.places)
+        return " and ".join(map(self.table.label_of, self.table_indices))
+
+    @property
+    def document_side(self) -> str:
+        """The documents' columns that make the key, for a message."""
+        return " and ".join(self.document_columns)
 
     @property
     def description(self) -> str:
-        return f"its {self.columns} to the documents' {' and '.join(self.names)}"
+        return f"its {self.table_side} to the documents' {self.document_side}"
 
     @property
     def is_by_name(self) -> bool:
-        return self.names == tuple(plain(self.table.columns[at]) for at in self.places)
+        """Whether the key's columns have the same names on both sides."""
+        table_columns = tuple(plain(self.table.columns[index]) for index in self.table_indices)
+        return self.document_columns == table_columns
 
     def key(self, cells: Mapping[str, str]) -> tuple[str, ...]:
-        by_name = {plain(name): cell for name, cell in cells.items()}
-        return tuple(_comparable(by_name.get(name, "")) for name in self.names)
+        """The key of the document that has these cells. A part that it lacks is empty."""
+        by_plain_name = {plain(name): cell for name, cell in cells.items()}
+        return tuple(_comparable(by_plain_name.get(name, "")) for name in self.document_columns)
 
-    def rows_of(self, cells: Mapping[str, str]) -> Rows:
+    def matching_rows(self, cells: Mapping[str, str]) -> Rows:
         return self._rows_by_key.get(self.key(cells), [])
 
-    def of(self, cells: Mapping[str, str]) -> dict[str, str] | None:
-        """What the table says of the document that has these cells."""
-        found = self.rows_of(cells)
-        if not found:
+    def look_up(self, cells: Mapping[str, str]) -> dict[str, str] | None:
+        """What the table says of the document that has these cells, or None if it has no row."""
+        rows = self.matching_rows(cells)
+        if not rows:
             return None
-        _, row = found[0]
-        return {name: row[at] for name, at in self._columns.items()}
+        _, row = rows[0]
+        return {name: row[index] for name, index in self._indices_by_name.items()}
 
     def check_unique(self) -> None:
-        for (line, row), *others in self._rows_by_key.values():
-            if others:
+        """Fail if two different rows have one key."""
+        for rows in self._rows_by_key.values():
+            if len(rows) > 1:
+                (line, row), (other_line, _) = rows
+                key_cells = [row[index] for index in self.table_indices]
                 raise RobustgramError(
-                    f"{self.table.name}, lines {line} and {others[0][0]}: both have the "
-                    f"{self.columns} {some([row[at] for at in self.places])}. "
-                    "Give each speech or speaker one row."
+                    f"{self.table.name}, lines {line} and {other_line}: both have the "
+                    f"{self.table_side} {some(key_cells)}. Give each speech or speaker one row."
                 )
 
 
-def _candidates(
+class _ColumnPair(NamedTuple):
+    """A column of the documents and a column of the table that may hold the same keys."""
+
+    document_column: str
+    table_index: int
+
+
+class _ScoredJoin(NamedTuple):
+    join: KeyJoin
+    is_unique: bool  # No document has more than one row.
+    n_matched: int  # documents that have a row
+
+
+def _cells_by_column(documents: Sequence[Mapping[str, str]]) -> dict[str, set[str]]:
+    """The documents' distinct cells in each column, in the form in which they are compared."""
+    cells_by_column = defaultdict(set)
+    for cells in documents:
+        for name, cell in cells.items():
+            cells_by_column[plain(name)].add(_comparable(cell))
+    return dict(cells_by_column)
+
+
+def _may_be_renamed_key(
+    document_column: str, table_column: str, are_numbers: bool, is_name_part: bool
+) -> bool:
+    """Whether two columns that have cells in common may be one key, whatever their names.
+
+    Numbers under another name, such as a session's and a row's, match too easily. So a table's
+    column that holds only numbers must stand for an ID, and must not be its row numbers.
+    """
+    is_id = document_column in ID_COLUMNS or (
+        table_column == "id" and document_column.endswith("id")
+    )
+    if are_numbers:
+        return is_id and not is_index_name(table_column)
+    return is_id or is_name_part
+
+
+def _column_pairs(
     table: Table,
     rows: Rows,
     documents: Sequence[Mapping[str, str]],
     name_parts: Collection[str],
-    told: str,
-) -> Iterator[KeyJoin]:
-    """The joins worth trying. The first is by all the columns that have one name on both sides."""
-    seen = defaultdict(set)  # the documents' cells in each column
-    for cells in documents:
-        for name, cell in cells.items():
-            seen[plain(name)].add(_comparable(cell))
-    places: Sequence[int] = range(len(table.columns))
-    if told and plain(told) in seen and not table.places_of(told):  # it is the corpus's column
-        seen = defaultdict(set, {plain(told): seen[plain(told)]})
-    elif told:
-        places = [table.place(told, "--file-column")]
-    parts = set(map(plain, name_parts))
-    shared = []
+    stated_column: str,
+) -> tuple[list[_ColumnPair], list[_ColumnPair]]:
+    """The pairs of columns that may be in a key: those with one name, and those with two."""
+    document_cells = _cells_by_column(documents)
+    table_indices: Sequence[int] = range(len(table.columns))
+    if stated_column:  # It may be a column of the documents, or one of the table.
+        stated_name = plain(stated_column)
+        if stated_name in document_cells and not table.indices_of(stated_column):
+            document_cells = {stated_name: document_cells[stated_name]}
+        else:
+            table_indices = [table.index_of(stated_column, "--file-column")]
+
+    plain_parts = set(map(plain, name_parts))
+    same_named = []
     renamed = []
-    for at in places:
-        column = plain(table.columns[at])
-        values = {_comparable(row[at]) for _, row in rows} - {""}
-        # Numbers under another name, such as a session's and a row's, match too easily.
-        are_numbers = all(map(str.isdecimal, values))
-        for name, cells_seen in seen.items():
-            overlaps = not values.isdisjoint(cells_seen)
-            is_id = name in IDS or (column == "id" and name.endswith("id"))
-            are_row_numbers = are_numbers and is_index_name(column)
-            may_be_key = (is_id and not are_row_numbers) or (name in parts and not are_numbers)
-            if name == column and not is_index_name(column) and (overlaps or name in parts):
-                shared.append((name, at))
-            elif overlaps and (told or may_be_key):
-                renamed.append((name, at))
-    keys = [shared, [pair for pair in shared if pair[0] != "id"]]
-    keys += [] if told and shared else [[pair] for pair in renamed]
-    for pairs in dict.fromkeys(tuple(pairs) for pairs in keys if pairs):
-        names, key_places = zip(*pairs, strict=True)
-        yield KeyJoin(table, rows, names, key_places)
+    for index in table_indices:
+        table_column = plain(table.columns[index])
+        table_cells = {_comparable(row[index]) for _, row in rows} - {""}
+        are_numbers = all(map(str.isdecimal, table_cells))
+        for column, cells in document_cells.items():
+            overlaps = not table_cells.isdisjoint(cells)
+            is_name_part = column in plain_parts
+            has_same_name = column == table_column and not is_index_name(table_column)
+            may_be_key = _may_be_renamed_key(column, table_column, are_numbers, is_name_part)
+            if has_same_name and (overlaps or is_name_part):
+                same_named.append(_ColumnPair(column, index))
+            elif overlaps and (stated_column or may_be_key):
+                renamed.append(_ColumnPair(column, index))
+    return same_named, renamed
+
+
+def _candidate_joins(
+    table: Table, rows: Rows, same_named: list[_ColumnPair], renamed: list[_ColumnPair]
+) -> Iterator[KeyJoin]:
+    """The joins worth trying, in order.
+
+    The first is on all the columns that have one name on both sides, and the second leaves `id`
+    out of those. Each of the rest is on one pair of columns with different names.
+    """
+    without_id = [pair for pair in same_named if pair.document_column != "id"]
+    keys = [tuple(same_named), tuple(without_id)]
+    keys += [(pair,) for pair in renamed]
+    for key in dict.fromkeys(keys):
+        if key:
+            document_columns, table_indices = zip(*key, strict=True)
+            yield KeyJoin(table, rows, document_columns, table_indices)
 
 
 def _disagree(first: KeyJoin, second: KeyJoin, documents: Sequence[Mapping[str, str]]) -> bool:
-    both = ((first.rows_of(cells), second.rows_of(cells)) for cells in documents)
-    return any(one and other and one != other for one, other in both)
+    """Whether two joins give some document different rows."""
+    for cells in documents:
+        first_rows = first.matching_rows(cells)
+        second_rows = second.matching_rows(cells)
+        if first_rows and second_rows and first_rows != second_rows:
+            return True
+    return False
 
 
-def joined_by_key(
+def _best_join(scored: list[_ScoredJoin], documents: Sequence[Mapping[str, str]]) -> KeyJoin:
+    """The unique join that matches the most documents, unless a close rival contradicts it."""
+    best = max(scored, key=lambda candidate: (candidate.is_unique, candidate.n_matched))
+    best.join.check_unique()
+    for rival in scored:
+        is_close = rival.is_unique and 2 * rival.n_matched > best.n_matched
+        if is_close and _disagree(best.join, rival.join, documents):
+            raise RobustgramError(
+                f"{best.join.table.name} may join {best.join.description}, or "
+                f"{rival.join.description}, and the two disagree. "
+                "Name the right column with --file-column."
+            )
+    return best.join
+
+
+def find_key_join(
     table: Table,
     rows: Rows,
     documents: Sequence[Mapping[str, str]],
     name_parts: Collection[str] = (),
-    told: str = "",
+    stated_column: str = "",
 ) -> KeyJoin | None:
-    """The join that gives most of these documents one row each, if any gives a document a row.
+    """The join that gives most of these documents one row each, or None if none gives any a row.
 
-    `name_parts` are the columns of --names, and `told` is the column of --file-column.
+    `name_parts` are the columns of --names, and `stated_column` is that of --file-column.
     """
-    scored: list[tuple[bool, int, KeyJoin]] = []  # whether it is unique, and documents matched
-    for join in _candidates(table, rows, documents, name_parts, told):
-        counts = [len(join.rows_of(cells)) for cells in documents]
-        # Shared columns settle it, but for `id`, which may be a speech's and a speaker's.
-        if not scored and any(counts) and join.is_by_name and "id" not in join.names:
+    same_named, renamed = _column_pairs(table, rows, documents, name_parts, stated_column)
+    if stated_column and same_named:
+        renamed = []
+    scored: list[_ScoredJoin] = []
+    for join in _candidate_joins(table, rows, same_named, renamed):
+        row_counts = [len(join.matching_rows(cells)) for cells in documents]
+        n_matched = len(row_counts) - row_counts.count(0)
+        if not n_matched:
+            continue
+        # Shared names settle it, but for `id`, which may be a speech's and a speaker's.
+        if not scored and join.is_by_name and "id" not in join.document_columns:
             join.check_unique()
             return join
-        if any(counts):
-            scored.append((max(counts) == 1, sum(map(bool, counts)), join))
-    if not scored:
-        return None
-    _, most, best = max(scored, key=lambda entry: entry[:2])
-    best.check_unique()
-    for is_unique, matched, rival in scored:
-        if is_unique and 2 * matched > most and _disagree(best, rival, documents):
-            raise RobustgramError(
-                f"{table.name} may join {best.description}, or {rival.description}, and "
-                "the two disagree. Name the right column with --file-column."
-            )
-    return best
+        scored.append(_ScoredJoin(join, max(row_counts) == 1, n_matched))
+    return _best_join(scored, documents) if scored else None

@@ -6,52 +6,87 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from ..options import Options
 from ..runtime.errors import RobustgramError
 from . import missing
 from .readers.job import Job, Pieces, Start
 from .tables import ColumnTest, Row, Table, any_column, as_text, plain
 
-# Words that end as a sentence does, or a full stop between two sentences.
-_SENTENCE = re.compile(r"\s\S*[.!?…]\W{0,3}$|(?:\s\S+){4}[.!?…]\s|[。！？]")
+_SENTENCE = re.compile(
+    r"\s\S*[.!?…]\W{0,3}$"  # several words that end as a sentence does: "It rained."
+    r"|(?:\s\S+){4}[.!?…]\s"  # a full stop after five words, with more to come
+    r"|[。！？]"
+)
+_MOST_SPACES_IN_A_TOKEN = 5
 _ROWS_LOOKED_AT = 200  # for whether their lists hold texts or tokens
+_LONGEST_MARKER = max(map(len, missing.MARKERS))
+_MOST_BLANK_BLOCKS = 100  # that are held back at a file's start
 
 
 class Document(NamedTuple):
     """A file, a text in a file that has several, or a table's row."""
 
     file: str
-    row: int | None  # its line in a table
-    blocks: Iterable[str]  # its text, which can be read once
-    cells: Mapping[str, str]  # what is said of it, in the columns asked for
+    row: int | None  # the line of a table's row
+    blocks: Iterable[str]  # the text, which can be read once
+    cells: Mapping[str, str]  # the document's metadata, in the columns that were asked for
     tokens: list[Any] | None = None  # a cell that is a list, in place of a text
-    number: int = 1  # among the texts of its file. The speeches of a text share it.
+    number: int = 1  # among the texts of its file. The speeches of a text share one number.
 
     @property
     def name(self) -> str:
+        """Where the document is, for a message."""
         if self.row:
             return f"{self.file}, row {self.row:,}"
         return f"{self.file}, document {self.number:,}" if self.number > 1 else self.file
 
 
-def _text(table: Table, place: int, line: int, cell: Any) -> str:
+def _as_document_text(table: Table, column_index: int, line: int, cell: Any) -> str:
+    """A cell that is no string, such as a number, as a row's text. A nested value is refused."""
     if isinstance(cell, dict | bytes | list):
         raise RobustgramError(
-            f"{table.name}, row {line:,}: {table.columns[place]!r} holds {repr(cell)[:40]}, "
+            f"{table.name}, row {line:,}: {table.columns[column_index]!r} holds {repr(cell)[:40]}, "
             "not text. Choose another column, or flatten it."
         )
     return as_text(cell)
 
 
-def _hold_prose(job: Job, cells: Iterable[Any]) -> bool:
-    """Whether these lists hold sentences or pages, and not tokens. Most of their text decides."""
-    lists = (cell for cell in cells if type(cell) is list)
-    items = [item for cell in lists for item in cell if type(item) is str]
-    half = sum(map(len, items)) / 2
-    if sum(len(item) for item in items if _SENTENCE.search(item)) > half:
+def _lists_hold_prose(job: Job, cells: Iterable[Any]) -> bool:
+    """Whether the lists among these cells hold sentences or pages, and not tokens.
+
+    The items that have most of the characters decide.
+    """
+    items = []
+    for cell in cells:
+        if type(cell) is list:
+            items += [item for item in cell if type(item) is str]
+    half_length = sum(map(len, items)) / 2
+    if sum(len(item) for item in items if _SENTENCE.search(item)) > half_length:
         return True
-    if sum(len(item) for item in items if item.count(" ") > 5) > half:
+    if sum(len(item) for item in items if item.count(" ") > _MOST_SPACES_IN_A_TOKEN) > half_length:
         job.warn("each item of a list is taken for one token. Join any that are texts.")
     return False
+
+
+def event_flags(options: Options) -> dict[str, str]:
+    """The columns that make a table one of events, each with the flag that names it."""
+    flags = {options.group_by: "--group-by", options.order_by: "--order-by"}
+    return {column: flag for column, flag in flags.items() if column}
+
+
+def _inherited_cells(
+    table: Table, columns: Iterable[str], also: ColumnTest | None, file_cells: Mapping[str, str]
+) -> dict[str, str]:
+    """The cells that all rows take from their file, in wanted columns that the table lacks."""
+    by_plain_name = {plain(name): cell for name, cell in file_cells.items()}
+    cells = {}
+    for name in columns:
+        if plain(name) in by_plain_name and not table.indices_of(name):
+            cells[name] = by_plain_name[plain(name)]
+    for name, cell in file_cells.items():
+        if also and also(name) and not table.indices_of(name):
+            cells[name] = cell
+    return cells
 
 
 def rows_of(
@@ -59,84 +94,134 @@ def rows_of(
     table: Table,
     columns: Mapping[str, str],
     also: ColumnTest | None,
-    outer: Mapping[str, str],
+    file_cells: Mapping[str, str],
 ) -> Iterator[Document]:
-    """A table's rows, with their cells in these columns, and in any others that pass `also`.
+    """A table's rows, with their cells in `columns`, and in any other columns that pass `also`.
 
-    `columns` has the flag that asked for each. `outer` are the file's own cells.
+    `columns` maps each name to the flag that asked for it. `file_cells` are what the name of the
+    table's file says.
     """
     options = job.options
-    of_events = {options.group_by: "--group-by", options.order_by: "--order-by"}
-    of_events.pop("", None)
-    needed = filter(None, [options.column, *columns, *of_events])
-    if also is any_column or not all(map(table.places_of, needed)):
+    event_columns = event_flags(options)
+    needed = filter(None, [options.column, *columns, *event_columns])
+    if also is any_column or not all(map(table.indices_of, needed)):
         table = table.complete()
-    at = table.text_place(options.column)
-    job.account.note("text_column", table.columns[at] or str(at + 1))
-    job.account.note("header", table.header, bool(table.header))
-    places = {name: p for name, p in table.named().items() if also and also(name) and p != at}
-    named = {plain(name): cell for name, cell in outer.items()}
-    shared = {n: named[plain(n)] for n in columns if plain(n) in named and not table.places_of(n)}
-    shared |= {n: cell for n, cell in outer.items() if also and also(n) and not table.places_of(n)}
-    places |= {
-        name: table.place(name, flag) for name, flag in columns.items() if name not in shared
-    }
-    places |= {name: table.place(name, flag) for name, flag in of_events.items()}
-    rows = iter(table.cells([at, *places.values()]))
-    ahead: list[Row] = []  # rows that were read early, with the next one last
-    is_prose: bool | None = None
+    text_index = table.text_index(options.column)
+    job.account.note("text_column", table.label_of(text_index))
+    if table.header:
+        job.account.note("header", table.header)
+
+    inherited_cells = _inherited_cells(table, columns, also, file_cells)
+    cell_indices = {}
+    for name, index in table.indices_by_name().items():
+        if also and also(name) and index != text_index:
+            cell_indices[name] = index
+    for name, flag in columns.items():
+        if name not in inherited_cells:
+            cell_indices[name] = table.index_of(name, flag)
+    for name, flag in event_columns.items():
+        cell_indices[name] = table.index_of(name, flag)
+    return _row_documents(job, table, text_index, cell_indices, inherited_cells)
+
+
+def _row_documents(
+    job: Job,
+    table: Table,
+    text_index: int,
+    cell_indices: Mapping[str, int],
+    inherited_cells: dict[str, str],
+) -> Iterator[Document]:
+    """A document for each row, with the text and the cells in the columns at these indices.
+
+    A list in place of a text holds tokens, or else sentences. The first such rows decide for all.
+    """
+    are_events = bool(job.options.group_by)
+    rows = iter(table.cells([text_index, *cell_indices.values()]))
+    rows_read_ahead: list[Row] = []  # with the next one last
+    lists_are_prose: bool | None = None
     while True:
-        line, row = ahead.pop() if ahead else next(rows, (0, ()))
-        if not row:
+        row = rows_read_ahead.pop() if rows_read_ahead else next(rows, None)
+        if row is None:
             return
-        cell = row[0]
-        cells = (
-            dict(zip(places, map(as_text, row[1:]), strict=True), **shared) if places else shared
-        )
-        if type(cell) is list and not options.group_by:
-            if cell and is_prose is None:
-                ahead = list(islice(rows, _ROWS_LOOKED_AT))[::-1]
-                is_prose = _hold_prose(job, [cell, *(later[0] for _, later in ahead)])
-            if not is_prose:
-                yield Document(table.name, line, (), cells, cell)
+        line, row_cells = row
+        content = row_cells[0]
+        cells = inherited_cells
+        if cell_indices:
+            texts = map(as_text, row_cells[1:])
+            cells = dict(zip(cell_indices, texts, strict=True), **inherited_cells)
+
+        if type(content) is list and not are_events:
+            if content and lists_are_prose is None:
+                rows_read_ahead = list(islice(rows, _ROWS_LOOKED_AT))[::-1]
+                later_contents = [later_cells[0] for _, later_cells in rows_read_ahead]
+                lists_are_prose = _lists_hold_prose(job, [content, *later_contents])
+            if not lists_are_prose:
+                yield Document(table.name, line, (), cells, content)
                 continue
-            job.account.note("lists", "sentences", bool(cell))
-            cell = "\n".join(map(as_text, cell))
-        text = cell if type(cell) is str else _text(table, at, line, cell)
-        text = text.strip()
-        if len(text) < 8 and text in missing.MARKERS and not options.group_by:
+            if content:
+                job.account.note("lists", "sentences")
+            content = "\n".join(map(as_text, content))
+
+        if type(content) is not str:
+            content = _as_document_text(table, text_index, line, content)
+        text = content.strip()
+        # The length is tested first so that a long text is not hashed.
+        if len(text) <= _LONGEST_MARKER and text in missing.MARKERS and not are_events:
             text = ""
         yield Document(table.name, line, (text,), cells)
 
 
-def texts_of(
-    name: str, pieces: Pieces, completed: Callable[[Mapping[str, str]], Mapping[str, str]]
-) -> Iterator[Document]:
-    """A file's texts, one at least. `completed` makes their cells from their own."""
-    following: Start | None = None
+class _TextCutter:
+    """Hands out a reader's pieces as one run of blocks after another, cut at each `Start`."""
 
-    def blocks() -> Iterator[str]:
-        nonlocal following
-        following = None
-        for piece in pieces:
+    def __init__(self, pieces: Pieces) -> None:
+        self._pieces = pieces
+        self.next_start: Start | None = None  # at which the latest run ended, if it has
+
+    def blocks_to_next_start(self) -> Iterator[str]:
+        self.next_start = None
+        for piece in self._pieces:
             if isinstance(piece, Start):
-                following = piece
+                self.next_start = piece
                 return
             yield piece
 
-    text, number = blocks(), 1
-    cells: Mapping[str, str] = {}
+
+def _opening_blocks(blocks: Iterator[str]) -> list[str]:
+    """Take blocks up to the first that has more than white space, but only so many."""
     opening = []
-    for block in text:
+    for block in blocks:
         opening.append(block)
-        if (block and not block.isspace()) or len(opening) > 100:
+        if (block and not block.isspace()) or len(opening) > _MOST_BLANK_BLOCKS:
             break
-    else:  # white space before the first start is no document
-        if following:
-            opening, text, cells = [], blocks(), following.cells
+    return opening
+
+
+def texts_of(
+    name: str, pieces: Pieces, complete_cells: Callable[[Mapping[str, str]], Mapping[str, str]]
+) -> Iterator[Document]:
+    """A file's texts, of which there is at least one.
+
+    `complete_cells` turns the cells that the file gives a text into those that it is to carry.
+    """
+    cutter = _TextCutter(pieces)
+    blocks = cutter.blocks_to_next_start()
+    opening = _opening_blocks(blocks)
+    cells: Mapping[str, str] = {}
+    if cutter.next_start:  # Only white space came before the first start, and that is no document.
+        cells = cutter.next_start.cells
+        opening = []
+        blocks = cutter.blocks_to_next_start()
+
+    number = 1
     while True:
-        yield Document(name, None, chain(opening, text), completed(cells), None, number)
-        deque(text, 0)
-        if not following:
+        yield Document(name, None, chain(opening, blocks), complete_cells(cells), None, number)
+        deque(blocks, maxlen=0)  # This passes over any blocks that the caller did not read.
+        start = cutter.next_start
+        if not start:
             return
-        opening, text, cells, number = [], blocks(), following.cells, number + (not following.part)
+        if not start.part:
+            number += 1
+        cells = start.cells
+        opening = []
+        blocks = cutter.blocks_to_next_start()

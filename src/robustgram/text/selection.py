@@ -6,12 +6,15 @@ from functools import partial
 
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
-from .columns import Condition, Reading, warn_of_century
+from .column_reading import Reading, warn_of_century
+from .conditions import Condition
 from .tables import plain
+
+_MOST_CELLS_REMEMBERED = 1000  # of a column, for the message that nothing matches
 
 
 def column_of(condition: str) -> str:
-    """The column that a condition of --where tests."""
+    """The plain name of the column that a condition of --where tests."""
     column, equals, _ = condition.partition("=")
     if not (plain(column) and equals):
         raise UsageError(f"--where takes COLUMN=VALUE or COLUMN=LOW..HIGH, not {condition!r}.")
@@ -19,56 +22,84 @@ def column_of(condition: str) -> str:
 
 
 class Where:
-    """Conditions on one column are alternatives, and those on different columns must all hold.
+    """The conditions of --where, as a test of documents.
 
+    Conditions on one column are alternatives, and those on different columns must all hold.
     `survey` gives all the cells of a column, should the reading of one cell depend on the others.
     """
 
     def __init__(self, options: Options, survey: Callable[[str], Iterable[str]]) -> None:
+        self._written_conditions = options.where
+        self._any_matched = False
+        # The rest are by column. The distinct cells are the keys of a dict, to keep their order.
+        self._distinct_cells: dict[str, dict[str, None]] = defaultdict(dict)
+        self._n_unplaced: Counter[str] = Counter()
+        self._unplaced_example: dict[str, str] = {}
         self.wanted: dict[str, list[Condition]] = defaultdict(list)
-        self._seen: dict[str, dict[str, None]] = defaultdict(dict)
-        self._conditions, self._met = options.where, False
-        self._unplaced, self._examples = Counter[str](), dict[str, str]()
+
         readings: dict[str, Reading] = {}
         for condition in options.where:
-            column, value = column_of(condition), condition.partition("=")[2]
-            readings.setdefault(column, Reading(column, options, partial(survey, column)))
-            self.wanted[column].append(Condition(value, readings[column]))
+            column = column_of(condition)
+            if column not in readings:
+                readings[column] = Reading(column, options, partial(survey, column))
+            _, _, wanted_value = condition.partition("=")
+            self.wanted[column].append(Condition(wanted_value, readings[column]))
 
     def __bool__(self) -> bool:
         return bool(self.wanted)
 
     def __call__(self, cells: Sequence[str], documents: int = 1) -> bool:
-        """Whether documents are wanted, by their cells in the columns of `wanted`."""
+        """Whether a document is wanted, given its cell in each column of `wanted`.
+
+        `documents` is how many documents have these cells. A document that fails only because a
+        cell cannot be placed is counted, for the warning of `finish`.
+        """
         unplaced = []
         for (column, conditions), cell in zip(self.wanted.items(), cells, strict=False):
-            if not self._met and len(self._seen[column]) < 1000:
-                self._seen[column][cell] = None
-            if True not in (answers := [condition.met(cell) for condition in conditions]):
-                if None not in answers:
-                    return False
-                unplaced.append((column, cell))
+            if not self._any_matched and len(self._distinct_cells[column]) < _MOST_CELLS_REMEMBERED:
+                self._distinct_cells[column][cell] = None
+            answers = [condition.met(cell) for condition in conditions]
+            if True in answers:
+                continue
+            if None not in answers:
+                return False
+            unplaced.append((column, cell))
+        if not unplaced:
+            self._any_matched = True
+            return True
+
         for column, cell in unplaced:
-            self._unplaced[column] += documents
-            self._examples[column] = self._examples.get(column) or cell
-        self._met |= not unplaced
-        return not unplaced
+            self._n_unplaced[column] += documents
+            if not self._unplaced_example.get(column):
+                self._unplaced_example[column] = cell
+        return False
 
     def finish(self) -> None:
-        """Warn of the cells that could not be placed, and fail if nothing matched."""
-        for column, number in self._unplaced.items():
-            example = self._examples[column][:40]
-            warn(
-                f"--where left out {counted(number, 'document')} whose {column!r} cannot be "
-                f"placed, such as {repr(example) if example else 'an empty cell'}."
-                + (" Write dates as in 1860-12-31, and numbers as in 1200.5." if example else "")
-            )
+        """Warn of cells that could not be placed or lacked a century, and fail if none matched."""
+        for column in self._n_unplaced:
+            warn(self._unplaced_message(column))
         for column, conditions in self.wanted.items():
-            if cell := max(condition.century_guessed for condition in conditions):
-                warn_of_century(column, cell)
-        if self.wanted and not self._met:
-            held = "; ".join(f"{name} has {some(list(v), 8)}" for name, v in self._seen.items())
-            raise RobustgramError(
-                f"No document matches --where {' and '.join(self._conditions)}: "
-                f"{held or 'the table has no rows'}. Check the values."
+            example = max(condition.short_year_example for condition in conditions)
+            if example:
+                warn_of_century(column, example)
+        if self.wanted and not self._any_matched:
+            contents = "; ".join(
+                f"{column} has {some(list(cells), 8)}"
+                for column, cells in self._distinct_cells.items()
             )
+            raise RobustgramError(
+                f"No document matches --where {' and '.join(self._written_conditions)}: "
+                f"{contents or 'the table has no rows'}. Check the values."
+            )
+
+    def _unplaced_message(self, column: str) -> str:
+        """The warning about the documents whose cell in this column could not be placed."""
+        documents = counted(self._n_unplaced[column], "document")
+        opening = f"--where left out {documents} whose {column!r} cannot be placed"
+        example = self._unplaced_example[column][:40]
+        if not example:
+            return f"{opening}, such as an empty cell."
+        return (
+            f"{opening}, such as {example!r}. "
+            "Write dates as in 1860-12-31, and numbers as in 1200.5."
+        )

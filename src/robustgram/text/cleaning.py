@@ -1,0 +1,144 @@
+"""Apply the repairs of `mending.py` that the options ask for, and warn of text that is misread."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from ..options import Options
+from .mending import Hyphenation, without_colours, without_html, without_licence, without_links
+from .readers.foreign import foreign
+from .readers.job import Account, Job
+from .readers.looks import garbled, looks_like
+from .readers.table import FORMATS, Format
+from .records import Document
+
+_DOCUMENTS_CHECKED = 1000  # of each file, for mojibake
+_FILES_EXAMINED = 20  # with each ending, that are examined closely for signs of another format
+# Any later file is examined only if it starts as markup, JSON, CoNLL-U or subtitles may.
+_STARTS_OF_FORMATS = "<", "{", "[", "#", "1\n", "1\t", "WEBVTT"
+_COLOUR_CODE = "a terminal's colour code"
+
+
+def _note_licence(job: Job) -> None:
+    job.left_out("Project Gutenberg's header and licence")
+    job.warn("read only what lies between Project Gutenberg's marks, without the licence.")
+
+
+class Cleaner:
+    """Prepares the text of a corpus's documents for the tokenizer.
+
+    With `whole_words`, the words that lines cut are joined wherever windows cross lines. With
+    `reversible`, they are joined in a way that can be undone.
+    """
+
+    def __init__(
+        self, options: Options, account: Account, whole_words: bool, reversible: bool
+    ) -> None:
+        self._options = options
+        self._account = account
+        self._reversible = reversible
+        is_tokenized = options.tokenizer == "whitespace"  # Then the user's tokens stay as they are.
+        self._removes_markup = not is_tokenized
+        self._joins_lines = whole_words and options.unit != "line" and not is_tokenized
+        self._n_files_by_ending: Counter[str] = Counter()
+        self.n_empty_rows = 0
+
+    def cleaned(
+        self, documents: Iterable[tuple[Job, Document]], file_format: Format
+    ) -> Iterator[Document]:
+        """The documents of one file, with their text cleaned.
+
+        A row's text is at hand, and is cleaned at once. Other text is cleaned as it is read.
+        """
+        needs_mending = self._options.links != "keep" or self._joins_lines
+        for index, (job, document) in enumerate(documents):
+            if not document.row:
+                blocks = self._cleaned_blocks(job, document.blocks, file_format, index)
+                yield document._replace(blocks=blocks)
+                continue
+
+            text = "".join(document.blocks)
+            if not text and not document.tokens:
+                self.n_empty_rows += 1
+            if index < _DOCUMENTS_CHECKED:
+                self._warn_of_mojibake(job, text)
+            if self._removes_markup:
+                if "&" in text or "<" in text:
+                    text = without_html(text)
+                    document = document._replace(blocks=(text,))
+                if "\x1b" in text:
+                    text = "".join(without_colours([text], partial(job.left_out, _COLOUR_CODE)))
+                    document = document._replace(blocks=(text,))
+            if needs_mending:
+                document = document._replace(blocks=self.mended(document.blocks))
+            yield document
+
+    def _cleaned_blocks(
+        self, job: Job, blocks: Iterable[str], file_format: Format, index: int
+    ) -> Iterable[str]:
+        """The cleaned text of a document that is no row, and that has this index in its file."""
+        if index < _DOCUMENTS_CHECKED:
+            blocks = self._examined(job, blocks, file_format, is_first=index == 0)
+        if self._removes_markup:
+            blocks = without_colours(blocks, partial(job.left_out, _COLOUR_CODE))
+        if file_format.book:
+            blocks = without_licence(blocks, partial(_note_licence, job))
+        return self.mended(blocks)
+
+    def mended(self, blocks: Iterable[str]) -> Iterable[str]:
+        """A text without its links if they are to go, and with the words whole that lines cut."""
+        if self._options.links == "drop":
+            blocks = without_links(blocks, partial(self._account.note, "left_out", "a link"))
+        if not self._joins_lines:
+            return blocks
+        if isinstance(blocks, tuple | list):  # Each block is a whole text, as a row's is.
+            return [
+                Hyphenation(self._reversible).mend(text) if "\n" in text else text
+                for text in blocks
+            ]
+        return Hyphenation(self._reversible).blocks(blocks)
+
+    def _examined(
+        self, job: Job, blocks: Iterable[str], file_format: Format, is_first: bool
+    ) -> Iterator[str]:
+        """The same text, with a warning if its start shows that it is misread."""
+        rest = iter(blocks)
+        start = next(filter(None, rest), "")
+        self._warn_of_mojibake(job, start)
+        if is_first and self._options.format != "text":
+            self._warn_of_other_format(job, start, file_format)
+        yield start
+        yield from rest
+
+    def _warn_of_other_format(self, job: Job, start: str, file_format: Format) -> None:
+        """Warn if a file's text starts as that of another format does."""
+        self._n_files_by_ending[job.entry.suffix] += 1
+        is_among_first = self._n_files_by_ending[job.entry.suffix] <= _FILES_EXAMINED
+        if is_among_first:
+            foreign_format = foreign("", start)
+            if foreign_format:
+                job.warn(f"this looks like {foreign_format}")
+                return
+        if file_format is not FORMATS["text"]:
+            return
+        if is_among_first or start[:100].lstrip().startswith(_STARTS_OF_FORMATS):
+            likeness = looks_like(start)
+            if likeness:
+                format_name, description = likeness
+                job.warn(
+                    f"this looks like {description}, and all of it is taken for words. "
+                    f"Give --format {format_name}, or --format text if it is plain text."
+                )
+
+    def _warn_of_mojibake(self, job: Job, text: str) -> None:
+        """Warn if a text seems to have been decoded wrongly, by us or by an earlier program."""
+        if not garbled(text):
+            return
+        if self._options.encoding == "utf-8":
+            advice = "Export it again as UTF-8, or repair it with ftfy."
+        else:
+            advice = "Leave out --encoding."
+        job.warn(
+            "this looks like mojibake, UTF-8 that was read in another encoding, as in 'cafÃ©'. "
+            + advice
+        )
