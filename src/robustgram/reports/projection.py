@@ -1,75 +1,183 @@
-"""Lay vectors on a plane, with neighbours kept close (t-SNE, van der Maaten & Hinton 2008)."""
+"""Lay vectors on a plane, with neighbours kept close (t-SNE, van der Maaten & Hinton 2008).
+
+Each word gets a point y_i. The affinity p_ij says how near two words' vectors are, and the kernel
+w_ij = 1 / (1 + |y_i − y_j|²) says how near their points are. Gradient descent moves each point by
+
+    Σ_j p_ij w_ij (y_j − y_i)  +  Σ_j w_ij² (y_i − y_j) / Σ_k≠l w_kl
+
+in which the first term is the attraction and the second is the repulsion. Their sum is a quarter of
+the paper's gradient (its equation 5), with the sign reversed.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import Floats, unit
+from ..runtime.arrays import Doubles, Floats, Longs, unit
 
-_PERPLEXITY, _BLOCK = 15, 48
-_STEPS, _EARLY = 350, 80  # in the early ones attraction is exaggerated, so that clusters form
+_PERPLEXITY = 15  # in effect, the number of neighbours that attract a word
+_MOST_NEIGHBOURS = 4 * _PERPLEXITY  # beyond which a word's affinities are taken to be 0
+_SELF_DISTANCE = 9  # above any cosine distance, so that no word is its own neighbour
+# The bisection for a Gaussian's log precision starts at 3, and takes steps of 8, 4, 2 and so on.
+_FIRST_LOG_PRECISION = 3.0
+_BISECTION_STEPS = 8 / 2 ** np.arange(12)
 
+_FEWEST_WORDS = 4  # with fewer, the points stay where they start
+_N_STEPS = 350
+_N_EARLY_STEPS = 80  # in which attraction is exaggerated, so that clusters form
+_EARLY_EXAGGERATION = 12
+_MOMENTUM = 0.8
+_BLOCK_ROWS = 48  # of the kernel at a time, so that they stay in the processor's cache
 
-def _affinities(units: Floats) -> Floats:
-    size = len(units)
-    gaps = 1 - units @ units.T
-    np.fill_diagonal(gaps, 9)
-    nearest = np.argsort(gaps, axis=1)[:, : min(4 * _PERPLEXITY, size - 1)]
-    near = np.take_along_axis(gaps, nearest, axis=1)
-    near -= near[:, :1].copy()
-    wanted, sharpness = np.log(min(_PERPLEXITY, size / 3)), np.full((size, 1), 3.0)
-    for step in 8 / 2 ** np.arange(12):  # a bisection, on the logarithm
-        chances = np.exp(-near * np.exp(sharpness))
-        chances /= chances.sum(axis=1, keepdims=True)
-        entropy = -(chances * np.log(chances + 1e-30)).sum(axis=1, keepdims=True)
-        sharpness += np.where(entropy > wanted, step, -step)
-    affinities = np.zeros_like(gaps)
-    np.put_along_axis(affinities, nearest, chances, axis=1)
-    both: Floats = (affinities + affinities.T) / (2 * size)
-    return both
+_MOST_NEIGHBOURS_CHECKED = 10
+_TINY = 1e-30  # keeps a logarithm or a divisor from 0
 
 
-def _repulsions(places: Floats) -> Floats:
-    """Σ_j c² (y_i − y_j) / Σ c, with c = 1 / (1 + distance²), in blocks that stay in the cache."""
-    lengths, ones = (places**2).sum(axis=1, keepdims=True), np.ones((len(places), 1), "f")
-    left, right = np.hstack([-2 * places, lengths + 1, ones]), np.hstack([places, ones, lengths])
-    sums, total, across = np.empty_like(right), -float(len(places)), right.T.copy()
-    for rows in (slice(at, at + _BLOCK) for at in range(0, len(places), _BLOCK)):
-        close = left[rows] @ across
-        np.reciprocal(np.maximum(close, 1, out=close), out=close)
-        total += float((close @ ones).sum())
-        sums[rows] = np.square(close, out=close) @ right
-    found: Floats = (sums[:, 2:3] * places - sums[:, :2]) / np.float32(total)
-    return found
+class _Pairs(NamedTuple):
+    """The pairs of words (i, j) whose affinity is not 0, in order of i."""
+
+    words: Longs  # (n_pairs,) i
+    neighbours: Longs  # (n_pairs,) j
+    affinities: Floats  # (n_pairs,) p_ij
+    starts: Longs  # (n_words,) the index of each word's first pair
 
 
 def project(vectors: Floats) -> Floats:
-    """Places from 0 to 1. The time grows with the square of the rows."""
-    units, size = unit(vectors - vectors.mean(axis=0)), len(vectors)
-    places = np.random.default_rng(0).normal(0, 1e-3, (size, 2)).astype(np.float32)
-    if size > 3:
-        wanted = _affinities(units).astype("f")
-        first, second = wanted.nonzero()
-        wanted, speed = wanted[first, second], np.zeros_like(places)
-        starts = first.searchsorted(np.arange(size))
-        for step in range(_STEPS):
-            gaps = (points := places.view(np.complex64).ravel())[second] - points[first]
-            pulls = np.add.reduceat(gaps * (wanted / (1 + gaps.real**2 + gaps.imag**2)), starts)
-            pulls = pulls.view(np.float32).reshape(size, 2) * (12 if step < _EARLY else 1)
-            rate = size / (12 if step < _EARLY else 2)
-            speed = 0.8 * speed + rate * (pulls + _repulsions(places))
-            places += speed
-    places -= places.min(axis=0)
-    scaled: Floats = places / np.maximum(places.max(axis=0), 1e-30)
+    """A point (n_words, 2) for each of the `vectors` (n_words, dim), with both axes from 0 to 1.
+
+    The time grows with the square of the number of words.
+    """
+    n_words = len(vectors)
+    directions = unit(vectors - vectors.mean(axis=0))
+    points = np.random.default_rng(0).normal(0, 1e-3, (n_words, 2)).astype(np.float32)
+    if n_words >= _FEWEST_WORDS:
+        pairs = _nonzero_pairs(_affinities(directions))
+        _descend(points, pairs)
+    points -= points.min(axis=0)
+    scaled: Floats = points / np.maximum(points.max(axis=0), _TINY)
     return scaled
 
 
+def _affinities(directions: Floats) -> Floats:
+    """The symmetric p_ij (n_words, n_words) of unit vectors (n_words, dim). They sum to 1."""
+    n_words = len(directions)
+    distances = 1 - directions @ directions.T
+    np.fill_diagonal(distances, _SELF_DISTANCE)
+    n_neighbours = min(_MOST_NEIGHBOURS, n_words - 1)
+    neighbours = np.argsort(distances, axis=1)[:, :n_neighbours]
+    neighbour_distances = np.take_along_axis(distances, neighbours, axis=1)
+
+    perplexity = min(_PERPLEXITY, n_words / 3)
+    probabilities = _neighbour_probabilities(neighbour_distances, perplexity)
+    conditional = np.zeros_like(distances)  # the paper's p_j|i
+    np.put_along_axis(conditional, neighbours, probabilities, axis=1)
+    joint: Floats = (conditional + conditional.T) / (2 * n_words)
+    return joint
+
+
+def _neighbour_probabilities(distances: Floats, perplexity: float) -> Doubles:
+    """The probability that each word picks each of its neighbours, under a Gaussian kernel.
+
+    `distances` and the result are (n_words, n_neighbours), with the nearest neighbour first. Each
+    word's kernel has the precision that gives this `perplexity`, which a bisection finds.
+    """
+    beyond_nearest = distances - distances[:, :1]  # so that a row's weights cannot all underflow
+    target_entropy = np.log(perplexity)
+    log_precisions = np.full((len(distances), 1), _FIRST_LOG_PRECISION)
+    for step in _BISECTION_STEPS:
+        probabilities: Doubles = np.exp(-beyond_nearest * np.exp(log_precisions))
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        entropies = -(probabilities * np.log(probabilities + _TINY)).sum(axis=1, keepdims=True)
+        log_precisions += np.where(entropies > target_entropy, step, -step)
+    return probabilities
+
+
+def _nonzero_pairs(affinities: Floats) -> _Pairs:
+    """The sparse form of the `affinities` (n_words, n_words)."""
+    words, neighbours = affinities.nonzero()
+    starts = words.searchsorted(np.arange(len(affinities)))
+    nonzero = affinities[words, neighbours].astype(np.float32)  # the precision of the points
+    return _Pairs(words, neighbours, nonzero, starts)
+
+
+def _descend(points: Floats, pairs: _Pairs) -> None:
+    """Move the `points` (n_words, 2) in place, by gradient descent with momentum."""
+    n_words = len(points)
+    velocities = np.zeros_like(points)
+    for step in range(_N_STEPS):
+        if step < _N_EARLY_STEPS:
+            exaggeration = _EARLY_EXAGGERATION
+            learning_rate = n_words / _EARLY_EXAGGERATION
+        else:
+            exaggeration = 1
+            learning_rate = n_words / 2
+        forces = _attractions(points, pairs) * exaggeration + _repulsions(points)
+        velocities = _MOMENTUM * velocities + learning_rate * forces
+        points += velocities
+
+
+def _attractions(points: Floats, pairs: _Pairs) -> Floats:
+    """Σ_j p_ij w_ij (y_j − y_i) for each of the `points`. Both are (n_words, 2)."""
+    # As a complex number, a point is one element, which NumPy gathers faster than a row of two.
+    complex_points = points.view(np.complex64).ravel()
+    differences = complex_points[pairs.neighbours] - complex_points[pairs.words]
+    strengths = pairs.affinities / (1 + differences.real**2 + differences.imag**2)
+    sums = np.add.reduceat(differences * strengths, pairs.starts)
+    attractions: Floats = sums.view(np.float32).reshape(len(points), 2)
+    return attractions
+
+
+def _repulsions(points: Floats) -> Floats:
+    """Σ_j w_ij² (y_i − y_j) / Σ_k≠l w_kl for each of the `points`. Both are (n_words, 2)."""
+    n_words = len(points)
+    squared_lengths = (points**2).sum(axis=1, keepdims=True)
+    ones = np.ones((n_words, 1), np.float32)
+    # Row i of `left` times row j of `right` is −2 y_i·y_j + |y_i|² + 1 + |y_j|², which is 1 / w_ij.
+    left = np.hstack([-2 * points, squared_lengths + 1, ones])
+    right = np.hstack([points, ones, squared_lengths])
+    right_transposed = right.T.copy()
+
+    sums = np.empty_like(right)  # Σ_j w_ij² times row j of `right`
+    kernel_total = -float(n_words)  # which cancels each point's w_ii of 1
+    for start in range(0, n_words, _BLOCK_ROWS):
+        rows = slice(start, start + _BLOCK_ROWS)
+        kernel = left[rows] @ right_transposed
+        np.maximum(kernel, 1, out=kernel)  # since rounding may make a squared distance negative
+        np.reciprocal(kernel, out=kernel)
+        kernel_total += float((kernel @ ones).sum())
+        np.square(kernel, out=kernel)
+        sums[rows] = kernel @ right
+
+    weighted_points = sums[:, :2]  # Σ_j w_ij² y_j
+    total_weights = sums[:, 2:3]  # Σ_j w_ij²
+    repulsions: Floats = (total_weights * points - weighted_points) / np.float32(kernel_total)
+    return repulsions
+
+
 def faithfulness(vectors: Floats, places: Floats) -> tuple[int, float]:
-    """A number of nearest words, and how many of those on the map are truly so, on average."""
-    most = min(10, len(vectors) // 3)
-    if not most:
+    """How well the points `places` (n_words, 2) keep the neighbours of `vectors` (n_words, dim).
+
+    The result is a number k, and how many of a word's k nearest points are among its k nearest
+    vectors, on average.
+    """
+    n_words = len(vectors)
+    n_neighbours = min(_MOST_NEIGHBOURS_CHECKED, n_words // 3)
+    if n_neighbours == 0:
         return 0, 0.0
-    units = unit(vectors)
-    gaps = -units @ units.T, (places**2).sum(axis=1) - 2 * places @ places.T
-    for gap in gaps:
-        np.fill_diagonal(gap, np.inf)
-    true, drawn = (np.argpartition(gap, most, axis=1)[:, :most] for gap in gaps)
-    return most, float((true[:, :, None] == drawn[:, None]).sum() / len(units))
+    directions = unit(vectors)
+    negative_cosines = -directions @ directions.T
+    true_neighbours = _nearest(negative_cosines, n_neighbours)
+    # These are the squared distances less |y_i|², which leaves the order within row i as it is.
+    map_distances = (places**2).sum(axis=1) - 2 * places @ places.T
+    map_neighbours = _nearest(map_distances, n_neighbours)
+    n_shared = (true_neighbours[:, :, None] == map_neighbours[:, None, :]).sum()
+    return n_neighbours, float(n_shared / n_words)
+
+
+def _nearest(distances: Floats, n_neighbours: int) -> Longs:
+    """Each word's nearest other words (n_words, n_neighbours), in no order.
+
+    The diagonal of `distances` (n_words, n_words) is overwritten.
+    """
+    np.fill_diagonal(distances, np.inf)
+    return np.argpartition(distances, n_neighbours, axis=1)[:, :n_neighbours]
