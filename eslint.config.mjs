@@ -1,7 +1,8 @@
 // @ts-check
 import js from "@eslint/js";
 
-// The page's scripts are joined into one, so they share their names, which tsc checks.
+// The page's scripts are joined into one, so they share their names. tsc checks that each name is
+// defined, and test_report_page.py that none is defined twice.
 export default [
   { ...js.configs.recommended, files: ["eslint.config.mjs"] },
   {
@@ -12,7 +13,10 @@ export default [
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local" }],
       "no-control-regex": "off",
-      "no-unassigned-vars": "off",
+      "no-nested-ternary": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-unused-expressions": "error",
+      "one-var": ["error", "never"],
     },
   },
 ];

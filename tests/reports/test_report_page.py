@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -55,6 +57,15 @@ def saved(tab, button):
 
 def change(word, size, q=0.001, uses=50):
     return Change(word, size, 1, 0, q, q, q <= 0.05, uses, 70, ["dog"], ["king"], effect=size)
+
+
+def test_every_script_is_in_the_page_and_no_name_is_declared_twice():
+    """The scripts share their names, and a second function would silently replace the first."""
+    page = pages.live_page()
+    for script in Path(pages.__file__).with_name("page").glob("*.js"):
+        assert script.read_text("utf-8") in page, script.name
+    names = re.findall(r"^(?:async function|function|class|const|let) (\w+)", page, re.MULTILINE)
+    assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
 def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):

@@ -28,8 +28,72 @@ from .results import Result, Row, without_passages
 MOST_WORDS, MOST_NUMBERS, MOST_MAPPED = 60_000, 15_000_000, 2000
 
 _MEASURED = 10_000  # words
-_SCRIPTS = "elements data address downloads search trace answer passages kinds word differences map"
-_SCRIPTS += " about source question overview page"
+# The scripts in page/, in the order in which they are joined into one. The order matters only to
+# code that runs as the page loads, which must come after the constants that it reads.
+_SCRIPTS = (
+    # Elements and figures
+    "basics",
+    "formatting",
+    "elements",
+    "tables",
+    "figures",
+    "scales",
+    "series",
+    # The data, the address, and what all views use
+    "vectors",
+    "data",
+    "naming",
+    "address",
+    "links",
+    "focus",
+    "downloads",
+    "download-csv",
+    "download-svg",
+    # The search, and a word's view
+    "spelling",
+    "search",
+    "not-found",
+    "quotations",
+    "comparison-terms",
+    "answer",
+    "trace-figure",
+    "trace-table",
+    "trace",
+    "word-comparison",
+    "senses-figure",
+    "senses-naming",
+    "senses",
+    "word-passages",
+    "neighbours",
+    "stability",
+    "word",
+    # The other views
+    "passages",
+    "ranking-rows",
+    "ranking-filters",
+    "ranking-table",
+    "differences",
+    "map-figure",
+    "map-viewport",
+    "map-controls",
+    "map",
+    "groups",
+    "about",
+    # What is around every view
+    "header",
+    "footer",
+    "printing",
+    # The sources of data, and what only `explore` has
+    "file-source",
+    "server",
+    "server-source",
+    "messages",
+    "question",
+    "overview",
+    "send",
+    # The start
+    "page",
+)
 
 
 @dataclass(frozen=True)
@@ -173,7 +237,7 @@ def model_data(model: Model, size: int) -> tuple[dict[str, Any], str]:
 
 
 def _rendered(data: Mapping[str, Any], vectors: str, live: bool) -> str:
-    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
+    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     made = {"version": __version__, "date": datetime.date.today().isoformat(), "live": live}
     parts = {
         "style": _asset("page.css"),

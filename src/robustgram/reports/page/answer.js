@@ -1,59 +1,117 @@
 // @ts-check
 // The one sentence that a word's view opens with.
 
-const SLIGHT = 0.25; // an effect, below which the sentence says that it is small
+/** The effect below which the sentence says that a difference is small. */
+const SMALL_EFFECT = 0.25;
+const NEIGHBOURS_IN_ANSWER = 3;
 
 /**
- * Up to three of a side's neighbours that the other lacks: the firm ones, or else with a "perhaps".
- * @param {Change} row
+ * Links to the first few of some words, as in "cat, dog and goat".
+ * @param {string[]} words At least one
+ * @returns {Content}
+ */
+function wordsInProse(words) {
+  const links = words.slice(0, NEIGHBOURS_IN_ANSWER).map((word) => html("i", {}, wordLink(word)));
+  if (links.length === 1) return links;
+  return [joinContent(links.slice(0, -1), ", "), " and ", lastOf(links)];
+}
+
+/**
+ * The phrase "more like …", with the neighbours that only one side has, or null if it has none.
+ * The phrase starts with "perhaps" unless some of them are stable under resampling.
+ * @param {Change} change
  * @param {"a" | "b"} side
+ * @returns {Content}
  */
-function likeness(row, side) {
-  const other = row[side === "a" ? "neighbours_b" : "neighbours_a"] ?? [];
-  const [all, firm] = [row[`neighbours_${side}`], row[`firm_${side}`]].map((list) => (list ?? []).filter((word) => !other.includes(word)));
-  return all.length > 0 && [firm.length ? "more like " : "perhaps more like ", inProse((firm.length ? firm : all).slice(0, 3))];
+function moreLikePhrase(change, side) {
+  const otherSide = side === "a" ? "b" : "a";
+  const otherNeighbours = change[`neighbours_${otherSide}`] ?? [];
+  /** @param {string} word */
+  const isDistinctive = (word) => !otherNeighbours.includes(word);
+
+  const neighbours = change[`neighbours_${side}`]?.filter(isDistinctive) ?? [];
+  const stableNeighbours = change[`firm_${side}`]?.filter(isDistinctive) ?? [];
+  if (neighbours.length === 0) return null;
+  if (stableNeighbours.length > 0) return ["more like ", wordsInProse(stableNeighbours)];
+  return ["perhaps more like ", wordsInProse(neighbours)];
 }
 
-/** @param {string[]} list */
-const inProse = (list) => list.map((word, at) => [at ? (at < list.length - 1 ? ", " : " and ") : "", make("i", {}, wordLink(word))]);
+/**
+ * When a word's use changed, such as "around 1920 (in steps of 10)".
+ * @param {Change} change
+ */
+function whenPhrase({ turn, turn_low, turn_high }) {
+  const isExact = turn_low == null || turn_low === turn_high;
+  const when = isExact ? `around ${turn}` : `somewhere between ${turn_low} and ${turn_high}`;
+  const step = data.grouping?.step;
+  return Number(step) > 1 ? `${when} (in steps of ${step})` : when;
+}
 
 /**
- * @param {Change} row
- * @returns {Child[]}
+ * The sentence on a word whose use differs beyond chance.
+ * @param {Change} change
+ * @returns {Content}
  */
-function changeSentence(row) {
-  const [first, second] = [likeness(row, "a"), likeness(row, "b")];
-  const [shown, slight] = [first && second, (row.effect ?? 1) < SLIGHT ? " a little" : ""];
-  if (row.turn == null) {
-    const [a, b] = sidesOf(row).map(isolated);
-    return [`It is used${slight} differently in `, a, " and in ", b, shown && [": ", first, " in the first, and ", second, " in the second"], "."];
+function significantChangeSentence(change) {
+  const likeA = moreLikePhrase(change, "a");
+  const likeB = moreLikePhrase(change, "b");
+  const hasContrast = likeA != null && likeB != null;
+  const degree = change.effect != null && change.effect < SMALL_EFFECT ? " a little" : "";
+
+  if (change.turn == null) {
+    const [nameA, nameB] = sideNames(change).map(userText);
+    const claim = [`It is used${degree} differently in `, nameA, " and in ", nameB];
+    if (!hasContrast) return [claim, "."];
+    return [claim, ": ", likeA, " in the first, and ", likeB, " in the second."];
   }
-  const when = row.turn_low === row.turn_high || row.turn_low == null ? `around ${row.turn}` : `somewhere between ${row.turn_low} and ${row.turn_high}`;
-  const roughly = +grouping?.step > 1 ? ` (in steps of ${grouping.step})` : "";
-  return [`Its use changed${slight}, most of all ${when}${roughly}`, shown && [": it was used ", first, ", and later ", second], "."];
+
+  const claim = `Its use changed${degree}, most of all ${whenPhrase(change)}`;
+  if (!hasContrast) return [claim, "."];
+  return [claim, ": it was used ", likeA, ", and later ", likeB, "."];
 }
 
 /**
+ * The sentence that names a word's nearest neighbours, or null if the page knows none.
  * @param {string} word
- * @returns {Child[]}
+ * @returns {Content}
  */
-function answerFor(word) {
-  /** @type {Change | undefined} */
-  const row = changeOf.get(word);
-  const what = grouping?.ordered ?? hasTurns ? "changed" : "differs between the groups";
-  if (row?.q == null) {
-    if (row || (comparison && grouping) || grouping?.by) return [`These texts have too little of it to say whether its use ${what}.`];
-    const near = data.trace[0]?.byWord.get(word)?.[0].neighbours ?? (rowOf.has(word) ? nearest(rowOf.get(word), 3).map((n) => n.word) : []);
-    return near.length ? ["It is used most like ", inProse(near.slice(0, 3)), "."] : [];
+function neighboursSentence(word) {
+  let neighbours = data.trace[0]?.byWord.get(word)?.[0].neighbours;
+  const wordId = wordIds.get(word);
+  if (!neighbours && wordId !== undefined) {
+    neighbours = nearestWords(wordId, NEIGHBOURS_IN_ANSWER).map((neighbour) => neighbour.word);
   }
-  return row.significant ? changeSentence(row) : [`These texts do not show that its use ${what} by more than chance.`];
+  if (!neighbours?.length) return null;
+  return ["It is used most like ", wordsInProse(neighbours), "."];
 }
 
-/** @param {string} word */
-function answerSection(word) {
-  const [sentence, row] = [answerFor(word), changeOf.get(word)];
-  return [
-    sentence.length > 0 && make("p", { id: "answer" }, sentence),
-    row?.q != null && row.flag && caution(flagText(row.flag)),
-  ];
+/**
+ * The verdict on a word if groups were compared, and otherwise the word's neighbours.
+ * @param {string} word
+ * @returns {Content}
+ */
+function answerSentence(word) {
+  const change = changeByWord.get(word);
+  const differs = groupsAreOrdered() ? "changed" : "differs between the groups";
+  if (change?.q != null) {
+    if (change.significant) return significantChangeSentence(change);
+    return `These texts do not show that its use ${differs} by more than chance.`;
+  }
+
+  // Where the page was made from a grouped corpus, a word lacks a verdict only if it is too rare.
+  const isCorpusCompared = data.grouping != null && (comparison != null || data.grouping.by !== "");
+  if (change || isCorpusCompared) {
+    return `These texts have too little of it to say whether its use ${differs}.`;
+  }
+  return neighboursSentence(word);
+}
+
+/**
+ * The opening sentence, above any caution that goes with it.
+ * @param {string} word
+ */
+function answerParagraphs(word) {
+  const sentence = answerSentence(word);
+  if (!sentence) return null;
+  return [html("p", { id: "answer" }, sentence), flagCaution(changeByWord.get(word))];
 }

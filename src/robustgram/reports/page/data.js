@@ -1,92 +1,135 @@
-// What the page holds: the model's words and vectors, and the results by word.
-const data = JSON.parse(find("#data").textContent);
-let { words, counts, model, grouping, comparison } = data;
-let [rowOf, changeOf, resultWords] = [new Map(), new Map(), new Set()];
-let [hasEffects, hasTurns, sidesVary] = [false, false, false];
-let judged, vectors;
+// @ts-check
+// The page's data, and the indexes in which the views look words up.
 
-function grouped(rows, keyOf) {
-  const groups = new Map();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(row);
+/** @type {PageData} */
+const data = JSON.parse(getElement("#data").textContent);
+
+// `updateData` works out the variables below from `data`.
+
+/** @type {Comparison | undefined} */
+let comparison;
+
+/**
+ * The rows of the comparison that have a q, in the order of the ranking.
+ * @type {Change[]}
+ */
+let judgedChanges = [];
+
+/** @type {Map<string, Change>} */
+let changeByWord = new Map();
+
+/** Whether the comparison has effect sizes, which older results lack. */
+let hasEffects = false;
+
+/** Whether the comparison looked for each word's change point, which the page calls its turn. */
+let hasChangePoints = false;
+
+/** Whether each word has two sides of its own, and not the same two as every other word. */
+let sidesVary = false;
+
+/**
+ * The words that any result is about. They need not have vectors on the page.
+ * @type {Set<string>}
+ */
+let resultWords = new Set();
+
+/**
+ * Take in new parts of the data, and build the indexes again.
+ * @param {DataUpdate} update
+ */
+function updateData(update) {
+  Object.assign(data, update);
+  if (update.vectors !== undefined) setVectors(data.words, update.vectors);
+  indexComparison();
+  for (const result of data.stability) indexByWord(result);
+  for (const result of data.trace) indexByWord(result);
+  resultWords = collectResultWords();
+}
+
+/** Set the variables that describe the comparison, and give each judged row its rank. */
+function indexComparison() {
+  comparison = data.comparison[0];
+  const changes = comparison?.rows ?? [];
+  changeByWord = new Map(changes.map((change) => [change.word, change]));
+  judgedChanges = changes.filter((change) => change.q != null);
+  for (const [index, change] of judgedChanges.entries()) {
+    change.rank ??= index + 1;
   }
-  return groups;
+  hasEffects = judgedChanges.some((change) => change.effect != null);
+  hasChangePoints = judgedChanges.some((change) => change.turn != null);
+  sidesVary = judgedChanges.some(hasOwnSides);
 }
 
-// Take in new parts of the data, and work out what the views look up.
-function adopt(parts) {
-  Object.assign(data, parts);
-  ({ words, counts, model, grouping } = data);
-  if (parts.vectors !== undefined) [vectors, rowOf] = [decoded(parts.vectors), new Map(words.map((word, row) => [word, row]))];
-  [comparison] = data.comparison;
-  judged = (comparison?.rows ?? []).filter((row) => row.q != null);
-  judged.forEach((row, at) => (row.rank ??= at + 1));
-  changeOf = new Map(comparison?.rows.map((row) => [row.word, row]));
-  hasEffects = judged.some((row) => row.effect != null);
-  hasTurns = judged.some((row) => row.turn != null);
-  sidesVary = judged.some((row) => row.a !== judged[0].a || row.b === `${row.turn}..` || row.turn_low < row.turn_high || (row.turn != null && grouping?.groups.length > 2));
-  for (const result of [...data.stability, ...data.trace]) result.byWord = grouped(result.rows, (row) => row.word);
-  resultWords = new Set([
-    ...changeOf.keys(),
-    ...[...data.stability, ...data.trace].flatMap((result) => [...result.byWord.keys()]),
-    ...data.concordance.flatMap((result) => result.rows.map((row) => row.word)),
-  ].filter((word) => word != null));
+/**
+ * Whether a row shows that its sides were chosen for its word.
+ * @param {Change} change
+ */
+function hasOwnSides(change) {
+  if (change.a !== judgedChanges[0].a) return true;
+  if (isSplitAtChangePoint(change) || hasChangePointRange(change)) return true;
+  const groupCount = data.grouping?.groups.length ?? 0;
+  return change.turn != null && groupCount > 2;
 }
 
-const isKnown = (word) => data.live || rowOf.has(word) || resultWords.has(word);
-
-// Which texts the figures are from
-
-const corpusName = () => (data.live ? overview.texts : grouping?.texts ?? model.texts);
-const modelTexts = () => (!model.method ? `the vectors of ${model.texts}, which another tool made from texts that are not on record`
-  : grouping?.own_model ? `all of ${model.texts} together`
-  : `the model of ${model.texts}, with all its texts together`);
-const textsOf = (result) => result.texts || `${result.file ? `the file ${result.file}` : "a result"}, which does not record its texts. They need not be the model’s`;
-const cutOf = (result) => result.rows.length < result.total && note(`The page has only the first ${whole(result.rows.length)} of this result’s ${whole(result.total)} rows.`);
-const groupTitle = () => (data.live ? currentState().by : grouping?.by) || "Group";
-
-// With a step, a group is known by its lowest value.
-const groupName = (group) => grouping?.groups.find((own) => own.group === group)?.span ?? String(group ?? "not given");
-
-// The names of a comparison's two sides for one word.
-function sidesOf(row) {
-  const { a = "", b = "", turn } = row;
-  if (turn != null && b === `${turn}..`) return [`before ${turn}`, `from ${turn} on`];
-  return [a, b].map((side) => groupName(grouping?.groups.find(({ group }) => String(group) === side)?.group ?? side));
+/**
+ * Whether a row's sides are named only as before and after its change point.
+ * @param {Change} change
+ */
+function isSplitAtChangePoint(change) {
+  return change.turn != null && change.b === `${change.turn}..`;
 }
 
-// Vectors
-
-function decoded(base64) {
-  if (Uint8Array.fromBase64) return new Int8Array(Uint8Array.fromBase64(base64).buffer);
-  const letters = atob(base64);
-  const bytes = new Int8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  return bytes;
+/**
+ * Whether several change points fit a word about equally well.
+ * @param {Change} change
+ */
+function hasChangePointRange({ turn_low, turn_high }) {
+  return turn_low != null && turn_high != null && turn_low < turn_high;
 }
 
-adopt({ vectors: find("#vectors").textContent });
-
-function cosine(first, second) {
-  let product = 0, own = 0, other = 0;
-  for (let a = first * model.dim, b = second * model.dim, end = a + model.dim; a < end; a++, b++) {
-    product += vectors[a] * vectors[b];
-    own += vectors[a] * vectors[a];
-    other += vectors[b] * vectors[b];
-  }
-  return product && product / Math.sqrt(own * other);
+/**
+ * @template {{word: string}} Row
+ * @param {IndexedResult<Row>} result
+ */
+function indexByWord(result) {
+  result.byWord = groupBy(result.rows, (row) => row.word);
 }
 
-// The words that are most similar to a row's, of the first `among`.
-function nearest(row, most, among = words.length) {
-  const best = [];
-  for (let other = 0; other < among; other++) {
-    const similarity = cosine(row, other);
-    if (other === row || (best.length === most && similarity <= best[most - 1].similarity)) continue;
-    best.push({ row: other, word: words[other], similarity });
-    best.sort((a, b) => b.similarity - a.similarity).splice(most);
-  }
-  return best;
+/**
+ * The words that some results are about, without repeats.
+ * @param {IndexedResult<unknown>[]} results
+ */
+function wordsIn(results) {
+  return unique(results.flatMap((result) => [...result.byWord.keys()]));
 }
+
+/** The words of all the results, with those of the comparison first. */
+function collectResultWords() {
+  const passages = data.concordance.flatMap((result) => result.rows);
+  const words = [
+    ...changeByWord.keys(),
+    ...wordsIn([...data.stability, ...data.trace]),
+    ...passages.map((passage) => passage.word),
+  ];
+  return new Set(words.filter((word) => word != null));
+}
+
+/**
+ * Whether the page can show a view of a word. The server can be asked for any word.
+ * @param {string} word
+ */
+function isKnownWord(word) {
+  return data.live || wordIds.has(word) || resultWords.has(word);
+}
+
+/** Whether the model has more words than the page has vectors for. */
+function isVocabularyCut() {
+  return data.words.length < data.model.total;
+}
+
+/** Whether the groups have an order, so that a difference between them is a change. */
+function groupsAreOrdered() {
+  return data.grouping?.ordered ?? hasChangePoints;
+}
+
+updateData({ vectors: getElement("#vectors").textContent });

@@ -1,100 +1,212 @@
-// Build the page's elements. Users' text enters only as text nodes and attributes, never as markup.
-const find = (selector) => document.querySelector(selector);
-const whole = (number) => number.toLocaleString("en");
-const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
-const fixed = (number, digits = 2) => (number == null ? "–" : number.toFixed(digits).replace(/^-(?=[0.]+$)/, "").replace("-", "−"));
-const withInterval = (value, { low, high }) => fixed(value) + (low == null ? "" : ` (${fixed(low)} to ${fixed(high)})`);
-const clipped = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+// @ts-check
+// Build the page's HTML elements. Users' text enters only as text nodes and attributes, and never
+// as markup. `Content`, which is what an element can hold, is defined at the end of types.d.ts.
 
-// Attributes and children that are false or absent are left out, so that either can be conditional.
-function filled(element, attributes, children) {
+/**
+ * An element's attributes. Those that are false, null or undefined are left out. A function is set
+ * as an event handler, such as `onclick`.
+ * @typedef {Record<string, string | number | boolean | null | undefined | Function>} Attributes
+ */
+
+/**
+ * A term, and the words that explain it.
+ * @typedef {[term: string, meaning: string]} Definition
+ */
+
+/**
+ * The first element that matches a selector, where the caller knows that there is one.
+ * @param {string} selector
+ * @param {ParentNode} parent
+ */
+function getElement(selector, parent = document) {
+  return /** @type {HTMLElement} */ (parent.querySelector(selector));
+}
+
+/**
+ * @param {Element} element
+ * @param {Attributes} attributes
+ */
+function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element[name] = value;
-    else if (value != null && value !== false) element.setAttribute(name, value);
+    if (typeof value === "function") {
+      Reflect.set(element, name, value);
+    } else if (value != null && value !== false) {
+      element.setAttribute(name, String(value));
+    }
   }
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+}
+
+/**
+ * @param {Element} element
+ * @param {Content} content
+ */
+function appendContent(element, content) {
+  if (Array.isArray(content)) {
+    for (const child of content) appendContent(element, child);
+  } else if (content != null) {
+    element.append(content);
+  }
+}
+
+/**
+ * Replace all that an element holds.
+ * @param {Element} element
+ * @param {...Content} content
+ */
+function setContent(element, ...content) {
+  element.replaceChildren();
+  appendContent(element, content);
+}
+
+/**
+ * Make an HTML element, as in `html("p", { id: "answer" }, "Some text")`.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {...Content} content
+ */
+function html(tag, attributes = {}, ...content) {
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  appendContent(element, content);
   return element;
 }
 
-const make = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
-const refill = (element, ...children) => (element.replaceChildren(), filled(element, {}, children));
-const paragraph = (...children) => make("p", {}, children);
-const note = (...children) => make("p", { class: "note" }, children);
-const caution = (...children) => make("p", { class: "caution" }, children);
-const isolated = (text) => make("bdi", {}, text);
-const quoted = (text) => ["“", isolated(text), "”"];
-const joined = (items) => items.map((item, at) => [at ? ", " : "", item]);
-const controls = (...children) => make("div", { class: "controls unprinted" }, children);
-const heading = (...children) => make("h2", { id: "heading", tabindex: -1 }, children);
-const folding = (summary, ...children) => make("details", {}, make("summary", {}, summary), children);
-
-// A part of a view. `from` says which texts its figures come from.
-const section = (name, title, from, ...children) =>
-  make("section", { class: name }, make("h3", {}, title), from && make("p", { class: "from" }, from), children);
-
-const terms = (...entries) => folding("What these terms mean", make("dl", { class: "terms" },
-  entries.filter(Boolean).map(([term, meaning]) => make("div", {}, make("dt", {}, `${term}: `), make("dd", {}, meaning)))));
-
-function copyButton(label, text) {
-  const outcome = make("span", { role: "status" });
-  const onclick = async ({ target }) => {
-    getSelection().selectAllChildren(target.parentNode.previousSibling);
-    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-    outcome.textContent = copied ? "Copied." : "It is selected. Copy it with your keyboard or menu.";
-  };
-  return [make("button", { onclick }, label), outcome];
+/**
+ * Some items with a separator between each two.
+ * @param {Content[]} items
+ * @param {string} separator
+ * @returns {Content}
+ */
+function joinContent(items, separator) {
+  return items.map((item, index) => (index === 0 ? item : [separator, item]));
 }
 
-// A column has a `title`, a `cell` function and maybe a `kind` and `sorted`. The column that is
-// `naming`, or else the first, heads the rows.
-function table(label, wanted, rows, isCurrent = () => false) {
-  const columns = wanted.filter(Boolean);
-  const naming = columns.find((column) => column.naming) ?? columns[0];
-  const classOf = (column) => [column.kind, column === naming && "naming"].filter(Boolean).join(" ") || null;
-  const cell = (column, row) => make(column === naming ? "th" : "td", { class: classOf(column), scope: column === naming && "row" }, column.cell(row));
-  return make("div", { class: "wide", role: "group", "aria-label": label, tabindex: 0 },
-    make("table", {},
-      make("thead", {}, make("tr", {}, columns.map((c) => make("th", { scope: "col", class: classOf(c), "aria-sort": c.sorted }, c.title)))),
-      make("tbody", {}, rows.map((row) => make("tr", { "aria-current": isCurrent(row) && "true" }, columns.map((c) => cell(c, row)))))));
+/** @param {...Content} content */
+function paragraph(...content) {
+  return html("p", {}, content);
 }
 
-// Figures
-
-const COLOURS = {
-  ink: "#1b1f24", soft: "#555e68", rule: "#d3d8de",
-  "series-0": "#0066a3", "series-1": "#b84d00", "series-2": "#007a59", "series-3": "#a3477c",
-};
-const shape = (tag, attributes = {}, ...children) => filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const inked = (colour, ...children) => shape("g", { class: colour, color: COLOURS[colour], fill: "currentColor" }, children);
-const lettering = (x, y, text, attributes = {}) => shape("text", { x, y, ...attributes }, text);
-const stroke = (x1, y1, x2, y2) => shape("line", { x1, y1, x2, y2, stroke: "currentColor" });
-const figureWidth = () => Math.max(280, find("main").clientWidth);
-
-const figure = (label, width, height, ...children) => shape("svg", {
-  role: "img", "aria-label": label, width, height, viewBox: `0 0 ${width} ${height}`, "font-family": "sans-serif", "font-size": 13,
-}, children);
-
-const ruler = document.createElement("canvas").getContext("2d");
-function textWidth(text, font = "13px") {
-  ruler.font = `${font} sans-serif`;
-  return ruler.measureText(text).width;
+/**
+ * A paragraph in small, grey print.
+ * @param {...Content} content
+ */
+function note(...content) {
+  return html("p", { class: "note" }, content);
 }
 
-// About `count` round values that reach from `low` or below to `high` or above.
-function roundValues(low, high, count) {
-  const rough = (high - low || Math.abs(high) || 1) / count;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
-  const first = Math.floor(low / step);
-  return Array.from({ length: Math.max(Math.ceil(high / step) - first, 1) + 1 }, (_, at) => +((first + at) * step).toPrecision(10));
+/**
+ * A paragraph on a yellow ground.
+ * @param {...Content} content
+ */
+function caution(...content) {
+  return html("p", { class: "caution" }, content);
 }
 
-// A vertical scale between two heights of a figure: its function, and its lines and numbers.
-function verticalScale(values, count, { left, right, top, bottom }) {
-  const marks = roundValues(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)), count);
-  const y = (value) => +(bottom - ((bottom - top) * (value - marks[0])) / (marks.at(-1) - marks[0])).toFixed(1);
-  return [y, [
-    inked("rule", marks.map((mark) => stroke(left, y(mark), right, y(mark)))),
-    inked("soft", marks.map((mark) => lettering(left - 6, y(mark) + 4, whole(mark).replace("-", "−"), { "text-anchor": "end" }))),
-  ]];
+/**
+ * The line that says which texts some figures come from.
+ * @param {string} text
+ */
+function sourceLine(text) {
+  return html("p", { class: "from" }, text);
+}
+
+/**
+ * A second, smaller line in a table's cell.
+ * @param {Content} content
+ */
+function smallLine(content) {
+  return html("small", {}, content);
+}
+
+/**
+ * A user's text, isolated so that a right-to-left script cannot reorder the words around it.
+ * @param {string} text
+ */
+function userText(text) {
+  return html("bdi", {}, text);
+}
+
+/**
+ * A user's text between quotation marks.
+ * @param {string} text
+ */
+function inQuotes(text) {
+  return ["“", userText(text), "”"];
+}
+
+/**
+ * A row of buttons and fields, which is not printed.
+ * @param {...Content} content
+ */
+function controls(...content) {
+  return html("div", { class: "controls unprinted" }, content);
+}
+
+/**
+ * Blocks that stand side by side where there is room.
+ * @param {...Content} blocks
+ */
+function sideBySide(...blocks) {
+  return html("div", { class: "pair" }, blocks);
+}
+
+/**
+ * The heading of a view, which can take the focus when the view opens.
+ * @param {...Content} content
+ */
+function viewHeading(...content) {
+  return html("h2", { id: "heading", tabindex: -1 }, content);
+}
+
+/**
+ * A part of a view, under a title.
+ * @param {string} className
+ * @param {string} title
+ * @param {...Content} content
+ */
+function section(className, title, ...content) {
+  return html("section", { class: className }, html("h3", {}, title), content);
+}
+
+/**
+ * Content that is hidden until the reader clicks its summary.
+ * @param {string} summary
+ * @param {...Content} content
+ */
+function collapsible(summary, ...content) {
+  return html("details", {}, html("summary", {}, summary), content);
+}
+
+/**
+ * The collapsed list that explains a section's terms.
+ * @param {Definition[]} definitions
+ */
+function glossary(definitions) {
+  const entries = definitions.map(([term, meaning]) =>
+    html("div", {}, html("dt", {}, `${term}: `), html("dd", {}, meaning)),
+  );
+  return collapsible("What these terms mean", html("dl", { class: "terms" }, entries));
+}
+
+/**
+ * An element, and below it a button that copies its text. The button also selects the text, so
+ * that the reader can copy it by hand where the browser withholds the clipboard.
+ * @param {HTMLElement} element
+ * @param {string} label The text of the button
+ */
+function withCopyButton(element, label) {
+  const status = html("span", { role: "status" });
+
+  async function copy() {
+    getSelection()?.selectAllChildren(element);
+    try {
+      await navigator.clipboard.writeText(element.textContent);
+      status.textContent = "Copied.";
+    } catch {
+      status.textContent = "It is selected. Copy it with your keyboard or menu.";
+    }
+  }
+
+  return [element, controls(html("button", { onclick: copy }, label), status)];
 }

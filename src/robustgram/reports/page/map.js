@@ -1,156 +1,224 @@
-// A map of the most frequent words. No word is placed by guess, and true neighbours are marked.
-let mapped;
-const WHOLE_MAP = { x: 0.5, y: 0.5, zoom: 0.9 };
-const MOVES = [
-  ["Zoom in", "+", 0, 0, 1.6], ["Zoom out", "-", 0, 0, 1 / 1.6],
-  ["Left", "ArrowLeft", -1, 0, 1], ["Right", "ArrowRight", 1, 0, 1], ["Up", "ArrowUp", 0, -1, 1], ["Down", "ArrowDown", 0, 1, 1],
-];
+// @ts-check
+// The view of a map of the most frequent words. No word is placed by guess, and the chosen word's
+// true neighbours are marked, wherever they are drawn.
 
-// Labels lie beside their dots, wholly inside the frame, and the first to come keep their room.
-function mapLabels(points, width, height, boldRows) {
-  const boxes = [];
-  for (const { row, word, x, y } of points) {
-    const text = clipped(word, 24);
-    const size = textWidth(text, boldRows.has(row) ? "bold 13px" : "13px");
-    const spots = [[x + 6, y], [x - 6 - size, y]];
-    if (boldRows.has(row)) for (const rise of [-13, 13, -30, 30]) spots.push([x - size / 2, y + rise], [x + 4, y + rise], [x - 4 - size, y + rise]);
-    const spot = spots.find(([left, middle]) => left > 2 && left + size < width - 2 && middle > 9 && middle < height - 9
-      && !boxes.some((box) => Math.abs(box.middle - middle) < 16 && left < box.left + box.size + 10 && box.left < left + size + 10));
-    if (spot) boxes.push({ row, word, text, size, left: spot[0], middle: spot[1] });
-    if (boxes.length > (width * height) / 3000) break;
+/** `data.places` has whole numbers, which are this many times the map's coordinates. */
+const MAP_UNITS = 10_000;
+const MAP_TABLE_ROWS = 10;
+
+/** The address waits for a pause, as Safari refuses one that changes many times a second. */
+const ADDRESS_DELAY_MS = 150;
+
+const MAP_LABEL =
+  "Map. The arrow keys move it, plus and minus zoom, and Enter marks the word nearest the middle.";
+
+const MAP_INSTRUCTIONS =
+  "Drag it or use the arrow keys. Zoom by pinching, with + and −, or with Ctrl and the wheel. " +
+  "Click a word to mark it, or press Enter for the one nearest the middle.";
+
+const MAP_SIMILARITY_MEANING =
+  "the cosine of two words’ vectors, from −1 to 1. Near 0 they are unrelated, wherever they are " +
+  "drawn.";
+
+/** The map in its frame, and the table of the words in its middle, which follow one viewport. */
+class MovableMap {
+  frame = html("div", { id: "map", role: "application", tabindex: 0, "aria-label": MAP_LABEL });
+  middleTable = html("div", { id: "middle" });
+
+  /** @type {number | undefined} */
+  addressTimer;
+
+  /**
+   * @param {MapScene} scene
+   * @param {State} state
+   */
+  constructor(scene, state) {
+    this.scene = scene;
+    this.state = state;
+    this.viewport = openingViewport(scene, state);
+    this.show(this.viewport);
+    this.listMiddleWords();
   }
-  return boxes;
+
+  /** @param {Viewport} viewport */
+  show(viewport) {
+    this.viewport = viewport;
+    setContent(this.frame, mapFigure(this.scene, viewport));
+  }
+
+  /**
+   * Shift and zoom the viewport. Call `finishMoving` after the last move of a gesture.
+   * @param {number} across The shift to the right, as a share of the frame's width
+   * @param {number} down The shift downwards, as a share of the frame's height
+   * @param {number} zoomFactor
+   */
+  move(across, down, zoomFactor) {
+    const { x, y, zoom } = this.viewport;
+    this.show(clampViewport({ x: x + across / zoom, y: y + down / zoom, zoom: zoom * zoomFactor }));
+  }
+
+  /** Bring the table and the address up to date with the viewport. */
+  finishMoving() {
+    this.listMiddleWords();
+    const destination = { ...this.state, at: formatViewport(this.viewport) };
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => {
+      if (this.frame.isConnected) history.replaceState(history.state, "", addressOf(destination));
+    }, ADDRESS_DELAY_MS);
+  }
+
+  /** Fill the table with the words that are drawn nearest the middle, but for the chosen word. */
+  listMiddleWords() {
+    const { scene, viewport } = this;
+    /** @param {MapPoint} point */
+    const distanceOf = (point) => Math.hypot(point.x - viewport.x, point.y - viewport.y);
+    const nearestPoints = scene.points
+      .filter((point) => point !== scene.chosenPoint)
+      .sort((a, b) => distanceOf(a) - distanceOf(b))
+      .slice(0, MAP_TABLE_ROWS);
+    setContent(this.middleTable, mapWordTable("Drawn nearest the middle", nearestPoints, scene));
+  }
 }
 
-function mapFigure(sight, own, near) {
-  const width = figureWidth() - 2;
-  const height = Math.round(Math.min(Math.max(0.55 * width, 340), 560));
-  const placed = (point) => ({
-    ...point,
-    x: +(((point.x - sight.x) * sight.zoom + 0.5) * width).toFixed(1),
-    y: +(((point.y - sight.y) * sight.zoom + 0.5) * height).toFixed(1),
-  });
-  const marked = new Set([own, ...near].filter(Boolean).map((point) => point.row));
-  const inside = [...[...marked].map((row) => mapped[row]), ...mapped.filter((point) => !marked.has(point.row))]
-    .map(placed).filter(({ x, y }) => x > 0 && x < width && y > 0 && y < height);
-  const labels = mapLabels(inside, width, height, marked);
-  const layer = (colour, belongs, r, attributes) => inked(colour,
-    inside.filter(belongs).map(({ x, y }) => shape("circle", { cx: x, cy: y, r, opacity: r < 2 && 0.3 })),
-    labels.filter(belongs).map((box) => lettering(box.left.toFixed(1), box.middle + 4, box.text, { "data-word": box.word, ...attributes })));
-  const centre = own && placed(own);
-  return figure("A map of the most frequent words. The tables that follow give its middle in words.", width, height,
-    own && inked("series-0", shape("g", { opacity: 0.4 }, near.map(placed).map(({ x, y }) => stroke(centre.x, centre.y, x, y)))),
-    inked("ink", shape("g", { class: "hit sight" }, stroke(width / 2 - 9, height / 2, width / 2 + 9, height / 2), stroke(width / 2, height / 2 - 9, width / 2, height / 2 + 9))),
-    layer("soft", ({ row }) => !marked.has(row), 1.5),
-    layer("series-0", ({ row }) => marked.has(row) && row !== own?.row, 3, { "font-weight": "bold" }),
-    layer("series-1", ({ row }) => row === own?.row, 4.5, { "font-weight": "bold", "text-decoration": "underline" }));
+/**
+ * The mapped words, and what to mark among them.
+ * @param {string} typed The word in the address
+ * @returns {MapScene}
+ */
+function mapScene(typed) {
+  const mappedWords = data.words.slice(0, data.places.length / 2);
+  const points = mappedWords.map((word, wordId) => ({
+    wordId,
+    word,
+    x: data.places[2 * wordId] / MAP_UNITS,
+    y: data.places[2 * wordId + 1] / MAP_UNITS,
+  }));
+
+  const word = resolveWord(typed);
+  const wordId = word === undefined ? undefined : wordIds.get(word);
+  if (wordId === undefined) return { points, word, wordId, chosenPoint: undefined, neighbours: [] };
+
+  const nearest = nearestWords(wordId, MAP_TABLE_ROWS, points.length);
+  const neighbours = nearest.map((neighbour) => points[neighbour.wordId]);
+  return { points, word, wordId, chosenPoint: points[wordId], neighbours };
 }
 
-// The label that is nearest to a place in the frame, if one lies within a finger's reach.
-function pickAt(frame, x, y, reach) {
-  const gap = ({ left, right, top, bottom }) => Math.hypot(Math.max(left - x, x - right, 0), Math.max(top - y, y - bottom, 0));
-  const [best] = [...frame.querySelectorAll("[data-word]")].map((label) => [gap(label.getBoundingClientRect()), label.dataset.word]).sort((a, b) => a[0] - b[0]);
-  if (best?.[0] <= reach) go({ view: "map", word: best[1] });
+/**
+ * A titled table of some mapped words, with their similarity to any chosen word.
+ * @param {string} title
+ * @param {MapPoint[]} points
+ * @param {MapScene} scene
+ */
+function mapWordTable(title, points, { wordId }) {
+  /** @type {Column<MapPoint>[]} */
+  const columns = [{ title: "Word", cell: (point) => wordLink(point.word, "map") }];
+  if (wordId !== undefined) {
+    columns.push({
+      title: ["Similarity to ", userText(data.words[wordId])],
+      className: "number",
+      cell: (point) => formatDecimal(cosine(wordId, point.wordId)),
+    });
+  }
+  return [html("h3", {}, title), dataTable(title, columns, points)];
 }
 
-// Dragging, pinching, the keys and Ctrl with the wheel all call `move`. A plain wheel scrolls the page.
-function steerable(frame, move, settle) {
-  const fingers = new Map();
-  let travelled = 0;
-  const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-  frame.onpointerdown = (event) => (event.isPrimary && (fingers.clear(), (travelled = 0)), fingers.set(event.pointerId, event));
-  frame.onpointermove = (event) => {
-    const last = fingers.get(event.pointerId);
-    if (!last || !event.buttons) return;
-    travelled += apart(event, last);
-    if (travelled < 6) return;
-    frame.setPointerCapture(event.pointerId);
-    const other = [...fingers.values()].find((finger) => finger !== last);
-    const [across, down] = [(last.clientX - event.clientX) / frame.clientWidth, (last.clientY - event.clientY) / frame.clientHeight];
-    move(across / fingers.size, down / fingers.size, other ? (apart(event, other) || 1) / (apart(last, other) || 1) : 1);
-    fingers.set(event.pointerId, event);
-  };
-  frame.onpointerup = frame.onpointercancel = (event) => fingers.delete(event.pointerId) && travelled >= 6 && settle();
-  frame.onclick = ({ clientX, clientY, detail }) => travelled < 6 && detail < 2 && pickAt(frame, clientX, clientY, 22);
-  frame.onkeydown = (event) => {
-    const { left, top, width, height } = frame.getBoundingClientRect();
-    if (event.key === "Enter") return pickAt(frame, left + width / 2, top + height / 2, Infinity);
-    const [, , across, down, times] = MOVES.find(([, key]) => key === event.key.replace("=", "+")) ?? [];
-    if (!times || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    move(across / 10, down / 10, times);
-    settle();
-  };
-  frame.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey) return;
-    event.preventDefault();
-    move(0, 0, Math.exp(-event.deltaY / (event.deltaMode ? 15 : 300)));
-    settle();
-  }, { passive: false });
+/**
+ * The table of the chosen word's neighbours, or null if there are none.
+ * @param {MapScene} scene
+ */
+function mapNeighboursTable(scene) {
+  if (scene.neighbours.length === 0) return null;
+  const title = "Truly most similar, of the mapped";
+  return html("div", {}, mapWordTable(title, scene.neighbours, scene));
 }
 
-// The sight that has all of some points in its frame.
-function sightOf(points) {
-  const [xs, ys] = ["x", "y"].map((axis) => points.map((point) => point[axis]));
-  const [[left, right], [top, bottom]] = [xs, ys].map((own) => [Math.min(...own), Math.max(...own)]);
-  return { x: (left + right) / 2, y: (top + bottom) / 2, zoom: Math.min(Math.sqrt(mapped.length) / 8, 0.75 / Math.max(right - left, bottom - top, 1e-3)) };
+/**
+ * Which of the model's words the map has, such as "the 2,000 most frequent of 9,000 words".
+ * @param {MapScene} scene
+ */
+function mappedWordsPhrase({ points }) {
+  const { total } = data.model;
+  if (points.length >= total) return `all ${formatCount(points.length, "word")}`;
+  return `the ${formatNumber(points.length)} ${firstWordsPhrase()} of ${formatNumber(total)} words`;
 }
 
+/** The sentences that say how little of the vectors the map can show. */
+function mapLimitsText() {
+  const flattening =
+    `It flattens ${formatCount(data.model.dim, "dimension")} to two, by t-SNE, so words that lie ` +
+    "close may be unrelated. Directions and long distances mean nothing.";
+  const [checkedCount, keptCount] = data.faithfulness;
+  if (checkedCount === 0) return flattening;
+  return (
+    `${flattening} Of the ${checkedCount} words drawn nearest to a word, ` +
+    `${formatDecimal(keptCount, 1)} on average are among its ${checkedCount} most similar on the ` +
+    "map."
+  );
+}
+
+/**
+ * The sentence that says how the chosen word is marked, or why it is not.
+ * @param {MapScene} scene
+ * @param {string} typed The word in the address
+ * @returns {Content}
+ */
+function markingSentence({ word, wordId, chosenPoint }, typed) {
+  if (chosenPoint) {
+    return [
+      wordLink(word),
+      " is underlined, and lines join it to the mapped words that are most similar, in bold.",
+    ];
+  }
+  if (wordId !== undefined) {
+    return [
+      wordLink(word),
+      " is not frequent enough to be on the map. The mapped words that are most similar to it " +
+        "are in bold.",
+    ];
+  }
+  if (!typed) return null;
+  if (data.live) return [inQuotes(typed), " is not among the mapped words."];
+  return [inQuotes(typed), " has no vector here, so nothing is marked."];
+}
+
+/**
+ * The button that saves the part of the map that is in view.
+ * @param {MovableMap} map
+ */
+function mapSvgButton({ scene, frame }) {
+  let title = "A map of words";
+  let caption = `From ${textsOfModel()}: ${mappedWordsPhrase(scene)}. ${mapLimitsText()}`;
+  if (scene.chosenPoint) {
+    title += ` around “${scene.word}”`;
+    const marking = "It is underlined, and lines join it to the most similar of the mapped words.";
+    caption = `${marking} ${caption}`;
+  }
+  return svgButton({ name: "map", getFigure: () => getElement("svg", frame), title, caption });
+}
+
+/**
+ * @param {State} state
+ * @returns {Content}
+ */
 function mapView(state) {
-  mapped = words.slice(0, data.places.length / 2).map((word, row) => ({ row, word, x: data.places[2 * row] / 1e4, y: data.places[2 * row + 1] / 1e4 }));
-  const word = wordFor(state.word);
-  const row = rowOf.get(word);
-  const own = mapped[row];
-  const near = row === undefined ? [] : nearest(row, 10, mapped.length).map((n) => ({ ...n, ...mapped[n.row] }));
-  const within = (value, low, high) => Math.min(Math.max(value, low), high);
-  const bounded = ({ x, y, zoom }) => ({ x: within(x, 0, 1), y: within(y, 0, 1), zoom: within(zoom, 0.5, 60) });
-  const [x, y, zoom] = (state.at ?? "").split("_").map(Number);
-  let sight = [x, y, zoom].every(Number.isFinite) ? bounded({ x, y, zoom })
-    : near.length && mapped.length > 100 ? sightOf([own, ...near].filter(Boolean)) : WHOLE_MAP;
-
-  const frame = make("div", { id: "map", role: "application", tabindex: 0, "aria-label": "Map. The arrow keys move it, plus and minus zoom, and Enter marks the word nearest the middle." });
-  const middle = make("div", { id: "middle" });
-  const listing = (title, points) => [make("h3", {}, title), table(title, [
-    { title: "Word", cell: (point) => wordLink(point.word, "map") },
-    row !== undefined && { title: ["Similarity to ", isolated(word)], kind: "number", cell: (point) => fixed(cosine(row, point.row)) },
-  ], points)];
-  const draw = () => refill(frame, mapFigure(sight, own, near));
-  const listMiddle = () => {
-    const distance = (point) => Math.hypot(point.x - sight.x, point.y - sight.y);
-    refill(middle, listing("Drawn nearest the middle", mapped.filter((point) => point !== own).sort((a, b) => distance(a) - distance(b)).slice(0, 10)));
-  };
-  const move = (across, down, times) => {
-    sight = bounded({ x: sight.x + across / sight.zoom, y: sight.y + down / sight.zoom, zoom: sight.zoom * times });
-    draw();
-  };
-  let saving;
-  const settle = () => {
-    listMiddle();
-    clearTimeout(saving); // Safari refuses an address that changes many times a second
-    const at = [sight.x, sight.y, sight.zoom].map((value) => value.toFixed(3)).join("_");
-    saving = setTimeout(() => frame.isConnected && history.replaceState(history.state, "", addressOf({ ...state, at })), 150);
-  };
-  steerable(frame, move, settle);
-  draw();
-  listMiddle();
-
-  const [few, kept] = data.faithfulness;
-  const share = mapped.length < model.total ? `the ${whole(mapped.length)} ${counts ? "most frequent" : "first"} of ${whole(model.total)} words` : `all ${counted(mapped.length, "word")}`;
-  const limits = `It flattens ${counted(model.dim, "dimension")} to two, by t-SNE, so words that lie close may be unrelated. Directions and long distances mean nothing.`
-    + (few ? ` Of the ${few} words drawn nearest to a word, ${fixed(kept, 1)} on average are among its ${few} most similar on the map.` : "");
+  const scene = mapScene(state.word);
+  const map = new MovableMap(scene, state);
+  listenToPointers(map);
+  listenToKeys(map);
+  listenToWheel(map);
   return [
-    heading("Map"),
-    make("p", { class: "from" }, `From ${modelTexts()}. It has ${share}, and names those that there is room for.`),
-    make("p", { id: "limits" }, `The map is for browsing, and is no evidence. ${limits}`),
-    make("p", { id: "marked" }, row === undefined ? state.word && [quoted(state.word), data.live ? " is not among the mapped words." : " has no vector here, so nothing is marked."]
-      : [wordLink(word), own ? " is underlined, and lines join it to the mapped words that are most similar, in bold." : " is not frequent enough to be on the map. The mapped words that are most similar to it are in bold."]),
-    controls(
-      MOVES.map(([label, , across, down, times]) => make("button", { onclick: () => (move(across / 5, down / 5, times), settle()) }, label)),
-      make("button", { onclick: () => ((sight = WHOLE_MAP), draw(), settle()) }, "Whole map")),
-    frame,
-    make("p", { class: "note unprinted" }, "Drag it or use the arrow keys. Zoom by pinching, with + and −, or with Ctrl and the wheel. Click a word to mark it, or press Enter for the one nearest the middle."),
-    controls(svgButton("map", () => frame.firstChild, `A map of words${own ? ` around “${word}”` : ""}`, `${own ? "It is underlined, and lines join it to the most similar of the mapped words. " : ""}From ${modelTexts()}: ${share}. ${limits}`)),
-    make("div", { class: "pair" }, middle, near.length > 0 && make("div", {}, listing("Truly most similar, of the mapped", near))),
-    row !== undefined && terms(["Similarity", "the cosine of two words’ vectors, from −1 to 1. Near 0 they are unrelated, wherever they are drawn."]),
+    viewHeading("Map"),
+    sourceLine(
+      `From ${textsOfModel()}. It has ${mappedWordsPhrase(scene)}, and names those that there is ` +
+        "room for.",
+    ),
+    html("p", { id: "limits" }, `The map is for browsing, and is no evidence. ${mapLimitsText()}`),
+    html("p", { id: "marked" }, markingSentence(scene, state.word)),
+    mapButtons(map),
+    map.frame,
+    html("p", { class: "note unprinted" }, MAP_INSTRUCTIONS),
+    controls(mapSvgButton(map)),
+    sideBySide(map.middleTable, mapNeighboursTable(scene)),
+    scene.wordId === undefined ? null : glossary([["Similarity", MAP_SIMILARITY_MEANING]]),
   ];
 }

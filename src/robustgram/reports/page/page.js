@@ -1,103 +1,208 @@
-// Show the view that the address names.
-const VIEWS = new Map([
-  data.live && ["texts", ["Texts", overviewView]],
-  ["word", ["Word", wordView]],
-  ["passages", [null, passagesView]],
-  (comparison || data.live) && ["differences", ["Differences", differencesView]],
-  ["map", ["Map", mapView]],
-  data.live ? ["send", ["Send", sendView]] : ["about", ["About", aboutView]],
-].filter(Boolean));
-let shown = {};
-let wanted; // the last state that was asked for, which may still be on its way
-let lastRanking = {}; // its order, filters and page, which the tab comes back to
+// @ts-check
+// Start the page, and show the view that the address names. This is the file to read first.
+//
+// reports/report.py joins all the scripts into one, so they share their top-level names. A change
+// of address leads to `showCurrentState`. That has the data source fill `data` (see data.js), and
+// then calls the view's function, which reads `data` and returns the elements to show.
 
-const focusable = () => [...document.querySelectorAll("main :is(a, button, summary, input, select, [tabindex])")];
+/**
+ * Where the views get their data: from the page's own file, or from the server of `explore`.
+ * @typedef {object} DataSource
+ * @property {(state: State) => Promise<DataUpdate | null>} loadView Get what a view needs. The
+ *   caller puts any update into `data`, unless the reader has asked for another view meanwhile.
+ * @property {(word: string, state: State) => Promise<Senses | undefined>} loadSenses
+ */
 
-function drawView(state) {
-  const notices = (data.notices ?? []).map((notice) => note(notice));
-  refill(find("main"), VIEWS.get(state.view)[1](state), notices.length > 0 && section("notices", "Bear in mind", null, notices), commandsOf(data.commands));
-  refill(find("footer"), (!data.live || data.trace.length > 0 || comparison) && footer());
+/**
+ * @typedef {object} View
+ * @property {string} [tab] The text of the view's tab. The passages have none.
+ * @property {(state: State) => Content} render
+ */
+
+/** Two words with a space between them, as in "general welfare". */
+const SEVERAL_WORDS = /\S\s+\S/;
+
+/** The pixels by which the page's width must change before the figures are drawn again. */
+const MIN_WIDTH_CHANGE = 40;
+
+const dataSource = data.live ? serverSource : fileSource;
+const VIEWS = availableViews();
+
+/**
+ * The state whose view is on the screen.
+ * @type {State | undefined}
+ */
+let shownState;
+
+/**
+ * The state that was last asked for, whose data may still be on its way.
+ * @type {State | undefined}
+ */
+let requestedState;
+
+/** The ranking's last order, filters and page, to which its tab comes back. */
+let lastRankingParameters = {};
+
+let widthOfFigures = figureWidth();
+
+/** The views that this page has, by their names in the address, in the order of their tabs. */
+function availableViews() {
+  /** @type {Record<string, View>} */
+  const views = {};
+  if (data.live) views.texts = { tab: "Texts", render: overviewView };
+  views.word = { tab: "Word", render: wordView };
+  views.passages = { render: passagesView };
+  if (data.live || comparison) views.differences = { tab: "Differences", render: differencesView };
+  views.map = { tab: "Map", render: mapView };
+  if (data.live) {
+    views.send = { tab: "Send", render: sendView };
+  } else {
+    views.about = { tab: "About", render: aboutView };
+  }
+  return views;
 }
 
+/**
+ * Whether a view shows a single word, and so cannot be drawn without one.
+ * @param {string} view
+ */
+function needsWord(view) {
+  return view === "word" || view === "passages";
+}
+
+/** The state in the address, with another view in place of one that cannot be shown. */
+function stateToShow() {
+  const state = currentState();
+  if (!Object.hasOwn(VIEWS, state.view)) state.view = DEFAULT_VIEW;
+  if (needsWord(state.view) && !state.word) state.view = "texts";
+  return state;
+}
+
+/** @param {State} state */
 function drawTabs(state) {
-  const tabs = [...VIEWS].filter(([, [label]]) => label).map(([key, [label]]) => link(
-    { ...(key === "differences" && lastRanking), view: key, word: state.word },
-    { "aria-current": key === state.view.replace("passages", "word") && "page" }, label));
-  refill(find("nav"), tabs);
+  const currentView = state.view === "passages" ? "word" : state.view;
+  const links = [];
+  for (const [view, { tab }] of Object.entries(VIEWS)) {
+    if (!tab) continue;
+    const parameters = view === "differences" ? lastRankingParameters : {};
+    const attributes = { "aria-current": view === currentView ? "page" : null };
+    links.push(link({ ...parameters, view, word: state.word }, attributes, tab));
+  }
+  setContent(getElement("nav"), links);
 }
 
-// Get what a view needs. If that fails, the view before it stays, under the message.
-async function loaded(state) {
-  if (data.live) [showQuestion(state), showError(), drawTabs(state)];
-  find("main").setAttribute("aria-busy", "true");
+/**
+ * Draw a view from the data that has been loaded for it.
+ * @param {State} state
+ */
+function drawView(state) {
+  const view = VIEWS[state.view].render(state);
+  setContent(getElement("main"), view, noticesSection(data.notices), commandList(data.commands));
+  setContent(getElement("footer"), footerContent());
+}
+
+/**
+ * Say why a view could not be loaded. Several words may still be found as a phrase.
+ * @param {string} message
+ * @param {State} state
+ */
+function showLoadingError(message, { view, word }) {
+  if (view === "word" && SEVERAL_WORDS.test(word)) {
+    showError([message, " ", link({ view: "passages", word }, {}, "Find it as a phrase.")]);
+  } else {
+    showError(message);
+  }
+}
+
+/**
+ * Put what a view needs into `data`. If that fails, the last view stays, under the error.
+ * @param {State} state
+ * @returns {Promise<boolean>} Whether the view is ready, and is still the one that is wanted
+ */
+async function loadDataFor(state) {
+  const main = getElement("main");
+  const isStillWanted = () => state === requestedState;
+  main.setAttribute("aria-busy", "true");
   try {
-    const adopting = await source.load(state);
-    if (wanted === state) adopting?.();
-    return wanted === state;
+    const update = await dataSource.loadView(state);
+    if (update && isStillWanted()) updateData(update);
+    return isStillWanted();
   } catch (error) {
-    const phrase = state.view === "word" && /\S\s+\S/.test(state.word);
-    if (wanted === state) showError([error.message, phrase && [" ", link({ view: "passages", word: state.word }, {}, "Find it as a phrase.")]]);
+    if (isStillWanted()) showLoadingError(/** @type {Error} */ (error).message, state);
     return false;
   } finally {
-    if (wanted === state) find("main").removeAttribute("aria-busy");
+    if (isStillWanted()) main.removeAttribute("aria-busy");
   }
 }
 
-// `chosen` is false for Back and Forward, where the browser restores the scrolling itself.
-async function showState(chosen) {
-  const state = (wanted = currentState());
-  if (!VIEWS.has(state.view)) state.view = "word";
-  if (!state.word && ["word", "passages"].includes(state.view)) state.view = "texts";
-  const [focused, ranking] = [document.activeElement?.id, comparison];
-  if (!(await loaded(state))) return;
-  const before = shown;
-  shown = state;
-  if (state.view === "differences") lastRanking = Object.fromEntries(["sort", "filter", "least", "show", "side", "page"].map((name) => [name, state[name]]));
-  if (state.view === "differences" && before.view === "differences" && comparison === ranking) updateDifferences(state);
-  else drawView(state);
+/**
+ * Draw a state's view, its tabs and its title. Where only the ranking's order, filters or page have
+ * changed, the rest of that view is left as it is.
+ * @param {State} state
+ * @param {boolean} wasRankingShown Whether the last view was the ranking of this same comparison
+ */
+function drawState(state, wasRankingShown) {
+  const isRanking = state.view === "differences";
+  if (isRanking) lastRankingParameters = pickParameters(state, RANKING_PARAMETERS);
+  if (isRanking && wasRankingShown && comparison) {
+    updateRanking(getElement("main"), comparison, state);
+  } else {
+    drawView(state);
+  }
   drawTabs(state);
-  document.title = `${VIEWS.get(state.view)[0]?.replace("Word", () => state.word) ?? state.word} · ${pageTitle()}`;
-  if (!before.view) return;
-  find("#query").value = state.view === "word" && !wordFor(state.word) ? state.word : "";
-  const staying = state.view === before.view && (state.view !== "word" || focused === "ask") && focused !== "query";
-  const row = state.view === "differences" && !staying && state.page && find("tr[aria-current] a");
-  const left = !chosen && focusable()[history.state?.focus];
-  (left || (staying && focused && document.getElementById(focused)) || row || find("#heading")).focus({ preventScroll: true });
-  if (!chosen) return;
-  if (row) row.scrollIntoView({ block: "center" });
-  else if (staying) find("#map")?.scrollIntoView({ block: "nearest" });
-  else if (find("#bar").getBoundingClientRect().top < 0 || find("#heading").getBoundingClientRect().bottom > innerHeight - 100) find("#bar").scrollIntoView();
+  const subject = needsWord(state.view) ? state.word : VIEWS[state.view].tab;
+  document.title = `${subject} · ${pageTitle()}`;
 }
 
-// Figures are drawn for the width at hand, so that their letters keep their size.
-let drawnWidth = figureWidth();
-addEventListener("resize", () => {
-  const typing = find("main").contains(document.activeElement) && document.activeElement.matches("input");
-  if (Math.abs(figureWidth() - drawnWidth) < 40 || !find("main svg") || typing || matchMedia("print").matches) return;
-  drawnWidth = figureWidth();
-  const hadFocus = find("main").contains(document.activeElement);
-  drawView(Object.assign(shown, wanted === shown && currentState()));
-  if (hadFocus) find("#heading").focus({ preventScroll: true });
-});
-addEventListener("popstate", () => showState(false));
-
-// Paper cannot be unfolded, so all that is folded is printed in full.
-addEventListener("beforeprint", () => {
-  const closed = [...document.querySelectorAll("main details:not([open])")];
-  for (const each of closed) each.open = true;
-  addEventListener("afterprint", () => closed.forEach((each) => (each.open = false)), { once: true });
-});
-
-async function start() {
+/**
+ * Load and show the view that the address names.
+ * @param {{isNewVisit: boolean}} options `isNewVisit` is true where a link or a control led here,
+ *   and false for Back, Forward and the opening of the page
+ */
+async function showCurrentState({ isNewVisit }) {
+  const state = stateToShow();
+  requestedState = state;
+  const focusedId = document.activeElement?.id ?? "";
+  const previousComparison = comparison;
   if (data.live) {
-    [find("#live").hidden, find("#bar").hidden] = [false, true];
-    overview = await ask("overview", "Opening the texts");
-    find("#bar").hidden = false;
-    ask("model", "Learning the words’ vectors", overview.question).then(({ model }) => adopt({ model }), (error) => showError(error.message));
+    // The server may take a while, so these show at once what has been asked for.
+    drawQuestion(state);
+    clearError();
+    drawTabs(state);
   }
-  refill(find("h1"), isolated(pageTitle()));
-  refill(find("#preface"), !data.live && preface());
-  await showState(false);
+  const isReady = await loadDataFor(state);
+  if (!isReady) return;
+
+  const previousState = shownState;
+  shownState = state;
+  drawState(state, previousState?.view === "differences" && comparison === previousComparison);
+  if (!previousState) return;
+  resetSearchField(state);
+  focusAndScroll(previousState, state, focusedId, isNewVisit);
 }
 
-start().catch((error) => showError(error.message));
+/** Draw the view's figures again for a new width, so that their letters keep their size. */
+function redrawAfterResize() {
+  const main = getElement("main");
+  if (!shownState || !main.querySelector("svg")) return;
+  if (Math.abs(figureWidth() - widthOfFigures) < MIN_WIDTH_CHANGE) return;
+  const hasFocus = main.contains(document.activeElement);
+  const isTyping = hasFocus && document.activeElement instanceof HTMLInputElement;
+  if (isTyping || matchMedia("print").matches) return;
+
+  widthOfFigures = figureWidth();
+  // The map writes its viewport into the address, without a change of state.
+  if (shownState === requestedState) Object.assign(shownState, currentState());
+  drawView(shownState);
+  if (hasFocus) getElement("#heading").focus({ preventScroll: true });
+}
+
+async function startPage() {
+  if (data.live) await openStudy();
+  drawHeader();
+  await showCurrentState({ isNewVisit: false });
+}
+
+addEventListener("resize", redrawAfterResize);
+addEventListener("popstate", () => showCurrentState({ isNewVisit: false }));
+startPage().catch((error) => showError(error.message));

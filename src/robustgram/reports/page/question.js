@@ -1,86 +1,135 @@
 // @ts-check
-// What only `explore` has around its views: the form of the question, errors, and commands.
+// The question of `explore`: how the texts are grouped, and what a word is measured against. It is
+// kept in the address, where `asked=yes` marks a question that the reader chose.
 
-/** @type {Overview} */
-let overview;
+/** The columns to group by, to count as one source and to hold fixed, and the groups' width. */
+const GROUPING_PARAMETERS = ["by", "step", "cluster", "control"];
 
-/** @param {Child} [message] */
-function showError(message) {
-  refill(find("#error"), message && caution(message));
-  if (message) find("#error").scrollIntoView({ block: "nearest" });
-}
-
-/**
- * A handler that shows what goes wrong in it, and leaves the page as it was.
- * @param {() => Promise<void>} work
- */
-function reporting(work) {
-  return (/** @type {Event} */ event) => {
-    event.preventDefault();
-    showError();
-    work().catch((/** @type {Error} */ error) => showError(error.message));
-  };
-}
-
-/** @param {string[]} [commands] */
-function commandsOf(commands = []) {
-  return commands.length > 0 && make("div", { class: "commands" }, note("To repeat this in a terminal:"),
-    commands.map((command) => make("div", {}, make("code", {}, command), controls(copyButton("Copy the command", command)))));
-}
+/** The lists of words to measure against, and of those at the two ends of an axis. */
+const MEASURE_PARAMETERS = ["against", "towards", "away_from"];
 
 /**
  * The question that an address has, or else the one that the server offers first.
  * @param {State} state
- * @returns {State}
+ * @returns {Record<string, string | undefined>}
  */
 function questionOf(state) {
   if (!state.asked) return overview.question;
-  return Object.fromEntries(["asked", ...GROUPING, ...MEASURES].map((name) => [name, state[name]]));
+  return pickParameters(state, ["asked", ...GROUPING_PARAMETERS, ...MEASURE_PARAMETERS]);
 }
 
-/** @param {State} state */
-function questionInProse({ by, step, cluster, control, against, towards, away_from }) {
-  return [
-    by ? `By ${by}${step ? (+step ? ` in steps of ${step}` : `, ${step} by ${step}`) : ""}` : "All the texts together",
-    cluster && `each ${cluster} counts once`,
-    by && control && `${control} is held fixed`,
-    against && `measured against ${against}`,
-    towards && `on an axis from ${away_from} to ${towards}`,
-  ].filter(Boolean).join("; ");
+/**
+ * How the texts are grouped, such as "By year in steps of 10" or "By date, month by month".
+ * @param {State} state
+ */
+function groupingPhrase({ by, step }) {
+  if (!by) return "All the texts together";
+  if (!step) return `By ${by}`;
+  if (Number(step)) return `By ${by} in steps of ${step}`;
+  return `By ${by}, ${step} by ${step}`;
+}
+
+/**
+ * The whole question in one line.
+ * @param {State} state
+ */
+function questionSummary(state) {
+  const { by, cluster, control, against, towards, away_from } = state;
+  const phrases = [groupingPhrase(state)];
+  if (cluster) phrases.push(`each ${cluster} counts once`);
+  if (by && control) phrases.push(`${control} is held fixed`);
+  if (against) phrases.push(`measured against ${against}`);
+  if (towards) phrases.push(`on an axis from ${away_from} to ${towards}`);
+  return phrases.join("; ");
+}
+
+/**
+ * A menu of the columns that have more than one value, for the parameter `name`.
+ * @param {string} label
+ * @param {string} name
+ * @param {State} state
+ */
+function columnMenu(label, name, state) {
+  const columns = overview.columns.filter((column) => column.values > 1);
+  const options = ["", ...columns.map((column) => column.name)].map((value) => {
+    const text = value === "" ? "None" : value;
+    return html("option", { value, selected: value === state[name] }, text);
+  });
+  return html("label", {}, label, html("select", { name, id: `ask-${name}` }, options));
+}
+
+/**
+ * A field in which to type the parameter `name`.
+ * @param {string} label
+ * @param {string} name
+ * @param {string} placeholder
+ * @param {State} state
+ */
+function questionField(label, name, placeholder, state) {
+  const field = html("input", {
+    name,
+    id: `ask-${name}`,
+    value: state[name],
+    placeholder,
+    autocapitalize: "off",
+    dir: "auto",
+  });
+  return html("label", {}, label, field);
+}
+
+/**
+ * Show the present view for the question in the form. The view forgets its page and its group,
+ * which the new question may not have.
+ * @param {HTMLFormElement} form
+ */
+function submitQuestion(form) {
+  /** @type {Destination} */
+  const destination = { ...currentState(), page: null, span: null, side: null };
+  for (const [name, value] of new FormData(form)) {
+    destination[name] = String(value).trim();
+  }
+  navigate({ ...destination, asked: "yes" });
 }
 
 /** @param {State} state */
 function questionForm(state) {
-  const names = overview.columns.filter(({ values }) => values > 1).map(({ name }) => name);
-  /** @type {(label: string, name: string) => Child} */
-  const column = (label, name) => make("label", {}, label, make("select", { name, id: `ask-${name}` },
-    ["", ...names].map((value) => make("option", { value, selected: value === state[name] }, value || "None"))));
-  /** @type {(label: string, name: string, placeholder: string) => Child} */
-  const typed = (label, name, placeholder) => make("label", {}, label, make("input", { name, id: `ask-${name}`, value: state[name], placeholder, autocapitalize: "off", dir: "auto" }));
-  const form = make("form", {},
-    make("div", { class: "fields" },
-      column("Group by", "by"), typed("In steps of", "step", "10, or month"),
-      column("Count as one the texts of each", "cluster"), column("Hold fixed", "control"),
-      typed("Measure against", "against", "words"), typed("Or on an axis from", "away_from", "he, his"), typed("to", "towards", "she, her")),
-    controls(make("button", { id: "ask" }, "Ask")));
-  form.onchange = (/** @type {Event} */ { target }) => target === find("#ask-by") && (find("#ask-step").value = "");
-  form.onsubmit = (/** @type {Event} */ event) => {
+  const fields = html(
+    "div",
+    { class: "fields" },
+    columnMenu("Group by", "by", state),
+    questionField("In steps of", "step", "10, or month", state),
+    columnMenu("Count as one the texts of each", "cluster", state),
+    columnMenu("Hold fixed", "control", state),
+    questionField("Measure against", "against", "words", state),
+    questionField("Or on an axis from", "away_from", "he, his", state),
+    questionField("to", "towards", "she, her", state),
+  );
+
+  // A step that suits one column seldom suits another.
+  const stepField = /** @type {HTMLInputElement} */ (getElement("#ask-step", fields));
+  getElement("#ask-by", fields).onchange = () => {
+    stepField.value = "";
+  };
+
+  const form = html("form", {}, fields, controls(html("button", { id: "ask" }, "Ask")));
+  form.onsubmit = (event) => {
     event.preventDefault();
-    const chosen = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
-    go({ ...currentState(), page: null, span: null, side: null, ...Object.fromEntries(chosen), asked: "yes" });
+    submitQuestion(form);
   };
   return form;
 }
 
 /**
- * Draw the form, unless it shows this question already, so that it keeps its focus.
+ * Draw the question and its form, unless they show this question already.
  * @param {State} state
  */
-function showQuestion(state) {
-  const [holder, text] = [find("#question"), questionInProse(state)];
+function drawQuestion(state) {
+  const holder = getElement("#question");
+  const text = questionSummary(state);
   if (holder.dataset.shown === text) return;
-  const [open, focused] = [holder.firstChild?.open, holder.contains(document.activeElement) && document.activeElement?.id];
   holder.dataset.shown = text;
-  refill(holder, make("details", { open }, make("summary", {}, make("b", {}, "Question: "), isolated(text), ". Change it"), questionForm(state)));
-  if (focused) document.getElementById(focused)?.focus();
+
+  const isOpen = holder.querySelector("details")?.open;
+  const summary = html("summary", {}, html("b", {}, "Question: "), userText(text), ". Change it");
+  setContentKeepingFocus(holder, html("details", { open: isOpen }, summary, questionForm(state)));
 }

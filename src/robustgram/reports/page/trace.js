@@ -1,158 +1,239 @@
-// A word through the groups: its similarities with their intervals, its rate and its neighbours.
-const DASHES = [null, "7 4", "2 3", "9 3 2 3"];
+// @ts-check
+// The section on a word through the groups: the words that explain its figure and its table,
+// and the buttons that save them.
 
-// The runs of neighbouring groups that have a figure. A line is never drawn across a gap.
-function stretches(points) {
-  const runs = [[]];
-  for (const point of points) point.similarity == null ? runs.push([]) : runs.at(-1).push(point);
-  return runs.filter((run) => run.length);
-}
+/** @type {(keyof TracePoint)[]} */
+const TRACE_CSV_COLUMNS = [
+  "word",
+  "group",
+  "count",
+  "rate",
+  "documents",
+  "against",
+  "similarity",
+  "low",
+  "high",
+  "neighbours",
+  "note",
+  "span",
+  "usual_low",
+  "usual_high",
+  "trend",
+  "trend_p",
+  "firm",
+];
 
-function seriesShapes(points, number, x, y, connected, r = 3.5) {
-  const through = (run, name) => run.map((point) => `${x(point)},${y(point[name] ?? point.similarity)}`);
-  const marker = (p) => (number % 2
-    ? shape("rect", { x: x(p) - r, y: y(p.similarity) - r, width: 2 * r, height: 2 * r })
-    : shape("circle", { cx: x(p), cy: y(p.similarity), r }));
-  return inked(`series-${number}`, stretches(points).map((run) => [
-    connected && run.length > 1 ? [
-      shape("polygon", { points: [...through(run, "low"), ...through(run, "high").reverse()].join(" "), opacity: 0.13 }),
-      shape("polyline", { points: through(run, "similarity").join(" "), fill: "none", stroke: "currentColor", "stroke-width": 2, "stroke-dasharray": DASHES[number] }),
-    ] : run.map((p) => stroke(x(p), y(p.low ?? p.similarity), x(p), y(p.high ?? p.similarity))),
-    run.map(marker),
-    connected && ["usual_low", "usual_high"].map((name) => run.length > 1 && run.every((p) => p[name] != null)
-      && shape("polyline", { points: through(run, name).join(" "), fill: "none", stroke: "currentColor", "stroke-dasharray": "1 4", "stroke-linecap": "round" })),
-  ]));
-}
+const TRACE_LINE_MEANING =
+  "A line is the cosine of the word’s mean context with the other word’s vector: 1 is the same " +
+  "company, and 0 unrelated.";
 
-// Numbers lie on a scale and are joined by lines. Mere names are evenly spaced, and are not.
-function horizontalScale(groups, left, right) {
-  const numeric = groups.every((group, at) => typeof group === "number" && (!at || group > groups[at - 1]));
-  const values = numeric ? groups : groups.map((_, at) => at);
-  const least = values.slice(1).reduce((gap, value, at) => Math.min(gap, value - values[at]), values.at(-1) - values[0] || 1);
-  const slot = ((right - left) * least) / (values.at(-1) - values[0] + least);
-  const places = new Map(groups.map((group, at) => [group, +(left + slot * (0.5 + (values[at] - values[0]) / least)).toFixed(1)]));
-  return { numeric, slot, x: ({ group }) => places.get(group) };
-}
+/**
+ * A word's points in one trace, arranged for the figure and the table.
+ * @typedef {object} WordTrace
+ * @property {string} word
+ * @property {TracePoint[]} points
+ * @property {TracePoint[][]} pointsByGroup A group's points share their counts and neighbours
+ * @property {Series[]} allSeries Only the series that have a similarity in some group
+ */
 
-// For a pointer, a strip over each group that leads to its passages. The table has the same links.
-const hitAreas = (points, { x, slot }, top, bottom, leadsTo) => points.filter((point) => point.count).map((point) => {
-  const [told, state] = leadsTo(point);
-  return shape("rect", { class: "hit", x: x(point) - slot / 2, y: top, width: slot, height: bottom - top, onclick: () => go(state) }, shape("title", {}, `${told}. Click for the passages.`));
-});
-
-function groupLabels(groups, spans, { x, numeric }, top, width) {
-  const names = groups.map((group, at) => clipped(spans[at] ?? groupName(group ?? ""), 24));
-  const widest = Math.max(...names.map((name) => textWidth(name))) + 10;
-  const upright = !numeric && widest * groups.length > width - 60;
-  let taken = -Infinity;
-  const labels = groups.map((group, at) => {
-    const middle = upright ? x({ group }) : Math.min(x({ group }), width - widest / 2 + 4);
-    if (middle - taken < (upright ? 14 : widest)) return null;
-    taken = middle;
-    return lettering(0, 0, names[at], upright
-      ? { "text-anchor": "end", transform: `translate(${middle + 4} ${top + 6}) rotate(-90)` }
-      : { "text-anchor": "middle", transform: `translate(${middle} ${top + 17})` });
-  });
-  return [inked("soft", labels), top + (upright ? widest : 22)];
-}
-
-function traceFigure(word, firsts, series) {
-  const width = figureWidth();
-  const [left, right] = [54, width - 8];
-  const groups = firsts.map((point) => point.group);
-  const scale = horizontalScale(groups, left, right);
-  const title = (top, text) => inked("ink", lettering(4, top, text, { "font-weight": "bold" }));
-  const parts = [];
-  let top = 14;
-  if (series.length) {
-    parts.push(title(top, `How much “${clipped(word, 20)}” is used like`));
-    let start = left;
-    top += 20;
-    series.forEach(([name], number) => {
-      const text = clipped(name, width < 500 ? 26 : 60);
-      if (start > left && start + 34 + textWidth(text) > right) [start, top] = [left, top + 18];
-      const sample = [start, start + 26].map((group) => ({ group, similarity: 0 }));
-      parts.push(seriesShapes(scale.numeric ? sample : sample.slice(1), number, (p) => p.group, () => top - 4, true));
-      parts.push(inked(`series-${number}`, lettering(start + 34, top, text)));
-      start += 58 + textWidth(text);
-    });
-    const values = series.flatMap(([, points]) => points.flatMap((p) => [p.similarity, p.low, p.high, p.usual_low, p.usual_high])).filter((value) => value != null);
-    const [y, grid] = verticalScale([0, ...values], 7, { left, right, top: top + 16, bottom: top + 266 });
-    const shift = (number) => (scale.numeric ? 0 : (number - (series.length - 1) / 2) * Math.min(12, scale.slot / 5));
-    parts.push(grid, series.map(([, points], number) => seriesShapes(points, number, (p) => scale.x(p) + shift(number), y, scale.numeric)));
-    top += 296;
+/**
+ * @param {string} word
+ * @param {TracePoint[]} points
+ * @returns {WordTrace}
+ */
+function arrangeTrace(word, points) {
+  const pointsByGroup = [...groupBy(points, (point) => point.group).values()];
+  const allSeries = [];
+  for (const [name, seriesPoints] of groupBy(points, (point) => point.against)) {
+    const hasSimilarity = seriesPoints.some((point) => point.similarity != null);
+    if (name != null && hasSimilarity) allSeries.push({ name, points: seriesPoints });
   }
-  const bottom = top + (series.length ? 84 : 130);
-  const [y, grid] = verticalScale([0, ...firsts.map((point) => point.rate ?? 0)], 2, { left, right, top: top + 16, bottom });
-  const thickness = Math.min(0.7 * scale.slot, 40);
-  const bars = firsts.map((p) => shape("rect", { x: scale.x(p) - thickness / 2, width: thickness, y: y(p.rate ?? 0), height: bottom - y(p.rate ?? 0), opacity: 0.75 }));
-  const [labels, end] = groupLabels(groups, firsts.map((point) => point.span), scale, bottom, width);
-  parts.push(title(top, "Uses in a million words"), grid, inked("soft", bars, lettering((left + right) / 2, end + 14, clipped(groupTitle(), 60), { "text-anchor": "middle" })), labels);
-  const quoting = data.live ? firsts : firsts.filter((p) => quotesOf(word).some((row) => row.span === p.span));
-  parts.push(hitAreas(quoting, scale, series.length ? 50 : top + 10, bottom, (p) => [`${p.span}: ${counted(p.count, "use")}`, { view: "passages", word, span: p.span }]));
-  return figure(`“${word}” through the groups. The table that follows has the same figures.`, width, end + 22, parts);
+  return { word, points, pointsByGroup, allSeries };
 }
 
-function traceSection(word, result) {
-  const points = result.byWord.get(word);
-  const byGroup = [...grouped(points, (point) => point.group).values()];
-  const others = [...grouped(points.filter((point) => point.against != null), (point) => point.against)];
-  const series = others.filter(([, own]) => own.some((point) => point.similarity != null));
-  const drawing = traceFigure(word, byGroup.map(([first]) => first), series.slice(0, DASHES.length));
-  const unheld = grouping?.controls.length > 0 ? ` Unlike the comparison, it does not hold ${grouping.controls.join(" and ")} fixed.` : "";
-  const from = `From ${textsOf(result)}.${unheld}`;
-  const picked = grouping?.picked_against && series.length > 0
-    ? " Each word that it is measured against was picked for being near it on one side of the comparison, which flatters the contrast." : "";
-  const bands = series.length > 0 && "where the similarity in another such sample of documents would lie, 95 times in 100";
-  const usual = points.some((p) => p.usual_low != null) ? " About nine in ten words of like frequency stay within any dotted lines." : "";
-  const drift = grouping?.drift === "remove" ? " What all words share in a group is taken out." : "";
-  const columns = [
-    { title: groupTitle(), kind: "name", cell: ([p]) => isolated(p.span ?? groupName(p.group)) },
-    { title: "Uses", kind: "number", cell: ([p]) => (p.count ? passagesLink(word, { span: p.span }, whole(p.count), `Passages of the ${whole(p.count)} uses in ${p.span}`) : "0") },
-    ...(points.some((p) => p.repeats) ? [{ title: "More in repeated text", kind: "number", cell: ([p]) => whole(p.repeats ?? 0) }] : []),
-    { title: "In a million", kind: "number", cell: ([p]) => (p.rate >= 10 ? whole(Math.round(p.rate)) : fixed(p.rate, 1)) },
-    { title: "Documents", kind: "number", cell: ([p]) => whole(p.documents) },
-    ...series.map(([name]) => ({
-      title: ["Similarity to ", isolated(name)], kind: "number",
-      cell: (own) => own.filter((p) => p.against === name).map((p) => withInterval(p.similarity, p)),
-    })),
-    { title: "Neighbours there", kind: "list", cell: ([p]) => [neighbourLinks(p.neighbours, p.firm, word, grouping?.by && p.span), p.note && make("small", {}, p.note)] },
+// The explanations
+
+/**
+ * The sentences that name a trace's texts, and any control that the trace does not apply.
+ * @param {Result<TracePoint>} result
+ */
+function traceSourceText(result) {
+  const text = `From ${textsOfResult(result)}.`;
+  const controlColumns = data.grouping?.controls ?? [];
+  if (controlColumns.length === 0) return text;
+  return `${text} Unlike the comparison, it does not hold ${controlColumns.join(" and ")} fixed.`;
+}
+
+/**
+ * The sentences on how the similarities were made, which both the figure and the CSV need.
+ * @param {WordTrace} trace
+ */
+function traceCaveats({ allSeries }) {
+  const sentences = [];
+  if (data.grouping?.drift === "remove") {
+    sentences.push("What all words share in a group is taken out.");
+  }
+  if (data.grouping?.picked_against && allSeries.length > 0) {
+    sentences.push(
+      "Each word that it is measured against was picked for being near it on one side of the " +
+        "comparison, which flatters the contrast.",
+    );
+  }
+  return sentences;
+}
+
+/**
+ * The sentences that say how to read the similarities. A figure of rates alone needs none.
+ * @param {WordTrace} trace
+ */
+function traceCaption(trace) {
+  if (trace.allSeries.length === 0) return "";
+  const sentences = [
+    "A band or bar shows where the similarity in another such sample of documents would lie, " +
+      "95 times in 100.",
   ];
-  const rows = table("The word in each group", columns, byGroup);
-  if (byGroup.length === 1 && grouping) return section("trace", "Its neighbours", from, rows, note(FIRM));
-  const title = `“${word}” ${grouping ? `by ${grouping.by}` : "through the groups"}`;
-  const gaps = series.some(([, own]) => own.some((p) => p.count && p.similarity == null)) ? ` A gap has too few uses, or has them from too few ${grouping?.cluster ? `values of ${grouping.cluster}` : "documents"}.` : "";
-  const scale = "A line is the cosine of the word’s mean context with the other word’s vector: 1 is the same company, and 0 unrelated.";
-  const caption = bands ? `A band or bar shows ${bands}.${usual}${gaps}${drift}${picked}` : "";
-  return make("section", { class: "trace", "aria-label": title },
+  if (trace.points.some((point) => point.usual_low != null)) {
+    sentences.push("About nine in ten words of like frequency stay within any dotted lines.");
+  }
+  const seriesPoints = trace.allSeries.flatMap((series) => series.points);
+  if (seriesPoints.some((point) => point.count > 0 && point.similarity == null)) {
+    const cluster = data.grouping?.cluster;
+    const sources = cluster ? `values of ${cluster}` : "documents";
+    sentences.push(`A gap has too few uses, or has them from too few ${sources}.`);
+  }
+  return [...sentences, ...traceCaveats(trace)].join(" ");
+}
+
+/** @param {WordTrace} trace */
+function traceGlossary({ points, allSeries }) {
+  /** @type {Definition[]} */
+  const definitions = [];
+  if (allSeries.length > 0) {
+    definitions.push([
+      "Similarity",
+      "how like the other word’s company this word’s is in that group. Its company is the words " +
+        `around it. ${TRACE_LINE_MEANING}`,
+    ]);
+  }
+  const stableNote = points[0].firm ? STABLE_NEIGHBOURS_NOTE : "";
+  definitions.push(
+    [
+      "Neighbours there",
+      "the words that best fit its surroundings in that group alone. From few uses they are " +
+        `partly luck. ${stableNote}`,
+    ],
+    [
+      "Uses",
+      "the word’s uses in the group. Text that repeats earlier text is counted only once, so a " +
+        "list of all passages may be longer.",
+    ],
+    ["Documents", "those of the group that have the word."],
+  );
+  if (data.grouping?.cluster) {
+    definitions.push([
+      "Cluster",
+      `all the documents of one ${data.grouping.cluster}. They count as one witness, so many ` +
+        "uses by two of them are too few to give an interval.",
+    ]);
+  }
+  return glossary(definitions);
+}
+
+/**
+ * The note that the table has more series than the figure can draw, if it has.
+ * @param {WordTrace} trace
+ */
+function undrawnSeriesNote({ allSeries }) {
+  if (allSeries.length <= MAX_SERIES) return null;
+  return note(
+    `The figure has the first ${MAX_SERIES} of the table’s ${allSeries.length} similarities.`,
+  );
+}
+
+// The section
+
+/**
+ * The title of a word's trace, such as "“mouse” by year".
+ * @param {string} word
+ */
+function traceTitle(word) {
+  return data.grouping ? `“${word}” by ${data.grouping.by}` : `“${word}” through the groups`;
+}
+
+/**
+ * The buttons that save a trace's table and its figure.
+ * @param {WordTrace} trace
+ * @param {Result<TracePoint>} result
+ * @param {Element} drawing
+ */
+function traceDownloads(trace, result, drawing) {
+  const name = `${trace.word} by group`;
+  const title = traceTitle(trace.word);
+  const tableButton = csvButton({
+    name,
+    columns: TRACE_CSV_COLUMNS,
+    rows: trace.points,
+    texts: textsOfResult(result),
+    description: [`${title}.`, ...traceCaveats(trace)].join(" "),
+  });
+  const caption = [
+    trace.allSeries.length > 0 ? TRACE_LINE_MEANING : "",
+    traceCaption(trace),
+    "The bars below give the word’s rate.",
+    traceSourceText(result),
+  ].join(" ");
+  return controls(tableButton, svgButton({ name, getFigure: () => drawing, title, caption }));
+}
+
+/**
+ * The section on a word in one trace. Where all the texts are one group, it is only the table.
+ * @param {WordTrace} trace
+ * @param {Result<TracePoint>} result
+ */
+function traceSection(trace, result) {
+  const { word, pointsByGroup, allSeries } = trace;
+  const sourceText = traceSourceText(result);
+  const table = traceTable(trace);
+  const groupCount = pointsByGroup.length;
+  if (groupCount === 1 && data.grouping) {
+    const stableNote = note(STABLE_NEIGHBOURS_NOTE);
+    return section("trace", "Its neighbours", sourceLine(sourceText), table, stableNote);
+  }
+
+  const groupPoints = pointsByGroup.map((points) => points[0]);
+  const drawing = traceFigure(word, groupPoints, allSeries.slice(0, MAX_SERIES));
+  const groupsPhrase = groupCount > 1 ? `all ${formatNumber(groupCount)} groups` : "the group";
+  return html(
+    "section",
+    { class: "trace", "aria-label": traceTitle(word) },
     drawing,
-    make("p", { class: "from" }, `${caption} ${from}`),
-    series.length > DASHES.length && note(`The figure has the first ${DASHES.length} of the table’s ${series.length} similarities.`),
-    folding(`The figures and neighbours of ${byGroup.length > 1 ? `all ${whole(byGroup.length)} groups` : "the group"}`, rows),
-    terms(
-      bands && ["Similarity", `how like the other word’s company this word’s is in that group. Its company is the words around it. ${scale}`],
-      ["Neighbours there", `the words that best fit its surroundings in that group alone. From few uses they are partly luck. ${points[0].firm ? FIRM : ""}`],
-      ["Uses", "the word’s uses in the group. Text that repeats earlier text is counted only once, so a list of all passages may be longer."],
-      ["Documents", "those of the group that have the word."],
-      grouping?.cluster && ["Cluster", `all the documents of one ${grouping.cluster}. They count as one witness, so many uses by two of them are too few to give an interval.`]),
-    controls(
-      csvButton(`${word} by group`, ["word", "group", "count", "rate", "documents", "against", "similarity", "low", "high", "neighbours", "note", "span", "usual_low", "usual_high", "trend", "trend_p", "firm"], points, textsOf(result), `${title}.${drift}${picked}`),
-      svgButton(`${word} by group`, () => drawing, title, `${bands ? scale : ""} ${caption} The bars below give the word’s rate. ${from}`)));
+    sourceLine(`${traceCaption(trace)} ${sourceText}`),
+    undrawnSeriesNote(trace),
+    collapsible(`The figures and neighbours of ${groupsPhrase}`, table),
+    traceGlossary(trace),
+    traceDownloads(trace, result, drawing),
+  );
 }
 
-// A list of the words that have some result, for a reader whose word has none.
-function onlyFor(results, what) {
-  const listed = [...new Set(results.flatMap((result) => [...result.byWord.keys()]))];
-  return [
-    folding(`${what} ${counted(listed.length, "other word")}`, paragraph(wordLinks(listed.slice(0, 300)), listed.length > 300 && ` and ${whole(listed.length - 300)} more`)),
-    results.map(cutOf),
-  ];
-}
-
+/**
+ * A section for each trace that has a word, or else a list of the words that were traced.
+ * @param {string} word
+ * @returns {Content}
+ */
 function traceSections(word) {
-  const own = data.trace.filter((result) => result.byWord.has(word));
-  if (own.length || !data.trace.length) return own.map((result) => traceSection(word, result));
-  if (grouping) return null; // every word that could be tested has one
-  return section("trace", "Through the groups", null,
-    paragraph("This word was not followed through the groups. The page’s author can add it."), onlyFor(data.trace, "The page follows"));
+  const sections = [];
+  for (const result of data.trace) {
+    const points = result.byWord.get(word);
+    if (points) sections.push(traceSection(arrangeTrace(word, points), result));
+  }
+  if (sections.length > 0 || data.trace.length === 0) return sections;
+
+  // A page that was made from a corpus traces every word that could be tested.
+  if (data.grouping) return null;
+  return section(
+    "trace",
+    "Through the groups",
+    paragraph("This word was not followed through the groups. The page’s author can add it."),
+    coveredWordsList(data.trace, "The page follows"),
+  );
 }

@@ -1,97 +1,400 @@
-// The shapes of the page's data, for tsc. They mirror reports/results.py and explorer/session.py.
-type State = Record<string, string | undefined>;
-type Child = unknown;
+// The JSON that Python sends to the page. Only tsc reads this file.
+//
+// A written report holds a `PageData`, which reports/report.py makes. The page of `explore` starts
+// with an empty `PageData`, and fills it from the `Answers` of explorer/session.py.
 
-interface Quote {
+interface PageData {
+  /** Whether the server of `explore` is behind the page. */
+  live: boolean;
+  /** The version of robustgram that made the page, and the date on which it did. */
+  version: string;
+  date: string;
+
+  // What the author of a written report says of it.
+  title?: string | null;
+  description?: string | null;
+  source?: string | null;
+  opening_word?: string | null;
+
+  /** In `explore`, this is an empty object until the model has been trained. */
+  model: ModelInfo;
+  /** The model's first words. A word's index here is its word id. */
+  words: string[];
+  /** The uses of each word, by word id, if the model records them. */
+  counts?: number[] | null;
+  /** The map's coordinates of the first words, as x0, y0, x1, y1 and so on, from 0 to 10,000. */
+  places: number[];
+  /**
+   * Of the `checked` words drawn nearest to a word on the map, `kept` on average are also among
+   * the `checked` that are most similar to that word. In `explore`, it comes with the map.
+   */
+  faithfulness: [checked: number, kept: number];
+
+  /** It is null where the report was made from saved results, and not from a corpus. */
+  grouping: Grouping | null;
+  /** There is at most one comparison. */
+  comparison: Comparison[];
+  stability: IndexedResult<StabilityRow>[];
+  trace: IndexedResult<TracePoint>[];
+  concordance: Result<Passage>[];
+  /** The sense clusters of each word that has them. */
+  kinds: Record<string, SenseCluster[]>;
+  packed: Packed | null;
+
+  // Only the server sends the rest.
+
+  /** The server's spelling of the word that was last asked for. */
   word?: string;
-  group?: string | number;
+  /** The words that `word` stands for, where it is a set or a pattern. */
+  forms?: string[];
+  listing?: PassageListing;
+  /** The commands that repeat the view in a terminal. */
+  commands?: string[];
+  notices?: string[];
+}
+
+/** Some parts of the page's data. `vectors` is Base64 of (n_words, dim) signed bytes. */
+type DataUpdate = Partial<PageData> & { vectors?: string };
+
+interface ModelInfo {
+  /** The name of the corpus, or of the file of vectors that another tool made. */
+  texts: string;
+  /** It is null for vectors that another tool made. */
+  method: string | null;
+  tokens: number | null;
+  documents: number | null;
+  /** The uses that a word needed to be learnt. */
+  least: number | null;
+  /** How many of the commonest words were left out. */
+  dropped: number | null;
+  /** Whether words that are spelt alike were drawn together. */
+  spelling: boolean;
+  /** The cosine that 19 in 20 random pairs stay under, and that of a typical nearest neighbour. */
+  yardsticks: [random: number, typical: number];
+  /** The number of words in the model, which may be more than the page holds. */
+  total: number;
+  dim: number;
+  /** The loss in each epoch. */
+  losses: (number | null)[];
+  options?: [flag: string, value: string][];
+}
+
+// Groups of texts
+
+/** A group's value in the column that is grouped by. With a step, it is the lowest value. */
+type GroupKey = string | number | null | undefined;
+
+interface Group {
+  group: GroupKey;
+  /** The group's name for a reader, such as "1900–1909". */
+  span: string;
+  documents: number;
+  tokens: number;
+}
+
+/** How a corpus was cut into groups. */
+interface Grouping {
+  /** The name of the corpus. */
+  texts: string;
+  /** The column that is grouped by. It is empty where all the texts are one group. */
+  by: string;
+  step: string | number | null;
+  groups: Group[];
+  /** The columns that the comparison holds fixed. */
+  controls: string[];
+  /** The column whose documents count as one source where they share a value. */
+  cluster: string | null;
+  /** Whether the vectors were trained on these texts. */
+  own_model: boolean;
+  /** Whether each word is traced against a neighbour that was picked from each side. */
+  picked_against: boolean;
+  /** Whether the corpus-wide baseline was subtracted. */
+  drift: "remove" | "keep";
+  /** Whether the groups are numbers or dates. */
+  ordered: boolean;
+  /** The uses that a word needs on each side to be tested. */
+  least: number;
+}
+
+// Results. Python leaves the empty cells out of a row.
+
+interface Result<Row> {
+  rows: Row[];
+  /** The number of rows before the result was cut to fit the page. */
+  total: number;
+  /** The name of the texts that the result is from. It is empty if that is not known. */
+  texts: string;
+  /** The name of the file that the result was read from, if it was. */
+  file: string;
+}
+
+interface IndexedResult<Row> extends Result<Row> {
+  /** Python does not send this index. `updateData` adds it. */
+  byWord: Map<string, Row[]>;
+}
+
+/** A comparison that was read from a file does not know `tested`, `discoveries` or `fdr`. */
+interface Comparison extends Result<Change> {
+  tested: number | null;
+  discoveries: number | null;
+  /** The false discovery rate, up to which a q counts as significant. */
+  fdr: number | null;
+}
+
+/** The ends of a 95% interval. */
+interface Interval {
+  low?: number | null;
+  high?: number | null;
+}
+
+/** How one word's use differs between two sides, `a` and `b`. The interval is that of `effect`. */
+interface Change extends Interval {
+  word: string;
+  /** The names of the sides. After a change point in 1920, `b` is "1920..". */
+  a?: string;
+  b?: string;
+  change?: number;
+  effect?: number;
+  p?: number;
+  /** It is absent if the word could not be judged. */
+  q?: number;
+  significant: boolean;
+  /** A caution, such as "phrase: hot dog", or the reason why the word could not be judged. */
+  flag?: string;
+  /** The change point, and the earliest and latest ones that fit about as well. */
+  turn?: string | number;
+  turn_low?: string | number;
+  turn_high?: string | number;
+  count_a: number;
+  count_b: number;
+  neighbours_a?: string[];
+  neighbours_b?: string[];
+  /** The neighbours that are stable under resampling. They are absent if that was not checked. */
+  firm_a?: string[];
+  firm_b?: string[];
+  /** The context words that set each side apart. */
+  drivers_a?: string[];
+  drivers_b?: string[];
+  passage_a?: string;
+  passage_b?: string;
+  /** The server sends it for a single word. Otherwise `updateData` adds it to each judged row. */
+  rank?: number;
+  /** Whether the server tested this word alone, with no correction for testing many. */
+  alone?: boolean;
+}
+
+/** The range of similarities in which nine in ten words of similar frequency stay. */
+interface UsualRange {
+  usual_low?: number;
+  usual_high?: number;
+}
+
+/** One word in one group, measured against one other word or axis. */
+interface TracePoint extends Interval, UsualRange {
+  word: string;
+  group?: GroupKey;
+  span?: string;
+  count: number;
+  /** The further uses in text that repeats earlier text. */
+  repeats?: number;
+  /** The uses in a million words. */
+  rate?: number;
+  documents: number;
+  against?: string;
+  similarity?: number;
+  trend?: number;
+  trend_p?: number;
+  neighbours?: string[];
+  /** The neighbours that are stable under resampling. They are absent if that was not checked. */
+  firm?: string[];
+  note?: string;
+}
+
+/** How a pair of words fares in `runs` models of resampled text. */
+interface StabilityRow extends Interval {
+  word: string;
+  neighbour?: string;
+  /** It is "pair" if the author chose the two words, and "neighbour" if the runs found them. */
+  kind: string;
+  /** The runs in which `neighbour` was among the nearest words. */
+  appeared: number;
+  /** The runs that had `word`. */
+  existed: number;
+  /** The runs that had both words. */
+  together: number;
+  runs: number;
+  similarity?: number;
+}
+
+/** One use of a word, with the text on each side. */
+interface Passage {
+  /** It is absent in a concordance that the author gave. */
+  word?: string;
+  group?: GroupKey;
   span?: string;
   file: string;
   line: number;
   left?: string;
-  match: string;
+  match?: string;
   right?: string;
+  /** The document's other columns. A report has them as one text, and the server by name. */
   about?: string;
   cells?: Record<string, string>;
+  /** The page sets it on packed passages, which were drawn from each side and not each group. */
+  sides?: boolean;
 }
 
-interface Share {
-  group: string | number;
+/** A set of uses of a word that have similar contexts. The page calls it a kind of use. */
+interface SenseCluster {
+  /** The cluster's name, which is a number until a reader names it. */
+  kind: string;
+  /** The context words that set the cluster apart. */
+  words: string[];
+  passages: Passage[];
+  shares: SenseShare[];
+}
+
+/** The share of a word's uses in one group that belong to one sense cluster. */
+interface SenseShare extends Interval {
+  group: GroupKey;
   span: string;
   count: number;
   share: number | null;
-  low: number | null;
-  high: number | null;
   documents: number;
   note: string;
 }
 
-interface Kind {
-  kind: string;
-  words: string[];
-  passages: Quote[];
-  shares: Share[];
+// The traces and passages that reports/packing.py packs. A text id is an index in `Packed.texts`.
+
+interface Packed {
+  texts: string[];
+  /** For each word, the text ids of what it is measured against, and then each group. */
+  traces: Record<string, [againstIds: number[], ...groups: PackedGroup[]]>;
+  passages: Record<string, PackedPassage[]>;
 }
 
-interface Sorted {
-  kinds: Kind[];
-  parts?: { name: string; words: string[] }[];
-  commands?: string[];
-}
+/**
+ * It is 0 where the group has no use of the word. A neighbour that is not stable under resampling
+ * has −1 less its text id. There are figures for each word that the word is measured against.
+ */
+type PackedGroup =
+  | 0
+  | [
+      count: number,
+      rate: number,
+      documents: number,
+      noteId: number,
+      neighbourIds?: number[],
+      ...figures: PackedFigures[],
+    ];
 
-interface Change {
-  word: string;
-  a: string;
-  b: string;
-  q?: number;
-  effect?: number;
-  significant?: boolean;
-  rank?: number;
-  alone?: boolean;
-  flag?: string;
-  turn?: string | number;
-  turn_low?: string | number;
-  turn_high?: string | number;
-  neighbours_a?: string[];
-  neighbours_b?: string[];
-  firm_a?: string[];
-  firm_b?: string[];
-}
+/** The similarity, low, high, usual_low and usual_high of a `TracePoint`, in hundredths. */
+type PackedFigures = (number | null)[];
 
-interface Listing {
-  rows: Quote[];
-  total: number;
-  page: number;
-  size: number;
-  spans: [string, number][];
-}
+type PackedPassage = [
+  groupIndex: number,
+  fileId: number,
+  line: number,
+  left: string,
+  match: string,
+  right: string,
+];
 
-interface Overview {
-  texts: string;
-  kept: boolean;
-  question: State;
-  spellings: string[];
-  columns: { name: string; values: number; first: string[] }[];
-  read: {
-    tokens: number;
-    words: number;
-    documents: number;
-    sample: { tokens: string[] }[];
-    read_as: Record<string, string[]>;
-    left_out: Record<string, number>;
-    skipped: { file: string; reason: string }[];
-  };
-  commands: string[];
-  notices: string[];
-}
+// The server
 
+/** The reply to `ask/QUESTION` and to `jobs/NUMBER`. */
 interface JobState {
   done: boolean;
+  /** The number under which to ask again, while the job is not done. */
   job?: number;
   doing?: string;
+  /** How much of the present step is done, from 0 to 1, if that is known. */
   share?: number | null;
   error?: string;
   cancelled?: boolean;
   notices?: string[];
   result?: object;
 }
+
+/** The result of each question that the server takes. */
+interface Answers {
+  overview: Overview;
+  groups: Pick<PageData, "grouping">;
+  model: Pick<PageData, "model">;
+  word: Pick<
+    PageData,
+    "word" | "forms" | "grouping" | "comparison" | "trace" | "concordance" | "commands"
+  >;
+  ranking: Pick<PageData, "grouping" | "comparison" | "commands">;
+  map: Pick<
+    DataUpdate,
+    "model" | "words" | "counts" | "places" | "faithfulness" | "vectors" | "commands"
+  >;
+  passages: PassageListing & { commands: string[] };
+  kinds: Senses;
+  rename: Senses;
+  labels: TextFile;
+  page: TextFile & { commands: string[] };
+  keep: { path: string; commands: string[] };
+}
+
+interface Overview {
+  /** The name of the corpus. */
+  texts: string;
+  /** Whether the study has been saved as a file. */
+  kept: boolean;
+  /** The question that the server offers first. */
+  question: { by: string; step?: string };
+  /** The words that the search offers, with the most frequent first. */
+  spellings: string[];
+  /** Each column's number of distinct values, and the first few of them. */
+  columns: { name: string; values: number; first: string[] }[];
+  read: {
+    tokens: number;
+    words: number;
+    documents: number;
+    sample: { tokens: string[] }[];
+    /** What was guessed, by topic. */
+    read_as: Record<string, string[]>;
+    /** How often each sort of text was left out. */
+    left_out: Record<string, number>;
+    skipped: { file: string; reason: string }[];
+  };
+  commands: string[];
+}
+
+/** One page of a word's passages. */
+interface PassageListing {
+  rows: Passage[];
+  /** The number of passages on all the pages. */
+  total: number;
+  /** The number of this page, from 1. */
+  page: number;
+  /** The number of passages on a full page. */
+  size: number;
+  spans: [span: string, uses: number][];
+}
+
+/** A word's sense clusters. Only the server sends `parts` and `commands`. */
+interface Senses {
+  kinds: SenseCluster[];
+  /** The clusters as they were found, before those with the same name were merged. */
+  parts?: SensePart[];
+  commands?: string[];
+}
+
+interface SensePart {
+  name: string;
+  words: string[];
+}
+
+/** A file for the browser to save. */
+interface TextFile {
+  name: string;
+  text: string;
+}
+
+// The one type here that is not Python's. JSDoc cannot define a type that refers to itself.
+
+/** What an element can hold. Lists are flattened, and null and undefined are left out. */
+type Content = Node | string | null | undefined | Content[];

@@ -1,0 +1,96 @@
+// @ts-check
+// The wording of a comparison's figures, which a word's view and the ranking share.
+
+const SUBJECT_CAVEAT =
+  "A word’s company also changes when the texts turn to another subject, so a difference need " +
+  "not be one of meaning. Read the passages.";
+
+/**
+ * The patterns of the flags that Python writes, each with its sentence for a reader. Examples are
+ * "phrase: hot dog", "document: a.txt", "one phrase" and "few sources: 2 authors".
+ * @type {[pattern: RegExp, sentence: string][]}
+ */
+const FLAG_SENTENCES = [
+  [/^phrase: (.*)/s, "One phrase, “$1”, explains much of the difference."],
+  [/^document: (.*)/s, "One document, $1, explains much of the difference."],
+  [/^one (phrase|document)$/, "One $1 explains much of the difference."],
+  [/^few sources: (.*)/s, "It rests on few sources: $1."],
+];
+
+/**
+ * The caution on a judged word that has a flag, or else null.
+ * @param {Change | undefined} change
+ */
+function flagCaution(change) {
+  if (change?.q == null || !change.flag) return null;
+  for (const [pattern, sentence] of FLAG_SENTENCES) {
+    if (pattern.test(change.flag)) return caution(change.flag.replace(pattern, sentence));
+  }
+  return caution(change.flag);
+}
+
+/** @param {number | undefined} q */
+function formatQ(q) {
+  if (q != null && q < 0.001) return "< 0.001";
+  return formatDecimal(q, 3);
+}
+
+/**
+ * A word's rank. A word that could not be judged has none.
+ * @param {Change} change
+ */
+function formatRank(change) {
+  return change.rank ? formatNumber(change.rank) : NO_VALUE;
+}
+
+/**
+ * The change points that fit about equally well, such as "(1910 to 1930)".
+ * @param {Change} change
+ */
+function formatChangePointRange(change) {
+  return `(${change.turn_low} to ${change.turn_high})`;
+}
+
+/** The glossary's explanation of "Change", which older results without effects define otherwise. */
+function changeMeaning() {
+  if (hasEffects) {
+    return (
+      "the size of the difference, shrunk as far as chance or too little text could explain it. " +
+      "It orders the ranking."
+    );
+  }
+  return (
+    "how far the word’s company differs between the sides, less what shuffling the documents " +
+    "between them gives. It orders the ranking."
+  );
+}
+
+/** The glossary's explanation of "Effect". */
+function effectMeaning() {
+  const baseline =
+    data.grouping?.drift === "remove" ? ", apart from what all words share there" : "";
+  return (
+    `how far the word’s company differs between the sides${baseline}. 0 is the same, 1 is ` +
+    "unrelated and 2 is opposite. The brackets show where it would lie in another such sample of " +
+    "documents, 95 times in 100, so they may reach 0 for a word that differs beyond chance."
+  );
+}
+
+/** The glossary's explanation of "q". */
+function qMeaning() {
+  const limit = comparison?.fdr ?? "the author’s limit";
+  return (
+    "if all words with this q or less are taken to differ, about this share of them at most are " +
+    `flukes. Whole documents are its evidence. Up to ${limit} counts as beyond chance.`
+  );
+}
+
+/** The glossary's explanation of "Turn". */
+function changePointMeaning() {
+  const hasRanges = judgedChanges.some((change) => change.turn_low != null);
+  const range = hasRanges ? "the brackets show those that fit about as well" : "has no interval";
+  return (
+    `the first value after the greatest change. It is the best single cut, and ${range}. ` +
+    "The change may have been gradual."
+  );
+}

@@ -1,0 +1,23 @@
+// @ts-check
+// The title and the preface at the top of every view.
+
+/** What the page can tell its reader, as a phrase that follows "This page shows". */
+function pagePurpose() {
+  if (!comparison) return "which words are used alike";
+  if (groupsAreOrdered()) return "how the use of words changed over time, and how surely";
+  return "how the use of words differs between groups of texts, and how surely";
+}
+
+/** The paragraph that tells a written report's reader what the page and its texts are. */
+function preface() {
+  const text = paragraph(`This page shows ${pagePurpose()}. `);
+  if (data.description) text.append(userText(withFullStop(data.description)), " ");
+  text.append(corpusSizeSentence());
+  if (data.source) text.append(" Source: ", userText(data.source));
+  return text;
+}
+
+function drawHeader() {
+  setContent(getElement("h1"), userText(pageTitle()));
+  if (!data.live) setContent(getElement("#preface"), preface());
+}

@@ -1,0 +1,145 @@
+// @ts-check
+// Links and buttons that lead to other views of the page.
+
+const STABLE_NEIGHBOURS_NOTE =
+  "Neighbours before “perhaps” are firm: another such sample would likely have them.";
+
+/**
+ * A link within the page. With Ctrl, Command or Shift it opens elsewhere, as any link does.
+ * @param {Destination} destination
+ * @param {Attributes} attributes
+ * @param {...Content} content
+ */
+function link(destination, attributes, ...content) {
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    // The second half of a double click lands on whatever has taken the first link's place.
+    const isSecondClick = event.detail >= 2;
+    if (!isSecondClick) navigate(destination);
+  }
+
+  return html("a", { href: addressOf(destination), onclick, ...attributes }, content);
+}
+
+/** A word as a link to a view of it, or as plain text if the page does not know the word. */
+function wordLink(word = "", view = "word") {
+  if (!isKnownWord(word)) return userText(word);
+  return link({ view, word }, { class: "word", dir: "auto" }, word);
+}
+
+/**
+ * Links to some words, with commas between them.
+ * @param {string[]} words
+ * @param {(word: string) => Content} suffixOf What to put right after each word
+ */
+function wordLinks(words, suffixOf = () => null) {
+  const items = words.map((word, index) => {
+    const comma = index < words.length - 1 ? "," : null;
+    return html("span", { class: "listed" }, wordLink(word), suffixOf(word), comma);
+  });
+  return joinContent(items, " ");
+}
+
+/**
+ * Links to a word's neighbours: those that are stable under resampling, then "perhaps" the others.
+ * @param {string[]} neighbours
+ * @param {string[]} stableNeighbours A result from before neighbours were checked has none, and
+ *   then no neighbour gets a "perhaps"
+ * @param {(neighbour: string) => Content} [suffixOf] What to put right after each neighbour
+ * @returns {Content}
+ */
+function neighbourLinks(neighbours = [], stableNeighbours = neighbours, suffixOf = undefined) {
+  const stableLinks = wordLinks(stableNeighbours, suffixOf);
+  const others = neighbours.filter((word) => !stableNeighbours.includes(word));
+  if (others.length === 0) return stableLinks;
+  const perhaps = stableNeighbours.length > 0 ? "; perhaps " : "perhaps ";
+  return [stableLinks, perhaps, wordLinks(others, suffixOf)];
+}
+
+/**
+ * A "¶" that leads to the passages in which a word stands near a neighbour. It needs the server.
+ * @param {string} word
+ * @param {string} neighbour
+ * @param {string} [span] The name of the one group to search
+ */
+function sharedPassagesLink(word, neighbour, span) {
+  if (!data.live) return null;
+  const attributes = {
+    class: "to-passages unprinted",
+    "aria-label": `Passages of ${word} near ${neighbour}`,
+    title: "Passages with both",
+  };
+  return link({ view: "passages", word, near: neighbour, span }, attributes, "¶");
+}
+
+/**
+ * A link to a word's passages. If the page has none, the result is only the text.
+ * @param {string} word
+ * @param {{span?: string, kind?: string}} narrowing The one group or sense cluster to list
+ * @param {string} text
+ * @param {string} [label] What a screen reader says in place of the text
+ */
+function passagesLink(word, narrowing, text, label) {
+  if (!data.live && passagesOf(word).length === 0) return text;
+  return link({ view: "passages", word, ...narrowing }, { "aria-label": label }, text);
+}
+
+/**
+ * A collapsed list of the words that some results cover, for a reader whose word they leave out.
+ * @param {IndexedResult<unknown>[]} results
+ * @param {string} opening The first words of the summary, such as "The page follows"
+ */
+function coveredWordsList(results, opening) {
+  const maxListed = 300;
+  const words = wordsIn(results);
+  const list = paragraph(wordLinks(words.slice(0, maxListed)));
+  if (words.length > maxListed) list.append(` and ${formatNumber(words.length - maxListed)} more`);
+  const summary = `${opening} ${formatCount(words.length, "other word")}`;
+  return [collapsible(summary, list), results.map(cutResultNote)];
+}
+
+/**
+ * Buttons that turn the pages of a list, and a field for any page. A list of one page has none.
+ * @param {State} state
+ * @param {number} page The page that is shown, from 1
+ * @param {number} lastPage
+ * @param {string} topSelector The element to scroll to after a page is turned
+ */
+function pager(state, page, lastPage, topSelector) {
+  if (lastPage <= 1) return null;
+
+  /** @param {number} target */
+  function canTurnTo(target) {
+    return target >= 1 && target <= lastPage && target !== page;
+  }
+
+  /** @param {number} target */
+  function turnTo(target) {
+    if (!canTurnTo(target)) return;
+    navigate({ ...state, page: target });
+    getElement(topSelector).scrollIntoView();
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} label
+   * @param {number} target
+   */
+  function pageButton(id, label, target) {
+    const isDisabled = String(!canTurnTo(target));
+    const attributes = { id, "aria-disabled": isDisabled, onclick: () => turnTo(target) };
+    return html("button", attributes, label);
+  }
+
+  const field = html("input", { id: "page", type: "number", min: 1, max: lastPage, value: page });
+  field.onchange = () => turnTo(clamp(Math.round(Number(field.value)), 1, lastPage));
+  return [
+    pageButton("first", "First", 1),
+    pageButton("earlier", "Previous", page - 1),
+    html("label", { class: "tick" }, "Page", field, `of ${formatNumber(lastPage)}`),
+    pageButton("later", "Next", page + 1),
+    pageButton("last", "Last", lastPage),
+  ];
+}

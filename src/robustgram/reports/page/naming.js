@@ -1,0 +1,116 @@
+// @ts-check
+// The names and phrases that say which texts and groups a figure is from.
+
+function corpusName() {
+  if (data.live) return overview.texts;
+  return data.grouping?.texts ?? data.model.texts;
+}
+
+/** The title that the author gave, or else one that names the corpus. */
+function pageTitle() {
+  if (data.title) return data.title;
+  return `How words are used in ${corpusName()}`;
+}
+
+/** The texts behind the model's vectors, as a phrase that can follow "From". */
+function textsOfModel() {
+  const { method, texts } = data.model;
+  if (!method) {
+    return `the vectors of ${texts}, which another tool made from texts that are not on record`;
+  }
+  if (data.grouping?.own_model) return `all of ${texts} together`;
+  return `the model of ${texts}, with all its texts together`;
+}
+
+/**
+ * The texts behind a result, as a phrase that can follow "From".
+ * @param {Result<unknown>} result
+ */
+function textsOfResult(result) {
+  if (result.texts) return result.texts;
+  const origin = result.file ? `the file ${result.file}` : "a result";
+  return `${origin}, which does not record its texts. They need not be the model’s`;
+}
+
+/** What the model's first words are: the most frequent ones, if the model has counts. */
+function firstWordsPhrase() {
+  return data.counts ? "most frequent" : "first";
+}
+
+/**
+ * The note that the page has only a part of a result, or null if it has all of it.
+ * @param {Result<unknown>} result
+ */
+function cutResultNote({ rows, total }) {
+  if (rows.length >= total) return null;
+  return note(
+    `The page has only the first ${formatNumber(rows.length)} of this result’s ` +
+      `${formatNumber(total)} rows.`,
+  );
+}
+
+/** The title of a list of groups, which is the column that they come from if that is known. */
+function groupingTitle() {
+  const column = data.live ? currentState().by : data.grouping?.by;
+  if (column) return column;
+  return "Group";
+}
+
+/**
+ * A group's name for a reader. With a step, the key is the lowest value and the name is the range.
+ * @param {GroupKey} key
+ */
+function groupName(key) {
+  const group = data.grouping?.groups.find((candidate) => candidate.group === key);
+  return group?.span ?? String(key ?? "not given");
+}
+
+/**
+ * The names of the two sides on which a word was compared.
+ * @param {Change} change
+ */
+function sideNames(change) {
+  if (isSplitAtChangePoint(change)) return [`before ${change.turn}`, `from ${change.turn} on`];
+  return [change.a ?? "", change.b ?? ""].map((side) => {
+    // A side that is a single group has that group's key, written as text.
+    const group = data.grouping?.groups.find((candidate) => String(candidate.group) === side);
+    return groupName(group?.group ?? side);
+  });
+}
+
+/** The sentence that says how large the corpus is, from the best record that the page has. */
+function corpusSizeSentence() {
+  if (data.grouping) return groupedCorpusSizeSentence(data.grouping);
+  if (data.live) {
+    return `The corpus, ${corpusName()}, has ${formatCount(overview.read.tokens, "word")} of text.`;
+  }
+  const { method, texts, tokens, documents } = data.model;
+  if (!method || tokens == null) {
+    return (
+      `The vectors of ${texts} were made by another tool, and the size of their corpus is not ` +
+      "on record."
+    );
+  }
+  let size = `${formatCount(tokens, "word")} of text`;
+  if (documents != null) size += ` in ${formatCount(documents, "document")}`;
+  return `The model was learnt from ${corpusName()}: ${size}.`;
+}
+
+/** @param {Grouping} grouping */
+function groupedCorpusSizeSentence({ groups, by, ordered }) {
+  const tokens = sum(groups.map((group) => group.tokens));
+  const documents = sum(groups.map((group) => group.documents));
+  let size = `${formatCount(tokens, "word")} of text in ${formatCount(documents, "document")}`;
+  if (by) {
+    size += `, in ${formatCount(groups.length, "group")} by ${by}`;
+    if (ordered) size += `, from ${groups[0].span} to ${lastOf(groups).span}`;
+  }
+  return `The corpus, ${corpusName()}, has ${size}.`;
+}
+
+/** The sentences on the size and the source of the corpus, for a citation or a saved file. */
+function corpusCredits() {
+  const sentences = [corpusSizeSentence()];
+  if (data.source) sentences.push(`Source: ${withFullStop(data.source)}`);
+  return sentences;
+}

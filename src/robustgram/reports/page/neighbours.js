@@ -1,0 +1,191 @@
+// @ts-check
+// The section on a word's nearest neighbours in the model of all the texts.
+
+/** The number of uses below which a word's neighbours are not to be trusted. */
+const FEW_USES = 20;
+const NEIGHBOUR_COUNT = 12;
+const NEIGHBOURS_TITLE = "Its neighbours in all the texts";
+
+/**
+ * @typedef {object} NeighbourRow
+ * @property {string} word
+ * @property {string} neighbour
+ * @property {number} similarity
+ * @property {number | undefined} count The neighbour's uses, if the model records them
+ */
+
+/**
+ * A word's nearest neighbours. The page's vectors are too coarse for more than two decimals.
+ * @param {string} word
+ * @param {number} wordId
+ * @returns {NeighbourRow[]}
+ */
+function neighbourRows(word, wordId) {
+  return nearestWords(wordId, NEIGHBOUR_COUNT).map((neighbour) => ({
+    word,
+    neighbour: neighbour.word,
+    similarity: Number(neighbour.similarity.toFixed(2)),
+    count: data.counts?.[neighbour.wordId],
+  }));
+}
+
+/**
+ * The neighbours of a word that are stable under resampling, on either side or in any group.
+ * @param {string} word
+ */
+function stableNeighboursOf(word) {
+  const change = changeByWord.get(word);
+  const points = data.trace.flatMap((result) => result.byWord.get(word) ?? []);
+  const lists = [change?.firm_a, change?.firm_b, ...points.map((point) => point.firm)];
+  return new Set(lists.flatMap((list) => list ?? []));
+}
+
+/**
+ * Whether a word's neighbours were also looked for in models of resampled text.
+ * @param {string} word
+ */
+function hasStabilityCheck(word) {
+  const rows = data.stability.flatMap((result) => result.byWord.get(word) ?? []);
+  return rows.some((row) => row.kind !== "pair");
+}
+
+/**
+ * @param {string} word
+ * @param {NeighbourRow[]} rows
+ */
+function neighboursTable(word, rows) {
+  const stableNeighbours = stableNeighboursOf(word);
+
+  /** @param {NeighbourRow} row */
+  function neighbourCell({ neighbour }) {
+    if (!stableNeighbours.has(neighbour)) return wordLink(neighbour);
+    return [wordLink(neighbour), " ", html("span", { class: "tag" }, "firm")];
+  }
+
+  /** @param {NeighbourRow} row */
+  function countCell({ count = 0 }) {
+    return count < FEW_USES ? `${formatNumber(count)} (few)` : formatNumber(count);
+  }
+
+  /** @type {Column<NeighbourRow>[]} */
+  const columns = [
+    { title: "Neighbour", cell: neighbourCell },
+    { title: "Similarity", className: "number", cell: (row) => formatDecimal(row.similarity) },
+  ];
+  if (data.counts) columns.push({ title: "Its uses", className: "number", cell: countCell });
+  return dataTable(NEIGHBOURS_TITLE, columns, rows);
+}
+
+/** The sentence that says what counts as a high similarity in this model. */
+function yardstickSentence() {
+  const [random, typical] = data.model.yardsticks;
+  return (
+    `For scale: 19 in 20 pairs of words picked at random are below ${formatDecimal(random)}, ` +
+    `and a typical word’s nearest neighbour has ${formatDecimal(typical)}.`
+  );
+}
+
+/**
+ * The sentences that say how far a word's neighbours can be trusted.
+ * @param {string} word
+ */
+function reliabilityText(word) {
+  if (hasStabilityCheck(word)) {
+    return (
+      "This list is from one model. " +
+      "The next section shows which neighbours come back in others."
+    );
+  }
+  if (changeByWord.get(word)?.firm_a) {
+    return (
+      "One that is marked firm holds when the word’s documents are resampled, on a side or in a " +
+      "group. Take the others as leads."
+    );
+  }
+  return (
+    "This list is from one model, and another would partly differ. Take it as a lead, and not as " +
+    "a finding."
+  );
+}
+
+/** @param {number} neighbourCount */
+function neighboursGlossary(neighbourCount) {
+  let neighboursMeaning =
+    `the ${neighbourCount} words whose company is most like this word’s. They may be synonyms, ` +
+    "opposites, or of the same topic.";
+  if (data.model.spelling) {
+    neighboursMeaning += " This model also draws together words that are spelt alike.";
+  }
+  /** @type {Definition[]} */
+  const definitions = [
+    ["Neighbours", neighboursMeaning],
+    [
+      "Similarity",
+      "the cosine of the angle between two words’ vectors: 1 if they point the same way, and " +
+        "near 0 if they are unrelated. It is rounded, and can be off by 0.01.",
+    ],
+  ];
+  if (data.counts) {
+    definitions.push([
+      "(few)",
+      `the neighbour has under ${FEW_USES} uses, so it may be near by luck.`,
+    ]);
+  }
+  if (isVocabularyCut()) {
+    definitions.push([
+      "Cut",
+      `only the first ${formatNumber(data.words.length)} of the model’s ` +
+        `${formatNumber(data.model.total)} words were searched.`,
+    ]);
+  }
+  return glossary(definitions);
+}
+
+/**
+ * The block beside the table, which says how to read the table and has the button that saves it.
+ * @param {string} word
+ * @param {NeighbourRow[]} rows
+ */
+function neighboursExplanation(word, rows) {
+  const onlyOthersAreChecked = data.stability.length > 0 && !hasStabilityCheck(word);
+  const download = csvButton({
+    name: `${word} neighbours`,
+    columns: ["word", "neighbour", "similarity", "count"],
+    rows,
+    texts: textsOfModel(),
+    description: `The neighbours of “${word}”. ${yardstickSentence()}`,
+  });
+  return html(
+    "div",
+    {},
+    paragraph(yardstickSentence()),
+    paragraph(reliabilityText(word)),
+    neighboursGlossary(rows.length),
+    onlyOthersAreChecked ? coveredWordsList(data.stability, "The page checks") : null,
+    controls(download),
+  );
+}
+
+/** @param {string} word */
+function neighboursSection(word) {
+  const wordId = wordIds.get(word);
+  if (wordId === undefined) {
+    const reason = isSetOrPattern(word)
+      ? "A set of words has no neighbours overall. Look up one of its forms."
+      : `It has none here. ${whyNoVector()}`;
+    return section("neighbours", NEIGHBOURS_TITLE, paragraph(reason));
+  }
+
+  const rows = neighbourRows(word, wordId);
+  const uses = data.counts?.[wordId];
+  let sourceText = `From ${textsOfModel()}.`;
+  if (uses !== undefined) sourceText += ` The word has ${formatCount(uses, "use")} there.`;
+  const isRare = uses !== undefined && uses < FEW_USES;
+  return section(
+    "neighbours",
+    NEIGHBOURS_TITLE,
+    sourceLine(sourceText),
+    isRare ? caution("That is too few uses to trust its neighbours.") : null,
+    sideBySide(neighboursTable(word, rows), neighboursExplanation(word, rows)),
+  );
+}

@@ -1,0 +1,157 @@
+// @ts-check
+// Match what a reader typed to the page's words.
+
+/** An accent that NFKD has split from its letter, such as the one of "é". */
+const COMBINING_ACCENTS = /[\u0300-\u036f]/g;
+
+/** Punctuation, symbols and spaces at either end of a text, such as those around "(cat), ". */
+const OUTER_PUNCTUATION = /^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu;
+
+const MAX_SUGGESTIONS = 6;
+const MAX_PATTERN_MATCHES = 60;
+
+/** A longer text is cut before it is compared with every word, so that the search stays fast. */
+const MAX_COMPARED_LENGTH = 60;
+
+/** @type {{key: string, word: string}[] | undefined} */
+let cachedSpellings;
+
+/**
+ * The form in which texts are compared, which has no capitals or accents and joins words as a
+ * phrase does. "Café Noir" becomes "cafe_noir".
+ * @param {string} text
+ */
+function searchKey(text) {
+  const unaccented = text.toLowerCase().normalize("NFKD").replace(COMBINING_ACCENTS, "");
+  const words = unaccented.replaceAll("’", "'").trim().split(/\s+/);
+  return words.join("_");
+}
+
+/** @param {string} text */
+function trimPunctuation(text) {
+  return text.replace(OUTER_PUNCTUATION, "");
+}
+
+/**
+ * Whether a text is a set of words, such as "colour|color", or a pattern, such as "slave*".
+ * @param {string} text
+ */
+function isSetOrPattern(text) {
+  return text.includes("|") || text.includes("*");
+}
+
+/** Every word that can be searched for, with its search key. The list is made on first need. */
+function allSpellings() {
+  if (!cachedSpellings) {
+    const words = data.live ? overview.spellings : unique([...data.words, ...resultWords]);
+    cachedSpellings = words.map((word) => ({ key: searchKey(word), word }));
+  }
+  return cachedSpellings;
+}
+
+/**
+ * The page's word for what was typed, if case, accents and punctuation are all that differ. In
+ * `explore` the server does the matching, and names the word when it answers for a word's view.
+ * @param {string} typed
+ * @returns {string | undefined}
+ */
+function resolveWord(typed) {
+  if (data.live) return shownState?.view === "word" ? data.word : typed.toLowerCase();
+
+  const forms = isSetOrPattern(typed) ? [typed] : [typed, trimPunctuation(typed)];
+  const candidates = forms.flatMap((form) => [form, form.toLowerCase().normalize()]);
+  const exactWord = candidates.find(isKnownWord);
+  if (exactWord !== undefined) return exactWord;
+
+  const keys = forms.map(searchKey).filter((key) => key !== "");
+  return allSpellings().find(({ key }) => keys.includes(key))?.word;
+}
+
+/**
+ * The first `count` words that start with what was typed.
+ * @param {string} typed
+ * @param {number} count
+ */
+function completionsOf(typed, count) {
+  const prefix = searchKey(typed);
+  if (!prefix) return [];
+  const matches = allSpellings().filter(({ key }) => key.startsWith(prefix));
+  return matches.slice(0, count).map(({ word }) => word);
+}
+
+/**
+ * The number of letters to add, drop, change or swap to turn one word into another, which is their
+ * optimal string alignment distance. It is Infinity once it is sure to be more than `limit`.
+ * @param {string} a
+ * @param {string} b
+ * @param {number} limit
+ */
+function editDistance(a, b, limit) {
+  if (Math.abs(a.length - b.length) > limit) return Infinity;
+
+  // Entry j of row i is the distance between the first i letters of `a` and the first j of `b`.
+  let previousRow = Array.from({ length: b.length + 1 }, (_, j) => j);
+  let rowBeforePrevious = previousRow;
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const changeCost = a[i - 1] === b[j - 1] ? 0 : 1;
+      row[j] = Math.min(previousRow[j] + 1, row[j - 1] + 1, previousRow[j - 1] + changeCost);
+      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      if (isSwap) row[j] = Math.min(row[j], rowBeforePrevious[j - 2] + 1);
+    }
+    if (Math.min(...row) > limit) return Infinity;
+    rowBeforePrevious = previousRow;
+    previousRow = row;
+  }
+  return previousRow[b.length];
+}
+
+/**
+ * The words that may have been meant: those that are spelt almost alike, and then longer ones.
+ * @param {string} typed
+ */
+function suggestionsFor(typed) {
+  const trimmed = trimPunctuation(typed);
+  const text = trimmed === "" ? typed : trimmed;
+  const typedKey = searchKey(text).slice(0, MAX_COMPARED_LENGTH);
+  const maxEdits = typedKey.length > 4 ? 2 : 1;
+  const similarWords = allSpellings()
+    .map(({ key, word }) => ({ word, edits: editDistance(typedKey, key, maxEdits) }))
+    .filter(({ edits }) => edits <= maxEdits)
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ word }) => word);
+  return unique([...similarWords, ...completionsOf(typedKey, MAX_SUGGESTIONS)]);
+}
+
+/**
+ * Whether a text fits a pattern, in which each "*" stands for any letters.
+ * @param {string} text
+ * @param {string} pattern
+ */
+function fitsPattern(text, pattern) {
+  const [prefix, ...laterPieces] = pattern.split("*");
+  if (laterPieces.length === 0) return text === pattern;
+  if (!text.startsWith(prefix)) return false;
+
+  let offset = prefix.length;
+  for (const piece of laterPieces) {
+    const pieceStart = text.indexOf(piece, offset);
+    if (pieceStart < 0) return false;
+    offset = pieceStart + piece.length;
+  }
+  return text.endsWith(lastOf(laterPieces));
+}
+
+/**
+ * The page's words that a set or a pattern stands for.
+ * @param {string} typed
+ */
+function wordsMatching(typed) {
+  const patterns = typed.split("|").map(searchKey);
+  return allSpellings()
+    .filter(({ key }) => patterns.some((pattern) => fitsPattern(key, pattern)))
+    .slice(0, MAX_PATTERN_MATCHES)
+    .map(({ word }) => word);
+}

@@ -1,0 +1,85 @@
+// @ts-check
+// The table of a word through the groups, with the same figures as trace-figure.js draws.
+
+/**
+ * The number of a word's uses in a group, as a link to their passages.
+ * @param {string} word
+ * @param {TracePoint} point
+ */
+function usesCell(word, { count, span }) {
+  if (!count) return "0";
+  const uses = formatNumber(count);
+  return passagesLink(word, { span }, uses, `Passages of the ${uses} uses in ${span}`);
+}
+
+/**
+ * A rate as a whole number, or with one decimal if it is under 10.
+ * @param {number | undefined} rate
+ */
+function formatRate(rate) {
+  if (rate != null && rate >= 10) return formatNumber(Math.round(rate));
+  return formatDecimal(rate, 1);
+}
+
+/**
+ * A word's neighbours in a group, above any note on that group.
+ * @param {string} word
+ * @param {TracePoint} point
+ */
+function groupNeighboursCell(word, point) {
+  const span = data.grouping?.by ? point.span : undefined;
+  const links = neighbourLinks(point.neighbours, point.firm, (neighbour) =>
+    sharedPassagesLink(word, neighbour, span),
+  );
+  return point.note ? [links, smallLine(point.note)] : links;
+}
+
+/**
+ * The column of the similarities in one series.
+ * @param {Series} series
+ * @returns {Column<TracePoint[]>}
+ */
+function similarityColumn({ name }) {
+  return {
+    title: ["Similarity to ", userText(name)],
+    className: "number",
+    cell: (points) =>
+      points
+        .filter((point) => point.against === name)
+        .map((point) => formatEstimate(point.similarity, point)),
+  };
+}
+
+/**
+ * The table with a row for each group.
+ * @param {WordTrace} trace
+ */
+function traceTable({ word, points, pointsByGroup, allSeries }) {
+  /** @type {Column<TracePoint[]>[]} */
+  const columns = [
+    {
+      title: groupingTitle(),
+      className: "name",
+      cell: ([point]) => userText(point.span ?? groupName(point.group)),
+    },
+    { title: "Uses", className: "number", cell: ([point]) => usesCell(word, point) },
+  ];
+  if (points.some((point) => point.repeats)) {
+    columns.push({
+      title: "More in repeated text",
+      className: "number",
+      cell: ([point]) => formatNumber(point.repeats ?? 0),
+    });
+  }
+  columns.push(
+    { title: "In a million", className: "number", cell: ([point]) => formatRate(point.rate) },
+    { title: "Documents", className: "number", cell: ([point]) => formatNumber(point.documents) },
+    ...allSeries.map(similarityColumn),
+    {
+      title: "Neighbours there",
+      className: "list",
+      cell: ([point]) => groupNeighboursCell(word, point),
+    },
+  );
+  return dataTable("The word in each group", columns, pointsByGroup);
+}

@@ -1,0 +1,185 @@
+// @ts-check
+// The section of a word's view that sets the two sides of the comparison next to each other.
+
+/** What separates the words of a set or a phrase, as in "king|queen" or "new_york". */
+const SET_OR_PHRASE_SEPARATOR = /[|_]/;
+
+/**
+ * The words that name a word's two sides, such as "in **early** and in **late**".
+ * @param {Change} change
+ */
+function sidesPhrase(change) {
+  const [nameA, nameB] = sideNames(change).map((name) => html("b", {}, userText(name)));
+  if (isSplitAtChangePoint(change)) return [nameA, " and ", nameB];
+  return ["in ", nameA, " and in ", nameB];
+}
+
+/**
+ * A word's rank among the others, such as "3 of the 500 words tested".
+ * @param {Change} change
+ * @param {Comparison} result
+ */
+function rankPhrase(change, result) {
+  const rank = formatRank(change);
+  if (result.tested == null)
+    return `${rank} of the ${formatCount(judgedChanges.length, "word")} listed`;
+  return `${rank} of the ${formatCount(result.tested, "word")} tested`;
+}
+
+/**
+ * The sentences that say whether a word's difference could be chance.
+ * @param {Change} change
+ * @param {Comparison} result
+ * @returns {Content}
+ */
+function verdictText(change, result) {
+  if (change.q == null) {
+    const reason = change.flag ?? "too rare";
+    return `It could not be judged (${reason}). That does not mean that its use is the same.`;
+  }
+
+  const finding = change.significant
+    ? " differ by more than chance explains"
+    : " do not differ by more than chance could explain";
+  const claim = ["Its uses ", sidesPhrase(change), finding];
+  if (change.alone) {
+    return [
+      claim,
+      ". It was tested alone, and of many words that are tried so, one in twenty passes by luck.",
+    ];
+  }
+  const rank = rankPhrase(change, result);
+  if (change.significant) return [claim, `. By the size of the change it is number ${rank}.`];
+  return [
+    claim,
+    `, though more text might show that they do. It is number ${rank}, which is no finding. ` +
+      "Any contrast in the neighbours below may be luck.",
+  ];
+}
+
+/**
+ * The link to a word's row in the ranking. For a word that was tested alone, it starts the ranking.
+ * @param {string} word
+ * @param {Change} change
+ * @param {Comparison} result
+ */
+function rankingLink(word, change, result) {
+  const page = change.alone ? null : rankingPageOf(change, result);
+  const text = change.alone ? "Rank all words to allow for that." : "See its row in the ranking.";
+  return link({ view: "differences", word, page }, { id: "to-row", class: "unprinted" }, text);
+}
+
+/**
+ * The caution on a judged word that is rare on one side, or else null.
+ * @param {Change} change
+ */
+function fewUsesCaution(change) {
+  const uses = Math.min(change.count_a, change.count_b);
+  if (change.q == null || uses >= FEW_USES) return null;
+  return caution(
+    `One side has only ${formatCount(uses, "use")}, so its neighbours and the size of the ` +
+      "difference are rough.",
+  );
+}
+
+/**
+ * What is known of a word on one side: its uses, its neighbours, its context words and a passage.
+ * @param {string} word
+ * @param {Change} change
+ * @param {"a" | "b"} side
+ * @param {string} name The side's name
+ */
+function sideBlock(word, change, side, name) {
+  const uses = formatCount(change[`count_${side}`], "use");
+  const block = html("div", {}, html("h4", {}, userText(name), `: ${uses}`));
+
+  const neighbours = change[`neighbours_${side}`];
+  if (neighbours) {
+    const links = neighbourLinks(neighbours, change[`firm_${side}`], (neighbour) =>
+      sharedPassagesLink(word, neighbour),
+    );
+    block.append(paragraph("Neighbours there: ", links));
+  }
+
+  const contextWords = change[`drivers_${side}`];
+  if (contextWords && change.significant) {
+    block.append(paragraph("Company that sets it apart: ", wordLinks(contextWords)));
+  }
+
+  const passage = change[`passage_${side}`];
+  if (passage) {
+    const forms = data.forms ?? word.split(SET_OR_PHRASE_SEPARATOR);
+    const citation = change.significant
+      ? "Picked as a clear case of the difference"
+      : "Picked to be unlike the other side, and not to be typical";
+    block.append(blockquote(markWords(passage, forms), citation));
+  }
+  return block;
+}
+
+/**
+ * A judged word's figures, each with its meaning.
+ * @param {Change} change
+ */
+function changeGlossary(change) {
+  /** @type {Definition[]} */
+  const definitions = [];
+  if (!change.alone) definitions.push([`Change ${formatDecimal(change.change)}`, changeMeaning()]);
+  if (hasEffects) {
+    definitions.push([`Effect ${formatEstimate(change.effect, change)}`, effectMeaning()]);
+  }
+  definitions.push([`q ${formatQ(change.q)}`, qMeaning()]);
+  if (sidesVary && change.turn != null) {
+    let term = `Turn ${change.turn}`;
+    if (change.turn_low !== change.turn_high) term += ` ${formatChangePointRange(change)}`;
+    definitions.push([term, changePointMeaning()]);
+  }
+  return glossary(definitions);
+}
+
+/**
+ * The sentences that say why the comparison may not list a word.
+ * @param {Comparison} result
+ */
+function whyNotListed(result) {
+  const listsAllTested = result.tested != null && result.tested <= judgedChanges.length;
+  if (listsAllTested) {
+    return (
+      "It was not tested. A word needs enough uses in several documents on each side, and the " +
+      "author may have chosen the words."
+    );
+  }
+  return (
+    `It is not among the ${formatCount(result.rows.length, "word")} that the comparison lists. ` +
+    "It may rank lower, or not have been tested."
+  );
+}
+
+/**
+ * The section on a word in the comparison, or null if the page has no comparison.
+ * @param {string} word
+ */
+function comparisonSection(word) {
+  if (!comparison) return null;
+  const title = groupsAreOrdered() ? "Before and after" : "Side by side";
+  const change = changeByWord.get(word);
+  if (!change) {
+    const text = `${whyNotListed(comparison)} That does not mean that its use is the same.`;
+    return section("difference", title, paragraph(text));
+  }
+
+  const isJudged = change.q != null;
+  const [nameA, nameB] = sideNames(change);
+  return section(
+    "difference",
+    title,
+    sourceLine(`From ${textsOfResult(comparison)}.`),
+    paragraph(verdictText(change, comparison), " ", rankingLink(word, change, comparison)),
+    change.significant ? note(SUBJECT_CAVEAT) : null,
+    flagCaution(change),
+    fewUsesCaution(change),
+    sideBySide(sideBlock(word, change, "a", nameA), sideBlock(word, change, "b", nameB)),
+    isJudged && change.firm_a ? note(STABLE_NEIGHBOURS_NOTE) : null,
+    isJudged ? changeGlossary(change) : null,
+  );
+}
