@@ -27,7 +27,8 @@ def change_point_ranges(
     finite_gains = np.maximum(gains, -1e30)
     best_gains = finite_gains[np.arange(len(best_splits)), best_splits]
 
-    # The difference has the squared length `best_gains`, so dividing by that gives σ².
+    # The best gain is the debiased squared length of the difference, so dividing by it gives σ².
+    # If that gain is not above 0, the posterior is flat.
     unscaled_variances = _variance_along_difference(control_fit, best_column)
     half_precisions = np.maximum(best_gains, 0) / (2 * unscaled_variances + 1e-30)
 

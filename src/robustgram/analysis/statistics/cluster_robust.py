@@ -46,9 +46,7 @@ class SquaredLength:
     raw: Doubles  # (n_words,): ‖b‖², which noise makes too large
     debiased: Doubles  # (n_words,): ‖b‖² − Σ ‖s_g‖²
     degrees_of_freedom: Doubles  # (n_words,)
-    influences: (
-        Doubles  # (n_words, n_clusters). Their squares add up to the variance of `debiased`.
-    )
+    influences: Doubles  # (n_words, n_clusters): their squares sum to the variance of `debiased`
 
 
 def leverage_adjustments(weight_squares: Doubles, fitted_squares: Doubles) -> Floats:

@@ -22,7 +22,7 @@ from .least_squares import Fit
 
 SMALLEST_P = 1e-10  # a bound, since no text can show that the tail is right so far out
 
-# Signs are drawn only for a p below this. Above it, the two p-values lead to the same verdict.
+# Signs are drawn only if the saddlepoint's p is below this. Above it, the verdict is the same.
 _DRAW_SIGNS_BELOW = 0.15
 _N_DRAWS = 2000
 SIGNS = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (_N_DRAWS, N_BLOCKS))
