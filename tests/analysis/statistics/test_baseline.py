@@ -17,6 +17,7 @@ from batches import (
     alike_words,
     assert_close,
     both_baselines,
+    make_batch,
     random_uses,
 )
 
@@ -34,6 +35,12 @@ def test_the_baseline_follows_the_reference(case):
     random = np.random.default_rng(0)
     documents = Documents(case, random)
     assert_baselines_agree(documents, random_uses(documents, random))
+
+
+def test_the_fitted_values_are_subtracted_from_a_word():
+    batch = make_batch(MERGED)
+    for word in batch.words:
+        assert_close(batch.observations.vectors[word.rows], word.y)
 
 
 def test_a_block_that_alone_decides_a_group_is_not_scaled_up_without_bound():

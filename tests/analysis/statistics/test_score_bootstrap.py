@@ -8,7 +8,7 @@ from robustgram.analysis.statistics.score_bootstrap import SIGNS, score_bootstra
 
 import reference.noise
 import reference.score_bootstrap
-from batches import CASES, alike_words, make_batch
+from batches import BASELINE, CASES, alike_words, make_batch
 from reference.least_squares import Word, hat_matrix, indicators
 
 
@@ -44,7 +44,7 @@ def test_the_p_values_follow_the_reference():
 
 def test_the_baseline_adds_to_the_noise_of_some_words_and_would_cancel_that_of_others():
     """So the comparison above reaches both sides of that choice."""
-    batch = make_batch(CASES[2])
+    batch = make_batch(BASELINE)
     would_cancel = set()
     for word in batch.words:
         X = word.scaled(indicators(word.groups))
@@ -66,6 +66,23 @@ def test_blocks_that_say_nothing_of_the_term_do_not_lower_the_least_p():
     word = Word(y, np.ones(9), np.arange(9))
     expected = reference.score_bootstrap.score_bootstrap(word, H, column - H @ column, SIGNS)
     assert test.smallest_possible[0] == expected.least_p == 1 / 32
+    assert test.p[0] == pytest.approx(expected.p, rel=2e-4)
+
+
+def test_a_score_from_the_baseline_alone_does_not_lower_the_least_p():
+    """The term varies in only 4 of the word's 7 blocks, but the baseline has scores in all."""
+    batch = make_batch(BASELINE)
+    word = batch.words[5]  # the baseline adds to this word's noise
+    observations = batch.observations.of_word(word.number)
+    is_early_block = word.blocks < 12
+    column = (is_early_block & (word.groups < 3))[:, None].astype(float)
+    fit = Fit.of_means(observations, is_early_block.astype(int))
+    test = score_bootstrap_test(fit, fit.partial_out(column))
+
+    H = hat_matrix(word.scaled(indicators(is_early_block)))
+    X = word.scaled(column)
+    expected = reference.score_bootstrap.score_bootstrap(word, H, X - H @ X, SIGNS)
+    assert test.smallest_possible[0] == expected.least_p == 1 / 8
     assert test.p[0] == pytest.approx(expected.p, rel=2e-4)
 
 

@@ -21,7 +21,7 @@ from batches import (
     make_batch,
     with_groups,
 )
-from reference.least_squares import Word, hat_matrix
+from reference.least_squares import Word, hat_matrix, indicators
 
 MIN_COUNT = 12
 
@@ -105,6 +105,26 @@ def test_a_word_whose_groups_are_its_strata_is_not_judged(n_groups):
     assert result.is_judged.tolist() == [False, True]
 
 
+def test_a_split_that_the_controls_determine_takes_no_place_in_the_test():
+    """The strata meet at the median, so a split beside them must be tested in place of theirs."""
+    groups = np.arange(48) // 2
+    strata = groups // 12
+    y = np.random.default_rng(0).normal(size=(48, 3))
+    y[groups == 12] += 1
+    weights = 1 + groups / 1000  # so that no two splits are equally near to a quantile
+    splitter = Splitter(Fit.of_means(alike_words([y], weights=weights), strata), groups, 24, True)
+    result = splitter.best(np.ones((1, 24), bool))
+
+    word = Word(y, weights, np.arange(48))
+    H_Z = hat_matrix(word.scaled(indicators(strata)))
+    sides = reference.splits.first_sides(groups, 24, ordered=True)
+    eligible_splits = [k for k in range(23) if k != 11]
+    tested = reference.splits.splits_to_test(word, sides, eligible_splits, ordered=True)
+    C = reference.splits.unit_columns(word, H_Z, [sides[k] for k in tested])
+    test = reference.score_bootstrap.score_bootstrap(word, H_Z, C, SIGNS)
+    assert result.p[0] == pytest.approx(test.p, rel=2e-4)
+
+
 def expected_range(word, H_Z, groups, n_groups, best):
     sides = reference.splits.first_sides(groups, n_groups, ordered=True)
     gains = np.array([reference.splits.gain(word, H_Z, side) for side in sides])
@@ -130,7 +150,7 @@ def test_the_range_of_the_change_point_follows_the_reference(case):
 
 
 def test_the_range_of_the_change_point_follows_the_reference_with_few_observations():
-    """Here one degree of freedom matters, and the best eligible split may have a poor gain."""
+    """Here one degree of freedom matters."""
     random = np.random.default_rng(0)
     groups = np.arange(8)
     blocks = groups // 2
@@ -141,6 +161,21 @@ def test_the_range_of_the_change_point_follows_the_reference_with_few_observatio
     H_Z = hat_matrix(np.ones((8, 1)))
     for number, best in enumerate(result.splits):
         expected = expected_range(Word(y[number], np.ones(8), blocks), H_Z, groups, 8, best)
+        assert tuple(result.change_point_ranges[number]) == expected
+
+
+def test_the_range_of_the_change_point_holds_a_best_split_with_a_poor_gain():
+    """Each word has one eligible split, which may be far from its change or explain nothing."""
+    random = np.random.default_rng(0)
+    groups = np.arange(30)
+    y = random.normal(size=(58, 30, 3))
+    y[29:, 15:] += 2
+    best_splits = np.tile(np.arange(29), 2)
+    splitter = Splitter(Fit.of_means(alike_words(y)), np.tile(groups, 58), 30, True)
+    result = splitter.best(best_splits[:, None] == groups)
+    H_Z = hat_matrix(np.ones((30, 1)))
+    for number, best in enumerate(best_splits):
+        expected = expected_range(Word(y[number], np.ones(30), groups), H_Z, groups, 30, best)
         assert tuple(result.change_point_ranges[number]) == expected
 
 

@@ -121,7 +121,7 @@ def test_the_levels_are_predictions_and_their_contrast_is_that_of_a_t_test(batch
 
 
 def test_a_gain_is_the_fall_in_the_residual_sum_of_squares_less_its_noise():
-    """Without controls, the noise is ‖x̃‖² times the HC0 variance of the side's null estimate."""
+    """Without controls, the noise is ‖x̃‖² times the HC0 variance, from the null residuals."""
     batch = make_batch(PLAIN)
     gains = Splitter(batch.control_fit, batch.groups, 6, ordered=True).gains()
     side = (batch.groups <= 2)[:, None].astype(float)

@@ -119,6 +119,13 @@ def test_the_reference_range_follows_the_reference(n_words):
             assert_close(ends[:, row, column], expected)
 
 
+@pytest.mark.parametrize("n_words", [19, 20])
+def test_a_reference_range_needs_twenty_words(n_words):
+    trajectory = Trajectory(np.arange(2), np.ones(2), DIRECTIONS)
+    ends = ReferenceWords([trajectory] * n_words, 2).range_around(trajectory, DIRECTIONS)
+    assert np.isfinite(ends).all() == (n_words == 20)
+
+
 def test_pooled_words_follow_the_reference(batch):
     observations = batch.observations
     pooled = pool_words(observations, batch.groups)

@@ -88,7 +88,7 @@ def test_uses_that_repeat_one_another_weigh_less():
 
 def test_a_selection_keeps_what_belongs_to_its_words():
     observations = make_batch(STRATA).observations
-    observations = replace(observations, blocks=observations.clusters // 2)
+    observations = replace(observations, blocks=observations.clusters // 2)  # so that they differ
     is_kept = np.isin(observations.words, [2, 5]) & (observations.documents % 2 == 0)
     selection = observations.select(is_kept)
     assert selection.words.tolist() == np.where(observations.words[is_kept] == 2, 0, 1).tolist()
