@@ -12,7 +12,10 @@ from html import escape
 from pathlib import Path
 
 import openpyxl
+import pyarrow
+import pyarrow.parquet
 import pytest
+import python_calamine
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
@@ -370,6 +373,75 @@ def test_merged_cells_and_sheets(lines, tmp_path):
     with pytest.warns(RobustgramWarning, match="not 'More'. --sheet"):
         assert lines(path, where="author=eve") == ["one", "two"]
     assert lines(path, sheet="more") == ["four"]
+
+
+def ods_cell(text, n_rows=1):
+    attributes = f'office:value-type="string" table:number-rows-spanned="{n_rows}"'
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+
+def ods(rows):
+    sheet = each("<table:table-row>{}</table:table-row>", rows)
+    content = (
+        "<office:document-content><office:body><office:spreadsheet>"
+        f'<table:table table:name="Letters">{sheet}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": content,
+        }
+    )
+
+
+def test_an_opendocument_spreadsheet(lines, put):
+    assert lines(put("a.ods", ods([ods_cell("text"), ods_cell("old mill")]))) == ["old mill"]
+
+
+@pytest.mark.parametrize("margin", [0, 2])
+def test_merged_cells_in_an_opendocument_spreadsheet(lines, put, margin):
+    rows = [
+        ods_cell("author") + ods_cell("text"),
+        ods_cell("Eve", n_rows=2) + ods_cell("one"),
+        "<table:covered-table-cell/>" + ods_cell("two"),
+        "<table:table-cell/>" + ods_cell("three"),
+    ]
+    blank_cells = "<table:table-cell/>" * margin
+    path = put("a.ods", ods([blank_cells] * margin + [blank_cells + row for row in rows]))
+    assert lines(path) == ["one", "two", "three"]
+    assert lines(path, where="author=eve") == ["one", "two"]
+
+
+@pytest.mark.parametrize("kind", [OSError, type("PanicException", (BaseException,), {})])
+def test_a_spreadsheet_that_calamine_fails_on_is_named(lines, put, monkeypatch, kind):
+    """A sheet that is cut short in .xlsb gives an OSError, and some damage to .xls a panic."""
+
+    class Workbook:
+        @staticmethod
+        def from_filelike(_):
+            raise kind("cut short")
+
+    monkeypatch.setattr(python_calamine, "CalamineWorkbook", Workbook)
+    with pytest.raises(RobustgramError, match=r"a\.xls is no .*\(cut short\)\. Save it again"):
+        lines(put("a.xls", b"\xd0\xcf\x11\xe0"))
+
+
+def test_a_cell_that_python_cannot_hold_is_named(lines, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["text", "length"])
+    book.active.append(["old mill", 1e12])
+    book.active["B2"].number_format = "[h]:mm:ss"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(RobustgramError, match=r"a\.xlsx, sheet 'Sheet', row 2: .*Correct"):
+        lines(tmp_path / "a.xlsx")
+
+    dates = pyarrow.array([2**30], pyarrow.date32())
+    posts = pyarrow.table({"text": ["old mill"], "date": dates})
+    pyarrow.parquet.write_table(posts, tmp_path / "a.parquet")
+    with pytest.raises(RobustgramError, match=r"a\.parquet, column 'date': .*Correct"):
+        lines(tmp_path / "a.parquet", where="date=1790..")
 
 
 def test_a_scan_is_named(lines, put):

@@ -22,15 +22,25 @@ def read_parquet(job: Job) -> Table:
     try:
         source = entry.path if entry.path and not entry.packed else entry.whole()
         file = parquet.ParquetFile(source, coerce_int96_timestamp_unit="us")
-    except (arrow.ArrowException, OSError) as error:
+        column_names = file.schema_arrow.names
+    except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
         raise unreadable(error) from None
-    column_names = file.schema_arrow.names
+
+    def cells_of_column(batch: Any, name: str) -> list[Any]:
+        try:
+            cells: list[Any] = batch[name].to_pylist()
+        except (OverflowError, UnicodeDecodeError) as error:  # as from a date after the year 9999
+            raise RobustgramError(
+                f"{entry.name}, column {name!r}: a cell cannot be read ({error}). "
+                "Correct its value, or write the file without that column."
+            ) from None
+        return cells
 
     def cells_by_row(columns: list[int]) -> Iterator[Sequence[Any]]:
         names = [column_names[column] for column in columns]
         try:
             for batch in file.iter_batches(_ROWS_PER_BATCH, columns=list(set(names))):
-                cells_by_column = (batch[name].to_pylist() for name in names)
+                cells_by_column = (cells_of_column(batch, name) for name in names)
                 yield from zip(*cells_by_column, strict=True)
         except (arrow.ArrowException, OSError) as error:
             raise unreadable(error) from None

@@ -3,7 +3,7 @@
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, time
 from functools import cached_property
 from io import BytesIO
@@ -70,12 +70,24 @@ class _Workbook:
             return early_dates_in_xlsx(zip_members(self._entry, stack))
 
     def _merged_ranges(self, sheet: _Sheet) -> list[CellRange]:
-        ranges: list[CellRange] | None = sheet.merged_cell_ranges
-        if ranges:
-            return ranges
-        if self._ods_merged_ranges:
+        if self._ods_merged_ranges is not None:  # calamine raises an error if asked for these
             return self._ods_merged_ranges.get(sheet.name, [])
-        return []
+        ranges: list[CellRange] = sheet.merged_cell_ranges
+        return ranges
+
+    def _stored_rows(self, sheet: _Sheet) -> Iterator[list[Any]]:
+        """A sheet's rows as calamine gives them. A duration may be too long for Python to hold."""
+        row_number = 1
+        try:
+            with _panic_as_value_error():
+                for cells in sheet.iter_rows():
+                    yield cells
+                    row_number += 1
+        except (OverflowError, ValueError) as error:
+            raise RobustgramError(
+                f"{self._entry.name}, sheet {sheet.name!r}, row {row_number:,}: a cell cannot be "
+                f"read ({error}). Correct its value, or format it as text."
+            ) from None
 
     def rows(self, sheet: _Sheet) -> Iterator[Row]:
         """A sheet's rows with their numbers. Every row of a merged cell has that cell's value."""
@@ -85,7 +97,7 @@ class _Workbook:
             merges_by_top_row[top_row].append((column - first_column, bottom_row))
 
         latest_merges: dict[int, tuple[int, Any]] = {}  # a bottom row and a value, by cell index
-        for row, cells in enumerate(sheet.iter_rows()):
+        for row, cells in enumerate(self._stored_rows(sheet)):
             for index, cell in enumerate(cells):
                 if type(cell) is time:
                     dates = self._early_dates.get((row, first_column + index))
@@ -112,11 +124,23 @@ def _open_workbook(job: Job) -> _Workbook:
     calamine = extra("python_calamine", "tables", "Spreadsheets")
     content = job.entry.whole()
     try:
-        return _Workbook(job.entry, content, calamine)
-    except (calamine.CalamineError, expat.ExpatError, ValueError) as error:
+        with _panic_as_value_error():
+            return _Workbook(job.entry, content, calamine)
+    except (calamine.CalamineError, expat.ExpatError, ValueError, OSError) as error:
         raise RobustgramError(
             f"{job.entry.name} is no readable spreadsheet ({error}). Save it again, or as CSV."
         ) from None
+
+
+@contextmanager
+def _panic_as_value_error() -> Iterator[None]:
+    """Make an ordinary error of the panic that some damaged files cause in calamine's Rust code."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # a class that cannot be imported
+            raise ValueError(str(error)) from None
+        raise
 
 
 def _candidate_sheets(job: Job, workbook: _Workbook) -> list[_Sheet]:
