@@ -298,6 +298,33 @@ def test_conllu_is_the_same_line_by_line(encoded, put, monkeypatch, seed, column
     assert any(key.endswith("10_000") for key in corpus.keys)
 
 
+def test_an_empty_list_of_columns_declares_nothing(lines, put):
+    assert lines(put("a.conllu", "# global.columns =\n" + treebank(["old mill"]))) == ["old mill"]
+    with pytest.raises(RobustgramError, match=r"b\.conllu, line 3: found 2 fields.*Mend it"):
+        lines(put("b.conllu", "# global.columns =\n# text = mill\n1\tmill\n"))
+    vertical = "<!-- #vrt positional-attributes: -->\nold\tJJ\nmill\tNN\n"
+    assert lines(put("a.vrt", vertical)) == ["old mill"]
+
+
+@pytest.mark.parametrize("smallest_bulk", [0, 10**9])
+def test_conllu_may_declare_other_columns_midway(lines, put, monkeypatch, smallest_bulk):
+    monkeypatch.setattr(conllu, "_SMALLEST_BULK", smallest_bulk)
+    start = treebank(["old mill"])
+    path = put("a.conllu", start + "# global.columns = FORM\nweir\n\n")
+    assert lines(path) == ["old mill", "weir"]
+    with pytest.raises(RobustgramError, match=r"a\.conllu, line 7: there is no column 3\. Check"):
+        lines(path, column="3")
+    swapped = "# global.columns = ID LEMMA FORM UPOS XPOS FEATS HEAD DEPREL DEPS MISC\n"
+    assert lines(put("b.conllu", start + swapped + treebank(["weir"]))) == ["old mill", "xweir"]
+
+
+def test_vertical_text_may_declare_other_columns_midway(lines, put):
+    declaration = "<!-- #vrt positional-attributes: {} -->\n"
+    first = declaration.format("word lemma pos") + "mills\tmill\tNN\n"
+    second = declaration.format("word pos lemma") + "stood\tVB\tstand\n"
+    assert lines(put("a.vrt", first + second), column="lemma") == ["mill stand"]
+
+
 def dated(year, text):
     source = f'<sourceDesc><date when="{year}-03-01">then</date></sourceDesc>'
     return tei(f"<p>{text}</p>", f"<publicationStmt><date>2020</date></publicationStmt>{source}")

@@ -103,6 +103,7 @@ class _ConlluReader:
             and not self._in_sentence
             and self._columns == _STANDARD_COLUMNS
             and 0 < self._column < len(_STANDARD_COLUMNS) - 1  # it has a tab on each side
+            and "global.columns" not in chunk
         )
 
     def _read_lines(self, chunk: str) -> Pieces:
@@ -134,10 +135,19 @@ class _ConlluReader:
                 self._in_sentence = True
         yield from _text_if_any(words)
 
-    def _choose_column(self) -> None:
+    def _declare_columns(self, columns: list[str]) -> None:
+        """Take the columns of the rows that follow. An empty list declares nothing."""
+        if not columns or columns == self._columns:
+            return
+        self._columns = columns
+        if self._pending_cells is None:  # a document is under way, and its column may have moved
+            self._choose_column(self._line_number)
+
+    def _choose_column(self, line_number: int = 0) -> None:
         self._column = chosen_column(self._job, self._columns, "form")
         if self._column >= len(self._columns):
-            raise self._job.broken(0, f"there is no column {self._column + 1}", "Check --column")
+            fault = f"there is no column {self._column + 1}"
+            raise self._job.broken(line_number, fault, "Check --column")
         self._job.account.note("text_column", self._columns[self._column])
 
     def _read_comment(self, line: str, words: list[str]) -> None:
@@ -146,7 +156,7 @@ class _ConlluReader:
         name = name.strip()
         value = value.strip()
         if name == "global.columns":
-            self._columns = value.lower().split()
+            self._declare_columns(value.lower().split())
         elif name.startswith("newdoc"):
             if self._pending_cells is None:
                 self._pending_cells = {}

@@ -69,6 +69,7 @@ class _VerticalReader:
                     yield from self._read_document_tag(tag["name"], tag["slash"], tag["attributes"])
             elif line.startswith(("<!", "<?")):
                 self._read_comment(line)
+                column = self._column
             else:
                 if column is None:
                     column = chosen_column(self._job, self._column_names(), "word")
@@ -107,7 +108,10 @@ class _VerticalReader:
         if "positional-attributes:" in line:
             after_label = line.partition("attributes:")[2]
             listing = after_label.partition("-->")[0].lower()
-            self._declared_columns = [name.rstrip("/") for name in listing.split()]
+            columns = [name.rstrip("/") for name in listing.split()]
+            if columns:
+                self._declared_columns = columns
+                self._column = None  # so that it is chosen anew, where two files were joined
 
     def _column_names(self) -> list[str]:
         if self._declared_columns is not None:
