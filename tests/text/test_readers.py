@@ -363,6 +363,20 @@ def test_json_with_half_a_character_or_lists_of_tokens(lines, put):
     assert lines(put("a.json", json.dumps({"data": rows})), "|") == ["New York|C++", "a", "B|b"]
 
 
+@pytest.mark.parametrize("meta", [1, None, "old mill", []])
+def test_json_that_only_resembles_convokits_speakers_is_one_row(lines, put, meta):
+    path = put("a.json", json.dumps({"a": {"meta": meta, "vectors": ["weir"]}}))
+    with pytest.raises(RobustgramError, match=r"a\.json is a table.*--column.*'a\.meta'"):
+        lines(path)
+    assert lines(path, column="a.vectors") == ["weir"]
+
+
+def test_json_with_very_deep_lists_in_its_metadata(lines, put):
+    tags = "[" * 600 + '"mill"' + "]" * 600
+    path = put("a.jsonl", f'{{"text": "weir", "tags": {tags}}}\n{{"text": "lake", "tags": "a"}}')
+    assert lines(path, where="tags=a") == ["lake"]
+
+
 def test_a_header_that_may_be_a_row_is_asked_about(lines, put):
     path = put("t.csv", "ann,red\nbo,green\ncy,blue\n")
     with pytest.raises(RobustgramError, match="--header 1, or --header none"):

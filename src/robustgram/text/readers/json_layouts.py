@@ -72,9 +72,13 @@ def _rows_of_nested_objects(whole: Record, hint: str) -> list[Record] | None:
     if any(has_text_column(member, hint) for member in members):
         return [{"id": key} | member for key, member in whole.items()]
     # {"ann": {"meta": {"age": 30}, "vectors": []}}, as ConvoKit saves speakers
-    if all(member.keys() == {"meta", "vectors"} for member in members):
+    if all(_is_convokit_speaker(member) for member in members):
         return [member["meta"] | {"id": key} for key, member in whole.items()]
     return None
+
+
+def _is_convokit_speaker(member: Record) -> bool:
+    return member.keys() == {"meta", "vectors"} and isinstance(member["meta"], dict)
 
 
 def _rows_of_parallel_lists(whole: Record, hint: str) -> list[Record] | None:
