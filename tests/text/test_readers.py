@@ -357,6 +357,37 @@ def test_a_formats_own_metadata_picks_and_groups(lines, put, name, one, frame):
         lines(path, where="yaer=1790")
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '<div1><interp type="year" value="1790"/>{}</div1>',
+        tei("{}", '<sourceDesc><date when="1790"/></sourceDesc>'),
+    ],
+)
+def test_a_tei_document_inside_a_text_leaves_that_texts_metadata(lines, put, frame):
+    inner = dated(1900, "new mill")
+    for note in ("<note><TEI/></note>", f"<note>{inner}</note>"):
+        path = put("a.xml", frame.format(f"<p>old {note} mill</p><sp>old weir</sp>"))
+        assert lines(path) == lines(path, where="year=1790") == ["old mill", "old weir"]
+    path = put("b.xml", frame.format(f"<p>old mill</p>{inner}<p>old weir</p>"))
+    assert lines(path, where="year=1790") == ["old mill", "old weir"]
+    assert lines(path, where="year=1900") == ["new mill"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "expected"),
+    [
+        ("<TopMargin>{0}{0}</TopMargin><Page>{1}</Page>", ["weir"]),
+        ("<TextBlock>{0}</TextBlock><Page>{1}</Page>", ["mill", "weir"]),
+        ("<Page>{0}{0}<Page/>{1}</Page>", ["mill", "mill", "weir"]),
+    ],
+)
+def test_alto_with_blocks_or_pages_out_of_place(lines, put, frame, expected):
+    block = '<TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock>'
+    body = frame.format(block.format("mill"), block.format("weir"))
+    assert lines(put("a.xml", f"<alto>{body}</alto>")) == expected
+
+
 def test_json_with_half_a_character_or_lists_of_tokens(lines, put):
     assert lines(put("a.jsonl", '{"text": "cut off \\ud83d"}')) == ["cut off"]
     rows = [{"tokens": [["New York", "C++"], ["a"]]}, {"tokens": ["B", "b"]}]

@@ -38,6 +38,7 @@ class AltoReader(MarkupReader):
         self._last_was_completed = False  # it was a word's first half, and the whole word was added
         self._rank_by_id: dict[str, int] = {}  # the order of reading, if the file lists one
         self._open_blocks: list[Attributes] = []
+        self._in_page = False  # the outermost capture is that of a <Page>
         self._page_blocks: list[_Block] = []
 
     def start_element(self, name: str, attributes: Attributes) -> None:
@@ -53,6 +54,8 @@ class AltoReader(MarkupReader):
                 self._rank_by_id.setdefault(block_id, len(self._rank_by_id))
         if name in ("TextBlock", "ComposedBlock"):
             self._open_blocks.append(attributes)
+        if name == "Page" and not self.capture_starts:
+            self._in_page = True
         if name in ("TextBlock", "Page"):
             self.begin_capture()
         super().start_element(name, attributes)
@@ -108,7 +111,7 @@ class AltoReader(MarkupReader):
         """Make the block's text one fragment, so that it can be moved at the page's end."""
         text = self.take_capture()
         self.fragments.append(text)
-        if len(self.capture_starts) != 1:  # then it is in a skipped margin, or outside any page
+        if not self._in_page or len(self.capture_starts) > 1:  # as in a skipped margin
             return
         page_start = self.capture_starts[0]
         block = _Block(
@@ -122,6 +125,9 @@ class AltoReader(MarkupReader):
         """Swap the texts of the page's blocks into the order of reading."""
         page_start = self.capture_starts[-1]
         self.keep_capture()
+        if self.capture_starts:  # a page inside a block or another page stays as it is
+            return
+        self._in_page = False
         blocks = self._page_blocks
         if self._rank_by_id:
             ordered = sorted(blocks, key=lambda block: reading_rank(block.ids, self._rank_by_id))

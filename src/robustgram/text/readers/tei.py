@@ -17,7 +17,7 @@ from .job import Job
 from .marks import GLUE, HIDE, JOIN, LINE, LOST, PARAGRAPH, SHOW, WRAP, mark_elements
 from .markup_reader import DEEPEST, Attributes, MarkupReader
 from .tei_elements import PREFERRED_ALTERNATIVES
-from .tei_header import Header, year_of
+from .tei_header import Header, People, year_of
 
 _Handler: TypeAlias = Callable[[Attributes], None]
 _Action: TypeAlias = Callable[[], object]
@@ -230,12 +230,18 @@ class TeiReader(MarkupReader):
     # Documents
 
     def _start_tei(self, attributes: Attributes) -> None:
+        """Start a document. One that is quoted in another's text interrupts that text."""
+        is_set_aside = bool(self.capture_starts)  # as in a note, where no document can start
+        if is_set_aside or self._is_inside_text():
+            outer = (self._document_header, self._people, self._open_texts)
+            self._at_end(partial(self._resume_text, *outer))
         cells = {"id": attributes["xml:id"]} if "xml:id" in attributes else {}
         self._document_header = Header(cells)
         self._people = self.job.people.for_one_text()
-        self._open_texts.clear()
-        length_before = self.flush_and_measure()
-        self._at_end(partial(self._end_tei, length_before))
+        self._open_texts = []
+        if not is_set_aside:
+            length_before = self.flush_and_measure()
+            self._at_end(partial(self._end_tei, length_before))
 
     def _end_tei(self, length_before: int) -> None:
         """A document with no running text still counts, and has the text of its <sourceDoc>."""
@@ -247,6 +253,22 @@ class TeiReader(MarkupReader):
         else:
             self.job.left_out("<sourceDoc>")
         self._source_doc_text = ""
+
+    def _is_inside_text(self) -> bool:
+        """Whether a <text>, or a division with metadata, has started and has not ended."""
+        if not self._open_texts:
+            return False
+        if self._open_texts[-1].division_depth:
+            return True
+        return any(name == "text" for name, _ in self._open_elements)
+
+    def _resume_text(self, header: Header, people: People, open_texts: list[_Text]) -> None:
+        """Go back to the text that an inner <TEI> interrupted."""
+        self._document_header = header
+        self._people = people
+        self._open_texts = open_texts
+        if not self.capture_starts:
+            self.start_document(self._text_cells(), provisional=True)
 
     def _start_text(self, _: Attributes) -> None:
         """Start the document at its outermost <text>, when its header is complete."""
