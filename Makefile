@@ -37,7 +37,7 @@ gpu: $(VENV)/dev.installed $(VENV)/cuda.installed
 # Tests that start another Python are left out, since it would be the host's.
 ARM_TESTS := tests/kernels/test_windows.py tests/kernels/test_sampling.py \
 	tests/kernels/test_glove.py tests/backends/test_sweeps.py tests/backends/test_hot_rows.py \
-	tests/analysis/test_regression.py
+	tests/analysis/statistics --ignore=tests/analysis/statistics/test_statsmodels.py
 
 arm: $(VENV)/pyvenv.cfg
 	bash tools/arm.sh $(BIN)/python $(ARM_TESTS) -k "not cuda" $(ARGS)

@@ -6,7 +6,6 @@ import re
 import tarfile
 import time
 import warnings
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -18,7 +17,8 @@ from quality import SLICES
 from scipy.stats import spearmanr
 
 import robustgram
-from robustgram.analysis.sample import Sample
+from robustgram.analysis.questions.steps.observer import Observer
+from robustgram.analysis.statistics.observations import unweighted
 
 
 def _precision(found, wanted):
@@ -153,8 +153,8 @@ def transformer(bench):
         row(drift, found.tested, found.discoveries, f"{share:.1%}")
 
 
-def _with_uses_alike(self, batch, rows=Sample.rows):
-    return replace(found := rows(self, batch), weights=found.uses)
+def _with_uses_alike(self, queries, offsets, observe=Observer.observe):
+    return unweighted(observe(self, queries, offsets))
 
 
 def congress(bench):
@@ -173,7 +173,7 @@ def congress(bench):
         row(found.term, f"{found.squared_norm:.6f}")
     columns = "p of gender for `immigration`", "All words' p ≤ 0.001: party", "Gender"
     heading("With speakers as clusters", "Embedder", "Drift", *columns)
-    alike = patch.object(Sample, "rows", _with_uses_alike)(ours)
+    alike = patch.object(Observer, "observe", _with_uses_alike)(ours)
     for name, regress in (("conText's", theirs), ("Ours, with uses alike", alike), ("Ours", ours)):
         for drift in ("keep", "remove"):
             found = regress(cluster="nominate_dim1", drift=drift)

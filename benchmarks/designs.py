@@ -14,14 +14,17 @@ from planted import demo, demo_model, excerpts, pairs_among, spread_words, swapp
 from scipy.stats import false_discovery_control
 
 import robustgram
-from robustgram.analysis.design.factors import name_of
+from robustgram.analysis.design.factors import term_name
 from robustgram.analysis.design.formulas import Formula
-from robustgram.analysis.design.groups import GroupColumns, Grouped
-from robustgram.analysis.questions.changes import Comparer
-from robustgram.analysis.questions.estimates import Estimator
-from robustgram.analysis.questions.limits import common_words
-from robustgram.analysis.sample import Sample
-from robustgram.analysis.study.opening import Embedding, open_study
+from robustgram.analysis.design.roles import ColumnRoles
+from robustgram.analysis.questions.compare.comparer import Comparer
+from robustgram.analysis.questions.regress.estimator import Estimator
+from robustgram.analysis.questions.steps.batches import map_in_batches, observe_batch
+from robustgram.analysis.questions.steps.groups import group_design_of
+from robustgram.analysis.questions.steps.limits import testable_words
+from robustgram.analysis.questions.steps.observer import observer_of
+from robustgram.analysis.study.choices import VectorArguments
+from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.corpus.encoded import Wanted
 from robustgram.runtime.progress import Progress
 
@@ -74,28 +77,41 @@ def _study(bench, run, model):
     shuffled = {
         name: np.array(own, object)[order] for name, own in (columns | {"text": texts}).items()
     }
-    wanted, given = Wanted(every_column=True), {"threads": bench.threads}
-    return open_study([table(bench, **shuffled)], wanted, Embedding(model), given, Progress())
+    request = StudyRequest(
+        {"threads": bench.threads}, Progress(), Wanted(every_column=True), VectorArguments(model)
+    )
+    return open_study([table(bench, **shuffled)], request)
 
 
 def _tested(study, words, column, term, control, cluster):
     """Each word's p for the term under test, as `regress` or `compare` works it out."""
-    columns = study.columns({name: "" for name in (column, "genre", control, cluster) if name})
-    if formula := TERMS[term][1]:
-        formula = formula.format(column)
-        design = Formula(f"{formula} + {control or 1}").design(columns, cluster)
-        estimator = Estimator(sample := Sample(study, design, "remove"))
-        (tested,) = (own for own in design.terms if name_of(own) == formula.replace(" * ", ":"))
+    formula = TERMS[term][1]
+    if formula:
+        return _p_of_regress(study, words, formula.format(column), control, cluster)
+    return _p_of_compare(study, words, ColumnRoles.of_arguments(column, None, control, cluster))
 
-        def work(batch):
-            found = estimator._figures(batch, sample.rows(batch), tested)
-            return [found.get(at) for at in range(len(batch))]
 
-        return [found["p"] for found in sample.each(words, work) if found]
-    grouping = GroupColumns(column, None, [control] if control else [], cluster)
-    grouped = Grouped.of(columns, grouping, study.options)
-    sample = Sample(study, grouped.design(smooth=True), "remove")
-    return [found.row.p for found in sample.each(words, Comparer(sample, grouped).measure) if found]
+def _p_of_regress(study, words, tested_formula, control, cluster):
+    formula = Formula(f"{tested_formula} + {control or 1}")
+    design = formula.design(study.columns(formula.flags(cluster)), cluster, study.options)
+    tested_name = tested_formula.replace(" * ", ":")
+    (tested_term,) = [term for term in design.terms if term_name(term) == tested_name]
+    observer = observer_of(study, design, "remove")
+    estimator = Estimator(observer, design, study.options.min_count)
+
+    def estimate(batch):
+        rows = estimator.estimate_term(batch, observe_batch(observer, batch), tested_term)
+        return [rows.get(index) for index in range(len(batch))]
+
+    return [row.p for row in map_in_batches(study, observer, words, estimate) if row]
+
+
+def _p_of_compare(study, words, roles):
+    group_design = group_design_of(study, roles)
+    observer = observer_of(study, group_design.for_comparing(), "remove")
+    comparer = Comparer(observer, group_design, study.options.min_count)
+    findings = map_in_batches(study, observer, words, comparer.measure)
+    return [finding.row.p for finding in findings if finding]
 
 
 def designs(bench, runs=RUNS, wanted=CASES):
@@ -103,7 +119,7 @@ def designs(bench, runs=RUNS, wanted=CASES):
     model, results = robustgram.load(demo_model(bench)), {case: [] for case in wanted}
     for run in range(runs):
         study = _study(bench, run, model)
-        words = common_words(study)[run % 10 :: 10]
+        words = testable_words(study)[run % 10 :: 10]
         for case, own in results.items():
             own.append(_tested(study, words, f"x{CASES.index(case)}", *case))
     columns = "Term", "Control", "Cluster", "Words", f"Runs of {runs} with a discovery"

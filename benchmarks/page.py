@@ -13,8 +13,8 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import robustgram
-from robustgram.analysis.questions.compare import Change
-from robustgram.reports.results import MOST_ROWS
+from robustgram.analysis.results.comparison import Change
+from robustgram.reports.page_data import MOST_ROWS
 
 WORDS, DIM, OPENINGS = 50_000, 300, 5
 

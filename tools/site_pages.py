@@ -9,14 +9,11 @@ from pathlib import Path
 import typer
 
 import robustgram
-from robustgram.analysis.models.stability import Neighbour
-from robustgram.analysis.passages.quoting import Passage
-from robustgram.analysis.questions.changes import Change
-from robustgram.analysis.questions.compare import Comparison
-from robustgram.analysis.questions.estimates import Estimate
-from robustgram.analysis.questions.points import Point
-from robustgram.analysis.questions.regress import Regression
-from robustgram.analysis.questions.uses import Use
+from robustgram.analysis.results.comparison import Change, Comparison
+from robustgram.analysis.results.passages import Passage, Use
+from robustgram.analysis.results.regression import Estimate, Regression
+from robustgram.analysis.results.stability import Neighbour
+from robustgram.analysis.results.trace import Point
 from robustgram.cli.app import app
 from robustgram.options import OPTIONS, flag
 from robustgram.reports.report import Page

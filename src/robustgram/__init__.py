@@ -7,17 +7,17 @@ from ._version import __version__
 from .runtime.errors import RobustgramError, RobustgramWarning
 
 if TYPE_CHECKING:
-    from .analysis.models.align import align
-    from .analysis.models.axis import axis
-    from .analysis.models.bootstrap import bootstrap
-    from .analysis.models.stability import stability
     from .analysis.public import Study, study
-    from .analysis.questions.compare import compare
+    from .analysis.questions.compare.compare import compare
     from .analysis.questions.concordance import concordance
-    from .analysis.questions.regress import regress
-    from .analysis.questions.report import report
-    from .analysis.questions.senses import senses
-    from .analysis.questions.trace import trace
+    from .analysis.questions.models.align import align
+    from .analysis.questions.models.axis import axis
+    from .analysis.questions.models.bootstrap import bootstrap
+    from .analysis.questions.models.stability import stability
+    from .analysis.questions.regress.regress import regress
+    from .analysis.questions.senses.senses import senses
+    from .analysis.questions.trace.trace import trace
+    from .analysis.report import report
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
     from .evaluation.next_item import next_item
@@ -36,10 +36,10 @@ else:
         "Model": ".model.model",
         "Study": ".analysis.public",
         "Vectorizer": ".vectorizer",
-        "align": ".analysis.models.align",
-        "axis": ".analysis.models.axis",
-        "bootstrap": ".analysis.models.bootstrap",
-        "compare": ".analysis.questions.compare",
+        "align": ".analysis.questions.models.align",
+        "axis": ".analysis.questions.models.axis",
+        "bootstrap": ".analysis.questions.models.bootstrap",
+        "compare": ".analysis.questions.compare.compare",
         "concordance": ".analysis.questions.concordance",
         "count": ".training.count",
         "demo": ".training.demo",
@@ -49,12 +49,12 @@ else:
         "held_out": ".evaluation.held_out",
         "load": ".model.model",
         "next_item": ".evaluation.next_item",
-        "regress": ".analysis.questions.regress",
-        "report": ".analysis.questions.report",
-        "senses": ".analysis.questions.senses",
-        "stability": ".analysis.models.stability",
+        "regress": ".analysis.questions.regress.regress",
+        "report": ".analysis.report",
+        "senses": ".analysis.questions.senses.senses",
+        "stability": ".analysis.questions.models.stability",
         "study": ".analysis.public",
-        "trace": ".analysis.questions.trace",
+        "trace": ".analysis.questions.trace.trace",
         "train": ".training.train",
         "tune": ".tuning.tune",
         "update": ".training.update",

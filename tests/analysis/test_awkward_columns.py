@@ -9,7 +9,7 @@ import pytest
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.analysis.design.far_values import far_values
-from robustgram.analysis.regression.discoveries import chances_real
+from robustgram.analysis.statistics.discoveries import posterior_chances
 
 pytestmark = pytest.mark.filterwarnings("ignore::robustgram.RobustgramWarning")
 CASES = Path(__file__).parents[1] / "cases/ordinary"
@@ -144,11 +144,11 @@ def test_a_query_means_the_same_in_every_command(made_up, tmp_path):
     (tmp_path / "map.csv").write_text("a1,a2\na3,a1\n")
     table = made_up.table(side="ab" * 20, text=made_up.documents(0, 40))
     study = robustgram.Study(table, replace=tmp_path / "map.csv", model=made_up.model)
-    for query in ("a1", "A1", "a3", "a2", "a1|a2", "a1*"):
+    for query in ("a1", "A1", "a3", "a2", "a1|a2", "a1*", "a1 a2", "a1 a*|b0"):
         counts = [point.count + point.repeats for point in study.trace(query, by="side")]
         assert sum(counts) == len(study.concordance(query))
-    with pytest.raises(RobustgramError, match="--phrases"):
-        study.trace("a1 a2", by="side")
+    with pytest.raises(RobustgramError, match="do not have it as a phrase"):
+        study.trace("a1 zz", by="side")
     with pytest.raises(RobustgramError, match="with the texts themselves"):
         robustgram.study(study, tmp_path / "a.study", keep_case=True)
 
@@ -165,7 +165,7 @@ def test_the_chance_that_a_word_differs_is_that_of_pounds_and_morris():
     random = np.random.default_rng(0)
     p = np.concatenate([random.uniform(size=30_000), random.beta(0.3, 1, 20_000), [0.01, 1]])
     density = 0.6 + 0.4 * 0.3 * p[-2:] ** -0.7
-    assert chances_real(p)[-2:] == pytest.approx(1 - (0.6 + 0.4 * 0.3) / density, abs=0.02)
+    assert posterior_chances(p)[-2:] == pytest.approx(1 - (0.6 + 0.4 * 0.3) / density, abs=0.02)
 
 
 def test_codes_stay_apart_in_a_formula(made_up):

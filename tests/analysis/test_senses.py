@@ -8,9 +8,14 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis.senses import clustering, embedding, labels
-from robustgram.analysis.senses.shares import shares_of
-from robustgram.analysis.study.opening import data_of
+from robustgram.analysis.measurements import sense_vectors
+from robustgram.analysis.queries.uses import offsets_of
+from robustgram.analysis.senses import label_table
+from robustgram.analysis.senses.finder import QueryFinder
+from robustgram.analysis.senses.use_ids import ids_of_uses
+from robustgram.analysis.statistics import kmeans
+from robustgram.analysis.statistics.shares import estimate_shares
+from robustgram.analysis.study.holder import data_of
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.parallel import Team
 
@@ -139,7 +144,7 @@ def test_a_few_labelled_uses_start_the_kinds(study, named, tmp_path, column):
 
 
 def test_a_kind_of_many_uses_takes_several_cells(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(labels, "_IN_CELL", 7)
+    monkeypatch.setattr(label_table, "_IDS_PER_CELL", 7)
     first = study.senses("bank", save_labels=tmp_path / "kinds.csv")
     assert "all uses 3" in read(tmp_path / "kinds.csv")[0]
     assert study.senses("bank", labels=tmp_path / "kinds.csv") == first
@@ -147,7 +152,8 @@ def test_a_kind_of_many_uses_takes_several_cells(study, tmp_path, monkeypatch):
 
 def test_the_ids_that_files_hold_never_change():
     study = data_of(robustgram.Study(["The café by the river bank", "a bank"]))
-    ids = labels.ids_of(study.corpus, study.places(study.find(["bank"])[0]))
+    (query,) = QueryFinder().find(study, ["bank"])
+    ids = ids_of_uses(study.corpus, offsets_of(query, study.index))
     assert ids.tolist() == [b"tzowugwxhn", b"xcyogedndt"]
 
 
@@ -208,23 +214,25 @@ def test_a_users_function_is_the_embedder(study):
 
 
 def test_uses_are_embedded_and_smoothed_as_in_numpy(study, monkeypatch):
-    monkeypatch.setattr(clustering, "FITTED", 100)
+    monkeypatch.setattr(kmeans, "MOST_FITTED", 100)
     data = data_of(study)
-    (word,), corpus = data.find(["bank"]), data.corpus
-    places, (weights, centre) = data.places(word), embedding._weights(data)
+    corpus = data.corpus
+    (query,) = QueryFinder().find(data, ["bank"])
+    places = offsets_of(query, data.index)
+    weights, centre = sense_vectors.context_weights_of(data)
 
     def context(place, reach):
         line = corpus.lines.searchsorted(place, "right")
         near = np.arange(*corpus.lines[line - 1 : line + 1])
-        near = near[(abs(near - place) <= reach) & (data.rows[corpus.ids[near]] >= 0)]
-        rows = data.rows[corpus.ids[near]]
+        near = near[(abs(near - place) <= reach) & (data.get_model_rows()[corpus.ids[near]] >= 0)]
+        rows = data.get_model_rows()[corpus.ids[near]]
         shares = weights[rows] / abs(near - place) ** 0.5
-        return unit(shares @ (unit(data.model.vectors[rows]) - centre))
+        return unit(shares @ (unit(data.get_model().vectors[rows]) - centre))
 
     documents = corpus.documents.searchsorted(places, "right")
     with Team(2) as team:
-        uses = embedding.embedded(data, places, word.rows, team)
-        smooth = clustering.smoothed(uses, documents, team)
+        uses = sense_vectors.embed_for_senses(data, query, places, team)
+        smooth = kmeans.smooth_over_neighbours(uses, documents, team)
     np.testing.assert_allclose(
         uses, [unit(context(at, 25) + context(at, 3) / 4) for at in places], atol=1e-5
     )
@@ -240,7 +248,7 @@ def test_intervals_hold_the_share_of_another_sample(clusters, spread):
     for _ in range(150):
         owners = np.repeat(np.arange(6 * clusters), random.geometric(0.15, 6 * clusters))
         kinds = random.random(len(owners)) < random.beta(spread, 2 * spread, 6 * clusters)[owners]
-        found = shares_of(kinds.astype(int), owners % 6, owners, (6, 2))
+        found = estimate_shares(kinds.astype(int), owners % 6, owners, 6, 2)
         other = np.roll(found.shares[:, 1], 1)
         held += [*((found.low[:, 1] <= other) & (other <= found.high[:, 1]))]
     assert 0.92 < np.mean(held) < 0.99

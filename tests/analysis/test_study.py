@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from robustgram.analysis.embedders import contexts
-from robustgram.analysis.embedders.a_la_carte import ALaCarteEmbedder
-from robustgram.analysis.study.dependence import independent_units
-from robustgram.analysis.study.occurrences import Occurrences, index
+from robustgram.analysis.frame.dependence import independent_units
+from robustgram.analysis.measurements import context_tables, contexts
+from robustgram.analysis.measurements.a_la_carte import ALaCarteEmbedder
+from robustgram.analysis.queries.query import Query
+from robustgram.analysis.study.index import build_index
 from robustgram.corpus.encoded import keep_chances
 from robustgram.kernels.uses import ENTER, LOOK, count_repeats, take_largest
 from robustgram.runtime.arrays import unit
@@ -17,23 +18,25 @@ from robustgram.runtime.progress import Progress
 def test_a_use_is_the_unit_sum_of_its_context_and_the_words_next_to_it(made_up, encoded, forms):
     corpus = encoded(made_up.documents(0, 6))
     vectors, forms = made_up.model[corpus.keys], np.array(forms)
-    words, occurrences = (vectors, np.arange(len(vectors))), Occurrences(**index(corpus))
-    fitted = contexts.fit(corpus, corpus.counts, *words, occurrences)
-    embedder, places = contexts.ContextEmbedder(corpus, *words, fitted), occurrences.of(forms)
+    rows_in_model = np.arange(len(vectors))
+    index = build_index(corpus)
+    tables = contexts.fit_context_tables(corpus, corpus.counts, vectors, rows_in_model, index)
+    embedder = contexts.ContextEmbedder(corpus, vectors, rows_in_model, tables)
+    places = index.of(forms)
     assert places.tolist() == np.flatnonzero(np.isin(corpus.ids, forms)).tolist()
 
-    keep, tables = keep_chances(corpus.counts, contexts.SAMPLE), embedder.tables
+    keep = keep_chances(corpus.counts, context_tables.SAMPLE)
     centred = unit(vectors) - np.average(unit(vectors), 0, keep * corpus.counts)
-    rows = fitted["contexts"].view(np.int8)[:-1] * (tables.weights / keep)[:, None]
+    rows = tables.contexts.view(np.int8)[:-1] * (tables.weights / keep)[:, None]
     np.testing.assert_allclose(rows @ rows.T, centred @ centred.T, atol=0.02)  # turned, and rounded
-    adjacent, expected = tables.adjacent.reshape(-1, tables.narrow), []
+    adjacent, expected = tables.adjacent, []
     for line in corpus.ids.reshape(-1, 12):
         for at in np.flatnonzero(np.isin(line, forms)):
             weights = keep[line] * abs(np.arange(12) - at).clip(1) ** -0.5 * ~np.isin(line, forms)
-            context = tables.length * unit(weights @ rows[line])
+            context = context_tables.CONTEXT_LENGTH * unit(weights @ rows[line])
             beside = adjacent[np.pad(line, 1, constant_values=-1)[[at, at + 2]]]
             expected.append([*context, *beside.ravel()])
-    found = embedder.embed(places, forms)
+    found = embedder.embed(places, Query("set", forms))
     np.testing.assert_allclose(found, expected, atol=1e-5)
     assert np.median(np.linalg.norm(found, axis=1)) == pytest.approx(1, abs=1e-5)
 
@@ -51,7 +54,7 @@ def test_a_use_a_la_carte_is_a_matrix_times_a_plain_mean(made_up, encoded):
         ALaCarteEmbedder(corpus, vectors, rows, matrix, 2),
         np.arange(len(corpus.ids)),
     )
-    np.testing.assert_allclose(embedder.embed(places, rows[:0]), expected, atol=1e-5)
+    np.testing.assert_allclose(embedder.embed(places), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -11,7 +11,8 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis.study import data, saving
+from robustgram.analysis import saving
+from robustgram.analysis.study import data
 from robustgram.formats import study_file
 from robustgram.runtime import checked, spool
 
@@ -174,7 +175,7 @@ def test_a_later_format_is_refused_and_older_derived_arrays_are_made_anew(
     expected = robustgram.trace(saved, **QUESTIONS["trace"])
     monkeypatch.setattr(data, "DERIVED", data.DERIVED + 1)
     monkeypatch.setattr(
-        data, "index", lambda corpus, real=data.index: calls.append(1) or real(corpus)
+        data, "build_index", lambda corpus, real=data.build_index: calls.append(1) or real(corpus)
     )
     calls = []
     assert (robustgram.trace(saved, **QUESTIONS["trace"]), calls) == (expected, [1])
@@ -192,7 +193,7 @@ def test_a_stopped_build_goes_on(letters, tmp_path, monkeypatch, capsys):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(saving, "save", stop)
+        patch.setattr(saving, "save_study", stop)
         robustgram.study(texts, path, **plan)
     assert not path.exists()
     capsys.readouterr()
@@ -206,7 +207,7 @@ def test_a_build_on_disk_in_small_blocks_is_the_same(letters, saved, made_up, mo
     again = saved.with_name("again.study")
     for name, value in {"HELD": 512, "BLOCK": 1001, "_ROOMY": 0}.items():
         monkeypatch.setattr(spool, name, value)
-    monkeypatch.setattr("robustgram.analysis.study.occurrences._LISTED", 1)
+    monkeypatch.setattr("robustgram.analysis.study.index._OFFSETS_PER_PASS", 1)
     robustgram.study(letters[0], again, model=made_up.model, **letters[1])
     assert again.read_bytes() == saved.read_bytes()
     assert robustgram.trace(again, **QUESTIONS["trace"])[0].count > 0

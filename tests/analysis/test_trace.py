@@ -193,3 +193,20 @@ def test_the_command_trains_and_draws(command, letters, tmp_path):
 def test_what_cannot_be_traced_is_explained(made_up, letters, given, message):
     with pytest.raises(RobustgramError, match=message):
         robustgram.trace(letters, **{"words": "a1", **given}, model=made_up.model)
+
+
+def test_an_average_compares_only_groups_that_share_a_word(made_up):
+    early = made_up.swapped(made_up.documents(0, 60), {"a0": "nurse", "a1": "cook"})
+    late = made_up.swapped(made_up.documents(1, 30), {"b0": "pilot"})
+    table = made_up.table(year=[1800] * 60 + [1900] * 30, text=early + late)
+    study = robustgram.Study(table, model=made_up.model)
+    question = {"by": "year", "against": "a2", "average": True}
+
+    with pytest.warns(RobustgramWarning, match="occurs only in 1800"):
+        alone, _ = study.trace(["nurse", "cook"], **question)
+    assert 0.5 < alone.low < alone.similarity
+
+    first, second = study.trace(["nurse", "cook", "pilot"], **question)
+    assert first.similarity == pytest.approx(alone.similarity, abs=1e-5)
+    assert (second.similarity, first.trend) == (None, None)
+    assert second.note.startswith("none of the words that occur here")

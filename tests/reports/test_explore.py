@@ -18,11 +18,14 @@ import psutil
 import pytest
 
 import robustgram
-from robustgram.analysis.senses.named import Finder
-from robustgram.analysis.study.opening import Embedding, data_of, open_study
+from robustgram.analysis.senses.finder import QueryFinder
+from robustgram.analysis.study.holder import data_of
+from robustgram.analysis.study.opening import StudyRequest, open_study
+from robustgram.analysis.views.commands import CommandWriter
 from robustgram.corpus.encoded import Wanted
-from robustgram.explorer.asked import Asked, Commands, first_question
+from robustgram.explorer.asked import Asked
 from robustgram.explorer.jobs import Job
+from robustgram.explorer.overview import first_question
 from robustgram.explorer.session import Session
 from robustgram.runtime.progress import Progress
 
@@ -207,7 +210,7 @@ def test_the_study_is_kept_under_a_free_name(tab, served):
 
 def test_long_work_shows_progress_blocks_nothing_and_can_be_cancelled(letters):
     study = data_of(robustgram.Study(letters, dim=8, epochs=100_000, shrink=0.3, spelling=0))
-    session, asked = Session(study, Finder(None), Commands([]), []), Asked(word="cat")
+    session, asked = Session(study, QueryFinder(), CommandWriter([]), []), Asked(word="cat")
     training, pause = Job(lambda job: session.model(job, asked)), threading.Event()
     while not training.state().get("share"):
         assert not pause.wait(0.01) and not training.done.is_set()
@@ -296,10 +299,10 @@ def test_in_a_notebook_a_file_leads_the_browser_to_the_token(tab, letters, monke
 def test_it_goes_on_when_its_study_is_copied_over(letters, tmp_path):
     path = tmp_path / "a.study"
     robustgram.study(letters, path, dim=8, sample=0, epochs=2)
-    study = open_study([path], Wanted(text=True), Embedding(), {}, Progress(), private=True)
-    session = Session(study, Finder(None), Commands([path]), [])
+    study = open_study([path], StudyRequest({}, Progress(), Wanted(text=True), private_copy=True))
+    session = Session(study, QueryFinder(), CommandWriter([path]), [])
     path.write_bytes(b"short")
-    asked = Asked.of({"word": study.corpus.keys[0]})
+    asked = Asked.from_json({"word": study.corpus.keys[0]})
     job = Job(lambda job: session.question("passages")(job, asked))
     assert job.done.wait(60)
     assert job.state()["result"]["total"] == study.corpus.counts[0]

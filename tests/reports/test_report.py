@@ -12,12 +12,14 @@ from typer.testing import CliRunner
 
 import robustgram
 from robustgram import RobustgramError
-from robustgram.analysis.design.groups import by_column
-from robustgram.analysis.passages.samples import sample_passages
-from robustgram.analysis.questions.compare import Change
-from robustgram.analysis.study import opening
+from robustgram.analysis.design.cutting import groups_of_column
+from robustgram.analysis.results.comparison import Change
+from robustgram.analysis.senses.finder import QueryFinder
+from robustgram.analysis.study import training
+from robustgram.analysis.study.holder import data_of
+from robustgram.analysis.views.passage_samples import passages_by_group
 from robustgram.cli.app import app
-from robustgram.reports import results
+from robustgram.reports import page_data
 from robustgram.reports.projection import faithfulness, project
 
 CHANGE = Change("cat", 0.5, 0.9, 0.4, 0.001, 0.01, True, 9, 9, [], [], "early", "late")
@@ -98,20 +100,22 @@ def test_a_comparison_is_quoted_only_if_that_is_asked_for(model, tmp_path):
         assert ("secret" in page.read_text("utf-8")) == passages
 
 
-def test_a_cut_leaves_no_word_with_half_of_its_rows(monkeypatch):
-    monkeypatch.setattr(results, "MOST_ROWS", 3)
-    found = results.read_result([replace(CHANGE, word=word) for word in "aabb"], "compare")
-    assert ([row["word"] for row in found.rows], found.total) == (["a", "a"], 4)
+def test_a_cut_leaves_no_word_with_half_of_its_rows(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(page_data, "MOST_ROWS", 3)
+    rows = [replace(CHANGE, word=word) for word in "aabb"]
+    robustgram.report(model, tmp_path / "p.html", comparison=rows)
+    (table,) = held(tmp_path / "p.html")["comparison"]
+    assert ([row["word"] for row in table["rows"]], table["total"]) == (["a", "a"], 4)
 
 
 def test_passages_are_drawn_from_each_group(tmp_path, model):
     rows = [f"{1900 + n},Use {n} of the General Welfare. It boiled." for n in range(20)]
     (table := tmp_path / "t.csv").write_text("\n".join(["year,text", *rows, ",welfare"]))
     (phrases := tmp_path / "phrases").write_text("general welfare")
-    study = opening.data_of(robustgram.Study(table, model=model, phrases=phrases))
-    groups = by_column(study.columns({"year": "--by"})["year"], 10, study.options)
-    words = study.find(["general_welfare", "boil*"])
-    drawn = [(word, p) for word in words for p in sample_passages(study, word, groups)]
+    study = data_of(robustgram.Study(table, model=model, phrases=phrases))
+    groups = groups_of_column(study.columns({"year": "--by"})["year"], 10, study.options)
+    words = QueryFinder().find(study, ["general_welfare", "boil*"])
+    drawn = [(word, p) for word in words for _, p in passages_by_group(study, word, groups)]
     assert [(p.match, p.group) for _, p in drawn] == [
         (match, group)
         for match in ("General Welfare", "boiled")
@@ -155,7 +159,7 @@ def test_bad_requests_are_refused(model, tmp_path, given, message):
     ],
 )
 def test_a_corpus_is_checked_before_training(letters, tmp_path, monkeypatch, given, message):
-    monkeypatch.delattr(opening, "defaults")
+    monkeypatch.delattr(training, "defaults")
     with pytest.raises(RobustgramError, match=message):
         robustgram.report(None, tmp_path / "p.html", **{"corpus": letters, "by": "year", **given})
 

@@ -11,11 +11,11 @@ from xml.etree import ElementTree
 import pytest
 
 import robustgram
-from robustgram.analysis.models.stability import Neighbour
-from robustgram.analysis.passages.quoting import Passage
-from robustgram.analysis.questions import survey
-from robustgram.analysis.questions.compare import Change, Comparison
-from robustgram.analysis.questions.trace import Point
+from robustgram.analysis.results.comparison import Change, Comparison
+from robustgram.analysis.results.passages import Passage
+from robustgram.analysis.results.stability import Neighbour
+from robustgram.analysis.results.trace import Point
+from robustgram.analysis.views import survey
 from robustgram.reports import report as pages
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -56,12 +56,13 @@ def saved(tab, button):
 
 
 def change(word, size, q=0.001, uses=50):
-    return Change(word, size, 1, 0, q, q, q <= 0.05, uses, 70, ["dog"], ["king"], effect=size)
+    figures = (size, 1, 0, q, q, q <= 0.05, uses, 70)
+    return Change(word, *figures, ["dog"], ["king"], "early", "late", effect=size)
 
 
 def test_every_script_is_in_the_page_and_no_name_is_declared_twice():
     """The scripts share their names, and a second function would silently replace the first."""
-    page = pages.live_page()
+    page = pages.render_live_page()
     for script in Path(pages.__file__).with_name("page").glob("*.js"):
         assert script.read_text("utf-8") in page, script.name
     names = re.findall(r"^(?:async function|function|class|const|let) (\w+)", page, re.MULTILINE)
@@ -113,7 +114,7 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
 def test_every_tested_word_has_the_trace_that_the_command_gives(
     tab, letters, model, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(survey, "MOST_FOLLOWED", 1)
+    monkeypatch.setattr(survey, "MOST_FEATURED", 1)
     study = robustgram.Study(letters, model=model, numbers="drop")
     asked = {"by": "year", "step": 10, "against": ["duke", "lake"]}
     study.report(tmp_path / "page.html", passages=True, **asked)
@@ -318,3 +319,25 @@ def test_axe_finds_no_fault(tab, faults, whole_page, width, scheme, views):
         tab.click(f"nav >> text={view}")
         assert faults(tab) == []
     assert tab.locator("nav a").first.bounding_box()["height"] >= (44 if width < 500 else 24)
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_a_set_that_the_author_names_gets_its_verdict(tab, opened, letters, model):
+    opened(model, corpus=letters, by="year", step=20, opening_word="mous*|mice")
+    assert tab.inner_text("#answer").startswith("Its use changed")
+    assert "tested alone" in tab.inner_text(".difference")
+    assert tab.locator("#to-row").count() == 0
+
+
+def test_an_address_without_a_word_shows_the_opening_word(tab, opened, model):
+    opened(model, "#word=", opening_word="queen")
+    assert tab.inner_text("#heading") == "queen"
+
+
+def test_an_unknown_view_can_be_resized(tab, whole_page):
+    tab.goto(whole_page.as_uri() + "#view=bogus")
+    figure = tab.locator(".trace svg")
+    wide = figure.get_attribute("viewBox")
+    tab.set_viewport_size({"width": 500, "height": 700})
+    tab.wait_for_selector(f'.trace svg:not([viewBox="{wide}"])')
+    assert tab.inner_text("#heading") == "mouse"

@@ -9,7 +9,7 @@ import pytest
 from babel.dates import format_date
 
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis.design.groups import by_column
+from robustgram.analysis.design.cutting import groups_of_column
 from robustgram.options import resolve
 from robustgram.text.cells import Cells
 from robustgram.text.columns import read_column
@@ -137,12 +137,15 @@ def test_namibia_is_a_country():
 def test_codes_that_are_one_number_stay_apart(picked, cells):
     read = column(cells)
     assert read.labels == cells
-    assert sorted(by_column(read, None, resolve({})).names) == sorted(cells)
+    assert sorted(groups_of_column(read, None, resolve({})).names) == sorted(cells)
     assert picked(cells, cells[1]) == [cells[1]]
 
 
 def test_one_number_in_two_spellings_is_one_group(picked):
-    assert by_column(column(["1790", "1790.0", "1791"]), None, resolve({})).names == [1790, 1791]
+    assert groups_of_column(column(["1790", "1790.0", "1791"]), None, resolve({})).names == [
+        1790,
+        1791,
+    ]
     assert picked(["1.50", "2.50"], "1.5") == ["1.50"]
 
 
@@ -220,5 +223,5 @@ def test_packed_dates_with_the_year_last(picked):
     "cells", [["1790s", "1850s", "1860s"], ["1773..1775", "1801..1802", "1850..1851"]]
 )
 def test_a_column_of_periods_can_be_cut_into_steps(cells):
-    groups = by_column(column(cells), 100, resolve({}))
-    assert (groups.names, groups.of.tolist()) == ([1700, 1800], [0, 1, 1])
+    groups = groups_of_column(column(cells), 100, resolve({}))
+    assert (groups.names, groups.codes.tolist()) == ([1700, 1800], [0, 1, 1])

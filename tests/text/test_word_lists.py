@@ -2,7 +2,7 @@ import pandas
 import pytest
 
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.analysis.study.queries import read_pairs, read_words
+from robustgram.analysis.queries.lists import read_pairs, read_words
 from robustgram.training.synonyms import read_synonyms
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -1,6 +1,5 @@
 """A study in Python: a corpus that is read once, with the questions as its methods."""
 
-import os
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -13,21 +12,23 @@ from ..options.keywords import TrainOptions
 from ..reports.report import Page
 from ..runtime.errors import counted
 from ..runtime.progress import Progress
-from .embedders.functions import Function
-from .questions.compare import compare
+from .queries.lists import Words
+from .questions.compare.compare import compare
 from .questions.concordance import concordance
-from .questions.regress import regress
-from .questions.report import report
-from .questions.senses import senses
-from .questions.trace import trace
-from .questions.uses import Uses, uses_in
-from .senses.named import Finder
-from .study import saving
-from .study.opening import Embedding, File, Opened, open_study
-from .study.word_sets import WordSets, read_word_sets
+from .questions.regress.regress import regress
+from .questions.senses.senses import senses
+from .questions.trace.trace import trace
+from .questions.uses import uses
+from .report import report
+from .results.passages import Uses
+from .saving import build_study, fingerprint_sources, save_study
+from .study.choices import EmbedderFunction, File, VectorArguments
+from .study.holder import StudyHolder
+from .study.opening import StudyRequest, open_study
+from .study.summary import describe_study
 
 
-class Study(Opened):
+class Study(StudyHolder):
     """A corpus with its columns, its model, and where each word occurs. It never changes.
 
     `corpus` is a study's file, which is mapped, or texts, which are read with the `options` of
@@ -54,24 +55,22 @@ class Study(Opened):
         progress: bool | None = None,
         **options: Unpack[TrainOptions],
     ) -> None:
-        sources = saving.sources_of(corpus, named_files(options))
-        wanted = Wanted(every_column=True, text=True)
-        self._hold(
-            open_study(
-                [corpus],
-                wanted,
-                Embedding(model),
-                options,
-                Progress(progress),
-                known_sources=sources,
-                is_question=False,
-            )
+        request = StudyRequest(
+            options,
+            Progress(progress),
+            Wanted(every_column=True, text=True),
+            VectorArguments(model),
+            known_sources=fingerprint_sources(corpus, named_files(options)),
+            warn_if_stale=False,  # each question does
         )
+        super().__init__(open_study([corpus], request))
 
     def __repr__(self) -> str:
-        tokens, documents = len(self._corpus.ids), len(self._corpus.documents) - 1
-        return f"<robustgram.Study: {counted(tokens, 'token')}, {counted(documents, 'document')}>"
+        tokens = counted(len(self._corpus.ids), "token")
+        documents = counted(self._corpus.n_documents, "document")
+        return f"<robustgram.Study: {tokens}, {documents}>"
 
+    # Each of these functions takes a corpus as its first argument, which is then this study.
     trace = trace
     compare = compare
     regress = regress
@@ -80,17 +79,19 @@ class Study(Opened):
 
     def report(self, path: File, *, by: str, **arguments: Any) -> Page:
         """Write the page of `robustgram.report` for this study."""
-        return report(arguments.pop("model", None), path, corpus=self, by=by, **arguments)
+        model = arguments.pop("model", None)
+        return report(model, path, corpus=self, by=by, **arguments)
 
     @property
     def model(self) -> Model:
-        return self._data.model
+        """The study's word vectors. They are trained now if no question has needed them yet."""
+        return self._data.get_model()
 
     def uses(
         self,
-        words: WordSets,
+        words: Words,
         *,
-        embedder: Function | None = None,
+        embedder: EmbedderFunction | None = None,
         transform: File | None = None,
         labels: File | None = None,
         **options: Unpack[TrainOptions],
@@ -100,26 +101,24 @@ class Study(Opened):
         `where` picks documents. `embedder` is a function of your own. It takes a list of passages
         and a list of the word's (start, stop) in each, and returns a row of numbers for each.
         """
-        embedding, listed = Embedding(None, transform, embedder), read_word_sets(words)
-        study = open_study([self], Wanted(text=True), embedding, options, self._data.progress)
-        return uses_in(study, Finder(labels).find(study, listed))
+        return uses(self, words, embedder=embedder, transform=transform, labels=labels, **options)
 
     def info(self) -> dict[str, Any]:
         """What the study holds, as plain data. It warns if its texts have changed since."""
-        return saving.describe(self._data)
+        return describe_study(self._data)
 
     def save(self, path: File, *, tokens_only: bool = False) -> None:
         """Write the study as one file. `tokens_only` is as for `study`."""
         destination.check(Path(path), output_kinds.STUDY, self._data.sources().roots)
-        saving.save(self._data, Path(path), tokens_only)
+        save_study(self._data, Path(path), tokens_only)
 
 
 @listing_options()
 def study(
     corpus: Source,
-    path: str | os.PathLike[str],
+    path: File,
     *,
-    model: Model | str | os.PathLike[str] | None = None,
+    model: Model | File | None = None,
     tokens_only: bool = False,
     resume: bool = True,
     checkpoint_every: float = CHECKPOINT_EVERY,
@@ -140,6 +139,6 @@ def study(
     >>> robustgram.Study(path).concordance("king")[0].right
     ' ruled his land'
     """
-    shown = Progress(progress)
-    saving.build(corpus, Path(path), model, tokens_only, options, shown, resume, checkpoint_every)
+    display = Progress(progress)
+    build_study(corpus, Path(path), model, tokens_only, options, display, resume, checkpoint_every)
     return Study(path, progress=progress)

@@ -1,4 +1,4 @@
-"""Flags that the commands of analysis share."""
+"""The flags, notes and formats that the commands of analysis share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -63,9 +63,19 @@ EFFECTS = (
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str | None:
-    return None if value is None else f"{value:.2f} ({low:.2f} to {high:.2f})"
+    """A figure for people, as in "0.23 (0.10 to 0.36)"."""
+    if value is None:
+        return None
+    return f"{value:.2f} ({low:.2f} to {high:.2f})"
 
 
-def bounded(p: float | None) -> str | None:
+def format_p(p: float | None) -> str | None:
     """A p or q for people. A very small one is extrapolated, so only a bound is shown."""
-    return None if p is None else "<0.0001" if p < 1e-4 else f"{p:.2g}"
+    if p is None:
+        return None
+    return "<0.0001" if p < 1e-4 else f"{p:.2g}"
+
+
+def split_columns(columns: str | None) -> list[str] | None:
+    """The value of --columns as a list."""
+    return columns.split(",") if columns else None

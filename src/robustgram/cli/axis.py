@@ -1,13 +1,20 @@
+"""The command `axis`, and its table for people."""
+
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..runtime.errors import counted
-from .analysis_flags import AwayFrom, Columns, Towards
+from .analysis_flags import AwayFrom, Columns, Towards, split_columns
 from .output import Output, print_json, print_table
 from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
+
+if TYPE_CHECKING:
+    from ..analysis.results.axis import Axis
+
+_SHOWN_AT_POLE = 4  # words
 
 
 def axis(
@@ -32,34 +39,60 @@ def axis(
     raw: Raw = False,
 ) -> None:
     """Place words on a scale made of word pairs, and test whether two groups lean differently."""
-    from ..analysis.models.axis import axis
+    from ..analysis.questions.models.axis import axis
 
-    shown = Output(as_json, as_csv, raw)
-    found = axis(
+    output = Output(as_json, as_csv, raw)
+    result = axis(
         model,
         pairs,
         words_or_file(words),
         words_or_file(versus),
         towards=words_or_file(towards),
         away_from=words_or_file(away_from),
-        columns=columns.split(",") if columns else None,
+        columns=split_columns(columns),
         runs=runs,
     )
     if as_json:
-        print_json(asdict(found))
+        print_json(_as_plain_data(result))
         return
-    names = ["word", *["group"] * bool(versus), "score", *["low", "high", "runs"] * bool(runs)]
-    rows, weat = [[getattr(word, name) for name in names] for word in found.words], found.weat
-    if as_csv:
-        test = {f"weat_{name}": value for name, value in asdict(weat).items()} if weat else {}
-        shown.show([*names, *test], [[*row, *test.values()] for row in rows])
-        return
-    shown.show(names, rows)
-    first, second = (", ".join(map(str, end[:4])) for end in found.poles)
-    source = f"From {counted(len(found.pairs), 'pair')}. " if found.pairs else ""
-    notes = [f"{source}Above 0: {first}. Below 0: {second}."]
+
+    headings = ["word", "group", "score"] if versus else ["word", "score"]
+    if runs:
+        headings += ["low", "high", "runs"]
+    rows = []
+    for position in result.to_dicts():
+        rows.append([position[heading] for heading in headings])
+    if as_csv and result.weat:  # a table has no other place for the test, so every row repeats it
+        weat = asdict(result.weat)
+        headings += [f"weat_{name}" for name in weat]
+        rows = [[*row, *weat.values()] for row in rows]
+    output.show(headings, rows)
+    if not as_csv:
+        print()
+        print_table([[note] for note in _notes(result)])
+
+
+def _as_plain_data(result: "Axis") -> dict[str, Any]:
+    return {
+        "words": result.to_dicts(),
+        "weat": asdict(result.weat) if result.weat else None,
+        "pairs": result.pairs,
+        "missing_pairs": result.missing_pairs,
+        "duplicate_pairs": result.duplicate_pairs,
+        "missing_words": result.missing_words,
+        "poles": result.poles,
+    }
+
+
+def _notes(result: "Axis") -> list[str]:
+    """The lines under the table: what the poles are, and the result of any test."""
+    upper_pole, lower_pole = (", ".join(map(str, pole[:_SHOWN_AT_POLE])) for pole in result.poles)
+    source = f"From {counted(len(result.pairs), 'pair')}. " if result.pairs else ""
+    notes = [f"{source}Above 0: {upper_pole}. Below 0: {lower_pole}."]
+    weat = result.weat
     if weat:
-        span = "" if weat.low is None else f" ({weat.low:.2f} to {weat.high:.2f})"
-        notes.append(f"WEAT: effect size {weat.effect_size:.2f}{span}, one-sided p = {weat.p:.2g}.")
-    print()
-    print_table([[note] for note in notes])
+        interval = "" if weat.low is None else f" ({weat.low:.2f} to {weat.high:.2f})"
+        notes.append(
+            f"WEAT: effect size {weat.effect_size:.2f}{interval}, one-sided p = {weat.p:.2g}."
+        )
+    return notes

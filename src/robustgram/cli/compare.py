@@ -1,5 +1,8 @@
+"""The command `compare`, and its table for people."""
+
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -17,17 +20,18 @@ from .analysis_flags import (
     Pretrained,
     Step,
     Transform,
-    bounded,
+    format_p,
     with_interval,
 )
 from .output import Output, print_table
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, Words, with_options, words_or_file
 
 if TYPE_CHECKING:
-    from ..analysis.questions.changes import Change
-    from ..analysis.questions.compare import Comparison
+    from ..analysis.results.comparison import Change, Comparison
+
 
 _SHOWN = 30  # in a table for people, unless --top or --words says otherwise
+_SHOWN_NEIGHBOURS = 4
 
 
 @with_options()
@@ -75,73 +79,102 @@ def compare(
     from ..reports import figures
     from ..runtime.progress import Progress
 
-    shown, for_people = Output(as_json, as_csv, raw), not (as_json or as_csv)
-    resolve(options)
+    output = Output(as_json, as_csv, raw)
+    is_for_people = not (as_json or as_csv)
+    resolve(options)  # a bad option is refused before the slow imports
     if not by and len(corpora) != 2:
         raise UsageError("Give two corpora, or one with --by COLUMN. A folder is one corpus.")
     if plot:
         figures.check(plot)
+    if is_for_people and not (top or words):
+        top = _SHOWN
 
-    from ..analysis.questions.compare import compare
+    from ..analysis.questions.compare.compare import compare
 
-    a, b = (corpora, None) if by else corpora
-    top = top or (_SHOWN if for_people and not words else None)
-    plan: dict[str, Any] = {
-        "labels": labels,
-        "by": by,
-        "words": words_or_file(words),
-        "top": top,
-        "fdr": fdr,
-    }
-    plan |= {"step": step, "control": control, "cluster": cluster, "model": model}
-    plan |= {"drift": drift, "transform": transform}
-    result = compare(a, b, reasons=reasons, progress=not quiet, **plan, **options)
-    verdict = (
-        f"{result.discoveries:,} of {counted(result.tested, 'word')} "
-        f"differ{'s' * (result.discoveries == 1)} beyond chance, at a false discovery "
-        f"rate of {100 * fdr:g}%."
+    result = compare(
+        corpora if by else corpora[0],
+        None if by else corpora[1],
+        by=by,
+        step=step,
+        control=control,
+        cluster=cluster,
+        model=model,
+        words=words_or_file(words),
+        top=top,
+        fdr=fdr,
+        reasons=reasons,
+        drift=cast(Any, drift),  # `compare` checks it
+        transform=transform,
+        labels=labels,
+        progress=not quiet,
+        **options,
     )
-    if for_people:
-        _print(result)
-        print(f"\n{verdict}{'' if result.discoveries else ' The order above is no finding.'}")
-        print(EFFECTS, FIRM)
+    if is_for_people:
+        _print_for_people(result)
     else:
-        shown.show_dicts(result.to_dicts())
-        Progress(not quiet).say(verdict)
+        output.show_dicts(result.to_dicts())
+        Progress(not quiet).say(_summary(result))
     if plot:
         result.plot(plot)
 
 
-def _cells(row: "Change", result: "Comparison", shows_repeats: bool) -> dict[str, Any]:
-    judged = row.q is not None
-    cells: dict[str, Any] = {
-        "word": row.word,
-        "effect": with_interval(row.effect, row.low, row.high),
-        "q": bounded(row.q),
-        "significant": "yes" if row.significant else "no" if judged else "too rare",
-    }
-    if len(result.groups) > 2 and result.a == "before":
-        unsure = "" if row.turn_low == row.turn_high else f" ({row.turn_low} to {row.turn_high})"
-        cells["turn"] = f"{row.turn}{unsure}" if judged else None
-    elif len(result.groups) > 2:
-        cells["group"] = row.a if judged else None
-    cells |= {f"uses {result.a}": row.count_a, f"uses {result.b}": row.count_b}
-    if shows_repeats:
-        cells["in repeated text"] = row.repeats
-    cells[f"near {result.a}"] = firm_first(row.neighbours_a[:4], row.firm_a)
-    cells[f"near {result.b}"] = firm_first(row.neighbours_b[:4], row.firm_b)
-    return cells | {"flag": row.flag}
+def _summary(result: "Comparison") -> str:
+    verb = "differs" if result.discoveries == 1 else "differ"
+    return (
+        f"{result.discoveries:,} of {counted(result.tested, 'word')} {verb} beyond chance, at a "
+        f"false discovery rate of {100 * result.fdr:g}%."
+    )
 
 
-def _print(result: "Comparison") -> None:
-    changes = sorted(result.changes, key=lambda row: not row.significant)
-    shows_repeats = any(row.repeats for row in changes)
-    rows = [_cells(row, result, shows_repeats) for row in changes]
+def _print_for_people(result: "Comparison") -> None:
+    changes = sorted(result, key=lambda change: not change.significant)
+    shows_repeats = any(change.repeats for change in changes)
+    rows = [_table_row(change, result, shows_repeats) for change in changes]
     print_table([list(rows[0]), *(list(row.values()) for row in rows)])
-    for row in (row for row in changes if row.passage_a):
-        print()
-        sides = (row.a, row.drivers_a, row.passage_a), (row.b, row.drivers_b, row.passage_b)
-        for name, drivers, passage in sides:
-            print_table(
-                [[f"{row.word}, {name}: {', '.join(map(str, drivers))}"], [f"    {passage}"]]
-            )
+    for change in changes:
+        if change.passage_a:
+            print()
+            _print_reasons(f"{change.word}, {change.a}", change.drivers_a, change.passage_a)
+            _print_reasons(f"{change.word}, {change.b}", change.drivers_b, change.passage_b)
+
+    summary = _summary(result)
+    if not result.discoveries:
+        summary += " The order above is no finding."
+    print(f"\n{summary}")
+    print(EFFECTS, FIRM)
+
+
+def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> dict[str, Any]:
+    """A word's cells, by their headings."""
+    is_judged = change.q is not None
+    verdict = "yes" if change.significant else "no"
+    cells: dict[str, Any] = {
+        "word": change.word,
+        "effect": with_interval(change.effect, change.low, change.high),
+        "q": format_p(change.q),
+        "significant": verdict if is_judged else "too rare",
+    }
+    # With over two groups, each word has sides of its own.
+    if len(result.groups) > 2 and result.a == "before":
+        cells["turn"] = _turn_with_range(change) if is_judged else None
+    elif len(result.groups) > 2:
+        cells["group"] = change.a if is_judged else None
+    cells[f"uses {result.a}"] = change.count_a
+    cells[f"uses {result.b}"] = change.count_b
+    if shows_repeats:
+        cells["in repeated text"] = change.repeats
+    cells[f"near {result.a}"] = firm_first(change.neighbours_a[:_SHOWN_NEIGHBOURS], change.firm_a)
+    cells[f"near {result.b}"] = firm_first(change.neighbours_b[:_SHOWN_NEIGHBOURS], change.firm_b)
+    cells["flag"] = change.flag
+    return cells
+
+
+def _turn_with_range(change: "Change") -> str:
+    if change.turn_low == change.turn_high:
+        return str(change.turn)
+    return f"{change.turn} ({change.turn_low} to {change.turn_high})"
+
+
+def _print_reasons(heading: str, drivers: Sequence[object], passage: str) -> None:
+    # A table keeps the user's text from steering the terminal.
+    print_table([[f"{heading}: {', '.join(map(str, drivers))}"], [f"    {passage}"]])

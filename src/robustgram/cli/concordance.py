@@ -1,15 +1,22 @@
+"""The command `concordance`, and its aligned passages for people."""
+
 from itertools import groupby
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.cells import cell_len
 
 from ..options import CONCORDANCE_OPTIONS
+from ..runtime.errors import counted
 from .analysis_flags import KindLabels, Step
 from .output import Output, print_table
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
-_OF_PLACE = "file", "folder"  # columns that a passage's place already shows
+if TYPE_CHECKING:
+    from ..analysis.results.passages import Passage, Passages
+
+_COLUMNS_OF_PLACE = ("file", "folder")  # which a passage's place already shows
+_CELL_WIDTH = 30  # characters of each cell of a passage's document
 
 
 @with_options(CONCORDANCE_OPTIONS)
@@ -41,49 +48,60 @@ def concordance(
 ) -> None:
     """Show the passages in which a word occurs, as they were written."""
     from ..analysis.questions.concordance import concordance
-    from ..runtime.errors import counted
     from ..runtime.progress import Progress
 
-    shown = Output(as_json, as_csv, raw)
-    plan: dict[str, Any] = {
-        "labels": labels,
-        "window": window,
-        "width": width,
-        "by": by,
-        "step": step,
-    }
-    found = concordance(corpus, word, near, top=top, **plan, **options)
-    if as_json or as_csv:
-        rows = found.to_dicts()
-        names = list(rows[0]) if rows else ["file", "line", "left", "match", "right"]
-        shown.show(names, [list(row.values()) for row in rows])
-    else:
-        for span, members in groupby(found, lambda passage: passage.span):
-            heading = f"{by} {span or 'not given'}: {counted(found.totals[span], 'passage')}"
-            print_table([[""], [heading]] if by else [])
-            _print(list(members))
-    if total := sum(found.totals.values()):
-        cut = f" {len(found):,} are shown." if len(found) < total else ""
-        Progress(not quiet).say(
-            f"{counted(total, 'passage')} in {counted(found.files, 'file')}.{cut}"
-        )
-
-
-def _print(passages: list[Any]) -> None:
-    """Each passage's place, its text with the matches aligned, and its metadata."""
-    sides = [(_flat(p.left), _flat(p.match + p.right)) for p in passages]
-    widest = max(cell_len(left) for left, _ in sides)
-    texts = [" " * (widest - cell_len(left)) + left + rest for left, rest in sides]
-    told = [
-        ", ".join(
-            _flat(cell)[:30] for name, cell in p.metadata.items() if cell and name not in _OF_PLACE
-        )
-        for p in passages
-    ]
-    print_table(
-        [(f"{p.file}:{p.line}", *rest) for p, *rest in zip(passages, texts, told, strict=True)]
+    output = Output(as_json, as_csv, raw)
+    passages = concordance(
+        corpus,
+        word,
+        near,
+        window=window,
+        width=width,
+        by=by,
+        step=step,
+        top=top,
+        labels=labels,
+        **options,
     )
+    if not (as_json or as_csv):
+        _print_by_group(passages, by)
+    elif passages:
+        output.show_dicts(passages.to_dicts())
+    else:
+        output.show(["file", "line", "left", "match", "right"], [])
+
+    n_found = sum(passages.totals.values())
+    if n_found:
+        summary = f"{counted(n_found, 'passage')} in {counted(passages.files, 'file')}."
+        if len(passages) < n_found:
+            summary += f" {len(passages):,} are shown."
+        Progress(not quiet).say(summary)
 
 
-def _flat(text: str) -> str:
+def _print_by_group(passages: "Passages", by: str | None) -> None:
+    for span, members in groupby(passages, lambda passage: passage.span):
+        if by:
+            heading = f"{by} {span or 'not given'}: {counted(passages.totals[span], 'passage')}"
+            print_table([[""], [heading]])
+        _print_aligned(list(members))
+
+
+def _print_aligned(passages: list["Passage"]) -> None:
+    """Print each passage's place, its text with the matches under one another, and its metadata."""
+    lefts = [_on_one_line(passage.left) for passage in passages]
+    widest_left = max(map(cell_len, lefts))
+    rows = []
+    for passage, left in zip(passages, lefts, strict=True):
+        padding = " " * (widest_left - cell_len(left))
+        text = padding + left + _on_one_line(passage.match + passage.right)
+        cells = [
+            _on_one_line(cell)[:_CELL_WIDTH]
+            for name, cell in passage.metadata.items()
+            if cell and name not in _COLUMNS_OF_PLACE
+        ]
+        rows.append([f"{passage.file}:{passage.line}", text, ", ".join(cells)])
+    print_table(rows)
+
+
+def _on_one_line(text: str) -> str:
     return text.replace("\n", " ").replace("\t", " ")

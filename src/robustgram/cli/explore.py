@@ -1,3 +1,5 @@
+"""The command `explore`."""
+
 from typing import Annotated, Any
 
 import typer
@@ -19,9 +21,16 @@ def explore(
     **options: Any,
 ) -> None:
     """Open texts or a study in the browser, and ask of any word. Ctrl-C ends it."""
-    resolve(options)
+    resolve(options)  # a bad option is refused before the slow imports
 
     from ..explorer.explore import explore
 
-    plan: dict[str, Any] = {"port": port, "browser": browser, "model": model, "labels": labels}
-    explore(corpus, progress=not quiet, **plan, **options)
+    explore(
+        corpus,
+        port=port,
+        browser=browser,
+        model=model,
+        labels=labels,
+        progress=not quiet,
+        **options,
+    )

@@ -1,5 +1,7 @@
+"""The command `regress`, and its table for people."""
+
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -14,7 +16,7 @@ from .analysis_flags import (
     KindLabels,
     Pretrained,
     Transform,
-    bounded,
+    format_p,
     with_interval,
 )
 from .output import Output, print_table
@@ -31,9 +33,10 @@ from .parameters import (
 )
 
 if TYPE_CHECKING:
-    from ..analysis.questions.regress import Regression
+    from ..analysis.results.regression import Estimate, Regression
 
-_SHOWN, _LEVELS = 30, 12  # words, and levels of a term, in a table for people
+_SHOWN = 30  # words in a table for people, unless --top or --words says otherwise
+_SHOWN_LEVELS = 12  # of a term
 
 
 @with_options()
@@ -68,46 +71,71 @@ def regress(
     """Say how much each term of a formula shapes a word's use, with the others held fixed."""
     from ..formats import destination, output_kinds
 
-    shown, for_people = Output(as_json, as_csv, raw), not (as_json or as_csv)
-    resolve(options)
+    output = Output(as_json, as_csv, raw)
+    is_for_people = not (as_json or as_csv)
+    resolve(options)  # a bad option is refused before the slow imports
     if save_vectors:
         destination.check(save_vectors, output_kinds.VECTORS)
+    if is_for_people and not (top or words):
+        top = _SHOWN
 
-    from ..analysis.questions.regress import regress
+    from ..analysis.questions.regress.regress import regress
 
-    plan: dict[str, Any] = {
-        "labels": labels,
-        "formula": formula,
-        "words": words_or_file(words),
-        "cluster": cluster,
-    }
-    plan |= {"model": model, "drift": drift, "transform": transform, "fdr": fdr}
-    top = top or (_SHOWN if for_people and not words else None)
-    result = regress(corpus, top=top, progress=not quiet, **plan, **options)
-    if for_people:
-        _print(result, norms=transform is not None)
+    result = regress(
+        corpus,
+        words_or_file(words),
+        formula=formula,
+        cluster=cluster,
+        model=model,
+        drift=cast(Any, drift),  # `regress` checks it
+        transform=transform,
+        top=top,
+        fdr=fdr,
+        labels=labels,
+        progress=not quiet,
+        **options,
+    )
+    if is_for_people:
+        _print_for_people(result, shows_norms=transform is not None)
     else:
-        shown.show_dicts(result.to_dicts())
+        output.show_dicts(result.to_dicts())
     if save_vectors:
         result.save_vectors(save_vectors)
 
 
-def _print(result: "Regression", norms: bool) -> None:
-    """A line for each word and term, and one for each further level's neighbours."""
-    table: list[list[Any]] = [
-        ["word", "term", "effect", "p", "q", "significant", "squared norm", "level", "neighbours"]
-    ]
-    for row in result:
-        verdict = row.note or ("yes" if row.significant else "no")
-        figures = with_interval(row.effect, row.low, row.high), bounded(row.p), bounded(row.q)
-        cells = [row.word, row.term, *figures, verdict, row.squared_norm]
-        levels = [
-            (level, firm_first(near, row.firm[level])) for level, near in row.neighbours.items()
+def _print_for_people(result: "Regression", shows_norms: bool) -> None:
+    """Print a line for each word and term, and one more for each further level's neighbours."""
+    headings = ["word", "term", "effect", "p", "q", "significant"]
+    if shows_norms:
+        headings.append("squared norm")
+    table: list[list[Any]] = [[*headings, "level", "neighbours"]]
+    for estimate in result:
+        verdict = "yes" if estimate.significant else "no"
+        cells: list[Any] = [
+            estimate.word,
+            estimate.term,
+            with_interval(estimate.effect, estimate.low, estimate.high),
+            format_p(estimate.p),
+            format_p(estimate.q),
+            estimate.note or verdict,
         ]
-        if len(levels) > _LEVELS:
-            levels[_LEVELS:] = [("...", f"{len(levels) - _LEVELS:,} more are in --json and --csv")]
-        for level in levels or [("", "")]:
-            table.append([*cells, *level])
-            cells = [""] * len(cells)
-    print_table([line if norms else line[:6] + line[7:] for line in table], digits=4)
+        if shows_norms:
+            cells.append(estimate.squared_norm)
+        first_level, *other_levels = _level_cells(estimate)
+        table.append([*cells, *first_level])
+        blank_cells = [""] * len(cells)
+        table += [[*blank_cells, *level] for level in other_levels]
+    print_table(table, digits=4)
     print(f"\n{EFFECTS} {FIRM}")
+
+
+def _level_cells(estimate: "Estimate") -> list[tuple[str, str]]:
+    """The name and the neighbours of each level. A row without levels has one pair of blanks."""
+    levels = [
+        (level, firm_first(neighbours, estimate.firm[level]))
+        for level, neighbours in estimate.neighbours.items()
+    ]
+    n_hidden = len(levels) - _SHOWN_LEVELS
+    if n_hidden > 0:
+        return [*levels[:_SHOWN_LEVELS], ("...", f"{n_hidden:,} more are in --json and --csv")]
+    return levels or [("", "")]

@@ -1,7 +1,9 @@
+"""The command `report`."""
+
 import os
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -11,28 +13,35 @@ from .analysis_flags import Cluster, Drift, KindLabels, Pretrained, Step
 from .output import Output
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_file
 
-_FROM_CORPUS, _FROM_MODEL = "With --by", "With a model. TEXTS= says which texts a result is from."
+# The headings under which --help lists the flags.
+_FROM_CORPUS = "With --by"
+_FROM_MODEL = "With a model. TEXTS= says which texts a result is from."
 
 
-def _result(command: str, several: bool = True) -> Any:
-    return typer.Option(
-        metavar="[TEXTS=]FILE.json",
-        help=f"What {command} --json printed." + " May be repeated." * several,
-        rich_help_panel=_FROM_MODEL,
-    )
+def _result_option(command: str, is_repeatable: bool = True) -> Any:
+    """The flag for the JSON file that another command printed."""
+    text = f"What {command} --json printed."
+    if is_repeatable:
+        text += " May be repeated."
+    return typer.Option(metavar="[TEXTS=]FILE.json", help=text, rich_help_panel=_FROM_MODEL)
 
 
-def _asked(metavar: str, text: str) -> Any:
+def _corpus_option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel=_FROM_CORPUS)
 
 
-def _labelled(given: list[str] | None) -> dict[str, str] | None:
-    """The files of a flag, each under the name of its texts or else under its own."""
+def _files_by_texts(values: list[str] | None) -> dict[str, str] | None:
+    """The files of one flag, each under the name of its texts, or else under its own name."""
     files: dict[str, str] = {}
-    for each in given or ():
-        label, _, file = ("", "", each) if os.path.isfile(each) else each.rpartition("=")  # noqa: PTH113 (it never raises)
-        if files.setdefault(label or file, file) != file:
-            raise UsageError(f"{label!r} names both {files[label]} and {file}. Rename one.")
+    for value in values or ():
+        # A file's name may have an equals sign too. Unlike Path.is_file, this never raises.
+        if os.path.isfile(value):  # noqa: PTH113
+            texts = file = value
+        else:
+            texts, _, file = value.rpartition("=")
+        earlier_file = files.setdefault(texts or file, file)
+        if earlier_file != file:
+            raise UsageError(f"{texts!r} names both {earlier_file} and {file}. Rename one.")
     return files or None
 
 
@@ -64,23 +73,27 @@ def report(
     model: Pretrained = None,
     drift: Drift = "remove",
     control: Annotated[
-        list[str] | None, _asked("COLUMN", "Compare only documents alike in this. May be repeated.")
+        list[str] | None,
+        _corpus_option("COLUMN", "Compare only documents alike in this. May be repeated."),
     ] = None,
     words: Annotated[
         list[str] | None,
-        _asked("FILE|WORD...", "Give these kinds of use too, like the first hundred."),
+        _corpus_option("FILE|WORD...", "Give these kinds of use too, like the first hundred."),
     ] = None,
     against: Annotated[
         list[str] | None,
-        _asked("FILE|WORD...", "Give similarities to these. Default: a neighbour from each side."),
+        _corpus_option(
+            "FILE|WORD...", "Give similarities to these. Default: a neighbour from each side."
+        ),
     ] = None,
     runs: Annotated[
-        int | None, _asked("N", "Check the neighbours on so many resamples. Each trains a model.")
+        int | None,
+        _corpus_option("N", "Check the neighbours on so many resamples. Each trains a model."),
     ] = None,
-    stability: Annotated[list[str] | None, _result("stability")] = None,
-    comparison: Annotated[str | None, _result("compare", several=False)] = None,
-    trace: Annotated[list[str] | None, _result("trace")] = None,
-    concordance: Annotated[list[str] | None, _result("concordance")] = None,
+    stability: Annotated[list[str] | None, _result_option("stability")] = None,
+    comparison: Annotated[str | None, _result_option("compare", is_repeatable=False)] = None,
+    trace: Annotated[list[str] | None, _result_option("trace")] = None,
+    concordance: Annotated[list[str] | None, _result_option("concordance")] = None,
     labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -90,29 +103,45 @@ def report(
     **options: Any,
 ) -> None:
     """Write one web page about a corpus or a model, which a colleague can read offline."""
-    shown = Output(as_json, as_csv, raw)
-    resolve(options)
-    if not by and (inputs[1:] or model or inputs[0].is_dir()):
+    printer = Output(as_json, as_csv, raw)
+    resolve(options)  # a bad option is refused before the slow imports
+    if not by and (len(inputs) > 1 or model or inputs[0].is_dir()):
         raise UsageError("Give one model, or a corpus with --by COLUMN.")
 
-    from ..analysis.questions.report import report
+    from ..analysis.report import report
     from ..runtime.progress import Progress
 
-    plan: dict[str, Any] = {"title": title, "description": description, "source": source}
-    plan |= {"opening_word": opening_word, "passages": passages, "progress": not quiet}
-    plan |= {"by": by or None, "step": step, "cluster": cluster, "control": control or None}
-    plan |= {"drift": drift, "labels": labels}
-    plan |= {"words": words_or_file(words), "against": words_or_file(against), "runs": runs}
-    results = {"stability": stability, "trace": trace, "concordance": concordance}
-    results["comparison"] = [comparison] if comparison else None
-    plan |= {name: _labelled(files) for name, files in results.items()}
-    vectors, corpus = (model, inputs) if by else (inputs[0], None)
-    made = report(vectors, output, corpus=corpus, **plan, **options)
-    if as_json or as_csv:
-        shown.show_dicts([asdict(made)])
-    Progress(not quiet).say(
-        f"Saved {output} ({made.bytes / 1e6:.1f} MB). It has {made.searchable:,} of the "
-        f"{made.words:,} words, and maps {made.mapped:,}."
-        + " It quotes the texts."
-        * bool(passages or concordance)
+    page = report(
+        model if by else inputs[0],
+        output,
+        title=title,
+        description=description,
+        source=source,
+        opening_word=opening_word,
+        passages=passages,
+        stability=_files_by_texts(stability),
+        comparison=_files_by_texts([comparison] if comparison else None),
+        trace=_files_by_texts(trace),
+        concordance=_files_by_texts(concordance),
+        corpus=inputs if by else None,
+        by=by or None,
+        step=step,
+        control=control or None,
+        cluster=cluster,
+        words=words_or_file(words),
+        against=words_or_file(against),
+        runs=runs,
+        drift=cast(Any, drift),  # `report` checks it
+        labels=labels,
+        progress=not quiet,
+        **options,
     )
+    if as_json or as_csv:
+        printer.show_dicts([asdict(page)])
+    summary = (
+        f"Saved {output} ({page.bytes / 1e6:.1f} MB). It has {page.searchable:,} of the "
+        f"{page.words:,} words, and maps {page.mapped:,}."
+    )
+    if passages or concordance:
+        summary += " It quotes the texts."
+    Progress(not quiet).say(summary)

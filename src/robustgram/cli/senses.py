@@ -1,6 +1,8 @@
+"""The command `senses`, and its description of each kind for people."""
+
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,8 +22,11 @@ from .parameters import (
     words_or_file,
 )
 
+if TYPE_CHECKING:
+    from ..analysis.results.senses import Share
 
-def _file(help: str) -> Any:
+
+def _file_option(help: str) -> Any:
     return typer.Option(metavar="FILE", help=help)
 
 
@@ -35,12 +40,14 @@ def senses(
     step: Step = None,
     cluster: Cluster = None,
     kinds: Annotated[int | None, typer.Option(help="How many to sort into. Default: 8.")] = None,
-    save_labels: Annotated[Path | None, _file("Write a CSV table in which to name them.")] = None,
-    labels: Annotated[Path | None, _file("Follow that table, or one of a few uses.")] = None,
-    uses: Annotated[
-        Path | None, _file("Write every use with its kind and columns, as CSV.")
+    save_labels: Annotated[
+        Path | None, _file_option("Write a CSV table in which to name them.")
     ] = None,
-    plot: Annotated[Path | None, _file("Draw the shares here: .png, .svg or .pdf.")] = None,
+    labels: Annotated[Path | None, _file_option("Follow that table, or one of a few uses.")] = None,
+    uses: Annotated[
+        Path | None, _file_option("Write every use with its kind and columns, as CSV.")
+    ] = None,
+    plot: Annotated[Path | None, _file_option("Draw the shares here: .png, .svg or .pdf.")] = None,
     model: Pretrained = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -52,52 +59,84 @@ def senses(
     """Sort a word's uses into kinds, and show how their shares move."""
     from ..reports import figures
 
-    shown, asked = Output(as_json, as_csv, raw), words_or_file(words)
-    resolve(options)
-    if asked is None:
+    output = Output(as_json, as_csv, raw)
+    words_to_sort = words_or_file(words)
+    resolve(options)  # a bad option is refused before the slow imports
+    if words_to_sort is None:
         raise UsageError("Name the word to sort, with --words.")
     if plot:
         figures.check(plot)
 
-    from ..analysis.questions.senses import senses
+    from ..analysis.questions.senses.senses import senses
 
-    plan: dict[str, Any] = {"by": by, "step": step, "cluster": cluster, "kinds": kinds}
-    plan |= {"labels": labels, "save_labels": save_labels, "uses": uses, "model": model}
-    result = senses(corpus, asked, progress=not quiet, **plan, **options)
+    result = senses(
+        corpus,
+        words_to_sort,
+        by=by,
+        step=step,
+        cluster=cluster,
+        kinds=kinds,
+        labels=labels,
+        save_labels=save_labels,
+        uses=uses,
+        model=model,
+        progress=not quiet,
+        **options,
+    )
     if as_json or as_csv:
-        shown.show_dicts(result.to_dicts())
+        output.show_dicts(result.to_dicts())
     else:
-        for _, rows in groupby(result, lambda row: row.word):
-            _print([list(own) for _, own in groupby(rows, lambda row: row.kind)], by)
-        print(INTERVALS)
-        if not labels:
-            print(
-                "These are kinds of use. Only you can say which are senses, and which are topics "
-                "or phrases.\nTo name and merge them, edit the table of --save-labels FILE.csv, "
-                "and give it as --labels."
-            )
+        _print_for_people(result, by, has_labels=labels is not None)
     if plot:
         result.plot(plot)
 
 
-def _figure(row: Any) -> str | None:
-    span = "" if row.low is None else f" ({100 * row.low:.0f} to {100 * row.high:.0f})"
-    return None if row.share is None else f"{row.share:4.0%}{span}"
+def _print_for_people(shares: list["Share"], by: str | None, has_labels: bool) -> None:
+    for _, rows_of_word in groupby(shares, lambda share: share.word):
+        rows_by_kind = [list(rows) for _, rows in groupby(rows_of_word, lambda share: share.kind)]
+        for rows in rows_by_kind:
+            _print_kind(rows, shows_share=not by)
+        if by:
+            _print_shares_by_group(rows_by_kind, by)
+    print(INTERVALS)
+    if not has_labels:
+        print(
+            "These are kinds of use. Only you can say which are senses, and which are topics "
+            "or phrases.\nTo name and merge them, edit the table of --save-labels FILE.csv, "
+            "and give it as --labels."
+        )
 
 
-def _print(kinds: list[list[Any]], by: str | None) -> None:
-    for first, *rest in kinds:
-        uses = counted(first.count + sum(row.count for row in rest), "use")
-        uses += "" if by else f", {(_figure(first) or '').strip()}"
-        repeats = first.repeats + sum(row.repeats for row in rest)
-        uses += f", and {repeats:,} more in repeated text" if repeats else ""
-        print_table([[f"{first.word}:{first.kind}", uses, ", ".join(map(str, first.words))]])
-        print_table([["", *own] for own in zip(first.passages, first.places, strict=True)])
-        print()
-    if by:
-        table = [[by, "uses", *(own[0].kind for own in kinds), ""]]
-        for own in zip(*kinds, strict=True):
-            size = sum(row.count for row in own)
-            table.append([own[0].span, size, *map(_figure, own), own[0].note])
-        print_table(table)
-        print()
+def _print_kind(rows: list["Share"], shows_share: bool) -> None:
+    """Print a kind's size, words and passages. `rows` has its row for each group."""
+    first = rows[0]
+    size = counted(sum(row.count for row in rows), "use")
+    if shows_share:
+        size += f", {(_percentage(first) or '').strip()}"
+    n_repeats = sum(row.repeats for row in rows)
+    if n_repeats:
+        size += f", and {n_repeats:,} more in repeated text"
+    print_table([[f"{first.word}:{first.kind}", size, ", ".join(map(str, first.words))]])
+    passages = zip(first.passages, first.places, strict=True)
+    print_table([["", passage, place] for passage, place in passages])
+    print()
+
+
+def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
+    kind_names = [rows[0].kind for rows in rows_by_kind]
+    table: list[list[Any]] = [[by, "uses", *kind_names, ""]]
+    for rows_of_group in zip(*rows_by_kind, strict=True):
+        first = rows_of_group[0]
+        n_uses = sum(row.count for row in rows_of_group)
+        table.append([first.span, n_uses, *map(_percentage, rows_of_group), first.note])
+    print_table(table)
+    print()
+
+
+def _percentage(row: "Share") -> str | None:
+    """A share for people, as in " 40% (25 to 57)"."""
+    if row.share is None:
+        return None
+    if row.low is None or row.high is None:
+        return f"{row.share:4.0%}"
+    return f"{row.share:4.0%} ({100 * row.low:.0f} to {100 * row.high:.0f})"

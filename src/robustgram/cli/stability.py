@@ -1,12 +1,14 @@
+"""The command `stability`, and its tables for people."""
+
 from dataclasses import astuple, fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..options import resolve
-from .analysis_flags import Columns
-from .output import Output
+from .analysis_flags import Cluster, Columns, KindLabels, split_columns
+from .output import Output, print_table
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -18,6 +20,9 @@ from .parameters import (
     with_options,
     words_or_file,
 )
+
+if TYPE_CHECKING:
+    from ..analysis.results.stability import Neighbour
 
 
 @with_options()
@@ -33,10 +38,12 @@ def stability(
     resample: Annotated[
         str, typer.Option(help="What is drawn: document or sentence.")
     ] = "document",
+    cluster: Cluster = None,
     top: Annotated[int, typer.Option(min=1, help="Neighbours that count as near.")] = 10,
     save_models: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Keep the runs here, as for axis --runs.")
     ] = None,
+    labels: KindLabels = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
@@ -45,47 +52,47 @@ def stability(
     **options: Any,
 ) -> None:
     """Train on many resamples of a corpus, and show which neighbours come back."""
-    shown = Output(as_json, as_csv, raw)
-    resolve(options)
+    output = Output(as_json, as_csv, raw)
+    resolve(options)  # a bad option is refused before the slow imports
 
-    from ..analysis.models.stability import Neighbour, stability
+    from ..analysis.questions.models.stability import stability
+    from ..analysis.results.stability import Neighbour
 
-    plan: dict[str, Any] = {
-        "runs": runs,
-        "resample": resample,
-        "top": top,
-        "columns": columns.split(",") if columns else None,
-        "save_models": save_models,
-    }
-    rows = stability(corpus, words_or_file(words), pairs, progress=not quiet, **plan, **options)
+    rows = stability(
+        corpus,
+        words_or_file(words),
+        pairs,
+        runs=runs,
+        resample=resample,
+        cluster=cluster,
+        top=top,
+        columns=split_columns(columns),
+        labels=labels,
+        save_models=save_models,
+        progress=not quiet,
+        **options,
+    )
     if as_json or as_csv:
-        shown.show([entry.name for entry in fields(Neighbour)], [*map(astuple, rows)])
-        return
-    for heading, group in _grouped(rows):
+        # There are no rows if only --save-models was given, but the columns are printed even so.
+        output.show([field.name for field in fields(Neighbour)], list(map(astuple, rows)))
+    else:
+        _print_for_people(rows, top)
+
+
+def _print_for_people(rows: list["Neighbour"], top: int) -> None:
+    """Print a table for each word, and one for all the pairs."""
+    rows_by_heading: dict[str, list[Neighbour]] = {}
+    for row in rows:
+        heading = f"{row.word!r} existed in {row.existed} of {row.runs} runs."
+        rows_by_heading.setdefault("Pairs" if row.kind == "pair" else heading, []).append(row)
+
+    columns = ["word", "neighbour", f"in top {top}", "similarity", "low", "high", "together"]
+    for heading, its_rows in rows_by_heading.items():
         print(heading)
-        lines = [
-            [
-                r.word,
-                r.neighbour,
-                f"{r.appeared}/{r.existed}",
-                r.similarity,
-                r.low,
-                r.high,
-                r.together,
-            ]
-            for r in group
-        ]
-        shown.show(
-            ["word", "neighbour", f"in top {top}", "similarity", "low", "high", "together"],
-            lines,
-            2,
-        )
+        print_table([columns, *map(_table_row, its_rows)], digits=2)
         print()
 
 
-def _grouped(rows: list[Any]) -> list[tuple[str, list[Any]]]:
-    groups: dict[str, list[Any]] = {}
-    for row in rows:
-        heading = f"{row.word!r} existed in {row.existed} of {row.runs} runs."
-        groups.setdefault("Pairs" if row.kind == "pair" else heading, []).append(row)
-    return list(groups.items())
+def _table_row(row: "Neighbour") -> list[Any]:
+    in_top = f"{row.appeared}/{row.existed}"
+    return [row.word, row.neighbour, in_top, row.similarity, row.low, row.high, row.together]

@@ -1,3 +1,5 @@
+"""The command `study`."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,20 +37,28 @@ def study(
     **options: Any,
 ) -> None:
     """Read a corpus and train once, into a file that every command takes in place of the texts."""
-    shown = Output(as_json, as_csv, raw)
-    resolve(options)
+    printer = Output(as_json, as_csv, raw)
+    resolve(options)  # a bad option is refused before the slow imports
 
-    from ..analysis.study.saving import build
+    from ..analysis.saving import build_study
     from ..runtime.errors import counted
     from ..runtime.progress import Progress
 
     progress = Progress(not quiet)
-    read = build(corpus, output, model, tokens_only, options, progress, resume, checkpoint_every)
-    size, columns = output.stat().st_size, list(read.origins.columns) if read.origins else []
-    sizes = {"tokens": len(read.ids), "documents": len(read.documents) - 1}
-    if as_json or as_csv:
-        shown.show_dicts([{"file": str(output), "bytes": size, **sizes, "columns": columns}])
-    progress.say(
-        f"Saved {output} ({size / 1e6:,.1f} MB), with {counted(sizes['documents'], 'document')} "
-        f"and {'the columns ' + ', '.join(columns) if columns else 'no columns'}."
+    encoded = build_study(
+        corpus, output, model, tokens_only, options, progress, resume, checkpoint_every
     )
+    n_bytes = output.stat().st_size
+    columns = list(encoded.origins.columns) if encoded.origins else []
+    if as_json or as_csv:
+        row = {
+            "file": str(output),
+            "bytes": n_bytes,
+            "tokens": len(encoded.ids),
+            "documents": encoded.n_documents,
+            "columns": columns,
+        }
+        printer.show_dicts([row])
+    documents = counted(encoded.n_documents, "document")
+    its_columns = f"the columns {', '.join(columns)}" if columns else "no columns"
+    progress.say(f"Saved {output} ({n_bytes / 1e6:,.1f} MB), with {documents} and {its_columns}.")

@@ -1,4 +1,7 @@
-from typing import Annotated, Any
+"""The command `trace`, and its tables for people."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -17,7 +20,7 @@ from .analysis_flags import (
     Step,
     Towards,
     Transform,
-    bounded,
+    format_p,
     with_interval,
 )
 from .output import Output, print_table
@@ -32,6 +35,9 @@ from .parameters import (
     with_options,
     words_or_file,
 )
+
+if TYPE_CHECKING:
+    from ..analysis.results.trace import Point
 
 
 @with_options()
@@ -66,77 +72,90 @@ def trace(
     """Follow words through periods or groups. A word may be a set: 'colour|color' or 'boil*'."""
     from ..reports import figures
 
-    shown, followed = Output(as_json, as_csv, raw), words_or_file(words)
-    resolve(options)
-    if followed is None:
+    output = Output(as_json, as_csv, raw)
+    words_to_follow = words_or_file(words)
+    resolve(options)  # a bad option is refused before the slow imports
+    if words_to_follow is None:
         raise UsageError("Name the words to follow, with --words.")
     if plot:
         figures.check(plot)
 
-    from ..analysis.questions.trace import trace
+    from ..analysis.questions.trace.trace import trace
 
-    plan: dict[str, Any] = {
-        "labels": labels,
-        "by": by,
-        "step": step,
-        "cluster": cluster,
-        "model": model,
-    }
-    plan |= {"drift": drift, "average": average, "transform": transform}
-    lists = {"against": against, "towards": towards, "away_from": away_from}
-    plan |= {name: words_or_file(given) for name, given in lists.items()}
-    result = trace(corpus, words=followed, progress=not quiet, **plan, **options)
+    result = trace(
+        corpus,
+        words_to_follow,
+        by=by,
+        step=step,
+        against=words_or_file(against),
+        towards=words_or_file(towards),
+        away_from=words_or_file(away_from),
+        cluster=cluster,
+        model=model,
+        drift=cast(Any, drift),  # `trace` checks it
+        average=average,
+        transform=transform,
+        labels=labels,
+        progress=not quiet,
+        **options,
+    )
     if as_json or as_csv:
-        shown.show_dicts(result.to_dicts())
+        output.show_dicts(result.to_dicts())
     else:
-        _print_by_word(result.to_dicts(), by)
+        _print_for_people(result, by)
     if plot:
         result.plot(plot)
 
 
-def _print_by_word(rows: list[dict[str, Any]], by: str) -> None:
-    """A table for each word, with a line for each group and a column for each `against` word."""
-    others = list({row["against"]: None for row in rows if row["against"] is not None})
-    tables: dict[Any, dict[Any, list[dict[str, Any]]]] = {}
-    for row in rows:
-        tables.setdefault(row["word"], {}).setdefault(row["group"], []).append(row)
-
-    def figure(row: dict[str, Any]) -> str | None:
-        if row["similarity"] is None:
-            return None
-        usual = (
-            row["usual_low"] is None or row["usual_low"] <= row["similarity"] <= row["usual_high"]
-        )
-        shown = with_interval(row["similarity"], row["low"], row["high"])
-        return f"{'' if row['similarity'] < 0 else ' '}{shown}{'' if usual else ' *'}"
-
-    def line(own: list[dict[str, Any]]) -> list[Any]:
-        first = own[0]
-        remark = firm_first(first["neighbours"], first["firm"]) + (
-            first["note"] and f" ({first['note']})"
-        )
-        figures = map(figure, own if others else ())
-        return [first["span"], first["count"], first["rate"], *figures, remark.strip()]
-
-    for word, groups in tables.items():
-        print_table([[str(word)]])
-        print_table(
-            [[by, "count", "per million", *others, "neighbours"], *map(line, groups.values())], 1
-        )
-        repeats = sum(own[0]["repeats"] for own in groups.values())
-        if repeats:
-            print(f"The counts leave out {counted(repeats, 'use')} in repeated text.")
-        trends = [own for own in groups.values() if own[0]["trend"] is not None]
-        for row in trends[0] if trends else ():
-            change = with_interval(row["trend"], row["trend_low"], row["trend_high"])
-            span = f"from {trends[0][0]['span']} to {trends[-1][0]['span']}"
-            print_table(
-                [[f"Trend {span}, {row['against']}: {change}, p {bounded(row['trend_p'])}"]]
-            )
+def _print_for_people(points: list["Point"], by: str) -> None:
+    against = list(dict.fromkeys(point.against for point in points if point.against is not None))
+    for word, points_of_word in groupby(points, lambda point: point.word):
+        groups = [list(rows) for _, rows in groupby(points_of_word, lambda point: point.group)]
+        print_table([[str(word)]])  # a table keeps the user's text from steering the terminal
+        headings = [by, "count", "per million", *against, "neighbours"]
+        print_table([headings, *map(_table_row, groups)], digits=1)
+        n_repeats = sum(rows[0].repeats for rows in groups)
+        if n_repeats:
+            print(f"The counts leave out {counted(n_repeats, 'use')} in repeated text.")
+        _print_trends(groups)
         print()
     print(FIRM)
-    if others:
+    if against:
         print(INTERVALS)
         print(
             "* It is further from its own average here than about 9 in 10 words of like frequency."
         )
+
+
+def _table_row(points: list["Point"]) -> list[Any]:
+    """The cells of one group, which has a point for each word that it is measured against."""
+    first = points[0]
+    remark = firm_first(first.neighbours, first.firm)
+    if first.note:
+        remark += f" ({first.note})"
+    similarities = [_similarity(point) for point in points if point.against is not None]
+    return [first.span, first.count, first.rate, *similarities, remark.strip()]
+
+
+def _similarity(point: "Point") -> str | None:
+    """A similarity with its interval, and a star if it is outside the range of like words."""
+    if point.similarity is None:
+        return None
+    text = f"{with_interval(point.similarity, point.low, point.high)}"
+    if point.similarity >= 0:
+        text = f" {text}"  # so that it lines up with those that have a minus
+    if point.usual_low is None or point.usual_high is None:
+        return text
+    is_usual = point.usual_low <= point.similarity <= point.usual_high
+    return text if is_usual else f"{text} *"
+
+
+def _print_trends(groups: list[list["Point"]]) -> None:
+    """Print a word's trends. Every group that is part of them has the same figures for them."""
+    groups_in_trend = [points for points in groups if points[0].trend is not None]
+    if not groups_in_trend:
+        return
+    span = f"from {groups_in_trend[0][0].span} to {groups_in_trend[-1][0].span}"
+    for point in groups_in_trend[0]:
+        change = with_interval(point.trend, point.trend_low, point.trend_high)
+        print_table([[f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}"]])

@@ -13,7 +13,7 @@ from ..runtime.progress import Progress
 from ..text.word_rules import Function, WordRules
 from . import phrases
 from .chronology import in_order_of_date
-from .duplicates import without_duplicates
+from .copies.exact import without_duplicates
 from .encoded import Corpus, Wanted, choose_words, ranks_of
 from .encoding import VocabularyChooser, encode_stream
 from .reader import Reader

@@ -195,7 +195,7 @@ def _count_block_by_document(corpus: Corpus, start: int) -> _Entries:
     ids = corpus.ids[start : start + DOCUMENT_BLOCK].copy()
     corpus.release()
     last_offset = start + len(ids) - 1
-    first, last = np.searchsorted(corpus.documents, [start, last_offset], "right") - 1
+    first, last = corpus.documents_at(np.array([start, last_offset]))
     cuts = np.clip(corpus.documents[first : last + 2] - start, 0, len(ids))
     # The matrix starts with a row for each document and an entry of 1 for each token.
     matrix = csr_array((np.ones(len(ids)), ids, cuts), shape=(len(cuts) - 1, len(corpus.keys)))
@@ -211,7 +211,7 @@ def _count_block_by_document(corpus: Corpus, start: int) -> _Entries:
 def _check_memory_for_documents(corpus: Corpus, first_block: _Entries) -> None:
     """Refuse a matrix that would not fit, if every block had as many entries as the first."""
     n_blocks = max(len(corpus.ids) / DOCUMENT_BLOCK, 1)
-    n_documents = len(corpus.documents) - 1
+    n_documents = corpus.n_documents
     memory.require(
         _BYTES_PER_DOCUMENT_ENTRY * len(first_block.counts) * n_blocks,
         f"Counting the words of {counted(n_documents, 'document')} in {corpus.name}",
@@ -221,7 +221,7 @@ def _check_memory_for_documents(corpus: Corpus, first_block: _Entries) -> None:
 
 def by_document(corpus: Corpus, options: Options) -> Sparse:
     """The matrix X (n_words, n_documents) in which X[i, j] counts word i in document j."""
-    shape = len(corpus.keys), len(corpus.documents) - 1
+    shape = len(corpus.keys), corpus.n_documents
     if not len(corpus.ids):
         return csr_array(shape)
     block_starts = range(0, len(corpus.ids), DOCUMENT_BLOCK)

@@ -53,6 +53,17 @@ class Corpus:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.keys, self.counts, self.word_rules)
 
+    @property
+    def n_documents(self) -> int:
+        return len(self.documents) - 1
+
+    def documents_at(self, offsets: Longs) -> Longs:
+        """The document that each token offset lies in."""
+        return self.documents.searchsorted(offsets, "right") - 1
+
+    def document_at(self, offset: int) -> int:
+        return int(self.documents.searchsorted(offset, "right")) - 1
+
     def release(self) -> None:
         """Give back the memory of the arrays that are on disk."""
         release(self.ids, self.lines, self.documents)

@@ -41,7 +41,7 @@ def _meets_conditions(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
     """Which documents (n_documents,) --where picks. Documents with equal cells are tested once."""
     where = Where(options, lambda name: column(corpus, name, "--where").distinct)
     columns = [column(corpus, name, "--where") for name in where.wanted]
-    groups, first_documents, sizes = _group_by_cells(columns, len(corpus.documents) - 1)
+    groups, first_documents, sizes = _group_by_cells(columns, corpus.n_documents)
     is_group_picked = []
     for document, size in zip(first_documents.tolist(), sizes.tolist(), strict=True):
         row = [cells[document] for cells in columns]

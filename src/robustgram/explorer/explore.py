@@ -5,29 +5,29 @@ import socket
 import tempfile
 import threading
 import time
-import warnings
 import webbrowser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from threadpoolctl import threadpool_limits
 
-from ..analysis.senses.named import Finder
-from ..analysis.study import saving
-from ..analysis.study.opening import Embedding, File, open_study
+from ..analysis.saving import fingerprint_sources
+from ..analysis.senses.finder import QueryFinder
+from ..analysis.study.choices import File, VectorArguments
+from ..analysis.study.opening import StudyRequest, open_study
+from ..analysis.views.commands import CommandWriter
 from ..corpus.encoded import Wanted
 from ..corpus.sources import Source, paths_of
 from ..model.model import Model
 from ..options import listing_options, named_files, whole_number
 from ..options.keywords import TrainOptions
-from ..runtime.errors import RobustgramWarning
+from ..runtime.errors import logging_warnings
 from ..runtime.progress import Progress
-from .asked import Commands
-from .jobs import keep_notice
-from .server import HOST, Server, listening
+from .guard import HOST
+from .server import Server, listen
 from .session import Session
 
 _REDIRECT = """<!doctype html>
@@ -36,22 +36,6 @@ _REDIRECT = """<!doctype html>
 <title>Opening robustgram</title>
 <p><a href="{address}">Open robustgram</a></p>
 """
-
-
-@contextmanager
-def _noting(notices: list[str]) -> Iterator[None]:
-    """A job's warnings go to its page. Any other is shown as usual, and listed."""
-    with warnings.catch_warnings():
-        show = warnings.showwarning
-
-        def note(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-            if category is not RobustgramWarning or not keep_notice(message):
-                notices.extend([str(message)] if category is RobustgramWarning else [])
-                show(message, category, *place, **more)
-
-        warnings.simplefilter("always", RobustgramWarning)
-        warnings.showwarning = note
-        yield
 
 
 @contextmanager
@@ -64,23 +48,28 @@ def _opened_in_browser(address: str) -> Iterator[None]:
         yield
 
 
-def _serve(server: Server, door: socket.socket) -> None:
-    """Answer until Ctrl-C. It takes a thread, since a notebook's own has an event loop running."""
+def _serve(server: Server, listener: socket.socket) -> None:
+    """Answer until Ctrl-C. The server gets a thread, since a notebook's own has an event loop."""
     import uvicorn
 
-    quietly: dict[str, Any] = {"log_config": None, "access_log": False, "lifespan": "off"}
-    config = uvicorn.Config(server.app, ws="none", proxy_headers=False, **quietly)
+    config = uvicorn.Config(
+        server.app,
+        ws="none",
+        proxy_headers=False,
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+    )
     web_server = uvicorn.Server(config)
     with ThreadPoolExecutor(1) as thread:
-        serving = thread.submit(web_server.run, [door])
+        serving = thread.submit(web_server.run, [listener])
         try:
             while not serving.done():
-                time.sleep(0.1)  # which Ctrl-C ends on every system
+                time.sleep(0.1)  # Ctrl-C ends a sleep on every system, but not every wait
             serving.result()
         finally:
             web_server.should_exit = True
-            for job in list(server.jobs.values()):
-                job.cancelled = True
+            server.cancel_jobs()
 
 
 @listing_options()
@@ -105,25 +94,28 @@ def explore(
     http://127.0.0.1:...
     """
     whole_number(port, "--port", least=0, most=65535)
-    finder, notices, token = Finder(labels), list[str](), secrets.token_urlsafe(24)
-    # Jobs would undo one another's limits on BLAS, so one holds throughout.
-    with listening(port) as door, _noting(notices), threadpool_limits(1):
-        wanted = Wanted(every_column=True, text=True)
-        study = open_study(
-            [corpus],
-            wanted,
-            Embedding(model),
-            options,
-            Progress(progress),
-            known_sources=saving.sources_of(corpus, named_files(options)),
-            private=True,
-            passed_on=True,
-        )
-        commands = Commands(paths_of(corpus), {**options, "model": model})
-        port = door.getsockname()[1]
-        server = Server(Session(study, finder, commands, notices), token, port)
+    finder = QueryFinder(labels)
+    display = Progress(progress)
+    # Jobs would undo one another's limits on the threads of BLAS, so one limit holds throughout.
+    with listen(port) as listener, threadpool_limits(1):
+        with logging_warnings() as reading_warnings:
+            request = StudyRequest(
+                options,
+                display,
+                Wanted(every_column=True, text=True),
+                VectorArguments(model),
+                known_sources=fingerprint_sources(corpus, named_files(options)),
+                private_copy=True,
+                is_passed_on=True,
+            )
+            study = open_study([corpus], request)
+        commands = CommandWriter(paths_of(corpus), {**options, "model": model})
+        session = Session(study, finder, commands, reading_warnings)
+
+        token = secrets.token_urlsafe(24)
+        port = listener.getsockname()[1]
         address = f"http://{HOST}:{port}/?token={token}"
         print(address, flush=True)
-        Progress(progress).say("Open that address, and keep it to yourself. Ctrl-C ends this.")
+        display.say("Open that address, and keep it to yourself. Ctrl-C ends this.")
         with _opened_in_browser(address) if browser else nullcontext():
-            _serve(server, door)
+            _serve(Server(session, token, port), listener)

@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..runtime.errors import RobustgramError
+from ..runtime.errors import RobustgramError, logging_warnings
 from ..runtime.progress import Advance, Progress
-
-_current = threading.local()
 
 
 class CancelledError(Exception):
@@ -17,54 +15,64 @@ class CancelledError(Exception):
 
 
 class Job(Progress):
-    """It stops at the next step that it reports after it has been cancelled."""
+    """A job is the `Progress` of its own work, and stops at the next report once cancelled."""
 
     def __init__(self, work: Callable[["Job"], Any]) -> None:
-        super().__init__(False)
-        self.doing, self.notices = "", list[str]()
-        self.share: float | None = None
-        self.done, self.cancelled = threading.Event(), False
+        """The work starts at once."""
+        super().__init__(shown=False)
+        self.done = threading.Event()
+        self.cancelled = False
+        self.notices: list[str] = []  # its warnings, which go to the page and not to the terminal
+        self.activity = ""
+        self.share_done: float | None = None  # None if the activity has no measure
         self._outcome: dict[str, Any] = {}
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
-        _current.job = self
-        try:
-            self._outcome = {"result": work(self)}
-        except CancelledError:
-            self._outcome = {"error": "It was cancelled.", "cancelled": True}
-        except RobustgramError as error:
-            self._outcome = {"error": error.args[0]}
-        except Exception as error:  # the other questions, and the user's names, must go on
-            traceback.print_exc()
-            self._outcome = {"error": f"robustgram failed with {error!r}. The terminal has more."}
+        with logging_warnings(show=False) as warnings:
+            self._outcome = self._outcome_of(work)
+        self.notices = warnings
         self.done.set()
 
-    def check(self) -> None:
+    def _outcome_of(self, work: Callable[["Job"], Any]) -> dict[str, Any]:
+        try:
+            return {"result": work(self)}
+        except CancelledError:
+            return {"error": "It was cancelled.", "cancelled": True}
+        except RobustgramError as error:
+            return {"error": error.args[0]}
+        except (
+            Exception
+        ) as error:  # the server must go on, since it holds the user's names of senses
+            traceback.print_exc()
+            return {"error": f"robustgram failed with {error!r}. The terminal has more."}
+
+    def state(self) -> dict[str, Any]:
+        """What the page is told of the job: its outcome if it is done, or else its progress."""
+        if self.done.is_set():
+            return {"done": True, "notices": self.notices, **self._outcome}
+        return {"done": False, "doing": self.activity, "share": self.share_done}
+
+    def stop_if_cancelled(self) -> None:
         if self.cancelled:
             raise CancelledError
 
+    def mirror(self, other: "Job") -> None:
+        """Show the progress of another job, which this one is waiting for."""
+        self.activity = other.activity
+        self.share_done = other.share_done
+
     def say(self, text: str) -> None:
-        self.check()
-        self.doing, self.share = text, None
+        self.stop_if_cancelled()
+        self.activity = text
+        self.share_done = None
 
     @contextmanager
     def bar(self, label: str, total: int, unit: str, *, keep: bool = True) -> Iterator[Advance]:
-        def advance(units: int, _: str) -> None:
-            self.check()
-            self.share = min((self.share or 0) + units / max(total, 1), 1)
+        def advance(n_units: int, _state: str) -> None:
+            self.stop_if_cancelled()
+            share_done = (self.share_done or 0) + n_units / max(total, 1)
+            self.share_done = min(share_done, 1)
 
         self.say(label)
         yield advance
-
-    def state(self) -> dict[str, Any]:
-        if self.done.is_set():
-            return {"done": True, "notices": list(dict.fromkeys(self.notices)), **self._outcome}
-        return {"done": False, "doing": self.doing, "share": self.share}
-
-
-def keep_notice(message: object) -> bool:
-    """Keep a warning for the page, if this thread is a job's."""
-    if job := getattr(_current, "job", None):
-        job.notices.append(str(message))
-    return job is not None

@@ -1,329 +1,354 @@
-"""Answer the page's questions about one study. Each is a method that is given its job."""
+"""Answer the page's questions about one study. Each question is a method, and runs as a job."""
 
 import io
+import itertools
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from ..analysis.design.groups import Grouped
-from ..analysis.questions import answers
-from ..analysis.questions.compare import Comparison, compare_in
-from ..analysis.questions.points import Tracer
-from ..analysis.questions.senses import KINDS, Counter, grouped_by
-from ..analysis.questions.survey import Request, survey_in
-from ..analysis.questions.trace import directions_of
-from ..analysis.senses.describing import distinctive_words
-from ..analysis.senses.label_table import label_rows
-from ..analysis.senses.labels import write_rows
-from ..analysis.senses.named import Finder
-from ..analysis.senses.sorting import Contexts, Kinds, clustered
-from ..analysis.study import saving
+from ..analysis.measurements.embedders import embedder_of
+from ..analysis.measurements.nearest_words import candidates_of
+from ..analysis.questions.trace.directions import Yardsticks
+from ..analysis.results.comparison import Comparison
+from ..analysis.results.result import Question
+from ..analysis.saving import save_study
+from ..analysis.senses.describing import words_of_clusters
+from ..analysis.senses.finder import QueryFinder
+from ..analysis.senses.label_table import label_rows, write_table
+from ..analysis.senses.sorting import SortedUses
+from ..analysis.study.cache import Recent
 from ..analysis.study.data import StudyData
-from ..analysis.study.word_sets import is_set
-from ..reports import report
-from ..runtime.errors import RobustgramError, UsageError
+from ..analysis.views.builder import FDR, ViewBuilder
+from ..analysis.views.commands import CommandWriter
+from ..analysis.views.passage_list import NEAR_WINDOW, PassageRequest, list_passages
+from ..analysis.views.survey import SurveyRequest, survey
+from ..analysis.views.word_view import WordView
+from ..reports import model_summary, report
+from ..reports.page_data import DesignSummary, Preface, Table
+from ..runtime.errors import RobustgramError, UsageError, log_warnings, warn
 from ..text.tables import plain
-from ..training.tokens import summary
-from .asked import Asked, Commands, first_question
+from .asked import Asked
 from .jobs import Job
-from .passages import page_of_passages
+from .overview import describe_texts
 
-LABELS = "kinds.csv"  # the name under which the browser saves them
-_SPELLINGS = 30_000  # words that the search offers
-_RANKINGS = 4  # that are kept
+Answer: TypeAlias = dict[str, Any]  # it is sent to the page as JSON
+
+LABELS_FILE = "kinds.csv"  # the name under which the browser saves the labels
+_PAGE_FILE = "page.html"
+_N_RANKINGS = 4  # that are kept
+_MOST_FORMS = 40  # of a set, that are listed
+_GROUPING = ("by", "step", "cluster")  # the arguments that every question about groups takes
 
 
 class Session:
     def __init__(
-        self, study: StudyData, finder: Finder, commands: Commands, notices: Sequence[str]
+        self,
+        study: StudyData,
+        finder: QueryFinder,
+        commands: CommandWriter,
+        reading_warnings: Sequence[str],
     ) -> None:
-        """`notices` are the warnings from reading it."""
-        self._study, self._finder, self._commands, self._notices = study, finder, commands, notices
-        self._training, self._trainer = threading.Lock(), dict[str, Job]()
-        self._rankings: dict[str, Comparison] = {}
-        self._kept, self._named = study.file is not None, set[str]()
-        self._shorten = answers.without_folders(study.sources().paths)
+        self._study = study
+        self._finder = finder
+        self._commands = commands
+        self._reading_warnings = reading_warnings
+        self._is_saved = study.file is not None
+        self._rankings: Recent[Comparison] = Recent(_N_RANKINGS)
+        self._renamed_words: set[str] = set()  # those whose senses have been named on the page
+        self._training_lock = threading.Lock()
+        self._training_job: Job | None = None
 
-    def question(self, name: str) -> Callable[[Job, Asked], Any] | None:
-        names = "overview groups model word kinds rename labels ranking passages map page keep"
-        if name not in names.split():
+    def question(self, name: str) -> Callable[[Job, Asked], Answer] | None:
+        """The function that answers the question of this name, if there is such a question."""
+        methods = {
+            "overview": self.overview,
+            "groups": self.groups,
+            "model": self.model,
+            "word": self.word,
+            "kinds": self.kinds,
+            "rename": self.rename,
+            "labels": self.labels,
+            "ranking": self.ranking,
+            "passages": self.passages,
+            "map": self.map,
+            "page": self.page,
+            "keep": self.keep,
+        }
+        if name not in methods:
             return None
 
-        def answer(job: Job, asked: Asked) -> Any:
-            self._check_file(job)
-            return getattr(self, name)(job, asked)
+        def answer(job: Job, asked: Asked) -> Answer:
+            self._check_file()
+            return methods[name](job, asked)
 
         return answer
 
-    def _check_file(self, job: Job) -> None:
-        file = self._study.opened
+    # The texts and the model
+
+    def overview(self, _job: Job, _asked: Asked) -> Answer:
+        log_warnings(self._reading_warnings)
+        command = self._command("info" if self._is_saved else "tokens")
+        return describe_texts(self._study) | {"kept": self._is_saved, "commands": [command]}
+
+    def groups(self, _job: Job, asked: Asked) -> Answer:
+        return {"grouping": _design_summary(ViewBuilder(self._study, asked.roles), asked)}
+
+    def model(self, job: Job, asked: Asked) -> Answer:
+        """Train if need be, and do the work that all words share under the first question."""
+        study = self._trained(job)
+        job.say("Measuring the drift.")
+        keys = study.corpus.keys
+        middling_word = str(keys[min(len(keys) // 4, 1000)])
+        with suppress(RobustgramError):  # a question of the user's will meet the error again
+            self.word(job, replace(asked, word=middling_word))
+        return {"model": model_summary.describe_model(study.get_model())}
+
+    def map(self, job: Job, _asked: Asked) -> Answer:
+        model = self._trained(job).get_model()
+        job.say("Drawing the map.")
+        answer = model_summary.describe_words(model, report.MOST_MAPPED, report.MOST_MAPPED)
+        answer["vectors"] = model_summary.encode_vectors(model, report.MOST_MAPPED)
+        answer["commands"] = [self._command("report", output=_PAGE_FILE)] if self._is_saved else []
+        return answer
+
+    def keep(self, job: Job, _asked: Asked) -> Answer:
+        """Save the study in the working folder, under a name that is free."""
+        study = self._trained(job)
+        path = _free_study_path(study.sources().paths)
+        job.say(f"Saving {path}.")
+        save_study(study, path, tokens_only=False)
+        self._is_saved = True
+        self._commands = CommandWriter([path])
+        return {"path": str(path.absolute()), "commands": [self._command("explore")]}
+
+    # Words and rankings
+
+    def word(self, job: Job, asked: Asked) -> Answer:
+        if bool(asked.towards) != bool(asked.away_from):
+            raise UsageError("An axis has two ends. Give words for both, or for neither.")
+        study = self._trained(job)
+        builder = ViewBuilder(study, asked.roles)
+        queries = self._finder.find(study, [asked.word])
+        if len(queries) > 1:
+            raise UsageError("Ask for one word at a time, or for a set such as colour|color.")
+        yardsticks = Yardsticks(
+            against=self._finder.find(study, asked.against),
+            towards=self._finder.find(study, asked.towards),
+            away_from=self._finder.find(study, asked.away_from),
+        )
+
+        ranking = self._rankings.peek(asked.roles)
+        (view,) = builder.word_views(queries, ranking, yardsticks)
+        forms = [] if view.query.is_phrase else view.query.word_ids[:_MOST_FORMS].tolist()
+        return {
+            "word": str(view.query.name),
+            "forms": [str(study.corpus.keys[word]) for word in forms],
+            "grouping": _design_summary(builder, asked),
+            "comparison": _verdict_tables(builder, view, ranking),
+            "trace": [builder.table(view.trace_rows(builder.redaction))],
+            "concordance": [builder.table(view.passage_rows(builder.redaction))],
+            "commands": self._commands_for_word(view, asked),
+        }
+
+    def _commands_for_word(self, view: WordView, asked: Asked) -> list[str]:
+        name = view.query.name
+        labels = self._labels_for([name, *asked.against, *asked.towards, *asked.away_from])
+        if not asked.by:
+            return [self._command("concordance", word=name, labels=labels)]
+        grouping = asked.arguments(*_GROUPING)
+        yardsticks = asked.arguments("against", "towards", "away_from")
+        if not any(yardsticks.values()):
+            yardsticks["against"] = view.against
+        comparing = {"control": asked.control, "words": [name], "reasons": True}
+        return [
+            self._command("trace", **grouping, words=[name], **yardsticks, labels=labels),
+            self._command("compare", **grouping, **comparing, labels=labels),
+        ]
+
+    def ranking(self, job: Job, asked: Asked) -> Answer:
+        if not asked.by:
+            raise UsageError("A ranking compares groups. Pick a column to group by.")
+        builder = ViewBuilder(self._trained(job), asked.roles)
+        ranking = self._rankings.get(
+            asked.roles, lambda: builder.rank_all_words(with_reasons=False)
+        )
+        command = self._command("compare", **asked.arguments(*_GROUPING, "control"), csv=True)
+        return {
+            "grouping": _design_summary(builder, asked),
+            "comparison": [builder.ranking_table(ranking)],
+            "commands": [command],
+        }
+
+    def passages(self, job: Job, asked: Asked) -> Answer:
+        study = replace(self._study, progress=job)
+        request = PassageRequest(
+            asked.word, asked.near or None, asked.roles, asked.span, asked.page_number
+        )
+        passages = list_passages(study, self._finder, request)
+        command = self._command(
+            "concordance",
+            **asked.arguments("word", "by", "step", "near"),
+            window=NEAR_WINDOW if asked.near else None,
+            where=passages.where,
+            labels=self._labels_for([asked.word, asked.near]),
+        )
+        return passages.for_page() | {"commands": [command]}
+
+    def page(self, job: Job, asked: Asked) -> Answer:
+        """The page for a colleague, as text for the browser to save."""
+        if not asked.by:
+            raise UsageError("A page compares groups. Pick a column to group by.")
+        study = self._trained(job)
+        renamed_words = sorted(self._renamed_words)
+        opening_word = self._finder.find(study, [asked.word])[0].name if asked.word else None
+        featured = renamed_words if opening_word is None else [opening_word, *renamed_words]
+        may_quote = bool(asked.passages)
+        request = SurveyRequest(asked.roles, "remove", featured, asked.against, may_quote)
+        findings = survey(study, request, self._finder)
+
+        preface = Preface(
+            asked.title or None, asked.description or None, asked.source or None, opening_word
+        )
+        command = self._command(
+            "report",
+            **asked.arguments(*_GROUPING, "control", "against", "title", "description", "source"),
+            opening_word=opening_word,
+            passages=may_quote,
+            words=renamed_words,
+            labels=LABELS_FILE if renamed_words else None,
+            output=_PAGE_FILE,
+        )
+        text = report.render_page(study.get_model(), preface, findings)
+        return {"name": _PAGE_FILE, "text": text, "commands": [command]}
+
+    # Senses
+
+    def kinds(self, job: Job, asked: Asked) -> Answer:
+        study = self._trained(job)
+        sorted_uses = self._sorted_uses(study, asked.word)
+        word = str(sorted_uses.contexts.query.name)
+        clusters = []
+        for name, words in zip(
+            sorted_uses.cluster_names, words_of_clusters(sorted_uses), strict=True
+        ):
+            clusters.append({"name": name, "words": list(map(str, words))})
+        has_labels = word in self._renamed_words or self._finder.labels
+        command = self._command(
+            "senses",
+            words=[word],
+            **asked.arguments(*_GROUPING),
+            labels=LABELS_FILE if has_labels else None,
+        )
+        senses = ViewBuilder(study, asked.roles).sense_rows(sorted_uses)
+        return {"kinds": senses, "parts": clusters, "commands": [command]}
+
+    def rename(self, job: Job, asked: Asked) -> Answer:
+        """Name a word's sense clusters. Those that get the same name are one sense."""
+        sorted_uses = self._sorted_uses(self._trained(job), asked.word)
+        first_spellings: dict[str, str] = {}  # "Power" and "power" are one name
+        names = []
+        for typed_name in asked.names:
+            name = " ".join(typed_name.split())
+            names.append(first_spellings.setdefault(plain(name), name))
+        if len(names) != len(sorted_uses.cluster_names) or not all(names):
+            raise UsageError("Give each kind a name. Those with the same name are merged.")
+        self._renamed_words.add(str(sorted_uses.contexts.query.name))
+        self._finder.remember(replace(sorted_uses, cluster_names=names))
+        return self.kinds(job, asked)
+
+    def labels(self, job: Job, asked: Asked) -> Answer:
+        """The file that `senses` reads, for this word and for all whose senses have names."""
+        study = self._trained(job)
+        earlier_labels = self._finder.labels
+        words = {asked.word, *self._renamed_words}
+        if earlier_labels:
+            words |= {label.word for label in earlier_labels.rows}
+        sortings = {}  # two spellings may be one word
+        for word in sorted(words - {""}):
+            sorted_uses = self._sorted_uses(study, word)
+            sortings[sorted_uses.contexts.query.name] = sorted_uses
+
+        rows = label_rows(list(sortings.values()), earlier_labels)
+        text = io.StringIO()
+        text.write("\ufeff")  # a byte-order mark, without which Excel would garble the words
+        write_table(text, list(rows[0]) if rows else [], rows)
+        return {"name": LABELS_FILE, "text": text.getvalue()}
+
+    def _sorted_uses(self, study: StudyData, text: str) -> SortedUses:
+        """A word's senses, which are kept so that later questions can name them."""
+        query = self._finder.find(study, [text])[0]
+        sorted_uses = self._finder.senses_or_clusters(study, query)
+        if not self._finder.has_sorted(query.name):  # another job may have named them meanwhile
+            self._finder.remember(sorted_uses)
+        return self._finder.named_senses(study, query)
+
+    # What all questions need
+
+    def _check_file(self) -> None:
+        file = self._study.opened_file
         if file and file.has_changed():
             file.require_readable()
-            job.notices.append(
+            warn(
                 f"{file.path.name} has changed since it was opened. This page goes on with the "
                 "study as it was, and keeps your names for kinds. To see the new study, save "
                 "those names, and start `robustgram explore` again."
             )
 
     def _trained(self, job: Job) -> StudyData:
-        """The study with its model. One job trains it, and the others show how far it is."""
-        while not self._training.acquire(timeout=0.1):
-            job.check()
-            if other := self._trainer.get("job"):
-                job.doing, job.share = other.doing, other.share
+        """The study with its model. One job trains it, while others wait and show its progress."""
+        while not self._training_lock.acquire(timeout=0.1):
+            job.stop_if_cancelled()
+            if self._training_job:
+                job.mirror(self._training_job)
         try:
-            self._trainer["job"] = job
+            self._training_job = job
             study = replace(self._study, progress=job)
-            study.neighbours, study.embedder  # noqa: B018
+            embedder_of(study)
+            candidates_of(study)
             return study
         finally:
-            self._training.release()
+            self._training_lock.release()
 
-    def _command(self, name: str, *rest: object, words: Sequence[object] = ()) -> str:
-        kinds = any(
-            str(word).partition(":")[0] in self._finder.sorted for word in words if ":" in str(word)
-        )
-        return self._commands.line(name, *rest, *(["--labels", LABELS] if kinds else []))
+    def _command(self, name: str, **arguments: Any) -> str:
+        return self._commands.line(Question(name, arguments))
 
-    def _grouped(self, study: StudyData, asked: Asked) -> tuple[Grouped, report.Grouping]:
-        columns = asked.grouping
-        if asked.by:
-            grouped = Grouped.of(study.columns(columns.columns), columns, study.options)
-        else:
-            grouped = grouped_by(study, None, None, asked.cluster or None)
-        picked = not (asked.against or asked.towards)
-        return grouped, answers.grouping_of(study, grouped.groups, columns, "remove", picked)
+    def _labels_for(self, words: Sequence[object]) -> str | None:
+        """The file of labels, if a command about these words needs it."""
+        for word in words:
+            whole_word, colon, _ = str(word).partition(":")
+            if colon and self._finder.has_sorted(whole_word):
+                return LABELS_FILE
+        return None
 
-    def overview(self, job: Job, _: Asked) -> dict[str, Any]:
-        """What was read, which needs no model."""
-        study, corpus = self._study, self._study.corpus
-        columns = corpus.origins.columns if corpus.origins else {}
-        job.notices += self._notices
-        return {
-            "texts": report.name_texts(corpus.name, study.options.where),
-            "read": summary(corpus, study.options, 3),
-            "columns": [
-                {
-                    "name": name,
-                    "values": len(own.distinct),
-                    "first": [own.distinct[at][:60] for at in range(min(3, len(own.distinct)))],
-                }
-                for name, own in columns.items()
-            ],
-            "question": first_question(study),
-            "spellings": [str(corpus.keys[at]) for at in range(min(len(corpus.keys), _SPELLINGS))],
-            "kept": self._kept,
-            "commands": [self._command("info" if self._kept else "tokens")],
-        }
 
-    def groups(self, job: Job, asked: Asked) -> dict[str, Any]:
-        return {"grouping": self._grouped(self._study, asked)[1]}
+def _design_summary(builder: ViewBuilder, asked: Asked) -> DesignSummary:
+    return builder.design_summary(picks_landmarks=not (asked.against or asked.towards))
 
-    def model(self, job: Job, asked: Asked) -> dict[str, Any]:
-        """Train if need be, and do what all words of the first question share."""
-        study = self._trained(job)
-        job.say("Measuring the drift.")
-        with suppress(RobustgramError):  # a question of the user's will meet it again
-            word = study.corpus.keys[min(len(study.corpus.keys) // 4, 1000)]
-            self.word(job, replace(asked, word=str(word)))
-        return {"model": report.about(study.model)}
 
-    def _ranking_key(self, asked: Asked) -> str:
-        return repr(asked.grouping)
+def _verdict_tables(
+    builder: ViewBuilder, view: WordView, ranking: Comparison | None
+) -> list[Table]:
+    """A table with the word's one row, or no table if the word has no verdict."""
+    verdict = view.verdict
+    if verdict is None:
+        return []
+    rows = [verdict.page_row(builder.redaction)]
+    if verdict.rank is not None:
+        return [builder.table(rows, ranking)]
+    n_discoveries = int(verdict.change.significant)
+    return [replace(builder.table(rows), tested=1, discoveries=n_discoveries, fdr=FDR)]
 
-    def word(self, job: Job, asked: Asked) -> dict[str, Any]:
-        if bool(asked.towards) != bool(asked.away_from):
-            raise UsageError("An axis has two ends. Give words for both, or for neither.")
-        if (
-            " " in asked.word.partition(":")[0]
-            and not is_set(asked.word)
-            and self._study.corpus.vocabulary.find_text(asked.word) is None
-        ):
-            raise UsageError(
-                f"{asked.word!r} is several words, and only --phrases would join them."
-            )
-        study = self._trained(job)
-        grouped, grouping = self._grouped(study, asked)
-        lists = [asked.word], asked.against, asked.towards, asked.away_from
-        (word, *more), *others = (self._finder.find(study, list(own)) for own in lists)
-        if more:
-            raise UsageError("Ask for one word at a time, or for a set such as colour|color.")
-        changes, compared, texts = [], [], grouping.texts
-        ranking = self._rankings.get(self._ranking_key(asked))
-        rank = next(
-            (at for at, r in enumerate(ranking.changes if ranking else ()) if r.word == word.name),
-            None,
-        )
-        try:
-            if asked.by:
-                alone = compare_in(study, grouped, "remove", [word], reasons=True)
-                changes = alone.changes
-                if ranking and rank is not None:
-                    own = ranking.changes[rank]
-                    changes = [
-                        replace(changes[0], q=own.q, significant=own.significant, change=own.change)
-                    ]
-                    alone = replace(ranking, changes=changes)
-                compared = [answers.result_of(alone, "compare", texts, self._shorten)]
-                compared[0].rows[0] |= {"alone": True} if rank is None else {"rank": rank + 1}
-        except RobustgramError as error:  # the trace and the passages can still be shown
-            job.notices.append(error.args[0])
-        tracer = Tracer(study, grouped, "remove")
-        lines = answers.lines_for(study, tracer, [word], changes, directions_of(tracer, *others))
-        grouped_flags, named = asked.flags("by", "step", "cluster"), [word.name, *asked.against]
-        against = asked.flags("against", "towards", "away_from")
-        against = against or (
-            ["--against", *map(str, lines[0].directions)] if lines[0].directions else []
-        )
-        commands = [
-            self._command("trace", *grouped_flags, "--words", word.name, *against, words=named),
-            self._command(
-                "compare",
-                *grouped_flags,
-                *asked.flags("control"),
-                "--words",
-                word.name,
-                "--reasons",
-                words=named,
-            ),
-        ]
-        return {
-            "word": str(word.name),
-            "forms": [str(study.corpus.keys[row]) for row in word.rows[:40].tolist()],
-            "grouping": grouping,
-            "comparison": compared,
-            "trace": [answers.result_of(tracer.points(lines), "trace", texts, self._shorten)],
-            "concordance": [
-                answers.sampled_passages(study, [word], tracer.groups, texts, self._shorten)
-            ],
-            "commands": commands
-            if asked.by
-            else [self._command("concordance", word.name, words=named)],
-        }
 
-    def _kinds(self, study: StudyData, query: str) -> Kinds:
-        word = self._finder.find(study, [query])[0]
-        if self._finder.has(study, word):
-            return self._finder.kinds(study, word)
-        return self._finder.sorted.setdefault(
-            str(word.name), clustered(Contexts(study, word), KINDS)
-        )
-
-    def kinds(self, job: Job, asked: Asked) -> dict[str, Any]:
-        study = self._trained(job)
-        kinds, counter = (
-            self._kinds(study, asked.word),
-            Counter(study, self._grouped(study, asked)[0]),
-        )
-        name, words = (
-            str(kinds.contexts.word.name),
-            distinctive_words(kinds, kinds.parts, len(kinds.part_names)),
-        )
-        labels = ["--labels", LABELS] if name in self._named or self._finder.labels else []
-        return {
-            "kinds": answers.kinds_of(kinds, counter, self._shorten),
-            "parts": [
-                {"name": n, "words": list(map(str, own))}
-                for n, own in zip(kinds.part_names, words, strict=True)
-            ],
-            "commands": [
-                self._command(
-                    "senses", "--words", name, *asked.flags("by", "step", "cluster"), *labels
-                )
-            ],
-        }
-
-    def rename(self, job: Job, asked: Asked) -> dict[str, Any]:
-        """Name a word's parts. Those of one name are one kind."""
-        kinds, spelt = self._kinds(self._trained(job), asked.word), dict[str, str]()
-        names = [
-            spelt.setdefault(plain(n), n) for n in (" ".join(own.split()) for own in asked.names)
-        ]
-        if len(names) != len(kinds.part_names) or not all(names):
-            raise UsageError("Give each kind a name. Those with the same name are merged.")
-        self._named.add(word := str(kinds.contexts.word.name))
-        self._finder.sorted[word] = replace(kinds, part_names=names)
-        return self.kinds(job, asked)
-
-    def labels(self, job: Job, asked: Asked) -> dict[str, Any]:
-        """The file that `senses` reads, for this word and for all that have names."""
-        study, given = self._trained(job), self._finder.labels
-        words = {asked.word, *self._named, *(row.word for row in (given.rows if given else ()))}
-        every = {
-            own.contexts.word.name: own
-            for word in sorted(words - {""})
-            for own in [self._kinds(study, word)]
-        }
-        rows = label_rows(list(every.values()), given)
-        write_rows(text := io.StringIO(), list({name: None for row in rows for name in row}), rows)
-        return {"name": LABELS, "text": "\ufeff" + text.getvalue()}
-
-    def ranking(self, job: Job, asked: Asked) -> dict[str, Any]:
-        if not asked.by:
-            raise UsageError("A ranking compares groups. Pick a column to group by.")
-        study, key = self._trained(job), self._ranking_key(asked)
-        grouped, grouping = self._grouped(study, asked)
-        found = self._rankings[key] = self._rankings.get(key) or compare_in(
-            study, grouped, "remove"
-        )
-        for old in list(self._rankings)[:-_RANKINGS]:
-            self._rankings.pop(old, None)
-        return {
-            "grouping": grouping,
-            "comparison": [answers.result_of(found, "compare", grouping.texts, self._shorten)],
-            "commands": [
-                self._command("compare", *asked.flags("by", "step", "cluster", "control"), "--csv")
-            ],
-        }
-
-    def passages(self, job: Job, asked: Asked) -> dict[str, Any]:
-        study = replace(self._study, progress=job)
-        found, flags = page_of_passages(study, self._finder, asked, self._shorten)
-        words = [asked.word, asked.near]
-        return found | {"commands": [self._command("concordance", asked.word, *flags, words=words)]}
-
-    def map(self, job: Job, _: Asked) -> dict[str, Any]:
-        model = self._trained(job).model
-        job.say("Drawing the map.")
-        found, vectors = report.model_data(model, report.MOST_MAPPED)
-        commands = [self._command("report", "-o", "page.html")] if self._kept else []
-        return found | {"vectors": vectors, "commands": commands}
-
-    def page(self, job: Job, asked: Asked) -> dict[str, Any]:
-        """The page for a colleague, as text for the browser to save."""
-        if not asked.by:
-            raise UsageError("A page compares groups. Pick a column to group by.")
-        study = self._trained(job)
-        opening = self._finder.find(study, [asked.word])[0].name if asked.word else None
-        words = [*filter(None, [opening]), *sorted(self._named)]
-        quoting = bool(asked.passages)
-        request = Request(asked.grouping, "remove", words, asked.against, quoting, self._finder)
-        title, description, source = (
-            text or None for text in (asked.title, asked.description, asked.source)
-        )
-        preface = report.Preface(title, description, source, opening)
-        flags = asked.flags(
-            "by", "step", "cluster", "control", "against", "title", "description", "source"
-        )
-        flags += [*(["--opening-word", str(opening)] if opening else []), *["--passages"] * quoting]
-        flags += ["--words", *sorted(self._named), "--labels", LABELS] if self._named else []
-        return {
-            "name": "page.html",
-            "text": report.page_of(study.model, preface, survey_in(study, request))[0],
-            "commands": [self._command("report", *flags, "-o", "page.html")],
-        }
-
-    def keep(self, job: Job, _: Asked) -> dict[str, Any]:
-        """Save the study in the working folder, under a name that is free."""
-        study, paths = self._trained(job), self._study.sources().paths
-        stem = (paths[0].absolute().name.partition(".")[0] if paths else "") or "corpus"
-        names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.study") for n in count(1))
-        path = next(name for name in names if not name.exists())
-        job.say(f"Saving {path}.")
-        saving.save(study, path, tokens_only=False)
-        self._kept, self._commands = True, Commands([path])
-        return {"path": str(path.absolute()), "commands": [self._command("explore")]}
+def _free_study_path(corpus_paths: Sequence[Path]) -> Path:
+    """letters.study for the corpus letters.csv, or if that exists letters-2.study, and so on."""
+    stem = "corpus"
+    if corpus_paths:
+        stem = corpus_paths[0].absolute().name.partition(".")[0] or stem
+    path = Path(f"{stem}.study")
+    numbers = itertools.count(2)
+    while path.exists():
+        path = Path(f"{stem}-{next(numbers)}.study")
+    return path

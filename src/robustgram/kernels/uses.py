@@ -44,10 +44,7 @@ def list_uses(ids: Ids, first: int, cursors: Longs, places: Any) -> None:
 
 
 class Tables(NamedTuple):
-    """What a word adds to the uses that it stands near. The matrices are flat.
-
-    The names of the first four fields are also those under which a study stores the arrays.
-    """
+    """What a word adds to the uses that it stands near. The matrices are flat."""
 
     weights: Floats  # (n_words,): each word's weight, times the scale of its row of `contexts`
     rows: Ids  # (n_words,): each word's row in the next two matrices

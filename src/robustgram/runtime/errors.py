@@ -2,9 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 # A flag at the start of a word. In "Lower --min-count from 5", the group is "min-count".
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
@@ -35,8 +37,41 @@ class RobustgramWarning(UserWarning):
     """The work went on, but the user should know this."""
 
 
+class _WarningLog(NamedTuple):
+    messages: list[str]
+    shows: bool
+
+
+# The logs that are open in this thread, from the outermost to the innermost.
+_OPEN_LOGS: ContextVar[tuple[_WarningLog, ...]] = ContextVar("warning logs", default=())
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, RobustgramWarning, stacklevel=3)
+    """Give a warning. While a log is open, the same warning is shown only once."""
+    logs = _OPEN_LOGS.get()
+    is_shown = all(log.shows and message not in log.messages for log in logs)
+    log_warnings([message])
+    if is_shown:
+        warnings.warn(message, RobustgramWarning, stacklevel=3)
+
+
+def log_warnings(messages: Iterable[str]) -> None:
+    """Add warnings to every open log, without showing them."""
+    for message in messages:
+        for log in _OPEN_LOGS.get():
+            if message not in log.messages:
+                log.messages.append(message)
+
+
+@contextmanager
+def logging_warnings(show: bool = True) -> Iterator[list[str]]:
+    """A list that gathers the distinct warnings of this block. Without `show`, only it has them."""
+    log = _WarningLog([], show)
+    token = _OPEN_LOGS.set((*_OPEN_LOGS.get(), log))
+    try:
+        yield log.messages
+    finally:
+        _OPEN_LOGS.reset(token)
 
 
 def counted(number: int, noun: str) -> str:

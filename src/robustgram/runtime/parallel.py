@@ -8,6 +8,8 @@ works even during compilation.
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
+from functools import partial
 from typing import Self, TypeVar
 
 import numpy as np
@@ -50,15 +52,18 @@ class Team:
         """Do the jobs on the threads, and yield their results in order, a few jobs ahead."""
         pending: deque[Future[_Result]] = deque()
         for job in jobs:
-            pending.append(self._pool.submit(work, job))
+            pending.append(self.start(partial(work, job)))
             if len(pending) > self._backlog:
                 yield result_of(pending.popleft())
         while pending:
             yield result_of(pending.popleft())
 
     def start(self, work: Callable[[], _Result]) -> Future[_Result]:
-        """Begin the work on a thread, without waiting for it."""
-        return self._pool.submit(work)
+        """Begin the work on a thread, without waiting for it.
+
+        The work gets the caller's context, so that its warnings reach the caller's logs.
+        """
+        return self._pool.submit(copy_context().run, work)
 
     def run(self, work: Callable[[], _Result]) -> _Result:
         """Do the work on a thread, and wait for its result."""

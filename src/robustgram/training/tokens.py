@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.duplicates import DUPLICATE, warn_of_duplicates
+from ..corpus.copies.exact import DUPLICATE, warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..formats import output_kinds

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._version import __version__
-from ..corpus.duplicates import warn_of_duplicates
+from ..corpus.copies.exact import warn_of_duplicates
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..formats.model_file import Contents

@@ -1,1 +1,4 @@
-"""Turn columns into the plain arrays of a regression: terms, controls and clusters."""
+"""Turn columns into a `Design`: terms, controls and clusters, as plain arrays over the documents.
+
+Nothing here knows of words or vectors.
+"""

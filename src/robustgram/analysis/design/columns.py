@@ -1,4 +1,4 @@
-"""Make factors from a table's columns."""
+"""Make factors from the columns of a table, and find the documents that have all of them."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,67 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
-from ...runtime.arrays import Doubles, Longs
+from ...runtime.arrays import Bools, Doubles, Longs
 from ...runtime.errors import RobustgramError, counted, some, warn
 from ...text.columns import Column
-from .factors import Factor, Levels, Numbers, cells_of
+from .factors import Factor, Levels, Numbers, values_of
 
-_ENDS = 0.1, 0.9  # quantiles of a column's distinct values, which outliers do not move
+# A slope is described between these quantiles of its distinct values, which outliers do not move.
+_LOW_END = 0.1
+_HIGH_END = 0.9
 
-
-def _warn_of_twins(name: str, labels: Sequence[str]) -> None:
-    """Point out names that differ only in accents, width, spaces or punctuation."""
-    alike: dict[str, list[str]] = {}
-    for label in labels:
-        bare = regex.sub(r"[\p{Z}\p{C}\p{Mn}.,;:'’\"_]|(?<=\pL)\p{Pd}(?=\pL)", "", _folded(label))
-        alike.setdefault(bare, []).append(label)
-    if twins := [own for own in alike.values() if own[1:]]:
-        warn(
-            f"{name!r} has names that are nearly the same, and count as different: "
-            f"{'; '.join(map(some, twins[:5]))}. If they are one, spell them alike."
-        )
+# Spaces, control characters, accents, punctuation, and a dash between letters, as in "Jean-Paul".
+_MERE_FORM = regex.compile(r"[\p{Z}\p{C}\p{Mn}.,;:'’\"_]|(?<=\pL)\p{Pd}(?=\pL)")
+_LATIN_LETTER = regex.compile(r"\p{Latin}")
 
 
-def _folded(label: str) -> str:
-    """The label in plain forms and small letters. Only Latin letters lose their accents."""
-    composed = unicodedata.normalize("NFKC", label).casefold()
-    return regex.sub(r"\p{Latin}", lambda c: unicodedata.normalize("NFD", c[0])[0], composed)
-
-
-def levels_of(column: Column) -> Levels:
-    """The column's distinct labels, in order of appearance."""
-    places = {label: at for at, label in enumerate(dict.fromkeys(filter(None, column.names)))}
-    if column.kind == "text":
-        _warn_of_twins(column.name, list(places))
-    codes = np.array([places.get(label, -1) for label in column.names], np.int64)[column.codes]
-    return Levels(column.name, list(places), codes)
-
-
-def numbers_of(
-    name: str,
-    values: Doubles,
-    along: Doubles,
-    show: Callable[[float], object],
-    variables: Iterable[str],
-) -> Numbers:
-    """A factor of these values, with points that are evenly spread `along` a column."""
-    known = np.flatnonzero(np.isfinite(values).all(axis=1))
-    distinct, firsts = np.unique(along[known], return_index=True)
-    picked = np.rint(np.linspace(*_ENDS, values.shape[1] + 1) * (len(distinct) - 1)).astype(int)
-    picked = np.unique(picked)
-    largest = np.abs(values[known]).max(axis=0)
-    scaled = values / np.where(largest > 0, largest, 1)  # so that no square overflows or vanishes
-    spread = scaled[known].std(axis=0)
-    scaled = (scaled - scaled[known].mean(axis=0)) / np.where(spread > 0, spread, 1)
-    scaled[~np.isfinite(scaled)] = np.nan
-    points, ends = known[firsts[picked]], distinct[picked].tolist()
-    labels, width = [str(show(end)) for end in ends], float(np.ptp(values[points, 0]))
-    return Numbers(name, labels, scaled, scaled[points], width, frozenset(variables), False)
-
-
-def factor_of(column: Column, left_out: NDArray[np.bool_] | None = None) -> Factor:
+def factor_of(column: Column, is_left_out: Bools | None = None) -> Factor:
+    """The factor for a plain column. Numbers that `is_left_out` marks count as missing."""
     if column.kind == "text":
         return levels_of(column)
     if column.has_codes:
@@ -75,13 +31,86 @@ def factor_of(column: Column, left_out: NDArray[np.bool_] | None = None) -> Fact
             f"its values count as groups. For a slope, write I({column.name}) in --formula."
         )
         return levels_of(column)
-    values = column.values if left_out is None else np.where(left_out, np.nan, column.values)
-    line = numbers_of(column.name, values[:, None], values, column.show, [column.name])
-    return replace(line, curved=True)
+    values = column.values
+    if is_left_out is not None:
+        values = np.where(is_left_out, np.nan, values)
+    numbers = numbers_of(column.name, values[:, None], values, column.show, [column.name])
+    return replace(numbers, is_plain_column=True)
+
+
+def levels_of(column: Column) -> Levels:
+    """The categorical factor of a column, with its labels in order of appearance."""
+    labels = list(dict.fromkeys(name for name in column.names if name))
+    if column.kind == "text":
+        _warn_of_near_twins(column.name, labels)
+    code_of_label = {label: code for code, label in enumerate(labels)}
+    code_of_cell = np.array([code_of_label.get(name, -1) for name in column.names], np.int64)
+    return Levels(column.name, labels, code_of_cell[column.codes])
+
+
+def _warn_of_near_twins(column_name: str, labels: Sequence[str]) -> None:
+    """Point out names that differ only in accents, width, spaces or punctuation."""
+    labels_by_skeleton: dict[str, list[str]] = {}
+    for label in labels:
+        labels_by_skeleton.setdefault(_skeleton(label), []).append(label)
+    twins = [alike for alike in labels_by_skeleton.values() if len(alike) > 1]
+    if twins:
+        warn(
+            f"{column_name!r} has names that are nearly the same, and count as different: "
+            f"{'; '.join(map(some, twins[:5]))}. If they are one, spell them alike."
+        )
+
+
+def _skeleton(label: str) -> str:
+    """A label's bare letters, so that "José M." gives "josem". Only Latin ones lose accents."""
+    folded = unicodedata.normalize("NFKC", label).casefold()
+    unaccented = _LATIN_LETTER.sub(lambda match: unicodedata.normalize("NFD", match[0])[0], folded)
+    return _MERE_FORM.sub("", unaccented)
+
+
+def numbers_of(
+    name: str,
+    values: Doubles,
+    positions: Doubles,
+    show: Callable[[float], object],
+    variables: Iterable[str],
+) -> Numbers:
+    """The numeric factor of `values` (n_documents, n_columns).
+
+    The factor is described at points that are evenly spread among the distinct `positions`
+    (n_documents,), such as the years behind a spline of the year. `show` writes a position for
+    people.
+    """
+    complete = np.flatnonzero(np.isfinite(values).all(axis=1))
+    standardised = _standardise(values, complete)
+
+    distinct_positions, first_rows = np.unique(positions[complete], return_index=True)
+    quantiles = np.linspace(_LOW_END, _HIGH_END, values.shape[1] + 1)
+    ranks = np.unique(np.rint(quantiles * (len(distinct_positions) - 1)).astype(int))
+    documents_at_points = complete[first_rows[ranks]]
+    return Numbers(
+        name,
+        standardised,
+        labels=[str(show(position)) for position in distinct_positions[ranks].tolist()],
+        points=standardised[documents_at_points],
+        width=float(np.ptp(values[documents_at_points, 0])),
+        variables=frozenset(variables),
+    )
+
+
+def _standardise(values: Doubles, complete: Longs) -> Doubles:
+    """Give each column the mean 0 and the standard deviation 1 among the `complete` rows."""
+    largest = np.abs(values[complete]).max(axis=0)
+    scaled = values / np.where(largest > 0, largest, 1)  # so that no square overflows or vanishes
+    deviations = scaled[complete].std(axis=0)
+    centred = scaled - scaled[complete].mean(axis=0)
+    standardised: Doubles = centred / np.where(deviations > 0, deviations, 1)
+    standardised[~np.isfinite(standardised)] = np.nan
+    return standardised
 
 
 def require_values(columns: Mapping[str, Column], flags: Mapping[str, str]) -> None:
-    """Refuse a column that is empty throughout. `flags` has the flag that names each."""
+    """Refuse a column that is empty throughout. `flags` has the flag that names each column."""
     for name, flag in flags.items():
         if not any(columns[name].names):
             raise RobustgramError(
@@ -90,27 +119,32 @@ def require_values(columns: Mapping[str, Column], flags: Mapping[str, str]) -> N
             )
 
 
-def complete(factors: Iterable[Factor], size: int) -> NDArray[np.bool_]:
-    """Which documents have a value in every factor. The others get a warning."""
-    kept = np.ones(size, bool)
-    for factor in {factor.name: factor for factor in factors}.values():
-        cells = cells_of(factor)
-        lacking = cells < 0 if isinstance(factor, Levels) else np.isnan(cells).any(axis=1)
-        unexplained = lacking if factor.explained is None else lacking & ~factor.explained
-        if unexplained.any():
-            gap = "empty" if factor.labels and isinstance(factor, Levels) else "empty or too vague"
-            warn(
-                f"Left out {counted(unexplained.sum(), 'document')} where {factor.name!r} is {gap}."
-            )
-        kept &= ~lacking
-    return kept
+def complete_cases(factors: Iterable[Factor | None], n_documents: int) -> Bools:
+    """Which documents have a value in every one of the factors. The others get a warning."""
+    is_complete = np.ones(n_documents, bool)
+    distinct_factors = {factor.name: factor for factor in factors if factor}
+    for factor in distinct_factors.values():
+        is_missing = factor.is_missing()
+        is_complete &= ~is_missing
+        if factor.already_reported is not None:
+            is_missing = is_missing & ~factor.already_reported
+        if is_missing.any():
+            has_names = isinstance(factor, Levels) and factor.labels
+            reason = "empty" if has_names else "empty or too vague"
+            documents = counted(is_missing.sum(), "document")
+            warn(f"Left out {documents} where {factor.name!r} is {reason}.")
+    return is_complete
 
 
-def decides(control: Factor, groups: Longs) -> bool:
-    """Whether a control leaves no documents of different groups that could be set side by side."""
-    values = cells_of(control).reshape(len(groups), -1)[:, 0]
-    cells = np.unique(np.stack([values, groups], axis=1)[groups >= 0], axis=0)
-    if len(cells) > len(np.unique(cells[:, 0])):
+def determines_groups(control: Factor, groups: Longs) -> bool:
+    """Whether a control leaves no documents of different `groups` that could be compared."""
+    values = values_of(control).reshape(len(groups), -1)[:, 0]
+    pairs = np.unique(np.stack([values, groups], axis=1)[groups >= 0], axis=0)
+    sorted_values, their_groups = pairs.T
+    if len(np.unique(sorted_values)) < len(pairs):  # some value is found in two groups
         return False
-    switches = int(np.count_nonzero(np.diff(cells[:, 1])))
-    return isinstance(control, Levels) or switches < len(np.unique(cells[:, 1]))
+    if isinstance(control, Levels):
+        return True
+    # Groups that take turns along a numeric control can still be compared at nearby values.
+    n_switches = int(np.count_nonzero(np.diff(their_groups)))
+    return n_switches < len(np.unique(their_groups))

@@ -8,15 +8,17 @@ from ...runtime.errors import UsageError
 
 MOST_COLUMNS = 50  # that a spline or a polynomial may have
 _BACKTICKS = re.compile("`([^`]*)`")
-_MODULES = "np", "numpy"
-_ACCESSORS = "str", "dt"  # of pandas, as in party.str.lower()
-_BASES = "bs", "cr", "cs", "cc", "poly"
+_MODULES = ("np", "numpy")
+_ACCESSORS = ("str", "dt")  # of pandas, as in party.str.lower()
+_BASES = ("bs", "cr", "cs", "cc", "poly")  # the functions that give several columns
 
 
 @dataclass(frozen=True)
 class Expression:
-    code: str  # with v0, v1 and so on for the columns, so that no column is taken for a function
-    columns: list[str]
+    # Python code with v0, v1 and so on for the columns, so that no column is taken for a function.
+    # It is empty if the factor is the bare name of a column.
+    code: str
+    columns: list[str]  # the names of v0, v1 and so on
     levels: list[str] | None = None  # those that C() lists
 
 
@@ -53,16 +55,20 @@ class _Renamer(ast.NodeTransformer):
         parts = _dotted_name(node)
         if not parts or node.attr in _ACCESSORS:
             return self.generic_visit(node)
-        return node if parts[0] in _MODULES else self._variable(".".join(parts))
+        if parts[0] in _MODULES:
+            return node
+        return self._variable(".".join(parts))  # a column with a dot in its name
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        if _is_call(node, "Q"):
+        """Rename the columns among a call's arguments, and leave the function's name alone."""
+        if _is_call(node, "Q"):  # Q("my column") quotes a name
             return self._variable(str(ast.literal_eval(node.args[0])))
-        if _is_call(node, "C") and (node.args[1:] or node.keywords):
+        if _is_call(node, "C") and (len(node.args) > 1 or node.keywords):
             raise UsageError(f"--formula: in {self._text}, C() must come first to have arguments.")
         if _is_call(node, *_BASES):
             self._check_size(node)
-        is_of_module = any(name in _MODULES for name in _dotted_name(node.func)[:1])
+        function_name = _dotted_name(node.func)
+        is_of_module = bool(function_name) and function_name[0] in _MODULES
         if isinstance(node.func, ast.Attribute) and not is_of_module:
             node.func.value = self.visit(node.func.value)  # a method of a column
         node.args = [self.visit(argument) for argument in node.args]
@@ -71,16 +77,15 @@ class _Renamer(ast.NodeTransformer):
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        """Make a whole number that is raised to a power a float, so 9**9**9 overflows at once."""
         base = node.left
-        if (
-            isinstance(node.op, ast.Pow)
-            and isinstance(base, ast.Constant)
-            and type(base.value) is int
-        ):
-            base.value = float(base.value)  # 9**9**9 then overflows at once
+        is_power = isinstance(node.op, ast.Pow)
+        if is_power and isinstance(base, ast.Constant) and type(base.value) is int:
+            base.value = float(base.value)
         return self.generic_visit(node)
 
     def _check_size(self, call: ast.Call) -> None:
+        """Refuse a curve of too many columns. Its size is a keyword, or its second argument."""
         sizes = [keyword.value for keyword in call.keywords if keyword.arg in ("df", "degree")]
         for size in [*call.args[1:2], *sizes]:
             number = size.value if isinstance(size, ast.Constant) else float("inf")
@@ -92,7 +97,7 @@ class _Renamer(ast.NodeTransformer):
 
 
 def read_expression(text: str) -> Expression:
-    """It raises `SyntaxError` or `ValueError` for what is no expression."""
+    """Parse a factor. Text that is no expression raises `SyntaxError` or `ValueError`."""
     quoted = _BACKTICKS.sub(lambda name: f"Q({name[1]!r})", text)
     tree = ast.parse(quoted.strip(), mode="eval").body
     levels = None
@@ -101,7 +106,8 @@ def read_expression(text: str) -> Expression:
         for keyword in tree.keywords:
             if keyword.arg == "levels":
                 levels = list(map(str, ast.literal_eval(keyword.value)))
-        tree.args, tree.keywords = tree.args[:1], []
+        tree.args = tree.args[:1]
+        tree.keywords = []
     renamer = _Renamer(text)
     code = ast.unparse(renamer.visit(tree))
     return Expression(code, renamer.columns, levels)

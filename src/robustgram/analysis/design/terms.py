@@ -1,69 +1,166 @@
-"""The arrays that estimate one term of a formula among some documents.
+"""The design matrix of a batch of words: the columns that are held fixed, and those of one term.
 
-Each term is fitted beside all that do not contain it (type II, as in R's car::Anova).
+Each term is fitted beside all the terms that do not contain it. These are the tests of type II, as
+in R's car::Anova.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ...runtime.arrays import Doubles, Longs
-from .factors import Factor, Levels, Numbers, Term, cells_of, combined, held, product, splines
+from ..numeric.codes import first_occurrences
+from .factors import (
+    Factor,
+    FactorValues,
+    Levels,
+    Numbers,
+    Term,
+    cell_codes,
+    interaction_columns,
+    plain_numeric_factor,
+    values_of,
+)
+from .splines import WordSplines
+
+
+class DesignRows(NamedTuple):
+    """The observations that a design matrix is for. Each array is (n_observations,)."""
+
+    documents: Longs
+    words: Longs  # they rise from 0, and each word gets splines of its own
+    clusters: Longs
+
+
+class Controls(NamedTuple):
+    """What holds some terms fixed."""
+
+    # (n_observations,): the codes of the factor with most levels. Subtracting the mean of each
+    # stratum is much cheaper than solving for a column for each.
+    strata: Longs | None
+    columns: Doubles  # (n_observations, n_columns): those of the other terms
+
+
+def control_matrix(
+    terms: Sequence[Term], rows: DesignRows, linear_variables: Set[str] = frozenset()
+) -> Controls:
+    """Hold `terms` fixed. A column of numbers gets a spline, unless it is in `linear_variables`."""
+    categorical = [term[0] for term in terms if len(term) == 1 and isinstance(term[0], Levels)]
+    largest = max(categorical, key=lambda factor: len(factor.labels), default=None)
+
+    blocks = [np.zeros((len(rows.documents), 0))]
+    for term in terms:
+        if term == (largest,):
+            continue
+        numbers = plain_numeric_factor(term)
+        if numbers and not numbers.variables & linear_variables:
+            blocks.append(_splines_of(numbers, rows).at_observations())
+        else:
+            blocks.append(
+                interaction_columns([values_of(factor, rows.documents) for factor in term])
+            )
+    strata = largest.codes[rows.documents] if largest else None
+    return Controls(strata, np.hstack(blocks))
+
+
+def _splines_of(numbers: Numbers, rows: DesignRows) -> WordSplines:
+    return WordSplines(numbers.values[rows.documents, 0], rows.words, rows.clusters)
+
+
+class TermLevels:
+    """A term's levels: each cell of its categories that occurs, at each point of its numbers."""
+
+    def __init__(self, term: Term, documents: Longs) -> None:
+        example_of_cell = documents[first_occurrences(cell_codes(term, documents))]
+        numeric = [factor for factor in term if isinstance(factor, Numbers)]
+        shape = [len(example_of_cell), *(len(factor.points) for factor in numeric)]
+        cells, *point_numbers = np.indices(shape).reshape(len(shape), -1)
+
+        self.cells: Longs = cells  # (n_levels,): each level's code, as `cell_codes` has them
+        self.example_documents: Longs = example_of_cell[cells]  # (n_levels,): one in each cell
+
+        # For each factor, the index (n_levels,) of its label at each level.
+        self._label_numbers: dict[Factor, Longs] = dict(zip(numeric, point_numbers, strict=True))
+        for factor in term:
+            if isinstance(factor, Levels):
+                self._label_numbers[factor] = factor.codes[self.example_documents]
+
+        self.labels: list[str] = []
+        for level in range(len(cells)):
+            parts = [factor.labels[self._label_numbers[factor][level]] for factor in term]
+            self.labels.append(", ".join(parts))
+
+    def values_of(self, factor: Factor) -> FactorValues:
+        """The values of one of the term's factors, with a row for each level."""
+        label_numbers = self._label_numbers[factor]
+        return label_numbers if isinstance(factor, Levels) else factor.points[label_numbers]
 
 
 @dataclass(frozen=True)
-class TermArrays:
-    strata: Longs | None  # these and the next hold the other terms fixed
-    others: Doubles
-    lower: Doubles  # the terms that it contains, as an interaction does its main effects
-    own: Doubles
-    levels: Doubles  # for each word, those two at each level
-    lower_levels: Doubles  # the contained terms at each level, with no splines
-    cells: Longs  # each level's, as `cells` has them
-    examples: Longs  # a document of each level's cell
-    labels: list[str]
+class TermMatrix:
+    """The design matrix that estimates one term. The lower terms are those that it contains."""
+
+    levels: TermLevels
+    controls: Controls  # the terms that neither contain it nor are contained in it
+    lower_columns: Doubles  # (n_observations, n_lower), such as an interaction's main effects
+    columns: Doubles  # (n_observations, n_columns): the lower columns, and then the term's own
+    columns_at_levels: Doubles  # (n_words, n_levels, n_columns)
+    lower_terms_at_levels: Doubles  # (n_levels, n): the lower terms, with lines and not splines
 
 
-def cells(term: Term, documents: Longs) -> Longs:
-    """A code for each combination of the term's names."""
-    return combined([f.codes[documents] for f in term if isinstance(f, Levels)], len(documents))
+class _Columns(NamedTuple):
+    at_observations: Doubles  # (n_observations, n_columns)
+    at_levels: Doubles  # (n_words, n_levels, n_columns)
 
 
-def term_arrays(
-    term: Term, terms: Sequence[Term], documents: Longs, words: Longs, clusters: Longs
-) -> TermArrays:
-    """A term's levels are each cell of its names, at each point of its numbers."""
-    size, numbers = len(documents), [factor for factor in term if isinstance(factor, Numbers)]
-    examples = documents[np.unique(cells(term, documents), return_index=True)[1]]
-    grid = np.indices([len(examples), *(len(f.points) for f in numbers)]).reshape(
-        1 + len(numbers), -1
+def term_matrix(term: Term, all_terms: Sequence[Term], rows: DesignRows) -> TermMatrix:
+    """The columns that estimate `term`, which is one of `all_terms`."""
+    levels = TermLevels(term, rows.documents)
+    lower_terms = [other for other in all_terms if set(other) < set(term)]
+    higher_terms = [other for other in all_terms if set(other) >= set(term)]
+    other_terms = [other for other in all_terms if other not in lower_terms + higher_terms]
+
+    # A spline of a variable that the term is made from would leave nothing of the term to test.
+    tested_variables: set[str] = set()
+    for factor in term:
+        if isinstance(factor, Numbers):
+            tested_variables |= factor.variables
+
+    lower = [_flexible_columns(lower_term, rows, levels) for lower_term in lower_terms]
+    every = [*lower, _linear_columns(term, rows, levels)]
+    lower_lines = [_linear_columns(lower_term, rows, levels) for lower_term in lower_terms]
+    no_columns = np.zeros((len(rows.documents), 0))
+    no_columns_at_levels = np.zeros((len(levels.cells), 0))
+    return TermMatrix(
+        levels=levels,
+        controls=control_matrix(other_terms, rows, tested_variables),
+        lower_columns=np.hstack([no_columns, *(part.at_observations for part in lower)]),
+        columns=np.hstack([part.at_observations for part in every]),
+        columns_at_levels=np.concatenate([part.at_levels for part in every], axis=2),
+        lower_terms_at_levels=np.hstack(
+            [no_columns_at_levels, *(part.at_levels[0] for part in lower_lines)]
+        ),
     )
-    picked: dict[Factor, Longs] = dict(zip(numbers, grid[1:], strict=True))
-    picked |= {f: f.codes[examples[grid[0]]] for f in term if isinstance(f, Levels)}
-    points: dict[Factor, Any] = {
-        f: at if isinstance(f, Levels) else f.points[at] for f, at in picked.items()
-    }
 
-    def columns(part: Term, curved: bool) -> tuple[Doubles, Doubles]:
-        first = part[0]
-        if curved and not part[1:] and isinstance(first, Numbers) and first.curved:
-            return splines(first.values[documents, 0], words, clusters, points[first][:, 0])
-        both = product([np.concatenate([cells_of(f, documents), points[f]]) for f in part])
-        return both[:size], np.broadcast_to(both[size:], (words[-1] + 1, *both[size:].shape))
 
-    contained = [other for other in terms if set(other) < set(term)]
-    others = [other for other in terms if not (other in contained or set(other) >= set(term))]
-    lines = {name for factor in numbers for name in factor.variables}
-    lower, (own, levels) = [columns(other, True) for other in contained], columns(term, False)
-    return TermArrays(
-        *held(others, documents, words, clusters, lines),
-        np.hstack([own[:, :0], *(rows for rows, _ in lower)]),
-        own,
-        np.concatenate([*(at for _, at in lower), levels], axis=2),
-        np.hstack([levels[0, :, :0], *(columns(other, False)[1][0] for other in contained)]),
-        grid[0],
-        examples[grid[0]],
-        [", ".join(f.labels[picked[f][at]] for f in term) for at in range(grid.shape[1])],
-    )
+def _flexible_columns(term: Term, rows: DesignRows, levels: TermLevels) -> _Columns:
+    """A term's columns, which are a spline if the term is a plain column of numbers."""
+    numbers = plain_numeric_factor(term)
+    if not numbers:
+        return _linear_columns(term, rows, levels)
+    splines = _splines_of(numbers, rows)
+    points = levels.values_of(numbers)[:, 0]
+    return _Columns(splines.at_observations(), splines.at_points(points))
+
+
+def _linear_columns(term: Term, rows: DesignRows, levels: TermLevels) -> _Columns:
+    # The observations and the levels are stacked, so that both get the same indicators.
+    stacked = [
+        np.concatenate([values_of(factor, rows.documents), levels.values_of(factor)])
+        for factor in term
+    ]
+    at_observations, at_levels = np.split(interaction_columns(stacked), [len(rows.documents)])
+    n_words = rows.words[-1] + 1
+    return _Columns(at_observations, np.broadcast_to(at_levels, (n_words, *at_levels.shape)))

@@ -1,1 +1,1 @@
-"""The questions. Each picks a design, and names the results."""
+"""The questions. Each one leads a study through the stages below it, and names the results."""

@@ -1,7 +1,7 @@
 """Find the passages in which a word occurs, as they were written."""
 
-from dataclasses import replace
-from typing import Any, TypeVar, Unpack
+from dataclasses import dataclass, replace
+from typing import Unpack
 
 import numpy as np
 
@@ -12,76 +12,28 @@ from ...options.keywords import ConcordanceOptions
 from ...runtime.arrays import Longs
 from ...runtime.errors import UnknownWordError, UsageError, counted, warn
 from ...runtime.progress import Progress
-from ...runtime.tables import Rows
-from ..design.groups import GroupColumns, Groups, by_column, in_order
-from ..passages.quoting import Passage
-from ..passages.search import Matches, nearest, search
-from ..senses.named import Finder
+from ..design.cutting import groups_of_column
+from ..design.design import LEFT_OUT
+from ..design.groups import Groups
+from ..design.roles import ColumnRoles
+from ..queries.nearby import find_nearby
+from ..queries.query import Query
+from ..queries.uses import offsets_of
+from ..results.passages import Passage, Passages
+from ..results.result import answers_question
+from ..senses.finder import QueryFinder
+from ..study.choices import File
 from ..study.data import StudyData
-from ..study.opening import Embedding, File, open_study
+from ..study.opening import StudyRequest, open_study
+from ..study.quoting import Quotation
+from .steps.arguments import check_top
+from .steps.limits import warn_if_unwritten
 
-MOST_WINDOW = 1000
-_Row = TypeVar("_Row")
-
-
-class WithMetadata(Rows[_Row]):
-    """Rows whose metadata are further columns of the table."""
-
-    def to_dicts(self) -> list[dict[str, Any]]:
-        rows = super().to_dicts()
-        names = list({name: None for row in rows for name in row["metadata"]})
-        for row in rows:
-            cells = row.pop("metadata")
-            if row.get("group", "") is None:
-                del row["group"], row["span"]
-            row |= {
-                f"{name} (metadata)" if name in row else name: cells.get(name, "") for name in names
-            }
-        return rows
-
-
-class Passages(WithMetadata[Passage]):
-    totals: dict[str, int]  # the passages of each group's span, with those that `top` left out
-    files: int  # that have any
-
-
-def warn_if_unwritten(study: StudyData) -> None:
-    if not study.corpus.written and study.corpus.word_rules.name in ("unicode", "whitespace"):
-        warn(f"{study.corpus.name} lacks the text as written, so passages are made of its tokens.")
-
-
-def matches_of(study: StudyData, query: str, finder: Finder) -> Matches:
-    if kind := finder.kind(study, query):
-        return Matches(places := study.places(kind), places, 0)
-    matches = search(study, query)
-    if matches.cut:
-        warn(
-            f"A line's end may cut {counted(matches.cut, 'use')} of {query!r}, which are not "
-            "listed. To find them, make the study without --tokens-only."
-        )
-    return matches
-
-
-def require_uses(study: StudyData, word: str, matches: Matches) -> int:
-    if not len(matches.firsts):
-        advice = study.corpus.vocabulary.advice(word)
-        advice = advice if "mean" in advice else "Check its spelling."
-        raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
-    return len(matches.firsts)
-
-
-def groups_of(study: StudyData, asked: GroupColumns, documents: Longs) -> Groups:
-    """The groups of some passages, and last those that have none."""
-    groups = Groups([], [], np.full(len(documents), -1))
-    if asked.by:
-        column = study.columns(asked.columns)[asked.by]
-        groups = in_order(by_column(column, asked.step, study.options))
-        groups = replace(groups, of=groups.of[documents])
-    of = groups.of % (len(groups.names) + 1)
-    return replace(groups, names=[*groups.names, ""], lasts=[*groups.lasts, ""], of=of)
+_WIDEST_WINDOW = 1000
 
 
 @listing_options(CONCORDANCE_OPTIONS)
+@answers_question
 def concordance(
     corpus: Source,
     word: str,
@@ -108,43 +60,108 @@ def concordance(
     >>> passage.left, passage.match, passage.right
     ('The ', 'King', ' spoke.')
     """
-    whole_number(window, "--window", most=MOST_WINDOW)
+    whole_number(window, "--window", most=_WIDEST_WINDOW)
     whole_number(width, "--width")
-    if top is not None:
-        whole_number(top, "--top")
-    if unused := [n for n, v in options.items() if n not in CONCORDANCE_OPTIONS and v is not None]:
-        raise UsageError(
-            f"A concordance does not use {unused[0]}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
-        )
-    asked, finder = GroupColumns(by, step), Finder(labels)
-    wanted = Wanted(asked.columns, every_column=True, text=True)
-    study = open_study([corpus], wanted, Embedding(), options, Progress())
-    warn_if_unwritten(study)
-    matches, beside = (
-        matches_of(study, word, finder),
-        None if near is None else matches_of(study, near, finder),
-    )
-    uses = require_uses(study, word, matches)
-    others = nearest(study, matches, beside, window) if beside else {}
-    found = np.array(list(others), np.int64) if beside else np.arange(uses)
-    if not len(found):
-        warn(f"{word!r} occurs {counted(uses, 'time')}, never within {window} words of {near!r}.")
-
-    documents = study.corpus.documents.searchsorted(matches.firsts[found], "right") - 1
-    groups, passages = groups_of(study, asked, documents), Passages()
-    files = origins.files.codes[documents] if (origins := study.corpus.origins) else documents
-    passages.totals, passages.files = {}, len(np.unique(files))
-    order, sizes = groups.of.argsort(kind="stable"), np.bincount(groups.of)
-    for group in np.flatnonzero(sizes).tolist():
-        own, order = found[order[: sizes[group]]], order[sizes[group] :]
-        size, span = min(top or len(own), len(own)), groups.span(group, group)
-        passages.totals[span] = len(own)
-        shown = own[(2 * np.arange(size) + 1) * len(own) // (2 * size)]
-        for at in shown[study.listing_order(matches.firsts[shown])].tolist():
-            also = (beside.firsts[others[at]], beside.lasts[others[at]]) if beside else ()
-            first, last = int(matches.firsts[at]), int(matches.lasts[at])
-            passage = study.quoter.passage(first, last, width, tuple(map(int, also)))
-            passages.append(
-                replace(passage, group=groups.names[group], span=span) if by else passage
+    check_top(top)
+    for name, value in options.items():
+        if name not in CONCORDANCE_OPTIONS and value is not None:
+            raise UsageError(
+                f"A concordance does not use {name}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
             )
-    return passages
+    roles = ColumnRoles.of_arguments(by, step)
+    finder = QueryFinder(labels)
+    wanted = Wanted(roles.flags, every_column=True, text=True)
+
+    study = open_study([corpus], StudyRequest(options, Progress(), wanted))
+    warn_if_unwritten(study)
+    hits = find_hits(study, finder, word, near, window)
+    if not len(hits.offsets):
+        n_uses = counted(hits.query.count_uses(study.corpus.counts), "time")
+        warn(f"{word!r} occurs {n_uses}, never within {window} words of {near!r}.")
+    documents = study.corpus.documents_at(hits.offsets)
+    groups = groups_of_hits(study, roles, documents)
+
+    passages = []
+    totals = {}
+    sizes = np.bincount(groups.codes)
+    offsets_by_group = np.split(hits.offsets[groups.codes.argsort(kind="stable")], sizes.cumsum())
+    for group in np.flatnonzero(sizes).tolist():
+        label = groups.label(group)
+        totals[label] = int(sizes[group])
+        shown = _evenly_spaced(offsets_by_group[group], top)
+        for offset in shown[study.listing_order(shown)].tolist():
+            passage = passage_of(hits.quote(offset, width))
+            if by:
+                passage = replace(passage, group=groups.names[group], span=label)
+            passages.append(passage)
+
+    origins = study.corpus.origins
+    files = origins.files.codes[documents] if origins else documents
+    return Passages(passages, totals, files=len(np.unique(files)))
+
+
+@dataclass(frozen=True)
+class Hits:
+    """The uses of a query that a concordance lists."""
+
+    study: StudyData
+    query: Query
+    offsets: Longs  # rising
+    # With `near`, this has the first and last token of the nearby word for each of the `offsets`.
+    nearby: dict[int, tuple[int, int]]
+
+    def quote(self, offset: int, width: int) -> Quotation:
+        """Quote one of the uses, so widely that any nearby word is in the passage."""
+        last_offset = self.query.last_token(offset)
+        return self.study.quoter.quote(offset, last_offset, width, self.nearby.get(offset, ()))
+
+
+def find_hits(
+    study: StudyData, finder: QueryFinder, word: str, near: str | None, window: int
+) -> Hits:
+    """The uses of `word`, or with `near` those that have that within `window` tokens."""
+    query = finder.find_one(study, word)
+    near_query = None if near is None else finder.find_one(study, near)
+    offsets = offsets_of(query, study.index)
+    if not len(offsets):
+        advice = study.corpus.vocabulary.advice(word)
+        if not advice.startswith("Did you mean"):
+            advice = "Check its spelling."
+        raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
+    if near_query is None:
+        return Hits(study, query, offsets, {})
+    nearby = find_nearby(study, query, near_query, window)
+    return Hits(study, query, np.array(list(nearby), np.int64), nearby)
+
+
+def groups_of_hits(study: StudyData, roles: ColumnRoles, documents: Longs) -> Groups:
+    """The groups, with a code for each hit in place of each document.
+
+    `documents` has the document of each hit. Hits without a value are in a last group with no name.
+    """
+    groups = Groups.named([], np.full(len(documents), LEFT_OUT))
+    if roles.by:
+        column = study.columns({roles.by: "--by"})[roles.by]
+        groups = groups_of_column(column, roles.step, study.options).in_display_order()
+        groups = replace(groups, codes=groups.codes[documents])
+    codes = np.where(groups.codes == LEFT_OUT, len(groups), groups.codes)
+    return replace(groups, names=[*groups.names, ""], ends=[*groups.ends, ""], codes=codes)
+
+
+def passage_of(quotation: Quotation) -> Passage:
+    return Passage(
+        quotation.file,
+        quotation.line,
+        quotation.left,
+        quotation.match,
+        quotation.right,
+        quotation.metadata,
+    )
+
+
+def _evenly_spaced(offsets: Longs, top: int | None) -> Longs:
+    """`top` of the offsets at most: the one in the middle of each of so many equal stretches."""
+    n_shown = min(top or len(offsets), len(offsets))
+    middles = (2 * np.arange(n_shown) + 1) * len(offsets) // (2 * n_shown)
+    shown: Longs = offsets[middles]
+    return shown

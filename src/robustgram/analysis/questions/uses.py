@@ -1,99 +1,116 @@
-"""A table of a word's uses, for users' own statistics."""
+"""A table of a word's uses, with their vectors, for users' own statistics."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 import numpy as np
 
-from ...runtime.arrays import Floats, Key
-from ...runtime.errors import extra
-from ...text.columns import read_column
+from ...corpus.copies.spans import is_outside
+from ...corpus.encoded import Wanted
+from ...options.keywords import TrainOptions
+from ...runtime.arrays import Floats
+from ...text.columns import Column, read_column
 from ...text.missing import MARKERS
-from ..embedders.functions import WIDTH
-from ..study.copies import outside
+from ..measurements.embedders import embedder_of
+from ..measurements.user_function import PASSAGE_WIDTH
+from ..numeric.codes import batch_slices
+from ..queries.lists import Words, read_words
+from ..queries.query import Query
+from ..queries.uses import offsets_of, quote_use
+from ..results.passages import Use, Uses
+from ..results.result import answers_question
+from ..senses.finder import QueryFinder
+from ..study.choices import EmbedderFunction, File, VectorArguments
 from ..study.data import StudyData
-from ..study.word_sets import WordSet
-from .concordance import WithMetadata, warn_if_unwritten
+from ..study.holder import StudyHolder, data_of
+from ..study.opening import StudyRequest, open_study
+from .steps.limits import warn_if_unwritten
 
-_BATCH = 4096  # uses that are embedded at a time
-
-
-@dataclass(frozen=True)
-class Use:
-    word: Key
-    file: str
-    line: int  # or a table's row
-    document: int  # from 1. Uses in one document are not independent, so cluster by it.
-    passage: str
-    start: int  # of the word in the passage
-    stop: int
-    repeated: bool  # it lies in text that repeats earlier text
-    metadata: Mapping[str, Any] = field(hash=False)  # its document's cells, with numbers as such
-    vector: Floats = field(repr=False, compare=False)  # all zeros if it has no context
+_BATCH_SIZE = 4096  # uses that are embedded at a time
+_MOST_DIGITS = 15  # that a float holds. A longer number is an ID.
 
 
-class Uses(WithMetadata[Use]):
-    """A row for each use, in the order of the words and then of the text."""
+@answers_question
+def uses(
+    corpus: StudyHolder,
+    words: Words,
+    *,
+    embedder: EmbedderFunction | None = None,
+    transform: File | None = None,
+    labels: File | None = None,
+    **options: Unpack[TrainOptions],
+) -> Uses:
+    """The result of `Study.uses`."""
+    vectors = VectorArguments(transform=transform, embedder=embedder)
+    texts = read_words(words)
+    finder = QueryFinder(labels)
+    request = StudyRequest(options, data_of(corpus).progress, Wanted(text=True), vectors)
 
-    @property
-    def vectors(self) -> Floats:
-        return np.array([use.vector for use in self], np.float32)
+    study = open_study([corpus], request)
+    queries = finder.find(study, texts)
+    warn_if_unwritten(study)
+    numeric_columns = _numeric_columns(study)
+    copies = study.copies.spans(study.corpus)
 
-    def to_dicts(self) -> list[dict[str, Any]]:
-        rows = super().to_dicts()
-        for row in rows:
-            row["vector"] = row.pop("vector").tolist()
-        return rows
-
-    def to_pandas(self) -> Any:
-        """The rows as a pandas `DataFrame`, with each vector in the columns v1, v2 and so on."""
-        pandas, vectors = extra("pandas", "tables", "Data frames"), self.vectors
-        names = [f"v{at + 1}" for at in range(vectors.shape[1])] if self else []
-        table = pandas.DataFrame(super().to_dicts()).drop(columns="vector", errors="ignore")
-        table = table.rename(columns={name: f"{name} (metadata)" for name in names})
-        return pandas.concat([table, pandas.DataFrame(vectors, columns=names)], axis=1)
+    rows = Uses()
+    for query in queries:
+        all_offsets = offsets_of(query, study.index)
+        all_offsets = all_offsets[study.listing_order(all_offsets)]
+        for batch in batch_slices(len(all_offsets), _BATCH_SIZE):
+            offsets = all_offsets[batch]
+            use_vectors = embedder_of(study).embed(offsets, query)
+            is_repeated = (~is_outside(copies, offsets)).tolist()
+            for use in zip(offsets.tolist(), use_vectors, is_repeated, strict=True):
+                rows.append(_row(study, query, numeric_columns, *use))
+    return rows
 
 
-def _numbers(study: StudyData) -> dict[str, Any]:
-    """The values of the columns in which every cell is a number or empty."""
-    found = {}
-    for name, cells in study.corpus.origins.columns.items() if study.corpus.origins else ():
+def _row(
+    study: StudyData,
+    query: Query,
+    numeric_columns: Mapping[str, Column],
+    offset: int,
+    vector: Floats,
+    is_repeated: bool,
+) -> Use:
+    quotation = quote_use(study.quoter, query, offset, PASSAGE_WIDTH)
+    document = study.corpus.document_at(offset)
+    metadata: dict[str, Any] = dict(quotation.metadata)
+    for name, column in numeric_columns.items():
+        value = column.values[document]
+        metadata[name] = None if np.isnan(value) else column.show(value)
+    return Use(
+        word=query.name,
+        file=quotation.file,
+        line=quotation.line,
+        document=study.document_number(document),
+        passage=quotation.text,
+        start=quotation.match_span.start,
+        stop=quotation.match_span.stop,
+        repeated=is_repeated,
+        metadata=metadata,
+        vector=vector,
+    )
+
+
+def _numeric_columns(study: StudyData) -> dict[str, Column]:
+    """The columns in which every cell is a plain number or is missing."""
+    if not study.corpus.origins:
+        return {}
+    columns = {}
+    for name, cells in study.corpus.origins.columns.items():
         if all(map(_is_plain_number, cells.distinct)):
-            found[name] = read_column(name, cells, study.options)
-    return {
-        name: column
-        for name, column in found.items()
-        if column.kind == "number" and not column.has_codes
-    }
+            column = read_column(name, cells, study.options)
+            if column.kind == "number" and not column.has_codes:
+                columns[name] = column
+    return columns
 
 
 def _is_plain_number(cell: str) -> bool:
+    """Whether a cell is missing, or loses nothing by becoming a number, as "007" would."""
     digits = cell.strip().removeprefix("-")
-    is_code = len(digits) > 15 or (digits[:1] == "0" and digits[1:2].isdecimal())
     if not digits or digits in MARKERS:
         return True
+    has_leading_zero = digits[:1] == "0" and digits[1:2].isdecimal()
+    is_code = has_leading_zero or len(digits) > _MOST_DIGITS
     return digits.replace(".", "", 1).isdecimal() and not is_code
-
-
-def uses_in(study: StudyData, words: Sequence[WordSet]) -> Uses:
-    warn_if_unwritten(study)
-    found, quoter, gaps = Uses(), study.quoter, study.copies.spans(study.corpus)
-    numbers = _numbers(study)
-    for word in words:
-        every = study.places(word)
-        every = every[study.listing_order(every)]
-        for places in (every[at : at + _BATCH] for at in range(0, len(every), _BATCH)):
-            vectors, fresh = study.embedder.embed(places, word.rows), outside(gaps, places)
-            for place, vector, once in zip(places.tolist(), vectors, fresh.tolist(), strict=True):
-                own, document = quoter.passage(place, place, WIDTH), quoter.document(place)
-                cells: dict[str, Any] = dict(own.metadata)
-                for name, column in numbers.items():
-                    cells[name] = None if np.isnan(v := column.values[document]) else column.show(v)
-                text, span = (
-                    own.left + own.match + own.right,
-                    (len(own.left), len(own.left + own.match)),
-                )
-                origin = own.file, own.line, study.document_number(document)
-                found.append(Use(word.name, *origin, text, *span, not once, cells, vector))
-    return found

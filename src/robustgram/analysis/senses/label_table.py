@@ -1,74 +1,126 @@
-"""Make the rows of a file of labels, and lose nothing that an earlier such file holds."""
+"""Write a file of labels, and lose nothing that an earlier such file holds."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TextIO
 
 import numpy as np
 
-from ...text.tables import plain
-from .describing import distinctive_words, marked_passage, typical_places
-from .labels import ID_LIST, OWN_COLUMNS, Label, Labels, listing
-from .sorting import Kinds
+from ...formats import destination, output_kinds
+from ...formats.spreadsheet import as_text, write_csv
+from ..numeric.codes import batch_slices
+from .describing import typical_passages, with_brackets, words_of_clusters
+from .labels import OUR_COLUMNS, Label, Labels, is_id_list
+from .sorting import SortedUses
+from .use_ids import UseIds
 
 Row = dict[str, Any]
 
+_IDS_PER_CELL = 2900  # Excel's cells hold 32,767 characters
 
-def _rows_of_parts(kinds: Kinds) -> dict[int, Row]:
-    """A row for each part that has uses, so that a merger can be undone."""
-    contexts = kinds.contexts
+
+def save_labels(path: Path, sortings: Sequence[SortedUses], earlier: Labels | None) -> None:
+    """The file gets a byte-order mark, without which Excel would garble the words."""
+    rows = label_rows(sortings, earlier)
+    with (
+        destination.replacing(path, output_kinds.ANY) as draft,
+        draft.open("w", encoding="utf-8-sig", newline="") as file,
+    ):
+        write_table(file, list(rows[0]), rows)
+
+
+def write_table(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write CSV in which no cell can be taken for a spreadsheet's formula."""
+
+    def cells_of(row: Mapping[str, Any]) -> list[Any]:
+        return [as_text(row.get(column, "")) for column in columns]
+
+    write_csv(file, [map(as_text, columns)])
+    write_csv(file, map(cells_of, rows))
+
+
+def label_rows(sortings: Sequence[SortedUses], earlier: Labels | None = None) -> list[Row]:
+    """The table for some words' senses. The other words, uses and notes of `earlier` stay in it.
+
+    All the rows have the same columns.
+    """
+    new_rows = [_rows_of_clusters(sorted_uses) for sorted_uses in sortings]
+    rows = _renew_earlier_rows(earlier, sortings, new_rows) if earlier else []
+    for rows_of_word in new_rows:
+        rows.extend(rows_of_word.values())
+
+    all_columns = dict.fromkeys(column for row in rows for column in row)
+    other_columns = [column for column in all_columns if column not in OUR_COLUMNS]
+    columns = [*OUR_COLUMNS, *sorted(other_columns, key=is_id_list)]  # the long lists come last
+    return [{column: row.get(column, "") for column in columns} for row in rows]
+
+
+def _rows_of_clusters(sorted_uses: SortedUses) -> dict[int, Row]:
+    """A row for each cluster that has uses, and not for each sense, so a merger can be undone."""
+    contexts = sorted_uses.contexts
     rows = {}
-    for part, words in enumerate(distinctive_words(kinds, kinds.parts, len(kinds.part_names))):
-        members = kinds.parts == part
-        if members.any():
-            passage, _ = marked_passage(contexts.study, typical_places(kinds, members)[0])
-            row = {"word": contexts.word.name, "kind": kinds.part_names[part], "use": ""}
-            row |= {"passage": passage, "words": ", ".join(map(str, words))}
-            rows[part] = row | listing(contexts.ids[members])
+    for cluster, words in enumerate(words_of_clusters(sorted_uses)):
+        is_member = sorted_uses.context_clusters == cluster
+        if not is_member.any():
+            continue
+        rows[cluster] = {
+            "word": contexts.query.name,
+            "kind": sorted_uses.cluster_names[cluster],
+            "use": "",
+            "passage": with_brackets(typical_passages(sorted_uses, is_member)[0]),
+            "words": ", ".join(map(str, words)),
+            **_id_cells(contexts.ids[is_member]),
+        }
     return rows
 
 
-def _is_list(column: str) -> bool:
-    return bool(ID_LIST.fullmatch(plain(column)))
+def _renew_earlier_rows(
+    earlier: Labels, sortings: Sequence[SortedUses], new_rows: list[dict[int, Row]]
+) -> list[Row]:
+    """An earlier file's rows, brought up to date. The `new_rows` that they cover are removed."""
+    label_of_line = {label.line: label for label in earlier.rows}
+    rows = []
+    for line, cells in earlier.table:
+        label = label_of_line.get(line)
+        followers = [n for n, sorting in enumerate(sortings) if line in sorting.cluster_of_line]
+        if not label or len(followers) != 1:
+            # The row is about another word, or about several, and keeps what it says.
+            rows.append(_with_ids(cells, label.ids) if label and label.is_cluster else dict(cells))
+            continue
+
+        sorted_uses = sortings[followers[0]]
+        cluster = sorted_uses.cluster_of_line[line]
+        renamed = {**cells, "kind": sorted_uses.cluster_names[cluster]}
+        if label.is_cluster:
+            new_row = new_rows[followers[0]].pop(cluster, {})
+            rows.append(new_row | _with_ids(renamed, _ids_now(label, sorted_uses, cluster)))
+        elif _must_keep_single_use(cells, sorted_uses):
+            rows.append(renamed)
+    return rows
+
+
+def _ids_now(label: Label, sorted_uses: SortedUses, cluster: int) -> list[str]:
+    """The IDs that are in a cluster now, and those of its earlier row that these texts lack."""
+    ids_in_texts = sorted_uses.contexts.ids.astype(str)
+    ids_elsewhere = set(label.ids) - set(ids_in_texts)
+    return [*ids_elsewhere, *ids_in_texts[sorted_uses.context_clusters == cluster]]
+
+
+def _must_keep_single_use(cells: Mapping[str, str], sorted_uses: SortedUses) -> bool:
+    """Whether the row of a single use says more than the row of its cluster now does."""
+    has_notes = any(cell for column, cell in cells.items() if column not in OUR_COLUMNS)
+    has_only_some_texts = bool(sorted_uses.contexts.study.corpus.read_with.get("where"))
+    return has_notes or has_only_some_texts
 
 
 def _with_ids(cells: Mapping[str, str], ids: Sequence[str]) -> Row:
     """The row, listing these uses in place of those that it did."""
-    rest = {column: cell for column, cell in cells.items() if not _is_list(column)}
-    return rest | listing(np.array(sorted(ids), "S"))
+    other_cells = {column: cell for column, cell in cells.items() if not is_id_list(column)}
+    return other_cells | _id_cells(np.array(sorted(ids), "S"))
 
 
-def _renewed(cells: Mapping[str, str], label: Label, kinds: Kinds) -> Row | None:
-    """What becomes of a row that these kinds have followed, or None if its kind's row covers it."""
-    part, contexts = kinds.of_lines[label.line]
-    named = {**cells, "kind": kinds.part_names[part]}
-    if label.whole:
-        ids_here = kinds.contexts.ids.astype(str)
-        ids_elsewhere = set(label.ids) - set(ids_here)
-        return _with_ids(named, [*ids_elsewhere, *ids_here[kinds.parts == part]])
-    has_notes = any(cell for column, cell in cells.items() if column not in OWN_COLUMNS)
-    has_all_texts = not kinds.contexts.study.corpus.read_with.get("where")
-    return None if len(contexts) and has_all_texts and not has_notes else named
-
-
-def label_rows(every: Sequence[Kinds], given: Labels | None = None) -> list[Row]:
-    """The table for these words' kinds. The other words, uses and notes of `given` stay in it."""
-    labels = {label.line: label for label in given.rows} if given else {}
-    fresh = [_rows_of_parts(kinds) for kinds in every]
-    rows: list[Row] = []
-    for line, cells in given.table if given else ():
-        followers = [at for at, kinds in enumerate(every) if line in kinds.of_lines]
-        label = labels.get(line)
-        if not label or len(followers) != 1:
-            # The row is about another word, or about several, and keeps what it says.
-            rows.append(_with_ids(cells, label.ids) if label and label.whole else dict(cells))
-            continue
-        kinds = every[followers[0]]
-        row = _renewed(cells, label, kinds)
-        if row is not None and label.whole:
-            row = fresh[followers[0]].pop(kinds.of_lines[line][0], {}) | row
-        rows += [] if row is None else [row]
-    rows += [row for of_word in fresh for row in of_word.values()]
-    others = [column for row in rows for column in row if column not in OWN_COLUMNS]
-    others = sorted(dict.fromkeys(others), key=_is_list)  # the long lists of IDs come last
-    columns = [*OWN_COLUMNS, *others]
-    return [{column: row.get(column, "") for column in columns} for row in rows]
+def _id_cells(ids: UseIds) -> dict[str, str]:
+    cells = {}
+    for number, part in enumerate(batch_slices(len(ids), _IDS_PER_CELL), 1):
+        cells[f"all uses {number}"] = b" ".join(ids[part].tolist()).decode()
+    return cells

@@ -3,11 +3,29 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from ...runtime.arrays import Longs
+from ...runtime.arrays import Bools, Longs
 from ..numeric.sums import sum_vectors_by_code
 from .least_squares import Fit
 from .observations import Observations
+
+
+def is_comparable(observations: Observations, groups: Longs) -> Bools:
+    """Which observations are in the groups that `pool_words` can compare with one another.
+
+    Two groups can be compared if a word occurs in both, or if a chain of such groups links them.
+    Otherwise their difference cannot be told from that of their words. If the groups fall into
+    several linked sets, the set with most weight is taken.
+    """
+    n_nodes = observations.n_words + groups.max() + 1  # the words, and then the groups
+    links = (observations.words, observations.n_words + groups)
+    graph = coo_array((np.ones(len(observations)), links), shape=(n_nodes, n_nodes))
+    _, set_of_node = connected_components(graph, directed=False)
+    sets = set_of_node[observations.words]
+    heaviest_set = np.bincount(sets, observations.weights).argmax()
+    return np.asarray(sets == heaviest_set)
 
 
 def pool_words(observations: Observations, groups: Longs) -> Observations:
@@ -15,7 +33,7 @@ def pool_words(observations: Observations, groups: Longs) -> Observations:
 
     The model is y = the word's effect + the group's effect + error, where `groups` is
     (n_observations,). So a group's mean does not move merely because the group has more of one word
-    and less of another.
+    and less of another. All the observations must be comparable, as `is_comparable` says.
     """
     if not observations:
         return observations
@@ -25,7 +43,10 @@ def pool_words(observations: Observations, groups: Longs) -> Observations:
     within_words = Fit.of_means(observations)
     indicators = (groups[:, None] == np.unique(groups)).astype(float)
     x = within_words.partial_out(indicators)
-    group_effects = np.linalg.lstsq(x.T @ x, x.T @ within_words.residuals, rcond=1e-9)[0]
+    if indicators.shape[1] > 1:
+        group_effects = np.linalg.lstsq(x.T @ x, x.T @ within_words.residuals, rcond=1e-9)[0]
+    else:  # nothing but rounding is left of a single group's indicator
+        group_effects = np.zeros((1, observations.vectors.shape[1]))
 
     # A word's effect is its mean without the groups' effects. The words' effects are centred.
     without_groups = observations.vectors - (indicators @ group_effects).astype(np.float32)

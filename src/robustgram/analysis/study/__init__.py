@@ -1,1 +1,1 @@
-"""A corpus with its columns and its model, and the words that a user asks about."""
+"""A corpus with its columns, its index and its model. It knows nothing of groups or questions."""

@@ -1,24 +1,22 @@
-"""Get the study that a question is about: by reading texts, or from a file or a `Study`."""
+"""Get the study that a question is about: by reading texts, or from a file or a `Study`.
 
-import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
+Opening trains nothing. It only settles where the model will come from, if one is needed.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
-from ...corpus.encoded import Corpus, Encoded, Wanted
+from ...corpus.encoded import Corpus, Wanted
 from ...corpus.sources import Source, paths_of
 from ...formats import study_file
 from ...formats.fingerprints import Sources
 from ...formats.matrix_file import read_square
-from ...formats.stored import asked_of, stored_file, with_reading_of
-from ...formats.study_file import StudyFile
-from ...methods import defaults
+from ...formats.stored import stored_file
 from ...model.model import Model, load
 from ...options import (
-    AUTOMATIC,
     MACHINE_OPTIONS,
     OPTIONS,
     READING_OPTIONS,
@@ -30,210 +28,206 @@ from ...options import (
 from ...runtime.errors import UsageError
 from ...runtime.progress import Progress
 from ...training import load_corpus
-from ...training.checkpoints import Checkpoint
-from ...training.load_corpus import announcing
-from ...training.train import Trainer, describe_choices
-from ..embedders import a_la_carte
-from ..embedders.functions import Function
-from .data import StudyData
-from .sealing import sealed
+from .cache import Cache, Recent
+from .choices import A_LA_CARTE_WINDOW, EmbedderChoice, VectorArguments
+from .data import ModelSource, StudyData
+from .holder import StudyHolder, data_of
+from .narrowing import narrow
+from .sealing import seal
 from .sides import Side, read_sides
-from .staleness import state_of_texts
+from .staleness import check_texts
+from .training import StudyTrainer, without_automatic_spelling
 
-File: TypeAlias = str | os.PathLike[str]
-_UNTRAINED = {*TEXT_OPTIONS, *MACHINE_OPTIONS}  # options that matter without training
-
-
-class Opened(Encoded):
-    """The base of `robustgram.Study`, which the questions cannot import."""
-
-    def _hold(self, data: StudyData) -> None:
-        self._held = data
-
-    @property
-    def _data(self) -> StudyData:
-        if self._held.opened:
-            self._held.opened.require_readable()
-        return self._held
-
-    @property
-    def _corpus(self) -> Corpus:
-        return self._data.corpus
-
-    @property
-    def _files(self) -> list[Path]:
-        return list(self._data.sources().roots)
-
-
-def data_of(study: Opened) -> StudyData:
-    return study._data  # noqa: SLF001 (the class is in this file)
+if TYPE_CHECKING:
+    from ...training.checkpoints import Checkpoint
 
 
 @dataclass(frozen=True)
-class Embedding:
-    """What a question says of the vectors, and of how they become uses."""
+class StudyRequest:
+    """What a caller needs of a study."""
 
-    model: Model | File | None = None
-    transform: File | None = None
-    function: Function | None = None
+    options: Mapping[str, Any]  # the options of `train`, as the user gave them
+    progress: Progress
+    wanted: Wanted = field(default_factory=Wanted)  # the columns, and the text as it was written
+    vectors: VectorArguments = field(default_factory=VectorArguments)
+    ray_is_for_question: bool = False  # Ray's workers will test words, and must not train
+    is_passed_on: bool = False  # it becomes a file or a page for others, so it must be sealed
+    private_copy: bool = False  # no file stays mapped, so nothing done to one can disturb it
+    warn_if_stale: bool = True  # a stored study warns if its texts have changed
+    known_sources: Sources | None = None  # the fingerprints of the texts, if they were taken
+    checkpoint: "Checkpoint | None" = None  # for training
 
-    def __post_init__(self) -> None:
-        if not (self.function is None or callable(self.function)):
-            raise UsageError("embedder takes a function from passages and spans to vectors.")
-        if self.function and self.transform is not None:
-            raise UsageError("--transform is an embedder too. Give only one.")
+    @property
+    def stated_options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if value is not None}
 
-    def training_options(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        used = _UNTRAINED if self.transform is None else {*_UNTRAINED, "window"}
-        return {n: value for n, value in given.items() if value is not None and n not in used}
-
-
-def by_use_alone(options: Options) -> Options:
-    """The options without automatic spelling, which makes words near because they look alike."""
-    return replace(options, spelling=0.0) if options.spelling == AUTOMATIC else options
-
-
-def _training(trainer: Trainer, checkpointer: Checkpoint | None) -> Callable[[StudyData], Model]:
-    def train(study: StudyData) -> Model:
-        given, origins = trainer.options, study.corpus.origins
-        with announcing(study.progress), checkpointer.running() if checkpointer else nullcontext():
-            corpus = replace(study.copies.taken_out(study.corpus), origins=origins)
-            corpus = corpus.of_texts().limited(given)
-            chosen = defaults.choose(corpus, given, study.progress)
-            study.progress.say(f"Training on all the text.{describe_choices(given, chosen)}")
-            if checkpointer:
-                checkpointer.require_same(chosen)
-            trainer.progress = study.progress
-            return trainer(corpus, chosen, checkpointer=checkpointer)
-
-    return train
+    @property
+    def training_options(self) -> dict[str, Any]:
+        """The stated options that matter only if a model is trained."""
+        other_names = {*TEXT_OPTIONS, *MACHINE_OPTIONS}
+        if self.vectors.transform is not None:
+            other_names.add("window")  # it is then the window of the embedder
+        stated = self.stated_options
+        return {name: value for name, value in stated.items() if name not in other_names}
 
 
-def _held(source: Source, progress: Progress, text: bool, private: bool) -> StudyData | None:
-    """The study that a source is, if it is one."""
-    if isinstance(source, Opened):
+def open_study(
+    sources: Sequence[Source], request: StudyRequest, already_read: Corpus | None = None
+) -> StudyData:
+    """Open one corpus, or two as the sides of a comparison.
+
+    `already_read` is the corpus with every word, if the caller has it. The source is not opened.
+    """
+    if request.vectors.embedder:  # a user's embedder is given passages as they were written
+        request = replace(request, wanted=replace(request.wanted, text=True))
+    stored = None
+    if len(sources) == 1 and not already_read:
+        stored = _stored_study(sources[0], request)
+    if stored and request.warn_if_stale:
+        check_texts(stored.sources(), stored.corpus.name, quick=True)
+
+    # Everything that can be refused is refused before a long read.
+    given = {**(stored.inherited_options if stored else {}), **request.stated_options}
+    options = resolve_options(given)
+    if request.vectors.transform is not None and "window" not in request.stated_options:
+        options = replace(options, window=A_LA_CARTE_WINDOW)
+    trainer = StudyTrainer(given, not request.ray_is_for_question, request.checkpoint)
+    has_own_model = request.vectors.model is None and (not stored or stored.model_source.is_own)
+    _check_model_arguments(request, has_own_model)
+    if has_own_model and (request.training_options or options.on_ray):
+        trainer.prepare()
+    given_model = _load_given_model(request)
+
+    if stored:
+        study = narrow(stored, options, request.progress)
+        study = replace(study, inherited_options=_inheritable(given, options))
+        if has_own_model:
+            study = _with_fitting_model(study, stored, request, trainer)
+    else:
+        corpus, sides = (already_read, []) if already_read else _read(sources, options, request)
+        files = request.known_sources or Sources(paths_of(sources[0]))
+        study = StudyData(
+            corpus,
+            options,
+            request.progress,
+            ModelSource(trainer.train, is_own=True),
+            inherited_options=_inheritable(given, options),
+            sources=lambda: files,
+            sides=sides,
+        )
+
+    if given_model is not None:
+        study = study.with_model(ModelSource(lambda _: given_model, is_own=False))
+        study = replace(study, is_sealed=False)
+    if request.is_passed_on:
+        study = seal(study)
+    return _with_embedder(study, request.vectors)
+
+
+def _stored_study(source: Source, request: StudyRequest) -> StudyData | None:
+    """The study that a source is, or None if the source is texts."""
+    if isinstance(source, StudyHolder):
         return data_of(source)
     path = stored_file(source)
     if not (path and study_file.is_one(path)):
         return None
-    file = StudyFile(path, private)
+    file = study_file.StudyFile(path, request.private_copy)
+    model_source = ModelSource(
+        get=lambda _: Model(file.model()),
+        is_own=file.record["own_model"],
+        is_in_file=file.has("model"),
+    )
     return StudyData(
-        file.corpus(text),
+        file.corpus(request.wanted.text),
         resolve(file.given),
-        progress,
-        get_model=lambda _: Model(file.model()),
-        own_model=file.record["own_model"],
-        given=file.given,
+        request.progress,
+        model_source,
+        inherited_options=file.given,
         sources=cache(file.sources),
         file=file,
-        filed_model=file.has("model"),
-        opened=file,
-        may_tell_of_others=not file.record.get("sealed"),
+        opened_file=file,
+        is_sealed=bool(file.record.get("sealed")),
     )
 
 
-def _narrowed(whole: StudyData, options: Options, progress: Progress) -> StudyData:
-    """A study as some options ask for it. It shares all the parts that they leave alone."""
-    options = with_reading_of(whole.corpus, options)
-    study = replace(whole, options=options, progress=progress)
-    key = options.where, options.dates, options.century, options.decimal, options.drop_top
-    if (last := whole.of_model.get("part")) and last[0] == key:
-        asked_of(whole.corpus, replace(options, where=()), None, "study")
-        return replace(last[1], options=options, progress=progress)  # type: ignore[no-any-return]
-    corpus = asked_of(whole.corpus, options, None, "study")
-    if corpus is whole.corpus and options.drop_top == whole.options.drop_top:
-        return study
-    study = replace(study, get_model=lambda _: whole.model, filed_model=False, of_model={})
-    if corpus is not whole.corpus:
-        study = replace(study, corpus=corpus, file=None, of_corpus={}, may_tell_of_others=True)
-    whole.of_model["part"] = key, study
-    return study
+def resolve_options(given: Mapping[str, Any]) -> Options:
+    """Check the options and fill in their defaults. Objects among them are replaced by names."""
+    storable, _ = load_corpus.own_tokenizer(given)
+    if isinstance(storable.get("init"), Model):
+        storable["init"] = repr(storable["init"])
+    return without_automatic_spelling(resolve(storable))
+
+
+def _inheritable(given: Mapping[str, Any], options: Options) -> dict[str, Any]:
+    """The given options that a study hands on to its later questions."""
+    inheritable = {}
+    for name in given:
+        is_about_this_run = name in READING_OPTIONS or name in MACHINE_OPTIONS
+        if not is_about_this_run and not OPTIONS[name].file:
+            inheritable[name] = getattr(options, name)
+    return inheritable
+
+
+def _check_model_arguments(request: StudyRequest, has_own_model: bool) -> None:
+    unused = [name for name in request.training_options if name != "seed"]
+    if unused and not has_own_model:
+        raise UsageError(f"Nothing is trained with --model. Leave out {flag(unused[0])}.")
+    if has_own_model and request.vectors.transform is not None:
+        raise UsageError("--transform belongs to some vectors. Give those with --model.")
+
+
+def _load_given_model(request: StudyRequest) -> Model | None:
+    model = request.vectors.model
+    if model is None or isinstance(model, Model):
+        return model
+    return load(model, mmap=not request.private_copy)
 
 
 def _read(
-    sources: Sequence[Source], wanted: Wanted, trainer: Trainer, progress: Progress
+    sources: Sequence[Source], options: Options, request: StudyRequest
 ) -> tuple[Corpus, list[Side]]:
-    options, function = trainer.options, trainer.function
-    with announcing(progress):
-        if sources[1:]:
-            return read_sides(sources, options, progress, function, wanted)
-        every = replace(options, min_count=1, drop_top=0)
-        return load_corpus.read(sources[0], every, progress, function, wanted), []
+    """Read texts with every word kept. Two sources also give their sides."""
+    _, tokenizer = load_corpus.own_tokenizer(request.options)
+    with load_corpus.announcing(request.progress):
+        if len(sources) > 1:
+            return read_sides(sources, options, request.progress, tokenizer, request.wanted)
+        every_word = replace(options, min_count=1, drop_top=0)
+        corpus = load_corpus.read(
+            sources[0], every_word, request.progress, tokenizer, request.wanted
+        )
+    return corpus, []
 
 
-def _inherited(given: Mapping[str, Any], options: Options) -> dict[str, Any]:
-    """The options of a study that hold for its questions, unless those give others."""
-    names = (name for name, value in given.items() if value is not None)
-    own = (name for name in names if name not in (*READING_OPTIONS, *MACHINE_OPTIONS))
-    return {name: getattr(options, name) for name in own if not OPTIONS[name].file}
-
-
-def open_study(
-    sources: Sequence[Source],
-    wanted: Wanted,
-    embedding: Embedding,
-    given: Mapping[str, Any],
-    progress: Progress,
-    *,
-    spread: bool = False,
-    checkpointer: Checkpoint | None = None,
-    read: Corpus | None = None,
-    known_sources: Sources | None = None,
-    private: bool = False,
-    is_question: bool = True,
-    passed_on: bool = False,
+def _with_fitting_model(
+    study: StudyData, stored: StudyData, request: StudyRequest, trainer: StudyTrainer
 ) -> StudyData:
-    """Two corpora or one, which may be `read` already. `known_sources` are its files' fingerprints.
-
-    With `spread`, Ray's workers are for the question, and do not train. With `private`, no file
-    stays mapped. A question about a study gets a warning if its texts have changed. One that is to
-    be `passed_on`, as a file or a page, knows nothing of the documents that --where leaves out.
-    """
-    wanted, model = replace(wanted, text=wanted.text or bool(embedding.function)), embedding.model
-    whole = None if sources[1:] else _held(sources[0], progress, wanted.text, private)
-    if whole and is_question:
-        state_of_texts(whole.sources(), whole.corpus.name, quick=True)
-    asked, stated = (
-        embedding.training_options(given),
-        {n: v for n, v in given.items() if v is not None},
-    )
-    trainer = Trainer(given := {**(whole.given if whole else {}), **stated}, Progress())
-    options = trainer.options = by_use_alone(trainer.options)
-    if spread:
-        trainer.options = replace(options, ray_workers=0, ray_address="")
-    trainer.require_trainable()
-    if embedding.transform is not None and "window" not in stated:
-        options = replace(options, window=a_la_carte.WINDOW)
-    trained = model is None and (not whole or whole.own_model)
-    if not trained and (unused := [name for name in asked if name != "seed"]):
-        raise UsageError(f"Nothing is trained with --model. Leave out {flag(unused[0])}.")
-    if trained and embedding.transform is not None:
-        raise UsageError("--transform belongs to some vectors. Give those with --model.")
-    vectors = model if model is None or isinstance(model, Model) else load(model, mmap=not private)
-
-    train, kept = _training(trainer, checkpointer), _inherited(given, options)
-    if not whole:
-        corpus, sides = (read, []) if read else _read(sources, wanted, trainer, progress)
-        files = known_sources or Sources(paths_of(sources[0]))
-        study = StudyData(corpus, options, progress, train, True, kept, lambda: files, sides)
-    else:
-        study = replace(_narrowed(whole, options, progress), given=kept)
-        if trained and any(_differs(whole, name, value) for name, value in asked.items()):
-            study = replace(study, get_model=train, retrain=None, filed_model=False, of_model={})
-        elif trained and study.corpus is not whole.corpus:
-            study = replace(study, retrain=train)
-            if not passed_on:
-                progress.say("The vectors are the study's, which were learnt from all of its text.")
-    if vectors is not None:
-        parts: dict[str, Any] = {"own_model": False, "filed_model": False, "of_model": {}}
-        study = replace(study, get_model=lambda _: vectors, may_tell_of_others=True, **parts)
-    if passed_on:
-        study = sealed(study)
-    if embedding.transform is None:
-        return study.embedding(None, embedding.function) if embedding.function else study
-    return study.embedding(read_square(Path(embedding.transform), study.model.vector_size), None)
+    """Keep the stored study's model, unless the request has other options of training."""
+    for name, value in request.training_options.items():
+        was_given = value == stored.inherited_options.get(name)
+        if not was_given and value != stored.get_model().options.get(name):
+            return study.with_model(ModelSource(trainer.train, is_own=True))
+    if study.corpus is stored.corpus:
+        return study
+    if not request.is_passed_on:
+        request.progress.say("The vectors are the study's, which were learnt from all of its text.")
+    return replace(study, model_source=replace(study.model_source, retrain=trainer.train))
 
 
-def _differs(study: StudyData, option: str, value: object) -> bool:
-    """Whether an option of training is not what a study's model had."""
-    return value != study.given.get(option) and value != study.model.options.get(option)
+def _with_embedder(study: StudyData, vectors: VectorArguments) -> StudyData:
+    """The study with the embedder that the arguments ask for."""
+    if vectors.transform is not None:
+        transform = read_square(Path(vectors.transform), study.get_model().vector_size)
+        choice = EmbedderChoice(transform=transform)
+        return replace(study, embedder_choice=choice, embedder_cache=Cache())
+    if vectors.embedder:
+        # A user's function may be slow, so its work is kept for the next question that gives it.
+        # The key holds the function itself, so that no other object can get the same id.
+        key = (id(vectors.embedder), vectors.embedder)
+        embedder_cache = study.model_cache.get(_cache_of_last_function, study).get(key, Cache)
+        choice = EmbedderChoice(function=vectors.embedder)
+        return replace(study, embedder_choice=choice, embedder_cache=embedder_cache)
+    return study
+
+
+def _cache_of_last_function(_: StudyData) -> Recent[Cache]:
+    return Recent(capacity=1)

@@ -1,7 +1,7 @@
 """Keep all trace of the documents that --where leaves out from a study or a page that is passed on.
 
-`corpus.selection.picked` and the readers leave out their text, cells and words. What remains to be
-dealt with here is the model, and the lists of files.
+`corpus.selection.picked` and the readers leave out those documents' text, cells and words. What
+remains to be dealt with here is the model, and the names of files and columns.
 """
 
 from dataclasses import replace
@@ -15,71 +15,87 @@ from ...formats.fingerprints import Sources
 from ...model.model import Model, contents_of
 from ...model.vectors import vocabulary_of
 from ...options import named_files
-from .data import StudyData
+from .data import ModelSource, StudyData
 
 
-def _only_its_words(whole: StudyData, study: StudyData) -> Model:
-    """A given model without the words that the study lacks, and with the study's own counts."""
-    model = whole.model
-    rows = vocabulary_of(model).find_texts(study.corpus.keys)
-    known = rows >= 0
-    counts = np.bincount(rows[known], study.corpus.counts[known]).astype(np.int64)
-    kept = np.flatnonzero(counts)
-    if len(kept) < 2:
-        return model  # `StudyData.rows` refuses it
-    contents = contents_of(model)
-    record = dict(contents.record)
-    record.update(options={}, losses=[], corpus={"name": "a given model"})
-    rules = record["tokenizer"]
-    keys = [contents.keys[row] for row in kept.tolist()]
-    if rules and rules.get("phrases"):
-        joined = set(keys)
-        phrases = [words for words in rules["phrases"] if "_".join(words) in joined]
-        record["tokenizer"] = rules | {"phrases": phrases}
-    vectors = contents.vectors[kept]
-    return Model(
-        replace(
-            contents, keys=keys, counts=counts[kept], vectors=vectors, tensors={}, record=record
-        )
-    )
-
-
-def _used_files(corpus: Corpus) -> list[Path]:
-    return list(map(Path, corpus.origins.files.distinct)) if corpus.origins else []
-
-
-def _without_other_names(corpus: Corpus) -> Corpus:
-    """The corpus without the names of files and columns that only the other documents have."""
-    # The name of several files starts with the first one's.
-    first, several, _ = corpus.name.partition(" and ")
-    used = _used_files(corpus)
-    if several and used and not any(str(path).startswith(first) for path in used):
-        corpus = replace(corpus, name=f"{used[0]} and other files")
-    origins = corpus.origins
-    if origins:  # a column that only the other documents fill
-        columns = {name: cells for name, cells in origins.columns.items() if any(cells.distinct)}
-        origins = replace(origins, columns=columns)
-    return replace(corpus, origins=origins, skipped=[])
-
-
-def _sources(study: StudyData) -> Sources:
-    of_options = named_files(study.corpus.read_with) + study.options.files()
-    return study.sources().only(_used_files(study.corpus) + of_options)
-
-
-def sealed(study: StudyData) -> StudyData:
+def seal(study: StudyData) -> StudyData:
     """The study without any trace of the documents that --where leaves out.
 
     If its model was learnt from those documents too, a new model is trained on the picked ones.
     """
-    if not (study.corpus.read_with.get("where") and study.may_tell_of_others):
+    if study.is_sealed or not study.corpus.read_with.get("where"):
         return study
-    rest = replace(study, corpus=_without_other_names(study.corpus), may_tell_of_others=False)
-    rest = replace(rest, sources=partial(_sources, study))
-    if study.own_model and not study.retrain:
+    sealed = replace(
+        study,
+        corpus=_without_other_names(study.corpus),
+        sources=partial(_used_sources, study),
+        is_sealed=True,
+    )
+    source = study.model_source
+    if not source.is_own:
+        return sealed.with_model(ModelSource(lambda _: _trimmed_model(study), is_own=False))
+    if source.retrain:
+        return sealed.with_model(ModelSource(source.retrain, is_own=True))
+    if sealed.corpus.name != study.corpus.name:
         # A model that has been trained already has the corpus's former name in its record.
-        is_renamed = rest.corpus.name != study.corpus.name
-        return replace(rest, of_model={}) if is_renamed else rest
-    get_model = study.retrain if study.own_model else partial(_only_its_words, study)
-    assert get_model
-    return replace(rest, get_model=get_model, retrain=None, filed_model=False, of_model={})
+        return sealed.with_model(source)
+    return sealed
+
+
+def _trimmed_model(study: StudyData) -> Model:
+    """A given model without the words that the study lacks, and with the study's own counts."""
+    model = study.get_model()
+    rows = vocabulary_of(model).find_texts(study.corpus.keys)
+    has_row = rows >= 0
+    counts = np.bincount(rows[has_row], study.corpus.counts[has_row]).astype(np.int64)
+    kept_rows = np.flatnonzero(counts)
+    if len(kept_rows) < 2:
+        return model  # `StudyData.get_model_rows` refuses such a model
+
+    contents = contents_of(model)
+    keys = [contents.keys[row] for row in kept_rows.tolist()]
+    record = dict(contents.record)
+    record.update(options={}, losses=[], corpus={"name": "a given model"})
+    word_rules = record["tokenizer"]
+    if word_rules and word_rules.get("phrases"):
+        kept_keys = set(keys)
+        phrases = [words for words in word_rules["phrases"] if "_".join(words) in kept_keys]
+        record["tokenizer"] = word_rules | {"phrases": phrases}
+    trimmed = replace(
+        contents,
+        keys=keys,
+        counts=counts[kept_rows],
+        vectors=contents.vectors[kept_rows],
+        tensors={},
+        record=record,
+    )
+    return Model(trimmed)
+
+
+def _used_files(corpus: Corpus) -> list[Path]:
+    """The files that the corpus's documents are from."""
+    if not corpus.origins:
+        return []
+    return [Path(name) for name in corpus.origins.files.distinct]
+
+
+def _without_other_names(corpus: Corpus) -> Corpus:
+    """The corpus without the names of files and columns that only the other documents have."""
+    # A corpus of several files has a name such as "a.txt and 3 more".
+    first_name, separator, _ = corpus.name.partition(" and ")
+    used_files = _used_files(corpus)
+    is_first_used = any(str(path).startswith(first_name) for path in used_files)
+    if separator and used_files and not is_first_used:
+        corpus = replace(corpus, name=f"{used_files[0]} and other files")
+
+    origins = corpus.origins
+    if origins:
+        filled = {name: cells for name, cells in origins.columns.items() if any(cells.distinct)}
+        origins = replace(origins, columns=filled)
+    return replace(corpus, origins=origins, skipped=[])
+
+
+def _used_sources(study: StudyData) -> Sources:
+    """The study's sources, cut down to the files of its documents and of its options."""
+    files_of_options = named_files(study.corpus.read_with) + study.options.files()
+    return study.sources().only(_used_files(study.corpus) + files_of_options)

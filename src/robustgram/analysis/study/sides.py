@@ -1,17 +1,18 @@
-"""Read two corpora as one."""
+"""Read two corpora as one, whose documents are the two sides of a comparison."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from ...corpus import written
 from ...corpus.build import with_phrases
 from ...corpus.encoded import Corpus, Wanted
 from ...corpus.sources import Source
-from ...corpus.written import joined
 from ...options import Options
-from ...runtime.arrays import Key
+from ...runtime.arrays import Ids, Key, Longs
 from ...runtime.errors import UsageError
 from ...runtime.progress import Progress
 from ...runtime.spool import Spool, blocks
@@ -25,51 +26,94 @@ class Side:
     documents: range
 
 
-def _joined(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
-    if first.word_rules != second.word_rules or type(first.keys[0]) is not type(second.keys[0]):
-        raise UsageError("The sides are not cut into words alike. Give both in the same form.")
-    places: dict[Key, int] = {key: at for at, key in enumerate(first.keys)}
-    seconds = np.array([places.setdefault(key, len(places)) for key in second.keys])
-    ids, counts, size = Spool(np.int32), np.zeros(len(places), np.int64), len(first.ids)
-    counts[: len(first.keys)] = first.counts
-    counts[seconds] += second.counts
-    order, keys = np.argsort(-counts, kind="stable"), list(places)
-    ranks = order.argsort().astype(np.int32)
-    for corpus, own in ((first, ranks), (second, ranks[seconds])):
-        for block in blocks(corpus.ids):
-            ids.append(own[block])
-    origins = first.origins and second.origins and first.origins.before(second.origins, names)
-    text = None
-    first_text, second_text = first.written_with_lines(), second.written_with_lines()
-    if origins and first_text and second_text:
-        text = joined(first_text, second_text)
-    return replace(
-        first,
-        origins=origins,
-        written=text,
-        name="the two sides",
-        keys=[keys[at] for at in order.tolist()],
-        counts=counts[order],
-        ids=ids.finish(),
-        lines=np.append(first.lines, size + second.lines[1:]),
-        documents=np.append(first.documents, size + second.documents[1:]),
-        tokens_read=first.tokens_read + second.tokens_read,
-    )
-
-
 def read_sides(
     sources: Sequence[Source],
     options: Options,
     progress: Progress,
-    function: Function | None,
+    tokenizer: Function | None,
     wanted: Wanted,
 ) -> tuple[Corpus, list[Side]]:
-    """Both corpora with every word, and which documents each has."""
-    discover = options.phrases == "auto"  # on both sides at once, so that they are cut alike
-    every = replace(options, min_count=1, drop_top=0, phrases="" if discover else options.phrases)
-    first, second = (read(source, every, progress, function, wanted) for source in sources)
-    short = [Path(text.name).name or text.name for text in (first, second)]
-    a, b = next(names for names in (short, [first.name, second.name], "AB") if len(set(names)) == 2)
-    corpus, size = _joined(first, second, (a, b)), len(first.documents) - 1
-    sides = [Side(a, range(size)), Side(b, range(size, len(corpus.documents) - 1))]
-    return with_phrases(corpus, options, discover).limited(every) if discover else corpus, sides
+    """One corpus with every word of two sources, and the documents that each source has in it."""
+    every_word = replace(options, min_count=1, drop_top=0)
+    # Phrases are discovered on both sides at once, so that the sides are cut into words alike.
+    discovers_phrases = options.phrases == "auto"
+    if discovers_phrases:
+        every_word = replace(every_word, phrases="")
+
+    first, second = (read(source, every_word, progress, tokenizer, wanted) for source in sources)
+    first_name, second_name = _distinct_names(first, second)
+    corpus = _concatenate(first, second, (first_name, second_name))
+    sides = [
+        Side(first_name, range(first.n_documents)),
+        Side(second_name, range(first.n_documents, corpus.n_documents)),
+    ]
+    if discovers_phrases:
+        corpus = with_phrases(corpus, options, discover=True).limited(every_word)
+    return corpus, sides
+
+
+def _distinct_names(first: Corpus, second: Corpus) -> tuple[str, str]:
+    """The shortest names that tell two corpora apart."""
+    first_name = Path(first.name).name or first.name
+    second_name = Path(second.name).name or second.name
+    if first_name != second_name:
+        return first_name, second_name
+    if first.name != second.name:
+        return first.name, second.name
+    return "A", "B"
+
+
+class _JointVocabulary(NamedTuple):
+    keys: list[Key]  # the most frequent first
+    counts: Longs
+    first_ids: Ids  # the new id of each word of the first corpus
+    second_ids: Ids
+
+
+def _join_vocabularies(first: Corpus, second: Corpus) -> _JointVocabulary:
+    # The words are numbered at first in order of appearance, and then by their counts.
+    numbers: dict[Key, int] = {key: number for number, key in enumerate(first.keys)}
+    second_numbers = np.array([numbers.setdefault(key, len(numbers)) for key in second.keys])
+    counts = np.zeros(len(numbers), np.int64)
+    counts[: len(first.keys)] = first.counts
+    counts[second_numbers] += second.counts
+
+    order = np.argsort(-counts, kind="stable")
+    new_ids = order.argsort().astype(np.int32)
+    unsorted_keys = list(numbers)
+    keys = [unsorted_keys[number] for number in order.tolist()]
+    return _JointVocabulary(keys, counts[order], new_ids, new_ids[second_numbers])
+
+
+def _concatenate(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
+    if first.word_rules != second.word_rules or type(first.keys[0]) is not type(second.keys[0]):
+        raise UsageError("The sides are not cut into words alike. Give both in the same form.")
+    vocabulary = _join_vocabularies(first, second)
+    ids = Spool(np.int32)
+    for block in blocks(first.ids):
+        ids.append(vocabulary.first_ids[block])
+    for block in blocks(second.ids):
+        ids.append(vocabulary.second_ids[block])
+
+    origins = None
+    text = None
+    if first.origins and second.origins:
+        origins = first.origins.before(second.origins, names)
+        first_text = first.written_with_lines()
+        second_text = second.written_with_lines()
+        if first_text and second_text:
+            text = written.joined(first_text, second_text)
+
+    second_start = len(first.ids)
+    return replace(
+        first,
+        name="the two sides",
+        keys=vocabulary.keys,
+        counts=vocabulary.counts,
+        ids=ids.finish(),
+        lines=np.append(first.lines, second_start + second.lines[1:]),
+        documents=np.append(first.documents, second_start + second.documents[1:]),
+        tokens_read=first.tokens_read + second.tokens_read,
+        origins=origins,
+        written=text,
+    )

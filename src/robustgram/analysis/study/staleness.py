@@ -4,23 +4,30 @@ from ...formats.fingerprints import Sources
 from ...runtime.errors import counted, some, warn
 
 
-def state_of_texts(sources: Sources, study_name: str, quick: bool) -> str:
-    """Whether the files are as they were, in a word or two, with a warning if they are not."""
+def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
+    """Warn if the study's files have changed, and return their state in a word or two.
+
+    With `quick`, a file whose size and time are as they were is not read.
+    """
     if not sources.files:
         return "not from files"
     changes = sources.changes(quick)
     if changes is None:
         return "not found"
-    found = []
-    for what, names in changes._asdict().items():
-        if names and what == "new" and sources.unnamed:  # they cannot be told from those left out
-            found.append("new files")
-        elif names:
-            found.append(f"{counted(len(names), 'file')} {what}: {some(names, 3, 200)}")
-    if not found:
+
+    descriptions = []
+    for change, names in changes._asdict().items():
+        if not names:
+            continue
+        if change == "new" and sources.unnamed:
+            # New files cannot be told from those that --where left out, which must not be named.
+            descriptions.append("new files")
+        else:
+            descriptions.append(f"{counted(len(names), 'file')} {change}: {some(names, 3, 200)}")
+    if not descriptions:
         return "unchanged"
     warn(
-        f"The texts have changed since {study_name} was made, with {'; '.join(found)}. "
+        f"The texts have changed since {study_name} was made, with {'; '.join(descriptions)}. "
         "Its answers are about the texts as they were. Make it anew with `robustgram study`."
     )
     return "changed"

@@ -50,7 +50,7 @@ function updateData(update) {
 function indexComparison() {
   comparison = data.comparison[0];
   const changes = comparison?.rows ?? [];
-  changeByWord = new Map(changes.map((change) => [change.word, change]));
+  changeByWord = new Map([...changes, ...data.unlisted].map((change) => [change.word, change]));
   judgedChanges = changes.filter((change) => change.q != null);
   for (const [index, change] of judgedChanges.entries()) {
     change.rank ??= index + 1;

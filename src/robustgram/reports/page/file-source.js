@@ -1,7 +1,7 @@
 // @ts-check
 // Where a written report's views get their data: from the page itself. Most of it is ready to use,
 // but most words' traces and passages are packed, and are unpacked when a word is shown.
-// reports/packing.py packs them.
+// analysis/views/packing.py packs them.
 
 /**
  * A word's similarity, its interval and its usual range in one group.
@@ -24,7 +24,7 @@ function unpackGroup(packedGroup, texts) {
     return { cells, figures: [] };
   }
 
-  const [count, rate, documents, noteId, neighbourIds = [], ...figures] = packedGroup;
+  const [count, rate, documents, repeats, noteId, neighbourIds = [], ...figures] = packedGroup;
   const neighbours = [];
   const firm = [];
   for (const id of neighbourIds) {
@@ -34,7 +34,7 @@ function unpackGroup(packedGroup, texts) {
     if (isStable) firm.push(neighbour);
   }
   const groupNote = texts[noteId] === "" ? undefined : texts[noteId];
-  return { cells: { count, rate, documents, note: groupNote, neighbours, firm }, figures };
+  return { cells: { count, rate, documents, repeats, note: groupNote, neighbours, firm }, figures };
 }
 
 /**

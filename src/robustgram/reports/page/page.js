@@ -74,7 +74,10 @@ function needsWord(view) {
 function stateToShow() {
   const state = currentState();
   if (!Object.hasOwn(VIEWS, state.view)) state.view = DEFAULT_VIEW;
-  if (needsWord(state.view) && !state.word) state.view = "texts";
+  if (needsWord(state.view) && !state.word) {
+    if (data.live) state.view = "texts";
+    else state.word = OPENING_WORD;
+  }
   return state;
 }
 
@@ -192,7 +195,7 @@ function redrawAfterResize() {
 
   widthOfFigures = figureWidth();
   // The map writes its viewport into the address, without a change of state.
-  if (shownState === requestedState) Object.assign(shownState, currentState());
+  if (shownState === requestedState) Object.assign(shownState, stateToShow());
   drawView(shownState);
   if (hasFocus) getElement("#heading").focus({ preventScroll: true });
 }

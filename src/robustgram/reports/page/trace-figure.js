@@ -173,6 +173,9 @@ function traceStrips(word, groupPoints, scale, extent) {
     });
 }
 
+/** From this rate on, the axis may have a number such as 100,000, which needs a wider margin. */
+const WIDE_RATE = 50_000;
+
 /**
  * The whole figure. Without any series it has only the rates, which then get more height.
  * @param {string} word
@@ -181,7 +184,8 @@ function traceStrips(word, groupPoints, scale, extent) {
  */
 function traceFigure(word, groupPoints, allSeries) {
   const width = figureWidth();
-  const left = 54;
+  const highestRate = Math.max(...groupPoints.map((point) => point.rate ?? 0));
+  const left = highestRate >= WIDE_RATE ? 68 : 54;
   const right = width - 8;
   const groups = groupPoints.map((point) => point.group);
   const scale = groupScale(groups, left, right);

@@ -40,6 +40,8 @@ interface PageData {
   /** The sense clusters of each word that has them. */
   kinds: Record<string, SenseCluster[]>;
   packed: Packed | null;
+  /** The verdicts on words that the author asked for, and that the ranking does not list. */
+  unlisted: Change[];
 
   // Only the server sends the rest.
 
@@ -179,7 +181,7 @@ interface Change extends Interval {
   passage_b?: string;
   /** The server sends it for a single word. Otherwise `updateData` adds it to each judged row. */
   rank?: number;
-  /** Whether the server tested this word alone, with no correction for testing many. */
+  /** Whether this word was tested alone, with no correction for testing many. */
   alone?: boolean;
 }
 
@@ -264,7 +266,7 @@ interface SenseShare extends Interval {
   note: string;
 }
 
-// The traces and passages that reports/packing.py packs. A text id is an index in `Packed.texts`.
+// The traces and passages that analysis/views/packing.py packs. A text id is an index in `Packed.texts`.
 
 interface Packed {
   texts: string[];
@@ -283,6 +285,7 @@ type PackedGroup =
       count: number,
       rate: number,
       documents: number,
+      repeats: number,
       noteId: number,
       neighbourIds?: number[],
       ...figures: PackedFigures[],

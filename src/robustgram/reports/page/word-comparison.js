@@ -59,11 +59,13 @@ function verdictText(change, result) {
 
 /**
  * The link to a word's row in the ranking. For a word that was tested alone, it starts the ranking.
+ * A written report cannot do that, and has no link for a word that its ranking does not list.
  * @param {string} word
  * @param {Change} change
  * @param {Comparison} result
  */
 function rankingLink(word, change, result) {
+  if (data.unlisted.includes(change)) return null;
   const page = change.alone ? null : rankingPageOf(change, result);
   const text = change.alone ? "Rank all words to allow for that." : "See its row in the ranking.";
   return link({ view: "differences", word, page }, { id: "to-row", class: "unprinted" }, text);

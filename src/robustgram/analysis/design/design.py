@@ -1,0 +1,119 @@
+"""A design: the terms, the clusters and the groups of a question, as arrays over the documents."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...runtime.arrays import Bools, Longs
+from ..numeric.codes import combine_codes, compact_codes
+from .factors import Factor, Levels, Term, values_of
+from .splines import choose_knots, positions_among
+
+LEFT_OUT = -1  # the group of a document that does not count
+
+
+class SparseRows(NamedTuple):
+    """A sparse matrix, in which document d has `values[d, k]` in the column `columns[d, k]`."""
+
+    columns: Longs  # (n_documents, n_entries)
+    values: NDArray[Any]  # (n_documents, n_entries)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    terms: Sequence[Term]  # all that are tested or held fixed
+    clusters: Levels | None
+    # (n_documents,): the groups that a word's uses are counted in, or LEFT_OUT. In a formula, they
+    # are the combinations of its categories.
+    groups: Longs
+    is_timeline: bool = False  # the groups are three periods or more
+
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups.max()) + 1
+
+    @cached_property
+    def is_kept(self) -> Bools:
+        """Which documents (n_documents,) count."""
+        return np.asarray(self.groups != LEFT_OUT)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """A hash that two designs share if they differ only in their names and labels."""
+        factors = list(chain.from_iterable(self.terms))
+        if self.clusters:
+            factors.append(self.clusters)
+        arrays = [self.groups, *map(values_of, factors)]
+        layout = (self.is_timeline, list(map(len, self.terms)), [array.shape for array in arrays])
+        digest = hashlib.sha1(repr(layout).encode(), usedforsecurity=False)
+        for array in arrays:
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.digest()
+
+    @cached_property
+    def covariate_patterns(self) -> Longs:
+        """A code (n_documents,) that documents share if they agree in group and in every term."""
+        kept: Bools | slice = slice(None) if self.is_kept.all() else self.is_kept
+        n_kept = int(np.count_nonzero(self.is_kept))
+        columns: list[NDArray[Any]] = [self.groups[kept]]
+        for factor in dict.fromkeys(chain.from_iterable(self.terms)):
+            columns.extend(values_of(factor, kept).reshape(n_kept, -1).T)
+
+        # Neighbouring documents mostly agree, so only the first of each run needs to be sorted.
+        starts_run = np.arange(n_kept) == 0
+        for column in columns:
+            starts_run[1:] |= column[1:] != column[:-1]
+        codes = [np.unique(column[starts_run], return_inverse=True)[1] for column in columns]
+        pattern_of_run = combine_codes(codes, int(starts_run.sum()))
+
+        patterns = np.zeros(len(self.groups), np.int64)
+        patterns[kept] = pattern_of_run[starts_run.cumsum() - 1]
+        return patterns
+
+    def sparse_matrix(self) -> SparseRows:
+        """The whole design matrix, with an intercept, and a spline for each column of numbers."""
+        n_documents = len(self.groups)
+        columns: list[NDArray[Any]] = [np.zeros((n_documents, 1), np.int32)]
+        values = [np.ones((n_documents, 1), np.float32)]
+        for term in self.terms:
+            rows = self._sparse_factor(term[0])
+            for factor in term[1:]:
+                rows = _row_products(rows, self._sparse_factor(factor))
+            # The term's columns are numbered without gaps, after those of the terms before it.
+            term_columns = compact_codes(rows.columns.ravel()).astype(np.int32)
+            first_column = columns[-1].max() + 1
+            columns.append(term_columns.reshape(n_documents, -1) + first_column)
+            values.append(rows.values.astype(np.float32, copy=False))
+        return SparseRows(np.hstack(columns), np.hstack(values))
+
+    def _sparse_factor(self, factor: Factor) -> SparseRows:
+        """One factor's columns. A document that is left out gets harmless values."""
+        n_documents = len(self.groups)
+        if isinstance(factor, Levels):
+            return SparseRows(factor.codes.clip(0)[:, None], np.ones((n_documents, 1), np.float32))
+
+        values = np.nan_to_num(factor.values)
+        if values.shape[1] > 1:  # it is a curve already
+            return SparseRows(np.tile(np.arange(values.shape[1]), (n_documents, 1)), values)
+
+        # In a linear spline, a value is shared between the knots on its two sides.
+        positions = positions_among(choose_knots(values[self.is_kept, 0]), values)
+        lower_knots = positions.astype(np.int64)
+        upper_knots = lower_knots + 1
+        shares = [upper_knots - positions, positions - lower_knots]
+        return SparseRows(np.hstack([lower_knots, upper_knots]), np.hstack(shares))
+
+
+def _row_products(first: SparseRows, second: SparseRows) -> SparseRows:
+    """The interaction of two matrices, which has the product of every pair of their columns."""
+    n_documents = len(first.columns)
+    n_second_columns = second.columns.max() + 1
+    columns = first.columns[:, :, None] * n_second_columns + second.columns[:, None, :]
+    values = first.values[:, :, None] * second.values[:, None, :]
+    return SparseRows(columns.reshape(n_documents, -1), values.reshape(n_documents, -1))

@@ -1,0 +1,75 @@
+"""Which column plays which role in a question about groups: --by, --step, --control, --cluster."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+from ...runtime.errors import UsageError
+
+Step: TypeAlias = float | str | None  # a width in the column's unit, or one of CALENDAR_UNITS
+
+CALENDAR_UNITS = ("quarter", "month", "week", "day")
+_YEARS_BY_NAME = {"year": 1.0, "decade": 10.0, "century": 100.0}
+
+
+@dataclass(frozen=True)
+class ColumnRoles:
+    by: str | None = None
+    step: Step = None
+    controls: tuple[str, ...] = ()
+    cluster: str | None = None
+
+    @classmethod
+    def of_arguments(
+        cls,
+        by: str | None,
+        step: Step = None,
+        control: str | Sequence[str] | None = None,
+        cluster: str | None = None,
+        cluster_needs_by: bool = True,
+    ) -> Self:
+        """Check the arguments as the user gave them."""
+        step = _read_step(step)
+        controls = (control,) if isinstance(control, str) else tuple(control or ())
+        if not by:
+            dependent = {"--step": step, "--control": controls}
+            if cluster_needs_by:
+                dependent["--cluster"] = cluster
+            for flag, value in dependent.items():
+                if value:
+                    raise UsageError(f"{flag} goes with --by COLUMN.")
+        return cls(by, step, controls, cluster)
+
+    @property
+    def flags(self) -> dict[str, str]:
+        """The name of each column that plays a role, with the flag that names it."""
+        flags = {}
+        if self.by:
+            flags[self.by] = "--by"
+        for control in filter(None, self.controls):
+            flags[control] = "--control"
+        if self.cluster:
+            flags[self.cluster] = "--cluster"
+        return flags
+
+
+def _read_step(step: Step) -> Step:
+    """Turn "20" into 20, "decade" into 10 and "Months" into "month", and refuse what is no step."""
+    if isinstance(step, str):
+        name = step.strip().lower().removesuffix("s")
+        if name in CALENDAR_UNITS:
+            return name
+        step = _YEARS_BY_NAME.get(name) or _number_or_text(step)
+    if step is None or (isinstance(step, int | float) and 0 < step < math.inf):
+        return step
+    raise UsageError(
+        f"--step must be a number above 0, or one of {', '.join(CALENDAR_UNITS)}, not {step!r}."
+    )
+
+
+def _number_or_text(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text

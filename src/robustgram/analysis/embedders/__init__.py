@@ -1,1 +1,0 @@
-"""Turn the places of a word into a vector for each use."""

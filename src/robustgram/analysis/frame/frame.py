@@ -1,0 +1,90 @@
+"""The documents that count for one question, once copies are removed, and their units.
+
+A unit gives one observation of a word. It is a document, or a passage that is joined from short
+documents or cut from a long one. A cluster is a set of units that is independent of the others:
+all that share a value of --cluster, or else a single unit. A block is a set of clusters.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...corpus.copies.spans import is_outside
+from ...corpus.encoded import Corpus
+from ...runtime.arrays import Bools, Doubles, Longs
+from ..design.design import LEFT_OUT
+from ..numeric.codes import first_occurrences
+from .units import Units
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    corpus: Corpus  # only its tokens, so that a frame is cheap to send to another process
+    gaps: Longs  # (n_gaps, 2): the start and stop of each stretch of tokens that does not count
+
+    # These have a row for each document.
+    design_groups: Longs  # its group in the design, even if it is a copy
+    document_groups: Longs  # its group, or LEFT_OUT if the whole document does not count
+    document_lengths: Longs  # its tokens, or 0 if it is left out
+    # The speeches of a play count as one text. This is None if every document is a text of its own.
+    document_texts: Longs | None
+
+    # These have a row for each group.
+    group_tokens: Doubles  # the tokens of its documents
+    counted_tokens: Doubles  # those outside repeated passages, which rates are based on
+
+    units: Units
+    unit_clusters: Longs  # (n_units,)
+    unit_blocks: Longs  # (n_units,)
+    has_clusters: bool  # the user has named a column of clusters
+
+    @property
+    def n_groups(self) -> int:
+        return len(self.group_tokens)
+
+    @property
+    def unit_groups(self) -> Longs:
+        return self.document_groups[self.units.first_documents]
+
+    @property
+    def cluster_noun(self) -> str:
+        """What messages call the independent pieces of evidence."""
+        return "clusters" if self.has_clusters else "documents"
+
+    def count_clusters(self, group: int | None = None) -> int:
+        """The clusters in one group, or in all."""
+        clusters = self.unit_clusters
+        if group is not None:
+            clusters = clusters[self.unit_groups == group]
+        return len(np.unique(clusters))
+
+    def is_counted(self, offsets: Longs) -> Bools:
+        """Which token offsets lie in the question's text, and in no copy of an earlier passage."""
+        return is_outside(self.gaps, offsets)
+
+    def groups_at(self, offsets: Longs) -> Longs:
+        """The group in the design of each token offset."""
+        return self.design_groups[self.corpus.documents_at(offsets)]
+
+    def clusters_at(self, offsets: Longs) -> Longs:
+        """The cluster of each token offset, which must be counted."""
+        return self.unit_clusters[self.units.at(offsets)]
+
+    def count_uses(self, offsets: Longs) -> Longs:
+        """How many of these uses count (n_groups,) in each group."""
+        return self._count_by_group(offsets[self.is_counted(offsets)])
+
+    def count_repeats(self, offsets: Longs) -> Longs:
+        """How many of these uses (n_groups,) do not count, because their text is a copy."""
+        return self._count_by_group(offsets[~self.is_counted(offsets)])
+
+    def count_documents(self, offsets: Longs) -> Longs:
+        """How many documents (n_groups,) of each group have one of these uses that counts."""
+        documents = self.corpus.documents_at(offsets[self.is_counted(offsets)])
+        texts = documents if self.document_texts is None else self.document_texts[documents]
+        one_for_each_text = documents[first_occurrences(texts)]
+        return np.bincount(self.document_groups[one_for_each_text], minlength=self.n_groups)
+
+    def _count_by_group(self, offsets: Longs) -> Longs:
+        groups = self.groups_at(offsets)
+        return np.bincount(groups[groups != LEFT_OUT], minlength=self.n_groups)

@@ -1,0 +1,44 @@
+"""Which groups of a question have a word at all."""
+
+import numpy as np
+
+from ...runtime.arrays import Bools, Longs
+from ..design.design import LEFT_OUT
+from ..study.index import WordIndex
+from .frame import Frame
+
+_GLANCE = 2000  # uses of a word, which for most words show that every group has the word
+
+
+class Presence:
+    """Each word is looked up once, when it is first asked for."""
+
+    def __init__(self, frame: Frame, index: WordIndex) -> None:
+        self._frame = frame
+        self._index = index
+        self._has_documents = self._mark(frame.document_groups)
+        self._groups_of_word: dict[int, Bools] = {}
+
+    def of(self, word_ids: Longs) -> Bools:
+        """Whether each word is in each group (n_words, n_groups)."""
+        words = word_ids.tolist()
+        for word in words:
+            if word not in self._groups_of_word:
+                self._groups_of_word[word] = self._look_up(word)
+        return np.array([self._groups_of_word[word] for word in words])
+
+    def _look_up(self, word: int) -> Bools:
+        is_present = self._groups_with(word, _GLANCE)
+        has_seen_all = self._frame.corpus.counts[word] < _GLANCE
+        if has_seen_all or np.array_equal(is_present, self._has_documents):
+            return is_present
+        return self._groups_with(word, None)
+
+    def _groups_with(self, word: int, limit: int | None) -> Bools:
+        offsets = self._index.of(np.array([word]), limit)
+        documents = self._frame.corpus.documents_at(offsets)
+        return self._mark(self._frame.document_groups[documents])
+
+    def _mark(self, groups: Longs) -> Bools:
+        """Which of all the groups (n_groups,) are among these."""
+        return np.bincount(groups[groups != LEFT_OUT], minlength=self._frame.n_groups) > 0

@@ -1,0 +1,124 @@
+"""How alike units of text are in their rare words, and whether alike ones share their dates.
+
+Each unit is linked to the unit that is most like it. If units are independent, that one has the
+same date no more often than any other would.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ...corpus.copies.spans import is_outside
+from ...corpus.encoded import Corpus
+from ...runtime.arrays import Doubles, Longs
+from ..design.design import LEFT_OUT
+
+NONE_NEAR = -1  # stands for the nearest unit of one that shares no word with any
+
+_MOST_PAIRS = 20_000_000  # that one product may give. A large corpus gets by with its rarest words.
+_ODDS_RATIO = 1.5  # that a link stays within its date, against the odds of chance
+_STANDARD_DEVIATIONS = 3  # above chance
+
+
+def rare_word_matrix(
+    corpus: Corpus, units: Longs, gaps: Longs, most_uses: int, most_partners: int
+) -> sparse.csr_array:
+    """The matrix (n_units, n_words) of the uses of rare words, each weighted by its rarity.
+
+    `units` is (n_documents,). A word is rare if it has from 2 to `most_uses` uses. That limit is
+    lowered if the products of the matrix would be too large, given that each use will be paired
+    with the other uses of its word, but with `most_partners` at most.
+    """
+    counts = np.arange(most_uses + 1)
+    capped_counts = corpus.counts.clip(max=most_uses + 1)
+    words_with_count = np.bincount(capped_counts, minlength=most_uses + 2)[:-1]
+    pairs_up_to_count = np.cumsum(words_with_count * counts * (counts - 1).clip(max=most_partners))
+    most_uses = max(2, int(np.count_nonzero(pairs_up_to_count <= _MOST_PAIRS)) - 1)
+    is_rare = (corpus.counts > 1) & (corpus.counts <= most_uses)
+
+    unit_batches = []
+    word_batches = []
+    for start, ids, _ in corpus.stretches():
+        offsets = start + np.flatnonzero(is_rare[ids])
+        offsets = offsets[is_outside(gaps, offsets)]
+        their_units = units[corpus.documents_at(offsets)]
+        is_kept = their_units != LEFT_OUT
+        unit_batches.append(their_units[is_kept])
+        word_batches.append(ids[offsets[is_kept] - start].astype(np.int64))
+    rows = np.concatenate(unit_batches)
+    words = np.concatenate(word_batches)
+    rarities = np.log(len(corpus.ids) / corpus.counts[words])
+    return sparse.csr_array((rarities, (rows, words)), (units.max() + 1, len(corpus.keys)))
+
+
+def rows_of_entries(matrix: sparse.csr_array) -> Longs:
+    """The row of each stored entry, to go with `matrix.indices`, which has its column."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def best_columns(scores: sparse.csr_array) -> Longs:
+    """Each row's column with the highest score, or NONE_NEAR if no score is above 0.
+
+    The scores are rounded in place, so that the order of their sums cannot break a tie.
+    """
+    scores.data = scores.data.round(9).clip(0)
+    scores.eliminate_zeros()
+    scores.sort_indices()
+    row_sizes = np.diff(scores.indptr)
+    filled_rows = np.flatnonzero(row_sizes)
+    best = np.full(len(row_sizes), NONE_NEAR)
+    if len(filled_rows):
+        row_starts = scores.indptr[filled_rows]
+        row_maxima = np.maximum.reduceat(scores.data, row_starts)
+        best_entries = np.flatnonzero(scores.data == np.repeat(row_maxima, row_sizes[filled_rows]))
+        first_best_entries = best_entries[best_entries.searchsorted(row_starts)]
+        best[filled_rows] = scores.indices[first_best_entries]
+    return best
+
+
+def nearest_units(uses: sparse.csr_array) -> Longs:
+    """Each unit's nearest other unit (n_units,), by the cosine of their rows in `uses`."""
+    weights = uses.sqrt()  # so that one word that is said many times does not decide
+    similarities = sparse.csr_array(weights @ weights.T)
+    similarities.data[rows_of_entries(similarities) == similarities.indices] = 0
+    # Dividing by the other unit's length is enough, since a row's own length changes no ranking.
+    lengths = np.sqrt(uses.sum(axis=1))
+    similarities.data /= lengths[similarities.indices]
+    return best_columns(similarities)
+
+
+class Links(NamedTuple):
+    """The links from units to their nearest units."""
+
+    n_within_date: int
+    chances: Doubles  # (n_links,): each link's chance of staying within its date by luck
+
+    @property
+    def are_above_chance(self) -> bool:
+        return bool(self.n_within_date > self.chances.sum())
+
+    @property
+    def are_far_above_chance(self) -> bool:
+        """Whether the excess of links within dates is both large and sure."""
+        n_links = len(self.chances)
+        observed = self.n_within_date
+        expected = float(self.chances.sum())
+        deviation = float(np.sqrt(self.chances @ (1 - self.chances)))
+        # The odds are cross-multiplied, since either may have the divisor 0.
+        is_large = observed * (n_links - expected) >= _ODDS_RATIO * expected * (n_links - observed)
+        is_sure = observed > expected + _STANDARD_DEVIATIONS * max(deviation, 1)
+        return is_large and is_sure
+
+
+def link_units(uses: sparse.csr_array, dates: Longs) -> Links:
+    """Link each unit to its nearest. `uses` is (n_units, n_words), and `dates` is (n_units,)."""
+    nearest = nearest_units(uses)
+    linked = np.flatnonzero(nearest != NONE_NEAR)
+    n_within_date = int(np.count_nonzero(dates[nearest[linked]] == dates[linked]))
+
+    # By chance, a unit is the nearest to a given one as often as it is the nearest to any.
+    popularity = np.bincount(nearest[linked], minlength=len(dates))
+    of_others_on_date = np.bincount(dates, popularity)[dates] - popularity
+    of_all_others = (popularity.sum() - popularity).clip(1)
+    return Links(n_within_date, (of_others_on_date / of_all_others)[linked])

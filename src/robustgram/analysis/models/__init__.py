@@ -1,1 +1,0 @@
-"""Questions about whole models: how they vary over resamples, axes, and alignment."""

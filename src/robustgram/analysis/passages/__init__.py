@@ -1,1 +1,0 @@
-"""The text behind a figure: passages, context words and fixed phrases."""

@@ -1,0 +1,67 @@
+"""Read the words and the pairs that a user asks about, whether they are typed or in a file."""
+
+import os
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ...formats.spreadsheet import from_text
+from ...model.vectors import listed
+from ...runtime.arrays import Key
+from ...runtime.errors import UsageError
+from ...text.word_lists import read_list
+from ...text.word_pairs import read_judgements
+
+# A list within a list of words is a set of forms, so ["colour", "color"] is "colour|color".
+Words: TypeAlias = str | os.PathLike[str] | Iterable[Key | Sequence[str]]
+Pairs: TypeAlias = str | os.PathLike[str] | Iterable[Iterable[Key]]
+
+MOST_ITEMS = 100_000  # words or pairs
+_LAYOUT_ADVICE = "Put one word on each line, or part them with commas."
+_FILE_ENDINGS = (".txt", ".csv", ".tsv")
+
+
+def read_words(words: Words) -> list[Key]:
+    """The words of a list or of a file. A lone string is a file if one has that name."""
+    if isinstance(words, os.PathLike) or (isinstance(words, str) and _is_file_name(words)):
+        cells = read_list(Path(words), _LAYOUT_ADVICE, MOST_ITEMS)
+        keys: list[Key] = [from_text(cell) for cell in cells]
+    elif isinstance(words, list | tuple):
+        keys = listed([_join_forms(word) for word in words])
+    else:
+        single_word_or_iterable: Any = words
+        keys = listed(single_word_or_iterable)
+    if not 0 < len(keys) <= MOST_ITEMS or not all(isinstance(key, str | Integral) for key in keys):
+        raise UsageError(f"--words takes a file, or from 1 to {MOST_ITEMS:,} words.")
+    return keys
+
+
+def read_optional_words(words: Words | None) -> list[Key]:
+    return [] if words is None else read_words(words)
+
+
+def _is_file_name(text: str) -> bool:
+    # Unlike Path.is_file, os.path.isfile never raises, even for a text too long to be a name.
+    return os.path.isfile(text) or text.lower().endswith(_FILE_ENDINGS)  # noqa: PTH113
+
+
+def _join_forms(word: Any) -> Any:
+    if isinstance(word, list | tuple):
+        return "|".join(map(str, word))
+    return word
+
+
+def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list[tuple[Key, Key]]:
+    """The pairs of a list or a file. `columns` picks a wider file's, by name or number from 1."""
+    rows: list[list[Key]] = []
+    if isinstance(pairs, str | os.PathLike):
+        for cells in read_judgements(Path(pairs), columns).rows:
+            rows.append([from_text(cell) for cell in cells])
+    elif columns:
+        raise UsageError("--columns picks from a file of pairs. Leave it out for a list.")
+    else:
+        rows = [listed(pair) for pair in pairs]
+    if not 0 < len(rows) <= MOST_ITEMS or any(len(row) != 2 for row in rows):
+        raise UsageError(f"--pairs takes from 1 to {MOST_ITEMS:,} pairs, with two words in each.")
+    return [(first, second) for first, second in rows]

@@ -1,0 +1,149 @@
+"""Search the corpus for a phrase, whose words are parted by spaces or by underscores.
+
+Each word of a phrase may be a pattern, and a set may have phrases among its forms, as in
+"free trad*|protection". A single word is a phrase too, so any text can be searched for.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ...runtime import spool
+from ...runtime.arrays import Key, Longs
+from ...runtime.errors import counted, some, warn
+from ..study.data import StudyData
+from .query import Query
+from .word_sets import matching_words
+
+# For each token of a phrase, the ids of the words that may stand there.
+_TokenPattern: TypeAlias = list[Longs]
+
+_BETWEEN_WORDS = re.compile(r"[\s_]")
+_OUR_TOKENIZERS = ("unicode", "whitespace")
+
+
+def may_have_phrase(texts: Iterable[Key]) -> bool:
+    """Whether to read the written text too, so that a phrase can be followed across lines."""
+    return any(isinstance(text, str) and _BETWEEN_WORDS.search(text) for text in texts)
+
+
+def search_if_present(study: StudyData, text: str) -> Query | None:
+    """`search` for text that the vocabulary lacks, or None if the corpus has no use of it."""
+    if not _BETWEEN_WORDS.search(text):
+        is_ours = study.corpus.word_rules.name in _OUR_TOKENIZERS
+        if not is_ours or study.quoter.tokenizer.tokens(text) == [text]:
+            return None  # it is a plain word
+    query = search(study, text)
+    return query if query.count_uses(study.corpus.counts) else None
+
+
+def search(study: StudyData, text: str) -> Query:
+    """The uses of a text, if any. Of several that start at one token, the longest holds."""
+    all_spans = [np.zeros((0, 2), np.int64)]
+    word_ids = [np.zeros(0, np.int64)]
+    n_unsure = 0
+    for pattern in sorted(_token_patterns(study, text), key=len, reverse=True):
+        matches = _match(study, pattern)
+        n_unsure += matches.n_unsure
+        if len(matches.spans):
+            all_spans.append(matches.spans)
+            word_ids.extend(pattern)
+    if n_unsure:
+        warn(
+            f"A line's end may cut {counted(n_unsure, 'use')} of {text!r}, which are not "
+            "listed. To find them, make the study without --tokens-only."
+        )
+
+    spans = np.concatenate(all_spans)
+    offsets, longest = np.unique(spans[:, 0], return_index=True)
+    last_offsets = spans[longest, 1]
+    distinct_ids = np.unique(np.concatenate(word_ids))
+    if np.array_equal(offsets, last_offsets):
+        return Query(text, distinct_ids, offsets)
+    return Query(text, distinct_ids, offsets, last_offsets)
+
+
+def _token_patterns(study: StudyData, text: str) -> list[_TokenPattern]:
+    """A pattern for each way in which the corpus may have the text."""
+    forms = text.split("|")
+    if study.quoter.tokenizer.tokens(text) == [text]:  # a token may itself have a | in it
+        forms.append(text)
+    spellings = {*forms, *(form.replace("_", " ") for form in forms)}
+    if study.corpus.word_rules.phrases:
+        spellings |= {"_".join(spelling.split()) for spelling in spellings}
+        _warn_of_joined_phrases(study, spellings)
+
+    patterns = []
+    for spelling in spellings:
+        pattern: _TokenPattern = []
+        for word in spelling.split():
+            pattern.extend(_pattern_of_word(study, word))
+        if pattern:
+            patterns.append(pattern)
+    return patterns
+
+
+def _warn_of_joined_phrases(study: StudyData, spellings: set[str]) -> None:
+    """A word inside a phrase that --phrases has joined is no token, and so cannot be found."""
+    word_rules = study.corpus.word_rules
+    asked_words: set[str] = set()
+    for spelling in spellings:
+        asked_words.update(study.quoter.tokenizer.tokens(spelling.replace("_", " ")))
+    containing = {"_".join(words) for words in word_rules.phrases if asked_words & set(words)}
+    not_asked = containing - {word_rules.normalise(spelling) for spelling in spellings}
+    if not_asked:
+        names = some(sorted(not_asked))
+        warn(f"Uses inside the phrases that the study joined are not listed: {names}.")
+
+
+def _pattern_of_word(study: StudyData, word: str) -> _TokenPattern:
+    """The pattern for text without spaces, which the corpus's rules may still cut in several."""
+    vocabulary = study.corpus.vocabulary
+    if "*" in word or study.corpus.word_rules.name not in _OUR_TOKENIZERS:
+        return [np.array(matching_words(vocabulary, word), np.int64)]
+    tokens = study.quoter.tokenizer.tokens(word)
+    whole_id = vocabulary.find(word) if len(tokens) <= 1 else vocabulary.exact(word)
+    if whole_id is not None:
+        return [np.array([whole_id], np.int64)]
+    token_ids = map(vocabulary.exact, tokens)
+    return [np.array([] if token_id is None else [token_id], np.int64) for token_id in token_ids]
+
+
+class _Matches(NamedTuple):
+    spans: Longs  # (n_matches, 2): the offsets of each match's first and last token
+    n_unsure: int  # further matches across the end of a line, with no written text to judge them by
+
+
+def _match(study: StudyData, pattern: _TokenPattern) -> _Matches:
+    """Match a pattern. A match may cross the end of a line, unless a sentence ends there."""
+    corpus = study.corpus
+    quoter = study.quoter
+    starts = _find_starts(study, pattern)
+    spans = np.column_stack([starts, starts + len(pattern) - 1])
+    line_stops = corpus.lines[corpus.lines.searchsorted(starts, "right")]
+    is_match = spans[:, 1] < line_stops
+    n_unsure = 0
+    for row in np.flatnonzero(~is_match).tolist():
+        first, last = spans[row].tolist()
+        is_match[row] = quoter.share_passage(first, last) or quoter.is_wrapped(first, last)
+        if not corpus.written and corpus.document_at(first) == corpus.document_at(last):
+            n_unsure += 1
+    return _Matches(spans[is_match], n_unsure)
+
+
+def _find_starts(study: StudyData, pattern: _TokenPattern) -> Longs:
+    """The offsets at which a pattern starts. Its rarest token is looked up, the rest checked."""
+    corpus = study.corpus
+    counts = [corpus.counts[word_ids].sum() for word_ids in pattern]
+    if min(counts) == 0:
+        return np.zeros(0, np.int64)
+    rarest = int(np.argmin(counts))
+    starts = study.index.of(pattern[rarest]) - rarest
+    starts = starts[(starts >= 0) & (starts + len(pattern) <= len(corpus.ids))]
+    for position, word_ids in enumerate(pattern):
+        if position != rarest:
+            words_there = spool.scattered(corpus.ids, starts + position)
+            starts = starts[np.isin(words_there, word_ids)]
+    return starts

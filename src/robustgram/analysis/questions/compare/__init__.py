@@ -1,0 +1,1 @@
+"""`compare`: which words are used differently in different groups."""

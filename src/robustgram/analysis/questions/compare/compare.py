@@ -1,0 +1,156 @@
+"""Rank words by how much their use differs between corpora, groups or the values of a column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Unpack
+
+from ....corpus.encoded import Wanted
+from ....corpus.sources import Source
+from ....model.model import Model
+from ....options import listing_options
+from ....options.keywords import TrainOptions
+from ....runtime.errors import UsageError
+from ....runtime.progress import Progress
+from ...design.group_design import GroupDesign
+from ...design.groups import Groups
+from ...design.roles import ColumnRoles
+from ...frame.building import frame_of
+from ...queries.lists import Words, read_optional_words
+from ...queries.phrases import may_have_phrase
+from ...queries.query import Query
+from ...results.comparison import Comparison
+from ...results.result import answers_question
+from ...senses.finder import QueryFinder
+from ...study.choices import EmbedderFunction, File, VectorArguments
+from ...study.data import StudyData
+from ...study.opening import StudyRequest, open_study
+from ..steps.arguments import Drift, check_drift, check_fdr, check_top
+from ..steps.batches import map_in_batches
+from ..steps.groups import group_design_of
+from ..steps.limits import check_smallest_p, testable_words
+from ..steps.observer import observer_of
+from .checks import check_sides, rows_of_rare_words
+from .comparer import Comparer, side_names
+from .explaining import Explainer
+from .ranking import rank_findings
+
+_MOST_EXPLAINED = 200  # rows that get flags and reasons, unless `top` or `words` says how many
+
+
+@listing_options()
+@answers_question
+def compare(
+    a: Source,
+    b: Source | None = None,
+    *,
+    by: str | None = None,
+    step: float | str | None = None,
+    control: str | Sequence[str] | None = None,
+    cluster: str | None = None,
+    model: Model | File | None = None,
+    words: Words | None = None,
+    top: int | None = None,
+    fdr: float = 0.05,
+    reasons: bool = False,
+    drift: Drift = "remove",
+    transform: File | None = None,
+    embedder: EmbedderFunction | None = None,
+    labels: File | None = None,
+    progress: bool | None = None,
+    **options: Unpack[TrainOptions],
+) -> Comparison:
+    """Rank words by how much more their use differs between groups than chance would have it.
+
+    The groups are two corpora, or the values of the column `by`, which `where` can pick and `step`
+    can round down. Numbers and dates are taken in order, and give each word a `turn`. The columns
+    in `control` are held fixed, and documents that share a value of `cluster`, such as an author,
+    count as one. With a `model` of pretrained vectors, nothing is trained, and a `transform` for
+    them gives conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What
+    all words share in a group is taken out, unless `drift` is "keep".
+
+    All words are tested, or only `words`. A word may be a set such as "colour|color" or "boil*", a
+    phrase such as "free trade", or with `labels` from `senses` a kind such as "energy:vigour".
+    `top` limits the list, and drops significant words last. `reasons` adds context words and
+    passages. Of the words that are marked significant, a share of `fdr` at most are so by chance.
+
+    >>> import random, robustgram
+    >>> def texts(*topics):
+    ...     return [" ".join(random.choices(topic.split(), k=40)) for topic in topics * 100]
+    >>> early = texts("cat dog barn hay rat mouse", "screen disk file key chip")
+    >>> late = texts("cat dog barn hay rat", "screen disk file key chip mouse")
+    >>> first = robustgram.compare(early, late, dim=8, sample=0, epochs=2).changes[0]
+    >>> first.word, first.significant
+    ('mouse', True)
+    """
+    check_top(top)
+    check_fdr(fdr)
+    check_drift(drift)
+    roles = ColumnRoles.of_arguments(by, step, control, cluster)
+    texts = read_optional_words(words)
+    has_two_corpora = b is not None
+    if has_two_corpora == bool(by):
+        raise UsageError("Give two corpora, or one with --by COLUMN.")
+    request = StudyRequest(
+        options,
+        Progress(progress),
+        Wanted(roles.flags, text=reasons or may_have_phrase(texts)),
+        VectorArguments(model, transform, embedder),
+        ray_is_for_question=True,
+    )
+    finder = QueryFinder(labels)
+
+    study = open_study([a] if b is None else [a, b], request)
+    group_design = group_design_of(study, roles)
+    queries = finder.find(study, texts)
+    return compare_in(study, group_design, drift, queries, top, fdr, reasons)
+
+
+def compare_in(
+    study: StudyData,
+    group_design: GroupDesign,
+    drift: Drift,
+    listed: Sequence[Query] = (),
+    top: int | None = None,
+    fdr: float = 0.05,
+    reasons: bool = False,
+) -> Comparison:
+    """Compare the `listed` queries, or all words if none is listed, in a study that is open."""
+    groups = group_design.groups.coarsened()
+    group_design = replace(group_design, groups=groups)
+    design = group_design.for_comparing()
+    frame = frame_of(study, design)
+    check_sides(frame, groups, needs_training=study.model_source.is_own)
+
+    queries = listed or testable_words(study)
+    observer = observer_of(study, design, drift)
+    comparer = Comparer(observer, group_design, study.options.min_count)
+    # With `top`, neighbours are listed afterwards, and only for the words that stay.
+    measure = partial(comparer.measure, with_neighbours=not top)
+    outcomes = map_in_batches(study, observer, queries, measure, study.progress, may_use_ray=True)
+
+    findings = [finding for finding in outcomes if finding]
+    rare_queries = [query for query, finding in zip(listed, outcomes, strict=False) if not finding]
+    n_tested = len(findings)
+    rare_rows = rows_of_rare_words(study, comparer, rare_queries, is_fatal=n_tested == 0)
+    smallest_p = check_smallest_p(frame, n_tested, fdr)
+    ranked, n_discoveries = rank_findings(findings, fdr, top)
+    del outcomes, findings  # the rows of all words take much memory
+
+    n_explained = top or len(listed) or _MOST_EXPLAINED
+    cluster_name = design.clusters.name if design.clusters else None
+    explainer = Explainer(study, comparer, cluster_name, reasons, with_neighbours=bool(top))
+    rows = explainer.explain(ranked, n_explained) + rare_rows
+    name_a, name_b = _names_of_sides(groups)
+    return Comparison(
+        name_a, name_b, rows[:top], n_tested, n_discoveries, fdr, groups.names, smallest_p
+    )
+
+
+def _names_of_sides(groups: Groups) -> tuple[str, str]:
+    """What the sides are called in the headings, which must fit every word's split."""
+    if len(groups) == 2:
+        return side_names(groups, 0)
+    if groups.are_ordered:
+        return "before", "after"
+    return "one group", "the others"

@@ -1,0 +1,172 @@
+"""Measure and test a batch of words, each at the split of the groups where it differs most."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....runtime.arrays import Bools, Longs
+from ...design.group_design import GroupDesign
+from ...design.groups import Groups
+from ...design.terms import DesignRows, control_matrix
+from ...numeric.codes import varies_within
+from ...queries.query import Query
+from ...results.comparison import Change
+from ...statistics.effects import Effects
+from ...statistics.least_squares import Fit
+from ...statistics.observations import Observations
+from ...statistics.splits import BestSplits, Splitter, is_on_first_side, without_rare_words
+from ..steps.batches import Batch, observe_batch
+from ..steps.neighbours import Neighbours
+from ..steps.observer import Observer
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What can be known of a word from that word alone, before it is ranked among the others."""
+
+    row: Change
+    query: Query
+    split: int
+    signal: float  # these two are those of `Effects`
+    noise: float
+
+
+def side_names(groups: Groups, split: int) -> tuple[str, str]:
+    """The names of the two sides of a split."""
+    last_group = len(groups) - 1
+    if groups.are_ordered or len(groups) == 2:
+        return groups.span(0, split), groups.span(split + 1, last_group)
+    return groups.label(split), "the others"
+
+
+def with_neighbours_of_sides(row: Change, sides: tuple[Neighbours, Neighbours]) -> Change:
+    first, second = sides
+    return replace(
+        row,
+        neighbours_a=first.words,
+        firm_a=first.stable,
+        neighbours_b=second.words,
+        firm_b=second.stable,
+    )
+
+
+class Comparer:
+    def __init__(self, observer: Observer, group_design: GroupDesign, min_uses: int) -> None:
+        self.observer = observer
+        self.groups = group_design.groups
+        self.has_controls = bool(group_design.controls)
+        self.min_uses = min_uses
+        self._control_terms = [(control,) for control in group_design.controls]
+        each_group = np.arange(len(self.groups))
+        # (n_splits, n_groups): which groups are on the first side of each split
+        self.first_sides = is_on_first_side(
+            each_group, each_group[:, None], self.groups.are_ordered
+        )
+
+    def measure(self, batch: Batch, with_neighbours: bool = False) -> list[Finding | None]:
+        """Each word's finding, or None if the word is too rare to judge."""
+        findings: list[Finding | None] = [None] * len(batch)
+        observations = self.observe(batch)
+        if not observations:
+            return findings
+        splitter, is_eligible = self.splitter(observations)
+        best = splitter.best(is_eligible)
+
+        judged_words = np.flatnonzero(best.is_judged)
+        batch_indices = observations.batch_indices[judged_words].tolist()
+        queries = [batch[index].query for index in batch_indices]
+        neighbours = []
+        if with_neighbours and queries:
+            neighbours = self.neighbours(best.effects, judged_words, queries, best.splits)
+
+        for number, word in enumerate(judged_words.tolist()):
+            _, query, offsets = batch[batch_indices[number]]
+            split = int(best.splits[word])
+            row = self._with_figures(self.row_of_counts(query, offsets, split), best, word)
+            if neighbours:
+                row = with_neighbours_of_sides(row, neighbours[number])
+            signal = best.effects.signal[word]
+            noise = best.effects.noise[word]
+            findings[batch_indices[number]] = Finding(row, query, split, signal, noise)
+        return findings
+
+    def observe(self, batch: Batch) -> Observations:
+        """The observations of those words of a batch that may have two sides."""
+        observations = observe_batch(self.observer, batch)
+        groups = self.groups.codes[observations.documents]
+        return without_rare_words(observations, groups, self.min_uses)
+
+    def splitter(self, observations: Observations) -> tuple[Splitter, Bools]:
+        """Fit the controls. Also return which splits (n_words, n_splits) can be judged."""
+        groups = self.groups.codes[observations.documents]
+        rows = DesignRows(observations.documents, observations.words, observations.clusters)
+        controls = control_matrix(self._control_terms, rows)
+        fit = Fit.of_means(observations, controls.strata).controlling_for(controls.columns)
+        splitter = Splitter(fit, groups, len(self.groups), self.groups.are_ordered)
+
+        # A stratum in which a word has only one group says nothing of how groups differ.
+        is_informative = np.ones(len(observations), bool)
+        if controls.strata is not None:
+            word_strata = observations.words * (controls.strata.max() + 1) + controls.strata
+            is_informative = varies_within(word_strata, groups)
+        return splitter, splitter.eligible(is_informative, self.min_uses)
+
+    def neighbours(
+        self, effects: Effects, words: Longs, queries: Sequence[Query], splits: Longs
+    ) -> list[tuple[Neighbours, Neighbours]]:
+        """The neighbours on both sides, for some `words` of the `effects` and their `queries`.
+
+        `splits` has an entry for every word of the `effects`.
+        """
+        # In each of these arrays, a word's first side is followed by its second.
+        means = np.concatenate(effects.level_vectors[words])
+        scores = np.concatenate(effects.level_scores[words])
+        first_sides = self.first_sides[splits[words]]
+        groups = np.concatenate(np.stack([first_sides, ~first_sides], axis=1))
+        own_words = [query.word_ids for query in queries for _side in range(2)]
+        listed = self.observer.neighbours.list_for(means, scores, own_words, groups)
+        return list(zip(listed[0::2], listed[1::2], strict=True))
+
+    def row_of_counts(self, query: Query, offsets: Longs, split: int) -> Change:
+        """A row that has the word's counts on the sides of a split, and no figures yet."""
+        frame = self.observer.frame
+        counts = frame.count_uses(offsets)
+        count_a = int(counts @ self.first_sides[split])
+        name_a, name_b = side_names(self.groups, split)
+        return Change(
+            query.name,
+            change=None,
+            distance=None,
+            chance=None,
+            p=None,
+            q=None,
+            significant=False,
+            count_a=count_a,
+            count_b=int(counts.sum()) - count_a,
+            neighbours_a=[],
+            neighbours_b=[],
+            a=name_a,
+            b=name_b,
+            repeats=int(frame.count_repeats(offsets).sum()),
+        )
+
+    def _with_figures(self, row: Change, best: BestSplits, word: int) -> Change:
+        turn = turn_low = turn_high = None
+        if self.groups.are_ordered:
+            earliest, latest = best.change_point_ranges[word]
+            turn = self.groups.names[best.splits[word] + 1]
+            turn_low = self.groups.names[earliest]
+            turn_high = self.groups.names[latest]
+        return replace(
+            row,
+            effect=float(best.effects.size[word]),
+            low=float(best.effects.low[word]),
+            high=float(best.effects.high[word]),
+            distance=float(best.effects.distance[word]),
+            p=float(best.p[word]),
+            least_p=float(best.smallest_possible_p[word]),
+            turn=turn,
+            turn_low=turn_low,
+            turn_high=turn_high,
+        )

@@ -1,0 +1,149 @@
+"""Look closer at the words that lead a ranking: flag what explains them, and give reasons."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....runtime.arrays import Bools, Floats, Longs
+from ...results.comparison import Change
+from ...statistics.observations import Observations
+from ...study.data import StudyData
+from ..steps.batches import Batch, QueryUses, map_in_batches
+from ..steps.dominance import count_main_sources, dominant_document
+from .comparer import Comparer, Finding, with_neighbours_of_sides
+from .fixed_phrases import FixedPhrase, find_fixed_phrase
+from .reasons import SideOffsets, driving_words, typical_quotation
+
+
+@dataclass(frozen=True)
+class Explainer:
+    study: StudyData
+    comparer: Comparer
+    cluster_name: str | None  # the column of --cluster
+    with_reasons: bool  # give the leading words their driving words and a passage from each side
+    with_neighbours: bool  # list the neighbours, which the findings do not have yet
+
+    def explain(self, ranked: list[Finding], n_leading: int) -> list[Change]:
+        """The rows of all findings, after a closer look at the first ones and the significant."""
+        ranks = [
+            rank
+            for rank, finding in enumerate(ranked)
+            if rank < n_leading or finding.row.significant
+        ]
+
+        def explain_batch(batch: Batch) -> list[Change]:
+            batch_ranks = [ranks[uses.number] for uses in batch]
+            findings = [ranked[rank] for rank in batch_ranks]
+            needs_reasons = [self.with_reasons and rank < n_leading for rank in batch_ranks]
+            return self._explain_batch(batch, findings, needs_reasons)
+
+        queries = [ranked[rank].query for rank in ranks]
+        observer = self.comparer.observer
+        explained = map_in_batches(
+            self.study, observer, queries, explain_batch, self.study.progress
+        )
+        rows = [finding.row for finding in ranked]
+        for rank, row in zip(ranks, explained, strict=True):
+            rows[rank] = row
+        return rows
+
+    def _explain_batch(
+        self, batch: Batch, findings: list[Finding], needs_reasons: list[bool]
+    ) -> list[Change]:
+        comparer = self.comparer
+        observations = comparer.observe(batch)  # these words have been judged, so none is dropped
+        splits = np.array([finding.split for finding in findings])
+        sides = [self._sides_of(uses, split) for uses, split in zip(batch, splits, strict=True)]
+
+        rows = []
+        phrase_flags = self._phrase_flags(batch, findings, sides)
+        for word, finding in enumerate(findings):
+            flag = phrase_flags[word] or self._source_flag(observations.of_word(word), finding)
+            rows.append(replace(finding.row, flag=flag))
+        if not (self.with_neighbours or any(needs_reasons)):
+            return rows
+
+        splitter, _ = comparer.splitter(observations)
+        effects = splitter.effects(splits)
+        if self.with_neighbours:
+            queries = [uses.query for uses in batch]
+            neighbours = comparer.neighbours(effects, np.arange(len(batch)), queries, splits)
+            rows = list(map(with_neighbours_of_sides, rows, neighbours))
+        for word in np.flatnonzero(needs_reasons).tolist():
+            side_vectors = effects.level_vectors[word]
+            rows[word] = self._with_reasons(rows[word], batch[word], sides[word], side_vectors)
+        return rows
+
+    def _sides_of(self, uses: QueryUses, split: int) -> SideOffsets:
+        observer = self.comparer.observer
+        offsets = observer.sample(uses.offsets)
+        is_first = self.comparer.first_sides[split, observer.frame.groups_at(offsets)]
+        return SideOffsets(offsets[is_first], offsets[~is_first])
+
+    def _with_reasons(
+        self, row: Change, uses: QueryUses, sides: SideOffsets, side_vectors: Floats
+    ) -> Change:
+        embedder = self.comparer.observer.embedder
+        query = uses.query
+        a, b = side_vectors
+        drivers_a, drivers_b = driving_words(self.study.corpus, embedder, query, sides, a - b)
+        # The best passage is typical of its side, and unlike the other: near a + (a − b).
+        return replace(
+            row,
+            drivers_a=drivers_a,
+            drivers_b=drivers_b,
+            passage_a=typical_quotation(self.study, embedder, query, sides.first, 2 * a - b),
+            passage_b=typical_quotation(self.study, embedder, query, sides.second, 2 * b - a),
+        )
+
+    def _source_flag(self, observations: Observations, finding: Finding) -> str:
+        """A flag if one document, or a few documents or clusters, have most uses of a side."""
+        groups = self.comparer.groups.codes[observations.documents]
+        is_first = self.comparer.first_sides[finding.split, groups]
+        sides: list[tuple[str, Bools]] = [(finding.row.a, is_first), (finding.row.b, ~is_first)]
+        for _, is_on_side in sides:
+            document = dominant_document(observations, is_on_side)
+            if document is not None:
+                return f"document: {self.study.document_name(document)}"
+        for side_name, is_on_side in sides:
+            n_sources = count_main_sources(observations, is_on_side)
+            if n_sources is not None:
+                noun = f"by {self.cluster_name}" if self.cluster_name else "documents"
+                return f"few sources: {n_sources} ({noun}) for most uses in {side_name}"
+        return ""
+
+    def _phrase_flags(
+        self, batch: Batch, findings: list[Finding], sides: list[SideOffsets]
+    ) -> list[str]:
+        """Flag each fixed phrase that has most of a side's uses, or causes half of the effect."""
+        phrases = [
+            find_fixed_phrase(self.study.corpus, uses.query, its_sides)
+            for uses, its_sides in zip(batch, sides, strict=True)
+        ]
+        remaining_effects = self._effects_without(batch, findings, phrases)
+        flags = []
+        for finding, phrase, remaining in zip(findings, phrases, remaining_effects, strict=True):
+            halves_effect = 2 * remaining < (finding.row.effect or 0)
+            is_flagged = phrase and (phrase.share > 0.5 or halves_effect)
+            flags.append(f"phrase: {phrase.text}" if phrase and is_flagged else "")
+        return flags
+
+    def _effects_without(
+        self, batch: Batch, findings: list[Finding], phrases: list[FixedPhrase | None]
+    ) -> list[float]:
+        """Each word's effect outside its phrase, or 0 if it has no phrase or too few other uses."""
+        no_offsets: Longs = np.zeros(0, np.int64)
+        other_uses = [
+            uses._replace(offsets=phrase.other_offsets if phrase else no_offsets)
+            for uses, phrase in zip(batch, phrases, strict=True)
+        ]
+        effects = np.zeros(len(batch))
+        observations = self.comparer.observe(other_uses)
+        if observations:
+            splits = np.array([findings[index].split for index in observations.batch_indices])
+            splitter, is_eligible = self.comparer.splitter(observations)
+            is_judged = is_eligible[np.arange(observations.n_words), splits]
+            effects[observations.batch_indices] = np.where(
+                is_judged, splitter.effects(splits).size, 0
+            )
+        return [float(effect) for effect in effects]

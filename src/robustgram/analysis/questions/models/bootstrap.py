@@ -1,0 +1,156 @@
+"""Train on many resamples of one corpus."""
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, Unpack
+
+import numpy as np
+
+from ....corpus.encoded import Corpus, Wanted
+from ....corpus.sources import Source
+from ....methods import defaults
+from ....model.model import Model, contents_of
+from ....options import Options, listing_options, whole_number
+from ....options.keywords import TrainOptions
+from ....runtime import memory
+from ....runtime.errors import UsageError, counted
+from ....runtime.progress import Progress
+from ....runtime.spool import is_mapped
+from ....training import load_corpus
+from ....training.many_runs import Place, spread
+from ....training.train import Trainer, describe_choices
+from ...design.design import Design
+from ...design.roles import ColumnRoles
+from ...study.data import StudyData
+from ...study.opening import StudyRequest, open_study
+from ...study.training import without_automatic_spelling
+from ..steps.groups import group_design_of
+from .population import Population, population_of
+
+_MOST_RUNS = 10_000
+
+
+@listing_options()
+def bootstrap(
+    corpus: Source,
+    runs: int = 20,
+    resample: str = "document",
+    *,
+    cluster: str | None = None,
+    progress: bool | None = None,
+    **options: Unpack[TrainOptions],
+) -> Iterator[Model]:
+    """Yield a model for each of `runs` resamples of the corpus, to put intervals on any statistic.
+
+    A resample draws as many documents, or with `resample="sentence"` lines, as the corpus has, with
+    replacement. Documents that share a value of `cluster`, such as an author, are drawn together.
+    Each run has its own seed and vocabulary, so a rare word may be missing from some. Copies count
+    once, and the spelling penalty is off unless it is given.
+
+    >>> import random, robustgram
+    >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
+    >>> texts = [" ".join(random.choices(topic.split(), k=20)) for topic in topics]
+    >>> runs = robustgram.bootstrap(texts, runs=3, dim=8, sample=0)
+    >>> [model.similarity("cat", "mouse") > model.similarity("cat", "king") for model in runs]
+    [True, True, True]
+    """
+    resampler = Resampler(runs, resample, cluster, options, Progress(progress), fewest_runs=1)
+    study = resampler.open(corpus)
+    return resampler.models(population_of(study, resampler.design_of(study), resample))
+
+
+class Resampler:
+    """Trains on resamples. It checks its arguments at once, before any text is read."""
+
+    def __init__(
+        self,
+        n_runs: int,
+        resample: str,
+        cluster: str | None,
+        options: Mapping[str, Any],
+        progress: Progress,
+        fewest_runs: int,
+    ) -> None:
+        self._n_runs = whole_number(n_runs, "--runs", fewest_runs, _MOST_RUNS)
+        if resample not in ("document", "sentence"):
+            raise UsageError(f"--resample must be document or sentence, not {resample!r}.")
+        if cluster and resample == "sentence":
+            raise UsageError("--cluster draws whole clusters. Leave out --resample sentence.")
+        self._roles = ColumnRoles(cluster=cluster)
+        self._options = options
+        self._progress = progress
+        self._trainer = Trainer(options, Progress())
+        self._trainer.options = without_automatic_spelling(self._trainer.options)
+
+    def open(self, source: Source, with_text: bool = False) -> StudyData:
+        """Read the corpus. A stored study gives only its text, since every run trains anew."""
+        every_word = replace(self._trainer.options, min_count=1, drop_top=0)
+        wanted = Wanted(self._roles.flags, text=with_text)
+        with load_corpus.announcing(self._progress):
+            corpus = load_corpus.read(
+                source, every_word, self._progress, self._trainer.function, wanted
+            )
+        request = StudyRequest(self._options, self._progress, ray_is_for_question=True)
+        return open_study([source], request, already_read=corpus)
+
+    def design_of(self, study: StudyData) -> Design:
+        """One group of all the documents, with any clusters."""
+        return group_design_of(study, self._roles).for_describing()
+
+    def models(self, population: Population) -> Iterator[Model]:
+        """A model of each resample. Automatic options are chosen once, on the whole text."""
+        trainer = self._trainer
+        parts = population.parts
+        with load_corpus.announcing(self._progress):
+            options = defaults.choose(population.text.of_texts(), trainer.options, self._progress)
+        self._progress.say(
+            f"Training on {counted(self._n_runs, 'resample')} of "
+            f"{counted(parts.n_documents, population.part_noun)}."
+            f"{describe_choices(trainer.options, options)}"
+        )
+
+        def train_run(number: int, place: Place) -> Model:
+            random = np.random.default_rng([options.seed, number])
+            resample = _draw_resample(parts, random)
+            run_options = replace(place.options(options), seed=int(random.integers(2**31)))
+            # The most frequent words have been dropped already, but others may now be too rare.
+            resample = resample.limited(replace(run_options, drop_top=0))
+            return trainer(resample, run_options, on_epoch=place.stopped)
+
+        start_time = time.monotonic()
+        side_by_side = min(self._n_runs, _runs_side_by_side(parts, options))
+        with spread(train_run, options, side_by_side) as runs:
+            for first_run in range(0, self._n_runs, runs.width):
+                n_done = min(first_run + runs.width, self._n_runs)
+                models = runs.do(range(first_run, n_done))
+                self._tell_progress(n_done, time.monotonic() - start_time)
+                while models:  # each is let go of as soon as the caller has done with it
+                    contents = contents_of(models.pop(0))
+                    contents.record["resampled_tokens"] = parts.tokens_read
+                    # A worker does not send a user's tokenizer back, so it is put in again.
+                    yield Model(contents, trainer.function)
+
+    def _tell_progress(self, n_done: int, seconds: float) -> None:
+        time_left = timedelta(seconds=round(seconds * (self._n_runs / n_done - 1)))
+        self._progress.say(f"Trained {n_done} of {self._n_runs}.  {time_left} left")
+
+
+def _draw_resample(parts: Corpus, random: np.random.Generator) -> Corpus:
+    """Draw as many of the documents as there are, with replacement."""
+    drawn = np.sort(random.integers(parts.n_documents, size=parts.n_documents))
+    resample = parts.of_spans(parts.documents[drawn], parts.documents[drawn + 1])
+    # The tokens that were read include those of rare words, which are gone by now.
+    read_per_kept_token = parts.tokens_read / len(parts.ids)
+    return replace(resample, tokens_read=round(read_per_kept_token * len(resample.ids)))
+
+
+def _runs_side_by_side(corpus: Corpus, options: Options) -> int:
+    """How many runs to train at once. That is faster than threads in one run, if memory allows."""
+    if options.device == "cuda" or not options.negative or is_mapped(corpus.ids):
+        return 1
+    bytes_of_model = 48 * len(corpus.keys) * (options.dim + 15)
+    bytes_of_text = 8 * len(corpus.ids) + 100 * len(corpus.lines)
+    n_that_fit = memory.available() // (2 * (bytes_of_model + bytes_of_text))
+    return max(1, min(options.threads, n_that_fit))

@@ -1,0 +1,65 @@
+"""The folder in which `stability --save-models` keeps its runs, and `axis --runs` finds them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ....formats import destination, output_kinds
+from ....model.model import Model, contents_of, load
+from ....runtime.errors import RobustgramError
+from ...study.choices import File
+
+_RUN_FILES = "run-*.model"
+_SHARED_WORDS = 0.98  # the share of its frequent words that a model of the same corpus has too
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder, and refuse one that has runs, since two sets of runs must not mix."""
+    destination.make_folder(folder)
+    earlier_run = next(folder.glob(_RUN_FILES), None)
+    if earlier_run:
+        raise RobustgramError(
+            f"{folder} has runs already, such as {earlier_run.name}. Name another folder for "
+            "--save-models, or remove them."
+        )
+    destination.check(run_path(folder, 1, 1), output_kinds.MODEL)
+
+
+def run_path(folder: Path, number: int, n_runs: int) -> Path:
+    """The numbers are padded with zeros, so that the names sort as the numbers do."""
+    n_digits = len(str(n_runs))
+    return folder / f"run-{number:0{n_digits}}.model"
+
+
+def open_runs(runs: File | Iterable[Model], model: Model, model_name: str) -> Iterator[Model]:
+    """Each run in turn, once it has been checked to be of the same corpus as the `model`."""
+    if isinstance(runs, str | os.PathLike):
+        paths = sorted(Path(runs).glob(_RUN_FILES))
+        if len(paths) < 2:
+            raise RobustgramError(
+                f"{runs} is no folder of two runs or more. Make one with `robustgram stability "
+                "CORPUS --save-models FOLDER`."
+            )
+        runs = (load(path, mmap=True) for path in paths)
+    for run in runs:
+        if not _is_of_same_corpus(run, model):
+            raise RobustgramError(
+                f"--runs are of other text than {model_name}, so their spread says nothing of it. "
+                "Make them with `robustgram stability --save-models`, from its corpus and flags "
+                "for reading."
+            )
+        yield run
+
+
+def _is_of_same_corpus(run: Model, model: Model) -> bool:
+    """A run records the size of its corpus. Where that cannot be compared, the words must agree."""
+    model_record = contents_of(model).record
+    model_tokens = model_record["corpus"].get("tokens")
+    run_tokens = contents_of(run).record.get("resampled_tokens")
+    if model_tokens is not None and run_tokens is not None and "updates" not in model_record:
+        return bool(model_tokens == run_tokens)
+    smaller, larger = sorted((model, run), key=len)
+    frequent_words = smaller.index_to_key[: len(smaller) // 2 + 1]
+    return bool(np.mean([word in larger for word in frequent_words]) > _SHARED_WORDS)

@@ -1,0 +1,128 @@
+"""How often a word's neighbours come back when the corpus is resampled."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+
+from ....corpus.sources import Source
+from ....options import listing_options, whole_number
+from ....options.keywords import TrainOptions
+from ....runtime.arrays import Key
+from ....runtime.errors import UnknownWordError, UsageError
+from ....runtime.progress import Progress
+from ...queries.lists import Pairs, Words, read_optional_words, read_pairs
+from ...queries.lookup import Lookup
+from ...queries.pairs import find_pairs
+from ...queries.phrases import may_have_phrase
+from ...queries.query import Query
+from ...results.result import Result, answers_question
+from ...results.stability import Neighbour
+from ...senses.finder import QueryFinder
+from ...study.choices import File
+from ...study.data import StudyData
+from .bootstrap import Resampler
+from .population import population_of, refuse_shared_tokens
+from .saved_runs import prepare_folder, run_path
+from .tally import NeighbourTally
+
+
+@listing_options()
+@answers_question
+def stability(
+    corpus: Source,
+    words: Words | None = None,
+    pairs: Pairs | None = None,
+    *,
+    runs: int = 20,
+    resample: str = "document",
+    cluster: str | None = None,
+    top: int = 10,
+    columns: Sequence[int | str] | None = None,
+    labels: File | None = None,
+    save_models: File | None = None,
+    progress: bool | None = None,
+    **options: Unpack[TrainOptions],
+) -> Result[Neighbour]:
+    """Each word's `top` steadiest neighbours over the runs of `bootstrap`, and then the pairs.
+
+    `words` and `pairs` are lists or files, and `columns` picks from a wide file of pairs. A word
+    may be a set, a phrase or a kind, as for `compare`. Documents that share a value of `cluster`,
+    such as an author, are drawn together. `save_models` is a folder that keeps the runs.
+
+    >>> import random, robustgram
+    >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
+    >>> texts = [" ".join(random.choices(topic.split(), k=20)) for topic in topics]
+    >>> (row,) = robustgram.stability(texts, pairs=[("cat", "mouse")], runs=3, dim=8, sample=0)
+    >>> row.word, row.neighbour, row.together
+    ('cat', 'mouse', 3)
+    """
+    whole_number(top, "--top")
+    if words is None and pairs is None and not save_models:
+        raise UsageError("Say what to look at, with --words or --pairs, or give --save-models.")
+    display = Progress(progress)
+    resampler = Resampler(runs, resample, cluster, options, display, fewest_runs=2)
+    texts = read_optional_words(words)
+    text_pairs = [] if pairs is None else read_pairs(pairs, columns)
+    finder = QueryFinder(labels)
+    if save_models:
+        prepare_folder(Path(save_models))
+
+    all_texts = [*texts, *(text for pair in text_pairs for text in pair)]
+    study = resampler.open(corpus, with_text=may_have_phrase(all_texts))
+    design = resampler.design_of(study)
+    merged_queries, new_names = _find_merged_queries(study, finder, all_texts)
+    population = population_of(study, design, resample, merged_queries)
+
+    # From here on, every query is a word of the population's vocabulary.
+    vocabulary = population.text.vocabulary
+    word_ids = []
+    if texts:
+        names = [new_names.get(text, text) for text in texts]
+        queries = Lookup(vocabulary, population.text.name).find(names)
+        word_ids = [int(query.word_ids[0]) for query in queries]
+    id_pairs = []
+    if text_pairs:
+        name_pairs = [(new_names.get(a, a), new_names.get(b, b)) for a, b in text_pairs]
+        id_pairs = find_pairs(vocabulary, name_pairs, population.text.name).word_ids
+
+    tally = NeighbourTally(vocabulary, word_ids + [first for first, _ in id_pairs], top)
+    for number, model in enumerate(resampler.models(population), 1):
+        if all_texts:
+            tally.add(model)
+        if save_models:
+            model.save(run_path(Path(save_models), number, runs))
+    if save_models:
+        display.say(f"Saved the runs in {save_models}.")
+    return Result(tally.rows(word_ids, id_pairs) if all_texts else [])
+
+
+def _find_merged_queries(
+    study: StudyData, finder: QueryFinder, texts: list[Key]
+) -> tuple[list[Query], dict[Key, Key]]:
+    """The queries that must become words of their own, and the name that each text then has.
+
+    Texts that the corpus lacks are passed over. They are reported when the words are looked up.
+    """
+    vocabulary = study.corpus.vocabulary
+    merged: dict[Key, Query] = {}
+    new_names: dict[Key, Key] = {}
+    single_words = []
+    for text in dict.fromkeys(texts):
+        word_id = vocabulary.find_text(text)
+        if word_id is not None:
+            single_words.append(word_id)
+            continue
+        with suppress(UnknownWordError):
+            queries = finder.find(study, [text])
+            if len(queries) == 1 and "," not in str(text):
+                new_names[text] = queries[0].name
+            for query in queries:
+                if vocabulary.exact(query.name) is None:
+                    merged[query.name] = query
+                else:
+                    single_words.append(int(query.word_ids[0]))
+    refuse_shared_tokens(study.corpus, list(merged.values()), np.array(single_words, np.int64))
+    return list(merged.values()), new_names

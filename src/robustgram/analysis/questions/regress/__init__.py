@@ -1,0 +1,1 @@
+"""`regress`: how much each term of a formula shapes the use of a word."""

@@ -1,0 +1,83 @@
+"""Refuse a term that could not be estimated even for a word that is in every document."""
+
+import numpy as np
+
+from ....runtime.errors import RobustgramError, some, warn
+from ...design.columns import determines_groups
+from ...design.design import LEFT_OUT, Design
+from ...design.factors import Levels, Numbers, Term, term_name
+from ...frame.frame import Frame
+from ...frame.sampling import MOST_USES, thin_evenly
+from ...measurements.unit_means import average_by_unit
+from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
+from ...statistics.observations import Observations
+from ..steps.observer import observations_of
+from .term_fit import fit_term
+
+_FEWEST_IN_ALL = 2 * FEWEST_CLUSTERS  # as many clusters as two sides need
+
+
+def check_terms(frame: Frame, design: Design) -> None:
+    """This needs no model, so a bad formula fails before any training."""
+    n_clusters = frame.count_clusters()
+    if n_clusters < _FEWEST_IN_ALL:
+        cure = "Add text"
+        if design.clusters:
+            cure += ", or leave out --cluster and speak of these texts only"
+        raise RobustgramError(
+            f"There are too few {_cluster_noun(design)}: {n_clusters}, and a regression needs "
+            f"{_FEWEST_IN_ALL}. {cure}."
+        )
+    observations = _word_in_every_unit(frame)
+    for term in design.terms:
+        _check_term(term, design, observations)
+
+
+def _cluster_noun(design: Design) -> str:
+    return f"clusters of {design.clusters.name!r}" if design.clusters else "documents"
+
+
+def _word_in_every_unit(frame: Frame) -> Observations:
+    """The observations of a made-up word that has one use in each unit, or in an even sample."""
+    units = thin_evenly(frame.unit_groups, MOST_USES)
+    vectors = np.ones((len(units), 1), np.float32)
+    means = average_by_unit(frame, vectors, units, queries=np.zeros_like(units))
+    return observations_of(means, frame)
+
+
+def _check_term(term: Term, design: Design, observations: Observations) -> None:
+    fit = fit_term(observations, term, design.terms, min_uses=0)
+    if not (fit and fit.contrasts.any()):
+        raise _too_few_levels(term, design)
+
+    other_terms = [other for other in design.terms if not set(other) >= set(term)]
+    if not fit.effects.is_estimable[0]:
+        others = some([term_name(other) for other in other_terms])
+        raise RobustgramError(
+            f"In --formula, {term_name(term)!r} is determined by {others}, so "
+            "they cannot be told apart. Leave one of them out."
+        )
+
+    factor = term[0]
+    if len(term) == 1 and isinstance(factor, Levels):
+        levels = np.where(design.is_kept, factor.codes, LEFT_OUT)
+        main_effects = [other[0] for other in other_terms if len(other) == 1]
+        for other in main_effects:
+            if isinstance(other, Numbers) and determines_groups(other, levels):
+                warn(
+                    f"{factor.name!r} is determined by {other.name!r}, so it is judged only by a "
+                    "jump where its levels meet, which can show little. Consider leaving one out."
+                )
+
+
+def _too_few_levels(term: Term, design: Design) -> RobustgramError:
+    minimum = f"{FEWEST_DOCUMENTS} documents"
+    cure = "Add text, or leave out the term"
+    if design.clusters:
+        minimum += f" of {FEWEST_CLUSTERS} clusters"
+        cure += " or --cluster"
+    levels = "two levels" if len(term) == 1 else "four combinations of levels"
+    return RobustgramError(
+        f"There are too few {_cluster_noun(design)} to judge {term_name(term)!r}: it needs "
+        f"{minimum} at each of {levels}. {cure}."
+    )

@@ -1,0 +1,121 @@
+"""Work out the rows of `regress` for a batch of words."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....runtime.arrays import Bools, Doubles, Floats
+from ...design.design import Design
+from ...design.factors import Levels, Numbers, Term, term_name
+from ...results.regression import Estimate
+from ...statistics.observations import Observations
+from ...statistics.score_bootstrap import score_bootstrap_test
+from ..steps.batches import Batch, observe_batch
+from ..steps.observer import Observer
+from .term_fit import TermFit, fit_term
+
+
+class Estimator:
+    def __init__(self, observer: Observer, design: Design, min_uses: int) -> None:
+        self._observer = observer
+        self._terms = design.terms
+        self._min_uses = min_uses
+        # The design's groups are the combinations of its categories. This has a document of each.
+        kept_documents = np.flatnonzero(design.is_kept)
+        self._example_of_group = np.zeros(design.n_groups, np.int64)
+        self._example_of_group[design.groups[kept_documents]] = kept_documents
+
+    def measure(self, batch: Batch) -> list[list[Estimate]]:
+        """For each word of the batch, a row for each term."""
+        frame = self._observer.frame
+        observations = observe_batch(self._observer, batch)
+        rows_by_term = [self.estimate_term(batch, observations, term) for term in self._terms]
+
+        rows_by_word = []
+        for index, (_, query, offsets) in enumerate(batch):
+            count = int(frame.count_uses(offsets).sum())
+            repeats = int(frame.count_repeats(offsets).sum())
+            rows = []
+            for term, judged_rows in zip(self._terms, rows_by_term, strict=True):
+                row = judged_rows.get(index) or Estimate(
+                    query.name, term_name(term), note="too rare"
+                )
+                rows.append(replace(row, count=count, repeats=repeats))
+            rows_by_word.append(rows)
+        return rows_by_word
+
+    def estimate_term(
+        self, batch: Batch, observations: Observations, term: Term
+    ) -> dict[int, Estimate]:
+        """One term's row for each word that can be judged, by the word's index in the batch."""
+        fit = fit_term(observations, term, self._terms, self._min_uses)
+        if not fit:
+            return {}
+        effects = fit.effects
+        null_fit = fit.control_fit.controlling_for(fit.matrix.lower_columns)
+        p = score_bootstrap_test(null_fit, effects.contrast_weights).p
+
+        batch_indices = fit.control_fit.observations.batch_indices.tolist()
+        rows = {}
+        for word in np.flatnonzero(effects.is_estimable).tolist():
+            rows[batch_indices[word]] = Estimate(
+                batch[batch_indices[word]].query.name,
+                term_name(term),
+                effect=float(effects.size[word]),
+                low=float(effects.low[word]),
+                high=float(effects.high[word]),
+                p=float(p[word]),
+                squared_norm=_squared_norm(term, fit.contrasts[word], effects.level_vectors[word]),
+            )
+        self._describe_levels(rows, batch, term, fit)
+        return rows
+
+    def _describe_levels(
+        self, rows: dict[int, Estimate], batch: Batch, term: Term, fit: TermFit
+    ) -> None:
+        """Fill in the rows' neighbours and vectors, for each level at which a word has uses."""
+        effects = fit.effects
+        words, levels = np.nonzero((fit.level_shares > 0) & effects.is_estimable[:, None])
+        batch_indices = fit.control_fit.observations.batch_indices[words].tolist()
+        means = effects.level_vectors[words, levels]
+        neighbours = self._observer.neighbours.list_for(
+            means,
+            scores=effects.level_scores[words, levels],
+            own_words=[batch[index].query.word_ids for index in batch_indices],
+            groups=self._groups_of_levels(term, fit)[levels],
+        )
+        model_vectors = means @ self._observer.embedder.to_model
+        for number, level in enumerate(levels.tolist()):
+            row = rows[batch_indices[number]]
+            label = fit.matrix.levels.labels[level]
+            row.neighbours[label] = neighbours[number].words
+            row.firm[label] = neighbours[number].stable
+            row.vectors[label] = model_vectors[number]
+
+    def _groups_of_levels(self, term: Term, fit: TermFit) -> Bools:
+        """Which of the design's groups (n_levels, n_groups) have each level's categories."""
+        level_examples = fit.matrix.levels.example_documents
+        agrees = np.ones((len(level_examples), len(self._example_of_group)), bool)
+        for factor in term:
+            if isinstance(factor, Levels):
+                agrees &= factor.codes[level_examples, None] == factor.codes[self._example_of_group]
+        return agrees
+
+
+def _squared_norm(term: Term, contrasts: Doubles, level_vectors: Floats) -> float | None:
+    """The squared length of a term's coefficient, if it has just one, as conText reports it.
+
+    That is a difference of two levels, a slope, or a difference between those. `contrasts` is
+    (n_levels, n_levels), and `level_vectors` is (n_levels, dim).
+    """
+    n_used_levels = np.count_nonzero(contrasts.any(axis=1))
+    has_two_levels_each = n_used_levels == 2 ** len(term)
+    if not has_two_levels_each or np.linalg.matrix_rank(contrasts, 1e-6) != 1:
+        return None
+    # All the columns are multiples of one contrast, whose signs say which levels are subtracted.
+    largest_column = abs(contrasts).sum(axis=0).argmax()
+    difference = np.sign(contrasts[:, largest_column]) @ level_vectors
+    width = np.prod([factor.width for factor in term if isinstance(factor, Numbers)])
+    with np.errstate(all="ignore"):  # a column's unit may be too small for its square
+        squared_norm = float(difference @ difference / width**2)
+    return squared_norm if np.isfinite(squared_norm) else None

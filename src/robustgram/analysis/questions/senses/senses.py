@@ -1,0 +1,155 @@
+"""Show a word's kinds of use, and each kind's share in each group."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+
+from ....corpus.encoded import Wanted
+from ....corpus.sources import Source
+from ....formats import destination, output_kinds
+from ....formats.stored import inputs_of
+from ....model.model import Model
+from ....options import listing_options, named_files, whole_number
+from ....options.keywords import TrainOptions
+from ....runtime.errors import UsageError, counted, warn
+from ....runtime.progress import Progress
+from ...design.roles import ColumnRoles
+from ...queries.lists import Words, read_words
+from ...queries.query import Query
+from ...results.result import answers_question
+from ...results.senses import Senses, Share
+from ...senses import label_table
+from ...senses.contexts import Contexts
+from ...senses.describing import typical_passages, with_brackets, words_of_senses
+from ...senses.finder import QueryFinder
+from ...senses.labels import MOST_SENSES
+from ...senses.sorting import DEFAULT_N_CLUSTERS, UNSORTED, SortedUses, sort_by_kmeans
+from ...study.choices import EmbedderFunction, File, VectorArguments
+from ...study.data import StudyData
+from ...study.opening import StudyRequest, open_study
+from ..steps.groups import group_design_of
+from ..steps.limits import warn_if_unwritten
+from .counting import ShareCounter
+from .use_table import save_uses
+
+
+@listing_options()
+@answers_question
+def senses(
+    corpus: Source,
+    words: Words,
+    *,
+    by: str | None = None,
+    step: float | str | None = None,
+    cluster: str | None = None,
+    kinds: int | None = None,
+    labels: File | None = None,
+    save_labels: File | None = None,
+    uses: File | None = None,
+    model: Model | File | None = None,
+    embedder: EmbedderFunction | None = None,
+    progress: bool | None = None,
+    **options: Unpack[TrainOptions],
+) -> Senses:
+    """Sort each word's uses into eight `kinds`, and give their shares in the groups of `by`.
+
+    A kind may be a sense, a topic or a phrase, and only a person can say which. `save_labels`
+    writes a table in which to name and merge them, and `labels` reads it. `uses` writes a table of
+    every use with its kind. Documents that share a value of `cluster` count as one. `embedder` is a
+    function of your own, as for `Study.uses`. A word may be a set or a phrase, as for `compare`. It
+    may also be a kind of the `labels`, which is then sorted further.
+
+    >>> import random, robustgram
+    >>> farm, desk = "cat dog barn hay rat mouse", "screen disk file key chip mouse"
+    >>> topics = (farm, farm, desk) * 40
+    >>> texts = [" ".join(random.choices(topic.split(), k=30)) for topic in topics]
+    >>> first, second = robustgram.senses(texts, "mouse", kinds=2, dim=8, sample=0)
+    >>> first.words[0] in farm, second.words[0] in desk
+    (True, True)
+    """
+    if kinds is not None:
+        whole_number(kinds, "--kinds", least=2, most=MOST_SENSES)
+        if labels is not None:
+            raise UsageError("--labels says what the kinds are. Leave out --kinds.")
+    texts = read_words(words)
+    finder = QueryFinder(labels)
+    _check_outputs([*inputs_of(corpus), *named_files(options)], labels, uses, save_labels)
+    roles = ColumnRoles.of_arguments(by, step, cluster=cluster, cluster_needs_by=False)
+    request = StudyRequest(
+        options,
+        Progress(progress),
+        Wanted(roles.flags, every_column=uses is not None, text=True),
+        VectorArguments(model, embedder=embedder),
+    )
+
+    study = open_study([corpus], request)
+    counter = ShareCounter(study, group_design_of(study, roles))
+    warn_if_unwritten(study)
+    sortings = [
+        _sort_uses(study, query, finder, kinds or DEFAULT_N_CLUSTERS)
+        for query in finder.find(study, texts)
+    ]
+    if save_labels is not None:
+        label_table.save_labels(Path(save_labels), sortings, finder.labels)
+    if uses is not None:
+        save_uses(Path(uses), sortings)
+
+    rows = [row for sorted_uses in sortings for row in _described_shares(sorted_uses, counter)]
+    middles = counter.groups.middles
+    return Senses(rows, by or "", None if middles is None else middles.tolist())
+
+
+def _sort_uses(study: StudyData, query: Query, finder: QueryFinder, n_clusters: int) -> SortedUses:
+    """Follow the labels if there are any. A kind that they do not part further is clustered."""
+    is_undivided_sense = finder.is_sense(query.name) and not finder.names_word(study, query.name)
+    if finder.labels and not is_undivided_sense:
+        return finder.named_senses(study, query)
+    return sort_by_kmeans(Contexts(study, query), n_clusters)
+
+
+def _described_shares(sorted_uses: SortedUses, counter: ShareCounter) -> list[Share]:
+    """A word's rows, each with the words and the passages of its sense."""
+    n_unsorted = int(np.count_nonzero(sorted_uses.use_senses == UNSORTED))
+    if n_unsorted:
+        word = sorted_uses.contexts.query.name
+        warn(f"Left out {counted(n_unsorted, 'use')} of {word!r} with no words around.")
+
+    rows = []
+    words = words_of_senses(sorted_uses)
+    for sense, shares in enumerate(counter.shares(sorted_uses)):
+        quotations = typical_passages(sorted_uses, sorted_uses.context_senses == sense)
+        passages = [with_brackets(quotation) for quotation in quotations]
+        places = [quotation.location for quotation in quotations]
+        for share in shares:
+            rows.append(replace(share, words=words[sense], passages=passages, places=places))
+    return rows
+
+
+def _check_outputs(
+    inputs: list[Path], labels: File | None, uses: File | None, save_labels: File | None
+) -> None:
+    """Refuse, before any work, to write over the texts or over names that the user has given."""
+    outputs = {}
+    if uses is not None:
+        outputs["--uses"] = Path(uses)
+    if save_labels is not None:
+        outputs["--save-labels"] = Path(save_labels)
+    destination.require_distinct(outputs)
+
+    for flag, path in outputs.items():
+        if path.suffix.lower() != ".csv":
+            raise UsageError(f"{flag} writes CSV, so its name must end in .csv, unlike {path}.")
+        is_file_of_labels = labels is not None and path.exists() and path.samefile(labels)
+        if flag == "--uses":
+            if is_file_of_labels:
+                raise UsageError(f"{path} has your labels. Give --uses another name.")
+            destination.check(path, output_kinds.USES, inputs)
+        else:
+            destination.check(path, output_kinds.ANY, inputs)
+            if path.exists() and not is_file_of_labels:
+                raise UsageError(
+                    f"{path} exists, and may hold your names. Give it as --labels too, or "
+                    "remove it."
+                )

@@ -1,0 +1,104 @@
+"""Work through many queries in batches, on this machine's threads or on the workers of Ray."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ....backends import cluster
+from ....runtime.arrays import Longs
+from ....runtime.parallel import Team
+from ....runtime.progress import Progress
+from ...numeric.codes import run_starts
+from ...queries.query import Query
+from ...queries.uses import offsets_of
+from ...statistics.observations import Observations
+from ...study.data import StudyData
+from .observer import Observer
+
+_Outcome = TypeVar("_Outcome")
+
+_BATCH_USES = 6000
+# A batch sweeps over the whole corpus, so it grows with a large corpus: by _BATCH_USES for each of
+# so many tokens, up to a limit.
+_TOKENS_PER_GROWTH = 10**8
+_MOST_GROWTH = 8
+# A word's scores take memory for each group, so even a rare word costs as much as some uses do.
+_USES_PER_GROUP = 40
+_MOST_COSTED_GROUPS = 12
+
+
+class QueryUses(NamedTuple):
+    number: int  # the query's index in the list that is worked through
+    query: Query
+    offsets: Longs  # of its uses, whether they count or not
+
+
+Batch: TypeAlias = list[QueryUses]
+
+
+def observe_batch(observer: Observer, batch: Batch) -> Observations:
+    return observer.observe([uses.query for uses in batch], [uses.offsets for uses in batch])
+
+
+def map_in_batches(
+    study: StudyData,
+    observer: Observer,
+    queries: Sequence[Query],
+    work: Callable[[Batch], list[_Outcome]],
+    progress: Progress | None = None,
+    offset_limit: int | None = None,
+    may_use_ray: bool = False,
+) -> list[_Outcome]:
+    """The outcome of `work` for each query, in order. `work` gives one for each query of a batch.
+
+    With an `offset_limit`, only about so many uses of each word are looked up. With `may_use_ray`,
+    `work` may be sent to other machines, so it must hold no study.
+    """
+    if not queries:
+        return []
+    batches, costs = _plan_batches(observer, queries)
+    jobs = ([(number, queries[number]) for number in batch.tolist()] for batch in batches)
+    index = study.index
+
+    def do_job(job: list[tuple[int, Query]]) -> list[_Outcome]:
+        batch = [QueryUses(n, query, offsets_of(query, index, offset_limit)) for n, query in job]
+        return work(batch)
+
+    def do_jobs(
+        n_threads: int, jobs: Iterable[list[tuple[int, Query]]]
+    ) -> Iterator[list[_Outcome]]:
+        # With one BLAS thread, sums come in the same order on every machine.
+        with Team(n_threads) as team, threadpool_limits(1):
+            yield from team.map(do_job, jobs)
+
+    options = study.options
+    if may_use_ray and options.on_ray:
+        outcomes_by_batch = cluster.mapped(options, do_jobs, jobs)
+    else:
+        outcomes_by_batch = do_jobs(options.threads, jobs)
+
+    outcomes: list[_Outcome] = []
+    with (progress or Progress()).bar("Testing", costs.sum(), "uses", keep=False) as advance:
+        for batch_outcomes, cost in zip(outcomes_by_batch, costs.tolist(), strict=True):
+            outcomes += batch_outcomes
+            advance(cost, "")
+    return [outcomes[position] for position in np.concatenate(batches).argsort()]
+
+
+def _plan_batches(observer: Observer, queries: Sequence[Query]) -> tuple[list[Longs], Longs]:
+    """The numbers of the queries in each batch, and each batch's cost in uses.
+
+    The arrays of a batch are padded to its largest word, so words of like frequency go together.
+    """
+    corpus = observer.frame.corpus
+    n_groups = observer.frame.n_groups
+    n_uses = np.array([query.count_uses(corpus.counts) for query in queries], int)
+    order = np.argsort(n_uses, kind="stable")
+
+    least_cost = max(n_groups, _USES_PER_GROUP * np.clip(n_groups, 2, _MOST_COSTED_GROUPS))
+    costs = np.maximum(np.minimum(n_uses[order], observer.most_uses), least_cost)
+    growth = min(1 + len(corpus.ids) // _TOKENS_PER_GROWTH, _MOST_GROWTH)
+    batch_starts = run_starts(np.cumsum(costs) // (_BATCH_USES * growth))
+    return np.split(order, batch_starts[1:]), np.add.reduceat(costs, batch_starts)

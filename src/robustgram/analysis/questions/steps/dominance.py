@@ -1,0 +1,28 @@
+"""Find out whether a few documents or authors have most of a word's uses."""
+
+import numpy as np
+
+from ....runtime.arrays import Bools
+from ...numeric.codes import run_numbers
+from ...statistics.observations import Observations
+
+_FEW_SOURCES = 5  # the effective number of clusters, below which the uses are those of a few
+
+
+def dominant_document(observations: Observations, is_member: Bools) -> int | None:
+    """The document that has over half of the uses among some observations of one word, if any."""
+    n_uses = observations.n_uses * is_member
+    largest = int(n_uses.argmax())
+    if 2 * n_uses[largest] > n_uses.sum():
+        return int(observations.documents[largest])
+    return None
+
+
+def count_main_sources(observations: Observations, is_member: Bools) -> int | None:
+    """How many clusters have most of those uses, or None if the uses are spread widely enough."""
+    n_uses = np.bincount(run_numbers(observations.clusters), observations.n_uses * is_member)
+    # The effective number of clusters is (Σ n)² / Σ n².
+    if n_uses.sum() ** 2 >= _FEW_SOURCES * (n_uses @ n_uses):
+        return None
+    running_total = np.sort(n_uses)[::-1].cumsum()
+    return 1 + int(np.count_nonzero(2 * running_total <= n_uses.sum()))

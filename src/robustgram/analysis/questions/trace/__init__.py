@@ -1,0 +1,1 @@
+"""`trace`: a word's rate, neighbours and similarities in each period or group."""

@@ -1,0 +1,83 @@
+"""The unit vectors that a trace measures its words against: other words, and an axis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from ....runtime.arrays import Floats, Key, unit
+from ....runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ...queries.query import Query
+from ...queries.uses import offsets_of
+from ...study.data import StudyData
+from ..steps.batches import Batch, map_in_batches
+from ..steps.observer import Observer
+
+Directions: TypeAlias = dict[Key, Floats]  # unit vectors (model_dim,), by what they are called
+
+_FEWEST_USES = 10  # by which a word that has no vector of its own can be placed
+
+
+@dataclass(frozen=True)
+class Yardsticks:
+    """The queries of --against, --towards and --away-from."""
+
+    against: Sequence[Query] = ()
+    towards: Sequence[Query] = ()
+    away_from: Sequence[Query] = ()
+
+    def directions(self, study: StudyData, observer: Observer) -> Directions:
+        """A direction for each word of `against`, and one for the axis if it has both its poles."""
+        directions = directions_of(study, observer, self.against)
+        if not (self.towards and self.away_from):
+            return directions
+
+        upper_pole = directions_of(study, observer, self.towards)
+        lower_pole = directions_of(study, observer, self.away_from)
+        axis = np.mean([*upper_pole.values()], axis=0) - np.mean([*lower_pole.values()], axis=0)
+        if not axis.any():
+            raise UsageError("The two poles have the same words. Keep each word in one.")
+        name = f"{', '.join(map(str, upper_pole))} vs {', '.join(map(str, lower_pole))}"
+        return directions | {name: unit(axis)}
+
+
+def directions_of(study: StudyData, observer: Observer, queries: Sequence[Query]) -> Directions:
+    """Each query's unit vector. One that cannot be placed is left out, with a warning."""
+
+    def place_batch(batch: Batch) -> list[Floats]:
+        return [_place(study, observer, uses.query) for uses in batch]
+
+    vectors = map_in_batches(study, observer, queries, place_batch)
+    directions = {}
+    unplaced = []
+    for query, vector in zip(queries, vectors, strict=True):
+        if vector.any():
+            directions[query.name] = vector
+        else:
+            unplaced.append(query.name)
+
+    reason = f"no vector, and under {_FEWEST_USES} uses to place it by"
+    if unplaced and not directions:
+        raise RobustgramError(f"{some(unplaced)}: {reason}. Measure against a commoner word.")
+    if unplaced:
+        warn(f"Left out {counted(len(unplaced), 'word')} with {reason}: {some(unplaced, 20)}.")
+    return directions
+
+
+def _place(study: StudyData, observer: Observer, query: Query) -> Floats:
+    """A query's unit vector (model_dim,), or zeros.
+
+    A word has its vector in the model, and a set has the mean of its words' vectors, weighted by
+    their counts. A phrase, a sense, or a word that the model lacks is placed by its uses.
+    """
+    embedder = observer.embedder
+    if query.offsets is None:
+        counts = study.corpus.counts[query.word_ids].astype(np.float32)
+        vector = counts @ embedder.word_vectors(query.word_ids)
+        if vector.any():
+            return unit(vector)
+    offsets = observer.sample(offsets_of(query, study.index))
+    if len(offsets) < _FEWEST_USES:
+        return np.zeros(embedder.to_model.shape[1], np.float32)
+    return unit(embedder.embed(offsets, query).sum(axis=0) @ embedder.to_model)

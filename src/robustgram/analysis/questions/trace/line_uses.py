@@ -1,0 +1,145 @@
+"""Observe the uses of each line of a trace, which follows one word or the average of several."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from ....runtime import spool
+from ....runtime.arrays import Bools, Doubles, Longs
+from ....runtime.progress import Progress
+from ...design.groups import Groups
+from ...numeric.codes import run_starts
+from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
+from ...numeric.sums import sum_by_code
+from ...queries.query import Query
+from ...queries.uses import offsets_of
+from ...statistics.fixed_effects import is_comparable, pool_words
+from ...statistics.group_means import GroupMeans
+from ...statistics.observations import Observations
+from ...study.data import StudyData
+from ..steps.batches import Batch, QueryUses, map_in_batches, observe_batch
+from ..steps.observer import Observer
+
+_Outcome = TypeVar("_Outcome")
+
+_FEWEST_USES = 10  # of a word in a group, for a figure
+
+
+@dataclass(frozen=True)
+class LineUses:
+    """The uses of all the words of a line, as if they were those of one word."""
+
+    number: int  # the line's index in the list that is worked through
+    word_ids: Longs
+    offsets: Longs
+    observations: Observations
+    groups: Longs  # (n_observations,)
+    n_uses: Doubles  # (n_groups,): those that were looked at, and have a context
+    n_clusters: Longs  # (n_groups,)
+    unlinked_groups: Collection[int]  # those that share no word of the line with the others
+
+
+class LineObserver:
+    def __init__(self, study: StudyData, observer: Observer, groups: Groups) -> None:
+        self.min_uses = max(_FEWEST_USES, study.options.min_count)
+        self._study = study
+        self._observer = observer
+        self._groups = groups
+
+    def map_lines(
+        self,
+        lines: Sequence[Sequence[Query]],
+        work: Callable[[list[LineUses]], list[_Outcome]],
+        progress: Progress | None = None,
+        offset_limit: int | None = None,
+    ) -> list[_Outcome]:
+        """The outcome of `work` for each line, which is a list of queries. See `map_in_batches`."""
+
+        def observe_and_work(batch: Batch) -> list[_Outcome]:
+            if all(len(lines[uses.number]) == 1 for uses in batch):
+                return work(self._observe_single_words(batch))
+            return work([self._observe_pooled(lines[uses.number], uses) for uses in batch])
+
+        unions = [self._union(queries) for queries in lines]
+        return map_in_batches(
+            self._study, self._observer, unions, observe_and_work, progress, offset_limit
+        )
+
+    def has_figure(self, line: LineUses) -> Bools:
+        """Which groups (n_groups,) have enough uses and clusters for a figure."""
+        return (line.n_uses >= self.min_uses) & (line.n_clusters >= FEWEST_DOCUMENTS)
+
+    def group_means(self, line: LineUses) -> GroupMeans | None:
+        """The means of the groups that have enough, or None if none has."""
+        is_kept = self.has_figure(line)[line.groups]
+        if not is_kept.any():
+            return None
+        to_model = self._observer.embedder.to_model
+        return GroupMeans(line.observations.select(is_kept), line.groups[is_kept], to_model)
+
+    def _union(self, queries: Sequence[Query]) -> Query:
+        """One query that finds the uses of all these."""
+        if len(queries) == 1:
+            return queries[0]
+        word_ids = np.unique(np.concatenate([query.word_ids for query in queries]))
+        if all(query.offsets is None for query in queries):
+            return Query("", word_ids)
+        offsets = [offsets_of(query, self._study.index) for query in queries]
+        return Query("", word_ids, np.unique(np.concatenate(offsets)))
+
+    def _observe_single_words(self, batch: Batch) -> list[LineUses]:
+        """Observe the whole batch at once, and then part the observations by word."""
+        observations = observe_batch(self._observer, batch)
+        batch_indices = observations.batch_indices[observations.words]
+        bounds = batch_indices.searchsorted(np.arange(len(batch) + 1))
+        by_word = [observations.select(slice(start, stop)) for start, stop in pairwise(bounds)]
+        return list(map(self._line_uses, batch, by_word))
+
+    def _observe_pooled(self, queries: Sequence[Query], union: QueryUses) -> LineUses:
+        """Observe each word of a line, and pool them so that every group has the same mix."""
+        word_of_use = spool.scattered(self._study.corpus.ids, union.offsets)
+        offsets_by_query = []
+        for query in queries:
+            if query.offsets is None:
+                offsets_by_query.append(union.offsets[np.isin(word_of_use, query.word_ids)])
+            else:
+                offsets_by_query.append(query.offsets)
+        observations = self._observer.observe(queries, offsets_by_query)
+        if not observations:
+            return self._line_uses(union, observations)
+
+        groups = self._groups.codes[observations.documents]
+        is_kept = is_comparable(observations, groups)
+        if not is_kept.all():
+            observations = observations.select(is_kept)
+        pooled = pool_words(observations, groups[is_kept])
+        return self._line_uses(union, pooled, unlinked_groups=set(groups[~is_kept].tolist()))
+
+    def _line_uses(
+        self, union: QueryUses, observations: Observations, unlinked_groups: Collection[int] = ()
+    ) -> LineUses:
+        n_groups = len(self._groups)
+        groups = self._groups.codes[observations.documents]
+        n_clusters = _count_distinct(observations.clusters, groups, n_groups)
+        n_blocks = _count_distinct(observations.blocks, groups, n_groups)
+        return LineUses(
+            number=union.number,
+            word_ids=union.query.word_ids,
+            offsets=union.offsets,
+            observations=observations,
+            groups=groups,
+            n_uses=sum_by_code(groups, observations.n_uses, n_groups),
+            # Clusters that all fall into one block give no measure of their noise.
+            n_clusters=np.where(n_blocks < FEWEST_CLUSTERS, n_blocks, n_clusters),
+            unlinked_groups=unlinked_groups,
+        )
+
+
+def _count_distinct(codes: Longs, groups: Longs, n_groups: int) -> Longs:
+    """The number (n_groups,) of distinct `codes` in each group."""
+    pairs = np.sort(codes * n_groups + groups)
+    distinct_pairs = pairs[run_starts(pairs)]
+    return np.bincount(distinct_pairs % n_groups, minlength=n_groups)

@@ -1,0 +1,87 @@
+"""Find, for each line of a trace, words of similar frequency whose movement it can be set beside.
+
+A line of one word is set beside single words. A line of several is set beside lists that have, for
+each of its words, one word of similar frequency.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from ....runtime.arrays import Longs
+from ...queries.query import Query
+from ...statistics.group_means import Trajectory
+from ...statistics.reference_range import ReferenceWords
+from .line_uses import LineObserver, LineUses
+
+_N_REFERENCES = 100  # words, or lists, for each line
+_OFFSET_LIMIT = 25_000  # uses of each that are looked up, and sampled from
+
+_Octaves: TypeAlias = tuple[int, ...]  # the rounded log₂ of the count of each word of a line
+_WordList: TypeAlias = tuple[int, ...]  # word ids
+
+# The trajectories that have been worked out. A list with no figure in any group has None.
+KnownTrajectories: TypeAlias = dict[_WordList, Trajectory | None]
+
+
+def references_for(
+    lines: Sequence[Sequence[Query]],
+    counts: Longs,
+    line_observer: LineObserver,
+    n_groups: int,
+    known: KnownTrajectories,
+) -> list[ReferenceWords]:
+    """The reference words of each line. An empty line gets none. `known` is added to."""
+    octaves_of_lines = [_octaves_of(queries, counts) for queries in lines]
+    lists_by_octaves = {octaves: _draw_lists(octaves, counts) for octaves in set(octaves_of_lines)}
+
+    def trajectories_of(batch: list[LineUses]) -> list[Trajectory | None]:
+        means = map(line_observer.group_means, batch)
+        return [group_means.trajectory if group_means else None for group_means in means]
+
+    all_lists = {word_list for lists in lists_by_octaves.values() for word_list in lists}
+    new_lists = sorted(all_lists - known.keys())
+    new_lines = list(map(_as_queries, new_lists))
+    trajectories = line_observer.map_lines(new_lines, trajectories_of, offset_limit=_OFFSET_LIMIT)
+    known.update(zip(new_lists, trajectories, strict=True))
+
+    references = {}
+    for octaves, lists in lists_by_octaves.items():
+        with_figures = filter(None, (known[word_list] for word_list in lists))
+        references[octaves] = ReferenceWords(list(with_figures), n_groups)
+    return [references[octaves] for octaves in octaves_of_lines]
+
+
+def _octaves_of(queries: Sequence[Query], counts: Longs) -> _Octaves:
+    return tuple(round(math.log2(query.count_uses(counts))) for query in queries)
+
+
+def _as_queries(word_list: _WordList) -> list[Query]:
+    return [Query.of_word("", word_id) for word_id in word_list]
+
+
+def _draw_lists(octaves: _Octaves, counts: Longs) -> list[_WordList]:
+    """Distinct lists, each of which has a word for each of the `octaves`."""
+    if not octaves:
+        return []
+    draws = []
+    for position, octave in enumerate(octaves):
+        shuffled = np.random.default_rng(position).permutation(_words_near(octave, counts))
+        draws.append(np.resize(shuffled, _N_REFERENCES))  # too few are repeated
+    lists = {tuple(sorted(set(words))) for words in np.column_stack(draws).tolist()}
+    return sorted(lists)
+
+
+def _words_near(octave: int, counts: Longs) -> Longs:
+    """The words whose counts are in the octave around 2^octave, or the nearest if those are few.
+
+    The `counts` (n_words,) fall, so these words are one range of ids.
+    """
+    start = int(np.sum(counts > 2 ** (octave + 0.5)))
+    stop = int(np.sum(counts > 2 ** (octave - 0.5)))
+    start_if_widened = (start + stop - _N_REFERENCES) // 2
+    start = max(min(start, start_if_widened), 0)
+    stop = min(max(stop, start + _N_REFERENCES), len(counts))
+    return np.arange(start, stop)

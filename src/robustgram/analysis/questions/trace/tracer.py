@@ -1,0 +1,201 @@
+"""Work out the rows of a trace: one for each line, group and direction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....runtime.arrays import Floats, Key
+from ....runtime.progress import Progress
+from ...design.group_design import GroupDesign
+from ...frame.building import N_RECENT_DESIGNS, frame_of
+from ...numeric.sizes import FEWEST_DOCUMENTS, N_BLOCKS
+from ...numeric.sums import sum_vectors_by_code
+from ...queries.query import Query
+from ...results.trace import Point
+from ...statistics.group_means import GroupMeans
+from ...statistics.reference_range import ReferenceWords
+from ...study.cache import Recent
+from ...study.data import StudyData
+from ..steps.arguments import Drift
+from ..steps.dominance import dominant_document
+from ..steps.limits import check_groups, too_few_clusters_note
+from ..steps.neighbours import Neighbours
+from ..steps.observer import observer_of
+from .directions import Directions
+from .figures import Figures, figures_by_group, values_for_trends, warn_of_far_groups
+from .line_uses import LineObserver, LineUses
+from .similar_words import KnownTrajectories, references_for
+
+_NO_FIGURES = Figures()
+_NO_NEIGHBOURS = Neighbours([], [])
+
+
+@dataclass(frozen=True)
+class Line:
+    """A word to follow, or several whose average is followed, and what to measure it against."""
+
+    name: Key
+    queries: Sequence[Query]
+    directions: Directions
+
+
+class Tracer:
+    def __init__(self, study: StudyData, group_design: GroupDesign, drift: Drift) -> None:
+        group_design = group_design.in_display_order()
+        design = group_design.for_describing()
+        self.groups = group_design.groups
+        check_groups(frame_of(study, design, cut_documents=True), self.groups)
+
+        self.observer = observer_of(study, design, drift, cut_documents=True)
+        self._study = study
+        self._line_observer = LineObserver(study, self.observer, self.groups)
+        self._trend_values = values_for_trends(self.groups, study.options)
+        self._labels = [self.groups.label(group) for group in range(len(self.groups))]
+
+        # The reference words are most of the work for a single word, so a study keeps them.
+        key = (design.fingerprint, drift, self._line_observer.min_uses)
+        recent_trajectories = study.embedder_cache.get(_recent_trajectories, study)
+        self._known_trajectories = recent_trajectories.get(key, dict)
+
+    def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[Point]:
+        """The rows of each line in turn, by group and then by direction."""
+        if any(line.directions for line in lines):
+            warn_of_far_groups(self.groups, self._trend_values)
+        references = self._references_for(lines)
+
+        def trace_batch(batch: list[LineUses]) -> list[list[Point]]:
+            means = [self._line_observer.group_means(uses) for uses in batch]
+            neighbours = self._neighbours(batch, means)
+            points = []
+            for index, uses in enumerate(batch):
+                line = lines[uses.number]
+                figures = self._figures(line, means[index], references[uses.number])
+                points.append(self._points_of_line(line, uses, figures, neighbours[index]))
+            return points
+
+        query_lists = [line.queries for line in lines]
+        points_by_line = self._line_observer.map_lines(query_lists, trace_batch, progress)
+        return [point for points in points_by_line for point in points]
+
+    def _references_for(self, lines: Sequence[Line]) -> list[ReferenceWords]:
+        """A line needs reference words only if it has directions. A costly embedder gets none."""
+        is_affordable = not self.observer.embedder.is_costly
+        query_lists = [line.queries if line.directions and is_affordable else [] for line in lines]
+        counts = self._study.corpus.counts
+        return references_for(
+            query_lists, counts, self._line_observer, len(self.groups), self._known_trajectories
+        )
+
+    def _figures(
+        self, line: Line, means: GroupMeans | None, references: ReferenceWords
+    ) -> dict[int, list[Figures]]:
+        if not (means and line.directions):
+            return {}
+        directions = np.array(list(line.directions.values()))
+        return figures_by_group(means, directions, references, self._trend_values)
+
+    def _neighbours(
+        self, batch: list[LineUses], means: list[GroupMeans | None]
+    ) -> list[dict[int, Neighbours]]:
+        """For each line of a batch, the neighbours in each group that has enough uses.
+
+        A group with too few clusters to resample still gets neighbours, but none of them is stable.
+        """
+        cells: list[tuple[int, int]] = []  # the line and the group of each mean
+        vectors: list[Floats] = []
+        scores: list[Floats] = []
+        for index, (uses, group_means) in enumerate(zip(batch, means, strict=True)):
+            if group_means:
+                cells += [(index, group) for group in group_means.trajectory.groups.tolist()]
+                vectors.append(group_means.means)
+                scores.append(group_means.scores)
+            has_uses = uses.n_uses >= self._line_observer.min_uses
+            thin_groups = np.flatnonzero(has_uses & (uses.n_clusters < FEWEST_DOCUMENTS))
+            if len(thin_groups):
+                cells += [(index, group) for group in thin_groups.tolist()]
+                sums = self._sums_by_group(uses)[thin_groups]  # they point where the means do
+                vectors.append(sums)
+                scores.append(np.zeros((len(sums), N_BLOCKS, sums.shape[1]), np.float32))
+
+        by_line: list[dict[int, Neighbours]] = [{} for _ in batch]
+        if not cells:
+            return by_line
+        own_words = [batch[index].word_ids for index, _ in cells]
+        is_its_group = np.array([group for _, group in cells])[:, None] == np.arange(
+            len(self.groups)
+        )
+        listed = self.observer.neighbours.list_for(
+            np.vstack(vectors), np.vstack(scores), own_words, is_its_group
+        )
+        for (index, group), neighbours in zip(cells, listed, strict=True):
+            is_thin = batch[index].n_clusters[group] < FEWEST_DOCUMENTS
+            by_line[index][group] = Neighbours(neighbours.words, []) if is_thin else neighbours
+        return by_line
+
+    def _sums_by_group(self, uses: LineUses) -> Floats:
+        observations = uses.observations
+        n_groups = len(self.groups)
+        return sum_vectors_by_code(
+            uses.groups, observations.weights, observations.vectors, n_groups
+        )
+
+    def _points_of_line(
+        self,
+        line: Line,
+        uses: LineUses,
+        figures: dict[int, list[Figures]],
+        neighbours: dict[int, Neighbours],
+    ) -> list[Point]:
+        frame = self.observer.frame
+        counts = frame.count_uses(uses.offsets)
+        repeats = frame.count_repeats(uses.offsets).tolist()
+        n_documents = frame.count_documents(uses.offsets).tolist()
+        rates = (1e6 * counts / np.maximum(frame.counted_tokens, 1)).tolist()
+        against_names: list[Key | None] = list(line.directions) or [None]
+
+        points = []
+        for group, count in enumerate(counts.tolist()):
+            note = self._note(uses, group, count, repeats[group])
+            its_neighbours = neighbours.get(group, _NO_NEIGHBOURS)
+            for direction, against in enumerate(against_names):
+                its_figures = figures[group][direction] if group in figures else _NO_FIGURES
+                point = Point(
+                    word=line.name,
+                    group=self.groups.names[group],
+                    span=self._labels[group],
+                    count=count,
+                    rate=rates[group],
+                    documents=n_documents[group],
+                    repeats=repeats[group],
+                    against=against,
+                    neighbours=list(its_neighbours.words),
+                    firm=list(its_neighbours.stable),
+                    note=note,
+                    **its_figures._asdict(),
+                )
+                points.append(point)
+        return points
+
+    def _note(self, uses: LineUses, group: int, count: int, n_repeats: int) -> str:
+        """Why a group has no figure, or what to beware of in its figure."""
+        frame = self.observer.frame
+        min_uses = self._line_observer.min_uses
+        if not count:
+            return "only in repeated text" if n_repeats else "no uses"
+        if group in uses.unlinked_groups:
+            return "none of the words that occur here occurs in the groups that have a figure"
+        if uses.n_uses[group] < min_uses:
+            return f"too few uses: {min_uses} with a context are needed"
+        if uses.n_clusters[group] < FEWEST_DOCUMENTS:
+            return too_few_clusters_note(frame, uses.n_clusters[group])
+        if group in frame.units.cut_groups:
+            return "from the passages of one or two documents"
+        document = dominant_document(uses.observations, uses.groups == group)
+        if document is not None:
+            return f"most uses are in {self._study.document_name(document)}"
+        return ""
+
+
+def _recent_trajectories(_: StudyData) -> Recent[KnownTrajectories]:
+    return Recent(N_RECENT_DESIGNS)

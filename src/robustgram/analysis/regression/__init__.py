@@ -1,1 +1,0 @@
-"""Sizes, intervals and tests, from plain arrays. Nothing here knows of text."""

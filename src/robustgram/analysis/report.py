@@ -1,0 +1,175 @@
+"""Make the page for a colleague: from a model and results, or straight from a grouped corpus."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from ..formats import destination, output_kinds
+from ..model.model import Model, load
+from ..options import flag, listing_options, whole_number
+from ..options.keywords import TrainOptions
+from ..reports.page_data import Findings, Preface
+from ..reports.report import Page, write_page
+from ..runtime.arrays import Key
+from ..runtime.errors import UsageError, logging_warnings
+from .design.roles import ColumnRoles
+from .queries.lists import Words, read_optional_words
+from .questions.steps.arguments import Drift, check_drift
+from .study.choices import File
+from .views.redaction import Redaction
+from .views.saved_results import files_among, read_tables
+
+if TYPE_CHECKING:  # a page of a model alone need not wait for Numba
+    from ..corpus.sources import Source
+
+
+@listing_options()
+def report(
+    model: Model | File | None,
+    path: File,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    source: str | None = None,
+    opening_word: Key | None = None,
+    passages: bool = False,
+    stability: Any = None,
+    comparison: Any = None,
+    trace: Any = None,
+    concordance: Any = None,
+    corpus: "Source | None" = None,
+    by: str | None = None,
+    step: float | str | None = None,
+    control: str | Sequence[str] | None = None,
+    cluster: str | None = None,
+    words: Words | None = None,
+    against: Words | None = None,
+    runs: int | None = None,
+    drift: Drift = "remove",
+    labels: File | None = None,
+    progress: bool | None = None,
+    **options: Unpack[TrainOptions],
+) -> Page:
+    """Write one web page, which works offline, with all that is known of each word.
+
+    `title`, `description` and `source` tell the reader what the texts are, and the page opens at
+    `opening_word`. It quotes the texts only with `passages` or a `concordance`.
+
+    With a `corpus` and its column `by`, it compares the groups as `compare` does, and traces every
+    word that is tested. `words` and the first hundred get more passages, and kinds of use, which
+    follow any `labels`. If `model` is None, one is trained with the `options`, and `runs` more on
+    resampled text can check its neighbours.
+
+    Otherwise it shows the model with any `stability`, `comparison`, `trace` and `concordance`. Each
+    is that function's result or its command's JSON file. To say which texts a result is from, or
+    to give several, use a dictionary such as `{"before 1860": early, "after 1945": late}`.
+
+    >>> import robustgram
+    >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
+    >>> model = robustgram.train(texts, dim=8, sample=0, threads=1)
+    >>> import pathlib, tempfile
+    >>> folder = pathlib.Path(tempfile.mkdtemp())
+    >>> page = robustgram.report(model, folder / "page.html", title="Fables", opening_word="cat")
+    >>> page.searchable
+    10
+    """
+    preface = Preface(title, description, source, opening_word)
+    results = {
+        "stability": stability,
+        "comparison": comparison,
+        "trace": trace,
+        "concordance": concordance,
+    }
+    _check_name_and_preface(path, preface)
+    if (corpus is None) != (by is None):
+        raise _needs_model_or_corpus()
+    input_files = [file for given in (model, *results.values()) for file in files_among(given)]
+    destination.check(Path(path), output_kinds.PAGE, input_files)
+
+    if corpus is None:
+        if model is None:
+            raise _needs_model_or_corpus()
+        arguments_for_corpus = {
+            "step": step,
+            "control": control,
+            "cluster": cluster,
+            "words": words,
+            "drift": None if drift == "remove" else drift,
+            "labels": labels,
+            "against": against,
+            "runs": runs,
+        }
+        _refuse_any({**arguments_for_corpus, **options}, "goes with --by COLUMN.")
+        findings = _findings_of_results(results, passages)
+        return write_page(_load(model), path, preface, findings)
+
+    # These need Numba.
+    from ..formats.stored import inputs_of
+    from .senses.finder import QueryFinder
+    from .views.corpus_report import survey_corpus
+    from .views.survey import SurveyRequest
+
+    given_model = None if model is None else _load(model)
+    _refuse_any(results, "goes with a model alone. With --by, the results are worked out anew.")
+    if runs is not None:
+        whole_number(runs, "--runs", least=2)
+        _refuse_any({"model": model}, "is not trained here, so --runs cannot check it. Give one.")
+    if isinstance(corpus, Iterator):  # it may have to be read twice
+        corpus = list(corpus)
+    destination.check(Path(path), output_kinds.PAGE, inputs_of(corpus))
+    check_drift(drift)
+    roles = ColumnRoles.of_arguments(by, step, control, cluster)
+    featured = read_optional_words(words)
+    if opening_word is not None:
+        featured.insert(0, opening_word)
+    request = SurveyRequest(roles, drift, featured, read_optional_words(against), passages)
+
+    with logging_warnings():  # the steps of a survey would repeat one another's warnings
+        finder = QueryFinder(labels)
+        model, findings = survey_corpus(
+            corpus, given_model, request, finder, runs, progress, options
+        )
+    return write_page(model, path, preface, findings)
+
+
+def _needs_model_or_corpus() -> UsageError:
+    return UsageError("Give a model, or a corpus with --by COLUMN.")
+
+
+def _check_name_and_preface(path: File, preface: Preface) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"A page's name must end in .html, and {path} does not.")
+    texts = {"title": preface.title, "description": preface.description, "source": preface.source}
+    for name, text in texts.items():
+        if not isinstance(text, str | None):
+            raise UsageError(f"{flag(name)} takes text, not {text!r}.")
+
+
+def _refuse_any(arguments: Mapping[str, Any], reason: str) -> None:
+    """Refuse the first of these arguments that was given."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise UsageError(f"{flag(name)} {reason}")
+
+
+def _load(model: Model | File) -> Model:
+    return model if isinstance(model, Model) else load(model, mmap=True)
+
+
+def _findings_of_results(results: Mapping[str, Any], passages: bool) -> Findings:
+    redaction = Redaction.for_saved_results(may_quote=passages)
+    findings = Findings(
+        comparison=read_tables(results["comparison"], "compare", redaction),
+        stability=read_tables(results["stability"], "stability", redaction),
+        trace=read_tables(results["trace"], "trace", redaction),
+        concordance=read_tables(results["concordance"], "concordance", redaction),
+    )
+    if len(findings.comparison) > 1:
+        raise UsageError("A page shows one comparison. Write a page for each.")
+    has_reasons = any("passage_a" in row for table in findings.comparison for row in table.rows)
+    if passages and not (has_reasons or findings.concordance):
+        raise UsageError(
+            "--passages has nothing to quote. Give a corpus with --by, a --concordance, or a "
+            "comparison that was made with reasons."
+        )
+    return findings

@@ -1,0 +1,106 @@
+"""The results of `concordance` and of `Study.uses`, whose rows carry their documents' columns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...runtime.arrays import Floats, Key
+from ...runtime.errors import extra
+from ..design.groups import GroupName
+from .result import Result
+
+
+def metadata_column(name: str, taken_names: Mapping[str, Any]) -> str:
+    """What a table calls a document's column, which must not hide one of the table's own."""
+    return f"{name} (metadata)" if name in taken_names else name
+
+
+def _spread_metadata(rows: list[dict[str, Any]]) -> None:
+    """Replace each row's `metadata` by a column for each name that any row has in it."""
+    names = dict.fromkeys(name for row in rows for name in row["metadata"])
+    for row in rows:
+        metadata = row.pop("metadata")
+        cells = {metadata_column(name, row): metadata.get(name, "") for name in names}
+        row.update(cells)
+
+
+@dataclass(frozen=True)
+class Passage:
+    file: str
+    line: int  # or a table's row
+    left: str
+    match: str
+    right: str
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
+    group: GroupName | None = None  # with `by`
+    span: str = ""  # the group by both its ends
+
+
+class Passages(Result[Passage]):
+    """A row for each passage."""
+
+    totals: dict[str, int]  # the passages of each group's span, with those that `top` left out
+    files: int  # that have any
+
+    def __init__(self, rows: Iterable[Passage], totals: Mapping[str, int], files: int) -> None:
+        super().__init__(rows)
+        self.totals = dict(totals)
+        self.files = files
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """The rows, with their metadata as further columns."""
+        rows = super().to_dicts()
+        for row in rows:
+            if row["group"] is None:
+                del row["group"], row["span"]
+        _spread_metadata(rows)
+        return rows
+
+
+@dataclass(frozen=True)
+class Use:
+    word: Key
+    file: str
+    line: int  # or a table's row
+    document: int  # from 1. Uses in one document are not independent, so cluster by it.
+    passage: str
+    start: int  # of the word in the passage
+    stop: int
+    repeated: bool  # it lies in text that repeats earlier text
+    metadata: Mapping[str, Any] = field(hash=False)  # its document's cells, with numbers as such
+    vector: Floats = field(repr=False, compare=False)  # all zeros if it has no context
+
+
+class Uses(Result[Use]):
+    """A row for each use, in the order of the words and then of the text."""
+
+    @property
+    def vectors(self) -> Floats:
+        """The matrix (n_uses, dim) of all the rows' vectors."""
+        return np.array([use.vector for use in self], np.float32)
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """The rows, with their metadata as further columns, and the vector as a last one."""
+        rows = self._rows_without_vectors()
+        for row, use in zip(rows, self, strict=True):
+            row["vector"] = use.vector.tolist()
+        return rows
+
+    def to_pandas(self) -> Any:
+        """The rows as a pandas `DataFrame`, with each vector in the columns v1, v2 and so on."""
+        pandas = extra("pandas", "tables", "Data frames")
+        dim = len(self[0].vector) if self else 0
+        vector_columns = [f"v{number}" for number in range(1, dim + 1)]
+        table = pandas.DataFrame(self._rows_without_vectors())
+        table = table.rename(columns={name: f"{name} (metadata)" for name in vector_columns})
+        vectors = pandas.DataFrame(self.vectors, columns=vector_columns)
+        return pandas.concat([table, vectors], axis=1)
+
+    def _rows_without_vectors(self) -> list[dict[str, Any]]:
+        rows = super().to_dicts()
+        _spread_metadata(rows)
+        for row in rows:
+            del row["vector"]
+        return rows

@@ -1,0 +1,86 @@
+"""The base of every result, and the decorator that fills in its question and its warnings."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+from ...runtime.errors import logging_warnings
+from ...runtime.tables import Rows
+
+_Row = TypeVar("_Row")
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer", bound="Result[Any]")
+
+_CORPUS_ARGUMENTS = ("corpus", "a", "b")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What was asked."""
+
+    command: str  # the name of the function, which is that of the command too
+    # The arguments that were given, as plain data. An object, such as a model, is only described.
+    arguments: Mapping[str, Any]
+
+
+class Result(Rows[_Row]):
+    """A list of rows, which also has the `question` that produced them and its `warnings`."""
+
+    question: Question | None
+    warnings: list[str]
+
+    def __init__(self, rows: Iterable[_Row] = ()) -> None:
+        super().__init__(rows)
+        self.question = None
+        self.warnings = []
+
+
+def answers_question(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
+    """Let the result of a public function carry its arguments, and every warning that it gave."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def answer(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
+        with logging_warnings() as warnings:
+            result = function(*args, **kwargs)
+        positional = signature.bind_partial(*args).arguments
+        result.question = Question(function.__name__, _describe_arguments(positional | kwargs))
+        result.warnings = list(warnings)
+        return result
+
+    return answer
+
+
+def _describe_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    described: dict[str, object] = {}
+    for name, value in arguments.items():
+        if value is None or name == "progress":
+            continue
+        if name in _CORPUS_ARGUMENTS and not _is_paths(
+            value
+        ):  # a result must not hold all the texts
+            described[name] = f"<{type(value).__name__}>"
+        else:
+            described[name] = _as_plain_data(value)
+    return described
+
+
+def _is_paths(corpus: object) -> bool:
+    if isinstance(corpus, list | tuple):
+        return all(isinstance(item, os.PathLike) for item in corpus)
+    return isinstance(corpus, str | os.PathLike)
+
+
+def _as_plain_data(value: object) -> object:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, list | tuple):
+        return [_as_plain_data(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): _as_plain_data(item) for key, item in value.items()}
+    return f"<{type(value).__name__}>"

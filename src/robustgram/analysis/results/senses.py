@@ -1,0 +1,52 @@
+"""The result of `senses`."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...reports import figures
+from ...runtime.arrays import Key
+from ..design.groups import GroupName
+from .result import Result
+
+
+@dataclass(frozen=True)
+class Share:
+    """A kind of a word's use in a group."""
+
+    word: Key
+    kind: str
+    group: GroupName  # with --step, its lowest value
+    count: int
+    share: float | None  # of the word's uses in the group
+    low: float | None  # where that of another such sample would lie, 95 times in 100
+    high: float | None
+    span: str  # the group by both its ends
+    documents: int  # or clusters, that have the word in the group
+    note: str  # why there is no interval
+    words: list[Key] = field(default_factory=list)  # that set the kind apart
+    passages: list[str] = field(
+        default_factory=list
+    )  # the most typical, with the word in [brackets]
+    places: list[str] = field(default_factory=list)  # the file and line of each
+    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+
+
+class Senses(Result[Share]):
+    """A row for each word, kind and group."""
+
+    def __init__(
+        self, rows: Iterable[Share] = (), by: str = "", middles: list[float] | None = None
+    ) -> None:
+        """`middles` has the middle of each group, if the groups are numbers or dates."""
+        super().__init__(rows)
+        self._by = by
+        self._middles = middles
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw each kind's share over the groups, as PNG, SVG or PDF."""
+        figures.check(Path(path))
+        from ...reports.shares import draw  # it needs Matplotlib, which has just been checked
+
+        draw(self.to_dicts(), self._by, self._middles, Path(path))

@@ -1,0 +1,61 @@
+"""The result of `trace`."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...reports import figures
+from ...runtime.arrays import Key
+from ..design.groups import GroupName
+from .result import Result
+
+
+@dataclass(frozen=True)
+class Point:
+    """A word in a group, beside one other word or one axis."""
+
+    word: Key
+    group: GroupName  # with --step, its lowest value
+    count: int
+    rate: float  # uses in a million tokens
+    documents: int  # that have the word
+    against: Key | None
+    similarity: float | None  # the cosine of the word's uses there with the other's vector
+    low: float | None  # where that of another such sample would lie, 95 times in 100
+    high: float | None
+    neighbours: list[Key]
+    note: str  # why there is no similarity, or what to beware of
+    span: str = ""  # the group by both its ends
+    usual_low: float | None = None  # its range if it moved as 9 in 10 words of like frequency do
+    usual_high: float | None = None
+    trend: float | None = None  # the change from the first group to the last, along a fitted line
+    trend_low: float | None = None
+    trend_high: float | None = None
+    trend_p: float | None = None
+    firm: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
+    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+
+
+class Trace(Result[Point]):
+    """A row for each word, group and `against` word, with the groups in order."""
+
+    def __init__(
+        self,
+        points: Iterable[Point] = (),
+        by: str = "",
+        middles: list[float] | None = None,
+        drift: str = "remove",
+    ) -> None:
+        """`middles` has the middle of each group, if the groups are numbers or dates."""
+        super().__init__(points)
+        self._by = by
+        self._middles = middles
+        self._drift = drift
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the first words' similarities and rates over the groups, as PNG, SVG or PDF."""
+        figures.check(Path(path))
+        from ...reports.traces import draw  # it needs Matplotlib, which has just been checked
+
+        draw(self.to_dicts(), self._by, self._middles, self._drift, Path(path))

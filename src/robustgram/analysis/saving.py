@@ -1,0 +1,168 @@
+"""Write a study's file. A long build goes in stages, from which a stopped build goes on."""
+
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .._version import __version__
+from ..corpus.encoded import Corpus, Wanted
+from ..corpus.sources import Source, paths_of
+from ..formats import destination, output_kinds, study_file
+from ..formats.fingerprints import Sources
+from ..formats.stored import inputs_of, stored_file
+from ..formats.tensor_file import Tensors
+from ..model.model import Model, contents_of
+from ..options import READING_OPTIONS, Options
+from ..runtime.errors import RobustgramError, warn
+from ..runtime.progress import Progress
+from ..training.checkpoints import Checkpoint
+from ..training.load_corpus import announcing
+from .measurements.embedders import context_tables_of
+from .measurements.nearest_words import candidates_of
+from .study import data
+from .study.choices import File, VectorArguments
+from .study.data import StoredPart, StudyData
+from .study.opening import StudyRequest, open_study, resolve_options
+from .study.sealing import seal
+
+
+def fingerprint_sources(corpus: Source, files_of_options: Sequence[Path]) -> Sources:
+    """The fingerprints of a corpus's files, by which a study later sees if they have changed."""
+    paths = [] if stored_file(corpus) else paths_of(corpus)
+    return Sources.of(paths, files_of_options)
+
+
+def save_study(study: StudyData, path: Path, tokens_only: bool) -> None:
+    study = seal(study)
+    model = contents_of(study.get_model())
+    with announcing(study.progress):
+        parts = _stored_parts(study)
+    corpus = replace(study.corpus, written=None) if tokens_only else study.corpus
+    study_file.write(path, corpus, model, study.sources(), _facts(study, is_sealed=True), parts)
+
+
+def _stored_parts(study: StudyData) -> dict[str, Tensors]:
+    parts = {
+        StoredPart.REPEATS: study.repeats.to_arrays(),
+        StoredPart.COUNTS_WITHOUT_COPIES: {"counts": study.counts_without_copies},
+        StoredPart.INDEX: study.index.to_arrays(),
+        StoredPart.MODEL_ROWS: {"rows": study.get_model_rows()},
+        StoredPart.CONTEXT_TABLES: context_tables_of(study).to_arrays(),
+        StoredPart.NEIGHBOUR_CANDIDATES: candidates_of(study).to_arrays(),
+    }
+    return {part.value: arrays for part, arrays in parts.items()}
+
+
+def _facts(study: StudyData, is_sealed: bool) -> dict[str, Any]:
+    return {
+        "version": __version__,
+        "derived": data.DERIVED,
+        "own_model": study.model_source.is_own,
+        "given": dict(study.inherited_options),
+        "sealed": is_sealed,
+    }
+
+
+def build_study(
+    corpus: Source,
+    path: Path,
+    model: Model | File | None,
+    tokens_only: bool,
+    given_options: Mapping[str, Any],
+    progress: Progress,
+    resume: bool,
+    checkpoint_every: float,
+) -> Corpus:
+    """Read, train and save, and return the corpus as it was read.
+
+    If reading takes `checkpoint_every` seconds, the corpus is saved before the training starts. The
+    training has checkpoints of its own.
+    """
+    start_time = time.monotonic()
+    options = resolve_options(given_options)
+    model_files = [] if isinstance(model, Model | None) else [Path(model)]
+    inputs = inputs_of([*paths_of(corpus), *options.files(), *model_files])
+    destination.check(path, output_kinds.STUDY, inputs)
+
+    reading_checkpoint = Path(f"{path}.read.checkpoint")
+    # None means to go on from the file if there is one.
+    resume_training = None if resume else False
+    training_checkpoint = Checkpoint(
+        f"{path}.checkpoint", checkpoint_every, resume_training, progress
+    )
+    sources = fingerprint_sources(corpus, options.files())
+    is_repeatable = _is_all_files(corpus, sources) and not callable(given_options.get("tokenizer"))
+    already_read = None
+    if resume and is_repeatable:
+        already_read = _load_reading(reading_checkpoint, sources, options, not tokens_only)
+    if already_read:
+        progress.say(f"Going on from {reading_checkpoint}, which has the texts.")
+
+    request = StudyRequest(
+        given_options,
+        progress,
+        Wanted(every_column=True, text=not tokens_only),
+        VectorArguments(model),
+        is_passed_on=True,
+        known_sources=sources,
+        checkpoint=training_checkpoint,
+    )
+    study = open_study([corpus], request, already_read)
+    was_slow = 0 < checkpoint_every <= time.monotonic() - start_time
+    if is_repeatable and was_slow and not already_read:
+        _save_reading(reading_checkpoint, study, sources)
+
+    study.get_model()
+    progress.say("Finding where each word occurs, and saving.")
+    destination.save_somewhere(path, lambda target: save_study(study, target, tokens_only))
+    training_checkpoint.remove()
+    if study_file.is_one(reading_checkpoint):
+        destination.remove(reading_checkpoint)
+    return study.corpus
+
+
+def _is_all_files(corpus: Source, sources: Sources) -> bool:
+    """Whether the fingerprints cover all of a corpus, which has no pipe or text in memory."""
+    if isinstance(corpus, str | Path):
+        n_items = 1
+    elif isinstance(corpus, Sequence):
+        n_items = len(corpus)
+    else:
+        return False
+    are_on_disk = all(path.is_file() or path.is_dir() for path in sources.paths)
+    return n_items == len(sources.paths) and are_on_disk
+
+
+def _save_reading(path: Path, study: StudyData, sources: Sources) -> None:
+    """Save the corpus as a study that has no model yet."""
+    try:
+        study_file.write(path, study.corpus, None, sources, _facts(study, is_sealed=False), {})
+    except RobustgramError as error:
+        warn(f"The build goes on without a checkpoint. {error.args[0]}")
+    else:
+        study.progress.say(f"Saved {path}. If this build is stopped, the same command goes on.")
+
+
+def _load_reading(
+    path: Path, sources: Sources, options: Options, needs_text: bool
+) -> Corpus | None:
+    """The corpus that a stopped build saved, if it was read from these very files in this way."""
+    with suppress(RobustgramError):  # there is no such file, or it is damaged
+        file = study_file.StudyFile(path, private=True)  # Windows cannot remove a mapped file
+        options_then = file.record["options"]
+        options_now = options.used()
+        is_read_alike = all(
+            options_then.get(name) == options_now.get(name) for name in READING_OPTIONS
+        )
+        has_same_files = _checksums(file.sources()) == _checksums(sources)
+        if is_read_alike and has_same_files and (file.has("written") or not needs_text):
+            file.check()
+            return replace(file.corpus(needs_text), name=file.record["name"])
+    return None
+
+
+def _checksums(sources: Sources) -> dict[str, int]:
+    return {name: fingerprint.checksum for name, fingerprint in sources.files.items()}

@@ -1,0 +1,195 @@
+"""Sort a word's uses as a person's labels say. A use that they lack joins the nearest cluster."""
+
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ...runtime import spool
+from ...runtime.arrays import Key, Longs
+from ...runtime.errors import RobustgramError, counted, some, warn
+from ...text.tables import plain
+from ..queries.phrases import search_if_present
+from ..queries.word_sets import is_set
+from ..statistics.kmeans import cluster_centres, nearest_centres
+from ..study.data import StudyData
+from .contexts import Contexts
+from .labels import MOST_SENSES, Label, Labels, row_error
+from .sorting import UNSORTED, SortedUses
+
+_SAME_TEXTS = "Give the texts that it was made from, with the same flags."
+
+
+class _MatchedLabel(NamedTuple):
+    label: Label
+    contexts: Longs  # the numbers of those that it gives a sense to
+
+
+def labels_of_word(labels: Labels, study: StudyData, word: Key) -> list[Label]:
+    """The rows that name this word, and those that name none."""
+    normalise = study.corpus.word_rules.normalise
+    spellings = {label.word for label in labels.rows}
+    matching = {spelling for spelling in spellings if normalise(spelling) == normalise(str(word))}
+    return [label for label in labels.rows if not label.word or label.word in matching]
+
+
+def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
+    """The rows of clusters are applied first, so that the rows of single uses can correct them."""
+    matched = _match_labels(contexts, labels)
+    assignment = _Assignment(len(contexts), labels.file_name)
+    for label, its_contexts in sorted(matched, key=lambda match: not match.label.is_cluster):
+        assignment.apply(label, its_contexts)
+    clusters = assignment.clusters
+
+    is_unlabelled = clusters == UNSORTED
+    if is_unlabelled.any():
+        with threadpool_limits(1):
+            vectors = contexts.vectors
+            centres = cluster_centres(vectors, contexts.weights, clusters, len(assignment.names))
+            is_unlabelled &= vectors.any(axis=1)
+            clusters[is_unlabelled] = nearest_centres(vectors[is_unlabelled], centres)
+        n_uses = int(is_unlabelled[contexts.context_of_use].sum())
+        contexts.study.progress.say(
+            f"{labels.file_name} lacks {counted(n_uses, 'use')} of "
+            f"{contexts.query.name!r}. Each gets the kind that it is most like."
+        )
+    return SortedUses(contexts, clusters, assignment.names, assignment.cluster_of_line)
+
+
+class _Assignment:
+    """The clusters of the contexts, as one row of labels after another is applied."""
+
+    def __init__(self, n_contexts: int, file_name: str) -> None:
+        self.clusters = np.full(n_contexts, UNSORTED)
+        self.names: list[str] = []  # of the clusters
+        self.cluster_of_line: dict[int, int] = {}
+        self._file_name = file_name
+        self._spellings: dict[str, str] = {}  # "Power" and "power" are one sense, spelt as at first
+        # For each context, the line of the single use that gave it its sense, or 0 if none did.
+        self._single_lines = np.zeros(n_contexts, np.int64)
+
+    def apply(self, label: Label, contexts: Longs) -> None:
+        name = self._spellings.setdefault(plain(label.sense), label.sense)
+        if label.is_cluster or name not in self.names:
+            self.names.append(name)
+            cluster = len(self.names) - 1
+        else:
+            cluster = self.names.index(name)
+
+        self._refuse_contradiction(label, name, contexts)
+        self.clusters[contexts] = cluster
+        self._single_lines[contexts] = 0 if label.is_cluster else label.line
+        self.cluster_of_line[label.line] = cluster
+        if len(self.names) > MOST_SENSES:
+            problem = f"there are over {MOST_SENSES} kinds. Merge some."
+            raise row_error(self._file_name, label, problem)
+
+    def _refuse_contradiction(self, label: Label, name: str, contexts: Longs) -> None:
+        """A single use may overrule a cluster, but two rows of the same sort must agree."""
+        if label.is_cluster:
+            is_settled = self.clusters[contexts] != UNSORTED
+        else:
+            is_settled = self._single_lines[contexts] > 0
+        for context in contexts[is_settled].tolist():
+            earlier_name = self.names[self.clusters[context]]
+            if earlier_name == name:
+                continue
+            earlier_line = self._single_lines[context]
+            earlier_row = f"line {earlier_line:,}" if earlier_line else "an earlier row"
+            raise row_error(
+                self._file_name,
+                label,
+                f"{earlier_row} gives the same use, or one in the same words, the kind "
+                f"{earlier_name!r}. Give both one kind.",
+            )
+
+
+def _match_labels(contexts: Contexts, labels: Labels) -> list[_MatchedLabel]:
+    """The word's rows, each with its contexts. It is an error if they do not fit the texts."""
+    study = contexts.study
+    word = contexts.query.name
+    its_labels = labels_of_word(labels, study, word)
+    if not its_labels:
+        others = some(sorted({label.word for label in labels.rows}))
+        raise RobustgramError(
+            f"{labels.file_name} has no kinds of {word!r}, only of {others}. Leave out --labels."
+        )
+
+    matched = []
+    for label in its_labels:
+        if label.ids:
+            matched.append(_MatchedLabel(label, _contexts_with_ids(contexts, label)))
+        else:
+            matched.append(_MatchedLabel(label, _contexts_in_passage(contexts, label.passage)))
+    if not any(len(match.contexts) for match in matched):
+        raise RobustgramError(
+            f"No use of {word!r} in {labels.file_name} is in {study.corpus.name}. {_SAME_TEXTS}"
+        )
+    if not study.options.where:  # under --where, labels of absent uses are to be expected
+        _warn_of_unknown_words(study, labels)
+        _check_absent_uses(contexts, labels, matched)
+    return matched
+
+
+def _warn_of_unknown_words(study: StudyData, labels: Labels) -> None:
+    first_lines: dict[str, int] = {}
+    for label in labels.rows:
+        first_lines.setdefault(label.word, label.line)
+    for word, line in first_lines.items():
+        # What stands before a colon is the word of a sense that has been sorted further.
+        spellings = {word, word.partition(":")[0]}
+        if word and not any(_is_in_corpus(study, spelling) for spelling in spellings):
+            warn(
+                f"{labels.file_name}, line {line:,}: {study.corpus.name} has no word {word!r}, so "
+                "its rows are not used. Correct the word."
+            )
+
+
+def _is_in_corpus(study: StudyData, text: str) -> bool:
+    if is_set(text) or study.corpus.vocabulary.find_text(text) is not None:
+        return True
+    phrase = search_if_present(study, text)
+    return phrase is not None and phrase.is_phrase
+
+
+def _check_absent_uses(contexts: Contexts, labels: Labels, matched: list[_MatchedLabel]) -> None:
+    """A single use that is not in the texts is an error. Those of a cluster get a warning."""
+    word = contexts.query.name
+    n_absent = 0
+    for label, its_contexts in matched:
+        if label.is_cluster:
+            n_absent += len(label.ids) - len(its_contexts)
+        elif not len(its_contexts):
+            key = f"the ID {label.ids[0]}" if label.ids else f"the passage {label.passage[:60]!r}"
+            problem = f"no use of {word!r} has {key}. Correct or remove the row."
+            raise row_error(labels.file_name, label, problem)
+    if n_absent:
+        warn(
+            f"{contexts.study.corpus.name} lacks {counted(n_absent, 'use')} of {word!r} in "
+            f"{labels.file_name}. {_SAME_TEXTS}"
+        )
+
+
+def _contexts_with_ids(contexts: Contexts, label: Label) -> Longs:
+    ids = np.array(label.ids, contexts.ids.dtype)
+    nearest = contexts.ids.searchsorted(ids).clip(max=len(contexts) - 1)
+    matching: Longs = nearest[contexts.ids[nearest] == ids]
+    return matching
+
+
+def _contexts_in_passage(contexts: Contexts, passage: str) -> Longs:
+    """The contexts of the uses that stand among the very words of a passage."""
+    corpus = contexts.study.corpus
+    passage_ids = [corpus.vocabulary.exact(token) for token in corpus.word_rules.tokenize(passage)]
+    query_ids = set(contexts.query.word_ids.tolist())
+    matching = [np.zeros(0, np.int64)]
+    for use_position, use_word in enumerate(passage_ids):
+        if use_word not in query_ids:
+            continue
+        # Lay the passage over every use, and keep those where each of its words agrees.
+        uses = np.arange(len(contexts.use_offsets))
+        for position, word in enumerate(passage_ids):
+            offsets = contexts.use_offsets[uses] + position - use_position
+            uses = uses[spool.scattered(corpus.ids, offsets) == word]
+        matching.append(contexts.context_of_use[uses])
+    return np.concatenate(matching)

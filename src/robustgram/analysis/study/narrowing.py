@@ -1,0 +1,41 @@
+"""Take the part of a stored study that a question's options ask for, as with --where."""
+
+from dataclasses import replace
+
+from ...formats.stored import asked_of, with_reading_of
+from ...options import Options
+from ...runtime.progress import Progress
+from .cache import Cache, Recent
+from .data import StudyData
+
+
+def narrow(whole: StudyData, options: Options, progress: Progress) -> StudyData:
+    """The study under a question's options. It shares every part that they leave as it is."""
+    options = with_reading_of(whole.corpus, options)
+    # This refuses any option that would need the texts to be read again.
+    asked_of(whole.corpus, replace(options, where=()), None, "study")
+
+    study = whole
+    if options.where or options.drop_top != whole.options.drop_top:
+        # Several questions in a row are often about the same part.
+        key = (options.where, options.dates, options.century, options.decimal, options.drop_top)
+        last_part = whole.model_cache.get(_last_part, whole)
+        study = last_part.get(key, lambda: _part_of(whole, options))
+    return replace(study, options=options, progress=progress)
+
+
+def _last_part(_: StudyData) -> Recent[StudyData]:
+    return Recent(capacity=1)
+
+
+def _part_of(whole: StudyData, options: Options) -> StudyData:
+    corpus = asked_of(whole.corpus, options, None, "study")
+    if corpus is whole.corpus and options.drop_top == whole.options.drop_top:
+        return whole
+
+    # The model stays, but what was derived from it for the whole corpus no longer holds.
+    same_model = replace(whole.model_source, get=lambda _: whole.get_model(), is_in_file=False)
+    part = whole.with_model(same_model)
+    if corpus is whole.corpus:
+        return part
+    return replace(part, corpus=corpus, corpus_cache=Cache(), file=None, is_sealed=False)

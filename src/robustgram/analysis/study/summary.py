@@ -1,0 +1,42 @@
+"""Say what a study holds, as plain data."""
+
+from typing import Any
+
+from ..._version import __version__
+from ...corpus.encoded import Corpus
+from .data import StudyData
+from .staleness import check_texts
+
+_N_EXAMPLES = 3  # values of each column
+
+
+def describe_study(study: StudyData) -> dict[str, Any]:
+    """This checks the whole of the study's file for damage, and warns if its texts have changed."""
+    if study.file:
+        study.file.check()
+    corpus = study.corpus
+    sources = study.sources()
+    return {
+        "tokens": len(corpus.ids),
+        "words": len(corpus.keys),
+        "documents": corpus.n_documents,
+        "columns": describe_columns(corpus),
+        "written_text": bool(corpus.written),
+        "read_from": list(map(str, sources.roots)),
+        "texts": check_texts(sources, corpus.name, quick=False),
+        "options": dict(corpus.read_with) | dict(study.inherited_options),
+        "own_model": study.model_source.is_own,
+        "model": study.get_model().info(),
+        "version": study.file.record["version"] if study.file else __version__,
+    }
+
+
+def describe_columns(corpus: Corpus) -> dict[str, dict[str, Any]]:
+    """For each column, the number of its distinct values, and the first few of them."""
+    columns = corpus.origins.columns if corpus.origins else {}
+    descriptions = {}
+    for name, cells in columns.items():
+        n_values = len(cells.distinct)
+        examples = [cells.distinct[index] for index in range(min(_N_EXAMPLES, n_values))]
+        descriptions[name] = {"values": n_values, "first": examples}
+    return descriptions

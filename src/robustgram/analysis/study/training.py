@@ -1,0 +1,66 @@
+"""Train a study's model, when a question first needs it."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ...corpus.copies.spans import without_spans
+from ...methods import defaults
+from ...model.model import Model
+from ...options import AUTOMATIC, Options
+from ...runtime.progress import Progress
+from ...training.load_corpus import announcing
+from .data import StudyData
+
+if TYPE_CHECKING:
+    from ...training.checkpoints import Checkpoint
+    from ...training.train import Trainer
+
+
+def without_automatic_spelling(options: Options) -> Options:
+    """The options for the analyses' vectors, in which words must not be near for looking alike."""
+    if options.spelling == AUTOMATIC:
+        return replace(options, spelling=0.0)
+    return options
+
+
+class StudyTrainer:
+    """Trains on a study's text, with each copy counted once. Until it is used, it does nothing."""
+
+    def __init__(
+        self, options: Mapping[str, Any], may_use_ray: bool, checkpoint: "Checkpoint | None"
+    ) -> None:
+        self._options = options
+        self._may_use_ray = may_use_ray
+        self._checkpoint = checkpoint
+        self._trainer: Trainer | None = None
+
+    def prepare(self) -> "Trainer":
+        """Check the options, and read the files that they name, such as that of --init."""
+        from ...training.train import Trainer
+
+        if self._trainer is None:
+            trainer = Trainer(self._options, Progress())
+            trainer.options = without_automatic_spelling(trainer.options)
+            if not self._may_use_ray:
+                trainer.options = replace(trainer.options, ray_workers=0, ray_address="")
+            trainer.require_trainable()
+            self._trainer = trainer
+        return self._trainer
+
+    def train(self, study: StudyData) -> Model:
+        from ...training.train import describe_choices
+
+        trainer = self.prepare()
+        checkpoint = self._checkpoint
+        with announcing(study.progress), checkpoint.running() if checkpoint else nullcontext():
+            corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
+            corpus = corpus.of_texts().limited(trainer.options)
+            chosen_options = defaults.choose(corpus, trainer.options, study.progress)
+            choices = describe_choices(trainer.options, chosen_options)
+            study.progress.say(f"Training on all the text.{choices}")
+            if checkpoint:
+                checkpoint.require_same(chosen_options)
+            trainer.progress = study.progress
+            return trainer(corpus, chosen_options, checkpointer=checkpoint)

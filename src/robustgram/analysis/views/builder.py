@@ -1,0 +1,233 @@
+"""Build the views of one study under one design. Both `report` and `explore` get theirs here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ...reports.page_data import DesignSummary, GroupSize, Row, Table, name_texts, rows_that_fit
+from ...runtime.arrays import Key
+from ...runtime.errors import RobustgramError, warn
+from ..design.design import LEFT_OUT
+from ..design.groups import MOST_GROUPS
+from ..design.roles import ColumnRoles
+from ..queries.query import Query
+from ..questions.compare.compare import compare_in
+from ..questions.concordance import passage_of
+from ..questions.senses.counting import ShareCounter
+from ..questions.steps.arguments import Drift
+from ..questions.steps.groups import group_design_of
+from ..questions.trace.directions import Directions, Yardsticks, directions_of
+from ..questions.trace.tracer import Line, Tracer
+from ..results.comparison import Change, Comparison
+from ..senses.describing import typical_passages, words_of_senses
+from ..senses.sorting import SortedUses
+from ..study.data import StudyData
+from .page_rows import change_row, passage_row, share_row
+from .passage_samples import SampledPassage, passages_by_group, passages_by_side
+from .redaction import Redaction
+from .word_view import Verdict, WordView
+
+FDR = 0.05  # the false discovery rate of every page
+
+
+class ViewBuilder:
+    def __init__(
+        self, study: StudyData, roles: ColumnRoles, drift: Drift = "remove", may_quote: bool = True
+    ) -> None:
+        """Read the columns, and refuse a design that a page cannot show. This needs no model."""
+        self.redaction = Redaction.for_corpus(study.sources().paths, may_quote)
+        self._study = study
+        self._roles = roles
+        self._drift = drift
+        self._texts_name = name_texts(study.corpus.name, study.options.where)
+        self._group_design = group_design_of(study, roles)
+        self._groups = self._group_design.groups.in_display_order()
+        if len(self._groups) > MOST_GROUPS:
+            raise RobustgramError(
+                f"{roles.by!r} has {len(self._groups):,} groups, and a page takes "
+                f"{MOST_GROUPS:,}. Join some with --step, or pick some with --where."
+            )
+
+    # The design and the ranking
+
+    def design_summary(self, picks_landmarks: bool) -> DesignSummary:
+        """With `picks_landmarks`, the user has named no words to measure traces against."""
+        groups = self._groups
+        is_kept = groups.codes != LEFT_OUT
+        lengths = np.diff(self._study.corpus.documents)
+        n_documents = np.bincount(groups.codes[is_kept], minlength=len(groups))
+        n_tokens = np.bincount(groups.codes[is_kept], lengths[is_kept], len(groups))
+        sizes = [
+            GroupSize(name, groups.label(group), int(n_documents[group]), int(n_tokens[group]))
+            for group, name in enumerate(groups.names)
+        ]
+        return DesignSummary(
+            texts=self._texts_name,
+            by=self._roles.by or "",
+            step=self._roles.step,
+            groups=sizes,
+            controls=list(self._roles.controls),
+            cluster=self._roles.cluster,
+            own_model=self._study.model_source.is_own,
+            picked_against=picks_landmarks,
+            drift=self._drift,
+            ordered=groups.are_ordered,
+            least=self._study.options.min_count,
+        )
+
+    def rank_all_words(self, with_reasons: bool) -> Comparison:
+        return compare_in(
+            self._study, self._group_design, self._drift, fdr=FDR, reasons=with_reasons
+        )
+
+    def table(self, rows: list[Row], ranking: Comparison | None = None) -> Table:
+        """A table of these texts. Rows of a comparison get the totals of its `ranking`."""
+        table = Table(rows_that_fit(rows), len(rows), self._texts_name)
+        if ranking is None:
+            return table
+        return replace(
+            table, tested=ranking.tested, discoveries=ranking.discoveries, fdr=ranking.fdr
+        )
+
+    def ranking_table(self, ranking: Comparison) -> Table:
+        return self.table([change_row(change, self.redaction) for change in ranking], ranking)
+
+    # Words
+
+    def query_of(self, word: Key) -> Query:
+        """The query for a word as the corpus spells it, such as one that a result lists."""
+        return Query.of_word(word, self._study.corpus.vocabulary.rows[word])
+
+    def word_views(
+        self,
+        featured: Sequence[Query],
+        ranking: Comparison | None,
+        yardsticks: Yardsticks,
+        others: Sequence[Query] = (),
+    ) -> list[WordView]:
+        """The views of the `featured` words, and then of the `others`.
+
+        A featured word gets the reasons for its verdict, and passages from every group. The others,
+        of which there may be thousands, must be in the `ranking`, and get a passage from each side.
+        """
+        verdicts = self._verdicts(featured, ranking)
+        tracer = Tracer(self._study, self._group_design, self._drift)
+        queries = [*featured, *others]
+        lines = self._lines(tracer, queries, verdicts, yardsticks)
+        all_points = iter(tracer.points(lines, self._study.progress))
+
+        views = []
+        for index, (query, line) in enumerate(zip(queries, lines, strict=True)):
+            verdict = verdicts.get(query.name)
+            n_points = len(self._groups) * max(len(line.directions), 1)
+            points = list(islice(all_points, n_points))
+            passages = self._passages(query, verdict, is_featured=index < len(featured))
+            views.append(WordView(query, verdict, list(line.directions), points, passages))
+        return views
+
+    def _verdicts(
+        self, featured: Sequence[Query], ranking: Comparison | None
+    ) -> dict[Key, Verdict]:
+        """The verdict on each word of the ranking, and on each featured word that can have one."""
+        verdicts = {row.word: Verdict(row, rank) for rank, row in enumerate(ranking or [], 1)}
+        unexplained = [
+            query
+            for query in featured
+            if query.name not in verdicts or not verdicts[query.name].change.passage_a
+        ]
+        if not (unexplained and self._roles.by):
+            return verdicts
+        try:
+            explained = compare_in(
+                self._study, self._group_design, self._drift, unexplained, reasons=True
+            )
+        except RobustgramError as error:  # the trace and the passages can still be shown
+            warn(error.args[0])
+            return verdicts
+        for change in explained:
+            verdicts[change.word] = _verdict_of(change, verdicts.get(change.word))
+        return verdicts
+
+    def _lines(
+        self,
+        tracer: Tracer,
+        queries: Sequence[Query],
+        verdicts: Mapping[Key, Verdict],
+        yardsticks: Yardsticks,
+    ) -> list[Line]:
+        """Each word against the user's yardsticks, or if there are none against its landmarks."""
+        directions = yardsticks.directions(self._study, tracer.observer)
+        if directions:
+            return [Line(query.name, [query], directions) for query in queries]
+
+        landmarks = {
+            query.name: _landmarks(verdicts[query.name].change)
+            for query in queries
+            if query.name in verdicts
+        }
+        distinct = dict.fromkeys(word for words in landmarks.values() for word in words)
+        vectors = directions_of(self._study, tracer.observer, list(map(self.query_of, distinct)))
+        lines = []
+        for query in queries:
+            its_landmarks = landmarks.get(query.name, [])
+            its_directions: Directions = {w: vectors[w] for w in its_landmarks if w in vectors}
+            lines.append(Line(query.name, [query], its_directions))
+        return lines
+
+    def _passages(
+        self, query: Query, verdict: Verdict | None, is_featured: bool
+    ) -> list[SampledPassage]:
+        if not self.redaction.may_quote:
+            return []
+        if is_featured or verdict is None:
+            return passages_by_group(self._study, query, self._groups)
+        return passages_by_side(self._study, query, self._groups, verdict.change)
+
+    # Senses
+
+    def sense_rows(self, sorted_uses: SortedUses) -> list[Row]:
+        """A row for each sense, with its words, its typical passages and its shares."""
+        shares = ShareCounter(self._study, self._group_design).shares(sorted_uses)
+        words = words_of_senses(sorted_uses)
+        rows = []
+        for sense, name in enumerate(sorted_uses.sense_names):
+            passages = []
+            if self.redaction.may_quote:
+                quotations = typical_passages(sorted_uses, sorted_uses.context_senses == sense)
+                passages = [passage_of(quotation) for quotation in quotations]
+            row = {
+                "kind": name,
+                "words": [str(word) for word in words[sense]],
+                "passages": [passage_row(passage, self.redaction) for passage in passages],
+                "shares": [share_row(share) for share in shares[sense]],
+            }
+            rows.append(row)
+        return rows
+
+
+def _verdict_of(explained: Change, ranked: Verdict | None) -> Verdict:
+    """The verdict for a row that has its reasons. Any ranking of all words decides its q."""
+    if ranked:
+        ranked_row = ranked.change
+        change = replace(
+            explained, q=ranked_row.q, significant=ranked_row.significant, change=ranked_row.change
+        )
+        return Verdict(change, ranked.rank)
+    is_significant = explained.p is not None and explained.p <= FDR
+    return Verdict(replace(explained, q=explained.p, significant=is_significant), rank=None)
+
+
+def _landmarks(change: Change) -> list[Key]:
+    """A neighbour that only the first side has, and one that only the second has.
+
+    Where the sides may differ by chance, it is one neighbour that both have. Firm ones go first.
+    """
+    near_a = [*change.firm_a, *change.neighbours_a]
+    near_b = [*change.firm_b, *change.neighbours_b]
+    if not change.significant:
+        return [word for word in near_a if word in near_b][:1]
+    only_near_a = [word for word in near_a if word not in near_b]
+    only_near_b = [word for word in near_b if word not in near_a]
+    return only_near_a[:1] + only_near_b[:1]

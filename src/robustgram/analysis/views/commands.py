@@ -1,0 +1,71 @@
+"""Write the command that asks a question again in a terminal."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...options import CONCORDANCE_OPTIONS, TEXT_OPTIONS, flag
+from ..results.result import Question
+
+# The commands that take only some of the options of `train`.
+_OPTIONS_OF_COMMAND: dict[str, Collection[str]] = {
+    "concordance": CONCORDANCE_OPTIONS,
+    "tokens": TEXT_OPTIONS,
+    "info": (),
+}
+
+
+@dataclass(frozen=True)
+class CommandWriter:
+    """Writes commands for one corpus, and the options with which that corpus was opened."""
+
+    paths: Sequence[Path]  # there are none if the texts are in memory
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def line(self, question: Question) -> str:
+        """The command line, quoted for this system's shell."""
+        corpus: Sequence[object] = self.paths or ["CORPUS"]
+        parts = [
+            "robustgram",
+            question.command,
+            *corpus,
+            *self._option_flags(question.command),
+            *_argument_flags(question.arguments),
+        ]
+        words = [str(part) for part in parts]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def _option_flags(self, command: str) -> Iterator[object]:
+        """The options as flags. An object, such as a tokenizer function, has no flag."""
+        accepted = _OPTIONS_OF_COMMAND.get(command, self.options)
+        for name, value in self.options.items():
+            if name not in accepted:
+                continue
+            if isinstance(value, bool):
+                yield flag(name if value else f"no_{name}")
+            elif isinstance(value, list | tuple):
+                for item in value:
+                    yield from (flag(name), item)
+            elif isinstance(value, str | int | float | Path):
+                yield from (flag(name), value)
+
+
+def _argument_flags(arguments: Mapping[str, Any]) -> Iterator[object]:
+    """A question's own arguments, without the empty ones. A list follows a single flag."""
+    for name, value in arguments.items():
+        if value in (None, "", []) or value is False:
+            continue
+        if name == "word":  # that of `concordance`, which has no flag
+            yield value
+        elif name == "output":
+            yield from ("-o", value)
+        elif value is True:
+            yield flag(name)
+        elif isinstance(value, list):
+            yield from (flag(name), *value)
+        else:
+            yield from (flag(name), value)

@@ -1,0 +1,151 @@
+"""Turn the typed rows of results into the rows that the page's scripts read.
+
+The page gets only the cells that it shows, with four digits, and with every word as text.
+"""
+
+import math
+from collections.abc import Iterable
+
+from ...reports.page_data import Row
+from ..design.groups import GroupName
+from ..results.comparison import Change
+from ..results.passages import Passage
+from ..results.senses import Share
+from ..results.stability import Neighbour
+from ..results.trace import Point
+from .redaction import Redaction
+
+_LARGEST_EXACT = 2**53  # JavaScript rounds any larger whole number
+
+
+def change_row(change: Change, redaction: Redaction) -> Row:
+    cells = {
+        "word": str(change.word),
+        "a": str(change.a),
+        "b": str(change.b),
+        "change": _number(change.change),
+        "effect": _number(change.effect),
+        "low": _number(change.low),
+        "high": _number(change.high),
+        "p": _number(change.p),
+        "q": _number(change.q),
+        "significant": change.significant,
+        "count_a": change.count_a,
+        "count_b": change.count_b,
+        "repeats": change.repeats or None,
+        "turn": _group_name(change.turn),
+        "turn_low": _group_name(change.turn_low),
+        "turn_high": _group_name(change.turn_high),
+        "flag": redaction.remark(change.flag),
+        "neighbours_a": _words(change.neighbours_a),
+        "neighbours_b": _words(change.neighbours_b),
+        "drivers_a": _words(change.drivers_a),
+        "drivers_b": _words(change.drivers_b),
+        "passage_a": redaction.quotation(change.passage_a),
+        "passage_b": redaction.quotation(change.passage_b),
+    }
+    # An empty list of firm neighbours stays, since it says that the neighbours were checked.
+    return _without_empty(cells) | {
+        "firm_a": _words(change.firm_a),
+        "firm_b": _words(change.firm_b),
+    }
+
+
+def point_row(point: Point, redaction: Redaction) -> Row:
+    cells = {
+        "word": str(point.word),
+        "group": _group_name(point.group),
+        "span": point.span,
+        "count": point.count,
+        "rate": _number(point.rate),
+        "documents": point.documents,
+        "repeats": point.repeats or None,
+        "against": _optional_word(point.against),
+        "similarity": _number(point.similarity),
+        "low": _number(point.low),
+        "high": _number(point.high),
+        "usual_low": _number(point.usual_low),
+        "usual_high": _number(point.usual_high),
+        "trend": _number(point.trend),
+        "trend_p": _number(point.trend_p),
+        "neighbours": _words(point.neighbours),
+        "note": redaction.remark(point.note),
+    }
+    return _without_empty(cells) | {"firm": _words(point.firm)}
+
+
+def neighbour_row(neighbour: Neighbour) -> Row:
+    cells = {
+        "word": str(neighbour.word),
+        "neighbour": _optional_word(neighbour.neighbour),
+        "kind": neighbour.kind,
+        "appeared": neighbour.appeared,
+        "existed": neighbour.existed,
+        "together": neighbour.together,
+        "runs": neighbour.runs,
+        "similarity": _number(neighbour.similarity),
+        "low": _number(neighbour.low),
+        "high": _number(neighbour.high),
+    }
+    return _without_empty(cells)
+
+
+def passage_row(passage: Passage, redaction: Redaction) -> Row:
+    """A passage without its metadata, which a page has only where its author asks for that."""
+    cells = {
+        "file": redaction.file_name(passage.file),
+        "line": passage.line,
+        "left": passage.left,
+        "match": passage.match,
+        "right": passage.right,
+    }
+    return cells | _without_empty({"group": _group_name(passage.group), "span": passage.span})
+
+
+def shown_metadata(passage: Passage, width: int) -> dict[str, str]:
+    """A passage's filled cells, cut to `width`, but for those that only repeat its file's path."""
+    return {
+        name: str(cell)[:width]
+        for name, cell in passage.metadata.items()
+        if cell and name not in ("file", "file (metadata)", "folder")
+    }
+
+
+def share_row(share: Share) -> Row:
+    return {
+        "group": _group_name(share.group),
+        "span": share.span,
+        "count": share.count,
+        "share": _number(share.share),
+        "low": _number(share.low),
+        "high": _number(share.high),
+        "documents": share.documents,
+        "note": share.note,
+    }
+
+
+def _without_empty(cells: Row) -> Row:
+    return {name: cell for name, cell in cells.items() if cell not in (None, "", [])}
+
+
+def _number(value: float | None) -> float | None:
+    """Four digits. JSON has no NaN."""
+    if value is None or not math.isfinite(value):
+        return None
+    return float(f"{value:.4g}")
+
+
+def _group_name(name: GroupName | None) -> GroupName | None:
+    if isinstance(name, int) and abs(name) > _LARGEST_EXACT:
+        return str(name)
+    if isinstance(name, float) and not math.isfinite(name):
+        return None
+    return name
+
+
+def _optional_word(word: object) -> str | None:
+    return None if word is None else str(word)
+
+
+def _words(words: Iterable[object]) -> list[str]:
+    return [str(word) for word in words]

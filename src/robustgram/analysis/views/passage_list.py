@@ -1,0 +1,95 @@
+"""List a word's passages a page at a time, in the order of the groups' column and of the texts."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...reports.page_data import Row
+from ..design.groups import Groups
+from ..design.roles import ColumnRoles
+from ..questions.concordance import find_hits, groups_of_hits, passage_of
+from ..senses.finder import QueryFinder
+from ..study.data import StudyData
+from .page_rows import passage_row, shown_metadata
+from .redaction import Redaction
+
+NEAR_WINDOW = 15  # tokens
+_PAGE_SIZE = 50  # passages
+_WIDTH = 160  # characters on each side
+_CELL_WIDTH = 200  # characters of each cell of a passage's document
+
+
+@dataclass(frozen=True)
+class PassageRequest:
+    word: str
+    near: str | None
+    roles: ColumnRoles  # of which only `by` and `step` count
+    group_label: str  # of the one group that is wanted, or "" for all
+    page: int  # from 1. A number past the end gives the last page.
+
+
+@dataclass(frozen=True)
+class PassageList:
+    rows: list[Row]  # those of one page
+    total: int
+    page: int
+    group_sizes: list[tuple[str, int]]  # the label of each group that has passages, and how many
+    where: str | None  # the condition that picks the wanted group, if one can
+
+    def for_page(self) -> dict[str, Any]:
+        return {
+            "rows": self.rows,
+            "total": self.total,
+            "page": self.page,
+            "size": _PAGE_SIZE,
+            "spans": self.group_sizes,
+        }
+
+
+def list_passages(study: StudyData, finder: QueryFinder, request: PassageRequest) -> PassageList:
+    hits = find_hits(study, finder, request.word, request.near, NEAR_WINDOW)
+    offsets = hits.offsets[study.listing_order(hits.offsets)]
+    documents = study.corpus.documents_at(offsets)
+    by = request.roles.by
+    groups = groups_of_hits(study, request.roles, documents)
+    labels = [groups.label(group) for group in range(len(groups))]
+
+    order = np.arange(len(offsets))
+    if by:  # within a span of years, the passages go by their own years
+        values = study.columns({by: "--by"})[by].values[documents]
+        order = np.lexsort((values, groups.codes))
+    where = None
+    if request.group_label in labels and request.group_label:
+        group = labels.index(request.group_label)
+        order = order[groups.codes[order] == group]
+        where = _condition_for(by, groups, group)
+    elif request.group_label:  # the label is of another grouping
+        order = order[:0]
+
+    n_pages = max(math.ceil(len(order) / _PAGE_SIZE), 1)
+    page = min(max(request.page, 1), n_pages)
+    redaction = Redaction.for_corpus(study.sources().paths, may_quote=True)
+    rows = []
+    for hit in order[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE].tolist():
+        passage = passage_of(hits.quote(int(offsets[hit]), _WIDTH))
+        row = passage_row(passage, redaction)
+        row["span"] = labels[groups.codes[hit]]
+        row["cells"] = shown_metadata(passage, _CELL_WIDTH)
+        rows.append(row)
+
+    sizes = np.bincount(groups.codes, minlength=len(groups)).tolist()
+    group_sizes = [
+        (label, size) for label, size in zip(labels, sizes, strict=True) if label and size
+    ]
+    return PassageList(rows, len(order), page, group_sizes, where)
+
+
+def _condition_for(by: str | None, groups: Groups, group: int) -> str | None:
+    """The value of --where that picks one group, such as "year=1900..1919"."""
+    start = str(groups.names[group])
+    end = groups.ends[group]
+    if end.startswith("under"):  # a range of --where cannot leave out its upper end
+        return None
+    return f"{by}={start}" if start == end else f"{by}={start}..{end}"

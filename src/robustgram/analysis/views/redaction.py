@@ -1,0 +1,57 @@
+"""Keep from a page what it must not give away: the folders of files, and on request all quotation.
+
+A folder's name often has its owner's name in it.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+# How each flag or note begins that quotes the texts or names a document, and what is left of it
+# on a page that quotes nothing.
+_BARE_REMARKS = {
+    "phrase: ": "one phrase",
+    "document: ": "one document",
+    "most uses are in ": "most uses are in one document",
+}
+_ANY_FULL_FOLDER = r"(?:[A-Za-z]:)?[/\\].*[/\\]"  # such as /home/ada/ or C:\Users\Ada\
+_NOTHING = "(?!)"
+
+
+class Redaction:
+    def __init__(self, folder_pattern: str, may_quote: bool) -> None:
+        """`folder_pattern` matches the folders that are to be taken off the start of a path."""
+        self.may_quote = may_quote
+        self._in_file_name = re.compile(f"^(?:{folder_pattern})")
+        self._in_remark = re.compile(f"^(document: |most uses are in )(?:{folder_pattern})")
+        # A quotation ends with its place in brackets. A file's name may have brackets too.
+        self._in_quotation = re.compile(rf"^(.* \()(?:{folder_pattern})")
+
+    @classmethod
+    def for_corpus(cls, paths: Sequence[Path], may_quote: bool) -> Self:
+        """Take off only the folders above the corpus. Those inside it tell its files apart."""
+        folders = {f"{path.parent}{os.sep}" for path in paths if path.parent.name}
+        longest_first = sorted(folders, key=len, reverse=True)
+        return cls("|".join(map(re.escape, longest_first)) or _NOTHING, may_quote)
+
+    @classmethod
+    def for_saved_results(cls, may_quote: bool) -> Self:
+        """Take the folders off every full path, since a saved result does not name its corpus."""
+        return cls(_ANY_FULL_FOLDER, may_quote)
+
+    def file_name(self, path: str) -> str:
+        return self._in_file_name.sub("", path)
+
+    def remark(self, flag_or_note: str) -> str:
+        if not self.may_quote:
+            for opening, bare_remark in _BARE_REMARKS.items():
+                if flag_or_note.startswith(opening):
+                    return bare_remark
+        return self._in_remark.sub(r"\1", flag_or_note)
+
+    def quotation(self, passage_with_place: str) -> str:
+        if not self.may_quote:
+            return ""
+        return self._in_quotation.sub(r"\1", passage_with_place)

@@ -1,0 +1,189 @@
+"""Read the results that a user hands to `report`: what a function returned, or its command printed.
+
+They come from outside, so each row is checked against the types that its class declares.
+"""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from ...reports.page_data import Row, Table, rows_that_fit
+from ...runtime.errors import RobustgramError
+from ...runtime.tables import Tabular, as_dict
+from ...text.files import read_text
+from ..results.comparison import Change, Comparison
+from ..results.passages import Passage
+from ..results.stability import Neighbour
+from ..results.trace import Point
+from .page_rows import change_row, neighbour_row, passage_row, point_row, shown_metadata
+from .redaction import Redaction
+
+# Old results lack these columns, and the page then says that their neighbours were not checked.
+_FIRM_COLUMNS = ("firm", "firm_a", "firm_b")
+_METADATA_WIDTH = 60  # characters of each cell that is shown beside a passage
+
+
+def _passage_with_metadata(passage: Passage, redaction: Redaction) -> Row:
+    row = passage_row(passage, redaction)
+    metadata = shown_metadata(passage, _METADATA_WIDTH)
+    if metadata:
+        row["about"] = ", ".join(metadata.values())
+    return row
+
+
+class _RowKind(NamedTuple):
+    row_type: type
+    to_page_row: Callable[[Any, Redaction], Row]
+
+
+_ROW_KINDS = {
+    "compare": _RowKind(Change, change_row),
+    "trace": _RowKind(Point, point_row),
+    "stability": _RowKind(Neighbour, lambda neighbour, _: neighbour_row(neighbour)),
+    "concordance": _RowKind(Passage, _passage_with_metadata),
+}
+
+
+def read_tables(argument: Any, command: str, redaction: Redaction) -> list[Table]:
+    """The tables for an argument of `report`.
+
+    It may be None, one result of the `command`, or a dictionary of results whose keys say which
+    texts they are from. A result is an object, a list of rows, or the path of a JSON file.
+    """
+    return [_read_table(result, command, texts, redaction) for texts, result in _named(argument)]
+
+
+def files_among(argument: Any) -> list[Path]:
+    """The files that an argument of `read_tables` names."""
+    return [Path(result) for _, result in _named(argument) if isinstance(result, str | os.PathLike)]
+
+
+def _named(argument: Any) -> list[tuple[str, Any]]:
+    """Each result with the name of its texts. A file that stands under its own name has none."""
+    if argument is None:
+        return []
+    if not isinstance(argument, Mapping):
+        return [("", argument)]
+    return [("" if key == result else str(key), result) for key, result in argument.items()]
+
+
+def _read_table(result: Any, command: str, texts: str, redaction: Redaction) -> Table:
+    is_file = isinstance(result, str | os.PathLike)
+
+    def refusal(reason: str) -> RobustgramError:
+        return RobustgramError(
+            f"{result if is_file else 'What was given'} is not a result of {command}: {reason}. "
+            f"Make one with: robustgram {command} ... --json > FILE.json"
+        )
+
+    records = _records_of(result)
+    if not isinstance(records, list):
+        raise refusal("it is not a list of rows in JSON")
+    if not records:
+        raise refusal("it has no rows")
+
+    kind = _ROW_KINDS[command]
+    rows = []
+    for number, record in enumerate(records, 1):
+        try:
+            typed_row = _typed_row(record, kind.row_type)
+        except ValueError as error:
+            raise refusal(f"row {number:,} {error}") from None
+        row = kind.to_page_row(typed_row, redaction)
+        for column in _FIRM_COLUMNS:
+            if column not in record:
+                row.pop(column, None)
+        rows.append(row)
+
+    shown_rows = rows_that_fit(rows)
+    if isinstance(result, Comparison):
+        return Table(
+            shown_rows, len(rows), texts, "", result.tested, result.discoveries, result.fdr
+        )
+    return Table(shown_rows, len(rows), texts, Path(result).name if is_file else "")
+
+
+def _records_of(result: Any) -> Any:
+    """The rows as dictionaries. Anything but a list means that the result has no such form."""
+    if isinstance(result, str | os.PathLike):
+        try:
+            return json.loads("".join(read_text(Path(result))))
+        except (ValueError, RecursionError):
+            return None
+    if isinstance(result, Tabular):
+        return result.to_dicts()
+    if isinstance(result, list):
+        return [as_dict(row) if is_dataclass(row) else row for row in result]
+    return None
+
+
+class _Field(NamedTuple):
+    name: str
+    types: tuple[type, ...]  # that its value may have
+    is_required: bool
+
+
+@cache
+def _fields_of(row_type: type) -> list[_Field]:
+    annotations = get_type_hints(row_type)
+    described = []
+    for field in fields(row_type):
+        has_default = field.default is not MISSING or field.default_factory is not MISSING
+        described.append(_Field(field.name, _plain_types(annotations[field.name]), not has_default))
+    return described
+
+
+def _plain_types(annotation: Any) -> tuple[type, ...]:
+    """The classes in an annotation. `list[str] | None` gives `list` and `NoneType`."""
+    members = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
+    types = tuple(get_origin(member) or member for member in members)
+    return (*types, int) if float in types else types  # JSON may write 1.0 as 1
+
+
+def _typed_row(record: Any, row_type: type) -> Any:
+    """Make a row from a dictionary. A ValueError says what is wrong with the dictionary."""
+    if not isinstance(record, dict):
+        raise ValueError("has no named columns")
+    if row_type is Passage:
+        record = _with_metadata_gathered(record)
+    values = {}
+    for field in _fields_of(row_type):
+        if field.name not in record:
+            if field.is_required:
+                raise ValueError(f"has no {field.name!r}")
+            continue
+        value = record[field.name]
+        if isinstance(value, np.generic):
+            value = value.item()
+        if not isinstance(value, field.types):
+            raise ValueError(f"has a {field.name!r} that is not {_describe(field.types)}")
+        values[field.name] = value
+    return row_type(**values)
+
+
+def _with_metadata_gathered(record: dict[str, Any]) -> dict[str, Any]:
+    """A table of passages has a column for each cell of the metadata. This gathers them again."""
+    if isinstance(record.get("metadata"), Mapping):  # it is a `Passage`, and not a table's row
+        return record
+    own_columns = {field.name for field in fields(Passage)} - {"metadata"}
+    metadata = {name: cell for name, cell in record.items() if name not in own_columns}
+    return record | {"metadata": metadata}
+
+
+def _describe(types: tuple[type, ...]) -> str:
+    """What a value of these types is, in words."""
+    others = set(types) - {NoneType}
+    if str in others:
+        return "a name" if float in others else "a word"
+    if float in others:
+        return "a number"
+    if bool in others:
+        return "true or false"
+    return "a count" if int in others else "a list"

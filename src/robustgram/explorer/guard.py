@@ -1,0 +1,47 @@
+"""Decide whether to answer a request. Any web site that the user has open can send one."""
+
+import secrets
+
+from starlette.requests import Request
+
+HOST = "127.0.0.1"
+
+# Every response has these, so that no cache, frame or other site gets hold of the user's texts.
+PROTECTIVE_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def reason_to_refuse(request: Request, token: str, port: int) -> str | None:
+    # A site can make its own name point to this machine, so no other name is accepted.
+    if request.headers.get("host") not in (f"{HOST}:{port}", f"localhost:{port}"):
+        return f"This server answers only as {HOST}:{port}."
+    if _is_from_another_site(request):
+        return "This server does not answer other sites. Paste its address into the address bar."
+    if not secrets.compare_digest(_token_of(request).encode(), token.encode()):
+        return "The token is missing or wrong. Open the whole address that `explore` printed."
+    return None
+
+
+def _is_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    own_origin = f"http://{headers.get('host')}"
+    if headers.get("origin", own_origin) != own_origin:
+        return True
+    if headers.get("sec-fetch-site", "none") in ("none", "same-origin"):
+        return False
+    # The file that opens the browser counts as another site. It may only lead to the page itself.
+    asks_for_page = request.method == "GET" and request.url.path == "/"
+    is_navigation = headers.get("sec-fetch-mode") == "navigate"
+    fills_window = headers.get("sec-fetch-dest") == "document"
+    return not (asks_for_page and is_navigation and fills_window)
+
+
+def _token_of(request: Request) -> str:
+    """The page's scripts send the token in a header. The page itself has it in its address."""
+    from_header = request.headers.get("authorization", "").removeprefix("Bearer ")
+    return from_header or request.query_params.get("token", "")

@@ -1,0 +1,91 @@
+"""The data that the page's scripts read. `page/types.d.ts` describes it from their side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..runtime.arrays import Key
+
+Row = dict[str, Any]  # only the cells that the page shows, without the empty ones
+
+MOST_ROWS = 20_000  # of each table
+
+
+@dataclass(frozen=True)
+class Preface:
+    """What the page's author says of it."""
+
+    title: str | None
+    description: str | None
+    source: str | None
+    opening_word: Key | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The result of one command."""
+
+    rows: list[Row]  # those that fit on the page
+    total: int  # rows before that cut
+    texts: str  # which texts it is from, if that is known
+    file: str = ""  # the JSON file that it was read from, if any
+    # A comparison knows these three, unless it was read from JSON.
+    tested: int | None = None
+    discoveries: int | None = None
+    fdr: float | None = None
+
+
+@dataclass(frozen=True)
+class GroupSize:
+    group: str | int | float
+    span: str
+    documents: int
+    tokens: int
+
+
+@dataclass(frozen=True)
+class DesignSummary:
+    """How a corpus was cut into groups and compared, where the page is made straight from it."""
+
+    texts: str
+    by: str
+    step: float | str | None
+    groups: list[GroupSize]
+    controls: list[str]
+    cluster: str | None
+    own_model: bool  # the vectors were trained on these texts
+    picked_against: bool  # each word is traced against a neighbour from each side
+    drift: str
+    ordered: bool  # the groups are numbers or dates
+    least: int  # uses that a word needs on each side
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that the page shows beside the model."""
+
+    comparison: list[Table] = field(default_factory=list)  # one at most
+    stability: list[Table] = field(default_factory=list)
+    trace: list[Table] = field(default_factory=list)
+    concordance: list[Table] = field(default_factory=list)
+    grouping: DesignSummary | None = None
+    kinds: Mapping[str, list[Row]] = field(default_factory=dict)  # of each word that has them
+    packed: Mapping[str, Any] | None = None  # the traces and passages of all the other words
+    # The comparison's rows for words that were asked for, and that its table does not have.
+    unlisted: list[Row] = field(default_factory=list)
+
+
+def rows_that_fit(rows: list[Row]) -> list[Row]:
+    """The first MOST_ROWS rows. A word that would keep only some of its rows keeps none."""
+    if len(rows) <= MOST_ROWS:
+        return rows
+    cut_word = rows[MOST_ROWS].get("word")
+    whole_words = [row for row in rows[:MOST_ROWS] if row.get("word") != cut_word]
+    return whole_words or rows[:MOST_ROWS]
+
+
+def name_texts(corpus_name: str, where: Sequence[str]) -> str:
+    """A name for the documents of a corpus that some conditions pick, without its folders."""
+    name = Path(corpus_name).name or corpus_name
+    return f"{name} ({', '.join(where)})" if where else name
