@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from robustgram.backends.batches import lay_windows
 from robustgram.backends.task import Job
-from robustgram.corpus.chunks import cut_lines, deal
+from robustgram.corpus.chunks import cut_lines, group_into_chunks
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
 from robustgram.runtime.progress import Progress
@@ -34,7 +34,9 @@ def _sgemm(threads):
 def _multiply_adds(corpus, options):
     """In an epoch: those that its predictions stand for, and those that are done."""
     task, pieces = make_task(corpus, options), cut_lines(corpus.lines)
-    chunk = next(deal(pieces, np.random.default_rng(0).permutation(len(pieces)), 10**6))
+    chunk = next(
+        group_into_chunks(pieces, np.random.default_rng(0).permutation(len(pieces)), 10**6)
+    )
     windows = lay_windows(task, Job(chunk, 0.0, 0.0, 1, 1))[1]
     each = 3 * options.dim * len(corpus.ids) / chunk.tokens
     pairs = (windows[:, 2] - windows[:, 0] - 1).sum() * (1 + options.negative)

@@ -25,7 +25,7 @@ from robustgram.analysis.questions.steps.limits import testable_words
 from robustgram.analysis.questions.steps.observer import observer_of
 from robustgram.analysis.study.choices import VectorArguments
 from robustgram.analysis.study.opening import StudyRequest, open_study
-from robustgram.corpus.encoded import Wanted
+from robustgram.corpus.encoded import Extras
 from robustgram.runtime.progress import Progress
 
 TERMS = {  # how a hidden number becomes the column, and the formula if it is for `regress`
@@ -78,7 +78,7 @@ def _study(bench, run, model):
         name: np.array(own, object)[order] for name, own in (columns | {"text": texts}).items()
     }
     request = StudyRequest(
-        {"threads": bench.threads}, Progress(), Wanted(every_column=True), VectorArguments(model)
+        {"threads": bench.threads}, Progress(), Extras(every_column=True), VectorArguments(model)
     )
     return open_study([table(bench, **shuffled)], request)
 

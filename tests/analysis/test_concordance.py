@@ -16,7 +16,7 @@ PARTS = [*["war", "War", "WAR", "w\u00adar", "ｗａｒ", "peace", "1"], *"    \
 @pytest.mark.parametrize("seed", range(30))
 def test_it_finds_what_training_counts(tmp_path, monkeypatch, seed):
     draw = random.Random(seed)
-    monkeypatch.setattr(written, "_EVERY", draw.choice([1, 3, 100]))
+    monkeypatch.setattr(written, "_WORDS_PER_ANCHOR", draw.choice([1, 3, 100]))
     text = "war " + "".join(draw.choices(PARTS, k=600))
     text = re.sub("- ?\n", "-.\n", text)  # or the words on both lines would be one
     (tmp_path / "t").write_bytes(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode())
@@ -88,7 +88,7 @@ def test_sets_of_forms_and_groups(command, tmp_path):
 def test_each_use_leads_to_its_own_place_in_the_text(tmp_path, monkeypatch, model, seed):
     """Only the word is followed by its number, so a wrong place shows."""
     draw, numbers = random.Random(seed), iter(range(10**6))
-    monkeypatch.setattr(written, "_EVERY", draw.choice([1, 2, 5, 16]))
+    monkeypatch.setattr(written, "_WORDS_PER_ANCHOR", draw.choice([1, 2, 5, 16]))
     parts = [
         "cat",
         "“Cat”",

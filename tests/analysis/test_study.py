@@ -8,7 +8,7 @@ from robustgram.analysis.measurements import context_tables, contexts
 from robustgram.analysis.measurements.a_la_carte import ALaCarteEmbedder
 from robustgram.analysis.queries.query import Query
 from robustgram.analysis.study.index import build_index
-from robustgram.corpus.encoded import keep_chances
+from robustgram.corpus.word_choice import keep_chances
 from robustgram.kernels.uses import ENTER, LOOK, count_repeats, take_largest
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress

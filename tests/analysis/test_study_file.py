@@ -205,7 +205,7 @@ def test_a_stopped_build_goes_on(letters, tmp_path, monkeypatch, capsys):
 
 def test_a_build_on_disk_in_small_blocks_is_the_same(letters, saved, made_up, monkeypatch):
     again = saved.with_name("again.study")
-    for name, value in {"HELD": 512, "BLOCK": 1001, "_ROOMY": 0}.items():
+    for name, value in {"MEMORY_BYTES": 512, "BLOCK": 1001, "_LARGE_FILE_BYTES": 0}.items():
         monkeypatch.setattr(spool, name, value)
     monkeypatch.setattr("robustgram.analysis.study.index._OFFSETS_PER_PASS", 1)
     robustgram.study(letters[0], again, model=made_up.model, **letters[1])

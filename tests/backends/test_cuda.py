@@ -109,7 +109,7 @@ def test_shards_give_the_windows_of_the_whole(cuda_device, encoded, monkeypatch)
 
     def totals():
         backend, *_ = started(corpus, 100, method="sg", window=4, sample=0.01)
-        chunks = list(shuffled(corpus, backend.grain, random))
+        chunks = list(shuffled(corpus, backend.work_sizes, random))
         outcomes = list(backend.train(Job(chunk, 0.0, 0.0, 3, 4) for chunk in chunks))
         return len(chunks), np.sum([(o.work, o.loss, o.predictions) for o in outcomes], axis=0)
 

@@ -10,7 +10,7 @@ from robustgram import RobustgramError
 from robustgram.backends import batches, threads
 from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Job, Matrix, Parameters
-from robustgram.corpus.chunks import Chunk, Grain, cut_lines
+from robustgram.corpus.chunks import Chunk, WorkSizes, cut_lines
 from robustgram.corpus.huffman import huffman
 from robustgram.methods import window
 from robustgram.options import resolve
@@ -97,7 +97,7 @@ def test_the_step_follows_the_gradient(
         backend = (
             Cuda(state, task, corpus, epochs=1)
             if device == "cuda"
-            else threads.on_threads(state, task, Grain(100, 100), team)
+            else threads.on_threads(state, task, WorkSizes(100, 100), team)
         )
         (outcome,) = backend.train([job])
         backend.fetch()

@@ -6,7 +6,7 @@ import pytest
 from robustgram.backends.hot_rows import HotRows
 from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.backends.threads import Threads
-from robustgram.corpus.chunks import Grain, shuffled
+from robustgram.corpus.chunks import WorkSizes, shuffled
 from robustgram.kernels.steps import Batch
 from robustgram.methods import window
 from robustgram.options import resolve
@@ -29,13 +29,13 @@ def test_copies_change_nothing_for_jobs_in_turn(encoded, corpus_file, method, lo
     given |= {"tie": 0.3} if method == "rg" and loss != "hierarchical" else {}
     corpus = encoded(corpus_file)
     task = window.make_task(corpus, resolve(given))
-    chunks = list(shuffled(corpus, Grain(9, 200), np.random.default_rng(0)))[:4]
+    chunks = list(shuffled(corpus, WorkSizes(9, 200), np.random.default_rng(0)))[:4]
     plain, copied = (filled(len(corpus.keys), spare) for spare in (0, 14))
     with Team(2) as team:
         for parameters in (plain, copied):
-            backend = Threads(parameters, task, Grain(9, 9), team)
+            backend = Threads(parameters, task, WorkSizes(9, 9), team)
             for chunk in chunks:
-                list(backend.train([Job(chunk, 0.02, 0.01, 3, chunk.before)]))
+                list(backend.train([Job(chunk, 0.02, 0.01, 3, chunk.tokens_before)]))
     assert copied.inputs.whole[len(copied.inputs.flat) :].any()
     np.testing.assert_allclose(copied.inputs.rows, plain.inputs.rows, atol=1e-5)
     np.testing.assert_allclose(copied.outputs.rows, plain.outputs.rows, atol=1e-5)

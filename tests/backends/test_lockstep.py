@@ -10,7 +10,7 @@ from robustgram import RobustgramError
 from robustgram.backends import lockstep, softmax
 from robustgram.backends.task import Job, Matrix, Parameters
 from robustgram.backends.threads import Threads
-from robustgram.corpus.chunks import Grain, shuffled
+from robustgram.corpus.chunks import WorkSizes, shuffled
 from robustgram.methods import glove, window
 from robustgram.options import catalogue, resolve
 from robustgram.runtime.parallel import Team
@@ -51,12 +51,12 @@ def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss,
         state = Parameters(Matrix.zeros(size, 5), Matrix.zeros(size, 5), before[2].flatten())
         state.inputs.rows[:], state.outputs.rows[:] = before[:2]
         with Team(2) as team:
-            outcomes = list(backend(state, task, Grain(9, 9), team).train(jobs))
+            outcomes = list(backend(state, task, WorkSizes(9, 9), team).train(jobs))
         after = state.inputs.rows, state.outputs.rows, state.biases[:, None]
         return outcomes, [new - old for new, old in zip(after, before, strict=True)]
 
-    chunks = list(shuffled(corpus, Grain(9, 64), random))[: lockstep.replicas_for(task)[0]]
-    jobs = [Job(chunk, 0.02, 0.01, 3, chunk.before) for chunk in chunks]
+    chunks = list(shuffled(corpus, WorkSizes(9, 64), random))[: lockstep.replicas_for(task)[0]]
+    jobs = [Job(chunk, 0.02, 0.01, 3, chunk.tokens_before) for chunk in chunks]
     alone, (outcomes, merged) = (
         [changes(Threads, [job]) for job in jobs],
         changes(lockstep.Lockstep, jobs),

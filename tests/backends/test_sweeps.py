@@ -6,7 +6,7 @@ import pytest
 from robustgram.backends.cuda import Cuda
 from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
-from robustgram.corpus.chunks import Grain
+from robustgram.corpus.chunks import WorkSizes
 from robustgram.methods.fit import Guidance, InitialVectors
 from robustgram.methods.penalties import AGREEING, LAST_STEP, RIDGE, Penalties, shared_ngrams
 from robustgram.methods.window import make_task
@@ -41,7 +41,7 @@ def swept(device, encoded):
         with Team(2) as team:
             cpu = device == "cpu"
             backend = (
-                Threads(state, task, Grain(9, 9), team) if cpu else Cuda(state, task, corpus, 1)
+                Threads(state, task, WorkSizes(9, 9), team) if cpu else Cuda(state, task, corpus, 1)
             )
             sweeps = penalties.sweeps(backend)
             for time in times:

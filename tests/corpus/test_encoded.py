@@ -6,7 +6,7 @@ import pytest
 
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.corpus import scanner, streams
-from robustgram.corpus.chunks import cut_lines, deal
+from robustgram.corpus.chunks import cut_lines, group_into_chunks
 from robustgram.text import files
 from robustgram.text.tokenizer import Unicode, Whitespace
 
@@ -117,8 +117,10 @@ def test_an_empty_file_among_others_is_reported(encoded, corpus_file, tmp_path):
 def test_chunks_cover_each_token_once_and_are_even():
     lines = np.cumsum([0, 1, 3, 100_000, 1000, 2, 1001])
     pieces = cut_lines(lines)
-    chunks = list(deal(pieces, np.random.default_rng(0).permutation(len(pieces)), 5000))
+    chunks = list(
+        group_into_chunks(pieces, np.random.default_rng(0).permutation(len(pieces)), 5000)
+    )
     places = [np.arange(start, stop) for chunk in chunks for _, start, stop, _ in chunk.pieces]
     assert sorted(np.concatenate(places)) == list(range(lines[-1]))
     assert max(chunk.tokens for chunk in chunks) < 6000
-    assert chunks[-1].before + chunks[-1].tokens == lines[-1]
+    assert chunks[-1].tokens_before + chunks[-1].tokens == lines[-1]

@@ -14,7 +14,7 @@ from robustgram.backends.rounds import packed
 from robustgram.backends.task import Job
 from robustgram.corpus import cooccurrence, row_blocks, scanner, streams
 from robustgram.corpus.boundaries import BoundaryFinder
-from robustgram.corpus.chunks import Chunk, Grain, cut_lines, shuffled
+from robustgram.corpus.chunks import Chunk, WorkSizes, cut_lines, shuffled
 from robustgram.kernels import scan
 from robustgram.methods import glove
 from robustgram.methods.window import make_task
@@ -30,7 +30,7 @@ ARRAYS = "counts", "ids", "lines", "documents"
 @pytest.fixture
 def spill(monkeypatch):
     def spill(block=50):
-        monkeypatch.setattr(spool, "HELD", 64)
+        monkeypatch.setattr(spool, "MEMORY_BYTES", 64)
         for module in (spool, streams, scanner, files):
             monkeypatch.setattr(module, "BLOCK", block)
         monkeypatch.setattr(cooccurrence, "BLOCK", 8 * block)
@@ -89,12 +89,14 @@ def test_shuffling_by_shards_takes_each_piece_once(encoded, seed, monkeypatch):
     monkeypatch.setattr("robustgram.corpus.chunks._MANY_PIECES", [0, 10**6][seed % 2])
     random = np.random.default_rng(seed)
     corpus = encoded([[0] * size for size in random.choice([1, 3, 20, 700], 60)])
-    grain = Grain(piece=16, chunk=100, shard=int(random.choice([7, 64, 500])), mixed=4)
-    chunks = list(shuffled(corpus, grain, random))
+    work_sizes = WorkSizes(piece=16, chunk=100, shard=int(random.choice([7, 64, 500])), mixed=4)
+    chunks = list(shuffled(corpus, work_sizes, random))
     pieces = np.concatenate([chunk.pieces for chunk in chunks])
     assert sorted(pieces.tolist()) == cut_lines(corpus.lines, 16).tolist()
-    assert [c.before for c in chunks] == np.cumsum([0, *(c.tokens for c in chunks[:-1])]).tolist()
-    assert max(len(set(chunk.pieces[:, 1] // grain.shard)) for chunk in chunks) <= 4
+    assert [c.tokens_before for c in chunks] == np.cumsum(
+        [0, *(c.tokens for c in chunks[:-1])]
+    ).tolist()
+    assert max(len(set(chunk.pieces[:, 1] // work_sizes.shard)) for chunk in chunks) <= 4
     assert abs(np.corrcoef(pieces[:, 1], np.arange(len(pieces)))[0, 1]) < 0.6
 
 
@@ -144,8 +146,8 @@ def test_places_past_two_to_the_31(encoded, tmp_path):
     assert contexts(*beyond) == contexts(*near) == contexts(replace(near[0], ids=shard), job)
     assert corpus.of_documents(np.array([False, True, True])).ids.tolist() == tail.ids.tolist()
 
-    chunks = list(shuffled(corpus, Grain(2**20, 2**26, shard=2**24), np.random.default_rng(0)))
-    assert chunks[-1].before + chunks[-1].tokens == len(ids)
+    chunks = list(shuffled(corpus, WorkSizes(2**20, 2**26, shard=2**24), np.random.default_rng(0)))
+    assert chunks[-1].tokens_before + chunks[-1].tokens == len(ids)
     breaks = BoundaryFinder("line")
     breaks.add(lines[1:], np.full(3, scan.END_OF_ITEM, np.int32))
     assert [cuts.tolist() for cuts in breaks.finish(len(ids), False)[:2]] == [lines.tolist()] * 2

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import robustgram
-from robustgram.corpus.encoded import keep_chances
+from robustgram.corpus.word_choice import keep_chances
 from robustgram.methods import defaults, penalty_defaults
 from robustgram.options import AUTOMATIC, resolve
 from robustgram.runtime.progress import Progress

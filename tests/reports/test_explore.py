@@ -22,7 +22,7 @@ from robustgram.analysis.senses.finder import QueryFinder
 from robustgram.analysis.study.holder import data_of
 from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.analysis.views.commands import CommandWriter
-from robustgram.corpus.encoded import Wanted
+from robustgram.corpus.encoded import Extras
 from robustgram.explorer.asked import Asked
 from robustgram.explorer.jobs import Job
 from robustgram.explorer.overview import first_question
@@ -299,7 +299,7 @@ def test_in_a_notebook_a_file_leads_the_browser_to_the_token(tab, letters, monke
 def test_it_goes_on_when_its_study_is_copied_over(letters, tmp_path):
     path = tmp_path / "a.study"
     robustgram.study(letters, path, dim=8, sample=0, epochs=2)
-    study = open_study([path], StudyRequest({}, Progress(), Wanted(text=True), private_copy=True))
+    study = open_study([path], StudyRequest({}, Progress(), Extras(text=True), private_copy=True))
     session = Session(study, QueryFinder(), CommandWriter([path]), [])
     path.write_bytes(b"short")
     asked = Asked.from_json({"word": study.corpus.keys[0]})

@@ -10,7 +10,7 @@ import pytest
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.corpus.build import build
-from robustgram.corpus.encoded import Wanted
+from robustgram.corpus.encoded import Extras
 from robustgram.options import resolve
 from robustgram.runtime.progress import Progress
 from robustgram.text import files
@@ -30,10 +30,10 @@ def told(read, *given, **options):
 
 
 def cells(source, *columns, **options):
-    wanted = Wanted(every_column=True)
-    corpus, _ = told(build, source, resolve({"min_count": 1, **options}), Progress(), wanted=wanted)
+    extras = Extras(every_column=True)
+    corpus, _ = told(build, source, resolve({"min_count": 1, **options}), Progress(), extras=extras)
     corpus = corpus.as_read()
-    found = map(corpus.origins.cells, range(len(corpus.documents) - 1))
+    found = map(corpus.origins.cells, range(corpus.n_documents))
     return [" | ".join(own.get(name, "") for name in columns) for own in found]
 
 

@@ -118,7 +118,7 @@ def test_files_that_cannot_be_read_are_refused(lines, put):
 
 def test_a_list_of_pages_is_a_text(encoded):
     corpus = encoded(CASES / "constellate-pages/articles.jsonl", column="fullText")
-    assert (len(corpus.ids), len(corpus.documents) - 1) == (34, 2)
+    assert (len(corpus.ids), corpus.n_documents) == (34, 2)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ import python_calamine
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
 from robustgram.corpus.build import build
-from robustgram.corpus.encoded import Wanted
+from robustgram.corpus.encoded import Extras
 from robustgram.options import OPTIONS, resolve
 from robustgram.runtime.progress import Progress
 from robustgram.text import archives, entries, files
@@ -347,7 +347,7 @@ def dated(year, text):
 def test_a_formats_own_metadata_picks_and_groups(lines, put, name, one, frame):
     path = put(name, frame.format(one(1790, "old mill") + one(1900, "new mill")))
     assert lines(path, where="Year=1850..") == ["new mill"]
-    corpus = build(path, resolve({"min_count": 1}), Progress(), wanted=Wanted({"year": "--by"}))
+    corpus = build(path, resolve({"min_count": 1}), Progress(), extras=Extras({"year": "--by"}))
     assert [corpus.origins.cells(at)["year"] for at in (0, 1)] == ["1790", "1900"]
     assert list(corpus.documents) == [0, 2, 4]
     assert [p.group for p in robustgram.concordance(path, "mill", by="year")] == [1790, 1900]

@@ -23,8 +23,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and
 @pytest.fixture
 def stopped(corpus_file, tmp_path, monkeypatch):
     """Train until so many checkpoints are written, with several in each epoch."""
-    grain, save = window._grain, checkpoints.Checkpoint.save
-    monkeypatch.setattr(window, "_grain", lambda *given: replace(grain(*given), chunk=20))
+    work_sizes, save = window._work_sizes, checkpoints.Checkpoint.save
+    monkeypatch.setattr(window, "_work_sizes", lambda *given: replace(work_sizes(*given), chunk=20))
     monkeypatch.setattr(glove, "_CHUNK", 1)
     monkeypatch.setattr(glove, "_SORTED", 10)
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda _: True)

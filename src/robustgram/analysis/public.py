@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..corpus.encoded import Wanted
+from ..corpus.encoded import Extras
 from ..corpus.sources import Source
 from ..formats import destination, output_kinds
 from ..model.model import Model
@@ -58,7 +58,7 @@ class Study(StudyHolder):
         request = StudyRequest(
             options,
             Progress(progress),
-            Wanted(every_column=True, text=True),
+            Extras(every_column=True, text=True),
             VectorArguments(model),
             known_sources=fingerprint_sources(corpus, named_files(options)),
             warn_if_stale=False,  # each question does

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .._version import __version__
-from ..corpus.encoded import Corpus, Wanted
+from ..corpus.encoded import Corpus, Extras
 from ..corpus.sources import Source, paths_of
 from ..formats import destination, output_kinds, study_file
 from ..formats.fingerprints import Sources
@@ -104,7 +104,7 @@ def build_study(
     request = StudyRequest(
         given_options,
         progress,
-        Wanted(every_column=True, text=not tokens_only),
+        Extras(every_column=True, text=not tokens_only),
         VectorArguments(model),
         is_passed_on=True,
         known_sources=sources,

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from ..options import Options
-from ..runtime.errors import RobustgramError, counted, extra, warn
+from ..runtime.errors import RobustgramError, counted, import_extra, warn
 
 # A worker is a function from a job to its result. A factory makes one, given a number of threads.
 WorkerFactory: TypeAlias = Callable[[int], Callable[..., Any]]
@@ -27,7 +27,7 @@ _LOCAL_ENVIRONMENT = {
 
 def ray() -> Any:
     """The Ray module. If it is missing, the error says how to install it."""
-    return extra("ray", "ray", "Workers on Ray")
+    return import_extra("ray", "ray", "Workers on Ray")
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.chunks import Grain
+from ..corpus.chunks import WorkSizes
 from ..corpus.encoded import Corpus
 from ..kernels.sampling import CERTAIN, alias_shares
 from ..runtime.arrays import Floats, Longs
@@ -100,7 +100,7 @@ class Cuda:
             scratch = self._cupy.empty(self._n_warps * scratch_per_warp, np.int32)
 
         chunk_tokens = max(_launch_tokens(reach, noise, inputs.width), PIECE * self._n_warps)
-        self.grain = Grain(PIECE, chunk_tokens, SHARD, mixed=1)
+        self.work_sizes = WorkSizes(PIECE, chunk_tokens, SHARD, mixed=1)
         self.matrices = (
             self.to_device(inputs.flat, fetch_back=True),
             self.to_device(parameters.outputs.flat, fetch_back=True),

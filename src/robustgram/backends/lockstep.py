@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.chunks import Grain
+from ..corpus.chunks import WorkSizes
 from ..corpus.huffman import Tree
 from ..kernels.merging import BOLDNESS, borrow_rows, merge_rows
 from ..kernels.steps import FlatParameters, Penalty
@@ -113,14 +113,16 @@ class _TrainedReplica(NamedTuple):
 class Lockstep(Threads):
     """The `Backend` that gives the same vectors on any number of threads."""
 
-    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
-        """`grain` is used only for a corpus so small that it is trained as one replica."""
-        super().__init__(parameters, task, grain, team)
+    def __init__(
+        self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
+    ) -> None:
+        """`work_sizes` is used only for a corpus so small that it is trained as one replica."""
+        super().__init__(parameters, task, work_sizes, team)
         n_replicas, replica_tokens = replicas_for(task)
         self.width = n_replicas
         self.stretch = _STEPS_PER_STRETCH * n_replicas
         if n_replicas > 1:
-            self.grain = Grain(CHUNK // _PIECES_PER_CHUNK, replica_tokens)
+            self.work_sizes = WorkSizes(CHUNK // _PIECES_PER_CHUNK, replica_tokens)
         self._inputs = _Copies(parameters.inputs, n_replicas)
         self._outputs = _Copies(parameters.outputs, n_replicas)
 

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..corpus.chunks import Chunk, Grain, deal
+from ..corpus.chunks import Chunk, WorkSizes, group_into_chunks
 from ..runtime.arrays import Ids
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team
-from ..runtime.spool import spanned
+from ..runtime.spool import span_indices
 from . import cluster
 from .changes import LocalCopy, Update, merge_changes, size_in_bytes, split_by_owner
 from .task import Job, Matrix, Outcome, Parameters, Task
@@ -65,7 +65,7 @@ def packed(task: Task, job: Job) -> Shard:
     margin = _MARGIN * task.window
     starts = np.maximum(line_starts, piece_starts - margin)
     stops = np.minimum(line_stops, piece_stops + margin)
-    blocks = [task.ids[offsets] for offsets, _ in spanned(starts, stops)]
+    blocks = [task.ids[offsets] for offsets, _ in span_indices(starts, stops)]
     ids = np.concatenate([task.ids[:0], *blocks])  # an idle job has no blocks
 
     pieces = np.stack([starts, piece_starts, piece_stops, stops], axis=1)
@@ -82,10 +82,10 @@ def _split_job(job: Job, chunk_tokens: int) -> list[Job]:
     pieces = job.chunk.pieces
     slope = (job.last_rate - job.first_rate) / max(job.chunk.tokens, 1)
     jobs = []
-    for chunk in deal(pieces, np.arange(len(pieces)), chunk_tokens):
-        first_rate = job.first_rate + slope * chunk.before
-        last_rate = job.first_rate + slope * (chunk.before + chunk.tokens)
-        negative_seed = job.negative_seed ^ chunk.before
+    for chunk in group_into_chunks(pieces, np.arange(len(pieces)), chunk_tokens):
+        first_rate = job.first_rate + slope * chunk.tokens_before
+        last_rate = job.first_rate + slope * (chunk.tokens_before + chunk.tokens)
+        negative_seed = job.negative_seed ^ chunk.tokens_before
         jobs.append(Job(chunk, first_rate, last_rate, job.window_seed, negative_seed))
     return jobs
 
@@ -93,9 +93,9 @@ def _split_job(job: Job, chunk_tokens: int) -> list[Job]:
 class Worker:
     """What runs on each Ray worker. A method returns None if it needs what a lost worker had."""
 
-    def __init__(self, task: Task, dim: int, grain: Grain, threads: int) -> None:
+    def __init__(self, task: Task, dim: int, work_sizes: WorkSizes, threads: int) -> None:
         self._task = copy.deepcopy(task)  # Ray's arrays are read-only
-        self._grain = grain
+        self._work_sizes = work_sizes
         self._threads = threads
         n_words = len(task.keep)
         self._parameters = Parameters(
@@ -146,10 +146,10 @@ class Worker:
 
     def _train_shard(self, shard: Shard) -> Outcome:
         """Train this worker's parameters on its threads."""
-        jobs = _split_job(shard.job, self._grain.chunk)
+        jobs = _split_job(shard.job, self._work_sizes.chunk)
         task = replace(self._task, ids=shard.ids.copy())
         with Team(self._threads) as team:
-            backend = on_threads(self._parameters, task, self._grain, team)
+            backend = on_threads(self._parameters, task, self._work_sizes, team)
             outcomes = list(backend.train(jobs))
         loss = sum(outcome.loss for outcome in outcomes)
         n_predictions = sum(outcome.predictions for outcome in outcomes)
@@ -207,7 +207,7 @@ class Rounds(Threads):
         even_share = len(task.ids) * epochs // (ROUNDS * crew.size)
         shard_tokens = min(max(even_share, FEWEST_SHARD_TOKENS), MOST_SHARD_TOKENS)
         piece_tokens = min(shard_tokens // 4, _LONGEST_PIECE)
-        super().__init__(parameters, task, Grain(piece_tokens, shard_tokens), team)
+        super().__init__(parameters, task, WorkSizes(piece_tokens, shard_tokens), team)
         self.width = crew.size
         self.stretch = crew.size
         self._crew = crew

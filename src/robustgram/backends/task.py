@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.chunks import Chunk, Grain
+from ..corpus.chunks import Chunk, WorkSizes
 from ..corpus.huffman import Tree
 from ..kernels.rows import CACHE_LINE, CACHE_LINE_BYTES, ROW_LANES
 from ..runtime.arrays import Floats, Ids, Longs
@@ -149,7 +149,7 @@ PAUSE = Outcome(0, 0.0, 0)  # among outcomes: no work is under way, so the state
 class Backend(Protocol):
     """Trains one set of parameters on one task, on some kind of hardware."""
 
-    grain: Grain
+    work_sizes: WorkSizes
     width: int  # the number of jobs that the back end does at a time
     stretch: int  # the number that it is given at a time. A run can be saved only between those.
     matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them

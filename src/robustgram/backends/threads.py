@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.chunks import Grain
+from ..corpus.chunks import WorkSizes
 from ..kernels import sweeps
 from ..kernels.steps import FlatParameters, Penalty
 from ..runtime.parallel import Team
@@ -27,11 +27,13 @@ _NO_PARTNERS = np.zeros(0, np.int32)  # a word has the same row in the inputs an
 class Threads:
     """The `Backend` in which each thread does whole jobs, and never waits for another."""
 
-    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
+    def __init__(
+        self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
+    ) -> None:
         """Any spare rows of the matrices are taken for the threads' copies of the hot rows."""
         inputs = parameters.inputs
         outputs = parameters.outputs
-        self.grain = grain
+        self.work_sizes = work_sizes
         self.width = team.size
         self.stretch = _JOBS_PER_THREAD * team.size
         self.matrices = inputs.flat, outputs.flat
@@ -78,8 +80,10 @@ class Threads:
 class ExactSoftmax(Threads):
     """Does one job at a time, since the threads share each step by row blocks of the vocabulary."""
 
-    def __init__(self, parameters: Parameters, task: Task, grain: Grain, team: Team) -> None:
-        super().__init__(parameters, task, grain, team)
+    def __init__(
+        self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
+    ) -> None:
+        super().__init__(parameters, task, work_sizes, team)
         self.width = 1
         self.stretch = _SOFTMAX_JOBS
         self._parameters = parameters
@@ -95,8 +99,8 @@ class ExactSoftmax(Threads):
             yield Outcome(job.chunk.tokens, loss, n_predictions)
 
 
-def on_threads(parameters: Parameters, task: Task, grain: Grain, team: Team) -> Threads:
+def on_threads(parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team) -> Threads:
     """The back end that trains the task's loss on the team's threads."""
     if task.against is None:
-        return ExactSoftmax(parameters, task, grain, team)
-    return Threads(parameters, task, grain, team)
+        return ExactSoftmax(parameters, task, work_sizes, team)
+    return Threads(parameters, task, work_sizes, team)

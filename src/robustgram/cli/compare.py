@@ -8,7 +8,7 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
-from ..runtime.tables import firm_first
+from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
     EFFECTS,
     FIRM,
@@ -163,8 +163,12 @@ def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> d
     cells[f"uses {result.b}"] = change.count_b
     if shows_repeats:
         cells["in repeated text"] = change.repeats
-    cells[f"near {result.a}"] = firm_first(change.neighbours_a[:_SHOWN_NEIGHBOURS], change.firm_a)
-    cells[f"near {result.b}"] = firm_first(change.neighbours_b[:_SHOWN_NEIGHBOURS], change.firm_b)
+    cells[f"near {result.a}"] = describe_neighbours(
+        change.neighbours_a[:_SHOWN_NEIGHBOURS], change.firm_a
+    )
+    cells[f"near {result.b}"] = describe_neighbours(
+        change.neighbours_b[:_SHOWN_NEIGHBOURS], change.firm_b
+    )
     cells["flag"] = change.flag
     return cells
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from ..options import resolve
-from ..runtime.tables import firm_first
+from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
     EFFECTS,
     FIRM,
@@ -132,7 +132,7 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
 def _level_cells(estimate: "Estimate") -> list[tuple[str, str]]:
     """The name and the neighbours of each level. A row without levels has one pair of blanks."""
     levels = [
-        (level, firm_first(neighbours, estimate.firm[level]))
+        (level, describe_neighbours(neighbours, estimate.firm[level]))
         for level, neighbours in estimate.neighbours.items()
     ]
     n_hidden = len(levels) - _SHOWN_LEVELS

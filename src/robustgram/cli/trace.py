@@ -7,7 +7,7 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
-from ..runtime.tables import firm_first
+from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
     FIRM,
     INTERVALS,
@@ -130,7 +130,7 @@ def _print_for_people(points: list["Point"], by: str) -> None:
 def _table_row(points: list["Point"]) -> list[Any]:
     """The cells of one group, which has a point for each word that it is measured against."""
     first = points[0]
-    remark = firm_first(first.neighbours, first.firm)
+    remark = describe_neighbours(first.neighbours, first.firm)
     if first.note:
         remark += f" ({first.note})"
     similarities = [_similarity(point) for point in points if point.against is not None]

@@ -14,10 +14,11 @@ from ..text.word_rules import Function, WordRules
 from . import phrases
 from .chronology import in_order_of_date
 from .copies.exact import without_duplicates
-from .encoded import Corpus, Wanted, choose_words, ranks_of
+from .encoded import Corpus, Extras, new_ids_of
 from .encoding import VocabularyChooser, encode_stream
 from .reader import Reader
 from .sources import Source
+from .word_choice import choose_words
 
 
 def _keep_every_word(keys: Sequence[Key], _counts: Longs) -> tuple[list[Key], Ids]:
@@ -65,38 +66,43 @@ def _read_corpus(
     if joins_phrases:
         corpus = with_phrases(corpus, options, discovers_phrases)
     keys, new_ids = choose_vocabulary(corpus.keys, corpus.counts)
-    return corpus.under(keys, new_ids)
+    return corpus.with_vocabulary(keys, new_ids)
 
 
 def build(
     source: Source,
     options: Options,
     progress: Progress,
-    function: Function | None = None,
-    every: bool = False,
-    wanted: Wanted | None = None,
+    tokenizer: Function | None = None,
+    keep_every_word: bool = False,
+    extras: Extras | None = None,
 ) -> Corpus:
     """Read a corpus, and choose its vocabulary by --min-count and --drop-top.
 
-    `function` is a user's own tokenizer. With `every`, the vocabulary keeps every word. `wanted`
-    says what to keep besides the tokens.
+    `tokenizer` is a user's own tokenizer. With `keep_every_word`, the vocabulary keeps every word.
+    `extras` says what to keep besides the tokens.
     """
-    reader = Reader(source, options, WordRules.of(options, function), wanted=wanted)
-    limits = replace(options, min_count=1, drop_top=0) if every else options
+    reader = Reader(source, options, WordRules.of(options, tokenizer), extras=extras)
+    limits = replace(options, min_count=1, drop_top=0) if keep_every_word else options
 
     def choose_vocabulary(keys: Sequence[Key], counts: Longs) -> tuple[list[Key], Ids]:
         key_ids = choose_words(counts, limits, reader.name)
-        return [keys[key_id] for key_id in key_ids.tolist()], ranks_of(key_ids, len(keys))
+        return [keys[key_id] for key_id in key_ids.tolist()], new_ids_of(key_ids, len(keys))
 
     return _read_corpus(reader, progress, choose_vocabulary)
 
 
 def build_like(
-    word_rules: WordRules, source: Source, options: Options, progress: Progress, whole: bool = False
+    word_rules: WordRules,
+    source: Source,
+    options: Options,
+    progress: Progress,
+    items_are_documents: bool = False,
 ) -> Corpus:
     """Read a corpus by a model's rules, and keep every word. The corpus may be empty.
 
-    With `whole`, a lone file or text is one document, and is not divided into passages or lines.
+    With `items_are_documents`, a lone file or text is one document, and is not divided into
+    passages or lines.
     """
     reader = Reader(source, options, word_rules, inherited=True)
-    return _read_corpus(reader, progress, _keep_every_word, items_are_documents=whole)
+    return _read_corpus(reader, progress, _keep_every_word, items_are_documents=items_are_documents)

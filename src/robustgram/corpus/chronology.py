@@ -10,7 +10,7 @@ import numpy as np
 
 from ..options import Options
 from ..runtime.arrays import Bits, Doubles, Longs
-from ..runtime.spool import spanned
+from ..runtime.spool import span_indices
 from .dating import days_of_documents
 from .encoded import Corpus
 from .hashing import hash_strings, mix_bits
@@ -24,7 +24,7 @@ def _hash_words(corpus: Corpus, cuts: Longs) -> Bits:
     """
     word_hashes = mix_bits(hash_strings(corpus.keys))
     text_hashes = np.zeros(len(cuts) - 1, np.uint64)
-    for offsets, text_ids in spanned(cuts[:-1], cuts[1:]):
+    for offsets, text_ids in span_indices(cuts[:-1], cuts[1:]):
         offsets_in_text = (offsets - cuts[text_ids]).astype(np.uint64)
         np.add.at(
             text_hashes, text_ids, mix_bits(word_hashes[corpus.ids[offsets]] + offsets_in_text)
@@ -51,14 +51,14 @@ def _are_parts_of_one_text(origins: Origins, days: Doubles) -> bool:
 
 def _chronological_order(corpus: Corpus, origins: Origins, days: Doubles) -> Longs:
     """The documents' numbers (n_documents,) in their new order, given their `days`."""
-    first_documents = np.flatnonzero(origins.openings)  # of each text
+    first_documents = np.flatnonzero(origins.starts_text)  # of each text
     text_cuts = np.append(corpus.documents[first_documents], len(corpus.ids))
     word_hashes = _hash_words(corpus, text_cuts)
     sort_keys = [word_hashes, days[first_documents]]  # lexsort goes by the last key first
     if len(np.unique(word_hashes)) < len(word_hashes):
         sort_keys.insert(0, _hash_cells(origins, first_documents))
     rank_of_text = np.lexsort(sort_keys).argsort()
-    text_of_document = origins.openings.cumsum() - 1
+    text_of_document = origins.starts_text.cumsum() - 1
     order: Longs = rank_of_text[text_of_document].argsort(kind="stable")
     return order
 
@@ -80,4 +80,4 @@ def in_order_of_date(corpus: Corpus, options: Options) -> Corpus:
     dated_corpus = replace(corpus, origins=replace(origins, days=days, positions=reading_order))
     if (order == reading_order).all():
         return dated_corpus
-    return dated_corpus.taking(order)
+    return dated_corpus.select_documents(order)

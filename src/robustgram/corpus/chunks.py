@@ -31,12 +31,12 @@ _MOST_LINES_SHUFFLED = 2**20  # about the most at a time, since each costs 70 by
 @dataclass(frozen=True)
 class Chunk:
     pieces: Longs  # (n_pieces, 4)
-    before: int  # the number of tokens in the earlier chunks
+    tokens_before: int  # the number of tokens in the earlier chunks
     tokens: int  # the number of tokens in this chunk
 
 
 @dataclass(frozen=True)
-class Grain:
+class WorkSizes:
     """The sizes, in tokens, in which a back end takes its work."""
 
     piece: int
@@ -96,7 +96,7 @@ def cut_lines(lines: Longs, size: int = 1000, start: int = 0, stop: int | None =
     return pieces[1:] if first_is_empty else pieces
 
 
-def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chunk]:
+def group_into_chunks(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chunk]:
     """Group `pieces` (n, 4) into chunks of about `size` tokens.
 
     `order` has the numbers of the pieces, in the order in which they are taken. `done` is the
@@ -107,7 +107,7 @@ def deal(pieces: Longs, order: Longs, size: int, done: int = 0) -> Iterator[Chun
     for first, stop in pairwise(np.unique([*first_pieces, len(order)])):
         yield Chunk(
             pieces=pieces.take(order[first:stop], axis=0),
-            before=done + int(tokens_before[first]),
+            tokens_before=done + int(tokens_before[first]),
             tokens=int(tokens_before[stop] - tokens_before[first]),
         )
 
@@ -131,25 +131,27 @@ def _random_order(pieces: Longs, random: np.random.Generator) -> Longs:
     return order[order < len(pieces)]  # the last run may be short
 
 
-def _pieces_of_shards(corpus: Corpus, shard_starts: Longs, grain: Grain) -> Longs:
+def _pieces_of_shards(corpus: Corpus, shard_starts: Longs, work_sizes: WorkSizes) -> Longs:
     """The pieces (n_pieces, 4) of the shards that start at these token offsets (n_shards,)."""
     pieces = [
-        cut_lines(corpus.lines, grain.piece, start, start + grain.shard)
+        cut_lines(corpus.lines, work_sizes.piece, start, start + work_sizes.shard)
         for start in sorted(shard_starts)
     ]
     return np.concatenate(pieces)
 
 
-def shuffled(corpus: Corpus, grain: Grain, random: np.random.Generator) -> Iterator[Chunk]:
+def shuffled(corpus: Corpus, work_sizes: WorkSizes, random: np.random.Generator) -> Iterator[Chunk]:
     """The chunks of one epoch: a few random shards at a time, with their pieces in random order."""
-    n_shards = _divide_up(len(corpus.ids), grain.shard)
-    shard_starts = grain.shard * random.permutation(n_shards)
+    n_shards = _divide_up(len(corpus.ids), work_sizes.shard)
+    shard_starts = work_sizes.shard * random.permutation(n_shards)
     n_groups = max(
-        _divide_up(n_shards, grain.mixed), _divide_up(len(corpus.lines), _MOST_LINES_SHUFFLED)
+        _divide_up(n_shards, work_sizes.mixed), _divide_up(len(corpus.lines), _MOST_LINES_SHUFFLED)
     )
     tokens_done = 0
     for group_starts in np.array_split(shard_starts, min(n_groups, n_shards)):
-        pieces = _pieces_of_shards(corpus, group_starts, grain)
-        for chunk in deal(pieces, _random_order(pieces, random), grain.chunk, tokens_done):
+        pieces = _pieces_of_shards(corpus, group_starts, work_sizes)
+        for chunk in group_into_chunks(
+            pieces, _random_order(pieces, random), work_sizes.chunk, tokens_done
+        ):
             yield chunk
-            tokens_done = chunk.before + chunk.tokens
+            tokens_done = chunk.tokens_before + chunk.tokens

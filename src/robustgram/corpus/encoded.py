@@ -11,20 +11,17 @@ from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime import spool
-from ..runtime.arrays import Doubles, Ids, Key, Longs
-from ..runtime.errors import RobustgramError, counted
-from ..runtime.spool import Spool, release, spanned
+from ..runtime.arrays import Ids, Key, Longs
+from ..runtime.spool import Spool, release, span_indices
 from ..text.word_rules import WordRules
 from .cuts import CutCollector, cuts_within
 from .origins import Origins
 from .vocabulary import Vocabulary
+from .word_choice import choose_words
 from .written import AnchorMover, Written, lines_above, select_items, with_documents_emptied
 
 # Tokens that are gathered between releases, since reading one may map many pages around it.
 _GATHERED_TOKENS = 1 << 16
-# With a word on each line, the tokenizer still cuts a few words in two, such as U.S. So a text
-# needs more than one pair of neighbouring words to so many lines.
-_LINES_PER_STRAY_PAIR = 20
 
 
 @dataclass(frozen=True)
@@ -39,11 +36,13 @@ class Corpus:
     lines: Longs  # (n_lines + 1,) line i is ids[lines[i]:lines[i + 1]], and none is empty
     documents: Longs  # (n_documents + 1,) likewise, but a document may be empty
     tokens_read: int  # with the tokens that are outside the vocabulary
-    spelt: bool  # whether the keys are words, whose letters may say something of their meaning
+    has_spelling: (
+        bool  # whether the keys are words, whose letters may say something of their meaning
+    )
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
     # The options by which the text was read, for a corpus that is stored.
     read_with: Mapping[str, Any] = field(default_factory=dict)
-    # These two are there only if they were asked for: see `Wanted`.
+    # These two are there only if they were asked for: see `Extras`.
     origins: Origins | None = None
     written: Written | None = None
     # What reading guessed and left out: under each topic, how often each fact held.
@@ -68,7 +67,7 @@ class Corpus:
         """Give back the memory of the arrays that are on disk."""
         release(self.ids, self.lines, self.documents)
 
-    def stretches(self, by_lines: bool = False) -> Iterator[tuple[int, Ids, Longs]]:
+    def blocks(self, by_lines: bool = False) -> Iterator[tuple[int, Ids, Longs]]:
         """Go through the corpus in blocks. With `by_lines`, no line is cut in two.
 
         For each block, this yields its token offset, its word ids (n,), and the offsets within
@@ -104,7 +103,7 @@ class Corpus:
         """The word ids in some spans, one span after another, and each word's count (n_words,)."""
         ids = Spool(np.int32)
         counts = np.zeros_like(self.counts)
-        for offsets, _ in spanned(starts, stops):
+        for offsets, _ in span_indices(starts, stops):
             for first in range(0, len(offsets), _GATHERED_TOKENS):
                 word_ids = self.ids[offsets[first : first + _GATHERED_TOKENS]]
                 ids.append(word_ids)
@@ -118,7 +117,7 @@ class Corpus:
         first_ends = np.searchsorted(self.lines, starts, "right")
         stop_ends = np.where(stops > starts, np.searchsorted(self.lines, stops) + 1, first_ends)
         lines = CutCollector()
-        for end_indices, span_ids in spanned(first_ends, stop_ends):
+        for end_indices, span_ids in span_indices(first_ends, stop_ends):
             # A line that goes on beyond its span ends with the span.
             tokens_after_line = np.maximum(stops[span_ids] - self.lines[end_indices], 0)
             lines.append(span_cuts[span_ids + 1] - tokens_after_line)
@@ -145,7 +144,7 @@ class Corpus:
         line_counts = lines_above(self.written, self.documents, self.origins)
         return replace(self.written, lines_above=line_counts)
 
-    def taking(self, documents: Longs) -> Self:
+    def select_documents(self, documents: Longs) -> Self:
         """Only the documents with these numbers (n,), in this order, as if read alone.
 
         The vocabulary is therefore made anew, from the words that these documents have.
@@ -156,45 +155,45 @@ class Corpus:
         if written:
             written = select_items(written, documents, self.documents, subset.documents)
         subset = subset.of_words(_words_by_frequency(subset))
-        return replace(subset, origins=self.origins.taking(documents), written=written)
+        return replace(subset, origins=self.origins.select_documents(documents), written=written)
 
     def as_read(self) -> Self:
         """The corpus with its documents in the order of the files, and not in that of dates."""
         if not self.origins or self.origins.positions is None:
             return self
         reading_order = self.origins.positions.argsort()
-        return replace(self, written=None).taking(reading_order)
+        return replace(self, written=None).select_documents(reading_order)
 
     def of_texts(self) -> Self:
         """The corpus as training sees it, in which the speeches of a text are one document."""
         cuts = self.documents
-        if self.origins and np.count_nonzero(self.origins.openings) > 1:
-            is_between_texts = np.append(self.origins.openings, True)
+        if self.origins and np.count_nonzero(self.origins.starts_text) > 1:
+            is_between_texts = np.append(self.origins.starts_text, True)
             cuts = cuts[is_between_texts]
         return replace(self, documents=cuts, origins=None, written=None)
 
     def of_words(self, chosen: Longs) -> Self:
         """The corpus with only the words whose ids are `chosen` (n,), renumbered in this order."""
         keys = [self.keys[word_id] for word_id in chosen.tolist()]
-        return self.under(keys, ranks_of(chosen, len(self.keys)))
+        return self.with_vocabulary(keys, new_ids_of(chosen, len(self.keys)))
 
     def limited(self, options: Options) -> Self:
         """The corpus with only the words that --min-count and --drop-top keep."""
         return self.of_words(choose_words(self.counts, options, self.name))
 
-    def under(self, keys: list[Key], ranks: Ids) -> Self:
+    def with_vocabulary(self, keys: list[Key], new_ids: Ids) -> Self:
         """The corpus under another vocabulary, `keys`.
 
-        `ranks` (n_words,) has each word's id in the new vocabulary, or −1 to drop the word.
+        `new_ids` (n_words,) has each word's id in the new vocabulary, or −1 to drop the word.
         """
-        return self.rewritten(keys, lambda ids, _line_ends: ranks[ids])
+        return self.rewritten(keys, lambda ids, _line_ends: new_ids[ids])
 
     def rewritten(
         self, keys: list[Key], change: Callable[[Ids, Longs], Ids], by_lines: bool = False
     ) -> Self:
         """The corpus under the vocabulary `keys`, with its tokens changed a block at a time.
 
-        `change` takes a block's word ids (n,) and line ends, as `stretches` gives them. It returns
+        `change` takes a block's word ids (n,) and line ends, as `blocks` gives them. It returns
         each token's id (n,) in the new vocabulary, or −1 to drop the token.
         """
         ids = Spool(np.int32)
@@ -206,7 +205,7 @@ class Corpus:
         n_cuts_at_zero = np.searchsorted(self.documents, 0, "right")
         documents.append(self.documents[1:n_cuts_at_zero])
 
-        for start, old_ids, line_ends in self.stretches(by_lines):
+        for start, old_ids, line_ends in self.blocks(by_lines):
             new_ids = change(old_ids, line_ends)
             is_kept = new_ids >= 0
             offsets_after = ids.size + np.cumsum(is_kept)  # the new offset just after each token
@@ -233,15 +232,15 @@ class Corpus:
 def _words_by_frequency(corpus: Corpus) -> Longs:
     """The ids of the words that occur: most frequent first, with ties in order of appearance."""
     first_offsets = np.full(len(corpus.keys), len(corpus.ids))
-    for start, ids, _ in corpus.stretches():
+    for start, ids, _ in corpus.blocks():
         np.minimum.at(first_offsets, ids, np.arange(start, start + len(ids)))
     order: Longs = np.lexsort((first_offsets, -corpus.counts))
     return order[: np.count_nonzero(corpus.counts)]
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """What a reader keeps besides the tokens. With any `Wanted`, it keeps the `Origins`."""
+class Extras:
+    """What a reader keeps besides the tokens. With any `Extras`, it keeps the `Origins`."""
 
     # The columns that documents must have, each with the flag that names it, for messages.
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -270,65 +269,8 @@ def files_behind(source: Encoded) -> list[Path]:
     return source._files  # noqa: SLF001 (the class is in this file)
 
 
-def ranks_of(chosen: Longs, size: int) -> Ids:
+def new_ids_of(chosen: Longs, size: int) -> Ids:
     """For each id below `size` (size,), its position among the ids `chosen` (n,), or −1."""
-    ranks = np.full(size, -1, np.int32)
-    ranks[chosen] = np.arange(len(chosen))
-    return ranks
-
-
-def keep_chances(counts: Longs, sample: float) -> Doubles:
-    """The chance (n_words,) that a token of each word survives word2vec's subsampling.
-
-    `counts` (n_words,) are the words' counts, and `sample` is the threshold --sample.
-    """
-    if not sample:
-        return np.ones(len(counts))
-    threshold_over_share = sample * counts.sum() / np.maximum(counts, 1)
-    chances: Doubles = np.minimum(np.sqrt(threshold_over_share) + threshold_over_share, 1.0)
-    return chances
-
-
-def choose_words(counts: Longs, options: Options, name: str) -> Longs:
-    """The ids of the words that --min-count and --drop-top keep, most frequent first.
-
-    `counts` (n_words,) are the words' counts in the corpus that messages call `name`.
-    """
-    if not counts.any():
-        raise RobustgramError(f"Found no words in {name}: it is empty, or holds only punctuation.")
-    n_frequent = int(np.count_nonzero(counts >= options.min_count))
-    if not n_frequent:
-        raise RobustgramError(
-            f"The vocabulary is empty: {name} has {counted(counts.sum(), 'token')} of "
-            f"{counted(len(counts), 'word')}, and the most frequent occurs "
-            f"{counted(counts.max(), 'time')}. "
-            f"Lower --min-count from {options.min_count}, or add text."
-        )
-    if options.drop_top >= n_frequent:
-        raise RobustgramError(
-            f"The vocabulary is empty: {name} has {counted(n_frequent, 'word')} at "
-            f"--min-count {options.min_count}, and --drop-top {options.drop_top} removes them "
-            "all. Lower either."
-        )
-    by_frequency = np.argsort(-counts, kind="stable")
-    return by_frequency[options.drop_top : n_frequent]
-
-
-def require_pairs(corpus: Corpus) -> None:
-    """Raise an error if the corpus has no pairs of words in a window to learn from."""
-    n_lines = len(corpus.lines) - 1
-    n_pairs = len(corpus.ids) - n_lines  # of tokens that are neighbours on a line
-    n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if corpus.word_rules.name else 0
-    if n_pairs <= n_stray_pairs:
-        raise RobustgramError(
-            f"There are {'hardly any' if n_pairs else 'no'} pairs to learn from: "
-            f"{'hardly a' if n_pairs else 'no'} line of {corpus.name} has two words of the "
-            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(n_lines, 'line')}). "
-            "Windows stop at the end of a line, so give --unit paragraph, put a sentence or "
-            "sequence on each line, or lower --min-count."
-        )
-    if len(corpus.keys) < 2:
-        raise RobustgramError(
-            f"There are no pairs to learn from: the vocabulary of {corpus.name} is the one word "
-            f"{corpus.keys[0]!r}. Lower --min-count, or add text."
-        )
+    new_ids = np.full(size, -1, np.int32)
+    new_ids[chosen] = np.arange(len(chosen))
+    return new_ids

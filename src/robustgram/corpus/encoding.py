@@ -109,7 +109,7 @@ def encode_stream(
 
     boundary_finder = BoundaryFinder(reader.options.unit)
     ids = _write_ids(stream, _expansions(stream, word_id_of_key), boundary_finder, reader.written)
-    has_columns = bool(reader.wanted.columns)
+    has_columns = bool(reader.extras.columns)
     boundaries = boundary_finder.finish(len(ids), items_are_documents or has_columns)
     n_documents = len(boundaries.documents) - 1
 
@@ -125,7 +125,7 @@ def encode_stream(
         lines=boundaries.lines,
         documents=boundaries.documents,
         tokens_read=int(key_counts.sum()),
-        spelt=_has_spelling(keys, reader),
+        has_spelling=_has_spelling(keys, reader),
         skipped=reader.skipped,
         read_with=_reading_options(reader.options) if reader.origins else {},
         origins=origins,

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..options import Options
-from .encoded import Corpus, choose_words
+from .encoded import Corpus
+from .word_choice import choose_words
 
 FEWEST_DOCUMENTS = 100  # with fewer, folds are made of passages
 _PASSAGE_TOKENS = 1000
@@ -43,13 +44,13 @@ def sample(corpus: Corpus, tokens: int) -> Corpus:
 
 
 def split(
-    corpus: Corpus, training: NDArray[np.bool_], held: NDArray[np.bool_], options: Options
+    corpus: Corpus, training: NDArray[np.bool_], held_out: NDArray[np.bool_], options: Options
 ) -> tuple[Corpus, Corpus]:
     """A training corpus and a held-out one, both under the training corpus's vocabulary.
 
-    `training` and `held` (n_documents,) say which documents go into each.
+    `training` and `held_out` (n_documents,) say which documents go into each.
     """
     training_corpus = corpus.of_documents(training)
-    held_out_corpus = corpus.of_documents(held)
+    held_out_corpus = corpus.of_documents(held_out)
     word_ids = choose_words(training_corpus.counts, options, corpus.name)
     return training_corpus.of_words(word_ids), held_out_corpus.of_words(word_ids)

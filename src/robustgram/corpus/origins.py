@@ -29,7 +29,7 @@ class Origins:
     positions: Longs | None = None  # the document's position in the order of reading
 
     @cached_property
-    def openings(self) -> NDArray[np.bool_]:
+    def starts_text(self) -> NDArray[np.bool_]:
         """Which documents (n_documents,) start a text. The others are its later speeches."""
         same_file = np.diff(self.files.codes) == 0
         same_number = np.diff(self.numbers) == 0
@@ -37,19 +37,23 @@ class Origins:
         continues_text = same_file & same_number & ~is_row
         return np.append(True, ~continues_text)
 
-    def name(self, at: int) -> str:
-        """The name in messages of document number `at`, such as "letters.csv, row 12"."""
-        row = int(self.rows[at])
-        number = int(self.numbers[at])
-        return Document(self.files[at], row, blocks=(), cells={}, number=number).name
+    def name(self, document: int) -> str:
+        """The name in messages of document number `document`, such as "letters.csv, row 12"."""
+        row = int(self.rows[document])
+        number = int(self.numbers[document])
+        return Document(self.files[document], row, blocks=(), cells={}, number=number).name
 
-    def position(self, at: int) -> int:
-        """The position of document number `at` in the order of reading."""
-        return at if self.positions is None else int(self.positions[at])
+    def position(self, document: int) -> int:
+        """The position of document number `document` in the order of reading."""
+        return document if self.positions is None else int(self.positions[document])
 
-    def cells(self, at: int) -> dict[str, str]:
-        """The cells of document number `at`, in the columns that its file has."""
-        return {name: column[at] for name, column in self.columns.items() if column.codes[at] >= 0}
+    def cells(self, document: int) -> dict[str, str]:
+        """The cells of document number `document`, in the columns that its file has."""
+        return {
+            name: column[document]
+            for name, column in self.columns.items()
+            if column.codes[document] >= 0
+        }
 
     def column(self, name: str, flag: str, corpus: str) -> Cells:
         """A column by its name, which each file may spell in its own case.
@@ -67,7 +71,7 @@ class Origins:
             merged = _fill_gaps(merged, self.columns[spelling])
         return merged.taking(np.arange(len(self.rows)))  # this drops the cells that no row has
 
-    def taking(self, documents: Longs) -> Self:
+    def select_documents(self, documents: Longs) -> Self:
         """The origins of the documents with these numbers (n,), less any column they all lack."""
         columns = {}
         for name, column in self.columns.items():
@@ -83,10 +87,10 @@ class Origins:
 
     def divided(self, n_parts: int) -> Self:
         """The origins of a lone document's parts, which are numbered from 1."""
-        copies = self.taking(np.zeros(n_parts, np.int64))
+        copies = self.select_documents(np.zeros(n_parts, np.int64))
         return replace(copies, numbers=np.arange(1, n_parts + 1), days=None, positions=None)
 
-    def before(self, other: Self, names: tuple[str, str]) -> Self:
+    def followed_by(self, other: Self, names: tuple[str, str]) -> Self:
         """These documents followed by the other corpus's, without any columns.
 
         If the two corpora have a file's name in common, their `names` are added to their files'.

@@ -36,7 +36,7 @@ def _count_bigrams(corpus: Corpus, least_count: int) -> Sparse:
     n_words = len(corpus.keys)
     is_word_frequent = corpus.counts >= least_count
     bigrams = csr_array((n_words, n_words))
-    for _, ids, line_ends in corpus.stretches(by_lines=True):
+    for _, ids, line_ends in corpus.blocks(by_lines=True):
         is_frequent = is_word_frequent[ids]
         next_is_on_line = _continues_line(len(ids), line_ends)[1:-1]
         offsets = np.flatnonzero(is_frequent[:-1] & is_frequent[1:] & next_is_on_line)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..options import OPTIONS, WORD_OPTIONS, Options, flag
-from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from ..runtime.progress import Progress
 from ..text import events, layout
 from ..text.documents import Documents
@@ -24,7 +24,7 @@ from ..text.records import Document
 from ..text.tables import ColumnTest, any_column, is_date_column
 from ..text.word_rules import WordRules, read_stop_words
 from . import hints, scanner, streams
-from .encoded import Wanted
+from .encoded import Extras
 from .origins import OriginCollector
 from .sources import Source, all_of_one_kind, is_ordered_collection, is_text_or_path, items_of
 from .streams import Stream
@@ -38,7 +38,7 @@ class Reader:
     """Reads a source once. Afterwards `name`, `word_rules`, `skipped` and `facts` say what it was.
 
     With `inherited`, the options are a model's, and any that do not fit the source are ignored
-    instead of refused. With `wanted`, the reader collects the documents' `origins`, and if that
+    instead of refused. With `extras`, the reader collects the documents' `origins`, and if that
     is asked for their `written` text.
     """
 
@@ -48,25 +48,25 @@ class Reader:
         options: Options,
         word_rules: WordRules,
         inherited: bool = False,
-        wanted: Wanted | None = None,
+        extras: Extras | None = None,
     ) -> None:
         self.options = options
         self.word_rules = word_rules
         self.inherited = inherited
-        self.wanted = wanted or Wanted()
+        self.extras = extras or Extras()
         self.name = "the corpus"
-        self.origins = OriginCollector() if wanted else None
+        self.origins = OriginCollector() if extras else None
         self.written: WrittenCollector | None = None
 
         self._open_files = ExitStack()
-        keeps_written_text = self.wanted.text and not word_rules.function
-        keeps_speeches_apart = wanted is not None
+        keeps_written_text = self.extras.text and not word_rules.function
+        keeps_speeches_apart = extras is not None
         self._documents = Documents(
             options,
             self._open_files,
             inherited,
-            self.wanted.columns,
-            also=_further_columns(wanted),
+            self.extras.columns,
+            also=_further_columns(extras),
             reversible=keeps_written_text,
             speeches=keeps_speeches_apart,
             whole_words=word_rules.mends_hyphens,
@@ -123,7 +123,7 @@ class Reader:
             return [self._documents.of_frame(self._frame)]
         if self._starts_with_path:
             return self._find_files(list(self._items))
-        flag_for_column = next(iter(self.wanted.columns.values()), "")
+        flag_for_column = next(iter(self.extras.columns.values()), "")
         if flag_for_column:
             raise UsageError(f"{flag_for_column} needs a table, or files with --metadata.")
         self._refuse_options(("column", "where", *_FILE_OPTIONS), "the corpus is not made of files")
@@ -191,7 +191,7 @@ class Reader:
                 "This model was trained with a tokenizer function, which is not stored. "
                 "Give token lists, or the function as tokenizer= to encode or update."
             )
-        if self.wanted.text:
+        if self.extras.text:
             self.written = WrittenCollector()
         return streams.from_text(self._marked_bytes(texts), self.word_rules, self.written)
 
@@ -269,25 +269,26 @@ class Reader:
         if blank_files and stream.keys:
             warn(
                 f"Found no text in {counted(len(blank_files), 'file')}: "
-                f"{some(blank_files, width=1000)}."
+                f"{list_some(blank_files, width=1000)}."
             )
         if stream.too_long:
             example = stream.too_long[0][:30]
             warn(
                 f"Left out {counted(len(stream.too_long), 'word')} of over "
-                f"{streams.LONGEST_WORD:,} characters in {self.name}, such as {some([example])}."
+                f"{streams.LONGEST_WORD:,} characters in {self.name}, such as "
+                f"{list_some([example])}."
             )
         if not self.inherited and self.word_rules.name in ("unicode", "whitespace"):
             words: Any = [*stream.too_long, *stream.keys]
             hints.advise(self.name, self.options, self._file_sample, self._row_sample, words)
 
 
-def _further_columns(wanted: Wanted | None) -> ColumnTest | None:
+def _further_columns(extras: Extras | None) -> ColumnTest | None:
     """The test for the columns that documents keep besides those that were asked for by name."""
-    if wanted is None:
+    if extras is None:
         return None
     # Where documents keep their origins, they keep their dates, which decide their order.
-    return any_column if wanted.every_column else is_date_column
+    return any_column if extras.every_column else is_date_column
 
 
 def _name_of_files(paths: list[Path]) -> str:

@@ -62,11 +62,11 @@ def _with_lines_as_documents(corpus: Corpus) -> Corpus:
 def _without_absent_phrases(corpus: Corpus) -> Corpus:
     """The corpus whose word rules list only the phrases that are in its vocabulary."""
     rules = corpus.word_rules
-    phrases = [words for words in rules.phrases if "_".join(words) in corpus.vocabulary.rows]
+    phrases = [words for words in rules.phrases if "_".join(words) in corpus.vocabulary.word_ids]
     return replace(corpus, word_rules=replace(rules, phrases=phrases))
 
 
-def picked(corpus: Corpus, options: Options) -> Corpus:
+def apply_where(corpus: Corpus, options: Options) -> Corpus:
     """The corpus with only the documents that --where picks, and only their words."""
     if not options.where:
         return corpus
@@ -76,7 +76,7 @@ def picked(corpus: Corpus, options: Options) -> Corpus:
     documents = np.flatnonzero(is_picked)
     if not np.diff(corpus.documents)[documents].any():
         raise RobustgramError(f"The documents of {corpus.name} that --where picks have no words.")
-    subset = corpus.taking(documents)
+    subset = corpus.select_documents(documents)
     spool.release(corpus.ids)
     if len(documents) == 1:
         subset = _with_lines_as_documents(subset)

@@ -46,17 +46,17 @@ class Vocabulary:
         return len(self.keys)
 
     @cached_property
-    def rows(self) -> dict[Key, int]:
+    def word_ids(self) -> dict[Key, int]:
         """The table from each key to its word id."""
         return {key: word_id for word_id, key in enumerate(self.keys)}
 
     def exact(self, key: Any) -> int | None:
         """The word id of a key exactly as it is given, or None."""
-        has_table = "rows" in self.__dict__  # this is where `cached_property` keeps its value
+        has_table = "word_ids" in self.__dict__  # this is where `cached_property` keeps its value
         if not has_table and next(self._lookups) < _LOOKUPS_WITHOUT_TABLE and type(key) is str:
             with suppress(ValueError):
                 return self.keys.index(key, 0, _WORDS_SEARCHED_WITHOUT_TABLE)
-        return self.rows.get(key)
+        return self.word_ids.get(key)
 
     def find(self, key: Any) -> int | None:
         """The word id of a key as it is given, or else as the corpus's rules would spell it."""
@@ -69,16 +69,16 @@ class Vocabulary:
             return word_id
         return self.exact(self.word_rules.normalise(key))
 
-    def row(self, key: Any) -> int:
+    def word_id(self, key: Any) -> int:
         """Like `find`, but an unknown key is an error that suggests other spellings."""
         word_id = self.find(key)
         if word_id is None:
             raise self._unknown_word_error(key)
         return word_id
 
-    def directed(self, key: Any) -> int:
-        """Like `row`, but a word whose vector is all zeros, and has no direction, is unknown."""
-        word_id = self.row(key)
+    def id_with_vector(self, key: Any) -> int:
+        """Like `word_id`, but a word whose vector is all zeros, with no direction, is unknown."""
+        word_id = self.word_id(key)
         if self._has_zero_vector(word_id):
             raise self._unknown_word_error(key)
         return word_id
@@ -135,7 +135,7 @@ class Vocabulary:
         def distance(candidate: str) -> float:
             # quick_ratio ignores order, which favours swapped letters. Frequent words go first.
             matcher = difflib.SequenceMatcher(None, candidate, word)
-            rarity = math.log10(10 + self.rows[key_of_lower_case[candidate]])
+            rarity = math.log10(10 + self.word_ids[key_of_lower_case[candidate]])
             return _RARITY_PENALTY * rarity - matcher.ratio() - matcher.quick_ratio()
 
         candidates = difflib.get_close_matches(

@@ -5,9 +5,9 @@ stored, each of which pairs a byte offset with a token offset. A token is found 
 few words after the anchor before it. Whatever moves or removes tokens must move the anchors too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,13 @@ from ..runtime import spool
 from ..runtime.arrays import Bytes, Ids, Longs
 from ..runtime.checked import Checked
 from ..runtime.spool import Spool
-from ..runtime.tables import as_dict
 from ..text.mending import HIDDEN_NEWLINE
 from .origins import Origins
 
 # Each item ends with a newline and then this byte. It is as in `scan`, which would import Numba.
 _ITEM_BOUNDARY = 0xFF
 _BOUNDARY_BYTES = 2
-_EVERY = 16  # raw words from one anchor to the next, at most
+_WORDS_PER_ANCHOR = 16  # raw words from one anchor to the next, at most
 # Short runs of neighbouring items are gathered, and are then copied together.
 _SHORT_RUN_BYTES = 1 << 14
 _RUNS_AT_ONCE = 1024
@@ -37,8 +36,10 @@ class Written:
     data: Bytes | Checked  # (n_bytes,) in UTF-8
     starts: Longs  # (n_items + 1,) the byte offset of each item, and the end of the last
     breaks: Longs  # the byte offset of each line break, even one that a joined word hides
-    offsets: Longs  # (n_anchors,) the byte offset of each anchor. Each item has one at its start.
-    places: Longs  # (n_anchors,) the token offset of each anchor
+    byte_offsets: (
+        Longs  # (n_anchors,) the byte offset of each anchor. Each item has one at its start.
+    )
+    token_offsets: Longs  # (n_anchors,) the token offset of each anchor
     # (n_items,) how many lines of its file lie above each item. This may be None only while the
     # items are in the order of reading, from which it can be worked out.
     lines_above: Longs | None = None
@@ -46,16 +47,36 @@ class Written:
     def between(self, start: int, stop: int) -> bytes:
         return self.data[start:stop].tobytes()
 
-    def arrays(self) -> dict[str, Any]:
+    def to_arrays(self) -> dict[str, Any]:
         """The fields that are present, by the names under which a study's file stores them."""
-        return {name: array for name, array in as_dict(self).items() if array is not None}
+        arrays = {
+            "data": self.data,
+            "starts": self.starts,
+            "breaks": self.breaks,
+            "offsets": self.byte_offsets,
+            "places": self.token_offsets,
+        }
+        if self.lines_above is not None:
+            arrays["lines_above"] = self.lines_above
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        return cls(
+            data=arrays["data"],
+            starts=arrays["starts"],
+            breaks=arrays["breaks"],
+            byte_offsets=arrays["offsets"],
+            token_offsets=arrays["places"],
+            lines_above=arrays.get("lines_above"),
+        )
 
 
 def _has_anchor(entries: Ids, n_earlier_entries: int) -> NDArray[np.bool_]:
     """Which of a stream's `entries` (n,) get an anchor: all endings, and a word now and then."""
     has_anchor = entries < 0
-    first_regular = -n_earlier_entries % _EVERY
-    has_anchor[first_regular::_EVERY] = True
+    first_regular = -n_earlier_entries % _WORDS_PER_ANCHOR
+    has_anchor[first_regular::_WORDS_PER_ANCHOR] = True
     return has_anchor
 
 
@@ -117,8 +138,8 @@ class WrittenCollector:
             data=self._data.finish(),
             starts=self._item_starts.finish(),
             breaks=self._line_breaks.finish(),
-            offsets=self._byte_offsets.finish(),
-            places=self._token_offsets.finish(),
+            byte_offsets=self._byte_offsets.finish(),
+            token_offsets=self._token_offsets.finish(),
         )
 
 
@@ -140,7 +161,7 @@ def _document_of_items(text: Written, documents: Longs, origins: Origins) -> Lon
     if n_items == n_documents:
         return np.arange(n_items)
     # Otherwise there is a lone file, whose parts are its documents.
-    token_offsets = text.places[text.offsets.searchsorted(text.starts[:-1])]
+    token_offsets = text.token_offsets[text.byte_offsets.searchsorted(text.starts[:-1])]
     document_ids: Longs = documents.searchsorted(token_offsets).clip(max=n_documents - 1)
     return document_ids
 
@@ -209,7 +230,7 @@ def _gather_shifted(
     gathered = Spool(np.int64)
     first_indices = byte_offsets.searchsorted(starts)
     stop_indices = byte_offsets.searchsorted(stops)
-    for indices, span_ids in spool.spanned(first_indices, stop_indices):
+    for indices, span_ids in spool.span_indices(first_indices, stop_indices):
         gathered.append(values[indices] + shifts[span_ids])
         spool.release(values)
     return gathered
@@ -229,16 +250,18 @@ def select_items(text: Written, items: Longs, old_cuts: Longs, new_cuts: Longs) 
     token_shifts = new_cuts[:-1] - old_cuts[items]
 
     line_breaks = _gather_shifted(text.breaks, text.breaks, starts, stops, byte_shifts)
-    byte_offsets = _gather_shifted(text.offsets, text.offsets, starts, stops, byte_shifts)
-    token_offsets = _gather_shifted(text.places, text.offsets, starts, stops, token_shifts)
+    byte_offsets = _gather_shifted(text.byte_offsets, text.byte_offsets, starts, stops, byte_shifts)
+    token_offsets = _gather_shifted(
+        text.token_offsets, text.byte_offsets, starts, stops, token_shifts
+    )
     byte_offsets.append(new_starts[-1:])  # a last anchor marks the end of the text
     token_offsets.append(new_cuts[-1:])
     return Written(
         data=data,
         starts=new_starts,
         breaks=line_breaks.finish(),
-        offsets=byte_offsets.finish(),
-        places=token_offsets.finish(),
+        byte_offsets=byte_offsets.finish(),
+        token_offsets=token_offsets.finish(),
         lines_above=None if text.lines_above is None else text.lines_above[items],
     )
 
@@ -260,19 +283,19 @@ def joined(first: Written, second: Written) -> Written:
         line_breaks.append(text.breaks + byte_shift)
         # The anchor at the end of the first text is left out, since the second starts with one.
         is_first = byte_shift == 0
-        n_anchors = text.offsets.searchsorted(n_bytes) if is_first else len(text.offsets)
-        byte_offsets.append(text.offsets[:n_anchors] + byte_shift)
-        token_offsets.append(text.places[:n_anchors] + token_shift)
+        n_anchors = text.byte_offsets.searchsorted(n_bytes) if is_first else len(text.byte_offsets)
+        byte_offsets.append(text.byte_offsets[:n_anchors] + byte_shift)
+        token_offsets.append(text.token_offsets[:n_anchors] + token_shift)
 
     append(first, token_shift=0)
-    append(second, token_shift=int(first.places[-1]))
+    append(second, token_shift=int(first.token_offsets[-1]))
     item_starts.append(np.array([data.size]))
     both = Written(
         data=data.finish(),
         starts=item_starts.finish(),
         breaks=line_breaks.finish(),
-        offsets=byte_offsets.finish(),
-        places=token_offsets.finish(),
+        byte_offsets=byte_offsets.finish(),
+        token_offsets=token_offsets.finish(),
     )
     if first.lines_above is None or second.lines_above is None:
         return both
@@ -289,9 +312,11 @@ class AnchorMover:
         self._text = text
         self._byte_offsets = Spool(np.int64)
         self._token_offsets = Spool(np.int64)
-        n_before_first_token = text.places.searchsorted(0, "right")  # these anchors never move
-        self._byte_offsets.append(text.offsets[:n_before_first_token])
-        self._token_offsets.append(text.places[:n_before_first_token])
+        n_before_first_token = text.token_offsets.searchsorted(
+            0, "right"
+        )  # these anchors never move
+        self._byte_offsets.append(text.byte_offsets[:n_before_first_token])
+        self._token_offsets.append(text.token_offsets[:n_before_first_token])
 
     def move(self, start: int, is_kept: NDArray[np.bool_], offsets_after: Longs) -> None:
         """Move the anchors that follow each token of the block that begins at the offset `start`.
@@ -300,16 +325,18 @@ class AnchorMover:
         token offset just after each of them.
         """
         text = self._text
-        first, last = text.places.searchsorted([start, start + len(is_kept)], "right")
-        offsets_in_block = text.places[first:last] - start
+        first, last = text.token_offsets.searchsorted([start, start + len(is_kept)], "right")
+        offsets_in_block = text.token_offsets[first:last] - start
         anchor_stays = np.append(is_kept, True)[offsets_in_block]  # one at the block's end stays
-        self._byte_offsets.append(text.offsets[first:last][anchor_stays])
+        self._byte_offsets.append(text.byte_offsets[first:last][anchor_stays])
         self._token_offsets.append(offsets_after[offsets_in_block[anchor_stays] - 1])
-        spool.release(text.offsets, text.places)
+        spool.release(text.byte_offsets, text.token_offsets)
 
     def finish(self) -> Written:
         byte_offsets = self._byte_offsets.finish()
-        return replace(self._text, offsets=byte_offsets, places=self._token_offsets.finish())
+        return replace(
+            self._text, byte_offsets=byte_offsets, token_offsets=self._token_offsets.finish()
+        )
 
 
 def with_documents_emptied(text: Written, old_cuts: Longs, new_cuts: Longs) -> Written:
@@ -318,10 +345,10 @@ def with_documents_emptied(text: Written, old_cuts: Longs, new_cuts: Longs) -> W
     `old_cuts` and `new_cuts` (n_documents + 1,) divide the documents before and after the change.
     """
     token_offsets = Spool(np.int64)
-    for old_offsets in spool.blocks(text.places):
+    for old_offsets in spool.blocks(text.token_offsets):
         document_ids = old_cuts.searchsorted(old_offsets, "right") - 1
         new_offsets = new_cuts[document_ids] + old_offsets - old_cuts[document_ids]
         # All the anchors of an emptied document fall on its end, which is also its start.
         document_ends = new_cuts.take(document_ids + 1, mode="clip")
         token_offsets.append(np.minimum(new_offsets, document_ends, out=new_offsets))
-    return replace(text, places=token_offsets.finish())
+    return replace(text, token_offsets=token_offsets.finish())

@@ -19,7 +19,7 @@ from ..analysis.senses.finder import QueryFinder
 from ..analysis.study.choices import File, VectorArguments
 from ..analysis.study.opening import StudyRequest, open_study
 from ..analysis.views.commands import CommandWriter
-from ..corpus.encoded import Wanted
+from ..corpus.encoded import Extras
 from ..corpus.sources import Source, paths_of
 from ..model.model import Model
 from ..options import listing_options, named_files, whole_number
@@ -102,7 +102,7 @@ def explore(
             request = StudyRequest(
                 options,
                 display,
-                Wanted(every_column=True, text=True),
+                Extras(every_column=True, text=True),
                 VectorArguments(model),
                 known_sources=fingerprint_sources(corpus, named_files(options)),
                 private_copy=True,

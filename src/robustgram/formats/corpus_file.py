@@ -31,7 +31,7 @@ def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
         "format": FORMAT,
         "tokenizer": corpus.word_rules.record(),
         "tokens": corpus.tokens_read,
-        "spelt": corpus.spelt,
+        "spelt": corpus.has_spelling,
         "options": options,
     }
     arrays = {name: getattr(corpus, name) for name in CORPUS_ARRAYS}
@@ -79,7 +79,7 @@ def read(path: Path) -> tuple[Corpus, dict[str, Any]]:
             word_rules,
             keys,
             tokens_read=int(record["tokens"]),
-            spelt=record["spelt"],
+            has_spelling=record["spelt"],
             skipped=(),
             **arrays,
         )

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._version import __version__
-from ..runtime.errors import RobustgramError, some
+from ..runtime.errors import RobustgramError, list_some
 from ..text.archives import Finder
 from ..text.entries import Entry
 from ..text.files import Decoding
@@ -55,7 +55,7 @@ def _find_vectors_entry(path: Path, stack: ExitStack) -> Entry:
     if len(candidates) == 1:
         return candidates[0]
     names = [str(entry.place) for entry in candidates]
-    listing = some(names) if names else "no file of vectors"
+    listing = list_some(names) if names else "no file of vectors"
     raise RobustgramError(f"{path} holds {listing}. Unpack it, and name the one to read.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..corpus.encoded import Corpus, Encoded, corpus_in, files_behind
-from ..corpus.selection import picked
+from ..corpus.selection import apply_where
 from ..corpus.sources import Source, paths_of
 from ..options import OPTIONS, READING_OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError
@@ -80,7 +80,7 @@ def _with_tokenizer(corpus: Corpus, function: Function) -> Corpus:
 
 def _select_documents(corpus: Corpus, options: Options) -> Corpus:
     """The part of a study's corpus that --where selects, with a note of the conditions."""
-    selection = picked(corpus, with_reading_of(corpus, options))
+    selection = apply_where(corpus, with_reading_of(corpus, options))
     if selection is corpus:
         return corpus
     conditions = [*corpus.read_with.get("where", []), *options.where]

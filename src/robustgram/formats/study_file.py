@@ -113,7 +113,7 @@ def _corpus_groups(corpus: Corpus, rename: Rename) -> dict[str, Tensors]:
     if corpus.origins:
         groups |= _origins_groups(corpus.origins, rename)
     if corpus.written:
-        groups["written"] = corpus.written.arrays()
+        groups["written"] = corpus.written.to_arrays()
     return groups
 
 
@@ -166,7 +166,7 @@ def write(
         "name": corpus.name,
         "tokenizer": corpus.word_rules.record(),
         "tokens": corpus.tokens_read,
-        "spelt": corpus.spelt,
+        "spelt": corpus.has_spelling,
         "options": dict(corpus.read_with),
         "skipped": corpus.skipped,
         "facts": corpus.facts,
@@ -314,13 +314,13 @@ class StudyFile:
             origins = self._origins()
             written = None
             if text and self.has("written"):
-                written = Written(**self.arrays("written", "data"))
+                written = Written.from_arrays(self.arrays("written", "data"))
             corpus = Corpus(
                 str(self.path),
                 self._word_rules,
                 keys,
                 tokens_read=record["tokens"],
-                spelt=record["spelt"],
+                has_spelling=record["spelt"],
                 skipped=list(record["skipped"]),
                 read_with=migrations.corpus_options(record["options"]),
                 origins=origins,

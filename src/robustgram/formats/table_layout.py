@@ -4,7 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 
-from ..runtime.errors import some, warn
+from ..runtime.errors import list_some, warn
 from ..text.word_lists import is_index_name, is_word_name
 from .vector_lines import NUMBER
 
@@ -46,7 +46,7 @@ def _count_title_rows(file_name: str, rows: list[list[str]]) -> int:
         if len(row) > 1:
             if index > 0:
                 titles = [title_row[0] for title_row in rows[:index]]
-                warn(f"{file_name}: took {some(titles)} for a title.")
+                warn(f"{file_name}: took {list_some(titles)} for a title.")
             return index
     raise csv.Error("there is no column of numbers")
 
@@ -112,7 +112,9 @@ def _number_columns_by_header(file_name: str, header: list[str], word_column: in
     if not 1 < len(dimensions) < len(columns):
         return columns
     unused = [header[column] for column in columns if column not in dimensions]
-    warn(f"{file_name}: left out the columns {some(unused)}, which are no numbered dimensions.")
+    warn(
+        f"{file_name}: left out the columns {list_some(unused)}, which are no numbered dimensions."
+    )
     return dimensions
 
 

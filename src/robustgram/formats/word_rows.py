@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..runtime.arrays import Floats, Longs
-from ..runtime.errors import RobustgramError, counted, some, warn
+from ..runtime.errors import RobustgramError, counted, list_some, warn
 
 # What a file may claim. Beyond these, it is taken to be damaged.
 MOST_WORDS = 100_000_000
@@ -78,7 +78,7 @@ def _decodable_words(file_name: str, words: list[str]) -> dict[int, str]:
     if mended_words:
         warn(
             f"{file_name}: dropped half a character from the end of "
-            f"{counted(len(mended_words), 'word')}: {some(mended_words)}. "
+            f"{counted(len(mended_words), 'word')}: {list_some(mended_words)}. "
             "If the file is not in UTF-8, convert it."
         )
     return word_by_row
@@ -96,6 +96,6 @@ def usable_rows(file_name: str, words: list[str]) -> dict[str, int]:
     if repeats:
         warn(
             f"{file_name} repeats {counted(len(repeats), 'word')}. "
-            f"The first stays: {some(repeats)}."
+            f"The first stays: {list_some(repeats)}."
         )
     return row_by_word

@@ -9,7 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..corpus.encoded import Corpus, keep_chances, require_pairs
+from ..corpus.encoded import Corpus
+from ..corpus.trainable import require_pairs
+from ..corpus.word_choice import keep_chances
 from ..options import AUTOMATIC, OPTIONS, Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import UsageError, warn
@@ -49,7 +51,7 @@ def choose_vocabulary(whole: Corpus, options: Options, fixed: bool) -> Options:
 
 def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
     """Choose every option that is still automatic, once the vocabulary is settled."""
-    if options.spelling > 0 and not corpus.spelt:
+    if options.spelling > 0 and not corpus.has_spelling:
         raise UsageError(
             "--spelling needs words, and the keys here are integers or a table's items. "
             "Leave it out."

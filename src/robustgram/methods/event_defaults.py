@@ -30,7 +30,7 @@ _CLEAR_GAIN = 1.02  # a wider window must raise that recall by more than this fa
 
 def is_log(corpus: Corpus) -> bool:
     """Whether the tokens are integers, a table's items, or mostly codes with a digit or a space."""
-    if not corpus.spelt:
+    if not corpus.has_spelling:
         return True
     is_code = [bool(_CODE_MARK.search(str(key))) for key in corpus.keys[:_KEYS_CHECKED]]
     weights = corpus.counts[:_KEYS_CHECKED] + 1e-9  # they may not sum to zero
@@ -69,7 +69,7 @@ def _choose_window(corpus: Corpus, options: Options) -> int:
     if len(corpus.ids) > _TRIAL_EVENTS:
         corpus = sample(corpus, _TRIAL_EVENTS)
     corpus = divisible(corpus)
-    n_documents = len(corpus.documents) - 1
+    n_documents = corpus.n_documents
     is_held_out = np.random.default_rng(0).permutation(n_documents) % _TRIAL_FOLDS == 0
     training = corpus.of_documents(~is_held_out)
     steps = _steps_between_items(corpus.of_documents(is_held_out))

@@ -15,8 +15,9 @@ import numpy as np
 
 from ..backends.task import PAUSE, Matrix, Outcome
 from ..corpus.cooccurrence import by_window
-from ..corpus.encoded import Corpus, require_pairs
+from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse, row_blocks
+from ..corpus.trainable import require_pairs
 from ..kernels.glove import shuffle_entries, train_entries
 from ..kernels.lanes import LANES
 from ..options import Options

@@ -15,8 +15,9 @@ import numpy as np
 from ..backends.batches import lay_windows
 from ..backends.softmax import context_pairs, window_means
 from ..backends.task import Job
-from ..corpus.chunks import cut_lines, deal
-from ..corpus.encoded import Corpus, keep_chances
+from ..corpus.chunks import cut_lines, group_into_chunks
+from ..corpus.encoded import Corpus
+from ..corpus.word_choice import keep_chances
 from ..options import SOFTMAX_LIMIT
 from ..runtime.arrays import Doubles, Floats, Ids, Longs
 from ..runtime.errors import RobustgramError
@@ -115,7 +116,11 @@ def _draw_windows(
     surviving_tokens = keep_chances(predictor.counts, options.sample) @ corpus.counts
     surviving_share = surviving_tokens / len(corpus.ids)
     pieces = cut_lines(corpus.lines)
-    chunk = next(deal(pieces, random.permutation(len(pieces)), int(most_windows / surviving_share)))
+    chunk = next(
+        group_into_chunks(
+            pieces, random.permutation(len(pieces)), int(most_windows / surviving_share)
+        )
+    )
     window_seed = int(random.integers(2**63))
     job = Job(chunk, first_rate=0.0, last_rate=0.0, window_seed=window_seed, negative_seed=0)
     word_ids, windows = lay_windows(task, job)

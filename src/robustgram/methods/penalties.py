@@ -22,7 +22,8 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from ..backends.sweeps import Pull, Sweeps
 from ..backends.task import Backend, Matrix, Parameters
-from ..corpus.encoded import Corpus, keep_chances
+from ..corpus.encoded import Corpus
+from ..corpus.word_choice import keep_chances
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..text.ngrams import ngrams

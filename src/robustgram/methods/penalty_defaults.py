@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..corpus.encoded import Corpus, keep_chances
+from ..corpus.encoded import Corpus
 from ..corpus.folds import sample
+from ..corpus.word_choice import keep_chances
 from ..options import AUTOMATIC, Options
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
@@ -33,7 +34,7 @@ def choose_penalties(corpus: Corpus, options: Options, progress: Progress) -> Op
     """Choose those of --shrink, --tie, --spelling and --ngrams that the user left open."""
     if options.penalty_power == 0:
         return _choose_ngrams(fill_automatic(options, **_PAPERS_PENALTIES), ngram_scores={})
-    if not corpus.spelt or options.kind == "events" or options.shrink == 0:
+    if not corpus.has_spelling or options.kind == "events" or options.shrink == 0:
         options = fill_automatic(options, spelling=0.0)
     n_tokens = len(corpus.ids)
     text = sample(corpus, 4 * PILOT_TOKENS) if n_tokens > _HUGE_TOKENS else corpus

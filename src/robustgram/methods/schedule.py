@@ -32,21 +32,21 @@ class Schedule:
         self._backend = backend
         self._sweeps = sweeps
         self._n_tokens = len(corpus.ids)
-        self._grain = backend.grain
+        self._work_sizes = backend.work_sizes
         self._jobs_per_sweep = backend.stretch
         if sweeps:
             # A sweep waits for all the jobs before it. So that no thread is left idle, their
             # number is made a multiple of the jobs that the back end does at a time.
             n_sweeps = min(_SWEEPS_PER_EPOCH, math.ceil(self._n_tokens / _TOKENS_PER_SWEEP))
             tokens_per_sweep = self._n_tokens / n_sweeps
-            jobs_per_thread = math.ceil(tokens_per_sweep / backend.grain.chunk / backend.width)
+            jobs_per_thread = math.ceil(tokens_per_sweep / backend.work_sizes.chunk / backend.width)
             self._jobs_per_sweep = jobs_per_thread * backend.width
             tokens_per_job = math.ceil(tokens_per_sweep / self._jobs_per_sweep)
-            self._grain = replace(backend.grain, chunk=tokens_per_job)
+            self._work_sizes = replace(backend.work_sizes, chunk=tokens_per_job)
 
     def compile(self) -> None:
         """Train on an empty job, so that kernels compile before the progress bar's clock starts."""
-        no_text = Chunk(pieces=np.zeros((0, 4), np.int64), before=0, tokens=0)
+        no_text = Chunk(pieces=np.zeros((0, 4), np.int64), tokens_before=0, tokens=0)
         job = Job(no_text, first_rate=0.0, last_rate=0.0, window_seed=0, negative_seed=0)
         list(self._backend.train([job]))
 
@@ -63,14 +63,14 @@ class Schedule:
             jobs = list(islice(all_jobs, min(self._backend.stretch, jobs_until_sweep)))
             if not jobs:
                 return
-            jobs_to_train = [job for job in jobs if job.chunk.before >= tokens_done]
+            jobs_to_train = [job for job in jobs if job.chunk.tokens_before >= tokens_done]
             yield from self._backend.train(jobs_to_train)
             self._corpus.release()
 
             rate_sum += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in jobs)
             jobs_until_sweep -= len(jobs)
             last_chunk = jobs[-1].chunk
-            tokens_left = self._n_tokens - last_chunk.before - last_chunk.tokens
+            tokens_left = self._n_tokens - last_chunk.tokens_before - last_chunk.tokens
             if jobs_until_sweep == 0 and self._is_short_remainder(tokens_left):
                 jobs_until_sweep = self._jobs_per_sweep  # put the sweep off to the epoch's end
             if jobs_until_sweep == 0 or tokens_left == 0:
@@ -83,20 +83,20 @@ class Schedule:
 
     def _is_short_remainder(self, tokens_left: int) -> bool:
         """Whether the rest of an epoch is too short to be worth a sweep of its own."""
-        tokens_per_sweep = self._jobs_per_sweep * self._grain.chunk
+        tokens_per_sweep = self._jobs_per_sweep * self._work_sizes.chunk
         return 0 < tokens_left < tokens_per_sweep / 2
 
     def _jobs(self, epoch: int) -> Iterator[Job]:
         """The epoch's chunks in a random order, each with its rates and seeds."""
         random = np.random.default_rng([self._options.seed, 1 + epoch])
         window_seed, negative_seed = random.integers(2**63, size=2).tolist()
-        for chunk in shuffled(self._corpus, self._grain, random):
+        for chunk in shuffled(self._corpus, self._work_sizes, random):
             yield Job(
                 chunk,
-                first_rate=self._rate(epoch, chunk.before),
-                last_rate=self._rate(epoch, chunk.before + chunk.tokens),
+                first_rate=self._rate(epoch, chunk.tokens_before),
+                last_rate=self._rate(epoch, chunk.tokens_before + chunk.tokens),
                 window_seed=window_seed,
-                negative_seed=negative_seed ^ chunk.before,
+                negative_seed=negative_seed ^ chunk.tokens_before,
             )
 
     def _rate(self, epoch: int, tokens_done: int) -> float:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..corpus.encoded import Corpus, choose_words
+from ..corpus.encoded import Corpus
 from ..corpus.folds import sample
+from ..corpus.word_choice import choose_words
 from ..options import Options
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.progress import Progress

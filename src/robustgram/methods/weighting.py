@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..corpus.cooccurrence import by_window
-from ..corpus.encoded import Corpus, keep_chances, require_pairs
+from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse, rebuilt, row_blocks
+from ..corpus.trainable import require_pairs
+from ..corpus.word_choice import keep_chances
 from ..options import Options
 from ..runtime.arrays import Doubles
 from ..runtime.progress import Progress

@@ -23,9 +23,11 @@ from ..backends.lockstep import Lockstep
 from ..backends.rounds import Rounds, Worker
 from ..backends.task import Backend, Matrix, Noise, Parameters, Task
 from ..backends.threads import on_threads
-from ..corpus.chunks import Grain
-from ..corpus.encoded import Corpus, keep_chances, require_pairs
+from ..corpus.chunks import WorkSizes
+from ..corpus.encoded import Corpus
 from ..corpus.huffman import Tree, huffman
+from ..corpus.trainable import require_pairs
+from ..corpus.word_choice import keep_chances
 from ..kernels.sampling import CERTAIN, fill_alias_table
 from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
@@ -59,8 +61,8 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     """Train Robust Gram, skip-gram or CBOW."""
     require_pairs(corpus)
     _check_size(corpus, options)
-    grain = _grain(corpus, options)
-    parameters = _initial_parameters(corpus, grain, options, guidance.start)
+    work_sizes = _work_sizes(corpus, options)
+    parameters = _initial_parameters(corpus, work_sizes, options, guidance.start)
     penalties = Penalties(corpus, options, guidance, parameters)
     changing_arrays = _changing_arrays(parameters, penalties.spelling)
     resumed = guidance.restore(changing_arrays)
@@ -70,7 +72,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
             # Blocks of rows run side by side, so each product takes one thread.
             resources.enter_context(threadpool_limits(1))
         task = team.run(lambda: make_task(corpus, options))
-        backend = _start_backend(corpus, options, parameters, task, grain, team, resources)
+        backend = _start_backend(corpus, options, parameters, task, work_sizes, team, resources)
         rate = backend.rate(options.lr) if isinstance(backend, Rounds) else options.lr
         sweeps = penalties.sweeps(backend, resumed)
         schedule = Schedule(corpus, replace(options, lr=rate), backend, sweeps)
@@ -151,20 +153,20 @@ def _untrained_loss(n_words: int, options: Options) -> float:
     return math.log(n_words)
 
 
-def _grain(corpus: Corpus, options: Options) -> Grain:
+def _work_sizes(corpus: Corpus, options: Options) -> WorkSizes:
     """The sizes in tokens of the pieces that are shuffled, and of the chunks that make a job."""
     even_share = len(corpus.ids) // _FEWEST_CHUNKS
     if options.loss == "softmax":  # a chunk is one step, which cannot be interrupted
         products_per_window = len(corpus.keys) * options.dim
         affordable = _MOST_SOFTMAX_PRODUCTS // products_per_window
         chunk_tokens = max(1, min(_MOST_SOFTMAX_WINDOWS, even_share, affordable))
-        return Grain(piece=16, chunk=chunk_tokens)
+        return WorkSizes(piece=16, chunk=chunk_tokens)
     # Long chunks leave the interpreter less to do. But a tree's paths would take too much room,
     # and a Ray worker's shard must still be shared among its threads.
     longest = 2**17 if options.negative and not options.on_ray else 2**15
     affordable = _MOST_CHUNK_NEGATIVES // max(options.negative, 1)
     chunk_tokens = min(longest, affordable, max(even_share, _PIECE_TOKENS))
-    return Grain(piece=min(chunk_tokens, _PIECE_TOKENS), chunk=chunk_tokens)
+    return WorkSizes(piece=min(chunk_tokens, _PIECE_TOKENS), chunk=chunk_tokens)
 
 
 def _check_size(corpus: Corpus, options: Options) -> None:
@@ -184,11 +186,11 @@ def _check_size(corpus: Corpus, options: Options) -> None:
 
 
 def _initial_parameters(
-    corpus: Corpus, grain: Grain, options: Options, start: InitialVectors | None
+    corpus: Corpus, work_sizes: WorkSizes, options: Options, start: InitialVectors | None
 ) -> Parameters:
     """Small random x, and zero y and biases, except for the words that `start` has vectors for."""
     n_words = len(corpus.keys)
-    n_spare_rows = _count_hot_rows(corpus, grain, options)
+    n_spare_rows = _count_hot_rows(corpus, work_sizes, options)
     inputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
     outputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
     inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
@@ -200,13 +202,13 @@ def _initial_parameters(
     return Parameters(inputs, outputs, biases)
 
 
-def _count_hot_rows(corpus: Corpus, grain: Grain, options: Options) -> int:
+def _count_hot_rows(corpus: Corpus, work_sizes: WorkSizes, options: Options) -> int:
     """How many spare rows a matrix needs for all the threads' copies of its most frequent rows."""
     on_local_threads = options.device == "cpu" and not options.on_ray and options.threads > 1
     threads_race = on_local_threads and not options.in_lockstep(len(corpus.ids))
     if not threads_race or options.loss not in ("negative", "hierarchical"):
         return 0
-    most_in_all = min(_MOST_HOT_ROWS, grain.chunk // _TOKENS_PER_HOT_ROW)
+    most_in_all = min(_MOST_HOT_ROWS, work_sizes.chunk // _TOKENS_PER_HOT_ROW)
     rows_per_thread = min(most_in_all // options.threads, len(corpus.keys))
     return options.threads * rows_per_thread
 
@@ -216,22 +218,22 @@ def _start_backend(
     options: Options,
     parameters: Parameters,
     task: Task,
-    grain: Grain,
+    work_sizes: WorkSizes,
     team: Team,
     resources: ExitStack,
 ) -> Backend:
     """The back end that the options ask for. Ray's workers stay until `resources` is closed."""
     if options.on_ray:
         task_without_text = replace(task, ids=task.ids[:0])
-        make_worker = partial(Worker, task_without_text, options.dim, grain)
+        make_worker = partial(Worker, task_without_text, options.dim, work_sizes)
         workers = resources.enter_context(cluster.hired(options, make_worker))
         return Rounds(parameters, task, options.epochs, team, workers)
     if options.device == "cuda":
         return Cuda(parameters, task, corpus, options.epochs)
     # The exact softmax has no `against`, and gives the same vectors on any threads by itself.
     if options.in_lockstep(len(corpus.ids)) and task.against:
-        return Lockstep(parameters, task, grain, team)
-    return on_threads(parameters, task, grain, team)
+        return Lockstep(parameters, task, work_sizes, team)
+    return on_threads(parameters, task, work_sizes, team)
 
 
 def _changing_arrays(parameters: Parameters, spelling: Spelling | None) -> Tensors:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Floats, Key, unit
-from ..runtime.errors import UsageError, counted, some, warn
+from ..runtime.errors import UsageError, counted, list_some, warn
 from .gensim_scores import score_analogies, score_pairs
 from .vectors import Terms, Vectors, best_words, listed, vocabulary_of
 
@@ -19,7 +19,7 @@ def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
     words = listed(words)
     missing = [word for word in words if word not in vectors or not vectors[word].any()]
     if missing:
-        warn(f"Left out {counted(len(missing), 'unknown word')}: {some(missing)}.")
+        warn(f"Left out {counted(len(missing), 'unknown word')}: {list_some(missing)}.")
     return [word for word in words if word not in missing]
 
 
@@ -30,7 +30,7 @@ class KeyedVectors(Vectors):
         """A word's row in `vectors`, or any `default` if it is unknown. An integer is a key."""
         if default is not None and key not in self:
             return default
-        return vocabulary_of(self).row(key)
+        return vocabulary_of(self).word_id(key)
 
     def has_index_for(self, key: Key) -> bool:
         """Whether the word is in the vocabulary."""
@@ -74,7 +74,7 @@ class KeyedVectors(Vectors):
         query_word_ids = set()
         for term in positive_terms + negative_terms:
             if not isinstance(term, np.ndarray):
-                query_word_ids.add(vocabulary_of(self).row(term))
+                query_word_ids.add(vocabulary_of(self).word_id(term))
         scores = numerator / (denominator + _COSMUL_EPSILON)
         if topn is None:
             return scores
@@ -97,7 +97,7 @@ class KeyedVectors(Vectors):
 
         The query is a word or a vector (dim,). The result has one number for each word.
         """
-        word_ids = [vocabulary_of(self).directed(word) for word in listed(other_words)]
+        word_ids = [vocabulary_of(self).id_with_vector(word) for word in listed(other_words)]
         cosines = self.most_similar([word_or_vector], topn=None)
         if word_ids:
             cosines = cosines[word_ids]

@@ -12,9 +12,9 @@ import numpy as np
 from ..corpus.vocabulary import Vocabulary
 from ..formats import destination, exports, imports, migrations, model_file, output_kinds
 from ..formats.model_file import Contents
-from ..options import OF_ONE_RUN, Options, resolve
+from ..options import NOT_INHERITED_OPTIONS, Options, resolve
 from ..runtime.arrays import Floats, Key, read_only, unit
-from ..runtime.errors import UsageError, counted, extra, warn
+from ..runtime.errors import UsageError, counted, import_extra, warn
 from ..text.word_rules import Function
 from .added_words import with_added_words, without_added_words
 from .gensim_api import KeyedVectors, known_keys
@@ -144,7 +144,7 @@ class Model(KeyedVectors):
 
     def to_gensim(self) -> Any:
         """A copy as gensim's `KeyedVectors`, with the counts."""
-        gensim_models = extra("gensim.models", "gensim", "gensim's objects")
+        gensim_models = import_extra("gensim.models", "gensim", "gensim's objects")
         keyed_vectors = gensim_models.KeyedVectors(self.vector_size)
         keyed_vectors.add_vectors(self.index_to_key, self.vectors)
         keyed_vectors.expandos["count"] = self._contents.counts.copy()
@@ -152,7 +152,7 @@ class Model(KeyedVectors):
 
     def to_pandas(self) -> Any:
         """A copy as a `DataFrame`, indexed by word."""
-        pandas = extra("pandas", "tables", "Data frames")
+        pandas = import_extra("pandas", "tables", "Data frames")
         return pandas.DataFrame(self.vectors.copy(), pandas.Index(self.index_to_key, name="word"))
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
@@ -171,7 +171,7 @@ class Model(KeyedVectors):
         """A word's "count". It is 0 for imported and added words."""
         if attr != "count":
             raise UsageError(f"Words have no {attr!r} here, only a 'count'.")
-        return int(self._contents.counts[vocabulary_of(self).row(key)])
+        return int(self._contents.counts[vocabulary_of(self).word_id(key)])
 
     def add_vectors(
         self, keys: Key | Sequence[Key], weights: Any, *, replace: bool = False
@@ -193,7 +193,7 @@ class Model(KeyedVectors):
         context_words = known_keys(trained, context_words_list)
         if not context_words:
             return None
-        context_ids = [vocabulary_of(trained).row(word) for word in context_words]
+        context_ids = [vocabulary_of(trained).word_id(word) for word in context_words]
         tensors = self._contents.tensors
         scores = tensors["outputs"] @ tensors["inputs"][context_ids].mean(axis=0)
         exponentials = np.exp(scores - scores.max())
@@ -314,7 +314,7 @@ def stored_options(model: Model) -> dict[str, Any]:
 def reading_options(model: Model, **given: Any) -> Options:
     """The options for reading new text as the model's training text was, apart from those given."""
     options = stored_options(model)
-    for name in OF_ONE_RUN:
+    for name in NOT_INHERITED_OPTIONS:
         options[name] = None  # which stands for the default
     return resolve(options | given)
 

@@ -40,7 +40,7 @@ def all_tokens(
 def keep_known_words(vocabulary: Vocabulary, text: Corpus) -> Corpus:
     """The text with only the words of this vocabulary, and with the vocabulary's word ids."""
     word_ids = vocabulary.find_texts(text.keys).astype(np.int32)  # −1 for an unknown word
-    return text.under(vocabulary.keys, word_ids)
+    return text.with_vocabulary(vocabulary.keys, word_ids)
 
 
 def known_tokens(

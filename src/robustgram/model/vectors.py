@@ -76,7 +76,7 @@ class Vectors:
     @property
     def key_to_index(self) -> dict[Key, int]:
         """Each word's row in `vectors`."""
-        return self._vocabulary.rows
+        return self._vocabulary.word_ids
 
     def __len__(self) -> int:
         return len(self._vocabulary.keys)
@@ -93,9 +93,9 @@ class Vectors:
         An integer is a key, not a row.
         """
         if isinstance(keys, Iterable) and not isinstance(keys, str):
-            word_ids = [self._vocabulary.row(key) for key in keys]
+            word_ids = [self._vocabulary.word_id(key) for key in keys]
             return self._vectors[word_ids]
-        vector: Floats = self._vectors[self._vocabulary.row(keys)]
+        vector: Floats = self._vectors[self._vocabulary.word_id(keys)]
         return vector
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
@@ -112,7 +112,7 @@ class Vectors:
         """A word's vector (dim,). One that is all zeros has no cosines, so it is an error."""
         if unseen and word not in self:
             return self.get_vector(word)
-        vector: Floats = self._vectors[self._vocabulary.directed(word)]
+        vector: Floats = self._vectors[self._vocabulary.id_with_vector(word)]
         return vector
 
     @overload
@@ -191,7 +191,7 @@ class Vectors:
             elif unseen and isinstance(term, str) and term not in self:
                 query += weight * self.get_vector(term, norm=True)
             else:
-                word_ids.add(self._vocabulary.directed(term))
+                word_ids.add(self._vocabulary.id_with_vector(term))
                 query += weight * unit(self[term])
         return unit(query), word_ids
 

@@ -487,7 +487,7 @@ FIXED_OPTIONS = [
 ]
 # The options that an update does not take over from the old model: those about one run of
 # training, about the files that guided it, and about how its corpus's files were read.
-OF_ONE_RUN = [
+NOT_INHERITED_OPTIONS = [
     *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
     *("init", "anchor", "synonyms", "synonym_strength"),
     *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from .catalogue import OF_ONE_RUN, OPTIONS
+from .catalogue import NOT_INHERITED_OPTIONS, OPTIONS
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -14,7 +14,7 @@ _HELP_WIDTH = 84  # characters on a line of an option's help in a docstring
 
 def describe(name: str, for_methods: bool = True, inherited: bool = False) -> str:
     """An option's help. With `inherited`, the default is the value in the model being updated."""
-    if inherited and name not in OF_ONE_RUN:
+    if inherited and name not in NOT_INHERITED_OPTIONS:
         return OPTIONS[name].describe(for_methods, default="as in the model")
     return OPTIONS[name].describe(for_methods)
 

@@ -222,16 +222,18 @@ def _fill_in_defaults(values: dict[str, Any]) -> None:
             values[name] = option.kind()
 
 
-def resolve(given: Mapping[str, Any]) -> Options:
+def resolve(user_options: Mapping[str, Any]) -> Options:
     """Check the options that the user gave, and fill in the rest. None asks for the default."""
-    for name in given:
+    for name in user_options:
         if name not in OPTIONS:
             raise _unknown_option_error(name)
-    values = {name: _check_value(name, value) for name, value in given.items() if value is not None}
+    values = {
+        name: _check_value(name, value) for name, value in user_options.items() if value is not None
+    }
     _fill_in_defaults(values)
     if values["threads"] == AUTOMATIC:
         values["threads"] = _default_threads()
-    if values["sparsity"] and given.get("center") is None:
+    if values["sparsity"] and user_options.get("center") is None:
         values["center"] = False  # subtracting the mean would fill in the zeros
     options = Options(**values)
     _check_together(options)

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..corpus.encoded import Corpus, choose_words
+from ..corpus.encoded import Corpus
 from ..corpus.folds import FEWEST_DOCUMENTS, in_passages
+from ..corpus.word_choice import choose_words
 from ..evaluation.evaluate import score
 from ..evaluation.held_out import predictor_of
 from ..methods.likelihood import likelihood
@@ -66,7 +67,7 @@ class Runner:
         be compared across the percentages.
         """
         corpus = self._table_corpus if fold == _NO_FOLD else self._sweep_corpus
-        n_documents = len(corpus.documents) - 1
+        n_documents = corpus.n_documents
         random = np.random.default_rng(0)
         fold_of_document = random.permutation(n_documents) % FOLDS + 1
         is_held_out = fold_of_document == fold

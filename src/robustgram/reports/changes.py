@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..runtime.tables import firm_first
+from ..runtime.tables import describe_neighbours
 from . import figures
 from .panels import NOTE_COLOUR, Row
 
@@ -88,7 +88,7 @@ def _neighbours_text(row: Row, side: str, side_name: str) -> str:
     neighbours = row[f"neighbours_{side}"]
     stable_neighbours = row[f"firm_{side}"]
     for n_neighbours in (3, 2, 1):
-        text = prefix + firm_first(neighbours[:n_neighbours], stable_neighbours)
+        text = prefix + describe_neighbours(neighbours[:n_neighbours], stable_neighbours)
         if len(text) <= _NEIGHBOURS_WIDTH:
             break
     return text

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..formats import destination, output_kinds
-from ..runtime.errors import UsageError, extra, some, warn
+from ..runtime.errors import UsageError, import_extra, list_some, warn
 from ..runtime.terminal import harmless
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _REGULAR_WEIGHT = 400  # of a font that is neither light nor bold
 
 
 def require_matplotlib() -> None:
-    extra("matplotlib", "plots", "Figures")
+    import_extra("matplotlib", "plots", "Figures")
 
 
 def check(path: Path) -> None:
@@ -56,9 +56,9 @@ def save(figure: "Figure", path: Path) -> None:
         # Matplotlib would give a warning of its own for each character.
         warnings.filterwarnings("ignore", "Glyph .* missing", module=__name__)
         warn(
-            f"{path} shows boxes for {some(sorted(missing_characters))}, which no installed font "
-            "has. Install one that does, such as Noto Sans CJK for Chinese, Japanese and Korean "
-            "(on Debian and Ubuntu: apt install fonts-noto-cjk), and draw it again."
+            f"{path} shows boxes for {list_some(sorted(missing_characters))}, which no installed "
+            "font has. Install one that does, such as Noto Sans CJK for Chinese, Japanese and "
+            "Korean (on Debian and Ubuntu: apt install fonts-noto-cjk), and draw it again."
         )
     file_format = path.suffix.lower().removeprefix(".")
     with destination.replacing(path, output_kinds.FIGURE) as draft:

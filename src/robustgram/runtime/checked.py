@@ -69,7 +69,7 @@ class Checked:
             if (_page_sums(batch) != self._sums[first_page:batch_stop]).any():
                 raise RobustgramError(self._complaint)
             self._is_verified[first_page:batch_stop] = b"\1" * (batch_stop - first_page)
-            spool.trim(self.base)
+            spool.release_if_large(self.base)
             first_page = self._is_verified.find(0, batch_stop, stop_page)
 
     def __getitem__(self, part: slice) -> NDArray[Any]:

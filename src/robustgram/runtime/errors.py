@@ -80,7 +80,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
-def some(items: Sequence[object], most: int = 5, width: int = 60) -> str:
+def list_some(items: Sequence[object], most: int = 5, width: int = 60) -> str:
     """The first few items, each cut to `width` characters, and the number of the rest."""
     listing = ", ".join(repr(item)[:width] for item in items[:most])
     if len(items) > most:
@@ -116,7 +116,7 @@ def install_hint(name: str) -> str:
     return f"Run: pip install {arguments}"
 
 
-def extra(module: str, name: str, subject: str) -> Any:
+def import_extra(module: str, name: str, subject: str) -> Any:
     """Import a module that comes with the optional extra `name`.
 
     `subject` is what needs the module, as a plural that can open a message, such as "Data frames".

@@ -16,9 +16,9 @@ from numpy.typing import DTypeLike, NDArray
 from .arrays import Longs
 from .errors import RobustgramError
 
-HELD = 1 << 26  # bytes that a spool keeps in memory
+MEMORY_BYTES = 1 << 26  # bytes that a spool keeps in memory
 BLOCK = 1 << 20  # items that are worked on at a time
-_ROOMY = 1 << 30  # A mapped file of up to this many bytes may be in memory all at once.
+_LARGE_FILE_BYTES = 1 << 30  # A mapped file of up to this many bytes may be in memory all at once.
 _SWEEP_BYTES = 1 << 26  # bytes of a larger file that are read between releases
 _GROWTH_FACTOR = 4  # of a spool's buffer. Room that is not written to costs no memory.
 
@@ -26,13 +26,13 @@ _GROWTH_FACTOR = 4  # of a spool's buffer. Room that is not written to costs no 
 class Spool:
     """Collects a flat array of the dtype `kind`, a part at a time.
 
-    The items move to a file once they take more than this `share` of HELD bytes.
+    The items move to a file once they take more than this `share` of MEMORY_BYTES.
     """
 
-    def __init__(self, kind: DTypeLike, share: float = 1) -> None:
+    def __init__(self, dtype: DTypeLike, share: float = 1) -> None:
         self.size = 0  # items so far
-        self._most_in_memory = share * HELD / np.dtype(kind).itemsize
-        self._buffer: NDArray[Any] = np.empty(0, kind)  # empty once the items are in the file
+        self._most_in_memory = share * MEMORY_BYTES / np.dtype(dtype).itemsize
+        self._buffer: NDArray[Any] = np.empty(0, dtype)  # empty once the items are in the file
         self._file: IO[bytes] | None = None
 
     def append(self, values: NDArray[Any]) -> None:
@@ -90,7 +90,7 @@ def is_mapped(array: NDArray[Any]) -> bool:
 
 def _is_in_large_file(array: Any) -> bool:
     mapping = _mapping_behind(array)
-    return mapping is not None and len(mapping) > _ROOMY
+    return mapping is not None and len(mapping) > _LARGE_FILE_BYTES
 
 
 def release(*arrays: Any) -> None:
@@ -101,38 +101,38 @@ def release(*arrays: Any) -> None:
             mapping.madvise(mmap.MADV_DONTNEED)
 
 
-def trim(array: Any) -> None:
+def release_if_large(array: Any) -> None:
     """Release an array only if its file is large. A small file is read faster if it stays."""
     if _is_in_large_file(array):
         release(array)
 
 
-def scattered(array: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
-    """`array[places]` for a flat array, without ever having all of a large file in memory.
+def take_scattered(array: NDArray[Any], indices: NDArray[Any]) -> NDArray[Any]:
+    """`array[indices]` for a flat array, without ever having all of a large file in memory.
 
-    `places` holds indices in any shape, which is the result's too. An index past an end of the
+    `indices` may have any shape, which is the result's too. An index past an end of the
     array is clipped to that end.
     """
-    items = np.empty(places.size, array.dtype)
-    indices = places.ravel()
-    for part in in_parts(array, indices):
-        items[part] = array.take(indices[part], mode="clip")
-    return items.reshape(places.shape)
+    items = np.empty(indices.size, array.dtype)
+    flat_indices = indices.ravel()
+    for part in in_parts(array, flat_indices):
+        items[part] = array.take(flat_indices[part], mode="clip")
+    return items.reshape(indices.shape)
 
 
-def in_parts(array: NDArray[Any], places: NDArray[Any]) -> Iterator[Any]:
-    """Divide the indices `places` (n,) into parts, by the stretch of `array` that they point into.
+def in_parts(array: NDArray[Any], indices: NDArray[Any]) -> Iterator[Any]:
+    """Divide `indices` (n,) into parts, by the stretch of `array` that they point into.
 
-    Each part is a slice or an array that selects from `places`. Reading one item maps up to 2 MB
+    Each part is a slice or an array that selects from `indices`. Reading one item maps up to 2 MB
     around it, which costs more than the reading. So a large file is swept once, from its start,
     and is released after each stretch. For any other array there is one part.
     """
     if not _is_in_large_file(array):
         yield slice(None)
         return
-    order = places.argsort()
+    order = indices.argsort()
     stretch_starts = np.arange(0, len(array), _SWEEP_BYTES // array.itemsize)
-    part_starts = places[order].searchsorted(stretch_starts[1:])
+    part_starts = indices[order].searchsorted(stretch_starts[1:])
     for part in np.split(order, part_starts):
         if len(part):
             yield part
@@ -146,7 +146,7 @@ def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:
         release(array)
 
 
-def spanned(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
+def span_indices(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
     """List every index in the spans from `starts` to `stops` (n_spans,), a block at a time.
 
     A block is two arrays (up to BLOCK,): the indices, and the number of the span that each is in.

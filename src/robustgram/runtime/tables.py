@@ -5,7 +5,7 @@ from dataclasses import fields
 from html import escape
 from typing import Any, TypeVar
 
-from .errors import extra
+from .errors import import_extra
 
 _Row = TypeVar("_Row")
 _NOTEBOOK_ROWS = 30  # the most rows that a notebook shows
@@ -16,7 +16,7 @@ def as_dict(row: Any) -> dict[str, Any]:
     return {entry.name: getattr(row, entry.name) for entry in fields(row)}
 
 
-def firm_first(neighbours: Sequence[object], firm: Sequence[object]) -> str:
+def describe_neighbours(neighbours: Sequence[object], firm: Sequence[object]) -> str:
     """A word's neighbours as text, such as "king, queen; perhaps duke".
 
     The `firm` neighbours, which are stable under resampling, come first. Those that another sample
@@ -62,7 +62,7 @@ class Tabular:
 
     def to_pandas(self) -> Any:
         """The rows as a pandas `DataFrame`."""
-        return extra("pandas", "tables", "Data frames").DataFrame(self.to_dicts())
+        return import_extra("pandas", "tables", "Data frames").DataFrame(self.to_dicts())
 
     def _repr_html_(self) -> str:
         """The first rows as HTML. A notebook calls this method to show the result."""

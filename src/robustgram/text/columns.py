@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..options import Options
 from ..runtime.arrays import Doubles, Ids
-from ..runtime.errors import counted, some, warn
+from ..runtime.errors import counted, list_some, warn
 from . import missing
 from .cells import Cells
 from .column_reading import UNKNOWN_DATE, Reading, padding_zeros, warn_of_century
@@ -222,8 +222,8 @@ def _missing_markers(name: str, census: _Census, options: Options) -> set[str]:
     if markers:
         cells = counted(census.count_rows(markers), "cell")
         warn(
-            f"{name!r} has {some(sorted(markers))} in {cells}, which is taken for a missing value. "
-            "If it is a group, name each group that you want with --where."
+            f"{name!r} has {list_some(sorted(markers))} in {cells}, which is taken for a missing "
+            "value. If it is a group, name each group that you want with --where."
         )
     return markers
 

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
 from ..options import Options
-from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from . import missing
 from .archives import HELD
 from .cleaning import Cleaner
@@ -220,7 +220,7 @@ class Documents:
             known_columns = list(self._descriptions.known_columns)
             raise UsageError(
                 f"{flag} needs a table, or a format that has metadata, since the files' names "
-                f"give only {some(known_columns)} and no {name!r}. Describe the files "
+                f"give only {list_some(known_columns)} and no {name!r}. Describe the files "
                 "with --metadata FILE, or name the parts of their names with --names."
             )
 
@@ -382,7 +382,7 @@ class Documents:
         n_rows_by_column = {}
         n_without_text = self._cleaner.n_empty_rows + self._n_events_without_item
         if n_without_text:
-            text_columns = some(list(self.account.facts["text_column"]))
+            text_columns = list_some(list(self.account.facts["text_column"]))
             n_rows_by_column[text_columns] = n_without_text
         for name, n_rows in self.account.facts.pop("empty", {}).items():
             n_rows_by_column[repr(name)] = n_rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..runtime.errors import RobustgramError, some
+from ..runtime.errors import RobustgramError, list_some
 from .metadata import Rows
 from .tables import Table, plain
 from .word_lists import is_index_name
@@ -94,7 +94,8 @@ class KeyJoin:
                 key_cells = [row[index] for index in self.table_indices]
                 raise RobustgramError(
                     f"{self.table.name}, lines {line} and {other_line}: both have the "
-                    f"{self.table_side} {some(key_cells)}. Give each speech or speaker one row."
+                    f"{self.table_side} {list_some(key_cells)}. Give each speech or speaker one "
+                    "row."
                 )
 
 

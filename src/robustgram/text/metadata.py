@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias
 
-from ..runtime.errors import RobustgramError, counted, some, warn
+from ..runtime.errors import RobustgramError, counted, list_some, warn
 from .entries import Entry
 from .tables import Table, plain
 from .word_lists import is_index_name
@@ -268,13 +268,13 @@ def _warn_of_unmatched(entries: Sequence[Entry], table: Table, rows: Rows, join:
     matches = zip(entries, join.rows_of_files, strict=True)
     files = [str(entry.place) for entry, row_indices in matches if not row_indices]
     if files:
-        warn(f"{table.name} has no row for {counted(len(files), 'file')}: {some(files)}.")
+        warn(f"{table.name} has no row for {counted(len(files), 'file')}: {list_some(files)}.")
     matched_rows = set(chain.from_iterable(join.rows_of_files))
     lines = [line for index, (line, _) in enumerate(rows) if index not in matched_rows]
     if lines:
         warn(
             f"{table.name} names no file of the corpus on {counted(len(lines), 'line')}: "
-            f"{some(lines)}."
+            f"{list_some(lines)}."
         )
 
 
@@ -302,10 +302,10 @@ def match_files(
         columns = [table.columns[index] for index in column_indices]
         files = [str(entry.place) for entry in entries]
         raise RobustgramError(
-            f"{table.name} matches no document: no cell of {some(columns, 30)} names a file such "
-            f"as {some(files, 2)}, and no column is shared with the documents. Add a column that "
-            "names the files, or give a column the same name as the corpus's column or the part "
-            "of --names that it matches."
+            f"{table.name} matches no document: no cell of {list_some(columns, 30)} names a file "
+            f"such as {list_some(files, 2)}, and no column is shared with the documents. Add a "
+            "column that names the files, or give a column the same name as the corpus's column "
+            "or the part of --names that it matches."
         )
     join = joins[0] if stated_column else _best_join(table.name, joins)
     _check_one_to_one(entries, table, rows, join)

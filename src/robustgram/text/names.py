@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date as calendar_date
 from pathlib import PurePosixPath
 
-from ..runtime.errors import UsageError, counted, some, warn
+from ..runtime.errors import UsageError, counted, list_some, warn
 from .entries import Entry
 from .values import meanings
 
@@ -151,9 +151,14 @@ def _pattern_cells(
         else:
             misfits.append(str(path))
     if not cells:
-        raise UsageError(f"--names {pattern!r} fits no file, such as {some(misfits, 2)}. {_ADVICE}")
+        raise UsageError(
+            f"--names {pattern!r} fits no file, such as {list_some(misfits, 2)}. {_ADVICE}"
+        )
     if misfits:
-        warn(f"--names {pattern!r} does not fit {counted(len(misfits), 'file')}: {some(misfits)}.")
+        warn(
+            f"--names {pattern!r} does not fit {counted(len(misfits), 'file')}: "
+            f"{list_some(misfits)}."
+        )
     return cells
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from ..options import Options
-from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from .column_reading import Reading, warn_of_century
 from .conditions import Condition
 from .tables import plain
@@ -84,7 +84,7 @@ class Where:
                 warn_of_century(column, example)
         if self.wanted and not self._any_matched:
             contents = "; ".join(
-                f"{column} has {some(list(cells), 8)}"
+                f"{column} has {list_some(list(cells), 8)}"
                 for column, cells in self._distinct_cells.items()
             )
             raise RobustgramError(

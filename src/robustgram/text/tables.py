@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
-from ..runtime.errors import RobustgramError, some
+from ..runtime.errors import RobustgramError, list_some
 from .values import meanings
 
 Row: TypeAlias = tuple[int, Sequence[Any]]  # a line or row number, and the cells
@@ -69,7 +69,7 @@ def _give(flag: str) -> str:
 def no_column(name: str, column: str, columns: Sequence[str], flag: str = "") -> RobustgramError:
     """The error for a `column` that `flag` asks for, and that the table or corpus `name` lacks."""
     if columns:
-        advice = f"{_give(flag)} one of {some(columns, 30)}."
+        advice = f"{_give(flag)} one of {list_some(columns, 30)}."
     else:
         advice = "Describe the files with --metadata FILE."
     return RobustgramError(f"{name} has no column named {column!r}. {advice}")
@@ -114,7 +114,7 @@ class Table:
             numbers = [index + 1 for index in indices]
             raise RobustgramError(
                 f"{self.name} has several columns named {column!r}. "
-                f"{_give(flag)} its number, {some(numbers)}."
+                f"{_give(flag)} its number, {list_some(numbers)}."
             )
         return indices[0]
 
@@ -142,7 +142,8 @@ class Table:
         if len(self.columns) == 1 and len(self.columns[0].split()) == 1:
             return 0
         message = (
-            f"{self.name} is a table. Pick its text with --column, from {some(self.columns, 30)}."
+            f"{self.name} is a table. "
+            f"Pick its text with --column, from {list_some(self.columns, 30)}."
         )
         if self.header:
             message += (
@@ -272,7 +273,7 @@ def _detected_header(name: str, top: Sequence[Row], hint: str) -> int | None:
     is_header = _is_header(top, index)
     if is_header is None:
         raise RobustgramError(
-            f"{name}, line {line}: {some(cells, 4, 30)} may be a header or a row. "
+            f"{name}, line {line}: {list_some(cells, 4, 30)} may be a header or a row. "
             f"Give --header {line}, or --header none."
         )
     return index if is_header else None

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ..runtime.errors import RobustgramError, counted, some, warn
+from ..runtime.errors import RobustgramError, counted, list_some, warn
 from .files import read_text
 
 Lines: TypeAlias = dict[int, str]  # by their numbers in the file, from 1
@@ -288,7 +288,7 @@ def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> lis
             return [first_row[index], *columns[index]]
     if has_header or (figure_indices and word_indices):
         raise RobustgramError(
-            f"{path} is a table that starts {some(first_row, 8)}. Which column has the words? "
+            f"{path} is a table that starts {list_some(first_row, 8)}. Which column has the words? "
             "Give that one the header 'word', or save it alone."
         )
     return None

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from ..runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ..runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from .tables import plain
 from .word_lists import (
     DELIMITERS,
@@ -112,7 +112,7 @@ def _without_frame(path: Path, lines: Lines) -> Lines:
     above_header = [line for number, line in lines.items() if number < header_line]
     titles = [line for line in above_header if not line.startswith("#")]
     if titles:
-        warn(f"{path}: took {some(titles)} for a title, as it is above the header.")
+        warn(f"{path}: took {list_some(titles)} for a title, as it is above the header.")
     return {number: line for number, line in lines.items() if number > header_line}
 
 
@@ -138,7 +138,7 @@ def _find_header(
         if names.issubset(header):
             return number, header
     raise RobustgramError(
-        f"{path} has no header with {some(sorted(names))}. It starts {first_line[:80]!r}. "
+        f"{path} has no header with {list_some(sorted(names))}. It starts {first_line[:80]!r}. "
         "Give --columns names from it, or numbers from 1."
     )
 
@@ -272,7 +272,7 @@ def _scored_pairs(path: Path, lines: Lines, delimiter: str) -> Judgements:
     if unscored_lines:
         warn(
             f"{path}: left out {counted(len(unscored_lines), 'pair')} with no score, "
-            f"on lines {some(unscored_lines)}."
+            f"on lines {list_some(unscored_lines)}."
         )
     return Judgements(path, rows, scores)
 

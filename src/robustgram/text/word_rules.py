@@ -10,7 +10,7 @@ from typing import Any, Self, TypeAlias
 import regex
 
 from ..options import RULES_VERSION, Options
-from ..runtime.errors import RobustgramError, extra
+from ..runtime.errors import RobustgramError, import_extra
 from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
 
@@ -186,7 +186,7 @@ class WordRules:
 
 def _segments(token: str) -> list[str]:
     """The words that ICU's dictionaries find in a run of a script without spaces."""
-    breakers = extra("icu4py.breakers", "segment", "Chinese, Japanese and Thai words")
+    breakers = import_extra("icu4py.breakers", "segment", "Chinese, Japanese and Thai words")
     return list(breakers.WordBreaker(token, ""))
 
 

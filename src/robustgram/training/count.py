@@ -9,7 +9,7 @@ from ..corpus.sources import Source
 from ..options import COUNT_OPTIONS, listing_options, resolve
 from ..options.keywords import CountOptions
 from ..runtime.arrays import Key
-from ..runtime.errors import UsageError, extra
+from ..runtime.errors import UsageError, import_extra
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .load_corpus import announcing, own_tokenizer, read
@@ -26,7 +26,7 @@ class Counts(NamedTuple):
 
         `column` is the index of the other word in `words`, or of the document in the corpus.
         """
-        pandas = extra("pandas", "tables", "Data frames")
+        pandas = import_extra("pandas", "tables", "Data frames")
         entries = self.matrix.tocoo()
         words = pandas.Categorical.from_codes(entries.row, self.words)
         return pandas.DataFrame({"word": words, "column": entries.col, "count": entries.data})

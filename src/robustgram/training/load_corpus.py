@@ -8,8 +8,9 @@ from typing import Any
 
 from ..backends import cluster, gpu
 from ..corpus.build import build
-from ..corpus.encoded import Corpus, Wanted, choose_words
+from ..corpus.encoded import Corpus, Extras
 from ..corpus.sources import Source
+from ..corpus.word_choice import choose_words
 from ..formats.stored import stored_corpus
 from ..kernels.compiler import announcing_compilation
 from ..methods.defaults import choose_vocabulary
@@ -61,7 +62,7 @@ def read_every_word(
     stored = stored_corpus(source, options, function)
     if stored is not None:
         return stored.as_read().of_texts()
-    return build(source, options, progress, function, every=True)
+    return build(source, options, progress, function, keep_every_word=True)
 
 
 def read_choosing(
@@ -92,21 +93,21 @@ def read(
     options: Options,
     progress: Progress,
     function: Function | None = None,
-    wanted: Wanted | None = None,
+    extras: Extras | None = None,
 ) -> Corpus:
     """Read a corpus, with the words that the options keep. `function` is a user's tokenizer.
 
-    If anything is `wanted` besides the tokens, the corpus has its `origins` too.
+    With any `extras` besides the tokens, the corpus has its `origins` too.
     """
     check_machines(options)
     start_time = time.monotonic()
-    with_text = wanted is not None and wanted.text
+    with_text = extras is not None and extras.text
     corpus = stored_corpus(source, options, function, with_text)
     if corpus is None:
         every_word = False
-        corpus = build(source, options, progress, function, every_word, wanted)
+        corpus = build(source, options, progress, function, every_word, extras)
     else:
-        if wanted is None:  # a study's documents are then arranged as its texts would give them
+        if extras is None:  # a study's documents are then arranged as its texts would give them
             corpus = corpus.as_read().of_texts()
         corpus = corpus.limited(options)
     _report_reading(corpus.counts, corpus.tokens_read, start_time, progress)

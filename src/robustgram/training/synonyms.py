@@ -8,7 +8,7 @@ import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
 from ..runtime.arrays import Longs
-from ..runtime.errors import RobustgramError, counted, some, warn
+from ..runtime.errors import RobustgramError, counted, list_some, warn
 from ..runtime.progress import Progress
 from ..text.word_lists import read_groups
 
@@ -40,7 +40,7 @@ def synonym_pairs(
     missing_words = list(dict.fromkeys(missing_words))
 
     if not pairs:
-        listing = some(missing_words) if missing_words else "none"
+        listing = list_some(missing_words) if missing_words else "none"
         raise RobustgramError(
             f"No line of {file_name} has two words of the vocabulary. It lacks {listing}. "
             "Check the spelling, or lower --min-count."
@@ -48,7 +48,7 @@ def synonym_pairs(
     if missing_words:
         warn(
             f"The vocabulary lacks {counted(len(missing_words), 'word')} of {file_name}: "
-            f"{some(missing_words, _MISSING_SHOWN)}."
+            f"{list_some(missing_words, _MISSING_SHOWN)}."
         )
     progress.say(f"Pulling together {counted(len(pairs), 'pair')} of synonyms.")
     return np.array(sorted(pairs))

@@ -64,7 +64,7 @@ def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
     left_out = text.facts.get("left_out", {})
     return {
         "sample": [_sample_line(text, line, is_trained) for line in sampled_lines],
-        "documents": len(text.documents) - 1 - left_out.get(DUPLICATE, 0),
+        "documents": text.n_documents - left_out.get(DUPLICATE, 0),
         "lines": n_lines,
         "tokens": len(text.ids),
         "words": len(text.keys),

@@ -263,7 +263,7 @@ def _build_model(corpus: Corpus, options: Options, fit: Fit, start: InitialVecto
             "tokens": corpus.tokens_read,
             "tokens_in_vocabulary": int(corpus.counts[:n_words].sum()),
             "lines": len(corpus.lines) - 1,
-            "documents": len(corpus.documents) - 1,
+            "documents": corpus.n_documents,
         },
         "losses": fit.losses,
         "deterministic": _is_deterministic(corpus, options),

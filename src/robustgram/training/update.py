@@ -17,7 +17,7 @@ from ..model.vectors import vocabulary_of
 from ..options import (
     FIXED_OPTIONS,
     METHODS,
-    OF_ONE_RUN,
+    NOT_INHERITED_OPTIONS,
     UPDATE_OPTIONS,
     WINDOW_METHODS,
     Options,
@@ -26,7 +26,7 @@ from ..options import (
 )
 from ..options.keywords import UpdateOptions
 from ..runtime.arrays import Key, Longs
-from ..runtime.errors import RobustgramError, UsageError, counted, some
+from ..runtime.errors import RobustgramError, UsageError, counted, list_some
 from ..runtime.progress import Progress
 from .epochs import OnEpoch
 from .load_corpus import announcing, check_machines, own_tokenizer
@@ -49,11 +49,11 @@ def _with_model_key_type(model: Model, text: Corpus) -> Corpus:
     example_key = model.index_to_key[0]
     if not isinstance(example_key, str):
         keys = [vocabulary_of(model).key_for(key) for key in text.keys]
-        text = replace(text, keys=keys, spelt=False)
+        text = replace(text, keys=keys, has_spelling=False)
     if {type(key) for key in text.keys} != {type(example_key)}:
         raise UsageError(
             f"The model has keys like {example_key!r}, and {text.name} has "
-            f"{some(text.keys)}. Both need strings, or both integers."
+            f"{list_some(text.keys)}. Both need strings, or both integers."
         )
     return text
 
@@ -86,7 +86,7 @@ def _merge_vocabularies(model: Model, text: Corpus, options: Options) -> _Merge:
     sorted_keys = [keys[position] for position in by_frequency]
     new_word_ids = np.where(is_kept, id_by_position[positions], -1)
     return _Merge(
-        corpus=text.under(sorted_keys, new_word_ids),
+        corpus=text.with_vocabulary(sorted_keys, new_word_ids),
         old_word_ids=id_by_position[:n_old_words].astype(np.int64),
         added_words=added_words,
         n_dropped=int(np.count_nonzero(~is_kept)),
@@ -97,7 +97,7 @@ def _describe_merge(merge: _Merge, tokens_read: int, min_count: int) -> str:
     """The message that tells the user what the new text did to the vocabulary."""
     added = counted(len(merge.added_words), "word")
     if merge.added_words:
-        added += f" ({some(merge.added_words)})"
+        added += f" ({list_some(merge.added_words)})"
     n_unseen = np.count_nonzero(merge.corpus.counts[merge.old_word_ids] == 0)
     return (
         f"Read {counted(tokens_read, 'token')}. Added {added}, and dropped {merge.n_dropped:,} new "
@@ -119,7 +119,7 @@ def _require_updatable(model: Model) -> None:
     if altered:
         raise UsageError(
             f"An update cannot keep the vectors of {counted(len(altered), 'word')} that were "
-            f"replaced or aligned after training: {some(altered)}. Update the model as it was "
+            f"replaced or aligned after training: {list_some(altered)}. Update the model as it was "
             "trained and change them afterwards, or start from them with train --init."
         )
 
@@ -132,7 +132,9 @@ def _options_for_update(model: Model, user_options: Mapping[str, Any]) -> dict[s
                 f"An update cannot change {flag(name)}. It takes {', '.join(UPDATE_OPTIONS)}."
             )
     inherited = {
-        name: value for name, value in stored_options(model).items() if name not in OF_ONE_RUN
+        name: value
+        for name, value in stored_options(model).items()
+        if name not in NOT_INHERITED_OPTIONS
     }
     overrides = {name: value for name, value in user_options.items() if value is not None}
     return {**inherited, **overrides, "init": model}

@@ -7,7 +7,7 @@ from ..methods.fit import InitialVectors
 from ..model.model import Model, as_trained, contents_of
 from ..options import WINDOW_METHODS
 from ..runtime.arrays import Floats, Longs
-from ..runtime.errors import RobustgramError, some
+from ..runtime.errors import RobustgramError, list_some
 from .serving import altered_words
 
 _TYPICAL_LENGTH = 2.5  # of a trained input vector
@@ -72,8 +72,9 @@ class WarmStart:
         matches = self._match_words(vocabulary)
         if not matches:
             raise RobustgramError(
-                f"{name} and the corpus have no word in common. It has {some(model.index_to_key)}, "
-                f"and the corpus {some(vocabulary.keys)}. Give --init vectors of the same language."
+                f"{name} and the corpus have no word in common. It has "
+                f"{list_some(model.index_to_key)}, and the corpus {list_some(vocabulary.keys)}. "
+                "Give --init vectors of the same language."
             )
         word_ids = np.array(list(matches))
         model_ids = np.array(list(matches.values()))

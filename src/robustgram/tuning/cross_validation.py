@@ -49,7 +49,7 @@ class CrossValidation:
         self._trainer = trainer
         self._judge = judge
         self._shared_limits = strictest_limits(axes, start)
-        n_documents = len(corpus.documents) - 1
+        n_documents = corpus.n_documents
         self._fold_of_document = np.random.default_rng(start.seed).permutation(n_documents) % folds
         self._recent_splits: dict[tuple[int, VocabularyLimits], tuple[Corpus, Corpus]] = {}
 

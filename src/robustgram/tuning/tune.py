@@ -12,9 +12,10 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..corpus.encoded import Corpus, choose_words
+from ..corpus.encoded import Corpus
 from ..corpus.folds import divisible
 from ..corpus.sources import Source
+from ..corpus.word_choice import choose_words
 from ..evaluation.measures import find_test_words
 from ..methods import defaults
 from ..model.model import OWN_TOKENIZER, Model

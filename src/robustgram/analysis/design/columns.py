@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from ...runtime.arrays import Bools, Doubles, Longs
-from ...runtime.errors import RobustgramError, counted, some, warn
+from ...runtime.errors import RobustgramError, counted, list_some, warn
 from ...text.columns import Column
 from .factors import Factor, Levels, Numbers, values_of
 
@@ -57,7 +57,7 @@ def _warn_of_near_twins(column_name: str, labels: Sequence[str]) -> None:
     if twins:
         warn(
             f"{column_name!r} has names that are nearly the same, and count as different: "
-            f"{'; '.join(map(some, twins[:5]))}. If they are one, spell them alike."
+            f"{'; '.join(map(list_some, twins[:5]))}. If they are one, spell them alike."
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...options import Options
 from ...runtime.arrays import Doubles
-from ...runtime.errors import RobustgramError, UsageError, some
+from ...runtime.errors import RobustgramError, UsageError, list_some
 from ...text.columns import Column
 from ...text.tables import plain
 from .columns import levels_of
@@ -37,7 +37,7 @@ def groups_of_column(column: Column, step: Step, options: Options) -> Groups:
 
     # A column of text may still hold ranges, such as "1850-1859".
     if column.kind == "text" and not np.isfinite(column.spans).any():
-        labels = some(levels_of(column).labels)
+        labels = list_some(levels_of(column).labels)
         raise UsageError(f"--step needs numbers or dates, and {column.name!r} has {labels}.")
     if isinstance(step, str):
         return _by_calendar(column, step)
@@ -59,13 +59,13 @@ def _by_conditions(column: Column, conditions: list[str]) -> Groups:
     matches = np.array([column.matching(condition) for condition in conditions])
     for condition, is_match in zip(conditions, matches, strict=True):
         if not is_match.any():
-            values = some(list(dict.fromkeys(filter(None, column.names))), 8)
+            values = list_some(list(dict.fromkeys(filter(None, column.names))), 8)
             raise RobustgramError(
                 f"No document matches --where {column.name}={condition}. Others have {values}."
             )
     shared_cells = column.codes[matches.sum(axis=0) > 1]
     if len(shared_cells):
-        values = some(list(dict.fromkeys(column.names[cell] for cell in shared_cells)))
+        values = list_some(list(dict.fromkeys(column.names[cell] for cell in shared_cells)))
         raise UsageError(f"Both sides would have {column.name} {values}. Part them.")
     codes = np.where(matches.any(axis=0), matches.argmax(axis=0), LEFT_OUT)
     return replace(Groups.named(conditions, codes), are_conditions=True)
@@ -124,7 +124,7 @@ class _Period(NamedTuple):
 def _by_calendar(column: Column, unit: str) -> Groups:
     """Quarters, months, weeks or days. A date that is too vague for one of them is left out."""
     if column.kind != "date":
-        values = some([name for name in column.names if name])
+        values = list_some([name for name in column.names if name])
         raise UsageError(
             f"--step {unit} needs dates with days or months, and {column.name!r} has "
             f"{values}. Give a column of dates, or a number of years."

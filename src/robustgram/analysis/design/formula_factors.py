@@ -10,7 +10,7 @@ from formulaic.parser import types as formulaic_types
 
 from ...options import Options
 from ...runtime.arrays import Bools, Doubles
-from ...runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ...runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from ...text.columns import Column
 from ...text.tables import plain
 from . import far_values
@@ -93,9 +93,9 @@ def _find_far_values(values: Doubles, column: Column, options: Options) -> Bools
     if is_far.any():
         cells = sorted({column.names[code] for code in column.codes[is_far].tolist()})
         warn(
-            f"Left out {counted(is_far.sum(), 'document')} whose {column.name!r} is {some(cells)}, "
-            "which lies so far from all the other values that it alone would decide the result. "
-            + far_values.advice(column.name)
+            f"Left out {counted(is_far.sum(), 'document')} whose {column.name!r} is "
+            f"{list_some(cells)}, which lies so far from all the other values that it alone would "
+            "decide the result. " + far_values.advice(column.name)
         )
     return is_far
 
@@ -163,8 +163,8 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
             chosen.append(code_of_label[key])
     if lacking:
         warn(
-            f"In {levels.name}, no document has {some(lacking)}. "
-            f"The documents have {some(levels.labels, 12)}."
+            f"In {levels.name}, no document has {list_some(lacking)}. "
+            f"The documents have {list_some(levels.labels, 12)}."
         )
 
     selected = _select_levels(levels, chosen)
@@ -172,5 +172,5 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
     if is_unlisted.any():
         others = [label for code, label in enumerate(levels.labels) if code not in chosen]
         documents = counted(is_unlisted.sum(), "document")
-        warn(f"Left out {documents} of {some(others)}, which {levels.name} does not list.")
+        warn(f"Left out {documents} of {list_some(others)}, which {levels.name} does not list.")
     return replace(selected, already_reported=is_unlisted)

@@ -12,7 +12,7 @@ from formulaic.parser.types import ASTNode
 
 from ...options import Options
 from ...runtime.arrays import Bools, Longs
-from ...runtime.errors import RobustgramError, UsageError, some
+from ...runtime.errors import RobustgramError, UsageError, list_some
 from ...text.columns import Column
 from ..numeric.codes import combine_codes
 from .columns import complete_cases, levels_of, require_values
@@ -93,7 +93,9 @@ class Formula:
         for name, factor in factors.items():
             _check_levels(name, factor)
         if not is_complete.any():
-            raise RobustgramError(f"No document has all of {some(list(columns))}. Leave one out.")
+            raise RobustgramError(
+                f"No document has all of {list_some(list(columns))}. Leave one out."
+            )
 
         terms = [tuple(factors[name] for name in names) for names in self._terms]
         for term in terms:
@@ -137,7 +139,7 @@ def _check_levels(name: str, factor: Factor) -> None:
         raise RobustgramError(f"{name!r} has {has}. Leave it out of --formula.")
     if len(factor.labels) > MOST_GROUPS:
         raise RobustgramError(
-            f"{name!r} has {len(factor.labels):,} values, such as {some(factor.labels)}, "
+            f"{name!r} has {len(factor.labels):,} values, such as {list_some(factor.labels)}, "
             f"and a term may have {MOST_GROUPS:,}. If they are authors, give --cluster."
         )
 

@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from ...runtime.arrays import Doubles, Longs
-from ...runtime.errors import RobustgramError, some
+from ...runtime.errors import RobustgramError, list_some
 from .design import LEFT_OUT
 
 GroupName: TypeAlias = str | int | float
@@ -79,7 +79,7 @@ class Groups:
             return self
         if not self.are_ordered:
             raise RobustgramError(
-                f"--by gives {len(self):,} groups, such as {some(self.names)}, and at most "
+                f"--by gives {len(self):,} groups, such as {list_some(self.names)}, and at most "
                 f"{MOST_GROUPS:,} can be compared. Choose another column, or pick some with "
                 "--where."
             )

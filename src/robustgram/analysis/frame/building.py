@@ -67,7 +67,7 @@ def _build_frame(study: StudyData, design: Design, cut_documents: bool, keep_cop
         clusters = np.arange(len(units))
 
     texts = None
-    if corpus.origins and not corpus.origins.openings.all():
+    if corpus.origins and not corpus.origins.starts_text.all():
         texts = number_texts(corpus, design.covariate_patterns, groups)
     if design.clusters or len(units) <= _MANY_CLUSTERS:
         blocks = _assign_blocks(study, units, clusters, groups, lengths)
@@ -119,7 +119,7 @@ def _assign_blocks(
     groups = document_groups[units.first_documents[first_units]]
     sizes = np.bincount(cluster_numbers, lengths[units.first_documents])
     opening_offsets = units.first_offsets[first_units, None] + np.arange(_TIE_BREAKING_TOKENS)
-    opening_words = spool.scattered(study.corpus.ids, opening_offsets)
+    opening_words = spool.take_scattered(study.corpus.ids, opening_offsets)
     opening_counts = study.counts_without_copies[opening_words]
 
     order = np.lexsort((*opening_counts.T, sizes, groups))  # the last key is the first to decide

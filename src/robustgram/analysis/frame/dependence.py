@@ -31,8 +31,8 @@ def number_texts(corpus: Corpus, patterns: Longs, groups: Longs) -> Longs:
     """
     documents = np.flatnonzero((groups != LEFT_OUT) & (np.diff(corpus.documents) > 0))
     starts_text = np.ones(len(documents), bool)
-    if len(documents) and corpus.origins and not corpus.origins.openings.all():
-        plays = corpus.origins.openings.cumsum()[documents]
+    if len(documents) and corpus.origins and not corpus.origins.starts_text.all():
+        plays = corpus.origins.starts_text.cumsum()[documents]
         first_speeches = run_starts(plays)
         lowest_pattern = np.minimum.reduceat(patterns[documents], first_speeches)
         highest_pattern = np.maximum.reduceat(patterns[documents], first_speeches)

@@ -39,7 +39,7 @@ def rare_word_matrix(
 
     unit_batches = []
     word_batches = []
-    for start, ids, _ in corpus.stretches():
+    for start, ids, _ in corpus.blocks():
         offsets = start + np.flatnonzero(is_rare[ids])
         offsets = offsets[is_outside(gaps, offsets)]
         their_units = units[corpus.documents_at(offsets)]

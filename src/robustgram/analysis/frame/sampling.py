@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...runtime.arrays import Doubles, Longs
-from ...runtime.spool import spanned
+from ...runtime.spool import span_indices
 from ..numeric.codes import batch_slices
 from .frame import Frame
 
@@ -57,7 +57,9 @@ def sample_tokens(frame: Frame, total: int, batch_size: int) -> Iterator[tuple[L
     n_draws = np.diff(draws_so_far, prepend=0)
     drawn_documents = np.flatnonzero(n_draws)
 
-    for draw_numbers, indices in spanned(np.zeros_like(drawn_documents), n_draws[drawn_documents]):
+    for draw_numbers, indices in span_indices(
+        np.zeros_like(drawn_documents), n_draws[drawn_documents]
+    ):
         documents = drawn_documents[indices]
         # The draws of a document are at even steps, from a start that differs between documents.
         phases = documents * _GOLDEN_RATIO % 1

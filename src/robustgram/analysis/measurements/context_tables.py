@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from ...corpus.encoded import keep_chances
+from ...corpus.word_choice import keep_chances
 from ...formats.tensor_file import Tensors
 from ...kernels.rows import CACHE_LINE
 from ...runtime.arrays import Bytes, Doubles, Floats, Ids, Longs, unit

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...corpus.encoded import ranks_of
+from ...corpus.encoded import new_ids_of
 from ...formats.tensor_file import Tensors
 from ...kernels.uses import take_largest
 from ...runtime.arrays import Bools, Floats, Key, Longs
@@ -109,7 +109,7 @@ def _make_candidates(study: StudyData) -> Candidates:
         word_ids = _choose_candidates(study)
         vectors = _vectors_among_uses(study, word_ids)
     keys = [study.corpus.keys[word] for word in word_ids.tolist()]
-    candidate_of_word = ranks_of(word_ids, len(study.corpus.keys)).astype(np.int64)
+    candidate_of_word = new_ids_of(word_ids, len(study.corpus.keys)).astype(np.int64)
     return Candidates(word_ids, keys, vectors, candidate_of_word)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...corpus.encoded import keep_chances
+from ...corpus.word_choice import keep_chances
 from ...kernels.regression import gather
 from ...model.model import contents_of
 from ...runtime.arrays import Floats, Longs, unit

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...corpus.vocabulary import Vocabulary
 from ...runtime.arrays import Key
-from ...runtime.errors import UnknownWordError, counted, some, warn
+from ...runtime.errors import UnknownWordError, counted, list_some, warn
 from ...runtime.progress import Progress
 from .query import Query
 from .word_sets import is_set, matching_words
@@ -88,7 +88,7 @@ class Lookup:
             sorted_ids = sorted(word_ids)
             self._queries[text] = Query(text, np.array(sorted_ids))
             forms = [self.vocabulary.keys[word_id] for word_id in sorted_ids]
-            self.progress.say(f"{text!r} stands for {some(forms, 12)}.")
+            self.progress.say(f"{text!r} stands for {list_some(forms, 12)}.")
 
     def _add_phrase(self, text: Key) -> None:
         """Add text that is no word as it stands. It may be a phrase, or a word with a full stop."""
@@ -111,18 +111,18 @@ class Lookup:
     def _report(self, texts: Sequence[Key]) -> None:
         unknown_words = list(dict.fromkeys(self._unknown_words))
         if not self._queries and self._unmatched_forms:
-            lacking = some(self._unmatched_forms + unknown_words, 20)
+            lacking = list_some(self._unmatched_forms + unknown_words, 20)
             raise UnknownWordError(f"No word of {self.owner_name} matches {lacking}. Check it.")
         if not self._queries:
             raise UnknownWordError(self.describe_lacking(unknown_words or list(texts)))
 
         if self._unmatched_forms:
-            warn(f"No word of {self.owner_name} matches {some(self._unmatched_forms, 20)}.")
+            warn(f"No word of {self.owner_name} matches {list_some(self._unmatched_forms, 20)}.")
         if unknown_words:
             warn(self.describe_lacking(unknown_words))
         repeated = [key for key, times in self._times_listed.items() if times > 1]
         if repeated:
-            warn(f"Listed more than once, and counted once: {some(repeated, 20)}.")
+            warn(f"Listed more than once, and counted once: {list_some(repeated, 20)}.")
 
     def describe_lacking(self, words: list[Key]) -> str:
         """A message that names some unknown words, with advice about the first of them."""
@@ -134,5 +134,5 @@ class Lookup:
             advice = f"{suggestion}{as_phrase} {_SEVERAL_WORDS}"
         if len(words) > 1:
             advice = f"For {first!r}: {advice}"
-        lacking = f"{counted(len(words), 'word')}: {some(words, 20)}"
+        lacking = f"{counted(len(words), 'word')}: {list_some(words, 20)}"
         return f"The vocabulary of {self.owner_name} lacks {lacking}. {advice}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...corpus.vocabulary import Vocabulary
 from ...runtime.arrays import Key
-from ...runtime.errors import UnknownWordError, counted, some, warn
+from ...runtime.errors import UnknownWordError, counted, list_some, warn
 from .lookup import Lookup
 
 
@@ -45,4 +45,4 @@ def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name:
 
 def _describe(pairs: list[tuple[Key, Key]]) -> str:
     spelt = [f"{first} / {second}" for first, second in pairs]
-    return f"{counted(len(pairs), 'pair')}: {some(spelt, 20)}"
+    return f"{counted(len(pairs), 'pair')}: {list_some(spelt, 20)}"

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...runtime import spool
 from ...runtime.arrays import Key, Longs
-from ...runtime.errors import counted, some, warn
+from ...runtime.errors import counted, list_some, warn
 from ..study.data import StudyData
 from .query import Query
 from .word_sets import matching_words
@@ -94,7 +94,7 @@ def _warn_of_joined_phrases(study: StudyData, spellings: set[str]) -> None:
     containing = {"_".join(words) for words in word_rules.phrases if asked_words & set(words)}
     not_asked = containing - {word_rules.normalise(spelling) for spelling in spellings}
     if not_asked:
-        names = some(sorted(not_asked))
+        names = list_some(sorted(not_asked))
         warn(f"Uses inside the phrases that the study joined are not listed: {names}.")
 
 
@@ -144,6 +144,6 @@ def _find_starts(study: StudyData, pattern: _TokenPattern) -> Longs:
     starts = starts[(starts >= 0) & (starts + len(pattern) <= len(corpus.ids))]
     for position, word_ids in enumerate(pattern):
         if position != rarest:
-            words_there = spool.scattered(corpus.ids, starts + position)
+            words_there = spool.take_scattered(corpus.ids, starts + position)
             starts = starts[np.isin(words_there, word_ids)]
     return starts

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...corpus.encoded import Corpus
 from ...runtime.arrays import Longs
-from ...runtime.spool import scattered
+from ...runtime.spool import take_scattered
 from ..study.index import WordIndex
 from ..study.quoting import Quotation, Quoter
 from .query import Query
@@ -43,7 +43,7 @@ def _words_in_line(corpus: Corpus, offsets: Longs, steps: Longs) -> Longs:
     line_starts = corpus.lines[next_lines - 1, None]
     line_stops = corpus.lines[next_lines, None]
     is_in_line = (line_starts <= nearby) & (nearby < line_stops)
-    return np.where(is_in_line, scattered(corpus.ids, nearby), NO_WORD).astype(np.int64)
+    return np.where(is_in_line, take_scattered(corpus.ids, nearby), NO_WORD).astype(np.int64)
 
 
 def quote_use(quoter: Quoter, query: Query, offset: int, width: int) -> Quotation:

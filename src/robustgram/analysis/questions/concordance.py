@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ...corpus.encoded import Wanted
+from ...corpus.encoded import Extras
 from ...corpus.sources import Source
 from ...options import CONCORDANCE_OPTIONS, listing_options, whole_number
 from ...options.keywords import ConcordanceOptions
@@ -70,9 +70,9 @@ def concordance(
             )
     roles = ColumnRoles.of_arguments(by, step)
     finder = QueryFinder(labels)
-    wanted = Wanted(roles.flags, every_column=True, text=True)
+    extras = Extras(roles.flags, every_column=True, text=True)
 
-    study = open_study([corpus], StudyRequest(options, Progress(), wanted))
+    study = open_study([corpus], StudyRequest(options, Progress(), extras))
     warn_if_unwritten(study)
     hits = find_hits(study, finder, word, near, window)
     if not len(hits.offsets):

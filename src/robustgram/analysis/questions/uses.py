@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from ...corpus.copies.spans import is_outside
-from ...corpus.encoded import Wanted
+from ...corpus.encoded import Extras
 from ...options.keywords import TrainOptions
 from ...runtime.arrays import Floats
 from ...text.columns import Column, read_column
@@ -44,7 +44,7 @@ def uses(
     vectors = VectorArguments(transform=transform, embedder=embedder)
     texts = read_words(words)
     finder = QueryFinder(labels)
-    request = StudyRequest(options, data_of(corpus).progress, Wanted(text=True), vectors)
+    request = StudyRequest(options, data_of(corpus).progress, Extras(text=True), vectors)
 
     study = open_study([corpus], request)
     queries = finder.find(study, texts)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...runtime.arrays import Floats, Key
-from ...runtime.errors import extra
+from ...runtime.errors import import_extra
 from ..design.groups import GroupName
 from .result import Result
 
@@ -90,7 +90,7 @@ class Uses(Result[Use]):
 
     def to_pandas(self) -> Any:
         """The rows as a pandas `DataFrame`, with each vector in the columns v1, v2 and so on."""
-        pandas = extra("pandas", "tables", "Data frames")
+        pandas = import_extra("pandas", "tables", "Data frames")
         dim = len(self[0].vector) if self else 0
         vector_columns = [f"v{number}" for number in range(1, dim + 1)]
         table = pandas.DataFrame(self._rows_without_vectors())

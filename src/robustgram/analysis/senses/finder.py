@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ...runtime.arrays import Key
-from ...runtime.errors import RobustgramError, UsageError, some
+from ...runtime.errors import RobustgramError, UsageError, list_some
 from ...text.tables import plain
 from ..queries.lookup import Lookup
 from ..queries.phrases import search, search_if_present
@@ -104,7 +104,7 @@ class QueryFinder:
 
         sense_of_name = {plain(name): sense for sense, name in enumerate(sorted_uses.sense_names)}
         if plain(sense_name) not in sense_of_name:
-            choices = some(sorted_uses.sense_names, 20)
+            choices = list_some(sorted_uses.sense_names, 20)
             raise RobustgramError(f"{word!r} has no kind {sense_name!r}. Give one of {choices}.")
         sense = sense_of_name[plain(sense_name)]
         offsets = sorted_uses.contexts.use_offsets[sorted_uses.use_senses == sense]

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from ...runtime import spool
 from ...runtime.arrays import Key, Longs
-from ...runtime.errors import RobustgramError, counted, some, warn
+from ...runtime.errors import RobustgramError, counted, list_some, warn
 from ...text.tables import plain
 from ..queries.phrases import search_if_present
 from ..queries.word_sets import is_set
@@ -110,7 +110,7 @@ def _match_labels(contexts: Contexts, labels: Labels) -> list[_MatchedLabel]:
     word = contexts.query.name
     its_labels = labels_of_word(labels, study, word)
     if not its_labels:
-        others = some(sorted({label.word for label in labels.rows}))
+        others = list_some(sorted({label.word for label in labels.rows}))
         raise RobustgramError(
             f"{labels.file_name} has no kinds of {word!r}, only of {others}. Leave out --labels."
         )
@@ -190,6 +190,6 @@ def _contexts_in_passage(contexts: Contexts, passage: str) -> Longs:
         uses = np.arange(len(contexts.use_offsets))
         for position, word in enumerate(passage_ids):
             offsets = contexts.use_offsets[uses] + position - use_position
-            uses = uses[spool.scattered(corpus.ids, offsets) == word]
+            uses = uses[spool.take_scattered(corpus.ids, offsets) == word]
         matching.append(contexts.context_of_use[uses])
     return np.concatenate(matching)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ...formats.spreadsheet import from_text
 from ...options import resolve
-from ...runtime.errors import RobustgramError, some
+from ...runtime.errors import RobustgramError, list_some
 from ...text.entries import Entry
 from ...text.readers.job import Job
 from ...text.readers.table import BY_ENDING, FORMATS
@@ -66,8 +66,8 @@ def read_labels(path: Path) -> Labels:
     names_uses = "use" in names or "passage" in names or any(map(is_id_list, names))
     if "kind" not in names or not names_uses:
         raise RobustgramError(
-            f"{path} has the columns {some(table.columns, 12)}. It needs kind, and use or passage. "
-            "Start from the file that `senses --save-labels` writes."
+            f"{path} has the columns {list_some(table.columns, 12)}. It needs kind, and use or "
+            "passage. Start from the file that `senses --save-labels` writes."
         )
 
     headings = _distinct_headings(table.columns)

@@ -67,8 +67,8 @@ def _score_interval(
 ) -> tuple[Doubles, Doubles]:
     """The score interval for the share p of a second sample (Krishnamoorthy & Peng 2011).
 
-    Its ends solve (p − p̂)² = t² (2 / n) p̄ (1 − p̄), where p̄ is the mean of p and p̂. For p̄, that is
-    Wilson's interval of a sample of 2n.
+    Its ends solve (p − p̂)² = t² (2 / n) p̄ (1 − p̄), where p̄ is the mean of p and p̂. For p̄,
+    that is Wilson's interval of a sample of 2n.
     """
     ratio = stdtrit(degrees_of_freedom, UPPER_QUANTILE) ** 2 / (2 * effective_sizes)
     centre = (shares + ratio / 2) / (1 + ratio)

@@ -19,7 +19,7 @@ from ...model.vectors import vocabulary_of
 from ...options import Options
 from ...runtime import spool
 from ...runtime.arrays import Floats, Longs
-from ...runtime.errors import RobustgramError, some, warn
+from ...runtime.errors import RobustgramError, list_some, warn
 from ...runtime.progress import Progress
 from ...text.columns import Column, read_column
 from .cache import Cache
@@ -195,8 +195,8 @@ def _count_without_copies(study: StudyData) -> Longs:
         return arrays["counts"]
     counts = study.corpus.counts.copy()
     starts, stops = study.copies.spans(study.corpus).T
-    for offsets, _ in spool.spanned(starts, stops):
-        np.subtract.at(counts, spool.scattered(study.corpus.ids, offsets), 1)
+    for offsets, _ in spool.span_indices(starts, stops):
+        np.subtract.at(counts, spool.take_scattered(study.corpus.ids, offsets), 1)
     return counts
 
 
@@ -215,8 +215,8 @@ def _find_model_rows(study: StudyData) -> Longs:
     rows[:n_dropped] = -1
     if np.count_nonzero(rows >= 0) < 2:
         raise RobustgramError(
-            f"--model has none of the words of {corpus.name}, such as {some(corpus.keys)}. It "
-            f"has {some(model.index_to_key)}. Give vectors of the same language."
+            f"--model has none of the words of {corpus.name}, such as {list_some(corpus.keys)}. It "
+            f"has {list_some(model.index_to_key)}. Give vectors of the same language."
         )
     coverage = corpus.counts[rows >= 0].sum() / corpus.counts[n_dropped:].sum()
     if coverage < 0.5:

@@ -31,7 +31,7 @@ class WordIndex:
         ]
         step = 1 + sum(map(len, by_word)) // limit if limit else 1
         offsets: Longs = np.concatenate([part[::step] for part in by_word], dtype=np.int64)
-        spool.trim(self.offsets)
+        spool.release_if_large(self.offsets)
         return np.sort(offsets) if len(by_word) > 1 else offsets
 
     def to_arrays(self) -> Tensors:

@@ -79,15 +79,15 @@ class TokenLocator:
     def bytes_of(self, offset: int) -> Span:
         """The bytes of the token at `offset`."""
         text = self._text
-        anchor = int(text.places.searchsorted(offset, "right")) - 1
-        *earlier_ids, word_id = self._corpus.ids[text.places[anchor] : offset + 1].tolist()
+        anchor = int(text.token_offsets.searchsorted(offset, "right")) - 1
+        *earlier_ids, word_id = self._corpus.ids[text.token_offsets[anchor] : offset + 1].tolist()
         words = self._words_of(word_id)
         if self._phrases:
             n_earlier = sum(self._words_of(earlier).count(words[0]) for earlier in earlier_ids)
         else:
             n_earlier = earlier_ids.count(word_id)
 
-        segment_start, segment_stop = text.offsets[anchor : anchor + 2].tolist()
+        segment_start, segment_stop = text.byte_offsets[anchor : anchor + 2].tolist()
         segment = without_marks(text.between(segment_start, segment_stop)).decode()
         characters = self._find(segment, words, n_earlier)
         return Span(

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...corpus.encoded import Corpus, Wanted
+from ...corpus.encoded import Corpus, Extras
 from ...corpus.sources import Source, paths_of
 from ...formats import study_file
 from ...formats.fingerprints import Sources
@@ -48,7 +48,7 @@ class StudyRequest:
 
     options: Mapping[str, Any]  # the options of `train`, as the user gave them
     progress: Progress
-    wanted: Wanted = field(default_factory=Wanted)  # the columns, and the text as it was written
+    extras: Extras = field(default_factory=Extras)  # the columns, and the text as it was written
     vectors: VectorArguments = field(default_factory=VectorArguments)
     ray_is_for_question: bool = False  # Ray's workers will test words, and must not train
     is_passed_on: bool = False  # it becomes a file or a page for others, so it must be sealed
@@ -79,7 +79,7 @@ def open_study(
     `already_read` is the corpus with every word, if the caller has it. The source is not opened.
     """
     if request.vectors.embedder:  # a user's embedder is given passages as they were written
-        request = replace(request, wanted=replace(request.wanted, text=True))
+        request = replace(request, extras=replace(request.extras, text=True))
     stored = None
     if len(sources) == 1 and not already_read:
         stored = _stored_study(sources[0], request)
@@ -138,7 +138,7 @@ def _stored_study(source: Source, request: StudyRequest) -> StudyData | None:
         is_in_file=file.has("model"),
     )
     return StudyData(
-        file.corpus(request.wanted.text),
+        file.corpus(request.extras.text),
         resolve(file.given),
         request.progress,
         model_source,
@@ -190,10 +190,10 @@ def _read(
     _, tokenizer = load_corpus.own_tokenizer(request.options)
     with load_corpus.announcing(request.progress):
         if len(sources) > 1:
-            return read_sides(sources, options, request.progress, tokenizer, request.wanted)
+            return read_sides(sources, options, request.progress, tokenizer, request.extras)
         every_word = replace(options, min_count=1, drop_top=0)
         corpus = load_corpus.read(
-            sources[0], every_word, request.progress, tokenizer, request.wanted
+            sources[0], every_word, request.progress, tokenizer, request.extras
         )
     return corpus, []
 

@@ -100,7 +100,7 @@ class Quoter:
             excerpt = self._as_tokens(tokens, width)
         self._n_quoted += 1
         if self._n_quoted % _QUOTES_PER_RELEASE == 0:
-            spool.trim(corpus.ids)
+            spool.release_if_large(corpus.ids)
         line = origin.row or excerpt.line
         return Quotation(
             origin.file, line, excerpt.left, excerpt.match, excerpt.right, dict(origin.cells)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...corpus import written
 from ...corpus.build import with_phrases
-from ...corpus.encoded import Corpus, Wanted
+from ...corpus.encoded import Corpus, Extras
 from ...corpus.sources import Source
 from ...options import Options
 from ...runtime.arrays import Ids, Key, Longs
@@ -31,7 +31,7 @@ def read_sides(
     options: Options,
     progress: Progress,
     tokenizer: Function | None,
-    wanted: Wanted,
+    extras: Extras,
 ) -> tuple[Corpus, list[Side]]:
     """One corpus with every word of two sources, and the documents that each source has in it."""
     every_word = replace(options, min_count=1, drop_top=0)
@@ -40,7 +40,7 @@ def read_sides(
     if discovers_phrases:
         every_word = replace(every_word, phrases="")
 
-    first, second = (read(source, every_word, progress, tokenizer, wanted) for source in sources)
+    first, second = (read(source, every_word, progress, tokenizer, extras) for source in sources)
     first_name, second_name = _distinct_names(first, second)
     corpus = _concatenate(first, second, (first_name, second_name))
     sides = [
@@ -98,7 +98,7 @@ def _concatenate(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpu
     origins = None
     text = None
     if first.origins and second.origins:
-        origins = first.origins.before(second.origins, names)
+        origins = first.origins.followed_by(second.origins, names)
         first_text = first.written_with_lines()
         second_text = second.written_with_lines()
         if first_text and second_text:

@@ -1,7 +1,7 @@
 """Warn when a study no longer matches the texts that it was made from."""
 
 from ...formats.fingerprints import Sources
-from ...runtime.errors import counted, some, warn
+from ...runtime.errors import counted, list_some, warn
 
 
 def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
@@ -23,7 +23,9 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
             # New files cannot be told from those that --where left out, which must not be named.
             descriptions.append("new files")
         else:
-            descriptions.append(f"{counted(len(names), 'file')} {change}: {some(names, 3, 200)}")
+            descriptions.append(
+                f"{counted(len(names), 'file')} {change}: {list_some(names, 3, 200)}"
+            )
     if not descriptions:
         return "unchanged"
     warn(

@@ -98,7 +98,7 @@ class ViewBuilder:
 
     def query_of(self, word: Key) -> Query:
         """The query for a word as the corpus spells it, such as one that a result lists."""
-        return Query.of_word(word, self._study.corpus.vocabulary.rows[word])
+        return Query.of_word(word, self._study.corpus.vocabulary.word_ids[word])
 
     def word_views(
         self,

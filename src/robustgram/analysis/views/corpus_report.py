@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...corpus.encoded import Wanted
+from ...corpus.encoded import Extras
 from ...corpus.sources import Source, paths_of
 from ...model.model import Model
 from ...reports.page_data import Findings, Table, rows_that_fit
@@ -37,7 +37,7 @@ def survey_corpus(
     study_request = StudyRequest(
         options,
         Progress(progress),
-        Wanted(request.roles.flags, text=needs_text),
+        Extras(request.roles.flags, text=needs_text),
         VectorArguments(given_model),
         ray_is_for_question=True,
         is_passed_on=True,

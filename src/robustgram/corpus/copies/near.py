@@ -166,7 +166,7 @@ def _count_shingles(pieces: Longs, shingle_length: int) -> Longs:
 
 def _cut_into_pieces(corpus: Corpus) -> Iterator[Longs]:
     """The start and stop (n_pieces, 2) of every piece, a batch at a time."""
-    for start, ids, line_ends in corpus.stretches(by_lines=True):
+    for start, ids, line_ends in corpus.blocks(by_lines=True):
         # No piece crosses the end of a line or of a document.
         first_document, last_document = corpus.documents.searchsorted([start, start + len(ids)])
         line_bounds = np.append(start, start + line_ends)
@@ -175,7 +175,7 @@ def _cut_into_pieces(corpus: Corpus) -> Iterator[Longs]:
         n_pieces = np.maximum(lengths // _PIECE_TOKENS, 1)
 
         # Piece k of a line that has n pieces goes from k / n to (k + 1) / n of the line's length.
-        for piece_numbers, lines in spool.spanned(np.zeros_like(n_pieces), n_pieces):
+        for piece_numbers, lines in spool.span_indices(np.zeros_like(n_pieces), n_pieces):
             steps = piece_numbers[:, None] + [0, 1]
             yield bounds[lines, None] + lengths[lines, None] * steps // n_pieces[lines, None]
 
@@ -216,5 +216,5 @@ class _ShingleFilter:
                 steps,
                 n_seen[batch],
             )
-            spool.trim(self._ids)
+            spool.release_if_large(self._ids)
         return n_seen

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from ...options import Options
-from ...runtime.errors import RobustgramError, counted, some, warn
+from ...runtime.errors import RobustgramError, counted, list_some, warn
 from ..entries import Entry
 from ..files import Decoding, encoding_named, lines_of
 from ..tables import TEXT_COLUMNS, plain
@@ -57,7 +57,7 @@ class Account:
             if len(names) == 1:
                 subject = names[0]
             else:
-                subject = f"{counted(len(names), 'file')}, {some(names, 2, 200)}"
+                subject = f"{counted(len(names), 'file')}, {list_some(names, 2, 200)}"
             warn(f"{subject}: {message}")
 
 

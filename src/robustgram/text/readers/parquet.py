@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...runtime.errors import RobustgramError, extra
+from ...runtime.errors import RobustgramError, import_extra
 from ..tables import Row, Table
 from .job import Job
 
@@ -12,8 +12,8 @@ _ROWS_PER_BATCH = 4096
 
 def read_parquet(job: Job) -> Table:
     """A table that reads only the columns that are asked for, a batch of rows at a time."""
-    arrow = extra("pyarrow", "tables", "Parquet files")
-    parquet = extra("pyarrow.parquet", "tables", "Parquet files")
+    arrow = import_extra("pyarrow", "tables", "Parquet files")
+    parquet = import_extra("pyarrow.parquet", "tables", "Parquet files")
     entry = job.entry
 
     def unreadable(error: Exception) -> RobustgramError:

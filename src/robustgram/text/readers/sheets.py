@@ -10,7 +10,7 @@ from io import BytesIO
 from typing import Any, TypeAlias
 from xml.parsers import expat
 
-from ...runtime.errors import RobustgramError, extra, some
+from ...runtime.errors import RobustgramError, import_extra, list_some
 from ..archives import zip_members
 from ..entries import Entry
 from ..tables import Row, Table, gridded, plain
@@ -30,7 +30,9 @@ def read_sheet(job: Job) -> Table:
     job.account.note("sheet", chosen.name)
     other_names = [sheet.name for sheet in sheets if sheet is not chosen]
     if other_names:
-        job.warn(f"read the sheet {chosen.name!r}, and not {some(other_names)}. --sheet picks one.")
+        job.warn(
+            f"read the sheet {chosen.name!r}, and not {list_some(other_names)}. --sheet picks one."
+        )
     return gridded(job.entry.name, workbook.rows(chosen), job.hint, job.options.header)
 
 
@@ -121,7 +123,7 @@ def _date_text(dates: set[datetime]) -> str:
 
 
 def _open_workbook(job: Job) -> _Workbook:
-    calamine = extra("python_calamine", "tables", "Spreadsheets")
+    calamine = import_extra("python_calamine", "tables", "Spreadsheets")
     content = job.entry.whole()
     try:
         with _panic_as_value_error():
@@ -152,7 +154,7 @@ def _candidate_sheets(job: Job, workbook: _Workbook) -> list[_Sheet]:
     if not sheets:
         raise RobustgramError(
             f"{job.entry.name} has no sheet {requested!r} with cells. Give --sheet one of "
-            f"{some(workbook.sheet_names, 30)}."
+            f"{list_some(workbook.sheet_names, 30)}."
         )
     return sheets
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...runtime.errors import RobustgramError, some
+from ...runtime.errors import RobustgramError, list_some
 from ..tables import plain
 from .job import Job
 
@@ -24,7 +24,7 @@ def chosen_column(job: Job, columns: Sequence[str], form_column: str) -> int:
         return int(name) - 1
     raise RobustgramError(
         f"{job.entry.name} has no column named {name!r}. "
-        f"Give --column its number, or one of {some(columns, 30)}."
+        f"Give --column its number, or one of {list_some(columns, 30)}."
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....runtime.errors import RobustgramError, counted, some, warn
+from ....runtime.errors import RobustgramError, counted, list_some, warn
 from ...design.groups import Groups
 from ...frame.frame import Frame
 from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
@@ -68,7 +68,7 @@ def rows_of_rare_words(
             explanations.append(f"{query.name!r} occurs {flag}. ")
         rows.append(replace(comparer.row_of_counts(query, offsets, split=0), flag=flag))
 
-    names = some([query.name for query in queries], 20) or "every word"
+    names = list_some([query.name for query in queries], 20) or "every word"
     where = "on each side"
     if comparer.has_controls:
         where += ", and in documents that agree in --control"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
-from ....corpus.encoded import Wanted
+from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....model.model import Model
 from ....options import listing_options
@@ -94,7 +94,7 @@ def compare(
     request = StudyRequest(
         options,
         Progress(progress),
-        Wanted(roles.flags, text=reasons or may_have_phrase(texts)),
+        Extras(roles.flags, text=reasons or may_have_phrase(texts)),
         VectorArguments(model, transform, embedder),
         ray_is_for_question=True,
     )

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....corpus.encoded import Corpus, keep_chances
+from ....corpus.encoded import Corpus
+from ....corpus.word_choice import keep_chances
 from ....runtime.arrays import Bools, Doubles, Floats, Key, Longs
 from ...measurements.context_tables import DISTANCE_WEIGHTS, SAMPLE, WINDOW
 from ...measurements.protocol import Embedder

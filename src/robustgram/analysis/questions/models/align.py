@@ -7,7 +7,7 @@ import numpy as np
 from ....model.model import Model, changed, contents_of
 from ....options import WINDOW_METHODS
 from ....runtime.arrays import Floats, unit
-from ....runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ....runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 
 
 def align(a: Model, b: Model) -> Model:
@@ -32,8 +32,8 @@ def align(a: Model, b: Model) -> Model:
     shared_words = [word for word in b if word in a.key_to_index]
     if not shared_words:
         raise RobustgramError(
-            f"The models have no word in common: one has {some(a.index_to_key)}, and the other "
-            f"{some(b.index_to_key)}. Align models of the same language."
+            f"The models have no word in common: one has {list_some(a.index_to_key)}, and the "
+            f"other {list_some(b.index_to_key)}. Align models of the same language."
         )
     if len(shared_words) < 2 * a.vector_size:
         warn(

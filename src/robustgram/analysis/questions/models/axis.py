@@ -12,7 +12,7 @@ from ....corpus.vocabulary import Vocabulary
 from ....model.model import Model, load
 from ....model.vectors import vocabulary_of
 from ....runtime.arrays import Doubles, Floats, Key, unit
-from ....runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ....runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from ...queries.lists import Pairs, Words, read_pairs, read_words
 from ...queries.lookup import Lookup
 from ...queries.pairs import KnownPairs, find_pairs
@@ -141,7 +141,7 @@ def _check_groups(first_group: list[_Word], second_group: list[_Word], has_test:
     shared = {word.name for word in first_group} & {word.name for word in second_group}
     if shared:
         raise UsageError(
-            f"--words and --versus both have {some(sorted(shared))}. Keep each in one."
+            f"--words and --versus both have {list_some(sorted(shared))}. Keep each in one."
         )
     if has_test and min(len(first_group), len(second_group)) < 2:
         raise RobustgramError("The test needs two known words or more in each group. Add some.")

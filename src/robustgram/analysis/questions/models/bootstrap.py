@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ....corpus.encoded import Corpus, Wanted
+from ....corpus.encoded import Corpus, Extras
 from ....corpus.sources import Source
 from ....methods import defaults
 from ....model.model import Model, contents_of
@@ -87,10 +87,10 @@ class Resampler:
     def open(self, source: Source, with_text: bool = False) -> StudyData:
         """Read the corpus. A stored study gives only its text, since every run trains anew."""
         every_word = replace(self._trainer.options, min_count=1, drop_top=0)
-        wanted = Wanted(self._roles.flags, text=with_text)
+        extras = Extras(self._roles.flags, text=with_text)
         with load_corpus.announcing(self._progress):
             corpus = load_corpus.read(
-                source, every_word, self._progress, self._trainer.function, wanted
+                source, every_word, self._progress, self._trainer.function, extras
             )
         request = StudyRequest(self._options, self._progress, ray_is_for_question=True)
         return open_study([source], request, already_read=corpus)

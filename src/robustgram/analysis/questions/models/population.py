@@ -14,7 +14,7 @@ from ....corpus.copies.spans import is_outside
 from ....corpus.encoded import Corpus
 from ....corpus.folds import in_passages
 from ....runtime.arrays import Ids, Longs
-from ....runtime.errors import UsageError, counted, some, warn
+from ....runtime.errors import UsageError, counted, list_some, warn
 from ...design.design import Design
 from ...frame.building import frame_of
 from ...frame.frame import Frame
@@ -148,7 +148,7 @@ def refuse_shared_tokens(corpus: Corpus, merged_queries: Sequence[Query], words:
     for query in merged_queries:
         shared = np.intersect1d(query.word_ids, words)
         if len(shared):
-            names = some([corpus.keys[word] for word in shared])
+            names = list_some([corpus.keys[word] for word in shared])
             raise UsageError(
                 f"{query.name!r} would take uses away from {names}, which is asked about too. "
                 "Ask about them in separate runs."
@@ -159,5 +159,5 @@ def refuse_shared_tokens(corpus: Corpus, merged_queries: Sequence[Query], words:
             shared_offsets = np.intersect1d(_all_tokens(earlier), _all_tokens(later))
             shared = np.unique(corpus.ids[shared_offsets])
         if len(shared):
-            names = some([corpus.keys[word] for word in shared])
+            names = list_some([corpus.keys[word] for word in shared])
             raise UsageError(f"{later.name!r} shares {names} with another set. Part them.")

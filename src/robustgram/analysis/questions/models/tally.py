@@ -7,7 +7,7 @@ import numpy as np
 from ....corpus.vocabulary import Vocabulary
 from ....model.model import Model
 from ....runtime.arrays import Floats, unit
-from ....runtime.errors import some, warn
+from ....runtime.errors import list_some, warn
 from ....runtime.spool import Spool, release
 from ...results.stability import Neighbour
 from ...statistics.intervals import resampled_interval
@@ -31,7 +31,7 @@ class NeighbourTally:
 
     def add(self, model: Model) -> None:
         keys = self._vocabulary.keys
-        id_of_key = self._vocabulary.rows
+        id_of_key = self._vocabulary.word_ids
         unit_vectors = np.full((len(keys), model.vector_size), np.nan, np.float32)
         unit_vectors[[id_of_key[key] for key in model]] = unit(model.vectors)
         self._unit_vectors.append(unit_vectors)
@@ -108,7 +108,7 @@ class NeighbourTally:
         fewest_runs = _USUALLY_PRESENT * self._n_runs
         often_missing = [word for word in self._picks if self._runs_with_word[word] < fewest_runs]
         if often_missing:
-            names = some([self._vocabulary.keys[word] for word in often_missing], 20)
+            names = list_some([self._vocabulary.keys[word] for word in often_missing], 20)
             warn(
                 "These words were missing from over a tenth of the runs, so their results rest on "
                 f"a few passages: {names}. Read those with `robustgram concordance`."

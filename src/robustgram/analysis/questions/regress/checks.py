@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....runtime.errors import RobustgramError, some, warn
+from ....runtime.errors import RobustgramError, list_some, warn
 from ...design.columns import determines_groups
 from ...design.design import LEFT_OUT, Design
 from ...design.factors import Levels, Numbers, Term, term_name
@@ -52,7 +52,7 @@ def _check_term(term: Term, design: Design, observations: Observations) -> None:
 
     other_terms = [other for other in design.terms if not set(other) >= set(term)]
     if not fit.effects.is_estimable[0]:
-        others = some([term_name(other) for other in other_terms])
+        others = list_some([term_name(other) for other in other_terms])
         raise RobustgramError(
             f"In --formula, {term_name(term)!r} is determined by {others}, so "
             "they cannot be told apart. Leave one of them out."

@@ -6,12 +6,12 @@ from typing import Unpack
 
 import numpy as np
 
-from ....corpus.encoded import Wanted
+from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....model.model import Model
 from ....options import listing_options
 from ....options.keywords import TrainOptions
-from ....runtime.errors import RobustgramError, some, warn
+from ....runtime.errors import RobustgramError, list_some, warn
 from ....runtime.progress import Progress
 from ...design.design import Design
 from ...frame.building import frame_of
@@ -84,7 +84,7 @@ def regress(
     request = StudyRequest(
         options,
         Progress(progress),
-        Wanted(flags, text=may_have_phrase(texts)),
+        Extras(flags, text=may_have_phrase(texts)),
         VectorArguments(model, transform, embedder),
         ray_is_for_question=True,
     )
@@ -133,7 +133,7 @@ def _report_rare_words(frame: Frame, rows: list[Estimate], min_uses: int, is_fat
     unjudged = [f"{row.word}: {row.term}" for row in rows if row.p is None]
     where = "at two levels of a term, which the other terms do not decide"
     minimum = describe_minimum(frame, min_uses, where)
-    message = f"Too rare to judge: {some(unjudged, 20) or 'every word'}. {minimum}"
+    message = f"Too rare to judge: {list_some(unjudged, 20) or 'every word'}. {minimum}"
     if is_fatal:
         raise RobustgramError(f"{message} Add text.")
     if unjudged:

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ....corpus.encoded import Wanted
+from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....formats import destination, output_kinds
 from ....formats.stored import inputs_of
@@ -80,7 +80,7 @@ def senses(
     request = StudyRequest(
         options,
         Progress(progress),
-        Wanted(roles.flags, every_column=uses is not None, text=True),
+        Extras(roles.flags, every_column=uses is not None, text=True),
         VectorArguments(model, embedder=embedder),
     )
 

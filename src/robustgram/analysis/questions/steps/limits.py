@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ....runtime.errors import RobustgramError, counted, some, warn
+from ....runtime.errors import RobustgramError, counted, list_some, warn
 from ...design.groups import MOST_GROUPS, Groups
 from ...frame.frame import Frame
 from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
@@ -33,9 +33,9 @@ def check_groups(frame: Frame, groups: Groups) -> None:
     cut_groups = [groups.label(group) for group in sorted(frame.units.cut_groups)]
     if cut_groups:
         warn(
-            f"{some(cut_groups)}: under {FEWEST_DOCUMENTS} documents, or ones that run on from one "
-            "another, so the intervals are from passages, and say nothing of how other texts would "
-            "differ."
+            f"{list_some(cut_groups)}: under {FEWEST_DOCUMENTS} documents, or ones that run on "
+            "from one another, so the intervals are from passages, and say nothing of how other "
+            "texts would differ."
         )
 
 

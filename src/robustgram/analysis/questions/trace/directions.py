@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ....runtime.arrays import Floats, Key, unit
-from ....runtime.errors import RobustgramError, UsageError, counted, some, warn
+from ....runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from ...queries.query import Query
 from ...queries.uses import offsets_of
 from ...study.data import StudyData
@@ -59,9 +59,9 @@ def directions_of(study: StudyData, observer: Observer, queries: Sequence[Query]
 
     reason = f"no vector, and under {_FEWEST_USES} uses to place it by"
     if unplaced and not directions:
-        raise RobustgramError(f"{some(unplaced)}: {reason}. Measure against a commoner word.")
+        raise RobustgramError(f"{list_some(unplaced)}: {reason}. Measure against a commoner word.")
     if unplaced:
-        warn(f"Left out {counted(len(unplaced), 'word')} with {reason}: {some(unplaced, 20)}.")
+        warn(f"Left out {counted(len(unplaced), 'word')} with {reason}: {list_some(unplaced, 20)}.")
     return directions
 
 

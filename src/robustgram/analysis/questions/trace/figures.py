@@ -7,7 +7,7 @@ import numpy as np
 
 from ....options import Options
 from ....runtime.arrays import Doubles, Floats
-from ....runtime.errors import some, warn
+from ....runtime.errors import list_some, warn
 from ...design import far_values
 from ...design.design import LEFT_OUT
 from ...design.groups import Groups
@@ -87,6 +87,6 @@ def warn_of_far_groups(groups: Groups, trend_values: Doubles | None) -> None:
         return
     labels = [groups.label(group) for group in np.flatnonzero(np.isnan(trend_values)).tolist()]
     warn(
-        f"Trends leave out {some(labels)}, which lies so far from all the other groups that it "
-        f"alone would decide them. {far_values.advice(groups.column_name)}"
+        f"Trends leave out {list_some(labels)}, which lies so far from all the other groups that "
+        f"it alone would decide them. {far_values.advice(groups.column_name)}"
     )

@@ -100,7 +100,7 @@ class LineObserver:
 
     def _observe_pooled(self, queries: Sequence[Query], union: QueryUses) -> LineUses:
         """Observe each word of a line, and pool them so that every group has the same mix."""
-        word_of_use = spool.scattered(self._study.corpus.ids, union.offsets)
+        word_of_use = spool.take_scattered(self._study.corpus.ids, union.offsets)
         offsets_by_query = []
         for query in queries:
             if query.offsets is None:

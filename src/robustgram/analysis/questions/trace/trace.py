@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from ....corpus.encoded import Wanted
+from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....model.model import Model
 from ....options import listing_options
@@ -86,7 +86,7 @@ def trace(
     request = StudyRequest(
         options,
         Progress(progress),
-        Wanted(roles.flags, text=has_phrase),
+        Extras(roles.flags, text=has_phrase),
         VectorArguments(model, transform, embedder),
     )
     finder = QueryFinder(labels)

@@ -1,0 +1,28 @@
+"""Refuse a corpus from which no method could learn."""
+
+from ..runtime.errors import RobustgramError, counted
+from .encoded import Corpus
+
+# With a word on each line, the tokenizer still cuts a few words in two, such as U.S. So a text
+# needs more than one pair of neighbouring words to so many lines.
+_LINES_PER_STRAY_PAIR = 20
+
+
+def require_pairs(corpus: Corpus) -> None:
+    """Raise an error if the corpus has no pairs of words in a window to learn from."""
+    n_lines = len(corpus.lines) - 1
+    n_pairs = len(corpus.ids) - n_lines  # of tokens that are neighbours on a line
+    n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if corpus.word_rules.name else 0
+    if n_pairs <= n_stray_pairs:
+        raise RobustgramError(
+            f"There are {'hardly any' if n_pairs else 'no'} pairs to learn from: "
+            f"{'hardly a' if n_pairs else 'no'} line of {corpus.name} has two words of the "
+            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(n_lines, 'line')}). "
+            "Windows stop at the end of a line, so give --unit paragraph, put a sentence or "
+            "sequence on each line, or lower --min-count."
+        )
+    if len(corpus.keys) < 2:
+        raise RobustgramError(
+            f"There are no pairs to learn from: the vocabulary of {corpus.name} is the one word "
+            f"{corpus.keys[0]!r}. Lower --min-count, or add text."
+        )
