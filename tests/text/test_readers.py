@@ -169,7 +169,7 @@ def test_a_text_reads_back_from_anywhere(lines, put, monkeypatch, name):
     }
     for place, packed in places.items():
         monkeypatch.setattr(files, "BLOCK", draw.choice([7, 60, 10**5]))
-        monkeypatch.setattr(archives, "HELD", draw.choice([0, 10**6]))
+        monkeypatch.setattr(archives, "MOST_BYTES_IN_MEMORY", draw.choice([0, 10**6]))
         texts = drawn(draw)
         assert lines(put(place, packed(written(name, texts))), **told) == texts
     path = put("folder/nameless", written(name, texts))
@@ -232,7 +232,7 @@ def test_samples(lines, name, options, first, number):
 
 
 @pytest.mark.parametrize(
-    ("name", "cure"),
+    ("name", "advice"),
     [
         ("wiki", "--format wiki"),
         ("wikijson", "--format jsonl"),
@@ -246,10 +246,10 @@ def test_samples(lines, name, options, first, number):
         ("turkish.txt", "--turkish"),
     ],
 )
-def test_what_is_misread_gets_a_warning(lines, name, cure):
+def test_what_is_misread_gets_a_warning(lines, name, advice):
     with pytest.warns(RobustgramWarning) as caught:
         lines(CASES / name)
-    assert cure in str(caught[0].message)
+    assert advice in str(caught[0].message)
 
 
 @pytest.mark.parametrize(

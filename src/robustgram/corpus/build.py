@@ -10,7 +10,7 @@ from ..runtime.arrays import Ids, Key, Longs
 from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from ..text.word_rules import Function, WordRules
+from ..text.word_rules import TokenizerFunction, WordRules
 from . import phrases
 from .chronology import in_order_of_date
 from .copies.exact import without_duplicates
@@ -73,7 +73,7 @@ def build(
     source: Source,
     options: Options,
     progress: Progress,
-    tokenizer: Function | None = None,
+    tokenizer: TokenizerFunction | None = None,
     keep_every_word: bool = False,
     extras: Extras | None = None,
 ) -> Corpus:

@@ -12,7 +12,8 @@ from ..options import Options
 from ..runtime.arrays import Doubles
 from ..runtime.errors import RobustgramError, RobustgramWarning
 from ..text.cells import Cells
-from ..text.columns import Reading, read_column
+from ..text.column_reading import Reading
+from ..text.columns import read_column
 from ..text.tables import is_date_column, plain
 from ..text.values import without_time
 from .origins import Origins

@@ -100,7 +100,7 @@ class Origins:
         if set(first_files.distinct) & set(second_files.distinct):
             first_files = _with_corpus_name(first_files, names[0])
             second_files = _with_corpus_name(second_files, names[1])
-        distinct_files, first_codes, second_codes = first_files.beside(second_files)
+        distinct_files, first_codes, second_codes = first_files.merged_with(second_files)
         both = type(self)(
             files=Cells(distinct_files, np.concatenate([first_codes, second_codes])),
             rows=np.append(self.rows, other.rows),
@@ -114,7 +114,7 @@ class Origins:
 
 def _fill_gaps(column: Cells, fallback: Cells) -> Cells:
     """A column in which the rows that lack a cell take the one in `fallback`."""
-    distinct, codes, fallback_codes = column.beside(fallback)
+    distinct, codes, fallback_codes = column.merged_with(fallback)
     return Cells(distinct, np.where(codes < 0, fallback_codes, codes))
 
 

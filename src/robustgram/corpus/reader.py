@@ -66,7 +66,7 @@ class Reader:
             self._open_files,
             inherited,
             self.extras.columns,
-            also=_further_columns(extras),
+            column_test=_further_columns(extras),
             reversible=keeps_written_text,
             speeches=keeps_speeches_apart,
             whole_words=word_rules.mends_hyphens,
@@ -89,7 +89,7 @@ class Reader:
     @property
     def facts(self) -> dict[str, dict[str, int]]:
         """What reading guessed and left out: under each topic, how often each fact held."""
-        return {topic: dict(facts) for topic, facts in self._documents.account.facts.items()}
+        return {topic: dict(facts) for topic, facts in self._documents.log.facts.items()}
 
     def read(self, progress: Progress) -> Stream:
         """Read the whole source, and warn of anything that looks amiss."""
@@ -206,7 +206,7 @@ class Reader:
                 # From here on, a string is treated like a row of a table that has no name.
                 yield Document("", item_number, self._documents.mended([text]), {})
                 continue
-            for document in self._documents.each(item):
+            for document in self._documents.documents_of(item):
                 if self.origins:
                     self.origins.add(document)
                 yield document

@@ -40,7 +40,7 @@ def _group_by_cells(columns: list[Cells], n_documents: int) -> tuple[Longs, Long
 def _meets_conditions(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
     """Which documents (n_documents,) --where picks. Documents with equal cells are tested once."""
     where = Where(options, lambda name: column(corpus, name, "--where").distinct)
-    columns = [column(corpus, name, "--where") for name in where.wanted]
+    columns = [column(corpus, name, "--where") for name in where.conditions]
     groups, first_documents, sizes = _group_by_cells(columns, corpus.n_documents)
     is_group_picked = []
     for document, size in zip(first_documents.tolist(), sizes.tolist(), strict=True):

@@ -62,7 +62,7 @@ def items_of(source: Source) -> Iterator[Any]:
         _refuse_text_as_path(source)
     if isinstance(source, str | os.PathLike):
         return iter([Path(source)])
-    items: Iterable[Any] = frames.filled(source)
+    items: Iterable[Any] = frames.column_cells(source)
     if not is_ordered_collection(items):
         raise UsageError(
             f"The corpus is a {type(source).__name__}. Give a path, or a list or generator "

@@ -15,7 +15,7 @@ from ..runtime.errors import RobustgramError, list_some
 from ..text.archives import Finder
 from ..text.entries import Entry
 from ..text.files import Decoding
-from ..text.readers.foreign import foreign
+from ..text.readers.foreign import detect_foreign_format
 from . import fasttext, model_file, study_file, vector_text, word2vec
 from .model_file import Contents
 from .word_rows import WordRows, usable_rows
@@ -38,13 +38,13 @@ def _read_head(entry: Entry) -> bytes:
 
 def _is_uncompressed_model(path: Path) -> bool:
     # The name's suffix is set aside, since the first release saved my.model.gz uncompressed.
-    nameless_entry = replace(Entry.of(path), place=PurePosixPath())
+    nameless_entry = replace(Entry.of(path), relative_path=PurePosixPath())
     return model_file.looks_like_model(_read_head(nameless_entry))
 
 
 def _is_note(entry: Entry) -> bool:
     """Whether an entry is a member of an archive, with a name such as README or LICENSE."""
-    return bool(entry.found and _NOTE_NAME.match(entry.place.name))
+    return bool(entry.is_in_collection and _NOTE_NAME.match(entry.relative_path.name))
 
 
 def _find_vectors_entry(path: Path, stack: ExitStack) -> Entry:
@@ -54,14 +54,14 @@ def _find_vectors_entry(path: Path, stack: ExitStack) -> Entry:
     candidates = [entry for entry in entries if not _is_note(entry)]
     if len(candidates) == 1:
         return candidates[0]
-    names = [str(entry.place) for entry in candidates]
+    names = [str(entry.relative_path) for entry in candidates]
     listing = list_some(names) if names else "no file of vectors"
     raise RobustgramError(f"{path} holds {listing}. Unpack it, and name the one to read.")
 
 
 def _refuse_other_formats(path: Path, entry: Entry, head: bytes) -> None:
     """Say what a file is, if its first bytes show a format that we know but do not read."""
-    foreign_format = foreign(entry.suffix, head.decode("latin-1"), wordless=True)
+    foreign_format = detect_foreign_format(entry.suffix, head.decode("latin-1"), wordless=True)
     if foreign_format:
         raise RobustgramError(f"{path} is {foreign_format}")
     for magic_bytes, description in _REFUSED_FORMATS.items():

@@ -22,7 +22,7 @@ from ..options import (
     resolve,
 )
 from ..runtime.errors import RobustgramError
-from ..text.word_rules import NAMES, WordRules
+from ..text.word_rules import TOKENIZER_NAMES, WordRules
 from .fingerprints import UNKNOWN
 
 # What the first release did, where it had no option yet.
@@ -49,7 +49,7 @@ def word_rules(record: Mapping[str, Any] | None, owner: object) -> WordRules:
         return WordRules()
     settings = dict(record)
     version = _rules_version(settings.pop("rules"))
-    if version > RULES_VERSION or settings["name"] not in NAMES:
+    if version > RULES_VERSION or settings["name"] not in TOKENIZER_NAMES:
         raise RobustgramError(f"{owner} uses a later release's tokenizer. Upgrade robustgram.")
     return WordRules(version=version, **settings)
 

@@ -9,7 +9,7 @@ from ..corpus.selection import apply_where
 from ..corpus.sources import Source, paths_of
 from ..options import OPTIONS, READING_OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError
-from ..text.word_rules import Function, WordRules
+from ..text.word_rules import TokenizerFunction, WordRules
 from . import corpus_file, study_file
 
 _CELL_OPTIONS = "dates", "century", "decimal"  # these say how the cells of a column are read
@@ -71,7 +71,7 @@ def _require_same_reading(corpus: Corpus, options: Options, maker: str) -> None:
             )
 
 
-def _with_tokenizer(corpus: Corpus, function: Function) -> Corpus:
+def _with_tokenizer(corpus: Corpus, function: TokenizerFunction) -> Corpus:
     """The corpus with the user's tokenizer function again, which no file can hold."""
     if corpus.word_rules.name != "custom":
         raise UsageError(f"{corpus.name} is already encoded. Leave out the tokenizer.")
@@ -87,7 +87,9 @@ def _select_documents(corpus: Corpus, options: Options) -> Corpus:
     return replace(selection, read_with={**corpus.read_with, "where": conditions})
 
 
-def asked_of(corpus: Corpus, options: Options, function: Function | None, maker: str) -> Corpus:
+def asked_of(
+    corpus: Corpus, options: Options, function: TokenizerFunction | None, maker: str
+) -> Corpus:
     """A stored corpus as these options, and any tokenizer `function`, would read it.
 
     `maker` is the command that stored the corpus: "encode" or "study".
@@ -117,7 +119,10 @@ def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
 
 
 def stored_corpus(
-    source: Source, options: Options, function: Function | None = None, with_text: bool = False
+    source: Source,
+    options: Options,
+    function: TokenizerFunction | None = None,
+    with_text: bool = False,
 ) -> Corpus | None:
     """The stored corpus with every word, or None if the source is texts.
 

@@ -15,7 +15,7 @@ from ..formats.model_file import Contents
 from ..options import NOT_INHERITED_OPTIONS, Options, resolve
 from ..runtime.arrays import Floats, Key, read_only, unit
 from ..runtime.errors import UsageError, counted, import_extra, warn
-from ..text.word_rules import Function
+from ..text.word_rules import TokenizerFunction
 from .added_words import with_added_words, without_added_words
 from .gensim_api import KeyedVectors, known_keys
 from .unseen_words import has_ngrams, vectors_from_ngrams
@@ -44,10 +44,10 @@ class Model(KeyedVectors):
 
     __module__ = "robustgram"  # so that pickles hold the public name
 
-    def __init__(self, contents: Contents, function: Function | None = None) -> None:
+    def __init__(self, contents: Contents, function: TokenizerFunction | None = None) -> None:
         self._set_contents(contents, function)
 
-    def _set_contents(self, contents: Contents, function: Function | None) -> None:
+    def _set_contents(self, contents: Contents, function: TokenizerFunction | None) -> None:
         """Make this the model of these contents. `function` is the user's tokenizer, if any."""
         stored_rules = migrations.word_rules(contents.record["tokenizer"], "The model")
         word_rules = replace(stored_rules, function=function)
@@ -204,7 +204,7 @@ class Model(KeyedVectors):
         texts: "str | Iterable[Any]",
         *,
         smoothing: float | Literal["auto"] | None = 1e-3,
-        tokenizer: Function | None = None,
+        tokenizer: TokenizerFunction | None = None,
         unseen: bool = False,
     ) -> Floats:
         """The vectors (n_texts, dim) of texts or token lists, or one vector (dim,) for a string.

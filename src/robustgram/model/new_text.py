@@ -11,7 +11,7 @@ from ..corpus.vocabulary import Vocabulary
 from ..formats.stored import stored_corpus_for_model
 from ..options import Options
 from ..runtime.progress import Progress
-from ..text.word_rules import Function
+from ..text.word_rules import TokenizerFunction
 
 
 def all_tokens(
@@ -20,7 +20,7 @@ def all_tokens(
     options: Options,
     progress: Progress | None = None,
     whole: bool = False,
-    function: Function | None = None,
+    function: TokenizerFunction | None = None,
 ) -> Corpus:
     """The text with every word, whether or not the model's `vocabulary` has it.
 
@@ -48,7 +48,7 @@ def known_tokens(
     source: Source,
     options: Options,
     whole: bool = False,
-    function: Function | None = None,
+    function: TokenizerFunction | None = None,
 ) -> Corpus:
     """Read a text as `all_tokens` does, and keep only the words of the vocabulary."""
     text = all_tokens(vocabulary, source, options, whole=whole, function=function)

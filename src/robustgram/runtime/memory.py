@@ -30,14 +30,14 @@ def give_back() -> None:
             malloc_trim(0)
 
 
-def require(size: float, work: str, cure: str) -> None:
+def require(size: float, work: str, advice: str) -> None:
     """Raise an error unless `size` bytes are available.
 
-    `work` is the subject of the message, and `cure` is a sentence that says what the user can do.
+    `work` is the subject of the message, and `advice` is a sentence that says what the user can do.
     """
     available_bytes = available()
     if size > available_bytes:
         raise RobustgramError(
             f"{work} needs about {_format_bytes(size)} of memory, "
-            f"and {_format_bytes(available_bytes)} is available. {cure}"
+            f"and {_format_bytes(available_bytes)} is available. {advice}"
         )

@@ -14,7 +14,9 @@ from typing import Any, TypeAlias
 from ..runtime.errors import RobustgramError, warn
 from .entries import Entry, damaged, explaining, unreadable
 
-HELD = 64 * 10**6  # bytes of tar archives that are kept in memory, so as to be put in order
+MOST_BYTES_IN_MEMORY = (
+    64 * 10**6
+)  # bytes of tar archives that are kept in memory, so as to be put in order
 _ARCHIVE_SUFFIXES = ".zip", ".tar"
 _SIZE_OF_LINK = -1  # marks a zip's member as a symbolic link
 _ZIP_UTF8_FLAG = 0x800  # says that a member's name is in UTF-8, and not in code page 437
@@ -29,7 +31,7 @@ def _sort_key(path: PurePosixPath | str) -> list[str]:
 
 
 def _sorted_by_path(members: list[Entry]) -> list[Entry]:
-    return sorted(members, key=lambda member: _sort_key(member.place))
+    return sorted(members, key=lambda member: _sort_key(member.relative_path))
 
 
 def _is_hidden(name: str) -> bool:
@@ -44,10 +46,10 @@ def _member_entry(archive: Entry, name: str, size: int, open_stored: Any) -> Ent
     path = PurePosixPath(name)
     return Entry(
         name=f"{archive.name}/{path}",
-        place=path,
+        relative_path=path,
         size=size,
         open_stored=open_stored,
-        found=True,
+        is_in_collection=True,
         archive_allowance=archive.allowance,
     )
 
@@ -203,14 +205,14 @@ class Finder:
 
     def _readable(self, members: list[Entry]) -> list[Entry]:
         """The members of an archive that are to be read. The rest go to `skipped`."""
-        latest_version = {member.place: member for member in members}
+        latest_version = {member.relative_path: member for member in members}
         readable = []
         for member in members:
             if member.size == _SIZE_OF_LINK:
                 self.skipped.append((member.name, "a link or device"))
-            elif latest_version[member.place] is not member:
+            elif latest_version[member.relative_path] is not member:
                 self.skipped.append((member.name, "an earlier version"))
-            elif any(map(_is_hidden, member.place.parts)):
+            elif any(map(_is_hidden, member.relative_path.parts)):
                 self.skipped.append((member.name, "hidden"))
             elif member.suffix in _ARCHIVE_SUFFIXES:
                 self.skipped.append((member.name, "an archive in an archive"))
@@ -227,7 +229,9 @@ class Finder:
         _check_tar_ending(entry.name, archive)
         size = archive.offset
         # A sparse member may be far larger than the archive.
-        if self._bytes_in_memory + size > HELD or any(info.issparse() for info in archive):
+        if self._bytes_in_memory + size > MOST_BYTES_IN_MEMORY or any(
+            info.issparse() for info in archive
+        ):
             return members if entry.packed else _sorted_by_path(members)
         self._bytes_in_memory += size
         return _sorted_by_path([member.in_memory() for member in members])

@@ -53,7 +53,7 @@ class Cells:
         distinct = [self.distinct[code] for code in used_codes.tolist()]
         return type(self)(distinct, new_code_of[old_codes])
 
-    def beside(self, other: Self) -> tuple[list[str], Ids, Ids]:
+    def merged_with(self, other: Self) -> tuple[list[str], Ids, Ids]:
         """The distinct cells of two columns together, and each column's codes among them.
 
         The codes are (n_rows,) for this column and (n_other_rows,) for `other`. A −1 stays −1.

@@ -6,9 +6,9 @@ from functools import partial
 
 from ..options import Options
 from .mending import Hyphenation, without_colours, without_html, without_licence, without_links
-from .readers.foreign import foreign
-from .readers.job import Account, Job
-from .readers.looks import garbled, looks_like
+from .readers.foreign import detect_foreign_format
+from .readers.job import ReadingLog, ReadJob
+from .readers.looks import is_mojibake, looks_like
 from .readers.table import FORMATS, Format
 from .records import Document
 
@@ -19,7 +19,7 @@ _STARTS_OF_FORMATS = "<", "{", "[", "#", "1\n", "1\t", "WEBVTT"
 _COLOUR_CODE = "a terminal's colour code"
 
 
-def _note_licence(job: Job) -> None:
+def _note_licence(job: ReadJob) -> None:
     job.left_out("Project Gutenberg's header and licence")
     job.warn("read only what lies between Project Gutenberg's marks, without the licence.")
 
@@ -32,10 +32,10 @@ class Cleaner:
     """
 
     def __init__(
-        self, options: Options, account: Account, whole_words: bool, reversible: bool
+        self, options: Options, log: ReadingLog, whole_words: bool, reversible: bool
     ) -> None:
         self._options = options
-        self._account = account
+        self._log = log
         self._reversible = reversible
         is_tokenized = options.tokenizer == "whitespace"  # Then the user's tokens stay as they are.
         self._removes_markup = not is_tokenized
@@ -44,7 +44,7 @@ class Cleaner:
         self.n_empty_rows = 0
 
     def cleaned(
-        self, documents: Iterable[tuple[Job, Document]], file_format: Format
+        self, documents: Iterable[tuple[ReadJob, Document]], file_format: Format
     ) -> Iterator[Document]:
         """The documents of one file, with their text cleaned.
 
@@ -74,7 +74,7 @@ class Cleaner:
             yield document
 
     def _cleaned_blocks(
-        self, job: Job, blocks: Iterable[str], file_format: Format, index: int
+        self, job: ReadJob, blocks: Iterable[str], file_format: Format, index: int
     ) -> Iterable[str]:
         """The cleaned text of a document that is no row, and that has this index in its file."""
         if index < _DOCUMENTS_CHECKED:
@@ -88,7 +88,7 @@ class Cleaner:
     def mended(self, blocks: Iterable[str]) -> Iterable[str]:
         """A text without its links if they are to go, and with the words whole that lines cut."""
         if self._options.links == "drop":
-            blocks = without_links(blocks, partial(self._account.note, "left_out", "a link"))
+            blocks = without_links(blocks, partial(self._log.note, "left_out", "a link"))
         if not self._joins_lines:
             return blocks
         if isinstance(blocks, tuple | list):  # Each block is a whole text, as a row's is.
@@ -99,7 +99,7 @@ class Cleaner:
         return Hyphenation(self._reversible).blocks(blocks)
 
     def _examined(
-        self, job: Job, blocks: Iterable[str], file_format: Format, is_first: bool
+        self, job: ReadJob, blocks: Iterable[str], file_format: Format, is_first: bool
     ) -> Iterator[str]:
         """The same text, with a warning if its start shows that it is misread."""
         rest = iter(blocks)
@@ -110,12 +110,12 @@ class Cleaner:
         yield start
         yield from rest
 
-    def _warn_of_other_format(self, job: Job, start: str, file_format: Format) -> None:
+    def _warn_of_other_format(self, job: ReadJob, start: str, file_format: Format) -> None:
         """Warn if a file's text starts as that of another format does."""
         self._n_files_by_ending[job.entry.suffix] += 1
         is_among_first = self._n_files_by_ending[job.entry.suffix] <= _FILES_EXAMINED
         if is_among_first:
-            foreign_format = foreign("", start)
+            foreign_format = detect_foreign_format("", start)
             if foreign_format:
                 job.warn(f"this looks like {foreign_format}")
                 return
@@ -130,9 +130,9 @@ class Cleaner:
                     f"Give --format {format_name}, or --format text if it is plain text."
                 )
 
-    def _warn_of_mojibake(self, job: Job, text: str) -> None:
+    def _warn_of_mojibake(self, job: ReadJob, text: str) -> None:
         """Warn if a text seems to have been decoded wrongly, by us or by an earlier program."""
-        if not garbled(text):
+        if not is_mojibake(text):
             return
         if self._options.encoding == "utf-8":
             advice = "Export it again as UTF-8, or repair it with ftfy."

@@ -15,16 +15,9 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, warn
 from .intervals import Meanings, Value, as_written, in_century
+from .packed_dates import coded_date, packed_date, packed_with_year_last
 from .tables import plain
-from .values import (
-    LONGEST_VALUE,
-    coded_date,
-    first_meaning,
-    languages_of,
-    meanings,
-    packed_date,
-    packed_with_year_last,
-)
+from .values import LONGEST_VALUE, first_meaning, languages_of, meanings
 
 _Result = TypeVar("_Result")
 Values: TypeAlias = Sequence[Value | None]

@@ -22,8 +22,6 @@ from .conditions import Condition
 from .intervals import Moment, Value, iso_day
 from .tables import plain
 
-__all__ = ["Column", "Reading", "read_column"]
-
 _LARGEST_EXACT_FLOAT = 2**53  # Beyond this, two whole numbers may be the same float.
 # What people and programs write for no value. Such cells do not show that a column is text.
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", "."}

@@ -17,9 +17,9 @@ from .inventory import Inventory
 from .keys import ID_COLUMNS, KeyJoin, find_key_join
 from .metadata import Rows, companion_tables, match_files
 from .names import named_cells, part_names
-from .readers.job import Account, Job
+from .readers.job import ReadingLog, ReadJob
 from .readers.table import BY_ENDING, FORMATS
-from .readers.tei_header import year_of
+from .readers.tei_dates import year_of
 from .selection import Where, column_of
 from .tables import ColumnTest, Table, plain
 
@@ -59,10 +59,10 @@ class Descriptions:
     A table's cells go before a document's own, and those before any from its file's name.
     """
 
-    def __init__(self, options: Options, inventory: Inventory, account: Account) -> None:
+    def __init__(self, options: Options, inventory: Inventory, log: ReadingLog) -> None:
         self._options = options
         self._inventory = inventory
-        self._account = account
+        self._log = log
         # These three are keyed by `Entry.name`.
         self.cells_from_names: dict[str, dict[str, str]] = {}
         self.cells_from_table: dict[str, dict[str, str]] = {}  # if --metadata describes files
@@ -91,7 +91,7 @@ class Descriptions:
         """A whole table of metadata, read as CSV unless its ending is that of another table."""
         read = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table or FORMATS["csv"].table
         assert read
-        table = read(Job(entry, options, self._account, hint=hint)).complete()
+        table = read(ReadJob(entry, options, self._log, hint=hint)).complete()
         self.known_columns |= dict.fromkeys(filter(None, table.columns))
         all_columns = list(range(len(table.columns)))
         return table, list(table.rows(all_columns))
@@ -108,7 +108,7 @@ class Descriptions:
         if tables:
             for entry in entries:
                 # ParlaMint's a.ana.xml has the same table as a.xml.
-                stem = entry.place.name.partition(entry.suffix)[0].removesuffix(".ana")
+                stem = entry.relative_path.name.partition(entry.suffix)[0].removesuffix(".ana")
                 if stem in tables:
                     self._companions[entry.name] = tables[stem]
                     self._inventory.detect_keyed_lines(entry)
@@ -121,13 +121,13 @@ class Descriptions:
     # The table of --metadata
 
     def join_table(
-        self, metadata: Entry, request: Request, also: ColumnTest | None, sampler: Sampler
+        self, metadata: Entry, request: Request, column_test: ColumnTest | None, sampler: Sampler
     ) -> Request:
         """Join the table of --metadata to the files, or failing that to their documents by a key.
 
         Returns what is left of the request: the files that the table does not rule out, and the
         conditions and columns that the table does not answer. Files also take any of the table's
-        columns that pass `also`.
+        columns that pass `column_test`.
         """
         options = self._options
         if any(map(self._inventory.is_table, request.entries)):  # The flags are about the corpus.
@@ -135,7 +135,7 @@ class Descriptions:
         earlier_columns = set(map(plain, self.known_columns))
         table, rows = self._read_table(metadata, options, self._expected_column(request))
         if table.header:
-            self._account.note("metadata_header", table.header)
+            self._log.note("metadata_header", table.header)
         try:
             column, file_rows = match_files(request.entries, table, rows, options.file_column)
         except RobustgramError:
@@ -143,7 +143,7 @@ class Descriptions:
             if not self._key_join:
                 raise
             return request
-        self._account.note("file_column", column)
+        self._log.note("file_column", column)
 
         formats = (FORMATS[self._inventory.format_of(entry)] for entry in request.entries)
         files_have_cells = any(file_format.has_cells for file_format in formats)
@@ -154,7 +154,7 @@ class Descriptions:
             return bool(table.indices_of(name)) or not may_be_elsewhere
 
         for_table, rest = _divide(request, is_for_table)
-        picked_entries = self._describe_files(table, file_rows, for_table, also)
+        picked_entries = self._describe_files(table, file_rows, for_table, column_test)
         return rest._replace(entries=picked_entries)
 
     def _expected_column(self, request: Request) -> str:
@@ -169,7 +169,7 @@ class Descriptions:
         table: Table,
         file_rows: Sequence[list[str] | None],
         request: Request,
-        also: ColumnTest | None,
+        column_test: ColumnTest | None,
     ) -> list[Entry]:
         """Note each file's wanted cells from its row, and return the files that --where picks."""
 
@@ -177,10 +177,10 @@ class Descriptions:
             return [row[table.index_of(name)] for row in file_rows if row]
 
         where = Where(replace(self._options, where=tuple(request.conditions)), survey)
-        tested_indices = [table.index_of(name, "--where") for name in where.wanted]
+        tested_indices = [table.index_of(name, "--where") for name in where.conditions]
         carried_indices = {}
         for name, index in table.indices_by_name().items():
-            if also and also(name):
+            if column_test and column_test(name):
                 carried_indices[name] = index
         for name, flag in request.columns.items():
             carried_indices[name] = table.index_of(name, flag)
@@ -209,7 +209,7 @@ class Descriptions:
         name_parts = part_names(self._options.names)
         join = find_key_join(table, rows, documents, name_parts, self._options.file_column)
         if join:
-            self._account.note("id_column", f"{join.table_side}, as {join.document_side}")
+            self._log.note("id_column", f"{join.table_side}, as {join.document_side}")
         return join
 
     def _sample_documents(
@@ -235,15 +235,16 @@ class Descriptions:
     # The cells of each document
 
     def cell_completer(
-        self, entry: Entry, columns: Iterable[str], also: ColumnTest | None
+        self, entry: Entry, columns: Iterable[str], column_test: ColumnTest | None
     ) -> Callable[[Mapping[str, str]], Mapping[str, str]]:
         """A function from the cells that a file gives a document to those that it is to carry.
 
         The document carries `columns`, which are empty where nothing fills them, and any others
-        that pass `also`. The function adds the cells of the file's name, and of a keyed table.
+        that pass `column_test`. The function adds the cells of the file's name, and of a keyed
+        table.
         """
         plain_names = {name: plain(name) for name in columns}
-        if not plain_names and not also:
+        if not plain_names and not column_test:
             return lambda _: {}
         name_cells = self.cells_from_names.get(entry.name, {})
         join = self._key_join
@@ -274,7 +275,9 @@ class Descriptions:
                 self._n_without_row += 1
             self.known_columns |= dict.fromkeys(cells)
 
-            carried = {name: cell for name, cell in cells.items() if also and also(name)}
+            carried = {
+                name: cell for name, cell in cells.items() if column_test and column_test(name)
+            }
             if plain_names:
                 by_plain_name = {plain(name): cell for name, cell in cells.items()}
                 for name, plain_name in plain_names.items():

@@ -17,17 +17,17 @@ from typing import TypeAlias
 from ..options import Options
 from ..runtime.errors import RobustgramError, UsageError, counted, list_some, warn
 from . import missing
-from .archives import HELD
+from .archives import MOST_BYTES_IN_MEMORY
 from .cleaning import Cleaner
 from .descriptions import Descriptions, Request
 from .entries import Entry
 from .files import Decoding
 from .inventory import Inventory
 from .readers import frames
-from .readers.foreign import foreign
-from .readers.job import Account, Job, NoText, Start
+from .readers.foreign import detect_foreign_format
+from .readers.job import DocumentStart, NoText, ReadingLog, ReadJob
 from .readers.table import FORMATS, Format
-from .readers.tei_header import People
+from .readers.tei_people import People
 from .readers.xml import read_xml
 from .records import Document, event_flags, rows_of, texts_of
 from .selection import Where
@@ -42,7 +42,7 @@ _DESCRIBING_ROOT = re.compile(
 )
 
 # The documents of one file, each with the job that reads the file and takes warnings about it.
-_FileDocuments: TypeAlias = Iterator[tuple[Job, Document]]
+_FileDocuments: TypeAlias = Iterator[tuple[ReadJob, Document]]
 
 
 def _with_speeches_joined(documents: _FileDocuments) -> _FileDocuments:
@@ -63,7 +63,8 @@ def _with_cells(documents: _FileDocuments, cells: Mapping[str, str]) -> _FileDoc
 class Documents:
     """Finds and reads a corpus's files.
 
-    Call `find` or `of_frame` for entries, then `each` or `events` on each entry, and then `finish`.
+    Call `find` or `of_frame` for entries, then `documents_of` or `events` on each entry, and then
+    `finish`.
     """
 
     def __init__(
@@ -72,7 +73,7 @@ class Documents:
         stack: ExitStack,
         inherited: bool = False,
         columns: Mapping[str, str] = _NO_COLUMNS,
-        also: ColumnTest | None = None,
+        column_test: ColumnTest | None = None,
         reversible: bool = False,
         speeches: bool = False,
         whole_words: bool = True,
@@ -82,7 +83,7 @@ class Documents:
         With `inherited`, the options are a model's, and may not fit the files.
 
         Each document is to carry the `columns`, which map each name to the flag that asked for
-        it, and any other columns that pass the test `also`.
+        it, and any other columns that pass the test `column_test`.
 
         With `speeches`, the speeches of a text are documents, and otherwise parts of one. Without
         `whole_words`, the words that lines cut stay in two. With `reversible`, they are joined in
@@ -91,13 +92,13 @@ class Documents:
         Decoding(options.encoding)  # An unknown encoding is refused even if no file needs it.
         self._options = options
         self._carried_columns = columns
-        self._also = also
+        self._column_test = column_test
         self._keeps_speeches_apart = speeches
 
-        self.account = Account()
+        self.log = ReadingLog()
         self._inventory = Inventory(options, stack, inherited)
-        self._descriptions = Descriptions(options, self._inventory, self.account)
-        self._cleaner = Cleaner(options, self.account, whole_words, reversible)
+        self._descriptions = Descriptions(options, self._inventory, self.log)
+        self._cleaner = Cleaner(options, self.log, whole_words, reversible)
         self.skipped = self._inventory.skipped
         self.advance: Callable[[int], None] = lambda _: None  # told of each stored byte read
 
@@ -112,12 +113,12 @@ class Documents:
     def _ask_of_documents(self, conditions: Sequence[str], columns: Mapping[str, str]) -> None:
         """Set the conditions that each document must meet, and the columns that it must have."""
         self._where = Where(replace(self._options, where=tuple(conditions)), self._survey)
-        self._needed_columns = dict.fromkeys(self._where.wanted, "--where")
+        self._needed_columns = dict.fromkeys(self._where.conditions, "--where")
         self._needed_columns |= columns
 
     @property
     def _needs_cells(self) -> bool:
-        return bool(self._needed_columns or self._also)
+        return bool(self._needed_columns or self._column_test)
 
     def _format(self, entry: Entry) -> Format:
         return self._frame_format or FORMATS[self._inventory.format_of(entry)]
@@ -125,10 +126,12 @@ class Documents:
     def is_table(self, entry: Entry) -> bool:
         return bool(self._format(entry).table)
 
-    def _job(self, entry: Entry) -> Job:
+    def _job(self, entry: Entry) -> ReadJob:
         """The job of reading a file on the side, so that its warnings and progress are dropped."""
         options = self._options
-        return Job(entry, options, Account(), None, options.column, self._people, self._file_names)
+        return ReadJob(
+            entry, options, ReadingLog(), None, options.column, self._people, self._file_names
+        )
 
     # Finding the files
 
@@ -148,7 +151,9 @@ class Documents:
             self._descriptions.read_names(entries)
         if table:
             request = Request(entries, self._options.where, self._carried_columns)
-            request = self._descriptions.join_table(table, request, self._also, self._sample_cells)
+            request = self._descriptions.join_table(
+                table, request, self._column_test, self._sample_cells
+            )
             self._ask_of_documents(request.conditions, request.columns)
             entries = request.entries
         else:
@@ -162,7 +167,7 @@ class Documents:
         entries = []
         for path in paths:
             entries += self._inventory.files_to_read(path, metadata)
-        self._file_names.update(entry.place.name for entry in entries)
+        self._file_names.update(entry.relative_path.name for entry in entries)
         with_text = [entry for entry in entries if not self._only_describes(entry)]
         return with_text or entries
 
@@ -172,9 +177,9 @@ class Documents:
             return False
         with suppress(RobustgramError):  # A broken file is reported when its turn comes.
             head = entry.head().decode("utf-8", "ignore")
-            foreign_format = foreign("", head)
+            foreign_format = detect_foreign_format("", head)
             if foreign_format:
-                self.account.warn(entry.name, f"this looks like {foreign_format}")
+                self.log.warn(entry.name, f"this looks like {foreign_format}")
             match = _DESCRIBING_ROOT.match(head)
             if not match:
                 return False
@@ -182,7 +187,7 @@ class Documents:
                 next(read_xml(self._job(entry)), None)  # This adds its people to `self._people`.
             root = match[1]
             if root != "teiCorpus":  # A corpus may hold texts as well.
-                self.account.note("lists", f"<{root}>")
+                self.log.note("lists", f"<{root}>")
                 return True
         return False
 
@@ -197,7 +202,7 @@ class Documents:
                 rows = rows_of(job, file_format.table(job), {}, any_column, {})
                 return [row.cells for row in islice(rows, _DOCUMENTS_SAMPLED)]
             assert file_format.text
-            starts = (piece for piece in file_format.text(job) if isinstance(piece, Start))
+            starts = (piece for piece in file_format.text(job) if isinstance(piece, DocumentStart))
             return [start.cells for start in islice(starts, _DOCUMENTS_SAMPLED)]
         return []
 
@@ -226,7 +231,7 @@ class Documents:
 
     # Reading a file
 
-    def each(self, entry: Entry) -> Iterator[Document]:
+    def documents_of(self, entry: Entry) -> Iterator[Document]:
         """The wanted documents of an entry that `find` or `of_frame` gave, with clean text."""
         file_format = self._format(entry)
         documents = self._wanted_documents(entry)
@@ -254,27 +259,31 @@ class Documents:
                 yield row.row or 0, cells
             elif item:
                 empty_column = columns[cells[1:].index("")]
-                self.account.note("empty", empty_column)
+                self.log.note("empty", empty_column)
             else:
                 self._n_events_without_item += 1
 
-    def _all_documents(self, job: Job, file_format: Format) -> Iterator[Document]:
+    def _all_documents(self, job: ReadJob, file_format: Format) -> Iterator[Document]:
         """A file's documents with the cells that are needed, whether or not --where picks them."""
         entry = job.entry
         descriptions = self._descriptions
         if file_format.text:
-            complete_cells = descriptions.cell_completer(entry, self._needed_columns, self._also)
+            complete_cells = descriptions.cell_completer(
+                entry, self._needed_columns, self._column_test
+            )
             return texts_of(entry.name, file_format.text(job), complete_cells)
 
         assert file_format.table
         if descriptions.has_keyed_table(entry) and self._needs_cells:
             # Any column may be the key, so all are read.
             columns = [*self._needed_columns, *event_flags(self._options)]
-            complete_cells = descriptions.cell_completer(entry, columns, self._also)
+            complete_cells = descriptions.cell_completer(entry, columns, self._column_test)
             rows = rows_of(job, file_format.table(job), {}, any_column, {})
             return (row._replace(cells=complete_cells(row.cells)) for row in rows)
         name_cells = descriptions.cells_from_names.get(entry.name, {})
-        return rows_of(job, file_format.table(job), self._needed_columns, self._also, name_cells)
+        return rows_of(
+            job, file_format.table(job), self._needed_columns, self._column_test, name_cells
+        )
 
     def _survey(self, column: str) -> Iterator[str]:
         """Every document's cell in a column. This reads the corpus anew, but for standard input."""
@@ -299,7 +308,7 @@ class Documents:
     def _prepared(self, entry: Entry, file_format: Format) -> Entry | None:
         """The entry as it is best read, or None if --skip-bad-files passes over it."""
         may_skip = self._options.skip_bad_files and entry.size != 0
-        is_small_member = entry.archive_allowance is not None and entry.size < HELD
+        is_small_member = entry.archive_allowance is not None and entry.size < MOST_BYTES_IN_MEMORY
         may_be_read_twice = may_skip or file_format is not FORMATS["text"]
         try:
             if is_small_member and may_be_read_twice:
@@ -315,14 +324,14 @@ class Documents:
         return entry
 
     def _wanted_documents(self, listed_entry: Entry) -> _FileDocuments:
-        """The documents of a file that --where picks. The account is told of the rest."""
+        """The documents of a file that --where picks. The log is told of the rest."""
         file_format = self._format(listed_entry)
         entry = self._prepared(listed_entry, file_format)
         if not entry:
             return
-        job = replace(self._job(entry), account=self.account, seen=self._progress_watcher())
+        job = replace(self._job(entry), log=self.log, on_progress=self._progress_watcher())
         where = self._where
-        tested_columns = list(where.wanted)
+        tested_columns = list(where.conditions)
         n_refused = 0
         try:
             for document in self._all_documents(job, file_format):
@@ -331,7 +340,7 @@ class Documents:
                 else:
                     n_refused += 1
         except NoText as error:
-            if not entry.found:
+            if not entry.is_in_collection:
                 raise
             self._inventory.skip(entry, error)
             return
@@ -346,13 +355,13 @@ class Documents:
                 )
         job.left_out("a document that --where does not pick", n_refused)
         format_name = "frame" if self._frame_format else self._inventory.format_of(entry)
-        self.account.note("format", format_name)
+        self.log.note("format", format_name)
 
     # After the last file
 
     def finish(self) -> None:
         """Say what was left out, and fail if that is everything."""
-        self.account.finish()
+        self.log.finish()
         self._descriptions.finish()
         if self._entries:
             if not self._n_files_read:
@@ -382,10 +391,10 @@ class Documents:
         n_rows_by_column = {}
         n_without_text = self._cleaner.n_empty_rows + self._n_events_without_item
         if n_without_text:
-            text_columns = list_some(list(self.account.facts["text_column"]))
+            text_columns = list_some(list(self.log.facts["text_column"]))
             n_rows_by_column[text_columns] = n_without_text
-        for name, n_rows in self.account.facts.pop("empty", {}).items():
+        for name, n_rows in self.log.facts.pop("empty", {}).items():
             n_rows_by_column[repr(name)] = n_rows
         for column, n_rows in n_rows_by_column.items():
             warn(f"Nothing is learnt from {counted(n_rows, 'row')} where {column} is empty.")
-            self.account.note("left_out", f"a row where {column} is empty", n_rows)
+            self.log.note("left_out", f"a row where {column} is empty", n_rows)

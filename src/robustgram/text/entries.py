@@ -144,16 +144,16 @@ class Entry:
     """A file that can be read: one on disk, a member of an archive, or standard input."""
 
     name: str  # the whole path, for messages
-    place: PurePosixPath  # the path within the folder or archive, or else the bare name
+    relative_path: PurePosixPath  # the path within the folder or archive, or else the bare name
     size: int  # in bytes as stored, or 0 if that is unknown
     open_stored: Callable[[], AbstractContextManager[IO[bytes]]]  # without decompressing
-    found: bool = False  # in a folder or archive, rather than named by the user
+    is_in_collection: bool = False  # in a folder or archive, rather than named by the user
     path: Path | None = None  # if the file is on disk
     archive_allowance: Allowance | None = None  # if the file is a member of an archive
 
     @classmethod
-    def of(cls, path: Path, place: PurePosixPath | None = None) -> "Entry":
-        """A file that the user named, or one that has the relative path `place` in a folder."""
+    def of(cls, path: Path, relative_path: PurePosixPath | None = None) -> "Entry":
+        """A file that the user named, or one that has this `relative_path` in a folder."""
         if path == STANDARD_INPUT:
             return cls("standard input", PurePosixPath("-"), 0, _open_standard_input)
         try:
@@ -162,10 +162,10 @@ class Entry:
             raise unreadable(path, error) from None
         return cls(
             name=str(path),
-            place=place or PurePosixPath(path.name),
+            relative_path=relative_path or PurePosixPath(path.name),
             size=size,
             open_stored=lambda: path.open("rb"),
-            found=place is not None,
+            is_in_collection=relative_path is not None,
             path=path,
         )
 
@@ -176,7 +176,7 @@ class Entry:
 
     @property
     def _compressor(self) -> Callable[..., Any] | None:
-        suffix = self.place.suffix.lower()
+        suffix = self.relative_path.suffix.lower()
         return COMPRESSORS.get(_TAR_COMPRESSORS.get(suffix, suffix))
 
     @property
@@ -187,26 +187,26 @@ class Entry:
     @cached_property
     def suffix(self) -> str:
         """The file's ending, such as .txt for both a.txt and a.txt.gz."""
-        last_suffix = self.place.suffix.lower()
+        last_suffix = self.relative_path.suffix.lower()
         if last_suffix in COMPRESSORS:
-            return self.place.with_suffix("").suffix.lower()
+            return self.relative_path.with_suffix("").suffix.lower()
         return ".tar" if last_suffix in _TAR_COMPRESSORS else last_suffix
 
     @contextmanager
-    def open(self, seen: Callable[[int], None] | None = None) -> Iterator[IO[bytes]]:
-        """The unpacked bytes. `seen` is told how many of the stored ones have been read."""
+    def open(self, on_progress: Callable[[int], None] | None = None) -> Iterator[IO[bytes]]:
+        """The unpacked bytes. `on_progress` is told how many of the stored ones have been read."""
         is_small = self.size <= _SMALL_FILE
         with explaining(self.name), self.open_stored() as file:
             stream = file
-            if seen and not is_small:
-                stream = io.BufferedReader(_WatchedStream(stream, seen))
+            if on_progress and not is_small:
+                stream = io.BufferedReader(_WatchedStream(stream, on_progress))
             compressor = self._compressor
             if compressor:
                 claim = partial(self.allowance.claim, self.name)
                 stream = io.BufferedReader(_WatchedStream(compressor(stream), claim))
             yield stream
-        if seen and is_small:
-            seen(self.size)
+        if on_progress and is_small:
+            on_progress(self.size)
 
     def head(self) -> bytes:
         """The first unpacked bytes, or none of a stream that cannot be read twice."""

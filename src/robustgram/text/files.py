@@ -62,7 +62,7 @@ class Decoding:
 
     encoding: str = "utf-8"  # A byte-order mark overrides this.
     errors: str = "strict"  # as for `bytes.decode`
-    cure: str = "Save it as UTF-8."  # the advice that ends a message about undecodable bytes
+    advice: str = "Save it as UTF-8."  # this ends a message about undecodable bytes
 
     def __post_init__(self) -> None:
         if encoding_named(self.encoding) is None:
@@ -71,14 +71,14 @@ class Decoding:
                 "iso-8859-2, macintosh, koi8-r, shift_jis, gbk or utf-16le."
             )
 
-    def read(self, entry: Entry, seen: Callable[[int], None] | None = None) -> Iterator[str]:
-        """The file's text in blocks. `seen` is told how many stored bytes have been read."""
+    def read(self, entry: Entry, on_progress: Callable[[int], None] | None = None) -> Iterator[str]:
+        """The file's text in blocks. `on_progress` is told how many stored bytes have been read."""
         encoding = encoding_named(self.encoding)
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         line = 1  # on which the next block starts
         unspaced_length = 0  # of the latest blocks that had no white space
         try:
-            with entry.open(seen) as file:
+            with entry.open(on_progress) as file:
                 byte_blocks = iter(partial(file.read, BLOCK), b"")
                 text_blocks, _ = webencodings.iter_decode(byte_blocks, encoding, self.errors)
                 for block in text_blocks:
@@ -104,7 +104,7 @@ class Decoding:
             line += text_before.count("\n")
             raise self._bad_byte_error(error, entry.name, line, text_before) from None
         except UnicodeError as error:  # Some of Python's codecs do not say where the byte is.
-            raise RobustgramError(f"{entry.name}: {error}. {self.cure}") from None
+            raise RobustgramError(f"{entry.name}: {error}. {self.advice}") from None
 
     def _bad_byte_error(
         self, error: UnicodeDecodeError, file_name: str, line: int, text_before: str
@@ -117,7 +117,7 @@ class Decoding:
         if line_before:
             byte += f" after {line_before[-_CHARACTERS_QUOTED:]!r}"
         return RobustgramError(
-            f"{file_name}, line {line:,}: byte {byte} is not valid {error.encoding}. {self.cure}"
+            f"{file_name}, line {line:,}: byte {byte} is not valid {error.encoding}. {self.advice}"
         )
 
 

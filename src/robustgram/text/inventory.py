@@ -9,8 +9,8 @@ from ..runtime.errors import RobustgramError
 from .archives import Finder
 from .entries import HEAD_BYTES, Entry
 from .metadata import companion_tables
-from .readers import coca, json_rows
-from .readers.foreign import foreign
+from .readers import coca, json_values
+from .readers.foreign import detect_foreign_format
 from .readers.looks import looks_like
 from .readers.table import BY_ENDING, FORMATS, Format
 
@@ -85,7 +85,7 @@ class Inventory(Finder):
         """A file's format by --format, or else by its ending, or else by its start."""
         if self._options.format != "auto":
             # A binary file in a folder, such as a Word file, stays what it is.
-            if entry.found and _format_by_ending(entry).binary:
+            if entry.is_in_collection and _format_by_ending(entry).binary:
                 return BY_ENDING[entry.suffix]
             return self._options.format
         if entry.suffix in BY_ENDING:
@@ -96,9 +96,9 @@ class Inventory(Finder):
             return "text"
         if coca.OPENING.match(head):
             return "coca"
-        if entry.found:
+        if entry.is_in_collection:
             return "text"
-        if json_rows.TWITTER_ARCHIVE.match(head):
+        if json_values.TWITTER_ARCHIVE.match(head):
             return "json"
         if self._options.column and not self._inherited:
             return _format_with_columns(head)
@@ -112,7 +112,11 @@ class Inventory(Finder):
         `metadata` is the table of --metadata, which may lie among them.
         """
         entries = self.entries(path)
-        tables = [entry for entry in entries if entry.found and entry.suffix in (".tsv", ".csv")]
+        tables = [
+            entry
+            for entry in entries
+            if entry.is_in_collection and entry.suffix in (".tsv", ".csv")
+        ]
         self.companion_tables |= companion_tables(tables)
         entries = self._without_convokit_tables(entries)
         entries = [entry for entry in entries if not self._skip_if_wordless(entry)]
@@ -121,7 +125,11 @@ class Inventory(Finder):
                 entry for entry in entries if not (entry.path and entry.path.samefile(metadata))
             ]
         # A file that the user named is always tried.
-        entries = [entry for entry in entries if not (entry.found and self._skip_if_unfit(entry))]
+        entries = [
+            entry
+            for entry in entries
+            if not (entry.is_in_collection and self._skip_if_unfit(entry))
+        ]
         entries = self._tables_or_texts(entries)
         if not entries:
             raise self._nothing_to_read_error(path)
@@ -132,12 +140,19 @@ class Inventory(Finder):
 
         The table of speakers is noted in `speaker_tables`.
         """
-        folders = {entry.place.parent for entry in entries if entry.place.name == _CONVOKIT_TEXTS}
+        folders = {
+            entry.relative_path.parent
+            for entry in entries
+            if entry.relative_path.name == _CONVOKIT_TEXTS
+        }
         rest = []
         for entry in entries:
-            if entry.place.name not in _CONVOKIT_TABLES or entry.place.parent not in folders:
+            if (
+                entry.relative_path.name not in _CONVOKIT_TABLES
+                or entry.relative_path.parent not in folders
+            ):
                 rest.append(entry)
-            elif entry.place.name == _CONVOKIT_SPEAKERS:
+            elif entry.relative_path.name == _CONVOKIT_SPEAKERS:
                 texts_name = entry.name.removesuffix(_CONVOKIT_SPEAKERS) + _CONVOKIT_TEXTS
                 self.speaker_tables[texts_name] = entry
         return rest
@@ -147,16 +162,18 @@ class Inventory(Finder):
 
         Such a file is refused if the user named it.
         """
-        if entry.found and entry.suffix not in _MAY_BE_WORDLESS:
+        if entry.is_in_collection and entry.suffix not in _MAY_BE_WORDLESS:
             return False
         foreign_format = None
         with suppress(RobustgramError):  # A broken file is reported when its turn comes.
-            foreign_format = foreign(entry.suffix, entry.head().decode("latin-1"), wordless=True)
+            foreign_format = detect_foreign_format(
+                entry.suffix, entry.head().decode("latin-1"), wordless=True
+            )
         if not foreign_format:
             return False
-        if not entry.found:
+        if not entry.is_in_collection:
             raise RobustgramError(f"{entry.name} is {foreign_format}")
-        self.skipped.append((entry.name, f"{foreign_format.name}. {foreign_format.cure}"))
+        self.skipped.append((entry.name, f"{foreign_format.name}. {foreign_format.advice}"))
         return True
 
     def _skip_if_unfit(self, entry: Entry) -> bool:

@@ -63,9 +63,9 @@ def _tails(parts: Sequence[str]) -> list[str]:
 def _aliases(entry: Entry) -> _Aliases:
     """The ways in which a table may name this file. It may leave out an ending such as .gz."""
     whole_path = PurePosixPath(entry.name.replace("\\", "/"))
-    unpacked_path = entry.place.with_suffix("") if entry.packed else entry.place
+    unpacked_path = entry.relative_path.with_suffix("") if entry.packed else entry.relative_path
     with_ending: list[str] = []
-    for path in (whole_path, entry.place, unpacked_path):
+    for path in (whole_path, entry.relative_path, unpacked_path):
         with_ending += map(plain, _tails(path.parts))
     without_ending = [plain(str(unpacked_path.with_suffix(""))), plain(unpacked_path.stem)]
     return _Aliases(with_ending, without_ending)
@@ -79,8 +79,8 @@ def _files_by_tail(entries: Sequence[Entry]) -> dict[str, list[int]]:
     """
     files_by_tail = defaultdict(list)
     for file, entry in enumerate(entries):
-        parts = Path(entry.name).absolute().parts if entry.path else entry.place.parts
-        for length in range(len(entry.place.parts), len(parts) + 1):
+        parts = Path(entry.name).absolute().parts if entry.path else entry.relative_path.parts
+        for length in range(len(entry.relative_path.parts), len(parts) + 1):
             tail = plain("/".join(parts[-length:]))
             files_by_tail[tail].append(file)
             files_by_tail[_ENDING.sub(_ANY_ENDING, tail)].append(file)
@@ -266,7 +266,7 @@ def _check_one_to_one(entries: Sequence[Entry], table: Table, rows: Rows, join: 
 def _warn_of_unmatched(entries: Sequence[Entry], table: Table, rows: Rows, join: _FileJoin) -> None:
     """Warn of files that have no row, and of rows that have no file."""
     matches = zip(entries, join.rows_of_files, strict=True)
-    files = [str(entry.place) for entry, row_indices in matches if not row_indices]
+    files = [str(entry.relative_path) for entry, row_indices in matches if not row_indices]
     if files:
         warn(f"{table.name} has no row for {counted(len(files), 'file')}: {list_some(files)}.")
     matched_rows = set(chain.from_iterable(join.rows_of_files))
@@ -282,7 +282,7 @@ def _row_for(entry: Entry, cells: list[str], file_column_index: int) -> list[str
     """A copy of a file's row without any absolute path, lest a study reveal its maker's folders."""
     row = list(cells)
     if _ABSOLUTE_PATH.match(row[file_column_index]):
-        row[file_column_index] = str(entry.place)
+        row[file_column_index] = str(entry.relative_path)
     return row
 
 
@@ -300,7 +300,7 @@ def match_files(
     joins = [join for join in joins if join.n_matched]
     if not joins:
         columns = [table.columns[index] for index in column_indices]
-        files = [str(entry.place) for entry in entries]
+        files = [str(entry.relative_path) for entry in entries]
         raise RobustgramError(
             f"{table.name} matches no document: no cell of {list_some(columns, 30)} names a file "
             f"such as {list_some(files, 2)}, and no column is shared with the documents. Add a "
@@ -325,7 +325,7 @@ def companion_tables(entries: Iterable[Entry]) -> dict[str, Entry]:
     """The tables that each describe one file, as a-meta.tsv does a.txt, by that file's stem."""
     tables = {}
     for entry in entries:
-        match = _COMPANION_TABLE.fullmatch(entry.place.name)
+        match = _COMPANION_TABLE.fullmatch(entry.relative_path.name)
         if match:
             tables[match[1]] = entry
     return tables

@@ -164,11 +164,11 @@ def _pattern_cells(
 
 def _path_with_folder(entry: Entry) -> PurePosixPath:
     """A file's path within its folder or archive. A bare name gets the folder that it lies in."""
-    if entry.place.parent.name:
-        return entry.place
+    if entry.relative_path.parent.name:
+        return entry.relative_path
     absolute_path = os.path.abspath(entry.name)  # noqa: PTH100 (it does not follow links)
     folder = os.path.basename(os.path.dirname(absolute_path))  # noqa: PTH119, PTH120
-    return PurePosixPath(folder, entry.place)
+    return PurePosixPath(folder, entry.relative_path)
 
 
 def _folder_of(path: PurePosixPath) -> str:

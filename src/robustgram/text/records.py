@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..options import Options
 from ..runtime.errors import RobustgramError
 from . import missing
-from .readers.job import Job, Pieces, Start
+from .readers.job import DocumentStart, Pieces, ReadJob
 from .tables import ColumnTest, Row, Table, any_column, as_text, plain
 
 _SENTENCE = re.compile(
@@ -51,7 +51,7 @@ def _as_document_text(table: Table, column_index: int, line: int, cell: Any) -> 
     return as_text(cell)
 
 
-def _lists_hold_prose(job: Job, cells: Iterable[Any]) -> bool:
+def _lists_hold_prose(job: ReadJob, cells: Iterable[Any]) -> bool:
     """Whether the lists among these cells hold sentences or pages, and not tokens.
 
     The items that have most of the characters decide.
@@ -75,7 +75,10 @@ def event_flags(options: Options) -> dict[str, str]:
 
 
 def _inherited_cells(
-    table: Table, columns: Iterable[str], also: ColumnTest | None, file_cells: Mapping[str, str]
+    table: Table,
+    columns: Iterable[str],
+    column_test: ColumnTest | None,
+    file_cells: Mapping[str, str],
 ) -> dict[str, str]:
     """The cells that all rows take from their file, in wanted columns that the table lacks."""
     by_plain_name = {plain(name): cell for name, cell in file_cells.items()}
@@ -84,19 +87,19 @@ def _inherited_cells(
         if plain(name) in by_plain_name and not table.indices_of(name):
             cells[name] = by_plain_name[plain(name)]
     for name, cell in file_cells.items():
-        if also and also(name) and not table.indices_of(name):
+        if column_test and column_test(name) and not table.indices_of(name):
             cells[name] = cell
     return cells
 
 
 def rows_of(
-    job: Job,
+    job: ReadJob,
     table: Table,
     columns: Mapping[str, str],
-    also: ColumnTest | None,
+    column_test: ColumnTest | None,
     file_cells: Mapping[str, str],
 ) -> Iterator[Document]:
-    """A table's rows, with their cells in `columns`, and in any other columns that pass `also`.
+    """A table's rows, with their cells in `columns`, and in any others that pass `column_test`.
 
     `columns` maps each name to the flag that asked for it. `file_cells` are what the name of the
     table's file says.
@@ -104,17 +107,17 @@ def rows_of(
     options = job.options
     event_columns = event_flags(options)
     needed = filter(None, [options.column, *columns, *event_columns])
-    if also is any_column or not all(map(table.indices_of, needed)):
+    if column_test is any_column or not all(map(table.indices_of, needed)):
         table = table.complete()
     text_index = table.text_index(options.column)
-    job.account.note("text_column", table.label_of(text_index))
+    job.log.note("text_column", table.label_of(text_index))
     if table.header:
-        job.account.note("header", table.header)
+        job.log.note("header", table.header)
 
-    inherited_cells = _inherited_cells(table, columns, also, file_cells)
+    inherited_cells = _inherited_cells(table, columns, column_test, file_cells)
     cell_indices = {}
     for name, index in table.indices_by_name().items():
-        if also and also(name) and index != text_index:
+        if column_test and column_test(name) and index != text_index:
             cell_indices[name] = index
     for name, flag in columns.items():
         if name not in inherited_cells:
@@ -125,7 +128,7 @@ def rows_of(
 
 
 def _row_documents(
-    job: Job,
+    job: ReadJob,
     table: Table,
     text_index: int,
     cell_indices: Mapping[str, int],
@@ -159,7 +162,7 @@ def _row_documents(
                 yield Document(table.name, line, (), cells, content)
                 continue
             if content:
-                job.account.note("lists", "sentences")
+                job.log.note("lists", "sentences")
             content = "\n".join(map(as_text, content))
 
         if type(content) is not str:
@@ -172,16 +175,16 @@ def _row_documents(
 
 
 class _TextCutter:
-    """Hands out a reader's pieces as one run of blocks after another, cut at each `Start`."""
+    """Hands out a reader's pieces as runs of blocks, cut at each `DocumentStart`."""
 
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
-        self.next_start: Start | None = None  # at which the latest run ended, if it has
+        self.next_start: DocumentStart | None = None  # at which the latest run ended, if it has
 
     def blocks_to_next_start(self) -> Iterator[str]:
         self.next_start = None
         for piece in self._pieces:
-            if isinstance(piece, Start):
+            if isinstance(piece, DocumentStart):
                 self.next_start = piece
                 return
             yield piece

@@ -35,7 +35,7 @@ class Where:
         self._distinct_cells: dict[str, dict[str, None]] = defaultdict(dict)
         self._n_unplaced: Counter[str] = Counter()
         self._unplaced_example: dict[str, str] = {}
-        self.wanted: dict[str, list[Condition]] = defaultdict(list)
+        self.conditions: dict[str, list[Condition]] = defaultdict(list)
 
         readings: dict[str, Reading] = {}
         for condition in options.where:
@@ -43,19 +43,19 @@ class Where:
             if column not in readings:
                 readings[column] = Reading(column, options, partial(survey, column))
             _, _, wanted_value = condition.partition("=")
-            self.wanted[column].append(Condition(wanted_value, readings[column]))
+            self.conditions[column].append(Condition(wanted_value, readings[column]))
 
     def __bool__(self) -> bool:
-        return bool(self.wanted)
+        return bool(self.conditions)
 
     def __call__(self, cells: Sequence[str], documents: int = 1) -> bool:
-        """Whether a document is wanted, given its cell in each column of `wanted`.
+        """Whether a document is wanted, given its cell in each column of `conditions`.
 
         `documents` is how many documents have these cells. A document that fails only because a
         cell cannot be placed is counted, for the warning of `finish`.
         """
         unplaced = []
-        for (column, conditions), cell in zip(self.wanted.items(), cells, strict=False):
+        for (column, conditions), cell in zip(self.conditions.items(), cells, strict=False):
             if not self._any_matched and len(self._distinct_cells[column]) < _MOST_CELLS_REMEMBERED:
                 self._distinct_cells[column][cell] = None
             answers = [condition.met(cell) for condition in conditions]
@@ -78,11 +78,11 @@ class Where:
         """Warn of cells that could not be placed or lacked a century, and fail if none matched."""
         for column in self._n_unplaced:
             warn(self._unplaced_message(column))
-        for column, conditions in self.wanted.items():
+        for column, conditions in self.conditions.items():
             example = max(condition.short_year_example for condition in conditions)
             if example:
                 warn_of_century(column, example)
-        if self.wanted and not self._any_matched:
+        if self.conditions and not self._any_matched:
             contents = "; ".join(
                 f"{column} has {list_some(list(cells), 8)}"
                 for column, cells in self._distinct_cells.items()

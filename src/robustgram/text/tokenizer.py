@@ -130,7 +130,7 @@ _NOT_ONE_TOKEN = re.compile(rb"(\n[-'_a-zA-Z0-9]*[^-'_a-zA-Z0-9\n].*)")
 _DOTTED_I = regex.compile("i\u0307+")  # what Python makes of İ in lower case
 
 
-def or_kept(pattern: str, kept: Sequence[str]) -> str:
+def with_kept_words(pattern: str, kept: Sequence[str]) -> str:
     """A pattern for words that first tries those in `kept`, where no letter or digit adjoins."""
     if not kept:
         return pattern
@@ -193,7 +193,7 @@ class Unicode:
             self._case = _lower
         # Whether even a raw word of plain letters has to be looked at.
         self._thorough = bool(kept) or (turkish and not keep_case)
-        self._word = regex.compile(or_kept(word_pattern(), kept))
+        self._word = regex.compile(with_kept_words(word_pattern(), kept))
         self._word_or_newline = regex.compile(rf"\n|{self._word.pattern}")
 
     def _respell(self, text: str) -> str:

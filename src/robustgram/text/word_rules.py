@@ -14,8 +14,13 @@ from ..runtime.errors import RobustgramError, import_extra
 from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
 
-Function: TypeAlias = Callable[[str], Iterable[str]]  # a user's own tokenizer
-NAMES = "unicode", "whitespace", "custom", None  # None is for token lists and tables of events.
+TokenizerFunction: TypeAlias = Callable[[str], Iterable[str]]  # a user's own tokenizer
+TOKENIZER_NAMES = (
+    "unicode",
+    "whitespace",
+    "custom",
+    None,
+)  # None is for token lists and tables of events.
 # A letter of a script that is written without spaces: Chinese, Japanese, Thai and its neighbours.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
 LONGEST_PHRASE = 20  # words
@@ -49,7 +54,7 @@ ELISION = regex.compile(
 class WordRules:
     """A tokenizer, and what is done to its tokens. Most fields are the options of those names."""
 
-    name: str | None = None  # of the tokenizer: one of `NAMES`
+    name: str | None = None  # of the tokenizer: one of `TOKENIZER_NAMES`
     keep_case: bool = False
     numbers: str = "keep"
     hyphens: str = "keep"
@@ -63,10 +68,10 @@ class WordRules:
     kept: list[str] = field(default_factory=list)  # words that hold punctuation, such as C++
     stop_words: list[str] = field(default_factory=list)
     version: int = RULES_VERSION
-    function: Function | None = None  # a user's own tokenizer, which is not stored
+    function: TokenizerFunction | None = None  # a user's own tokenizer, which is not stored
 
     @classmethod
-    def of(cls, options: Options, function: Function | None = None) -> Self:
+    def of(cls, options: Options, function: TokenizerFunction | None = None) -> Self:
         """The rules that the options and their files give. Automatic phrases are added later."""
         rules = cls(
             name="custom" if function else options.tokenizer,

@@ -18,7 +18,7 @@ from ..options import Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import counted
 from ..runtime.progress import Progress
-from ..text.word_rules import Function
+from ..text.word_rules import TokenizerFunction
 
 
 def announcing(progress: Progress) -> AbstractContextManager[None]:
@@ -27,7 +27,7 @@ def announcing(progress: Progress) -> AbstractContextManager[None]:
     return announcing_compilation(lambda: progress.say(notice))
 
 
-def own_tokenizer(given: Mapping[str, Any]) -> tuple[dict[str, Any], Function | None]:
+def own_tokenizer(given: Mapping[str, Any]) -> tuple[dict[str, Any], TokenizerFunction | None]:
     """Take a user's tokenizer function out of the options, where it could not be stored.
 
     Return the other options, and the function if there is one.
@@ -56,7 +56,7 @@ def _report_reading(counts: Longs, n_tokens: int, start_time: float, progress: P
 
 
 def read_every_word(
-    source: Source, options: Options, progress: Progress, function: Function | None = None
+    source: Source, options: Options, progress: Progress, function: TokenizerFunction | None = None
 ) -> Corpus:
     """Read a corpus, and keep even the words that --min-count and --drop-top would remove."""
     stored = stored_corpus(source, options, function)
@@ -66,7 +66,11 @@ def read_every_word(
 
 
 def read_choosing(
-    source: Source, options: Options, progress: Progress, function: Function | None, fixed: bool
+    source: Source,
+    options: Options,
+    progress: Progress,
+    function: TokenizerFunction | None,
+    fixed: bool,
 ) -> tuple[Corpus, Options]:
     """Read a corpus. For Robust Gram, also choose --min-count and --learn-count to suit it.
 
@@ -92,7 +96,7 @@ def read(
     source: Source,
     options: Options,
     progress: Progress,
-    function: Function | None = None,
+    function: TokenizerFunction | None = None,
     extras: Extras | None = None,
 ) -> Corpus:
     """Read a corpus, with the words that the options keep. `function` is a user's tokenizer.

@@ -111,7 +111,7 @@ def _nothing_to_compare(
     has = counted(len(filled_groups), "group")
     if len(filled_groups):
         has += f", {groups.names[filled_groups[0]]!r}"
-    cure = "Choose another column for --by"
+    advice = "Choose another column for --by"
     if roles.step:
-        cure += ", or a smaller --step"
-    return RobustgramError(f"There is nothing to compare: {roles.by!r} has {has}. {cure}.")
+        advice += ", or a smaller --step"
+    return RobustgramError(f"There is nothing to compare: {roles.by!r} has {has}. {advice}.")

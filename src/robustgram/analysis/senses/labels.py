@@ -14,7 +14,7 @@ from ...formats.spreadsheet import from_text
 from ...options import resolve
 from ...runtime.errors import RobustgramError, list_some
 from ...text.entries import Entry
-from ...text.readers.job import Job
+from ...text.readers.job import ReadJob
 from ...text.readers.table import BY_ENDING, FORMATS
 from ...text.tables import plain
 from .use_ids import USE_ID
@@ -60,7 +60,7 @@ def read_labels(path: Path) -> Labels:
     read_table = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table
     if not read_table:
         raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
-    table = read_table(Job(entry, resolve({}), hint="kind", cure=_SAVE_AGAIN))
+    table = read_table(ReadJob(entry, resolve({}), hint="kind", decoding_advice=_SAVE_AGAIN))
 
     names = [plain(column) for column in table.columns]
     names_uses = "use" in names or "passage" in names or any(map(is_id_list, names))

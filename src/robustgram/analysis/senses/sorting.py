@@ -75,8 +75,8 @@ def _require_enough(contexts: Contexts, n_contexts: int, n_clusters: int) -> Non
     if n_contexts >= n_needed:
         return
     n_possible = n_contexts // _CONTEXTS_PER_CLUSTER
-    cure = f"Add text, or give --kinds {n_possible}." if n_possible > 1 else "Add text."
+    advice = f"Add text, or give --kinds {n_possible}." if n_possible > 1 else "Add text."
     raise RobustgramError(
         f"{contexts.query.name!r} has {counted(n_contexts, 'use')} with different contexts, and "
-        f"{n_clusters} kinds need {n_needed}. {cure}"
+        f"{n_clusters} kinds need {n_needed}. {advice}"
     )

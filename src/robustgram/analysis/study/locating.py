@@ -8,7 +8,7 @@ import regex
 
 from ...corpus.encoded import Corpus
 from ...corpus.written import Written
-from ...text.tokenizer import NOT_SPACE, or_kept, word_pattern
+from ...text.tokenizer import NOT_SPACE, with_kept_words, word_pattern
 from ...text.word_rules import WordRules
 
 # This matches what may be one token, such as "o’clock". It joins across more marks than the
@@ -38,7 +38,7 @@ class CachingTokenizer:
         self._tokens: dict[str, list[str]] = {}
         self._candidates = NOT_SPACE
         if word_rules.name == "unicode":
-            self._candidates = regex.compile(or_kept(_CANDIDATE, word_rules.kept))
+            self._candidates = regex.compile(with_kept_words(_CANDIDATE, word_rules.kept))
 
     def tokens(self, text: str) -> list[str]:
         if text not in self._tokens:

@@ -16,7 +16,7 @@ from ...runtime.arrays import Ids, Key, Longs
 from ...runtime.errors import UsageError
 from ...runtime.progress import Progress
 from ...runtime.spool import Spool, blocks
-from ...text.word_rules import Function
+from ...text.word_rules import TokenizerFunction
 from ...training.load_corpus import read
 
 
@@ -30,7 +30,7 @@ def read_sides(
     sources: Sequence[Source],
     options: Options,
     progress: Progress,
-    tokenizer: Function | None,
+    tokenizer: TokenizerFunction | None,
     extras: Extras,
 ) -> tuple[Corpus, list[Side]]:
     """One corpus with every word of two sources, and the documents that each source has in it."""

@@ -7,7 +7,7 @@ the SUBS_TYPE HypPart1 and HypPart2, and may give the whole word as SUBS_CONTENT
 
 from typing import ClassVar, NamedTuple
 
-from .job import Job
+from .job import ReadJob
 from .marks import PARAGRAPH, WRAP
 from .markup_reader import Attributes, MarkupReader
 from .reading_order import reading_rank
@@ -29,7 +29,7 @@ class AltoReader(MarkupReader):
     MARKS: ClassVar = {"TextBlock": PARAGRAPH}
     SKIPPED = frozenset({"TopMargin", "BottomMargin", "LeftMargin", "RightMargin"})
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         self.add_text = lambda _: None
         self._line: list[str] = []

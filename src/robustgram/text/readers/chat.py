@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 
 # What comes before a message. WhatsApp's own notices have no author.
 #     On Android:    4/3/22, 6:10 PM - Ann:
@@ -27,10 +27,12 @@ _NOTICE = re.compile(
 )
 
 
-def read_chat(job: Job) -> Pieces:
+def read_chat(job: ReadJob) -> Pieces:
     """Yield a document for each message, with its author, date and time."""
     has_begun = False
-    pending_start: Start | None = None  # an attachment is a message only if a caption follows
+    pending_start: DocumentStart | None = (
+        None  # an attachment is a message only if a caption follows
+    )
     attachment_name = ""  # the line after an attached document repeats its name
     for line_number, line in enumerate(job.lines(), 1):
         if attachment_name and line.strip() == attachment_name:
@@ -38,7 +40,7 @@ def read_chat(job: Job) -> Pieces:
         heading = message_heading(line)
         if heading:
             has_begun = True
-            pending_start = Start(_message_cells(heading)) if heading["author"] else None
+            pending_start = DocumentStart(_message_cells(heading)) if heading["author"] else None
             line = heading.string[heading.end() :]
             text = line.strip()
             attachment_name = text.rpartition(" (")[0] if _ATTACHMENT.fullmatch(text) else ""
@@ -47,7 +49,7 @@ def read_chat(job: Job) -> Pieces:
                 continue
         elif not has_begun and line.strip():
             fault = f"{line.strip()[:40]!r} is no message with its date and time"
-            raise job.broken(line_number, fault)
+            raise job.error(line_number, fault)
         if pending_start and (heading or line.strip()):
             yield pending_start
             pending_start = None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..mending import decode_entities
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 from .word_rows import WORDS_PER_BLOCK, chosen_column
 
 # How such a file starts: with a text's ID, perhaps after one or two columns of numbers.
@@ -21,7 +21,7 @@ _BREAK = re.compile(r"(?i)</?[ph]>|@!\S+|@(?:\s@){4,}")
 _COLUMNS = ["word", "lemma", "pos"]  # the last three of a row
 
 
-def read_coca(job: Job) -> Pieces:
+def read_coca(job: ReadJob) -> Pieces:
     """Yield a document for each text, with its `id`."""
     lines: Iterator[str] = filter(str.strip, job.lines())
     first_line = next(lines, "")
@@ -35,12 +35,12 @@ def read_coca(job: Job) -> Pieces:
         text = line.lstrip()
         text_id = _TEXT_ID.match(text)
         if text_id:
-            yield Start({"id": text_id[1]})
+            yield DocumentStart({"id": text_id[1]})
             text = text[text_id.end() :]
         yield decode_entities(_BREAK.sub("\n\n", text))
 
 
-def _running_text(job: Job, rows: Iterable[str]) -> Iterator[str]:
+def _running_text(job: ReadJob, rows: Iterable[str]) -> Iterator[str]:
     """The words or lemmas of the rows, in blocks. A text's ID always starts a block."""
     column = chosen_column(job, _COLUMNS, "word")
     words: list[str] = []

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from .conllu_bulk import read_in_bulk
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 from .word_rows import chosen_column, take_text
 
 _STANDARD_COLUMNS = [
@@ -30,14 +30,14 @@ _NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # 1-2 is a multiword token, and 5.1 is
 _NON_WORD = "a multiword token or empty node"
 
 
-def read_conllu(job: Job) -> Pieces:
+def read_conllu(job: ReadJob) -> Pieces:
     """Yield the sentences. `# newdoc` starts a document, and the comments there describe it."""
     reader = _ConlluReader(job)
     for chunk in _chunks(job):
         yield from reader.read(chunk)
 
 
-def _chunks(job: Job) -> Iterator[str]:
+def _chunks(job: ReadJob) -> Iterator[str]:
     """The text in chunks of whole lines, without the last line feed. A document starts a chunk."""
     waiting = ""
     for block in job.text_with_short_lines():
@@ -70,7 +70,7 @@ def _chunk_end(text: str) -> int | None:
 class _ConlluReader:
     """Reads one file's chunks in turn."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         self._job = job
         self._columns = _STANDARD_COLUMNS
         self._column = 1  # the index of the column to read, chosen at each document's first word
@@ -124,12 +124,12 @@ class _ConlluReader:
                 self._read_comment(line, words)
             elif not fits_columns:
                 fault = f"found {len(fields)} fields between tabs, not {len(self._columns)}"
-                raise self._job.broken(self._line_number, fault)
+                raise self._job.error(self._line_number, fault)
             else:
                 if self._pending_cells is not None:
                     self._choose_column()
                     yield from _text_if_any(words)
-                    yield Start(self._pending_cells)
+                    yield DocumentStart(self._pending_cells)
                     self._pending_cells = None
                 self._read_row(fields, words)
                 self._in_sentence = True
@@ -147,8 +147,8 @@ class _ConlluReader:
         self._column = chosen_column(self._job, self._columns, "form")
         if self._column >= len(self._columns):
             fault = f"there is no column {self._column + 1}"
-            raise self._job.broken(line_number, fault, "Check --column")
-        self._job.account.note("text_column", self._columns[self._column])
+            raise self._job.error(line_number, fault, "Check --column")
+        self._job.log.note("text_column", self._columns[self._column])
 
     def _read_comment(self, line: str, words: list[str]) -> None:
         """Act on a comment like `# name = value`. A new paragraph adds a line feed to `words`."""
@@ -175,7 +175,7 @@ class _ConlluReader:
         if columns[0] == "id" and not fields[0].isdecimal():
             if not _NON_WORD_ID.fullmatch(fields[0]):
                 fault = f"{fields[0][:40]!r} is no word's number"
-                raise self._job.broken(self._line_number, fault)
+                raise self._job.error(self._line_number, fault)
             self._job.left_out(_NON_WORD)
             return
         if word == "_" and "form" in columns:

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ...runtime.errors import RobustgramError
-from ..tables import TOP, Row, Table, gridded, header_place
-from .job import Job, has_text_column
+from ..headers import TOP_ROWS, find_header, has_text_column, table_from_rows
+from ..tables import Row, Table
+from .job import ReadJob
 
 # The first wins a tie. It is ASCII's unit separator, which leaves a table of one column uncut.
 _DELIMITERS = "\x1f", ",", ";", "\t", "|"
@@ -24,15 +25,15 @@ class _Fit(NamedTuple):
     n_columns: int
 
 
-def read_csv(job: Job) -> Table:
+def read_csv(job: ReadJob) -> Table:
     return _read_table(job, usual_delimiter=None)
 
 
-def read_tsv(job: Job) -> Table:
+def read_tsv(job: ReadJob) -> Table:
     return _read_table(job, usual_delimiter="\t")
 
 
-def _read_table(job: Job, usual_delimiter: str | None) -> Table:
+def _read_table(job: ReadJob, usual_delimiter: str | None) -> Table:
     """Read a file with the delimiter that suits its first lines best."""
     csv.field_size_limit(max(csv.field_size_limit(), _LARGEST_CELL))
     lines = job.lines()
@@ -50,14 +51,16 @@ def _read_table(job: Job, usual_delimiter: str | None) -> Table:
         rows = _strictly_quoted_rows(job.entry.name, all_lines, delimiter)
     else:
         rows = _loosely_quoted_rows(all_lines, delimiter, fits[delimiter].n_columns)
-    return gridded(job.entry.name, rows, job.hint, job.options.header)
+    return table_from_rows(job.entry.name, rows, job.hint, job.options.header)
 
 
 def _fit(sample: list[str], hint: str, delimiter: str, quote: str | None, is_usual: bool) -> _Fit:
     """Parse the first lines with this delimiter and quote, and judge the table that results."""
     reader = csv.reader(sample, delimiter=delimiter, quotechar=quote)
-    top_rows = [(0, cells) for cells in islice(reader, TOP)]  # their line numbers do not matter
-    header_index = header_place(top_rows, hint)
+    top_rows = [
+        (0, cells) for cells in islice(reader, TOP_ROWS)
+    ]  # their line numbers do not matter
+    header_index = find_header(top_rows, hint)
     if header_index is None:
         return _Fit(False, False, False, 0)
     _, header = top_rows[header_index]

@@ -8,12 +8,12 @@ import posixpath
 from urllib.parse import unquote
 
 from .html import read_html
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .markup_reader import Attributes
 from .package import Element, Package, open_package
 
 
-def read_epub(job: Job) -> Pieces:
+def read_epub(job: ReadJob) -> Pieces:
     """Yield the book as one document, without its pictures and its table of contents."""
     with open_package(job, "EPUB") as package:
         package_document = _package_document_path(package)

@@ -9,11 +9,11 @@ class Foreign(NamedTuple):
 
     pattern: str  # sought in the file's ending and the start of its text, joined by a line feed
     name: str  # which completes "This file is"
-    cure: str  # what the user can do
+    advice: str  # what the user can do
     wordless: bool = False  # reading the file as text would give nothing of use
 
     def __str__(self) -> str:
-        return f"{self.name}. {self.cure}."
+        return f"{self.name}. {self.advice}."
 
 
 _CHARACTERS_SAMPLED = 4096
@@ -126,7 +126,7 @@ _FOREIGN_FORMATS = [
 ]
 
 
-def foreign(suffix: str, start: str, wordless: bool = False) -> Foreign | None:
+def detect_foreign_format(suffix: str, start: str, wordless: bool = False) -> Foreign | None:
     """The unread format that a file seems to be in, judging by its ending and its text's start.
 
     With `wordless`, only the formats that hold no running text are sought. Without it, only the

@@ -44,7 +44,7 @@ def read_frame(frame: Any) -> Table:
     return Table(NAME, [str(name) for name in frame.columns], numbered_rows)
 
 
-def filled(source: Any) -> Any:
+def column_cells(source: Any) -> Any:
     """The cells of a frame's column, with the missing ones empty so that no row's number shifts.
 
     A `source` that is no column of a frame is returned as it is.

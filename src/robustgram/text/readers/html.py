@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from ...runtime.errors import RobustgramError
-from .job import Account, Job, Pieces
+from .job import Pieces, ReadingLog, ReadJob
 from .marks import LINE, PARAGRAPH, mark_elements
 from .markup import check_markup_length, declared_encoding, parse_xml
 from .markup_reader import Attributes, MarkupReader
@@ -38,7 +38,7 @@ class HtmlReader(MarkupReader):
     }
     SKIPPED = frozenset(_NOT_TEXT.split())
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         self.add_text = self._add_text
         self._cells: dict[str, str] = {}
@@ -94,7 +94,7 @@ class HtmlReader(MarkupReader):
                 return
 
 
-def read_html(job: Job) -> Pieces:
+def read_html(job: ReadJob) -> Pieces:
     """Yield a page as one document."""
     if _is_xhtml(job):
         yield from parse_xml(job, HtmlReader)
@@ -102,13 +102,13 @@ def read_html(job: Job) -> Pieces:
         yield from _parse_html(job)
 
 
-def _is_xhtml(job: Job) -> bool:
+def _is_xhtml(job: ReadJob) -> bool:
     """Whether a file says that it is XHTML, and is well-formed, as not all such files are."""
     if not job.entry.size:  # a pipe cannot be read twice
         return False
     if job.entry.suffix != ".xhtml" and b"<?xml" not in job.entry.head()[:50]:
         return False
-    silent_job = replace(job, account=Account(), seen=None)
+    silent_job = replace(job, log=ReadingLog(), on_progress=None)
     try:
         deque(parse_xml(silent_job, MarkupReader), maxlen=0)  # reads all, and keeps nothing
     except RobustgramError:
@@ -146,7 +146,7 @@ class _ParserTarget:
         pass
 
 
-def _parse_html(job: Job) -> Pieces:
+def _parse_html(job: ReadJob) -> Pieces:
     """Stream a file through libxml2's parser of HTML, which forgives most faults."""
     from lxml import etree
 
@@ -175,7 +175,7 @@ def _parse_html(job: Job) -> Pieces:
         parser.feed(f"{unfed}<{_SENTINEL}>")
         parser.close()
     except etree.LxmlError as error:
-        raise job.broken(line_number, f"this is no HTML ({error})") from None
+        raise job.error(line_number, f"this is no HTML ({error})") from None
     _check_all_closed(job, target.unclosed)
     if _PAGE_START.search(file_head) and not _PAGE_END.search(file_tail):
         job.warn("it ends without </html>, so it may have been cut short. Check its end.")
@@ -190,7 +190,7 @@ def _split_off_tag_start(text: str) -> tuple[str, str]:
     return text[:cut], text[cut:]
 
 
-def _check_all_closed(job: Job, unclosed: list[str] | None) -> None:
+def _check_all_closed(job: ReadJob, unclosed: list[str] | None) -> None:
     """Refuse a file in which open markup swallowed the sentinel, or a skipped element held it."""
     if unclosed is None:
         what = "a tag, comment or script"
@@ -198,4 +198,4 @@ def _check_all_closed(job: Job, unclosed: list[str] | None) -> None:
         what = f"<{unclosed[0]}>"
     else:
         return
-    raise job.broken(0, f"{what} is never closed, and would take the rest of the text with it")
+    raise job.error(0, f"{what} is never closed, and would take the rest of the text with it")

@@ -1,7 +1,7 @@
 """What a reader is given, and what a reader gives back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -9,8 +9,7 @@ from ...options import Options
 from ...runtime.errors import RobustgramError, counted, list_some, warn
 from ..entries import Entry
 from ..files import Decoding, encoding_named, lines_of
-from ..tables import TEXT_COLUMNS, plain
-from .tei_header import People
+from .tei_people import People
 
 LONGEST_LINE = 1_000_000  # characters, in a format whose lines are short
 _SKIP_BAD_BYTES = "pass over such bytes with --skip-bad-bytes."
@@ -18,22 +17,22 @@ _CORRECT_DECLARATION = f"Correct the encoding that it declares, or {_SKIP_BAD_BY
 _NAME_ENCODING = f"Name the file's encoding, as in --encoding windows-1252, or {_SKIP_BAD_BYTES}"
 
 
-class Start(NamedTuple):
+class DocumentStart(NamedTuple):
     """The start of a document. Its `cells` are the metadata that the file gives, by column."""
 
     cells: Mapping[str, str]
     part: bool = False  # the document continues the same text, as a speech in a play does
 
 
-# What a reader of text yields: the file's text in blocks, with a `Start` before each document.
-Pieces: TypeAlias = Iterator[Start | str]
+# What a reader of text yields: blocks of text, with a `DocumentStart` before each document.
+Pieces: TypeAlias = Iterator[DocumentStart | str]
 
 
 class NoText(RobustgramError):
     """A file gives no text at all. In a folder such a file is skipped, as a picture is."""
 
 
-class Account:
+class ReadingLog:
     """What reading guessed and left out, which `tokens` shows, and the warnings that are due."""
 
     def __init__(self) -> None:
@@ -62,21 +61,21 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Job:
+class ReadJob:
     """One file to read, with the user's options and a place to report what happened."""
 
     entry: Entry
     options: Options
-    account: Account = field(default_factory=Account)
-    seen: Callable[[int], None] | None = None  # is told how many stored bytes have been read
+    log: ReadingLog = field(default_factory=ReadingLog)
+    on_progress: Callable[[int], None] | None = None  # is told how many stored bytes have been read
     hint: str = ""  # a column that is expected, which helps to find a header below a title
     people: People = field(default_factory=People)  # whom the corpus's TEI files describe
     files: Set[str] = frozenset()  # the names of all the corpus's files
-    cure: str = ""  # advice on bytes that cannot be decoded, where --encoding does not apply
+    decoding_advice: str = ""  # for bytes that cannot be decoded, where --encoding does not apply
 
-    def for_member(self, member: Entry) -> "Job":
+    def for_member(self, member: Entry) -> "ReadJob":
         """The job of reading a file that lies inside this one, and so has its own encoding."""
-        return Job(member, replace(self.options, encoding="utf-8"), self.account)
+        return ReadJob(member, replace(self.options, encoding="utf-8"), self.log)
 
     @property
     def decoding_errors(self) -> str:
@@ -88,9 +87,9 @@ class Job:
         if declared and encoding_named(declared):
             decoding = Decoding(declared, self.decoding_errors, _CORRECT_DECLARATION)
         else:
-            advice = self.cure if self.cure else _NAME_ENCODING
+            advice = self.decoding_advice if self.decoding_advice else _NAME_ENCODING
             decoding = Decoding(self.options.encoding, self.decoding_errors, advice)
-        return decoding.read(self.entry, self.seen)
+        return decoding.read(self.entry, self.on_progress)
 
     def lines(self) -> Iterator[str]:
         """The file's lines, each with its line feed."""
@@ -106,29 +105,19 @@ class Job:
                 unbroken_length += len(block)
             if unbroken_length > LONGEST_LINE:
                 fault = f"a line has over {LONGEST_LINE:,} characters, unlike those of its format"
-                raise self.broken(0, fault, "Check --format")
+                raise self.error(0, fault, "Check --format")
             yield block
 
     def left_out(self, what: str, times: int = 1) -> None:
         """Count something in the file that was not read as text."""
-        self.account.note("left_out", what, times)
+        self.log.note("left_out", what, times)
 
     def warn(self, message: str) -> None:
-        self.account.warn(self.entry.name, message)
+        self.log.warn(self.entry.name, message)
 
-    def broken(self, line: int, fault: str, cure: str = "Mend it") -> RobustgramError:
+    def error(self, line: int, fault: str, advice: str = "Mend it") -> RobustgramError:
         """The error to raise for a malformed file. A `line` of 0 means that none is known."""
         location = f", line {line:,}" if line else ""
         return RobustgramError(
-            f"{self.entry.name}{location}: {fault}. {cure}, or give --skip-bad-files."
+            f"{self.entry.name}{location}: {fault}. {advice}, or give --skip-bad-files."
         )
-
-
-def expected_columns(hint: str) -> Set[str]:
-    """The names, in plain form, that a table's text column may have, given a job's `hint`."""
-    return {plain(hint)} if hint else TEXT_COLUMNS
-
-
-def has_text_column(columns: Iterable[str], hint: str) -> bool:
-    """Whether any of these columns has a name that the text column may have."""
-    return not expected_columns(hint).isdisjoint(map(plain, columns))

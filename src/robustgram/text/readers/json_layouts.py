@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
+from ..headers import expected_columns, has_text_column
 from ..tables import plain
-from .job import expected_columns, has_text_column
 from .json_fields import Record, field_paths, field_value
 
 NumberedRecord: TypeAlias = tuple[int, Record]  # with the number of the line on which it starts

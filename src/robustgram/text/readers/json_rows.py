@@ -1,41 +1,38 @@
 """Read JSON and JSON Lines as a table. A nested field is a column with dots, as in `user.name`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 from ..tables import Row, Table
-from .job import Job
+from .job import ReadJob
 from .json_fields import FieldPath, field_paths, field_value, without_lone_surrogates
 from .json_layouts import NumberedRecord, find_rows
 from .json_values import JsonScanner
 
-# What comes before the JSON in a Twitter archive: window.YTD.tweets.part0 =
-TWITTER_ARCHIVE = re.compile(r"\s*window\.YTD\.[\w.]+\s*=")
 _ROWS_SAMPLED = 1000  # for their columns, unless all columns are needed
 
 
-def read_json(job: Job) -> Table:
+def read_json(job: ReadJob) -> Table:
     return _read_table(job, is_json_lines=False)
 
 
-def read_json_lines(job: Job) -> Table:
+def read_json_lines(job: ReadJob) -> Table:
     return _read_table(job, is_json_lines=True)
 
 
-def _read_table(job: Job, is_json_lines: bool, every_column: bool = False) -> Table:
+def _read_table(job: ReadJob, is_json_lines: bool, every_column: bool = False) -> Table:
     """A table with the columns of the first rows. `every_column` reads the file twice for all."""
     later_records = _records(job, is_json_lines)
     first_records = list(islice(later_records, _ROWS_SAMPLED))
     if every_column:
-        job_without_progress = replace(job, seen=None)
+        job_without_progress = replace(job, on_progress=None)
         paths = _distinct_paths(_records(job_without_progress, is_json_lines))
     else:
         paths = _distinct_paths(first_records)
     if not paths:
-        raise job.broken(0, "it is empty", "Give a table with rows")
+        raise job.error(0, "it is empty", "Give a table with rows")
     # A row goes by its line's number, unless lines would not tell the rows apart.
     rows_share_lines = len({line for line, _ in first_records}) < len(first_records)
 
@@ -53,8 +50,8 @@ def _read_table(job: Job, is_json_lines: bool, every_column: bool = False) -> Ta
     return replace(table, with_later_columns=read_again)
 
 
-def _records(job: Job, is_json_lines: bool) -> Iterator[NumberedRecord]:
-    scanner = JsonScanner(job, is_json_lines, preamble=TWITTER_ARCHIVE)
+def _records(job: ReadJob, is_json_lines: bool) -> Iterator[NumberedRecord]:
+    scanner = JsonScanner(job, is_json_lines)
     return find_rows(scanner.values(), job.hint)
 
 

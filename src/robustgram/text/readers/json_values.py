@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...runtime.errors import RobustgramError
-from .job import Job
+from .job import ReadJob
 
 _LONGEST_VALUE = 200_000_000  # characters
 _LOOKAHEAD = 100  # characters that the buffer holds past the offset, until the file ends
@@ -15,17 +15,17 @@ _NEAR_BUFFER_END = 20  # characters within which an error may only mean that a v
 _LONGEST_FIRST_LINE = 100_000  # characters that are searched for `_ARRAY_ON_EACH_LINE`
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _ARRAY_ON_EACH_LINE = re.compile(r"\[[^\n]*\]\s*\n\s*\[")  # ["a", "b"], and [ on the next line
+# What comes before the JSON in a Twitter archive: window.YTD.tweets.part0 =
+TWITTER_ARCHIVE = re.compile(r"\s*window\.YTD\.[\w.]+\s*=")
 _SAVE_AS_LINES = "Save it as JSON Lines, with one whole object on each line"
 
 
 class JsonScanner:
     """Reads the values that follow one another in a file, or that lie in its outer arrays."""
 
-    def __init__(self, job: Job, is_json_lines: bool, preamble: re.Pattern[str]) -> None:
-        """A `preamble` is text that is not JSON, and that may come before the values."""
+    def __init__(self, job: ReadJob, is_json_lines: bool) -> None:
         self._job = job
         self._is_json_lines = is_json_lines
-        self._preamble = preamble
         self._decode = json.JSONDecoder(parse_float=str, strict=False).raw_decode
         self._blocks = job.text()
         self._file_ended = False
@@ -65,17 +65,17 @@ class JsonScanner:
                     self._refill_or_raise(error)
                     continue
                 if not isinstance(value, dict | list | str | None):
-                    raise self._broken(f"{value!r} is no JSON object", _SAVE_AS_LINES)
+                    raise self._error(f"{value!r} is no JSON object", _SAVE_AS_LINES)
                 yield self._line_number, value
         if self._in_array:
-            raise self._broken("the array is never closed", "Copy the file again")
+            raise self._error("the array is never closed", "Copy the file again")
 
     def _refill(self) -> None:
         """Double what is left in the buffer, so that a long value is decoded only a few times."""
         parts = [self._buffer[self._offset :]]
         n_wanted = len(parts[0]) + _LOOKAHEAD
         if n_wanted > _LONGEST_VALUE:
-            raise self._broken(f"a value has over {_LONGEST_VALUE:,} characters", _SAVE_AS_LINES)
+            raise self._error(f"a value has over {_LONGEST_VALUE:,} characters", _SAVE_AS_LINES)
         while n_wanted > 0:
             block = next(self._blocks, None)
             if block is None:
@@ -89,8 +89,8 @@ class JsonScanner:
         self._was_refilled = True
 
     def _read_opening(self) -> None:
-        """Pass over a preamble, or else settle whether an outer array opens at the offset."""
-        preamble = self._preamble.match(self._buffer, self._offset)
+        """Pass over a Twitter archive's preamble, or else settle whether an outer array opens."""
+        preamble = TWITTER_ARCHIVE.match(self._buffer, self._offset)
         if preamble:
             self._offset = preamble.end()
             return
@@ -145,7 +145,7 @@ class JsonScanner:
             reason += f", by line {self._line_number + n_lines_later:,}"
         excerpt = self._buffer[self._offset : self._offset + 40].partition("\n")[0].strip()
         fault = f"{excerpt!r} is no JSON object ({reason})"
-        raise self._job.broken(self._line_number, fault) from None
+        raise self._job.error(self._line_number, fault) from None
 
-    def _broken(self, fault: str, cure: str) -> RobustgramError:
-        return self._job.broken(self._line_number, fault, cure)
+    def _error(self, fault: str, advice: str) -> RobustgramError:
+        return self._job.error(self._line_number, fault, advice)

@@ -2,18 +2,18 @@
 
 import re
 
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 
 _NOTE = re.compile(r"\[\[.*?\]\]")  # a transcriber's note, such as [[Applause]]
 
 
-def read_keyed(job: Job) -> Pieces:
+def read_keyed(job: ReadJob) -> Pieces:
     """Yield each speech with its `id`. A line without a tab continues the speech before it."""
     filled_lines = filter(str.strip, job.lines())
     for index, line in enumerate(filled_lines):
         speech_id, tab, text = line.partition("\t")
         if tab:
-            yield Start({"id": speech_id}, part=index > 0)
+            yield DocumentStart({"id": speech_id}, part=index > 0)
         else:
             text = line
         text, n_notes = _NOTE.subn(" ", text)

@@ -41,7 +41,7 @@ _MOJIBAKE_FIRST_BYTES = "ÂÃâÐÎØ×"  # which are quicker to seek than the p
 _MOJIBAKE_SAMPLED = 4000  # characters
 
 
-def garbled(text: str) -> bool:
+def is_mojibake(text: str) -> bool:
     """Whether a text's start has several signs of UTF-8 that was read as Windows-1252."""
     if text.isascii():
         return False

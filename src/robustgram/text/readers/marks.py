@@ -10,7 +10,7 @@ import re
 import regex
 
 from ..mending import Hyphenation
-from .job import Job
+from .job import ReadJob
 
 PARAGRAPH = "\x01"  # becomes a blank line
 LINE = "\x02"  # becomes a line feed
@@ -41,7 +41,7 @@ def mark_elements(mark: str, names: str) -> dict[str, str]:
 class Layout:
     """Turns one file's marked text into plain lines and paragraphs, a stretch at a time."""
 
-    def __init__(self, job: Job, starts_hidden: bool) -> None:
+    def __init__(self, job: ReadJob, starts_hidden: bool) -> None:
         """A file `starts_hidden` if only some elements are to be read, each after a `SHOW`."""
         self._job = job
         self._starts_hidden = starts_hidden

@@ -6,10 +6,10 @@ from html.entities import html5
 from typing import TypeAlias
 from xml.parsers import expat
 
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .markup_reader import DEEPEST, MarkupReader, local_name
 
-MakeReader: TypeAlias = Callable[[Job], MarkupReader]
+MakeReader: TypeAlias = Callable[[ReadJob], MarkupReader]
 
 LONGEST_MARKUP = 16_000_000  # characters of one tag, comment or script
 _TEXT_BUFFER_SIZE = 1 << 16  # expat joins runs of text up to this size, which saves calls
@@ -20,7 +20,7 @@ _DECLARATION = re.compile(
 )
 
 
-def declared_encoding(job: Job) -> str:
+def declared_encoding(job: ReadJob) -> str:
     """The encoding that the start of an XML or HTML file declares, or ""."""
     declaration = _DECLARATION.search(_COMMENT.sub(b"", job.entry.head()))
     if not declaration:
@@ -30,14 +30,14 @@ def declared_encoding(job: Job) -> str:
     return "" if is_utf16 else encoding
 
 
-def check_markup_length(job: Job, line: int, length: int) -> None:
+def check_markup_length(job: ReadJob, line: int, length: int) -> None:
     """Refuse a huge piece of markup, which a parser would go over again with each block."""
     if length > LONGEST_MARKUP:
-        raise job.broken(line, f"a tag, comment or script has over {LONGEST_MARKUP:,} characters")
+        raise job.error(line, f"a tag, comment or script has over {LONGEST_MARKUP:,} characters")
 
 
 def parse_xml(
-    job: Job, make_reader: MakeReader, by_root: Mapping[str, MakeReader] | None = None
+    job: ReadJob, make_reader: MakeReader, by_root: Mapping[str, MakeReader] | None = None
 ) -> Pieces:
     """Yield what a reader makes of a file. `by_root` has other readers, by the root's name."""
     return _XmlParser(job, make_reader, {} if by_root is None else by_root).read()
@@ -45,7 +45,7 @@ def parse_xml(
 
 class _XmlParser:
     def __init__(
-        self, job: Job, make_reader: MakeReader, by_root: Mapping[str, MakeReader]
+        self, job: ReadJob, make_reader: MakeReader, by_root: Mapping[str, MakeReader]
     ) -> None:
         self._job = job
         self._make_reader = make_reader
@@ -65,11 +65,11 @@ class _XmlParser:
             yield from self._read_blocks()
         except RecursionError:
             fault = f"elements lie over {DEEPEST:,} deep"
-            raise self._job.broken(self._expat.CurrentLineNumber, fault) from None
+            raise self._job.error(self._expat.CurrentLineNumber, fault) from None
         except expat.ExpatError as error:
             fault = f"this is no well-formed XML ({expat.ErrorString(error.code)})"
-            cure = "Mend it, name its format with --format"
-            raise self._job.broken(error.lineno, fault, cure) from None
+            advice = "Mend it, name its format with --format"
+            raise self._job.error(error.lineno, fault, advice) from None
         yield from self._reader.drain(final=True)
 
     def _read_blocks(self) -> Pieces:
@@ -105,8 +105,8 @@ class _XmlParser:
             self._reader.add_text(html5[f"{name};"])
         elif not is_parameter_entity:  # which would only bring in declarations
             fault = f"&{name}; is defined in another file or nowhere, and other files are not read"
-            cure = "Put its text in its place"
-            raise self._job.broken(self._expat.CurrentLineNumber, fault, cure)
+            advice = "Put its text in its place"
+            raise self._job.error(self._expat.CurrentLineNumber, fault, advice)
 
     def _on_external_entity(self, context: str | None, *_: str | None) -> int:
         """Treat an entity that stands for another file as unknown. Its name ends the `context`."""

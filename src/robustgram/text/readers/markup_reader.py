@@ -7,7 +7,7 @@ Text goes through three stages. It is gathered as `fragments`, among the marks o
 from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeAlias
 
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .marks import HIDE, LINE, PARAGRAPH, SHOW, VISIBILITY_MARK, WRAP, Layout
 from .piece_queue import PieceQueue
 
@@ -28,7 +28,7 @@ class MarkupReader:
     MARKS: ClassVar[Mapping[str, str]] = {}  # what is put before and after an element, by its name
     SKIPPED: ClassVar[frozenset[str]] = frozenset()  # the elements that are left out by default
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         self.job = job
         self.fragments: list[str] = []  # changed only in place, since `add_text` is bound to it
         self.capture_starts: list[int] = []  # the index in `fragments` of each open capture

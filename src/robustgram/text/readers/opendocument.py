@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .marks import LINE, PARAGRAPH, mark_elements
 from .markup import parse_xml
 from .markup_reader import MarkupReader
@@ -23,7 +23,7 @@ class _OpenDocumentReader(MarkupReader):
     SKIPPED = frozenset(_NOT_TEXT.split())
 
 
-def read_odt(job: Job) -> Pieces:
+def read_odt(job: ReadJob) -> Pieces:
     """Yield one document, with the file's properties as its metadata."""
     with open_package(job, "OpenDocument") as package:
         yield package.document_start("meta.xml")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..archives import zip_members
-from .job import Job, Start
+from .job import DocumentStart, ReadJob
 from .markup import parse_xml
 from .markup_reader import Attributes, MarkupReader
 
@@ -19,17 +19,17 @@ class Element(NamedTuple):
 
 
 class Package:
-    def __init__(self, job: Job, stack: ExitStack, format_name: str) -> None:
+    def __init__(self, job: ReadJob, stack: ExitStack, format_name: str) -> None:
         self._job = job
         self._format_name = format_name  # for messages
         members = zip_members(job.entry, stack)
-        self.parts = {str(member.place): job.for_member(member) for member in members}
+        self.parts = {str(member.relative_path): job.for_member(member) for member in members}
 
-    def part(self, path: str) -> Job:
+    def part(self, path: str) -> ReadJob:
         """The job of reading a part that the package must have."""
         if path not in self.parts:
             fault = f"this is no whole {self._format_name} file, since it lacks {path}"
-            raise self._job.broken(0, fault, "Save it again")
+            raise self._job.error(0, fault, "Save it again")
         return self.parts[path]
 
     def elements(self, path: str) -> list[Element]:
@@ -39,18 +39,18 @@ class Package:
         deque(pieces, maxlen=0)  # runs the parser to the end
         return elements
 
-    def document_start(self, properties_path: str) -> Start:
+    def document_start(self, properties_path: str) -> DocumentStart:
         """The start of the document, with the properties in this part as cells, if it exists."""
         elements = self.elements(properties_path) if properties_path in self.parts else []
         # In reverse, so that the first element of each name wins.
         cells = {element.name: element.text for element in reversed(elements) if element.text}
         # In OpenDocument, `creator` is whoever saved the file last.
         cells["author"] = cells.get("initial-creator", cells.get("creator", ""))
-        return Start(cells)
+        return DocumentStart(cells)
 
 
 @contextmanager
-def open_package(job: Job, format_name: str) -> Iterator[Package]:
+def open_package(job: ReadJob, format_name: str) -> Iterator[Package]:
     with ExitStack() as stack:
         yield Package(job, stack, format_name)
 
@@ -58,7 +58,7 @@ def open_package(job: Job, format_name: str) -> Iterator[Package]:
 class _ElementLister(MarkupReader):
     """Adds each element to a list, and yields no text."""
 
-    def __init__(self, job: Job, elements: list[Element]) -> None:
+    def __init__(self, job: ReadJob, elements: list[Element]) -> None:
         super().__init__(job)
         self._elements = elements
         self._open_attributes: list[Attributes] = []

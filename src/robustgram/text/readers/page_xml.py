@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from .job import Job
+from .job import ReadJob
 from .marks import GLUE, HIDE, PARAGRAPH, SHOW, WRAP
 from .markup_reader import Attributes, MarkupReader
 from .reading_order import reading_rank
@@ -62,7 +62,7 @@ class PageXmlReader(MarkupReader):
 
     SKIPPED = frozenset({"header", "footer", "page-number", "catch-word", "signature-mark"})
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         self.add_text = self._add_text
         self._open_elements: list[_OpenElement] = []

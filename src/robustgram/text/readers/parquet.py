@@ -5,12 +5,12 @@ from typing import Any
 
 from ...runtime.errors import RobustgramError, import_extra
 from ..tables import Row, Table
-from .job import Job
+from .job import ReadJob
 
 _ROWS_PER_BATCH = 4096
 
 
-def read_parquet(job: Job) -> Table:
+def read_parquet(job: ReadJob) -> Table:
     """A table that reads only the columns that are asked for, a batch of rows at a time."""
     arrow = import_extra("pyarrow", "tables", "Parquet files")
     parquet = import_extra("pyarrow.parquet", "tables", "Parquet files")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ...runtime.errors import RobustgramError, counted
 from ..mending import Hyphenation
-from .job import Job, NoText, Pieces, Start
+from .job import DocumentStart, NoText, Pieces, ReadJob
 
 # Words in those of pypdf's warnings that mean that text may be lost, as in "EOF marker not found".
 _DAMAGE_WARNING = re.compile(
@@ -16,18 +16,18 @@ _DAMAGE_WARNING = re.compile(
 _HYPHENS = "-", "\N{SOFT HYPHEN}", "¬", "⸗"
 
 
-def read_pdf(job: Job) -> Pieces:
+def read_pdf(job: ReadJob) -> Pieces:
     """Yield one document, with its title and author. A page's end is a paragraph's end too."""
     with _watching_for_damage() as watcher:
         pages, cells = _extract(job)
     _check_text_layer(job, pages)
     if watcher.saw_damage:
         job.warn("it is damaged, so some text may be missing. Copy it again, or check the text.")
-    yield Start(cells)
+    yield DocumentStart(cells)
     yield from Hyphenation().blocks(_with_page_break(page) for page in pages if page)
 
 
-def _extract(job: Job) -> tuple[list[str], dict[str, str]]:
+def _extract(job: ReadJob) -> tuple[list[str], dict[str, str]]:
     """The text of each page, and the document's metadata."""
     import pypdf
 
@@ -58,7 +58,7 @@ def _extract(job: Job) -> tuple[list[str], dict[str, str]]:
     return pages, cells
 
 
-def _check_text_layer(job: Job, pages: list[str]) -> None:
+def _check_text_layer(job: ReadJob, pages: list[str]) -> None:
     """Refuse a file with no text, and warn if over a fifth of its pages have none."""
     if not any(pages):
         raise NoText(

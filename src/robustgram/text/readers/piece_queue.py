@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from .job import Pieces, Start
+from .job import DocumentStart, Pieces
 
 _MOST_UNSETTLED = 1 << 24  # characters that may wait for a document's cells
 
@@ -10,14 +10,14 @@ _MOST_UNSETTLED = 1 << 24  # characters that may wait for a document's cells
 class PieceQueue:
     """The pieces that are laid out and have not been yielded yet.
 
-    A `Start` is never yielded before some text follows it, since the reader may add to its cells
-    until then.
+    A `DocumentStart` is never yielded before some text follows it, since the reader may add to its
+    cells until then.
     """
 
     def __init__(self) -> None:
-        self._pieces: list[Start | str] = []
-        self._provisional: Start | None = None  # joins the queue only when text follows
-        self._unsettled: Start | None = None  # holds back itself and all that follows
+        self._pieces: list[DocumentStart | str] = []
+        self._provisional: DocumentStart | None = None  # joins the queue only when text follows
+        self._unsettled: DocumentStart | None = None  # holds back itself and all that follows
 
     def add_text(self, text: str) -> None:
         if self._provisional:
@@ -31,12 +31,12 @@ class PieceQueue:
         """Start a document. `MarkupReader.start_document` explains the three flags."""
         # A part or an unsettled document takes the place of a start that has had no text.
         empty_start = self._provisional
-        if (part or unsettled) and self._pieces and isinstance(self._pieces[-1], Start):
+        if (part or unsettled) and self._pieces and isinstance(self._pieces[-1], DocumentStart):
             empty_start = self._pieces[-1]
             self._pieces.pop()
         # A part that takes the place of its text's start must itself start that text.
         opens_its_text = part and empty_start is not None and not empty_start.part
-        start = Start(cells, part and not opens_its_text)
+        start = DocumentStart(cells, part and not opens_its_text)
 
         if provisional:
             self._provisional = start
@@ -57,7 +57,7 @@ class PieceQueue:
 
     def _count_ready(self) -> int:
         """The number of pieces, from the first, that may be yielded before the file has ended."""
-        if not self._pieces or isinstance(self._pieces[-1], Start):
+        if not self._pieces or isinstance(self._pieces[-1], DocumentStart):
             return 0
         if self._unsettled and sum(map(len, self._pieces)) < _MOST_UNSETTLED:
             for index, piece in enumerate(self._pieces):

@@ -7,7 +7,7 @@ control word sets lasts until the end of its group.
 import re
 from dataclasses import dataclass, replace
 
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 
 _LARGEST_FILE = 200 * 10**6  # bytes, since the file is read whole
 _N_READS = 100  # in which the largest file is read, so that a small one needs no large buffer
@@ -70,7 +70,7 @@ _FONT_ENCODINGS = {  # by the number of \fcharset
 }
 
 
-def read_rtf(job: Job) -> Pieces:
+def read_rtf(job: ReadJob) -> Pieces:
     """Yield the whole text at once, with a blank line after each paragraph."""
     content = _read_content(job)
     parser = _RtfParser(job.decoding_errors)
@@ -79,22 +79,22 @@ def read_rtf(job: Job) -> Pieces:
         if is_whole:
             is_whole = parser.parse(content)
         if not is_whole:
-            raise job.broken(0, "this is no whole RTF file", "Save it again")
+            raise job.error(0, "this is no whole RTF file", "Save it again")
         text = "".join(parser.text_parts)
     except (ValueError, LookupError, TypeError) as error:
-        raise job.broken(0, f"this RTF cannot be read ({error})", "Save it again") from None
+        raise job.error(0, f"this RTF cannot be read ({error})", "Save it again") from None
     # RTF spells a character past U+FFFF as a surrogate pair, whose halves are joined here.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     yield "".join(f"{line}\n\n" for line in text.split("\n") if line.strip())
 
 
-def _read_content(job: Job) -> bytes:
+def _read_content(job: ReadJob) -> bytes:
     """The file's bytes, without what may stand around the outer group."""
     read_size = _LARGEST_FILE // _N_READS + 1
-    with job.entry.open(job.seen) as file:
+    with job.entry.open(job.on_progress) as file:
         content = b"".join(file.read(read_size) for _ in range(_N_READS)).strip(_PADDING)
     if len(content) > _LARGEST_FILE:
-        raise job.broken(0, f"it has over {_LARGEST_FILE:,} bytes", "Save it as plain text")
+        raise job.error(0, f"it has over {_LARGEST_FILE:,} bytes", "Save it as plain text")
     return content.removeprefix(_UTF8_BYTE_ORDER_MARK)
 
 

@@ -63,7 +63,7 @@ def early_dates_in_xlsx(members: list[Entry]) -> dict[Cell, set[datetime]]:
 
     `members` are the files in the zip. Sheets are not told apart, so a cell may get several dates.
     """
-    members_by_name = {str(member.place): member for member in members}
+    members_by_name = {str(member.relative_path): member for member in members}
     day_zero = _day_zero(members_by_name.get("xl/workbook.xml"))
     dates = defaultdict(set)
     for name, member in members_by_name.items():

@@ -13,27 +13,30 @@ from xml.parsers import expat
 from ...runtime.errors import RobustgramError, import_extra, list_some
 from ..archives import zip_members
 from ..entries import Entry
-from ..tables import Row, Table, gridded, plain
-from .job import Job, has_text_column
+from ..headers import has_text_column, table_from_rows
+from ..tables import Row, Table, plain
+from .job import ReadJob
 from .sheet_xml import Cell, CellRange, early_dates_in_xlsx, merged_ranges_in_ods
 
 _Sheet: TypeAlias = Any  # a CalamineSheet. Its `start` is its first filled row and column, or None.
 
 
-def read_sheet(job: Job) -> Table:
+def read_sheet(job: ReadJob) -> Table:
     """The sheet that --sheet names, or else the first with a text column, or else the first."""
     workbook = _open_workbook(job)
     sheets = _candidate_sheets(job, workbook)
     if not sheets:
-        return gridded(job.entry.name, iter(()), "", "auto")  # which says that the file is empty
+        return table_from_rows(
+            job.entry.name, iter(()), "", "auto"
+        )  # which says that the file is empty
     chosen = _choose_sheet(job, workbook, sheets)
-    job.account.note("sheet", chosen.name)
+    job.log.note("sheet", chosen.name)
     other_names = [sheet.name for sheet in sheets if sheet is not chosen]
     if other_names:
         job.warn(
             f"read the sheet {chosen.name!r}, and not {list_some(other_names)}. --sheet picks one."
         )
-    return gridded(job.entry.name, workbook.rows(chosen), job.hint, job.options.header)
+    return table_from_rows(job.entry.name, workbook.rows(chosen), job.hint, job.options.header)
 
 
 class _Workbook:
@@ -59,7 +62,7 @@ class _Workbook:
             return None
         with ExitStack() as stack:
             for member in zip_members(self._entry, stack):
-                if str(member.place) == "content.xml":
+                if str(member.relative_path) == "content.xml":
                     return merged_ranges_in_ods(member)
         return None
 
@@ -122,7 +125,7 @@ def _date_text(dates: set[datetime]) -> str:
     return str(date).removesuffix(" 00:00:00")
 
 
-def _open_workbook(job: Job) -> _Workbook:
+def _open_workbook(job: ReadJob) -> _Workbook:
     calamine = import_extra("python_calamine", "tables", "Spreadsheets")
     content = job.entry.whole()
     try:
@@ -145,7 +148,7 @@ def _panic_as_value_error() -> Iterator[None]:
         raise
 
 
-def _candidate_sheets(job: Job, workbook: _Workbook) -> list[_Sheet]:
+def _candidate_sheets(job: ReadJob, workbook: _Workbook) -> list[_Sheet]:
     """The sheets that have cells, narrowed to the one that --sheet names if that is given."""
     requested = job.options.sheet
     if not requested:
@@ -159,11 +162,11 @@ def _candidate_sheets(job: Job, workbook: _Workbook) -> list[_Sheet]:
     return sheets
 
 
-def _choose_sheet(job: Job, workbook: _Workbook, sheets: list[_Sheet]) -> _Sheet:
+def _choose_sheet(job: ReadJob, workbook: _Workbook, sheets: list[_Sheet]) -> _Sheet:
     """The first sheet whose header names the text column, or else the first sheet."""
     hint = "" if job.hint.isdecimal() else job.hint
     for sheet in sheets:
-        table = gridded(job.entry.name, workbook.rows(sheet), hint, "auto")
+        table = table_from_rows(job.entry.name, workbook.rows(sheet), hint, "auto")
         if has_text_column(table.columns, hint):
             return sheet
     return sheets[0]

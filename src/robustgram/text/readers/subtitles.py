@@ -12,7 +12,7 @@ import regex
 
 from ..files import lines_of
 from ..mending import decode_entities
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 
 TIMING = re.compile(r"\s*(?:\d+:)?\d+:\d+(?:[.,:]\d+)?\s*-->")  # 00:00:01,000 -->
 _NON_CUE_OPENINGS = "WEBVTT", "NOTE", "STYLE", "REGION"
@@ -31,7 +31,7 @@ _RUBY = re.compile(r"<rt>[^<]*")  # a pronunciation, as in <rt>とう, whose end
 _SOUND = re.compile(r"\[[^\[\]]*\]")  # [door slams]
 
 
-def read_subtitles(job: Job) -> Pieces:
+def read_subtitles(job: ReadJob) -> Pieces:
     """Yield a line for each cue, and start a speech wherever another `speaker` begins.
 
     Words before a colon are taken for a name only if most of the first turns start that way.
@@ -47,12 +47,12 @@ def read_subtitles(job: Job) -> Pieces:
             speaker = " ".join(prefix[1].split())
             text = text[prefix.end() :]
         if speaker != last_speaker:
-            yield Start({"speaker": speaker}, part=True)
+            yield DocumentStart({"speaker": speaker}, part=True)
             last_speaker = speaker
         yield text + "\n"
 
 
-def _turns(job: Job) -> Iterator[tuple[str, str]]:
+def _turns(job: ReadJob) -> Iterator[tuple[str, str]]:
     """The speaker and the text of each cue, or of each voice in a cue. The speaker may be ""."""
     last_line = ""
     for cue in _cues(job):
@@ -89,7 +89,7 @@ def _lines_with_speakers(cue: Sequence[str]) -> list[tuple[str, str]]:
     return lines
 
 
-def _cues(job: Job) -> Iterator[Sequence[str]]:
+def _cues(job: ReadJob) -> Iterator[Sequence[str]]:
     """The lines of each cue, without its number and times."""
     has_begun = False
     for line_number, lines in _paragraphs(job):
@@ -102,7 +102,7 @@ def _cues(job: Job) -> Iterator[Sequence[str]]:
         elif has_begun:
             yield lines  # a blank line stood inside a cue
         else:
-            raise job.broken(line_number, f"{lines[0].strip()[:40]!r} is no cue with its times")
+            raise job.error(line_number, f"{lines[0].strip()[:40]!r} is no cue with its times")
 
 
 def _split_at_timings(lines: Sequence[str], timings: list[int]) -> Iterator[Sequence[str]]:
@@ -114,7 +114,7 @@ def _split_at_timings(lines: Sequence[str], timings: list[int]) -> Iterator[Sequ
         yield lines[timing + 1 : stop]
 
 
-def _paragraphs(job: Job) -> Iterator[tuple[int, Sequence[str]]]:
+def _paragraphs(job: ReadJob) -> Iterator[tuple[int, Sequence[str]]]:
     """Each run of lines between blank lines, with the number of its first line."""
     is_srt = job.entry.suffix == ".srt"
 
@@ -130,5 +130,5 @@ def _paragraphs(job: Job) -> Iterator[tuple[int, Sequence[str]]]:
         line_numbers, lines = zip(*islice(run, _MOST_LINES + 1), strict=True)
         if len(lines) > _MOST_LINES:
             fault = f"over {_MOST_LINES:,} lines follow with no blank one"
-            raise job.broken(line_numbers[0], fault)
+            raise job.error(line_numbers[0], fault)
         yield line_numbers[0], lines

@@ -10,7 +10,7 @@ from .conllu import read_conllu
 from .delimited import read_csv, read_tsv
 from .epub import read_epub
 from .html import read_html
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .json_rows import read_json, read_json_lines
 from .keyed import read_keyed
 from .opendocument import read_odt
@@ -31,8 +31,8 @@ class Format:
     """A format of files. It has a reader of `text` or a reader of a `table`, but not both."""
 
     endings: str  # of its files' names, with spaces between them
-    text: Callable[[Job], Pieces] | None = None
-    table: Callable[[Job], Table] | None = None
+    text: Callable[[ReadJob], Pieces] | None = None
+    table: Callable[[ReadJob], Table] | None = None
     binary: bool = False
     has_cells: bool = True  # its documents may carry metadata
     has_columns: bool = False  # --column picks what is read of each word
@@ -40,7 +40,7 @@ class Format:
 
 
 FORMATS = {  # by the names that --format takes
-    "text": Format("", Job.text, has_cells=False, book=True),
+    "text": Format("", ReadJob.text, has_cells=False, book=True),
     "xml": Format(".xml", read_xml),
     "tei": Format(".tei", read_tei),
     "html": Format(".html .htm .xhtml", read_html, book=True),

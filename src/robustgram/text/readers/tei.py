@@ -12,12 +12,14 @@ from functools import partial
 from typing import ClassVar, NamedTuple, TypeAlias
 from xml.etree.ElementTree import TreeBuilder
 
-from ..values import coded_date
-from .job import Job
+from ..packed_dates import coded_date
+from .job import ReadJob
 from .marks import GLUE, HIDE, JOIN, LINE, LOST, PARAGRAPH, SHOW, WRAP, mark_elements
 from .markup_reader import DEEPEST, Attributes, MarkupReader
+from .tei_dates import year_of
 from .tei_elements import PREFERRED_ALTERNATIVES
-from .tei_header import Header, People, year_of
+from .tei_header import Header
+from .tei_people import People
 
 _Handler: TypeAlias = Callable[[Attributes], None]
 _Action: TypeAlias = Callable[[], object]
@@ -72,7 +74,7 @@ class TeiReader(MarkupReader):
     }
     SKIPPED = frozenset(_NOT_TEXT.split())
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         # The name and attributes of each open element, after a blank parent for the root.
         self._open_elements: list[tuple[str, Attributes]] = [("", {})]
@@ -212,7 +214,7 @@ class TeiReader(MarkupReader):
         self.begin_capture()
         self._n_header_elements += 1
         if self._n_header_elements > _LARGEST_HEADER:
-            raise self.job.broken(0, f"a header has over {_LARGEST_HEADER:,} elements")
+            raise self.job.error(0, f"a header has over {_LARGEST_HEADER:,} elements")
 
     def _end_header(self, tree: TreeBuilder) -> None:
         """A header inside <TEI> describes that document, and any other describes the corpus."""
@@ -277,7 +279,7 @@ class TeiReader(MarkupReader):
         header = self._document_header.within(self._corpus_header)
         date_kind = header.chosen_date_kind()
         if date_kind:
-            self.job.account.note("date_from", date_kind.replace("_", " "))
+            self.job.log.note("date_from", date_kind.replace("_", " "))
         if header.dates_are_far_apart():
             self.job.warn(_FAR_APART_WARNING)
         if header.source_is_reprint and date_kind == "source":

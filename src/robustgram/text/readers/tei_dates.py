@@ -40,6 +40,7 @@ _LONE_YEAR = re.compile(r"(?<![\d/-])\d{4}(?![\d/–-])")  # as in "London, 1850
 _BOUND_WORD = re.compile(
     r"\b(?:after|before|between|not|nach|vor|après|avant|post|ante)\b", re.IGNORECASE
 )
+_YEAR_LIMIT = 10_000  # a year beyond this, on either side, is the open end of a range
 
 
 class YearSpan(NamedTuple):
@@ -53,6 +54,18 @@ def year_span(date: str) -> YearSpan:
     if not value:
         return YearSpan(inf, inf)
     return YearSpan(float(value.first[0]), float(value.last[0]))
+
+
+def year_of(date: str) -> str:
+    """The year of a date, or the years of a range. What is not understood stays as it is."""
+    if not first_meaning(date):
+        return date
+    first, last = map(_year_as_text, year_span(date))
+    return first if first == last else f"{first}..{last}"
+
+
+def _year_as_text(year: float) -> str:
+    return f"{year:.0f}" if abs(year) < _YEAR_LIMIT else ""
 
 
 def date_of(element: Element) -> str:

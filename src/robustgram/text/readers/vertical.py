@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..mending import decode_entities
 from ..tables import plain
-from .job import Job, Pieces, Start
+from .job import DocumentStart, Pieces, ReadJob
 from .line_tags import TAG, tag_attributes
 from .word_rows import WORDS_PER_BLOCK, chosen_column, take_text
 
@@ -18,13 +18,13 @@ _NO_LEMMA = {"<unknown>", "@card@", "@ord@"}  # as TreeTagger writes. The word s
 _LINES_SAMPLED = 2000  # to guess columns that are not declared
 
 
-def read_vrt(job: Job) -> Pieces:
+def read_vrt(job: ReadJob) -> Pieces:
     """Yield a sentence on each line. Each <text> or <doc> is a document, with its attributes."""
     return _VerticalReader(job).read()
 
 
 class _VerticalReader:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         self._job = job
         self._words: list[str] = []  # and line feeds, that have not been yielded yet
         self._declared_columns: list[str] | None = None
@@ -78,7 +78,7 @@ class _VerticalReader:
                     word = line.split("\t", column + 1)[column].strip()
                 except IndexError:
                     fault = f"there is no column {column + 1}"
-                    raise self._job.broken(line_number, fault) from None
+                    raise self._job.error(line_number, fault) from None
                 if word in _NO_LEMMA:
                     word = line.partition("\t")[0].strip()
                 words.append(word)
@@ -100,7 +100,7 @@ class _VerticalReader:
         text = take_text(self._words)
         if text.strip():
             yield decode_entities(text)
-        yield Start(tag_attributes(attributes))
+        yield DocumentStart(tag_attributes(attributes))
         self._in_document = True
 
     def _read_comment(self, line: str) -> None:
@@ -119,7 +119,7 @@ class _VerticalReader:
         return _guess_columns(self._job, self._sample)
 
 
-def _line_batches(job: Job) -> Iterator[list[str]]:
+def _line_batches(job: ReadJob) -> Iterator[list[str]]:
     """The lines without their ends, many at a time, which is quicker than one by one."""
     unfinished_line = ""
     for block in job.text_with_short_lines():
@@ -132,7 +132,7 @@ def _sample_rows(lines: list[str]) -> list[list[str]]:
     return [line.lower().split("\t") for line in lines[:_LINES_SAMPLED] if "\t" in line]
 
 
-def _guess_columns(job: Job, rows: list[list[str]]) -> list[str]:
+def _guess_columns(job: ReadJob, rows: list[list[str]]) -> list[str]:
     """Guess undeclared columns: the word, and then a part of speech and a lemma in either order.
 
     The lemma is the column that more often starts as the word does. If neither does so in over a
@@ -145,7 +145,7 @@ def _guess_columns(job: Job, rows: list[list[str]]) -> list[str]:
     columns = ["word", "lemma", "pos"] if second_alike > third_alike else ["word", "pos", "lemma"]
     requested = plain(job.options.column)
     if requested in ("lemma", "pos"):
-        job.account.note("text_column", f"column {columns.index(requested) + 1}, as {requested}")
+        job.log.note("text_column", f"column {columns.index(requested) + 1}, as {requested}")
     return columns
 
 

@@ -7,7 +7,7 @@ paragraph are in <pPr>, and those of a run in <rPr>.
 import re
 from typing import ClassVar
 
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .marks import LINE, PARAGRAPH, mark_elements
 from .markup import parse_xml
 from .markup_reader import Attributes, MarkupReader
@@ -19,7 +19,7 @@ _USUAL_MAIN_PART = "word/document.xml"
 _UNREAD_PART = re.compile(r"word/(footnotes|endnotes|comments|header|footer)")
 
 
-def read_docx(job: Job) -> Pieces:
+def read_docx(job: ReadJob) -> Pieces:
     """Yield one document, with the file's properties as its metadata."""
     with open_package(job, "Word") as package:
         main_part = _main_part(package)
@@ -48,7 +48,7 @@ class _WordReader(MarkupReader):
     # A <Fallback> repeats a text box for older programs.
     SKIPPED = frozenset({"del", "moveFrom", "rt", "rPrChange", "Fallback"})
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         self.add_text = self._add_text
         self._open_names: list[str] = []

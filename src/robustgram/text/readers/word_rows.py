@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from ...runtime.errors import RobustgramError, list_some
 from ..tables import plain
-from .job import Job
+from .job import ReadJob
 
 WORDS_PER_BLOCK = 50_000  # words that a reader gathers before it yields them
 
 
-def chosen_column(job: Job, columns: Sequence[str], form_column: str) -> int:
+def chosen_column(job: ReadJob, columns: Sequence[str], form_column: str) -> int:
     """The index, from 0, of the column that --column gives by its name or by its number from 1.
 
     The default is the word as written, which this format calls `form_column`. The index of a

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from .alto import AltoReader
 from .html import HtmlReader
-from .job import Job, Pieces
+from .job import Pieces, ReadJob
 from .marks import LINE, PARAGRAPH, mark_elements
 from .markup import MakeReader, parse_xml
 from .markup_reader import Attributes, MarkupReader, local_name
@@ -28,11 +28,11 @@ _DOCUMENTS = frozenset({"doc", "document", "text", "article", "letter", "post", 
 _TECHNICAL_ATTRIBUTES = "xmlns", "xsi:", "xml:space", "bytes"  # by how their names start
 
 
-def read_xml(job: Job) -> Pieces:
+def read_xml(job: ReadJob) -> Pieces:
     return parse_xml(job, _GenericXmlReader, _READERS_BY_ROOT)
 
 
-def read_tei(job: Job) -> Pieces:
+def read_tei(job: ReadJob) -> Pieces:
     return parse_xml(job, TeiReader)
 
 
@@ -50,7 +50,7 @@ class _GenericXmlReader(MarkupReader):
     }
     SKIPPED = frozenset(_NOT_TEXT.split())
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ReadJob) -> None:
         super().__init__(job)
         self.add_text = self._add_text
         self._open_names: list[str] = []

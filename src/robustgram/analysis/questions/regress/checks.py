@@ -21,12 +21,12 @@ def check_terms(frame: Frame, design: Design) -> None:
     """This needs no model, so a bad formula fails before any training."""
     n_clusters = frame.count_clusters()
     if n_clusters < _FEWEST_IN_ALL:
-        cure = "Add text"
+        advice = "Add text"
         if design.clusters:
-            cure += ", or leave out --cluster and speak of these texts only"
+            advice += ", or leave out --cluster and speak of these texts only"
         raise RobustgramError(
             f"There are too few {_cluster_noun(design)}: {n_clusters}, and a regression needs "
-            f"{_FEWEST_IN_ALL}. {cure}."
+            f"{_FEWEST_IN_ALL}. {advice}."
         )
     observations = _word_in_every_unit(frame)
     for term in design.terms:
@@ -72,12 +72,12 @@ def _check_term(term: Term, design: Design, observations: Observations) -> None:
 
 def _too_few_levels(term: Term, design: Design) -> RobustgramError:
     minimum = f"{FEWEST_DOCUMENTS} documents"
-    cure = "Add text, or leave out the term"
+    advice = "Add text, or leave out the term"
     if design.clusters:
         minimum += f" of {FEWEST_CLUSTERS} clusters"
-        cure += " or --cluster"
+        advice += " or --cluster"
     levels = "two levels" if len(term) == 1 else "four combinations of levels"
     return RobustgramError(
         f"There are too few {_cluster_noun(design)} to judge {term_name(term)!r}: it needs "
-        f"{minimum} at each of {levels}. {cure}."
+        f"{minimum} at each of {levels}. {advice}."
     )
