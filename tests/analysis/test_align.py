@@ -4,13 +4,13 @@ from scipy.stats import ortho_group
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
-from robustgram.model.model import changed
+from robustgram.model.model import with_replaced_contents
 
 
 def test_align_undoes_a_rotation_and_keeps_similarities(corpus_file):
     a = robustgram.train(corpus_file, dim=5, spelling=1)
     turned = a.vectors @ ortho_group.rvs(5, random_state=0).astype("f")
-    b = changed(a, keys=a.index_to_key[::-1], vectors=turned[::-1].copy())
+    b = with_replaced_contents(a, keys=a.index_to_key[::-1], vectors=turned[::-1].copy())
     aligned = robustgram.align(a, b)
     np.testing.assert_allclose(aligned[a.index_to_key], a.vectors, atol=1e-3)
     assert np.array_equal(b.vectors, turned[::-1])

@@ -9,7 +9,8 @@ from robustgram.analysis.measurements.a_la_carte import ALaCarteEmbedder
 from robustgram.analysis.queries.query import Query
 from robustgram.analysis.study.index import build_index
 from robustgram.corpus.word_choice import keep_chances
-from robustgram.kernels.uses import ENTER, LOOK, count_repeats, take_largest
+from robustgram.kernels.largest import take_largest
+from robustgram.kernels.repeats import ENTER, LOOK, count_repeats
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.progress import Progress
 

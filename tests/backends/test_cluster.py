@@ -75,7 +75,7 @@ class Here:
 def trained_here(monkeypatch):
     def train(text, fatal=0, **options):
         fetches = count(1)
-        monkeypatch.setattr(cluster, "hired", lambda *given: nullcontext(Here(*given, fatal)))
+        monkeypatch.setattr(cluster, "start_crew", lambda *given: nullcontext(Here(*given, fatal)))
         monkeypatch.setattr(cluster, "hold", lambda value: value)
         monkeypatch.setattr(
             cluster, "fetch", lambda held: None if next(fetches) == -fatal else held

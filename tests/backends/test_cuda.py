@@ -54,7 +54,7 @@ def plain(x, y, task, job, paces, cuda_targets):
                     np.add.at(x, rows, paces[rows, None] * (g @ ys))
                     np.add.at(y, targets[k], paces[targets[k], None] * (g.T @ h))
                 predictions += len(h)
-            time = rate * task.shares[v] * paces[v]
+            time = rate * task.penalty_shares[v] * paces[v]
             total = (x[v] + y[v]) * np.exp(-2 * task.shrink * time)
             difference = (x[v] - y[v]) * np.exp(-(2 * task.shrink + 4 * task.tie) * time)
             x[v], y[v] = (total + difference) / 2, (total - difference) / 2

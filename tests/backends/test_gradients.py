@@ -33,7 +33,7 @@ def test_the_step_follows_the_gradient(
     encoded, numerical_gradient, cuda_targets, device, loss, method, monkeypatch
 ):
     if loss == "groups":
-        monkeypatch.setattr(window, "GROUPED", 0)
+        monkeypatch.setattr(window, "GROUPING_TOKENS", 0)
         loss = "negative"
     if device == "cuda" and loss != "negative":
         with pytest.raises(RobustgramError, match="--loss negative"):

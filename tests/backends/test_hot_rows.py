@@ -23,7 +23,7 @@ def filled(words, spare):
 @pytest.mark.parametrize("loss", ["negative", "groups", "hierarchical"])
 @pytest.mark.parametrize("method", ["rg", "cbow"])
 def test_copies_change_nothing_for_jobs_in_turn(encoded, corpus_file, method, loss, monkeypatch):
-    monkeypatch.setattr(window, "GROUPED", 0 if loss == "groups" else 10**9)
+    monkeypatch.setattr(window, "GROUPING_TOKENS", 0 if loss == "groups" else 10**9)
     given = {"method": method, "loss": loss.replace("groups", "negative"), "window": 3, "sample": 0}
     given |= {"shrink": 0.7} if method == "rg" else {}
     given |= {"tie": 0.3} if method == "rg" and loss != "hierarchical" else {}

@@ -25,7 +25,7 @@ def small_parts(monkeypatch):
     monkeypatch.setattr(lockstep, "CHUNK", 64)
     monkeypatch.setattr(lockstep, "_STEPS_PER_STRETCH", 2)
     monkeypatch.setattr(softmax, "_FEWEST_BLOCK_WORDS", 20)
-    monkeypatch.setattr(glove, "_CHUNK", 100)
+    monkeypatch.setattr(glove, "_CHUNK_ENTRIES", 100)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def text(tmp_path_factory):
 @pytest.mark.parametrize("loss", ["negative", "groups", "hierarchical", "euclidean"])
 @pytest.mark.parametrize("method", ["rg", "cbow"])
 def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss, monkeypatch):
-    monkeypatch.setattr(window, "GROUPED", 0 if loss == "groups" else 10**9)
+    monkeypatch.setattr(window, "GROUPING_TOKENS", 0 if loss == "groups" else 10**9)
     given = {"method": method, "loss": loss.replace("groups", "negative"), "window": 3, "sample": 0}
     given |= {"shrink": 0.7} if method == "rg" else {}
     given |= {"tie": 0.3} if method == "rg" and loss != "hierarchical" else {}

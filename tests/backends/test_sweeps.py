@@ -8,7 +8,8 @@ from robustgram.backends.task import Matrix, Parameters
 from robustgram.backends.threads import Threads
 from robustgram.corpus.chunks import WorkSizes
 from robustgram.methods.fit import Guidance, InitialVectors
-from robustgram.methods.penalties import AGREEING, LAST_STEP, RIDGE, Penalties, shared_ngrams
+from robustgram.methods.penalties import Penalties
+from robustgram.methods.spelling import AGREEMENT_COSINES, LAST_STEP, RIDGE, shared_ngrams
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
@@ -55,7 +56,7 @@ def swept(device, encoded):
 
 def mixing(kind="anywhere"):
     """The matrix that makes s of z, and each word's c⁴."""
-    has = shared_ngrams(WORDS, kind).has.toarray()
+    has = shared_ngrams(WORDS, kind).incidence.toarray()
     totals = [[3 * len(word) - 3 if kind == "anywhere" else len(word)] for word in WORDS]
     sizes = has.sum(axis=1, keepdims=True)
     return has / np.sqrt(np.maximum(sizes, 1)), (sizes / totals) ** 4
@@ -76,7 +77,9 @@ def test_spelling_matches_numpy(swept, dim, kind):
     y = spelt * np.array([[1], [1], [-1], [1], [0], [1], [1]]) + after[1] * spelt.std() / 2
     if kind == "starts":
         cosines = (unit(spelt) * unit(y - y.mean(axis=0))).sum(axis=1, keepdims=True)
-        last *= np.clip((cosines - AGREEING[0]) / (AGREEING[1] - AGREEING[0]), 0, 1)
+        last *= np.clip(
+            (cosines - AGREEMENT_COSINES[0]) / (AGREEMENT_COSINES[1] - AGREEMENT_COSINES[0]), 0, 1
+        )
     penalties.spelling.final_step(after[0], y, z)
     np.testing.assert_allclose(after[0], x + last * (mix @ z - x), atol=1e-5)
 

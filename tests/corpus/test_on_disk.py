@@ -10,7 +10,7 @@ import pytest
 import robustgram
 from robustgram import RobustgramError
 from robustgram.backends.batches import lay_windows
-from robustgram.backends.rounds import packed
+from robustgram.backends.rounds import make_shard
 from robustgram.backends.task import Job
 from robustgram.corpus import cooccurrence, row_blocks, scanner, streams
 from robustgram.corpus.boundaries import BoundaryFinder
@@ -35,7 +35,7 @@ def spill(monkeypatch):
             monkeypatch.setattr(module, "BLOCK", block)
         monkeypatch.setattr(cooccurrence, "BLOCK", 8 * block)
         monkeypatch.setattr(row_blocks, "BLOCK", block)
-        monkeypatch.setattr(glove, "PILE", block)
+        monkeypatch.setattr(glove, "_PILE_ENTRIES", block)
 
     return spill
 
@@ -112,7 +112,7 @@ def test_training_is_the_same(spill, corpus_file, method):
 def test_glove_shuffles_its_entries_on_disk(spill, corpus_file, topics):
     spill(20)
     counts = robustgram.count(corpus_file).matrix
-    entries = glove.shuffled(counts, resolve({"method": "glove"}))
+    entries = glove.shuffled_entries(counts, resolve({"method": "glove"}))
     assert spool.is_mapped(counts.data)
     assert spool.is_mapped(entries)
     assert len({(i, j) for i, j in entries[:, :2]}) == len(entries) == counts.nnz
@@ -142,7 +142,7 @@ def test_places_past_two_to_the_31(encoded, tmp_path):
         )
         for text, start in ((tail, 0), (corpus, far))
     )
-    shard, job = packed(*beyond)
+    shard, job = make_shard(*beyond)
     assert contexts(*beyond) == contexts(*near) == contexts(replace(near[0], ids=shard), job)
     assert corpus.of_documents(np.array([False, True, True])).ids.tolist() == tail.ids.tolist()
 

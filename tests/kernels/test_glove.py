@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import random_array
 
 from robustgram.kernels.glove import train_entries
-from robustgram.methods.glove import shuffled
+from robustgram.methods.glove import shuffled_entries
 from robustgram.options import resolve
 
 
@@ -13,7 +13,7 @@ def counts():
 
 
 def test_shuffling_keeps_every_entry(counts):
-    entries = shuffled(counts, resolve({"method": "glove", "x_max": 10, "alpha": 0.5}))
+    entries = shuffled_entries(counts, resolve({"method": "glove", "x_max": 10, "alpha": 0.5}))
     (i, j), (logs, weights) = entries.T[:2], entries.view("f").T[2:]
     assert len(set(zip(i, j, strict=True))) == len(entries) == counts.nnz
     assert abs(np.corrcoef(i, np.arange(len(i)))[0, 1]) < 0.15
@@ -24,7 +24,9 @@ def test_shuffling_keeps_every_entry(counts):
 @pytest.mark.parametrize("dim", [1, 8, 21])
 @pytest.mark.parametrize("learn_biases", [False, True])
 def test_adagrad_matches_numpy(counts, dim, learn_biases):
-    entries, width, rate = shuffled(counts, resolve({"method": "glove"})), dim + -dim % 8, 0.1
+    entries = shuffled_entries(counts, resolve({"method": "glove"}))
+    width = dim + -dim % 8
+    rate = 0.1
     rows, biases = np.zeros((2, 70, 2, width), "f"), np.zeros((2, 70, 2), "f")
     rows[:, :, 0, :dim] = np.random.default_rng(0).normal(0, 0.5, (2, 70, dim))
     vectors, squares = rows[:, :, 0].astype(float), np.ones((2, 70, width))

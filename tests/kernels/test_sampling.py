@@ -26,7 +26,7 @@ def corpus(encoded):
 def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sample, group, chunks):
     task = replace(make_task(corpus, resolve({"window": window, "sample": sample})), group=group)
     bits = splitmix(7, np.arange(len(corpus.ids)))
-    kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep[corpus.ids]
+    kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep_chances[corpus.ids]
     reaches = 1 + (bits >> np.uint64(32)).astype(int) * window // CERTAIN
     reaches[kept] = np.repeat(reaches[kept][::group], group)[: kept.sum()]
     expected = []
@@ -49,7 +49,7 @@ def test_subsampling_follows_word2vec(corpus):
     threshold = 1e-2 * len(corpus.ids)
     expected = np.minimum((np.sqrt(corpus.counts / threshold) + 1) * threshold, corpus.counts)
     assert (abs(np.bincount(words[windows[:, 1]]) - expected) < 4 * np.sqrt(expected)).all()
-    np.testing.assert_allclose(task.shares, expected**0.5 / expected, rtol=1e-6)
+    np.testing.assert_allclose(task.penalty_shares, expected**0.5 / expected, rtol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(40))

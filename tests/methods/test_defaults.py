@@ -21,7 +21,7 @@ def made_up(related_spelling, line=40, form="{stem}{affix}"):
 
 
 def chosen(corpus, **given):
-    return defaults.choose(corpus, resolve({"threads": 1, **given}), Progress())
+    return defaults.choose_options(corpus, resolve({"threads": 1, **given}), Progress())
 
 
 def test_spelling_is_used_only_where_it_tells(encoded):

@@ -95,7 +95,7 @@ def test_flags_override_what_the_log_suggests(shop, model):
 def test_a_huge_catalogue_loses_its_rarest_items(encoded, monkeypatch):
     monkeypatch.setattr(event_defaults, "MOST_ITEMS", 200)
     corpus = encoded(sessions(600))
-    least = defaults.choose_vocabulary(corpus, resolve({}), fixed=False).min_count
+    least = defaults.choose_vocabulary(corpus, resolve({}), min_count_given=False).min_count
     assert (corpus.counts >= least).sum() <= 200 < (corpus.counts >= least - 1).sum()
 
 
@@ -104,7 +104,9 @@ def test_the_window_is_wide_only_where_order_says_little(encoded):
     walks = [(start + random.integers(1, 8, 30).cumsum()) % 900 for start in range(0, 900, 3)]
     sparse = [30 * random.integers(400) + random.permutation(30) for _ in range(600)]
     ordered, loose = (
-        defaults.choose(encoded([line.tolist() for line in log]), resolve({}), Progress()).window
+        defaults.choose_options(
+            encoded([line.tolist() for line in log]), resolve({}), Progress()
+        ).window
         for log in (walks, sparse)
     )
     assert ordered == 5 < loose

@@ -25,8 +25,8 @@ def stopped(corpus_file, tmp_path, monkeypatch):
     """Train until so many checkpoints are written, with several in each epoch."""
     work_sizes, save = window._work_sizes, checkpoints.Checkpoint.save
     monkeypatch.setattr(window, "_work_sizes", lambda *given: replace(work_sizes(*given), chunk=20))
-    monkeypatch.setattr(glove, "_CHUNK", 1)
-    monkeypatch.setattr(glove, "_SORTED", 10)
+    monkeypatch.setattr(glove, "_CHUNK_ENTRIES", 1)
+    monkeypatch.setattr(glove, "_SORTED_CHUNK_ENTRIES", 10)
     monkeypatch.setattr(checkpoints.Checkpoint, "due", lambda _: True)
 
     def stopped(saves, **options):

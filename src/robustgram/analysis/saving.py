@@ -19,7 +19,7 @@ from ..options import READING_OPTIONS, Options
 from ..runtime.errors import RobustgramError, warn
 from ..runtime.progress import Progress
 from ..training.checkpoints import Checkpoint
-from ..training.load_corpus import announcing
+from ..training.load_corpus import announcing_first_compile
 from .measurements.embedders import context_tables_of
 from .measurements.nearest_words import candidates_of
 from .study import data
@@ -38,7 +38,7 @@ def fingerprint_sources(corpus: Source, files_of_options: Sequence[Path]) -> Sou
 def save_study(study: StudyData, path: Path, tokens_only: bool) -> None:
     study = seal(study)
     model = contents_of(study.get_model())
-    with announcing(study.progress):
+    with announcing_first_compile(study.progress):
         parts = _stored_parts(study)
     corpus = replace(study.corpus, written=None) if tokens_only else study.corpus
     study_file.write(path, corpus, model, study.sources(), _facts(study, is_sealed=True), parts)
@@ -119,7 +119,7 @@ def build_study(
     progress.say("Finding where each word occurs, and saving.")
     destination.save_somewhere(path, lambda target: save_study(study, target, tokens_only))
     training_checkpoint.remove()
-    if study_file.is_one(reading_checkpoint):
+    if study_file.is_study(reading_checkpoint):
         destination.remove(reading_checkpoint)
     return study.corpus
 

@@ -35,7 +35,14 @@ def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
     words = np.zeros(job.chunk.tokens + n_extra, np.int32)
     windows = np.empty((job.chunk.tokens + 1, 3), np.int32)
     n_windows = draw_windows(
-        task.ids, pieces, task.short_keep, task.window, task.group, job.window_seed, words, windows
+        task.ids,
+        pieces,
+        task.short_keep_chances,
+        task.window,
+        task.group,
+        job.window_seed,
+        words,
+        windows,
     )
     words = words[: n_windows + n_extra]
     words[-GROUP:] = range(GROUP)  # the ids of CBOW's means

@@ -15,7 +15,7 @@ from ..runtime.errors import RobustgramError, counted, import_extra, warn
 WorkerFactory: TypeAlias = Callable[[int], Callable[..., Any]]
 
 _MOST_DEATHS = 5  # of one worker in one round, before the run is given up
-_JOBS_PER_THREAD = 16  # in a round of `mapped`
+_JOBS_PER_THREAD = 16  # in a round of `map_on_workers`
 _LONGEST_QUOTE = 300  # characters of Ray's message
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.CRITICAL}
 _LOCAL_ENVIRONMENT = {
@@ -163,7 +163,7 @@ class Crew:
 
 
 @contextmanager
-def hired(options: Options, make: WorkerFactory) -> Iterator[Crew]:
+def start_crew(options: Options, make: WorkerFactory) -> Iterator[Crew]:
     """A crew of workers from `make`. A program's own connection to Ray is used, and left open."""
     with ExitStack() as cleanup:
         if not ray().is_initialized():
@@ -173,7 +173,7 @@ def hired(options: Options, make: WorkerFactory) -> Iterator[Crew]:
         yield crew
 
 
-def mapped(
+def map_on_workers(
     options: Options, do: Callable[[int, Iterable[Any]], Iterable[Any]], jobs: Iterable[Any]
 ) -> Iterator[Any]:
     """Share the jobs round-robin among Ray's workers, and give the results in the jobs' order.
@@ -185,7 +185,7 @@ def mapped(
         return lambda some_jobs: list(do(threads, some_jobs))
 
     remaining = iter(jobs)
-    with hired(options, make_worker) as crew:
+    with start_crew(options, make_worker) as crew:
         jobs_per_round = _JOBS_PER_THREAD * crew.threads * crew.size
         while True:
             round_jobs = list(islice(remaining, jobs_per_round))

@@ -43,7 +43,7 @@ def paces(corpus: Corpus, task: Task, noise: Noise, n_warps: int) -> Floats:
     most frequent words the sum would overshoot. Scaling all of a word's steps, those of its
     penalties too, leaves the optimum where it is.
     """
-    kept_counts = corpus.counts * (task.keep / CERTAIN)
+    kept_counts = corpus.counts * (task.keep_chances / CERTAIN)
     # The chance that a predictor is this word, and that a target is.
     as_input = kept_counts / kept_counts.sum()
     as_output = (as_input + noise.negative * alias_shares(noise.table)) / (1 + noise.negative)
@@ -67,8 +67,8 @@ def _launch_tokens(reach: int, noise: Noise, width: int) -> int:
 class Cuda:
     """The `Backend` that does each job as one launch of `train_windows` in windows.cu."""
 
-    width = 1
-    stretch = 16
+    parallel_jobs = 1
+    jobs_per_stretch = 16
 
     def __init__(self, parameters: Parameters, task: Task, corpus: Corpus, epochs: int) -> None:
         noise = task.against
@@ -109,13 +109,13 @@ class Cuda:
         self._run_arguments = (
             *self.matrices,
             self.to_device(paces(corpus, task, noise, self._n_warps)),
-            self.to_device(task.shares),
+            self.to_device(task.penalty_shares),
             np.float32(task.shrink),
             np.float32(task.tie),
             self.to_device(noise.table),
             np.int32(len(noise.table)),
             np.int32(noise.negative),
-            self.to_device(task.keep),
+            self.to_device(task.keep_chances),
             np.int32(task.window),
             scratch,
             np.int64(scratch_per_warp),

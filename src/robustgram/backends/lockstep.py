@@ -34,7 +34,7 @@ _STEPS_PER_STRETCH = 16
 
 def _chunks_per_step(task: Task) -> int:
     """The number of CHUNKs that the replicas may train between two merges: a power of two."""
-    n_tokens = min(len(task.ids) // _FEWEST_STEPS, _MOST_TOKENS_PER_WORD * len(task.keep))
+    n_tokens = min(len(task.ids) // _FEWEST_STEPS, _MOST_TOKENS_PER_WORD * len(task.keep_chances))
     n_chunks = max(n_tokens // CHUNK, 1)
     power_of_two = 1 << (n_chunks.bit_length() - 1)  # rounded down
     overshoots_soon = task.average or task.euclidean or isinstance(task.against, Tree)
@@ -119,8 +119,8 @@ class Lockstep(Threads):
         """`work_sizes` is used only for a corpus so small that it is trained as one replica."""
         super().__init__(parameters, task, work_sizes, team)
         n_replicas, replica_tokens = replicas_for(task)
-        self.width = n_replicas
-        self.stretch = _STEPS_PER_STRETCH * n_replicas
+        self.parallel_jobs = n_replicas
+        self.jobs_per_stretch = _STEPS_PER_STRETCH * n_replicas
         if n_replicas > 1:
             self.work_sizes = WorkSizes(CHUNK // _PIECES_PER_CHUNK, replica_tokens)
         self._inputs = _Copies(parameters.inputs, n_replicas)
@@ -149,12 +149,12 @@ class Lockstep(Threads):
         biases = self._model.biases.take(output_rows)
         model = FlatParameters(inputs, outputs, biases, self._model.stride, self._model.width)
 
-        node_shares = task.node_shares
+        node_shares = task.node_penalty_shares
         if len(node_shares):
             node_shares = node_shares.take(output_rows)
         partners = self._outputs.copy_of_row[replica].take(input_rows)
         penalty = Penalty(
-            task.shrink, task.tie, task.shares.take(input_rows), node_shares, partners
+            task.shrink, task.tie, task.penalty_shares.take(input_rows), node_shares, partners
         )
 
         outcome = train_batch(model, batch, loss, penalty, task, job, self._team.stop)
@@ -189,10 +189,10 @@ class Lockstep(Threads):
         """Do the jobs in steps. A lone replica has nothing to merge, so it needs no copies."""
         remaining = iter(jobs)
         while True:
-            step_jobs = list(islice(remaining, self.width))
+            step_jobs = list(islice(remaining, self.parallel_jobs))
             if not step_jobs:
                 return
-            if self.width == 1:
+            if self.parallel_jobs == 1:
                 yield self._team.run(partial(self._train_job, step_jobs[0]))
             else:
                 yield from self._step(step_jobs)

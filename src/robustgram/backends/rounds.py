@@ -59,7 +59,7 @@ class Shard(NamedTuple):
     job: Job  # with token offsets that count in `ids`
 
 
-def packed(task: Task, job: Job) -> Shard:
+def make_shard(task: Task, job: Job) -> Shard:
     """Cut a job's tokens out of the corpus, so that a worker can do the job without the corpus."""
     line_starts, piece_starts, piece_stops, line_stops = job.chunk.pieces.T
     margin = _MARGIN * task.window
@@ -97,7 +97,7 @@ class Worker:
         self._task = copy.deepcopy(task)  # Ray's arrays are read-only
         self._work_sizes = work_sizes
         self._threads = threads
-        n_words = len(task.keep)
+        n_words = len(task.keep_chances)
         self._parameters = Parameters(
             inputs=Matrix.zeros(n_words, dim),
             outputs=Matrix.zeros(n_words, dim),
@@ -208,8 +208,8 @@ class Rounds(Threads):
         shard_tokens = min(max(even_share, FEWEST_SHARD_TOKENS), MOST_SHARD_TOKENS)
         piece_tokens = min(shard_tokens // 4, _LONGEST_PIECE)
         super().__init__(parameters, task, WorkSizes(piece_tokens, shard_tokens), team)
-        self.width = crew.size
-        self.stretch = crew.size
+        self.parallel_jobs = crew.size
+        self.jobs_per_stretch = crew.size
         self._crew = crew
         self._copy = LocalCopy(parameters)
         self._traffic = _Traffic(crew.size)
@@ -219,13 +219,15 @@ class Rounds(Threads):
 
     def rate(self, asked: float) -> float:
         """The workers' rate, which is raised since averaging shortens the steps of most words."""
-        return max(asked, min(asked * math.cbrt(self.width), _HIGHEST_RATE))
+        return max(asked, min(asked * math.cbrt(self.parallel_jobs), _HIGHEST_RATE))
 
     def _relay(self, update: Update) -> list[Parcel]:
         """Hand an update to the owners of its rows, from whom the other workers can fetch it."""
         if not size_in_bytes(update):
             return []
-        parcels = self._crew.round([("relay", part) for part in split_by_owner(update, self.width)])
+        parcels = self._crew.round(
+            [("relay", part) for part in split_by_owner(update, self.parallel_jobs)]
+        )
         self._traffic.add_from_driver([parcel.n_bytes for parcel in parcels])
         return parcels
 
@@ -245,7 +247,7 @@ class Rounds(Threads):
 
         from_zero = last_merged is None
         results = self._crew.round(
-            [("train", shard, incoming, from_zero, self.width) for shard in shards]
+            [("train", shard, incoming, from_zero, self.parallel_jobs) for shard in shards]
         )
         if None in results:
             return None
@@ -269,8 +271,8 @@ class Rounds(Threads):
     def _do_round(self, jobs: list[Job]) -> list[Outcome]:
         """Do up to one job on each worker. A worker without one still has rows to merge."""
         idle_job = replace(jobs[0], chunk=Chunk(jobs[0].chunk.pieces[:0], 0, 0))
-        idle_jobs = [idle_job] * (self.width - len(jobs))
-        shards = [packed(self._task, job) for job in jobs + idle_jobs]
+        idle_jobs = [idle_job] * (self.parallel_jobs - len(jobs))
+        shards = [make_shard(self._task, job) for job in jobs + idle_jobs]
         for _ in range(_MOST_ATTEMPTS):
             outcomes = self._attempt_round(shards)
             if outcomes is not None:
@@ -284,7 +286,7 @@ class Rounds(Threads):
         """Do the jobs in rounds."""
         remaining = iter(jobs)
         while True:
-            round_jobs = list(islice(remaining, self.width))
+            round_jobs = list(islice(remaining, self.parallel_jobs))
             if not round_jobs:
                 return
             outcomes = self._do_round(round_jobs)

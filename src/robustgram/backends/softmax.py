@@ -37,16 +37,17 @@ def context_pairs(windows: Ids) -> tuple[Longs, Longs]:
     return window_of_pair, positions
 
 
-def window_means(x: Floats, numbers: Longs, contexts: Ids) -> tuple[Floats, Longs, Longs]:
+def window_means(x: Floats, window_of_pair: Longs, contexts: Ids) -> tuple[Floats, Longs, Longs]:
     """The mean of x over the context of each window that has one.
 
-    `numbers` (n_pairs,) has each pair's window, and `contexts` (n_pairs,) its context word's id.
-    Returns the means (n_means, dim), each mean's window (n_means,) and each pair's mean (n_pairs,).
+    `window_of_pair` (n_pairs,) has each pair's window, and `contexts` (n_pairs,) its context word's
+    id. Returns the means (n_means, dim), each mean's window (n_means,) and each pair's mean
+    (n_pairs,).
     """
     from scipy.sparse import csr_array  # slow to import
 
     window_of_mean, mean_of_pair, context_sizes = np.unique(
-        numbers, return_inverse=True, return_counts=True
+        window_of_pair, return_inverse=True, return_counts=True
     )
     words, word_of_pair = np.unique(contexts, return_inverse=True)
     weights = (1 / context_sizes[mean_of_pair]).astype(np.float32)
@@ -157,7 +158,7 @@ def _spread_to_words(
 def _penalise(x: Floats, y: Floats, centres: Ids, task: Task, rate: float) -> None:
     """Apply the penalties of the centre words (n_windows,), as `kernels.steps.penalise` does."""
     words, counts = np.unique(centres, return_counts=True)
-    time = (rate * counts * task.shares[words])[:, None]
+    time = (rate * counts * task.penalty_shares[words])[:, None]
     total = (x[words] + y[words]) * np.exp(-2 * task.shrink * time)
     difference = (x[words] - y[words]) * np.exp(-(2 * task.shrink + 4 * task.tie) * time)
     x[words] = (total + difference) / 2

@@ -60,15 +60,21 @@ class Sweeps:
     """The pulls and the L1 penalties of a run, ready to be applied between stretches of jobs."""
 
     def __init__(
-        self, backend: Backend, parameters: Parameters, pulls: list[Pull], sparse: list[Doubles]
+        self,
+        backend: Backend,
+        parameters: Parameters,
+        pulls: list[Pull],
+        l1_strengths: list[Doubles],
     ) -> None:
-        """`sparse` has the rows' L1 strengths (n_words,) for no matrix, the inputs, or both."""
+        """`l1_strengths` has an array (n_words,) for no matrix, the inputs, or both."""
         inputs = parameters.inputs
         self._backend = backend
         self._n_words = len(inputs.rows)
         self._stride = np.int32(inputs.stride)
         self._pulls = [_DevicePull(pull, backend) for pull in pulls]
-        self._l1_strengths = [backend.to_device(values.astype(np.float32)) for values in sparse]
+        self._l1_strengths = [
+            backend.to_device(values.astype(np.float32)) for values in l1_strengths
+        ]
         self._gaps = backend.to_device(aligned_zeros(inputs.flat.size if pulls else 0))
         self._ones = backend.to_device(np.ones(self._n_words, np.float32))
 

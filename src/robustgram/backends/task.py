@@ -96,7 +96,7 @@ class Task:
     """All that stays the same throughout a run."""
 
     ids: Ids  # (n_tokens,): the corpus, as word ids
-    keep: Longs  # (n_words,): each word's chance of surviving subsampling, out of CERTAIN
+    keep_chances: Longs  # (n_words,): each word's chance of surviving subsampling, out of CERTAIN
     window: int
     group: int  # the number of neighbouring windows that share their reach and their negatives
     average: bool  # predict from the window's mean, rather than from each of its words
@@ -104,8 +104,9 @@ class Task:
     euclidean: bool  # scores are distances, and not dot products
     shrink: float  # λ1, the strength of the penalty on ‖x‖² + ‖y‖²
     tie: float  # λ2, the strength of the penalty on ‖x − y‖²
-    shares: Floats  # (n_words,): the part of a word's penalty that each of its occurrences carries
-    node_shares: Floats  # likewise for a tree's nodes, and empty without a tree
+    # (n_words,): the part of a word's penalty that each of its occurrences carries
+    penalty_shares: Floats
+    node_penalty_shares: Floats  # likewise for a tree's nodes, and empty without a tree
     weighted: bool = True  # the penalties grow with a word's count, and so hold frequent words too
     first_rate: float = 0.0  # the learning rate at the start of the run
 
@@ -114,13 +115,15 @@ class Task:
         return replace(self, group=1)
 
     @cached_property
-    def short_keep(self) -> Longs:
-        """`keep` without the rare words, which all stay, so that it fits in the fastest cache.
+    def short_keep_chances(self) -> Longs:
+        """`keep_chances` without the rare words, which all stay, to fit in the fastest cache.
 
         The last entry stands for all the words that are cut off.
         """
-        last_unlike_rarest = np.flatnonzero(self.keep != self.keep[-1]).max(initial=-1)
-        return self.keep[: last_unlike_rarest + 2]
+        last_unlike_rarest = np.flatnonzero(self.keep_chances != self.keep_chances[-1]).max(
+            initial=-1
+        )
+        return self.keep_chances[: last_unlike_rarest + 2]
 
 
 @dataclass(frozen=True)
@@ -150,8 +153,9 @@ class Backend(Protocol):
     """Trains one set of parameters on one task, on some kind of hardware."""
 
     work_sizes: WorkSizes
-    width: int  # the number of jobs that the back end does at a time
-    stretch: int  # the number that it is given at a time. A run can be saved only between those.
+    parallel_jobs: int  # the number of jobs that the back end does at a time
+    # The number that it is given at a time. A run can be saved only between those.
+    jobs_per_stretch: int
     matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:

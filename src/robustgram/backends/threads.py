@@ -34,8 +34,8 @@ class Threads:
         inputs = parameters.inputs
         outputs = parameters.outputs
         self.work_sizes = work_sizes
-        self.width = team.size
-        self.stretch = _JOBS_PER_THREAD * team.size
+        self.parallel_jobs = team.size
+        self.jobs_per_stretch = _JOBS_PER_THREAD * team.size
         self.matrices = inputs.flat, outputs.flat
         self._team = team
         self._task = task
@@ -44,8 +44,8 @@ class Threads:
         )
 
         self._hot_rows = HotRows(parameters, team.size) if inputs.n_spare_rows else None
-        shares = task.shares
-        node_shares = task.node_shares
+        shares = task.penalty_shares
+        node_shares = task.node_penalty_shares
         if self._hot_rows:
             shares = self._hot_rows.extend_to_copies(shares)
             node_shares = self._hot_rows.extend_to_copies(node_shares)
@@ -84,8 +84,8 @@ class ExactSoftmax(Threads):
         self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
     ) -> None:
         super().__init__(parameters, task, work_sizes, team)
-        self.width = 1
-        self.stretch = _SOFTMAX_JOBS
+        self.parallel_jobs = 1
+        self.jobs_per_stretch = _SOFTMAX_JOBS
         self._parameters = parameters
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:

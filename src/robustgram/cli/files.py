@@ -32,7 +32,7 @@ def protect_inputs(
     if values.get("save_labels"):  # `senses` may renew its file of labels, and guards that itself
         not_inputs.add("labels")
     inputs = [path for name, path in named_paths if name not in not_inputs]
-    if any(path.is_file() and output_kinds.STUDY.is_one(path) for path in inputs):
+    if any(path.is_file() and output_kinds.STUDY.matches(path) for path in inputs):
         from ..formats.stored import inputs_of
 
         inputs = inputs_of(inputs)  # the texts that a study was made from are protected too

@@ -14,7 +14,7 @@ def info(model: ModelFile, as_json: Json = False) -> None:
     from ..formats import study_file
     from ..model.model import load_mapped
 
-    is_study = study_file.is_one(model)
+    is_study = study_file.is_study(model)
     if is_study:
         from ..analysis.public import Study
 

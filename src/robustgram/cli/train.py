@@ -37,7 +37,9 @@ def train(
     checkpointer = None
     if checkpoint_every or resume:
         checkpointer = Checkpoint(f"{output}.checkpoint", checkpoint_every, resume, progress)
-    model = Trainer(options, progress).on_text(corpus, on_epoch=None, checkpointer=checkpointer)
+    model = Trainer(options, progress).read_and_train(
+        corpus, on_epoch=None, checkpointer=checkpointer
+    )
     destination.save_somewhere(output, model.save)
     if checkpointer:  # only now, since saving may fail
         checkpointer.remove()

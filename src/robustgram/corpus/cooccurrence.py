@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..kernels.pairs import GAP, count_rows, list_places
-from ..kernels.scan import tally
+from ..kernels.pairs import GAP, count_rows, list_offsets
+from ..kernels.scan import count_ids
 from ..options import Options
 from ..runtime import memory
 from ..runtime.arrays import Doubles, Ids, Longs
@@ -78,11 +78,11 @@ class _WindowCounter:
         # The tokens are sorted by word. Word w is in the text at the indices
         # occurrences[word_starts[w]:word_starts[w + 1]].
         counts = np.zeros(self._n_words, np.int64)
-        team.run(lambda: tally(corpus.ids[start:stop], counts))
+        team.run(lambda: count_ids(corpus.ids[start:stop], counts))
         self._word_starts = np.concatenate([[0], np.cumsum(counts)])
         self._occurrences = np.empty(stop - start, np.int32)
         cursors = self._word_starts.copy()
-        team.run(lambda: list_places(self._text, first, last, cursors, self._occurrences))
+        team.run(lambda: list_offsets(self._text, first, last, cursors, self._occurrences))
 
     def _row_sizes(self, rows: Longs) -> Longs:
         """The number of distinct context words (n_words,) in each of `rows`, and 0 in the rest."""

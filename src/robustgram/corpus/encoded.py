@@ -36,9 +36,8 @@ class Corpus:
     lines: Longs  # (n_lines + 1,) line i is ids[lines[i]:lines[i + 1]], and none is empty
     documents: Longs  # (n_documents + 1,) likewise, but a document may be empty
     tokens_read: int  # with the tokens that are outside the vocabulary
-    has_spelling: (
-        bool  # whether the keys are words, whose letters may say something of their meaning
-    )
+    # Whether the keys are words, whose letters may say something of their meaning.
+    has_spelling: bool
     skipped: Sequence[tuple[str, str]]  # files that were not read, and why
     # The options by which the text was read, for a corpus that is stored.
     read_with: Mapping[str, Any] = field(default_factory=dict)

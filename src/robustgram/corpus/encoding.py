@@ -35,7 +35,7 @@ def _count_keys(stream: Stream) -> Longs:
     """How often each of the stream's keys (n_keys,) occurs in the corpus."""
     raw_word_counts = np.zeros(len(stream.starts) - 1, np.int64)
     for entries in blocks(stream.entries):
-        scan.tally(entries, raw_word_counts)
+        scan.count_ids(entries, raw_word_counts)
     occurrences = np.repeat(raw_word_counts, np.diff(stream.starts))
     return np.bincount(stream.key_ids, weights=occurrences).astype(np.int64)
 

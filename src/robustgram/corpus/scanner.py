@@ -23,7 +23,7 @@ SENTENCE_START = bytes([scan.SENTENCE_START])  # stands between two sentences
 _SPACES = b" \t\f\v"
 _SAFE_CUTS = b" ", b"\n", b"\t"  # a block may end after these bytes, which are in no word
 
-# The two entries of the `state` that `scan.number` carries from one block to the next.
+# The two entries of the `state` that `scan.number_raw_words` carries from one block to the next.
 _N_RAW_WORDS = 0
 _LINE_IS_BLANK = 1
 
@@ -56,7 +56,7 @@ def _with_room(values: NDArray[Any], size: int) -> NDArray[Any]:
 
 
 class _Scanner:
-    """Holds the hash table of raw words between blocks. `scan.number` describes its arrays."""
+    """Holds the hash table of raw words between blocks. See `scan.number_raw_words`."""
 
     def __init__(self, tokenizer: Tokenizer, written: WrittenCollector | None) -> None:
         self._lowers = tokenizer.lowers
@@ -68,7 +68,7 @@ class _Scanner:
         self._letters = np.zeros(1, np.uint8)
         self._offsets = np.zeros(1, np.int64)
         self._state = np.array([0, 1], np.int64)
-        # Buffers in which `scan.cut` describes the raw words of one block.
+        # Buffers in which `scan.find_raw_words` describes the raw words of one block.
         self._spans = np.zeros((2, 0), np.int64)
         self._hash_keys = np.zeros((0, 3), np.uint64)
 
@@ -101,12 +101,12 @@ class _Scanner:
         text = np.frombuffer(block.text, np.uint8)
         byte_kinds = np.frombuffer(block.byte_kinds, np.uint8)
         self._grow_buffers(len(text))
-        n_entries = scan.cut(text, byte_kinds, self._spans, self._hash_keys)
+        n_entries = scan.find_raw_words(text, byte_kinds, self._spans, self._hash_keys)
 
         self._grow_table(n_entries, len(text))
         entries = np.empty(n_entries, np.int32)
         table = self._slots, self._heads, self._letters, self._offsets, self._state
-        scan.number(text, byte_kinds, self._spans, self._hash_keys, *table, entries)
+        scan.number_raw_words(text, byte_kinds, self._spans, self._hash_keys, *table, entries)
 
         last_byte = block.text.rstrip(_SPACES)[-1:]
         if last_byte:  # a block of only spaces leaves the line as it was

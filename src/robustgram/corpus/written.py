@@ -36,9 +36,8 @@ class Written:
     data: Bytes | Checked  # (n_bytes,) in UTF-8
     starts: Longs  # (n_items + 1,) the byte offset of each item, and the end of the last
     breaks: Longs  # the byte offset of each line break, even one that a joined word hides
-    byte_offsets: (
-        Longs  # (n_anchors,) the byte offset of each anchor. Each item has one at its start.
-    )
+    # (n_anchors,) the byte offset of each anchor. Each item has one at its start.
+    byte_offsets: Longs
     token_offsets: Longs  # (n_anchors,) the token offset of each anchor
     # (n_items,) how many lines of its file lie above each item. This may be None only while the
     # items are in the order of reading, from which it can be worked out.
@@ -312,9 +311,8 @@ class AnchorMover:
         self._text = text
         self._byte_offsets = Spool(np.int64)
         self._token_offsets = Spool(np.int64)
-        n_before_first_token = text.token_offsets.searchsorted(
-            0, "right"
-        )  # these anchors never move
+        # The anchors before the first token never move.
+        n_before_first_token = text.token_offsets.searchsorted(0, "right")
         self._byte_offsets.append(text.byte_offsets[:n_before_first_token])
         self._token_offsets.append(text.token_offsets[:n_before_first_token])
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus.vocabulary import Vocabulary
-from ..model.analogies import accepted, answered, batches
+from ..model.analogies import accepted_ids, batches, is_answered_right
 from ..model.vectors import Vectors, vocabulary_of
 from ..runtime.arrays import Doubles, Floats, Longs, unit
 from ..text.word_pairs import Judgements
@@ -37,7 +37,7 @@ def find_test_words(vocabulary: Vocabulary, test: Judgements) -> Longs:
 
 def _accepted_answers(vocabulary: Vocabulary, test: Judgements) -> list[list[int]]:
     """For each analogy question, the ids of the words that count as its answer."""
-    return [accepted(question[_ANSWER], vocabulary.find_text) for question in test.rows]
+    return [accepted_ids(question[_ANSWER], vocabulary.find_text) for question in test.rows]
 
 
 def make_statistic(
@@ -56,7 +56,7 @@ def make_statistic(
         return _spearman(cosines, np.array(test.scores)[is_covered])
     if test.kind == "analogy":
         answers = list(compress(_accepted_answers(vocabulary_of(model), test), is_covered))
-        is_right = answered(model.vectors, covered_ids, answers)
+        is_right = is_answered_right(model.vectors, covered_ids, answers)
         return _mean(is_right.astype(float))
     return _mean(_share_further_away(model.vectors, covered_ids))
 

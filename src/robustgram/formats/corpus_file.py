@@ -20,7 +20,7 @@ FORMAT = 1
 CORPUS_ARRAYS = {"counts": np.int64, "ids": np.int32, "lines": np.int64, "documents": np.int64}
 
 
-def is_one(path: Path) -> bool:
+def is_encoded_corpus(path: Path) -> bool:
     """Whether a file is an encoded corpus."""
     return tensor_file.is_of_kind(path, CORPUS)
 

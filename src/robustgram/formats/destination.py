@@ -65,12 +65,12 @@ def require_distinct(outputs: Mapping[str, Path]) -> None:
 
 def _is_replaceable(path: Path, kind: Kind) -> bool:
     """Whether an existing file is empty, or is of this kind by its content or by its suffix."""
-    if path.stat().st_size == 0 or kind.is_one(path):
+    if path.stat().st_size == 0 or kind.matches(path):
         return True
     if content_suffix(path) not in kind.suffixes:
         return False
     # The suffix is not believed if the content shows another kind, as for a study named a.model.
-    return not any(other_kind.is_one(path) for other_kind in output_kinds.TENSOR_FILES)
+    return not any(other_kind.matches(path) for other_kind in output_kinds.TENSOR_FILES)
 
 
 def _is_within(path: Path, inputs: Sequence[Path]) -> bool:

@@ -81,7 +81,7 @@ def _file_checksum(name: str) -> int:
 
 def _is_source(path: Path) -> bool:
     """Whether a path is a file other than a study, which may lie among its texts."""
-    return path.is_file() and not output_kinds.STUDY.is_one(path)
+    return path.is_file() and not output_kinds.STUDY.matches(path)
 
 
 @dataclass(frozen=True)
@@ -91,12 +91,12 @@ class Sources:
     paths: Sequence[Path]  # of the texts, as they were given
     roots: Sequence[Path] = ()  # the absolute paths of the texts, and of files that options name
     files: Mapping[str, Fingerprint] = field(default_factory=dict)  # each file under the roots
-    unnamed: int = 0  # the number of further files under the roots, which --where left out
+    n_unnamed_files: int = 0  # the number of further files under the roots, which --where left out
 
     @classmethod
-    def of(cls, paths: Sequence[Path], of_options: Sequence[Path]) -> Self:
+    def of(cls, paths: Sequence[Path], option_files: Sequence[Path]) -> Self:
         """Take the fingerprints of the texts at `paths`, and of the files that options name."""
-        roots = [Path(_absolute(path)) for path in (*paths, *of_options)]
+        roots = [Path(_absolute(path)) for path in (*paths, *option_files)]
         files = {}
         for name in _list_files(roots):
             path = Path(name)
@@ -116,14 +116,14 @@ class Sources:
 
         root_set = set(roots)
         files = {}
-        unnamed = self.unnamed
+        n_unnamed_files = self.n_unnamed_files
         for name, fingerprint in self.files.items():
             path = Path(name)
             if path in nameable:
                 files[name] = fingerprint
             elif not root_set.isdisjoint(path.parents):
-                unnamed += 1
-        return replace(self, paths=paths, roots=roots, files=files, unnamed=unnamed)
+                n_unnamed_files += 1
+        return replace(self, paths=paths, roots=roots, files=files, n_unnamed_files=n_unnamed_files)
 
     def changes(self, quick: bool) -> Changes | None:
         """What has become of the files, or None if none of them is here.
@@ -176,6 +176,6 @@ class Sources:
                 continue
             if name.rpartition(".")[2] in extensions or not Path(name).suffix:
                 candidates.append(name)
-        if len(candidates) <= self.unnamed:  # they may all be files that --where left out
+        if len(candidates) <= self.n_unnamed_files:  # they may all be files that --where left out
             return []
         return [name for name in candidates if _is_source(Path(name))]

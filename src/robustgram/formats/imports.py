@@ -121,7 +121,7 @@ def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> C
 
     `mmap` and `checked` are as for `model_file.read`, and matter only for an uncompressed model.
     """
-    if study_file.is_one(path):
+    if study_file.is_study(path):
         return study_file.StudyFile(path).model()
     if _is_uncompressed_model(path):
         return model_file.read(path, mmap=mmap, checked=checked)

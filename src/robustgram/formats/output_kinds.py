@@ -51,7 +51,7 @@ class Kind:
         with suppress(OSError):  # then the file will be taken for the user's
             os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns - step_back_ns))
 
-    def is_one(self, path: Path) -> bool:
+    def matches(self, path: Path) -> bool:
         """Whether the file is of this kind. A file that cannot be read is not."""
         try:
             status = path.stat()

@@ -21,9 +21,9 @@ def stored_file(source: Source) -> Path | None:
     """The encoded corpus or study that the source names, or None if it names only texts."""
     paths = paths_of(source)
     for path in paths:
-        if corpus_file.is_one(path):
+        if corpus_file.is_encoded_corpus(path):
             kind = "an encoded corpus"
-        elif study_file.is_one(path):
+        elif study_file.is_study(path):
             kind = "a study"
         else:
             continue
@@ -39,14 +39,14 @@ def inputs_of(source: Source) -> list[Path]:
         return files_behind(source)
     paths = paths_of(source)
     inputs = list(paths)
-    for path in filter(study_file.is_one, paths):
+    for path in filter(study_file.is_study, paths):
         with suppress(RobustgramError):  # a damaged study is reported when it is opened
             roots = study_file.StudyFile(path).record["roots"]
             inputs.extend(map(Path, roots))
     return inputs
 
 
-def with_reading_of(corpus: Corpus, options: Options) -> Options:
+def with_cell_options_of(corpus: Corpus, options: Options) -> Options:
     """The options, with the corpus's way of reading cells wherever the user has given none."""
     inherited = {}
     for name in _CELL_OPTIONS:
@@ -80,23 +80,23 @@ def _with_tokenizer(corpus: Corpus, function: TokenizerFunction) -> Corpus:
 
 def _select_documents(corpus: Corpus, options: Options) -> Corpus:
     """The part of a study's corpus that --where selects, with a note of the conditions."""
-    selection = apply_where(corpus, with_reading_of(corpus, options))
+    selection = apply_where(corpus, with_cell_options_of(corpus, options))
     if selection is corpus:
         return corpus
     conditions = [*corpus.read_with.get("where", []), *options.where]
     return replace(selection, read_with={**corpus.read_with, "where": conditions})
 
 
-def asked_of(
-    corpus: Corpus, options: Options, function: TokenizerFunction | None, maker: str
+def apply_reading_options(
+    corpus: Corpus, options: Options, tokenizer: TokenizerFunction | None, maker: str
 ) -> Corpus:
-    """A stored corpus as these options, and any tokenizer `function`, would read it.
+    """A stored corpus as these options, and any tokenizer `tokenizer`, would read it.
 
     `maker` is the command that stored the corpus: "encode" or "study".
     """
     _require_same_reading(corpus, options, maker)
-    if function:
-        corpus = _with_tokenizer(corpus, function)
+    if tokenizer:
+        corpus = _with_tokenizer(corpus, tokenizer)
     if maker == "study":
         return _select_documents(corpus, options)
     return corpus
@@ -112,7 +112,7 @@ def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
     path = stored_file(source)
     if path is None:
         return None
-    if corpus_file.is_one(path):
+    if corpus_file.is_encoded_corpus(path):
         corpus, reading_options = corpus_file.read(path)
         return replace(corpus, read_with=reading_options), "encode"
     return study_file.StudyFile(path).corpus(with_text), "study"
@@ -132,7 +132,7 @@ def stored_corpus(
     if stored is None:
         return None
     corpus, maker = stored
-    return asked_of(corpus, options, function, maker)
+    return apply_reading_options(corpus, options, function, maker)
 
 
 def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) -> Corpus | None:
@@ -155,5 +155,5 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
     defaults = {
         name: OPTIONS[name].default for name in READING_OPTIONS if name not in _OPEN_IN_A_STUDY
     }
-    corpus = asked_of(corpus, replace(options, **defaults), None, maker)
+    corpus = apply_reading_options(corpus, replace(options, **defaults), None, maker)
     return corpus.as_read().of_texts()

@@ -37,7 +37,7 @@ _CHECKSUMS_PREFIX = "sums/"
 _ORIGINS_ARRAYS = "rows", "numbers", "days", "positions"  # of `Origins`. The last two may be None.
 
 
-def is_one(path: Path) -> bool:
+def is_study(path: Path) -> bool:
     """Whether a file is a study. Its name tells too, in case its first bytes are damaged."""
     if tensor_file.is_of_kind(path, STUDY):
         return True
@@ -152,15 +152,15 @@ def write(
     model: Contents | None,
     sources: Sources,
     facts: Mapping[str, Any],
-    more: Mapping[str, Mapping[str, Any]],
+    extra_groups: Mapping[str, Mapping[str, Any]],
 ) -> None:
-    """Save a corpus and its model, with `facts` for the record and `more` groups of arrays."""
+    """Save a corpus and its model, with `facts` for the record and `extra_groups` of arrays."""
     rename = study_paths.to_stored(path)
     groups = _corpus_groups(corpus, rename)
     groups["sources"] = _sources_group(sources, rename)
     if model:
         groups |= _model_groups(model)
-    tensors = _flatten_with_checksums({**groups, **more})
+    tensors = _flatten_with_checksums({**groups, **extra_groups})
     record = {
         "format": FORMAT,
         "name": corpus.name,
@@ -174,7 +174,7 @@ def write(
         "model": model.record if model else None,
         "paths": list(map(str, sources.paths)),
         "roots": list(map(str, sources.roots)),
-        "unnamed_files": sources.unnamed,
+        "unnamed_files": sources.n_unnamed_files,
         "by_date": True,
         "forms": _layout_checksum(tensors),
     }
@@ -198,8 +198,8 @@ def _group_for_checking(tensors: Tensors, damage_message: str) -> dict[str, dict
 class StudyFile:
     """An open study.
 
-    `record` is its JSON record, with the paths restored. `given` has the options of training that
-    the user gave when the study was made.
+    `record` is its JSON record, with the paths restored. `training_options` has the options of
+    training that the user gave when the study was made.
     """
 
     def __init__(self, path: Path, private: bool = False) -> None:
@@ -221,7 +221,7 @@ class StudyFile:
             if _layout_checksum(tensors) != self.record["forms"]:
                 raise ValueError("an array has the wrong form")
             self._word_rules = migrations.word_rules(self.record["tokenizer"], path)
-            self.given = migrations.study_options(self.record["given"])
+            self.training_options = migrations.study_options(self.record["given"])
         self._groups = _group_for_checking(tensors, self._damage_message)
 
     @contextmanager
@@ -285,7 +285,7 @@ class StudyFile:
             paths=list(map(Path, self.record["paths"])),
             roots=list(map(Path, self.record["roots"])),
             files=dict(zip(names, fingerprints, strict=True)),
-            unnamed=self.record.get("unnamed_files", 0),
+            n_unnamed_files=self.record.get("unnamed_files", 0),
         )
 
     def _cells(self, group: str, rename: Rename = str) -> Cells:

@@ -5,7 +5,8 @@ Stanford's program, a step is u / √(1 + Σu² so far), where u is the gradient
 rate for a vector, and the gradient itself for a bias.
 
 Each non-zero count X_ij is an entry of four fields: i and j as int32, then log X and f(X) as
-float32. `pairs` and `numbers`, both (n_entries, 4), view the same entries as those two types.
+float32. `int_fields` and `float_fields`, both (n_entries, 4), view the same entries as those two
+types.
 """
 
 import math
@@ -68,8 +69,8 @@ def shuffle_entries(
     x_max: float,
     alpha: float,
     seed: int,
-    pairs: Ids,
-    numbers: Floats,
+    int_fields: Ids,
+    float_fields: Floats,
 ) -> None:
     """Put the entries of rows `first` to `last` at random among earlier ones (Fisher and Yates).
 
@@ -80,12 +81,12 @@ def shuffle_entries(
         for entry in range(offsets[row], offsets[row + 1]):
             slot = (random_bits(seed, entry) & _WITHOUT_SIGN) % (entry + 1)
             for field in range(_N_FIELDS):  # the slot's old entry moves to the end
-                pairs[entry, field] = pairs[slot, field]
+                int_fields[entry, field] = int_fields[slot, field]
             column = columns[entry]
-            pairs[slot, _WORD] = row
-            pairs[slot, _CONTEXT] = column
-            numbers[slot, _LOG_COUNT] = math.log(values[entry])
-            numbers[slot, _WEIGHT] = min(values[entry] / x_max, 1.0) ** alpha
+            int_fields[slot, _WORD] = row
+            int_fields[slot, _CONTEXT] = column
+            float_fields[slot, _LOG_COUNT] = math.log(values[entry])
+            float_fields[slot, _WEIGHT] = min(values[entry] / x_max, 1.0) ** alpha
 
 
 @kernel
@@ -95,8 +96,8 @@ def train_entries(
     width: int,
     biases: Floats,
     learn_biases: bool,
-    pairs: Ids,
-    numbers: Floats,
+    int_fields: Ids,
+    float_fields: Floats,
     rate: float,
     stop: Bytes,
 ) -> float:
@@ -107,22 +108,22 @@ def train_entries(
     """
     loss = 0.0
     stride = 2 * width
-    for entry in range(len(pairs)):
+    for entry in range(len(int_fields)):
         if stop[0]:
             break
-        upcoming = min(entry + _ENTRIES_AHEAD, len(pairs) - 1)
-        prefetch_row(xs, pairs[upcoming, _WORD] * stride, stride)
-        prefetch_row(ys, pairs[upcoming, _CONTEXT] * stride, stride)
-        i = pairs[entry, _WORD]
-        j = pairs[entry, _CONTEXT]
-        error = _dot(xs, i * stride, ys, j * stride, width) - numbers[entry, _LOG_COUNT]
+        upcoming = min(entry + _ENTRIES_AHEAD, len(int_fields) - 1)
+        prefetch_row(xs, int_fields[upcoming, _WORD] * stride, stride)
+        prefetch_row(ys, int_fields[upcoming, _CONTEXT] * stride, stride)
+        i = int_fields[entry, _WORD]
+        j = int_fields[entry, _CONTEXT]
+        error = _dot(xs, i * stride, ys, j * stride, width) - float_fields[entry, _LOG_COUNT]
         error += biases[0, i, 0] + biases[1, j, 0]
-        slope = numbers[entry, _WEIGHT] * error
+        slope = float_fields[entry, _WEIGHT] * error
         loss += 0.5 * slope * error
         _adagrad_step(xs, i * stride, ys, j * stride, width, rate * slope)
         if learn_biases:
             for side in range(2):  # b_i, and then c_j
-                bias = biases[side, pairs[entry, side]]
+                bias = biases[side, int_fields[entry, side]]
                 bias[1] += slope * slope
                 bias[0] -= slope / np.sqrt(bias[1] + np.float32(1))
     return loss

@@ -1,6 +1,6 @@
 """Count co-occurrences one row of the matrix at a time, from the token offsets of the row's word.
 
-`text` (n_tokens,) has word ids, with a GAP between lines and at both ends. `places` has token
+`text` (n_tokens,) has word ids, with a GAP between lines and at both ends. `token_offsets` has
 offsets in `text`, sorted by word.
 """
 
@@ -13,14 +13,14 @@ GAP = -1
 
 
 @kernel
-def list_places(text: Ids, first: int, last: int, cursors: Longs, places: Ids) -> None:
-    """Fill `places` with the token offsets from `first` to `last`, by a counting sort.
+def list_offsets(text: Ids, first: int, last: int, cursors: Longs, token_offsets: Ids) -> None:
+    """Fill `token_offsets` with the offsets from `first` to `last`, by a counting sort.
 
     `cursors` (n_words,) comes as the start of each word's list, and ends as the list's stop.
     """
     for offset in range(first, last):
         if text[offset] != GAP:
-            places[cursors[text[offset]]] = offset
+            token_offsets[cursors[text[offset]]] = offset
             cursors[text[offset]] += 1
 
 
@@ -28,7 +28,7 @@ def list_places(text: Ids, first: int, last: int, cursors: Longs, places: Ids) -
 def count_rows(
     text: Ids,
     starts: Longs,
-    places: Ids,
+    token_offsets: Ids,
     weights: Doubles,
     rows: Longs,
     sums: Doubles,
@@ -41,7 +41,7 @@ def count_rows(
 ) -> None:
     """Count the context words of each word in `rows`, as rows of a CSR matrix.
 
-    Word w occurs at places[starts[w]:starts[w + 1]]. A pair of tokens d apart counts
+    Word w occurs at token_offsets[starts[w]:starts[w + 1]]. A pair of tokens d apart counts
     weights[d − 1], which is positive. `sums` (n_words,), which comes as zeros, and `touched`
     (n_words + 1,) are scratch.
 
@@ -55,7 +55,7 @@ def count_rows(
             if stop[0]:
                 return
             for direction in (-1, 1):
-                token_offset = int64(places[i])
+                token_offset = int64(token_offsets[i])
                 for weight in weights:
                     token_offset += direction
                     if text[uint64(token_offset)] == GAP:

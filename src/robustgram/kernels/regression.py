@@ -46,7 +46,7 @@ def scatter(rows: Any, codes: Longs, weights: Any, sums: Any) -> None:
 
 
 @kernel
-def pool(rows: Any, codes: Longs, lengths: Doubles, sums: Any) -> None:
+def sum_rows_with_squares(rows: Any, codes: Longs, lengths: Doubles, sums: Any) -> None:
     """Add up rows by code and measure each: sums[codes[i]] += rows[i], lengths[i] = ‖rows[i]‖².
 
     The shapes are `codes` and `lengths` (n_observations,), and `sums` (n_codes, dim).
@@ -68,7 +68,7 @@ def gather(table: Any, codes: Longs, weights: Any, rows: Any) -> None:
 
 
 @inline
-def _chance_positive(weights: Doubles) -> float:
+def _saddlepoint_tail(weights: Doubles) -> float:
     """P(Σ weight · z² > 0) for independent normal z, by the saddlepoint (Kuonen 1999).
 
     The cumulant function is K(s) = −½ Σ log(1 − 2s · weight), and K'(s) = 0 is found by bisection.
@@ -112,7 +112,7 @@ def _chance_positive(weights: Doubles) -> float:
 
 
 @kernel
-def chances_positive(weights: Doubles, chances: Doubles) -> None:
+def saddlepoint_tails(weights: Doubles, chances: Doubles) -> None:
     """Set `chances` (n,) to P(Σ weight · z² > 0) for each row of `weights` (n, n_terms)."""
     for i in range(len(chances)):
-        chances[i] = _chance_positive(weights[i])
+        chances[i] = _saddlepoint_tail(weights[i])

@@ -55,7 +55,7 @@ def _below(bits: int, bound: int) -> int:
 def draw_windows(
     ids: Ids,
     pieces: Longs,
-    keep: Longs,
+    keep_chances: Longs,
     window: int,
     group: int,
     seed: int,
@@ -66,8 +66,8 @@ def draw_windows(
 
     `ids` (n_tokens,) is the corpus. A row of `pieces` (n_pieces, 4) has the token offsets (line
     start, start, stop, line stop). A piece's windows reach into the rest of its line, so cutting a
-    long line loses no pair. `keep` has each word's chance of staying, out of CERTAIN. Words past
-    the end of `keep` take its last value.
+    long line loses no pair. `keep_chances` has each word's chance of staying, out of CERTAIN. Words
+    past the end of `keep_chances` take its last value.
 
     `words` gets the word ids of the tokens that stay, with each piece's context around them. Each
     row of `windows` gets (START, CENTRE, STOP) in `words`. Both need room for every token, and one
@@ -78,7 +78,7 @@ def draw_windows(
     n_windows = 0
     reach = 0
     next_group = 0  # the first window that needs a new reach
-    last_listed = len(keep) - 1
+    last_listed = len(keep_chances) - 1
     for piece in range(len(pieces)):
         upcoming_piece = min(piece + _PIECES_AHEAD, len(pieces) - 1)
         prefetch_ids(ids, pieces[upcoming_piece, 1])
@@ -93,13 +93,13 @@ def draw_windows(
         while context_start > line_start and n_before < window:
             context_start -= 1
             draw = random_bits(seed, context_start) & _LOW_HALF
-            n_before += draw < keep[min(ids[context_start], last_listed)]
+            n_before += draw < keep_chances[min(ids[context_start], last_listed)]
         first_word = n_words
         first_window = n_windows
         for offset in range(context_start, start):
             words[n_words] = ids[offset]
             draw = random_bits(seed, offset) & _LOW_HALF
-            n_words += draw < keep[min(ids[offset], last_listed)]
+            n_words += draw < keep_chances[min(ids[offset], last_listed)]
 
         # The piece itself takes two passes, so that no look-up waits for the one before. The first
         # borrows a row of `windows` for each token, to note its reach − 1 and whether it stays.
@@ -107,7 +107,7 @@ def draw_windows(
         for offset in range(start, stop):
             bits = random_bits(seed, offset)
             note = uint64(first_window + offset - start)
-            stays = (bits & _LOW_HALF) < keep[uint32(min(ids[uint64(offset)], last_listed))]
+            stays = (bits & _LOW_HALF) < keep_chances[uint32(min(ids[uint64(offset)], last_listed))]
             windows[note, 0] = _below(bits, window)
             windows[note, 1] = stays
         for offset in range(start, stop):
@@ -124,7 +124,7 @@ def draw_windows(
         n_after = 0
         while offset < line_stop and n_after < window:
             draw = random_bits(seed, offset) & _LOW_HALF
-            stays = draw < keep[min(ids[offset], last_listed)]
+            stays = draw < keep_chances[min(ids[offset], last_listed)]
             words[n_words] = ids[offset]
             n_words += stays
             n_after += stays

@@ -1,8 +1,9 @@
 """Cut UTF-8 text into raw words and number the distinct ones, without touching Python strings.
 
-A raw word is a run of letters as it stands in the text, before the tokenizer has seen it. `cut`
-finds the raw words, and `number` turns them into a stream of raw word ids and endings. Once each
-distinct raw word has been tokenized, `expand` turns the stream into word ids.
+A raw word is a run of letters as it stands in the text, before the tokenizer has seen it.
+`find_raw_words` finds the raw words, and `number_raw_words` turns them into a stream of raw word
+ids and endings. Once each distinct raw word has been tokenized, `expand` turns the stream into word
+ids.
 
 The passes avoid branches that depend on the text, and fetch table entries well before they are
 needed. Indices are unsigned where that spares the check for negative ones.
@@ -85,7 +86,7 @@ def _pack_bytes(text: Bytes, start: int, stop: int) -> uint64:
 
 
 @kernel
-def cut(text: Bytes, kinds: Bytes, spans: Longs, keys: Bits) -> int:
+def find_raw_words(text: Bytes, kinds: Bytes, spans: Longs, keys: Bits) -> int:
     """Find the raw words and newlines of `text` (n_bytes,), and return how many there are.
 
     `kinds` (n_bytes,) has the kind of each byte. `spans` (2, n_bytes or more) gets their starts in
@@ -145,7 +146,7 @@ def _first_slot(tag: uint64, slots: Bits) -> uint64:
 
 
 @kernel
-def number(
+def number_raw_words(
     text: Bytes,
     kinds: Bytes,
     spans: Longs,
@@ -157,10 +158,10 @@ def number(
     state: Longs,
     stream: Ids,
 ) -> None:
-    """Write to `stream` the id of each raw word that `cut` found, or for a newline its ending.
+    """Write to `stream` the id of each raw word that was found, or for a newline its ending.
 
-    The first four arrays are those of `cut`. The next five hold the raw words that are known so
-    far, and gain the new ones, for which they must have room:
+    The first four arrays are those of `find_raw_words`. The next five hold the raw words that are
+    known so far, and gain the new ones, for which they must have room:
 
     slots: a hash table with linear probing, whose length is a power of two. An entry is 0 if the
         slot is free. Otherwise its high half is a tag, and its low half is that raw word's id + 1.
@@ -244,7 +245,7 @@ def rehash(old: Bits, slots: Bits) -> None:
 
 
 @kernel
-def tally(stream: Ids, counts: Longs) -> None:
+def count_ids(stream: Ids, counts: Longs) -> None:
     """Add to `counts` (n_words,) how often each id occurs in `stream`. Endings are skipped."""
     for word in stream:
         if word >= 0:
@@ -252,12 +253,14 @@ def tally(stream: Ids, counts: Longs) -> None:
 
 
 @kernel
-def expand(stream: Ids, only: Ids, starts: Longs, tokens: Ids, ids: Ids, ends: Longs) -> int:
+def expand(
+    stream: Ids, single_token: Ids, starts: Longs, tokens: Ids, ids: Ids, ends: Longs
+) -> int:
     """Write the word ids of each raw word in `stream` to `ids`, and return how many there are.
 
-    Raw word i stands for the word ids tokens[starts[i]:starts[i + 1]]. `only` (n_raw_words,) is a
-    short cut: a raw word's word id if it has just one, −1 if it has none, and less if several.
-    `ends` (n_endings,) gets the token offset of each ending.
+    Raw word i stands for the word ids tokens[starts[i]:starts[i + 1]]. `single_token`
+    (n_raw_words,) is a short cut: a raw word's word id if it has just one, −1 if it has none, and
+    less if several. `ends` (n_endings,) gets the token offset of each ending.
     """
     n_tokens = 0
     n_endings = 0
@@ -265,10 +268,10 @@ def expand(stream: Ids, only: Ids, starts: Longs, tokens: Ids, ids: Ids, ends: L
         if raw_word < 0:
             ends[n_endings] = n_tokens
             n_endings += 1
-        elif only[raw_word] >= 0:
-            ids[uint64(n_tokens)] = only[raw_word]
+        elif single_token[raw_word] >= 0:
+            ids[uint64(n_tokens)] = single_token[raw_word]
             n_tokens += 1
-        elif only[raw_word] < _NO_TOKEN:
+        elif single_token[raw_word] < _NO_TOKEN:
             for k in range(starts[raw_word], starts[raw_word + 1]):
                 ids[n_tokens] = tokens[k]
                 n_tokens += 1

@@ -11,9 +11,11 @@ from .compiler import kernel
 
 
 @kernel
-def multiply_rows(offsets: Ids, columns: Ids, values: Floats, vector: Floats, rows: Floats) -> None:
-    """Set `rows` (n_rows,) to the matrix times `vector` (n_columns,)."""
-    for row in range(len(rows)):
+def multiply_rows(
+    offsets: Ids, columns: Ids, values: Floats, vector: Floats, product: Floats
+) -> None:
+    """Set `product` (n_rows,) to the matrix times `vector` (n_columns,)."""
+    for row in range(len(product)):
         entry = uint64(offsets[row])
         stop = uint64(offsets[row + 1])
         # There are four running sums, since with one each addition would wait for the last.
@@ -27,7 +29,7 @@ def multiply_rows(offsets: Ids, columns: Ids, values: Floats, vector: Floats, ro
         while entry < stop:
             sum0 += values[entry] * vector[uint32(columns[entry])]
             entry += uint64(1)
-        rows[row] = (sum0 + sum1) + (sum2 + sum3)
+        product[row] = (sum0 + sum1) + (sum2 + sum3)
 
 
 @kernel

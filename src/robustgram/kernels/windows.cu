@@ -83,7 +83,7 @@ struct Text {
     const int* ids;  // (stop - start): word ids
     i64 start;       // the shard's token offsets in the corpus
     i64 stop;
-    const i64* keep;  // (n_words): each word's chance of surviving subsampling, out of 2^32
+    const i64* keep_chances;  // (n_words): each word's chance of surviving subsampling, out of 2^32
     int window;
     u64 seed;
 
@@ -91,7 +91,7 @@ struct Text {
     INLINE int kept_word(i64 offset, i64 low, i64 high) const {
         if (offset < max(low, start) || offset >= min(high, stop)) return NO_WORD;
         int word = ids[offset - start];
-        return (unsigned)random_bits(seed, offset) < keep[word] ? word : NO_WORD;
+        return (unsigned)random_bits(seed, offset) < keep_chances[word] ? word : NO_WORD;
     }
 };
 
@@ -267,16 +267,16 @@ INLINE void penalise(const Model& model, int word, float shrink, float tie, floa
 
 // Train on `pieces` (n_pieces, 4), while the rate goes linearly from `first_rate` to `last_rate`.
 //
-// `shares` (n_words) has the part of a word's penalty that each of its occurrences carries.
+// `penalty_shares` (n_words) has the part of a word's penalty that each of its occurrences carries.
 // `scratch` has `scratch_per_warp` numbers for each warp: a piece's reaches and then its words,
 // with the piece's first word at `words_origin`.
 // `totals` (3) gains the loss, the number of predictions, and the number of pieces taken. The last
 // serves as the queue.
 extern "C" __global__ void __launch_bounds__(WARP, 1) train_windows(
     float* inputs, float* outputs, const float* paces,
-    const float* shares, float shrink, float tie,
+    const float* penalty_shares, float shrink, float tie,
     const i64* alias_table, int n_words, int n_negatives,
-    const i64* keep, int window,
+    const i64* keep_chances, int window,
     int* scratch, i64 scratch_per_warp, int words_origin,
     const int* ids, i64 ids_start, i64 ids_stop,
     const i64* pieces, int n_pieces,
@@ -285,7 +285,7 @@ extern "C" __global__ void __launch_bounds__(WARP, 1) train_windows(
     double* totals
 ) {
     const Model model{{inputs}, {outputs}, paces};
-    const Text text{ids, ids_start, ids_stop, keep, window, window_seed};
+    const Text text{ids, ids_start, ids_stop, keep_chances, window, window_seed};
     const Noise noise{alias_table, n_words, n_negatives, negative_seed};
     const int lane = threadIdx.x;
     int* reaches = scratch + blockIdx.x * scratch_per_warp;
@@ -360,7 +360,8 @@ extern "C" __global__ void __launch_bounds__(WARP, 1) train_windows(
             }
             n_predictions += n_predictors;
             if (shrink > 0 || tie > 0) {
-                const float time = rate * __ldg(shares + centre_word) * model.pace(centre_word);
+                const float time =
+                    rate * __ldg(penalty_shares + centre_word) * model.pace(centre_word);
                 penalise(model, centre_word, shrink, tie, time);
             }
         }

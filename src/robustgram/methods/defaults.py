@@ -34,22 +34,23 @@ _TOKEN_BUDGET = 30e6
 _TOKEN_BUDGET_BY_LOSS = {"softmax": 2e6, "hierarchical": 15e6}
 
 
-def choose_vocabulary(whole: Corpus, options: Options, fixed: bool) -> Options:
+def choose_vocabulary(corpus: Corpus, options: Options, min_count_given: bool) -> Options:
     """Choose --kind, --min-count and --learn-count, which decide what words are kept.
 
-    `whole` is a corpus that still has every word. With `fixed`, the user gave --min-count.
+    `corpus` is a corpus that still has every word. With `min_count_given`, the user gave
+    --min-count.
     """
-    options = _choose_kind(whole, options)
-    if options.kind == "events" and not fixed:
-        min_count = event_defaults.choose_min_count(whole, options.min_count)
+    options = _choose_kind(corpus, options)
+    if options.kind == "events" and not min_count_given:
+        min_count = event_defaults.choose_min_count(corpus, options.min_count)
         return replace(options, min_count=min_count)
-    is_small_text = options.kind == "text" and TINY_TOKENS <= len(whole.ids) <= _SMALL_TOKENS
+    is_small_text = options.kind == "text" and TINY_TOKENS <= len(corpus.ids) <= _SMALL_TOKENS
     if is_small_text and 2 < options.min_count <= 5:  # learn from words under --min-count too
         return fill_automatic(options, learn_count=2)
     return fill_automatic(options, learn_count=0)
 
 
-def choose(corpus: Corpus, options: Options, progress: Progress) -> Options:
+def choose_options(corpus: Corpus, options: Options, progress: Progress) -> Options:
     """Choose every option that is still automatic, once the vocabulary is settled."""
     if options.spelling > 0 and not corpus.has_spelling:
         raise UsageError(

@@ -30,8 +30,8 @@ class Fit:
 class InitialVectors:
     """An earlier model's vectors for some of the words, from which training starts."""
 
-    rows: Longs  # (n_known,) the ids of these words in the new vocabulary
-    tensors: Tensors  # "inputs" (n_known, dim) and perhaps more, in the order of `rows`
+    word_ids: Longs  # (n_known,) the ids of these words in the new vocabulary
+    tensors: Tensors  # "inputs" (n_known, dim) and perhaps more, in the order of `word_ids`
     counts: Longs | None = None  # (n_known,) the earlier counts, if training goes on from them
     cooccurrence: Sparse | None = None  # an earlier log's counts, under the new vocabulary
 

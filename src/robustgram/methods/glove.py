@@ -29,15 +29,15 @@ from .descent import Descent, descend
 from .fit import Fit, Guidance, Tensors, require_memory
 
 _ENTRY_BYTES = 16
-PILE = 1 << 22  # entries on disk that are shuffled at a time
+_PILE_ENTRIES = 1 << 22  # entries on disk that are shuffled at a time
 _ROWS_PER_CALL = 64  # rows of X that are shuffled in one call, between which Ctrl-C can act
 
 # Racing threads each take a chunk of entries at a time.
-_CHUNK = 1 << 16  # the entries in a chunk
+_CHUNK_ENTRIES = 1 << 16  # the entries in a chunk
 _CHUNKS_PER_PAUSE = 32  # for each thread. A checkpoint can be saved only at a pause.
 
 # Threads in lockstep share one larger chunk, which is sorted into blocks.
-_SORTED = 1 << 20  # the entries in a sorted chunk
+_SORTED_CHUNK_ENTRIES = 1 << 20  # the entries in a sorted chunk
 _SORTED_CHUNKS_PER_PAUSE = 2
 _WORD_CLASSES = 16  # a word's class is its id modulo this, and a block is a pair of classes
 
@@ -48,7 +48,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     n_words = len(corpus.keys)
     width = options.dim + -options.dim % LANES  # rounded up to whole vectors of the processor
     require_memory(4 * 8 * n_words * width, corpus, options)
-    entries = shuffled(by_window(corpus, options, progress, cost=_ENTRY_BYTES), options)
+    entries = shuffled_entries(by_window(corpus, options, progress, cost=_ENTRY_BYTES), options)
 
     parameters = _Parameters(n_words, width, options)
     untrained_loss = _untrained_loss(entries)
@@ -70,7 +70,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
         return descend(descent, options, progress, guidance)
 
 
-def shuffled(counts: Sparse, options: Options) -> Ids:
+def shuffled_entries(counts: Sparse, options: Options) -> Ids:
     """The entries (n_entries, 4) of `counts`, which is X (n_words, n_words), in a random order."""
     if is_mapped(counts.data):
         return _shuffle_on_disk(counts, options)
@@ -113,7 +113,7 @@ def _shuffle_on_disk(counts: Sparse, options: Options) -> Ids:
     random = np.random.default_rng(options.seed)
     first_pass = Spool(np.int32, 0)
     pile_bounds = [0]
-    for rows, block in row_blocks(counts, size=PILE):
+    for rows, block in row_blocks(counts, size=_PILE_ENTRIES):
         pile = _shuffle_in_memory(block, options, int(random.integers(2**63)))
         pile[:, 0] += rows.start  # the pile's i were counted from the block's first row
         first_pass.append(pile)
@@ -139,7 +139,7 @@ def _split_into_chunks(entries: Ids, size: int) -> list[Ids]:
 def _untrained_loss(entries: Ids) -> float:
     """The mean of ½ f(X_ij) (log X_ij)² over `entries` (n_entries, 4): the loss of all zeros."""
     loss = 0.0
-    for chunk in _split_into_chunks(entries, _CHUNK):
+    for chunk in _split_into_chunks(entries, _CHUNK_ENTRIES):
         log_counts, weights = chunk.view(np.float32)[:, 2:].astype(np.float64).T
         loss += float(log_counts**2 @ weights) / (2 * len(entries))
         release(entries)
@@ -211,11 +211,11 @@ class _Trainer:
         self._lockstep = lockstep
         self._block_bounds: list[Longs] = []  # for each chunk, in lockstep
         if lockstep:
-            self._chunks = _split_into_chunks(entries, _SORTED)
+            self._chunks = _split_into_chunks(entries, _SORTED_CHUNK_ENTRIES)
             self._chunks_per_pause = _SORTED_CHUNKS_PER_PAUSE
             self._block_bounds = list(team.map(_sort_into_blocks, self._chunks))
         else:
-            self._chunks = _split_into_chunks(entries, _CHUNK)
+            self._chunks = _split_into_chunks(entries, _CHUNK_ENTRIES)
             self._chunks_per_pause = _CHUNKS_PER_PAUSE * team.size
 
     def compile(self) -> None:
@@ -257,7 +257,7 @@ class _Trainer:
         """Train a sorted chunk round by round. The threads share the blocks of each round."""
         chunk = self._chunks[chunk_index]
         blocks = [chunk[start:stop] for start, stop in pairwise(self._block_bounds[chunk_index])]
-        n_threads = min(self._team.size, 1 + len(chunk) // _CHUNK, _WORD_CLASSES)
+        n_threads = min(self._team.size, 1 + len(chunk) // _CHUNK_ENTRIES, _WORD_CLASSES)
         share_bounds = [thread * _WORD_CLASSES // n_threads for thread in range(n_threads + 1)]
 
         def train_share(share: list[Ids]) -> list[float]:

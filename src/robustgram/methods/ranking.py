@@ -31,16 +31,17 @@ _MOST_EXACT_ITEMS = 4096  # with more items, the sum over c is sampled
 _SAMPLED_ITEMS = 1024  # these then stand for all the items that never co-occur with the batch
 
 
-def ranked(
-    vectors: Floats, counts: Sparse, seen: Longs, options: Options, progress: Progress
+def rank_vectors(
+    vectors: Floats, counts: Sparse, item_counts: Longs, options: Options, progress: Progress
 ) -> Floats:
     """The unit vectors u (n_items, dim) after --ranking passes from `vectors` (n_items, dim).
 
-    `counts` is C (n_items, n_items), and `seen` (n_items,) says how often each item occurred.
+    `counts` is C (n_items, n_items), and `item_counts` (n_items,) says how often each item
+    occurred.
     """
     n_items = len(vectors)
-    sharpness = float(np.interp(np.log(seen.mean()), np.log(_EVENTS_PER_ITEM), _SHARPNESS))
-    w = np.maximum(seen, 1).astype(np.float32) ** -_POPULARITY_POWER
+    sharpness = float(np.interp(np.log(item_counts.mean()), np.log(_EVENTS_PER_ITEM), _SHARPNESS))
+    w = np.maximum(item_counts, 1).astype(np.float32) ** -_POPULARITY_POWER
     u = unit(vectors)
     squared_gradient_sums = np.full(n_items, 1e-6, np.float32)  # AdaGrad's, one for each item
     random = np.random.default_rng(options.seed)

@@ -33,14 +33,16 @@ class Schedule:
         self._sweeps = sweeps
         self._n_tokens = len(corpus.ids)
         self._work_sizes = backend.work_sizes
-        self._jobs_per_sweep = backend.stretch
+        self._jobs_per_sweep = backend.jobs_per_stretch
         if sweeps:
             # A sweep waits for all the jobs before it. So that no thread is left idle, their
             # number is made a multiple of the jobs that the back end does at a time.
             n_sweeps = min(_SWEEPS_PER_EPOCH, math.ceil(self._n_tokens / _TOKENS_PER_SWEEP))
             tokens_per_sweep = self._n_tokens / n_sweeps
-            jobs_per_thread = math.ceil(tokens_per_sweep / backend.work_sizes.chunk / backend.width)
-            self._jobs_per_sweep = jobs_per_thread * backend.width
+            jobs_per_thread = math.ceil(
+                tokens_per_sweep / backend.work_sizes.chunk / backend.parallel_jobs
+            )
+            self._jobs_per_sweep = jobs_per_thread * backend.parallel_jobs
             tokens_per_job = math.ceil(tokens_per_sweep / self._jobs_per_sweep)
             self._work_sizes = replace(backend.work_sizes, chunk=tokens_per_job)
 
@@ -60,7 +62,7 @@ class Schedule:
         jobs_until_sweep = self._jobs_per_sweep
         rate_sum = 0.0  # the rate, summed over the tokens since the last sweep
         while True:
-            jobs = list(islice(all_jobs, min(self._backend.stretch, jobs_until_sweep)))
+            jobs = list(islice(all_jobs, min(self._backend.jobs_per_stretch, jobs_until_sweep)))
             if not jobs:
                 return
             jobs_to_train = [job for job in jobs if job.chunk.tokens_before >= tokens_done]

@@ -18,7 +18,7 @@ from ..runtime.progress import Progress
 from ..text.ngrams import KINDS
 from . import window
 from .fit import Guidance
-from .penalties import shared_ngrams
+from .spelling import shared_ngrams
 
 PILOT_TOKENS = 500_000  # the most that the run trains on
 _PILOT_OPTIONS: dict[str, Any] = {
@@ -55,7 +55,7 @@ def _score_kind(words: list[Key], unit_vectors: Floats, kind: str) -> float:
 
     `unit_vectors` (n_words, dim) are the vectors of `words`.
     """
-    words_by_ngram = csr_array(shared_ngrams(words, kind).has.T)
+    words_by_ngram = csr_array(shared_ngrams(words, kind).incidence.T)
     words_by_ngram = words_by_ngram[words_by_ngram.sum(axis=1) <= _RARE_NGRAM_WORDS]
     if words_by_ngram.shape[0] < _FEWEST_RARE_NGRAMS:
         return 0.0

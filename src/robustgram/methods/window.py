@@ -38,12 +38,13 @@ from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .descent import Descent, DivergenceError, descend
 from .fit import Fit, Guidance, InitialVectors, Tensors, require_memory
-from .penalties import Penalties, Spelling
+from .penalties import Penalties
 from .schedule import Schedule
+from .spelling import Spelling
 
 # Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
 # step noisier, so that on a small corpus two seeds agree on fewer neighbours.
-GROUPED = 4_000_000
+GROUPING_TOKENS = 4_000_000
 
 # Racing threads keep their own copies of the most frequent rows, the hot rows. With more of them,
 # sixteen threads would each miss so many of the others' changes that CBOW loses two points.
@@ -115,10 +116,12 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         expected_node_visits = against.visits(expected_counts)
     elif options.negative:
         against = _noise(counts, options)
-    in_groups = options.loss == "negative" and options.device == "cpu" and counts.sum() >= GROUPED
+    in_groups = (
+        options.loss == "negative" and options.device == "cpu" and counts.sum() >= GROUPING_TOKENS
+    )
     return Task(
         ids=corpus.ids,
-        keep=np.ceil(keep * CERTAIN).astype(np.int64),
+        keep_chances=np.ceil(keep * CERTAIN).astype(np.int64),
         window=options.window,
         group=GROUP if in_groups else 1,
         average=options.method == "cbow",
@@ -126,8 +129,8 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         euclidean=options.loss == "euclidean",
         shrink=options.shrink,
         tie=options.tie,
-        shares=_penalty_shares(expected_counts, options),
-        node_shares=_penalty_shares(expected_node_visits, options),
+        penalty_shares=_penalty_shares(expected_counts, options),
+        node_penalty_shares=_penalty_shares(expected_node_visits, options),
         weighted=options.penalty_power > 0,
         first_rate=options.lr,
     )
@@ -198,7 +201,7 @@ def _initial_parameters(
     if start:
         arrays = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
         for name, earlier_values in start.tensors.items():
-            arrays[name][start.rows] = earlier_values
+            arrays[name][start.word_ids] = earlier_values
     return Parameters(inputs, outputs, biases)
 
 
@@ -226,7 +229,7 @@ def _start_backend(
     if options.on_ray:
         task_without_text = replace(task, ids=task.ids[:0])
         make_worker = partial(Worker, task_without_text, options.dim, work_sizes)
-        workers = resources.enter_context(cluster.hired(options, make_worker))
+        workers = resources.enter_context(cluster.start_crew(options, make_worker))
         return Rounds(parameters, task, options.epochs, team, workers)
     if options.device == "cuda":
         return Cuda(parameters, task, corpus, options.epochs)

@@ -15,7 +15,7 @@ def batches(rows: Longs, words: int) -> list[Longs]:
     return np.array_split(rows, n_batches)
 
 
-def accepted(answer: str, find: Callable[[str], int | None]) -> list[int]:
+def accepted_ids(answer: str, find: Callable[[str], int | None]) -> list[int]:
     """The word ids that count as this answer, where `find` gives a word's id or None.
 
     An answer such as `her/hers` stands for either word, unless it is itself in the vocabulary.
@@ -30,7 +30,8 @@ def accepted(answer: str, find: Callable[[str], int | None]) -> list[int]:
 def _best_answers(unit_vectors: Floats, questions: Longs, canonical_ids: Longs) -> Longs:
     """For each of `questions` (n_questions, 3), the canonical id of the word nearest b − a + c.
 
-    `unit_vectors` is (n_words, dim), and `canonical_ids` (n_words,) is `same` in `answered`.
+    `unit_vectors` is (n_words, dim), and `canonical_ids` (n_words,) is `same` in
+    `is_answered_right`.
     """
     a, b, c = questions.T
     cosines = (unit_vectors[b] - unit_vectors[a] + unit_vectors[c]) @ unit_vectors.T
@@ -46,17 +47,21 @@ def _best_answers(unit_vectors: Floats, questions: Longs, canonical_ids: Longs) 
     return best_ids
 
 
-def answered(
-    vectors: Floats, questions: Longs, wanted: Sequence[list[int]], same: Longs | None = None
+def is_answered_right(
+    vectors: Floats,
+    questions: Longs,
+    wanted: Sequence[list[int]],
+    canonical_ids: Longs | None = None,
 ) -> np.ndarray:
     """For each question, whether the word nearest b − a + c, other than those three, is wanted.
 
     `vectors` is (n_words, dim). `questions` (n_questions, 3 or more) starts with the word ids of a,
-    b and c, and `wanted` has the ids of each question's right answers. `same` (n_words,) gives each
-    word the id of the word that it counts as. The result is (n_questions,).
+    b and c, and `wanted` has the ids of each question's right answers. `canonical_ids` (n_words,)
+    gives each word the id of the word that it counts as. The result is (n_questions,).
     """
     unit_vectors = unit(vectors)
-    canonical_ids = np.arange(len(vectors)) if same is None else same
+    if canonical_ids is None:
+        canonical_ids = np.arange(len(vectors))
     answers = []
     for batch in batches(questions[:, :3], len(vectors)):
         answers += _best_answers(unit_vectors, batch, canonical_ids).tolist()

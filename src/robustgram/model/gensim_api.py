@@ -9,14 +9,14 @@ import numpy as np
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.errors import UsageError, counted, list_some, warn
 from .gensim_scores import score_analogies, score_pairs
-from .vectors import Terms, Vectors, best_words, listed, vocabulary_of
+from .vectors import Terms, Vectors, as_term_list, best_words, vocabulary_of
 
 _COSMUL_EPSILON = 1e-6  # keeps the divisor above zero, as in gensim
 
 
 def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
     """Those of the words that have a vector which is not zero. The others get a warning."""
-    words = listed(words)
+    words = as_term_list(words)
     missing = [word for word in words if word not in vectors or not vectors[word].any()]
     if missing:
         warn(f"Left out {counted(len(missing), 'unknown word')}: {list_some(missing)}.")
@@ -58,8 +58,8 @@ class KeyedVectors(Vectors):
         restrict_vocab: int | None = None,
     ) -> Any:
         """Rank by a product of cosines, shifted to 0..1 (Levy & Goldberg 2014)."""
-        positive_terms = listed(positive)
-        negative_terms = listed(negative)
+        positive_terms = as_term_list(positive)
+        negative_terms = as_term_list(negative)
         if not positive_terms:
             raise UsageError("Give at least one positive word to search for.")
 
@@ -97,7 +97,7 @@ class KeyedVectors(Vectors):
 
         The query is a word or a vector (dim,). The result has one number for each word.
         """
-        word_ids = [vocabulary_of(self).id_with_vector(word) for word in listed(other_words)]
+        word_ids = [vocabulary_of(self).id_with_vector(word) for word in as_term_list(other_words)]
         cosines = self.most_similar([word_or_vector], topn=None)
         if word_ids:
             cosines = cosines[word_ids]
@@ -105,7 +105,7 @@ class KeyedVectors(Vectors):
 
     def most_similar_to_given(self, key1: Key, keys_list: Iterable[Key]) -> Key:
         """The word of the list that is nearest to `key1`."""
-        candidates: list[Key] = listed(keys_list)
+        candidates: list[Key] = as_term_list(keys_list)
         if not candidates:
             raise UsageError("Give at least one word to search among.")
         nearest = self.distances(key1, candidates).argmin()

@@ -11,7 +11,7 @@ import numpy as np
 from ..runtime.arrays import Key, Longs, unit
 from ..runtime.errors import RobustgramError
 from ..text.word_pairs import read_judgements
-from .analogies import accepted, answered
+from .analogies import accepted_ids, is_answered_right
 from .vectors import Vectors, most_frequent_rows
 
 _FindWord: TypeAlias = Callable[[str], int | None]  # a test's word to its word id, if it has one
@@ -125,14 +125,14 @@ def score_analogies(
     keys = model.index_to_key[searched_rows]
     find_word = _word_finder(keys, case_insensitive)
     question_ids = _find_word_ids((words[:3] for words in test.rows), find_word)
-    answer_ids = [accepted(words[3], find_word) for words in test.rows]
+    answer_ids = [accepted_ids(words[3], find_word) for words in test.rows]
     has_known_answer = np.array([bool(word_ids) for word_ids in answer_ids])
     is_known = (question_ids != _UNKNOWN).all(axis=1) & has_known_answer
     is_scored = is_known | dummy4unknown
     test.warn_if_thin(is_scored.sum())
 
     is_right = np.zeros(len(question_ids), bool)
-    is_right[is_known] = answered(
+    is_right[is_known] = is_answered_right(
         model.vectors[searched_rows],
         question_ids[is_known],
         list(compress(answer_ids, is_known)),

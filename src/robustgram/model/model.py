@@ -19,13 +19,14 @@ from ..text.word_rules import TokenizerFunction
 from .added_words import with_added_words, without_added_words
 from .gensim_api import KeyedVectors, known_keys
 from .unseen_words import has_ngrams, vectors_from_ngrams
-from .vectors import best_words, listed, vocabulary_of
+from .vectors import as_term_list, best_words, vocabulary_of
 
 if TYPE_CHECKING:  # these load Numba
     from ..corpus.encoded import Corpus
     from ..corpus.sources import Source
 
-OWN_TOKENIZER = "<your function>"  # stands for a user's tokenizer function in `Model.options`
+# This stands for a user's tokenizer function in `Model.options`.
+TOKENIZER_PLACEHOLDER = "<your function>"
 
 
 class Model(KeyedVectors):
@@ -84,7 +85,7 @@ class Model(KeyedVectors):
         """A copy of the options in the record, with a stand-in for any tokenizer function."""
         options: dict[str, Any] = copy.deepcopy(self._contents.record["options"])
         if vocabulary_of(self).word_rules.name == "custom":
-            options["tokenizer"] = OWN_TOKENIZER
+            options["tokenizer"] = TOKENIZER_PLACEHOLDER
         return options
 
     @property
@@ -180,7 +181,7 @@ class Model(KeyedVectors):
 
         A word that is there already keeps its vector, unless `replace`.
         """
-        contents = with_added_words(self._contents, listed(keys), weights, overwrite=replace)
+        contents = with_added_words(self._contents, as_term_list(keys), weights, overwrite=replace)
         self._set_contents(contents, vocabulary_of(self).word_rules.function)
 
     def predict_output_word(
@@ -269,7 +270,7 @@ def _with_contents(model: Model, contents: Contents) -> Model:
     return Model(contents, vocabulary_of(model).word_rules.function)
 
 
-def changed(model: Model, **contents: Any) -> Model:
+def with_replaced_contents(model: Model, **contents: Any) -> Model:
     """A model with some fields of this one's `Contents` replaced, and the same tokenizer."""
     return _with_contents(model, replace(contents_of(model), **contents))
 

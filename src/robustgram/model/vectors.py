@@ -16,7 +16,7 @@ Terms: TypeAlias = Term | Iterable[Term] | None
 _KEY_TYPES = str, int, np.integer
 
 
-def listed(terms: Any) -> list[Any]:
+def as_term_list(terms: Any) -> list[Any]:
     """A list of terms, from None, from a lone word or vector, or from several terms."""
     if terms is None:
         return []
@@ -29,7 +29,7 @@ def listed(terms: Any) -> list[Any]:
 def _with_weights(terms: Terms, default_weight: float) -> list[Any]:
     """The terms as pairs of a word or vector and its weight."""
     pairs = []
-    for term in listed(terms):
+    for term in as_term_list(terms):
         has_weight = isinstance(term, tuple | list)
         pairs.append(term if has_weight else (term, default_weight))
     return pairs

@@ -12,7 +12,7 @@ from ..reports.figures import require_matplotlib
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.progress import Progress
 from ..text.word_pairs import Judgements, read_judgements
-from ..training.load_corpus import announcing, read
+from ..training.load_corpus import announcing_first_compile, read
 from .plan import TESTS, Plan, Run
 from .results import STATE_FILE, Results
 from .runs import Runner
@@ -35,7 +35,7 @@ def reproduce(
     destination.make_folder(folder)
     destination.check(folder / STATE_FILE, output_kinds.STATE, sources)
 
-    with announcing(progress):
+    with announcing_first_compile(progress):
         corpus = read(sources, replace(options, min_count=1), progress)
         results = Results(folder, _fingerprint_inputs(corpus, tests, plan))
         runner = Runner(corpus, tests, plan, options.threads)

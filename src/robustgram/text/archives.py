@@ -14,9 +14,8 @@ from typing import Any, TypeAlias
 from ..runtime.errors import RobustgramError, warn
 from .entries import Entry, damaged, explaining, unreadable
 
-MOST_BYTES_IN_MEMORY = (
-    64 * 10**6
-)  # bytes of tar archives that are kept in memory, so as to be put in order
+# So many bytes of tar archives are kept in memory, so as to be put in order.
+MOST_BYTES_IN_MEMORY = 64 * 10**6
 _ARCHIVE_SUFFIXES = ".zip", ".tar"
 _SIZE_OF_LINK = -1  # marks a zip's member as a symbolic link
 _ZIP_UTF8_FLAG = 0x800  # says that a member's name is in UTF-8, and not in code page 437

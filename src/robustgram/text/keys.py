@@ -94,8 +94,8 @@ class KeyJoin:
                 key_cells = [row[index] for index in self.table_indices]
                 raise RobustgramError(
                     f"{self.table.name}, lines {line} and {other_line}: both have the "
-                    f"{self.table_side} {list_some(key_cells)}. Give each speech or speaker one "
-                    "row."
+                    f"{self.table_side} {list_some(key_cells)}. "
+                    "Give each speech or speaker one row."
                 )
 
 

@@ -15,12 +15,8 @@ from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
 
 TokenizerFunction: TypeAlias = Callable[[str], Iterable[str]]  # a user's own tokenizer
-TOKENIZER_NAMES = (
-    "unicode",
-    "whitespace",
-    "custom",
-    None,
-)  # None is for token lists and tables of events.
+# None is for token lists and tables of events.
+TOKENIZER_NAMES = "unicode", "whitespace", "custom", None
 # A letter of a script that is written without spaces: Chinese, Japanese, Thai and its neighbours.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
 LONGEST_PHRASE = 20  # words

@@ -61,7 +61,7 @@ def _guidance_checksums(guidance: Guidance) -> dict[str, int]:
     if guidance.synonyms is not None:
         checksums["synonyms"] = _checksum([guidance.synonyms])
     if guidance.start:
-        checksums["init"] = _checksum([guidance.start.rows, *guidance.start.tensors.values()])
+        checksums["init"] = _checksum([guidance.start.word_ids, *guidance.start.tensors.values()])
     return checksums
 
 
@@ -132,9 +132,9 @@ def _with_earlier_choices(given_options: Options, record: _Record, n_tokens: int
 class Checkpoint:
     """The file that holds one run's state.
 
-    Make it before the corpus is read, and call `with_its_rules` and `require_same`. Once the corpus
-    is read, call `begin` and `start_clock`. The method then calls `save` whenever it is `due`. At
-    each step, the earlier runs that turn out to differ from this one are ruled out.
+    Make it before the corpus is read, and call `with_resumed_rules` and `match_options`. Once the
+    corpus is read, call `begin` and `start_clock`. The method then calls `save` whenever it is
+    `due`. At each step, the earlier runs that turn out to differ from this one are ruled out.
     """
 
     # These are set by `begin`.
@@ -193,20 +193,20 @@ class Checkpoint:
             raise errors[0]
         self._earlier_runs = matching_runs
 
-    def with_its_rules(self, given: Options) -> Options:
+    def with_resumed_rules(self, user_options: Options) -> Options:
         """The options, with the version of the word rules that the run to be resumed used."""
         versions = {record["given"]["rules"] for record in self._earlier_runs.values()}
         if not self._resume or len(versions) != 1:
-            return given
-        return replace(given, rules=min(given.rules, versions.pop()))
+            return user_options
+        return replace(user_options, rules=min(user_options.rules, versions.pop()))
 
-    def require_same(self, given: Options) -> dict[str, Any]:
+    def match_options(self, user_options: Options) -> dict[str, Any]:
         """Rule out the earlier runs that were given other options.
 
         If a run is to be resumed, return the values that it chose before it read its text, by
         their options' names. The text must be read with those again.
         """
-        self._rule_out(partial(_options_mismatch, given))
+        self._rule_out(partial(_options_mismatch, user_options))
         if not (self._resume and self._earlier_runs):
             return {}
         record = next(iter(self._earlier_runs.values()))

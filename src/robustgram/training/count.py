@@ -12,7 +12,7 @@ from ..runtime.arrays import Key
 from ..runtime.errors import UsageError, import_extra
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
-from .load_corpus import announcing, own_tokenizer, read
+from .load_corpus import announcing_first_compile, read, split_off_tokenizer
 
 _WINDOW_OPTIONS = "window", "distance"  # which counting by document has no use for
 
@@ -63,11 +63,11 @@ def count(
     (['a', 'b', 'c'], [0.0, 2.0, 0.0])
     """
     _check_arguments(by, options)
-    user_options, function = own_tokenizer(options)
+    user_options, function = split_off_tokenizer(options)
     # These are the counts that the method svd would start from.
     count_options = resolve({**user_options, "method": "svd", "weighting": "raw"})
     display = Progress(progress)
-    with announcing(display), Team(1) as team:
+    with announcing_first_compile(display), Team(1) as team:
         text = read(corpus, count_options, display, function)
         if by == "window":
             matrix = by_window(text, count_options, display)

@@ -11,7 +11,7 @@ from ..options import READING_OPTIONS, listing_options, resolve
 from ..options.keywords import ReadingOptions
 from ..runtime.errors import UsageError
 from ..runtime.progress import Progress
-from .load_corpus import announcing, own_tokenizer, read
+from .load_corpus import announcing_first_compile, read, split_off_tokenizer
 
 
 @listing_options(READING_OPTIONS)
@@ -40,12 +40,12 @@ def encode(
             raise UsageError(
                 f"Encoding does not use {name}. It takes {', '.join(READING_OPTIONS)}."
             )
-    user_options, function = own_tokenizer(options)
+    user_options, function = split_off_tokenizer(options)
     reading_options = resolve({**user_options, "min_count": 1})
     display = Progress(progress)
     inputs = [*inputs_of(corpus), *reading_options.files()]
     destination.check(Path(path), output_kinds.CORPUS, inputs)
-    with announcing(display):
+    with announcing_first_compile(display):
         text = read(corpus, reading_options, display, function)
     # A corpus that was stored already keeps the options that its texts were read with.
     used = reading_options.used() | dict(text.read_with)

@@ -21,21 +21,23 @@ from ..runtime.progress import Progress
 from ..text.word_rules import TokenizerFunction
 
 
-def announcing(progress: Progress) -> AbstractContextManager[None]:
+def announcing_first_compile(progress: Progress) -> AbstractContextManager[None]:
     """A context in which the user is told, once, if a kernel has to be compiled."""
     notice = "Compiling for this processor. It takes a few seconds, on the first run only."
     return announcing_compilation(lambda: progress.say(notice))
 
 
-def own_tokenizer(given: Mapping[str, Any]) -> tuple[dict[str, Any], TokenizerFunction | None]:
+def split_off_tokenizer(
+    user_options: Mapping[str, Any],
+) -> tuple[dict[str, Any], TokenizerFunction | None]:
     """Take a user's tokenizer function out of the options, where it could not be stored.
 
     Return the other options, and the function if there is one.
     """
-    tokenizer = given.get("tokenizer")
+    tokenizer = user_options.get("tokenizer")
     if callable(tokenizer):
-        return {**given, "tokenizer": None}, tokenizer
-    return dict(given), None
+        return {**user_options, "tokenizer": None}, tokenizer
+    return dict(user_options), None
 
 
 def check_machines(options: Options) -> None:
@@ -56,33 +58,33 @@ def _report_reading(counts: Longs, n_tokens: int, start_time: float, progress: P
 
 
 def read_every_word(
-    source: Source, options: Options, progress: Progress, function: TokenizerFunction | None = None
+    source: Source, options: Options, progress: Progress, tokenizer: TokenizerFunction | None = None
 ) -> Corpus:
     """Read a corpus, and keep even the words that --min-count and --drop-top would remove."""
-    stored = stored_corpus(source, options, function)
+    stored = stored_corpus(source, options, tokenizer)
     if stored is not None:
         return stored.as_read().of_texts()
-    return build(source, options, progress, function, keep_every_word=True)
+    return build(source, options, progress, tokenizer, keep_every_word=True)
 
 
-def read_choosing(
+def read_and_choose_vocabulary(
     source: Source,
     options: Options,
     progress: Progress,
-    function: TokenizerFunction | None,
-    fixed: bool,
+    tokenizer: TokenizerFunction | None,
+    min_count_given: bool,
 ) -> tuple[Corpus, Options]:
     """Read a corpus. For Robust Gram, also choose --min-count and --learn-count to suit it.
 
-    Return the corpus, and the options with those choices. `fixed` says that the user gave
+    Return the corpus, and the options with those choices. `min_count_given` says that the user gave
     --min-count. The corpus includes the rare words that only --learn-count keeps, which come last.
     """
     if options.method != "rg":
-        return read(source, options, progress, function), options
+        return read(source, options, progress, tokenizer), options
     check_machines(options)
     start_time = time.monotonic()
-    corpus = read_every_word(source, options, progress, function)
-    options = choose_vocabulary(corpus, options, fixed)
+    corpus = read_every_word(source, options, progress, tokenizer)
+    options = choose_vocabulary(corpus, options, min_count_given)
     served_ids = choose_words(corpus.counts, options, corpus.name)
     _report_reading(corpus.counts[served_ids], corpus.tokens_read, start_time, progress)
 
@@ -96,20 +98,20 @@ def read(
     source: Source,
     options: Options,
     progress: Progress,
-    function: TokenizerFunction | None = None,
+    tokenizer: TokenizerFunction | None = None,
     extras: Extras | None = None,
 ) -> Corpus:
-    """Read a corpus, with the words that the options keep. `function` is a user's tokenizer.
+    """Read a corpus, with the words that the options keep. `tokenizer` is a user's tokenizer.
 
     With any `extras` besides the tokens, the corpus has its `origins` too.
     """
     check_machines(options)
     start_time = time.monotonic()
     with_text = extras is not None and extras.text
-    corpus = stored_corpus(source, options, function, with_text)
+    corpus = stored_corpus(source, options, tokenizer, with_text)
     if corpus is None:
         every_word = False
-        corpus = build(source, options, progress, function, every_word, extras)
+        corpus = build(source, options, progress, tokenizer, every_word, extras)
     else:
         if extras is None:  # a study's documents are then arranged as its texts would give them
             corpus = corpus.as_read().of_texts()

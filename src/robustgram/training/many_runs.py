@@ -18,7 +18,7 @@ def _never_stop(epoch: object) -> bool:
 
 
 @dataclass(frozen=True)
-class Place:
+class RunSlot:
     """Where one run is done: on so many threads of one machine."""
 
     threads: int
@@ -31,60 +31,60 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Runs(Generic[_Job, _Result]):
+class JobRunner(Generic[_Job, _Result]):
     """A way to do several jobs at a time."""
 
-    width: int  # the most jobs that `do` takes at one call
+    parallel_jobs: int  # the most jobs that `do` takes at one call
     do: Callable[[Sequence[_Job]], list[_Result]]  # it returns the results in the jobs' order
 
 
 @contextmanager
 def _on_ray(
-    run: Callable[[_Job, Place], _Result], options: Options
-) -> Iterator[Runs[_Job, _Result]]:
+    run: Callable[[_Job, RunSlot], _Result], options: Options
+) -> Iterator[JobRunner[_Job, _Result]]:
     """Jobs are done on Ray, one on each worker at a time."""
 
     def make_worker(threads: int) -> Callable[..., _Result]:
-        return lambda job: run(job, Place(threads))
+        return lambda job: run(job, RunSlot(threads))
 
-    with cluster.hired(options, make_worker) as crew:
-        yield Runs(crew.size, crew.round)
+    with cluster.start_crew(options, make_worker) as crew:
+        yield JobRunner(crew.size, crew.round)
 
 
 @contextmanager
 def _one_by_one(
-    run: Callable[[_Job, Place], _Result], threads: int
-) -> Iterator[Runs[_Job, _Result]]:
+    run: Callable[[_Job, RunSlot], _Result], threads: int
+) -> Iterator[JobRunner[_Job, _Result]]:
     def do_jobs(jobs: Sequence[_Job]) -> list[_Result]:
-        return [run(job, Place(threads)) for job in jobs]
+        return [run(job, RunSlot(threads)) for job in jobs]
 
-    yield Runs(1, do_jobs)
+    yield JobRunner(1, do_jobs)
 
 
 @contextmanager
 def _side_by_side(
-    run: Callable[[_Job, Place], _Result], threads: int, n_runs: int
-) -> Iterator[Runs[_Job, _Result]]:
+    run: Callable[[_Job, RunSlot], _Result], threads: int, n_runs: int
+) -> Iterator[JobRunner[_Job, _Result]]:
     """So many jobs at a time are done on this machine, each with its share of the threads."""
     with Team(n_runs) as team:
-        place = Place(threads // n_runs, stopped=lambda epoch: bool(team.stop[0]))
+        slot = RunSlot(threads // n_runs, stopped=lambda epoch: bool(team.stop[0]))
 
         def do_jobs(jobs: Sequence[_Job]) -> list[_Result]:
-            return list(team.map(lambda job: run(job, place), jobs))
+            return list(team.map(lambda job: run(job, slot), jobs))
 
-        yield Runs(n_runs, do_jobs)
+        yield JobRunner(n_runs, do_jobs)
 
 
-def spread(
-    run: Callable[[_Job, Place], _Result], options: Options, abreast: int = 1
-) -> AbstractContextManager[Runs[_Job, _Result]]:
+def job_runner(
+    run: Callable[[_Job, RunSlot], _Result], options: Options, n_parallel: int = 1
+) -> AbstractContextManager[JobRunner[_Job, _Result]]:
     """A context that gives a way to `run` jobs.
 
-    They go to Ray's workers if the options ask for Ray. Otherwise `abreast` jobs at a time share
+    They go to Ray's workers if the options ask for Ray. Otherwise `n_parallel` jobs at a time share
     this machine's threads.
     """
     if options.on_ray:
         return _on_ray(run, options)
-    if abreast == 1:
+    if n_parallel == 1:
         return _one_by_one(run, options.threads)
-    return _side_by_side(run, options.threads, abreast)
+    return _side_by_side(run, options.threads, n_parallel)

@@ -12,7 +12,7 @@ from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse
 from ..formats.tensor_file import Tensors
 from ..methods.fit import InitialVectors
-from ..methods.ranking import ranked
+from ..methods.ranking import rank_vectors
 from ..model.model import Model, as_trained, contents_of
 from ..options import Options
 from ..runtime.arrays import Floats, Key
@@ -102,14 +102,14 @@ def ranking_tensors(
     if start and start.cooccurrence is not None:
         cooccurrence = item_cooccurrence.strongest(cooccurrence + start.cooccurrence)
     if start and start.counts is not None:
-        item_counts[start.rows] += start.counts
+        item_counts[start.word_ids] += start.counts
     cooccurrence_tensors = item_cooccurrence.as_tensors(cooccurrence)
 
     if options.window <= item_cooccurrence.NARROW:  # order says much, so a direct step counts twice
         direct_steps = replace(options, window=1)
         cooccurrence = cooccurrence + _count_cooccurrence(corpus, direct_steps, n_items)
     vectors = served_vectors(tensors, asdict(options))
-    ranked_vectors = ranked(vectors, cooccurrence, item_counts[:n_items], options, progress)
+    ranked_vectors = rank_vectors(vectors, cooccurrence, item_counts[:n_items], options, progress)
     return cooccurrence_tensors | {"ranked": ranked_vectors}
 
 

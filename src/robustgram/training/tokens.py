@@ -16,7 +16,7 @@ from ..formats.exports import writable_words, write_lines
 from ..options import Options
 from ..runtime.errors import warn
 from ..runtime.progress import Progress
-from .load_corpus import announcing, read_every_word
+from .load_corpus import announcing_first_compile, read_every_word
 
 _TOKENS_SHOWN = 30  # of each line in the sample
 _WORDS_SHOWN = 12  # of the most frequent words, and of the phrases
@@ -24,7 +24,7 @@ _WORDS_SHOWN = 12  # of the most frequent words, and of the phrases
 
 def every_token(source: Source, options: Options, progress: Progress) -> Corpus:
     """Read a corpus with all its words, and warn of duplicates as training would."""
-    with announcing(progress):
+    with announcing_first_compile(progress):
         text = read_every_word(source, options, progress)
     warn_of_duplicates(text, options, progress)
     return text

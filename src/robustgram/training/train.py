@@ -17,7 +17,7 @@ from ..formats.model_file import Contents
 from ..methods import defaults
 from ..methods.fit import Fit, Guidance, InitialVectors
 from ..methods.table import FITS
-from ..model.model import OWN_TOKENIZER, Model, load_mapped
+from ..model.model import TOKENIZER_PLACEHOLDER, Model, load_mapped
 from ..model.unseen_words import serving_map
 from ..options import (
     AUTOMATIC,
@@ -35,7 +35,7 @@ from ..runtime.errors import UsageError, counted
 from ..runtime.progress import Progress
 from .checkpoints import Checkpoint
 from .epochs import OnEpoch, epoch_watcher
-from .load_corpus import announcing, own_tokenizer, read_choosing
+from .load_corpus import announcing_first_compile, read_and_choose_vocabulary, split_off_tokenizer
 from .serving import keep_first_words, ranking_tensors, served_vectors
 from .synonyms import read_synonyms, synonym_pairs
 from .warm_start import WarmStart
@@ -78,7 +78,7 @@ def train(
     checkpointer = None
     if checkpoint:
         checkpointer = Checkpoint(checkpoint, checkpoint_every, resume, display)
-    model = Trainer(options, display).on_text(corpus, on_epoch, checkpointer)
+    model = Trainer(options, display).read_and_train(corpus, on_epoch, checkpointer)
     if checkpointer:
         checkpointer.remove()
     return model
@@ -86,7 +86,7 @@ def train(
 
 def _require_given_again(options: Mapping[str, Any]) -> None:
     """Refuse the stand-ins that `Model.options` has for what could not be stored."""
-    if options.get("tokenizer") == OWN_TOKENIZER:
+    if options.get("tokenizer") == TOKENIZER_PLACEHOLDER:
         raise UsageError(
             "These options are of a run with a tokenizer function, which is not stored. Give it "
             'again, as in **model.options | {"tokenizer": function}.'
@@ -105,14 +105,17 @@ class Trainer:
     The files of --synonyms and --init are read only once, when the trainer is made.
     """
 
-    def __init__(self, given: Mapping[str, Any], progress: Progress) -> None:
-        """`given` has the options as the user gave them, by name."""
-        given, function = own_tokenizer(given)
-        _require_given_again(given)
-        init = given.get("init")
+    def __init__(self, user_options: Mapping[str, Any], progress: Progress) -> None:
+        """`user_options` has the options as the user gave them, by name."""
+        user_options, tokenizer = split_off_tokenizer(user_options)
+        _require_given_again(user_options)
+        init = user_options.get("init")
         if isinstance(init, Model):
-            given = {**given, "init": repr(init)}  # options hold only what a file can store
-        options = resolve(given)
+            user_options = {
+                **user_options,
+                "init": repr(init),
+            }  # options hold only what a file can store
+        options = resolve(user_options)
 
         self._synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else []
         self._warm_start: WarmStart | None = None
@@ -127,8 +130,8 @@ class Trainer:
 
         self.options = options
         self.progress = progress
-        self.function = function  # the user's tokenizer, if any
-        self.fixed_count = given.get("min_count") is not None  # whether --min-count was given
+        self.tokenizer = tokenizer  # the user's tokenizer, if any
+        self.min_count_given = user_options.get("min_count") is not None
 
     def require_trainable(self) -> None:
         """Refuse options with which one run cannot be spread over Ray. Many whole runs can be."""
@@ -140,7 +143,9 @@ class Trainer:
             name = METHODS[self.options.method]
             raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
 
-    def on_text(self, source: Source, on_epoch: OnEpoch, checkpointer: Checkpoint | None) -> Model:
+    def read_and_train(
+        self, source: Source, on_epoch: OnEpoch, checkpointer: Checkpoint | None
+    ) -> Model:
         """Read a corpus, and train a model on it."""
         options = self.options
         if on_epoch and not options.epochs:
@@ -149,14 +154,14 @@ class Trainer:
 
         reading_options = options
         if checkpointer:  # a resumed run must read its text as it did before
-            options = checkpointer.with_its_rules(options)
-            earlier_choices = checkpointer.require_same(options)
+            options = checkpointer.with_resumed_rules(options)
+            earlier_choices = checkpointer.match_options(options)
             reading_options = replace(options, **earlier_choices)
 
         holding_checkpoint = checkpointer.running() if checkpointer else nullcontext()
-        with announcing(self.progress), holding_checkpoint:
-            corpus, limits = read_choosing(
-                source, reading_options, self.progress, self.function, self.fixed_count
+        with announcing_first_compile(self.progress), holding_checkpoint:
+            corpus, limits = read_and_choose_vocabulary(
+                source, reading_options, self.progress, self.tokenizer, self.min_count_given
             )
             warn_of_duplicates(corpus, limits, self.progress)
             return self(
@@ -171,9 +176,9 @@ class Trainer:
             synonyms = synonym_pairs(self._synonyms, vocabulary, options.synonyms, self.progress)
         if start is None and self._warm_start is not None:
             start = self._warm_start.initial_vectors(vocabulary, options.loss, options.init)
-            share = corpus.counts[start.rows].sum() / len(corpus.ids)
+            share = corpus.counts[start.word_ids].sum() / len(corpus.ids)
             self.progress.say(
-                f"{options.init} has {len(start.rows):,} of the "
+                f"{options.init} has {len(start.word_ids):,} of the "
                 f"{counted(len(vocabulary), 'word')}, which make up {share:.1%} of the text."
             )
         return Guidance(start, synonyms)
@@ -181,7 +186,7 @@ class Trainer:
     def __call__(
         self,
         corpus: Corpus,
-        given: Options,
+        user_options: Options,
         *,
         start: InitialVectors | None = None,
         on_epoch: OnEpoch = None,
@@ -190,24 +195,24 @@ class Trainer:
     ) -> Model:
         """Train on a corpus that has been read: choose the automatic options, and fit the method.
 
-        `limits` are the options as `read_choosing` left them, if it read the corpus. Words below
-        their --min-count are then learnt from, but are left out of the model.
+        `limits` are the options as `read_and_choose_vocabulary` left them, if it read the corpus.
+        Words below their --min-count are then learnt from, but are left out of the model.
         """
         progress = self.progress
-        guidance = self._guidance(corpus, given, start)
-        options = given
+        guidance = self._guidance(corpus, user_options, start)
+        options = user_options
         if checkpointer:
-            options = checkpointer.begin(corpus, given, guidance)
+            options = checkpointer.begin(corpus, user_options, guidance)
         n_served_words = len(corpus.counts)
         if limits:
-            options = replace(options, **_changed_options(given, limits))
+            options = replace(options, **_changed_options(user_options, limits))
             n_served_words = int(np.count_nonzero(corpus.counts >= limits.min_count))
-        options = defaults.choose(corpus, options, progress)
+        options = defaults.choose_options(corpus, options, progress)
         if checkpointer:
             checkpointer.start_clock(options)
         progress.say(
             f"Method: {METHODS[options.method]}, on {_describe_hardware(options)}."
-            f"{describe_choices(given, options)}"
+            f"{describe_choices(user_options, options)}"
         )
 
         def make_model(fit: Fit, shown_progress: Progress) -> Model:
@@ -270,7 +275,7 @@ def _build_model(corpus: Corpus, options: Options, fit: Fit, start: InitialVecto
     }
     counts = corpus.counts.copy()
     if start and start.counts is not None:  # an update adds to the old model's counts
-        counts[start.rows] += start.counts
+        counts[start.word_ids] += start.counts
     tensors = dict(fit.tensors)
     vectors = served_vectors(tensors, asdict(options))
     if "ngram_codes" in tensors:

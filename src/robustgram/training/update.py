@@ -29,7 +29,7 @@ from ..runtime.arrays import Key, Longs
 from ..runtime.errors import RobustgramError, UsageError, counted, list_some
 from ..runtime.progress import Progress
 from .epochs import OnEpoch
-from .load_corpus import announcing, check_machines, own_tokenizer
+from .load_corpus import announcing_first_compile, check_machines, split_off_tokenizer
 from .serving import altered_words
 from .train import Trainer
 from .warm_start import trained_rows
@@ -185,7 +185,7 @@ def update(
     original = model if isinstance(model, Model) else load(model)
     old = as_trained(original)
     _require_updatable(old)
-    user_options, function = own_tokenizer(options)
+    user_options, function = split_off_tokenizer(options)
     display = Progress(progress)
     trainer = Trainer(_options_for_update(old, user_options), display)
     run_options = trainer.options
@@ -193,7 +193,7 @@ def update(
         run_options = replace(run_options, init=os.fspath(model))
 
     check_machines(run_options)
-    with announcing(display):
+    with announcing_first_compile(display):
         text = all_tokens(vocabulary_of(old), corpus, run_options, display, function=function)
         # This drops no word that occurs, but it refuses an empty text, and sorts by frequency.
         text = text.limited(replace(run_options, min_count=1, drop_top=0))

@@ -10,7 +10,7 @@ from ..corpus.encoded import Corpus
 from ..corpus.folds import split
 from ..methods.descent import DivergenceError
 from ..options import Options
-from ..training.many_runs import Place
+from ..training.many_runs import RunSlot
 from ..training.train import Trainer
 from .grid import Axes, nearest_point, settings_at
 from .judges import Judge
@@ -53,12 +53,12 @@ class CrossValidation:
         self._fold_of_document = np.random.default_rng(start.seed).permutation(n_documents) % folds
         self._recent_splits: dict[tuple[int, VocabularyLimits], tuple[Corpus, Corpus]] = {}
 
-    def score(self, run: Run, placement: Place) -> float:
+    def score(self, run: Run, slot: RunSlot) -> float:
         """The run's score, or DIVERGED. The starting point may not diverge, as gains rest on it.
 
-        `placement` says how many threads the run has, on the machine that does it.
+        `slot` says how many threads the run has, on the machine that does it.
         """
-        options = placement.options(replace(self.start, **settings_at(self.axes, run.point)))
+        options = slot.options(replace(self.start, **settings_at(self.axes, run.point)))
         limits = VocabularyLimits(options.min_count, options.drop_top)
         try:
             model = self._trainer(self._split(run.fold, limits)[0], options)

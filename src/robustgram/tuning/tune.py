@@ -18,7 +18,7 @@ from ..corpus.sources import Source
 from ..corpus.word_choice import choose_words
 from ..evaluation.measures import find_test_words
 from ..methods import defaults
-from ..model.model import OWN_TOKENIZER, Model
+from ..model.model import TOKENIZER_PLACEHOLDER, Model
 from ..options import WINDOW_METHODS, Options, flag, listing_options, whole_number
 from ..options.keywords import TrainOptions
 from ..reports import figures
@@ -26,8 +26,12 @@ from ..runtime.errors import UsageError, warn
 from ..runtime.progress import Progress
 from ..runtime.tables import Tabular, as_dict
 from ..text.word_pairs import Judgements, read_judgements
-from ..training.load_corpus import announcing, own_tokenizer, read_choosing
-from ..training.many_runs import Place, spread
+from ..training.load_corpus import (
+    announcing_first_compile,
+    read_and_choose_vocabulary,
+    split_off_tokenizer,
+)
+from ..training.many_runs import RunSlot, job_runner
 from ..training.train import Trainer
 from .cross_validation import DIVERGED, CrossValidation, strictest_limits
 from .grid import Axes, penalty_axes, settings_at, user_axes
@@ -106,10 +110,12 @@ def tune(
     judgements = read_judgements(Path(test)) if test else None
     _check_method(trainer.options.method, axes, by_likelihood)
 
-    with announcing(display):
-        min_count_is_fixed = trainer.fixed_count or "min_count" in axes
+    with announcing_first_compile(display):
+        min_count_is_fixed = trainer.min_count_given or "min_count" in axes
         widest = _widest_vocabulary(axes, trainer.options)
-        text, widest = read_choosing(corpus, widest, display, trainer.function, min_count_is_fixed)
+        text, widest = read_and_choose_vocabulary(
+            corpus, widest, display, trainer.tokenizer, min_count_is_fixed
+        )
         base_options = trainer.options
         if not min_count_is_fixed:  # it may have been chosen from the corpus
             base_options = replace(base_options, min_count=widest.min_count)
@@ -124,7 +130,7 @@ def tune(
         else:
             judge = judge_by_likelihood()
 
-        start = defaults.choose(divisible_text, base_options, display)
+        start = defaults.choose_options(divisible_text, base_options, display)
         axes = penalty_axes(start, options) | axes
         if not axes:
             raise UsageError("Every penalty is fixed. Leave one out, or name an option with --try.")
@@ -141,11 +147,11 @@ def tune(
         model = None
         if refit:
             trainer.progress = display
-            model = trainer(text.limited(best), Place(best.threads).options(best))
+            model = trainer(text.limited(best), RunSlot(best.threads).options(best))
 
     best_options = best.used()
     if text.word_rules.name == "custom":
-        best_options = best_options | {"tokenizer": OWN_TOKENIZER}
+        best_options = best_options | {"tokenizer": TOKENIZER_PLACEHOLDER}
     return Tuning(judge.name, trials, best_options, model)
 
 
@@ -174,7 +180,7 @@ def _check_method(method: str, axes: Axes, by_likelihood: bool) -> None:
 
 def _fixed_options(options: Mapping[str, Any], trainer: Trainer) -> dict[str, Any]:
     """The user's options as `resolve` takes them: no tokenizer function, and `init` as a name."""
-    plain_options, _ = own_tokenizer(options)
+    plain_options, _ = split_off_tokenizer(options)
     init_name = trainer.options.init if trainer.options.init else None
     return {**plain_options, "init": init_name}
 
@@ -206,7 +212,7 @@ def _run_search(
     # The refit trains on all the folds, and so takes a little longer than a run.
     spare_batches = folds / (folds - 1) if refit else 0
 
-    with spread(validation.score, validation.start) as workers:
+    with job_runner(validation.score, validation.start) as workers:
 
         def score_runs(runs: list[Run]) -> list[float]:
             scores = workers.do(runs)
@@ -214,7 +220,7 @@ def _run_search(
                 display.say(_describe_run(run, score, validation.axes))
             return scores
 
-        search.run(score_runs, workers.width, deadline, spare_batches)
+        search.run(score_runs, workers.parallel_jobs, deadline, spare_batches)
     return search
 
 

@@ -6,7 +6,7 @@ from scipy.stats import f
 
 from robustgram.analysis.numeric import codes as coding
 from robustgram.analysis.numeric.sums import cross_products_by_code, multiply_by_code
-from robustgram.kernels.regression import chances_positive, pool
+from robustgram.kernels.regression import saddlepoint_tails, sum_rows_with_squares
 
 import reference.score_bootstrap
 
@@ -28,7 +28,7 @@ def test_sums_and_products_by_code(dtype):
 
     squares = np.empty(30)
     sums = np.zeros((5, 21), dtype)
-    pool(vectors, codes, squares, sums)
+    sum_rows_with_squares(vectors, codes, squares, sums)
     np.testing.assert_allclose(sums, np.eye(5)[codes].T @ vectors, atol=1e-5)
     np.testing.assert_allclose(squares, (vectors**2).sum(axis=1), atol=1e-5)
 
@@ -60,7 +60,7 @@ def test_the_saddlepoint_follows_an_exact_tail_all_the_way_out(n_above, n_below)
     ratios = f.isf(exact, n_above, n_below)[:, None] * n_above / n_below
     eigenvalues = np.hstack([np.ones((6, n_above)), -ratios * np.ones(n_below), np.zeros((6, 2))])
     chances = np.empty(len(exact))
-    chances_positive(eigenvalues, chances)
+    saddlepoint_tails(eigenvalues, chances)
     assert np.all((0.9 * exact < chances) & (chances < 1.25 * exact))
 
 
@@ -68,7 +68,7 @@ def test_the_saddlepoint_follows_the_reference():
     eigenvalues = np.random.default_rng(0).normal(size=(21, 12)) + np.linspace(-4, 4, 21)[:, None]
     eigenvalues[10] = np.tile([1, -1], 6)
     chances = np.empty(len(eigenvalues))
-    chances_positive(eigenvalues, chances)
+    saddlepoint_tails(eigenvalues, chances)
     expected = [reference.score_bootstrap.chance_positive(row) for row in eigenvalues]
     np.testing.assert_allclose(chances, expected, rtol=1e-7)
     assert {0, 0.5, 1} < set(expected)

@@ -46,14 +46,14 @@ class ContextEmbedder:
         self._centre = tables.centre
         self._no_words = np.zeros(len(model_rows), np.uint8)
         self._kernel_tables = Tables(
-            read_only(tables.weights),
-            read_only(tables.table_rows),
-            read_only(tables.contexts.ravel()),
-            read_only(tables.adjacent.ravel()),
-            tables.contexts.shape[1],
-            ADJACENT_DIM,
-            DISTANCE_WEIGHTS,
-            CONTEXT_LENGTH,
+            weights=read_only(tables.weights),
+            table_rows=read_only(tables.table_rows),
+            contexts=read_only(tables.contexts.ravel()),
+            adjacent=read_only(tables.adjacent.ravel()),
+            context_dim=tables.contexts.shape[1],
+            adjacent_dim=ADJACENT_DIM,
+            distance_weights=DISTANCE_WEIGHTS,
+            context_length=CONTEXT_LENGTH,
         )
         self.to_model = tables.to_model
 

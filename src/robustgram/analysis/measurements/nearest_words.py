@@ -8,7 +8,7 @@ import numpy as np
 
 from ...corpus.encoded import new_ids_of
 from ...formats.tensor_file import Tensors
-from ...kernels.uses import take_largest
+from ...kernels.largest import take_largest
 from ...runtime.arrays import Bools, Floats, Key, Longs
 from ..numeric.codes import batch_slices
 from ..study.data import StoredPart, StudyData

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...kernels.regression import pool
+from ...kernels.regression import sum_rows_with_squares
 from ...runtime.arrays import Doubles, Floats, Longs
 from ..frame.frame import Frame
 from ..numeric.codes import run_numbers, run_starts
@@ -58,7 +58,8 @@ def average_by_unit(frame: Frame, use_vectors: Floats, units: Longs, queries: Lo
 
     means = np.zeros((len(order), use_vectors.shape[1]), np.float32)
     squared_lengths = np.empty(len(units))
-    pool(use_vectors, row_of_use, squared_lengths, means)  # it sums the vectors into `means`
+    # At first, `means` gets the sums of the vectors.
+    sum_rows_with_squares(use_vectors, row_of_use, squared_lengths, means)
     has_context = squared_lengths > 0
     n_uses = sum_by_code(row_of_use, has_context, len(order))
     means *= (1 / n_uses.clip(1)).astype(np.float32)[:, None]

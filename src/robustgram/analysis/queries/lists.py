@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ...formats.spreadsheet import from_text
-from ...model.vectors import listed
+from ...model.vectors import as_term_list
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError
 from ...text.word_lists import read_list
@@ -28,10 +28,10 @@ def read_words(words: Words) -> list[Key]:
         cells = read_list(Path(words), _LAYOUT_ADVICE, MOST_ITEMS)
         keys: list[Key] = [from_text(cell) for cell in cells]
     elif isinstance(words, list | tuple):
-        keys = listed([_join_forms(word) for word in words])
+        keys = as_term_list([_join_forms(word) for word in words])
     else:
         single_word_or_iterable: Any = words
-        keys = listed(single_word_or_iterable)
+        keys = as_term_list(single_word_or_iterable)
     if not 0 < len(keys) <= MOST_ITEMS or not all(isinstance(key, str | Integral) for key in keys):
         raise UsageError(f"--words takes a file, or from 1 to {MOST_ITEMS:,} words.")
     return keys
@@ -61,7 +61,7 @@ def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list
     elif columns:
         raise UsageError("--columns picks from a file of pairs. Leave it out for a list.")
     else:
-        rows = [listed(pair) for pair in pairs]
+        rows = [as_term_list(pair) for pair in pairs]
     if not 0 < len(rows) <= MOST_ITEMS or any(len(row) != 2 for row in rows):
         raise UsageError(f"--pairs takes from 1 to {MOST_ITEMS:,} pairs, with two words in each.")
     return [(first, second) for first, second in rows]

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ...kernels.largest import take_largest
 from ...kernels.regression import gather
-from ...kernels.uses import take_largest
 from ...runtime.arrays import Doubles, Floats, Longs, unit
 from ...runtime.parallel import Team
 from ..numeric.codes import batch_slices

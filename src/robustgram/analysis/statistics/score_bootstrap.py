@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.regression import chances_positive
+from ...kernels.regression import saddlepoint_tails
 from ...runtime.arrays import Bools, Doubles, Longs
 from ..numeric.sizes import N_BLOCKS
 from ..numeric.sums import Reals, squared_norms
@@ -100,5 +100,5 @@ def _saddlepoint_p(score_products: Doubles, statistic: Doubles, has_score: Bools
     quadratic_forms[:, diagonal, diagonal] = np.where(has_score, -threshold[:, None], 0)
     eigenvalues = np.asarray(np.linalg.eigvalsh(quadratic_forms), float)
     p = np.empty(len(statistic))
-    chances_positive(eigenvalues, p)
+    saddlepoint_tails(eigenvalues, p)
     return p

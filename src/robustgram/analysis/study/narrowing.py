@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...formats.stored import asked_of, with_reading_of
+from ...formats.stored import apply_reading_options, with_cell_options_of
 from ...options import Options
 from ...runtime.progress import Progress
 from .cache import Cache, Recent
@@ -11,9 +11,9 @@ from .data import StudyData
 
 def narrow(whole: StudyData, options: Options, progress: Progress) -> StudyData:
     """The study under a question's options. It shares every part that they leave as it is."""
-    options = with_reading_of(whole.corpus, options)
+    options = with_cell_options_of(whole.corpus, options)
     # This refuses any option that would need the texts to be read again.
-    asked_of(whole.corpus, replace(options, where=()), None, "study")
+    apply_reading_options(whole.corpus, replace(options, where=()), None, "study")
 
     study = whole
     if options.where or options.drop_top != whole.options.drop_top:
@@ -29,7 +29,7 @@ def _last_part(_: StudyData) -> Recent[StudyData]:
 
 
 def _part_of(whole: StudyData, options: Options) -> StudyData:
-    corpus = asked_of(whole.corpus, options, None, "study")
+    corpus = apply_reading_options(whole.corpus, options, None, "study")
     if corpus is whole.corpus and options.drop_top == whole.options.drop_top:
         return whole
 

@@ -129,7 +129,7 @@ def _stored_study(source: Source, request: StudyRequest) -> StudyData | None:
     if isinstance(source, StudyHolder):
         return data_of(source)
     path = stored_file(source)
-    if not (path and study_file.is_one(path)):
+    if not (path and study_file.is_study(path)):
         return None
     file = study_file.StudyFile(path, request.private_copy)
     model_source = ModelSource(
@@ -139,10 +139,10 @@ def _stored_study(source: Source, request: StudyRequest) -> StudyData | None:
     )
     return StudyData(
         file.corpus(request.extras.text),
-        resolve(file.given),
+        resolve(file.training_options),
         request.progress,
         model_source,
-        inherited_options=file.given,
+        inherited_options=file.training_options,
         sources=cache(file.sources),
         file=file,
         opened_file=file,
@@ -152,7 +152,7 @@ def _stored_study(source: Source, request: StudyRequest) -> StudyData | None:
 
 def resolve_options(given: Mapping[str, Any]) -> Options:
     """Check the options and fill in their defaults. Objects among them are replaced by names."""
-    storable, _ = load_corpus.own_tokenizer(given)
+    storable, _ = load_corpus.split_off_tokenizer(given)
     if isinstance(storable.get("init"), Model):
         storable["init"] = repr(storable["init"])
     return without_automatic_spelling(resolve(storable))
@@ -187,8 +187,8 @@ def _read(
     sources: Sequence[Source], options: Options, request: StudyRequest
 ) -> tuple[Corpus, list[Side]]:
     """Read texts with every word kept. Two sources also give their sides."""
-    _, tokenizer = load_corpus.own_tokenizer(request.options)
-    with load_corpus.announcing(request.progress):
+    _, tokenizer = load_corpus.split_off_tokenizer(request.options)
+    with load_corpus.announcing_first_compile(request.progress):
         if len(sources) > 1:
             return read_sides(sources, options, request.progress, tokenizer, request.extras)
         every_word = replace(options, min_count=1, drop_top=0)

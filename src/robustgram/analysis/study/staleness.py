@@ -19,7 +19,7 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
     for change, names in changes._asdict().items():
         if not names:
             continue
-        if change == "new" and sources.unnamed:
+        if change == "new" and sources.n_unnamed_files:
             # New files cannot be told from those that --where left out, which must not be named.
             descriptions.append("new files")
         else:

@@ -10,7 +10,7 @@ from ...methods import defaults
 from ...model.model import Model
 from ...options import AUTOMATIC, Options
 from ...runtime.progress import Progress
-from ...training.load_corpus import announcing
+from ...training.load_corpus import announcing_first_compile
 from .data import StudyData
 
 if TYPE_CHECKING:
@@ -54,13 +54,16 @@ class StudyTrainer:
 
         trainer = self.prepare()
         checkpoint = self._checkpoint
-        with announcing(study.progress), checkpoint.running() if checkpoint else nullcontext():
+        with (
+            announcing_first_compile(study.progress),
+            checkpoint.running() if checkpoint else nullcontext(),
+        ):
             corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
             corpus = corpus.of_texts().limited(trainer.options)
-            chosen_options = defaults.choose(corpus, trainer.options, study.progress)
+            chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
             choices = describe_choices(trainer.options, chosen_options)
             study.progress.say(f"Training on all the text.{choices}")
             if checkpoint:
-                checkpoint.require_same(chosen_options)
+                checkpoint.match_options(chosen_options)
             trainer.progress = study.progress
             return trainer(corpus, chosen_options, checkpointer=checkpoint)

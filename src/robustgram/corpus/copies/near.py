@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from ...kernels.uses import ENTER, LOOK, count_repeats
+from ...kernels.repeats import ENTER, LOOK, count_repeats
 from ...runtime import spool
 from ...runtime.arrays import Bools, Longs, read_only
 from ..encoded import Corpus

@@ -30,9 +30,8 @@ _NOTICE = re.compile(
 def read_chat(job: ReadJob) -> Pieces:
     """Yield a document for each message, with its author, date and time."""
     has_begun = False
-    pending_start: DocumentStart | None = (
-        None  # an attachment is a message only if a caption follows
-    )
+    # An attachment is a message only if a caption follows.
+    pending_start: DocumentStart | None = None
     attachment_name = ""  # the line after an attached document repeats its name
     for line_number, line in enumerate(job.lines(), 1):
         if attachment_name and line.strip() == attachment_name:

@@ -57,9 +57,7 @@ def _read_table(job: ReadJob, usual_delimiter: str | None) -> Table:
 def _fit(sample: list[str], hint: str, delimiter: str, quote: str | None, is_usual: bool) -> _Fit:
     """Parse the first lines with this delimiter and quote, and judge the table that results."""
     reader = csv.reader(sample, delimiter=delimiter, quotechar=quote)
-    top_rows = [
-        (0, cells) for cells in islice(reader, TOP_ROWS)
-    ]  # their line numbers do not matter
+    top_rows = [(0, cells) for cells in islice(reader, TOP_ROWS)]  # line numbers do not matter
     header_index = find_header(top_rows, hint)
     if header_index is None:
         return _Fit(False, False, False, 0)

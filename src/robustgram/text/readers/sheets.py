@@ -26,9 +26,8 @@ def read_sheet(job: ReadJob) -> Table:
     workbook = _open_workbook(job)
     sheets = _candidate_sheets(job, workbook)
     if not sheets:
-        return table_from_rows(
-            job.entry.name, iter(()), "", "auto"
-        )  # which says that the file is empty
+        # This call raises an error which says that the file is empty.
+        return table_from_rows(job.entry.name, iter(()), "", "auto")
     chosen = _choose_sheet(job, workbook, sheets)
     job.log.note("sheet", chosen.name)
     other_names = [sheet.name for sheet in sheets if sheet is not chosen]

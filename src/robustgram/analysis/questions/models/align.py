@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....model.model import Model, changed, contents_of
+from ....model.model import Model, contents_of, with_replaced_contents
 from ....options import WINDOW_METHODS
 from ....runtime.arrays import Floats, unit
 from ....runtime.errors import RobustgramError, UsageError, counted, list_some, warn
@@ -45,7 +45,9 @@ def align(a: Model, b: Model) -> Model:
     cross_products = unit(b[shared_words]).T.astype(np.float64) @ unit(a[shared_words])
     u, _, v_transposed = np.linalg.svd(cross_products)
     rotation = (u @ v_transposed).astype(np.float32)
-    return changed(b, vectors=b.vectors @ rotation, tensors=_rotated_tensors(b, rotation))
+    return with_replaced_contents(
+        b, vectors=b.vectors @ rotation, tensors=_rotated_tensors(b, rotation)
+    )
 
 
 def _rotated_tensors(model: Model, rotation: Floats) -> dict[str, Any]:

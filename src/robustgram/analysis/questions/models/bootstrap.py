@@ -19,7 +19,7 @@ from ....runtime.errors import UsageError, counted
 from ....runtime.progress import Progress
 from ....runtime.spool import is_mapped
 from ....training import load_corpus
-from ....training.many_runs import Place, spread
+from ....training.many_runs import RunSlot, job_runner
 from ....training.train import Trainer, describe_choices
 from ...design.design import Design
 from ...design.roles import ColumnRoles
@@ -88,9 +88,9 @@ class Resampler:
         """Read the corpus. A stored study gives only its text, since every run trains anew."""
         every_word = replace(self._trainer.options, min_count=1, drop_top=0)
         extras = Extras(self._roles.flags, text=with_text)
-        with load_corpus.announcing(self._progress):
+        with load_corpus.announcing_first_compile(self._progress):
             corpus = load_corpus.read(
-                source, every_word, self._progress, self._trainer.function, extras
+                source, every_word, self._progress, self._trainer.tokenizer, extras
             )
         request = StudyRequest(self._options, self._progress, ray_is_for_question=True)
         return open_study([source], request, already_read=corpus)
@@ -103,34 +103,36 @@ class Resampler:
         """A model of each resample. Automatic options are chosen once, on the whole text."""
         trainer = self._trainer
         parts = population.parts
-        with load_corpus.announcing(self._progress):
-            options = defaults.choose(population.text.of_texts(), trainer.options, self._progress)
+        with load_corpus.announcing_first_compile(self._progress):
+            options = defaults.choose_options(
+                population.text.of_texts(), trainer.options, self._progress
+            )
         self._progress.say(
             f"Training on {counted(self._n_runs, 'resample')} of "
             f"{counted(parts.n_documents, population.part_noun)}."
             f"{describe_choices(trainer.options, options)}"
         )
 
-        def train_run(number: int, place: Place) -> Model:
+        def train_run(number: int, slot: RunSlot) -> Model:
             random = np.random.default_rng([options.seed, number])
             resample = _draw_resample(parts, random)
-            run_options = replace(place.options(options), seed=int(random.integers(2**31)))
+            run_options = replace(slot.options(options), seed=int(random.integers(2**31)))
             # The most frequent words have been dropped already, but others may now be too rare.
             resample = resample.limited(replace(run_options, drop_top=0))
-            return trainer(resample, run_options, on_epoch=place.stopped)
+            return trainer(resample, run_options, on_epoch=slot.stopped)
 
         start_time = time.monotonic()
         side_by_side = min(self._n_runs, _runs_side_by_side(parts, options))
-        with spread(train_run, options, side_by_side) as runs:
-            for first_run in range(0, self._n_runs, runs.width):
-                n_done = min(first_run + runs.width, self._n_runs)
+        with job_runner(train_run, options, side_by_side) as runs:
+            for first_run in range(0, self._n_runs, runs.parallel_jobs):
+                n_done = min(first_run + runs.parallel_jobs, self._n_runs)
                 models = runs.do(range(first_run, n_done))
                 self._tell_progress(n_done, time.monotonic() - start_time)
                 while models:  # each is let go of as soon as the caller has done with it
                     contents = contents_of(models.pop(0))
                     contents.record["resampled_tokens"] = parts.tokens_read
                     # A worker does not send a user's tokenizer back, so it is put in again.
-                    yield Model(contents, trainer.function)
+                    yield Model(contents, trainer.tokenizer)
 
     def _tell_progress(self, n_done: int, seconds: float) -> None:
         time_left = timedelta(seconds=round(seconds * (self._n_runs / n_done - 1)))

@@ -75,7 +75,7 @@ def map_in_batches(
 
     options = study.options
     if may_use_ray and options.on_ray:
-        outcomes_by_batch = cluster.mapped(options, do_jobs, jobs)
+        outcomes_by_batch = cluster.map_on_workers(options, do_jobs, jobs)
     else:
         outcomes_by_batch = do_jobs(options.threads, jobs)
 

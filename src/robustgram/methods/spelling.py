@@ -1,0 +1,127 @@
+"""The spelling penalty, which draws each word's vector x_v towards s_v, a sum of its n-grams'.
+
+    λ3 (Σ_v w_v c_v⁴ ‖x_v − s_v‖² + RIDGE Σ_g ‖z_g‖²)
+
+s_v is the sum of the vectors z_g of v's n-grams, over the root of their number. Only n-grams that
+another word has too count, and c_v is their share of v's n-grams. So a word that its parts explain
+is held tightly, and "smallpox" is not drawn to "small". `penalties.py` defines the weights w_v.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from ..backends.sweeps import Pull
+from ..backends.task import Matrix
+from ..options import Options
+from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
+from ..text.ngrams import ngrams
+
+RIDGE = 0.2
+LAST_STEP = 0.8  # the largest share of the way to s_v that a word goes after training
+_LAST_STEP_HALVED_AT = 100  # the w_v² at which that step is halved
+# The cosines of y_v and s_v between which that step grows from none to all.
+AGREEMENT_COSINES = (0.3, 0.7)
+_BLOCK_WORDS = 4096  # words that take that step at a time, to keep temporary arrays small
+
+
+class SharedNgrams(NamedTuple):
+    """The character n-grams that two words or more have."""
+
+    incidence: csr_array  # (n_words, n_ngrams), with 1 where the word has the n-gram
+    codes: Longs  # (n_ngrams,) the 64-bit code of each n-gram, in rising order
+    coverage: Doubles  # c_v (n_words,), the share of each word's n-grams that are among these
+
+
+def shared_ngrams(words: Sequence[Key], kind: str) -> SharedNgrams:
+    """Find the n-grams of a kind, such as "ends", that several of the words have."""
+    # These two have an element for each n-gram of each word.
+    word_ids, codes = ngrams([str(word) for word in words], kind)
+    distinct_codes, ngram_ids, words_per_ngram = np.unique(
+        codes, return_inverse=True, return_counts=True
+    )
+    is_shared = words_per_ngram > 1
+    column_of_ngram = np.cumsum(is_shared) - 1
+    is_kept = is_shared[ngram_ids]
+    # There are up to twenty entries for each word, so their indices are kept narrow.
+    rows = word_ids[is_kept].astype(np.int32)
+    columns = column_of_ngram[ngram_ids[is_kept]].astype(np.int32)
+    ones = np.ones(len(rows), np.float32)
+    incidence = csr_array((ones, (rows, columns)), shape=(len(words), is_shared.sum()))
+
+    ngrams_per_word = np.bincount(word_ids, minlength=len(words))
+    coverage = np.diff(incidence.indptr) / np.maximum(ngrams_per_word, 1)
+    return SharedNgrams(incidence, distinct_codes[is_shared], coverage)
+
+
+class Spelling:
+    """The spelling penalty: the n-grams' vectors z, and the pull of each x_v towards s_v."""
+
+    def __init__(
+        self, shared: SharedNgrams, weights: Doubles, teaching_weights: Doubles, options: Options
+    ) -> None:
+        """`weights` (n_words,) are the w_v by which words are pulled.
+
+        `teaching_weights` (n_words,) are the w_v by which words move the n-grams. They are higher
+        for a word that an earlier model knew better than this text does.
+        """
+        self.codes = shared.codes
+        self.vectors = Matrix.zeros(len(shared.codes), options.dim)  # z
+        trust = shared.coverage**4  # c_v⁴
+        ngrams_per_word = np.diff(shared.incidence.indptr)
+        # s = mix @ z
+        mix = csr_array(_diagonal(np.maximum(ngrams_per_word, 1) ** -0.5) @ shared.incidence)
+
+        # With W = diag(w_v c_v⁴), a sweep adds  step_g · (mixᵀ W (x − s) − RIDGE z)_g  to z_g.
+        # step_g is 1 over the sum of g's row in the Hessian, so a step cannot overshoot.
+        weighted_mix = mix.T @ _diagonal(teaching_weights * trust)
+        mix_row_sums = np.sqrt(ngrams_per_word)
+        step_sizes = 1 / (weighted_mix @ mix_row_sums + RIDGE)
+        self.pull = Pull(
+            strengths=options.spelling * weights * trust,
+            mix=mix,
+            sources=self.vectors,
+            retained=1 - RIDGE * step_sizes,
+            update=csr_array(_diagonal(step_sizes) @ weighted_mix),
+        )
+        self._last_steps = _last_step_shares(weights, trust, options)
+        self._use_must_agree = options.ngrams != "anywhere" and options.loss == "negative"
+
+    def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
+        """Move each x_v in place towards s_v, above all a rare word's, which is the noisiest.
+
+        `inputs` and `outputs` are x and y (n_words, dim), and `ngram_vectors` is z (n_ngrams, dim).
+        Spelling never pulled y_v, so y_v shows whether the word's use bears out its spelling.
+        """
+        mix = self.pull.mix
+        mean_s = mix.mean(axis=0) @ ngram_vectors
+        mean_y = outputs.mean(axis=0)
+        for start in range(0, len(inputs), _BLOCK_WORDS):
+            rows = slice(start, start + _BLOCK_WORDS)
+            s = mix[rows] @ ngram_vectors
+            shares = self._last_steps[rows]
+            if self._use_must_agree:
+                cosines = (unit(s - mean_s) * unit(outputs[rows] - mean_y)).sum(axis=1)
+                shares = shares * np.interp(cosines, AGREEMENT_COSINES, (0, 1))
+            inputs[rows] += shares[:, None] * (s - inputs[rows])
+
+
+def _last_step_shares(weights: Doubles, trust: Doubles, options: Options) -> Floats:
+    """The share (n_words,) of the way to s_v that each word goes after training.
+
+    It is 0.8 c_v⁴ · 100 / (100 + w_v²), or λ3 times that if λ3 is below 1. `weights` (n_words,) are
+    the w_v, and `trust` (n_words,) are the c_v⁴.
+    """
+    if options.sparsity:  # the step would fill in the zeros
+        return np.zeros(len(weights), np.float32)
+    largest_share = LAST_STEP * min(options.spelling, 1)
+    shares: Doubles = largest_share * trust / (1 + weights**2 / _LAST_STEP_HALVED_AT)
+    shares[weights == 0] = 0  # a word that the text lacks stays where it is
+    return shares.astype(np.float32)
+
+
+def _diagonal(values: Doubles) -> csr_array:
+    """The sparse float32 matrix (n, n) that has `values` (n,) on its diagonal."""
+    return diags_array(values.astype(np.float32), format="csr")
