@@ -160,6 +160,22 @@ def test_a_damaged_file_is_placed(load, content, message):
         load(content)
 
 
+@pytest.mark.parametrize("content", ["\x0c1", "1\x0b\n", "\u20280.5\n"])
+def test_a_number_that_touches_unusual_white_space_is_no_vector(load, content):
+    with pytest.raises(RobustgramError, match="nor a file of vectors"):
+        load(content)
+
+
+def test_a_lone_word_may_be_unusual_white_space(load):
+    assert load("\u00a0\t0.5\t2\n") == {"\u00a0": [0.5, 2]}
+
+
+@pytest.mark.filterwarnings("error::robustgram.RobustgramWarning")
+@pytest.mark.parametrize("blank_row", [" , ,", "\x0c,\u00a0,"])
+def test_a_row_of_white_space_above_a_table_is_no_title(load, blank_row):
+    assert load(f"{blank_row}\nword,a,b\ncat,0.5,2\n") == {"cat": [0.5, 2]}
+
+
 @pytest.mark.parametrize("header", ["90000000 300", "999999999999 300", "5 99999999"])
 @pytest.mark.parametrize("name", ["v", "v.gz"])
 def test_a_header_cannot_claim_memory(load, header, name):

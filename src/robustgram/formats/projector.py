@@ -20,7 +20,8 @@ def labels_path(path: Path) -> Path:
 
 def has_only_numbers(path: Path, texts: list[str]) -> bool:
     """Whether a file's first lines are vectors without words, with tabs between the numbers."""
-    rows = [text.strip().split("\t") for text in texts]
+    # As in `split_fields`, any other white space may be a word, or part of one.
+    rows = [text.strip(" \t\n").split("\t") for text in texts]
     for cell in chain.from_iterable(rows):
         if "," in cell or not NUMBER.fullmatch(cell):
             return False

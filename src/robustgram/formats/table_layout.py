@@ -44,8 +44,8 @@ def _count_title_rows(file_name: str, rows: list[list[str]]) -> int:
     """The number of rows above the first that has several cells."""
     for index, row in enumerate(rows):
         if len(row) > 1:
-            if index > 0:
-                titles = [title_row[0] for title_row in rows[:index]]
+            titles = [title_row[0] for title_row in rows[:index] if title_row]
+            if titles:
                 warn(f"{file_name}: took {list_some(titles)} for a title.")
             return index
     raise csv.Error("there is no column of numbers")
