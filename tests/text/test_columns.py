@@ -193,6 +193,22 @@ def test_ranges_and_loose_spellings(cell, first, last):
     assert [*map(read.show, read.spans[0])] == [first, last]
 
 
+@pytest.mark.parametrize("huge", ["1e30", "-1e99", "9" * 100, "1" * 40 + ".5"])
+def test_a_huge_number_is_read(picked, huge):
+    cells = [huge, "2", "3"]
+    numbers = column(cells)
+    assert numbers.kind == "number"
+    assert numbers.exact[numbers.codes].tolist() == [float(huge), 2, 3]
+    assert picked(cells, huge) == [huge]
+
+
+@pytest.mark.parametrize("start", ["1" * 99, "-" + "1" * 40])
+def test_long_numbers_that_differ_in_the_last_digit_stay_apart(picked, start):
+    cells = [start + "1", start + "2"]
+    assert column(cells).names[:2] == cells
+    assert picked(cells, cells[1]) == [cells[1]]
+
+
 def test_a_year_of_two_digits_is_never_in_the_future():
     soon = date.today() + timedelta(40)
     with pytest.warns(RobustgramWarning, match="--century"):

@@ -70,7 +70,8 @@ def padding_zeros(cell: str, value: Value) -> int:
     """
     if value.kind != "number":
         return 0
-    has_fraction = value.first[0] % 1 != 0
+    number = value.first[0]
+    has_fraction = number != int(number)  # `% 1` fails on a Decimal of over 28 digits
     if has_fraction:
         if "e" in cell.lower():  # The zeros at the end would be the exponent's.
             return 0

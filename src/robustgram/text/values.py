@@ -120,20 +120,22 @@ def _number_meanings(text: str, era: Era) -> Meanings:
     with_comma = None
     if _NUMBER_WITH_POINT.fullmatch(text):
         ungrouped = re.sub("[, '’]", "", text)
-        with_point = _bounded_number(Decimal(ungrouped) * era.sign)
+        with_point = _bounded_number(Decimal(ungrouped), era)
     # The pattern also fits India's 12,00,000, whose commas are no decimal marks.
     if _NUMBER_WITH_COMMA.fullmatch(text) and text.count(",") < 2:
         ungrouped = re.sub("[. '’]", "", text)
-        with_comma = _bounded_number(Decimal(ungrouped.replace(",", ".")) * era.sign)
+        with_comma = _bounded_number(Decimal(ungrouped.replace(",", ".")), era)
     return with_point, with_comma
 
 
-def _bounded_number(number: Decimal) -> Value | None:
+def _bounded_number(number: Decimal, era: Era) -> Value | None:
     """A number's value, which is None if the number is huge, and zero if it is tiny."""
     if abs(number) > _LARGEST:
         return None
     if abs(number) < _SMALLEST:
         return number_value(0)
+    if era == BC:
+        number = number.copy_negate()  # arithmetic would round the number to 28 digits
     return number_value(number)
 
 
