@@ -19,7 +19,7 @@ from . import missing
 from .cells import Cells
 from .column_reading import UNKNOWN_DATE, Reading, padding_zeros, warn_of_century
 from .conditions import Condition
-from .intervals import Moment, Value, iso_day
+from .intervals import Moment, Value, iso_day, year_with_same_calendar
 from .tables import plain
 
 _LARGEST_EXACT_FLOAT = 2**53  # Beyond this, two whole numbers may be the same float.
@@ -29,11 +29,8 @@ _NO_VALUE |= {"unknown", "undated", "n.d.", "nd", "s.d.", "o.j."}
 
 
 def _stand_in_year(year: int) -> tuple[datetime, timedelta]:
-    """The start and length of a year that `datetime` can hold, with the same calendar as `year`.
-
-    The calendar repeats every 400 years.
-    """
-    start = datetime(2000 + year % 400, 1, 1)
+    """The start and length of a year that `datetime` can hold, with the calendar of `year`."""
+    start = datetime(year_with_same_calendar(year), 1, 1)
     return start, start.replace(year=start.year + 1) - start
 
 

@@ -13,7 +13,7 @@ from ..runtime.arrays import Longs
 from ..runtime.errors import RobustgramError
 from .cells import numbering
 from .column_reading import Reading, Values
-from .intervals import Moment, Value
+from .intervals import Moment, Value, year_with_same_calendar
 
 # A file's name, a line in that file, and that line's item, group and perhaps time.
 Event: TypeAlias = tuple[str, int, list[str]]
@@ -76,8 +76,11 @@ def _start_in_utc(value: Value) -> Moment:
     if not value.zone:
         return value.first
     year, month, day, hour, minute, second = value.first
-    utc = datetime(year, month, day, hour, minute) - value.zone
-    return utc.year, utc.month, utc.day, utc.hour, utc.minute, second
+    # A `datetime` holds only the years 1 to 9999, so a year with the same calendar stands in.
+    stand_in_year = year_with_same_calendar(year)
+    utc = datetime(stand_in_year, month, day, hour, minute) - value.zone
+    utc_year = year + utc.year - stand_in_year
+    return utc_year, utc.month, utc.day, utc.hour, utc.minute, second
 
 
 def _time_ranks(values: Values, table: _EventTable) -> Longs:

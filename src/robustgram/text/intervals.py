@@ -75,6 +75,14 @@ def date_value(*parts: Any, zone: timedelta | None = None) -> Value | None:
     return None
 
 
+def year_with_same_calendar(year: int) -> int:
+    """A year that `datetime` can hold, whose calendar is that of `year`.
+
+    The calendar repeats every 400 years.
+    """
+    return 2000 + year % 400
+
+
 def in_century(value: Value, century: int) -> Value | None:
     """The same date in the century that starts with the year `century`, such as 1900.
 
