@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import random
+import struct
 import tarfile
 import warnings
 import zipfile
@@ -484,6 +485,48 @@ def test_merged_cells_in_an_opendocument_spreadsheet(lines, put, margin):
     path = put("a.ods", ods([blank_cells] * margin + [blank_cells + row for row in rows]))
     assert lines(path) == ["one", "two", "three"]
     assert lines(path, where="author=eve") == ["one", "two"]
+
+
+def xlsb_record(kind, content=b""):
+    """A record of Excel's binary format. Its kind and its length have seven bits to a byte."""
+    kind_bytes = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+    return bytes([*kind_bytes, len(content)]) + content
+
+
+def xlsb_string(text):
+    return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+
+def xlsb(cells):
+    """A binary workbook whose one sheet has these cells of text in its first column."""
+    sheet = [
+        xlsb_record(129),  # BrtBeginSheet
+        xlsb_record(148, struct.pack("<4I", 0, len(cells) - 1, 0, 0)),  # BrtWsDim
+        xlsb_record(145),  # BrtBeginSheetData
+    ]
+    for row, cell in enumerate(cells):
+        sheet.append(xlsb_record(0, struct.pack("<I", row) + bytes(13)))  # BrtRowHdr
+        sheet.append(xlsb_record(6, bytes(8) + xlsb_string(cell)))  # BrtCellSt
+    sheet += [xlsb_record(146), xlsb_record(130)]  # BrtEndSheetData and BrtEndSheet
+    book = [
+        xlsb_record(156, bytes(8) + xlsb_string("rId1") + xlsb_string("Letters")),  # BrtBundleSh
+        xlsb_record(144),  # BrtEndBundleShs
+        xlsb_record(132),  # BrtEndBook
+    ]
+    links = '<Relationships><Relationship Id="rId1" Target="worksheets/a.bin"/></Relationships>'
+    return zipped(
+        {
+            "xl/workbook.bin": b"".join(book),
+            "xl/_rels/workbook.bin.rels": links,
+            "xl/worksheets/a.bin": b"".join(sheet),
+        }
+    )
+
+
+def test_a_binary_workbook_is_known_by_its_ending(lines, put):
+    path = put("letters/a.xlsb", xlsb(["text", "old mill"]))
+    assert lines(path) == ["old mill"]
+    assert lines(path.parent) == ["old mill"]
 
 
 @pytest.mark.parametrize("kind", [OSError, type("PanicException", (BaseException,), {})])

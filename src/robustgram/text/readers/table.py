@@ -62,7 +62,7 @@ FORMATS = {  # by the names that --format takes
     "tsv": Format(".tsv", table=read_tsv),
     "json": Format(".json", table=read_json),
     "jsonl": Format(".jsonl .ndjson", table=read_json_lines),
-    "spreadsheet": Format(".xlsx .xlsm .xls .ods", table=read_sheet, binary=True),
+    "spreadsheet": Format(".xlsx .xlsm .xlsb .xls .ods", table=read_sheet, binary=True),
     "parquet": Format(".parquet", table=read_parquet, binary=True),
 }
 
