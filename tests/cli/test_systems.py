@@ -89,7 +89,7 @@ def test_more_archives_than_open_files(tmp_path):
             archive.writestr("a.txt", f"word {number}")
         with tarfile.open(tmp_path / f"{number}.tar", "w") as archive:
             archive.add(__file__, "a.txt")
-    few = "import resource, robustgram.text.archives as own\nown.HELD = 0\n"
+    few = "import resource, robustgram.text.archives as own\nown.MOST_BYTES_IN_MEMORY = 0\n"
     few += "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))"
     done = run_after(few, "tokens", tmp_path, "--json")
     assert b'"documents": 600' in done.stdout
