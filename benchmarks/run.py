@@ -16,6 +16,7 @@ import drift
 import firmness
 import intervals
 import quality
+import resampling
 import scale
 import senses
 import sequences
@@ -111,7 +112,7 @@ PARTS = {
         *(quality.neighbours, quality.languages, sequences.events, sequences.classes),
         *(scale.memory, scale.workers, trust.analyses),
         *(calibration.nulls, designs.designs, drift.drift, drift.trends, intervals.intervals),
-        *(changes.swaps, changes.turns, changes.judged, changes.congress),
+        *(changes.swaps, changes.turns, changes.judged, changes.congress, resampling.resampling),
         *(senses.senses, senses.agreement, senses.shares, senses.sorting),
         *(studies.asking, studies.sending, studies.billion, firmness.firmness, changes.transformer),
     )
