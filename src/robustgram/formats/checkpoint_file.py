@@ -16,7 +16,7 @@ FORMAT = 1
 
 def write(path: Path, run_facts: Mapping[str, Any], state: TrainingState) -> None:
     """Save a run's state, with the facts that tell which run it is."""
-    moment = {
+    moment = {  # how far the run had come: the fields of `TrainingState` other than its tensors
         "losses": state.losses,
         "work": state.work,
         "loss": state.loss,
@@ -40,7 +40,10 @@ def _explaining_errors(path: Path) -> Iterator[None]:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    """A checkpoint's record. The matrices are neither read nor checked."""
+    """A checkpoint's record, which is all that `write` saved apart from the matrices.
+
+    The matrices are neither read nor checked.
+    """
     with _explaining_errors(path):
         record, _ = tensor_file.read(path, CHECKPOINT.record_key, FORMAT, mmap=True, checked=())
         return migrations.checkpoint(record)

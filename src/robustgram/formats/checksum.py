@@ -26,6 +26,6 @@ def checksum(array: NDArray[Any]) -> int:
     lane_sums = np.zeros(_LANES, "<u4")
     for start in range(0, len(rows), _ROWS_AT_A_TIME):
         lane_sums += rows[start : start + _ROWS_AT_A_TIME].sum(axis=0, dtype=np.uint32)
-        release(array)
+        release(array)  # so that a memory-mapped array is never all in memory at once
     type_and_shape = " ".join([array.dtype.str, *map(str, array.shape)])  # such as "<f4 18 13"
     return zlib.crc32(type_and_shape.encode() + lane_sums.tobytes() + data[end_of_rows:].tobytes())

@@ -1,4 +1,4 @@
-"""An encoded corpus, whose layout docs/formats.md sets out. It is mapped, not read."""
+"""An encoded corpus, whose layout docs/formats.md sets out. Its arrays are memory-mapped."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -58,7 +58,8 @@ def _check_arrays(corpus: Corpus) -> None:
     n_tokens = len(corpus.ids)
     counts = np.zeros(len(corpus.keys), np.int64)
     for word_ids in blocks(corpus.ids):
-        # Without its sign, a negative id is out of range too, and raises IndexError.
+        # NumPy would count a negative id from the end. Viewed as unsigned, such an id is huge, and
+        # raises IndexError as any id past the vocabulary does.
         np.add.at(counts, word_ids.view(np.uint32), 1)
     if not np.array_equal(counts, corpus.counts) or corpus.lines[-1] != n_tokens:
         raise ValueError("the ids differ from the counts")

@@ -1,6 +1,11 @@
 """Write a file so that it appears whole or not at all, and never in place of the user's work.
 
-Every output passes through `check`, so no output replaces an input or a file of another kind.
+An output is first written as a draft in a hidden folder, and then moved into place (`drafts.py`).
+
+Every output passes through `check`, so no output replaces an input or a file of another kind. A
+kind is what an output is, such as a model or a figure. Most kinds are recognised by their content.
+Plain text and tables are instead stamped, with a mark in the file's time of modification that any
+editing removes (`output_kinds.py`).
 """
 
 import os
@@ -84,7 +89,8 @@ def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
         raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
     # If the path is a link, either the link or the file that it leads to may be among the texts.
     in_corpus = _is_within(_real_path(path), inputs) or _is_within(path.parent.resolve(), inputs)
-    # A stamped file is plain text or a table, so among the texts it may have become one of them.
+    # A stamped file is plain text or a table. If it lies in the corpus's folder, it may by now be
+    # one of the corpus's texts, although we wrote it.
     if in_corpus and kind.is_stamped:
         raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
     if not _is_replaceable(path, kind):
@@ -120,7 +126,7 @@ def check(path: Path, kind: Kind, inputs: Sequence[Path] = ()) -> None:
             if not os.access(path, os.W_OK):
                 raise _unwritable(path, "it is read-only")
         with drafts.folder_beside(folder / path.name) as draft_folder:
-            (draft_folder / path.name).touch()  # the drive may refuse the name itself
+            (draft_folder / path.name).touch()  # a trial, since the drive may refuse the name
     except OSError as error:
         raise _unwritable(path, error.strerror) from None
 
@@ -211,6 +217,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], kind: Kind) -> None:
         for name in files:
             check(folder / name, kind)
         # The drafts go inside an existing folder, since it may be on another drive than its parent.
+        # They are put beside one of the files: always the same, so that abandoned drafts are found.
         with _drafts_of(files, kind, beside=target / min(files)) as draft_folder:
             for name in files:
                 drafts.move_into_place(draft_folder / name, target / name, shown_path=folder / name)
@@ -232,7 +239,11 @@ def _rescue(path: Path, save: Callable[[Path], object]) -> Path | None:
 
 
 def save_somewhere(path: Path, save: Callable[[Path], object]) -> None:
-    """Save finished work. If that fails, save it elsewhere, and raise an error that says where."""
+    """Call `save(path)`, and do not lose the finished work if that fails.
+
+    After a failure, `save` is called with paths in other folders until one works. An error is
+    raised all the same, and says where the work now is.
+    """
     try:
         save(path)
     except RobustgramError as error:

@@ -1,4 +1,8 @@
-"""Write vectors in other tools' formats. Throughout, `vectors` (n_words, dim) has a row per key."""
+"""Write vectors in other tools' formats.
+
+Throughout, `keys` are a model's words, or its integers if it was trained on integers, and `vectors`
+(n_words, dim) has a row for each key.
+"""
 
 import csv
 import io
@@ -29,7 +33,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel takes UTF-8 for a legacy
 def writable_words(
     path: Path, keys: list[Key], unfit: re.Pattern[str] = _UNFIT_IN_WORD
 ) -> list[str]:
-    """The keys as words for the file at `path`, with an underscore for each `unfit` character.
+    """The keys as words for the file at `path`, with an underscore for each match of `unfit`.
 
     The user is warned of any change, and a change that would make two words the same is refused.
     """
@@ -91,7 +95,7 @@ def _csv_lines(keys: list[Key], vectors: Floats, raw: bool) -> Iterator[bytes]:
 def _write_projector(path: Path, keys: list[Key], vectors: Floats) -> None:
     """Write the numbers at `path`, and the words in a file beside it."""
     labels = writable_words(path, keys, _UNFIT_IN_LABEL)
-    destination.check(path, output_kinds.VECTORS)
+    destination.check(path, output_kinds.VECTORS)  # fail before the labels are written
     # Old labels beside new numbers would be read as right. So both files are written before either
     # takes its place.
     with destination.writing(projector.labels_path(path), output_kinds.WORDS) as labels_file:

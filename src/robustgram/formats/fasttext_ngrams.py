@@ -32,7 +32,9 @@ def _hash_ngrams(words: Sequence[bytes], shortest: int, longest: int) -> tuple[L
 
     char_starts = np.flatnonzero((byte_values & _TOP_TWO_BITS) != _CONTINUATION_BITS)
     char_sizes = np.diff(char_starts, append=len(text))  # in bytes
-    word_of_char = np.append(word_of_byte[char_starts], _NO_WORD)  # which ends the last word
+    # One more entry follows the last character, so that an n-gram of the last word can be seen to
+    # leave its word, as any other n-gram can.
+    word_of_char = np.append(word_of_byte[char_starts], _NO_WORD)
     starts_word = word_of_char != np.roll(word_of_char, 1)
     ends_word = word_of_char != np.roll(word_of_char, -1)
     is_bracket = starts_word | ends_word
@@ -45,6 +47,7 @@ def _hash_ngrams(words: Sequence[bytes], shortest: int, longest: int) -> tuple[L
         first_chars = first_chars[fits_in_word]
         hashes = hashes[fits_in_word]
 
+        # Each hash so far is that of the n-gram without its last character. Add that one's bytes.
         last_chars = first_chars + n_chars - 1
         for byte_index in range(char_sizes[last_chars].max(initial=0)):
             has_byte = char_sizes[last_chars] > byte_index
@@ -68,7 +71,7 @@ def ngram_sums(words: Sequence[bytes], tensors: Tensors) -> tuple[Floats, Longs]
     shortest, longest = tensors["fasttext_sizes"].tolist()
     word_indices, hashes = _hash_ngrams(words, shortest, longest)
     ngram_counts = np.bincount(word_indices, minlength=len(words))
-    first_ngrams = ngram_counts.cumsum() - ngram_counts
+    first_ngrams = ngram_counts.cumsum() - ngram_counts  # where each word's hashes start
 
     sums = np.zeros((len(words), bucket_vectors.shape[1]), np.float32)
     for rank in range(ngram_counts.max()):  # add every word's first n-gram, then its second, …

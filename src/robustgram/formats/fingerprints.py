@@ -106,7 +106,11 @@ class Sources:
         return cls(paths, roots, files)
 
     def only(self, used: Collection[Path]) -> Self:
-        """The sources that name only the `used` files, and the folders and archives around them."""
+        """A copy that names only the `used` files, and the folders and archives around them.
+
+        A study may be passed on, and must not reveal the names of the files that --where left out.
+        Those under the remaining roots are only counted, so that they do not later seem new.
+        """
         used_paths = {Path(_absolute(path)) for path in used}
         nameable = set(used_paths)
         for path in used_paths:
@@ -128,7 +132,8 @@ class Sources:
     def changes(self, quick: bool) -> Changes | None:
         """What has become of the files, or None if none of them is here.
 
-        A `quick` check trusts a file whose size and time are the same, and limits its work.
+        A `quick` check trusts a file whose size and time are the same. It also looks at only a
+        sample of very many files, and reads a limited number of bytes, so it may miss a change.
         """
         current_names = _list_files(self.roots)
         present = [name for name in current_names if name in self.files]

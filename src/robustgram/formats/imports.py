@@ -37,7 +37,8 @@ def _read_head(entry: Entry) -> bytes:
 
 
 def _is_uncompressed_model(path: Path) -> bool:
-    # The name's suffix is set aside, since the first release saved my.model.gz uncompressed.
+    # An entry is decompressed if its name ends in .gz or the like, but the first release saved
+    # my.model.gz uncompressed. Without a name, the entry gives the bytes as they are stored.
     nameless_entry = replace(Entry.of(path), relative_path=PurePosixPath())
     return model_file.looks_like_model(_read_head(nameless_entry))
 
@@ -119,7 +120,8 @@ def _as_model_contents(path: Path, rows: WordRows) -> Contents:
 def read(path: Path, *, mmap: bool, checked: Collection[str] | None = None) -> Contents:
     """A model of ours, a study's model, or another tool's vectors.
 
-    `mmap` and `checked` are as for `model_file.read`, and matter only for an uncompressed model.
+    With `mmap`, the tensors are memory-mapped. `checked` names the tensors whose checksums are
+    checked, and None means all. Both matter only for an uncompressed model of ours.
     """
     if study_file.is_study(path):
         return study_file.StudyFile(path).model()

@@ -28,7 +28,7 @@ def _split_cells(line: str, size: int) -> list[str]:
     else:
         cells = line.split(",")
     unquoted_cells = (cell.strip().strip('"') for cell in cells)
-    return " ".join(unquoted_cells).split()
+    return " ".join(unquoted_cells).split()  # drops empty cells, and cuts any cell at its spaces
 
 
 def _is_header(cells: list[str]) -> bool:

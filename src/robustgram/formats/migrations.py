@@ -3,7 +3,8 @@
 Two things cannot be here. The tokenizer keeps each version of the word rules, since a model goes on
 cutting text as it did. And the first release's pickles find `Model` in `robustgram.model`.
 
-A file may come from anyone, so these steps also drop the options that belong to a machine.
+A file may come from anyone, so these steps also drop the options that describe the machine on which
+it was made, such as the address of a Ray cluster.
 """
 
 from collections.abc import Mapping
@@ -105,14 +106,18 @@ def study_corpus(corpus: Corpus, record: Mapping[str, Any]) -> Corpus:
 def study_sources(stored: Mapping[str, Any]) -> dict[str, Any]:
     """The arrays (n_files,) that describe a study's source files, with `sizes` and `times`.
 
-    Format 1 has only a checksum for each file, so its sizes and times are `UNKNOWN`.
+    Format 1 has only a checksum for each file, in `codes`, so its sizes and times are `UNKNOWN`.
     """
     unknown = np.full(len(stored["codes"]), UNKNOWN)
     return {"sizes": unknown, "times": unknown, **stored}
 
 
 def checkpoint(stored: Mapping[str, Any]) -> dict[str, Any]:
-    """A checkpoint's record. The run goes on with the word rules that it began with."""
+    """A checkpoint's record. The run goes on with the word rules that it began with.
+
+    The record has the options twice: as the user gave them (`given`), and with the values that the
+    run chose for itself filled in (`chosen`).
+    """
     version = _rules_version(stored["given"].get("rules", 1))
     record = dict(stored)
     for part in ("given", "chosen"):

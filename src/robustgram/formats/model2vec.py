@@ -59,7 +59,8 @@ def _decompose(text: str) -> str:
 def _typographic_steps(words: list[str], word_rules: WordRules) -> list[_Step]:
     """Steps that turn forms such as ſ and ﬁ into plain letters. NFKC would change more than we do.
 
-    Each step is a pass over the text, so there are none for letters that no word has.
+    Each step costs a pass over the text. So a form gets no step if its plain text has a letter
+    that none of the `words` has.
     """
     respell = Unicode(keep_case=True, version=word_rules.version).normalise
     vocabulary_characters = set(_decompose("".join(words) + " "))

@@ -29,7 +29,7 @@ class Kind:
     name: str  # for messages
     head_pattern: bytes = b""  # matches the start of the file, once that is decompressed
     tail_pattern: bytes = b""  # is found near the end of the file
-    suffixes: tuple[str, ...] = ()  # of file names that no text or table has
+    suffixes: tuple[str, ...] = ()  # such as ".model", which show the kind of a damaged file too
     stamp_seed: str = ""  # goes into the stamp. Files hold stamps, so it cannot change.
     record_key: str = ""  # of a tensor file: the metadata key under which its record is stored
 

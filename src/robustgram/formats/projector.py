@@ -18,10 +18,10 @@ def labels_path(path: Path) -> Path:
     return path.with_name(f"{path.stem}_metadata.tsv")
 
 
-def has_only_numbers(path: Path, texts: list[str]) -> bool:
+def has_only_numbers(path: Path, first_lines: list[str]) -> bool:
     """Whether a file's first lines are vectors without words, with tabs between the numbers."""
-    # As in `split_fields`, any other white space may be a word, or part of one.
-    rows = [text.strip(" \t\n").split("\t") for text in texts]
+    # Other white space, such as a no-break space, is not stripped, since it may be a word.
+    rows = [line.strip(" \t\n").split("\t") for line in first_lines]
     for cell in chain.from_iterable(rows):
         if "," in cell or not NUMBER.fullmatch(cell):
             return False

@@ -1,4 +1,8 @@
-"""Get the corpus that an encoded file or a study holds, when one is given in place of texts."""
+"""Get the corpus that an encoded file or a study holds, when one is given in place of texts.
+
+Such a corpus is called stored. Its maker is the command that stored it, "encode" or "study". It has
+already been cut into words, so most options for reading can no longer change it.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -90,8 +94,9 @@ def _select_documents(corpus: Corpus, options: Options) -> Corpus:
 def apply_reading_options(
     corpus: Corpus, options: Options, tokenizer: TokenizerFunction | None, maker: str
 ) -> Corpus:
-    """A stored corpus as these options, and any tokenizer `tokenizer`, would read it.
+    """A stored corpus with the user's `tokenizer` function, if any, and a study's --where applied.
 
+    Any other option that asks for a different reading of the texts is refused.
     `maker` is the command that stored the corpus: "encode" or "study".
     """
     _require_same_reading(corpus, options, maker)
@@ -104,7 +109,7 @@ def apply_reading_options(
 
 def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
     """A stored corpus and the command that stored it, or None if the source is texts."""
-    if isinstance(source, Encoded):
+    if isinstance(source, Encoded):  # an object that holds a corpus, such as an open study
         corpus = corpus_in(source)
         if not with_text:
             corpus = replace(corpus, written=None)
@@ -121,7 +126,7 @@ def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
 def stored_corpus(
     source: Source,
     options: Options,
-    function: TokenizerFunction | None = None,
+    tokenizer: TokenizerFunction | None = None,
     with_text: bool = False,
 ) -> Corpus | None:
     """The stored corpus with every word, or None if the source is texts.
@@ -132,7 +137,7 @@ def stored_corpus(
     if stored is None:
         return None
     corpus, maker = stored
-    return apply_reading_options(corpus, options, function, maker)
+    return apply_reading_options(corpus, options, tokenizer, maker)
 
 
 def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) -> Corpus | None:
@@ -155,5 +160,8 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
     defaults = {
         name: OPTIONS[name].default for name in READING_OPTIONS if name not in _OPEN_IN_A_STUDY
     }
-    corpus = apply_reading_options(corpus, replace(options, **defaults), None, maker)
+    corpus = apply_reading_options(
+        corpus, replace(options, **defaults), tokenizer=None, maker=maker
+    )
+    # As in training, the documents are in the order of the files, and a text's speeches are joined.
     return corpus.as_read().of_texts()

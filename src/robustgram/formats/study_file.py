@@ -1,7 +1,12 @@
-"""A study, whose layout docs/formats.md sets out. It is mapped, and checked as it is used.
+"""The file of a study, which holds a corpus and its model. docs/formats.md sets out the layout.
 
-Its tensors come in groups, with names such as `corpus/ids`. Each tensor has another, such as
-`sums/corpus/ids`, with a checksum for each of its pages.
+The file has one record in JSON, and tensors that come in groups: `corpus/ids` is the tensor `ids`
+of the group `corpus`. The tensors are memory-mapped, and checked for damage only when they are
+used. For that, each has a second tensor, such as `sums/corpus/ids`, with a checksum for each page
+of 16 KB.
+
+A `rename` is a function that turns a file's name into its stored form or back (`study_paths.py`).
+The default, `str`, changes nothing.
 """
 
 import json
@@ -137,7 +142,10 @@ def _model_groups(model: Contents) -> dict[str, Tensors]:
 
 
 def _flatten_with_checksums(groups: Mapping[str, Mapping[str, Any]]) -> Tensors:
-    """Every group's arrays under their full names, and the checksums of their pages."""
+    """Every group's arrays under their full names, and the checksums of their pages.
+
+    An array may be a `Checked` from another study, which `whole` checks and unwraps.
+    """
     tensors = {}
     for group, arrays in groups.items():
         for name, array in arrays.items():
@@ -271,7 +279,7 @@ class StudyFile:
     def check(self) -> None:
         """Look for damage in all of the file."""
         with Team(2) as team:
-            list(team.map(self.arrays, self._groups))
+            list(team.map(self.arrays, self._groups))  # getting a group's arrays checks them
 
     def sources(self) -> Sources:
         """The files that the study was read from, as they were then."""
@@ -314,6 +322,7 @@ class StudyFile:
             origins = self._origins()
             written = None
             if text and self.has("written"):
+                # The array `data` is the text itself, and is checked only where it is read.
                 written = Written.from_arrays(self.arrays("written", "data"))
             corpus = Corpus(
                 str(self.path),

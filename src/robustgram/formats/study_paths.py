@@ -29,7 +29,8 @@ def to_stored(study: Path) -> Rename:
     """A function from a file's name to the one to store. A relative name stays as it is."""
     study_folder = _folder_of(study)
     home = _home_folder()
-    # From outside the home folder, the way into it would spell its owner's name.
+    # If the study lies outside the home folder, a relative path to a file in that folder would
+    # reveal its owner's name, as ../home/ann/a.txt does. Such a file is stored as <home>/a.txt.
     is_outside_home = home is not None and not study_folder.is_relative_to(home)
 
     def stored_name(name: str) -> str:

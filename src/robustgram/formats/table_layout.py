@@ -57,6 +57,7 @@ def _is_header(row: list[str], rows_below: list[list[str]]) -> bool:
     numbers = [cell for cell in row[1:] if NUMBER.fullmatch(cell)]
     if not first_cell or not numbers:
         return True
+    # A row with numbers is a header only if they count up, as in "word,0,1,2" or "0,1,2,3".
     if not (counts_up(numbers) or counts_up([first_cell, *numbers])):
         return False
     if len(numbers) > 2 or is_word_name(first_cell):
@@ -109,7 +110,8 @@ def _number_columns_by_header(file_name: str, header: list[str], word_column: in
         if column != word_column and not has_row_numbers:
             columns.append(column)
     dimensions = [column for column in columns if _DIMENSION_NAME.fullmatch(header[column])]
-    if not 1 < len(dimensions) < len(columns):
+    has_dimensions_among_others = 1 < len(dimensions) < len(columns)
+    if not has_dimensions_among_others:
         return columns
     unused = [header[column] for column in columns if column not in dimensions]
     warn(

@@ -35,7 +35,8 @@ DAMAGE_ERRORS = SafetensorError, AttributeError, LookupError, TypeError, ValueEr
 _DTYPES = {"F32": "<f4", "F64": "<f8", "I32": "<i4", "I64": "<i8", "U8": "u1"}
 _DTYPE_NAMES = {np.dtype(dtype): name for name, dtype in _DTYPES.items()}
 
-# The checksums lie beside the record. Were they in it, an earlier release would pass them on.
+# The checksums lie beside the record, and not in it. An earlier release would copy them with the
+# record into any file that it saved, where they might no longer be right.
 _CHECKSUMS_KEY = "checksums"
 
 _LENGTH_BYTES = 8  # at the start of a file, which give the length of the header
@@ -69,7 +70,7 @@ def _in_file_order(tensors: Tensors) -> Tensors:
 
 
 def _build_header(key: str, record: Mapping[str, Any], tensors: Tensors) -> bytes:
-    """The padded header, with the record, the checksums, and where each tensor will lie."""
+    """The padded header: the record under `key`, the checksums, and where each tensor will lie."""
     record_json = json.dumps(record)
     checksums = {key: zlib.crc32(record_json.encode())}
     for name, array in tensors.items():
@@ -206,7 +207,8 @@ def read(
     unless `checked` names only some. With `private`, a copy is mapped, so that the file itself may
     be changed or removed while the tensors are in use.
     """
-    # safetensors checks the layout, but it cannot map a tensor for NumPy.
+    # `safe_open` is called only because it refuses a damaged layout. It cannot map a tensor for
+    # NumPy, so we read the bytes ourselves.
     with path.open("rb") as file, safe_open(path, "np"):
         header = file.read(_read_header_length(file))
         data: Bytes

@@ -27,47 +27,49 @@ _QUOTED_WORD = re.compile(r'"([^"\\]|\\.|"")*"[ \t]')
 _NumberedRow: TypeAlias = tuple[int, list[str]]  # the number of a row's last line, and its cells
 
 
-def _starts_with_counting_header(texts: list[str]) -> bool:
+def _starts_with_counting_header(first_lines: list[str]) -> bool:
     """Whether the first line is a header such as `word 0 1 2`, and no word's vector."""
-    cells = [cell.strip('"') for cell in split_fields(texts[0])]
+    cells = [cell.strip('"') for cell in split_fields(first_lines[0])]
     names = list(dropwhile(lambda cell: not cell or is_word_name(cell), cells))
     if not counts_up(names):
         return False
     # Only two such numbers might be a vector, unless the later lines have fractions.
-    return len(names) > 2 or any("." in text for text in texts[1:])
+    return len(names) > 2 or any("." in text for text in first_lines[1:])
 
 
-def _starts_with_named_header(texts: list[str]) -> bool:
+def _starts_with_named_header(first_lines: list[str]) -> bool:
     """Whether the first of several lines is a header such as `V1 V2`, with no number in it."""
-    fields = split_fields(texts[0])
-    return len(texts) > 1 and len(fields) > 1 and not any(map(NUMBER.fullmatch, fields))
+    fields = split_fields(first_lines[0])
+    return len(first_lines) > 1 and len(fields) > 1 and not any(map(NUMBER.fullmatch, fields))
 
 
-def _body(texts: list[str]) -> list[str]:
+def _body(first_lines: list[str]) -> list[str]:
     """The lines that cannot be a header, or the only line."""
-    return texts[1:] if len(texts) > 1 else texts
+    return first_lines[1:] if len(first_lines) > 1 else first_lines
 
 
-def _candidate_delimiters(texts: list[str]) -> tuple[str, ...]:
+def _candidate_delimiters(first_lines: list[str]) -> tuple[str, ...]:
     """The delimiters that these lines might have, in the order of trying.
 
-    Spaces part a table, such as R's, only if quotes or a header show that it is one.
+    A space is tried only if quoted words or a header show that the file is a table, such as R's.
+    Otherwise a file with spaces is in GloVe's format, which is not read as a table.
     """
-    has_quoted_words = len(texts) > 1 and all(map(_QUOTED_WORD.match, texts))
-    if not (has_quoted_words or _starts_with_counting_header(texts)):
-        if count_trailing_numbers(texts[0]):  # as in GloVe's format
+    has_quoted_words = len(first_lines) > 1 and all(map(_QUOTED_WORD.match, first_lines))
+    is_surely_table = has_quoted_words or _starts_with_counting_header(first_lines)
+    if not is_surely_table:
+        if count_trailing_numbers(first_lines[0]):  # as in GloVe's format
             return ()
-        if not _starts_with_named_header(texts):
+        if not _starts_with_named_header(first_lines):
             return _DELIMITERS
-    has_other_delimiter = any(delimiter in texts[0] for delimiter in _DELIMITERS)
-    if not has_other_delimiter and all(map(count_trailing_numbers, _body(texts))):
+    has_other_delimiter = any(delimiter in first_lines[0] for delimiter in _DELIMITERS)
+    if not has_other_delimiter and all(map(count_trailing_numbers, _body(first_lines))):
         return (" ",)  # so any commas in the rows are decimal
     return (*_DELIMITERS, " ")
 
 
-def _is_table_with(delimiter: str, texts: list[str]) -> bool:
+def _is_table_with(delimiter: str, first_lines: list[str]) -> bool:
     """Whether most lines have this delimiter, and it leaves numbers at or near their ends."""
-    body = _body(texts)
+    body = _body(first_lines)
     n_numbers = 0
     for text in body:
         cells_after_first = text.strip().rstrip(delimiter).split(delimiter)[1:]
@@ -75,14 +77,14 @@ def _is_table_with(delimiter: str, texts: list[str]) -> bool:
             if NUMBER.fullmatch(cell.strip(' "')):
                 n_numbers += 1
     numbers_needed = len(body) if delimiter == " " else 1  # so that prose is no table
-    lines_with_delimiter = [text for text in texts if delimiter in text]
-    return n_numbers >= numbers_needed and 2 * len(lines_with_delimiter) > len(texts)
+    lines_with_delimiter = [text for text in first_lines if delimiter in text]
+    return n_numbers >= numbers_needed and 2 * len(lines_with_delimiter) > len(first_lines)
 
 
-def find_delimiter(texts: list[str]) -> str | None:
+def find_delimiter(first_lines: list[str]) -> str | None:
     """The delimiter of a table that starts with these lines, or None if they are no table."""
-    for delimiter in _candidate_delimiters(texts):
-        if _is_table_with(delimiter, texts):
+    for delimiter in _candidate_delimiters(first_lines):
+        if _is_table_with(delimiter, first_lines):
             return delimiter
     return None
 
@@ -100,7 +102,7 @@ class _RowReader:
         for line_number, text in self._lines:
             self.line_number = line_number
             if self._is_spaced and text[0] == '"':
-                text = text.replace('\\"', '""')  # R's write.table escapes a quote otherwise
+                text = text.replace('\\"', '""')  # R's write.table has \" where `csv` wants ""
             yield text
 
     def rows(self) -> Iterator[_NumberedRow]:

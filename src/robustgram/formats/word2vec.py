@@ -44,6 +44,7 @@ def parse_header(entry: Entry, first_text: str) -> Header | None:
             f"read 1 to {MOST_WORDS:,} words of 1 to {MOST_DIMENSIONS:,}. Copy the file again."
         )
     header = Header(n_words, dim)
+    # The size of a compressed file says nothing about how much it holds.
     if not entry.packed and _FEWEST_BYTES_PER_NUMBER * n_words * dim > entry.size:
         raise _wrong_length(entry.name, header, f"only {counted(entry.size, 'byte')}")
     return header
@@ -61,8 +62,9 @@ def require_promised_words(file_name: str, header: Header, words: list[str]) -> 
 def is_binary(first_text: str, header: Header) -> bool:
     """Whether a file that starts with this text is in the binary format.
 
-    Bytes that no text has do not settle it, since a text file may have them in a word that was cut.
-    So the line after the header must also fail to end in a vector's numbers.
+    A binary file has control characters or bytes that are not UTF-8. But so may a text file, in a
+    word that was cut in the middle of a character. So a file is taken for binary only if, besides,
+    the line after the header does not end in a vector's numbers.
     """
     if not _NOT_TEXT.search(first_text):
         return False

@@ -34,6 +34,7 @@ def _without_half_character(raw_word: bytes) -> str:
     The result is "" if the word has any other bytes that are not UTF-8.
     """
     try:
+        # An incremental decoder holds back an unfinished last character, and raises no error.
         return codecs.getincrementaldecoder("utf-8")().decode(raw_word)
     except UnicodeError:
         return ""

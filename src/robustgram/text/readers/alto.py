@@ -18,13 +18,19 @@ _NARROWEST_SPACE = 0.5  # in widths of a letter. Strings with a smaller gap touc
 
 
 class _Block(NamedTuple):
-    ids: list[str]  # its own, and then those of the composed blocks around it
-    next_id: str  # of the block that it says is read next
+    """A <TextBlock> of the page that is being read."""
+
+    ids: list[str]  # the block's ID, and then the IDs of the <ComposedBlock> elements around it
+    next_id: str  # the ID of the block that is to be read next, if the file says so
     fragment: int  # the index of the fragment with its text, counted from the page's start
 
 
 class AltoReader(MarkupReader):
-    """A block is a paragraph. Its words are in attributes, and no other text counts."""
+    """Reads each block as a paragraph. The words are in attributes, and no other text counts.
+
+    Each block is captured (see `MarkupReader`) so that its text can be joined into one fragment.
+    Each page is captured so that nothing is yielded before its blocks have been put in order.
+    """
 
     MARKS: ClassVar = {"TextBlock": PARAGRAPH}
     SKIPPED = frozenset({"TopMargin", "BottomMargin", "LeftMargin", "RightMargin"})
@@ -35,7 +41,8 @@ class AltoReader(MarkupReader):
         self._line: list[str] = []
         self._line_has_spaces = False
         self._last_string: Attributes = {}
-        self._last_was_completed = False  # it was a word's first half, and the whole word was added
+        # The last string was the first half of a word, and the whole word was added in its place.
+        self._last_was_completed = False
         self._rank_by_id: dict[str, int] = {}  # the order of reading, if the file lists one
         self._open_blocks: list[Attributes] = []
         self._in_page = False  # the outermost capture is that of a <Page>
@@ -99,7 +106,10 @@ class AltoReader(MarkupReader):
             self._line += [" ", word]
 
     def _end_line(self) -> None:
-        """Where a line marks its spaces, strings with none between them are parts of one word."""
+        """Add the finished line to the text.
+
+        If the line has any <SP>, two strings with no <SP> between them are parts of one word.
+        """
         between_strings = "" if self._line_has_spaces else " "
         text = "".join(self._line).replace(_MAYBE_SPACE, between_strings)
         text = text.replace(" " + _SOFT_HYPHEN, _SOFT_HYPHEN)
@@ -111,7 +121,8 @@ class AltoReader(MarkupReader):
         """Make the block's text one fragment, so that it can be moved at the page's end."""
         text = self.take_capture()
         self.fragments.append(text)
-        if not self._in_page or len(self.capture_starts) > 1:  # as in a skipped margin
+        is_in_inner_capture = len(self.capture_starts) > 1  # as a block in a skipped margin is
+        if not self._in_page or is_in_inner_capture:
             return
         page_start = self.capture_starts[0]
         block = _Block(

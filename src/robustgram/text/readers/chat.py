@@ -30,7 +30,8 @@ _NOTICE = re.compile(
 def read_chat(job: ReadJob) -> Pieces:
     """Yield a document for each message, with its author, date and time."""
     has_begun = False
-    # An attachment is a message only if a caption follows.
+    # A message's start waits here until the message has some text, since an attachment is a
+    # message only if a caption follows.
     pending_start: DocumentStart | None = None
     attachment_name = ""  # the line after an attached document repeats its name
     for line_number, line in enumerate(job.lines(), 1):
@@ -40,7 +41,7 @@ def read_chat(job: ReadJob) -> Pieces:
         if heading:
             has_begun = True
             pending_start = DocumentStart(_message_cells(heading)) if heading["author"] else None
-            line = heading.string[heading.end() :]
+            line = heading.string[heading.end() :]  # from here on, the line without its heading
             text = line.strip()
             attachment_name = text.rpartition(" (")[0] if _ATTACHMENT.fullmatch(text) else ""
             if not heading["author"] or _NOTICE.fullmatch(text) or attachment_name:
@@ -64,11 +65,11 @@ def message_heading(line: str) -> re.Match[str] | None:
 
 
 def _message_cells(heading: re.Match[str]) -> dict[str, str]:
-    """A message's metadata, with Latin digits and a year of four."""
+    """A message's metadata, in Latin digits and with four digits in the year."""
     date = _in_latin_digits(heading["date"])
     date = _SHORT_YEAR.sub(r"\g<1>20\2", date)  # no chat is older than 2000
     time = _in_latin_digits(heading["time"])
-    time = time.replace("ص", "am").replace("م", "pm")
+    time = time.replace("ص", "am").replace("م", "pm")  # Arabic's letters for am and pm
     return {"date": date, "time": time, "author": heading["author"]}
 
 

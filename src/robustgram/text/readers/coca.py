@@ -30,7 +30,8 @@ def read_coca(job: ReadJob) -> Pieces:
     if has_word_rows:
         lines = _running_text(job, lines)
     else:
-        chosen_column(job, ["word"], "word")  # which refuses --column lemma
+        # Running text has only words. This call raises an error if --column asks for the lemma.
+        chosen_column(job, ["word"], form_column="word")
     for line in lines:
         text = line.lstrip()
         text_id = _TEXT_ID.match(text)
@@ -42,7 +43,7 @@ def read_coca(job: ReadJob) -> Pieces:
 
 def _running_text(job: ReadJob, rows: Iterable[str]) -> Iterator[str]:
     """The words or lemmas of the rows, in blocks. A text's ID always starts a block."""
-    column = chosen_column(job, _COLUMNS, "word")
+    column = chosen_column(job, _COLUMNS, form_column="word")
     words: list[str] = []
     for row in rows:
         cells = row.rstrip("\n").split("\t")[-len(_COLUMNS) :]

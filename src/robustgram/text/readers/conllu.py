@@ -1,7 +1,11 @@
 """Read CoNLL-U and CoNLL-U Plus, and yield a sentence on each line.
 
 Such a file has a row for each word, a blank line after each sentence, and comments that start
-with #. Ordinary sentences are read many at a time by `conllu_bulk.py`, and the rest line by line.
+with #. A row's fields are parted by tabs, and the field called the form is the word as written.
+CoNLL-U Plus names its own columns in a comment, such as `# global.columns = ID FORM LEMMA`.
+
+The file is cut into chunks of many sentences. A chunk of ordinary sentences is read all at once by
+`conllu_bulk.py`, and any other chunk is read line by line.
 """
 
 import re
@@ -24,7 +28,7 @@ _STANDARD_COLUMNS = [
     "misc",
 ]
 _LONGEST_SENTENCE = 1 << 22  # characters that may wait for a blank line
-_SMALLEST_BULK = 2000  # characters. A shorter chunk is read sooner line by line.
+_SMALLEST_BULK = 2000  # characters. For a shorter chunk, reading line by line is quicker.
 _BEFORE_NEW_DOCUMENT = re.compile(r"\n(?=# ?newdoc)")  # the line feed before "# newdoc id = a"
 _NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # 1-2 is a multiword token, and 5.1 is an empty node
 _NON_WORD = "a multiword token or empty node"
@@ -38,7 +42,11 @@ def read_conllu(job: ReadJob) -> Pieces:
 
 
 def _chunks(job: ReadJob) -> Iterator[str]:
-    """The text in chunks of whole lines, without the last line feed. A document starts a chunk."""
+    r"""The text in chunks of whole lines. Every `# newdoc` line starts a new chunk.
+
+    A chunk lacks the line feed of its last line, so `chunk.split("\n")` gives exactly its lines.
+    A chunk whose last line is blank therefore ends in one line feed, and not in two.
+    """
     waiting = ""
     for block in job.text_with_short_lines():
         waiting += block
@@ -73,20 +81,28 @@ class _ConlluReader:
     def __init__(self, job: ReadJob) -> None:
         self._job = job
         self._columns = _STANDARD_COLUMNS
-        self._column = 1  # the index of the column to read, chosen at each document's first word
+        self._column = 1  # the index of the column to read, chosen at each document's first row
         self._line_number = 0
         self._in_sentence = False
-        # The metadata of a document whose first word has not come yet. It is None after that word.
-        self._pending_cells: dict[str, str] | None = {}
+        # A document's start is yielded at its first row, when its metadata is complete.
+        self._awaits_first_row = True
+        self._metadata: dict[str, str] = {}
 
     def read(self, chunk: str) -> Pieces:
         """Yield a chunk's text. A document's first sentence is always read line by line."""
-        if self._pending_cells is not None or chunk.startswith(("# newdoc", "#newdoc")):
-            first_sentence, separator, chunk = chunk.partition("\n\n")
-            if not separator:
-                yield from self._read_lines(first_sentence)
-                return
+        starts_document = self._awaits_first_row or chunk.startswith(("# newdoc", "#newdoc"))
+        if not starts_document:
+            yield from self._read_sentences(chunk)
+            return
+        first_sentence, blank_line, later_sentences = chunk.partition("\n\n")
+        if blank_line:
             yield from self._read_lines(first_sentence + "\n")
+            yield from self._read_sentences(later_sentences)
+        else:
+            yield from self._read_lines(chunk)
+
+    def _read_sentences(self, chunk: str) -> Pieces:
+        """Yield a chunk's text, which is read in bulk if possible and otherwise line by line."""
         bulk = read_in_bulk(chunk, self._column) if self._suits_bulk(chunk) else None
         if bulk is None:
             yield from self._read_lines(chunk)
@@ -99,7 +115,7 @@ class _ConlluReader:
         """Whether a chunk is worth reading in bulk, and the reader's state allows that."""
         return (
             len(chunk) > _SMALLEST_BULK
-            and self._pending_cells is None
+            and not self._awaits_first_row
             and not self._in_sentence
             and self._columns == _STANDARD_COLUMNS
             and 0 < self._column < len(_STANDARD_COLUMNS) - 1  # it has a tab on each side
@@ -117,7 +133,9 @@ class _ConlluReader:
                 if self._in_sentence:
                     words.append("\n")
                 self._in_sentence = False
-            # Where the first column is not the ID, the row of a hashtag starts with # too.
+            # A line that starts with # is a comment, with one exception. If the first column is not
+            # the ID, the line may be the row of a word such as "#spring". Such a row has the right
+            # number of fields, and no space in its first field.
             elif line[0] == "#" and (
                 self._columns[0] == "id" or not fits_columns or " " in fields[0]
             ):
@@ -126,25 +144,26 @@ class _ConlluReader:
                 fault = f"found {len(fields)} fields between tabs, not {len(self._columns)}"
                 raise self._job.error(self._line_number, fault)
             else:
-                if self._pending_cells is not None:
+                if self._awaits_first_row:
                     self._choose_column()
-                    yield from _text_if_any(words)
-                    yield DocumentStart(self._pending_cells)
-                    self._pending_cells = None
+                    yield from _flush_words(words)
+                    yield DocumentStart(self._metadata)
+                    self._awaits_first_row = False
                 self._read_row(fields, words)
                 self._in_sentence = True
-        yield from _text_if_any(words)
+        yield from _flush_words(words)
 
     def _declare_columns(self, columns: list[str]) -> None:
         """Take the columns of the rows that follow. An empty list declares nothing."""
         if not columns or columns == self._columns:
             return
         self._columns = columns
-        if self._pending_cells is None:  # a document is under way, and its column may have moved
+        if not self._awaits_first_row:  # a document is under way, and its column may have moved
             self._choose_column(self._line_number)
 
     def _choose_column(self, line_number: int = 0) -> None:
-        self._column = chosen_column(self._job, self._columns, "form")
+        """Find the column that --column asks for. An error names `line_number`, unless it is 0."""
+        self._column = chosen_column(self._job, self._columns, form_column="form")
         if self._column >= len(self._columns):
             fault = f"there is no column {self._column + 1}"
             raise self._job.error(line_number, fault, "Check --column")
@@ -158,18 +177,23 @@ class _ConlluReader:
         if name == "global.columns":
             self._declare_columns(value.lower().split())
         elif name.startswith("newdoc"):
-            if self._pending_cells is None:
-                self._pending_cells = {}
-            column = name[len("newdoc ") :].strip()
-            self._pending_cells[column if column else "id"] = value
+            self._read_newdoc(name, value)
         elif name.startswith("newpar"):
-            if self._pending_cells is None:
+            if not self._awaits_first_row:
                 words.append("\n")
-        elif self._pending_cells is not None and value and name not in ("text", "sent_id"):
-            self._pending_cells[name.removeprefix("meta::")] = value
+        elif self._awaits_first_row and value and name not in ("text", "sent_id"):
+            self._metadata[name.removeprefix("meta::")] = value
+
+    def _read_newdoc(self, name: str, value: str) -> None:
+        """Act on a comment such as `# newdoc id = a`. A document may open with several of these."""
+        if not self._awaits_first_row:
+            self._awaits_first_row = True
+            self._metadata = {}
+        key = name[len("newdoc ") :].strip()
+        self._metadata[key if key else "id"] = value
 
     def _read_row(self, fields: list[str], words: list[str]) -> None:
-        """Add a row's word to `words`. The form stands in for a cell that is left empty, as _."""
+        """Add a row's word to `words`. If the chosen field is "_", meaning empty, add the form."""
         columns = self._columns
         word = fields[self._column]
         if columns[0] == "id" and not fields[0].isdecimal():
@@ -186,7 +210,8 @@ class _ConlluReader:
         words.append(word)
 
 
-def _text_if_any(words: list[str]) -> Iterator[str]:
+def _flush_words(words: list[str]) -> Iterator[str]:
+    """Yield the words as running text, if there are any, and empty the list."""
     text = take_text(words)
     if text:
         yield text

@@ -14,7 +14,7 @@ _Indices: TypeAlias = NDArray[np.intp]
 _Mask: TypeAlias = NDArray[np.bool_]
 
 _TABS_IN_ROW = 9
-_ID_BYTES_CHECKED = 5
+_ID_BYTES_CHECKED = 5  # enough to reach the hyphen in an ID as long as 1000-1001
 _NEW_PARAGRAPH = np.frombuffer(b"# newpar", np.uint8)
 _PADDING = b" " * len(_NEW_PARAGRAPH)  # so that a look at a short last line stays in the array
 
@@ -38,7 +38,8 @@ class _Lines(NamedTuple):
 def read_in_bulk(chunk: str, column: int) -> BulkText | None:
     """The words in one column of whole sentences, or None if any line needs a closer look.
 
-    The rows must have the ten standard columns, and `column` must be an inner one.
+    The rows must have the ten standard columns, and `column` must be neither the first nor the
+    last. `chunk` lacks the line feed of its last line, and that line must be blank.
     """
     lines = _find_lines(chunk)
     first_bytes = lines.data[lines.starts]
@@ -50,10 +51,12 @@ def read_in_bulk(chunk: str, column: int) -> BulkText | None:
 
     is_word = is_row & _has_whole_number_id(lines)
     follows_row = np.append(False, is_row[:-1])
+    # A break puts a line feed in the text: one after a sentence, and another before a paragraph.
     is_break = (is_blank & follows_row) | _starts_paragraph(lines, is_comment)
     starts, stops = _spans_to_keep(lines, is_word, is_break, column)
 
-    # Where a cell is only "_", the form in column 1 must stand in, and that needs a warning.
+    # Where a cell is only "_", the word as written (column 1) must stand in, with a warning. That
+    # is left to the reader of single lines.
     if column != 1:
         is_underscore = (stops - starts == len("_\t")) & (lines.data[stops - 2] == ord("_"))
         if is_underscore.any():
@@ -66,7 +69,11 @@ def read_in_bulk(chunk: str, column: int) -> BulkText | None:
 
 
 def _find_lines(chunk: str) -> _Lines:
-    """Locate the separators. A byte below a tab counts as one too, which spoils its row's count."""
+    """Locate the separators and the lines.
+
+    One comparison finds both tabs (9) and line feeds (10). It also takes the control bytes 0 to 8
+    for tabs, but a row with such a byte then seems to have too many, and is not read in bulk.
+    """
     data = np.frombuffer(f"\n{chunk}\n".encode() + _PADDING, np.uint8)
     separators = np.flatnonzero(data <= ord("\n"))
     line_feeds = np.flatnonzero(data[separators] == ord("\n"))
@@ -121,7 +128,8 @@ def _spans_to_keep(
 def _concatenate_spans(data: _Bytes, starts: _Indices, stops: _Indices) -> bytes:
     """Join `data[start:stop]` for all the `starts` and `stops` (n_spans,), without a loop."""
     lengths = stops - starts
-    # What takes each span from its offset in the result to its offset in `data`.
+    # A span's shift is its offset in `data` less its offset in the result. The spans 5:7 and 10:13
+    # have the shifts 5 and 8, so the offsets are [0, 1, 2, 3, 4] + [5, 5, 8, 8, 8].
     shifts = stops - np.cumsum(lengths)
     offsets = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
     picked: _Bytes = data[offsets]

@@ -10,7 +10,8 @@ from ..headers import TOP_ROWS, find_header, has_text_column, table_from_rows
 from ..tables import Row, Table
 from .job import ReadJob
 
-# The first wins a tie. It is ASCII's unit separator, which leaves a table of one column uncut.
+# If several delimiters fit equally well, the earliest here wins. \x1f is ASCII's unit separator,
+# which hardly any file has. It comes first so that a table of one column is left uncut.
 _DELIMITERS = "\x1f", ",", ";", "\t", "|"
 _LINES_SAMPLED = 200  # to choose the delimiter
 _LARGEST_CELL = 2**31 - 1  # characters, the most that `csv` allows on every system
@@ -55,12 +56,18 @@ def _read_table(job: ReadJob, usual_delimiter: str | None) -> Table:
 
 
 def _fit(sample: list[str], hint: str, delimiter: str, quote: str | None, is_usual: bool) -> _Fit:
-    """Parse the first lines with this delimiter and quote, and judge the table that results."""
+    """Parse the first lines with this delimiter and quote, and judge the table that results.
+
+    `hint` is the name or number of the column that the user expects, or "". `is_usual` says
+    whether the file's format implies this delimiter, as TSV implies the tab.
+    """
     reader = csv.reader(sample, delimiter=delimiter, quotechar=quote)
     top_rows = [(0, cells) for cells in islice(reader, TOP_ROWS)]  # line numbers do not matter
     header_index = find_header(top_rows, hint)
     if header_index is None:
-        return _Fit(False, False, False, 0)
+        return _Fit(
+            finds_text_column=False, has_even_rows=False, is_even_and_usual=False, n_columns=0
+        )
     _, header = top_rows[header_index]
     n_columns = len(header)
     widths = [len(cells) for _, cells in top_rows[header_index + 1 :] if cells]
@@ -96,7 +103,11 @@ def _loosely_quoted_rows(lines: Iterator[str], delimiter: str, n_columns: int) -
     to_read_again: list[str] = []  # with the next line last
 
     def lines_of_row(row_lines: list[str]) -> Iterator[str]:
-        """Feed `csv` a row's first line, and any more that it asks for, which join `row_lines`."""
+        """Feed `csv` a row's first line, and any more that it asks for.
+
+        `row_lines` starts with only the first line. Each further line that is taken from the file
+        is appended to it, so that the caller can count those lines or put them back.
+        """
         first_line = row_lines[0]
         yield first_line
         first_is_whole_row = delimiter == "\t" and first_line.count("\t") + 1 == n_columns > 1

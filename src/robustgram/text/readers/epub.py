@@ -19,7 +19,7 @@ def read_epub(job: ReadJob) -> Pieces:
         package_document = _package_document_path(package)
         folder = posixpath.dirname(package_document)
         chapters = _items_in_reading_order(package.elements(package_document))
-        yield package.document_start(package_document)
+        yield package.document_start(properties_path=package_document)
         for chapter in chapters:
             is_html = "html" in chapter.get("media-type", "html")
             is_contents = "nav" in chapter.get("properties", "")
@@ -41,7 +41,10 @@ def _package_document_path(package: Package) -> str:
 
 
 def _items_in_reading_order(elements: list[Element]) -> list[Attributes]:
-    """The attributes of each chapter's <item>, once. An ID with no item is taken for a path."""
+    """The attributes of each chapter's <item>. A chapter that is listed twice comes only once.
+
+    If no item has the ID that an <itemref> gives, that ID is taken for the chapter's path.
+    """
     items_by_id = {}
     chapter_ids = []
     for element in elements:

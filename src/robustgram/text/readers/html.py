@@ -20,8 +20,12 @@ _NOT_TEXT = "script style noscript template svg nav rt rp iframe xml annotation 
 # The role of a page's or a note's number, as in epub:type="pagebreak" or role="doc-noteref".
 _NUMBER_ROLE = re.compile(r"\b(?:pagebreak|noteref)\b")
 
-_SENTINEL = "robustgram-end"  # an element that is fed after the file, to show what was left open
-_MARK_CHARACTERS = re.compile("[\x01-\x08]")  # HTML allows these, but they are our marks
+# A start tag with this name is fed to the parser after the file. If the parser never reports the
+# tag, a comment or script was left open and has swallowed it.
+_SENTINEL = "robustgram-end"
+_MARK_CHARACTERS = re.compile(
+    "[\x01-\x08]"
+)  # in HTML's text, these would be taken for `marks.py`'s
 _BR_END_TAG = re.compile("</br", re.IGNORECASE)  # browsers take it for <br>, and libxml2 does not
 _PAGE_START = re.compile("<(html|body)", re.IGNORECASE)
 _PAGE_END = re.compile("</(html|body)", re.IGNORECASE)
@@ -45,7 +49,7 @@ class HtmlReader(MarkupReader):
         self._after_br = False  # nothing but white space has come since the last <br>
         self._in_pre = False
         self._is_number: list[bool] = []  # whether each open element is a page's or note's number
-        self.start_document(self._cells)
+        self.start_document(self._cells)  # <title> and <meta> fill the cells in later
 
     def _add_text(self, text: str) -> None:
         if self._after_br and not text.isspace():
@@ -57,7 +61,7 @@ class HtmlReader(MarkupReader):
     def start_element(self, name: str, attributes: Attributes) -> None:
         if name == "meta":
             self._read_meta(attributes)
-        elif name == "br":  # two in a row part paragraphs
+        elif name == "br":  # two <br> in a row end a paragraph
             self.fragments.append(PARAGRAPH if self._after_br else LINE)
             self._after_br = True
         elif name == "pre":
@@ -104,7 +108,7 @@ def read_html(job: ReadJob) -> Pieces:
 
 def _is_xhtml(job: ReadJob) -> bool:
     """Whether a file says that it is XHTML, and is well-formed, as not all such files are."""
-    if not job.entry.size:  # a pipe cannot be read twice
+    if not job.entry.size:  # a pipe has no size, and cannot be read twice
         return False
     if job.entry.suffix != ".xhtml" and b"<?xml" not in job.entry.head()[:50]:
         return False
@@ -183,7 +187,10 @@ def _parse_html(job: ReadJob) -> Pieces:
 
 
 def _split_off_tag_start(text: str) -> tuple[str, str]:
-    """Cut a text before a "<" at its very end, which the next block may complete to "</br"."""
+    """Split a text into what can be fed to the parser now, and what must wait for the next block.
+
+    What waits starts at a "<" among the last three characters, since it may turn out to be "</br".
+    """
     cut = text.find("<", max(len(text) - len("</b"), 0))
     if cut < 0:
         return text, ""
@@ -191,7 +198,11 @@ def _split_off_tag_start(text: str) -> tuple[str, str]:
 
 
 def _check_all_closed(job: ReadJob, unclosed: list[str] | None) -> None:
-    """Refuse a file in which open markup swallowed the sentinel, or a skipped element held it."""
+    """Refuse a file that leaves open some markup whose content is not read as text.
+
+    `unclosed` has the skipped elements, such as <nav>, that were still open at the sentinel. It is
+    None if the parser never reported the sentinel.
+    """
     if unclosed is None:
         what = "a tag, comment or script"
     elif unclosed:

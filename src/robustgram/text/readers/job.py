@@ -1,4 +1,9 @@
-"""What a reader is given, and what a reader gives back."""
+"""What a reader is given, and what a reader gives back.
+
+A reader is a function that is given a `ReadJob`. A reader of tables returns a `Table`. A reader of
+text yields pieces, each of which is either a block of text or a `DocumentStart`. A document's
+metadata is called its cells, as if the document were a row of a table: {"year": "1850"}.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Set
@@ -21,7 +26,9 @@ class DocumentStart(NamedTuple):
     """The start of a document. Its `cells` are the metadata that the file gives, by column."""
 
     cells: Mapping[str, str]
-    part: bool = False  # the document continues the same text, as a speech in a play does
+    # Whether the document is a further part of the work that the document before it belongs to,
+    # as a speech in a play is. Each part has its own cells, but the parts count as one text.
+    part: bool = False
 
 
 # What a reader of text yields: blocks of text, with a `DocumentStart` before each document.
@@ -33,7 +40,10 @@ class NoText(RobustgramError):
 
 
 class ReadingLog:
-    """What reading guessed and left out, which `tokens` shows, and the warnings that are due."""
+    """Collects what the readers guessed and left out, and the warnings that are yet to be given.
+
+    The command `robustgram tokens` shows the guesses and omissions.
+    """
 
     def __init__(self) -> None:
         # How often each fact was noted, by topic, as in facts["left_out"]["<note>"].
@@ -56,7 +66,7 @@ class ReadingLog:
             if len(names) == 1:
                 subject = names[0]
             else:
-                subject = f"{counted(len(names), 'file')}, {list_some(names, 2, 200)}"
+                subject = f"{counted(len(names), 'file')}, {list_some(names, most=2, width=200)}"
             warn(f"{subject}: {message}")
 
 
@@ -68,13 +78,13 @@ class ReadJob:
     options: Options
     log: ReadingLog = field(default_factory=ReadingLog)
     on_progress: Callable[[int], None] | None = None  # is told how many stored bytes have been read
-    hint: str = ""  # a column that is expected, which helps to find a header below a title
+    hint: str = ""  # the name of a column that is expected, which helps to find a table's header
     people: People = field(default_factory=People)  # whom the corpus's TEI files describe
     files: Set[str] = frozenset()  # the names of all the corpus's files
     decoding_advice: str = ""  # for bytes that cannot be decoded, where --encoding does not apply
 
     def for_member(self, member: Entry) -> "ReadJob":
-        """The job of reading a file that lies inside this one, and so has its own encoding."""
+        """The job of reading a file inside this one, to which --encoding does not apply."""
         return ReadJob(member, replace(self.options, encoding="utf-8"), self.log)
 
     @property
@@ -83,7 +93,11 @@ class ReadJob:
         return "ignore" if self.options.skip_bad_bytes else "strict"
 
     def text(self, declared: str = "") -> Iterator[str]:
-        """The file's text in blocks, in the `declared` encoding if known, or else the options'."""
+        """The file's text in blocks, which may end anywhere in a line.
+
+        `declared` is the encoding that the file itself names. If it names none, or one that is
+        unknown, the encoding in the options is used.
+        """
         if declared and encoding_named(declared):
             decoding = Decoding(declared, self.decoding_errors, _CORRECT_DECLARATION)
         else:

@@ -1,7 +1,7 @@
 """Find a table's rows among a JSON file's values, however the program that saved it wraps them.
 
 Throughout, `hint` is the column that the user expects, or "". A hint with a dot, such as
-`data.text`, is a path through the wrapping, so the wrapping must then stay.
+`data.text`, is a path through the objects that wrap a row, so those must then not be taken off.
 """
 
 from collections.abc import Iterable, Iterator
@@ -31,13 +31,13 @@ def find_rows(values: Iterable[tuple[int, Any]], hint: str) -> Iterator[Numbered
         if isinstance(chats, list):
             return _telegram_account_rows(chats, first_line)
         rows = _rows_of_only_object(first, hint)
-        if rows != [first]:
+        if rows != [first]:  # the object holds rows, and is not itself the only row
             return ((first_line, _with_plain_telegram_text(row)) for row in rows)
 
     records = chain(first_two, remaining)
     if first.keys() == {"tweet"} and isinstance(first["tweet"], dict) and "." not in hint:
         return ((line, _archived_tweet(record)) for line, record in records)
-    if "truncated" in first:
+    if "truncated" in first:  # a field that every tweet from Twitter's stream has
         return ((line, _with_whole_tweet(record)) for line, record in records)
     list_key = _key_of_row_list(first, hint)
     if list_key:
@@ -82,7 +82,10 @@ def _is_convokit_speaker(member: Record) -> bool:
 
 
 def _rows_of_parallel_lists(whole: Record, hint: str) -> list[Record] | None:
-    """The rows of {"text": ["a b", "c d"], "year": [1, 2]}, or None. They share other values."""
+    """The rows of {"text": ["a b", "c d"], "year": [1, 2]}, or None.
+
+    A value that is not a list of the same length as the texts is repeated in every row.
+    """
     expected = expected_columns(hint)
     texts = next((value for key, value in whole.items() if plain(key) in expected), None)
     if not isinstance(texts, list):
@@ -119,7 +122,10 @@ def _is_list_of_objects(value: Any) -> bool:
 
 
 def _key_of_row_list(page: Record, hint: str) -> str:
-    """The key of the one list whose items have the text, if the record has none. Otherwise ""."""
+    """The key of a page's list of rows, such as "data" in {"data": [{"text": "a"}]}.
+
+    The result is "" if the record has a text column itself, or unless exactly one list has one.
+    """
     page_columns = [".".join(path) for path in field_paths(page)]
     if has_text_column(page_columns, hint):
         return ""
@@ -136,7 +142,7 @@ def _key_of_row_list(page: Record, hint: str) -> str:
 def _rows_of_pages(
     pages: Iterable[NumberedRecord], list_key: str, hint: str
 ) -> Iterator[NumberedRecord]:
-    """The items of each page's list, each with the simple values that the page has for them all."""
+    """The items of each page's list. Each also gets the page's values, but no list or object."""
     keeps_wrapping = plain(hint).startswith(plain(list_key) + ".")
     for line, page in pages:
         shared = {key: value for key, value in page.items() if not isinstance(value, dict | list)}

@@ -23,7 +23,10 @@ def read_json_lines(job: ReadJob) -> Table:
 
 
 def _read_table(job: ReadJob, is_json_lines: bool, every_column: bool = False) -> Table:
-    """A table with the columns of the first rows. `every_column` reads the file twice for all."""
+    """A table with the columns that its first rows have.
+
+    With `every_column`, the file is read once more, to find the columns that only later rows have.
+    """
     later_records = _records(job, is_json_lines)
     first_records = list(islice(later_records, _ROWS_SAMPLED))
     if every_column:
@@ -33,7 +36,7 @@ def _read_table(job: ReadJob, is_json_lines: bool, every_column: bool = False) -
         paths = _distinct_paths(first_records)
     if not paths:
         raise job.error(0, "it is empty", "Give a table with rows")
-    # A row goes by its line's number, unless lines would not tell the rows apart.
+    # A row is numbered by its line. If several rows share a line, they are counted from 1 instead.
     rows_share_lines = len({line for line, _ in first_records}) < len(first_records)
 
     def numbered_rows(columns: list[int]) -> Iterator[Row]:
@@ -67,7 +70,7 @@ def _distinct_paths(records: Iterable[NumberedRecord]) -> list[FieldPath]:
 def _pick_cells(
     records: Iterable[NumberedRecord], paths: list[FieldPath], count_rows: bool
 ) -> Iterator[Row]:
-    """Each record's values at these paths, after its line or, with `count_rows`, its row number."""
+    """Each record's values at these paths, numbered by its line or, with `count_rows`, from 1."""
     # Most often only the text is wanted, from the top level, and a direct look-up is quicker.
     only_key = paths[0][0] if len(paths) == 1 and len(paths[0]) == 1 else None
     for row_number, (line, record) in enumerate(records, 1):

@@ -26,6 +26,7 @@ class JsonScanner:
     def __init__(self, job: ReadJob, is_json_lines: bool) -> None:
         self._job = job
         self._is_json_lines = is_json_lines
+        # A fraction stays text, as it was written. `strict=False` allows a line feed in a string.
         self._decode = json.JSONDecoder(parse_float=str, strict=False).raw_decode
         self._blocks = job.text()
         self._file_ended = False
@@ -56,7 +57,9 @@ class JsonScanner:
             elif self._in_array and buffer[offset] == "]":
                 self._in_array = None
                 self._offset += 1
-            elif self._was_refilled and not self._in_array:
+            elif (
+                self._was_refilled and not self._in_array
+            ):  # try the quick way once for each buffer
                 yield from self._objects_on_whole_lines()
             else:
                 try:
@@ -71,7 +74,11 @@ class JsonScanner:
             raise self._error("the array is never closed", "Copy the file again")
 
     def _refill(self) -> None:
-        """Double what is left in the buffer, so that a long value is decoded only a few times."""
+        """Drop what has been decoded, and read on until the rest of the buffer has doubled.
+
+        A value that the buffer's end cuts off is decoded again from its start after each refill.
+        Doubling keeps the number of those attempts small.
+        """
         parts = [self._buffer[self._offset :]]
         n_wanted = len(parts[0]) + _LOOKAHEAD
         if n_wanted > _LONGEST_VALUE:

@@ -86,7 +86,7 @@ def looks_like(text: str) -> Guess | None:
 
 def _word_rows(lines: list[str]) -> list[str]:
     """The lines that are neither comments nor tags."""
-    return [line for line in lines if line[0] not in "#<"]
+    return [line for line in lines if not line.startswith(("#", "<"))]
 
 
 def _is_conllu(lines: list[str]) -> bool:

@@ -18,7 +18,8 @@ WRAP = "\x03"  # the end of a printed line. It becomes a space, unless a hyphen 
 JOIN = "\x04"  # the end of a printed line that is known to lie inside a word
 GLUE = "\x05"  # removes the spaces that follow it
 LOST = "\x06"  # illegible letters, whose whole word is left out
-HIDE = "\x07"  # text is left out while more of these have come than of the next
+# Text is left out wherever more HIDE marks than SHOW marks have come before it.
+HIDE = "\x07"
 SHOW = "\x08"
 
 VISIBILITY_MARK = re.compile(f"([{HIDE}{SHOW}])")
@@ -42,7 +43,10 @@ class Layout:
     """Turns one file's marked text into plain lines and paragraphs, a stretch at a time."""
 
     def __init__(self, job: ReadJob, starts_hidden: bool) -> None:
-        """A file `starts_hidden` if only some elements are to be read, each after a `SHOW`."""
+        """`starts_hidden` is for a file of which --elements picks only some elements.
+
+        The reader then puts a `SHOW` before each of those elements, and a `HIDE` after it.
+        """
         self._job = job
         self._starts_hidden = starts_hidden
         self._hidden_depth = 1 if starts_hidden else 0  # the HIDE marks so far, less the SHOW marks

@@ -26,7 +26,8 @@ def declared_encoding(job: ReadJob) -> str:
     if not declaration:
         return ""
     encoding = declaration[1].decode()
-    is_utf16 = "16" in encoding[: len("utf-16")]  # and so wrong, since it could be read as ASCII
+    # The declaration has just been read as ASCII, so one that names UTF-16 cannot be right.
+    is_utf16 = "16" in encoding[: len("utf-16")]
     return "" if is_utf16 else encoding
 
 
@@ -39,7 +40,11 @@ def check_markup_length(job: ReadJob, line: int, length: int) -> None:
 def parse_xml(
     job: ReadJob, make_reader: MakeReader, by_root: Mapping[str, MakeReader] | None = None
 ) -> Pieces:
-    """Yield what a reader makes of a file. `by_root` has other readers, by the root's name."""
+    """Yield what a reader makes of a file.
+
+    If `by_root` has an entry for the name of the file's root element, that entry makes the reader.
+    Otherwise `make_reader` does.
+    """
     return _XmlParser(job, make_reader, {} if by_root is None else by_root).read()
 
 
@@ -51,7 +56,7 @@ class _XmlParser:
         self._make_reader = make_reader
         self._by_root = by_root
         self._reader = MarkupReader(job)  # which stands in until the root has been seen
-        self._expat = expat.ParserCreate("utf-8")  # whatever is declared, as the job decodes
+        self._expat = expat.ParserCreate("utf-8")  # expat is fed text that is already decoded
         self._expat.buffer_text = True
         self._expat.buffer_size = _TEXT_BUFFER_SIZE
         self._expat.UseForeignDTD(True)  # so that an unknown entity comes to `_on_unknown_entity`

@@ -1,7 +1,9 @@
 """The base class of the readers of XML and HTML, to which a parser passes tags and text.
 
-Text goes through three stages. It is gathered as `fragments`, among the marks of `marks.py`. Then
-`Layout` makes plain text of the fragments. That waits in a `PieceQueue` until it is drained.
+Text goes through three stages. First it is gathered in the list `fragments`, along with marks,
+which are control characters that stand for the ends of paragraphs and the like (see `marks.py`).
+Then `Layout` turns the fragments into plain text, which is called laying them out. Last, the plain
+text waits in a `PieceQueue` until the parser asks for it with `drain`.
 """
 
 from collections.abc import Callable, Mapping
@@ -19,10 +21,11 @@ _BLANK = f" \n\t\r{PARAGRAPH}{LINE}{WRAP}"
 
 
 class MarkupReader:
-    """Gathers the text of elements. A subclass says which part words, and which are not text.
+    """Gathers the text of elements. A subclass says which elements make breaks or are not text.
 
     Text that may have to be left out, moved or used as metadata is captured: `begin_capture` notes
     where it starts, and `take_capture`, `drop_capture` or `keep_capture` settles it. Captures nest.
+    Nothing that follows the start of an open capture is laid out.
     """
 
     MARKS: ClassVar[Mapping[str, str]] = {}  # what is put before and after an element, by its name
@@ -123,9 +126,10 @@ class MarkupReader:
     ) -> None:
         """Start a document that has these cells as its metadata.
 
-        A `provisional` document counts only if it gets text. A `part` continues the same text, as a
-        speech does. An `unsettled` document is held back until the next text starts, since its
-        cells may be added to until then.
+        A `provisional` document is forgotten if the next one starts before it has had any text.
+        A `part` belongs to the same work as the document before it, as a speech in a play does.
+        An `unsettled` document is held back until the next document that is no part starts, so
+        that the reader can go on adding to its cells.
         """
         self._lay_out(final=True)
         self._queue.add_start(cells, provisional=provisional, part=part, unsettled=unsettled)
@@ -146,6 +150,7 @@ class MarkupReader:
 
     def _lay_out(self, final: bool) -> None:
         """Queue the text before any open capture: all if `final`, or else up to its last break."""
+        # The free fragments are those before the first open capture.
         n_free = self.capture_starts[0] if self.capture_starts else len(self.fragments)
         marked_text = "".join(self.fragments[:n_free])
         if final:
@@ -157,7 +162,7 @@ class MarkupReader:
         if text:
             self._queue.add_text(text + ending)
             self._text_length += len(text)
-        # One fragment with the rest replaces the free ones, so the captures move up.
+        # What was not laid out becomes a single fragment, so the captures' indices shift.
         self.fragments[:n_free] = [marked_text[cut:]]
         self.capture_starts[:] = [start - n_free + 1 for start in self.capture_starts]
 

@@ -19,6 +19,8 @@ class Element(NamedTuple):
 
 
 class Package:
+    """An open zip. Its parts are the files inside it, and `parts` has a job for each, by path."""
+
     def __init__(self, job: ReadJob, stack: ExitStack, format_name: str) -> None:
         self._job = job
         self._format_name = format_name  # for messages
@@ -40,7 +42,10 @@ class Package:
         return elements
 
     def document_start(self, properties_path: str) -> DocumentStart:
-        """The start of the document, with the properties in this part as cells, if it exists."""
+        """The start of the document, whose metadata comes from the part at `properties_path`.
+
+        Each element there that has text, such as <title>, gives a cell. The part may be missing.
+        """
         elements = self.elements(properties_path) if properties_path in self.parts else []
         # In reverse, so that the first element of each name wins.
         cells = {element.name: element.text for element in reversed(elements) if element.text}

@@ -28,8 +28,11 @@ class _OpenElement:
     """A region, line, word or glyph whose end tag has not come yet."""
 
     attributes: Attributes
-    parts: list[tuple[int, str]] = field(default_factory=list)  # each child's index and text
-    readings: list[tuple[int, list[str]]] = field(default_factory=list)  # an index and fragments
+    # The index and text of each line, word or glyph directly inside. An index is the number that
+    # the file gives to an element to put it in order among its siblings.
+    parts: list[tuple[int, str]] = field(default_factory=list)
+    # The index and the fragments of text of each <TextEquiv>.
+    readings: list[tuple[int, list[str]]] = field(default_factory=list)
     has_inner_regions: bool = False  # with text, which this element's own reading would repeat
 
     def best_reading(self) -> str:
@@ -55,9 +58,11 @@ class _OrderNode:
 
 
 class PageXmlReader(MarkupReader):
-    """A region is a paragraph, and has the text of its lines, or else of their words, or its own.
+    """Reads each region as a paragraph.
 
-    Here --elements and `SKIPPED` name the types of regions.
+    A region's text comes from its lines, and its own reading is used only if they have none. For a
+    line or a word it is the other way round: its parts are used only if it has no reading.
+    Here --elements and `SKIPPED` name the types of regions, and not elements.
     """
 
     SKIPPED = frozenset({"header", "footer", "page-number", "catch-word", "signature-mark"})
@@ -115,7 +120,7 @@ class PageXmlReader(MarkupReader):
         self._rank_by_id = {region: rank for rank, region in enumerate(region_ids) if region}
 
     def _end_part(self, part: _OpenElement, ending: str) -> None:
-        """Pass the text of a line, word or glyph to its parent. Its own reading comes first."""
+        """Pass the text of a line, word or glyph to its parent, with `ending` after it."""
         text = part.best_reading()
         if not text.strip():
             text = part.text_of_parts()

@@ -24,7 +24,8 @@ def read_pdf(job: ReadJob) -> Pieces:
     if watcher.saw_damage:
         job.warn("it is damaged, so some text may be missing. Copy it again, or check the text.")
     yield DocumentStart(cells)
-    yield from Hyphenation().blocks(_with_page_break(page) for page in pages if page)
+    page_texts = (_with_page_break(page) for page in pages if page)
+    yield from Hyphenation().blocks(page_texts)  # which joins the words that lines' ends cut
 
 
 def _extract(job: ReadJob) -> tuple[list[str], dict[str, str]]:
@@ -41,6 +42,7 @@ def _extract(job: ReadJob) -> tuple[list[str], dict[str, str]]:
             stream = page.get_contents()
             if stream is not None:
                 unpacked_size += len(stream.get_data())
+            # This raises an error if the pages unpack to far more than the file's own size.
             job.entry.allowance.claim(f"{name}/", unpacked_size)
             text = page.extract_text().encode(errors="ignore").decode()  # drops lone surrogates
             pages.append(text.strip())

@@ -8,7 +8,7 @@ _MOST_UNSETTLED = 1 << 24  # characters that may wait for a document's cells
 
 
 class PieceQueue:
-    """The pieces that are laid out and have not been yielded yet.
+    """The pieces, which are blocks of plain text and starts of documents, not yet yielded.
 
     A `DocumentStart` is never yielded before some text follows it, since the reader may add to its
     cells until then.
@@ -28,13 +28,19 @@ class PieceQueue:
     def add_start(
         self, cells: Mapping[str, str], *, provisional: bool, part: bool, unsettled: bool
     ) -> None:
-        """Start a document. `MarkupReader.start_document` explains the three flags."""
+        """Start a document.
+
+        A `provisional` start is forgotten unless text follows it. A `part` belongs to the same work
+        as the document before it. An `unsettled` start holds back all that follows it, until the
+        next start that is no part.
+        """
         # A part or an unsettled document takes the place of a start that has had no text.
         empty_start = self._provisional
         if (part or unsettled) and self._pieces and isinstance(self._pieces[-1], DocumentStart):
             empty_start = self._pieces[-1]
             self._pieces.pop()
-        # A part that takes the place of its text's start must itself start that text.
+        # If a play opens with a speech, that speech has just replaced the start of the play. It
+        # must then not be marked as a part, or it would count as part of the work before.
         opens_its_text = part and empty_start is not None and not empty_start.part
         start = DocumentStart(cells, part and not opens_its_text)
 
@@ -45,7 +51,7 @@ class PieceQueue:
             self._pieces.append(start)
 
         if unsettled or (opens_its_text and self._unsettled):
-            self._unsettled = start
+            self._unsettled = start  # a start that replaces an unsettled one is unsettled too
         elif not part:
             self._unsettled = None
 

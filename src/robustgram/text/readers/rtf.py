@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 from .job import Pieces, ReadJob
 
 _LARGEST_FILE = 200 * 10**6  # bytes, since the file is read whole
-_N_READS = 100  # in which the largest file is read, so that a small one needs no large buffer
+# One read of the largest size would take that much memory even for a small file. So a file is read
+# in this many steps, which together reach just past the largest size.
+_N_READS = 100
 _PADDING = b"\0 \r\n"  # which some programs write around the outer group
 _UTF8_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
@@ -29,7 +31,8 @@ _NOT_TEXT = re.compile(
     rb"(?:color|file|rev|rsid)tbl|stylesheet|info|pict|objdata|fldinst|(?:head|foot)er[lrf]?"
     rb"|footnote|annotation|listtext|pntext|nonshppict|shprslt|sp|xe|tc|list(?:override)?table"
 )
-# A group that starts with \* may be ignored, but these hold text boxes or text in Unicode.
+# A group that starts with \* is skipped, unless one of these control words comes next. Their groups
+# hold text boxes, or text in Unicode.
 _OPTIONAL_BUT_TEXT = b"shpinst", b"shptxt", b"ud", b"do", b"dptxbxtext"
 
 _BREAKS = b"par sect page column cell row nestcell nestrow line shptxt dptxbxtext \n \r".split(b" ")
@@ -154,7 +157,10 @@ class _RtfParser:
         return not (group.is_skipped or group.is_hidden or group.is_deleted)
 
     def _add_bytes(self, data: bytes) -> None:
-        """Add bytes of text, except those that are the fallback of a Unicode character."""
+        r"""Add bytes of text, except those that are the fallback of a Unicode character.
+
+        In \u233e, the "e" is the fallback, which a program without Unicode shows in place of "é".
+        """
         n_skipped = self._fallback_to_skip
         self._fallback_to_skip = max(n_skipped - len(data), 0)
         if self._is_visible():

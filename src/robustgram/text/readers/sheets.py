@@ -27,7 +27,7 @@ def read_sheet(job: ReadJob) -> Table:
     sheets = _candidate_sheets(job, workbook)
     if not sheets:
         # This call raises an error which says that the file is empty.
-        return table_from_rows(job.entry.name, iter(()), "", "auto")
+        return table_from_rows(job.entry.name, iter(()), hint="", header="auto")
     chosen = _choose_sheet(job, workbook, sheets)
     job.log.note("sheet", chosen.name)
     other_names = [sheet.name for sheet in sheets if sheet is not chosen]
@@ -96,17 +96,18 @@ class _Workbook:
     def rows(self, sheet: _Sheet) -> Iterator[Row]:
         """A sheet's rows with their numbers. Every row of a merged cell has that cell's value."""
         _, first_column = sheet.start  # a row's list of cells begins with this column
-        merges_by_top_row = defaultdict(list)
+        merges_by_top_row = defaultdict(list)  # each merge as its cell's index and its bottom row
         for (top_row, column), (bottom_row, _) in self._merged_ranges(sheet):
             merges_by_top_row[top_row].append((column - first_column, bottom_row))
 
         latest_merges: dict[int, tuple[int, Any]] = {}  # a bottom row and a value, by cell index
         for row, cells in enumerate(self._stored_rows(sheet)):
             for index, cell in enumerate(cells):
-                if type(cell) is time:
+                if type(cell) is time:  # calamine gives a date before 1900 as a time of day
                     dates = self._early_dates.get((row, first_column + index))
                     if dates:
                         cells[index] = _date_text(dates)
+            # Only the top row of a merged cell has the value. Note it, and copy it downwards.
             for index, bottom_row in merges_by_top_row.get(row, ()):
                 if 0 <= index < len(cells):
                     latest_merges[index] = (bottom_row, cells[index])
@@ -156,7 +157,7 @@ def _candidate_sheets(job: ReadJob, workbook: _Workbook) -> list[_Sheet]:
     if not sheets:
         raise RobustgramError(
             f"{job.entry.name} has no sheet {requested!r} with cells. Give --sheet one of "
-            f"{list_some(workbook.sheet_names, 30)}."
+            f"{list_some(workbook.sheet_names, most=30)}."
         )
     return sheets
 
@@ -165,7 +166,7 @@ def _choose_sheet(job: ReadJob, workbook: _Workbook, sheets: list[_Sheet]) -> _S
     """The first sheet whose header names the text column, or else the first sheet."""
     hint = "" if job.hint.isdecimal() else job.hint
     for sheet in sheets:
-        table = table_from_rows(job.entry.name, workbook.rows(sheet), hint, "auto")
+        table = table_from_rows(job.entry.name, workbook.rows(sheet), hint, header="auto")
         if has_text_column(table.columns, hint):
             return sheet
     return sheets[0]

@@ -1,6 +1,7 @@
 """Read subtitles and the transcripts of meetings, in SRT or WebVTT.
 
 A cue is one caption: perhaps a number, then a line with its times, and then its lines of text.
+A turn is what one speaker says within one cue.
 """
 
 import re
@@ -57,7 +58,8 @@ def _turns(job: ReadJob) -> Iterator[tuple[str, str]]:
     last_line = ""
     for cue in _cues(job):
         lines = _lines_with_speakers(cue)
-        if len(lines) > 1 and lines[0][1] == last_line:  # captions that roll up repeat a line
+        # Where captions roll up the screen, a cue's first line repeats the last line before it.
+        if len(lines) > 1 and lines[0][1] == last_line:
             job.left_out("a repeated caption")
             del lines[0]
         for _, line in lines:
@@ -106,7 +108,11 @@ def _cues(job: ReadJob) -> Iterator[Sequence[str]]:
 
 
 def _split_at_timings(lines: Sequence[str], timings: list[int]) -> Iterator[Sequence[str]]:
-    """The lines after each of the `timings`, since a blank line may be missing between two cues."""
+    """The lines of text of each cue in a run of lines that has no blank one.
+
+    `timings` has the index of each line that gives times. There are several if the blank line
+    between two cues is missing.
+    """
     stops = [*timings[1:], len(lines)]
     for timing, stop in zip(timings, stops, strict=True):
         if stop < len(lines) and lines[stop - 1].strip().isdecimal():

@@ -33,10 +33,10 @@ class Format:
     endings: str  # of its files' names, with spaces between them
     text: Callable[[ReadJob], Pieces] | None = None
     table: Callable[[ReadJob], Table] | None = None
-    binary: bool = False
+    binary: bool = False  # its files cannot be read as plain text
     has_cells: bool = True  # its documents may carry metadata
     has_columns: bool = False  # --column picks what is read of each word
-    book: bool = False  # Project Gutenberg publishes in it
+    book: bool = False  # a file may have Project Gutenberg's licence, which is then left out
 
 
 FORMATS = {  # by the names that --format takes

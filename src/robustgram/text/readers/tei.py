@@ -1,8 +1,13 @@
 """Read the texts of TEI, with each speech as a part that has columns of its own.
 
-A text streams by, and only its header is built into a tree, for `tei_header.py` to read. An element
-that needs more than a mark has a handler, which is called at its start tag. The handler leaves
-any work for the end tag with `_at_end`.
+A text streams by, and only its header is built into a tree, for `tei_header.py` to read. Most
+elements only leave a mark in the text, such as that of a paragraph's end (see `marks.py`). An
+element that needs more has a handler, which is called at its start tag. The handler leaves any
+work for the end tag with `_at_end`.
+
+Text whose fate is not known yet, or that is to be left out, is held in a capture (see
+`MarkupReader`). So a non-empty `self.capture_starts` means that the parser is inside something
+like a note or a <choice>, where no document or speech can start. Cells are a document's metadata.
 """
 
 import re
@@ -92,7 +97,7 @@ class TeiReader(MarkupReader):
         self._headings_are_waiting = False  # in a capture, until it is clear if they are a play's
         self._alternatives_by_depth: dict[int, list[_Alternative]] = {}  # of each open choice
         self._deletion_end_id = ""  # the ID of the element at which an open <delSpan> ends
-        self._source_doc_text = ""
+        self._source_doc_text = ""  # of a <sourceDoc>, in case the document has no other text
 
         self._handlers = self._make_handlers()
         # The elements that may need more than a mark.
@@ -137,6 +142,7 @@ class TeiReader(MarkupReader):
     def on_end_tag(self, tag: str) -> None:
         """Leave the element's mark, and do the actions that wait for its end."""
         name, attributes = self._open_elements[-1]
+        # With only one capture open, that capture is the one that holds the headings.
         if self._headings_are_waiting and name in _DIVISIONS and len(self.capture_starts) == 1:
             self._settle_headings(attributes, next_element="")
         if self._header_tree is not None:
@@ -311,7 +317,11 @@ class TeiReader(MarkupReader):
     # Headings
 
     def _watch_headings(self, name: str, division: Attributes) -> None:
-        """At a division's child, capture a first heading, or settle the headings that wait."""
+        """Act on the start of an element called `name` that lies directly inside a division.
+
+        Only what follows a heading shows whether it is a play's. So a first <head> opens a capture,
+        and the first element after it that is not in `_AMONG_HEADINGS` settles that capture.
+        """
         if self._headings_are_waiting and len(self.capture_starts) == 1:
             if name not in _AMONG_HEADINGS:
                 self._settle_headings(division, next_element=name)
@@ -331,7 +341,11 @@ class TeiReader(MarkupReader):
     # Speeches
 
     def _start_speech(self, attributes: Attributes) -> None:
-        """Start a part whose cells are its attributes, then its speaker's, and then its text's."""
+        """Start a part for a speech.
+
+        Its cells are its own attributes, what is known of its speaker, and the cells of its text.
+        Where these have a column in common, the earliest in that list wins.
+        """
         if self.capture_starts or self._in_speech:
             return
         self._in_speech = True
@@ -353,7 +367,10 @@ class TeiReader(MarkupReader):
     # Divisions with metadata of their own, such as the trials of the Old Bailey
 
     def _start_interpretation(self, attributes: Attributes) -> None:
-        """Take the value of an <interp>. One directly inside a division makes that a text."""
+        """Make a cell of an element such as <interp type="date" value="18540311"/>.
+
+        If the element lies directly inside a division, that division becomes a document.
+        """
         column = attributes.get("type", "")
         value = attributes.get("value", "")
         if self.capture_starts or not column or not value:
@@ -374,7 +391,7 @@ class TeiReader(MarkupReader):
         cells = self._open_texts[-1].division_cells
         cells[column] = value
         if column == "date":
-            decoded = coded_date(value)  # as 18540311 is
+            decoded = coded_date(value)  # a date written without separators, such as 18540311
             if decoded:
                 cells["date"] = decoded
         if column in ("date", "year"):
@@ -421,7 +438,10 @@ class TeiReader(MarkupReader):
             self._start_break(attributes)
 
     def _start_token(self, attributes: Attributes) -> None:
-        """Part a word <w> from the last, unless `join` says on which side a token has no space."""
+        """Put a space before a word <w>, but not before punctuation <pc>.
+
+        The attribute `join` names the side, if any, on which the token touches its neighbour.
+        """
         name, _ = self._open_elements[-1]
         join = attributes.get("join")
         if name == "w":
@@ -441,7 +461,7 @@ class TeiReader(MarkupReader):
             self._at_end(partial(self.fragments.append, " "))
 
     def _start_gap(self, attributes: Attributes) -> None:
-        """Lost letters take their word with them, and any other gap parts words."""
+        """Mark a <gap>. A word that has lost letters is left out, and any other gap is a space."""
         size = f"{attributes.get('extent')} {attributes.get('unit')}"
         mark = LOST if "letter" in size or "char" in size else " "
         self.begin_capture()

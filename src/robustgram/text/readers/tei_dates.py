@@ -1,8 +1,16 @@
 """Read the dates in a TEI header, and tell what each is the date of.
 
 A date is kept as text: "1850-03-01", a range such as "1850..1855" or "..1850", or words that were
-not understood. Its kind is written, first_edition, premiere, source, edition, digital, setting or
-other.
+not understood. A date's kind says what it is the date of:
+
+    written        the writing of the text, or the sending of a letter
+    first_edition  its first printing
+    premiere       its first performance
+    source         the book or manuscript that was transcribed
+    edition        the edition that <editionStmt> describes
+    digital        a digital edition
+    setting        the occasion that <settingDesc> describes, such as a parliament's sitting
+    other          anything else
 """
 
 import re
@@ -50,7 +58,7 @@ class YearSpan(NamedTuple):
 
 def year_span(date: str) -> YearSpan:
     """The first and last year of a date. A date that is not understood gets inf, to sort last."""
-    value = first_meaning(date)
+    value = first_meaning(date)  # whose `first` and `last` each start with the year
     if not value:
         return YearSpan(inf, inf)
     return YearSpan(float(value.first[0]), float(value.last[0]))

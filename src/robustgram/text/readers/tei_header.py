@@ -11,10 +11,8 @@ from .tei_elements import element_paths, text_of
 _DATE_ELEMENTS = {"date", "origDate", "creation", "event"}
 _CONTAINER_ENDINGS = "Stmt", "Desc", "Header"  # as in <titleStmt>, which only groups other elements
 _NAME_ELEMENTS = {"persName", "name", "orgName"}
-_CORRESPONDENTS = {
-    "sent": "sender",
-    "received": "recipient",
-}  # columns, by a <correspAction>'s type
+# The column for the name in a <correspAction> of each type.
+_CORRESPONDENTS = {"sent": "sender", "received": "recipient"}
 _REPRINT_TYPES = {"printSource", "originalSource"}
 _FIRST_DIGITAL_YEAR = 1971  # Project Gutenberg's. No digital edition is older.
 _SOON_AFTER = 10  # years from the end of a text's writing to its first edition or performance
@@ -69,7 +67,11 @@ class Header:
                     self.cells.setdefault(column, text)
 
     def _add_date_of_digital_source(self, date: str) -> None:
-        """Take a digital source's date for the work's, if it is too early for a digital edition."""
+        """Take the date of a digital source as the "source" date, if it is too early to be digital.
+
+        Some headers give the work's own date there. A date is too early if it is before that of the
+        source, or before 1971 if the source has no date.
+        """
         source_year = year_span(self.dates.get("source", "")).first
         earliest_plausible = _FIRST_DIGITAL_YEAR if source_year == inf else source_year
         if year_span(date).last < earliest_plausible:
@@ -77,15 +79,19 @@ class Header:
             self.source_is_reprint = False
 
     def within(self, corpus: "Header") -> "Header":
-        """This text's header, filled in from its corpus's. A dated text takes none of its dates."""
+        """This text's header, with what it lacks filled in from the header of its corpus.
+
+        A text that has a usable date of its own takes none of the corpus's dates.
+        """
         dates = self.dates if self.chosen_date_kind() else corpus.dates | self.dates
         return Header(corpus.cells | self.cells, dates, self.source_is_reprint)
 
     def chosen_date_kind(self) -> str:
         """The kind of date that counts as the text's, or "" if none does.
 
-        The writing comes first, then the first edition or performance, and then the source. But a
-        vague date of writing gives way to a first edition or performance that soon followed it.
+        The date of writing is preferred, then that of the first edition or performance, and then
+        that of the source. But a date of writing that is a range of years, or is not understood,
+        gives way to a first edition or performance that followed within `_SOON_AFTER` years.
         """
         dates = self.dates
         public_kinds = [kind for kind in ("first_edition", "premiere") if kind in dates]

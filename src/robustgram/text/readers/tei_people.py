@@ -75,7 +75,7 @@ class People:
 
 
 def _party(org: Element, org_id: str) -> _Party:
-    """A party under its abbreviation, or else its first name, or else its ID."""
+    """A party under its abbreviation, or else the first of its names, or else its ID."""
     rank = _PARTY_ROLES.index(org.get("role"))
     names = org.findall("orgName")
     if not names:
@@ -105,7 +105,11 @@ def _target_id(pointer: str) -> str:
 
 
 def _holds_on(affiliation: Mapping[str, str], date: str) -> bool:
-    """Whether a date lies between `from` and `to`, each compared as precisely as both are given."""
+    """Whether a date lies between an affiliation's `from` and `to`, either of which may be missing.
+
+    ISO dates sort as text. Two are compared only as far as the shorter goes, so "1850" lies within
+    an affiliation from "1850-06-01", and "1850-06-01" lies within an affiliation to "1850".
+    """
     start = affiliation.get("from", "")
     end = affiliation.get("to", "")
     has_begun = start[: len(date)] <= date

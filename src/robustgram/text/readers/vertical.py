@@ -69,10 +69,10 @@ class _VerticalReader:
                     yield from self._read_document_tag(tag["name"], tag["slash"], tag["attributes"])
             elif line.startswith(("<!", "<?")):
                 self._read_comment(line)
-                column = self._column
+                column = self._column  # which is None again if the comment declared columns
             else:
                 if column is None:
-                    column = chosen_column(self._job, self._column_names(), "word")
+                    column = chosen_column(self._job, self._column_names(), form_column="word")
                     self._column = column
                 try:
                     word = line.split("\t", column + 1)[column].strip()

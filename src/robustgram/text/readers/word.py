@@ -66,9 +66,9 @@ class _WordReader(MarkupReader):
         self._in_text = name in ("t", "delText") and not self._run_is_hidden
         if name == "noBreakHyphen":
             self.fragments.append("-")
-        elif name == "altChunk":
+        elif name == "altChunk":  # an embedded file, such as HTML
             self.job.warn("it holds another file, which is not read. Open it in Word, and save it.")
-        elif name == "txbxContent":
+        elif name == "txbxContent":  # a text box
             self.begin_capture()
         elif name == "vanish" and self._open_names[-2:] == ["r", "rPr"]:
             self._run_is_hidden = attributes.get("w:val", "1") not in ("0", "false", "off")

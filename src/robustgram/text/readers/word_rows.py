@@ -24,7 +24,7 @@ def chosen_column(job: ReadJob, columns: Sequence[str], form_column: str) -> int
         return int(name) - 1
     raise RobustgramError(
         f"{job.entry.name} has no column named {name!r}. "
-        f"Give --column its number, or one of {list_some(columns, 30)}."
+        f"Give --column its number, or one of {list_some(columns, most=30)}."
     )
 
 

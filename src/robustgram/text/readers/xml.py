@@ -55,7 +55,8 @@ class _GenericXmlReader(MarkupReader):
         self.add_text = self._add_text
         self._open_names: list[str] = []
         self._has_own_text: list[bool] = []  # for each open element, so far
-        # An element that seemed a paragraph has ended. It was none after all if text follows it.
+        # An element that seemed a paragraph has just ended. Its closing mark is added at the next
+        # start tag, unless text comes first and so shows that the element stood among text.
         self._break_is_due = False
         self._root_cells: dict[str, str] = {}
         self._document_depth = 0  # of the open document's element, or 0 if none is open
@@ -97,7 +98,11 @@ class _GenericXmlReader(MarkupReader):
             self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
 
     def _seems_paragraph(self, name: str) -> bool:
-        """Whether a child of the innermost open element needs the mark of a paragraph added."""
+        """Whether a child of the innermost open element needs the mark of a paragraph added.
+
+        A child that has a mark already, or is skipped, needs none. Nor does one that stands among
+        text: its parent has had text, or it is an element such as <i> in one such as <p>.
+        """
         if name in self.MARKS or name in self.skipped:
             return False
         if not self._open_names:
