@@ -299,6 +299,24 @@ def test_conllu_is_the_same_line_by_line(encoded, put, monkeypatch, seed, column
     assert any(key.endswith("10_000") for key in corpus.keys)
 
 
+@pytest.mark.parametrize(
+    ("comments", "year"),
+    [
+        ("# year = 1900\n# newdoc id = b\n", "1900"),
+        ("# newdoc id = b\n# newdoc year = 1900\n", "1900"),
+        ("# newdoc id = empty\n# year = 1850\n# newdoc id = b\n", ""),
+        ("# newdoc id = empty\n# year = 1850\n\n# newdoc id = b\n", ""),
+        ("# newdoc id = empty\n\n# year = 1900\n# newdoc id = b\n", "1900"),
+        ("# year = 1850\n" + treebank(["a mill"]) + "# newdoc id = b\n", ""),
+    ],
+)
+def test_a_conllu_document_has_its_own_comments_and_no_others(put, comments, year):
+    first = "# year = 1790\n# newdoc id = a\n" + treebank(["old mill"])
+    path = put("a.conllu", first + comments + treebank(["new mill"]))
+    corpus = build(path, resolve({"min_count": 1}), Progress(), extras=Extras({"year": "--by"}))
+    assert [corpus.origins.cells(at).get("year", "") for at in (0, 1)] == ["1790", year]
+
+
 def test_an_empty_list_of_columns_declares_nothing(lines, put):
     assert lines(put("a.conllu", "# global.columns =\n" + treebank(["old mill"]))) == ["old mill"]
     with pytest.raises(RobustgramError, match=r"b\.conllu, line 3: found 2 fields.*Mend it"):

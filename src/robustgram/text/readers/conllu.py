@@ -87,6 +87,11 @@ class _ConlluReader:
         # A document's start is yielded at its first row, when its metadata is complete.
         self._awaits_first_row = True
         self._metadata: dict[str, str] = {}
+        self._newdoc_names: set[str] = set()  # such as "newdoc id", of the present document
+        # The comments since the last blank line describe the next document if `# newdoc` follows
+        # them. Once one has, the comments up to the next blank line are that document's alone.
+        self._leading_metadata: dict[str, str] = {}
+        self._follows_newdoc = False
 
     def read(self, chunk: str) -> Pieces:
         """Yield a chunk's text. A document's first sentence is always read line by line."""
@@ -133,6 +138,8 @@ class _ConlluReader:
                 if self._in_sentence:
                     words.append("\n")
                 self._in_sentence = False
+                self._follows_newdoc = False
+                self._leading_metadata.clear()
             # A line that starts with # is a comment, with one exception. If the first column is not
             # the ID, the line may be the row of a word such as "#spring". Such a row has the right
             # number of fields, and no space in its first field.
@@ -181,14 +188,26 @@ class _ConlluReader:
         elif name.startswith("newpar"):
             if not self._awaits_first_row:
                 words.append("\n")
-        elif self._awaits_first_row and value and name not in ("text", "sent_id"):
-            self._metadata[name.removeprefix("meta::")] = value
+        elif value and name not in ("text", "sent_id"):
+            key = name.removeprefix("meta::")
+            if self._awaits_first_row:
+                self._metadata[key] = value
+            if not self._follows_newdoc:
+                self._leading_metadata[key] = value
 
     def _read_newdoc(self, name: str, value: str) -> None:
-        """Act on a comment such as `# newdoc id = a`. A document may open with several of these."""
-        if not self._awaits_first_row:
+        """Act on a comment such as `# newdoc id = a`. A document may open with several of these.
+
+        If the same name comes twice before any row, the earlier document had no words.
+        """
+        if not self._awaits_first_row or name in self._newdoc_names:
             self._awaits_first_row = True
-            self._metadata = {}
+            self._newdoc_names.clear()
+            # If no blank line came after the last sentence, the comments were that sentence's.
+            self._metadata = {} if self._in_sentence else dict(self._leading_metadata)
+        self._newdoc_names.add(name)
+        self._follows_newdoc = True
+        self._leading_metadata.clear()
         key = name[len("newdoc ") :].strip()
         self._metadata[key if key else "id"] = value
 
