@@ -317,6 +317,11 @@ def test_a_conllu_document_has_its_own_comments_and_no_others(put, comments, yea
     assert [corpus.origins.cells(at).get("year", "") for at in (0, 1)] == ["1790", year]
 
 
+def test_a_multiword_token_is_left_out_wherever_the_id_stands(lines, put):
+    text = "# global.columns = FORM ID\ndel\t1-2\nde\t1\nel\t2\n\n"
+    assert lines(put("a.conllup", text)) == ["de el"]
+
+
 def test_an_empty_list_of_columns_declares_nothing(lines, put):
     assert lines(put("a.conllu", "# global.columns =\n" + treebank(["old mill"]))) == ["old mill"]
     with pytest.raises(RobustgramError, match=r"b\.conllu, line 3: found 2 fields.*Mend it"):

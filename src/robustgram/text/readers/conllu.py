@@ -81,6 +81,7 @@ class _ConlluReader:
     def __init__(self, job: ReadJob) -> None:
         self._job = job
         self._columns = _STANDARD_COLUMNS
+        self._id_column: int | None = 0  # None if the rows have no ID
         self._column = 1  # the index of the column to read, chosen at each document's first row
         self._line_number = 0
         self._in_sentence = False
@@ -165,6 +166,7 @@ class _ConlluReader:
         if not columns or columns == self._columns:
             return
         self._columns = columns
+        self._id_column = columns.index("id") if "id" in columns else None
         if not self._awaits_first_row:  # a document is under way, and its column may have moved
             self._choose_column(self._line_number)
 
@@ -215,12 +217,14 @@ class _ConlluReader:
         """Add a row's word to `words`. If the chosen field is "_", meaning empty, add the form."""
         columns = self._columns
         word = fields[self._column]
-        if columns[0] == "id" and not fields[0].isdecimal():
-            if not _NON_WORD_ID.fullmatch(fields[0]):
+        id_column = self._id_column
+        if id_column is not None and not fields[id_column].isdecimal():
+            if _NON_WORD_ID.fullmatch(fields[id_column]):
+                self._job.left_out(_NON_WORD)
+                return
+            if id_column == 0:  # a file with another order of columns may have its own IDs too
                 fault = f"{fields[0][:40]!r} is no word's number"
                 raise self._job.error(self._line_number, fault)
-            self._job.left_out(_NON_WORD)
-            return
         if word == "_" and "form" in columns:
             word = fields[columns.index("form")]
             if word != "_":
