@@ -1,7 +1,8 @@
 """Compile kernels on first use, and keep the machine code on disk where that is possible.
 
-The cache is stamped with every file in this folder, since Numba would miss a changed helper in
-another file. A cache that is unwritable, full or damaged costs a compilation, and not the run.
+A kernel is an inner loop that Numba compiles. Cached code is valid only while its stamp, a hash of
+every Python file in this folder, stays the same. Numba's own stamp would miss a changed helper in
+another file. If the cache is unwritable, full or damaged, the kernel is simply compiled again.
 
 Kernels differ from ordinary Python in these ways:
 
@@ -107,7 +108,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     """Calls `announce` when the first compilation starts."""
 
     def __init__(self, announce: Callable[[], None]) -> None:
-        self._pending = [announce]
+        self._pending = [announce]  # the first compilation empties this list
 
     def on_start(self, _: Any) -> None:
         while self._pending:

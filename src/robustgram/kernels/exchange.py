@@ -29,7 +29,7 @@ def find_changes(matrix: Floats, agreed: Floats, row_ids: Longs, values: Floats)
             change[d] = new[d] - old[d]
             n_differences += new[d] != old[d]
         row_ids[n_changed] = row_id
-        n_changed += n_differences > 0
+        n_changed += n_differences > 0  # the next row overwrites one that has not changed
     return n_changed
 
 
@@ -65,7 +65,8 @@ def adasum(
     """Merge two sets of changes into `row_ids` and `values`, and return the number of rows.
 
     A row with two changes a and b gets  (1 − a·b / 2|a|²) a + (1 − a·b / 2|b|²) b.
-    A row with one change keeps that change.
+    This is Adasum, which adds orthogonal changes and averages parallel ones. A row with one change
+    keeps that change.
     """
     i = 0  # the next change of set a
     j = 0  # the next change of set b

@@ -1,8 +1,11 @@
 """GloVe's inner loop: AdaGrad on ½ f (x_i·y_j + b_i + c_j − log X_ij)², one entry at a time.
 
-A row is its vector followed by the running sum of its squared steps, and a bias likewise. As in
-Stanford's program, a step is u / √(1 + Σu² so far), where u is the gradient times the
-rate for a vector, and the gradient itself for a bias.
+X_ij counts the word j in the windows of the word i, and f(X_ij) is that count's weight. x and y are
+the words' input and output vectors, and b and c are their biases.
+
+As in Stanford's program, a step is u / √(1 + Σu² so far), where u is the gradient times the rate
+for a vector, and the gradient itself for a bias. Each vector or bias is followed in memory by its
+running sums Σu².
 
 Each non-zero count X_ij is an entry of four fields: i and j as int32, then log X and f(X) as
 float32. `int_fields` and `float_fields`, both (n_entries, 4), view the same entries as those two
@@ -72,7 +75,9 @@ def shuffle_entries(
     int_fields: Ids,
     float_fields: Floats,
 ) -> None:
-    """Put the entries of rows `first` to `last` at random among earlier ones (Fisher and Yates).
+    """Put the entries of the rows in range(first, last) at random among those of earlier rows.
+
+    Calls that cover all the rows in order make up a Fisher–Yates shuffle.
 
     `offsets` (n_words + 1,), `columns` (n_entries,) and `values` (n_entries,) are the counts X in
     CSR form. An entry's weight is f(X) = min(X / x_max, 1)^alpha.
@@ -122,7 +127,7 @@ def train_entries(
         loss += 0.5 * slope * error
         _adagrad_step(xs, i * stride, ys, j * stride, width, rate * slope)
         if learn_biases:
-            for side in range(2):  # b_i, and then c_j
+            for side in range(2):  # b_i, and then c_j: fields 0 and 1 of an entry are i and j
                 bias = biases[side, int_fields[entry, side]]
                 bias[1] += slope * slope
                 bias[0] -= slope / np.sqrt(bias[1] + np.float32(1))

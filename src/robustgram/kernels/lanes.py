@@ -1,5 +1,7 @@
 """A small notation for SIMD code: float32 lanes, which LLVM lowers to AVX-512, AVX, SSE or NEON.
 
+A SIMD instruction works on a short vector of numbers at once. Each place in the vector is a lane.
+
 A function under `@emitted` runs once, at compile time. Its Python loops unroll, and its
 arithmetic on `Lanes` writes the instructions that kernels then inline. For example:
 
@@ -53,7 +55,7 @@ def _native_registers() -> Registers:
 
 
 NATIVE = _native_registers()  # loops along rows fill these registers
-LANES = 8  # the floats in every other vector, on any processor
+LANES = 8  # the floats in all vectors but those of such loops, on any processor
 MATCHED_BYTES = 64  # the bytes that `Pointer.match_bytes` compares, one for each bit of its result
 
 _I8 = ir.IntType(8)
@@ -146,7 +148,7 @@ class Lanes:
         exponent's bits.
         """
         builder = self.builder
-        rounder = 1.5 * 2**_MANTISSA_BITS
+        rounder = 1.5 * 2**_MANTISSA_BITS  # a float32 of this size has no bits for a fraction
         shifted = self + rounder  # the nearest whole number is now in the low bits
         fraction = self - (shifted - rounder)
         power = fraction.polynomial(_EXP2_COEFFICIENTS)

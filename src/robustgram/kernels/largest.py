@@ -12,8 +12,9 @@ from .compiler import kernel
 def take_largest(values: Floats, columns: Longs, largest: Floats) -> None:
     """Move the k largest of each row of `values` (n_rows, n_columns) to `largest` (n_rows, k).
 
-    `largest` comes as −∞, and gets the values from the largest down. `columns` (n_rows, k) gets
-    their columns. In `values` they are replaced by −∞, so that another call finds the next largest.
+    `largest` must be filled with −∞, and gets the values from the largest down. `columns`
+    (n_rows, k) gets their columns. In `values` they are replaced by −∞, so that another call finds
+    the next largest.
     """
     last_rank = columns.shape[1] - 1
     for row in range(len(values)):

@@ -1,7 +1,11 @@
 """CBOW's means for a whole group of windows that slide along a line with one reach.
 
+CBOW predicts a window's centre word from the mean of the other words' rows. A group is GROUP
+windows with neighbouring centres, and their reach is the number of words on each side of a centre.
 Such windows have most of their words in common, so each word's row is read, and changed, once.
 Window j of the group has its centre at position reach + j, counted from the first window's start.
+
+The functions here run at compile time, and write instructions as `lanes` explains.
 """
 
 from collections import defaultdict

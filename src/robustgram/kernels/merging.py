@@ -1,11 +1,16 @@
-"""Copy rows for a thread or a replica to change, and merge their changes d to a row as
+"""Give each thread its own copies of some rows of a matrix, and merge the changes to the copies.
+
+The changes d that several threads made to one row are merged as
 
     min(1, BOLDNESS · Σ‖d‖² / ‖Σd‖²) · Σd
 
 This adds changes that are orthogonal. Changes that agree are damped, as their sum would overshoot.
 
-`borrow_rows` and `merge_rows` serve the replicas of `backends.lockstep`, and `lend_rows` and
-`return_rows` the threads of `backends.hot_rows`. All matrices are flat, (n_rows · stride,).
+`borrow_rows` and `merge_rows` serve `backends.lockstep`, where a replica is one job that is done on
+copies of all the rows that it uses. `lend_rows` and `return_rows` serve `backends.hot_rows`, where
+a thread copies only the hot rows, which are the most used ones.
+
+All matrices are flat, (n_rows · stride,), so that row r starts at r · stride.
 """
 
 from numpy import float32, int32, uint32, uint64
@@ -91,7 +96,7 @@ def merge_rows(
     copies: Floats,
     total: Floats,
 ) -> None:
-    """Merge the replicas' changes into rows `first` to `last` of `shared`.
+    """Merge the replicas' changes into the rows of `shared` in range(first, last).
 
     `copy_of_row` (n_replicas, n_rows) and `copies` (n_replicas, n_floats) have what `borrow_rows`
     made for each replica. `total` (stride,) is scratch for Σd, and comes as zeros.
@@ -102,7 +107,7 @@ def merge_rows(
         sum_of_squares = float32(0)
         for replica in range(len(copy_of_row)):
             start = copy_of_row[replica, row] * stride
-            if start >= 0:
+            if start >= 0:  # the replica has a copy of this row
                 replica_copies = copies[replica]
                 prefetch_shared_row(replica_copies, start + _COPIES_AHEAD * stride, stride)
                 square = _add_change(total, replica_copies, start, shared, row * stride, stride)
@@ -137,8 +142,9 @@ def lend_rows(matrix: Floats, stride: int, first_copy: int, snapshot: Floats, ro
 def return_rows(matrix: Floats, stride: int, first_copy: int, snapshot: Floats) -> None:
     """Merge the changes to the copies from `lend_rows` with other threads' changes to the hot rows.
 
-    BOLDNESS is 1 here. A row that has settled on both sides then keeps its spread, however many
-    threads there are. The copies and the `snapshot` are overwritten.
+    There are two changes d: this thread's, and that of all the others since the `snapshot`. They
+    are merged with 1 in place of BOLDNESS. A row that only wavers around its optimum then wavers no
+    further, however many threads there are. The copies and the `snapshot` are overwritten.
     """
     for start in range(0, len(snapshot), stride):
         prefetch_row(matrix, start + _ROWS_AHEAD * stride, stride)

@@ -14,7 +14,7 @@ GAP = -1
 
 @kernel
 def list_offsets(text: Ids, first: int, last: int, cursors: Longs, token_offsets: Ids) -> None:
-    """Fill `token_offsets` with the offsets from `first` to `last`, by a counting sort.
+    """Fill `token_offsets` with the offsets in range(first, last), by a counting sort.
 
     `cursors` (n_words,) comes as the start of each word's list, and ends as the list's stop.
     """
@@ -61,6 +61,7 @@ def count_rows(
                     if text[uint64(token_offset)] == GAP:
                         break
                     context_word = uint64(text[uint64(token_offset)])
+                    # The word stays in the list only if it is new, which its sum of 0 shows.
                     touched[uint64(n_touched)] = context_word
                     n_touched += sums[context_word] == 0
                     sums[context_word] += weight

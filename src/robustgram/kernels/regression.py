@@ -1,7 +1,8 @@
-"""The inner loops of a regression on many words at once, whose observations follow one another.
+"""The inner loops of a regression on many words at once.
 
-`rows` (n_observations, dim) has a vector for each observation. An array of the type `Any` may hold
-float32 or float64.
+`rows` (n_observations, dim) has a vector for each observation, one word's after another's. A code
+is a number from 0 that says to which group of observations, or to which row of a table, an
+observation belongs. An array of the type `Any` may hold float32 or float64.
 """
 
 import math
@@ -48,7 +49,6 @@ def scatter(rows: Any, codes: Longs, weights: Any, sums: Any) -> None:
 @kernel
 def sum_rows_with_squares(rows: Any, codes: Longs, lengths: Doubles, sums: Any) -> None:
     """Add up rows by code and measure each: sums[codes[i]] += rows[i], lengths[i] = ‖rows[i]‖².
-
     The shapes are `codes` and `lengths` (n_observations,), and `sums` (n_codes, dim).
     """
     for i in range(len(codes)):

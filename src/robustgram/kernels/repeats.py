@@ -32,7 +32,9 @@ def count_repeats(
     # Each piece gets two passes, one for each step, so that its runs do not match one another.
     for pass_number in range(2 * len(pieces)):
         piece = pass_number // 2
-        step = steps & (LOOK + pass_number % 2)  # LOOK, then ENTER, or 0 if that is not wanted
+        # LOOK + 1 is ENTER, so a piece's first pass looks and its second enters. A step that is not
+        # among `steps` becomes 0, and its pass is then given no runs.
+        step = steps & (LOOK + pass_number % 2)
         first_run_end = pieces[piece, 0] + size - 1
         stop = pieces[piece, 1] if step else 0
         for run_end in range(first_run_end, stop):

@@ -3,6 +3,9 @@
 A flat matrix has the shape (n_rows · stride,), and row r starts at r · stride. An operation covers
 the first `width` items of a row, where `width` is a multiple of ROW_LANES. An argument that is
 named `start` is an offset in the flat array, and not the number of a row.
+
+The functions here run at compile time, and write instructions as `lanes` explains. Kernels call
+them without the argument `code`. `row[d]` is the vector of ROW_LANES floats from column d on.
 """
 
 from .lanes import (

@@ -1,5 +1,10 @@
 """The random choices of training: which tokens stay, how far windows reach, which negatives.
 
+Subsampling drops some tokens of frequent words. Each token that stays is the centre of a window,
+whose reach is the number of words that it takes on each side. Training learns to tell a window's
+centre word from negatives, which are words drawn at random. Both are called the window's targets.
+Neighbouring windows may form a group, which shares one reach and one set of negatives.
+
 Each choice is a hash of a seed and a position, so it does not depend on who does the work.
 """
 
@@ -32,7 +37,7 @@ class Targets(NamedTuple):
 
     spans: Longs  # (n_lists, 2): each list's start and stop in the other arrays
     ids: Ids  # (n_targets,): rows of the output matrix, which are words or a tree's nodes
-    labels: Floats  # 1 for the true word and 0 for a negative, or the turn taken at a node
+    labels: Floats  # 1 for the true word and 0 for a negative. In a tree, 1 is right and 0 is left.
     weights: Floats  # 1, or 0 for a target that does not count
 
 
@@ -64,15 +69,15 @@ def draw_windows(
 ) -> int:
     """Subsample pieces of text, lay a window on each token that stays, and count the windows.
 
-    `ids` (n_tokens,) is the corpus. A row of `pieces` (n_pieces, 4) has the token offsets (line
-    start, start, stop, line stop). A piece's windows reach into the rest of its line, so cutting a
-    long line loses no pair. `keep_chances` has each word's chance of staying, out of CERTAIN. Words
-    past the end of `keep_chances` take its last value.
+    `ids` (n_tokens,) is the corpus. A piece is a short line or a part of a long one, and a row of
+    `pieces` (n_pieces, 4) has the token offsets (line start, start, stop, line stop). A piece's
+    windows reach into the rest of its line, so cutting a long line loses no pair. `keep_chances`
+    has each word's chance of staying, out of CERTAIN. Words past its end take its last value.
 
     `words` gets the word ids of the tokens that stay, with each piece's context around them. Each
     row of `windows` gets (START, CENTRE, STOP) in `words`. Both need room for every token, and one
-    more. A window's reach is drawn from 1 to `window`. Each `group` of windows takes the reach of
-    its first, so that they overlap the more.
+    more. A window's reach is drawn from 1 to `window`. The windows come in groups of `group`, and
+    all those of a group take the reach of the first, so that they have more words in common.
     """
     n_words = 0
     n_windows = 0
@@ -103,6 +108,7 @@ def draw_windows(
 
         # The piece itself takes two passes, so that no look-up waits for the one before. The first
         # borrows a row of `windows` for each token, to note its reach − 1 and whether it stays.
+        # The second writes every token to the next free place, and moves on only if it stays.
         centre_shift = n_words - n_windows  # from a window's number to its centre in `words`
         for offset in range(start, stop):
             bits = random_bits(seed, offset)
@@ -153,7 +159,7 @@ def fill_alias_table(shares: Doubles, table: Longs) -> None:
     """
     n_words = len(shares)
     for word in range(n_words):
-        table[word] = word << 32
+        table[word] = word << 32  # each word starts as its own alias
     large = 0  # the next word with a share of at least 1, which can fill up a smaller word's entry
     for word in range(n_words):
         small = word
@@ -212,7 +218,8 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
         n_used = group + n_negatives
         last_window = len(windows) - 1
 
-        # The fresh draws come first, so that their look-ups overlap.
+        # The first `lag` groups get a fresh draw, and so does each group whose number is a multiple
+        # of `reuse`. These draws come first, so that their look-ups in memory overlap.
         for i in range(len(spans)):
             if i < lag or i & (reuse - 1) == 0:
                 for k in range(group, n_used):
@@ -233,6 +240,7 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
                 labels[i, j] = 1
                 for member in range(group):  # a centre word counts only in its own window
                     weights[member, i, j] = member == j
+            # The negatives follow. The padding after them repeats the first target, with weight 0.
             for k in range(group, row_size):
                 word = targets[source, uint64(k)] if k < n_used else targets[i, 0]
                 targets[i, uint64(k)] = word
@@ -265,7 +273,7 @@ def copy_paths(words: Ids, windows: Ids, paths: Targets, targets: Targets) -> in
     for i in range(len(windows)):
         upcoming_window = min(i + _PATHS_AHEAD, len(windows) - 1)
         prefetch_ids(paths.ids, spans[upcoming_window, 0])
-        shift = n_nodes - spans[i, 0]
+        shift = n_nodes - spans[i, 0]  # turns the span in `paths` into the span in `targets`
         for source in range(uint64(spans[i, 0]), uint64(spans[i, 1])):
             node = paths.ids[source]
             turn = paths.labels[source]

@@ -2,8 +2,8 @@
 
 A raw word is a run of letters as it stands in the text, before the tokenizer has seen it.
 `find_raw_words` finds the raw words, and `number_raw_words` turns them into a stream of raw word
-ids and endings. Once each distinct raw word has been tokenized, `expand` turns the stream into word
-ids.
+ids and endings, which are negative numbers that mark the ends of lines, sentences and texts. Once
+each distinct raw word has been tokenized, `expand` turns the stream into word ids.
 
 The passes avoid branches that depend on the text, and fetch table entries well before they are
 needed. Indices are unsigned where that spares the check for negative ones.
@@ -24,7 +24,7 @@ NEWLINE = 3
 SPACE = 4
 
 # Two bytes that never occur in UTF-8, and that are given the kind NEWLINE.
-ITEM_BOUNDARY = 0xFF  # parts files and texts
+ITEM_BOUNDARY = 0xFF  # stands between two items, which are files or texts
 SENTENCE_START = 0xFE  # stands before a sentence that follows another
 
 # The endings, which stand between raw words in a stream. The first three also end a line.
@@ -35,7 +35,7 @@ END_OF_SENTENCE = -4
 
 MARGIN = MATCHED_BYTES + 2  # spaces that must follow a text, since it is read 64 bytes at a time
 
-# The columns of a raw word's key.
+# The columns of a raw word's key, which is what the hash table compares in place of its letters.
 _HEAD = 0  # its first eight bytes
 _TAIL = 1  # its next eight bytes
 _TAG = 2  # 28 bits of its hash, and below them 4 bits for its length
@@ -178,13 +178,14 @@ def number_raw_words(
         _prefetch(slots, _first_slot(far_tag, slots))
         near_tag = keys[uint64(min(i + _WORDS_AHEAD, last)), _TAG]
         near_word = (slots[_first_slot(near_tag, slots)] & _LOW_HALF) - _ONE
-        _prefetch(heads, near_word + near_word)
+        _prefetch(heads, near_word + near_word)  # unlike 2 * near_word, this stays unsigned
 
         tag = keys[i, _TAG]
         start = spans[0, i]
         stop = spans[1, i]
         tagged_length = tag & uint64(_LONG)
         if not tagged_length:  # a newline
+            # The line is blank if only spaces stand between this newline and the one before.
             previous = start - 1
             while previous >= 0 and kinds[previous] == SPACE:
                 previous -= 1
@@ -271,7 +272,7 @@ def expand(
         elif single_token[raw_word] >= 0:
             ids[uint64(n_tokens)] = single_token[raw_word]
             n_tokens += 1
-        elif single_token[raw_word] < _NO_TOKEN:
+        elif single_token[raw_word] < _NO_TOKEN:  # the raw word has several tokens
             for k in range(starts[raw_word], starts[raw_word + 1]):
                 ids[n_tokens] = tokens[k]
                 n_tokens += 1

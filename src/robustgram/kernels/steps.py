@@ -1,5 +1,10 @@
 """The parts of one step of the window methods, which `windows` puts together.
 
+Each word has an input vector x and an output vector y. A step scores predictors against targets.
+The predictors are the x of a window's context words (skip-gram), or their mean (CBOW). The targets
+are the y of the centre word and of some random words, the negatives. Under the hierarchical softmax
+the targets are instead the nodes on the centre word's path through a tree.
+
 A step is on one window, or on a group of neighbouring ones that share their negatives. The
 functions here take the group as its `first_window` in the batch and its size, `n_windows`.
 """
@@ -17,7 +22,8 @@ from .rows import MOST_ROWS, clear_row, gather_rows, mix_rows, scatter_row
 from .sampling import CENTRE, START, STOP
 from .tile import FACTOR_FLOATS, GROUP
 
-# A step works in one array of floats, `scratch`. The tile's factors come first, and then:
+# A step works in one array of floats, `scratch`. The first FACTOR_FLOATS belong to `tile`, and the
+# other parts start at these offsets:
 BOUNDS = FACTOR_FLOATS  # each window's START, CENTRE and STOP among the predictors
 MEANS = BOUNDS + 3 * LANES  # CBOW's GROUP rows of means, and GROUP rows of changes to the means
 
@@ -49,11 +55,12 @@ class Batch(NamedTuple):
 class Penalty(NamedTuple):
     """λ1 and λ2, and the share of a row's penalty that each use of the row carries."""
 
-    shrink: float  # λ1
-    tie: float  # λ2
+    shrink: float  # λ1, the strength of the penalty on ‖x‖² + ‖y‖²
+    tie: float  # λ2, the strength of the penalty on ‖x − y‖²
     shares: Floats  # (n_input_rows,)
     node_shares: Floats  # (n_output_rows,) if the outputs are a tree's nodes, and otherwise empty
-    partners: Ids  # (n_input_rows,): the same word's output row. It is empty if the rows agree.
+    # (n_input_rows,): the same word's output row. Empty if a word has one row number in both.
+    partners: Ids
 
 
 class Predictors(NamedTuple):
@@ -92,11 +99,12 @@ def context_words(
 ) -> Predictors:
     """Find skip-gram's predictors, which are the context words of all the group's windows.
 
-    A lone window is left with its centre swapped. For a group, `scratch` gets the windows' bounds.
+    `group` is the size of a full group. If it is 1, the window is left with its centre swapped, and
+    the caller must swap it back. Otherwise `scratch` gets the windows' bounds.
     """
     windows = batch.windows
     origin: Any = int64(windows[first_window, CENTRE])
-    start = len(batch.words)
+    start = len(batch.words)  # start:stop is empty until a window widens it
     stop: Any = 0
     n_predictions = 0
     if group == 1:
@@ -247,7 +255,8 @@ def penalise(
     """
     inputs, outputs, _, stride, width = model
     word = batch.words[uint64(batch.windows[uint64(window), CENTRE])]
-    if len(penalty.node_shares):
+    if len(penalty.node_shares):  # the outputs are a tree's nodes
+        # Mixing a row with itself, with a cross factor of 0, multiplies the row by 1 + decay.
         strength = 2 * penalty.shrink * rate
         decay = _decay(strength * penalty.shares[word])
         mix_rows(inputs, word * stride, inputs, word * stride, decay, 0.0, width)
@@ -259,6 +268,7 @@ def penalise(
         time = rate * penalty.shares[word]
         sum_decay = _decay(2 * penalty.shrink * time)
         difference_decay = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
+        # x is half of (x + y) + (x − y), so it gains self_factor · x + cross_factor · y.
         self_factor = (sum_decay + difference_decay) / 2
         cross_factor = (sum_decay - difference_decay) / 2
         partner = penalty.partners[word] if len(penalty.partners) else word

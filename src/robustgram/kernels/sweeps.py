@@ -1,7 +1,8 @@
 """Steps that pass over whole matrices, for the penalties that no single window can apply.
 
-Each kernel works on rows `first` to `last`, and has a twin of the same name in sweeps.cu.
-The dense matrices are flat, (n_rows · stride,).
+Each kernel works on the rows in range(first, last), and has a twin of the same name in sweeps.cu.
+The dense matrices are flat, (n_rows · stride,). To follow a gradient for `time` is to take very
+many small steps down it, whose learning rates add up to `time`.
 """
 
 import math

@@ -1,7 +1,9 @@
 """One gradient step of the logistic loss on a tile: a few predictors by a few targets.
 
-With predictors h_j, targets y_k and scores s = h_j·y_k, a pair that stands for w_jk predictions
-costs  w_jk · (log(1 + e^s) − label_k·s).  So with the step factors
+A predictor h_j is the input vector of a context word, or the mean of a window's. A target y_k is
+the output vector of a word to predict (label 1) or of a random word, a negative (label 0). With the
+score s = h_j·y_k, a pair that stands for w_jk predictions costs
+w_jk · (log(1 + e^s) − label_k·s).  So with the step factors
 
     g_jk = rate · w_jk · (label_k − σ(s_jk))
 
@@ -58,7 +60,7 @@ _LOG1P_COEFFICIENTS = 0.03215845, -0.13606275, 0.28947478, -0.49190896, 0.999495
 
 
 class _Tile(NamedTuple):
-    """The rows of one shape of tile. Its pairs are in the order (h_0, y_0), (h_0, y_1), ..."""
+    """The rows of one tile. Its pairs are in the order (h_0, y_0), (h_0, y_1), ..."""
 
     predictors: list[Pointer]  # the h_j
     targets: list[Pointer]  # the y_k
@@ -174,7 +176,8 @@ def _update_rows(
 ) -> None:
     """Move the targets and the predictors by the pairs' `factors`, and fetch the `upcoming_rows`.
 
-    A predictor's change is added `change_offset` floats past its row.
+    A predictor's change is added `change_offset` floats past its row. With 0, the row itself moves.
+    CBOW gives more, to collect the changes to its means in rows of their own.
     """
     n_targets = len(tile.targets)
     with code.loop(tile.width, code.lanes) as d:
@@ -252,7 +255,7 @@ def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callabl
         predictor_matrix = replace(predictor_matrix, lanes=row_code.lanes)
         outputs = replace(outputs, lanes=row_code.lanes)
         pair_factors = replace(factors, lanes=pair_code.lanes)
-        most_sums = registers.n_registers * 3 // 4
+        most_sums = registers.n_registers * 3 // 4  # the other registers hold the rows' values
 
         loss = pair_code.accumulator()
         rates = pair_code.broadcast(rate)
@@ -283,11 +286,12 @@ def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callabl
                         score = bias_vector.pick(target_of_lane) - score
                     cost, slope = _logistic(score, labels[0].pick(target_of_lane))
                     loss[0] = cost.fma(weight, loss[0])
-                    pair_rates = rates + rates if euclidean else rates
+                    pair_rates = rates + rates if euclidean else rates  # for 2·g_jk, or g_jk
                     pair_factors[pairs.start] = slope * (weight * pair_rates)
 
                 if euclidean:
                     _update_biases(tile, target_biases, factors)
+                # Only CBOW has an offset, and it has at most one predictor for each window.
                 offset = change_offset if n_predictors <= group else 0
                 _update_rows(row_code, tile, upcoming_inputs, factors, offset)
         return loss[0].total()

@@ -1,6 +1,7 @@
 """Loops over the uses of words: find them, and embed them.
 
-`ids` (n_tokens,) has the word id of each token.
+A use is one occurrence of a word in the corpus. To embed a use is to make a vector for it from the
+words around it. `ids` (n_tokens,) has the word id of each token.
 """
 
 import math
@@ -47,7 +48,7 @@ class Tables(NamedTuple):
     context_dim: int  # the width of a row of `contexts`
     adjacent_dim: int  # the width of a row of `adjacent`
     distance_weights: Floats  # (window + 1,): the weight of a word at each distance, from 0
-    context_length: float  # to which a use's context is scaled
+    context_length: float  # the length to which the vector of a use's context is scaled
 
 
 @inline
@@ -78,10 +79,10 @@ def embed_uses(
     use's context, the word just before the use, and the word just after. A use with no context
     keeps its zeros.
 
-    The context lies along Σ weight · distance weight · row, over the words around the use in its
-    line. The word itself is left out, and so is any word that is non-zero in `is_excluded`
-    (n_words,). `lines` (n_lines + 1,) has the token offsets at which lines start, and then the last
-    one's stop.
+    The context is Σ weight · distance weight · row, over the words around the use in its line,
+    scaled to `context_length`. The word itself is left out, and so is any word that is non-zero in
+    `is_excluded` (n_words,). `lines` (n_lines + 1,) has the token offsets at which lines start, and
+    then the last one's stop.
 
     `scratch` has room for a window's row ids and factors. Both arrays come as zeros, and have
     MOST_ROWS entries to spare.
@@ -109,7 +110,8 @@ def embed_uses(
             word = uint64(ids[uint64(nearby)])
             prefetch_bytes(contexts, table_rows[word] * context_dim, context_dim)
 
-        # List the context words' rows and factors.
+        # List the context words' rows and factors. A word that is left out is written too, but is
+        # not counted, and so is overwritten.
         n_context = 0
         used_word = ids[uint64(offset)]
         window_start = max(offset - window, lines[line])

@@ -2,7 +2,11 @@
 
     Σ_windows ( Σ_predictors h  loss(h, targets)  +  the centre word's share of its penalty )
 
-where the predictors are the window's context words, or their mean.
+where the predictors are the vectors of the window's context words, or their mean. The targets are
+the centre word and some random words (negatives), or else the nodes on the word's path in a tree.
+
+A step is on a group of one or more neighbouring windows. It is taken in tiles, each of a few
+predictors by a few targets. `tile` has that arithmetic, and `steps` has the other parts of a step.
 """
 
 from collections.abc import Callable
@@ -69,6 +73,7 @@ def _make_group_step(loss: Loss) -> Callable[..., float]:
         spans = batch.spans
         weights_stride = len(batch.weights) // group
         total_loss = 0.0
+        # Each tile also fetches rows from memory for later: the next group's, and a later word's.
         next_group = min(group_number + 1, len(spans) - 1)
         targets_ahead = spans[next_group, 0] - spans[group_number, 0]
         centre = batch.windows[group_number * group, CENTRE]
@@ -146,6 +151,7 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
             n_windows = min(group, total_windows - first_window)
             rate = first_rate + slope * first_window
 
+            # A reach other than 0 says that the group's means can be made in one fast pass.
             reach = sliding_reach(batch, first_window, n_windows) if average and group > 1 else 0
             if average:
                 predictors = context_means(model, batch, first_window, n_windows, reach, scratch)
