@@ -1,4 +1,9 @@
-"""Turn a job into windows and their targets, and train on those."""
+"""Turn a job, which is a chunk of text, into a batch of windows and their targets, and train on it.
+
+A window's targets are what its context is scored against: its centre word and some random words
+(negatives), or else the nodes on the centre word's path through a tree. A group is `task.group`
+neighbouring windows, which share their negatives and are trained in one step.
+"""
 
 import math
 
@@ -26,7 +31,8 @@ def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
     a centre and a stop in `words`.
     """
     pieces = job.chunk.pieces
-    # A piece is (line start, start, stop, line stop), so this is the rest of its line on each side.
+    # A piece is the offsets (line start, start, stop, line stop). Taken in pairs, they give the
+    # number of its line's tokens before the piece, and the number after it.
     bounds = pieces.ravel()
     rest_of_line = bounds[1::2] - bounds[::2]
     n_context = np.minimum(rest_of_line, task.window).sum()
@@ -45,7 +51,7 @@ def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
         windows,
     )
     words = words[: n_windows + n_extra]
-    words[-GROUP:] = range(GROUP)  # the ids of CBOW's means
+    words[-GROUP:] = range(GROUP)  # CBOW's kernel looks up its rows of means by these ids
     return words, windows[:n_windows]
 
 
@@ -68,10 +74,11 @@ def _tree_targets(tree: Tree, n_groups: int, words: Ids, windows: Ids) -> Target
 def _sampled_targets(
     noise: Noise, group: int, n_groups: int, seed: int, words: Ids, windows: Ids
 ) -> Targets:
-    """Each group's centre words and negatives, padded to a number that tiles can take."""
+    """Each group's centre words and negatives, padded to a number that the kernel can take."""
     row_size = round_up(group + noise.negative, TARGET_COUNTS[group][0])
     spans = np.empty((n_groups, 2), np.int64)
     ids = np.empty((n_groups, row_size), np.int32)
+    # One plane has the labels, and then there is a plane of weights for each window of a group.
     labels_and_weights = np.empty((1 + group, n_groups + LANES, row_size), np.float32)
     labels_and_weights[:, n_groups:] = 0
     labels = labels_and_weights[0]
@@ -89,7 +96,7 @@ def choose_targets(task: Task, seed: int, words: Ids, windows: Ids) -> Targets:
     n_groups = math.ceil(len(windows) / task.group)
     if isinstance(task.against, Tree):
         return _tree_targets(task.against, n_groups, words, windows)
-    assert task.against
+    assert task.against  # the exact softmax draws no targets
     return _sampled_targets(task.against, task.group, n_groups, seed, words, windows)
 
 

@@ -1,7 +1,7 @@
 """Changes to the parameters, as the workers of `rounds` find, split and merge them.
 
 Summing the workers' changes diverges on frequent words, and averaging them starves rare ones. So
-they are merged row by row with Adasum (Maleki et al. 2021),
+two changes a and b to the same row are merged with Adasum (Maleki et al. 2021),
 
     (1 − a·b / 2|a|²) a  +  (1 − a·b / 2|b|²) b
 
@@ -49,7 +49,7 @@ def split_by_owner(update: Update, n_workers: int) -> Iterator[Update]:
 
 
 def _read_only(changes: Changes) -> Changes:
-    """Mark the arrays read-only, as Ray's are, so that one compiled kernel serves for both."""
+    """Mark the arrays read-only, as Ray's are. Writable ones would need `adasum` compiled again."""
     changes.row_ids.flags.writeable = False
     changes.values.flags.writeable = False
     return changes

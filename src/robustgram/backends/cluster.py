@@ -1,4 +1,8 @@
-"""Workers on Ray, which do their work in synchronous rounds and are replaced when they die."""
+"""Workers on Ray, a library that runs Python processes on one machine or on several (its nodes).
+
+In a round, each worker gets one job, and the caller waits for all the results. A worker that dies
+is replaced, and the new one repeats the job.
+"""
 
 import logging
 import os
@@ -192,6 +196,6 @@ def map_on_workers(
             if not round_jobs:
                 return
             results = crew.round([round_jobs[worker :: crew.size] for worker in range(crew.size)])
-            for i in range(len(round_jobs)):
+            for i in range(len(round_jobs)):  # job i went to worker i mod `crew.size`
                 position, worker = divmod(i, crew.size)
                 yield results[worker][position]

@@ -1,9 +1,13 @@
 """Train on a GPU. The matrices stay there, and the corpus comes a shard at a time.
 
-Each epoch shuffles the shards, and the lines within each. Stale changes to the same row add up and
-overshoot, and two limits guard against that. FEWEST_WARP_TOKENS limits the warps in flight. And a
-word that more than CROWD warps would change at once has its steps and penalties scaled down to
-match. On an H100 more warps are no faster, and a lower CROWD lowers CBOW's score.
+A shard is a long stretch of the corpus. Each epoch shuffles the shards, and the lines within each.
+A warp is 32 of the GPU's threads that work as one, and it trains one piece of a line at a time. A
+launch is one call of the GPU's kernel, in which many warps work through the pieces of a job.
+
+Warps that change the same row at once do not see each other's changes, so their sum can overshoot.
+Two limits guard against that. FEWEST_WARP_TOKENS limits the number of warps. And a word that more
+than CROWD warps would change at once has its steps and penalties scaled down to match. On an H100
+more warps are no faster, and a lower CROWD lowers CBOW's score.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,7 +25,7 @@ from ..runtime.spool import blocks
 from . import gpu
 from .task import Job, Noise, Outcome, Parameters, Task
 
-WARP = 32  # lanes
+WARP = 32  # threads
 PIECE = 128  # tokens: short, so that the warps finish a launch together
 SHARD = 2**26  # tokens
 MARGIN = 2**16  # tokens on each side of a shard, for windows that reach across its ends
@@ -30,7 +34,8 @@ WARPS_PER_PROCESSOR = 8
 FEWEST_WARP_TOKENS = 4000  # for each warp in a run, since learning needs steps in sequence
 CROWD = 16.0  # the most warps that may change a word at once at the full rate
 
-# The size of a tile in windows.cu. A smaller window, or a shorter row, costs as much.
+# The least that the kernel in windows.cu works on at a time, which is one tile. A smaller window,
+# fewer negatives or a shorter row take as long.
 _TILE_PREDICTORS = 5
 _TILE_TARGETS = 6
 _TILE_COLUMNS = 4 * WARP
@@ -44,7 +49,7 @@ def paces(corpus: Corpus, task: Task, noise: Noise, n_warps: int) -> Floats:
     penalties too, leaves the optimum where it is.
     """
     kept_counts = corpus.counts * (task.keep_chances / CERTAIN)
-    # The chance that a predictor is this word, and that a target is.
+    # The chance that an input row in use is this word's, and that an output row in use is.
     as_input = kept_counts / kept_counts.sum()
     as_output = (as_input + noise.negative * alias_shares(noise.table)) / (1 + noise.negative)
     competing_warps = (n_warps - 1) * np.maximum(as_input, as_output)
@@ -93,7 +98,7 @@ class Cuda:
             most_warps = min(
                 n_processors * WARPS_PER_PROCESSOR,
                 n_tokens * epochs // FEWEST_WARP_TOKENS,
-                SHARD // scratch_per_warp,
+                SHARD // scratch_per_warp,  # so that the scratch is no larger than a shard
             )
             self._n_warps = max(1, most_warps)
             self._shard = self._cupy.empty(min(n_tokens, SHARD + PIECE + 2 * MARGIN), np.int32)
@@ -163,8 +168,8 @@ class Cuda:
     def _start(self, job: Job) -> Any:
         """Start a job without waiting for it.
 
-        Returns the device's array (3,) that gets the loss, the number of predictions, and a count
-        of the pieces taken.
+        Returns the device's array (3,) that gets the loss, the number of predictions, and a counter
+        from which the warps take the number of their next piece.
         """
         pieces = job.chunk.pieces
         totals = self._cupy.zeros(3, np.float64)

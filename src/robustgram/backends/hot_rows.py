@@ -1,4 +1,4 @@
-"""Private copies of the most used rows, which threads would otherwise pass back and forth.
+"""Private copies of the most used rows, which would otherwise bounce between the cores' caches.
 
 The hot rows are the first of both matrices: the frequent words, and the top nodes of a tree. A
 thread trains a job on its copies, and then merges its changes with those that other threads made
@@ -59,8 +59,9 @@ class HotRows:
         """Point the batch's ids at fresh copies of the hot rows, and merge the changes on exit."""
         workspace = self._free_workspaces.get()
         first_copy, (old_inputs, old_outputs) = workspace
+        word_ids = batch.words[:-GROUP]  # the last GROUP ids name CBOW's means, and not words
         try:
-            lend_rows(self._inputs, self._stride, first_copy, old_inputs, batch.words[:-GROUP])
+            lend_rows(self._inputs, self._stride, first_copy, old_inputs, word_ids)
             lend_rows(self._outputs, self._stride, first_copy, old_outputs, batch.targets)
             yield
             return_rows(self._inputs, self._stride, first_copy, old_inputs)

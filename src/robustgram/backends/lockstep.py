@@ -22,14 +22,14 @@ from .batches import GROUP_RATE, make_batch, train_batch
 from .task import Job, Matrix, Outcome, Parameters, Task, aligned_zeros
 from .threads import Threads
 
-CHUNK = 8192  # tokens of a replica in a step, before `replicas_for` adjusts them
+CHUNK = 8192  # the usual number of tokens in a replica's job. `replicas_for` may change it.
 _PIECES_PER_CHUNK = 32  # a long line is cut into pieces of CHUNK / 32 tokens
 _MOST_REPLICAS = 8
-_SMALL_STEP = 4  # chunks: the most in a step of a loss that overshoots soon
-_LARGE_STEP = 16  # chunks: the most in any step
+_SMALL_STEP = 4  # the most CHUNKs in a step under CBOW, the Euclidean loss or a tree
+_LARGE_STEP = 16  # the most CHUNKs in any step
 _FEWEST_STEPS = 12  # in an epoch
 _MOST_TOKENS_PER_WORD = 16  # in a step, for each word of the vocabulary
-_STEPS_PER_STRETCH = 16
+_STEPS_PER_STRETCH = 16  # between two points at which a run can be saved
 
 
 def _chunks_per_step(task: Task) -> int:
@@ -46,9 +46,12 @@ def replicas_for(task: Task) -> tuple[int, int]:
 
     More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and
-    so have the losses that overshoot soonest. A penalty on size makes up for longer blindness,
-    if it reaches the frequent words. Without one, a high rate needs shorter replicas: at 0.05,
-    those of CHUNK tokens cost over a point of the score.
+    so have the losses that overshoot soonest.
+
+    A penalty on the vectors' length (`shrink`) allows longer replicas, provided that it grows with
+    a word's count (`weighted`) and so restrains the frequent words. Without such a penalty, a high
+    learning rate needs shorter replicas: at a rate of 0.05, replicas of CHUNK tokens lower the
+    vectors' score by over a point.
     """
     n_chunks = _chunks_per_step(task)
     if n_chunks <= _SMALL_STEP:
@@ -126,7 +129,7 @@ class Lockstep(Threads):
         self._inputs = _Copies(parameters.inputs, n_replicas)
         self._outputs = _Copies(parameters.outputs, n_replicas)
 
-        assert task.against
+        assert task.against  # the exact softmax never runs in lockstep
         if isinstance(task.against, Tree):
             self._targets_per_window = task.against.longest
         else:
@@ -144,7 +147,9 @@ class Lockstep(Threads):
         """Do a job on copies of its rows, with the biases and penalties of just those rows."""
         task = self._task
         batch, loss = make_batch(task, job)
-        inputs, input_rows = self._inputs.borrow(replica, batch.words[:-GROUP])
+        word_ids = batch.words[:-GROUP]  # the last GROUP ids name CBOW's means, and not words
+        # Borrowing also rewrites the batch's ids, so that they name the copies.
+        inputs, input_rows = self._inputs.borrow(replica, word_ids)
         outputs, output_rows = self._outputs.borrow(replica, batch.targets)
         biases = self._model.biases.take(output_rows)
         model = FlatParameters(inputs, outputs, biases, self._model.stride, self._model.width)
@@ -152,6 +157,7 @@ class Lockstep(Threads):
         node_shares = task.node_penalty_shares
         if len(node_shares):
             node_shares = node_shares.take(output_rows)
+        # For each copy of an input row, the copy of the same word's output row.
         partners = self._outputs.copy_of_row[replica].take(input_rows)
         penalty = Penalty(
             task.shrink, task.tie, task.penalty_shares.take(input_rows), node_shares, partners
@@ -168,6 +174,7 @@ class Lockstep(Threads):
         changes = np.concatenate([replica.biases for replica in replicas]) - biases[rows]
         sums = np.bincount(rows, changes, len(biases))
         sums_of_squares = np.bincount(rows, changes**2, len(biases))
+        # An unchanged bias gives 0 / 0, which `fmin` turns into 1.
         biases += sums * np.fmin(BOLDNESS * sums_of_squares / sums**2, 1)
 
     def _step(self, jobs: list[Job]) -> list[Outcome]:

@@ -5,6 +5,9 @@ trains. Of N workers, number j owns the rows whose numbers are j mod N. That wor
 changes to its rows and merges them as `changes` describes, and the others fetch what it merged (a
 reduce-scatter, then an all-gather). The driver, which is the process that the user started, fetches
 the merged changes too.
+
+An update is the changed rows of every matrix. Each process has a `LocalCopy`, which remembers the
+values on which all processes last agreed, and so can tell what has changed since.
 """
 
 import copy
@@ -31,9 +34,11 @@ ROUNDS = 200
 FEWEST_SHARD_TOKENS = 1000
 MOST_SHARD_TOKENS = 2**22
 _LONGEST_PIECE = 1000  # tokens
-_HIGHEST_RATE = 0.08  # to which the workers' learning rate is raised
+_HIGHEST_RATE = 0.08  # `Rounds.rate` raises the learning rate no further than this
 _MOST_ATTEMPTS = 5  # at a round in which workers are lost
-_MARGIN = 16  # windows of context that go with a piece of a long line, as subsampling thins it
+# A piece of a long line is sent with so many times --window tokens on each side. Subsampling drops
+# many of them, and the windows at the piece's ends should still be full.
+_MARGIN = 16
 
 
 class Parcel(NamedTuple):
@@ -68,12 +73,13 @@ def make_shard(task: Task, job: Job) -> Shard:
     blocks = [task.ids[offsets] for offsets, _ in span_indices(starts, stops)]
     ids = np.concatenate([task.ids[:0], *blocks])  # an idle job has no blocks
 
+    # Each piece with its margins becomes a line of its own, and is shifted to its place in `ids`.
     pieces = np.stack([starts, piece_starts, piece_stops, stops], axis=1)
     new_stops = np.cumsum(stops - starts)
     pieces += (new_stops - stops)[:, None]
     # Every shard has the same token offsets, so each needs a different seed to subsample by.
     window_seed = job.window_seed ^ job.negative_seed
-    chunk = Chunk(pieces, 0, job.chunk.tokens)
+    chunk = Chunk(pieces, tokens_before=0, tokens=job.chunk.tokens)
     return Shard(ids, replace(job, chunk=chunk, window_seed=window_seed))
 
 
@@ -91,7 +97,11 @@ def _split_job(job: Job, chunk_tokens: int) -> list[Job]:
 
 
 class Worker:
-    """What runs on each Ray worker. A method returns None if it needs what a lost worker had."""
+    """What runs on each Ray worker.
+
+    A method returns None if it cannot work because a worker has died: either a parcel was lost, or
+    this worker is the replacement and has no matrices yet. The driver then repeats the round.
+    """
 
     def __init__(self, task: Task, dim: int, work_sizes: WorkSizes, threads: int) -> None:
         self._task = copy.deepcopy(task)  # Ray's arrays are read-only
@@ -107,7 +117,7 @@ class Worker:
         self._has_matrices = False  # a new worker must be sent the whole matrices first
 
     def __call__(self, job: tuple[Any, ...]) -> Any:
-        """Do a job of the crew's, which is the name of a method and then its arguments."""
+        """Do what the driver asks. This `job` is the name of a method, and then its arguments."""
         method, *arguments = job
         return getattr(self, method)(*arguments)
 
@@ -141,7 +151,9 @@ class Worker:
             self._copy.agree(update)
         outcome = self._train_shard(shard)
         self._has_matrices = True
-        parts = split_by_owner(self._copy.take_back(), n_workers)
+        # The changes are undone here, since they will come back merged with those of the others.
+        changes = self._copy.take_back()
+        parts = split_by_owner(changes, n_workers)
         return outcome, [Parcel.of(part) for part in parts]
 
     def _train_shard(self, shard: Shard) -> Outcome:
@@ -157,7 +169,7 @@ class Worker:
 
 
 class _Traffic:
-    """Counts the bytes that each process sends to each other one. The driver is the last."""
+    """Counts the bytes that each process sends to each other one. The driver has the last index."""
 
     def __init__(self, n_workers: int) -> None:
         self._n_workers = n_workers
@@ -172,8 +184,8 @@ class _Traffic:
     ) -> None:
         """Count a round's parcels.
 
-        `incoming` went to every worker, and has one parcel from each worker in turn, once or twice
-        over. outgoing[i][j] went from worker i to worker j, and merged[i] to the driver.
+        incoming[i] went from worker i mod N to every worker. outgoing[i][j] went from worker i to
+        worker j, and merged[i] went from worker i to the driver.
         """
         for i, parcel in enumerate(incoming):
             self._bytes[i % self._n_workers, :-1] += parcel.n_bytes
@@ -198,7 +210,8 @@ class _Traffic:
 class Rounds(Threads):
     """The `Backend` for Ray, which runs on the driver.
 
-    The driver's matrices follow the merged changes, and its threads sweep the penalties over them.
+    The driver's matrices follow the merged changes. Between rounds, its threads apply the penalties
+    that pass over all the words (the sweeps), which is the part that it inherits from `Threads`.
     """
 
     def __init__(
@@ -231,20 +244,25 @@ class Rounds(Threads):
         self._traffic.add_from_driver([parcel.n_bytes for parcel in parcels])
         return parcels
 
+    def _parcels_to_catch_up(self, last_merged: list[Parcel] | None) -> list[Parcel]:
+        """What the workers need so that their matrices equal the driver's.
+
+        That is the last round's merged changes, and those that the driver's sweeps have made since.
+        If `last_merged` is None, it is the whole matrices.
+        """
+        sweep_changes = self._copy.changes()
+        self._copy.agree(sweep_changes)
+        if last_merged is None:
+            del sweep_changes  # it can be as large as the matrices
+            return self._relay(self._copy.update_from_zero())
+        return last_merged + self._relay(sweep_changes)
+
     def _attempt_round(self, shards: list[Shard]) -> list[Outcome] | None:
         """Do a round. If a worker is lost in it, return None and leave the parameters alone."""
         last_merged = self._last_merged
         self._last_merged = None  # so that the next attempt starts from zero, should this one fail
 
-        # The workers need the last round's changes, and those that sweeps have made since.
-        driver_update = self._copy.changes()
-        self._copy.agree(driver_update)
-        if last_merged is None:
-            driver_update = self._copy.update_from_zero()
-            incoming = self._relay(driver_update)
-        else:
-            incoming = last_merged + self._relay(driver_update)
-
+        incoming = self._parcels_to_catch_up(last_merged)
         from_zero = last_merged is None
         results = self._crew.round(
             [("train", shard, incoming, from_zero, self.parallel_jobs) for shard in shards]
@@ -270,7 +288,8 @@ class Rounds(Threads):
 
     def _do_round(self, jobs: list[Job]) -> list[Outcome]:
         """Do up to one job on each worker. A worker without one still has rows to merge."""
-        idle_job = replace(jobs[0], chunk=Chunk(jobs[0].chunk.pieces[:0], 0, 0))
+        no_text = Chunk(jobs[0].chunk.pieces[:0], tokens_before=0, tokens=0)
+        idle_job = replace(jobs[0], chunk=no_text)
         idle_jobs = [idle_job] * (self.parallel_jobs - len(jobs))
         shards = [make_shard(self._task, job) for job in jobs + idle_jobs]
         for _ in range(_MOST_ATTEMPTS):

@@ -18,8 +18,8 @@ from .task import Parameters, Task
 _FEWEST_BLOCK_WORDS = 512
 _MOST_BLOCKS = 16
 # Exponents are kept above these, since smaller powers would turn subnormal, which is slow.
-_LOWEST_SCORE = -40  # beside the largest of its block
-_LOWEST_BLOCK = -30  # a block's largest score, beside the largest of all
+_LOWEST_SCORE = -40  # for a score minus the largest score of its block
+_LOWEST_BLOCK = -30  # for a block's largest score minus the largest score of all
 
 
 def context_pairs(windows: Ids) -> tuple[Longs, Longs]:
@@ -104,6 +104,7 @@ def _step_outputs(
 
     @np.errstate(all="ignore")
     def score_block(block: slice) -> tuple[Floats, Floats, Floats]:
+        """A block's powers exp(score − largest), and each predictor's largest score and sum."""
         scores = h @ y[block].T
         largest, sums = exponentiate(scores)
         return scores, largest, sums
@@ -123,10 +124,11 @@ def _step_outputs(
         to_counts = (predictions_per_row * block_scales[index] / normalisers).astype(np.float32)
         residuals *= -to_counts[:, None]
         y_squares = np.einsum("ij,ij->i", y[block], y[block])
+        # A vector's curvature is at most Σ expected count · the other vector's squared length.
         h_curvatures = residuals @ -y_squares
         y_curvatures = -h_squares @ residuals
 
-        # With the observed counts added, they are minus the gradient by the scores.
+        # With the observed counts added, the residuals are minus the gradient by the scores.
         in_block = (block.start <= targets) & (targets < block.stop)
         np.add.at(residuals, (predictor_rows[in_block], targets[in_block] - block.start), 1)
         h_directions = residuals @ y[block]
@@ -156,7 +158,11 @@ def _spread_to_words(
 
 
 def _penalise(x: Floats, y: Floats, centres: Ids, task: Task, rate: float) -> None:
-    """Apply the penalties of the centre words (n_windows,), as `kernels.steps.penalise` does."""
+    """Apply λ1 (‖x‖² + ‖y‖²) + λ2 ‖x − y‖² to the words in `centres` (n_windows,).
+
+    λ1 is `task.shrink`, and λ2 is `task.tie`. Under their gradient, x + y and x − y each decay
+    exponentially, as in `kernels.steps.penalise`.
+    """
     words, counts = np.unique(centres, return_counts=True)
     time = (rate * counts * task.penalty_shares[words])[:, None]
     total = (x[words] + y[words]) * np.exp(-2 * task.shrink * time)

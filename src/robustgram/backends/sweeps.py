@@ -1,4 +1,7 @@
-"""Apply the penalties that pass over the whole vocabulary, on any back end."""
+"""Apply the penalties that pass over the whole vocabulary, on any back end.
+
+One such pass is a sweep. x (n_words, dim) is the words' input vectors, and x_v is that of word v.
+"""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,12 +15,20 @@ from .task import Backend, Matrix, Parameters, aligned_zeros
 
 @dataclass(frozen=True)
 class Pull:
-    """The penalty  Σ_v strengths_v · ‖x_v − (mix · sources)_v‖²."""
+    """The penalty  Σ_v strengths_v · ‖x_v − (mix · sources)_v‖².
+
+    It draws each word's vector towards a weighted sum of other vectors, the sources. The sources
+    may be fixed, or may be the words' vectors themselves. They may also learn, as the vectors of
+    n-grams do. Then `retained` and `update` are given, and after the words have moved, a sweep sets
+
+        sources = diag(retained) · sources + update · (x − mix · sources)
+
+    So each source shrinks a little, and moves to narrow the gaps that are left.
+    """
 
     strengths: Doubles  # (n_words,)
     mix: csr_array  # (n_words, n_sources)
     sources: Matrix | None  # (n_sources, dim). None stands for x itself.
-    # Sources that learn then become  diag(retained) · sources + update · (x − mix · sources).
     retained: Doubles | None = None  # (n_sources,)
     update: csr_array | None = None  # (n_sources, n_words)
 
@@ -45,9 +56,10 @@ class _DevicePull:
     def __init__(self, pull: Pull, backend: Backend) -> None:
         self.strengths = backend.to_device(pull.strengths.astype(np.float32))
         self.minus_mix = _csr_to_device(backend, pull.mix, -pull.mix.data)
-        self.n_learning = 0 if pull.retained is None else len(pull.retained)  # of the sources
+        # The number of sources that learn, which is all of them or none.
+        self.n_learning = 0 if pull.retained is None else len(pull.retained)
         if pull.sources is None:
-            self.sources = backend.matrices[0]
+            self.sources = backend.matrices[0]  # x
         else:
             self.sources = backend.to_device(pull.sources.flat, fetch_back=self.n_learning > 0)
         if pull.retained is not None:
@@ -66,7 +78,7 @@ class Sweeps:
         pulls: list[Pull],
         l1_strengths: list[Doubles],
     ) -> None:
-        """`l1_strengths` has an array (n_words,) for no matrix, the inputs, or both."""
+        """`l1_strengths` has up to two arrays (n_words,): for the inputs, and for the outputs."""
         inputs = parameters.inputs
         self._backend = backend
         self._n_words = len(inputs.rows)
@@ -86,9 +98,12 @@ class Sweeps:
         x = self._backend.matrices[0]
         gaps = self._gaps
         sources = pull.sources
+        # gaps = x − mix · sources
         self._launch("blend", self._n_words, gaps, x, self._ones, *pull.minus_mix, sources)
+        # Each row of x moves so that its gap shrinks by the factor exp(−2 · strength · time).
         self._launch("relax", self._n_words, x, gaps, pull.strengths, np.float32(time))
         if pull.n_learning:
+            # sources = diag(retained) · sources + update · gaps
             self._launch(
                 "blend", pull.n_learning, sources, sources, pull.retained, *pull.update, gaps
             )
@@ -96,7 +111,8 @@ class Sweeps:
     def apply(self, time: float) -> None:
         """Apply every penalty.
 
-        `time` is the learning rate times the share of an epoch since the last sweep.
+        `time` is the learning rate times the share of an epoch since the last sweep. If it is 0,
+        the words stay where they are, but sources that learn still take their step.
         """
         for pull in self._pulls:
             self._apply_pull(pull, time)

@@ -1,4 +1,13 @@
-"""What a back end is given, and what it gives back."""
+"""What a back end is given, and what it gives back.
+
+A back end trains the window methods (Robust Gram, skip-gram and CBOW) on some kind of hardware.
+These methods learn two vectors for each word: the input vector x, with which the word predicts its
+neighbours, and the output vector y, with which the word is predicted.
+
+A `Task` is what stays the same in a run, and a `Job` is one chunk of its text. A stretch is the
+jobs that a back end is handed at a time. Between two stretches there may be a sweep, which applies
+the penalties that pass over all the words.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -40,6 +49,7 @@ class Matrix:
 
     @classmethod
     def zeros(cls, rows: int, dim: int, spare: int = 0) -> Self:
+        """A matrix of so many `rows`, followed by `spare` rows for the copies of `hot_rows`."""
         stride = round_up(dim, CACHE_LINE)
         whole = aligned_zeros((rows + spare) * stride)
         return cls(whole[: rows * stride], dim, round_up(dim, ROW_LANES), stride, whole)
@@ -53,11 +63,11 @@ class Matrix:
     def n_spare_rows(self) -> int:
         return (len(self.whole) - len(self.flat)) // self.stride
 
-    def fill(self, random: np.random.Generator, reach: float) -> None:
-        """Fill the rows with uniform random values within ±reach."""
+    def fill(self, random: np.random.Generator, limit: float) -> None:
+        """Fill the rows with uniform random values within ±limit."""
         for start in range(0, len(self.rows), _BLOCK_ROWS):
             block = self.rows[start : start + _BLOCK_ROWS]
-            block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * reach)
+            block[:] = (random.random(block.shape, np.float32) - 0.5) * (2 * limit)
 
     def copy(self) -> Floats:
         """The rows (n_rows, dim) as a new array."""
@@ -85,9 +95,9 @@ class Parameters:
 
 @dataclass(frozen=True)
 class Noise:
-    """How many negatives are drawn for a prediction, and from what distribution."""
+    """The negatives, which are random words that the true word must be told apart from."""
 
-    negative: int
+    negative: int  # how many are drawn for each prediction
     table: Longs  # (n_words,): the alias table that negatives are drawn from
 
 
@@ -112,6 +122,7 @@ class Task:
 
     @cached_property
     def ungrouped(self) -> "Task":
+        """The same task, with each window trained by itself."""
         return replace(self, group=1)
 
     @cached_property
@@ -120,10 +131,9 @@ class Task:
 
         The last entry stands for all the words that are cut off.
         """
-        last_unlike_rarest = np.flatnonzero(self.keep_chances != self.keep_chances[-1]).max(
-            initial=-1
-        )
-        return self.keep_chances[: last_unlike_rarest + 2]
+        unlike_rarest = np.flatnonzero(self.keep_chances != self.keep_chances[-1])
+        first_of_rare = unlike_rarest.max(initial=-1) + 1
+        return self.keep_chances[: first_of_rare + 1]
 
 
 @dataclass(frozen=True)
@@ -146,7 +156,8 @@ class Outcome:
     predictions: int
 
 
-PAUSE = Outcome(0, 0.0, 0)  # among outcomes: no work is under way, so the state may be saved
+# A marker that is yielded among the outcomes when no work is under way, so the state may be saved.
+PAUSE = Outcome(work=0, loss=0.0, predictions=0)
 
 
 class Backend(Protocol):
@@ -154,7 +165,7 @@ class Backend(Protocol):
 
     work_sizes: WorkSizes
     parallel_jobs: int  # the number of jobs that the back end does at a time
-    # The number that it is given at a time. A run can be saved only between those.
+    # The number of jobs that it is handed at a time. A run can be saved only between stretches.
     jobs_per_stretch: int
     matrices: tuple[Any, Any]  # the flat inputs and outputs, as `launch` takes them
 

@@ -1,4 +1,7 @@
-"""Train on the processor's threads, which update shared matrices without locks."""
+"""Train on the processor's threads, which update shared matrices without locks.
+
+`task` defines a job, a stretch and a sweep, and its `Backend` says what each method here is for.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -30,7 +33,7 @@ class Threads:
     def __init__(
         self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
     ) -> None:
-        """Any spare rows of the matrices are taken for the threads' copies of the hot rows."""
+        """If the matrices have spare rows, each thread keeps copies of the most used rows there."""
         inputs = parameters.inputs
         outputs = parameters.outputs
         self.work_sizes = work_sizes
@@ -78,7 +81,10 @@ class Threads:
 
 
 class ExactSoftmax(Threads):
-    """Does one job at a time, since the threads share each step by row blocks of the vocabulary."""
+    """The `Backend` for the exact softmax, which scores every word for each prediction.
+
+    It does one job at a time. The threads share the job, each taking blocks of the vocabulary.
+    """
 
     def __init__(
         self, parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team
@@ -101,6 +107,6 @@ class ExactSoftmax(Threads):
 
 def on_threads(parameters: Parameters, task: Task, work_sizes: WorkSizes, team: Team) -> Threads:
     """The back end that trains the task's loss on the team's threads."""
-    if task.against is None:
+    if task.against is None:  # there are no negatives and no tree
         return ExactSoftmax(parameters, task, work_sizes, team)
     return Threads(parameters, task, work_sizes, team)

@@ -1,7 +1,11 @@
 """Choose what the user left open, from the corpus alone.
 
-docs/defaults.md lists the rules and gives the evidence. The rules for a log of events are in
-`event_defaults`, and those for Robust Gram's penalties are in `penalty_defaults`.
+An option that was left open has the value AUTOMATIC. `fill_automatic` sets only such options, so
+the first rule that gives an option a value wins, and the most specific rules are applied first.
+
+docs/defaults.md lists the rules and gives the evidence. The rules for a log of events, such as
+purchases or clicks, are in `event_defaults`, and those for Robust Gram's penalties are in
+`penalty_defaults`.
 """
 
 import math
@@ -26,8 +30,10 @@ _LARGE_TOKENS = 12_000_000
 
 _THINNED_ABOVE = 100  # subsampling thins out the words that have more than about so many uses
 _LEAST_SURVIVING = 0.35  # the least share of the tokens that subsampling leaves
+# The lowest values of --sample, for text and for events. A popular item tells more than a word like
+# "the" does, so only the items that swamp a log are thinned out.
 _LEAST_TEXT_SAMPLE = 5e-5
-_LEAST_EVENT_SAMPLE = 0.01  # popular items are no filler: only those that swamp a log are thinned
+_LEAST_EVENT_SAMPLE = 0.01
 
 # The tokens to train on over all epochs. The slower losses get fewer.
 _TOKEN_BUDGET = 30e6
@@ -37,12 +43,11 @@ _TOKEN_BUDGET_BY_LOSS = {"softmax": 2e6, "hierarchical": 15e6}
 def choose_vocabulary(corpus: Corpus, options: Options, min_count_given: bool) -> Options:
     """Choose --kind, --min-count and --learn-count, which decide what words are kept.
 
-    `corpus` is a corpus that still has every word. With `min_count_given`, the user gave
-    --min-count.
+    `corpus` must still have every word. `min_count_given` says whether the user gave --min-count.
     """
     options = _choose_kind(corpus, options)
     if options.kind == "events" and not min_count_given:
-        min_count = event_defaults.choose_min_count(corpus, options.min_count)
+        min_count = event_defaults.choose_min_count(corpus, upper_limit=options.min_count)
         return replace(options, min_count=min_count)
     is_small_text = options.kind == "text" and TINY_TOKENS <= len(corpus.ids) <= _SMALL_TOKENS
     if is_small_text and 2 < options.min_count <= 5:  # learn from words under --min-count too
@@ -89,7 +94,7 @@ def _choose_for_robust_gram(n_tokens: int, options: Options) -> Options:
     else:
         dim = 16 * round(_interpolate_by_size(n_tokens, small=128, large=192) / 16)
     window = round(_interpolate_by_size(n_tokens, small=10, large=5))
-    epochs = round_within(30 * (n_tokens / 1e6) ** -0.53, 5, 30)
+    epochs = round_within(30 * (n_tokens / 1e6) ** -0.53, low=5, high=30)
     options = fill_automatic(options, dim=dim, window=window, epochs=epochs)
     if n_tokens >= TINY_TOKENS and not options.sparsity:
         options = fill_automatic(options, whiten=0.2)
@@ -105,8 +110,9 @@ def _interpolate_by_size(n_tokens: int, small: float, large: float) -> float:
 def _choose_for_any_method(corpus: Corpus, options: Options) -> Options:
     """Fill in what the more specific rules left open, apart from the penalties."""
     n_tokens = len(corpus.ids)
-    if options.method == "glove":  # GloVe learns nothing from pairs that it never saw
-        options = fill_automatic(options, window=round_within(120e6 / n_tokens, 10, 40))
+    if options.method == "glove":
+        # GloVe learns nothing from pairs that it never saw, so a small corpus gets a wide window.
+        options = fill_automatic(options, window=round_within(120e6 / n_tokens, low=10, high=40))
     if options.sample == AUTOMATIC:
         options = replace(options, sample=_subsampling_threshold(corpus.counts))
     token_budget = _TOKEN_BUDGET_BY_LOSS.get(options.loss, _TOKEN_BUDGET)
@@ -118,7 +124,7 @@ def _choose_for_any_method(corpus: Corpus, options: Options) -> Options:
         learn_count=0,
         lr=OPTIONS["lr"].default,
         window=10,
-        epochs=round_within(token_budget / n_tokens, 5, 20),
+        epochs=round_within(token_budget / n_tokens, low=5, high=20),
     )
 
 

@@ -28,7 +28,9 @@ class DivergenceError(RobustgramError):
 class Descent:
     """What the loop needs from a method."""
 
-    # Trains the epoch of this number, from 0, and skips so much work as done before a resume.
+    # train_epoch(epoch, work_done) trains an epoch, counted from 0. It skips the epoch's first
+    # `work_done` units, which were trained before a resume. It yields an outcome for each job, and
+    # PAUSE wherever a checkpoint may be saved.
     train_epoch: Callable[[int, int], Iterable[Outcome]]
     work_per_epoch: int
     work_unit: str  # such as "words", for the progress bar
@@ -60,7 +62,10 @@ class _EpochTotals:
 
 
 def descend(descent: Descent, options: Options, progress: Progress, guidance: Guidance) -> Fit:
-    """Train for --epochs, or for what is left of them after a checkpoint."""
+    """Train for --epochs, or for what is left of them after a checkpoint.
+
+    The watcher is called after each epoch, and ends the run early by returning True.
+    """
     checkpointer = guidance.checkpointer
     losses, totals = _starting_point(guidance.resumed_state)
     work_left = (options.epochs - len(losses)) * descent.work_per_epoch - totals.work

@@ -1,4 +1,9 @@
-"""Choose what the user left open for a log of events. docs/sequences.md gives the evidence."""
+"""Choose what the user left open for a log of events. docs/sequences.md gives the evidence.
+
+A log is a corpus of sequences other than text, such as each customer's purchases. Its tokens are
+called events, and its words are called items. To rank the vectors is to train them further, as
+`ranking` does, so that an item's nearest neighbours are the items most likely to occur with it.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -23,7 +28,8 @@ _KEYS_CHECKED = 20_000  # the most frequent keys, which say whether a corpus is 
 _CANDIDATE_WINDOWS = (item_cooccurrence.NARROW, 10, 20, 40)
 _TRIAL_EVENTS = 1_000_000  # the most on which windows are tried
 _TRIAL_FOLDS = 5  # one of so many documents is held out
-_FEWEST_STEPS = 500  # with fewer held out, one window cannot be told from another
+# A step is an item and the next one. With fewer held out, one window cannot be told from another.
+_FEWEST_STEPS = 500
 _RECALL_AT = 10  # a window is judged by how often the next item is among the first so many
 _CLEAR_GAIN = 1.02  # a wider window must raise that recall by more than this factor
 
@@ -33,12 +39,16 @@ def is_log(corpus: Corpus) -> bool:
     if not corpus.has_spelling:
         return True
     is_code = [bool(_CODE_MARK.search(str(key))) for key in corpus.keys[:_KEYS_CHECKED]]
-    weights = corpus.counts[:_KEYS_CHECKED] + 1e-9  # they may not sum to zero
+    weights = corpus.counts[:_KEYS_CHECKED] + 1e-9  # `np.average` refuses weights that are all 0
     return bool(np.average(is_code, weights=weights) > 0.5)
 
 
 def choose_min_count(corpus: Corpus, upper_limit: int) -> int:
-    """Keep every item, since one that is left out can never be found, unless they are very many."""
+    """The --min-count for a log. It is 1 if possible, since an item left out can never be found.
+
+    If there are more than MOST_ITEMS, it is the count that drops the rest, or `upper_limit` if that
+    is lower.
+    """
     if len(corpus.keys) <= MOST_ITEMS:
         return 1
     count_of_first_dropped = int(corpus.counts[MOST_ITEMS])
@@ -46,12 +56,12 @@ def choose_min_count(corpus: Corpus, upper_limit: int) -> int:
 
 
 def suggest_options(corpus: Corpus, options: Options) -> dict[str, Any]:
-    """Values for the options of Robust Gram that depend on the log's shape."""
+    """Values for --dim, --window, --epochs and --ranking, from the log's size and its order."""
     n_events = len(corpus.ids)
     n_items = len(corpus.keys)
     window = _choose_window(corpus, options) if options.window == AUTOMATIC else options.window
     if n_items <= MOST_ITEMS and n_events <= _MOST_RANKED_EVENTS and not options.sparsity:
-        ranking_passes = round_within(200_000 / n_items, 5, 20)
+        ranking_passes = round_within(200_000 / n_items, low=5, high=20)
         fewest_epochs = 3
     else:
         ranking_passes = 0
@@ -59,16 +69,20 @@ def suggest_options(corpus: Corpus, options: Options) -> dict[str, Any]:
     return {
         "dim": 100 if n_items < 1000 else 256,
         "window": window,
-        "epochs": round_within(5e6 / (n_events * window), fewest_epochs, 30),
+        "epochs": round_within(5e6 / (n_events * window), low=fewest_epochs, high=30),
         "ranking": ranking_passes,
     }
 
 
 def _choose_window(corpus: Corpus, options: Options) -> int:
-    """Widen the window while its counts foresee clearly more of the held-out next items."""
+    """Try wider and wider windows, until one is not clearly better than the one before.
+
+    A window is judged without training any vectors. Its co-occurrence counts in most of the log
+    are used to guess each item's successor in the rest, which is held out.
+    """
     if len(corpus.ids) > _TRIAL_EVENTS:
         corpus = sample(corpus, _TRIAL_EVENTS)
-    corpus = divisible(corpus)
+    corpus = divisible(corpus)  # cut into passages, if it has too few documents to hold some out
     n_documents = corpus.n_documents
     is_held_out = np.random.default_rng(0).permutation(n_documents) % _TRIAL_FOLDS == 0
     training = corpus.of_documents(~is_held_out)
@@ -94,7 +108,7 @@ def _choose_window(corpus: Corpus, options: Options) -> int:
 def _steps_between_items(log: Corpus) -> Longs:
     """The ids (n_steps, 2) of each item and the next on its line, unless the two are the same."""
     steps = np.stack([log.ids[:-1], log.ids[1:]], axis=1).astype(np.int64)
-    last_offsets_of_lines = log.lines[1:-1] - 1
+    last_offsets_of_lines = log.lines[1:-1] - 1  # a step from these would cross to the next line
     steps = np.delete(steps, last_offsets_of_lines, axis=0)
     is_move = steps[:, 0] != steps[:, 1]
     moves: Longs = steps[is_move]

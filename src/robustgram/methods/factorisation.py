@@ -17,7 +17,8 @@ from ..runtime.progress import Advance, Progress
 from ..runtime.spool import release
 from .fit import require_memory
 
-_PRODUCTS_PER_DIMENSION = 9  # about so many with a vector, for the progress bar
+# For the progress bar: the solver multiplies the matrix by about so many vectors per dimension.
+_PRODUCTS_PER_DIMENSION = 9
 _TOLERANCE = 1e-2  # svds squares this
 _NEGLIGIBLE = 1e-5  # a singular value up to this share of the largest counts as zero
 
@@ -50,9 +51,9 @@ def require_memory_for_svd(n_rows: int, n_columns: int, corpus: Corpus, options:
 def factorise(
     matrix: Sparse, options: Options, progress: Progress, mean: Doubles | None = None
 ) -> Factors:
-    """The SVD of `matrix` (n_rows, n_columns), with `mean` (n_columns,) taken from each row.
+    """The SVD of `matrix` (n_rows, n_columns), with `mean` (n_columns,) subtracted from each row.
 
-    The matrix is left in float32.
+    The entries of `matrix` are turned to float32 in place.
     """
     if not any(block.data.any() for _, block in row_blocks(matrix)):
         raise RobustgramError(
@@ -95,7 +96,7 @@ def _truncated_svd(
     with (
         progress.bar("Factorising", n_products, "products", keep=False) as advance,
         threadpool_limits(1),
-        Team(1) as solver,
+        Team(1) as solver,  # ARPACK runs on a thread of its own, so that Ctrl-C works
         Team(options.threads) as team,
     ):
         operator = solver.run(lambda: _CentredMatrix(matrix, mean, team, advance).as_operator())

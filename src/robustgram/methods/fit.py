@@ -33,7 +33,7 @@ class InitialVectors:
     word_ids: Longs  # (n_known,) the ids of these words in the new vocabulary
     tensors: Tensors  # "inputs" (n_known, dim) and perhaps more, in the order of `word_ids`
     counts: Longs | None = None  # (n_known,) the earlier counts, if training goes on from them
-    cooccurrence: Sparse | None = None  # an earlier log's counts, under the new vocabulary
+    cooccurrence: Sparse | None = None  # of an earlier log of events, under the new vocabulary
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,9 @@
 
     ½ Σ f(X_ij) (x_i·y_j + b_i + c_j − log X_ij)²   with   f(X) = min(1, (X / x_max)^α)
 
+X_ij counts the word j in the windows of the word i. x and y are the words' input and output
+vectors, and b and c are their biases.
+
 Each non-zero count is an entry: a record of 16 bytes, with i and j as int32, and then log X_ij and
 f(X_ij) as float32. An array of entries is an int32 array (n_entries, 4), whose last two
 columns are read through a float32 view.
@@ -13,7 +16,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..backends.task import PAUSE, Matrix, Outcome
+from ..backends.task import PAUSE, Matrix, Outcome, round_up
 from ..corpus.cooccurrence import by_window
 from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse, row_blocks
@@ -46,13 +49,14 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     """Count the co-occurrences, and train GloVe on them."""
     require_pairs(corpus)
     n_words = len(corpus.keys)
-    width = options.dim + -options.dim % LANES  # rounded up to whole vectors of the processor
+    width = round_up(options.dim, LANES)  # the kernel takes LANES columns at a time
     require_memory(4 * 8 * n_words * width, corpus, options)
+    # `cost` makes the check of memory allow for the entries as well as the counts.
     entries = shuffled_entries(by_window(corpus, options, progress, cost=_ENTRY_BYTES), options)
 
     parameters = _Parameters(n_words, width, options)
     untrained_loss = _untrained_loss(entries)
-    guidance.restore(parameters.checkpoint_tensors())
+    guidance.restore(parameters.checkpoint_tensors())  # fills them, if the run is resumed
 
     with Team(options.threads) as team:
         lockstep = options.in_lockstep(len(corpus.ids))
@@ -72,7 +76,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
 
 def shuffled_entries(counts: Sparse, options: Options) -> Ids:
     """The entries (n_entries, 4) of `counts`, which is X (n_words, n_words), in a random order."""
-    if is_mapped(counts.data):
+    if is_mapped(counts.data):  # the counts were too many to keep in memory
         return _shuffle_on_disk(counts, options)
     return _shuffle_in_memory(counts, options, options.seed)
 
@@ -111,7 +115,7 @@ def _shuffle_on_disk(counts: Sparse, options: Options) -> Ids:
     slice of every first pile, and shuffles those.
     """
     random = np.random.default_rng(options.seed)
-    first_pass = Spool(np.int32, 0)
+    first_pass = Spool(np.int32, share=0)  # a growing array, which is kept on disk from the start
     pile_bounds = [0]
     for rows, block in row_blocks(counts, size=_PILE_ENTRIES):
         pile = _shuffle_in_memory(block, options, int(random.integers(2**63)))
@@ -122,7 +126,7 @@ def _shuffle_on_disk(counts: Sparse, options: Options) -> Ids:
     records = first_pass.finish().view(f"V{_ENTRY_BYTES}")  # one element for each entry
     # Column p of these (n_piles + 1, n_piles) cuts pile p into as many slices as there are piles.
     slice_bounds = np.linspace(pile_bounds[:-1], pile_bounds[1:], len(pile_bounds), dtype=np.int64)
-    second_pass = Spool(np.int32, 0)
+    second_pass = Spool(np.int32, share=0)
     for starts, stops in pairwise(slice_bounds):
         slices = [records[start:stop] for start, stop in zip(starts, stops, strict=True)]
         mixed = np.concatenate(slices)
@@ -149,8 +153,11 @@ def _untrained_loss(entries: Ids) -> float:
 def _sort_into_blocks(chunk: Ids) -> Longs:
     """Sort the entries of `chunk` (n_entries, 4) in place, by round and then by the class of i.
 
-    An entry's round is (j − i) mod _WORD_CLASSES. The blocks of one round share no i and no j, so
-    threads may train them at the same time. Returns the bounds (_WORD_CLASSES² + 1,) of the blocks.
+    A word's class is its id mod _WORD_CLASSES, and a block is the entries with the same class of i
+    and the same class of j. An entry's round is (j − i) mod _WORD_CLASSES. The blocks of one round
+    share no i and no j, so threads may train them at the same time.
+
+    Returns the bounds (_WORD_CLASSES² + 1,) of the blocks.
     """
     i = chunk[:, 0].astype(np.uint8)  # the lowest byte is enough for the class
     j = chunk[:, 1].astype(np.uint8)

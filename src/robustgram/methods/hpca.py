@@ -1,4 +1,8 @@
-"""Hellinger PCA (Lebret & Collobert 2013): principal components of √P(context | word)."""
+"""Hellinger PCA (Lebret & Collobert 2013): principal components of √P(context | word).
+
+X_ij counts the context word j in the windows of the word i, and P(j | i) is its share of row i.
+U Σ Vᵀ is a singular value decomposition, and a is --singular-power.
+"""
 
 import numpy as np
 

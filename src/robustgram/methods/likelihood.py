@@ -1,6 +1,7 @@
 """How well a window method predicts text that it was not trained on.
 
-As in docs/methods.md, h predicts the true word t, q is the distribution of negatives, and
+As in docs/methods.md, the true word t is predicted from h, which is the input vector of a context
+word, or the mean of a window's. Negatives are random words, drawn from the distribution q, and
 o_v = log P(v | h) / q(v). The two figures are means over the predictions of
 
     sampled   log σ(o_t) + log σ(−o_k),  for one negative k drawn from q
@@ -18,6 +19,7 @@ from ..backends.task import Job
 from ..corpus.chunks import cut_lines, group_into_chunks
 from ..corpus.encoded import Corpus
 from ..corpus.word_choice import keep_chances
+from ..kernels.sampling import CENTRE, START, STOP
 from ..options import SOFTMAX_LIMIT
 from ..runtime.arrays import Doubles, Floats, Ids, Longs
 from ..runtime.errors import RobustgramError
@@ -66,7 +68,7 @@ def likelihood(
     most_windows = _MOST_CBOW_WINDOWS if softmax_per_window else _MOST_WINDOWS
 
     random = np.random.default_rng(seed)
-    with Team(1) as team:
+    with Team(1) as team:  # on a thread, so that Ctrl-C works while a kernel compiles
         predictions = team.run(lambda: _draw_predictions(predictor, corpus, most_windows, random))
     n_predictions = len(predictions.targets)
     if normalise:
@@ -89,10 +91,10 @@ def _draw_predictions(
 ) -> _Predictions:
     """Predict each window's centre: from its mean for CBOW, or else from a few of its words."""
     word_ids, windows = _draw_windows(predictor, corpus, most_windows, random)
-    centre_words = word_ids[windows[:, 1]]
+    centre_words = word_ids[windows[:, CENTRE]]
     if predictor.options.method == "cbow":
         window_numbers, context_offsets = context_pairs(windows)
-        means = window_means(predictor.x, window_numbers, word_ids[context_offsets])[0]
+        means, _, _ = window_means(predictor.x, window_numbers, word_ids[context_offsets])
         return _Predictions(means, np.arange(len(centre_words)), centre_words)
 
     starts, centres, stops = np.repeat(windows, _CONTEXTS_PER_WINDOW, axis=0).T
@@ -116,15 +118,13 @@ def _draw_windows(
     surviving_tokens = keep_chances(predictor.counts, options.sample) @ corpus.counts
     surviving_share = surviving_tokens / len(corpus.ids)
     pieces = cut_lines(corpus.lines)
-    chunk = next(
-        group_into_chunks(
-            pieces, random.permutation(len(pieces)), int(most_windows / surviving_share)
-        )
-    )
+    # The sample is the first chunk of the shuffled pieces. Each token that survives has a window.
+    sample_tokens = int(most_windows / surviving_share)
+    chunk = next(group_into_chunks(pieces, random.permutation(len(pieces)), sample_tokens))
     window_seed = int(random.integers(2**63))
     job = Job(chunk, first_rate=0.0, last_rate=0.0, window_seed=window_seed, negative_seed=0)
     word_ids, windows = lay_windows(task, job)
-    has_context = windows[:, 2] - windows[:, 0] > 1
+    has_context = windows[:, STOP] - windows[:, START] > 1
     if not has_context.any():
         raise _no_pairs_error(corpus)
     return word_ids, windows[has_context]
@@ -158,7 +158,7 @@ def _mean_scores(
         log_p_t = predictor.log_probabilities(h, t)
         log_p_k = predictor.log_probabilities(h, k)
         normalisers = log_normalisers[h_rows]
-        # The other losses learn to normalise themselves.
+        # Only the softmax's scores need normalising here. The other losses learn to do without.
         shift = normalisers if predictor.options.loss == "softmax" else 0
         target_losses = np.logaddexp(0, log_q[t] + shift - log_p_t)  # −log σ(o_t)
         negative_losses = np.logaddexp(0, log_p_k - shift - log_q[k])  # −log σ(−o_k)

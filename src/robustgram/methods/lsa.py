@@ -1,7 +1,7 @@
 """Latent semantic analysis: A ≈ U Σ Vᵀ, where A is the weighted word-by-document matrix.
 
-Words are the rows of U Σ^a. A document with the weighted counts d is dᵀU, which is its row of VΣ
-if it was in the corpus.
+The words' vectors are the rows of U Σ^a, where a is --singular-power. The vector of a document
+with the weighted counts d is dᵀU, which is its row of VΣ if the document was in the corpus.
 """
 
 from collections.abc import Mapping
@@ -24,7 +24,8 @@ from .weighting import reciprocal, scale, take_positive_log
 
 def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
     """The vectors of the words and of the documents, and the weights that `fold_in` needs."""
-    if np.count_nonzero(np.diff(corpus.documents)) < 2:
+    document_lengths = np.diff(corpus.documents)
+    if np.count_nonzero(document_lengths) < 2:
         raise RobustgramError(
             f"LSA compares documents, and {corpus.name} has only one. Give several files, or "
             "part the documents of one file by blank lines, or put each on a line."

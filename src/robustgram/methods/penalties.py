@@ -1,13 +1,19 @@
 """The penalties that are applied to all words at once, in a few sweeps in each epoch.
 
-With w_v = n_v^p, where n_v is the expected count of the word v after subsampling, they are
+x_v and y_v are the input and the output vector of the word v. Its weight is w_v = n_v^p, where n_v
+is its expected count after subsampling, and p is --penalty-power. The penalties are
 
     spelling   λ3 (Σ_v w_v c_v⁴ ‖x_v − s_v‖² + RIDGE Σ_g ‖z_g‖²)
     sparsity   λ4 Σ_v w_v (‖x_v‖₁ + ‖y_v‖₁)
     synonyms   λ5 Σ_pairs min(w_u, w_v) ‖x_u − x_v‖²
     anchor     λ6 Σ_v w_v ‖x_v − where it started‖²
 
-where s_v is made of the vectors z_g of v's n-grams. `spelling.py` explains that penalty.
+where λ3 to λ6 are --spelling, --sparsity, --synonym-strength and --anchor. s_v is made of the
+vectors z_g of v's character n-grams, and `spelling.py` explains the rest of that penalty.
+
+A run may start from the vectors of an earlier model. The anchor's w_v then come from the words'
+counts in that model, if those are given, so a word is held as firmly as it was known. All the other
+w_v come from this corpus, except that a word moves its n-grams by the larger of its two weights.
 
 All but sparsity are a `Pull`, which draws each x_v towards a mix of some other vectors.
 """
@@ -66,7 +72,8 @@ class Penalties:
         sweeps = Sweeps(backend, self._parameters, self._pulls, self._l1_strengths)
         if self._is_warm_start and self.spelling and not resumed:
             for _ in range(_WARM_UP_SWEEPS):
-                sweeps.apply(0.0)  # no time passes for the words, so only the n-grams move
+                # Words move in proportion to `time`, but n-grams take a whole step in any sweep.
+                sweeps.apply(time=0.0)
         return sweeps
 
 
@@ -100,13 +107,18 @@ def _anchor_pull(x: Matrix, strengths: Doubles) -> Pull:
 
 
 def _synonym_pull(pairs: Longs, strengths: Doubles) -> Pull:
-    """Draw together the word ids in `pairs` (n_pairs, 2). `strengths` (n_words,) are λ5 w_v."""
+    """Draw together the word ids in `pairs` (n_pairs, 2). `strengths` (n_words,) are λ5 w_v.
+
+    The penalty draws each word towards the weighted mean of its synonyms. But all words move at
+    once, so two that each went most of the way to the other would swap sides. A word is therefore
+    drawn to the point halfway to that mean. Its distance from that point is half as large, so the
+    strength is doubled, which leaves a small step as it was.
+    """
     n_words = len(strengths)
     pair_strengths = strengths[pairs].min(axis=1)
     links = csr_array((pair_strengths, (pairs[:, 0], pairs[:, 1])), shape=(n_words, n_words))
     links = links + links.T
     totals = links.sum(axis=1)
     mean_of_synonyms = diags_array(1 / np.where(totals > 0, totals, 1)) @ links
-    # A word heads twice as fast for the point halfway to its synonyms, so that two never cross.
     halfway = csr_array((eye_array(n_words) + mean_of_synonyms) / 2)
-    return Pull(2 * totals, mix=halfway, sources=None)
+    return Pull(strengths=2 * totals, mix=halfway, sources=None)  # the mix is of x itself

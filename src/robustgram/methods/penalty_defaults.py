@@ -1,8 +1,12 @@
 """Choose the strengths of Robust Gram's penalties, and the kind of n-gram that spelling uses.
 
 All three strengths (--shrink, --tie and --spelling) are multiples of one base strength, which is
-the s of docs/defaults.md. Most texts get the firm multiples. A tiny text, a loss other than
-negative sampling, and a log that will be ranked get the light ones.
+the s of docs/defaults.md. There are two sets of multiples. Most texts get the larger ones, which
+are called firm. The smaller, light ones are for a tiny text, for a loss other than negative
+sampling, and for a log of events whose vectors --ranking will train further.
+
+A pilot is a small, quick training run, which shows whether words that are spelt alike are used
+alike. It gives a score to each kind of n-gram: a word's "starts", its "ends", or "anywhere".
 """
 
 from dataclasses import replace
@@ -20,10 +24,11 @@ from .spelling_pilot import PILOT_TOKENS, score_ngram_kinds
 
 TINY_TOKENS = 50_000  # below this, a pilot run is noise, and firm penalties leave too little
 _AMPLE_TOKENS = 1_000_000  # past this, --shrink and --tie grow lighter
-_HUGE_TOKENS = 2**24  # past this, only passages are looked at, so that memory stays small
+_HUGE_TOKENS = 2**24  # past this, only a sample of the text is looked at, so memory stays small
 
 _PAPERS_PENALTIES = {"shrink": 0.3, "tie": 0.3, "spelling": 0.0}  # of Kekeç & Tax (2016)
-_LEAST_NGRAM_SCORE = 0.04  # spelling is used if words that share a rare n-gram are more alike
+# Spelling is used if words that share a rare n-gram have a higher mean cosine than this.
+_LEAST_NGRAM_SCORE = 0.04
 
 # The light --shrink, as a share of its strength. It is less with spelling, which shrinks too.
 _SHRINK_WITH_SPELLING = 0.65
@@ -32,7 +37,7 @@ _SHRINK_WITHOUT_SPELLING = 0.8
 
 def choose_penalties(corpus: Corpus, options: Options, progress: Progress) -> Options:
     """Choose those of --shrink, --tie, --spelling and --ngrams that the user left open."""
-    if options.penalty_power == 0:
+    if options.penalty_power == 0:  # all words are penalised alike, as in the paper
         return _choose_ngrams(fill_automatic(options, **_PAPERS_PENALTIES), ngram_scores={})
     if not corpus.has_spelling or options.kind == "events" or options.shrink == 0:
         options = fill_automatic(options, spelling=0.0)
@@ -91,9 +96,11 @@ def _choose_ngrams(options: Options, ngram_scores: dict[str, float]) -> Options:
 
 
 def _choose_firm_penalties(options: Options, base_strength: float, n_tokens: int) -> Options:
-    """More text needs less --shrink and --tie, and a --shrink that the user gave caps all three.
+    """Fill in the strengths that are open, with the larger multiples of `base_strength`.
 
-    Spelling does not lighten with the size, since the rarest words are as rare in any corpus.
+    More text needs less --shrink and --tie. Spelling does not lighten with the size, since the
+    rarest words are as rare in any corpus. If the user gave a --shrink, then --tie and --spelling
+    are both multiples of that value or of the one that would have been chosen, whichever is less.
     """
     spelling_strength = base_strength
     strength = base_strength * min(1.0, (_AMPLE_TOKENS / n_tokens) ** 0.5)
@@ -109,7 +116,10 @@ def _choose_firm_penalties(options: Options, base_strength: float, n_tokens: int
 
 
 def _choose_light_penalties(options: Options, base_strength: float, n_tokens: int) -> Options:
-    """As with the firm penalties, more text needs less, and a user's --shrink caps all three."""
+    """Fill in the strengths that are open, with the smaller multiples of `base_strength`.
+
+    As with the firm penalties, more text needs less, and a user's --shrink limits the other two.
+    """
     size_factor = min(1.0, (2 * _AMPLE_TOKENS / n_tokens) ** 0.5)
     if options.shrink == AUTOMATIC:
         spelling_strength = base_strength / 2

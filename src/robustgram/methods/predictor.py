@@ -1,6 +1,7 @@
 """The probabilities P(v | h) that a trained window method gives to each word v.
 
-h is the vector that predicts: a context word's x, or the mean x of a window under CBOW.
+Each word has an input vector x and an output vector y, and under the Euclidean loss a bias b. h is
+the vector that predicts: a context word's x, or the mean x of a window under CBOW.
 """
 
 import numpy as np
@@ -62,7 +63,8 @@ class Predictor:
         starts, stops = tree.spans[word_ids].T
         path_lengths = stops - starts
         # Lay all the paths end to end. Each step on them has its prediction's number, and its
-        # offset in the tree's arrays.
+        # offset in the tree's arrays. For example, the spans 4:6 and 0:2 give the predictions
+        # [0, 0, 1, 1] and the steps [4, 5, 0, 1].
         predictions = np.repeat(np.arange(len(word_ids)), path_lengths)
         path_shifts = stops - np.cumsum(path_lengths)
         steps = np.arange(len(predictions)) + np.repeat(path_shifts, path_lengths)

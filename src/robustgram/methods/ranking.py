@@ -1,13 +1,17 @@
-"""Turn a log's vectors so that cosines rank items as their co-occurrence counts do.
+"""Train items' vectors further, so that cosines rank the items as their co-occurrence counts do.
 
-A window method learns how much more often than by chance two items meet, in x·y. A query asks
-which item is likeliest, by the cosine of two served vectors u. So this minimises, for unit vectors,
+This is for a log of events, such as purchases, whose words are called items. A window method learns
+how much more often than by chance two items meet, as the product of one's input vector and the
+other's output vector. But a query asks which item is likeliest, and is answered by the cosines of
+one vector u for each item. So this minimises, for unit vectors,
 
     − Σ_ab C_ab log( w_b exp(T u_a·u_b) / Σ_{c ≠ a} w_c exp(T u_a·u_c) )
 
-by AdaGrad on the sphere, where C holds those counts. A rare item's cosines are the noisiest, so it
-comes first too often by luck. Against that, w_c falls with c's count, and so the cosines must lean
-towards popular items. A sparse log gets a lower T, the sharpness, which smooths more.
+by AdaGrad on the sphere, where C_ab is the co-occurrence count of the items a and b.
+
+A rare item's cosines are the noisiest, so such an item comes first too often by luck. To offset
+that, the weight w_c is lower for a popular item c, which then needs higher cosines to explain its
+counts. T is the sharpness. With few events for each item it is lower, which smooths more.
 """
 
 import math
@@ -20,13 +24,13 @@ from ..options import Options
 from ..runtime.arrays import Floats, Longs, unit
 from ..runtime.progress import Progress
 
-# T is linear in the log of the mean events per item, from a sparse log to a dense one.
+# Between these two points, T is linear in the logarithm of the mean number of events per item.
 _EVENTS_PER_ITEM = (5, 100)
 _SHARPNESS = (6, 11)
 
 _POPULARITY_POWER = 0.3  # w_c is c's count to minus this power
 _FIRST_RATE = 1.5  # the rate falls linearly from this to zero
-_BATCH_ITEMS = 256  # the items a whose terms make one step
+_BATCH_ITEMS = 256  # one step takes the terms of so many values of a
 _MOST_EXACT_ITEMS = 4096  # with more items, the sum over c is sampled
 _SAMPLED_ITEMS = 1024  # these then stand for all the items that never co-occur with the batch
 
@@ -74,8 +78,9 @@ def rank_vectors(
 def descent_direction(
     u: Floats, batch_rows: Longs, counts: Sparse, w: Floats, sharpness: float
 ) -> Floats:
-    """Minus the gradient (n_items, dim) on the sphere, over T, of the terms of a batch of items a.
+    """The direction (n_items, dim) in which to move `u`, for the terms whose a is in one batch.
 
+    It is minus the gradient along the sphere, divided by T, which is the `sharpness`.
     `u` (n_items, dim) and `w` (n_items,) are for all the items that take part, and `batch_rows`
     (n_batch,) says which of them are the batch. `counts` (n_batch, n_items) has the batch's C_ab.
     """

@@ -1,6 +1,8 @@
 """The order of a window method's work: shuffled chunks at a falling rate, and sweeps between.
 
 A job trains one chunk of the text. A sweep applies the penalties that pass over all the words.
+The back end is handed a stretch of jobs at a time. After a stretch no work is under way, so a sweep
+may be applied, and the run may be saved.
 """
 
 import math
@@ -36,7 +38,8 @@ class Schedule:
         self._jobs_per_sweep = backend.jobs_per_stretch
         if sweeps:
             # A sweep waits for all the jobs before it. So that no thread is left idle, their
-            # number is made a multiple of the jobs that the back end does at a time.
+            # number is made a multiple of the jobs that the back end does at a time, and the
+            # chunks are shortened to match.
             n_sweeps = min(_SWEEPS_PER_EPOCH, math.ceil(self._n_tokens / _TOKENS_PER_SWEEP))
             tokens_per_sweep = self._n_tokens / n_sweeps
             jobs_per_thread = math.ceil(
@@ -57,17 +60,20 @@ class Schedule:
 
         A resumed run still walks through the jobs that it skips, so that its sweeps come at the
         same points, and with the same strength, as in a run that never stopped.
+
+        This yields each job's outcome, and PAUSE after each stretch that trained something.
         """
         all_jobs = self._jobs(epoch)
         jobs_until_sweep = self._jobs_per_sweep
         rate_sum = 0.0  # the rate, summed over the tokens since the last sweep
         while True:
-            jobs = list(islice(all_jobs, min(self._backend.jobs_per_stretch, jobs_until_sweep)))
+            stretch_size = min(self._backend.jobs_per_stretch, jobs_until_sweep)
+            jobs = list(islice(all_jobs, stretch_size))
             if not jobs:
                 return
             jobs_to_train = [job for job in jobs if job.chunk.tokens_before >= tokens_done]
             yield from self._backend.train(jobs_to_train)
-            self._corpus.release()
+            self._corpus.release()  # if the corpus is on disk, free the memory of what was read
 
             rate_sum += sum((job.first_rate + job.last_rate) / 2 * job.chunk.tokens for job in jobs)
             jobs_until_sweep -= len(jobs)
@@ -77,7 +83,7 @@ class Schedule:
                 jobs_until_sweep = self._jobs_per_sweep  # put the sweep off to the epoch's end
             if jobs_until_sweep == 0 or tokens_left == 0:
                 if jobs_to_train and self._sweeps:
-                    self._sweeps.apply(rate_sum / self._n_tokens)
+                    self._sweeps.apply(time=rate_sum / self._n_tokens)
                 jobs_until_sweep = self._jobs_per_sweep
                 rate_sum = 0.0
             if jobs_to_train:

@@ -2,9 +2,15 @@
 
     λ3 (Σ_v w_v c_v⁴ ‖x_v − s_v‖² + RIDGE Σ_g ‖z_g‖²)
 
-s_v is the sum of the vectors z_g of v's n-grams, over the root of their number. Only n-grams that
-another word has too count, and c_v is their share of v's n-grams. So a word that its parts explain
-is held tightly, and "smallpox" is not drawn to "small". `penalties.py` defines the weights w_v.
+An n-gram is a run of a word's characters. --ngrams chooses their kind: the word's "starts", its
+"ends", or runs from "anywhere" in it. An n-gram g has a vector z_g only if two words or more share
+it. s_v is the sum of the z_g of the word v, divided by the square root of their number.
+
+c_v is the share of v's n-grams that have a vector. So a word that its parts explain is held
+tightly, and "smallpox" is not drawn to "small". λ3 is --spelling, and w_v is a weight that grows
+with the word's count, as `penalties.py` defines it.
+
+After training, `Spelling.final_step` moves each word once more towards its s_v.
 """
 
 from collections.abc import Sequence
@@ -19,12 +25,13 @@ from ..options import Options
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
 from ..text.ngrams import ngrams
 
-RIDGE = 0.2
-LAST_STEP = 0.8  # the largest share of the way to s_v that a word goes after training
-_LAST_STEP_HALVED_AT = 100  # the w_v² at which that step is halved
-# The cosines of y_v and s_v between which that step grows from none to all.
-AGREEMENT_COSINES = (0.3, 0.7)
-_BLOCK_WORDS = 4096  # words that take that step at a time, to keep temporary arrays small
+RIDGE = 0.2  # the strength of the penalty that keeps the n-grams' vectors short
+
+# These are for the final step, which `Spelling.final_step` takes after training.
+LAST_STEP = 0.8  # the largest share of the way to s_v that a word goes
+_LAST_STEP_HALVED_AT = 100  # the w_v² at which that share is halved
+AGREEMENT_COSINES = (0.3, 0.7)  # a word takes none of its step at the first, and all at the second
+_BLOCK_WORDS = 4096  # words that are moved at a time, to keep temporary arrays small
 
 
 class SharedNgrams(NamedTuple):
@@ -43,7 +50,7 @@ def shared_ngrams(words: Sequence[Key], kind: str) -> SharedNgrams:
         codes, return_inverse=True, return_counts=True
     )
     is_shared = words_per_ngram > 1
-    column_of_ngram = np.cumsum(is_shared) - 1
+    column_of_ngram = np.cumsum(is_shared) - 1  # numbers the shared n-grams from 0
     is_kept = is_shared[ngram_ids]
     # There are up to twenty entries for each word, so their indices are kept narrow.
     rows = word_ids[is_kept].astype(np.int32)
@@ -74,8 +81,10 @@ class Spelling:
         # s = mix @ z
         mix = csr_array(_diagonal(np.maximum(ngrams_per_word, 1) ** -0.5) @ shared.incidence)
 
-        # With W = diag(w_v c_v⁴), a sweep adds  step_g · (mixᵀ W (x − s) − RIDGE z)_g  to z_g.
-        # step_g is 1 over the sum of g's row in the Hessian, so a step cannot overshoot.
+        # In each sweep over the words, z takes one step down the penalty's gradient. With
+        # W = diag(teaching weight · c_v⁴), z_g gains  step_g · (mixᵀ W (x − s) − RIDGE z)_g.
+        # step_g is 1 over the sum of g's row in the Hessian, so a step cannot overshoot. `Pull`
+        # takes the term in z as `retained`, and the term in x − s as `update`.
         weighted_mix = mix.T @ _diagonal(teaching_weights * trust)
         mix_row_sums = np.sqrt(ngrams_per_word)
         step_sizes = 1 / (weighted_mix @ mix_row_sums + RIDGE)
@@ -87,13 +96,17 @@ class Spelling:
             update=csr_array(_diagonal(step_sizes) @ weighted_mix),
         )
         self._last_steps = _last_step_shares(weights, trust, options)
-        self._use_must_agree = options.ngrams != "anywhere" and options.loss == "negative"
+        self._needs_agreement = options.ngrams != "anywhere" and options.loss == "negative"
 
     def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
         """Move each x_v in place towards s_v, above all a rare word's, which is the noisiest.
 
-        `inputs` and `outputs` are x and y (n_words, dim), and `ngram_vectors` is z (n_ngrams, dim).
-        Spelling never pulled y_v, so y_v shows whether the word's use bears out its spelling.
+        `inputs` and `outputs` are the words' input vectors x and output vectors y (n_words, dim),
+        and `ngram_vectors` is z (n_ngrams, dim).
+
+        Words can be spelt alike and yet be used differently. The penalty does not act on y_v, so
+        y_v shows how the word is used. For "starts" and "ends" under negative sampling, the step
+        therefore also depends on the cosine of y_v and s_v, each less its mean over all words.
         """
         mix = self.pull.mix
         mean_s = mix.mean(axis=0) @ ngram_vectors
@@ -102,7 +115,7 @@ class Spelling:
             rows = slice(start, start + _BLOCK_WORDS)
             s = mix[rows] @ ngram_vectors
             shares = self._last_steps[rows]
-            if self._use_must_agree:
+            if self._needs_agreement:
                 cosines = (unit(s - mean_s) * unit(outputs[rows] - mean_y)).sum(axis=1)
                 shares = shares * np.interp(cosines, AGREEMENT_COSINES, (0, 1))
             inputs[rows] += shares[:, None] * (s - inputs[rows])

@@ -1,6 +1,8 @@
 """Find out whether words that are spelt alike are used alike, by a small, quick training run.
 
-The run knows no spelling. So if words that share an n-gram get similar vectors, their use is alike.
+This pilot run has no spelling penalty. So if words that share an n-gram (a run of characters) get
+similar vectors, that is because they are used alike. The kinds of n-gram are a word's "starts", its
+"ends", and runs from "anywhere" in it.
 """
 
 from dataclasses import replace
@@ -38,12 +40,14 @@ _FEWEST_RARE_NGRAMS = 100  # with fewer, a kind of n-gram scores 0
 def score_ngram_kinds(text: Corpus, options: Options, base_strength: float) -> dict[str, float]:
     """For each kind of n-gram, the mean cosine of words that share a rare n-gram of that kind.
 
-    The run's own penalties are light multiples of `base_strength`.
+    The pilot run's --shrink and --tie are small shares of `base_strength`, which is the strength
+    from which `penalty_defaults` derives all the penalties.
     """
     if len(text.ids) > PILOT_TOKENS:
         text = sample(text, PILOT_TOKENS)
     vocabulary_limits = replace(options, min_count=min(options.min_count, 5), drop_top=0)
-    text = text.of_words(choose_words(text.counts, vocabulary_limits, text.name))
+    kept_word_ids = choose_words(text.counts, vocabulary_limits, text.name)
+    text = text.of_words(kept_word_ids)
     pilot = replace(options, **_PILOT_OPTIONS, shrink=base_strength / 3, tie=base_strength / 30)
     vectors = window.fit(text, pilot, Progress(), Guidance()).tensors["inputs"]
     unit_vectors = unit(vectors - vectors.mean(axis=0))
@@ -60,7 +64,7 @@ def _score_kind(words: list[Key], unit_vectors: Floats, kind: str) -> float:
     if words_by_ngram.shape[0] < _FEWEST_RARE_NGRAMS:
         return 0.0
     # For n unit vectors, ‖Σu‖² is n plus the cosines of all n (n − 1) ordered pairs.
-    n_words = words_by_ngram.sum(axis=1)
+    n_words = words_by_ngram.sum(axis=1)  # (n_rare_ngrams,): the n of each n-gram
     vector_sums = words_by_ngram @ unit_vectors
     cosine_sums = (vector_sums**2).sum(axis=1) - n_words
     n_pairs = n_words * (n_words - 1)

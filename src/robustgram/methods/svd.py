@@ -1,4 +1,9 @@
-"""U Σ^a of the window counts X, of log(1 + X), or of their positive PMI."""
+"""Word vectors from the singular value decomposition U Σ Vᵀ of weighted co-occurrence counts.
+
+X_ij counts the context word j in the windows of the word i. --weighting chooses what is decomposed:
+X itself, log(1 + X), or the positive pointwise mutual information (PMI). The vectors are the rows
+of U Σ^a, where a is --singular-power.
+"""
 
 import numpy as np
 

@@ -2,11 +2,14 @@
 
     Σ_predictions loss(h, t)  +  Σ_v n_v^p · (λ1 (‖x_v‖² + ‖y_v‖²) + λ2 ‖x_v − y_v‖²)
 
-where t is the predicted word, h is a context word's x or the window's mean x, and n_v is the
-expected count of the word v after subsampling. λ1 is --shrink, λ2 is --tie, and p is
---penalty-power. Skip-gram and CBOW have λ1 = λ2 = 0. `penalties` has the further terms.
+where x_v and y_v are the input and the output vector of the word v, and n_v is its expected count
+after subsampling. t is the predicted word, and h is a context word's x or the window's mean x. λ1
+is --shrink, λ2 is --tie, and p is --penalty-power. Skip-gram and CBOW have λ1 = λ2 = 0.
+`penalties` has the further terms.
 
-This file sets a run up. The steps themselves are taken by a back end.
+This file sets a run up. The steps themselves are taken by a back end, which is handed the text in
+chunks. On the processor, threads either race, changing the same vectors without locks, or keep in
+lockstep, which gives the same vectors on any number of threads.
 """
 
 import math
@@ -66,19 +69,19 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     parameters = _initial_parameters(corpus, work_sizes, options, guidance.start)
     penalties = Penalties(corpus, options, guidance, parameters)
     changing_arrays = _changing_arrays(parameters, penalties.spelling)
-    resumed = guidance.restore(changing_arrays)
+    resumed = guidance.restore(changing_arrays)  # fills them from a checkpoint, if there is one
 
     with Team(options.threads) as team, ExitStack() as resources:
         if options.loss == "softmax":
             # Blocks of rows run side by side, so each product takes one thread.
             resources.enter_context(threadpool_limits(1))
-        task = team.run(lambda: make_task(corpus, options))
+        task = team.run(lambda: make_task(corpus, options))  # on a thread, so that Ctrl-C works
         backend = _start_backend(corpus, options, parameters, task, work_sizes, team, resources)
         rate = backend.rate(options.lr) if isinstance(backend, Rounds) else options.lr
         sweeps = penalties.sweeps(backend, resumed)
         schedule = Schedule(corpus, replace(options, lr=rate), backend, sweeps)
         schedule.compile()
-        memory.give_back()
+        memory.give_back()  # return to the system what setting up has freed
 
         def learnt_tensors(final: bool) -> Tensors:
             backend.fetch()
@@ -106,11 +109,11 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
 
 def make_task(corpus: Corpus, options: Options) -> Task:
     """Gather what a back end needs to know of the text, the loss and the penalties."""
-    keep = keep_chances(corpus.counts, options.sample)
+    chances_to_stay = keep_chances(corpus.counts, options.sample)
     counts = np.maximum(corpus.counts, 1)
-    expected_counts = counts * keep  # n_v
+    expected_counts = counts * chances_to_stay  # n_v
     expected_node_visits = np.zeros(0)  # the n_v of a tree's inner nodes
-    against: Noise | Tree | None = None
+    against: Noise | Tree | None = None  # None is for the exact softmax
     if options.loss == "hierarchical":
         against = Tree.of(huffman(counts))
         expected_node_visits = against.visits(expected_counts)
@@ -121,7 +124,7 @@ def make_task(corpus: Corpus, options: Options) -> Task:
     )
     return Task(
         ids=corpus.ids,
-        keep_chances=np.ceil(keep * CERTAIN).astype(np.int64),
+        keep_chances=np.ceil(chances_to_stay * CERTAIN).astype(np.int64),
         window=options.window,
         group=GROUP if in_groups else 1,
         average=options.method == "cbow",
@@ -145,7 +148,10 @@ def _noise(counts: Longs, options: Options) -> Noise:
 
 
 def _penalty_shares(expected_counts: Doubles, options: Options) -> Floats:
-    """n_v^p / n_v (n,) from n_v (n,): the share of a penalty that each occurrence of v carries."""
+    """The part (n,) of its penalty that each word or node carries each time that it occurs.
+
+    `expected_counts` (n,) are the n_v. A penalty of weight n_v^p is spread over n_v occurrences.
+    """
     return (expected_counts ** (options.penalty_power - 1)).astype(np.float32)
 
 
@@ -164,8 +170,8 @@ def _work_sizes(corpus: Corpus, options: Options) -> WorkSizes:
         affordable = _MOST_SOFTMAX_PRODUCTS // products_per_window
         chunk_tokens = max(1, min(_MOST_SOFTMAX_WINDOWS, even_share, affordable))
         return WorkSizes(piece=16, chunk=chunk_tokens)
-    # Long chunks leave the interpreter less to do. But a tree's paths would take too much room,
-    # and a Ray worker's shard must still be shared among its threads.
+    # Long chunks leave the interpreter less to do. But under the hierarchical softmax the paths of
+    # a long chunk would take too much room, and on Ray each thread of a worker needs some chunks.
     longest = 2**17 if options.negative and not options.on_ray else 2**15
     affordable = _MOST_CHUNK_NEGATIVES // max(options.negative, 1)
     chunk_tokens = min(longest, affordable, max(even_share, _PIECE_TOKENS))
@@ -193,10 +199,10 @@ def _initial_parameters(
 ) -> Parameters:
     """Small random x, and zero y and biases, except for the words that `start` has vectors for."""
     n_words = len(corpus.keys)
-    n_spare_rows = _count_hot_rows(corpus, work_sizes, options)
+    n_spare_rows = _count_spare_rows(corpus, work_sizes, options)
     inputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
     outputs = Matrix.zeros(n_words, options.dim, n_spare_rows)
-    inputs.fill(np.random.default_rng([options.seed, 0]), 1 / options.dim)
+    inputs.fill(np.random.default_rng([options.seed, 0]), limit=1 / options.dim)
     biases = np.zeros(n_words, np.float32)
     if start:
         arrays = {"inputs": inputs.rows, "outputs": outputs.rows, "output_biases": biases}
@@ -205,7 +211,7 @@ def _initial_parameters(
     return Parameters(inputs, outputs, biases)
 
 
-def _count_hot_rows(corpus: Corpus, work_sizes: WorkSizes, options: Options) -> int:
+def _count_spare_rows(corpus: Corpus, work_sizes: WorkSizes, options: Options) -> int:
     """How many spare rows a matrix needs for all the threads' copies of its most frequent rows."""
     on_local_threads = options.device == "cpu" and not options.on_ray and options.threads > 1
     threads_race = on_local_threads and not options.in_lockstep(len(corpus.ids))
@@ -256,7 +262,8 @@ def _learnt_tensors(
 ) -> Tensors:
     """The arrays that a model stores: x and y (n_words, dim), and what the loss and spelling add.
 
-    With `final`, the matrices are packed in place and not copied, so training cannot go on.
+    With `final`, each matrix loses its padding in place and is not copied, so training cannot go
+    on. With `spelling`, the x that are returned have taken its final step, whether `final` or not.
     """
 
     def rows_of(matrix: Matrix) -> Floats:
