@@ -434,3 +434,13 @@ def test_colour_codes_are_no_words(lines, put, monkeypatch):
     monkeypatch.setattr(files, "BLOCK", 5)
     text = "\x1b[32mgreen\x1b[0m and \x1b[1;31mred"
     assert lines(put("a.txt", text)) == lines(put("a.csv", f"text\n{text}")) == ["green and red"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.TXT", "a.ana.txt", "a"])
+def test_a_companion_table_describes_only_the_file_of_its_name(put, name):
+    put("texts/a-meta.tsv", "ID\tparty\nu1\tIsles\n")
+    put("texts/a.txt.old.txt", "u1\tan earlier draft\n")
+    put("texts/notes", "a file with no ending\n")
+    folder = put(f"texts/{name}", "u1\tthe ferry must stay\n").parent
+    described = [row for row in cells(folder, "file", "party") if row.endswith("Isles")]
+    assert described == [f"{name} | Isles"]

@@ -41,6 +41,14 @@ def _without_table_flags(options: Options) -> Options:
     return replace(options, header="auto", sheet="")
 
 
+def _companion_stem(entry: Entry) -> str:
+    """The name that a file shares with its companion table, such as "a" for a.txt or a.txt.gz."""
+    path = entry.relative_path
+    if entry.packed:
+        path = path.with_suffix("")
+    return path.stem.removesuffix(".ana")  # ParlaMint's a.ana.xml has the same table as a.xml.
+
+
 def _with_row(cells: Mapping[str, str], row: Mapping[str, str]) -> dict[str, str]:
     """A document's cells, overridden by those of its row. A row's date gives its year too."""
     row_columns = set(map(plain, row))
@@ -107,8 +115,7 @@ class Descriptions:
             tables = self._inventory.companion_tables
         if tables:
             for entry in entries:
-                # ParlaMint's a.ana.xml has the same table as a.xml.
-                stem = entry.relative_path.name.partition(entry.suffix)[0].removesuffix(".ana")
+                stem = _companion_stem(entry)
                 if stem in tables:
                     self._companions[entry.name] = tables[stem]
                     self._inventory.detect_keyed_lines(entry)
