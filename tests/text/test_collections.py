@@ -444,3 +444,11 @@ def test_a_companion_table_describes_only_the_file_of_its_name(put, name):
     folder = put(f"texts/{name}", "u1\tthe ferry must stay\n").parent
     described = [row for row in cells(folder, "file", "party") if row.endswith("Isles")]
     assert described == [f"{name} | Isles"]
+
+
+def test_a_folder_of_metadata_that_fits_no_text_is_refused_beside_a_table_of_speakers(lines, put):
+    put("talk/speakers.json", '{"ada": {"meta": {"party": "Isles"}}}')
+    texts = put("talk/utterances.jsonl", '{"id": "1", "speaker": "ada", "text": "good day"}')
+    table = put("tables/other-meta.tsv", "ID\tparty\n1\tMainland\n")
+    with pytest.raises(RobustgramError, match="has no table that is named after a text"):
+        lines(texts.parent, metadata=table.parent)

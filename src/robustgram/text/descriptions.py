@@ -119,7 +119,8 @@ class Descriptions:
                 if stem in tables:
                     self._companions[entry.name] = tables[stem]
                     self._inventory.detect_keyed_lines(entry)
-        if folder and not self._companions:
+        none_is_named_after_a_text = self._companions == self._inventory.speaker_tables
+        if folder and none_is_named_after_a_text:
             raise RobustgramError(
                 f"{folder} has no table that is named after a text, as a-meta.tsv is after a.txt. "
                 "Give --metadata one table."
