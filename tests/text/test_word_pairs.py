@@ -124,3 +124,9 @@ def test_a_title_of_two_words_is_no_pair(read):
 
 def test_items_that_are_named_like_a_header_stay(read):
     assert len(read("item1,item2\nitem7,item1\n").rows) == 2
+
+
+@pytest.mark.parametrize("first_line", ["\u3000", '" "," "'])
+def test_a_first_line_without_cells_is_refused_by_its_number(read, first_line):
+    with pytest.raises(RobustgramError, match="line 1: found 0 columns"):
+        read(f"{first_line}\nmill,barley,1\nheron,pond,2\n")

@@ -237,6 +237,8 @@ def _lacks_score(line: str, cells: list[str], delimiter: str) -> bool:
 
 def _may_be_header(cells: list[str]) -> bool:
     """Whether a line above scored pairs may be a title or a header: it ends in no score."""
+    if not cells:  # The line has only spaces, in quotes or of a rare kind.
+        return False
     return len(cells) == 1 or not is_number(cells[-1])
 
 
