@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 from ..runtime.errors import RobustgramError, warn
 from .entries import Entry, damaged, explaining, unreadable
 
-# So many bytes of tar archives are kept in memory, so as to be put in order.
+# Up to this many bytes of tar archives are kept in memory, so that their members can be read in
+# the order of their paths without unpacking the archive again for each.
 MOST_BYTES_IN_MEMORY = 64 * 10**6
 _ARCHIVE_SUFFIXES = ".zip", ".tar"
 _SIZE_OF_LINK = -1  # marks a zip's member as a symbolic link
@@ -25,7 +26,7 @@ _Opener: TypeAlias = Callable[[ExitStack], Any]  # opens an archive, which the s
 
 
 def _sort_key(path: PurePosixPath | str) -> list[str]:
-    """A key that sorts paths alike on every system, though macOS stores accents apart."""
+    """A key that sorts paths alike on every system, though macOS stores é as e and an accent."""
     return unicodedata.normalize("NFC", str(path)).split("/")
 
 
@@ -88,6 +89,7 @@ def _zip_members(entry: Entry, open_archive: _OpenArchive) -> list[Entry]:
 
     archive = open_archive.get(opener)
     file_infos = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    # This refuses a decompression bomb before any member is unpacked.
     entry.allowance.claim(f"{entry.name}/", sum(info.file_size for info in file_infos))
     members = []
     for info in file_infos:
@@ -98,7 +100,7 @@ def _zip_members(entry: Entry, open_archive: _OpenArchive) -> list[Entry]:
 
 
 def _open_zip(entry: Entry, stack: ExitStack) -> zipfile.ZipFile:
-    """Open a zip. One that is no plain file on disk is first read into memory, to allow seeks."""
+    """Open a zip. One that is compressed or not on disk is read into memory, to allow seeks."""
     with explaining(entry.name):
         content = entry.path if entry.path and not entry.packed else entry.whole()
         try:
@@ -123,7 +125,8 @@ def _open_tar(entry: Entry, stack: ExitStack) -> tarfile.TarFile:
 def _check_tar_ending(name: str, archive: Any) -> None:
     """Check that zeros, and nothing else, follow the last member of a tar that has been listed.
 
-    `tarfile` takes a damaged header for the end, and stops short of a compressor's checksum.
+    Otherwise damage could pass unseen. `tarfile` takes a damaged header for the end of the archive,
+    and never reads as far as the checksum at the end of a compressed file.
     """
     has_ending = False
     has_stray_bytes = False
@@ -226,11 +229,10 @@ class Finder:
         """
         archive, members = self._list_tar(entry)
         _check_tar_ending(entry.name, archive)
-        size = archive.offset
-        # A sparse member may be far larger than the archive.
-        if self._bytes_in_memory + size > MOST_BYTES_IN_MEMORY or any(
-            info.issparse() for info in archive
-        ):
+        size = archive.offset  # After the listing, this is the end of the last member.
+        is_too_large = self._bytes_in_memory + size > MOST_BYTES_IN_MEMORY
+        # A sparse member is stored without its runs of zeros, so may far exceed the archive's size.
+        if is_too_large or any(info.issparse() for info in archive):
             return members if entry.packed else _sorted_by_path(members)
         self._bytes_in_memory += size
         return _sorted_by_path([member.in_memory() for member in members])

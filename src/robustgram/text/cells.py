@@ -47,7 +47,7 @@ class Cells:
         order_of_appearance = first_rows[is_cell].argsort()
         used_codes = used_codes[is_cell][order_of_appearance]
 
-        # The extra last entry is the one that the code −1 looks up.
+        # The index −1 picks an array's last entry. One extra entry there keeps the code −1 as −1.
         new_code_of = np.full(len(self.distinct) + 1, _NO_CELL, np.int32)
         new_code_of[used_codes] = np.arange(len(used_codes))
         distinct = [self.distinct[code] for code in used_codes.tolist()]
@@ -60,7 +60,7 @@ class Cells:
         """
         merged = self.of([*self.distinct, *other.distinct])
         first_new_codes, second_new_codes = np.split(merged.codes, [len(self.distinct)])
-        # The appended last entry is the one that the code −1 looks up.
+        # The index −1 picks an array's last entry. So with a −1 appended, the code −1 stays −1.
         first_codes = np.append(first_new_codes, np.int32(_NO_CELL))[self.codes]
         second_codes = np.append(second_new_codes, np.int32(_NO_CELL))[other.codes]
         return list(merged.distinct), first_codes, second_codes

@@ -13,7 +13,8 @@ from .readers.table import FORMATS, Format
 from .records import Document
 
 _DOCUMENTS_CHECKED = 1000  # of each file, for mojibake
-_FILES_EXAMINED = 20  # with each ending, that are examined closely for signs of another format
+# So many files with each ending are examined closely for signs of another format.
+_FILES_EXAMINED = 20
 # Any later file is examined only if it starts as markup, JSON, CoNLL-U or subtitles may.
 _STARTS_OF_FORMATS = "<", "{", "[", "#", "1\n", "1\t", "WEBVTT"
 _COLOUR_CODE = "a terminal's colour code"
@@ -27,8 +28,9 @@ def _note_licence(job: ReadJob) -> None:
 class Cleaner:
     """Prepares the text of a corpus's documents for the tokenizer.
 
-    With `whole_words`, the words that lines cut are joined wherever windows cross lines. With
-    `reversible`, they are joined in a way that can be undone.
+    A text comes in *blocks*, which are strings that follow one another. With `whole_words`, a word
+    that is hyphenated at the end of a line is joined up, unless --unit line keeps each line apart.
+    With `reversible`, such words are joined in a way that can be undone.
     """
 
     def __init__(
@@ -48,7 +50,8 @@ class Cleaner:
     ) -> Iterator[Document]:
         """The documents of one file, with their text cleaned.
 
-        A row's text is at hand, and is cleaned at once. Other text is cleaned as it is read.
+        The text of a table's row is already in memory, and is cleaned at once. Any other text is
+        cleaned block by block, as the caller reads it.
         """
         needs_mending = self._options.links != "keep" or self._joins_lines
         for index, (job, document) in enumerate(documents):
@@ -76,17 +79,17 @@ class Cleaner:
     def _cleaned_blocks(
         self, job: ReadJob, blocks: Iterable[str], file_format: Format, index: int
     ) -> Iterable[str]:
-        """The cleaned text of a document that is no row, and that has this index in its file."""
+        """The cleaned text of a document that is not a table's row. `index` counts in its file."""
         if index < _DOCUMENTS_CHECKED:
             blocks = self._examined(job, blocks, file_format, is_first=index == 0)
         if self._removes_markup:
             blocks = without_colours(blocks, partial(job.left_out, _COLOUR_CODE))
-        if file_format.book:
+        if file_format.book:  # Project Gutenberg publishes in this format.
             blocks = without_licence(blocks, partial(_note_licence, job))
         return self.mended(blocks)
 
     def mended(self, blocks: Iterable[str]) -> Iterable[str]:
-        """A text without its links if they are to go, and with the words whole that lines cut."""
+        """A text with its links dropped and its hyphenated words joined, if the options ask."""
         if self._options.links == "drop":
             blocks = without_links(blocks, partial(self._log.note, "left_out", "a link"))
         if not self._joins_lines:
@@ -115,7 +118,7 @@ class Cleaner:
         self._n_files_by_ending[job.entry.suffix] += 1
         is_among_first = self._n_files_by_ending[job.entry.suffix] <= _FILES_EXAMINED
         if is_among_first:
-            foreign_format = detect_foreign_format("", start)
+            foreign_format = detect_foreign_format(suffix="", start=start)
             if foreign_format:
                 job.warn(f"this looks like {foreign_format}")
                 return

@@ -3,6 +3,9 @@
 A *convention* is an index into a cell's two `Meanings`: 0 for a decimal point or for the day
 first, and 1 for a decimal comma or for the month first. A convention is never guessed. If neither
 the user nor the column's cells settle it, a result must be the same under both.
+
+A *date in code* is a date written as a bare number: 18540311, 11031854, or the seconds since 1970.
+A `Value` is a number or a date. Its `first[0]` is the number itself, or the date's year.
 """
 
 from collections import Counter
@@ -84,7 +87,10 @@ def padding_zeros(cell: str, value: Value) -> int:
 
 
 def _are_dates_in_code(cells: Set[str], decode: _Decoder) -> bool:
-    """Whether the numbers among a column's distinct cells are dates in the code of `decode`."""
+    """Whether the numbers among a column's distinct cells are dates in the code of `decode`.
+
+    A *misfit* is a number that `decode` cannot read, and that is no usual mark for an unknown date.
+    """
     coded_cells = {cell for cell in cells if decode(cell)}
     other_values = []
     for cell in cells - coded_cells - {"0"}:
@@ -110,7 +116,7 @@ def _are_dates_in_code(cells: Set[str], decode: _Decoder) -> bool:
         return True
 
     # Almost any long number is a time since 1970, and six digits often spell a month by chance.
-    # So misfits are forgiven only among packed dates that have a day.
+    # So misfits are forgiven only among dates such as 18540311, and only if they are the fewer.
     have_days = all(len(cell) > _SHORTEST_CODE for cell in coded_cells)
     return decode is not coded_date and have_days and n_misfits < len(coded_cells)
 
@@ -138,7 +144,8 @@ class Reading:
         self.name = name
         self._survey = survey
         self._stated_century = options.century
-        self._stated_kinds: set[str] = set()  # of value, whose convention the user has given
+        # A kind of value is "number" or "date".
+        self._stated_kinds: set[str] = set()  # the kinds whose convention the user has given
         self._possible_conventions: dict[str, list[int]] = {}  # for each kind of value
         self._is_narrowed = False  # whether the column's cells have ruled conventions out yet
         for kind, choice in _CHOICES.items():
@@ -217,9 +224,9 @@ class Reading:
         return {language for language, n_votes in votes.items() if n_votes == most_votes}
 
     def _with_settled_century(self, value: Value, cell: str) -> Value | None:
-        """A date whose century was guessed, moved to any that the user gave.
+        """A date whose century was guessed, moved to the century of --century.
 
-        If the user gave none, the guess stands, unless the column leaves it in doubt.
+        If the user gave no century, the guess stands, unless the column leaves it in doubt.
         """
         if self._stated_century:
             return in_century(value._replace(century_guessed=False), self._stated_century)
@@ -258,10 +265,14 @@ class Reading:
                 return True
         return False
 
-    # Numbers that are codes
+    # Numbers that are labels
 
     def are_two_codes(self, cell: str, wanted: str) -> bool:
-        """Whether two spellings of one number are both in the column, as 1.1 and 1.10 may be."""
+        """Whether `cell` and `wanted` are the same number, yet different labels in this column.
+
+        That is so if they differ in their zeros and the column has both, as with sections 1.1 and
+        1.10. If the column has only 1.10, a user who asks for 1.1 means that cell.
+        """
         value = first_meaning(cell)
         if not value or value != first_meaning(wanted):
             return False
@@ -272,10 +283,11 @@ class Reading:
     # Conventions
 
     def decide(self, cells: Sequence[str], judge: Callable[[Values], _Result]) -> _Result:
-        """What `judge` makes of these cells' values, which no possible convention may change.
+        """The result of `judge`, when it is called with a list of these cells' values.
 
-        If the results differ, the whole column is surveyed to rule conventions out. If they
-        still differ, the user is asked to choose.
+        `judge` is called once for each convention that is still possible, and must give the same
+        result each time. If the results differ, the whole column is surveyed to rule conventions
+        out. If they still differ, an error asks the user to choose.
         """
         cell_meanings = list(map(self.meanings, cells))
         ambiguous_cells = []
@@ -337,7 +349,9 @@ class Reading:
                 votes[first.kind].add(0)
             elif second:
                 votes[second.kind].add(1)
-        # Beside 900, 1,200 is no fraction with three fixed places. 1.125 may well be one.
+        # If a column also has a plain integer such as 900, its "1,200" is taken for twelve hundred,
+        # and not for 1.2 with three decimals. That settles nothing if a cell is like "1.125", which
+        # may well be a fraction.
         if not votes["number"] and has_plain_integer and not has_ambiguous_point:
             votes["number"].add(0)
 

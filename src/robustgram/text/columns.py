@@ -1,4 +1,9 @@
-"""A table's column, read once as numbers, dates or text, for --where, --by and --order-by."""
+"""A table's column, read once as numbers, dates or text, for --where, --by and --order-by.
+
+A cell's `Value` is the interval from its `first` moment to its `last`, each a tuple that starts
+with the year. A number stands in the place of the year. A *convention* is a way to read a cell that
+has two meanings, such as the day first or the month first. The column's `Reading` settles it.
+"""
 
 import math
 from collections import Counter
@@ -59,7 +64,7 @@ class Column:
 
     @property
     def labels(self) -> list[str]:
-        """Each row's name."""
+        """Each row's value as it is spelt in `names`."""
         return [self.names[code] for code in self.codes.tolist()]
 
     @cached_property
@@ -103,12 +108,14 @@ class _Census:
     """What kinds of cell a column has, and in how many rows, before any convention is settled."""
 
     def __init__(self, name: str, rows: Cells, options: Options) -> None:
-        # The last cell is for rows whose file has no such column. Their code −1 wraps round to it.
+        # Rows whose file has no such column have the code −1. The modulo turns that into the index
+        # of the empty cell that is added at the end.
         self.cells = [*map(str.strip, rows.distinct), ""]
         self.codes = rows.codes % np.int32(len(self.cells))
         row_counts = _rows_per_cell(self.cells, self.codes)
         self.row_counts = row_counts
-        self.reading = Reading(name, options, lambda: row_counts)
+        self.reading = Reading(name, options, survey=lambda: row_counts)
+        # Each cell, with a date such as 18540311 written out as 1854-03-11.
         self.decoded = {cell: self.reading.decoded(cell) for cell in row_counts}
 
         rough_values: dict[str, Value] = {}  # under either convention
@@ -125,7 +132,7 @@ class _Census:
                 if ":" not in cell:  # A time of day is no period.
                     self.ranges[cell] = value
             elif self.has_dates:
-                if value.is_year:
+                if value.is_year:  # a date, or a number that can be a year
                     self.single_values.append(cell)
             elif value.kind == "number":
                 self.single_values.append(cell)
@@ -144,7 +151,11 @@ class _Census:
         return 2 * self.count_rows(cells) > self.count_rows(self._filled_cells)
 
     def _are_dates(self, values: dict[str, Value]) -> bool:
-        """Whether some values are dates, and numbers that are not years do not outnumber them."""
+        """Whether the column holds dates, given the value of each distinct cell that has one.
+
+        Some rows must have dates, and there must be no more distinct numbers that cannot be years
+        than there are such rows.
+        """
         n_dates = self.count_rows(cell for cell, value in values.items() if value.kind == "date")
         numbers = [value for value in values.values() if value.kind == "number"]
         n_other_numbers = sum(1 for number in numbers if not number.is_year)
@@ -202,7 +213,7 @@ def _text_column(name: str, census: _Census, options: Options) -> Column:
 
 
 def _missing_markers(name: str, census: _Census, options: Options) -> set[str]:
-    """The cells of a column of text that stand for no value. Any that --where asks for stays."""
+    """The cells of a column of text that stand for no value, except any that --where asks for."""
     markers = {cell for cell in census.row_counts if cell in missing.MARKERS}
     for condition in options.where:
         column, _, wanted = condition.partition("=")
@@ -257,16 +268,16 @@ def _column_of_values(name: str, census: _Census) -> Column:
 def _settled_values(census: _Census) -> dict[str, Value]:
     """The value of each cell that has one, under the column's conventions."""
     texts = [census.decoded[cell] for cell in census.single_values]
-    values = census.reading.decide(texts, list)
+    values = census.reading.decide(texts, judge=list)  # The result is the values themselves.
     pairs = zip(census.single_values, values, strict=True)
     return {cell: value for cell, value in pairs if value} | census.ranges
 
 
 def _value_labels(values: dict[str, Value]) -> tuple[dict[str, str], bool]:
-    """Each cell's label, and whether some labels are codes that would merge as floats.
+    """Each cell's label, and whether floats would fail to tell some of the labels apart.
 
-    Cells that have the same value and the same padding, as 1790 and 1790.0 do, share the shortest
-    of their spellings.
+    Floats fail for 1.1 and 1.10, and for very long IDs. Cells that have the same value and the same
+    number of `padding_zeros`, as 1790 and 1790.0 do, share the shortest of their spellings.
     """
     identities = {cell: (value, padding_zeros(cell, value)) for cell, value in values.items()}
     shortest_spelling: dict[tuple[Value, int], str] = {}

@@ -1,4 +1,9 @@
-"""Test a cell against a condition of --where, such as 1850..1859."""
+"""Test a cell against a condition of --where, such as 1850..1859.
+
+A test has three answers: True, False, or None if the cell *cannot be placed*, as "unknown" cannot
+be in 1850..1859. A number or a date is a `Value`, which is the interval from its `first` moment to
+its `last`. A `Reading` knows how one column writes its values, such as whether the day comes first.
+"""
 
 from functools import lru_cache
 
@@ -14,7 +19,8 @@ def _lies_within(values: Values) -> bool | None:
     """Whether a cell's value lies within a range. `values` are the cell's and the two ends'.
 
     An end that is None is open. The result is None if the cell cannot be placed: it has no value,
-    it cannot be compared with the ends, or it lies only partly within, as 1900 does in 1900-06..
+    it cannot be compared with the ends, or it lies only partly within the range. For example, the
+    year 1900 lies only partly within "1900-06..1910".
     """
     value, low, high = values
     if value is None:
@@ -51,7 +57,8 @@ class Condition:
         # Cells are compared as numbers or dates if an end is one, and otherwise as text.
         self._compares_values = any(any(meanings(end)) for end in ends)
         if self._compares_values:
-            unreadable_ends = [end for end in ends if not reading.decide([end], any)]
+            # `decide` hands `any` a list of one value, which is None if the end cannot be read.
+            unreadable_ends = [end for end in ends if not reading.decide([end], judge=any)]
             if unreadable_ends:
                 raise UsageError(
                     f"In --where {reading.name}={wanted}, {unreadable_ends[0]!r} cannot be read "
@@ -80,7 +87,7 @@ class Condition:
     def _test_as_value(self, cell: str, text: str) -> bool | None:
         """Whether a cell, whose plain form is `text`, meets the condition as a number or a date."""
         reading = self._reading
-        text = reading.decoded(text)
+        text = reading.decoded(text)  # 18540311 becomes 1854-03-11, in a column of such dates.
         low = reading.decoded(self._low)
         high = reading.decoded(self._high)
         value = reading.first_meaning(text)
@@ -88,8 +95,8 @@ class Condition:
             if not value:
                 mentions_wanted = low in text.strip("?[]()").split()  # as "c. 1855" does 1855
                 return None if mentions_wanted else False
-            if reading.are_two_codes(text, low):
+            if reading.are_two_codes(text, low):  # as sections 1.1 and 1.10 are
                 return False
         if value and value.century_guessed:
             self.short_year_example = cell
-        return reading.decide([text, low, high], _lies_within)
+        return reading.decide([text, low, high], judge=_lies_within)

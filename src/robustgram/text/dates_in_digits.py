@@ -1,6 +1,8 @@
 """Read dates whose month is a number, as in 11/03/1854, and periods such as the 1850s.
 
-The functions take a cell that is in lower case and has single spaces.
+The functions take a cell that is in lower case and has single spaces. A cell's two `Meanings` are
+its value with the day first and its value with the month first. They differ only for a date such
+as 11/03/1854. An `era` says whether the cell had BC or AD, which has already been taken out.
 """
 
 import re
@@ -95,7 +97,7 @@ def _day_and_time(match: re.Match[str], era: Era) -> Meanings:
     left, _, middle, right, hour, minute, second, half_of_day = match.groups("")
     time = time_parts(hour, minute, second, half_of_day) if hour else []
 
-    if not left:  # A time of day alone is a span of one arbitrary day.
+    if not left:  # A time without a day is put on 1 January of the year 1, and counts as a span.
         value = date_value(1, 1, 1, *time)
         if value:
             value = value._replace(kind="span")

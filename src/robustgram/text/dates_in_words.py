@@ -1,6 +1,7 @@
 """Read dates that name their month, as in "Tues., Sept. 1st, 1863, 9:30 pm EST".
 
-The functions take a cell that is in lower case and has single spaces.
+The functions take a cell that is in lower case and has single spaces. An `era` says whether the
+cell had BC or AD, which has already been taken out.
 """
 
 import re
@@ -132,7 +133,8 @@ def months_by_language(text: str) -> dict[str, NamedMonth]:
     words = WORD.findall(text)
     if not 0 < len(words) <= _MOST_WORDS:
         return {}
-    # Looking words up may load every language, so only what has a date's shape is looked up.
+    # Looking words up may load every language, which is slow. So the words are looked up only if
+    # the text has a date's shape with one of them in the place of the month.
     if not any(_digits_around(text, index) for index in range(len(words))):
         return {}
     return months_named(tuple(words))

@@ -1,8 +1,15 @@
 """What is said of documents outside their own text: in files' names, and in tables beside them.
 
-There are three kinds of table. That of --metadata has a row for each file, or else a row for each
-speech or speaker, which documents find by a key. A companion table, such as a-meta.tsv beside
-a.txt, has a row for each speech or speaker of one file.
+A document's *cells* are its metadata by column, such as {"year": "1854"}. A document *carries* the
+cells that are handed on with its text. Names of columns are compared in their *plain* form, which
+ignores case and outer spaces. There are three kinds of table:
+
+- The table of --metadata may have a row for each file.
+- The table of --metadata may instead have a row for each speech or speaker. Each document then
+  finds its row by a *key*, which is one or more cells that the two share, such as a speaker's ID.
+- A *companion* table describes the speeches or speakers of just one file, also by a key. Examples
+  are a-meta.tsv beside a.txt, and the speakers.json beside ConvoKit's utterances.jsonl. Companion
+  tables are not used if --metadata names a table.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,11 +32,11 @@ from .tables import ColumnTest, Table, plain
 
 # Gives the cells that a file itself has for its first documents.
 Sampler: TypeAlias = Callable[[Entry], list[Mapping[str, str]]]
-_FILES_SAMPLED = 20  # for how their documents join a table
+_FILES_SAMPLED = 20  # About so many files are looked into, to find their documents' key.
 
 
 class Request(NamedTuple):
-    """The files that are to be read, and what their documents have to tell."""
+    """The files that are to be read, and the metadata that are needed of their documents."""
 
     entries: list[Entry]
     conditions: Sequence[str]  # of --where, which documents must meet
@@ -37,7 +44,7 @@ class Request(NamedTuple):
 
 
 def _without_table_flags(options: Options) -> Options:
-    """The options without --header and --sheet, for a table that those flags are not about."""
+    """The options without --header and --sheet, for when the user meant them for another table."""
     return replace(options, header="auto", sheet="")
 
 
@@ -61,10 +68,37 @@ def _with_row(cells: Mapping[str, str], row: Mapping[str, str]) -> dict[str, str
     return merged
 
 
+def _with_name_cells(
+    document_cells: Mapping[str, str], name_cells: Mapping[str, str]
+) -> dict[str, str]:
+    """A document's cells, with those of its file's name wherever the document has none."""
+    cells = dict(name_cells)
+    for name, cell in document_cells.items():
+        if cell or name not in name_cells:
+            cells[name] = cell
+    return cells
+
+
+def _carried_cells(
+    cells: Mapping[str, str], plain_names: Mapping[str, str], column_test: ColumnTest | None
+) -> dict[str, str]:
+    """The cells in the columns that pass `column_test`, and in those that were asked for by name.
+
+    `plain_names` maps each name that was asked for to its plain form.
+    """
+    carried = {name: cell for name, cell in cells.items() if column_test and column_test(name)}
+    if plain_names:
+        by_plain_name = {plain(name): cell for name, cell in cells.items()}
+        for name, plain_name in plain_names.items():
+            carried[name] = by_plain_name.get(plain_name, "")
+    return carried
+
+
 class Descriptions:
     """The metadata of a corpus's documents.
 
-    A table's cells go before a document's own, and those before any from its file's name.
+    Where sources share a column, a table's cell overrides the document's own, and the document's
+    own overrides the one from its file's name.
     """
 
     def __init__(self, options: Options, inventory: Inventory, log: ReadingLog) -> None:
@@ -76,11 +110,11 @@ class Descriptions:
         self.cells_from_table: dict[str, dict[str, str]] = {}  # if --metadata describes files
         self._companions: dict[str, Entry] = {}
         self._key_join: KeyJoin | None = None  # if --metadata describes speeches or speakers
-        self.known_columns: dict[str, None] = {}  # all that have been met, in order
+        self.known_columns: dict[str, None] = {}  # An ordered set of all columns met so far.
         self._n_without_row = 0  # documents whose key no table has
 
     @property
-    def has_keyed_tables(self) -> bool:
+    def has_any_keyed_table(self) -> bool:
         """Whether any documents look up a row in a table."""
         return bool(self._key_join or self._companions)
 
@@ -96,8 +130,14 @@ class Descriptions:
             self.known_columns |= dict.fromkeys(cells)
 
     def _read_table(self, entry: Entry, options: Options, hint: str = "") -> tuple[Table, Rows]:
-        """A whole table of metadata, read as CSV unless its ending is that of another table."""
-        read = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table or FORMATS["csv"].table
+        """A whole table of metadata, read as CSV unless its ending is that of another table.
+
+        `hint` is a column that the table should have, which helps to find its header.
+        """
+        format_name = BY_ENDING.get(entry.suffix, "csv")
+        if not FORMATS[format_name].table:  # The ending is that of a text, such as .xml.
+            format_name = "csv"
+        read = FORMATS[format_name].table
         assert read
         table = read(ReadJob(entry, options, self._log, hint=hint)).complete()
         self.known_columns |= dict.fromkeys(filter(None, table.columns))
@@ -107,18 +147,23 @@ class Descriptions:
     # Companion tables
 
     def pair_with_companions(self, entries: Sequence[Entry], folder: Path | None) -> None:
-        """Find the files that have companion tables, in `folder` if it is given, or beside them."""
-        self._companions |= self._inventory.speaker_tables
+        """Note the companion table of each of these files that has one.
+
+        A table such as a-meta.tsv is sought in `folder` if --metadata names a folder, and otherwise
+        among the corpus's files. A plain text that has such a table may hold a speech on each line,
+        after the speech's ID and a tab. If so, the text is read in that format from here on.
+        """
+        self._companions |= self._inventory.speaker_tables  # ConvoKit's, which are already paired
         if folder:
-            tables = companion_tables(self._inventory.entries(folder))
+            tables_by_stem = companion_tables(self._inventory.entries(folder))
         else:
-            tables = self._inventory.companion_tables
-        if tables:
+            tables_by_stem = self._inventory.companion_tables
+        if tables_by_stem:
             for entry in entries:
                 stem = _companion_stem(entry)
-                if stem in tables:
-                    self._companions[entry.name] = tables[stem]
-                    self._inventory.detect_keyed_lines(entry)
+                if stem in tables_by_stem:
+                    self._companions[entry.name] = tables_by_stem[stem]
+                    self._inventory.switch_to_keyed_lines_if_fit(entry)
         none_is_named_after_a_text = self._companions == self._inventory.speaker_tables
         if folder and none_is_named_after_a_text:
             raise RobustgramError(
@@ -134,36 +179,43 @@ class Descriptions:
         """Join the table of --metadata to the files, or failing that to their documents by a key.
 
         Returns what is left of the request: the files that the table does not rule out, and the
-        conditions and columns that the table does not answer. Files also take any of the table's
-        columns that pass `column_test`.
+        conditions and columns that remain to be looked up for each document. After a join by a key,
+        that is the whole request. Files also take any of the table's columns that pass
+        `column_test`.
         """
         options = self._options
-        if any(map(self._inventory.is_table, request.entries)):  # The flags are about the corpus.
+        if any(map(self._inventory.is_table, request.entries)):
+            # Then --header and --sheet are about the corpus's own tables.
             options = _without_table_flags(options)
         earlier_columns = set(map(plain, self.known_columns))
-        table, rows = self._read_table(metadata, options, self._expected_column(request))
+        table, rows = self._read_table(metadata, options, hint=self._expected_column(request))
         if table.header:
             self._log.note("metadata_header", table.header)
         try:
-            column, file_rows = match_files(request.entries, table, rows, options.file_column)
+            file_column, file_rows = match_files(request.entries, table, rows, options.file_column)
         except RobustgramError:
+            # No column gives each file one row, so the rows may be of speeches or speakers.
+            # If no key fits either, the user is told why the files did not match.
             self._key_join = self._join_by_key(table, rows, request.entries, sampler)
             if not self._key_join:
                 raise
             return request
-        self._log.note("file_column", column)
+        self._log.note("file_column", file_column)
 
         formats = (FORMATS[self._inventory.format_of(entry)] for entry in request.entries)
         files_have_cells = any(file_format.has_cells for file_format in formats)
 
         def is_for_table(name: str) -> bool:
-            """Whether the table must answer for a column: it has it, or nothing else could."""
+            """Whether a column is to be looked up in the table.
+
+            That includes a column that no source can have, so that the table reports it missing.
+            """
             may_be_elsewhere = files_have_cells or plain(name) in earlier_columns
             return bool(table.indices_of(name)) or not may_be_elsewhere
 
-        for_table, rest = _divide(request, is_for_table)
-        picked_entries = self._describe_files(table, file_rows, for_table, column_test)
-        return rest._replace(entries=picked_entries)
+        table_request, remaining_request = _divide(request, is_for_table)
+        picked_entries = self._describe_files(table, file_rows, table_request, column_test)
+        return remaining_request._replace(entries=picked_entries)
 
     def _expected_column(self, request: Request) -> str:
         """A column that the table should have, which helps to find its header, or else ""."""
@@ -179,12 +231,18 @@ class Descriptions:
         request: Request,
         column_test: ColumnTest | None,
     ) -> list[Entry]:
-        """Note each file's wanted cells from its row, and return the files that --where picks."""
+        """Note each file's wanted cells from its row, and return the files that --where picks.
 
-        def survey(name: str) -> list[str]:
+        `file_rows` has the row of each of `request.entries`, or None for a file that has no row.
+        Such a file gets empty cells, and is picked only if the request has no conditions.
+        """
+
+        def cells_in_column(name: str) -> list[str]:
             return [row[table.index_of(name)] for row in file_rows if row]
 
-        where = Where(replace(self._options, where=tuple(request.conditions)), survey)
+        # `where.conditions` is keyed by column, and `where` is called with a cell for each key.
+        options = replace(self._options, where=tuple(request.conditions))
+        where = Where(options, survey=cells_in_column)
         tested_indices = [table.index_of(name, "--where") for name in where.conditions]
         carried_indices = {}
         for name, index in table.indices_by_name().items():
@@ -197,25 +255,30 @@ class Descriptions:
         for entry, row in zip(request.entries, file_rows, strict=True):
             if row:
                 cells = {name: row[index] for name, index in carried_indices.items()}
-                is_picked = not where or where([row[index] for index in tested_indices])
+                is_picked = not where.conditions or where([row[index] for index in tested_indices])
             else:
                 cells = dict.fromkeys(carried_indices, "")
-                is_picked = not where
+                is_picked = not where.conditions
             self.cells_from_table[entry.name] = cells
             if is_picked:
                 picked_entries.append(entry)
-        where.finish()
+        where.finish()  # This warns of cells that could not be tested, and fails if none matched.
         return picked_entries
 
     def _join_by_key(
         self, table: Table, rows: Rows, entries: Sequence[Entry], sampler: Sampler
     ) -> KeyJoin | None:
         """The join of a table of speeches or speakers to these files' documents, if one fits."""
+        # A plain text gives its speeches' IDs only if it is read as lines of an ID, a tab and text.
         for entry in entries:
-            self._inventory.detect_keyed_lines(entry)
-        documents = self._sample_documents(entries, sampler)
-        name_parts = part_names(self._options.names)
-        join = find_key_join(table, rows, documents, name_parts, self._options.file_column)
+            self._inventory.switch_to_keyed_lines_if_fit(entry)
+        join = find_key_join(
+            table,
+            rows,
+            documents=self._sample_documents(entries, sampler),
+            name_parts=part_names(self._options.names),  # such as ["year"] for --names "{year}-*"
+            stated_column=self._options.file_column,
+        )
         if join:
             self._log.note("id_column", f"{join.table_side}, as {join.document_side}")
         return join
@@ -225,7 +288,8 @@ class Descriptions:
     ) -> list[Mapping[str, str]]:
         """The cells by which some documents from all over the corpus might join a table.
 
-        A year in a file's name counts only if the user says so, since it fits too many tables.
+        Of the cells from a file's name, only those are included that the user named in --names or
+        --file-column. A year that was merely found in the name would match too many tables.
         """
         stated_columns = {*part_names(self._options.names), self._options.file_column}
         step = max(1, len(entries) // _FILES_SAMPLED)
@@ -249,7 +313,7 @@ class Descriptions:
 
         The document carries `columns`, which are empty where nothing fills them, and any others
         that pass `column_test`. The function adds the cells of the file's name, and of a keyed
-        table.
+        table. It also keeps `known_columns` up to date, and counts the documents that lack a row.
         """
         plain_names = {name: plain(name) for name in columns}
         if not plain_names and not column_test:
@@ -264,33 +328,23 @@ class Descriptions:
         def complete_cells(document_cells: Mapping[str, str]) -> Mapping[str, str]:
             """The cells that one document is to carry."""
             nonlocal join
-            if companion and not join:  # The first document that has a row shows how to join.
+            if companion and not join:
+                # The key is sought anew for each document, until one has a row in the companion.
                 table, rows = companion
                 ids = {name: document_cells[name] for name in ID_COLUMNS if name in document_cells}
-                join = find_key_join(table, rows, [ids])
+                join = find_key_join(table, rows, documents=[ids])
 
-            cells = dict(name_cells)
-            for name, cell in document_cells.items():
-                if cell or name not in name_cells:
-                    cells[name] = cell
+            cells = _with_name_cells(document_cells, name_cells)
             if join:
                 row = join.look_up(cells)
                 if row:
                     cells = _with_row(cells, row)
-                elif all(join.key(cells)):
+                elif all(join.key(cells)):  # A document without a whole key is not missed.
                     self._n_without_row += 1
             elif companion and document_cells.get("who", document_cells.get("id")):
-                self._n_without_row += 1
+                self._n_without_row += 1  # The document has an ID, and no key was found for it.
             self.known_columns |= dict.fromkeys(cells)
-
-            carried = {
-                name: cell for name, cell in cells.items() if column_test and column_test(name)
-            }
-            if plain_names:
-                by_plain_name = {plain(name): cell for name, cell in cells.items()}
-                for name, plain_name in plain_names.items():
-                    carried[name] = by_plain_name.get(plain_name, "")
-            return carried
+            return _carried_cells(cells, plain_names, column_test)
 
         return complete_cells
 

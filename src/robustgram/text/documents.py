@@ -2,6 +2,11 @@
 
 `Documents` runs the steps: `inventory.py` lists the files, `descriptions.py` finds their metadata,
 `records.py` cuts each into documents, `selection.py` picks some, and `cleaning.py` cleans those.
+
+An *entry* is a file to be read. A document's *cells* are its metadata by column, and the document
+*carries* those that are handed on with its text. A file may hold several texts, and a text may
+consist of *speeches*, as a play does. In a table of *events*, each row has one item in place of a
+text, and --group-by gathers the items into sequences.
 """
 
 import re
@@ -31,7 +36,7 @@ from .readers.tei_people import People
 from .readers.xml import read_xml
 from .records import Document, event_flags, rows_of, texts_of
 from .selection import Where
-from .tables import ColumnTest, any_column, no_column, plain
+from .tables import ColumnTest, Table, any_column, no_column, plain
 
 _NO_COLUMNS: Mapping[str, str] = {}
 _DOCUMENTS_SAMPLED = 1000  # of a file, for how they join a table
@@ -60,6 +65,11 @@ def _with_cells(documents: _FileDocuments, cells: Mapping[str, str]) -> _FileDoc
         yield job, document._replace(cells={**document.cells, **cells})
 
 
+def _rows_with_all_cells(job: ReadJob, table: Table) -> Iterator[Document]:
+    """A table's rows, each with its cells in every column of the table and no others."""
+    return rows_of(job, table, columns={}, column_test=any_column, file_cells={})
+
+
 class Documents:
     """Finds and reads a corpus's files.
 
@@ -80,14 +90,14 @@ class Documents:
     ) -> None:
         """Archives stay open until `stack` closes.
 
-        With `inherited`, the options are a model's, and may not fit the files.
+        With `inherited`, the options come from a saved model, so its --column may not apply here.
 
         Each document is to carry the `columns`, which map each name to the flag that asked for
         it, and any other columns that pass the test `column_test`.
 
-        With `speeches`, the speeches of a text are documents, and otherwise parts of one. Without
-        `whole_words`, the words that lines cut stay in two. With `reversible`, they are joined in
-        a way that can be undone.
+        With `speeches`, each speech is a document, and otherwise each whole text is. With
+        `whole_words`, a word that is hyphenated at the end of a line is joined up. With
+        `reversible`, such words are joined in a way that can be undone.
         """
         Decoding(options.encoding)  # An unknown encoding is refused even if no file needs it.
         self._options = options
@@ -104,7 +114,8 @@ class Documents:
 
         self._frame_format: Format | None = None  # if the corpus is a data frame
         self._entries: list[Entry] = []
-        self._people = People()  # The readers of all files share these two.
+        # The readers of all files share the speakers that TEI files describe, and the files' names.
+        self._people = People()
         self._file_names: set[str] = set()
         self._n_files_read = 0
         self._n_events_without_item = 0
@@ -112,7 +123,7 @@ class Documents:
 
     def _ask_of_documents(self, conditions: Sequence[str], columns: Mapping[str, str]) -> None:
         """Set the conditions that each document must meet, and the columns that it must have."""
-        self._where = Where(replace(self._options, where=tuple(conditions)), self._survey)
+        self._where = Where(replace(self._options, where=tuple(conditions)), survey=self._survey)
         self._needed_columns = dict.fromkeys(self._where.conditions, "--where")
         self._needed_columns |= columns
 
@@ -127,23 +138,28 @@ class Documents:
         return bool(self._format(entry).table)
 
     def _job(self, entry: Entry) -> ReadJob:
-        """The job of reading a file on the side, so that its warnings and progress are dropped."""
-        options = self._options
+        """A job of reading a file that reports no progress, and whose warnings are dropped."""
         return ReadJob(
-            entry, options, ReadingLog(), None, options.column, self._people, self._file_names
+            entry,
+            self._options,
+            log=ReadingLog(),
+            hint=self._options.column,
+            people=self._people,
+            files=self._file_names,
         )
 
     # Finding the files
 
     def of_frame(self, frame: frames.Frame) -> Entry:
         """The entry that stands for a pandas or Polars frame."""
-        self._frame_format = Format("", table=lambda _: frames.read_frame(frame))
+        self._frame_format = Format(endings="", table=lambda _: frames.read_frame(frame))
         entry = Entry(frames.NAME, PurePosixPath(), size=1, open_stored=BytesIO)
         self._entries.append(entry)
         return entry
 
     def find(self, paths: Iterable[Path]) -> list[Entry]:
         """The files behind these paths that are to be read. Their metadata are found too."""
+        # --metadata names either one table, or a folder that has a table for each file.
         metadata = Path(self._options.metadata) if self._options.metadata else None
         table = Entry.of(metadata) if metadata and not metadata.is_dir() else None
         entries = self._list_files(paths, table.path if table else None)
@@ -163,7 +179,10 @@ class Documents:
         return entries
 
     def _list_files(self, paths: Iterable[Path], metadata: Path | None) -> list[Entry]:
-        """The corpus's files, without any that only describe the rest, unless that leaves none."""
+        """The corpus's files, without the table at `metadata`.
+
+        XML files that only describe the other files are left out too, unless all files are such.
+        """
         entries = []
         for path in paths:
             entries += self._inventory.files_to_read(path, metadata)
@@ -177,7 +196,7 @@ class Documents:
             return False
         with suppress(RobustgramError):  # A broken file is reported when its turn comes.
             head = entry.head().decode("utf-8", "ignore")
-            foreign_format = detect_foreign_format("", head)
+            foreign_format = detect_foreign_format(suffix="", start=head)
             if foreign_format:
                 self.log.warn(entry.name, f"this looks like {foreign_format}")
             match = _DESCRIBING_ROOT.match(head)
@@ -199,7 +218,7 @@ class Documents:
         job = self._job(entry)
         with suppress(RobustgramError):  # A broken file is reported when its turn comes.
             if file_format.table:
-                rows = rows_of(job, file_format.table(job), {}, any_column, {})
+                rows = _rows_with_all_cells(job, file_format.table(job))
                 return [row.cells for row in islice(rows, _DOCUMENTS_SAMPLED)]
             assert file_format.text
             starts = (piece for piece in file_format.text(job) if isinstance(piece, DocumentStart))
@@ -215,7 +234,7 @@ class Documents:
 
     def _refuse_impossible_columns(self, entries: Sequence[Entry]) -> None:
         """Fail before any reading if a column is needed that nothing in these files can give."""
-        if self._descriptions.has_keyed_tables:
+        if self._descriptions.has_any_keyed_table:
             return
         if any(self._format(entry).has_cells for entry in entries):
             return
@@ -247,7 +266,10 @@ class Documents:
         return self._cleaner.mended(blocks)
 
     def events(self, entry: Entry) -> Iterator[tuple[int, list[str]]]:
-        """The line of each wanted and complete row, and its item, group and perhaps time."""
+        """The line of each wanted row of a table of events, and its item, group and any time.
+
+        A row that lacks one of these is left out, and is counted for the warnings of `finish`.
+        """
         columns = [*filter(None, (self._options.group_by, self._options.order_by))]
         for _, row in self._wanted_documents(entry):
             (item,) = row.blocks
@@ -278,7 +300,7 @@ class Documents:
             # Any column may be the key, so all are read.
             columns = [*self._needed_columns, *event_flags(self._options)]
             complete_cells = descriptions.cell_completer(entry, columns, self._column_test)
-            rows = rows_of(job, file_format.table(job), {}, any_column, {})
+            rows = _rows_with_all_cells(job, file_format.table(job))
             return (row._replace(cells=complete_cells(row.cells)) for row in rows)
         name_cells = descriptions.cells_from_names.get(entry.name, {})
         return rows_of(
@@ -286,7 +308,7 @@ class Documents:
         )
 
     def _survey(self, column: str) -> Iterator[str]:
-        """Every document's cell in a column. This reads the corpus anew, but for standard input."""
+        """Every document's cell in a column. All files except standard input are read anew."""
         for entry in self._entries:
             if not entry.size:
                 continue
@@ -295,7 +317,7 @@ class Documents:
                     yield document.cells[column]
 
     def _progress_watcher(self) -> Callable[[int], None]:
-        """A function that is told offsets in one file, and passes each gain on to `advance`."""
+        """A function that takes offsets in one file, and tells `advance` how many bytes are new."""
         furthest = 0
 
         def watch(offset: int) -> None:
@@ -306,7 +328,10 @@ class Documents:
         return watch
 
     def _prepared(self, entry: Entry, file_format: Format) -> Entry | None:
-        """The entry as it is best read, or None if --skip-bad-files passes over it."""
+        """The entry to read, or None if the file is broken and --skip-bad-files is given.
+
+        A small member of an archive is loaded into memory if it may have to be read twice.
+        """
         may_skip = self._options.skip_bad_files and entry.size != 0
         is_small_member = entry.archive_allowance is not None and entry.size < MOST_BYTES_IN_MEMORY
         may_be_read_twice = may_skip or file_format is not FORMATS["text"]
@@ -314,7 +339,8 @@ class Documents:
             if is_small_member and may_be_read_twice:
                 entry = entry.in_memory()  # A step back in a packed archive would unpack it anew.
             if may_skip:
-                # A trial read comes first, since half of a broken file cannot be taken back.
+                # The whole file is read on trial and thrown away. Otherwise a fault might show only
+                # after some of the file's documents had gone into the corpus.
                 deque(self._all_documents(self._job(entry), file_format), maxlen=0)
         except RobustgramError as error:
             if not may_skip:
@@ -347,7 +373,7 @@ class Documents:
 
         self._n_files_read += 1
         if n_refused and not file_format.has_cells:
-            # The documents of such a file have their file's cells, so the last can stand for all.
+            # All documents of such a file have the same cells, so the loop's last stands for all.
             lacks_cells = not all(map(document.cells.get, tested_columns))
             if lacks_cells:
                 job.warn(

@@ -83,7 +83,10 @@ def explaining(name: str) -> Iterator[None]:
 
 
 class Allowance:
-    """What a file on disk may unpack to, with all that is packed again inside it."""
+    """A limit on the bytes that one file may unpack to, which guards against decompression bombs.
+
+    The members of an archive, and whatever is compressed again inside them, count towards it.
+    """
 
     def __init__(self, name: str, packed_size: int) -> None:
         self._name = name
@@ -92,7 +95,10 @@ class Allowance:
         self._total_size = 0
 
     def claim(self, part: str, size: int) -> None:
-        """Note that a part unpacks to at least this size. Reading it again costs nothing."""
+        """Note that the part with this name unpacks to at least `size`, and fail if over the limit.
+
+        Only the largest size of each part counts, so a part may be read more than once.
+        """
         growth = size - self._part_sizes.get(part, 0)
         if growth <= 0:
             return
@@ -209,7 +215,7 @@ class Entry:
             on_progress(self.size)
 
     def head(self) -> bytes:
-        """The first unpacked bytes, or none of a stream that cannot be read twice."""
+        """The first unpacked bytes. A stream that cannot be read twice gives no bytes."""
         if not self.size:
             return b""
         with self.open() as file:

@@ -1,4 +1,8 @@
-"""Make sequences from a table that has one row for each event."""
+"""Make sequences from a table that has one row for each event.
+
+An event is an *item*, such as a product, in a *group*, such as a shopping basket, perhaps at a
+*time*. The items of a group make one sequence, which is then treated as the words of a line are.
+"""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -60,8 +64,10 @@ def _collect(events: Iterable[Event]) -> _EventTable:
 def _time_scale(value: Value) -> str:
     """The name of the scale that a value lies on. Values on two scales cannot be put in order.
 
-    The exception is "year", a whole number that can stand on any scale.
+    The scales are "span", "number", "zoned" for dates with a known time zone, and a "local" one for
+    each unknown zone or none. The exception is "year", a whole number that fits any scale.
     """
+    # `is_year` is true of all dates, so the second test finds numbers such as 2.5 or 50000.
     if value.kind == "span" or not value.is_year:
         return value.kind
     if value.kind == "number":
@@ -112,7 +118,9 @@ def _event_order(table: _EventTable, options: Options) -> Longs:
         event_ranks = _time_ranks(values, table)[table.time_ids]
         return np.lexsort((event_ranks, table.group_ids)).tobytes()
 
-    reading = Reading(options.order_by, options, lambda: table.times)
+    # Times such as 01/02/2024 have two readings. `decide` fails if the order depends on which is
+    # meant, and neither the options nor the other times settle that.
+    reading = Reading(options.order_by, options, survey=lambda: table.times)
     return np.frombuffer(reading.decide(table.times, order_as_bytes), np.intp)
 
 
@@ -121,6 +129,7 @@ def sequences(events: Iterable[Event], options: Options) -> Iterator[list[str]]:
     table = _collect(events)
     items = table.items
     order = _event_order(table, options)
+    # A group starts wherever the id changes. No id is −1, so the first event starts one too.
     group_starts = np.flatnonzero(np.diff(table.group_ids[order], prepend=-1))
     for start, stop in pairwise([*group_starts, len(order)]):
         item_ids = table.item_ids[order[start:stop]]

@@ -1,4 +1,9 @@
-"""Find the header among a table's top rows, and make a `Table` of the rows below it."""
+"""Find the header among a table's top rows, and make a `Table` of the rows below it.
+
+A *hint* is a column that the table is expected to have, by name or by number, or else "". `top` is
+the table's first rows, each as its line's number and its cells. The *plain* form of a cell ignores
+case and outer spaces.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -77,7 +82,7 @@ def _is_header(top: Sequence[Row], index: int) -> bool | None:
             return False
         # Text above numbers is a name, unless it is a row's missing number, such as NaN.
         return None if has_prose_above_prose else True
-    if any(column.head in column.body for column in columns):
+    if any(column.head in column.body for column in columns):  # A name would not recur as data.
         return False
     if TEXT_COLUMNS.intersection(heads) or has_name_above_prose:
         return True
@@ -98,7 +103,7 @@ def find_header(top: Sequence[Row], hint: str) -> int | None:
     # A header may lack one name. But a lone cell above several columns is a title.
     least_width = 1 if usual_width == 1 else max(usual_width - 1, 2)
     full_rows = [index for index, width in enumerate(widths) if width >= least_width]
-    if hint.isdecimal():
+    if hint.isdecimal():  # A column's number does not show which row has the names.
         return full_rows[0]
 
     sought = expected_columns(hint)
@@ -106,7 +111,9 @@ def find_header(top: Sequence[Row], hint: str) -> int | None:
         index for index, (_, cells) in enumerate(top) if sought & set(plain_cells(cells))
     ]
     candidates = []
-    for index in naming_rows:  # A row of data may hold such a name too.
+    # A row of data may hold a word such as "text" too. So a row below the first full one counts
+    # only if it might be a header. In a single column that cannot be told, and only a hint helps.
+    for index in naming_rows:
         if index <= full_rows[0] or (usual_width > 1 and _is_header(top, index) is not False):
             candidates.append(index)
     if not candidates and hint and usual_width == 1:
@@ -131,7 +138,8 @@ def _stated_header(name: str, top: Sequence[Row], header: str) -> int | None:
 def _detected_header(name: str, top: Sequence[Row], hint: str) -> int | None:
     """The index in `top` of the header, or None if there is none.
 
-    A table is taken to have a header unless `hint` asks for one of its columns by number.
+    A table is taken to have a header, unless `hint` asks for one of its columns by number. Then
+    the row must differ from those below as a header does, and an unclear case is an error.
     """
     index = find_header(top, hint) or 0
     line, cells = top[index]

@@ -52,6 +52,7 @@ BC = Era(-1, is_stated=True)
 
 
 def number_value(number: int | Decimal) -> Value:
+    """A number as a `Value`, which covers the whole of the year that the number could be."""
     return Value("number", (number, 1, 1, 0, 0, 0), (number, 12, 31, 23, 59, 60))
 
 
@@ -67,6 +68,7 @@ def date_value(*parts: Any, zone: timedelta | None = None) -> Value | None:
     _, days_in_month = monthrange(year, month)
     month_start = (year, month, 1, 0, 0, 0)
     month_end = (year, month, days_in_month, 23, 59, 60)
+    # The missing parts are filled in with their earliest values, and with their latest.
     first = parts + month_start[len(parts) :]
     last = parts + month_end[len(parts) :]
     _, _, day, hour, minute, _ = first

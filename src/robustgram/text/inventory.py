@@ -1,4 +1,8 @@
-"""Decide which of the files behind a path are read, and in what format."""
+"""Decide which of the files behind a path are read, and in what format.
+
+An *entry* is one file. It is *in a collection* if it was found in a folder or archive. Such a file
+is skipped if it does not fit, whereas a file that the user named is read or refused.
+"""
 
 from contextlib import ExitStack, suppress
 from functools import lru_cache
@@ -14,12 +18,15 @@ from .readers.foreign import detect_foreign_format
 from .readers.looks import looks_like
 from .readers.table import BY_ENDING, FORMATS, Format
 
-# Files with these endings are treated specially when they are found in a folder or archive.
+# In a folder or archive, a file with one of these endings is skipped.
 _NOT_TEXT = {".ps", ".eps", ".svg", ".doc", ".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff"}
 _NOT_TEXT |= {".model"}
+# A file with one of these is skipped if it proves to be of a known format without running text.
 _MAY_BE_WORDLESS = {".json", ".npy", ".npz", ".rda", ".rdata", ".rds", ".doc", ".wpd"}
+# Scripts, style sheets and schemas are skipped unless --format text is given.
 _PAGE_SUPPORT = {".css", ".js", ".xsl", ".xslt", ".xsd", ".dtd", ".rng", ".rnc", ".sch", ".odd"}
 
+# ConvoKit publishes a corpus of conversations as one file of texts, with tables beside it.
 _CONVOKIT_TEXTS = "utterances.jsonl"
 _CONVOKIT_SPEAKERS = "speakers.json"
 _CONVOKIT_TABLES = {"conversations.json", "corpus.json", "index.json", "users.json"}
@@ -37,7 +44,8 @@ def _format_by_ending(entry: Entry) -> Format:
 
 def _format_with_columns(head: str) -> str:
     """The format of a file that --column applies to, judged by its start. The default is CSV."""
-    # `looks_like` ignores the last line of a long text, which may be cut. The padding makes it so.
+    # The head's last line may be cut short. `looks_like` ignores the last line only of a long text,
+    # so the head is padded to count as one.
     likeness = looks_like(head.replace("\r", "") + " " * 8000)
     if likeness:
         format_name, _ = likeness
@@ -49,7 +57,7 @@ def _format_with_columns(head: str) -> str:
 class Inventory(Finder):
     """Lists a corpus's files, and knows the format of each.
 
-    With `inherited`, the options are a model's, and may not fit the files.
+    With `inherited`, the options come from a saved model, so its --column may not apply here.
     """
 
     def __init__(self, options: Options, stack: ExitStack, inherited: bool) -> None:
@@ -59,7 +67,7 @@ class Inventory(Finder):
         self._options = options
         self._inherited = inherited
         self._formats: dict[str, str] = {}  # by the name of each entry
-        self._head = lru_cache(1)(Entry.head)  # Several questions in turn are about one file.
+        self._head = lru_cache(1)(Entry.head)  # Several tests in a row need the same file's start.
 
     # Formats
 
@@ -72,8 +80,11 @@ class Inventory(Finder):
     def is_table(self, entry: Entry) -> bool:
         return bool(FORMATS[self.format_of(entry)].table)
 
-    def detect_keyed_lines(self, entry: Entry) -> None:
-        """Have a plain text read as a speech on each line, if it starts with an ID and a tab."""
+    def switch_to_keyed_lines_if_fit(self, entry: Entry) -> None:
+        """Change a plain text's format to "keyed" if its first line starts with an ID and a tab.
+
+        In that format each line is a speech, whose ID finds its row in a table of metadata.
+        """
         first_line = entry.head().lstrip().partition(b"\n")[0]
         if self._options.format != "auto" or self.format_of(entry) != "text":
             return

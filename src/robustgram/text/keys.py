@@ -1,4 +1,9 @@
-"""Find each document's row in a table of speeches or speakers, by the cells that they share."""
+"""Find each document's row in a table of speeches or speakers, by the cells that they share.
+
+Those shared cells are the *key*, such as a speaker's ID, or a country and a year together. A
+document is given here as its cells, by column. `find_key_join` works out from a sample of documents
+which columns make the key. The *plain* form of a name or cell ignores case and outer spaces.
+"""
 
 import re
 from collections import defaultdict
@@ -12,7 +17,8 @@ from .metadata import Rows
 from .tables import Table, plain
 from .word_lists import is_index_name
 
-ID_COLUMNS = "id", "who", "speaker"  # of documents. A table may have these under any name.
+# The columns of documents that hold IDs. A table may have the same IDs under any name.
+ID_COLUMNS = "id", "who", "speaker"
 _PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")  # captures the 3 of "003" or "3.0"
 
 
@@ -34,7 +40,7 @@ class KeyJoin:
 
     @cached_property
     def _rows_by_key(self) -> dict[tuple[str, ...], Rows]:
-        """The rows that have each key. Two are enough to show that a key repeats."""
+        """The rows that have each key. At most two are kept, which shows that a key repeats."""
         rows_by_key: defaultdict[tuple[str, ...], Rows] = defaultdict(list)
         for line, row in self.rows:
             key = tuple(_comparable(row[index]) for index in self.table_indices)
@@ -127,7 +133,8 @@ def _may_be_renamed_key(
     """Whether two columns that have cells in common may be one key, whatever their names.
 
     Numbers under another name, such as a session's and a row's, match too easily. So a table's
-    column that holds only numbers must stand for an ID, and must not be its row numbers.
+    column that holds only numbers (`are_numbers`) must stand for an ID, and must not be the table's
+    row numbers. `is_name_part` says that the documents' column comes from the pattern of --names.
     """
     is_id = document_column in ID_COLUMNS or (
         table_column == "id" and document_column.endswith("id")
@@ -144,7 +151,11 @@ def _column_pairs(
     name_parts: Collection[str],
     stated_column: str,
 ) -> tuple[list[_ColumnPair], list[_ColumnPair]]:
-    """The pairs of columns that may be in a key: those with one name, and those with two."""
+    """The pairs of columns that may be in a key, as two lists.
+
+    In the first list, a pair has the same name in the documents and in the table. In the second,
+    the names differ and some cells match. The arguments are those of `find_key_join`.
+    """
     document_cells = _cells_by_column(documents)
     table_indices: Sequence[int] = range(len(table.columns))
     if stated_column:  # It may be a column of the documents, or one of the table.
@@ -178,8 +189,9 @@ def _candidate_joins(
 ) -> Iterator[KeyJoin]:
     """The joins worth trying, in order.
 
-    The first is on all the columns that have one name on both sides, and the second leaves `id`
-    out of those. Each of the rest is on one pair of columns with different names.
+    The first is on all the columns that have the same name on both sides. The second leaves `id`
+    out of that key, since a document's `id` may be a speech's where the table's is a speaker's.
+    Each of the rest is on one pair of columns with different names.
     """
     without_id = [pair for pair in same_named if pair.document_column != "id"]
     keys = [tuple(same_named), tuple(without_id)]
@@ -201,7 +213,10 @@ def _disagree(first: KeyJoin, second: KeyJoin, documents: Sequence[Mapping[str, 
 
 
 def _best_join(scored: list[_ScoredJoin], documents: Sequence[Mapping[str, str]]) -> KeyJoin:
-    """The unique join that matches the most documents, unless a close rival contradicts it."""
+    """The join that matches the most documents, among those that give no document two rows.
+
+    It is an error if another join matches over half as many, and gives a document another row.
+    """
     best = max(scored, key=lambda candidate: (candidate.is_unique, candidate.n_matched))
     best.join.check_unique()
     for rival in scored:
@@ -235,7 +250,8 @@ def find_key_join(
         n_matched = len(row_counts) - row_counts.count(0)
         if not n_matched:
             continue
-        # Shared names settle it, but for `id`, which may be a speech's and a speaker's.
+        # If the first join that matches is on columns of the same names, no other is tried. The
+        # name `id` is too weak for that, as it may be a speech's here and a speaker's there.
         if not scored and join.is_by_name and "id" not in join.document_columns:
             join.check_unique()
             return join

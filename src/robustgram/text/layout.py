@@ -35,7 +35,10 @@ _LEAST_SHARE_OF_FULL_LINES = 0.6
 
 
 def sentences(blocks: Iterable[str]) -> Iterator[list[str]]:
-    """Each block of a text, cut wherever a sentence starts."""
+    """Each block of a text, cut wherever a sentence starts.
+
+    A block's first piece continues the sentence before it, and is empty if a new one starts there.
+    """
     earlier_text = ""
     for block in blocks:
         text = earlier_text + block
@@ -48,6 +51,7 @@ def sentences(blocks: Iterable[str]) -> Iterator[list[str]]:
 def wrapped_at(sample: str) -> int | None:
     """The width at which lines were broken, if most end because the next word would not fit."""
     lines = [line.rstrip() for line in sample.split("\n")]
+    # Each line that has text right below it, with the first word of that text.
     line_breaks = [
         (line, next_line.split()[0])
         for line, next_line in pairwise(lines)
@@ -71,7 +75,10 @@ def wrapped_at(sample: str) -> int | None:
 
 
 def unsegmented(tokens: Sequence[str]) -> str | None:
-    """A token that is a whole clause, if much of the text is in a script without spaces."""
+    """An example of a token that is a whole clause, or None unless such tokens are common.
+
+    They are common where a script without spaces, such as Chinese, was not cut into words.
+    """
     step = 1 + len(tokens) // _TOKENS_SAMPLED
     sample = tokens[::step]
     clauses = [token for token in sample if not token.isascii() and _CLAUSE.search(token)]

@@ -1,4 +1,8 @@
-"""Undo what printing and publishing did to a text: hyphens, entities, links and licences."""
+"""Undo what printing and publishing did to a text: hyphens, entities, links and licences.
+
+A long text comes in *blocks*, which are strings that may end anywhere. So the end of a block may
+have to *wait*, and be handled together with the start of the next block.
+"""
 
 import html
 import re
@@ -127,7 +131,9 @@ def without_links(blocks: Iterable[str], report: Callable[[int], None]) -> Itera
 _SOFT_HYPHEN = "\xad"
 _FRAKTUR_HYPHEN = "⸗"
 _HYPHENS = "-¬" + _FRAKTUR_HYPHEN + "‐" + _SOFT_HYPHEN
-# Unicode's tag characters, which the tokenizer passes over, can stand for those of a line break.
+# A reversible `Hyphenation` swaps each character of a break, such as the "-\n" of "wa-\nter", for
+# one of Unicode's invisible tag characters. The tokenizer drops those, and so sees "water", while
+# every other character keeps its offset.
 _FIRST_TAG_CHARACTER = 0xE0020
 _HIDE = {
     ord(character): _FIRST_TAG_CHARACTER + index
@@ -189,7 +195,10 @@ class Hyphenation:
                 self._compound_counts[left[0].casefold(), right[1].casefold()] += 1
 
     def mend(self, text: str) -> str:
-        """The text with its cut words whole. The line's end moves to after the word."""
+        """The text with its cut words whole. The line's end moves to after the word.
+
+        For example, the lines "wa-" and "ter is" become "water" and "is".
+        """
         breaks = list(_BREAK.finditer(text))
         if not breaks:
             return text
@@ -232,7 +241,7 @@ class Hyphenation:
             n_copied = next_line
             if self._reversible:
                 pieces.append(text[gap_start:next_line].translate(_HIDE))
-            elif space_after:
+            elif space_after:  # Otherwise the break is just dropped.
                 pieces += [right, rest_of_word, "\n"]
                 n_copied = right_match.end()
         pieces.append(text[n_copied:])
@@ -281,7 +290,7 @@ def without_licence(blocks: Iterable[str], report: Callable[[], None]) -> Iterat
 
 
 def _between_marks(lines: Iterable[str]) -> Iterator[str]:
-    """A book's text in blocks. Other lines are blanked, so that the book's keep their numbers."""
+    """A book's text in blocks. Lines outside the book are blanked, so that line numbers stay."""
     is_in_book = False
     mark_is_unfinished = False  # A mark with a long title may run on to a second line.
     block = []

@@ -1,4 +1,10 @@
-"""Find each file's row in a table that describes the files."""
+"""Find each file's row in a table that describes the files.
+
+Each column is tried as the one that names the files, and the best is taken. A *tail* is the end of
+a path, as "b/c.txt" is of "a/b/c.txt", and a *stem* is a path without its ending. In the helpers,
+`file` is an index into the corpus's entries, and `row` is an index into the table's rows. Paths
+and cells are compared in their *plain* form, which ignores case and outer spaces.
+"""
 
 import re
 from collections import defaultdict
@@ -72,9 +78,9 @@ def _aliases(entry: Entry) -> _Aliases:
 
 
 def _files_by_tail(entries: Sequence[Entry]) -> dict[str, list[int]]:
-    """The indices of the files that each end of a path may mean, also with `_ANY_ENDING`.
+    """The indices of the files that each tail may mean. "b/c.txt" is also listed as "b/c.*".
 
-    A table's paths may start on another machine, so only their ends can be relied on. An end
+    A table's paths may start on another machine, so only their tails can be relied on. A tail
     must hold at least the file's whole path within the corpus.
     """
     files_by_tail = defaultdict(list)
@@ -96,7 +102,7 @@ def _rows_of_first(names: Iterable[str], rows_by_name: Mapping[str, list[int]]) 
 
 
 def _match_by_name(cells: list[str], aliases: list[_Aliases]) -> list[list[int]]:
-    """For each file, the rows whose cell is the most exact of its aliases that any cell is."""
+    """For each file, the rows that name it. Of its aliases, the first that any row has is used."""
     rows_by_cell = defaultdict(list)
     for row, cell in enumerate(cells):
         rows_by_cell[cell].append(row)
@@ -130,7 +136,10 @@ class _Likeness(NamedTuple):
 
 
 def _files_at(path: str, files_by_tail: Mapping[str, list[int]]) -> dict[int, _Likeness]:
-    """The files that share the longest end with a path, under its ending if any file does."""
+    """The files that share the longest tail with a path, and how well they fit it.
+
+    Files with another ending are considered only if no file fits with the path's own ending.
+    """
     parts = path.strip().split("/")[-_MOST_PATH_PARTS:]
     if not _ENDING.search(parts[-1]):
         return {}
@@ -197,7 +206,7 @@ def _join_each_column(
 
 
 def _contenders(joins: list[_FileJoin], leader: _FileJoin) -> list[_FileJoin]:
-    """The columns that have as good a claim as `leader`, which names the most files."""
+    """The columns that may be the one that names the files. `leader` matches the most files."""
     if not leader.is_by_number:
         return [
             join for join in joins if join.n_matched == leader.n_matched and not join.is_by_number
@@ -206,7 +215,7 @@ def _contenders(joins: list[_FileJoin], leader: _FileJoin) -> list[_FileJoin]:
     unique_joins = [join for join in joins if join.is_unique]
     if not unique_joins:
         return [leader]
-    # Numbers may match by chance, so names that match half as many files go before them.
+    # Numbers may match by chance, so names are preferred if they match at least half as many files.
     joins_by_name = [
         join
         for join in unique_joins
@@ -216,7 +225,10 @@ def _contenders(joins: list[_FileJoin], leader: _FileJoin) -> list[_FileJoin]:
 
 
 def _best_join(table_name: str, joins: list[_FileJoin]) -> _FileJoin:
-    """The column that names the most files, unless it may do so by chance."""
+    """The column that names the most files, preferring one with a header such as "file".
+
+    It is an error if only row numbers match, or if two contenders give a file different rows.
+    """
     leader = max(joins, key=lambda join: (join.n_matched, not join.is_by_number))
     contenders = _contenders(joins, leader)
     named_for_files = [join for join in contenders if _FILE_COLUMN.fullmatch(plain(join.column))]
@@ -279,7 +291,10 @@ def _warn_of_unmatched(entries: Sequence[Entry], table: Table, rows: Rows, join:
 
 
 def _row_for(entry: Entry, cells: list[str], file_column_index: int) -> list[str]:
-    """A copy of a file's row without any absolute path, lest a study reveal its maker's folders."""
+    """A copy of a file's row, in which an absolute path to the file is made relative.
+
+    Results that are shared then do not reveal the folders of the user's machine.
+    """
     row = list(cells)
     if _ABSOLUTE_PATH.match(row[file_column_index]):
         row[file_column_index] = str(entry.relative_path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-# R, pandas, databases and Excel write these. Words that people use, such as None, are labels.
+# R, pandas, databases and Excel write these. A word such as None may be a real label.
 MARKERS = frozenset(
     {"NA", "<NA>", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "\\N"}
     | {"#N/A", "#NV", "#N/D", "#N/B", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"}

@@ -132,9 +132,14 @@ def _dictionary(tier: int) -> dict[str, dict[str, _Role]]:
 
 
 def _common_month(roles: Sequence[_Role]) -> NamedMonth | None:
-    """The one month that words with these roles name together, or None."""
+    """The one month that words with these roles name together, or None.
+
+    Each word that cannot be a filler must be part of that month's name.
+    """
     indices = [index for index, role in enumerate(roles) if not role.is_filler]
-    if not indices:  # Every word may be a filler, so the last that may be a month is taken.
+    if not indices:
+        # Every word may be a filler, as Spanish "mar" is both Tuesday and March. Weekdays come
+        # first in a date, so the last word that may be a month is taken.
         possible_indices = [index for index, role in enumerate(roles) if role.months]
         indices = possible_indices[-1:]
     if not indices:

@@ -1,4 +1,8 @@
-"""The columns that a file's name and folder give each of its documents."""
+"""The columns that a file's name and folder give each of its documents.
+
+A file's *cells* are its values in those columns, and its *stem* is its path without the ending.
+Wherever a dictionary is keyed by `file`, the key is the file's `Entry.name`.
+"""
 
 import os
 import re
@@ -29,7 +33,7 @@ _ADVICE = 'Write it as in "{year}-{speaker}", with * for a part that is not want
 
 
 def _date_cells(name: str) -> dict[str, str]:
-    """The cells "year" and "date" that a name gives, or none unless it has just one year."""
+    """The cells "year" and "date" that a name gives, if it has just one year, range or decade."""
     periods = set(_YEARS.findall(name))
     if len(periods) > 1:
         return {}
@@ -54,9 +58,10 @@ def _may_be_date(number: str) -> bool:
 
 
 def _id_slots(stems: Sequence[str]) -> set[int]:
-    """Which numbers are IDs in names of one shape. Slot 0 is each name's first number, and so on.
+    """The slots that hold IDs, in names of one shape such as fic_1851_1907 and fic_1860_8554.
 
-    IDs are only sought beside a slot that may be a date in every name.
+    Slot 0 is each name's first number, and so on. IDs are sought only if some slot may be a date in
+    every name.
     """
     slots = list(zip(*map(_NUMBER.findall, stems), strict=True))
     date_slots = {slot for slot, numbers in enumerate(slots) if all(map(_may_be_date, numbers))}
@@ -102,7 +107,8 @@ def _dates_in_names(stems: Mapping[str, str]) -> dict[str, dict[str, str]]:
     """The date cells that each file's own name gives, from each file's path without its ending."""
     names = _without_ids({file: stem.rpartition("/")[2] for file, stem in stems.items()})
     dates = {file: _date_cells(name) for file, name in names.items()}
-    # Among names such as 0001 and 0002, 1801 is a serial number too.
+    # Among names such as 0001 and 0002, 1801 is a serial number too. So a name gives no date if
+    # another name that differs only in its digits gives none.
     forms = {file: _DIGIT.sub("0", name) for file, name in names.items()}
     serial_forms = {forms[file] for file, cells in dates.items() if not cells}
     return {file: {} if forms[file] in serial_forms else cells for file, cells in dates.items()}

@@ -1,4 +1,8 @@
-"""Words' character n-grams, as 64-bit codes. Saved models hold the codes, so they cannot change."""
+"""Words' character n-grams, as 64-bit codes. Saved models hold the codes, so they cannot change.
+
+An n-gram is a run of n characters. With | for the mark at each end of a word, the n-grams of
+"mill" include "|mi" of the kind "starts", "ll|" of the kind "ends", and "ill" of "anywhere".
+"""
 
 from collections.abc import Sequence
 
@@ -48,6 +52,7 @@ def ngrams(words: Sequence[str], kind: str) -> tuple[Longs, Longs]:
         hashes ^= hashes >> np.uint64(32)
         if size not in sizes:
             continue
+        # An n-gram must not run from one word into the next.
         is_wanted = word_of_letter[first_letters] == word_of_letter[last_letters]
         if kind == "starts":
             is_wanted &= letters[first_letters] == _EDGE_MARK
@@ -60,7 +65,8 @@ def ngrams(words: Sequence[str], kind: str) -> tuple[Longs, Longs]:
 
     word_ids = np.concatenate(word_ids_by_size)
     codes = np.concatenate(codes_by_size)
-    # Within a size the words are already in order, so this brings a word's repeats together.
+    # The n-grams of one size are already in the order of their words. So a stable sort puts the
+    # repeats of an n-gram within one word side by side, and all but the first can be dropped.
     order = np.argsort(codes, kind="stable")
     word_ids = word_ids[order]
     codes = codes[order]

@@ -1,4 +1,8 @@
-"""Cut one file into its documents: the rows of a table, or the texts that a reader gives."""
+"""Cut one file into its documents: the rows of a table, or the texts that a reader gives.
+
+A reader of text yields *pieces*: blocks of text, with a `DocumentStart` before each document. In a
+table of *events*, which --group-by asks for, a row has one item in place of a text.
+"""
 
 import re
 from collections import deque
@@ -54,7 +58,8 @@ def _as_document_text(table: Table, column_index: int, line: int, cell: Any) -> 
 def _lists_hold_prose(job: ReadJob, cells: Iterable[Any]) -> bool:
     """Whether the lists among these cells hold sentences or pages, and not tokens.
 
-    The items that have most of the characters decide.
+    They do if over half of their characters are in items that look like sentences. If instead
+    that much is in items of many words, the items still count as tokens, with a warning.
     """
     items = []
     for cell in cells:
@@ -108,7 +113,7 @@ def rows_of(
     event_columns = event_flags(options)
     needed = filter(None, [options.column, *columns, *event_columns])
     if column_test is any_column or not all(map(table.indices_of, needed)):
-        table = table.complete()
+        table = table.complete()  # In JSON, a column may first appear far down the file.
     text_index = table.text_index(options.column)
     job.log.note("text_column", table.label_of(text_index))
     if table.header:
@@ -140,8 +145,8 @@ def _row_documents(
     """
     are_events = bool(job.options.group_by)
     rows = iter(table.cells([text_index, *cell_indices.values()]))
-    rows_read_ahead: list[Row] = []  # with the next one last
-    lists_are_prose: bool | None = None
+    rows_read_ahead: list[Row] = []  # in reverse, so that `pop` gives the next row
+    lists_are_prose: bool | None = None  # None until a list with items has been met
     while True:
         row = rows_read_ahead.pop() if rows_read_ahead else next(rows, None)
         if row is None:
@@ -179,7 +184,8 @@ class _TextCutter:
 
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
-        self.next_start: DocumentStart | None = None  # at which the latest run ended, if it has
+        # The start that ended the latest run. It is None during a run, and at the end of the file.
+        self.next_start: DocumentStart | None = None
 
     def blocks_to_next_start(self) -> Iterator[str]:
         self.next_start = None
@@ -191,7 +197,7 @@ class _TextCutter:
 
 
 def _opening_blocks(blocks: Iterator[str]) -> list[str]:
-    """Take blocks up to the first that has more than white space, but only so many."""
+    """Take blocks up to the first that has more than white space, or up to a limit."""
     opening = []
     for block in blocks:
         opening.append(block)
@@ -218,12 +224,13 @@ def texts_of(
 
     number = 1
     while True:
-        yield Document(name, None, chain(opening, blocks), complete_cells(cells), None, number)
+        text = chain(opening, blocks)
+        yield Document(name, row=None, blocks=text, cells=complete_cells(cells), number=number)
         deque(blocks, maxlen=0)  # This passes over any blocks that the caller did not read.
         start = cutter.next_start
         if not start:
             return
-        if not start.part:
+        if not start.part:  # A part, such as a speech, keeps the number of its text.
             number += 1
         cells = start.cells
         opening = []

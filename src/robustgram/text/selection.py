@@ -1,4 +1,8 @@
-"""Pick documents by what a table says of them."""
+"""Pick documents by what a table says of them.
+
+A cell is *unplaced* if it neither meets a condition nor fails it, as with "unknown" or an empty
+cell under year=1850..1859. Its document is left out, with a warning.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -26,6 +30,9 @@ class Where:
 
     Conditions on one column are alternatives, and those on different columns must all hold.
     `survey` gives all the cells of a column, should the reading of one cell depend on the others.
+
+    The attribute `conditions` is keyed by the tested columns. Call the object with each document's
+    cells in those columns, in that order, and call `finish` after the last document.
     """
 
     def __init__(self, options: Options, survey: Callable[[str], Iterable[str]]) -> None:
@@ -44,9 +51,6 @@ class Where:
                 readings[column] = Reading(column, options, partial(survey, column))
             _, _, wanted_value = condition.partition("=")
             self.conditions[column].append(Condition(wanted_value, readings[column]))
-
-    def __bool__(self) -> bool:
-        return bool(self.conditions)
 
     def __call__(self, cells: Sequence[str], documents: int = 1) -> bool:
         """Whether a document is wanted, given its cell in each column of `conditions`.
@@ -79,6 +83,7 @@ class Where:
         for column in self._n_unplaced:
             warn(self._unplaced_message(column))
         for column, conditions in self.conditions.items():
+            # A condition that met no short year has "", which is less than any example.
             example = max(condition.short_year_example for condition in conditions)
             if example:
                 warn_of_century(column, example)

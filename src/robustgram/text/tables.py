@@ -89,7 +89,7 @@ class Table:
     def indices_of(self, column: str) -> list[int]:
         """The indices of the columns that a user may mean by `column`.
 
-        An exact name goes first, then a name in any case, and then a column's number from 1.
+        The exact name is tried first, then the name in any case, and then a number from 1.
         """
         numbered = list(enumerate(self.columns))
         exact_matches = [index for index, name in numbered if name == column]

@@ -15,8 +15,9 @@ from ..options import RULES_VERSION
 class Tokenizer(Protocol):
     """The rules that make tokens of a text.
 
-    For speed, a compiled scanner first cuts a corpus into raw words, so that `split` sees each
-    distinct raw word only once. The three attributes tell that scanner how it may cut.
+    For speed, a compiled scanner first cuts a corpus at ASCII spaces and punctuation. Each piece is
+    a *raw word*, which may still hold several tokens or none, as "«oui»—non" does. `split` then
+    sees each distinct raw word only once. The three attributes tell the scanner how it may cut.
     """
 
     separators: str  # ASCII characters that are never part of a token
@@ -51,7 +52,9 @@ class Whitespace:
 
 
 NOT_SPACE = regex.compile(r"[^ \t\n\r\f\v]+")  # a token of `Whitespace`
-# Invisible characters that are dropped, such as a soft hyphen.
+# Invisible characters that are dropped, such as a soft hyphen. The first branch drops a zero-width
+# space, except after a script without spaces. The second drops zero-width joiners and non-joiners
+# after a European letter. The third drops all other invisible characters.
 _UNSEEN = regex.compile(
     r"""
       (?<![\p{Line_Break=SA}\p{Han}\p{Hiragana}\p{Katakana}]) \u200b  # There it parts words.
@@ -191,8 +194,8 @@ class Unicode:
             self._case = _lower_turkish
         else:
             self._case = _lower
-        # Whether even a raw word of plain letters has to be looked at.
-        self._thorough = bool(kept) or (turkish and not keep_case)
+        # Whether `split` must tokenize even a raw word of plain ASCII letters.
+        self._tokenizes_every_word = bool(kept) or (turkish and not keep_case)
         self._word = regex.compile(with_kept_words(word_pattern(), kept))
         self._word_or_newline = regex.compile(rf"\n|{self._word.pattern}")
 
@@ -217,7 +220,7 @@ class Unicode:
 
     def split(self, raw_words: bytes) -> bytes:
         """Turn lines of one raw word each into lines of their tokens, parted by spaces."""
-        if self._thorough:
+        if self._tokenizes_every_word:
             return self._tokenize_lines(raw_words)
         # The pieces at odd indices are the lines that need work, each after its newline.
         pieces = _NOT_ONE_TOKEN.split(b"\n" + raw_words)

@@ -1,5 +1,8 @@
 """What a cell may mean as a number or a date, before its column settles which.
 
+A cell has two *meanings*, each a `Value` or None. A number is read with a decimal point and with a
+decimal comma, and a date with the day first and with the month first.
+
 `meanings` tries each form in turn. Digits such as 18540311 are only a number to that function,
 since it takes a whole column to show that they are dates in code. `packed_dates.py` writes such
 a code out as a date.

@@ -119,7 +119,8 @@ def _first_numbered_row(rows: list[list[str]]) -> int | None:
     if len(header) == len(body[0]) and is_index_name(header[0]):
         return start
 
-    # R gives the column no header. Then only its counting tells it from a column of items.
+    # R gives row numbers no header, so any header is shorter than the rows. Items may be numbers
+    # too, so the column is taken for row numbers only if it counts up from 0 or 1 beside words.
     if len(header) >= len(body[0]) or len(body) < 2:
         return None
     numbers = [int(row[0][:18]) for row in body]  # `int` refuses thousands of digits.
@@ -130,9 +131,10 @@ def _first_numbered_row(rows: list[list[str]]) -> int | None:
 
 
 def without_row_numbers(lines: Lines) -> tuple[Lines, int]:
-    """The lines without the row numbers that pandas and R add, and their header's line or 0.
+    """The lines without the row numbers that pandas and R add, and the number of the header's line.
 
-    If there were row numbers, the remaining cells are parted by tabs.
+    If there were row numbers, the remaining cells are parted by tabs. The header's line is 0 if
+    there are no row numbers, or no header above them.
     """
     line_numbers = [number for number, line in lines.items() if not line.startswith("#")]
     texts = [lines[number] for number in line_numbers]
@@ -257,7 +259,8 @@ def _index_named(header: list[str], names: Sequence[str]) -> int | None:
 def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> list[str] | None:
     """A table's words, or None if nothing shows that it is more than a list.
 
-    `has_header` says that the first row is already known to be a header.
+    The words are in the column with a header such as "word", or else in the only column that does
+    not hold figures. `has_header` says that the first row is already known to be a header.
     """
     if _has_two_header_rows(rows):
         rows = rows[1:]
@@ -279,7 +282,7 @@ def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> lis
     ]
     cells_above_figures = [first_row[index] for index in figure_indices]
     if any(cell and not _holds_figures([cell]) for cell in cells_above_figures):
-        has_header = True
+        has_header = True  # Text above a column of figures is the column's name.
     if len(word_indices) == 1:
         index = word_indices[0]
         if has_header:
@@ -295,7 +298,10 @@ def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> lis
 
 
 def _lone_header_line(path: Path, lines: Lines, groups: dict[int, list[str]]) -> int:
-    """The line of the header of a sheet that has one column, or 0. A title may stand above it."""
+    """The line of the header of a sheet that has one column, or 0. A title may stand above it.
+
+    `groups` are the words on each of the `lines`.
+    """
     n_candidates = min(_MOST_TITLE_LINES + 1, len(groups) - 1)
     for number in list(groups)[:n_candidates]:
         name, *other_cells = groups[number]

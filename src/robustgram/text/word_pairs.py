@@ -1,5 +1,8 @@
 """Read test files: word pairs with a score, or analogy questions.
 
+Such a file tests a model's vectors. A line is "tiger cat 7.35" in a test of similarity, "tiger cat"
+in a list of bare pairs, and "man king woman queen" in a test of analogies.
+
 A line that starts with # is a comment, and one that starts with a colon names a section.
 """
 
@@ -55,7 +58,7 @@ class Judgements:
         return "analogy" if len(self.rows[0]) == 4 else "pairs"
 
     def warn_if_thin(self, covered: int) -> None:
-        """Warn if a score rests on under half of the rows, of which a model knows `covered`."""
+        """Warn if `covered`, the number of rows whose words a model knows, is under half of all."""
         if 0 < 2 * covered < len(self.rows):
             noun = "question" if self.kind == "analogy" else "pair"
             warn(
@@ -75,7 +78,11 @@ def read_judgements(
     """Read a test file. `columns` picks some of a wider one's, by name or by number from 1."""
     lines = numbered_lines(path, encoding)
     try:
-        lines = _pick_columns(path, lines, columns) if columns else _without_frame(path, lines)
+        lines = (
+            _pick_columns(path, lines, columns)
+            if columns
+            else _without_data_frame_labels(path, lines)
+        )
         return _parse(path, lines)
     except csv.Error as error:
         raise RobustgramError(f"{path} is not a test file: {error}. {_LAYOUT}") from None
@@ -101,7 +108,7 @@ def _sample_of(lines: Lines) -> list[str]:
 # Cutting a file down to its words and scores
 
 
-def _without_frame(path: Path, lines: Lines) -> Lines:
+def _without_data_frame_labels(path: Path, lines: Lines) -> Lines:
     """The lines without the row numbers and the header that pandas and R add to a data frame."""
     lines, header_line = without_row_numbers(lines)
     if not header_line and len(lines) > 1:
@@ -117,9 +124,9 @@ def _without_frame(path: Path, lines: Lines) -> Lines:
 
 
 def _delimiter_for(sample: list[str], n_columns: int) -> str:
-    """The first delimiter that cuts about as many lines into `n_columns` or more as any does.
+    """The first of `DELIMITERS` that cuts enough of these lines into `n_columns` cells or more.
 
-    It must do so for at least half as many lines as the best.
+    Enough is at least half as many lines as the best delimiter cuts so.
     """
     n_wide_lines = {}
     for delimiter in DELIMITERS:
@@ -196,7 +203,7 @@ def _starts_as_header(cells: list[str]) -> bool:
 
 
 def _parse(path: Path, lines: Lines) -> Judgements:
-    """The test in these lines. The first of them show its kind and its delimiter."""
+    """The test in these lines. A sample from the top shows its kind and its delimiter."""
     sample = _sample_of(lines)
     if not sample:
         raise _empty_file_error(path)
@@ -332,7 +339,8 @@ def _analogies(path: Path, lines: Lines, delimiter: str) -> Judgements:
             if mixes_words_and_numbers:
                 raise _line_error(path, number, line, unclear)
             if not rows and _starts_as_header(cells):
-                # An analogy's header goes on "word3", and not as in "word1, word2, kind, note".
+                # The third name must be the first with another last character, as "word3" is
+                # beside "word1". A header such as "word1, word2, kind, note" is that of pairs.
                 if cells[2][:-1] != cells[0][:-1]:
                     raise _line_error(path, number, line, unclear)
                 continue

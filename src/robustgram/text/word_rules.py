@@ -1,4 +1,8 @@
-"""All that decides a text's tokens. A model stores it, and treats queries and new text alike."""
+"""All that decides a text's tokens. A model stores it, and treats queries and new text alike.
+
+A text becomes words in two steps. The tokenizer cuts it into tokens. Then each token is *refined*
+by options such as --hyphens, --replace and --stop-words, which may change, split or drop it.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -15,7 +19,7 @@ from .tokenizer import Tokenizer, Unicode, Whitespace
 from .word_lists import numbered_lines, read_groups, read_list
 
 TokenizerFunction: TypeAlias = Callable[[str], Iterable[str]]  # a user's own tokenizer
-# None is for token lists and tables of events.
+# The name is None if a corpus needs no tokenizer, as with lists of tokens or a table of events.
 TOKENIZER_NAMES = "unicode", "whitespace", "custom", None
 # A letter of a script that is written without spaces: Chinese, Japanese, Thai and its neighbours.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
@@ -127,11 +131,11 @@ class WordRules:
 
     @property
     def mends_hyphens(self) -> bool:
-        """Whether a word that a line's end cuts is made whole, where windows cross lines."""
+        """Whether this version of the rules joins up a word that is hyphenated at a line's end."""
         return self.version > 1
 
     @cached_property
-    def _stopped(self) -> frozenset[str]:
+    def _stop_word_set(self) -> frozenset[str]:
         return frozenset(self.stop_words)
 
     @property
@@ -144,7 +148,7 @@ class WordRules:
     def refine(self, token: str) -> list[str]:
         """The words, perhaps none, that become of one of the tokenizer's tokens."""
         if self.name not in ("unicode", "whitespace"):  # Such a token may hold spaces.
-            return [] if token in self._stopped else [token]
+            return [] if token in self._stop_word_set else [token]
 
         # A step that splits the token puts spaces in it.
         if self.elisions != "keep" and "'" in token:
@@ -164,7 +168,7 @@ class WordRules:
         for part in token.split(" "):
             for word in self.replacements.get(part, [part]):
                 is_dropped_number = self.numbers == "drop" and _NUMBER.fullmatch(word)
-                if word and word not in self._stopped and not is_dropped_number:
+                if word and word not in self._stop_word_set and not is_dropped_number:
                     words.append(word)
         return words
 
@@ -209,7 +213,7 @@ def read_stop_words(rules: WordRules, path: Path) -> list[str]:
         items = [line.partition("|")[0] for line in lines]  # Snowball's comments follow a bar.
     else:
         items = read_list(path, layout, _MOST_ON_A_LINE)
-    if not rules.name:  # An event's item may hold spaces.
+    if not rules.name:  # Without a tokenizer, an item is one token even if it holds spaces.
         return sorted(set(items))
 
     stop_words = set()
