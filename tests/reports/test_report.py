@@ -139,6 +139,7 @@ def test_passages_are_drawn_from_each_group(tmp_path, model):
             "row 2 has a 'q' that is not a number",
         ),
         ({"trace": []}, "it has no rows"),
+        ({"trace": {"early": pandas.DataFrame({"word": ["a", "b"]})}}, "not a list of rows"),
         ({"path": "page.txt"}, r"end in \.html"),
     ],
 )

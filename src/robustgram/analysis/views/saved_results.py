@@ -71,7 +71,11 @@ def _named(argument: Any) -> list[tuple[str, Any]]:
         return []
     if not isinstance(argument, Mapping):
         return [("", argument)]
-    return [("" if key == result else str(key), result) for key, result in argument.items()]
+    named = []
+    for key, result in argument.items():
+        is_under_own_name = isinstance(result, str | os.PathLike) and key == result
+        named.append(("" if is_under_own_name else str(key), result))
+    return named
 
 
 def _read_table(result: Any, command: str, texts: str, redaction: Redaction) -> Table:
