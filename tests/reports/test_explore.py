@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from starlette.requests import Request
 
 import robustgram
 from robustgram.analysis.senses.finder import QueryFinder
@@ -24,6 +25,7 @@ from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.analysis.views.commands import CommandWriter
 from robustgram.corpus.encoded import Extras
 from robustgram.explorer.asked import Asked
+from robustgram.explorer.guard import reason_to_refuse
 from robustgram.explorer.jobs import Job
 from robustgram.explorer.overview import first_question
 from robustgram.explorer.session import Session
@@ -307,3 +309,17 @@ def test_it_goes_on_when_its_study_is_copied_over(letters, tmp_path):
     assert job.done.wait(60)
     assert job.state()["result"]["total"] == study.corpus.counts[0]
     assert "has changed since it was opened" in job.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("host", "port", "is_answered"),
+    [
+        (b"127.0.0.1", 80, True),
+        (b"localhost", 80, True),
+        (b"127.0.0.1", 8000, False),
+        (b"example.org", 80, False),
+    ],
+)
+def test_a_browser_may_leave_out_port_80(host, port, is_answered):
+    request = Request({"type": "http", "query_string": b"token=t", "headers": [(b"host", host)]})
+    assert (reason_to_refuse(request, "t", port) is None) == is_answered

@@ -5,6 +5,7 @@ import secrets
 from starlette.requests import Request
 
 HOST = "127.0.0.1"
+_DEFAULT_HTTP_PORT = 80
 
 # Every response has these, so that no cache, frame or other site gets hold of the user's texts.
 PROTECTIVE_HEADERS = {
@@ -18,13 +19,21 @@ PROTECTIVE_HEADERS = {
 
 def reason_to_refuse(request: Request, token: str, port: int) -> str | None:
     # A site can make its own name point to this machine, so no other name is accepted.
-    if request.headers.get("host") not in (f"{HOST}:{port}", f"localhost:{port}"):
+    if request.headers.get("host") not in _accepted_hosts(port):
         return f"This server answers only as {HOST}:{port}."
     if _is_from_another_site(request):
         return "This server does not answer other sites. Paste its address into the address bar."
     if not secrets.compare_digest(_token_of(request).encode(), token.encode()):
         return "The token is missing or wrong. Open the whole address that `explore` printed."
     return None
+
+
+def _accepted_hosts(port: int) -> list[str]:
+    """The values of the header Host with which a browser asks for this server."""
+    hosts = [f"{HOST}:{port}", f"localhost:{port}"]
+    if port == _DEFAULT_HTTP_PORT:  # a browser leaves this port out of the header
+        hosts += [HOST, "localhost"]
+    return hosts
 
 
 def _is_from_another_site(request: Request) -> bool:
