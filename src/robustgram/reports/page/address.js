@@ -29,7 +29,8 @@ function chooseOpeningWord() {
 }
 
 /**
- * What the address asks for, with defaults for what it leaves out.
+ * What the address asks for, with defaults for what it leaves out. In `explore`, the defaults
+ * include the grouping that the server offers first.
  * @returns {State}
  */
 function currentState() {

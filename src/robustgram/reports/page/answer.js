@@ -1,5 +1,7 @@
 // @ts-check
-// The one sentence that a word's view opens with.
+// The one sentence that a word's view opens with. A word's `Change` is its row in the comparison.
+// Its `turn` is its change point, and its `firm_a` and `firm_b` are the neighbours on each side
+// that are stable under resampling.
 
 /** The effect below which the sentence says that a difference is small. */
 const SMALL_EFFECT = 0.25;

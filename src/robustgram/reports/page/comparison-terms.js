@@ -18,7 +18,8 @@ const FLAG_SENTENCES = [
 ];
 
 /**
- * The caution on a judged word that has a flag, or else null.
+ * The caution on a word that has a flag, or else null. A word without a q could not be judged, and
+ * its flag only gives the reason for that.
  * @param {Change | undefined} change
  */
 function flagCaution(change) {

@@ -1,5 +1,10 @@
 // @ts-check
 // The page's data, and the indexes in which the views look words up.
+//
+// types.d.ts explains each field.
+// `data.live` is true where the server of `explore` is behind the page, and false in a written
+// report. A row of the comparison, a `Change`, contrasts a word's use on two sides, each of which
+// is one or more groups of texts. A row is judged if its word had enough uses to be tested.
 
 /** @type {PageData} */
 const data = JSON.parse(getElement("#data").textContent);
@@ -61,7 +66,8 @@ function indexComparison() {
 }
 
 /**
- * Whether a row shows that its sides were chosen for its word.
+ * Whether a row shows that its sides were chosen for its word. A saved result does not record that,
+ * so it is inferred: the sides differ from the first row's, or there were several places to cut.
  * @param {Change} change
  */
 function hasOwnSides(change) {
@@ -72,7 +78,7 @@ function hasOwnSides(change) {
 }
 
 /**
- * Whether a row's sides are named only as before and after its change point.
+ * Whether a row's sides are named only by its change point, as when `b` is "1920..".
  * @param {Change} change
  */
 function isSplitAtChangePoint(change) {

@@ -17,7 +17,11 @@ const FORMULA_START = /^'*\s*[-=+@]/;
 /** It tells a spreadsheet that the file is in UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** @type {Record<string, string | undefined>} */
+/**
+ * What each column means. The meanings are printed in the order of a table's columns, so one such
+ * as "the highest" continues that of the column before it.
+ * @type {Record<string, string | undefined>}
+ */
 const COLUMN_MEANINGS = {
   span: "the group of texts",
   group: "its first value",

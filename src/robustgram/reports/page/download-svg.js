@@ -33,7 +33,8 @@ function wrapText(text, width) {
 }
 
 /**
- * Copies of a figure's shapes, without those that only serve the pointer or the keyboard.
+ * Copies of a figure's shapes, without those of the class "hit", which only serve the pointer or
+ * the keyboard.
  * @param {Element} original
  */
 function copyShapes(original) {

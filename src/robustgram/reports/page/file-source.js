@@ -1,7 +1,8 @@
 // @ts-check
 // Where a written report's views get their data: from the page itself. Most of it is ready to use,
 // but most words' traces and passages are packed, and are unpacked when a word is shown.
-// analysis/views/packing.py packs them.
+// analysis/views/packing.py packs them. A packed word, note or file name is an id, which is its
+// index in `texts`.
 
 /**
  * A word's similarity, its interval and its usual range in one group.
@@ -28,7 +29,7 @@ function unpackGroup(packedGroup, texts) {
   const neighbours = [];
   const firm = [];
   for (const id of neighbourIds) {
-    const isStable = id >= 0;
+    const isStable = id >= 0; // a neighbour that is not stable under resampling has −1 − its id
     const neighbour = texts[isStable ? id : -1 - id];
     neighbours.push(neighbour);
     if (isStable) firm.push(neighbour);

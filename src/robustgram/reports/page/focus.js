@@ -43,8 +43,10 @@ function setContentKeepingFocus(holder, content) {
  * @param {string} focusedId The id of the element that had the focus before the change
  */
 function isAdjustment(previousState, state, focusedId) {
-  if (state.view !== previousState.view || focusedId === "query") return false;
-  return state.view !== "word" || focusedId === "ask";
+  const usedSearchBox = focusedId === "query";
+  const changedQuestion = focusedId === "ask";
+  if (state.view !== previousState.view || usedSearchBox) return false;
+  return state.view !== "word" || changedQuestion;
 }
 
 /**

@@ -108,6 +108,7 @@ function listenToPointers(map) {
     const otherFinger = [...pointers.values()].find((pointer) => pointer !== previous);
     let zoomFactor = 1;
     if (otherFinger) zoomFactor = fingerGap(event, otherFinger) / fingerGap(previous, otherFinger);
+    // Each finger reports its own movement, so the map moves by their mean.
     map.move(across / pointers.size, down / pointers.size, zoomFactor);
     pointers.set(event.pointerId, event);
   }

@@ -1,5 +1,6 @@
 // @ts-check
 // Draw the part of the map that is in view, with a label for each word that there is room for.
+// The marked words are the word that the reader chose and its neighbours. The others are plain.
 
 /**
  * A word on the map. On the whole map, `x` and `y` go from 0 to 1. In a figure they are pixels.
@@ -29,7 +30,7 @@
 
 /** @typedef {{colour: string, dot: Attributes, label: Attributes}} LayerStyle */
 
-/** The labels stop once there is one for this many square pixels. */
+/** No more labels are added once the frame has one for every so many square pixels. */
 const AREA_PER_LABEL = 3000;
 const LABEL_HEIGHT = 16;
 const LABEL_GAP = 10;
@@ -95,7 +96,7 @@ function labelsCollide(a, b) {
 }
 
 /**
- * Put a label beside each dot that has room for one. The first points keep their room.
+ * Put a label beside each dot that has room for one. Earlier points get the first choice.
  * @param {MapPoint[]} points In pixels
  * @param {Set<number>} markedIds The ids of the words whose labels are bold
  * @param {Size} size

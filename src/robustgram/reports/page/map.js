@@ -1,6 +1,7 @@
 // @ts-check
-// The view of a map of the most frequent words. No word is placed by guess, and the chosen word's
-// true neighbours are marked, wherever they are drawn.
+// The view of a map of the most frequent words. Python has computed their places, and a rarer word
+// gets none. The map distorts distances, so the words that are truly most similar to the chosen
+// word are marked, wherever they are drawn.
 
 /** `data.places` has whole numbers, which are this many times the map's coordinates. */
 const MAP_UNITS = 10_000;
@@ -86,6 +87,7 @@ class MovableMap {
  * @returns {MapScene}
  */
 function mapScene(typed) {
+  // `data.places` is x0, y0, x1, y1 and so on.
   const mappedWords = data.words.slice(0, data.places.length / 2);
   const points = mappedWords.map((word, wordId) => ({
     wordId,

@@ -46,7 +46,7 @@ function stableNeighboursOf(word) {
  */
 function hasStabilityCheck(word) {
   const rows = data.stability.flatMap((result) => result.byWord.get(word) ?? []);
-  return rows.some((row) => row.kind !== "pair");
+  return rows.some((row) => row.kind !== "pair"); // a "pair" is two words that the author chose
 }
 
 /**
@@ -96,7 +96,8 @@ function reliabilityText(word) {
       "The next section shows which neighbours come back in others."
     );
   }
-  if (changeByWord.get(word)?.firm_a) {
+  const wereNeighboursResampled = changeByWord.get(word)?.firm_a !== undefined;
+  if (wereNeighboursResampled) {
     return (
       "One that is marked firm holds when the word’s documents are resampled, on a side or in a " +
       "group. Take the others as leads."

@@ -4,6 +4,9 @@
 // reports/report.py joins all the scripts into one, so they share their top-level names. A change
 // of address leads to `showCurrentState`. That has the data source fill `data` (see data.js), and
 // then calls the view's function, which reads `data` and returns the elements to show.
+//
+// A state is the parameters in the address (see address.js). The same scripts serve a written
+// report, which holds all its data, and `explore`, where `data.live` is true and a server is asked.
 
 /**
  * Where the views get their data: from the page's own file, or from the server of `explore`.
@@ -178,8 +181,10 @@ async function showCurrentState({ isNewVisit }) {
 
   const previousState = shownState;
   shownState = state;
-  drawState(state, previousState?.view === "differences" && comparison === previousComparison);
-  if (!previousState) return;
+  const wasRankingShown =
+    previousState?.view === "differences" && comparison === previousComparison;
+  drawState(state, wasRankingShown);
+  if (!previousState) return; // the page has just opened, so the focus is left alone
   resetSearchField(state);
   focusAndScroll(previousState, state, focusedId, isNewVisit);
 }
@@ -194,7 +199,7 @@ function redrawAfterResize() {
   if (isTyping || matchMedia("print").matches) return;
 
   widthOfFigures = figureWidth();
-  // The map writes its viewport into the address, without a change of state.
+  // The map writes its viewport only into the address, so the state must be read from there again.
   if (shownState === requestedState) Object.assign(shownState, stateToShow());
   drawView(shownState);
   if (hasFocus) getElement("#heading").focus({ preventScroll: true });

@@ -1,5 +1,6 @@
 // @ts-check
-// The view that lists all of a word's passages, a page at a time.
+// The view that lists all of a word's passages, a page at a time. The address may narrow the list
+// to one group (`span`), to one sense cluster (`kind`), or to passages with a second word (`near`).
 
 /**
  * The passages of a word that a written report holds, as one page of a listing.

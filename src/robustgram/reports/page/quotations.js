@@ -10,11 +10,12 @@ const MAX_CITED_LENGTH = 60;
 
 /**
  * The passages of a word in some concordances. A passage that does not name its word belongs to
- * each word of its match.
+ * each word of the text that it matched, so a match of "New York" is a passage of "york".
  * @param {string} word
  * @param {Result<Passage>[]} results
  */
 function passagesOf(word, results = data.concordance) {
+  // A search key joins words by "_". With one more at each end, only whole words can match.
   const delimitedKey = `_${searchKey(word)}_`;
 
   /** @param {Passage} passage */

@@ -2,7 +2,7 @@
 // The fields and menus above the ranking, which put their filters into the address.
 
 /**
- * A field that sets the address's parameter of its name, at each letter.
+ * A field that, as each letter is typed, sets the address's parameter of the same name.
  * @param {string} label
  * @param {Attributes} attributes
  */
@@ -51,7 +51,8 @@ function rankingFilters() {
 }
 
 /**
- * Make the filters show what the address has. A field that does already keeps its cursor.
+ * Make the filters show what the address has. A field that is right already is not touched, so
+ * that it keeps its cursor.
  * @param {HTMLElement} view
  * @param {State} state
  */

@@ -16,6 +16,7 @@
  * @param {number} count
  */
 function tickValues(low, high, count) {
+  // If all values are equal, their size sets the step. If they are all 0, any step will do.
   let range = high - low;
   if (range === 0) range = Math.abs(high);
   if (range === 0) range = 1;
@@ -98,6 +99,7 @@ function groupScale(groups, left, right) {
   const isNumeric = areRisingNumbers(groups);
   const values = isNumeric ? groups : [...groups.keys()];
   const gap = smallestGap(values);
+  // A slot is as wide as the smallest gap, and half a slot is kept free at each end.
   const slotWidth = ((right - left) * gap) / (lastOf(values) - values[0] + gap);
 
   const xByGroup = new Map();
@@ -110,7 +112,8 @@ function groupScale(groups, left, right) {
 
 /**
  * The groups' names under a figure, and the height at which they end. Names that do not fit side by
- * side are turned upright, unless they are numbers. A name that would overlap the last is left out.
+ * side are turned to run vertically, unless they are numbers. A name that would overlap the one
+ * before it is left out.
  * @param {{group?: GroupKey, span?: string}[]} points One for each group
  * @param {GroupScale} scale
  * @param {number} top

@@ -1,5 +1,6 @@
 // @ts-check
-// The form in `explore` with which a reader names a word's sense clusters.
+// The form in `explore` with which a reader names a word's sense clusters. The parts are the
+// clusters as they were found. Parts that get the same name are merged into one sense.
 
 const MAX_SENSE_NAME_LENGTH = 60;
 
@@ -12,7 +13,7 @@ const MAX_SENSE_NAME_LENGTH = 60;
 async function renameSenses(word, names, state) {
   const parameters = { ...requestParameters(state, SENSE_PARAMETERS), word, names };
   const senses = await ask("rename", "Naming the kinds", parameters);
-  forgetAnswers("kinds", "passages", "word");
+  forgetAnswers("kinds", "passages", "word"); // the cached answers may use the old names
   return senses;
 }
 

@@ -157,7 +157,8 @@ function sensesContent(word, senses) {
 }
 
 /**
- * Whether the server took a word as one cluster of a word, which is not sorted again.
+ * Whether a word stands for one sense, such as "mouse:animal", and so gets no senses of its own. A
+ * word of the corpus that merely has a colon, such as "12:30", is among the server's `forms`.
  * @param {string} word
  */
 function isSingleSense(word) {

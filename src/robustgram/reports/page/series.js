@@ -1,5 +1,6 @@
 // @ts-check
-// Draw a series: an estimate for each group, with its interval.
+// Draw a series: an estimate for each group, with its interval. An estimate may also have a usual
+// range, in which it would stay if the word moved as 90% of words of similar frequency do.
 
 /**
  * One estimate, in pixels.
@@ -8,7 +9,7 @@
  * @property {number} y
  * @property {number} lowY One end of the interval. Without an interval, both ends are at `y`.
  * @property {number} highY
- * @property {number} [usualLowY] One end of the range of words of similar frequency
+ * @property {number} [usualLowY] One end of the usual range
  * @property {number} [usualHighY]
  */
 
@@ -95,15 +96,18 @@ function pointMarker({ x, y }, seriesIndex, radius) {
 }
 
 /**
- * The shapes of one series: a line in a band if the points are joined, or else a bar at each point.
+ * The shapes of one series. Joined points get a line, the band of their intervals, and dotted lines
+ * for any usual range. A point that stands alone gets a bar for its interval, and no usual range.
  * @param {(PlotPoint | null)[]} points A null is a group with no estimate
  * @param {number} seriesIndex It picks the colour, the dashes and the marker
- * @param {boolean} isJoined
+ * @param {boolean} isJoined Whether the groups have an order, so that a line may join them
  * @param {number} radius The size of the markers
  */
 function seriesShapes(points, seriesIndex, isJoined, radius = 3.5) {
   const lineStyle = { "stroke-width": 2, "stroke-dasharray": SERIES_DASHES[seriesIndex] };
-  const shapes = splitAtGaps(points).map((stretch) => {
+
+  /** @param {PlotPoint[]} stretch */
+  function stretchShapes(stretch) {
     const markers = stretch.map((point) => pointMarker(point, seriesIndex, radius));
     if (!isJoined || stretch.length === 1) {
       const bars = stretch.map((point) => svgLine(point.x, point.lowY, point.x, point.highY));
@@ -116,8 +120,9 @@ function seriesShapes(points, seriesIndex, isJoined, radius = 3.5) {
       usualRangeLine(stretch, "usualLowY"),
       usualRangeLine(stretch, "usualHighY"),
     ];
-  });
-  return inColour(`series-${seriesIndex}`, shapes);
+  }
+
+  return inColour(`series-${seriesIndex}`, splitAtGaps(points).map(stretchShapes));
 }
 
 /**

@@ -14,7 +14,7 @@ const LIST_SEPARATOR = /[\s,]+/;
 let overview;
 
 /**
- * The answers that `loadRanking` has met before.
+ * The answers that `loadRanking` has met before, by which it tells a new ranking from a cached one.
  * @type {WeakSet<Answer<"ranking">>}
  */
 const knownRankings = new WeakSet();

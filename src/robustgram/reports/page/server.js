@@ -1,5 +1,6 @@
 // @ts-check
 // Ask the server of `explore`, show the progress of its work, and keep its last answers.
+// The server works on each question as a job, and replies with that job's state.
 
 /**
  * The result of a question, with the warnings that the server met on the way.

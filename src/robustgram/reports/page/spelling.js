@@ -51,7 +51,8 @@ function allSpellings() {
 
 /**
  * The page's word for what was typed, if case, accents and punctuation are all that differ. In
- * `explore` the server does the matching, and names the word when it answers for a word's view.
+ * `explore` the server does the matching, and names the word when it answers for a word's view. The
+ * other views of `explore` have no such answer, and only put the text in lower case.
  * @param {string} typed
  * @returns {string | undefined}
  */

@@ -1,5 +1,7 @@
 // @ts-check
-// The section on which of a word's neighbours come back in models of resampled text.
+// The section on which of a word's neighbours come back in models of resampled text. Each such
+// model is a run. A row counts the runs that had both words (`together`), and those in which the
+// neighbour was among the word's nearest (`appeared`).
 
 /** The number of runs below which the counts and intervals are called rough. */
 const FEW_RUNS = 10;
@@ -62,8 +64,9 @@ function stabilityVerdict({ kind, appeared, together, runs }) {
 }
 
 /**
- * The table of a word's neighbours over the runs. In a pair that the author chose, the word may be
- * the second of the two, and the row then does not count the runs in which the first was near it.
+ * The table of a word's neighbours over the runs. In a pair that the author chose, `word` may be
+ * the row's `neighbour`. The row's `appeared` is then about the other word's nearest words, and is
+ * not shown.
  * @param {string} word
  * @param {StabilityRow[]} rows
  * @param {number} runs

@@ -1,6 +1,7 @@
 // @ts-check
-// The section on a word through the groups: the words that explain its figure and its table,
-// and the buttons that save them.
+// The section on a word's trace, which follows the word through the groups. This file has the
+// explanations of the figure and the table, and the buttons that save them. A point is the word in
+// one group, measured against one other word or axis. A series is the points against one of those.
 
 /** @type {(keyof TracePoint)[]} */
 const TRACE_CSV_COLUMNS = [

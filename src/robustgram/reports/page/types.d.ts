@@ -266,7 +266,8 @@ interface SenseShare extends Interval {
   note: string;
 }
 
-// The traces and passages that analysis/views/packing.py packs. A text id is an index in `Packed.texts`.
+// The traces and passages that analysis/views/packing.py packs. A text id is an index in
+// `Packed.texts`.
 
 interface Packed {
   texts: string[];
@@ -277,7 +278,7 @@ interface Packed {
 
 /**
  * It is 0 where the group has no use of the word. A neighbour that is not stable under resampling
- * has −1 less its text id. There are figures for each word that the word is measured against.
+ * is stored as −1 − its text id. There are figures for all that the word is measured against.
  */
 type PackedGroup =
   | 0

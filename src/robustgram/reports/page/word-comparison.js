@@ -1,5 +1,7 @@
 // @ts-check
 // The section of a word's view that sets the two sides of the comparison next to each other.
+// A word's `Change` is its row in the comparison. The word is judged if that row has a q, and it is
+// `alone` if it was tested by itself, with no ranking of all words.
 
 /** What separates the words of a set or a phrase, as in "king|queen" or "new_york". */
 const SET_OR_PHRASE_SEPARATOR = /[|_]/;
@@ -21,8 +23,9 @@ function sidesPhrase(change) {
  */
 function rankPhrase(change, result) {
   const rank = formatRank(change);
-  if (result.tested == null)
+  if (result.tested == null) {
     return `${rank} of the ${formatCount(judgedChanges.length, "word")} listed`;
+  }
   return `${rank} of the ${formatCount(result.tested, "word")} tested`;
 }
 
@@ -58,8 +61,8 @@ function verdictText(change, result) {
 }
 
 /**
- * The link to a word's row in the ranking. For a word that was tested alone, it starts the ranking.
- * A written report cannot do that, and has no link for a word that its ranking does not list.
+ * The link to a word's row in the ranking. For a word that was tested alone, the link has the
+ * server rank all words. A written report has no link for a word that its ranking does not list.
  * @param {string} word
  * @param {Change} change
  * @param {Comparison} result

@@ -8,7 +8,8 @@ const MAX_UNSAMPLED_PASSAGES = 8;
 const EVENLY_SPACED_PASSAGES = 6;
 
 /**
- * A few passages, in order. They take in both ends, and the groups on each side of a change point.
+ * A few of the passages, at even steps from the first to the last. If the word has a significant
+ * change point, the passages just before and after that point are added.
  * @param {Passage[]} passages
  * @param {Change | undefined} change
  */
