@@ -13,7 +13,11 @@ _LONGEST_LIST = 200  # items
 
 @dataclass(frozen=True)
 class Asked:
-    """It has only words and the names of columns. A word is never taken for the name of a file."""
+    """The parameters of any question. Each question reads only the fields that it needs.
+
+    Most are the command line's flags of the same name. But a word here is never taken for the name
+    of a file, so the page cannot make the server read one.
+    """
 
     word: str = ""
     by: str = ""
@@ -36,10 +40,10 @@ class Asked:
     def from_json(cls, value: object) -> Self:
         if not isinstance(value, Mapping):
             raise UsageError("A question must be an object of JSON.")
-        empty = cls()
+        defaults = cls()
         names = [attribute.name for attribute in fields(cls)]
         for name, given in value.items():
-            has_right_type = name in names and type(given) is type(getattr(empty, name))
+            has_right_type = name in names and type(given) is type(getattr(defaults, name))
             if not (has_right_type and _is_short_text(given)):
                 raise UsageError(
                     f"Cannot use {name[:40]!r}. A question takes {', '.join(names)}, with up to "
@@ -49,7 +53,7 @@ class Asked:
 
     @property
     def roles(self) -> ColumnRoles:
-        """The form may still hold a step or a control when it has no column to group by."""
+        """The columns' roles. Without `by`, any step or control left in the form is ignored."""
         cluster = self.cluster or None
         if not self.by:
             return ColumnRoles(cluster=cluster)
@@ -57,10 +61,11 @@ class Asked:
 
     @property
     def page_number(self) -> int:
+        """The page that is asked for, or 1. Nine digits are enough to pass any last page."""
         return int(self.page[:9]) if self.page.isdecimal() else 1
 
     def arguments(self, *names: str) -> dict[str, Any]:
-        """Some of the fields, as the arguments of a `Question`."""
+        """Some of the fields by name, from which to write a command line."""
         return {name: getattr(self, name) for name in names}
 
 

@@ -40,7 +40,11 @@ _REDIRECT = """<!doctype html>
 
 @contextmanager
 def _opened_in_browser(address: str) -> Iterator[None]:
-    """Open a private file that leads to the address, since other users can see a command line."""
+    """Open the browser on a private file that redirects it to the address.
+
+    The address has the secret token. If the browser were started with the address itself, other
+    users of the machine could read the token in the list of processes.
+    """
     with tempfile.TemporaryDirectory(prefix="robustgram-") as folder:
         page = Path(folder, "open.html")
         page.write_text(_REDIRECT.format(address=address), "utf-8")
@@ -49,7 +53,10 @@ def _opened_in_browser(address: str) -> Iterator[None]:
 
 
 def _serve(server: Server, listener: socket.socket) -> None:
-    """Answer until Ctrl-C. The server gets a thread, since a notebook's own has an event loop."""
+    """Answer until Ctrl-C.
+
+    The server runs on a new thread, as a notebook's main thread has an event loop already.
+    """
     import uvicorn
 
     config = uvicorn.Config(
@@ -83,10 +90,11 @@ def explore(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> None:
-    """Open a study or texts in the `browser`, and answer its questions until Ctrl-C.
+    """Explore a study or texts on a page in your browser, until you press Ctrl-C.
 
-    It listens on this machine only, at a free `port` unless one is given, and prints the address.
-    `labels` are kinds of use, as `senses` reads them.
+    The page can be reached from this machine only, at a free `port` unless one is given. Its
+    address is printed, and is also opened unless `browser` is false. `labels` is a file that names
+    the kinds of use of some words, as for `senses`.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -105,8 +113,8 @@ def explore(
                 Extras(every_column=True, text=True),
                 VectorArguments(model),
                 known_sources=fingerprint_sources(corpus, named_files(options)),
-                private_copy=True,
-                is_passed_on=True,
+                private_copy=True,  # so the study's file may be replaced while the server runs
+                is_passed_on=True,  # since the user can save the study, or a page for others
             )
             study = open_study([corpus], request)
         commands = CommandWriter(paths_of(corpus), {**options, "model": model})

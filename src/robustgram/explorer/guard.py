@@ -18,6 +18,7 @@ PROTECTIVE_HEADERS = {
 
 
 def reason_to_refuse(request: Request, token: str, port: int) -> str | None:
+    """Why a request must be refused, or None. `token` is the secret in the printed address."""
     # A site can make its own name point to this machine, so no other name is accepted.
     if request.headers.get("host") not in _accepted_hosts(port):
         return f"This server answers only as {HOST}:{port}."
@@ -37,13 +38,16 @@ def _accepted_hosts(port: int) -> list[str]:
 
 
 def _is_from_another_site(request: Request) -> bool:
+    """Whether the headers that a browser adds, which no site can forge, name another site."""
     headers = request.headers
     own_origin = f"http://{headers.get('host')}"
     if headers.get("origin", own_origin) != own_origin:
         return True
+    # "none" means that the user typed the address, or that the request is not from a browser.
     if headers.get("sec-fetch-site", "none") in ("none", "same-origin"):
         return False
-    # The file that opens the browser counts as another site. It may only lead to the page itself.
+    # `explore` starts the browser on a local file that redirects to the page, and a browser reports
+    # that file as another site. So another site may open the page in a window, and do nothing else.
     asks_for_page = request.method == "GET" and request.url.path == "/"
     is_navigation = headers.get("sec-fetch-mode") == "navigate"
     fills_window = headers.get("sec-fetch-dest") == "document"

@@ -15,7 +15,11 @@ class CancelledError(Exception):
 
 
 class Job(Progress):
-    """A job is the `Progress` of its own work, and stops at the next report once cancelled."""
+    """Runs a function on a new thread, and keeps its progress and its outcome for the page.
+
+    The function is given the job as its `Progress`. Once `cancelled` is set, the function's next
+    report of progress raises `CancelledError`, which is how the work is stopped.
+    """
 
     def __init__(self, work: Callable[["Job"], Any]) -> None:
         """The work starts at once."""
@@ -41,9 +45,8 @@ class Job(Progress):
             return {"error": "It was cancelled.", "cancelled": True}
         except RobustgramError as error:
             return {"error": error.args[0]}
-        except (
-            Exception
-        ) as error:  # the server must go on, since it holds the user's names of senses
+        except Exception as error:
+            # The server must go on after a fault, since it holds the user's names for senses.
             traceback.print_exc()
             return {"error": f"robustgram failed with {error!r}. The terminal has more."}
 

@@ -12,10 +12,11 @@ from ..text.columns import Column
 from ..text.tables import plain
 from ..training.tokens import summary
 
+# The names that mark a column of time, with the preferred name first.
 _TIME_COLUMNS = ("year", "date", "time", "created", "created_utc", "decade", "period")
-_N_PERIODS = 12  # about so many are offered first
-_MOST_NAMES = 30  # in a column of names that is offered first
-# Each unit of the calendar is offered where a period would be shorter than so many years.
+_N_PERIODS = 12  # the first question cuts a column of time into about so many groups
+_MOST_NAMES = 30  # distinct values of any other column that the first question may group by
+# The step for dates is the first of these units whose limit, in years, a period would stay under.
 _CALENDAR_STEPS = {"day": 0.005, "week": 0.03, "month": 0.15, "quarter": 0.4}
 _N_SPELLINGS = 30_000  # words that the search offers
 _N_SAMPLE_LINES = 3
@@ -41,7 +42,11 @@ def describe_texts(study: StudyData) -> dict[str, Any]:
 
 
 def first_question(study: StudyData) -> dict[str, str]:
-    """A column of time with a round step, or else the first column that has a few names."""
+    """The grouping with which the page opens.
+
+    That is a column of time with a round step, or else the first column that has only a few values,
+    or else no column.
+    """
     n_values = {name: about["values"] for name, about in describe_columns(study.corpus).items()}
     varying_columns = [name for name in n_values if n_values[name] > 1]
 
@@ -58,7 +63,7 @@ def first_question(study: StudyData) -> dict[str, str]:
 
 def _round_step(column: Column) -> str | None:
     """A step that cuts a column into about _N_PERIODS, or None if it has under two numbers."""
-    values = column.exact[np.isfinite(column.exact)]
+    values = column.exact[np.isfinite(column.exact)]  # dates are in years, with a fraction
     if len(values) < 2:
         return None
     rough_step = float(np.ptp(values)) / _N_PERIODS

@@ -78,6 +78,7 @@ class Server:
         return response
 
     async def _ask(self, request: Request) -> Response:
+        """Check a question, start a job that answers it, and reply with that job's state."""
         answer = self._session.question(request.path_params["question"])
         if not answer:
             return _error_response("There is no such question.", 404)
@@ -101,10 +102,11 @@ class Server:
     def _forget_abandoned_jobs(self) -> None:
         """Forget the oldest finished jobs whose outcome nobody fetched. Their pages were closed."""
         finished = [number for number, job in list(self._jobs.items()) if job.done.is_set()]
-        for number in finished[:-_MOST_JOBS]:
+        for number in finished[:-_MOST_JOBS]:  # all but the newest
             self._jobs.pop(number, None)
 
     def _follow(self, request: Request) -> Response:
+        """Report on a job for GET, and cancel the job for DELETE."""
         number = request.path_params["number"]
         job = self._jobs.get(number)
         if request.method == "DELETE" and job:

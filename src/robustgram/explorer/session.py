@@ -1,4 +1,12 @@
-"""Answer the page's questions about one study. Each question is a method, and runs as a job."""
+"""Answer the page's questions about one study.
+
+Each question is a method of `Session`, and runs as a job on a thread of its own. `Answers` in
+`reports/page/types.d.ts` gives the form of each answer. Most answers have "commands", which are the
+command lines that would repeat them in a terminal.
+
+A word's uses are sorted into clusters. The user may name those, and the clusters that share a name
+form a sense, which the page calls a kind. The labels are the table in which the names are saved.
+"""
 
 import io
 import itertools
@@ -39,7 +47,7 @@ Answer: TypeAlias = dict[str, Any]  # it is sent to the page as JSON
 LABELS_FILE = "kinds.csv"  # the name under which the browser saves the labels
 _PAGE_FILE = "page.html"
 _N_RANKINGS = 4  # that are kept
-_MOST_FORMS = 40  # of a set, that are listed
+_MOST_FORMS = 40  # words that are listed for a set or a pattern, such as slave*
 _GROUPING = ("by", "step", "cluster")  # the arguments that every question about groups takes
 
 
@@ -89,7 +97,7 @@ class Session:
     # The texts and the model
 
     def overview(self, _job: Job, _asked: Asked) -> Answer:
-        log_warnings(self._reading_warnings)
+        log_warnings(self._reading_warnings)  # which makes them this job's notices on the page
         command = self._command("info" if self._is_saved else "tokens")
         return describe_texts(self._study) | {"kept": self._is_saved, "commands": [command]}
 
@@ -97,7 +105,11 @@ class Session:
         return {"grouping": _design_summary(ViewBuilder(self._study, asked.roles), asked)}
 
     def model(self, job: Job, asked: Asked) -> Answer:
-        """Train if need be, and do the work that all words share under the first question."""
+        """Train the model if need be, and prepare for the user's first word.
+
+        The first word under a grouping is slow, since it fills caches that all words share, such as
+        that of the corpus-wide drift. So this asks about a word, and throws the answer away.
+        """
         study = self._trained(job)
         job.say("Measuring the drift.")
         keys = study.corpus.keys
@@ -109,8 +121,9 @@ class Session:
     def map(self, job: Job, _asked: Asked) -> Answer:
         model = self._trained(job).get_model()
         job.say("Drawing the map.")
-        answer = model_summary.describe_words(model, report.MOST_MAPPED, report.MOST_MAPPED)
-        answer["vectors"] = model_summary.encode_vectors(model, report.MOST_MAPPED)
+        n_words = report.MOST_MAPPED
+        answer = model_summary.describe_words(model, n_words, n_mapped=n_words)
+        answer["vectors"] = model_summary.encode_vectors(model, n_words)
         answer["commands"] = [self._command("report", output=_PAGE_FILE)] if self._is_saved else []
         return answer
 
@@ -140,12 +153,12 @@ class Session:
             away_from=self._finder.find(study, asked.away_from),
         )
 
-        ranking = self._rankings.peek(asked.roles)
+        ranking = self._rankings.peek(asked.roles)  # None unless the user has ranked all words
         (view,) = builder.word_views(queries, ranking, yardsticks)
-        forms = [] if view.query.is_phrase else view.query.word_ids[:_MOST_FORMS].tolist()
+        form_ids = [] if view.query.is_phrase else view.query.word_ids[:_MOST_FORMS].tolist()
         return {
             "word": str(view.query.name),
-            "forms": [str(study.corpus.keys[word]) for word in forms],
+            "forms": [str(study.corpus.keys[word_id]) for word_id in form_ids],
             "grouping": _design_summary(builder, asked),
             "comparison": _verdict_tables(builder, view, ranking),
             "trace": [builder.table(view.trace_rows(builder.redaction))],
@@ -160,7 +173,7 @@ class Session:
             return [self._command("concordance", word=name, labels=labels)]
         grouping = asked.arguments(*_GROUPING)
         yardsticks = asked.arguments("against", "towards", "away_from")
-        if not any(yardsticks.values()):
+        if not any(yardsticks.values()):  # name the neighbours that the view picked instead
             yardsticks["against"] = view.against
         comparing = {"control": asked.control, "words": [name], "reasons": True}
         return [
@@ -206,7 +219,9 @@ class Session:
         opening_word = self._finder.find(study, [asked.word])[0].name if asked.word else None
         featured = renamed_words if opening_word is None else [opening_word, *renamed_words]
         may_quote = bool(asked.passages)
-        request = SurveyRequest(asked.roles, "remove", featured, asked.against, may_quote)
+        request = SurveyRequest(
+            asked.roles, drift="remove", words=featured, against=asked.against, may_quote=may_quote
+        )
         findings = survey(study, request, self._finder)
 
         preface = Preface(
@@ -227,6 +242,7 @@ class Session:
     # Senses
 
     def kinds(self, job: Job, asked: Asked) -> Answer:
+        """A word's senses as "kinds", and as "parts" the clusters that the user can name."""
         study = self._trained(job)
         sorted_uses = self._sorted_uses(study, asked.word)
         word = str(sorted_uses.contexts.query.name)
@@ -278,7 +294,7 @@ class Session:
         return {"name": LABELS_FILE, "text": text.getvalue()}
 
     def _sorted_uses(self, study: StudyData, text: str) -> SortedUses:
-        """A word's senses, which are kept so that later questions can name them."""
+        """A word's senses. They are remembered, so that a later question can ask for word:sense."""
         query = self._finder.find(study, [text])[0]
         sorted_uses = self._finder.senses_or_clusters(study, query)
         if not self._finder.has_sorted(query.name):  # another job may have named them meanwhile
@@ -288,6 +304,7 @@ class Session:
     # What all questions need
 
     def _check_file(self) -> None:
+        """Warn if the study's file has changed, and fail if the study can no longer be read."""
         file = self._study.opened_file
         if file and file.has_changed():
             file.require_readable()
@@ -306,6 +323,7 @@ class Session:
         try:
             self._training_job = job
             study = replace(self._study, progress=job)
+            # These two calls train the model if there is none yet. The study caches their results.
             embedder_of(study)
             candidates_of(study)
             return study
@@ -316,7 +334,7 @@ class Session:
         return self._commands.line(Question(name, arguments))
 
     def _labels_for(self, words: Sequence[object]) -> str | None:
-        """The file of labels, if a command about these words needs it."""
+        """The name of the file of labels if any word is a sense, such as energy:vigour."""
         for word in words:
             whole_word, colon, _ = str(word).partition(":")
             if colon and self._finder.has_sorted(whole_word):
@@ -338,6 +356,7 @@ def _verdict_tables(
     rows = [verdict.page_row(builder.redaction)]
     if verdict.rank is not None:
         return [builder.table(rows, ranking)]
+    # The word was tested alone, so the totals are those of this one row.
     n_discoveries = int(verdict.change.significant)
     return [replace(builder.table(rows), tested=1, discoveries=n_discoveries, fdr=FDR)]
 

@@ -1,6 +1,7 @@
 """The figure of `compare`: a table of the words whose use differs most between two sides.
 
-A row has a word, its effect with an interval, and its count and neighbours on each side.
+A row has a word, its effect with an interval, and its count and neighbours on each side. The rows
+of results call a neighbour "firm" if it is stable under resampling of the documents.
 """
 
 from pathlib import Path

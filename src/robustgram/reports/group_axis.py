@@ -44,8 +44,9 @@ class GroupAxis:
         return float(np.diff(self.positions).min())
 
     def isolated(self, has_point: Bools) -> Bools:
-        """Whether no line could reach each group, given which have a point. Both are (n_groups,).
+        """For each group, whether no line could join it to the group before or after it.
 
+        `has_point` says which groups have an estimate. It and the result are (n_groups,).
         A shaded band needs two points side by side, so an isolated point's interval needs a bar.
         """
         if not self.is_ordered:

@@ -15,12 +15,13 @@ from .page_data import name_texts
 from .projection import faithfulness, project
 
 _MEASURED_WORDS = 10_000  # the most frequent, among which typical cosines are measured
-_SAMPLED_WORDS = 200  # of those, at even steps
+_SAMPLED_WORDS = 200  # of the measured words, taken at even steps
 _MAP_SIDE = 10_000  # places on the map are whole numbers up to this
 _LARGEST_BYTE = 127
 
 
 def describe_model(model: Model) -> dict[str, Any]:
+    """The facts about a model, which `ModelInfo` in `page/types.d.ts` explains one by one."""
     info = model.info()
     corpus = info["corpus"]
     options = info["options"]
@@ -55,7 +56,10 @@ def describe_words(model: Model, n_words: int, n_mapped: int) -> dict[str, Any]:
 
 
 def encode_vectors(model: Model, n_words: int) -> str:
-    """The first vectors as signed bytes in Base64. Each has its own scale, which cosines ignore."""
+    """The first vectors (n_words, dim) as signed bytes in Base64.
+
+    Each vector is scaled so that its largest entry is ±127, which does not change its cosines.
+    """
     vectors = model.vectors[:n_words]
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-30)
     rounded = np.rint(_LARGEST_BYTE * vectors / largest).astype(np.int8)

@@ -38,8 +38,8 @@ class Table:
 
 @dataclass(frozen=True)
 class GroupSize:
-    group: str | int | float
-    span: str
+    group: str | int | float  # the group's value, or with a step its lowest value
+    span: str  # the group's name for a reader, such as "1900–1919"
     documents: int
     tokens: int
 
@@ -48,7 +48,7 @@ class GroupSize:
 class DesignSummary:
     """How a corpus was cut into groups and compared, where the page is made straight from it."""
 
-    texts: str
+    texts: str  # the name of the corpus
     by: str
     step: float | str | None
     groups: list[GroupSize]
@@ -56,7 +56,7 @@ class DesignSummary:
     cluster: str | None
     own_model: bool  # the vectors were trained on these texts
     picked_against: bool  # each word is traced against a neighbour from each side
-    drift: str
+    drift: str  # "remove" if the corpus-wide baseline was subtracted, or else "keep"
     ordered: bool  # the groups are numbers or dates
     least: int  # uses that a word needs on each side
 
@@ -70,14 +70,17 @@ class Findings:
     trace: list[Table] = field(default_factory=list)
     concordance: list[Table] = field(default_factory=list)
     grouping: DesignSummary | None = None
-    kinds: Mapping[str, list[Row]] = field(default_factory=dict)  # of each word that has them
-    packed: Mapping[str, Any] | None = None  # the traces and passages of all the other words
+    kinds: Mapping[str, list[Row]] = field(default_factory=dict)  # each featured word's senses
+    packed: Mapping[str, Any] | None = None  # other words' traces and passages, in a compact form
     # The comparison's rows for words that were asked for, and that its table does not have.
     unlisted: list[Row] = field(default_factory=list)
 
 
 def rows_that_fit(rows: list[Row]) -> list[Row]:
-    """The first MOST_ROWS rows. A word that would keep only some of its rows keeps none."""
+    """The first MOST_ROWS rows. A word that would keep only some of its rows keeps none.
+
+    If that would leave nothing, as when the rows name no word, they are simply cut.
+    """
     if len(rows) <= MOST_ROWS:
         return rows
     cut_word = rows[MOST_ROWS].get("word")
@@ -86,6 +89,6 @@ def rows_that_fit(rows: list[Row]) -> list[Row]:
 
 
 def name_texts(corpus_name: str, where: Sequence[str]) -> str:
-    """A name for the documents of a corpus that some conditions pick, without its folders."""
+    """A corpus's name without its folders, and any --where, as in "letters.csv (year=1900)"."""
     name = Path(corpus_name).name or corpus_name
     return f"{name} ({', '.join(where)})" if where else name

@@ -1,4 +1,7 @@
-"""Write one self-contained web page. Users' text reaches it only as JSON."""
+"""Write one self-contained web page, from the template, the style and the scripts in page/.
+
+The user's words and passages enter the page only as JSON, so that none can be taken for markup.
+"""
 
 import base64
 import datetime
@@ -22,8 +25,8 @@ from .model_summary import describe_words, encode_vectors
 from .page_data import Findings, Preface
 
 MOST_WORDS = 60_000  # that the page can search
-MOST_MAPPED = 2000
-_MOST_NUMBERS = 15_000_000  # in the vectors of those words
+MOST_MAPPED = 2000  # words on the page's map
+_MOST_NUMBERS = 15_000_000  # in the vectors of all the searchable words together
 
 # The scripts in page/, in the order in which they are joined into one. The order matters only to
 # code that runs as the page loads, which must come after the constants that it reads.
@@ -95,11 +98,13 @@ _SCRIPTS = (
 
 @dataclass(frozen=True)
 class Page:
+    """The page that `report` has written: where it is, and how much it holds."""
+
     path: str
-    bytes: int
-    words: int  # of the model
-    searchable: int  # the most frequent of them, as are the next
-    mapped: int
+    bytes: int  # the size of the file
+    words: int  # how many words the model has
+    searchable: int  # how many of the most frequent words have their vectors on the page
+    mapped: int  # how many of the most frequent words are on the map
 
 
 def write_page(
@@ -111,9 +116,16 @@ def write_page(
         with destination.writing(target, output_kinds.PAGE) as file:
             file.write(content)
 
+    # If `path` cannot be written, this saves the page elsewhere, and raises an error saying where.
     destination.save_somewhere(Path(path), save)
     n_words = _words_that_fit(model, findings)
-    return Page(os.fspath(path), len(content), len(model), n_words, min(n_words, MOST_MAPPED))
+    return Page(
+        path=os.fspath(path),
+        bytes=len(content),
+        words=len(model),
+        searchable=n_words,
+        mapped=min(n_words, MOST_MAPPED),
+    )
 
 
 def render_page(model: Model, preface: Preface, findings: Findings) -> str:
@@ -138,14 +150,15 @@ def as_json(value: Any) -> str:
 
 
 def _words_that_fit(model: Model, findings: Findings) -> int:
+    """How many words get their vectors on the page. A model lists its most frequent words first."""
     most_numbers = _MOST_NUMBERS
-    if findings.packed:  # the traces of thousands of words need the room more
+    if findings.packed:  # the page also holds results for thousands of words, which need the room
         most_numbers //= 4
     return max(1, min(len(model), MOST_WORDS, most_numbers // model.vector_size))
 
 
 def _spelling_on_page(word: Key, model: Model, n_words: int, findings: Findings) -> str:
-    """How the page spells a word, which must be in a result or among the model's first words."""
+    """How the page spells a word, which must be in a result or among the `n_words` searchable."""
     words_in_results = set()
     for table in [*findings.comparison, *findings.stability, *findings.trace]:
         words_in_results |= {row.get("word") for row in table.rows}

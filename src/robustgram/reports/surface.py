@@ -25,7 +25,7 @@ def draw(trials: list[_Trial], measure: str, path: Path) -> None:
     """Draw the `trials`, of which the best comes first. `measure` names what the gains are in."""
     best_options, _ = trials[0]
     names = list(best_options)
-    panels: list[tuple[str, str | None]]  # the options across and up each panel
+    panels: list[tuple[str, str | None]]  # the options on each panel's x axis and y axis
     panels = list(combinations(names, 2)) if len(names) > 1 else [(names[0], None)]
 
     n_across = min(len(panels), _MOST_PANELS_ACROSS)

@@ -2,6 +2,7 @@
 
 Each word has a panel of bars, with its rate in each group. If the trace compares the words with
 targets, which are the words of --against or an axis, a panel above has a line for each target.
+Dotted lines beside it show the usual range, in which 90% of words of similar frequency would stay.
 """
 
 from math import ceil
@@ -71,7 +72,10 @@ def _split_by_word_and_target(rows: list[Row]) -> dict[Key, _RowsByTarget]:
 
 
 class _Grid:
-    """A figure with room for each word's panels. The words fill it in tiers, from the top left."""
+    """A figure with room for each word's panels.
+
+    The words fill it from the top left. A tier is one row of words, with one or two panels each.
+    """
 
     def __init__(self, n_words: int, has_targets: bool) -> None:
         n_tiers = ceil(n_words / _MOST_WORDS_ACROSS)

@@ -1,4 +1,15 @@
-"""Build the views of one study under one design. Both `report` and `explore` get theirs here."""
+"""Build what the page shows of a study, for both `report` and `explore`.
+
+The design is the way in which columns cut the documents into groups. The ranking is the comparison
+of all words between those groups. A word's view has three parts:
+
+- its verdict, which is its row of the comparison. A row contrasts two sides, each of which is one
+  or more groups. A row's reasons are the context words and the passage that set each side apart.
+- its trace, which is its similarity in each group to the yardsticks. Those are the words of
+  --against, or an axis. If the user names none, a neighbour or two of the word stand in for them,
+  and are called its landmarks.
+- a few of its passages.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -53,12 +64,17 @@ class ViewBuilder:
     # The design and the ranking
 
     def design_summary(self, picks_landmarks: bool) -> DesignSummary:
-        """With `picks_landmarks`, the user has named no words to measure traces against."""
+        """The groups with their sizes, and the settings that the page's statement of method needs.
+
+        `picks_landmarks` says that the user has named no yardsticks.
+        """
         groups = self._groups
         is_kept = groups.codes != LEFT_OUT
-        lengths = np.diff(self._study.corpus.documents)
+        lengths = np.diff(self._study.corpus.documents)  # (n_documents,) in tokens
         n_documents = np.bincount(groups.codes[is_kept], minlength=len(groups))
-        n_tokens = np.bincount(groups.codes[is_kept], lengths[is_kept], len(groups))
+        n_tokens = np.bincount(
+            groups.codes[is_kept], weights=lengths[is_kept], minlength=len(groups)
+        )
         sizes = [
             GroupSize(name, groups.label(group), int(n_documents[group]), int(n_tokens[group]))
             for group, name in enumerate(groups.names)
@@ -83,8 +99,8 @@ class ViewBuilder:
         )
 
     def table(self, rows: list[Row], ranking: Comparison | None = None) -> Table:
-        """A table of these texts. Rows of a comparison get the totals of its `ranking`."""
-        table = Table(rows_that_fit(rows), len(rows), self._texts_name)
+        """The `rows` as a table for the page. Rows of a comparison need the `ranking`'s totals."""
+        table = Table(rows_that_fit(rows), total=len(rows), texts=self._texts_name)
         if ranking is None:
             return table
         return replace(
@@ -121,6 +137,7 @@ class ViewBuilder:
         views = []
         for index, (query, line) in enumerate(zip(queries, lines, strict=True)):
             verdict = verdicts.get(query.name)
+            # A word has a point for each group and direction, or just for each group.
             n_points = len(self._groups) * max(len(line.directions), 1)
             points = list(islice(all_points, n_points))
             passages = self._passages(query, verdict, is_featured=index < len(featured))
@@ -132,6 +149,7 @@ class ViewBuilder:
     ) -> dict[Key, Verdict]:
         """The verdict on each word of the ranking, and on each featured word that can have one."""
         verdicts = {row.word: Verdict(row, rank) for rank, row in enumerate(ranking or [], 1)}
+        # A featured word is compared again if the ranking lacks the word, or lacks its reasons.
         unexplained = [
             query
             for query in featured
@@ -141,7 +159,7 @@ class ViewBuilder:
             return verdicts
         try:
             explained = compare_in(
-                self._study, self._group_design, self._drift, unexplained, reasons=True
+                self._study, self._group_design, self._drift, listed=unexplained, reasons=True
             )
         except RobustgramError as error:  # the trace and the passages can still be shown
             warn(error.args[0])
@@ -157,7 +175,7 @@ class ViewBuilder:
         verdicts: Mapping[Key, Verdict],
         yardsticks: Yardsticks,
     ) -> list[Line]:
-        """Each word against the user's yardsticks, or if there are none against its landmarks."""
+        """What to trace: each word with the vectors of the yardsticks, or else of its landmarks."""
         directions = yardsticks.directions(self._study, tracer.observer)
         if directions:
             return [Line(query.name, [query], directions) for query in queries]
@@ -167,8 +185,9 @@ class ViewBuilder:
             for query in queries
             if query.name in verdicts
         }
-        distinct = dict.fromkeys(word for words in landmarks.values() for word in words)
-        vectors = directions_of(self._study, tracer.observer, list(map(self.query_of, distinct)))
+        all_landmarks = dict.fromkeys(word for words in landmarks.values() for word in words)
+        landmark_queries = [self.query_of(word) for word in all_landmarks]
+        vectors = directions_of(self._study, tracer.observer, landmark_queries)
         lines = []
         for query in queries:
             its_landmarks = landmarks.get(query.name, [])
@@ -208,7 +227,11 @@ class ViewBuilder:
 
 
 def _verdict_of(explained: Change, ranked: Verdict | None) -> Verdict:
-    """The verdict for a row that has its reasons. Any ranking of all words decides its q."""
+    """The verdict on a word whose row, `explained`, was computed again to get its reasons.
+
+    If the word is in the ranking, it keeps the figures there that depend on all the other words.
+    Otherwise the word counts as tested alone, so its q is its p.
+    """
     if ranked:
         ranked_row = ranked.change
         change = replace(
@@ -222,7 +245,8 @@ def _verdict_of(explained: Change, ranked: Verdict | None) -> Verdict:
 def _landmarks(change: Change) -> list[Key]:
     """A neighbour that only the first side has, and one that only the second has.
 
-    Where the sides may differ by chance, it is one neighbour that both have. Firm ones go first.
+    Where the sides may differ by chance, the result is one neighbour that both sides have. Firm
+    neighbours, which are those that are stable under resampling, are preferred.
     """
     near_a = [*change.firm_a, *change.neighbours_a]
     near_b = [*change.firm_b, *change.neighbours_b]

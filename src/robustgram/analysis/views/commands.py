@@ -1,4 +1,4 @@
-"""Write the command that asks a question again in a terminal."""
+"""Write the command line that repeats, in a terminal, a question that was asked on the page."""
 
 import os
 import shlex
@@ -41,7 +41,7 @@ class CommandWriter:
 
     def _option_flags(self, command: str) -> Iterator[object]:
         """The options as flags. An object, such as a tokenizer function, has no flag."""
-        accepted = _OPTIONS_OF_COMMAND.get(command, self.options)
+        accepted = _OPTIONS_OF_COMMAND.get(command, self.options)  # other commands take them all
         for name, value in self.options.items():
             if name not in accepted:
                 continue
@@ -55,11 +55,11 @@ class CommandWriter:
 
 
 def _argument_flags(arguments: Mapping[str, Any]) -> Iterator[object]:
-    """A question's own arguments, without the empty ones. A list follows a single flag."""
+    """A question's arguments as flags, without the empty ones. A list follows a single flag."""
     for name, value in arguments.items():
         if value in (None, "", []) or value is False:
             continue
-        if name == "word":  # that of `concordance`, which has no flag
+        if name == "word":  # `concordance` takes its word without a flag
             yield value
         elif name == "output":
             yield from ("-o", value)

@@ -1,4 +1,8 @@
-"""Open a corpus for `report`, survey it, and with --runs check the neighbours of its model."""
+"""Make the findings that `report` shows of a corpus.
+
+This opens the corpus, and `survey.py` does most of the work. With --runs, further models are then
+trained on resampled text, to check the neighbours of the words that the page features.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -37,16 +41,16 @@ def survey_corpus(
     study_request = StudyRequest(
         options,
         Progress(progress),
-        Extras(request.roles.flags, text=needs_text),
+        Extras(columns=request.roles.flags, text=needs_text),
         VectorArguments(given_model),
-        ray_is_for_question=True,
-        is_passed_on=True,
+        ray_is_for_question=True,  # any workers of Ray compare words, and do not train
+        is_passed_on=True,  # so the page has no trace of documents that --where leaves out
     )
     study = open_study([corpus], study_request)
     findings = survey(study, request, finder)
     model = study.get_model()
 
-    trace = findings.trace[0]
+    trace = findings.trace[0]  # this table has only the featured words
     featured_words = dict.fromkeys(row["word"] for row in trace.rows)
     checked_words = [word for word in featured_words if word in model.key_to_index]
     if runs and checked_words:
@@ -55,7 +59,8 @@ def survey_corpus(
             corpus, checked_words, runs=runs, cluster=cluster, progress=progress, **options
         )
         rows = [neighbour_row(neighbour) for neighbour in neighbours]
-        findings = replace(findings, stability=[Table(rows_that_fit(rows), len(rows), trace.texts)])
+        table = Table(rows_that_fit(rows), total=len(rows), texts=trace.texts)
+        findings = replace(findings, stability=[table])
     return model, findings
 
 

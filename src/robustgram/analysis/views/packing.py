@@ -1,7 +1,8 @@
 """Pack the traces and passages of thousands of words, so that the page stays small.
 
-Each text that repeats, such as a neighbour or a note, is stored once, and is otherwise a number.
-The page's scripts unpack a word when it is shown.
+Rows become lists without the names of their columns. A text that may repeat, such as a neighbour, a
+note or a file's name, is stored once in a list of texts, and its index there is its text id.
+`reports/page/file-source.js` unpacks a word when it is shown.
 """
 
 from collections.abc import Sequence
@@ -16,27 +17,31 @@ from .redaction import Redaction
 class Packer:
     def __init__(self, redaction: Redaction) -> None:
         self._redaction = redaction
-        self._numbers_of_texts: dict[str, int] = {}
+        self._text_ids: dict[str, int] = {}
         self._traces: dict[str, list[Any]] = {}
         self._passages: dict[str, list[list[Any]]] = {}
 
     def add_trace(self, word: object, points: Sequence[Point]) -> None:
-        """A trace is the list of the words that it is measured against, and then each group."""
+        """Pack a word's `points`, which are in the order of their groups.
+
+        The first item lists what the word is measured against, and each further item is a group.
+        """
         groups = [list(rows) for _, rows in groupby(points, lambda point: point.span)]
-        against = [self._number(point.against) for point in groups[0] if point.against is not None]
+        against = [self._text_id(point.against) for point in groups[0] if point.against is not None]
         self._traces[str(word)] = [against, *map(self._pack_group, groups)]
 
     def add_passage(self, word: object, group: int, passage: Passage) -> None:
-        file = self._number(self._redaction.file_name(passage.file))
+        file = self._text_id(self._redaction.file_name(passage.file))
         cells = [group, file, passage.line, passage.left, passage.match, passage.right]
         self._passages.setdefault(str(word), []).append(cells)
 
     def for_page(self) -> dict[str, Any]:
-        texts = list(self._numbers_of_texts)
+        texts = list(self._text_ids)
         return {"texts": texts, "traces": self._traces, "passages": self._passages}
 
-    def _number(self, text: object) -> int:
-        return self._numbers_of_texts.setdefault(str(text), len(self._numbers_of_texts))
+    def _text_id(self, text: object) -> int:
+        """The id of a text. A new text gets the next free id."""
+        return self._text_ids.setdefault(str(text), len(self._text_ids))
 
     def _pack_group(self, points: Sequence[Point]) -> list[Any] | int:
         """One group's points, which differ only in what they are measured against.
@@ -48,7 +53,7 @@ class Packer:
         if not (first.count or first.repeats):
             return 0
         rate = _three_digits(first.rate)
-        note = self._number(self._redaction.remark(first.note))
+        note = self._text_id(self._redaction.remark(first.note))
         cells: list[Any] = [first.count, rate, first.documents, first.repeats, note]
         if first.neighbours:
             cells.append([self._pack_neighbour(word, first) for word in first.neighbours])
@@ -65,9 +70,12 @@ class Packer:
         return cells
 
     def _pack_neighbour(self, word: object, point: Point) -> int:
-        """A firm neighbour is its number, and any other is −1 less its number."""
-        number = self._number(word)
-        return number if word in point.firm else -1 - number
+        """The neighbour's text id if it is firm (stable under resampling), or else −1 − that id.
+
+        A plain minus sign could not mark the id 0.
+        """
+        text_id = self._text_id(word)
+        return text_id if word in point.firm else -1 - text_id
 
 
 def _three_digits(number: float) -> float:

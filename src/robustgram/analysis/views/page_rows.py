@@ -1,6 +1,8 @@
 """Turn the typed rows of results into the rows that the page's scripts read.
 
-The page gets only the cells that it shows, with four digits, and with every word as text.
+The page gets only the cells that it shows, with numbers rounded to four significant digits, and
+with every word as text. `reports/page/types.d.ts` says what each cell means. A firm neighbour is
+one that is stable under resampling of the documents.
 """
 
 import math
@@ -91,7 +93,7 @@ def neighbour_row(neighbour: Neighbour) -> Row:
 
 
 def passage_row(passage: Passage, redaction: Redaction) -> Row:
-    """A passage without its metadata, which a page has only where its author asks for that."""
+    """A passage without its document's metadata. A caller can add `shown_metadata` to the row."""
     cells = {
         "file": redaction.file_name(passage.file),
         "line": passage.line,
@@ -103,7 +105,10 @@ def passage_row(passage: Passage, redaction: Redaction) -> Row:
 
 
 def shown_metadata(passage: Passage, width: int) -> dict[str, str]:
-    """A passage's filled cells, cut to `width`, but for those that only repeat its file's path."""
+    """The metadata of a passage's document, with each cell cut to `width` characters.
+
+    Empty cells are left out, and so are those that only repeat the path of the file.
+    """
     return {
         name: str(cell)[:width]
         for name, cell in passage.metadata.items()
@@ -129,13 +134,14 @@ def _without_empty(cells: Row) -> Row:
 
 
 def _number(value: float | None) -> float | None:
-    """Four digits. JSON has no NaN."""
+    """The value to four significant digits, or None for NaN and infinity, which JSON lacks."""
     if value is None or not math.isfinite(value):
         return None
     return float(f"{value:.4g}")
 
 
 def _group_name(name: GroupName | None) -> GroupName | None:
+    """A group's name in a form that JSON can hold, and that JavaScript reads unchanged."""
     if isinstance(name, int) and abs(name) > _LARGEST_EXACT:
         return str(name)
     if isinstance(name, float) and not math.isfinite(name):

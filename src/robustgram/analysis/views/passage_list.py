@@ -15,7 +15,7 @@ from ..study.data import StudyData
 from .page_rows import passage_row, shown_metadata
 from .redaction import Redaction
 
-NEAR_WINDOW = 15  # tokens
+NEAR_WINDOW = 15  # tokens, within which the word `near` must stand
 _PAGE_SIZE = 50  # passages
 _WIDTH = 160  # characters on each side
 _CELL_WIDTH = 200  # characters of each cell of a passage's document
@@ -24,8 +24,8 @@ _CELL_WIDTH = 200  # characters of each cell of a passage's document
 @dataclass(frozen=True)
 class PassageRequest:
     word: str
-    near: str | None
-    roles: ColumnRoles  # of which only `by` and `step` count
+    near: str | None  # a second word that each passage must have
+    roles: ColumnRoles  # only its `by` and `step` are used
     group_label: str  # of the one group that is wanted, or "" for all
     page: int  # from 1. A number past the end gives the last page.
 
@@ -33,10 +33,10 @@ class PassageRequest:
 @dataclass(frozen=True)
 class PassageList:
     rows: list[Row]  # those of one page
-    total: int
+    total: int  # passages on all the pages
     page: int
     group_sizes: list[tuple[str, int]]  # the label of each group that has passages, and how many
-    where: str | None  # the condition that picks the wanted group, if one can
+    where: str | None  # the value of --where that picks the wanted group, if there is one
 
     def for_page(self) -> dict[str, Any]:
         return {
@@ -49,23 +49,25 @@ class PassageList:
 
 
 def list_passages(study: StudyData, finder: QueryFinder, request: PassageRequest) -> PassageList:
+    """One page of the passages. A hit is a use of the word that the request asks for."""
     hits = find_hits(study, finder, request.word, request.near, NEAR_WINDOW)
     offsets = hits.offsets[study.listing_order(hits.offsets)]
     documents = study.corpus.documents_at(offsets)
     by = request.roles.by
-    groups = groups_of_hits(study, request.roles, documents)
+    groups = groups_of_hits(study, request.roles, documents)  # `groups.codes` is (n_hits,)
     labels = [groups.label(group) for group in range(len(groups))]
 
-    order = np.arange(len(offsets))
-    if by:  # within a span of years, the passages go by their own years
-        values = study.columns({by: "--by"})[by].values[documents]
+    order = np.arange(len(offsets))  # the indices of the hits to list
+    if by:  # sort by group, and within a group such as 1900–1919 by each document's year
+        by_column = study.columns({by: "--by"})[by]
+        values = by_column.values[documents]
         order = np.lexsort((values, groups.codes))
     where = None
-    if request.group_label in labels and request.group_label:
+    if request.group_label and request.group_label in labels:
         group = labels.index(request.group_label)
         order = order[groups.codes[order] == group]
         where = _condition_for(by, groups, group)
-    elif request.group_label:  # the label is of another grouping
+    elif request.group_label:  # no group has this label, so nothing is listed
         order = order[:0]
 
     n_pages = max(math.ceil(len(order) / _PAGE_SIZE), 1)
@@ -90,6 +92,7 @@ def _condition_for(by: str | None, groups: Groups, group: int) -> str | None:
     """The value of --where that picks one group, such as "year=1900..1919"."""
     start = str(groups.names[group])
     end = groups.ends[group]
-    if end.startswith("under"):  # a range of --where cannot leave out its upper end
+    # A group such as "0.5 to under 1" leaves out its upper end, which --where cannot do.
+    if end.startswith("under"):
         return None
     return f"{by}={start}" if start == end else f"{by}={start}..{end}"

@@ -16,7 +16,7 @@ from ..study.data import StudyData
 _PASSAGES_PER_GROUP = 2
 _WIDTH = 110  # characters on each side
 _SHORT_WIDTH = 55  # for the thousands of words that get one passage from each side
-_USES_TO_DRAW_FROM = 1000  # for those
+_USES_TO_DRAW_FROM = 1000  # of each of those words, taken at even steps through the corpus
 
 
 class SampledPassage(NamedTuple):
@@ -39,9 +39,13 @@ def passages_by_group(study: StudyData, query: Query, groups: Groups) -> list[Sa
 def passages_by_side(
     study: StudyData, query: Query, groups: Groups, change: Change
 ) -> list[SampledPassage]:
-    """One short passage from each side of the word's comparison, in the order of their groups."""
-    offsets = offsets_of(query, study.index, _USES_TO_DRAW_FROM)
+    """One short passage from each side of the word's comparison, in the order of their groups.
+
+    The sides are the two sets of groups that `change`, the word's row, contrasts.
+    """
+    offsets = offsets_of(query, study.index, limit=_USES_TO_DRAW_FROM)
     their_groups = groups.codes[study.corpus.documents_at(offsets)]
+    # (n_uses,) The value is meaningless for a use in no group, and the loop passes over those.
     is_first = _first_side(groups, change)[their_groups]
     random = _generator_for(study, query)
     passages = []
@@ -56,7 +60,7 @@ def passages_by_side(
 
 def _first_side(groups: Groups, change: Change) -> Bools:
     """Which groups (n_groups,) are on the first side of a word's row."""
-    if change.turn is not None:
+    if change.turn is not None:  # the groups are ordered, and the second side starts at the turn
         return np.arange(len(groups)) < groups.names.index(change.turn)
     return np.array([groups.label(group) == change.a for group in range(len(groups))])
 

@@ -1,6 +1,8 @@
-"""Keep from a page what it must not give away: the folders of files, and on request all quotation.
+"""Remove from a page what it must not give away.
 
-A folder's name often has its owner's name in it.
+The folders of files are removed, since a folder's name often has its owner's name in it. Unless the
+page may quote the texts, its passages are removed too, with the phrases and documents that its
+remarks name. A remark is a comparison's flag or a trace's note, such as "phrase: hot dog".
 """
 
 import os
@@ -9,15 +11,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-# How each flag or note begins that quotes the texts or names a document, and what is left of it
-# on a page that quotes nothing.
+# The opening of each remark that quotes the texts or names a document, with the words that replace
+# the whole remark on a page that quotes nothing.
 _BARE_REMARKS = {
     "phrase: ": "one phrase",
     "document: ": "one document",
     "most uses are in ": "most uses are in one document",
 }
 _ANY_FULL_FOLDER = r"(?:[A-Za-z]:)?[/\\].*[/\\]"  # such as /home/ada/ or C:\Users\Ada\
-_NOTHING = "(?!)"
+_NOTHING = "(?!)"  # a pattern that never matches
 
 
 class Redaction:
@@ -26,7 +28,8 @@ class Redaction:
         self.may_quote = may_quote
         self._in_file_name = re.compile(f"^(?:{folder_pattern})")
         self._in_remark = re.compile(f"^(document: |most uses are in )(?:{folder_pattern})")
-        # A quotation ends with its place in brackets. A file's name may have brackets too.
+        # A quotation ends with its file and line in brackets. A file's name may have brackets too,
+        # so this looks for the last bracket that a folder follows.
         self._in_quotation = re.compile(rf"^(.* \()(?:{folder_pattern})")
 
     @classmethod

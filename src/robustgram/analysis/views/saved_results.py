@@ -6,7 +6,7 @@ They come from outside, so each row is checked against the types that its class 
 import json
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
@@ -25,7 +25,8 @@ from ..results.trace import Point
 from .page_rows import change_row, neighbour_row, passage_row, point_row, shown_metadata
 from .redaction import Redaction
 
-# Old results lack these columns, and the page then says that their neighbours were not checked.
+# These columns list the firm neighbours, which are those that are stable under resampling. Old
+# results lack the columns, and the page then says that their neighbours were not checked.
 _FIRM_COLUMNS = ("firm", "firm_a", "firm_b")
 _METADATA_WIDTH = 60  # characters of each cell that is shown beside a passage
 
@@ -54,32 +55,42 @@ _ROW_KINDS = {
 def read_tables(argument: Any, command: str, redaction: Redaction) -> list[Table]:
     """The tables for an argument of `report`.
 
-    It may be None, one result of the `command`, or a dictionary of results whose keys say which
-    texts they are from. A result is an object, a list of rows, or the path of a JSON file.
+    The `argument` may be None, one result of the `command`, or a dictionary of results whose keys
+    say which texts they are from.
+
+    A result is an object, a list of rows, or the path of a JSON file.
     """
-    return [_read_table(result, command, texts, redaction) for texts, result in _named(argument)]
+    return [_read_table(result, command, label, redaction) for label, result in _labelled(argument)]
 
 
 def files_among(argument: Any) -> list[Path]:
     """The files that an argument of `read_tables` names."""
-    return [Path(result) for _, result in _named(argument) if isinstance(result, str | os.PathLike)]
+    return [Path(result) for _, result in _labelled(argument) if _is_path(result)]
 
 
-def _named(argument: Any) -> list[tuple[str, Any]]:
-    """Each result with the name of its texts. A file that stands under its own name has none."""
+def _is_path(result: Any) -> bool:
+    return isinstance(result, str | os.PathLike)
+
+
+def _labelled(argument: Any) -> list[tuple[str, Any]]:
+    """Each result in an argument, after its label, which says which texts the result is from.
+
+    The label is "" where none is given. A key that only repeats the path of its file, as in
+    {"a.json": "a.json"}, does not count as a label.
+    """
     if argument is None:
         return []
     if not isinstance(argument, Mapping):
         return [("", argument)]
-    named = []
+    labelled = []
     for key, result in argument.items():
-        is_under_own_name = isinstance(result, str | os.PathLike) and key == result
-        named.append(("" if is_under_own_name else str(key), result))
-    return named
+        repeats_path = _is_path(result) and key == result
+        labelled.append(("" if repeats_path else str(key), result))
+    return labelled
 
 
-def _read_table(result: Any, command: str, texts: str, redaction: Redaction) -> Table:
-    is_file = isinstance(result, str | os.PathLike)
+def _read_table(result: Any, command: str, label: str, redaction: Redaction) -> Table:
+    is_file = _is_path(result)
 
     def refusal(reason: str) -> RobustgramError:
         return RobustgramError(
@@ -101,22 +112,25 @@ def _read_table(result: Any, command: str, texts: str, redaction: Redaction) -> 
         except ValueError as error:
             raise refusal(f"row {number:,} {error}") from None
         row = kind.to_page_row(typed_row, redaction)
+        # A missing column has become an empty list, which would say that no neighbour is firm.
         for column in _FIRM_COLUMNS:
             if column not in record:
                 row.pop(column, None)
         rows.append(row)
 
-    shown_rows = rows_that_fit(rows)
+    file_name = Path(result).name if is_file else ""
+    table = Table(rows_that_fit(rows), total=len(rows), texts=label, file=file_name)
     if isinstance(result, Comparison):
-        return Table(
-            shown_rows, len(rows), texts, "", result.tested, result.discoveries, result.fdr
-        )
-    return Table(shown_rows, len(rows), texts, Path(result).name if is_file else "")
+        return replace(table, tested=result.tested, discoveries=result.discoveries, fdr=result.fdr)
+    return table
 
 
 def _records_of(result: Any) -> Any:
-    """The rows as dictionaries. Anything but a list means that the result has no such form."""
-    if isinstance(result, str | os.PathLike):
+    """A result's rows as a list of dictionaries, or None if the result cannot be read.
+
+    A file may hold any JSON, so the caller must still check that it got a list.
+    """
+    if _is_path(result):
         try:
             return json.loads("".join(read_text(Path(result))))
         except (ValueError, RecursionError):
@@ -173,18 +187,21 @@ def _typed_row(record: Any, row_type: type) -> Any:
 
 
 def _with_metadata_gathered(record: dict[str, Any]) -> dict[str, Any]:
-    """A table of passages has a column for each cell of the metadata. This gathers them again."""
+    """The record with the columns that `Passage` does not declare gathered under "metadata".
+
+    A saved concordance has each cell of the metadata, such as the year, as a column of its own.
+    """
     if isinstance(record.get("metadata"), Mapping):  # it is a `Passage`, and not a table's row
         return record
-    own_columns = {field.name for field in fields(Passage)} - {"metadata"}
-    metadata = {name: cell for name, cell in record.items() if name not in own_columns}
+    declared = {field.name for field in fields(Passage)} - {"metadata"}
+    metadata = {name: cell for name, cell in record.items() if name not in declared}
     return record | {"metadata": metadata}
 
 
 def _describe(types: tuple[type, ...]) -> str:
     """What a value of these types is, in words."""
     others = set(types) - {NoneType}
-    if str in others:
+    if str in others:  # a group's name may be a text or a number, and a word is never a float
         return "a name" if float in others else "a word"
     if float in others:
         return "a number"

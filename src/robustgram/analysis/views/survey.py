@@ -1,4 +1,9 @@
-"""Go from a study to all that the page for a colleague shows."""
+"""Work out all the findings of a written page, which has no server to ask later.
+
+All words are ranked, and as many as fit are traced. The featured words, which are those that the
+user named and those at the top of the ranking, also get more passages, and their senses. The other
+words' traces and passages are packed into a compact form.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +27,7 @@ from .page_rows import change_row
 from .word_view import WordView
 
 MOST_FEATURED = 100  # of the words that differ most, which get more passages, and senses
-_MOST_POINTS = 400_000  # words times groups
+_MOST_POINTS = 400_000  # traced words times groups
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,12 @@ class SurveyRequest:
     roles: ColumnRoles
     drift: Drift
     words: Sequence[Key]  # to feature, beside those that differ most
-    against: Sequence[Key]
+    against: Sequence[Key]  # the words to which every trace measures the similarity
     may_quote: bool
 
 
 def survey(study: StudyData, request: SurveyRequest, finder: QueryFinder) -> Findings:
-    """Compare the groups, trace every word that is tested, and look closer at the first."""
+    """Compare the groups, trace the tested words, and sort the uses of the featured words."""
     builder = ViewBuilder(study, request.roles, request.drift, request.may_quote)
     design = builder.design_summary(picks_landmarks=not request.against)
     named = finder.find(study, request.words)
@@ -54,7 +59,7 @@ def survey(study: StudyData, request: SurveyRequest, finder: QueryFinder) -> Fin
         trace_rows += view.trace_rows(builder.redaction)
         passage_rows += view.passage_rows(builder.redaction)
     if request.may_quote:
-        warn_if_unwritten(study)
+        warn_if_unwritten(study)  # without the text as written, passages are made of tokens
     comparison, unlisted = _comparison_with(builder, ranking, featured_views)
     return Findings(
         comparison=[comparison],
@@ -70,7 +75,7 @@ def survey(study: StudyData, request: SurveyRequest, finder: QueryFinder) -> Fin
 def _choose_featured(
     builder: ViewBuilder, named: list[Query], rows: list[Change]
 ) -> dict[Key, Query]:
-    """The words that the user named, the first significant ones, and the first of all."""
+    """The words that the user named, the top significant `rows`, and the top `rows` overall."""
     significant_rows = [row for row in rows if row.significant]
     featured = {query.name: query for query in named}
     for row in significant_rows[:MOST_FEATURED] + rows[:MOST_FEATURED]:
@@ -81,10 +86,14 @@ def _choose_featured(
 def _comparison_with(
     builder: ViewBuilder, ranking: Comparison, views: list[WordView]
 ) -> tuple[Table, list[Row]]:
-    """The ranking with the featured words' fuller rows, and the rows of those that it lacks."""
+    """The ranking's table, and the rows of the featured words that are not in that table.
+
+    A featured word that is in the table gets the row from its view, which has its reasons.
+    """
     table = builder.ranking_table(ranking)
     unlisted = []
-    for verdict in filter(None, (view.verdict for view in views)):
+    verdicts = [view.verdict for view in views if view.verdict is not None]
+    for verdict in verdicts:
         if verdict.rank is not None and verdict.rank <= len(table.rows):
             table.rows[verdict.rank - 1] = change_row(verdict.change, builder.redaction)
         else:
@@ -95,6 +104,7 @@ def _comparison_with(
 def _senses_of(
     study: StudyData, builder: ViewBuilder, finder: QueryFinder, queries: list[Query]
 ) -> dict[str, list[Row]]:
+    """The rows of each word's senses: the user's named ones, or else clusters of its uses."""
     senses = {}
     with study.progress.bar("Sorting uses", len(queries), "words", keep=False) as advance:
         for query in queries:
