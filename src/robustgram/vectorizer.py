@@ -34,6 +34,7 @@ class NotFittedError(UsageError, *_NOT_FITTED_BASES):  # type: ignore[misc]
 
 
 def _without_defaults(parameters: dict[str, Any]) -> dict[str, Any]:
+    """The parameters that are not None, since None stands for an option's default."""
     return {name: value for name, value in parameters.items() if value is not None}
 
 

@@ -14,4 +14,7 @@ These terms are used throughout:
 - *Cuts* are rising token offsets that divide the corpus: part i runs from cuts[i] to cuts[i + 1].
 - A *line* is the stretch within which a window stays. Under --unit it may be a sentence or more.
 - An *item* of a source is a file, a text in a file that has several, a row, or a user's string.
+- A *document* is usually an item. A lone item is divided into documents: see `boundaries`.
+- A *raw word* is a run of letters as it stands in the text, before the tokenizer has seen it.
+- An *ending* is a negative code between raw words, for the end of a sentence, a line or an item.
 """

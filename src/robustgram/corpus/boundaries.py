@@ -1,4 +1,9 @@
-"""Decide where a corpus's lines and documents end, from the endings that the scanner found."""
+"""Decide where a corpus's lines and documents end, from the endings that the scanner found.
+
+An *ending* is a code that marks a blank line, or the end of a sentence, a line or an item. An
+*item* is a file, a text in a file that has several, or a row. *Cuts* are rising token offsets that
+divide the corpus: part i runs from cuts[i] to cuts[i + 1].
+"""
 
 from typing import NamedTuple
 
@@ -49,6 +54,7 @@ class BoundaryFinder:
         self._pending_offset = offsets[-1:]
         self._pending_ending = endings[-1:]
 
+        # A passage ends with a line that is followed by a blank line, or by the end of the item.
         offsets = offsets[:-1]
         ends_item = endings[:-1] == scan.END_OF_ITEM
         ends_line = endings[:-1] == scan.END_OF_LINE
@@ -68,9 +74,10 @@ class BoundaryFinder:
         return self._line_ends.finish(), "line"
 
     def finish(self, n_tokens: int, items_are_documents: bool) -> Boundaries:
-        """The documents are the items if there are several, or else the passages, or else lines.
+        """The boundaries of the whole corpus, once all its endings have been added.
 
-        With `items_are_documents`, even a lone item is one document.
+        The documents are the items if there are several, or else the passages if there are several,
+        or else the lines. With `items_are_documents`, even a lone item is one document.
         """
         # One more ending lets the pending one through, and closes the last line.
         self.add(np.array([n_tokens]), np.array([scan.END_OF_ITEM], np.int32))

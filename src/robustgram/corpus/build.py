@@ -27,7 +27,11 @@ def _keep_every_word(keys: Sequence[Key], _counts: Longs) -> tuple[list[Key], Id
 
 
 def with_phrases(corpus: Corpus, options: Options, discover: bool) -> Corpus:
-    """Join the phrases of a corpus that has every word. With `discover`, find the phrases first."""
+    """The corpus with each phrase of its word rules joined into one token, such as new_york.
+
+    The corpus must still have its rare words, or words that were apart would look like neighbours.
+    With `discover`, the phrases are first found in the corpus itself.
+    """
     if corpus.keys and not isinstance(corpus.keys[0], str):
         raise UsageError("--phrases needs words, and the tokens are integers. Leave it out.")
     if discover:
@@ -53,13 +57,15 @@ def _read_corpus(
             corpus = team.run(lambda: encode_stream(reader, stream, chooser, items_are_documents))
         return in_order_of_date(corpus, options)
 
+    # New text for an existing model (`inherited`) is joined by the phrases that the model has.
     discovers_phrases = options.phrases == "auto" and not reader.inherited
     joins_phrases = discovers_phrases or bool(reader.word_rules.phrases)
     drops_duplicates = options.duplicates == "drop"
     if not (joins_phrases or drops_duplicates):
         return encode(choose_vocabulary)
 
-    # These steps need the rare words too, and change the counts. So the vocabulary comes last.
+    # Dropping duplicates and joining phrases need the rare words too, and both change the counts.
+    # So the vocabulary is chosen last.
     corpus = encode(_keep_every_word)
     if drops_duplicates:
         corpus = without_duplicates(corpus)

@@ -1,7 +1,11 @@
 """Put dated documents in an order that does not depend on the order of their files or rows.
 
 Training, the search for copies, and every sample that a question draws all go through a corpus from
-its start. In this order the earliest copy is the original, and shuffling changes nothing.
+its start. In order of date, the earliest copy of a text counts as the original, and a user who
+shuffles the files or rows gets the same results.
+
+A *text* is usually one document. A debate or a play may have a document for each of its speeches,
+and these are moved together. A document's *cells* are its values in the columns of metadata.
 """
 
 from dataclasses import replace
@@ -26,9 +30,9 @@ def _hash_words(corpus: Corpus, cuts: Longs) -> Bits:
     text_hashes = np.zeros(len(cuts) - 1, np.uint64)
     for offsets, text_ids in span_indices(cuts[:-1], cuts[1:]):
         offsets_in_text = (offsets - cuts[text_ids]).astype(np.uint64)
-        np.add.at(
-            text_hashes, text_ids, mix_bits(word_hashes[corpus.ids[offsets]] + offsets_in_text)
-        )
+        # Each token's offset goes into its hash, so that the sum depends on the order of the words.
+        token_hashes = mix_bits(word_hashes[corpus.ids[offsets]] + offsets_in_text)
+        np.add.at(text_hashes, text_ids, token_hashes)
         corpus.release()
     return text_hashes
 
@@ -50,12 +54,15 @@ def _are_parts_of_one_text(origins: Origins, days: Doubles) -> bool:
 
 
 def _chronological_order(corpus: Corpus, origins: Origins, days: Doubles) -> Longs:
-    """The documents' numbers (n_documents,) in their new order, given their `days`."""
+    """The documents' numbers (n_documents,) in their new order.
+
+    `days` (n_documents,) has each document's date, in years with a fraction.
+    """
     first_documents = np.flatnonzero(origins.starts_text)  # of each text
     text_cuts = np.append(corpus.documents[first_documents], len(corpus.ids))
     word_hashes = _hash_words(corpus, text_cuts)
     sort_keys = [word_hashes, days[first_documents]]  # lexsort goes by the last key first
-    if len(np.unique(word_hashes)) < len(word_hashes):
+    if len(np.unique(word_hashes)) < len(word_hashes):  # only cells can tell equal texts apart
         sort_keys.insert(0, _hash_cells(origins, first_documents))
     rank_of_text = np.lexsort(sort_keys).argsort()
     text_of_document = origins.starts_text.cumsum() - 1
@@ -66,8 +73,8 @@ def _chronological_order(corpus: Corpus, origins: Origins, days: Doubles) -> Lon
 def in_order_of_date(corpus: Corpus, options: Options) -> Corpus:
     """The corpus with its earliest documents first, or the same corpus if they have no dates.
 
-    Texts of one day go by a hash of their words, and then of their cells. The speeches of a text
-    stay together, and the parts of a lone text keep their order.
+    Texts of one day are sorted by a hash of their words, and then by a hash of their cells. The
+    speeches of a text stay together, and the parts of a lone text keep their order.
     """
     origins = corpus.origins
     if not origins or len(origins.rows) < 2:

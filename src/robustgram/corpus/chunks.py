@@ -21,11 +21,11 @@ _Count = TypeVar("_Count", int, Longs)
 # The columns that have a piece's own start and stop.
 _START = 1
 _STOP = 2
-# Among more than so many pieces, short neighbours are shuffled as runs of about so many tokens.
+# If there are over _MANY_PIECES pieces, short neighbours are shuffled as runs of about _RUN_TOKENS.
 _MANY_PIECES = 2**18
 _RUN_TOKENS = 48
-_SAMPLED_PIECES = 64  # the mean size of the pieces is judged by one in so many
-_MOST_LINES_SHUFFLED = 2**20  # about the most at a time, since each costs 70 bytes
+_SAMPLED_PIECES = 64  # the mean size of the pieces is estimated from one piece in this many
+_MOST_LINES_SHUFFLED = 2**20  # about the most that are shuffled together. Each costs 70 bytes.
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,12 @@ def _lengths(pieces: Longs) -> Longs:
 
 
 def _next_piece_start(offset: int, line_start: int, line_stop: int, size: int) -> int:
-    """The first offset from `offset` on at which a piece of the line starts, or the line's stop."""
-    return min(offset + (line_start - offset) % size, line_stop)
+    """The first offset from `offset` on at which a piece of the line starts, or the line's stop.
+
+    A line's pieces start at `line_start`, and then after every `size` tokens.
+    """
+    tokens_to_next_start = (line_start - offset) % size
+    return min(offset + tokens_to_next_start, line_stop)
 
 
 def _split_long_pieces(pieces: Longs, size: int) -> Longs:
@@ -85,7 +89,8 @@ def cut_lines(lines: Longs, size: int = 1000, start: int = 0, stop: int | None =
     stop_line = np.searchsorted(lines, stop)
     lines = lines[first_line : stop_line + 1]
 
-    # The first and the last line may have pieces that start outside the range.
+    # Each line first becomes one piece, which is split below if it is long. The first and the last
+    # line are trimmed, since some of their pieces may start outside the range.
     piece_cuts = lines.copy()
     if len(lines) > 1:
         piece_cuts[0] = _next_piece_start(start, lines[0], lines[1], size)
@@ -115,7 +120,8 @@ def group_into_chunks(pieces: Longs, order: Longs, size: int, done: int = 0) -> 
 def _pieces_per_run(pieces: Longs) -> int:
     """How many neighbouring `pieces` (n, 4) stay together in a shuffle.
 
-    Many short pieces go in runs, since to fetch each from memory would cost more than to train.
+    Where there are many short pieces, fetching each from a random place in memory would take longer
+    than training on it. So they are shuffled in runs of neighbours.
     """
     if len(pieces) <= _MANY_PIECES:
         return 1
@@ -150,8 +156,7 @@ def shuffled(corpus: Corpus, work_sizes: WorkSizes, random: np.random.Generator)
     tokens_done = 0
     for group_starts in np.array_split(shard_starts, min(n_groups, n_shards)):
         pieces = _pieces_of_shards(corpus, group_starts, work_sizes)
-        for chunk in group_into_chunks(
-            pieces, _random_order(pieces, random), work_sizes.chunk, tokens_done
-        ):
+        order = _random_order(pieces, random)
+        for chunk in group_into_chunks(pieces, order, work_sizes.chunk, done=tokens_done):
             yield chunk
             tokens_done = chunk.tokens_before + chunk.tokens

@@ -1,9 +1,12 @@
 """Sparse counts of words beside words, and of words in documents.
 
 A corpus of up to BLOCK tokens is counted at once. A larger one is counted in parts, whose window
-counts are kept and added up on disk. A part is sorted by word, and each row is built in a dense
-accumulator, once to size it and once to fill it. A sample of rows is sized first, to refuse a
-matrix that would not fit.
+counts are kept and added up on disk.
+
+The matrix has a row for each word, which is counted by visiting all the word's occurrences in the
+part. Each row is counted twice: first to learn how many entries it has, and then, once the matrix
+has been allocated, to fill them in. Before that, the sizes of a sample of rows show whether the
+matrix would fit in memory.
 """
 
 from collections.abc import Callable
@@ -47,8 +50,8 @@ def _distance_weights(options: Options) -> Doubles:
 def _text_with_gaps(corpus: Corpus, start: int, stop: int, window: int) -> tuple[Ids, int, int]:
     """The word ids from `start` to `stop`, with `window` tokens of context on both sides.
 
-    A GAP stands at both ends and between lines. The result is that text, and the indices in it
-    that correspond to `start` and `stop`.
+    A GAP, which no window crosses, stands at both ends and between lines. The result is that text,
+    and the indices in it that correspond to `start` and `stop`.
     """
     context_start = max(start - window, 0)
     context_stop = min(stop + window, len(corpus.ids))
@@ -86,8 +89,13 @@ class _WindowCounter:
 
     def _row_sizes(self, rows: Longs) -> Longs:
         """The number of distinct context words (n_words,) in each of `rows`, and 0 in the rest."""
-        no_row_starts = np.zeros(0, np.int64)
-        return self._count(rows, no_row_starts, np.zeros(0, np.int32), np.zeros(0))
+        # With empty arrays for the matrix, no entries are written.
+        return self._count(
+            rows,
+            row_starts=np.zeros(0, np.int64),
+            columns=np.zeros(0, np.int32),
+            values=np.zeros(0),
+        )
 
     def estimate_pairs(self) -> int:
         """About how many entries the matrix will have, judged by a sample of its rows."""
@@ -141,7 +149,9 @@ class _WindowCounter:
 def _add_up_full_groups(parts: list[Sparse], n_counted: int) -> None:
     """Replace the last few `parts` by their sum, whenever they are a full group of like size.
 
-    This goes like the carrying of digits when counting up to `n_counted`, so that few parts wait.
+    `n_counted` is the number of parts that have been counted so far. In groups of 8, every 8th part
+    is added to the 7 before it, every 64th also adds up the 8 sums so made, and so on. So the list
+    stays short, and no entry is copied more than a few times.
     """
     while n_counted % _PARTS_PER_SUM == 0:
         parts[-_PARTS_PER_SUM:] = [summed(parts[-_PARTS_PER_SUM:])]
@@ -149,10 +159,11 @@ def _add_up_full_groups(parts: list[Sparse], n_counted: int) -> None:
 
 
 def by_window(corpus: Corpus, options: Options, progress: Progress, cost: int = 0) -> Sparse:
-    """The matrix X (n_words, n_words) in which X[i, j] sums the weights of j in the windows of i.
+    """The matrix X (n_words, n_words) in which X[i, j] counts word j in the windows around word i.
 
-    Columns are in no order within a row. `cost` is the bytes for each entry that the caller will
-    need besides, for the memory check.
+    Each pair is weighted by its distance, as --distance says. Columns are in no order within a row.
+    `cost` is the further bytes that the caller will need for each entry, which the check of memory
+    includes.
     """
     n_tokens = len(corpus.ids)
     weights = _distance_weights(options)
@@ -197,7 +208,8 @@ def _count_block_by_document(corpus: Corpus, start: int) -> _Entries:
     last_offset = start + len(ids) - 1
     first, last = corpus.documents_at(np.array([start, last_offset]))
     cuts = np.clip(corpus.documents[first : last + 2] - start, 0, len(ids))
-    # The matrix starts with a row for each document and an entry of 1 for each token.
+    # The matrix has a row for each document, and at first an entry of 1 for each token. Summing the
+    # entries that fall in the same cell then gives the counts.
     matrix = csr_array((np.ones(len(ids)), ids, cuts), shape=(len(cuts) - 1, len(corpus.keys)))
     matrix.sum_duplicates()
     entries = matrix.tocoo(copy=True)

@@ -1,4 +1,8 @@
-"""Find the column that dates a corpus's documents, without being told which it is."""
+"""Find the column that dates a corpus's documents, without being told which it is.
+
+A column's `Cells` are its distinct values, and for each document the code of its value. A document
+that has no cell in the column has the code −1.
+"""
 
 import re
 import warnings
@@ -34,7 +38,8 @@ def _holds_dates(name: str, cells: Cells, options: Options) -> bool:
     A year needs four digits, unless the column's name ends in "year".
     """
     first_cells = [cell for cell in islice(cells.distinct, _CELLS_LOOKED_AT) if cell.strip()]
-    reading = Reading(name, replace(options, century=2000), lambda: first_cells)
+    # The century is stated, so that the user is not asked about years of two digits here.
+    reading = Reading(name, replace(options, century=2000), survey=lambda: first_cells)
     earliest_year = _EARLIEST_YEAR if plain(name).endswith("year") else _FIRST_FOUR_DIGIT_YEAR
     n_dates = 0
     for cell in first_cells:
@@ -50,10 +55,11 @@ def _holds_dates(name: str, cells: Cells, options: Options) -> bool:
 
 
 def _cells_without_times(name: str, cells: Cells, options: Options) -> Cells:
-    """A column with any coded dates written out, and with the times of day taken off."""
-    reading = Reading(name, options, lambda: cells.distinct)
+    """A column with codes such as 18540311 written out as dates, and times of day taken off."""
+    reading = Reading(name, options, survey=lambda: cells.distinct)
     distinct_days = Cells.of(without_time(reading.decoded(cell)) for cell in cells.distinct)
-    new_code_of = np.append(distinct_days.codes, np.int32(-1))  # so a missing cell, −1, stays −1
+    # The code −1 of a missing cell indexes the last entry, so a −1 is put there for it.
+    new_code_of = np.append(distinct_days.codes, np.int32(-1))
     return Cells(distinct_days.distinct, new_code_of[cells.codes])
 
 
@@ -66,13 +72,13 @@ def _read_days(name: str, cells: Cells, options: Options) -> Doubles:
     try:
         column = read_column(name, day_cells, options)
     except RobustgramError:
-        # The cells can be read in two ways. Either gives an order, and the user is asked to choose
-        # only by a question about this column.
+        # The cells can be read in two ways, as 01/02/1800 can. Either way gives an order, so one is
+        # picked here. The user has to choose only when an analysis uses this column.
         any_reading = replace(options, dates="day-first", decimal="point", century=1900)
         column = read_column(name, day_cells, any_reading)
-    days: Doubles = column.spans[column.codes, 0]
+    days: Doubles = column.spans[column.codes, 0]  # the earliest that each cell may stand for
 
-    # A value such as 0 or −99 stands for "unknown", if it is the only one before the year 1000.
+    # A year of 0 or less, such as −99, stands for "unknown" if all other years are from 1000 on.
     early_values = np.unique(days[days < _FIRST_FOUR_DIGIT_YEAR])
     if len(early_values) == 1 and (days >= _FIRST_FOUR_DIGIT_YEAR).any():
         days[days <= 0] = np.nan
@@ -80,9 +86,9 @@ def _read_days(name: str, cells: Cells, options: Options) -> Doubles:
 
 
 def _merit(days: Doubles) -> tuple[bool, int, int]:
-    """How well `days` (n_documents,) can order a corpus, as a key that is larger for the better.
+    """How well `days` (n_documents,) can order a corpus, as a sort key in which larger is better.
 
-    What counts is whether the days differ at all, then how many are known, then how fine they are.
+    The key is whether the days differ at all, then how many are known, then how many are distinct.
     """
     known_days = days[np.isfinite(days)]
     n_distinct = len(np.unique(known_days))
@@ -92,9 +98,9 @@ def _merit(days: Doubles) -> tuple[bool, int, int]:
 def _best_days(origins: Origins, names: list[str], options: Options, best: Doubles) -> Doubles:
     """The days (n_documents,) of the best of these columns, or `best` if none is better."""
     for name in names:
-        cells = origins.column(name, flag="", corpus="")
+        cells = origins.column(name, flag="", corpus="")  # these are only for a missing column
         with warnings.catch_warnings():
-            # A question about this column will give any warning that is due.
+            # An analysis that uses this column will give any warning that is due.
             warnings.simplefilter("ignore", RobustgramWarning)
             if _holds_dates(name, cells, options):
                 best = max(best, _read_days(name, cells, options), key=_merit)

@@ -1,4 +1,12 @@
-"""A corpus as integer ids. Training never touches text again."""
+"""A corpus as integer ids. Training never touches text again.
+
+A *word id* is a word's position in the vocabulary, and a *token offset* is a position in the
+corpus's array of word ids. *Cuts* are rising token offsets that divide the corpus: part i runs from
+cuts[i] to cuts[i + 1]. A *line* is the stretch of text within which a window stays.
+
+A corpus may also keep its text as it was `written`. That text has *anchors*, which pair some token
+offsets with byte offsets, so a method that moves or removes tokens has to move the anchors too.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -42,9 +50,9 @@ class Corpus:
     # The options by which the text was read, for a corpus that is stored.
     read_with: Mapping[str, Any] = field(default_factory=dict)
     # These two are there only if they were asked for: see `Extras`.
-    origins: Origins | None = None
-    written: Written | None = None
-    # What reading guessed and left out: under each topic, how often each fact held.
+    origins: Origins | None = None  # each document's file, row and metadata
+    written: Written | None = None  # the text as it was written, for quoting
+    # What reading guessed and left out, as counts by topic, such as {"document": {"line": 200}}.
     facts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
     @cached_property
@@ -112,7 +120,8 @@ class Corpus:
 
     def _lines_in_spans(self, starts: Longs, stops: Longs, span_cuts: Longs) -> Longs:
         """The cuts between lines, once the spans (n,) lie end to end at `span_cuts` (n + 1,)."""
-        # A span takes the ends of all the lines that it touches. An empty span touches none.
+        # Span i touches the lines that end at self.lines[first_ends[i]:stop_ends[i]]. An empty span
+        # touches none.
         first_ends = np.searchsorted(self.lines, starts, "right")
         stop_ends = np.where(stops > starts, np.searchsorted(self.lines, stops) + 1, first_ends)
         lines = CutCollector()
@@ -137,7 +146,11 @@ class Corpus:
         return replace(subset, origins=self.origins, written=written)
 
     def written_with_lines(self) -> Written | None:
-        """The written text with `lines_above` filled in, so that its items can be reordered."""
+        """The written text, with each item's number of lines above it in its file filled in.
+
+        Those numbers can be worked out only in the order of reading, so this comes before any
+        reordering.
+        """
         if not (self.written and self.origins):
             return self.written
         line_counts = lines_above(self.written, self.documents, self.origins)
@@ -164,7 +177,11 @@ class Corpus:
         return replace(self, written=None).select_documents(reading_order)
 
     def of_texts(self) -> Self:
-        """The corpus as training sees it, in which the speeches of a text are one document."""
+        """The corpus as training sees it, in which the speeches of a text are one document.
+
+        A study has a document for each speech of a debate or a play. If the corpus is a lone text,
+        its speeches stay apart.
+        """
         cuts = self.documents
         if self.origins and np.count_nonzero(self.origins.starts_text) > 1:
             is_between_texts = np.append(self.origins.starts_text, True)
@@ -200,6 +217,7 @@ class Corpus:
         lines = CutCollector()
         documents = CutCollector(keep_empty=True)
         anchors = AnchorMover(self.written) if self.written else None
+
         # Empty documents at the very start end before any token, and so in no block.
         n_cuts_at_zero = np.searchsorted(self.documents, 0, "right")
         documents.append(self.documents[1:n_cuts_at_zero])
@@ -209,6 +227,7 @@ class Corpus:
             is_kept = new_ids >= 0
             offsets_after = ids.size + np.cumsum(is_kept)  # the new offset just after each token
             document_ends = cuts_within(self.documents, start, start + len(old_ids))
+            # A line or a document now ends just after what was its last token.
             lines.append(offsets_after[line_ends - 1])
             documents.append(offsets_after[document_ends - 1])
             if anchors:
@@ -248,7 +267,10 @@ class Extras:
 
 
 class Encoded:
-    """An object that can be given in place of texts, since it holds their corpus."""
+    """An object, such as a `Study`, that holds a corpus and so can be given in place of texts.
+
+    Users see its subclasses, so the properties are private, and the functions below read them.
+    """
 
     @property
     def _corpus(self) -> Corpus:
@@ -269,7 +291,10 @@ def files_behind(source: Encoded) -> list[Path]:
 
 
 def new_ids_of(chosen: Longs, size: int) -> Ids:
-    """For each id below `size` (size,), its position among the ids `chosen` (n,), or −1."""
+    """The new id (size,) of each old id: its position among the ids `chosen` (n,), or else −1.
+
+    For example, `chosen` [2, 0] and `size` 4 give [1, −1, 0, −1].
+    """
     new_ids = np.full(size, -1, np.int32)
     new_ids[chosen] = np.arange(len(chosen))
     return new_ids

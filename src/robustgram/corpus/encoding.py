@@ -1,4 +1,9 @@
-"""Turn a stream of numbered raw words into a corpus of word ids."""
+"""Turn a stream of numbered raw words into a corpus of word ids.
+
+A *raw word* is a run of letters as it stands in the text, which the tokenizer may make into one
+token, several or none. A stream's *entries* are the numbers of its raw words, with negative
+*endings* between them where a sentence, a line or an item ends. Its *keys* are the distinct tokens.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -36,6 +41,7 @@ def _count_keys(stream: Stream) -> Longs:
     raw_word_counts = np.zeros(len(stream.starts) - 1, np.int64)
     for entries in blocks(stream.entries):
         scan.count_ids(entries, raw_word_counts)
+    # Every key of a raw word occurs as often as the raw word does.
     occurrences = np.repeat(raw_word_counts, np.diff(stream.starts))
     return np.bincount(stream.key_ids, weights=occurrences).astype(np.int64)
 
@@ -47,7 +53,8 @@ def _expansions(stream: Stream, word_id_of_key: Ids) -> _Expansions:
     n_kept_before = np.concatenate([[0], np.cumsum(is_kept)])
     starts = n_kept_before[stream.starts]
     sizes = np.diff(starts)
-    first_word_ids = np.append(word_ids, 0)[starts[:-1]]  # the 0 is for a last raw word with none
+    # If the last raw words have no word ids, they start past the end. The 0 keeps that in bounds.
+    first_word_ids = np.append(word_ids, 0)[starts[:-1]]
     shortcuts = np.where(sizes == 1, first_word_ids, -1 - sizes).astype(np.int32)
     return _Expansions(word_ids, starts, sizes, shortcuts)
 
@@ -60,8 +67,8 @@ def _write_ids(
 ) -> Ids:
     """The word id of every token (n_tokens,) that is in the vocabulary.
 
-    On the way, `boundary_finder` is told the token offsets of the endings, and `written` those of
-    its anchors.
+    On the way, `boundary_finder` is told the token offsets of the endings. Any `written` text is
+    told how many tokens each entry gives, so that it can lead from a token back to its bytes.
     """
     word_ids, starts, sizes, shortcuts = expansions
     some_have_several = (sizes > 1).any()
@@ -71,6 +78,7 @@ def _write_ids(
     for entries in blocks(stream.entries):
         if written:
             written.add_token_offsets(entries, size_of_entry[entries], ids.size)
+        # An upper bound is enough, so it does no harm that "clip" counts an ending as raw word 0.
         most_tokens = sizes.take(entries, mode="clip").sum() if some_have_several else len(entries)
         block_ids = np.empty(most_tokens, np.int32)
         endings = entries[entries < 0]
@@ -90,6 +98,7 @@ def _has_spelling(keys: list[Key], reader: Reader) -> bool:
     """Whether the keys are words, and not integers or the codes in a table of events."""
     if keys and not isinstance(keys[0], str):
         return False
+    # The word rules have a name only if a tokenizer was used.
     is_event_table = reader.options.group_by and not reader.word_rules.name
     return not is_event_table
 
@@ -100,7 +109,7 @@ def encode_stream(
     """The corpus of the `stream` that `reader` has read, under the vocabulary that is chosen.
 
     A lone item is divided into several documents, unless `items_are_documents` is set or the
-    documents have to carry columns.
+    caller has asked for columns of metadata by name.
     """
     key_counts = _count_keys(stream)
     keys, word_id_of_key = choose_vocabulary(stream.keys, key_counts)
@@ -114,7 +123,7 @@ def encode_stream(
     n_documents = len(boundaries.documents) - 1
 
     origins = reader.origins.finish() if reader.origins else None
-    if origins and len(origins.rows) == 1:
+    if origins and len(origins.rows) == 1:  # each part of a lone item gets that item's origin
         origins = origins.divided(n_documents)
     return Corpus(
         name=reader.name,

@@ -1,4 +1,8 @@
-"""Hold out whole documents, so that no test passage has its neighbours in the training text."""
+"""Hold out whole documents, so that no test passage has its neighbours in the training text.
+
+A *fold* is a set of documents that are held out together. Where a corpus's own documents do not
+suit that, it is cut into *passages* of equal length, which then serve as its documents.
+"""
 
 from dataclasses import replace
 
@@ -11,13 +15,14 @@ from .word_choice import choose_words
 
 FEWEST_DOCUMENTS = 100  # with fewer, folds are made of passages
 _PASSAGE_TOKENS = 1000
-_FEWEST_PARTS = 20  # A document is too large for folds if it is over one such part of the corpus.
+_FEWEST_PARTS = 20  # A document is too large for folds if it has over 1/20 of the corpus's tokens.
 
 
 def in_passages(corpus: Corpus, tokens: int) -> Corpus:
     """The corpus cut into documents of equal size, which is at most 1,000 tokens.
 
-    They are so short that a sample of so many `tokens` holds about FEWEST_DOCUMENTS or more.
+    `tokens` is the size of a sample that the caller will take. The passages are short enough for
+    that sample to hold about FEWEST_DOCUMENTS of them, or more.
     """
     n_tokens = len(corpus.ids)
     sample_size = min(tokens, n_tokens)

@@ -32,7 +32,7 @@ def advise(
         _warn_of_wrapped_lines(name, file_sample)
     if not options.segment:
         _warn_of_unspaced_script(name, words)
-    if options.tokenizer != "unicode":
+    if options.tokenizer != "unicode":  # the remaining hints are only for this tokenizer
         return
     if options.letters == "keep":
         _warn_of_twin_letters(name, words)

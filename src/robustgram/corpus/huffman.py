@@ -51,10 +51,11 @@ def _climb(links: Longs) -> list[tuple[Longs, Longs]]:
 
 @dataclass(frozen=True)
 class Tree:
-    """Each word's path of inner nodes, laid out as the training loop takes its targets.
+    """Each word's path of inner nodes up to the root, laid out for the training loop.
 
-    The paths lie end to end in `nodes`, `turns` and `weights`, which have LANES spare entries at
-    the end. A path starts at the word's parent, so its rarest nodes come first.
+    The paths lie end to end in `nodes`, `turns` and `weights`. These have LANES spare entries at
+    the end, since the loop reads that many numbers at once. A path starts at the word's parent, so
+    its rarest nodes come first.
     """
 
     parents: Longs  # (2·n_words − 1,) the links that `huffman` gives

@@ -1,4 +1,8 @@
-"""The largest co-occurrence counts of each item in a log, as a sparse matrix."""
+"""The largest co-occurrence counts of each item in a log, as a sparse matrix.
+
+A *log* is a corpus of events, such as the songs that each listener played. Its *items*, the songs,
+take the place of words. Their ids are in order of popularity, with the most frequent item first.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,7 +20,9 @@ from .encoded import Corpus
 from .row_blocks import Sparse, row_blocks
 
 KEPT = 500  # the number of counts that are kept for each item
-NARROW = 5  # the widest window for a log whose order says much
+NARROW = (
+    5  # A window up to this wide is narrow. It suits a log in which the order of events matters.
+)
 # The names under which a model's file stores the three arrays of the sparse matrix.
 _VALUES_TENSOR = "companion_counts"
 _COLUMNS_TENSOR = "companion_items"
@@ -31,6 +37,7 @@ def _rank_within_rows(counts: Sparse) -> tuple[Longs, Longs]:
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
     sorted_positions = np.empty(len(rows), np.int64)
     sorted_positions[np.lexsort((counts.indices, -counts.data, rows))] = np.arange(len(rows))
+    # The sort leaves each row where it was, so a rank is the distance from the row's start.
     return rows, sorted_positions - counts.indptr[rows]
 
 
@@ -60,7 +67,7 @@ def count(corpus: Corpus, options: Options) -> Sparse:
     In a narrow window, a pair d apart counts 1/d. In a wide one, its weight falls off linearly.
     """
     distance = "harmonic" if options.window <= NARROW else "linear"
-    return strongest(by_window(corpus, replace(options, distance=distance), Progress()))
+    return strongest(by_window(corpus, replace(options, distance=distance), Progress(shown=False)))
 
 
 def ranks(counts: Sparse, steps: Longs) -> Doubles:
@@ -74,7 +81,8 @@ def ranks(counts: Sparse, steps: Longs) -> Doubles:
     current_ids, next_ids = steps.T
     entry_rows, entry_ranks = _rank_within_rows(counts)
 
-    # A pair of items is found by its cell's number. One more cell keeps every search in bounds.
+    # The cell (i, j) gets the number i × n_items + j, so that one sorted search finds every step.
+    # A last number beyond every cell, with a dummy rank, keeps every search in bounds.
     entry_cells = np.append(entry_rows * n_items + counts.indices, n_items**2)
     step_cells = current_ids * n_items + next_ids
     entry_indices = np.searchsorted(entry_cells, step_cells)

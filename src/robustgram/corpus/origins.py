@@ -1,4 +1,11 @@
-"""Where each document of a corpus came from, and what is said of it."""
+"""Where each document of a corpus came from, and its metadata.
+
+A file holds one or more *texts*. A text is usually one document, but a debate or a play may have a
+document for each of its *speeches*.
+
+A column of metadata is kept as `Cells`: its distinct values, and for each document the code of its
+value. A document that has no cell in the column has the code −1.
+"""
 
 from array import array
 from collections import defaultdict
@@ -72,7 +79,7 @@ class Origins:
         return merged.taking(np.arange(len(self.rows)))  # this drops the cells that no row has
 
     def select_documents(self, documents: Longs) -> Self:
-        """The origins of the documents with these numbers (n,), less any column they all lack."""
+        """The origins of the documents with these numbers (n,), without columns they all lack."""
         columns = {}
         for name, column in self.columns.items():
             cells = column.taking(documents)
@@ -82,18 +89,20 @@ class Origins:
         subset = type(self)(files, self.rows[documents], self.numbers[documents], columns)
         if self.days is None or self.positions is None:
             return subset
+        # The positions are numbered anew from 0, so that 7, 2, 4 become 2, 0, 1.
         reading_order = self.positions[documents].argsort(kind="stable")
         return replace(subset, days=self.days[documents], positions=reading_order.argsort())
 
     def divided(self, n_parts: int) -> Self:
         """The origins of a lone document's parts, which are numbered from 1."""
-        copies = self.select_documents(np.zeros(n_parts, np.int64))
+        copies = self.select_documents(np.zeros(n_parts, np.int64))  # document 0, once for each
         return replace(copies, numbers=np.arange(1, n_parts + 1), days=None, positions=None)
 
     def followed_by(self, other: Self, names: tuple[str, str]) -> Self:
         """These documents followed by the other corpus's, without any columns.
 
-        If the two corpora have a file's name in common, their `names` are added to their files'.
+        `names` are those of the two corpora. If a file's name occurs in both, every file's name
+        gets that of its corpus added, as in "a.txt of letters".
         """
         first_files = self.files
         second_files = other.files

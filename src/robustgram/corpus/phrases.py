@@ -56,6 +56,7 @@ def discover(corpus: Corpus, min_count: int) -> list[list[str]]:
     first_ids, second_ids = bigrams.tocoo().coords
     pair_counts = bigrams.data
 
+    # The test NPMI ≥ least is made as PMI ≥ least × −log p(pair).
     pair_shares = pair_counts / max(n_tokens, 1)
     pmi = np.log(pair_shares * n_tokens**2 / counts[first_ids] / counts[second_ids])
     is_common = np.maximum(counts[first_ids], counts[second_ids]) > _COMMON_WORD_SHARE * n_tokens
@@ -67,7 +68,9 @@ def discover(corpus: Corpus, min_count: int) -> list[list[str]]:
 
 
 class PhraseJoiner:
-    """Replaces phrases by single tokens, such as new_york, which `keys` adds to the vocabulary.
+    """Replaces phrases by single tokens, such as new_york.
+
+    The attribute `keys` is the vocabulary that was given, followed by the new tokens.
 
     The phrases are held in a trie, so that a whole block of tokens can be matched at once. Node w
     is reached by the one word with the id w, and the deeper nodes are numbered from n_words on. The
@@ -80,6 +83,7 @@ class PhraseJoiner:
         possible_phrases = [words for words in phrases if set(words) <= id_of.keys()]
         target_of_edge: dict[int, int] = {}
         phrase_id_of_node: dict[int, int] = {}
+        # Walk each phrase down the trie. `setdefault` adds each new edge and each new token.
         for words in possible_phrases:
             node = id_of[words[0]]
             for word in words[1:]:

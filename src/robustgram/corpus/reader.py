@@ -2,6 +2,10 @@
 
 Files, tables and strings become documents of text, which go through a tokenizer. Token lists and
 tables of events are taken as they are.
+
+A *raw word* is a run of letters as it stands in the text, before the tokenizer has seen it. An
+*item* is one element of the source: a path, a string or a token list. Before it is read, a path is
+replaced by an `Entry` for each file under it.
 """
 
 import os
@@ -37,9 +41,9 @@ _FILE_OPTIONS = "format", "header", "sheet", "metadata", "names", "elements"
 class Reader:
     """Reads a source once. Afterwards `name`, `word_rules`, `skipped` and `facts` say what it was.
 
-    With `inherited`, the options are a model's, and any that do not fit the source are ignored
-    instead of refused. With `extras`, the reader collects the documents' `origins`, and if that
-    is asked for their `written` text.
+    With `inherited`, the options are those of an existing model, and any that do not fit the source
+    are ignored instead of refused. With `extras`, the reader collects each document's file and
+    metadata in `origins`. If `extras.text` is set, it also keeps the original text in `written`.
     """
 
     def __init__(
@@ -88,7 +92,7 @@ class Reader:
 
     @property
     def facts(self) -> dict[str, dict[str, int]]:
-        """What reading guessed and left out: under each topic, how often each fact held."""
+        """What reading guessed and left out, as counts by topic, such as the topic "left_out"."""
         return {topic: dict(facts) for topic, facts in self._documents.log.facts.items()}
 
     def read(self, progress: Progress) -> Stream:
@@ -155,6 +159,7 @@ class Reader:
                 return self._read_events(items)
             self._refuse_options(["group_by"], "the corpus is not made of tables")
 
+        # The first document with any content shows whether the documents are token lists or texts.
         later_documents = self._documents_in(items)
         first_documents = _take_until_content(later_documents)
         documents = chain(first_documents, later_documents)
@@ -202,9 +207,10 @@ class Reader:
             if isinstance(item, str):
                 text = _checked_text(item, item_number)
                 if self.origins:
-                    self.origins.add(Document(f"text {item_number}", None, (), {}))
+                    self.origins.add(Document(f"text {item_number}", row=None, blocks=(), cells={}))
                 # From here on, a string is treated like a row of a table that has no name.
-                yield Document("", item_number, self._documents.mended([text]), {})
+                blocks = self._documents.mended([text])
+                yield Document(file="", row=item_number, blocks=blocks, cells={})
                 continue
             for document in self._documents.documents_of(item):
                 if self.origins:
@@ -220,6 +226,7 @@ class Reader:
         text = "".join(document.blocks)
         if document.file and len(self._row_sample) < hints.WORD_SAMPLE_SIZE:
             self._row_sample += text[: hints.SAMPLE_SIZE] + "\n"
+        # A frame's strings did not come through our decoding, so they may not be valid Unicode.
         if self._frame is not None or "\r" in text:
             text = _checked_text(text, document)
         return (text,)

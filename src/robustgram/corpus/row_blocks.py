@@ -1,4 +1,8 @@
-"""Work on a sparse matrix a block of rows at a time, so that it can stay on disk."""
+"""Work on a sparse matrix a block of rows at a time, so that it can stay on disk.
+
+SciPy's CSR format has the entries row after row: their values in `data`, their columns in
+`indices`, and the index at which each row starts in `indptr`.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,7 +64,7 @@ def row_blocks(
 
 
 def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
-    """The matrix of the dtype `kind` that is made of one or more blocks of rows."""
+    """The matrix, of the dtype `kind`, whose rows are those of one or more `parts` in turn."""
     share_in_memory = 0 if on_disk else math.inf
     values = Spool(kind, share_in_memory)
     columns = Spool(np.int32, share_in_memory)
@@ -69,7 +73,7 @@ def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
         row_starts.append(part.indptr[1:].astype(np.int64) + values.size)
         values.append(part.data)
         columns.append(part.indices)
-    n_columns = part.shape[1]
+    n_columns = part.shape[1]  # of the last part, since `parts` can be gone through only once
     return _matrix_viewing(values.finish(), columns.finish(), np.concatenate(row_starts), n_columns)
 
 

@@ -2,6 +2,9 @@
 
 A raw word is a run of bytes between white space or ASCII punctuation. Only the tokenizer can tell
 whether it is one token, several or none.
+
+The text becomes an array of *entries*. An entry is the number of a raw word, or else a negative
+*ending*, which marks a blank line or the end of a sentence, a line or an item of the corpus.
 """
 
 from collections.abc import Iterable, Iterator
@@ -63,13 +66,13 @@ class _Scanner:
         self._kind_of_byte = _byte_kind_table(tokenizer)
         self._written = written
         # The table of the raw words so far.
-        self._slots = np.zeros(1, np.uint64)
-        self._heads = np.zeros(1, np.uint64)
-        self._letters = np.zeros(1, np.uint8)
-        self._offsets = np.zeros(1, np.int64)
-        self._state = np.array([0, 1], np.int64)
+        self._slots = np.zeros(1, np.uint64)  # the hash table, whose length is a power of two
+        self._heads = np.zeros(1, np.uint64)  # each raw word's first 16 bytes, as two numbers
+        self._letters = np.zeros(1, np.uint8)  # the raw words, each followed by a newline
+        self._offsets = np.zeros(1, np.int64)  # where each raw word starts in `_letters`
+        self._state = np.array([0, 1], np.int64)  # no raw words yet, and the line is blank
         # Buffers in which `scan.find_raw_words` describes the raw words of one block.
-        self._spans = np.zeros((2, 0), np.int64)
+        self._spans = np.zeros((2, 0), np.int64)  # a row of their starts, and one of their stops
         self._hash_keys = np.zeros((0, 3), np.uint64)
 
     def prepare(self, block: bytes) -> _Block:
@@ -108,6 +111,7 @@ class _Scanner:
         table = self._slots, self._heads, self._letters, self._offsets, self._state
         scan.number_raw_words(text, byte_kinds, self._spans, self._hash_keys, *table, entries)
 
+        # The scan of the next block must know whether its first line is still blank.
         last_byte = block.text.rstrip(_SPACES)[-1:]
         if last_byte:  # a block of only spaces leaves the line as it was
             self._state[_LINE_IS_BLANK] = self._kind_of_byte[last_byte[0]] == scan.NEWLINE

@@ -29,7 +29,8 @@ def _group_by_cells(columns: list[Cells], n_documents: int) -> tuple[Longs, Long
     """
     groups = np.zeros(n_documents, np.int64)
     for cells in columns:
-        # The column's code, which may be −1, is appended to the group's number as one more digit.
+        # Each pair of a group so far and a cell's code gets a number of its own. The 1 is added
+        # since a missing cell has the code −1. `unique` then numbers the new groups from 0.
         groups = groups * (len(cells.distinct) + 1) + cells.codes + 1
         _, first_documents, groups, sizes = np.unique(
             groups, return_index=True, return_inverse=True, return_counts=True
@@ -39,14 +40,14 @@ def _group_by_cells(columns: list[Cells], n_documents: int) -> tuple[Longs, Long
 
 def _meets_conditions(corpus: Corpus, options: Options) -> NDArray[np.bool_]:
     """Which documents (n_documents,) --where picks. Documents with equal cells are tested once."""
-    where = Where(options, lambda name: column(corpus, name, "--where").distinct)
+    where = Where(options, survey=lambda name: column(corpus, name, "--where").distinct)
     columns = [column(corpus, name, "--where") for name in where.conditions]
     groups, first_documents, sizes = _group_by_cells(columns, corpus.n_documents)
     is_group_picked = []
     for document, size in zip(first_documents.tolist(), sizes.tolist(), strict=True):
         row = [cells[document] for cells in columns]
-        is_group_picked.append(where(row, size))
-    where.finish()
+        is_group_picked.append(where(row, documents=size))
+    where.finish()  # this warns of cells that could not be read, and fails if nothing matched
     return np.array(is_group_picked)[groups]
 
 
@@ -80,6 +81,6 @@ def apply_where(corpus: Corpus, options: Options) -> Corpus:
     spool.release(corpus.ids)
     if len(documents) == 1:
         subset = _with_lines_as_documents(subset)
-    if corpus.read_with.get("phrases") == "auto":  # they were found in the other documents too
+    if corpus.read_with.get("phrases") == "auto":  # some were found only in the other documents
         subset = _without_absent_phrases(subset)
     return replace(subset, tokens_read=len(subset.ids), skipped=[], facts={})

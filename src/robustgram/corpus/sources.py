@@ -48,8 +48,8 @@ def _refuse_text_as_path(source: str) -> None:
 
 def _refuse_paths_as_texts(items: Sequence[Any]) -> None:
     """Explain the mistake of listing files' names as strings, which are taken for texts."""
-    name_files = (isinstance(item, str) and os.path.isfile(item) for item in items)  # noqa: PTH113
-    if items and all(name_files):
+    names_a_file = (isinstance(item, str) and os.path.isfile(item) for item in items)  # noqa: PTH113
+    if items and all(names_a_file):
         raise UsageError(
             f"The corpus is a list of strings that name files, such as {items[0]!r}. "
             "Strings in a list are read as texts: wrap each name in pathlib.Path."

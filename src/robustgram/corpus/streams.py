@@ -2,7 +2,8 @@
 
 A raw word, such as "don’t—no", may hold several tokens or none. A stream says which tokens each
 distinct raw word holds, so the tokenizer and the word rules see each only once, however long the
-corpus is.
+corpus is. An *ending* is a negative code for a blank line, or for the end of a sentence, a line or
+an item of the corpus.
 """
 
 from array import array
@@ -55,6 +56,7 @@ def _replace_keys(stream: Stream, replacements: Sequence[Sequence[Key]]) -> Stre
     replacement_ends = np.cumsum(replacement_sizes)
 
     # Each entry of the old `key_ids` becomes a run in the new one, copied from `replacement_ids`.
+    # A run's shift is how much further on it lies in `replacement_ids` than in the new `key_ids`.
     run_sizes = replacement_sizes[stream.key_ids]
     run_ends = np.cumsum(run_sizes)
     shifts = np.repeat(replacement_ends[stream.key_ids] - run_ends, run_sizes)
@@ -74,7 +76,7 @@ def _tokenise(
     """A stream of this text, in which each distinct raw word is tokenised only once."""
     entries, raw_words = scan_text(parts, tokenizer, written)
     token_lines = tokenizer.split(raw_words)  # a line for each raw word, with its tokens
-    if token_lines == raw_words:
+    if token_lines == raw_words:  # the tokenizer changed nothing
         return _one_token_each(entries, _decode_lines(raw_words))
 
     # A second scan numbers the distinct tokens, and gives an ending after each raw word's tokens.
@@ -90,10 +92,13 @@ def _tokenise(
 def from_text(
     parts: Iterable[bytes], word_rules: WordRules, written: WrittenCollector | None = None
 ) -> Stream:
-    """A stream of a UTF-8 text that comes in parts, under the word rules, less overlong words."""
+    """A stream of a UTF-8 text that comes in parts, cut into words by the word rules.
+
+    Words of over LONGEST_WORD characters are left out. `written` gets a copy of the text.
+    """
     stream = _tokenise(parts, word_rules.tokenizer, written)
     tokens: Sequence[Any] = stream.keys
-    if word_rules.refines:
+    if word_rules.refines:  # some option, such as --stop-words, changes or removes tokens
         replacements = [word_rules.refine(token) for token in tokens]
     elif max(map(len, tokens), default=0) > LONGEST_WORD:
         replacements = [[token] for token in tokens]

@@ -3,8 +3,8 @@
 from ..runtime.errors import RobustgramError, counted
 from .encoded import Corpus
 
-# With a word on each line, the tokenizer still cuts a few words in two, such as U.S. So a text
-# needs more than one pair of neighbouring words to so many lines.
+# Even a list with one word on each line has a few stray pairs of neighbours, since the tokenizer
+# cuts a word such as U.S. in two. So a text needs more than one pair for every this many lines.
 _LINES_PER_STRAY_PAIR = 20
 
 
@@ -12,7 +12,8 @@ def require_pairs(corpus: Corpus) -> None:
     """Raise an error if the corpus has no pairs of words in a window to learn from."""
     n_lines = len(corpus.lines) - 1
     n_pairs = len(corpus.ids) - n_lines  # of tokens that are neighbours on a line
-    n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if corpus.word_rules.name else 0
+    is_tokenised_text = bool(corpus.word_rules.name)  # this is the name of the tokenizer
+    n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if is_tokenised_text else 0
     if n_pairs <= n_stray_pairs:
         raise RobustgramError(
             f"There are {'hardly any' if n_pairs else 'no'} pairs to learn from: "

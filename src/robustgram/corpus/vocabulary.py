@@ -30,7 +30,10 @@ _N_SUGGESTIONS = 3
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Keys and their counts. A key's position is its word id, and its row in a model's matrix."""
+    """Keys and their counts. A key is a word, or an integer that stands for an item in a log.
+
+    A key's position is its word id, and also its row in a model's matrix.
+    """
 
     keys: list[Key]  # all strings or all integers, the most frequent first
     counts: Longs  # (n_words,) with zeros where the counts are not known
@@ -63,7 +66,8 @@ class Vocabulary:
         word_id = self.exact(key)
         if word_id is not None or not isinstance(key, str):
             return word_id
-        # The tokenizer alone is tried first, since a word may be there that --replace also changes.
+        # The tokenizer's own changes, such as lower case, are tried before all the rules together.
+        # A word that --replace would change may itself be in the vocabulary, and is then the match.
         word_id = self.exact(self.word_rules.tokenizer.normalise(key))
         if word_id is not None:
             return word_id
@@ -133,7 +137,8 @@ class Vocabulary:
         }
 
         def distance(candidate: str) -> float:
-            # quick_ratio ignores order, which favours swapped letters. Frequent words go first.
+            # `quick_ratio` ignores the order of the letters, so it favours a candidate in which two
+            # are merely swapped. A word id is a rank in frequency, so a rare word is further away.
             matcher = difflib.SequenceMatcher(None, candidate, word)
             rarity = math.log10(10 + self.word_ids[key_of_lower_case[candidate]])
             return _RARITY_PENALTY * rarity - matcher.ratio() - matcher.quick_ratio()

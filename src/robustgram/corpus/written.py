@@ -3,6 +3,10 @@
 To store the byte offset of every token would take more room than the text. So only anchors are
 stored, each of which pairs a byte offset with a token offset. A token is found by tokenising the
 few words after the anchor before it. Whatever moves or removes tokens must move the anchors too.
+
+An *item* is a file, a text in a file that has several, or a row. While the text is read, it is a
+stream of *entries*: the number of each raw word, and a negative *ending* at each end of a line or
+an item. *Cuts* are the rising token offsets that divide a corpus into documents.
 """
 
 from collections.abc import Iterable, Mapping
@@ -19,13 +23,15 @@ from ..runtime.spool import Spool
 from ..text.mending import HIDDEN_NEWLINE
 from .origins import Origins
 
-# Each item ends with a newline and then this byte. It is as in `scan`, which would import Numba.
+# Each item is followed by a newline and then this byte. The value repeats `scan.ITEM_BOUNDARY`,
+# since to import `scan` would load Numba.
 _ITEM_BOUNDARY = 0xFF
 _BOUNDARY_BYTES = 2
 _WORDS_PER_ANCHOR = 16  # raw words from one anchor to the next, at most
 # Short runs of neighbouring items are gathered, and are then copied together.
 _SHORT_RUN_BYTES = 1 << 14
 _RUNS_AT_ONCE = 1024
+# Where a word that was hyphenated across two lines has been joined, this stands for the line break.
 _HIDDEN_NEWLINE_BYTES = np.frombuffer(HIDDEN_NEWLINE.encode(), np.uint8)
 
 
@@ -74,6 +80,7 @@ class Written:
 def _has_anchor(entries: Ids, n_earlier_entries: int) -> NDArray[np.bool_]:
     """Which of a stream's `entries` (n,) get an anchor: all endings, and a word now and then."""
     has_anchor = entries < 0
+    # The regular anchors are counted from the start of the whole stream, and not of this block.
     first_regular = -n_earlier_entries % _WORDS_PER_ANCHOR
     has_anchor[first_regular::_WORDS_PER_ANCHOR] = True
     return has_anchor
@@ -146,7 +153,7 @@ def _lines_per_item(text: Written) -> Longs:
     """The number of lines (n_items,) that each item had in its file."""
     n_lines = np.diff(text.breaks.searchsorted(text.starts))
     # The newline that was added after an item ends a line only if the item left one unfinished.
-    last_bytes = text.starts[1:] - _BOUNDARY_BYTES - 1
+    last_bytes = text.starts[1:] - _BOUNDARY_BYTES - 1  # the offset of each item's own last byte
     ends_with_break = text.breaks[text.breaks.searchsorted(last_bytes)] == last_bytes
     is_empty = last_bytes < text.starts[:-1]
     n_lines[ends_with_break | is_empty] -= 1
@@ -175,8 +182,10 @@ def lines_above(text: Written, documents: Longs, origins: Origins) -> Longs:
     lines_above_in_corpus = np.append(0, np.cumsum(_lines_per_item(text)))[:-1]
     document_ids = _document_of_items(text, documents, origins)
     file_changes = np.diff(origins.files.codes[document_ids], prepend=-1) != 0
+    # The texts of a file are numbered, so a lower number shows another file of the same name.
     numbering_restarts = np.diff(origins.numbers[document_ids], prepend=0) < 0
     starts_file = file_changes | numbering_restarts
+    # Each item takes the value of the latest item that starts a file, which is the largest so far.
     lines_above_file = np.maximum.accumulate(np.where(starts_file, lines_above_in_corpus, 0))
     lines_above_in_file: Longs = lines_above_in_corpus - lines_above_file
     return lines_above_in_file
@@ -206,7 +215,8 @@ def _copy_spans(text: Written, spans: Iterable[tuple[int, int]], target: Spool) 
 
 def _bytes_of_items(text: Written, items: Longs) -> Bytes:
     """The bytes of the items with these numbers (n,), one after another."""
-    # A run of items that were neighbours is copied as one span.
+    # A run of items that were neighbours is copied as one span. The −2 makes the first item start
+    # a run, even if it is item 0.
     run_firsts = np.flatnonzero(np.diff(items, prepend=-2) != 1)
     run_lasts = np.append(run_firsts[1:], len(items)) - 1
     data = Spool(np.uint8)
@@ -325,7 +335,8 @@ class AnchorMover:
         text = self._text
         first, last = text.token_offsets.searchsorted([start, start + len(is_kept)], "right")
         offsets_in_block = text.token_offsets[first:last] - start
-        anchor_stays = np.append(is_kept, True)[offsets_in_block]  # one at the block's end stays
+        # An anchor stays if the token after it does. The True is for an anchor at the block's end.
+        anchor_stays = np.append(is_kept, True)[offsets_in_block]
         self._byte_offsets.append(text.byte_offsets[first:last][anchor_stays])
         self._token_offsets.append(offsets_after[offsets_in_block[anchor_stays] - 1])
         spool.release(text.byte_offsets, text.token_offsets)

@@ -30,8 +30,8 @@ def accepted_ids(answer: str, find: Callable[[str], int | None]) -> list[int]:
 def _best_answers(unit_vectors: Floats, questions: Longs, canonical_ids: Longs) -> Longs:
     """For each of `questions` (n_questions, 3), the canonical id of the word nearest b − a + c.
 
-    `unit_vectors` is (n_words, dim), and `canonical_ids` (n_words,) is `same` in
-    `is_answered_right`.
+    `unit_vectors` is (n_words, dim). `canonical_ids` (n_words,) gives each word the id of the word
+    that it counts as, such as that of king for King.
     """
     a, b, c = questions.T
     cosines = (unit_vectors[b] - unit_vectors[a] + unit_vectors[c]) @ unit_vectors.T
@@ -40,6 +40,7 @@ def _best_answers(unit_vectors: Floats, questions: Longs, canonical_ids: Longs) 
     asked_ids = canonical_ids[questions]
     np.put_along_axis(cosines, asked_ids, -np.inf, axis=1)
     variants = np.flatnonzero(canonical_ids != np.arange(len(canonical_ids)))
+    # For each question and each variant (n_questions, n_variants), whether it counts as a, b or c.
     is_asked_variant = (canonical_ids[variants][:, None] == asked_ids[:, None]).any(axis=2)
     cosines[:, variants] = np.where(is_asked_variant, -np.inf, cosines[:, variants])
 

@@ -27,7 +27,10 @@ class KeyedVectors(Vectors):
     """`Vectors` with the further methods that gensim has."""
 
     def get_index(self, key: Key, default: int | None = None) -> int:
-        """A word's row in `vectors`, or any `default` if it is unknown. An integer is a key."""
+        """A word's row in `vectors`. An unknown word is an error, unless there is a `default`.
+
+        An integer is looked up as a key, and is not taken for a row.
+        """
         if default is not None and key not in self:
             return default
         return vocabulary_of(self).word_id(key)
@@ -57,7 +60,11 @@ class KeyedVectors(Vectors):
         topn: int | None = 10,
         restrict_vocab: int | None = None,
     ) -> Any:
-        """Rank by a product of cosines, shifted to 0..1 (Levy & Goldberg 2014)."""
+        """Like `most_similar`, but the cosines are multiplied (Levy & Goldberg 2014).
+
+        Each cosine is first shifted to lie from 0 to 1. A word's score is the product of its
+        cosines with the positive terms, divided by the product of those with the negative terms.
+        """
         positive_terms = as_term_list(positive)
         negative_terms = as_term_list(negative)
         if not positive_terms:
@@ -89,11 +96,11 @@ class KeyedVectors(Vectors):
         return float(unit(first_sum) @ unit(second_sum))
 
     def distance(self, w1: Key, w2: Key) -> float:
-        """One less the cosine of two words' vectors."""
+        """One minus the cosine of two words' vectors."""
         return 1 - self.similarity(w1, w2)
 
     def distances(self, word_or_vector: Key | Floats, other_words: Iterable[Key] = ()) -> Floats:
-        """One less the cosine with each of the other words, or with every word if none is given.
+        """One minus the cosine with each of the other words, or with every word if none is given.
 
         The query is a word or a vector (dim,). The result has one number for each word.
         """
@@ -130,8 +137,10 @@ class KeyedVectors(Vectors):
         case_insensitive: bool = True,
         dummy4unknown: bool = False,
     ) -> tuple[Any, Any, float]:
-        """Pearson's and Spearman's results, and the per cent of pairs with an unknown word.
+        """Compare the cosines of the word pairs in a file with the scores that people gave them.
 
+        The result is Pearson's correlation, Spearman's, and the per cent of pairs that have an
+        unknown word. Those pairs are left out, or with `dummy4unknown` get a cosine of 0.
         The file's delimiter is recognised, whatever `delimiter` says.
         """
         return score_pairs(self, pairs, encoding, restrict_vocab, case_insensitive, dummy4unknown)
@@ -143,5 +152,9 @@ class KeyedVectors(Vectors):
         case_insensitive: bool = True,
         dummy4unknown: bool = False,
     ) -> tuple[float, list[dict[str, Any]]]:
-        """The share answered rightly, and each section's `correct` and `incorrect` questions."""
+        """Answer the analogy questions in a file.
+
+        The result is the share of right answers, and each section's `correct` and `incorrect`
+        questions. One with an unknown word is left out, or with `dummy4unknown` counts as wrong.
+        """
         return score_analogies(self, analogies, restrict_vocab, case_insensitive, dummy4unknown)

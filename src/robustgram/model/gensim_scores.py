@@ -28,6 +28,7 @@ def _word_finder(keys: list[Key], case_insensitive: bool) -> _FindWord:
     spellings: list[Callable[[str], str]] = [str]
     if case_insensitive:
         spellings += [str.lower, str.upper]
+    # A later entry of a dictionary replaces an earlier one, so the most frequent keys come last.
     rarest_first = list(enumerate(map(str, keys)))[::-1]
     tables = []
     for respell in spellings:
@@ -73,6 +74,7 @@ def score_pairs(
         raise RobustgramError(f"{path} has no two scored pairs that the vocabulary covers.")
     test.warn_if_thin(is_scored.sum())
 
+    # An unknown word's id, −1, picks the last vector. The cosine of such a pair is then set to 0.
     unit_pairs = unit(model.vectors[word_ids])  # (n_pairs, 2, dim)
     cosines = unit_pairs.prod(axis=1).sum(axis=1, dtype=np.float64)
     cosines[~is_known] = 0

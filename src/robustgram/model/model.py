@@ -1,4 +1,9 @@
-"""The public model: vectors, with the tokenizer and options that made them."""
+"""The public model: vectors, with the tokenizer and options that made them.
+
+A model's `Contents` are all that its file holds. Besides the words, their counts and their vectors,
+these are the *tensors*, which are the arrays that training left, by name, and the *record*, which
+is a dictionary of the options, the tokenizer, the losses and facts about the corpus.
+"""
 
 import copy
 import os
@@ -50,7 +55,7 @@ class Model(KeyedVectors):
 
     def _set_contents(self, contents: Contents, function: TokenizerFunction | None) -> None:
         """Make this the model of these contents. `function` is the user's tokenizer, if any."""
-        stored_rules = migrations.word_rules(contents.record["tokenizer"], "The model")
+        stored_rules = migrations.word_rules(contents.record["tokenizer"], owner="The model")
         word_rules = replace(stored_rules, function=function)
         vocabulary = Vocabulary(contents.keys, contents.counts, word_rules, contents.vectors)
         super().__init__(vocabulary, contents.vectors)
@@ -100,7 +105,7 @@ class Model(KeyedVectors):
         return {"words": len(self), "dimensions": self.vector_size, **record}
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as one file. An earlier file stays whole until the new one is."""
+        """Write the model as one file. An earlier file is replaced only by a complete new one."""
         model_file.write(Path(path), self._contents)
 
     def export(
@@ -109,7 +114,8 @@ class Model(KeyedVectors):
         """Write the vectors as word2vec, word2vec-binary, glove, csv, projector or model2vec.
 
         By default the name decides: .bin, .csv, .tsv for the projector, or else word2vec text.
-        `raw` leaves words such as =1+1 unguarded in CSV.
+        In CSV, a word such as =1+1 is guarded, so that a spreadsheet will not run it as a formula.
+        With `raw`, such words are written as they are.
         """
         word_rules = vocabulary_of(self).word_rules
         exports.write(Path(path), self.index_to_key, self.vectors, word_rules, format, raw)
@@ -187,7 +193,10 @@ class Model(KeyedVectors):
     def predict_output_word(
         self, context_words_list: Sequence[Key], topn: int = 10
     ) -> list[tuple[Key, float]] | None:
-        """The likeliest centre words by gensim's softmax. None if no context word is known."""
+        """The words that are likeliest amid these context words, each with its probability.
+
+        These come from gensim's softmax. With no known context word, the result is None.
+        """
         if self.options.get("loss") not in ("negative", "softmax"):
             raise UsageError("Only rg, sg and cbow predict words, with --loss negative or softmax.")
         trained = as_trained(self)
@@ -210,10 +219,12 @@ class Model(KeyedVectors):
     ) -> Floats:
         """The vectors (n_texts, dim) of texts or token lists, or one vector (dim,) for a string.
 
-        A text's vector is the mean of its known words' vectors, each weighted by a / (a + the
-        word's share of the corpus), where a is `smoothing`. With None, all words weigh the same.
-        "auto" suits a classifier: a follows each text's length, and all the vectors get the same
-        length. With `unseen`, words that the model lacks count too, by their spelling.
+        A text's vector is the mean of its known words' vectors, in which frequent words weigh less.
+        A word's weight is `smoothing` / (`smoothing` + the word's share of the corpus). With None,
+        all words weigh the same. "auto" suits a classifier: the smoothing is then one over each
+        text's number of known words, and all the vectors are scaled to the same length.
+
+        With `unseen`, words that the model lacks are included, with vectors from their spelling.
         """
         from . import new_text, text_vectors
 
@@ -285,7 +296,7 @@ def as_trained(model: Model) -> Model:
 
 
 def with_unseen(model: Model, words: Iterable[Key]) -> Model:
-    """The model, extended by each of these words that it lacks and can place by its spelling."""
+    """The model with each of these words added that it lacks, and whose spelling gives a vector."""
     contents = contents_of(model)
     if not has_ngrams(contents.tensors):
         raise UsageError(

@@ -1,4 +1,9 @@
-"""Vectors for words that a model never saw, from their character n-grams."""
+"""Vectors for words that a model never saw, from their character n-grams.
+
+An *n-gram* is a run of a few letters, and its *code* is an integer that stands for it. A model's
+*tensors* are the arrays that training left, by name. Our n-grams predict a word's *input* vector,
+as training left it. Queries use *served* vectors, which may have been centred or whitened since.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -54,7 +59,7 @@ def _find_ngrams(words: Sequence[str], model_codes: Longs) -> tuple[Longs, Longs
     """
     # A model holds the codes of one kind of n-gram only, so those of the other kinds find nothing.
     words_and_codes = np.hstack([ngrams(words, kind) for kind in KINDS])
-    word_indices, codes = np.unique(words_and_codes, axis=1)
+    word_indices, codes = np.unique(words_and_codes, axis=1)  # a word counts each n-gram once
     ngram_ids = np.minimum(np.searchsorted(model_codes, codes), len(model_codes) - 1)
     is_match = model_codes[ngram_ids] == codes
     return word_indices[is_match], ngram_ids[is_match]

@@ -103,7 +103,10 @@ class Vectors:
         return unit(self[key]) if norm else self[key]
 
     def similarity(self, w1: Key, w2: Key, *, unseen: bool = False) -> float:
-        """The cosine of two words' vectors. With `unseen`, they come from `get_vector`."""
+        """The cosine of two words' vectors, which is 1 if they point the same way.
+
+        With `unseen`, a word that the model lacks gets a vector from its spelling.
+        """
         first = self._vector_to_compare(w1, unseen)
         second = self._vector_to_compare(w2, unseen)
         return float(unit(first) @ unit(second))
@@ -151,7 +154,7 @@ class Vectors:
         A term is a word, a vector, or either paired with a weight. The query's own words are
         left out. `restrict_vocab` searches only that many of the most frequent words.
         `topn=None` gives the cosine of every word, as an array (n_words,). With `unseen`, a word
-        that the model lacks is placed by its spelling.
+        that the model lacks gets a vector from its spelling.
         """
         query, query_word_ids = self._build_query(positive, negative, unseen)
         rows = most_frequent_rows(restrict_vocab)
@@ -166,7 +169,7 @@ class Vectors:
         return best_words(self.index_to_key, cosines, topn, left_out)
 
     def analogy(self, a: Key, b: Key, c: Key, *, topn: int = 10) -> list[tuple[Key, float]]:
-        """a is to b as c is to what?"""
+        """The best answers to "a is to b as c is to what?": the words nearest b − a + c."""
         return self.most_similar([b, c], [a], topn)
 
     def _build_query(

@@ -1,4 +1,8 @@
-"""The options, in the order in which they are resolved and shown."""
+"""The options, in the order in which they are resolved and shown.
+
+To *resolve* options is to check those that a user gave, and to fill in the rest. A model's *served*
+vectors are those that queries use, which are made from the matrices that training leaves.
+"""
 
 import os
 from collections.abc import Mapping
@@ -424,7 +428,10 @@ class Options:
         return bool(self.ray_workers or self.ray_address)
 
     def in_lockstep(self, tokens: int) -> bool:
-        """Whether the threads are to keep in step, when they train on so many tokens."""
+        """Whether training on this many `tokens` keeps its threads in step.
+
+        Threads in lockstep give the same vectors in every run, which --deterministic asks for.
+        """
         if self.device != "cpu" or self.on_ray:
             return False
         if self.deterministic is None:

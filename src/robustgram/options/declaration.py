@@ -1,4 +1,4 @@
-"""What is declared about an option."""
+"""What is declared about an option: its default, its limits, its help, and when it is used."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Option:
     limits: tuple[float, float] | None = None  # the least and the most that a number may be
     choices: tuple[str, ...] = ()
     methods: tuple[str, ...] = tuple(METHODS)  # the methods that use the option
-    losses: tuple[str, ...] = ()  # the losses that use it, if only some of the window methods' do
+    losses: tuple[str, ...] = ()  # the values of --loss that use the option, or empty for all
     # Other defaults, each under the case in which it holds. A case names a method, a loss or a
     # weighting, or several that must all be chosen, as in "rg negative". The last match holds.
     defaults: Mapping[str, Any] = field(default_factory=dict)

@@ -27,7 +27,8 @@ _GENSIM_NAMES = {
 _REQUIRES = {"group_by": "column", "order_by": "group_by", "file_column": "metadata"}
 
 _MOST_DEFAULT_THREADS = 16
-_NO_REAL_LIMIT = 1e9  # A message names so high an upper limit only to a value that exceeds it.
+# A message leaves out an upper limit of this size or more, unless the user's value is above it.
+_NO_REAL_LIMIT = 1e9
 _NO_OUTPUT_VECTORS = "Its output vectors belong to the nodes of a tree, not to words."
 
 # Names of elements between commas or spaces, each perhaps with a sign, such as "+stage,-head".
@@ -153,7 +154,7 @@ def _check_model_options(options: Options) -> None:
     """Refuse vectors that the loss does not learn, and a weighting that the method lacks."""
     if options.loss == "hierarchical" and options.vectors != "input":
         raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUT_VECTORS}")
-    weightings = WEIGHTINGS.get(options.method, ("",))
+    weightings = WEIGHTINGS.get(options.method, ("",))  # the option is empty where it is not used
     if options.weighting not in weightings:
         raise UsageError(f"--method {options.method} takes --weighting {' or '.join(weightings)}.")
 
@@ -218,7 +219,8 @@ def _fill_in_defaults(values: dict[str, Any]) -> None:
         elif name in values:
             raise _unused_option_error(name, excluder, values)
         else:
-            # An unused option is zero, False or empty. So skip-gram is Robust Gram unpenalised.
+            # An unused option is zero, False or empty. That is how skip-gram comes to be trained as
+            # Robust Gram with every penalty at zero.
             values[name] = option.kind()
 
 

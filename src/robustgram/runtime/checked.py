@@ -14,7 +14,7 @@ from .parallel import Team
 _PAGE_BYTES = 1 << 14  # A page has one checksum. Files hold the checksums, so this cannot change.
 _BATCH_PAGES = 1 << 10  # pages that are summed at a time
 _BATCH_BYTES = _PAGE_BYTES * _BATCH_PAGES
-_MOST_THREADS = 4  # So many threads that sum pages are enough to keep the memory busy.
+_MOST_THREADS = 4  # More threads would sum no faster, since the speed of memory is the limit.
 
 
 def _as_bytes(array: NDArray[Any]) -> Bytes:
@@ -62,6 +62,7 @@ class Checked:
     def _verify(self, start: int, stop: int) -> None:
         """Check the pages that hold the bytes from `start` to `stop`, unless they have passed."""
         stop_page = (stop + _PAGE_BYTES - 1) // _PAGE_BYTES
+        # `find` gives the first page in the range that has not passed, or −1 if all have.
         first_page = self._is_verified.find(0, start // _PAGE_BYTES, stop_page)
         while first_page >= 0:
             batch_stop = min(first_page + _BATCH_PAGES, stop_page)

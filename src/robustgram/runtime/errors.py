@@ -38,8 +38,10 @@ class RobustgramWarning(UserWarning):
 
 
 class _WarningLog(NamedTuple):
+    """The distinct warnings of one block of `logging_warnings`."""
+
     messages: list[str]
-    shows: bool
+    shows: bool  # whether the user sees them too
 
 
 # The logs that are open in this thread, from the outermost to the innermost.
@@ -65,7 +67,10 @@ def log_warnings(messages: Iterable[str]) -> None:
 
 @contextmanager
 def logging_warnings(show: bool = True) -> Iterator[list[str]]:
-    """A list that gathers the distinct warnings of this block. Without `show`, only it has them."""
+    """Open a log: a list that gathers the distinct warnings that are given inside this block.
+
+    If `show` is False, the warnings are logged but are not shown to the user.
+    """
     log = _WarningLog([], show)
     token = _OPEN_LOGS.set((*_OPEN_LOGS.get(), log))
     try:

@@ -49,7 +49,10 @@ class Team:
         self._pool.shutdown(wait=kind is not KeyboardInterrupt, cancel_futures=True)
 
     def map(self, work: Callable[[_Job], _Result], jobs: Iterable[_Job]) -> Iterator[_Result]:
-        """Do the jobs on the threads, and yield their results in order, a few jobs ahead."""
+        """Do the jobs on the threads, and yield their results in the order of the jobs.
+
+        Only a few jobs are started ahead of the result that is awaited, so `jobs` may be long.
+        """
         pending: deque[Future[_Result]] = deque()
         for job in jobs:
             pending.append(self.start(partial(work, job)))

@@ -24,7 +24,7 @@ _GROWTH_FACTOR = 4  # of a spool's buffer. Room that is not written to costs no 
 
 
 class Spool:
-    """Collects a flat array of the dtype `kind`, a part at a time.
+    """Collects a flat array of this `dtype`, a part at a time.
 
     The items move to a file once they take more than this `share` of MEMORY_BYTES.
     """
@@ -140,7 +140,10 @@ def in_parts(array: NDArray[Any], indices: NDArray[Any]) -> Iterator[Any]:
 
 
 def blocks(array: NDArray[Any], overlap: int = 0) -> Iterator[NDArray[Any]]:
-    """Views of an array's next BLOCK items and `overlap` more. Each is released after its use."""
+    """Go through an array in views of BLOCK items, and release the memory of each after its use.
+
+    Each view also has the first `overlap` items of the next.
+    """
     for start in range(0, len(array) - overlap, BLOCK):
         yield array[start : start + BLOCK + overlap]
         release(array)

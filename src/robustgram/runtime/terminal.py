@@ -1,4 +1,4 @@
-"""Keep users' words from steering the terminal."""
+"""Escape the characters in a user's text that a terminal would obey, instead of showing them."""
 
 import re
 
@@ -7,5 +7,5 @@ STEERING = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u
 
 
 def harmless(text: str) -> str:
-    """The text on one line, with an escape such as \\x1b for each character that steers."""
+    """The text on one line, with an escape such as \\x1b for each character of STEERING."""
     return STEERING.sub(lambda match: ascii(match[0])[1:-1], text)

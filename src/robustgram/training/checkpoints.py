@@ -1,10 +1,11 @@
 """Save a long run's state now and then, and take it up again.
 
-Runs that are given one name keep apart: each takes the first of NAME, NAME-2 and so on that holds
-no other run, and removes only the file that it took.
+Several runs may be given the same checkpoint, NAME. Each then takes the first of NAME, NAME-2 and
+so on that holds no other run, and removes only the file that it took.
 
-A checkpoint's record has the options twice: as the user had `given` them, and as they were `chosen`
-once the automatic ones had been filled in from the corpus.
+Besides its arrays, a checkpoint has a *record*: a dictionary that describes the run (see
+`Checkpoint._run_facts`). The record has the options twice: as the user had `given` them, and as
+they were `chosen` once the automatic ones had been filled in from the corpus.
 """
 
 import glob
@@ -34,7 +35,8 @@ from ..runtime.spool import blocks
 _Record: TypeAlias = dict[str, Any]
 
 _WAIT_FACTOR = 30  # a checkpoint waits at least so many times as long as the last took to write
-# A resumed run may be on another machine, and it keeps to lockstep or not as it began.
+# A resumed run may be on another machine. Nor need --deterministic be given again, since the record
+# says whether the threads were in lockstep, which is what makes a run repeatable.
 _NOT_COMPARED = *MACHINE_OPTIONS, "deterministic"
 _START_AFRESH = "Leave out --resume to start afresh."
 
@@ -85,6 +87,7 @@ def _find_earlier_runs(base_path: Path) -> dict[Path, _Record]:
 
 def _is_running(record: _Record) -> bool:
     """Whether the run that wrote a record is still going on, on this machine."""
+    # A record that names no process is treated as this process's, and so as a run that is over.
     pid, start_time = record.get("process", (os.getpid(), 0))
     if pid == os.getpid():
         return record.get("run") in _active_run_ids
@@ -101,6 +104,7 @@ def _options_mismatch(
 ) -> RobustgramError | None:
     """The error to report if the run at `path` was given other options, or else None."""
     options = _compared_options(given_options)
+    # In the first release, the default of --lr was a fixed number, and its checkpoints record that.
     if record["fixed_lr"] and given_options.lr == AUTOMATIC:
         options["lr"] = OPTIONS["lr"].default
     for name, earlier_value in record["given"].items():
@@ -180,7 +184,10 @@ class Checkpoint:
             _active_run_ids.remove(self._run_id)
 
     def _rule_out(self, find_mismatch: Callable[[Path, _Record], RobustgramError | None]) -> None:
-        """Forget each earlier run that has a mismatch. To resume, one must be left."""
+        """Forget each earlier run for which `find_mismatch` returns an error.
+
+        If the user asked to resume and no run is left, the first of those errors is raised.
+        """
         matching_runs = {}
         errors = []
         for path, record in self._earlier_runs.items():
@@ -194,7 +201,10 @@ class Checkpoint:
         self._earlier_runs = matching_runs
 
     def with_resumed_rules(self, user_options: Options) -> Options:
-        """The options, with the version of the word rules that the run to be resumed used."""
+        """The options, with --rules lowered to the version that the run to be resumed used.
+
+        A run that began under an earlier release must cut its text into the same words again.
+        """
         versions = {record["given"]["rules"] for record in self._earlier_runs.values()}
         if not self._resume or len(versions) != 1:
             return user_options
@@ -211,6 +221,7 @@ class Checkpoint:
             return {}
         record = next(iter(self._earlier_runs.values()))
         chosen = record["chosen"]
+        # An option that is newer than the checkpoint gets the value that matches the old behaviour.
         reading_choices = migrations.unrecorded_options(chosen)
         if "learn_count" in chosen:
             reading_choices["learn_count"] = chosen["learn_count"]
@@ -258,7 +269,7 @@ class Checkpoint:
             return given
 
         self.resumed = checkpoint_file.read_state(self._path)
-        epoch = len(record["moment"]["losses"]) + 1
+        epoch = len(record["moment"]["losses"]) + 1  # there is a loss for each finished epoch
         self._progress.say(f"Going on from {self._path}, in epoch {epoch}.")
         return _with_earlier_choices(given, record, n_tokens=len(corpus.ids))
 

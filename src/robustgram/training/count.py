@@ -52,7 +52,10 @@ def count(
     progress: bool | None = None,
     **options: Unpack[CountOptions],
 ) -> Counts:
-    """Count each word beside each other word (`by="window"`), or in each `"document"`.
+    """Count how often each word occurs near each other word, or in each document.
+
+    The result is a sparse matrix with a row for each word, and the list of those words. With
+    `by="window"` the columns are the same words, and with `by="document"` they are the documents.
 
     `corpus` is as for `train`, and so are the options: `window`, `distance`, `threads`, and those
     that say how text is read.

@@ -17,8 +17,8 @@ class Epoch:
     """What `on_epoch` is given."""
 
     number: int  # from 1
-    epochs: int
-    loss: float | None
+    epochs: int  # how many there will be in all
+    loss: float | None  # the epoch's mean loss, or None if it made no prediction
     _make: Callable[[], Model] = field(repr=False)
 
     @cached_property

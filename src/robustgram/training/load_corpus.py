@@ -1,4 +1,8 @@
-"""Get a corpus as ids: by reading its text, or from an encoded file or a study."""
+"""Get a corpus as ids: by reading its text, or from an encoded file or a study.
+
+A study keeps its documents in order of date, with each speech as a document. Training on a study
+must give what training on its texts would, so `as_read().of_texts()` undoes both.
+"""
 
 import time
 from collections.abc import Mapping
@@ -42,6 +46,7 @@ def split_off_tokenizer(
 
 def check_machines(options: Options) -> None:
     """Fail now, and not after a long read, if the GPU or Ray is asked for and absent."""
+    # Each of these calls imports a package, and raises an error if the package cannot be used.
     if options.device == "cuda":
         gpu.cupy()
     if options.on_ray:
@@ -103,15 +108,15 @@ def read(
 ) -> Corpus:
     """Read a corpus, with the words that the options keep. `tokenizer` is a user's tokenizer.
 
-    With any `extras` besides the tokens, the corpus has its `origins` too.
+    `extras` says what to keep besides the tokens. If it is given, the corpus also has its
+    `origins`, which are each document's file and metadata.
     """
     check_machines(options)
     start_time = time.monotonic()
     with_text = extras is not None and extras.text
     corpus = stored_corpus(source, options, tokenizer, with_text)
     if corpus is None:
-        every_word = False
-        corpus = build(source, options, progress, tokenizer, every_word, extras)
+        corpus = build(source, options, progress, tokenizer, extras=extras)
     else:
         if extras is None:  # a study's documents are then arranged as its texts would give them
             corpus = corpus.as_read().of_texts()

@@ -78,10 +78,10 @@ def _side_by_side(
 def job_runner(
     run: Callable[[_Job, RunSlot], _Result], options: Options, n_parallel: int = 1
 ) -> AbstractContextManager[JobRunner[_Job, _Result]]:
-    """A context that gives a way to `run` jobs.
+    """A context that gives a `JobRunner`, which calls `run(job, slot)` for each job.
 
-    They go to Ray's workers if the options ask for Ray. Otherwise `n_parallel` jobs at a time share
-    this machine's threads.
+    The jobs go to Ray's workers if the options ask for Ray. Otherwise `n_parallel` jobs at a time
+    share this machine's threads.
     """
     if options.on_ray:
         return _on_ray(run, options)

@@ -1,4 +1,10 @@
-"""The vectors that a model serves to queries, from the matrices that its method left."""
+"""The vectors that a model serves to queries, from the matrices that its method left.
+
+A method leaves *tensors*, which are arrays by name. "inputs" has a vector for each word, and most
+methods leave a second one in "outputs". A *log* is a corpus of events, with items in place of
+words. A log's "ranked" vectors have been trained further, so that the cosines of items are in the
+same order as their co-occurrence counts.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -36,7 +42,7 @@ def _whiten(vectors: Floats, degree: float) -> Floats:
         floor = _RELATIVE_EIGENVALUE_FLOOR * eigenvalues[-1] + _ABSOLUTE_EIGENVALUE_FLOOR
         eigenvalues = np.maximum(eigenvalues, floor)
         scales = eigenvalues ** (-degree / 2)
-        scales *= np.sqrt(eigenvalues.sum() / (eigenvalues @ scales**2))
+        scales *= np.sqrt(eigenvalues.sum() / (eigenvalues @ scales**2))  # keeps the sum of squares
         transform = (axes * scales) @ axes.T
         whitened: Floats = vectors @ transform.astype(np.float32)
     return whitened
@@ -94,7 +100,8 @@ def ranking_tensors(
 ) -> Tensors:
     """The further tensors of a log of events: "ranked" vectors, and the co-occurrence counts.
 
-    "ranked" has a row for each item of `tensors`. The counts include those of any `start`.
+    "ranked" has a row for each item of `tensors`. In an update, `start` has the old model's counts,
+    and these are added to the new text's.
     """
     n_items = len(tensors["inputs"])
     cooccurrence = _count_cooccurrence(corpus, options, n_items)
@@ -105,7 +112,8 @@ def ranking_tensors(
         item_counts[start.word_ids] += start.counts
     cooccurrence_tensors = item_cooccurrence.as_tensors(cooccurrence)
 
-    if options.window <= item_cooccurrence.NARROW:  # order says much, so a direct step counts twice
+    # A narrow window means that the order of events matters, so direct neighbours count twice.
+    if options.window <= item_cooccurrence.NARROW:
         direct_steps = replace(options, window=1)
         cooccurrence = cooccurrence + _count_cooccurrence(corpus, direct_steps, n_items)
     vectors = served_vectors(tensors, asdict(options))
@@ -114,7 +122,7 @@ def ranking_tensors(
 
 
 def altered_words(model: Model) -> list[Key]:
-    """The words of a window method's model whose vectors are no longer those of its matrices.
+    """The words of an rg, sg or cbow model whose vectors are no longer those of its matrices.
 
     Such a vector was replaced by `add_vectors`, or moved by `align`, after training.
     """

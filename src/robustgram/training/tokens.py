@@ -50,9 +50,12 @@ def _how_it_was_read(text: Corpus, options: Options) -> dict[str, list[str]]:
 
 
 def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
-    """What training would make of a text with every word, and so many evenly spaced `lines`."""
+    """What training would make of a `text`, which must still have its rare words.
+
+    `lines` is the number of evenly spaced lines to show as a sample.
+    """
     is_trained = text.counts >= options.min_count
-    is_trained[: options.drop_top] = False
+    is_trained[: options.drop_top] = False  # the most frequent words have the lowest ids
     if not is_trained.any():
         warn("No word would be trained. Lower --min-count or --drop-top, or add text.")
     trained_words = [str(text.keys[word_id]) for word_id in np.flatnonzero(is_trained)]

@@ -1,4 +1,8 @@
-"""Train a model: read a corpus, fit a method, and serve its vectors."""
+"""Train a model: read a corpus, fit a method, and serve its vectors.
+
+A method's fit has *tensors*, which are arrays by name, such as "inputs". The *served* words and
+vectors are those that the model offers to queries. Rare words may be learnt from but not served.
+"""
 
 import os
 from collections.abc import Mapping
@@ -60,9 +64,13 @@ def train(
     `corpus` is a path, or an iterable of `Path`s, of texts or of token lists. It is read once.
     `options` are the flags of `robustgram train` with underscores, such as `method="sg"`,
     `dim=300` or `min_count=2`. `progress` is shown by default on a terminal or in a notebook.
-    `on_epoch` is called after each epoch with its `number`, `loss` and `model`, and stops the run
-    by returning True. The state is saved in the file `checkpoint` every so many seconds, until
-    the run ends, and `resume` goes on from there.
+
+    An epoch is one pass over the corpus. After each, the function `on_epoch` is called with an
+    object that has the epoch's `number`, `loss` and `model`. To stop the run, it returns True.
+
+    If `checkpoint` names a file, the state of training is saved there every `checkpoint_every`
+    seconds, and the file is removed when the run ends. With `resume`, a run that was interrupted
+    goes on from that file.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -111,10 +119,8 @@ class Trainer:
         _require_given_again(user_options)
         init = user_options.get("init")
         if isinstance(init, Model):
-            user_options = {
-                **user_options,
-                "init": repr(init),
-            }  # options hold only what a file can store
+            # Options hold only what a file can store, so the model's description stands in for it.
+            user_options = {**user_options, "init": repr(init)}
         options = resolve(user_options)
 
         self._synonyms = read_synonyms(Path(options.synonyms)) if options.synonyms else []
@@ -148,7 +154,7 @@ class Trainer:
     ) -> Model:
         """Read a corpus, and train a model on it."""
         options = self.options
-        if on_epoch and not options.epochs:
+        if on_epoch and not options.epochs:  # an option that the method does not use is 0
             raise UsageError(f"{METHODS[options.method]} has no epochs. Leave out on_epoch.")
         self.require_trainable()
 
@@ -160,16 +166,23 @@ class Trainer:
 
         holding_checkpoint = checkpointer.running() if checkpointer else nullcontext()
         with announcing_first_compile(self.progress), holding_checkpoint:
-            corpus, limits = read_and_choose_vocabulary(
+            corpus, vocabulary_options = read_and_choose_vocabulary(
                 source, reading_options, self.progress, self.tokenizer, self.min_count_given
             )
-            warn_of_duplicates(corpus, limits, self.progress)
+            warn_of_duplicates(corpus, vocabulary_options, self.progress)
             return self(
-                corpus, options, on_epoch=on_epoch, checkpointer=checkpointer, limits=limits
+                corpus,
+                options,
+                on_epoch=on_epoch,
+                checkpointer=checkpointer,
+                vocabulary_options=vocabulary_options,
             )
 
     def _guidance(self, corpus: Corpus, options: Options, start: InitialVectors | None) -> Guidance:
-        """The synonyms and initial vectors under this corpus's word ids. `start` beats --init."""
+        """The synonyms and the initial vectors, under this corpus's word ids.
+
+        The initial vectors are `start` if it is given, and otherwise those of --init.
+        """
         vocabulary = corpus.vocabulary
         synonyms = None
         if self._synonyms:
@@ -191,12 +204,13 @@ class Trainer:
         start: InitialVectors | None = None,
         on_epoch: OnEpoch = None,
         checkpointer: Checkpoint | None = None,
-        limits: Options | None = None,
+        vocabulary_options: Options | None = None,
     ) -> Model:
         """Train on a corpus that has been read: choose the automatic options, and fit the method.
 
-        `limits` are the options as `read_and_choose_vocabulary` left them, if it read the corpus.
-        Words below their --min-count are then learnt from, but are left out of the model.
+        `start` has vectors to begin with. `vocabulary_options` are the options that
+        `read_and_choose_vocabulary` returned, if it read the corpus. The words below their
+        --min-count are then learnt from, but are left out of the model.
         """
         progress = self.progress
         guidance = self._guidance(corpus, user_options, start)
@@ -204,9 +218,9 @@ class Trainer:
         if checkpointer:
             options = checkpointer.begin(corpus, user_options, guidance)
         n_served_words = len(corpus.counts)
-        if limits:
-            options = replace(options, **_changed_options(user_options, limits))
-            n_served_words = int(np.count_nonzero(corpus.counts >= limits.min_count))
+        if vocabulary_options:
+            options = replace(options, **_changed_options(user_options, vocabulary_options))
+            n_served_words = int(np.count_nonzero(corpus.counts >= vocabulary_options.min_count))
         options = defaults.choose_options(corpus, options, progress)
         if checkpointer:
             checkpointer.start_clock(options)
@@ -227,7 +241,8 @@ class Trainer:
         watch = epoch_watcher(on_epoch, options.epochs, make_model_silently) if on_epoch else None
         guidance = replace(guidance, watch=watch, checkpointer=checkpointer)
         fit_method = FITS[options.method]
-        return make_model(fit_method(corpus, options, progress, guidance), progress)
+        final_fit = fit_method(corpus, options, progress, guidance)
+        return make_model(final_fit, progress)
 
 
 def _changed_options(before: Options, after: Options) -> dict[str, Any]:
@@ -249,7 +264,9 @@ def _describe_hardware(options: Options) -> str:
 
 def _is_deterministic(corpus: Corpus, options: Options) -> bool:
     """Whether any number of threads would have given these very vectors."""
-    if not options.epochs:  # the method is a factorisation, and no descent
+    if (
+        not options.epochs
+    ):  # the method factorises a matrix of counts, and has no passes over the text
         return True
     if options.loss == "softmax" and not options.on_ray:
         return True
@@ -278,7 +295,7 @@ def _build_model(corpus: Corpus, options: Options, fit: Fit, start: InitialVecto
         counts[start.word_ids] += start.counts
     tensors = dict(fit.tensors)
     vectors = served_vectors(tensors, asdict(options))
-    if "ngram_codes" in tensors:
+    if "ngram_codes" in tensors:  # an unseen word's input vector will need this map to be served
         tensors["ngram_map"] = serving_map(tensors["inputs"], vectors)
     contents = Contents(corpus.keys[:n_words], counts[:n_words], vectors, tensors, record)
     return Model(contents, corpus.word_rules.function)

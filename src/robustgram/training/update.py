@@ -38,7 +38,7 @@ from .warm_start import trained_rows
 class _Merge(NamedTuple):
     """New text under a vocabulary that has both a model's words and the text's."""
 
-    corpus: Corpus  # its word ids go by the counts of the old and the new text together
+    corpus: Corpus  # its word ids are in order of the old and the new text's counts together
     old_word_ids: Longs  # (n_old_words,) the id in that corpus of each of the model's words
     added_words: list[Key]
     n_dropped: int  # of the text's new words, by --min-count and --drop-top
@@ -173,8 +173,9 @@ def update(
 ) -> Model:
     """A new model that goes on from this one with more text. The old one is not changed.
 
-    Every old word stays, and words seen `min_count` times in the new text are added. The options
-    are the old model's, apart from those given, and `anchor` holds old words near their places.
+    Every old word stays, and words seen at least `min_count` times in the new text are added. The
+    options are the old model's, apart from those that you give. The option `anchor` says how
+    strongly the old words are held near their old vectors.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -183,7 +184,7 @@ def update(
     True
     """
     original = model if isinstance(model, Model) else load(model)
-    old = as_trained(original)
+    old = as_trained(original)  # without any words that `add_vectors` has added
     _require_updatable(old)
     user_options, function = split_off_tokenizer(options)
     display = Progress(progress)

@@ -1,4 +1,8 @@
-"""Start training from earlier vectors, as --init does."""
+"""Start training from earlier vectors, as --init does.
+
+The *window methods* are rg, sg and cbow. Their models keep the matrices that were trained, "inputs"
+and "outputs", as well as the *served* vectors that are made from those for queries.
+"""
 
 import numpy as np
 
@@ -14,7 +18,7 @@ _TYPICAL_LENGTH = 2.5  # of a trained input vector
 
 
 def trained_rows(model: Model, word_ids: Longs, loss: str) -> dict[str, np.ndarray]:
-    """The rows for `word_ids` (n,) of those of a window method's matrices that suit this loss.
+    """The rows for `word_ids` (n,) of each trained matrix that a run with this `loss` can reuse.
 
     The outputs suit only the loss that trained them. Under the hierarchical loss they never do,
     since they belong to the nodes of the old vocabulary's tree.

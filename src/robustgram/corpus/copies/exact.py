@@ -18,17 +18,18 @@ from ..hashing import HASH_MULTIPLIER
 
 DUPLICATE = "a duplicate document"  # how `Corpus.facts` lists the documents that were left out
 
-# The corpus's memory is released after so many documents have been fingerprinted, after so many
-# have been read in full, and after any one with more than so many tokens.
+# A corpus on disk takes up memory as it is read. These say how often that memory is released.
 _FINGERPRINTS_BETWEEN_RELEASES = 1 << 16
-_READINGS_BETWEEN_RELEASES = 1000
-_LONG_DOCUMENT = 1 << 16
+_READINGS_BETWEEN_RELEASES = 1000  # documents that are read in full
+_LONG_DOCUMENT = 1 << 16  # tokens. A longer document is followed by a release at once.
 
 # The settings of `warn_of_duplicates`.
 _SAMPLE_SIZE = 2000  # documents by which the share of duplicates is judged
 _FEWEST_TOKENS = 5  # A shorter document, such as "thank you", comes twice by chance.
-_NOTABLE_SHARE = 0.1
-_MOST_IN_A_TRIAL = 10  # So few sentences, said many times over, are somebody's trial, and meant so.
+_NOTABLE_SHARE = 0.1  # of the documents. Fewer duplicates get no hint.
+# A corpus of up to this many distinct documents, each repeated, is taken for a toy example whose
+# repeats are meant. It gets a note in place of a warning.
+_MOST_IN_A_TOY_CORPUS = 10
 
 
 def _fingerprints(corpus: Corpus, starts: Longs, sizes: Longs) -> Bits:
@@ -43,9 +44,10 @@ def _fingerprints(corpus: Corpus, starts: Longs, sizes: Longs) -> Bits:
 
 
 def _sample_documents(corpus: Corpus, fewest_tokens: int, one_in: int) -> tuple[Longs, Longs]:
-    """The numbers (n,) and fingerprints (n,) of about one in so many of the longer documents.
+    """The numbers (n,) and fingerprints (n,) of a sample of the documents.
 
-    The fingerprint decides which are sampled, so equal documents are all in or all out.
+    The sample is about 1 / `one_in` of those that have at least `fewest_tokens`. A document is
+    sampled if its fingerprint is small, so equal documents are all in the sample or all out of it.
     """
     largest_sampled = np.uint64((2**64 - 1) // one_in)
     document_ids = [np.zeros(0, np.int64)]
@@ -63,9 +65,10 @@ def _sample_documents(corpus: Corpus, fewest_tokens: int, one_in: int) -> tuple[
 
 
 def exact_copies(corpus: Corpus, documents: Longs, groups: Longs | None = None) -> list[int]:
-    """Which of some rising, non-empty `documents` have the same tokens as an earlier one of them.
+    """The numbers of those `documents` (n,) that have the same tokens as an earlier one of them.
 
-    With `groups` (n_documents,), the earlier one must be of the same group.
+    The numbers must be in rising order, and no document may be empty. With `groups` (n_documents,),
+    the earlier document must be of the same group.
     """
     starts = corpus.documents[documents]
     sizes = corpus.documents[documents + 1] - starts
@@ -107,8 +110,12 @@ def without_duplicates(corpus: Corpus) -> Corpus:
 
 
 def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> None:
-    """Give a hint if many documents of a text are duplicates. Among events that is usual."""
-    if options.duplicates == "drop" or not corpus.word_rules.name:
+    """Give a hint if many documents of a text are duplicates.
+
+    Token lists and logs of events get no hint, since equal sequences of events are usual.
+    """
+    is_tokenised_text = bool(corpus.word_rules.name)  # this is the name of the tokenizer
+    if options.duplicates == "drop" or not is_tokenised_text:
         return
     n_documents = corpus.n_documents
     one_in = 1 + n_documents // _SAMPLE_SIZE
@@ -116,7 +123,8 @@ def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> 
     n_duplicates = len(_find_duplicates(corpus, document_ids, fingerprints))
     if n_duplicates <= 1:
         return
-    # The sample leaves out the short documents, but the share is of all.
+    # The sample leaves out the short documents, but the share is of all documents. So the divisor
+    # is the size that a sample of all of them would have.
     share = n_duplicates / max(len(document_ids), n_documents / one_in)
     if share < _NOTABLE_SHARE:
         return
@@ -126,7 +134,7 @@ def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> 
         "--duplicates drop leaves copies out."
     )
     n_originals = len(document_ids) - n_duplicates
-    if n_originals > _MOST_IN_A_TRIAL:
+    if n_originals > _MOST_IN_A_TOY_CORPUS:
         warn(message)
     else:
         progress.say(message)

@@ -1,7 +1,11 @@
 """Find the documents and passages that repeat earlier text, exactly or nearly.
 
 Each line is cut into pieces of about 48 tokens. A shingle is a run of a few tokens in a piece. A
-piece is a copy if enough of its shingles came earlier in the corpus, which a Bloom filter records.
+piece is a copy if enough of its shingles came earlier in the corpus. The shingles so far are kept
+in a Bloom filter, which is a compact set that now and then claims to hold what it does not.
+
+A document that is mostly made of copied pieces is a copy as a whole. In any other document, each
+copied piece that is long enough is a copied *passage*.
 """
 
 import math
@@ -19,22 +23,28 @@ from .exact import exact_copies
 from .spans import Copies
 
 _PIECE_TOKENS = 48
-_SHINGLE_TOKENS = 5  # at least
-_SHINGLE_BITS = 40  # of information, at least
+# A shingle has at least this many tokens, and enough to carry this many bits of information.
+_SHINGLE_TOKENS = 5
+_SHINGLE_BITS = 40
 _FEWEST_SHINGLES = 6  # in a piece that is judged alone. A shorter piece may be a mere formula.
-_COPIED_PIECE = 0.4  # the share of its shingles seen before. One word in ten changed leaves 0.6.
-_COPIED_DOCUMENT = 0.8  # the share of its tokens that lie in copied pieces
+# A piece is a copy if this share of its shingles came before. To change one word in ten leaves 0.6.
+_COPIED_PIECE = 0.4
+_COPIED_DOCUMENT = 0.8  # A document is a copy if this share of its tokens lie in copied pieces.
 _BATCH_SIZE = 1 << 12  # pieces that are read before the memory of a mapped corpus is given back
 _ROOM_FACTOR = 4  # a filter for few pieces can afford to be roomier, and so to err less
 
 
 @dataclass(frozen=True, eq=False)
 class Repeats:
-    """The pieces that are copies or their originals, so that a question need look at no others."""
+    """The pieces that are copies or their originals, and some totals for each document.
+
+    From these, `copies` can find the copies within any groups of documents, without going through
+    the whole corpus again.
+    """
 
     pieces: Longs  # (n_pieces, 2): the first token offset and the stop of each
-    seen_shingles: Longs  # (n_pieces,): the shingles of a copy that any earlier text has
-    document_shingles: Longs  # (n_documents,): all the shingles of each document
+    seen_shingles: Longs  # (n_pieces,): how many shingles of a copy came earlier, or 0 if no copy
+    document_shingles: Longs  # (n_documents,): the number of shingles in each document
     judged_tokens: Longs  # (n_documents,): its tokens in pieces that are long enough for a shingle
     first_piece_starts: Longs  # (n_documents,): where the first such piece starts
 
@@ -59,7 +69,10 @@ class Repeats:
         )
 
     def copies(self, corpus: Corpus, groups: Longs | None = None) -> Copies:
-        """The copies. With `groups` (n_documents,), an original must be of its copy's group."""
+        """The documents and the passages that repeat earlier text.
+
+        With `groups` (n_documents,), only the earlier text of the same group counts.
+        """
         documents = corpus.documents_at(self.pieces[:, 0])
         lengths = self.pieces[:, 1] - self.pieces[:, 0]
         n_shingles = _count_shingles(self.pieces, _shingle_length(corpus))
@@ -75,7 +88,11 @@ class Repeats:
         return Copies(is_copied_document, self.pieces[is_passage])
 
     def _copied_documents(self, documents: Longs, seen_shingles: Longs, is_copied: Bools) -> Bools:
-        """Which documents (n_documents,) are copies. The arguments have a row for each piece."""
+        """Which documents (n_documents,) are copies as a whole.
+
+        The arguments (n_pieces,) give each piece's document, how many of its shingles came earlier,
+        and whether the piece is a copy.
+        """
         n_documents = len(self.document_shingles)
         starts, stops = self.pieces.T
         copied_tokens = np.bincount(documents, (stops - starts) * is_copied, n_documents)
@@ -86,9 +103,8 @@ class Repeats:
 
         # A short document must be an exact copy, since one shared shingle is most of it.
         is_short = self.document_shingles < _FEWEST_SHINGLES
-        is_copy = (self.document_shingles > 1) & np.where(
-            is_short, is_wholly_seen, is_mostly_copied
-        )
+        repeats_enough = np.where(is_short, is_wholly_seen, is_mostly_copied)
+        is_copy = (self.document_shingles > 1) & repeats_enough
 
         # A document that starts with new text may only be repeating itself, as a song does.
         is_copied_opening = is_copied & (starts == self.first_piece_starts[documents])
@@ -128,12 +144,16 @@ def find_repeats(corpus: Corpus) -> Repeats:
     copied_pieces = np.concatenate(copy_batches)
     pieces = _with_originals(corpus, copied_pieces)
     seen_shingles = np.zeros(len(pieces), np.int64)
-    seen_shingles[pieces[:, 0].searchsorted(copied_pieces[:, 0])] = np.concatenate(seen_batches)
+    rows_of_copies = pieces[:, 0].searchsorted(copied_pieces[:, 0])
+    seen_shingles[rows_of_copies] = np.concatenate(seen_batches)
     return Repeats(pieces, seen_shingles, document_shingles, judged_tokens, first_piece_starts)
 
 
 def _with_originals(corpus: Corpus, copied_pieces: Longs) -> Longs:
-    """Every piece (n_pieces, 2) that shares enough shingles with the `copied_pieces`, in order."""
+    """Every piece (n_pieces, 2) that shares enough shingles with the `copied_pieces`, in order.
+
+    The result has the copies themselves, and the pieces that they were copied from.
+    """
     if not len(copied_pieces):
         return copied_pieces
     shingles = _ShingleFilter(corpus, _ROOM_FACTOR * int(np.diff(copied_pieces).sum()))
@@ -154,12 +174,15 @@ def _shingle_length(corpus: Corpus) -> int:
     """
     n_tokens = corpus.counts.sum()
     shares = corpus.counts[corpus.counts > 0] / n_tokens
-    bits_per_token = max(-shares @ np.log2(shares), 1)
+    bits_per_token = max(-shares @ np.log2(shares), 1)  # the entropy of the words
     length = max(_SHINGLE_TOKENS, math.ceil(_SHINGLE_BITS / bits_per_token))
-    return length + int(math.log10(max(n_tokens / 1e7, 1)))
+    # This is 1 from 100 million tokens on, 2 from 1,000 million, and so on.
+    extra_length = int(math.log10(max(n_tokens / 1e7, 1)))
+    return length + extra_length
 
 
 def _count_shingles(pieces: Longs, shingle_length: int) -> Longs:
+    """The number of shingles (n,) in each of `pieces` (n, 2). Shingles overlap."""
     counts: Longs = np.maximum(pieces[:, 1] - pieces[:, 0] - shingle_length + 1, 0)
     return counts
 
@@ -175,6 +198,7 @@ def _cut_into_pieces(corpus: Corpus) -> Iterator[Longs]:
         n_pieces = np.maximum(lengths // _PIECE_TOKENS, 1)
 
         # Piece k of a line that has n pieces goes from k / n to (k + 1) / n of the line's length.
+        # Each turn of the loop gives the k of many pieces, and the line that each of them is in.
         for piece_numbers, lines in spool.span_indices(np.zeros_like(n_pieces), n_pieces):
             steps = piece_numbers[:, None] + [0, 1]
             yield bounds[lines, None] + lengths[lines, None] * steps // n_pieces[lines, None]
@@ -187,6 +211,7 @@ class _ShingleFilter:
         """`n_tokens` is how many tokens the filter must have room for."""
         self.length = _shingle_length(corpus)
         self._ids = read_only(corpus.ids)
+        # The filter has a byte or more for each token, and its length must be a power of two.
         size_exponent = max((n_tokens // 8).bit_length(), 17)
         self._bits = np.zeros(1 << size_exponent, np.uint64)
 
@@ -198,12 +223,17 @@ class _ShingleFilter:
         return self._visit(pieces, LOOK)
 
     def look_up_and_enter(self, pieces: Longs, groups: Longs | None = None) -> Longs:
-        """How many shingles of each piece an earlier one has, of the same `groups` if given."""
+        """How many shingles (n,) of each of `pieces` (n, 2) an earlier piece has.
+
+        With `groups` (n,), only the earlier pieces of the same group count.
+        """
         return self._visit(pieces, LOOK | ENTER, groups)
 
     def _visit(self, pieces: Longs, steps: int, groups: Longs | None = None) -> Longs:
+        """Take the `steps`, LOOK or ENTER or both. Return each piece's count of shingles found."""
         pieces = read_only(pieces)
         n_seen = np.zeros(len(pieces), np.int64)
+        # A piece's salt goes into the hashes of its shingles, so different groups do not match.
         salts = np.zeros_like(n_seen) if groups is None else groups
         for first in range(0, len(pieces), _BATCH_SIZE):
             batch = slice(first, first + _BATCH_SIZE)

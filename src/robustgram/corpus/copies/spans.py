@@ -63,9 +63,10 @@ def without_spans(corpus: Corpus, spans: Longs) -> Corpus:
     if not len(spans):
         return corpus
     starts, stops = spans.T
-    rest = corpus.of_spans(np.append(0, stops), np.append(starts, len(corpus.ids)))
+    # What is kept runs from the stop of each span to the start of the next.
+    rest = corpus.of_spans(starts=np.append(0, stops), stops=np.append(starts, len(corpus.ids)))
 
-    # Each document moves forward by the tokens that were removed before it.
+    # Each document moves towards the start by the tokens that were removed before it.
     removed_so_far = np.append(0, np.cumsum(stops - starts))
     removed_before = removed_so_far[np.searchsorted(stops, corpus.documents, "right")]
     return replace(rest, documents=corpus.documents - removed_before, origins=corpus.origins)
