@@ -18,6 +18,7 @@ from robustgram.options import resolve
         ({"shrink": float("inf")}, "--shrink"),
         ({"epochs": 0}, "--epochs"),
         ({"center": "no"}, "True or False"),
+        ({"where": {"party": []}}, "--where has no value for 'party'"),
         ({"method": "word2vec"}, "one of rg, sg, cbow"),
         ({"method": "sg", "tie": 0.3}, "sg does not use --tie"),
         ({"vector_size": 5}, "it is dim"),

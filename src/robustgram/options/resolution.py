@@ -51,6 +51,8 @@ def _conditions_of_mapping(values_by_column: Mapping[Any, Any]) -> list[str]:
     for column, values in values_by_column.items():
         if not isinstance(values, list | tuple | set):
             values = [values]
+        if not values:  # the column would get no condition, and so every document would be read
+            raise UsageError(f"--where has no value for {column!r}. Give at least one.")
         conditions.extend(f"{column}={value}" for value in values)
     return conditions
 
