@@ -20,9 +20,7 @@ from .encoded import Corpus
 from .row_blocks import Sparse, row_blocks
 
 KEPT = 500  # the number of counts that are kept for each item
-NARROW = (
-    5  # A window up to this wide is narrow. It suits a log in which the order of events matters.
-)
+NARROW = 5  # A window up to this wide is narrow, and suits a log in which order matters.
 # The names under which a model's file stores the three arrays of the sparse matrix.
 _VALUES_TENSOR = "companion_counts"
 _COLUMNS_TENSOR = "companion_items"
