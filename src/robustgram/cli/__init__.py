@@ -19,9 +19,10 @@ _STATUS_INTERRUPTED = 130  # by Ctrl-C, as shells and Typer report it
 def main() -> None:
     """Run the command line, and turn each expected error into one line and an exit status."""
     _tune_interpreter()
-    stdout = streams.guard("stdout", "utf-8")
+    # Results are always UTF-8. Messages on a terminal keep that terminal's encoding.
+    stdout = streams.guard("stdout", encoding="utf-8")
     stderr_is_terminal = sys.stderr is not None and sys.stderr.isatty()
-    streams.guard("stderr", None if stderr_is_terminal else "utf-8")
+    streams.guard("stderr", encoding=None if stderr_is_terminal else "utf-8")
     sys.unraisablehook = _handle_unraisable
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {harmless(str(message))}\n"
     warnings.simplefilter("always", RobustgramWarning)
@@ -49,10 +50,13 @@ def main() -> None:
 
 def _tune_interpreter() -> None:
     """Speed up the start, the exit, and the threads of training."""
-    # Imports make many objects that stay, so searching them for garbage is wasted, also at exit.
+    # Imports make many objects that live until the end. So look for garbage rarely, and have the
+    # last collection, at exit, skip all objects.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    sys.setswitchinterval(2e-4)  # a thread that leaves a kernel should not wait 5 ms to go on
+    # A thread that returns from compiled code needs Python's lock, for which the default is to wait
+    # up to 5 ms.
+    sys.setswitchinterval(2e-4)
 
 
 def _fail(message: object, status: int = _STATUS_FAILED) -> NoReturn:

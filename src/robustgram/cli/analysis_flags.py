@@ -54,6 +54,7 @@ Columns = Annotated[
     typer.Option(metavar="A,B", help="The columns of --pairs, by name or number from 1."),
 ]
 
+# Notes that are printed under a table, to say how to read it.
 INTERVALS = "In brackets: where the figure of another such sample would lie, 95 times in 100."
 FIRM = 'Neighbours before "perhaps" are firm: another such sample would likely have them.'
 EFFECTS = (

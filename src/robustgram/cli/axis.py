@@ -1,4 +1,8 @@
-"""The command `axis`, and its table for people."""
+"""The command `axis`, and its table for people.
+
+An axis is a scale between two poles, each of which is a list of words, as from "he" to "she". The
+WEAT (Word Embedding Association Test) asks whether two groups of words differ along the axis.
+"""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -8,13 +12,13 @@ import typer
 
 from ..runtime.errors import counted
 from .analysis_flags import AwayFrom, Columns, Towards, split_columns
-from .output import Output, print_json, print_table
+from .output import Output, print_json, print_line
 from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
 
 if TYPE_CHECKING:
     from ..analysis.results.axis import Axis
 
-_SHOWN_AT_POLE = 4  # words
+_WORDS_SHOWN_PER_POLE = 4
 
 
 def axis(
@@ -45,8 +49,8 @@ def axis(
     result = axis(
         model,
         pairs,
-        words_or_file(words),
-        words_or_file(versus),
+        words=words_or_file(words),
+        versus=words_or_file(versus),
         towards=words_or_file(towards),
         away_from=words_or_file(away_from),
         columns=split_columns(columns),
@@ -60,8 +64,8 @@ def axis(
     if runs:
         headings += ["low", "high", "runs"]
     rows = []
-    for position in result.to_dicts():
-        rows.append([position[heading] for heading in headings])
+    for word_row in result.to_dicts():
+        rows.append([word_row[heading] for heading in headings])
     if as_csv and result.weat:  # a table has no other place for the test, so every row repeats it
         weat = asdict(result.weat)
         headings += [f"weat_{name}" for name in weat]
@@ -69,7 +73,8 @@ def axis(
     output.show(headings, rows)
     if not as_csv:
         print()
-        print_table([[note] for note in _notes(result)])
+        for note in _notes(result):
+            print_line(note)
 
 
 def _as_plain_data(result: "Axis") -> dict[str, Any]:
@@ -86,7 +91,9 @@ def _as_plain_data(result: "Axis") -> dict[str, Any]:
 
 def _notes(result: "Axis") -> list[str]:
     """The lines under the table: what the poles are, and the result of any test."""
-    upper_pole, lower_pole = (", ".join(map(str, pole[:_SHOWN_AT_POLE])) for pole in result.poles)
+    upper_words, lower_words = result.poles
+    upper_pole = ", ".join(map(str, upper_words[:_WORDS_SHOWN_PER_POLE]))
+    lower_pole = ", ".join(map(str, lower_words[:_WORDS_SHOWN_PER_POLE]))
     source = f"From {counted(len(result.pairs), 'pair')}. " if result.pairs else ""
     notes = [f"{source}Above 0: {upper_pole}. Below 0: {lower_pole}."]
     weat = result.weat

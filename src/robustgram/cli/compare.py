@@ -1,4 +1,9 @@
-"""The command `compare`, and its table for people."""
+"""The command `compare`, and its table for people.
+
+Each word is compared between two sides, `a` and `b`. With two corpora or groups, those are the
+sides. With more groups, each word has its own sides: if the groups are in order, the texts before
+and after the word's change point (its "turn"), and otherwise one group and the rest.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,14 +28,14 @@ from .analysis_flags import (
     format_p,
     with_interval,
 )
-from .output import Output, print_table
+from .output import Output, print_line, print_table
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, Words, with_options, words_or_file
 
 if TYPE_CHECKING:
     from ..analysis.results.comparison import Change, Comparison
 
 
-_SHOWN = 30  # in a table for people, unless --top or --words says otherwise
+_SHOWN_WORDS = 30  # words in a table for people, unless --top or --words says otherwise
 _SHOWN_NEIGHBOURS = 4
 
 
@@ -48,7 +53,7 @@ def compare(
     top: Annotated[
         int | None,
         typer.Option(
-            min=1, help=f"How many words to list. Default: {_SHOWN}, or all in JSON and CSV."
+            min=1, help=f"How many words to list. Default: {_SHOWN_WORDS}, or all in JSON and CSV."
         ),
     ] = None,
     fdr: Fdr = 0.05,
@@ -80,20 +85,19 @@ def compare(
     from ..runtime.progress import Progress
 
     output = Output(as_json, as_csv, raw)
-    is_for_people = not (as_json or as_csv)
     resolve(options)  # a bad option is refused before the slow imports
     if not by and len(corpora) != 2:
         raise UsageError("Give two corpora, or one with --by COLUMN. A folder is one corpus.")
     if plot:
         figures.check(plot)
-    if is_for_people and not (top or words):
-        top = _SHOWN
+    if output.for_people and not (top or words):
+        top = _SHOWN_WORDS
 
     from ..analysis.questions.compare.compare import compare
 
     result = compare(
-        corpora if by else corpora[0],
-        None if by else corpora[1],
+        a=corpora if by else corpora[0],
+        b=None if by else corpora[1],
         by=by,
         step=step,
         control=control,
@@ -109,7 +113,7 @@ def compare(
         progress=not quiet,
         **options,
     )
-    if is_for_people:
+    if output.for_people:
         _print_for_people(result)
     else:
         output.show_dicts(result.to_dicts())
@@ -127,12 +131,14 @@ def _summary(result: "Comparison") -> str:
 
 
 def _print_for_people(result: "Comparison") -> None:
+    """Print the table, with the significant words first, and then any reasons and the notes."""
     changes = sorted(result, key=lambda change: not change.significant)
     shows_repeats = any(change.repeats for change in changes)
     rows = [_table_row(change, result, shows_repeats) for change in changes]
-    print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+    headings = list(rows[0])
+    print_table([headings, *(list(row.values()) for row in rows)])
     for change in changes:
-        if change.passage_a:
+        if change.passage_a:  # only --reasons gives passages
             print()
             _print_reasons(f"{change.word}, {change.a}", change.drivers_a, change.passage_a)
             _print_reasons(f"{change.word}, {change.b}", change.drivers_b, change.passage_b)
@@ -154,10 +160,11 @@ def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> d
         "q": format_p(change.q),
         "significant": verdict if is_judged else "too rare",
     }
-    # With over two groups, each word has sides of its own.
-    if len(result.groups) > 2 and result.a == "before":
+    has_many_groups = len(result.groups) > 2
+    groups_are_ordered = result.a == "before"
+    if has_many_groups and groups_are_ordered:
         cells["turn"] = _turn_with_range(change) if is_judged else None
-    elif len(result.groups) > 2:
+    elif has_many_groups:
         cells["group"] = change.a if is_judged else None
     cells[f"uses {result.a}"] = change.count_a
     cells[f"uses {result.b}"] = change.count_b
@@ -174,11 +181,13 @@ def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> d
 
 
 def _turn_with_range(change: "Change") -> str:
+    """The change point, with its range if that is wider, as in "1920 (1900 to 1940)"."""
     if change.turn_low == change.turn_high:
         return str(change.turn)
     return f"{change.turn} ({change.turn_low} to {change.turn_high})"
 
 
-def _print_reasons(heading: str, drivers: Sequence[object], passage: str) -> None:
-    # A table keeps the user's text from steering the terminal.
-    print_table([[f"{heading}: {', '.join(map(str, drivers))}"], [f"    {passage}"]])
+def _print_reasons(heading: str, context_words: Sequence[object], passage: str) -> None:
+    """Print the context words that set one side apart, and a passage from that side."""
+    print_line(f"{heading}: {', '.join(map(str, context_words))}")
+    print_line(f"    {passage}")

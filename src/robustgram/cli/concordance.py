@@ -9,14 +9,15 @@ from rich.cells import cell_len
 from ..options import CONCORDANCE_OPTIONS
 from ..runtime.errors import counted
 from .analysis_flags import KindLabels, Step
-from .output import Output, print_table
+from .output import Output, print_line, print_table
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
 if TYPE_CHECKING:
     from ..analysis.results.passages import Passage, Passages
 
-_COLUMNS_OF_PLACE = ("file", "folder")  # which a passage's place already shows
-_CELL_WIDTH = 30  # characters of each cell of a passage's document
+# These columns of metadata are not printed, since each row already starts with the file's path.
+_PATH_COLUMNS = ("file", "folder")
+_METADATA_WIDTH = 30  # characters that are shown of each value of metadata
 
 
 @with_options(CONCORDANCE_OPTIONS)
@@ -54,7 +55,7 @@ def concordance(
     passages = concordance(
         corpus,
         word,
-        near,
+        near=near,
         window=window,
         width=width,
         by=by,
@@ -63,11 +64,11 @@ def concordance(
         labels=labels,
         **options,
     )
-    if not (as_json or as_csv):
+    if output.for_people:
         _print_by_group(passages, by)
     elif passages:
         output.show_dicts(passages.to_dicts())
-    else:
+    else:  # nothing was found, but a program still needs an empty table
         output.show(["file", "line", "left", "match", "right"], [])
 
     n_found = sum(passages.totals.values())
@@ -79,25 +80,28 @@ def concordance(
 
 
 def _print_by_group(passages: "Passages", by: str | None) -> None:
-    for span, members in groupby(passages, lambda passage: passage.span):
+    """Print the passages, under a heading for each group of the column `by`, if there is one."""
+    # A passage's span is the name of its group, such as a range of years. It is "" for no group.
+    for span, passages_of_group in groupby(passages, lambda passage: passage.span):
         if by:
-            heading = f"{by} {span or 'not given'}: {counted(passages.totals[span], 'passage')}"
-            print_table([[""], [heading]])
-        _print_aligned(list(members))
+            group_name = span if span else "not given"
+            print()
+            print_line(f"{by} {group_name}: {counted(passages.totals[span], 'passage')}")
+        _print_aligned(list(passages_of_group))
 
 
 def _print_aligned(passages: list["Passage"]) -> None:
-    """Print each passage's place, its text with the matches under one another, and its metadata."""
-    lefts = [_on_one_line(passage.left) for passage in passages]
-    widest_left = max(map(cell_len, lefts))
+    """Print each passage's file and line, text and metadata. The matches line up in a column."""
+    left_contexts = [_on_one_line(passage.left) for passage in passages]
+    widest_left = max(map(cell_len, left_contexts))
     rows = []
-    for passage, left in zip(passages, lefts, strict=True):
+    for passage, left in zip(passages, left_contexts, strict=True):
         padding = " " * (widest_left - cell_len(left))
         text = padding + left + _on_one_line(passage.match + passage.right)
         cells = [
-            _on_one_line(cell)[:_CELL_WIDTH]
+            _on_one_line(cell)[:_METADATA_WIDTH]
             for name, cell in passage.metadata.items()
-            if cell and name not in _COLUMNS_OF_PLACE
+            if cell and name not in _PATH_COLUMNS
         ]
         rows.append([f"{passage.file}:{passage.line}", text, ", ".join(cells)])
     print_table(rows)

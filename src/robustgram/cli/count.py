@@ -1,3 +1,5 @@
+"""The command `count`, which prints or saves the counts of co-occurrence."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +10,7 @@ from ..runtime.errors import RobustgramError, UsageError
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
-_MOST_CELLS = 4_000_000  # that are printed in any form
+_MOST_CELLS = 4_000_000  # a larger matrix is not printed, even as JSON or CSV
 _MOST_COLUMNS_FOR_PEOPLE = 50
 
 

@@ -1,3 +1,5 @@
+"""The command `demo`, which trains on the State of the Union messages."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +29,7 @@ def demo(
     if output:
         destination.check(output, output_kinds.MODEL)
     if save_corpus:
-        table = demo.save_corpus(save_corpus)
+        table = demo.save_corpus(save_corpus)  # the path of their table of metadata
         print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
         if not output:
             print(demo.CREDIT)

@@ -1,3 +1,5 @@
+"""The command `evaluate`, which puts the results of all kinds of test into one table."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -76,6 +78,7 @@ def evaluate(
     if any(options[name] for name in TABLE_OPTIONS) and not next_item:
         raise UsageError("--column, --group-by and --order-by go with --next-item.")
     printer = Output(as_json, as_csv, raw)
+    # `whole` checks all of the file for damage, which is needed if more than the vectors is read.
     vectors = load_mapped(model, whole=bool(held_out or next_item or unseen))
     other_vectors = load_mapped(against, whole=unseen) if against else None
     test_columns = columns.split(",") if columns else None
@@ -116,19 +119,25 @@ def _likelihood_rows(model: "Model", paths: list[Path], encoding: str | None) ->
 
     result = held_out(model, paths, encoding=encoding if encoding else "utf-8")
     test_name = ", ".join(path.name for path in paths)
-    shared = {"test": test_name, "covered": result.covered, "total": result.total}
-    rows = [{**shared, "kind": "sampled log-likelihood", "score": result.sampled}]
+    shared_cells = {"test": test_name, "covered": result.covered, "total": result.total}
+    rows = [{**shared_cells, "kind": "sampled log-likelihood", "score": result.sampled}]
     if result.exact is not None:
-        rows.append({**shared, "kind": "exact log-likelihood", "score": result.exact})
+        rows.append({**shared_cells, "kind": "exact log-likelihood", "score": result.exact})
     return rows
 
 
-def _next_item_rows(model: "Model", path: Path, k: int, reading: dict[str, Any]) -> list[_Row]:
-    """A row for Recall@k and one for the MRR, each beside the scores of the two plain rules."""
+def _next_item_rows(
+    model: "Model", path: Path, k: int, reading_options: dict[str, Any]
+) -> list[_Row]:
+    """A row for Recall@k, and one for the mean reciprocal rank (MRR).
+
+    Each row also has the scores of two rules that need no vectors: to rank the items by their
+    popularity, and by their co-occurrence with the current item.
+    """
     from ..evaluation.next_item import next_item
 
-    result = next_item(model, path, k=k, **reading)
-    shared = {"test": path.name, "covered": result.covered, "total": result.total}
+    result = next_item(model, path, k=k, **reading_options)
+    shared_cells = {"test": path.name, "covered": result.covered, "total": result.total}
     recall = {
         "kind": f"recall@{k}",
         "score": result.recall,
@@ -141,4 +150,4 @@ def _next_item_rows(model: "Model", path: Path, k: int, reading: dict[str, Any])
         "popularity": result.popular_mrr,
         "cooccurrence": result.cooccurrence_mrr,
     }
-    return [shared | recall, shared | mrr]
+    return [shared_cells | recall, shared_cells | mrr]

@@ -26,6 +26,6 @@ def export(
 
     if format != "model2vec":
         destination.check(output, output_kinds.VECTORS)
-    elif output.is_dir():  # that format is a folder, and a new one has nothing to lose
+    elif output.is_dir():  # model2vec writes a folder, and only one that exists has files to lose
         destination.check(output / "model.safetensors", output_kinds.VECTORS)
     load_mapped(model, whole=True).export(output, format, raw=raw)

@@ -1,4 +1,4 @@
-"""Tell which files a command reads and which it writes, so that it never writes over the former."""
+"""Tell which files a command reads and which it writes, so that it never writes over an input."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,14 +42,15 @@ def protect_inputs(
 def _named_paths(
     parameters: Sequence[Any], values: Mapping[str, Any]
 ) -> Iterator[tuple[str, Path]]:
-    """Each output, and each input that exists, with the name of its parameter."""
+    """The parameter's name and the path, for each output and for each input that exists."""
     for parameter in parameters:
         if not _may_name_files(parameter):
             continue
         value = values.get(parameter.name)
         paths = value if isinstance(value, list | tuple) else [value]
         for path in filter(None, paths):
-            if parameter.name in _OUTPUTS or os.path.exists(path):  # noqa: PTH110 (never raises)
+            # Unlike Path.exists, this never raises, even for a word that cannot be a file's name.
+            if parameter.name in _OUTPUTS or os.path.exists(path):  # noqa: PTH110
                 yield parameter.name, Path(path)
 
 

@@ -1,3 +1,5 @@
+"""The command `info`, which describes a model or a study (a corpus saved with its model)."""
+
 from typing import Any
 
 from ..options import OPTIONS, flag
@@ -5,8 +7,8 @@ from ..runtime.errors import counted
 from .output import print_json, print_table
 from .parameters import Json, ModelFile
 
-_MOST_SOURCES = 10  # of a study's files and folders, that are listed
-_MOST_VALUE_LETTERS = 30  # of an example of a column's values
+_MOST_SOURCES = 10  # how many of the files and folders that a study was read from are listed
+_MOST_VALUE_LETTERS = 30  # an example of a column's values is cut to this length
 
 
 def info(model: ModelFile, as_json: Json = False) -> None:
@@ -48,7 +50,7 @@ def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     elif "deterministic" in facts:
         rows.append(("deterministic", "no"))
     rows.append(("made by", f"robustgram {facts['version']}"))
-    rows.append(("", ""))
+    rows.append(("", ""))  # a blank line before the options
     for name, value in facts["options"].items():
         if value not in ("", []):
             rows.append((flag(name), str(value)))

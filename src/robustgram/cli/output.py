@@ -1,4 +1,8 @@
-"""Print results as a table for people, or as JSON or CSV for programs."""
+"""Print results as a table for people, or as JSON or CSV for programs.
+
+A user's text may hold control characters that steer a terminal, as by moving the cursor. The
+functions here escape those, so anything that quotes the text is to be printed through them.
+"""
 
 import json
 import math
@@ -20,7 +24,7 @@ class Output:
 
     as_json: bool
     as_csv: bool
-    raw: bool
+    raw: bool  # whether CSV leaves a word such as =1+1 as it is, though it looks like a formula
 
     def __post_init__(self) -> None:
         if self.as_json and self.as_csv:
@@ -33,11 +37,16 @@ class Output:
         return not (self.as_json or self.as_csv)
 
     def show(
-        self, columns: Sequence[Any], rows: Sequence[Sequence[Any]], digits: int = 3, exact: int = 0
+        self,
+        columns: Sequence[Any],
+        rows: Sequence[Sequence[Any]],
+        digits: int = 3,
+        n_unrounded: int = 0,
     ) -> None:
         """Print the rows under the names in `columns`.
 
-        For people, numbers are rounded to `digits` decimals, except in the first `exact` columns.
+        For people, numbers are rounded to `digits` decimals, except in the first `n_unrounded`
+        columns.
         """
         if self.as_json:
             print_json([dict(zip(columns, row, strict=True)) for row in rows])
@@ -46,8 +55,8 @@ class Output:
         else:
             table = [columns]
             for row in rows:
-                unrounded = [str(value) for value in row[:exact]]
-                table.append([*unrounded, *row[exact:]])
+                unrounded = [str(value) for value in row[:n_unrounded]]
+                table.append([*unrounded, *row[n_unrounded:]])
             print_table(table, digits)
 
     def show_dicts(self, rows: Sequence[dict[str, Any]]) -> None:
@@ -84,7 +93,8 @@ def print_json(value: Any) -> None:
 
 
 def _escape_for_json(character: str) -> str:
-    if character == "\n":  # this is the JSON's own layout, since those in strings are escaped
+    # json.dumps has escaped the newlines within strings, so any that is left is part of the layout.
+    if character == "\n":
         return character
     return f"\\u{ord(character):04x}"
 
@@ -113,7 +123,7 @@ def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
 
 
 def _format_column(values: Sequence[Any], digits: int) -> list[str]:
-    """The values as text, padded to one width on a terminal, where some letters are double."""
+    """The values as text, padded to one width. On a terminal, a letter such as 語 is two wide."""
     cells = [_format_cell(value, digits) for value in values]
     width = max(cell_len(cell) for cell in cells)
     has_numbers = any(isinstance(value, int | float) for value in values)

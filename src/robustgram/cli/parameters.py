@@ -1,4 +1,8 @@
-"""Arguments and flags that several commands share."""
+"""Arguments and flags that several commands share.
+
+An option is a setting of reading or training, such as --dim, which is declared once in `OPTIONS`.
+A command takes its options as `**options`, and its other flags as ordinary parameters.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -63,7 +67,10 @@ HelpAll = Annotated[
 
 
 def words_or_file(words: list[str] | None) -> str | list[str] | None:
-    """A flag's words as the library takes them. A single word is a string, and may name a file."""
+    """The values of a flag such as --words, in the form that the library takes.
+
+    A single value is passed as a string, which the library may take for a file of words.
+    """
     if not words:
         return None
     return words[0] if len(words) == 1 else words
@@ -72,10 +79,10 @@ def words_or_file(words: list[str] | None) -> str | list[str] | None:
 def with_options(
     names: Iterable[str] = OPTIONS, *, for_methods: bool = True, inherited: bool = False
 ) -> Callable[[_Command], _Command]:
-    """Turn a command's `**options` into flags, from the one declaration of each option.
+    """Turn a command's `**options` into a flag for each of the options in `names`.
 
-    With `for_methods`, the help groups the flags in panels and says which methods use each. With
-    `inherited`, it says that the defaults come from the model.
+    With `for_methods`, the help groups the flags in panels and says which training methods use
+    each. With `inherited`, the help says that the defaults come from the model.
     """
 
     def decorate(command: _Command) -> _Command:
@@ -94,7 +101,7 @@ def _option_parameter(name: str, for_methods: bool, inherited: bool) -> inspect.
     """A keyword parameter that Typer turns into the option's flag. It is None unless given."""
     option = OPTIONS[name]
     flags = flag(name)
-    if option.kind is bool and option.default is not False:  # it can be turned off too
+    if option.kind is bool and option.default is not False:  # so --no-NAME is needed too
         flags += "/" + flag(f"no_{name}")
     declaration = typer.Option(
         flags,
@@ -111,7 +118,7 @@ def _option_parameter(name: str, for_methods: bool, inherited: bool) -> inspect.
 
 
 def _metavar(name: str) -> str | None:
-    """The word that stands for an option's value in the help, or None for that of its type."""
+    """The word that stands for an option's value in the help, or None to go by the value's type."""
     option = OPTIONS[name]
     if option.file:
         return "FILE"

@@ -16,7 +16,7 @@ from .parameters import asked_for_all_help
 _WORD_LIST_FLAGS = {flag(name) for name in WORDS_OR_FILE}
 # These parameters take several paths, and so patterns such as *.txt too.
 _PATH_LISTS = {"corpus", "corpora", "inputs", "test_files", "held_out"}
-# These options are part of asking a question, so --help shows them without --help-all.
+# These options are often needed in an analysis, so --help shows them even without --help-all.
 _ALWAYS_IN_HELP = {"metadata", "where", "names", "column", "min_count"}
 # What the help shows after a flag of each type. Any other type is TEXT.
 _PLACEHOLDERS = {"bool": "", "int": "N", "float": "NUMBER"}
@@ -83,6 +83,7 @@ def _with_plain_placeholders(parameters: list[Any]) -> list[Any]:
     """Have the help show what each flag takes as N or FILE, where Typer would show `<int>`."""
     for parameter in parameters:
         placeholder = _placeholder(parameter)
+        # The default argument keeps this parameter's placeholder when the loop moves on.
         parameter.display_type_rich = lambda ctx, placeholder=placeholder: placeholder
     return parameters
 
@@ -96,9 +97,11 @@ def _placeholder(parameter: Any) -> str:
 
 
 def _belongs_in_short_help(parameter: Any) -> bool:
+    """Whether plain --help shows a parameter: all but the shared options, and a few of those."""
     if parameter.name not in OPTIONS or parameter.name in _ALWAYS_IN_HELP:
         return True
-    # A command's own flag may have the name of a shared option, but is not in that option's panel.
+    # A command's own flag may have the name of a shared option, as --window has in `concordance`.
+    # Such a flag is known by not being in that option's panel of the help.
     return getattr(parameter, "rich_help_panel", None) != OPTIONS[parameter.name].group
 
 

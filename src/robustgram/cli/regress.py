@@ -1,4 +1,8 @@
-"""The command `regress`, and its table for people."""
+"""The command `regress`, and its table for people.
+
+A term is a part of the formula, such as "party". Its levels are the values at which the word's
+neighbours are given, such as each party. An estimate is the result for one word and one term.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
@@ -35,8 +39,8 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.regression import Estimate, Regression
 
-_SHOWN = 30  # words in a table for people, unless --top or --words says otherwise
-_SHOWN_LEVELS = 12  # of a term
+_SHOWN_WORDS = 30  # words in a table for people, unless --top or --words says otherwise
+_SHOWN_LEVELS = 12  # for each term
 
 
 @with_options()
@@ -51,7 +55,7 @@ def regress(
     top: Annotated[
         int | None,
         typer.Option(
-            min=1, help=f"How many words to list. Default: {_SHOWN}, or all in JSON and CSV."
+            min=1, help=f"How many words to list. Default: {_SHOWN_WORDS}, or all in JSON and CSV."
         ),
     ] = None,
     fdr: Fdr = 0.05,
@@ -72,12 +76,11 @@ def regress(
     from ..formats import destination, output_kinds
 
     output = Output(as_json, as_csv, raw)
-    is_for_people = not (as_json or as_csv)
     resolve(options)  # a bad option is refused before the slow imports
     if save_vectors:
         destination.check(save_vectors, output_kinds.VECTORS)
-    if is_for_people and not (top or words):
-        top = _SHOWN
+    if output.for_people and not (top or words):
+        top = _SHOWN_WORDS
 
     from ..analysis.questions.regress.regress import regress
 
@@ -95,7 +98,7 @@ def regress(
         progress=not quiet,
         **options,
     )
-    if is_for_people:
+    if output.for_people:
         _print_for_people(result, shows_norms=transform is not None)
     else:
         output.show_dicts(result.to_dicts())
@@ -111,13 +114,15 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
     table: list[list[Any]] = [[*headings, "level", "neighbours"]]
     for estimate in result:
         verdict = "yes" if estimate.significant else "no"
+        if estimate.note:  # which says why the word could not be tested
+            verdict = estimate.note
         cells: list[Any] = [
             estimate.word,
             estimate.term,
             with_interval(estimate.effect, estimate.low, estimate.high),
             format_p(estimate.p),
             format_p(estimate.q),
-            estimate.note or verdict,
+            verdict,
         ]
         if shows_norms:
             cells.append(estimate.squared_norm)
@@ -130,12 +135,14 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
 
 
 def _level_cells(estimate: "Estimate") -> list[tuple[str, str]]:
-    """The name and the neighbours of each level. A row without levels has one pair of blanks."""
+    """The name and the neighbours of each level, or two blank cells if there are no levels."""
     levels = [
         (level, describe_neighbours(neighbours, estimate.firm[level]))
         for level, neighbours in estimate.neighbours.items()
     ]
+    if not levels:
+        return [("", "")]
     n_hidden = len(levels) - _SHOWN_LEVELS
     if n_hidden > 0:
         return [*levels[:_SHOWN_LEVELS], ("...", f"{n_hidden:,} more are in --json and --csv")]
-    return levels or [("", "")]
+    return levels

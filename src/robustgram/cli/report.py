@@ -30,19 +30,24 @@ def _corpus_option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel=_FROM_CORPUS)
 
 
-def _files_by_texts(values: list[str] | None) -> dict[str, str] | None:
-    """The files of one flag, each under the name of its texts, or else under its own name."""
+def _files_by_label(values: list[str] | None) -> dict[str, str] | None:
+    """The files of a flag such as --trace, by the label that says which texts they are from.
+
+    "Letters=a.json" gives {"Letters": "a.json"}. A file without a label is its own label, so
+    "a.json" gives {"a.json": "a.json"}.
+    """
     files: dict[str, str] = {}
     for value in values or ():
         # A file's name may have an equals sign too. Unlike Path.is_file, this never raises.
         if os.path.isfile(value):  # noqa: PTH113
-            texts = file = value
+            label = value
+            file = value
         else:
-            texts, _, file = value.rpartition("=")
-        earlier_file = files.setdefault(texts or file, file)
+            label, _, file = value.rpartition("=")
+        earlier_file = files.setdefault(label if label else file, file)
         if earlier_file != file:
-            raise UsageError(f"{texts!r} names both {earlier_file} and {file}. Rename one.")
-    return files or None
+            raise UsageError(f"{label!r} names both {earlier_file} and {file}. Rename one.")
+    return files if files else None
 
 
 @with_options()
@@ -112,17 +117,17 @@ def report(
     from ..runtime.progress import Progress
 
     page = report(
-        model if by else inputs[0],
-        output,
+        model=model if by else inputs[0],  # with --by, the inputs are the corpus
+        path=output,
         title=title,
         description=description,
         source=source,
         opening_word=opening_word,
         passages=passages,
-        stability=_files_by_texts(stability),
-        comparison=_files_by_texts([comparison] if comparison else None),
-        trace=_files_by_texts(trace),
-        concordance=_files_by_texts(concordance),
+        stability=_files_by_label(stability),
+        comparison=_files_by_label([comparison] if comparison else None),
+        trace=_files_by_label(trace),
+        concordance=_files_by_label(concordance),
         corpus=inputs if by else None,
         by=by or None,
         step=step,

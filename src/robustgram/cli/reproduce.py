@@ -1,3 +1,5 @@
+"""The command `reproduce`, which runs the paper's experiments and prints their summaries."""
+
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,4 +1,8 @@
-"""The command `senses`, and its description of each kind for people."""
+"""The command `senses`, and its description of each kind for people.
+
+A kind is a sense cluster: a set of a word's uses whose contexts are alike. The result has a row, a
+`Share`, for each word, kind and group of --by, sorted in that order.
+"""
 
 from itertools import groupby
 from pathlib import Path
@@ -108,11 +112,12 @@ def _print_for_people(shares: list["Share"], by: str | None, has_labels: bool) -
 
 
 def _print_kind(rows: list["Share"], shows_share: bool) -> None:
-    """Print a kind's size, words and passages. `rows` has its row for each group."""
-    first = rows[0]
+    """Print a kind's size, typical words and passages. `rows` has the kind's row in each group."""
+    first = rows[0]  # the words and the passages are the same in every row
     size = counted(sum(row.count for row in rows), "use")
     if shows_share:
-        size += f", {(_percentage(first) or '').strip()}"
+        percentage = _percentage(first) or ""
+        size += f", {percentage.strip()}"
     n_repeats = sum(row.repeats for row in rows)
     if n_repeats:
         size += f", and {n_repeats:,} more in repeated text"
@@ -123,6 +128,7 @@ def _print_kind(rows: list["Share"], shows_share: bool) -> None:
 
 
 def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
+    """Print a table for one word, with a row for each group and a column for each kind."""
     kind_names = [rows[0].kind for rows in rows_by_kind]
     table: list[list[Any]] = [[by, "uses", *kind_names, ""]]
     for rows_of_group in zip(*rows_by_kind, strict=True):

@@ -1,3 +1,5 @@
+"""The command `similar`, which `analogy` calls too."""
+
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,7 +38,9 @@ def similar(
         key = vocabulary.key_for(word)
         if key in vectors:
             return key
-        if vectors.options:  # the model is one of ours, and its n-grams have not been checked yet
+        # Only our own models have options. The first load checked just their words and vectors for
+        # damage, so load them again to check the vectors of n-grams, which spelling needs.
+        if vectors.options:
             load_mapped(model, whole=True)
         vector = vectors.get_vector(key, norm=True)
         warn(
@@ -45,5 +49,7 @@ def similar(
         )
         return vector
 
-    neighbours = vectors.most_similar(map(query_term, words), map(query_term, minus or []), top)
+    neighbours = vectors.most_similar(
+        positive=map(query_term, words), negative=map(query_term, minus or []), topn=top
+    )
     printer.show(["word", "similarity"], neighbours)

@@ -83,16 +83,20 @@ def _print_for_people(rows: list["Neighbour"], top: int) -> None:
     """Print a table for each word, and one for all the pairs."""
     rows_by_heading: dict[str, list[Neighbour]] = {}
     for row in rows:
-        heading = f"{row.word!r} existed in {row.existed} of {row.runs} runs."
-        rows_by_heading.setdefault("Pairs" if row.kind == "pair" else heading, []).append(row)
+        if row.kind == "pair":
+            heading = "Pairs"
+        else:
+            heading = f"{row.word!r} existed in {row.existed} of {row.runs} runs."
+        rows_by_heading.setdefault(heading, []).append(row)
 
     columns = ["word", "neighbour", f"in top {top}", "similarity", "low", "high", "together"]
-    for heading, its_rows in rows_by_heading.items():
+    for heading, table_rows in rows_by_heading.items():
         print(heading)
-        print_table([columns, *map(_table_row, its_rows)], digits=2)
+        print_table([columns, *map(_table_row, table_rows)], digits=2)
         print()
 
 
 def _table_row(row: "Neighbour") -> list[Any]:
+    """The cells for a word and a neighbour. "Together" counts the runs that had both words."""
     in_top = f"{row.appeared}/{row.existed}"
     return [row.word, row.neighbour, in_top, row.similarity, row.low, row.high, row.together]

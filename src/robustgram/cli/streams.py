@@ -1,4 +1,8 @@
-"""Standard output and error that never raise, so that a lost reader costs no finished work."""
+"""Standard output and error that never raise.
+
+Printing fails if a disk is full, or if the program at the other end of a pipe has left. A command
+should still save the model that it has trained, so the error is only noted, to be reported last.
+"""
 
 import errno
 import io
@@ -28,9 +32,10 @@ class GuardedStream(io.RawIOBase):
         return bool(self._raw.isatty())
 
     def write(self, data: Any) -> int:
-        """Take all of `data`, so that no buffer is needed above this stream.
+        """Write all of `data`, where a raw stream may write only a part.
 
-        After a Ctrl-C in here, a buffer would send the same bytes again.
+        So this stream needs no buffer in front of it. A buffer that Ctrl-C interrupted in this
+        method would send the same bytes again.
         """
         unwritten = memoryview(data)
         try:

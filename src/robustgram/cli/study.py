@@ -1,4 +1,4 @@
-"""The command `study`."""
+"""The command `study`, which saves a corpus with its metadata and a model in one file."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,20 +45,23 @@ def study(
     from ..runtime.progress import Progress
 
     progress = Progress(not quiet)
-    encoded = build_study(
+    saved_corpus = build_study(
         corpus, output, model, tokens_only, options, progress, resume, checkpoint_every
     )
     n_bytes = output.stat().st_size
-    columns = list(encoded.origins.columns) if encoded.origins else []
+    # The origins say where each document is from, and hold the columns of metadata.
+    columns = list(saved_corpus.origins.columns) if saved_corpus.origins else []
     if as_json or as_csv:
         row = {
             "file": str(output),
             "bytes": n_bytes,
-            "tokens": len(encoded.ids),
-            "documents": encoded.n_documents,
+            "tokens": len(saved_corpus.ids),
+            "documents": saved_corpus.n_documents,
             "columns": columns,
         }
         printer.show_dicts([row])
-    documents = counted(encoded.n_documents, "document")
-    its_columns = f"the columns {', '.join(columns)}" if columns else "no columns"
-    progress.say(f"Saved {output} ({n_bytes / 1e6:,.1f} MB), with {documents} and {its_columns}.")
+    documents = counted(saved_corpus.n_documents, "document")
+    described_columns = f"the columns {', '.join(columns)}" if columns else "no columns"
+    progress.say(
+        f"Saved {output} ({n_bytes / 1e6:,.1f} MB), with {documents} and {described_columns}."
+    )

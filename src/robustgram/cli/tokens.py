@@ -1,3 +1,5 @@
+"""The command `tokens`, which shows how a corpus is read, without training on it."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,6 +53,7 @@ def _print_samples(samples: list[dict[str, Any]]) -> None:
         left_out.update(sample["left_out"])
     for sample in samples:
         words = [f"({key})" if key in left_out else str(key) for key in sample["tokens"]]
+        # An item of a table may hold a space, and then spaces would not show where tokens end.
         separator = " | " if any(" " in word for word in words) else " "
         line = separator.join(words)
         n_not_shown = sample["length"] - len(words)
@@ -62,7 +65,7 @@ def _print_samples(samples: list[dict[str, Any]]) -> None:
 
 
 def _fact_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
-    """A label and a value for each count, each guess, and each thing that was left out."""
+    """A label and a value for each count, each guess at a format, and all that was left out."""
     rows = []
     for name, value in facts.items():
         if isinstance(value, int):

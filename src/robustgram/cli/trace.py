@@ -1,4 +1,8 @@
-"""The command `trace`, and its tables for people."""
+"""The command `trace`, and its tables for people.
+
+The result has a row, a `Point`, for each traced word, each group of --by, and each word or axis
+that the traced word is measured against, sorted in that order.
+"""
 
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any, cast
@@ -23,7 +27,7 @@ from .analysis_flags import (
     format_p,
     with_interval,
 )
-from .output import Output, print_table
+from .output import Output, print_line, print_table
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -108,16 +112,19 @@ def trace(
 
 
 def _print_for_people(points: list["Point"], by: str) -> None:
+    """Print a table for each traced word, with a row for each group, and then the notes."""
     against = list(dict.fromkeys(point.against for point in points if point.against is not None))
     for word, points_of_word in groupby(points, lambda point: point.word):
-        groups = [list(rows) for _, rows in groupby(points_of_word, lambda point: point.group)]
-        print_table([[str(word)]])  # a table keeps the user's text from steering the terminal
+        points_by_group = [
+            list(rows) for _, rows in groupby(points_of_word, lambda point: point.group)
+        ]
+        print_line(str(word))
         headings = [by, "count", "per million", *against, "neighbours"]
-        print_table([headings, *map(_table_row, groups)], digits=1)
-        n_repeats = sum(rows[0].repeats for rows in groups)
+        print_table([headings, *map(_table_row, points_by_group)], digits=1)
+        n_repeats = sum(rows[0].repeats for rows in points_by_group)
         if n_repeats:
             print(f"The counts leave out {counted(n_repeats, 'use')} in repeated text.")
-        _print_trends(groups)
+        _print_trends(points_by_group)
         print()
     print(FIRM)
     if against:
@@ -128,8 +135,8 @@ def _print_for_people(points: list["Point"], by: str) -> None:
 
 
 def _table_row(points: list["Point"]) -> list[Any]:
-    """The cells of one group, which has a point for each word that it is measured against."""
-    first = points[0]
+    """The cells for a word in one group, from a point for each word that it is measured against."""
+    first = points[0]  # the counts and the neighbours are the same in every point
     remark = describe_neighbours(first.neighbours, first.firm)
     if first.note:
         remark += f" ({first.note})"
@@ -138,7 +145,10 @@ def _table_row(points: list["Point"]) -> list[Any]:
 
 
 def _similarity(point: "Point") -> str | None:
-    """A similarity with its interval, and a star if it is outside the range of like words."""
+    """A similarity with its interval, and a star if it is outside the usual range.
+
+    That is where the similarity would lie if the word moved as 9 in 10 words of like frequency do.
+    """
     if point.similarity is None:
         return None
     text = f"{with_interval(point.similarity, point.low, point.high)}"
@@ -150,12 +160,18 @@ def _similarity(point: "Point") -> str | None:
     return text if is_usual else f"{text} *"
 
 
-def _print_trends(groups: list[list["Point"]]) -> None:
-    """Print a word's trends. Every group that is part of them has the same figures for them."""
-    groups_in_trend = [points for points in groups if points[0].trend is not None]
+def _print_trends(points_by_group: list[list["Point"]]) -> None:
+    """Print how each of a word's similarities changed from the first group to the last.
+
+    A trend is a line that was fitted through several groups. The points of each of those groups
+    repeat the trend's figures, so the first group's points are enough.
+    """
+    groups_in_trend = [points for points in points_by_group if points[0].trend is not None]
     if not groups_in_trend:
         return
-    span = f"from {groups_in_trend[0][0].span} to {groups_in_trend[-1][0].span}"
-    for point in groups_in_trend[0]:
+    first_points = groups_in_trend[0]
+    last_points = groups_in_trend[-1]
+    span = f"from {first_points[0].span} to {last_points[0].span}"
+    for point in first_points:
         change = with_interval(point.trend, point.trend_low, point.trend_high)
-        print_table([[f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}"]])
+        print_line(f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}")

@@ -1,3 +1,5 @@
+"""The command `tune`, which prints a row for each combination of options that was tried."""
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -74,7 +76,7 @@ def tune(
     )
     _print_trials(result, printer)
     _save_files(result, output, plot)
-    best_settings = result.trials[0].options
+    best_settings = result.trials[0].options  # the best trial comes first
     best_flags = " ".join(f"{flag(name)} {value}" for name, value in best_settings.items())
     message = f"Best {result.measure}: {best_flags}"
     if output:
@@ -114,7 +116,7 @@ def _print_trials(result: "Tuning", printer: Output) -> None:
         for trial in result.trials
     ]
     columns = [*option_names, "score", "gain", "error", "folds"]
-    printer.show(columns, rows, digits=4, exact=len(option_names))
+    printer.show(columns, rows, digits=4, n_unrounded=len(option_names))
 
 
 def _save_files(result: "Tuning", model_path: Path | None, plot_path: Path | None) -> None:

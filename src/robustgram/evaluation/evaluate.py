@@ -1,4 +1,8 @@
-"""Score a model against people's judgements, with a bootstrap interval."""
+"""Score a model against people's judgements, with a bootstrap interval.
+
+A line of a test is a pair of words or an analogy question. A model covers a line if all of the
+line's words are in its vocabulary, and only covered lines are scored.
+"""
 
 import os
 from collections.abc import Container, Sequence
@@ -31,7 +35,7 @@ class Score(Tabular):
     score: float | None  # None if too little was covered
     covered: int  # pairs or questions whose words are all in the vocabulary
     total: int
-    low: float | None = None  # the 95% bootstrap interval over those
+    low: float | None = None  # the score's 95% interval, from resampling the covered lines
     high: float | None = None
     against: float | None = None  # the other model's score. Then only shared lines are covered.
     difference: float | None = None
@@ -58,10 +62,11 @@ def evaluate(
 ) -> Score:
     """Score a model on a file of word pairs, with scores or without, or of analogy questions.
 
-    Only pairs and questions whose words are all in the vocabulary count. With `against`, only
-    those that both models cover do, and the result has the difference. `columns` picks some of a
-    wider file's, by their names or their numbers from 1. With `unseen`, words that a model lacks
-    are placed by their spelling.
+    A pair or a question is scored only if the model has all of its words. `against` is a second
+    model to compare with. Both models must then have the words, and the result gives the difference
+    between their scores. If the file has further columns, `columns` picks the ones to read, by
+    their names or their numbers from 1. With `unseen`, a word that a model lacks is given a vector
+    from its spelling.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -69,13 +74,14 @@ def evaluate(
     >>> import pathlib, tempfile
     >>> folder = pathlib.Path(tempfile.mkdtemp())
     >>> _ = (folder / "pairs.csv").write_text("cat,mouse,9\\nking,land,8\\ncat,king,1\\nelf,imp,7")
-    >>> found = robustgram.evaluate(model, folder / "pairs.csv")
-    >>> found.covered, found.total, found.score > 0
+    >>> result = robustgram.evaluate(model, folder / "pairs.csv")
+    >>> result.covered, result.total, result.score > 0
     (3, 4, True)
     """
     test = read_judgements(Path(test_file), columns)
     if unseen and isinstance(model, Model):
         model = with_unseen(model, chain(*test.rows))
+    # A first model without n-grams is refused, but the other model is then scored as it is.
     if unseen and isinstance(against, Model) and has_ngrams(contents_of(against).tensors):
         against = with_unseen(against, chain(*test.rows))
     result = score(model, test, against=against, resamples=_RESAMPLES)
@@ -105,15 +111,17 @@ def score(
 ) -> Score:
     """Score a model on a test that has been read. Without `resamples` there is no interval.
 
-    With `among`, a line counts only if all its words are in that set. With `against`, it counts
-    only if that model has them too, and the result compares the two models.
+    With `among`, a line is covered only if all its words are in that set too. With `against`, a
+    line is covered only if both models have its words, and the result compares the two models.
     """
     models = [model] if against is None else [model, against]
     ids_by_model = [find_test_words(vocabulary_of(vectors), test) for vectors in models]
+    # (n_lines, words_per_line): whether every model has the word
     is_known = np.all([word_ids >= 0 for word_ids in ids_by_model], axis=0)
     missing = _missing_words(test, is_known)
     if among is not None:
         is_allowed = np.array([key in among for key in model.index_to_key])
+        # An unknown word's id of −1 picks the last entry, but `is_known` is False there already.
         is_known &= is_allowed[ids_by_model[0]]
     is_covered = is_known.all(axis=1)
     n_covered = int(is_covered.sum())

@@ -1,4 +1,4 @@
-"""The likelihood of a model's held-out text."""
+"""How well a model predicts held-out text, which is text that it was not trained on."""
 
 from ..corpus.sources import Source
 from ..methods.likelihood import Likelihood, likelihood
@@ -17,10 +17,11 @@ def predictor_of(model: Model) -> Predictor:
 
 
 def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int = 1) -> Likelihood:
-    """The likelihood of unseen text under a Robust Gram, skip-gram or CBOW model.
+    """How well a Robust Gram, skip-gram or CBOW model predicts the words of a new text.
 
-    The text is tokenised, subsampled and windowed as the model's own was, so compare only models
-    with the same vocabulary, `window` and `sample`.
+    The result is a mean log-likelihood, so higher is better. The new text is tokenised, subsampled
+    and cut into windows just as the model's training text was. So compare only models that have
+    the same vocabulary, `window` and `sample`.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -29,11 +30,12 @@ def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int
     >>> usual.exact > odd.exact
     True
     """
-    model = as_trained(model)
+    model = as_trained(model)  # without any words that were added afterwards
     method = model.options.get("method", "")
     if method not in WINDOW_METHODS:
+        method_name = METHODS.get(method, "A vector file")  # another tool's file names no method
         raise UsageError(
-            f"{METHODS.get(method, 'A vector file')} gives words no probabilities, so it has no "
+            f"{method_name} gives words no probabilities, so it has no "
             "held-out likelihood. Score it on a similarity file, or train Robust Gram, skip-gram "
             "or CBOW."
         )

@@ -1,6 +1,7 @@
 """The measure of a model on each kind of test file, in a form that the bootstrap can resample.
 
-A line of a test is a pair of words or an analogy question.
+A line of a test is a pair of words or an analogy question. A line is covered if the model has all
+of its words. The bootstrap draws many samples of the covered lines, with replacement.
 """
 
 from collections.abc import Callable
@@ -26,11 +27,12 @@ _ANSWER = 3  # the position of the answer among the four words of an analogy
 def find_test_words(vocabulary: Vocabulary, test: Judgements) -> Longs:
     """The ids (n_lines, words_per_line) of the test's words, with −1 for an unknown word.
 
-    Where an analogy accepts several answers, the most frequent one stands for them.
+    Where an analogy accepts several answers, as in "her/hers", the most frequent stands for them.
     """
     word_ids = vocabulary.find_texts(chain(*test.rows)).reshape(len(test.rows), -1)
     if test.kind == "analogy":
         answers = _accepted_answers(vocabulary, test)
+        # Ids go by falling frequency, so the lowest id is the most frequent word.
         word_ids[:, _ANSWER] = [min(answer_ids, default=-1) for answer_ids in answers]
     return word_ids
 
@@ -52,6 +54,7 @@ def make_statistic(
     covered_ids = word_ids[is_covered]
     if test.scores is not None:
         pair_vectors = unit(model.vectors[covered_ids])  # (n_covered, 2, dim)
+        # Multiply each pair's two unit vectors, and sum over the dimensions.
         cosines = pair_vectors.prod(axis=1).sum(axis=1, dtype=np.float64)
         return _spearman(cosines, np.array(test.scores)[is_covered])
     if test.kind == "analogy":
@@ -99,24 +102,27 @@ def _centred_ranks(values: Doubles, times_drawn: Longs) -> Doubles:
     # A tie's mean rank is its last rank − (size − 1) / 2, and the mean of all is (n_lines + 1) / 2.
     last_ranks = tie_sizes.cumsum(axis=1)
     tie_ranks: Doubles = last_ranks - (tie_sizes + len(values)) / 2
-    tie_of_line = tie_of_sorted[np.argsort(order)]
+    tie_of_line = tie_of_sorted[np.argsort(order)]  # argsort of an order undoes the sorting
     return tie_ranks[:, tie_of_line]
 
 
 def _share_further_away(vectors: Floats, pairs: Longs) -> Doubles:
     """The share (n_pairs,) of other words that are further from a pair's first than its second is.
 
-    `vectors` is (n_words, dim), and `pairs` (n_pairs, 2) has word ids. A tie counts as a half.
+    So the share is 1 if the second word is the first word's nearest neighbour, and about 0.5 by
+    chance. `vectors` is (n_words, dim), and `pairs` (n_pairs, 2) has word ids. A word that is
+    exactly as far as the second counts as a half.
     """
     unit_vectors = unit(vectors)
     n_other_words = max(len(unit_vectors) - 2, 1)
     batch_shares = []
     for batch in batches(pairs, len(unit_vectors)):
-        cosines = unit_vectors[batch[:, 0]] @ unit_vectors.T
+        cosines = unit_vectors[batch[:, 0]] @ unit_vectors.T  # (batch_size, n_words)
         pair_cosines = np.take_along_axis(cosines, batch[:, 1:], axis=1)
         np.put_along_axis(cosines, batch, np.inf, axis=1)  # the pair's own words do not count
         n_further = (cosines < pair_cosines).sum(axis=1)
         n_tied = (cosines == pair_cosines).sum(axis=1)
         batch_shares.append((n_further + n_tied / 2) / n_other_words)
+    # A pair of one word with itself leaves one more other word, and could score above 1.
     shares: Doubles = np.minimum(np.concatenate(batch_shares), 1)
     return shares

@@ -2,6 +2,9 @@
 
 A step is a move from one item to a different one on the same line. The plain rules rank the next
 item by its popularity, and by how often it co-occurred with the current one.
+
+There are two measures. Recall@k is the share of steps whose next item is ranked among the first k.
+The mean reciprocal rank (MRR) is the mean of 1 / the next item's rank.
 """
 
 from dataclasses import dataclass
@@ -27,7 +30,7 @@ _COSINES_PER_BATCH = 1 << 23  # held in memory at a time
 
 @dataclass(frozen=True)
 class NextItem(Tabular):
-    """Every step is scored, and one with an item that the model lacks is a miss."""
+    """How well next items were predicted. A step with an item that the model lacks is a miss."""
 
     k: int
     recall: float  # the share of steps whose next item is among the k nearest to the current one
@@ -45,11 +48,16 @@ class NextItem(Tabular):
 def next_item(
     model: Model, sequences: Source, *, k: int = 10, **reading: Unpack[NextItemOptions]
 ) -> NextItem:
-    """Recall@k and MRR of each step's next item, by its cosine with the current one.
+    """Test how well a model predicts the next item at each step of some sequences.
 
-    An unknown item is a miss. There is a warning if popularity or co-occurrence counts do better.
-    `sequences` is given as a corpus is. A table is read with the model's own `column`, `group_by`
-    and `order_by`, unless they are given here, as `encoding` may be.
+    All items are ranked by their cosine with the current item. Recall@k is the share of steps at
+    which the true next item is among the first `k`, and the MRR is the mean of 1 / its rank. A step
+    with an item that the model lacks is a miss. There is a warning if the items' popularity or
+    their co-occurrence counts predict better than the vectors do.
+
+    `sequences` may have any form that a corpus may have. A table is read with the `column`,
+    `group_by` and `order_by` that the model was trained with, unless you give others here. You may
+    also give an `encoding`.
 
     >>> import robustgram
     >>> model = robustgram.train([[1, 2, 3], [7, 8, 9]] * 100, dim=8, sample=0)
@@ -92,8 +100,8 @@ def require_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
 def _known_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
     """The steps (n_steps, 2) between known items, and the number of all steps, known or not.
 
-    A step is the current and the next item's id in `vocabulary`, and the steps are sorted by the
-    first. `text` must have every token, so that no step jumps over an unknown item.
+    A step holds the ids in `vocabulary` of the current item and the next, and the steps are sorted
+    by the current item. `text` must have every token, so that no step jumps over an unknown item.
     """
     starts_step = np.zeros(len(text.ids), bool)
     starts_step[:-1] = text.ids[:-1] != text.ids[1:]
@@ -118,7 +126,8 @@ def _measure(model: Model, text: Corpus, k: int) -> NextItem:
     cooccurrence_mrr = None
     cooccurrence = item_cooccurrence.stored(contents_of(model).tensors)
     if cooccurrence is not None:
-        cooccurrence.resize((len(model), len(model)))  # for the words of add_vectors
+        # Items that were added after training get rows and columns of zeros.
+        cooccurrence.resize((len(model), len(model)))
         cooccurrence_ranks = item_cooccurrence.ranks(cooccurrence, steps)
         cooccurrence_recall = _recall(cooccurrence_ranks, k, n_all_steps)
         cooccurrence_mrr = _mean_reciprocal_rank(cooccurrence_ranks, n_all_steps)
@@ -182,7 +191,9 @@ def _ranks_by_score(scores: Floats | Doubles, steps: Longs) -> Doubles:
     sorted_scores = np.sort(scores)
     n_lower = np.searchsorted(sorted_scores, next_scores, "left")
     n_lower_or_tied = np.searchsorted(sorted_scores, next_scores, "right")
-    ranks: Doubles = len(scores) - (n_lower + n_lower_or_tied - 1) / 2  # among all the items
+    # Among all n items, a tie has the ranks from n − n_lower_or_tied + 1 to n − n_lower.
+    ranks: Doubles = len(scores) - (n_lower + n_lower_or_tied - 1) / 2
+    # Take the current item out. It stood either ahead of the next item, or in the same tie.
     ranks[current_scores > next_scores] -= 1
     ranks[current_scores == next_scores] -= 0.5
     return ranks

@@ -5,6 +5,8 @@
     missing   Held-out likelihood as a share of the training documents is dropped
     cutoff    Held-out likelihood as rare words are left out
 
+λ1 and λ2 are the strengths of Robust Gram's two penalties, whose options are `shrink` and `tie`.
+
 A folder of results stores each `Run`'s fields and the `repr` of its `Plan`. So renaming a field of
 either would stop an earlier reproduction from going on.
 """
@@ -20,7 +22,7 @@ STRENGTH = 0.3  # the paper's λ1 and λ2
 MIN_COUNT = 20
 DROP_TOP = 20
 _SWEEP_DIM = 100  # in all experiments but Table 1
-TESTS = {  # the column of Table 1, and the file that has its pairs
+TESTS = {  # for each column of Table 1, the file that has its word pairs
     "RG65": "EN-RG-65.txt",
     "WS": "EN-WS-353-ALL.txt",
     "WSS": "EN-WS-353-SIM.txt",
@@ -69,7 +71,7 @@ class Plan:
     min_counts: tuple[int, ...]  # the values of --min-count in "cutoff"
 
     def runs(self, experiment: str) -> Iterator[Run]:
-        """The runs of an experiment, in an order that lets neighbours share a split of the text."""
+        """The runs of an experiment, ordered so that those on the same text follow one another."""
         folds = range(1, FOLDS + 1)
         if experiment == "table1":
             for method in PAPERS_TABLE:
@@ -112,7 +114,15 @@ def _at_papers_strength(
 ) -> Run:
     """A run in which Robust Gram has the paper's λ1 and λ2, and any other method has none."""
     strength = STRENGTH if method == "rg" else 0.0
-    return Run(experiment, method, repeat, strength, strength, dropped, min_count)
+    return Run(
+        experiment,
+        method,
+        repeat,
+        shrink=strength,
+        tie=strength,
+        dropped=dropped,
+        min_count=min_count,
+    )
 
 
 FULL = Plan(

@@ -28,7 +28,7 @@ def reproduce(
     progress: Progress,
 ) -> Results:
     """Run the experiments on the corpus in `sources`, less the runs that `folder` already holds."""
-    require_matplotlib()
+    require_matplotlib()  # fail before the runs, and not when the first figure is drawn
     from ..reports.paper import draw
 
     tests = _read_tests(test_folder)
@@ -56,7 +56,7 @@ def _finish_runs(
     with progress.bar(experiment, len(runs_left), "runs", keep=False) as advance:
         for run in runs_left:
             results.add(run, runner(run))
-            advance(1, "")
+            advance(1, "")  # one more run, with no note beside the bar
 
 
 def _read_tests(folder: Path) -> dict[str, Judgements]:
@@ -78,7 +78,7 @@ def _read_tests(folder: Path) -> dict[str, Judgements]:
 
 
 def _fingerprint_inputs(corpus: Corpus, tests: dict[str, Judgements], plan: Plan) -> dict[str, str]:
-    """A fingerprint of each thing that the results depend on, under its name in messages."""
+    """A fingerprint of each thing that the results depend on, by the name that errors call it."""
     test_contents = [(test.rows, test.scores) for test in tests.values()]
     return {
         "corpus": _digest(corpus.ids, corpus.lines, corpus.documents, repr(corpus.keys).encode()),

@@ -27,7 +27,7 @@ class Results:
             state = json.loads(self._path.read_bytes())
             self._measurements = _usable_measurements(state)
             changed_inputs = [name for name in inputs if state["inputs"][name] != inputs[name]]
-        except FileNotFoundError:
+        except FileNotFoundError:  # a new folder, with no runs yet
             return
         except (OSError, ValueError, LookupError, TypeError):
             raise RobustgramError(f"{self._path} cannot be read. Choose another folder.") from None
@@ -69,7 +69,10 @@ class Results:
 
 
 def _usable_measurements(state: dict[str, Any]) -> dict[Run, Row]:
-    """The runs in a saved state, less baselines that the first release ran at other settings."""
+    """The runs in a saved state that need not be done again.
+
+    Robustgram's first release ran GloVe and CBOW at other settings, so those runs are left out.
+    """
     saved = {Run(**run_fields): measurements for run_fields, measurements in state["runs"]}
     if migrations.has_tuned_baselines(state):
         return saved

@@ -1,4 +1,8 @@
-"""Carry out one run of an experiment."""
+"""Carry out one run of an experiment.
+
+A run of Table 1 trains on all its documents, and is scored on word similarity. The other
+experiments are called sweeps. A run of a sweep holds out one fold, and is scored on its likelihood.
+"""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -71,6 +75,7 @@ class Runner:
         random = np.random.default_rng(0)
         fold_of_document = random.permutation(n_documents) % FOLDS + 1
         is_held_out = fold_of_document == fold
+        # The seed is fixed, so a higher percentage drops the same documents and some more.
         is_dropped = random.permutation(n_documents) < n_documents * percent_dropped / 100
 
         counts = corpus.of_documents(~is_held_out).counts
@@ -94,14 +99,16 @@ def _first_documents(corpus: Corpus, n_tokens: int | None) -> Corpus:
         corpus = in_passages(corpus, n_tokens)
     document_starts = corpus.documents[:-1]
     part = corpus.of_documents(document_starts < n_tokens)
-    non_empty_documents = np.unique(part.documents)
-    return replace(part, documents=non_empty_documents, tokens_read=len(part.ids))
+    # `documents` has the token offsets at which documents start, and the end of the last. An empty
+    # document repeats an offset, so removing the repeats removes the empty documents.
+    document_offsets = np.unique(part.documents)
+    return replace(part, documents=document_offsets, tokens_read=len(part.ids))
 
 
 def _choose_vocabulary(counts: Longs, min_count: int, corpus_name: str) -> Longs:
     """The ids (n_kept,) of the words that the paper's settings keep, by `counts` (n_words,)."""
     n_frequent = int(np.sum(counts >= min_count))
-    if n_frequent < DROP_TOP + 2:
+    if n_frequent < DROP_TOP + 2:  # training needs two words at least
         raise RobustgramError(
             f"{corpus_name} is too small for the paper's settings, which drop the {DROP_TOP} "
             f"most frequent words: its training part has {counted(n_frequent, 'word')} seen "

@@ -1,4 +1,8 @@
-"""Sum up the runs of an experiment as means and standard deviations over the seeds or folds."""
+"""Sum up the runs of an experiment as means and standard deviations over the seeds or folds.
+
+A sweep is any experiment other than Table 1. It varies some settings, and measures the likelihood
+of held-out text.
+"""
 
 from collections import defaultdict
 from statistics import mean, stdev
@@ -47,7 +51,11 @@ def _summarise_table(runs: list[Row]) -> list[Row]:
 
 
 def _summarise_sweep(runs: list[Row], varied_fields: tuple[str, ...]) -> list[Row]:
-    """A row for each setting, with its likelihood and its gain over no penalty on the same text."""
+    """A row for each setting, with its likelihood and its gain.
+
+    A run's gain is its likelihood less that of its control, the run without penalties on the same
+    text.
+    """
     unpenalised = [run for run in runs if not (run["shrink"] or run["tie"])]
     controls_by_split = _group_by(unpenalised, _SPLIT_FIELDS)
 
@@ -77,7 +85,10 @@ def _group_by(runs: list[Row], fields: tuple[str, ...]) -> dict[tuple[Any, ...],
 
 
 def _mean_and_sd(values: list[float | None]) -> tuple[float | None, float | None]:
-    """Both leave out None. The mean is None with no value left, and the sd with under two."""
+    """The mean and the standard deviation of the values that are not None.
+
+    The mean is None if there is no such value, and the deviation is None if there are under two.
+    """
     numbers = [value for value in values if value is not None]
     average = mean(numbers) if numbers else None
     sd = stdev(numbers) if len(numbers) > 1 else None

@@ -1,4 +1,8 @@
-"""Do one run of a search: train on all the folds but one, and judge the model on that one."""
+"""Do one run of a search: train on all the folds but one, and judge the model on that one.
+
+The documents are assigned to the folds at random. The axes of the grid are the options that are
+searched, and a point of the grid picks one value on each axis.
+"""
 
 import math
 from dataclasses import replace
@@ -54,20 +58,27 @@ class CrossValidation:
         self._recent_splits: dict[tuple[int, VocabularyLimits], tuple[Corpus, Corpus]] = {}
 
     def score(self, run: Run, slot: RunSlot) -> float:
-        """The run's score, or DIVERGED. The starting point may not diverge, as gains rest on it.
+        """The run's score, or DIVERGED if its training diverged.
 
+        Every point is compared with the starting point, so it is an error if that one diverges.
         `slot` says how many threads the run has, on the machine that does it.
         """
-        options = slot.options(replace(self.start, **settings_at(self.axes, run.point)))
+        options_at_point = replace(self.start, **settings_at(self.axes, run.point))
+        options = slot.options(options_at_point)
         limits = VocabularyLimits(options.min_count, options.drop_top)
         try:
-            model = self._trainer(self._split(run.fold, limits)[0], options)
+            model = self._trainer(self._training_text(run.fold, limits), options)
+            # Every run is judged on the same words, whatever its own vocabulary.
             _, held_out = self._split(run.fold, self._shared_limits)
             return self._judge.score(model, held_out)
         except DivergenceError:
             if run.point == self.start_point:
                 raise
             return DIVERGED
+
+    def _training_text(self, fold: int, limits: VocabularyLimits) -> Corpus:
+        training, _ = self._split(fold, limits)
+        return training
 
     def _split(self, fold: int, limits: VocabularyLimits) -> tuple[Corpus, Corpus]:
         """The training text and the held-out text, under the training text's vocabulary.

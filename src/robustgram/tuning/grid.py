@@ -1,4 +1,8 @@
-"""The grid that `tune` searches: the values that the user lists, and those for the penalties."""
+"""The grid that `tune` searches. It has an axis of values for each option that is searched.
+
+The user may list the values of any option. Robust Gram's three penalties (shrink, spelling and tie)
+are searched even if the user lists none.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -15,7 +19,8 @@ Axes: TypeAlias = dict[str, list[Any]]  # for each option that is searched, its 
 _VOCABULARY_OPTIONS = {"min_count", "drop_top"}
 # The corpus is read once, so of the options for text only the vocabulary's can be searched.
 _UNSEARCHABLE = {*TEXT_OPTIONS, "method", "loss", *MACHINE_OPTIONS} - _VOCABULARY_OPTIONS
-# These change what is predicted, or leave the predictions as they are.
+# Held-out likelihood cannot compare values of these options. Most of them change what has to be
+# predicted, and "vectors" and "center" have no effect on the predictions.
 _BEYOND_LIKELIHOOD = {"window", "sample", "ns_exponent", "vectors", "center", *_VOCABULARY_OPTIONS}
 
 # A penalty is tried at these multiples of its default.
@@ -24,12 +29,14 @@ _PENALTY_FACTORS = {
     "spelling": (0, 1 / 3, 1, 3),
     "tie": (0, 1, 10),
 }
-_FALLBACK_SHRINK = 0.3  # the paper's, for a default of 0, whose multiples would all be the same
+# If the default of shrink is 0, all its multiples are 0 too, so the paper's value takes its place.
+_FALLBACK_SHRINK = 0.3
 
 
 def user_axes(grid: Mapping[str, Any], fixed: dict[str, Any], by_likelihood: bool) -> Axes:
-    """Check the values that the user lists in `grid`, beside the options that the user `fixed`.
+    """The axes for the values that the user lists in `grid`, checked, sorted and without repeats.
 
+    Each value must be valid together with the options that the user has `fixed`.
     `by_likelihood` says that the runs will be judged by held-out likelihood.
     """
     axes = {}
@@ -83,7 +90,7 @@ def nearest_point(axes: Axes, options: Options) -> Point:
 
 
 def _nearest_index(values: list[Any], target: Any) -> int:
-    """The index of the value nearest to `target`. A name that is not listed gets the first."""
+    """The index of the value nearest to `target`, or 0 for a string that is not listed."""
     if isinstance(target, str):
         return values.index(target) if target in values else 0
     return int(np.argmin([abs(value - target) for value in values]))

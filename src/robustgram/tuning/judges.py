@@ -21,8 +21,8 @@ class Judge(NamedTuple):
     """A measure of a run, by which higher is better."""
 
     name: str
-    # From a model and the fold that it was not trained on. The fold's vocabulary has only the
-    # words that all the runs of the search share.
+    # It is called with a model and the held-out fold, which the model was not trained on. The
+    # fold's vocabulary has only the words that all the runs of the search share.
     score: Callable[[Model, Corpus], float]
 
 
@@ -51,8 +51,12 @@ def judge_by_test_file(test: Judgements) -> Judge:
 
 
 def judge_by_next_item(sequences: Source, corpus: Corpus, reading_options: Options) -> Judge:
-    """Judge by the MRR of `sequences`. They are read now, since workers may lack the file."""
+    """Judge by the mean reciprocal rank (MRR) of each next item in `sequences`.
+
+    The sequences are read now, since Ray's workers may lack the file.
+    """
+    # --metadata and --where pick documents of the corpus, and do not apply to the sequences.
     without_selection = replace(reading_options, metadata="", where=())
     text = all_tokens(corpus.vocabulary, sequences, without_selection)
-    require_steps(corpus.vocabulary, text)
+    require_steps(corpus.vocabulary, text)  # fail before any training if nothing can be predicted
     return Judge("MRR of the next item", lambda model, _: mrr_of_all_steps(model, text))

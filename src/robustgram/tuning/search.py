@@ -20,10 +20,14 @@ class Run(NamedTuple):
 
 
 class Search:
-    """Climb on the first fold, test the best few on the others, and then fill in the grid.
+    """Choose which runs to do, in the order of their promise, and keep their scores.
 
-    Folds differ by more than settings do, so each score counts by its gain over the score of the
-    starting point on the same fold.
+    The search first climbs: on the first fold alone, it tries the neighbours of the best point so
+    far until none is left. It then tests the best few points on the other folds. Any time that
+    remains goes to the rest of the grid.
+
+    Scores differ more between folds than between settings. So points are compared by their gain,
+    which is a point's score less the starting point's score on the same fold.
     """
 
     def __init__(self, axis_sizes: Sequence[int], start: Point, folds: int) -> None:
@@ -41,8 +45,9 @@ class Search:
     ) -> None:
         """Search until the grid is full, or the time is up. The first batch is always run.
 
-        `score_runs` does up to `batch_size` runs at once. A batch starts only if it would leave
-        the time of `spare_batches` more before `deadline`, a value of `time.monotonic`.
+        `score_runs` does up to `batch_size` runs at once. `deadline` is a value of
+        `time.monotonic`. A batch starts only if there is time for it, and for `spare_batches` more,
+        which the caller keeps for work of its own.
         """
         durations: list[float] = []
         for runs in self._batches(batch_size):
@@ -90,11 +95,15 @@ class Search:
             if challengers:
                 yield from self._complete_folds(challengers, batch_size)
 
+        # Last, give every point its remaining folds, the best point first.
         for point in self.ranked():
             yield from self._complete_folds([point], batch_size)
 
     def _explore_near_best(self, batch_size: int, most_steps: float) -> Iterator[list[Run]]:
-        """Batches on the first fold, each of the untried points nearest to the best so far."""
+        """Batches that try, on the first fold, the untried points nearest to the best so far.
+
+        They end when no untried point is within `most_steps` steps of the best point.
+        """
         while True:
             best = self.ranked()[0]
             untried = [point for point in self.points if point not in self.scores]

@@ -1,4 +1,10 @@
-"""Search for the options that suit a corpus, by cross-validation."""
+"""Search for the options that suit a corpus, by cross-validation.
+
+The options that are searched are the axes of a grid, and a point of the grid has one value for
+each. A run trains with a point's options on all the folds of the documents but one, and a judge
+scores the model. A trial sums up the runs of one point. Its gain is how much better it scored than
+the starting point, which is the point nearest to the options that `train` would have chosen.
+"""
 
 import math
 import os
@@ -88,42 +94,43 @@ def tune(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Tuning:
-    """Search the penalties that `options` leave open, and the values that `grid` lists.
+    """Train with many settings, to find the options that suit a corpus best.
 
-    Runs are judged by the likelihood of held-out documents, on the `test` file, or by the MRR
-    of the `next_item` sequences. The search ends within about `budget` seconds. With `refit`, that
-    includes training the best model.
+    The search covers each of Robust Gram's penalties that you do not give in `options`, and the
+    values that `grid` lists for any other option. The documents are split into `folds` parts, and
+    each model is trained on all the parts but one.
+
+    By default, a model is judged by how well it predicts the part that was left out. Give `test` to
+    judge by a file of word pairs or analogies instead, or `next_item` to judge by how well the next
+    items of those sequences are predicted (their mean reciprocal rank).
+
+    The search ends within about `budget` seconds. With `refit`, a model is then trained on the
+    whole corpus with the best options, and the budget includes that time.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
-    >>> found = robustgram.tune(texts, {"lr": [1e-6, 0.05]}, method="sg", sample=0, folds=2)
-    >>> found.trials[0].options
+    >>> result = robustgram.tune(texts, {"lr": [1e-6, 0.05]}, method="sg", sample=0, folds=2)
+    >>> result.trials[0].options
     {'lr': 0.05}
     """
     began = time.monotonic()
     display = Progress(progress)
     folds = whole_number(folds, "--folds", 2, 100)
     _check_arguments(budget, test, next_item, options)
-    trainer = Trainer(options, Progress())
+    trainer = Trainer(options, Progress())  # the runs themselves show no progress
     by_likelihood = not test and next_item is None
     axes = user_axes(grid or {}, _fixed_options(options, trainer), by_likelihood)
     judgements = read_judgements(Path(test)) if test else None
     _check_method(trainer.options.method, axes, by_likelihood)
 
     with announcing_first_compile(display):
-        min_count_is_fixed = trainer.min_count_given or "min_count" in axes
-        widest = _widest_vocabulary(axes, trainer.options)
-        text, widest = read_and_choose_vocabulary(
-            corpus, widest, display, trainer.tokenizer, min_count_is_fixed
-        )
-        base_options = trainer.options
-        if not min_count_is_fixed:  # it may have been chosen from the corpus
-            base_options = replace(base_options, min_count=widest.min_count)
-        divisible_text = divisible(text)
+        text, reading_options, base_options = _read_corpus(corpus, axes, trainer, display)
+        divisible_text = divisible(text)  # cut into passages, if its documents cannot make folds
 
         if next_item is not None:
-            reading_options = replace(widest, **text.read_with)
-            judge = judge_by_next_item(next_item, divisible_text, reading_options)
+            # A stored corpus was read earlier, and brings the options of that reading with it.
+            sequence_options = replace(reading_options, **text.read_with)
+            judge = judge_by_next_item(next_item, divisible_text, sequence_options)
         elif judgements:
             _warn_if_few_lines_are_shared(judgements, text, axes, base_options)
             judge = judge_by_test_file(judgements)
@@ -147,10 +154,11 @@ def tune(
         model = None
         if refit:
             trainer.progress = display
-            model = trainer(text.limited(best), RunSlot(best.threads).options(best))
+            options_without_ray = RunSlot(best.threads).options(best)
+            model = trainer(text.limited(best), options_without_ray)
 
     best_options = best.used()
-    if text.word_rules.name == "custom":
+    if text.word_rules.name == "custom":  # the user's tokenizer function must be given again
         best_options = best_options | {"tokenizer": TOKENIZER_PLACEHOLDER}
     return Tuning(judge.name, trials, best_options, model)
 
@@ -185,10 +193,24 @@ def _fixed_options(options: Mapping[str, Any], trainer: Trainer) -> dict[str, An
     return {**plain_options, "init": init_name}
 
 
-def _widest_vocabulary(axes: Axes, options: Options) -> Options:
-    """Options that keep every word that any run needs, so that the corpus is read only once."""
-    min_count = min(axes.get("min_count", [options.min_count]))
-    return replace(options, min_count=min_count, drop_top=0, learn_count=0)
+def _read_corpus(
+    corpus: Source, axes: Axes, trainer: Trainer, display: Progress
+) -> tuple[Corpus, Options, Options]:
+    """Read the corpus once, with every word that any run needs.
+
+    Return the text, the options by which it was read, and the options that the search is based on.
+    Those are the user's, with a --min-count chosen to suit the corpus if the user gave none.
+    """
+    lowest_min_count = min(axes.get("min_count", [trainer.options.min_count]))
+    widest_options = replace(trainer.options, min_count=lowest_min_count, drop_top=0, learn_count=0)
+    min_count_given = trainer.min_count_given or "min_count" in axes
+    text, reading_options = read_and_choose_vocabulary(
+        corpus, widest_options, display, trainer.tokenizer, min_count_given
+    )
+    base_options = trainer.options
+    if not min_count_given:
+        base_options = replace(base_options, min_count=reading_options.min_count)
+    return text, reading_options, base_options
 
 
 def _warn_if_few_lines_are_shared(
@@ -209,7 +231,7 @@ def _run_search(
     folds = validation.folds
     axis_sizes = [len(values) for values in validation.axes.values()]
     search = Search(axis_sizes, validation.start_point, folds)
-    # The refit trains on all the folds, and so takes a little longer than a run.
+    # Keep time for the refit. It trains on all the folds, and so takes a little longer than a run.
     spare_batches = folds / (folds - 1) if refit else 0
 
     with job_runner(validation.score, validation.start) as workers:
@@ -235,13 +257,13 @@ def _describe_run(run: Run, score: float, axes: Axes) -> str:
 def _trial(search: Search, axes: Axes, point: Point) -> Trial:
     """Sum up a point's runs.
 
-    Its score is the starting point's mean plus its own gain, so that the scores of points that
-    were tried on different numbers of folds can be compared.
+    The trial's score is the starting point's mean score plus this point's mean gain, so that the
+    scores of points that were tried on different numbers of folds can be compared.
     """
     settings = settings_at(axes, point)
     n_folds = len(search.scores[point])
     gains = search.gains(point)
-    if not math.isfinite(sum(gains)):
+    if not math.isfinite(sum(gains)):  # a run diverged
         return Trial(settings, score=None, gain=None, error=None, folds=n_folds)
     gain = mean(gains)
     standard_error = stdev(gains) / len(gains) ** 0.5 if len(gains) > 1 else None
