@@ -76,6 +76,12 @@ def test_the_command_judges_on_a_file_and_draws(command, corpus_file, tmp_path):
     assert "min_count" in (tmp_path / "p.svg").read_text()
 
 
+def test_a_switch_whose_default_is_automatic_can_be_searched(corpus_file):
+    grid = {"deterministic": [True, False]}
+    result = robustgram.tune(corpus_file, grid, method="sg", dim=4, epochs=1, folds=2)
+    assert {trial.options["deterministic"] for trial in result.trials} == {True, False}
+
+
 def test_a_budget_for_one_run_says_so(corpus_file):
     with pytest.warns(RobustgramWarning, match="nothing was compared"):
         assert len(robustgram.tune(corpus_file, budget=1e-6, **FIXED).trials) == 1

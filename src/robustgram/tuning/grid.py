@@ -90,7 +90,11 @@ def nearest_point(axes: Axes, options: Options) -> Point:
 
 
 def _nearest_index(values: list[Any], target: Any) -> int:
-    """The index of the value nearest to `target`, or 0 for a string that is not listed."""
-    if isinstance(target, str):
+    """The index of the value nearest to `target`.
+
+    A string has no distance from other values, and nor has None, which means "automatic". If such
+    a target is not listed, the index is 0.
+    """
+    if target is None or isinstance(target, str):
         return values.index(target) if target in values else 0
     return int(np.argmin([abs(value - target) for value in values]))
