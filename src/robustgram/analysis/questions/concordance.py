@@ -49,11 +49,13 @@ def concordance(
 ) -> Passages:
     """Every use of a word or phrase, in order, with about `width` characters on each side.
 
-    A word may be a set, such as "colour|color" or "boil*". With `near`, only uses that have it
-    within `window` tokens are given. `by` sorts them into the groups of a column, which `step` cuts
-    if it is numeric. `top` takes only so many of each group, evenly spaced.
+    With `near`, a use is given only if that other word stands within `window` tokens of it. `by`
+    sorts the uses into the groups of a column, and `step` cuts a numeric column into ranges of that
+    size. `top` takes only so many uses from each group, evenly spaced.
 
-    With `labels` from `senses`, a kind such as "energy:vigour" serves as a word.
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
+    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
+    that `senses` found.
 
     >>> import robustgram
     >>> (passage,) = robustgram.concordance(["The King spoke.", "A queen."], "king")
@@ -83,12 +85,10 @@ def concordance(
 
     passages = []
     totals = {}
-    sizes = np.bincount(groups.codes)
-    offsets_by_group = np.split(hits.offsets[groups.codes.argsort(kind="stable")], sizes.cumsum())
-    for group in np.flatnonzero(sizes).tolist():
+    for group, offsets in _offsets_by_group(hits.offsets, groups.codes).items():
         label = groups.label(group)
-        totals[label] = int(sizes[group])
-        shown = _evenly_spaced(offsets_by_group[group], top)
+        totals[label] = len(offsets)
+        shown = _evenly_spaced(offsets, top)
         for offset in shown[study.listing_order(shown)].tolist():
             passage = passage_of(hits.quote(offset, width))
             if by:
@@ -106,7 +106,7 @@ class Hits:
 
     study: StudyData
     query: Query
-    offsets: Longs  # rising
+    offsets: Longs  # (n_hits,): the token offset at which each use starts, in rising order
     # With `near`, this has the first and last token of the nearby word for each of the `offsets`.
     nearby: dict[int, tuple[int, int]]
 
@@ -119,7 +119,7 @@ class Hits:
 def find_hits(
     study: StudyData, finder: QueryFinder, word: str, near: str | None, window: int
 ) -> Hits:
-    """The uses of `word`, or with `near` those that have that within `window` tokens."""
+    """The uses of `word`. With `near`, only the uses that have that word within `window` tokens."""
     query = finder.find_one(study, word)
     near_query = None if near is None else finder.find_one(study, near)
     offsets = offsets_of(query, study.index)
@@ -135,9 +135,10 @@ def find_hits(
 
 
 def groups_of_hits(study: StudyData, roles: ColumnRoles, documents: Longs) -> Groups:
-    """The groups, with a code for each hit in place of each document.
+    """The groups of --by, whose `codes` give the group of each hit and not of each document.
 
-    `documents` has the document of each hit. Hits without a value are in a last group with no name.
+    `documents` (n_hits,) has the document of each hit. A last group with no name is added, for the
+    hits that have no value in the column. Without --by, all the hits are in that group.
     """
     groups = Groups.named([], np.full(len(documents), LEFT_OUT))
     if roles.by:
@@ -159,8 +160,18 @@ def passage_of(quotation: Quotation) -> Passage:
     )
 
 
+def _offsets_by_group(offsets: Longs, groups: Longs) -> dict[int, Longs]:
+    """The `offsets` (n_hits,) of each of the `groups` (n_hits,) that occurs, by rising group."""
+    sizes = np.bincount(groups)
+    parts = np.split(offsets[groups.argsort(kind="stable")], sizes.cumsum())
+    return {group: parts[group] for group in np.flatnonzero(sizes).tolist()}
+
+
 def _evenly_spaced(offsets: Longs, top: int | None) -> Longs:
-    """`top` of the offsets at most: the one in the middle of each of so many equal stretches."""
+    """Cut the offsets into `top` equal stretches, and take the one in the middle of each.
+
+    If `top` is None, or there are no more offsets than that, all are taken.
+    """
     n_shown = min(top or len(offsets), len(offsets))
     middles = (2 * np.arange(n_shown) + 1) * len(offsets) // (2 * n_shown)
     shown: Longs = offsets[middles]

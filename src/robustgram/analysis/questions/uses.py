@@ -27,7 +27,7 @@ from ..study.opening import StudyRequest, open_study
 from .steps.limits import warn_if_unwritten
 
 _BATCH_SIZE = 4096  # uses that are embedded at a time
-_MOST_DIGITS = 15  # that a float holds. A longer number is an ID.
+_MOST_DIGITS = 15  # A float holds so many digits exactly. A longer number is taken for an ID.
 
 
 @answers_question
@@ -40,17 +40,17 @@ def uses(
     labels: File | None = None,
     **options: Unpack[TrainOptions],
 ) -> Uses:
-    """The result of `Study.uses`."""
+    """A row for each use of the `words`. Users call this as `Study.uses`, which has the details."""
     vectors = VectorArguments(transform=transform, embedder=embedder)
-    texts = read_words(words)
+    typed_words = read_words(words)
     finder = QueryFinder(labels)
     request = StudyRequest(options, data_of(corpus).progress, Extras(text=True), vectors)
 
     study = open_study([corpus], request)
-    queries = finder.find(study, texts)
+    queries = finder.find(study, typed_words)
     warn_if_unwritten(study)
     numeric_columns = _numeric_columns(study)
-    copies = study.copies.spans(study.corpus)
+    copies = study.copies.spans(study.corpus)  # the stretches of text that repeat earlier text
 
     rows = Uses()
     for query in queries:
@@ -60,8 +60,10 @@ def uses(
             offsets = all_offsets[batch]
             use_vectors = embedder_of(study).embed(offsets, query)
             is_repeated = (~is_outside(copies, offsets)).tolist()
-            for use in zip(offsets.tolist(), use_vectors, is_repeated, strict=True):
-                rows.append(_row(study, query, numeric_columns, *use))
+            for offset, vector, repeated in zip(
+                offsets.tolist(), use_vectors, is_repeated, strict=True
+            ):
+                rows.append(_row(study, query, numeric_columns, offset, vector, repeated))
     return rows
 
 
@@ -107,9 +109,12 @@ def _numeric_columns(study: StudyData) -> dict[str, Column]:
 
 
 def _is_plain_number(cell: str) -> bool:
-    """Whether a cell is missing, or loses nothing by becoming a number, as "007" would."""
+    """Whether a cell is missing, or is a number that can be converted without loss.
+
+    "7" and "-0.5" are plain numbers. "007" is not, since it would lose its zeros.
+    """
     digits = cell.strip().removeprefix("-")
-    if not digits or digits in MARKERS:
+    if not digits or digits in MARKERS:  # the cell is empty, or marks a missing value
         return True
     has_leading_zero = digits[:1] == "0" and digits[1:2].isdecimal()
     is_code = has_leading_zero or len(digits) > _MOST_DIGITS

@@ -14,7 +14,7 @@ class Position:
     score: float  # the cosine with the axis: above 0 towards the pairs' first words
     low: float | None
     high: float | None
-    runs: int | None  # that have the word and a pair
+    runs: int | None  # the runs in which the word could be placed
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,18 @@ class Weat:
     effect_size: float
     low: float | None
     high: float | None
-    p: float  # that `words` lean at least so much further to the first words, by chance
+    p: float  # how often chance alone would put `words` at least this far above `versus`
 
 
 class Axis(Result[Position]):
     """A row for each word, with the highest score first."""
 
     weat: Weat | None
-    pairs: list[tuple[Key, Key]]  # those that were used
+    pairs: list[tuple[Key, Key]]  # the pairs that were used
     missing_pairs: list[tuple[Key, Key]]
     duplicate_pairs: list[tuple[Key, Key]]
     missing_words: list[Key]
-    poles: tuple[list[Key], list[Key]]
+    poles: tuple[list[Key], list[Key]]  # the words at the upper end, and those at the lower
 
     def __init__(
         self,

@@ -20,13 +20,13 @@ class Change:
     """A word's row. One that is too rare to judge has None for its figures."""
 
     word: Key
-    change: float | None  # the distance, as far as it is reliable and the word differs at all
+    change: float | None  # what words are ranked by: `distance`, less what may be chance
     distance: float | None  # the effect with the noise of this sample left in
     chance: float | None  # the part of the distance that is put down to chance
     p: float | None
     q: float | None  # p, corrected for the number of words
     significant: bool
-    count_a: int
+    count_a: int  # the word's uses on the first side
     count_b: int
     neighbours_a: list[Key]
     neighbours_b: list[Key]
@@ -38,9 +38,9 @@ class Change:
     least_p: float | None = None  # the lowest p that so few documents could give
     flag: str = ""  # a phrase or a few sources that explain it, or why there is no figure
     turn: GroupName | None = None  # the first value of a numeric column after the greatest change
-    drivers_a: list[Key] = field(default_factory=list)  # these four come with `reasons`
+    drivers_a: list[Key] = field(default_factory=list)  # with `reasons`: telling context words
     drivers_b: list[Key] = field(default_factory=list)
-    passage_a: str = ""
+    passage_a: str = ""  # with `reasons`: a typical use
     passage_b: str = ""
     turn_low: GroupName | None = None  # the range of the turns that fit about as well
     turn_high: GroupName | None = None
@@ -54,8 +54,8 @@ class Comparison(Result[Change]):
 
     a: str  # the names of the two sides
     b: str
-    tested: int  # words
-    discoveries: int  # among all that were tested
+    tested: int  # the number of words that were tested
+    discoveries: int  # how many of those are significant, with any that `top` left out
     fdr: float
     groups: list[GroupName]
     least_p: float  # the lowest p that a word in every document could have

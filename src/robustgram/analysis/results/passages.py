@@ -35,14 +35,14 @@ class Passage:
     right: str
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
     group: GroupName | None = None  # with `by`
-    span: str = ""  # the group by both its ends
+    span: str = ""  # the group's label, which gives both ends of a range
 
 
 class Passages(Result[Passage]):
     """A row for each passage."""
 
-    totals: dict[str, int]  # the passages of each group's span, with those that `top` left out
-    files: int  # that have any
+    totals: dict[str, int]  # each group's number of passages, with those that `top` left out
+    files: int  # the number of files that have a passage
 
     def __init__(self, rows: Iterable[Passage], totals: Mapping[str, int], files: int) -> None:
         super().__init__(rows)
@@ -66,10 +66,10 @@ class Use:
     line: int  # or a table's row
     document: int  # from 1. Uses in one document are not independent, so cluster by it.
     passage: str
-    start: int  # of the word in the passage
+    start: int  # `passage[start:stop]` is the word
     stop: int
     repeated: bool  # it lies in text that repeats earlier text
-    metadata: Mapping[str, Any] = field(hash=False)  # its document's cells, with numbers as such
+    metadata: Mapping[str, Any] = field(hash=False)  # its document's columns, as text or numbers
     vector: Floats = field(repr=False, compare=False)  # all zeros if it has no context
 
 

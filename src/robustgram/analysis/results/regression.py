@@ -28,7 +28,7 @@ class Estimate:
     count: int = 0  # the word's uses
     squared_norm: float | None = None  # of the coefficient, if the term has only one, as in conText
     neighbours: dict[str, list[Key]] = field(default_factory=dict)  # of each level
-    firm: dict[str, list[Key]] = field(default_factory=dict)  # those that another sample would have
+    firm: dict[str, list[Key]] = field(default_factory=dict)  # neighbours that new text would keep
     note: str = ""  # why there are no figures
     vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
     repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
@@ -51,4 +51,4 @@ class Regression(Result[Estimate]):
             for level, vector in estimate.vectors.items():
                 vectors[f"{estimate.word}:{estimate.term}={level.replace(', ', ',')}"] = vector
         matrix = np.array(list(vectors.values()))
-        exports.write(Path(path), list(vectors), matrix, WordRules(), format, False)
+        exports.write(Path(path), list(vectors), matrix, WordRules(), format, raw=False)

@@ -59,9 +59,8 @@ def _describe_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in arguments.items():
         if value is None or name == "progress":
             continue
-        if name in _CORPUS_ARGUMENTS and not _is_paths(
-            value
-        ):  # a result must not hold all the texts
+        if name in _CORPUS_ARGUMENTS and not _is_paths(value):
+            # The corpus may be a list of the texts themselves, which a result must not hold.
             described[name] = f"<{type(value).__name__}>"
         else:
             described[name] = _as_plain_data(value)

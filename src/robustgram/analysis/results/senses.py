@@ -20,16 +20,14 @@ class Share:
     group: GroupName  # with --step, its lowest value
     count: int
     share: float | None  # of the word's uses in the group
-    low: float | None  # where that of another such sample would lie, 95 times in 100
+    low: float | None  # where the share in another such sample would lie, 95 times in 100
     high: float | None
-    span: str  # the group by both its ends
-    documents: int  # or clusters, that have the word in the group
+    span: str  # the group's label, which gives both ends of a range
+    documents: int  # the group's documents that have the word, or with `cluster` its clusters
     note: str  # why there is no interval
-    words: list[Key] = field(default_factory=list)  # that set the kind apart
-    passages: list[str] = field(
-        default_factory=list
-    )  # the most typical, with the word in [brackets]
-    places: list[str] = field(default_factory=list)  # the file and line of each
+    words: list[Key] = field(default_factory=list)  # the context words that set the kind apart
+    passages: list[str] = field(default_factory=list)  # typical uses, the word in [brackets]
+    places: list[str] = field(default_factory=list)  # the file and line of each passage
     repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
 
 

@@ -19,15 +19,15 @@ class Point:
     group: GroupName  # with --step, its lowest value
     count: int
     rate: float  # uses in a million tokens
-    documents: int  # that have the word
-    against: Key | None
-    similarity: float | None  # the cosine of the word's uses there with the other's vector
-    low: float | None  # where that of another such sample would lie, 95 times in 100
+    documents: int  # the group's documents that have the word
+    against: Key | None  # the other word, or the axis
+    similarity: float | None  # the cosine of the word's uses in the group with `against`
+    low: float | None  # where the similarity in another such sample would lie, 95 times in 100
     high: float | None
     neighbours: list[Key]
     note: str  # why there is no similarity, or what to beware of
-    span: str = ""  # the group by both its ends
-    usual_low: float | None = None  # its range if it moved as 9 in 10 words of like frequency do
+    span: str = ""  # the group's label, which gives both ends of a range
+    usual_low: float | None = None  # how far 9 in 10 words of similar frequency would move
     usual_high: float | None = None
     trend: float | None = None  # the change from the first group to the last, along a fitted line
     trend_low: float | None = None

@@ -1,4 +1,7 @@
-"""The distinct contexts of a word, which are what is sorted into senses."""
+"""The distinct contexts of a word, which are what is sorted into senses.
+
+A context is the words around a use in its line. Its ID is a hash of those words.
+"""
 
 from functools import cached_property
 
@@ -15,7 +18,7 @@ from ..statistics.kmeans import smooth_over_neighbours
 from ..study.data import StudyData
 from .use_ids import ids_of_uses
 
-_FEWEST_DOCUMENTS = 5  # with fewer, a context's neighbours may come from its own document
+_FEWEST_DOCUMENTS = 5  # with fewer, a context is smoothed with those of its own document too
 
 
 class Contexts:
@@ -30,7 +33,7 @@ class Contexts:
         self.use_offsets: Longs = offsets_of(query, study.index)  # (n_uses,)
         use_ids = ids_of_uses(study.corpus, self.use_offsets, query)
         ids, first_uses, context_of_use = np.unique(use_ids, return_index=True, return_inverse=True)
-        self.context_of_use: Longs = context_of_use  # (n_uses,)
+        self.context_of_use: Longs = context_of_use  # (n_uses,): each use's index in `ids`
 
         # These have a row for each context.
         self.ids = ids
@@ -44,14 +47,18 @@ class Contexts:
 
     @cached_property
     def vectors(self) -> Floats:
-        """The smoothed unit vectors (n_contexts, dim), with zeros for a context without words."""
-        self.study.get_model_rows()  # any training must come first, while it may use all threads
+        """The unit vectors (n_contexts, dim), with zeros for a context without words.
+
+        Each is smoothed: it is averaged with the nearest contexts from other documents.
+        """
+        # This call trains the model if there is none yet, before the threads are limited below.
+        self.study.get_model_rows()
         with Team(self.study.options.threads) as team, threadpool_limits(1):
             vectors = embed_for_senses(self.study, self.query, self.offsets, team)
             has_words = vectors.any(axis=1)
             documents = self.documents[has_words]
             if len(np.unique(documents)) < _FEWEST_DOCUMENTS:
-                documents = np.arange(len(documents))
+                documents = np.arange(len(documents))  # as if each had a document to itself
             if has_words.any():
                 vectors[has_words] = smooth_over_neighbours(vectors[has_words], documents, team)
         return vectors

@@ -1,4 +1,8 @@
-"""What a person needs to judge a sense: its distinctive words, and its most typical passages."""
+"""What a person needs to judge a sense: its distinctive words, and its most typical passages.
+
+A context is the words around a use. Contexts are sorted into clusters, and the clusters that have
+the same name make one sense.
+"""
 
 import numpy as np
 
@@ -37,7 +41,8 @@ def _distinctive_words(contexts: Contexts, senses: Longs, n_senses: int) -> list
     corpus = contexts.study.corpus
     looked_at = np.flatnonzero(senses != UNSORTED)[:_MOST_CONTEXTS]
 
-    # A pair is a context and a word that it has, however often.
+    # A pair is a context and a word that it has, however often. In a sorted window, a word's first
+    # occurrence is where the ids rise, and NO_WORD, the lowest id, never is one.
     windows = np.sort(windows_around(corpus, contexts.offsets[looked_at], _REACH, contexts.query))
     is_first_of_word = np.diff(windows, axis=1, prepend=NO_WORD) > 0
     is_pair = is_first_of_word & ~np.isin(windows, contexts.query.word_ids)
@@ -49,6 +54,7 @@ def _distinctive_words(contexts: Contexts, senses: Longs, n_senses: int) -> list
     n_cells = n_senses * len(word_ids)
     pair_cells = senses[pair_contexts] * len(word_ids) + pair_words
     word_weights = np.bincount(pair_cells, contexts.weights[pair_contexts], n_cells).reshape(shape)
+    # Each pair of document and cell becomes one number, so that it is counted once.
     document_cells = np.unique(contexts.documents[pair_contexts] * n_cells + pair_cells)
     n_documents = np.bincount(document_cells % max(n_cells, 1), minlength=n_cells).reshape(shape)
 
@@ -86,12 +92,14 @@ def typical_passages(sorted_uses: SortedUses, is_member: Bools) -> list[Quotatio
 
     offsets = contexts.offsets[members]
     windows = windows_around(study.corpus, offsets, _REACH, contexts.query)
-    is_running_text = (windows != NO_WORD).sum(axis=1) > _REACH  # which a heading is not
+    is_running_text = (windows != NO_WORD).sum(axis=1) > _REACH  # unlike a short heading
     is_original = is_outside(study.copies.spans(study.corpus), offsets)
+    # The good ones move to the front. Each sort here keeps the earlier order among equals.
     members = members[np.argsort(~(is_running_text & is_original), kind="stable")]
 
     repeats_cluster = _is_repeat(sorted_uses.context_clusters[members])
     repeats_document = _is_repeat(contexts.documents[members])
+    # The first of each document comes first, and among those, the first of each cluster.
     chosen = members[np.lexsort((repeats_cluster, repeats_document))[:_N_PASSAGES]]
     return [
         quote_use(study.quoter, contexts.query, offset, _PASSAGE_WIDTH)

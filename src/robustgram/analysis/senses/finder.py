@@ -1,4 +1,9 @@
-"""Turn what a user typed into queries: words, sets, patterns, phrases and named senses."""
+"""Turn what a user typed into queries: words, sets, patterns, phrases and named senses.
+
+A `text` here is one thing that the user typed, such as "war", "boil*" or "energy:vigour". The last
+of these is a named sense: some of the uses of "energy". The labels, which are the table in which a
+person has named senses, say which uses those are.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -25,8 +30,8 @@ class QueryFinder:
     def __init__(self, labels: File | None = None) -> None:
         """A bad file of labels fails here, before the corpus is read."""
         self.labels = None if labels is None else read_labels(Path(labels))
-        self._sorted_words: dict[str, SortedUses] = {}
-        self._sense_queries: set[Key] = set()  # the names of those that have been found
+        self._sorted_words: dict[str, SortedUses] = {}  # the senses that are known, by their word
+        self._sense_queries: set[Key] = set()  # those found so far, such as "energy:vigour"
 
     def find(self, study: StudyData, texts: Sequence[Key]) -> list[Query]:
         """The queries for a list, in its order. Those that the corpus lacks get a warning."""
@@ -41,9 +46,8 @@ class QueryFinder:
         if other_texts:
             corpus = study.corpus
             find_phrase = partial(search_if_present, study)
-            queries = Lookup(corpus.vocabulary, corpus.name, study.progress, find_phrase).find(
-                other_texts
-            )
+            lookup = Lookup(corpus.vocabulary, corpus.name, study.progress, find_phrase)
+            queries = lookup.find(other_texts)
         for text, sense in senses.items():
             queries.insert(texts.index(text), sense)
         return queries
@@ -62,6 +66,7 @@ class QueryFinder:
         return name in self._sense_queries
 
     def has_sorted(self, word: Key) -> bool:
+        """Whether this finder already holds the word's uses, sorted into senses."""
         return str(word) in self._sorted_words
 
     def has_senses(self, study: StudyData, word: Key) -> bool:
@@ -120,11 +125,13 @@ class QueryFinder:
         if vocabulary.find_text(text) is not None:  # such as "12:30"
             return None
 
-        # A phrase, or a sense that has been sorted further, is known by the senses that it has.
+        # First try the last colon, as in "free trade:policy" or "energy:vigour:2". That reading is
+        # taken only if what stands before the colon is known to have senses.
         word, _, sense_name = (part.strip() for part in text.rpartition(":"))
         if sense_name and self.names_word(study, word):
             return word, sense_name
 
+        # Otherwise try the first colon, before which must stand a word or a set.
         word, _, sense_name = (part.strip() for part in text.partition(":"))
         if not (word and sense_name) or (vocabulary.find_text(word) is None and not is_set(word)):
             return None
@@ -134,7 +141,10 @@ class QueryFinder:
         return word, sense_name
 
     def names_word(self, study: StudyData, word: Key) -> bool:
-        """Like `has_senses`, but rows of the labels that name no word do not count."""
+        """Whether the word has remembered senses, or a row of the labels names this very word.
+
+        A row with an empty word applies to any word. It counts for `has_senses`, but not here.
+        """
         if self.has_sorted(word):
             return True
         rows = labels_of_word(self.labels, study, word) if self.labels else []

@@ -1,4 +1,9 @@
-"""Sort a word's uses as a person's labels say. A use that they lack joins the nearest cluster."""
+"""Sort a word's uses as a person's labels say.
+
+A context is the words around a use, and uses with the same words share one. A label is one row of
+the person's table. It gives a sense either to a whole cluster of contexts, which it lists by their
+IDs, or to a single use. A use that no label covers joins the nearest cluster.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +27,7 @@ _SAME_TEXTS = "Give the texts that it was made from, with the same flags."
 
 class _MatchedLabel(NamedTuple):
     label: Label
-    contexts: Longs  # the numbers of those that it gives a sense to
+    contexts: Longs  # the indices of the contexts that the label gives a sense to
 
 
 def labels_of_word(labels: Labels, study: StudyData, word: Key) -> list[Label]:
@@ -34,7 +39,10 @@ def labels_of_word(labels: Labels, study: StudyData, word: Key) -> list[Label]:
 
 
 def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
-    """The rows of clusters are applied first, so that the rows of single uses can correct them."""
+    """Give each context its cluster, as the labels say.
+
+    The rows of clusters are applied first, so that the rows of single uses can correct them.
+    """
     matched = _match_labels(contexts, labels)
     assignment = _Assignment(len(contexts), labels.file_name)
     for label, its_contexts in sorted(matched, key=lambda match: not match.label.is_cluster):
@@ -69,6 +77,11 @@ class _Assignment:
         self._single_lines = np.zeros(n_contexts, np.int64)
 
     def apply(self, label: Label, contexts: Longs) -> None:
+        """Put the `contexts` of one row into a cluster.
+
+        The row of a cluster always starts a new one. A single use joins the first cluster that has
+        its sense, or starts one if there is none.
+        """
         name = self._spellings.setdefault(plain(label.sense), label.sense)
         if label.is_cluster or name not in self.names:
             self.names.append(name)
@@ -153,7 +166,10 @@ def _is_in_corpus(study: StudyData, text: str) -> bool:
 
 
 def _check_absent_uses(contexts: Contexts, labels: Labels, matched: list[_MatchedLabel]) -> None:
-    """A single use that is not in the texts is an error. Those of a cluster get a warning."""
+    """Report the labelled uses that the texts lack.
+
+    That is an error in the row of a single use, and only gets a warning in the row of a cluster.
+    """
     word = contexts.query.name
     n_absent = 0
     for label, its_contexts in matched:
@@ -171,6 +187,7 @@ def _check_absent_uses(contexts: Contexts, labels: Labels, matched: list[_Matche
 
 
 def _contexts_with_ids(contexts: Contexts, label: Label) -> Longs:
+    """The indices of the contexts whose IDs the label lists. `contexts.ids` is sorted."""
     ids = np.array(label.ids, contexts.ids.dtype)
     nearest = contexts.ids.searchsorted(ids).clip(max=len(contexts) - 1)
     matching: Longs = nearest[contexts.ids[nearest] == ids]

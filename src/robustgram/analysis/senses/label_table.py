@@ -1,4 +1,9 @@
-"""Write a file of labels, and lose nothing that an earlier such file holds."""
+"""Write a file of labels, and lose nothing that an earlier such file holds.
+
+A file of labels is the table in which a person names senses. It has a row for each cluster of a
+word's uses, which lists those uses by their IDs, and the person may add rows for single uses.
+Clusters that are given the same name are one sense.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -20,7 +25,7 @@ _IDS_PER_CELL = 2900  # Excel's cells hold 32,767 characters
 
 
 def save_labels(path: Path, sortings: Sequence[SortedUses], earlier: Labels | None) -> None:
-    """The file gets a byte-order mark, without which Excel would garble the words."""
+    """Write the table as CSV, with a byte-order mark, without which Excel would garble words."""
     rows = label_rows(sortings, earlier)
     with (
         destination.replacing(path, output_kinds.ANY) as draft,
@@ -56,7 +61,10 @@ def label_rows(sortings: Sequence[SortedUses], earlier: Labels | None = None) ->
 
 
 def _rows_of_clusters(sorted_uses: SortedUses) -> dict[int, Row]:
-    """A row for each cluster that has uses, and not for each sense, so a merger can be undone."""
+    """A row for each cluster that has uses, by the cluster's number.
+
+    The clusters of one sense keep separate rows, so that a person can undo their merger.
+    """
     contexts = sorted_uses.contexts
     rows = {}
     for cluster, words in enumerate(words_of_clusters(sorted_uses)):
@@ -77,11 +85,16 @@ def _rows_of_clusters(sorted_uses: SortedUses) -> dict[int, Row]:
 def _renew_earlier_rows(
     earlier: Labels, sortings: Sequence[SortedUses], new_rows: list[dict[int, Row]]
 ) -> list[Row]:
-    """An earlier file's rows, brought up to date. The `new_rows` that they cover are removed."""
+    """The rows of an earlier file, brought up to date.
+
+    `new_rows` has the rows of each of the `sortings`, by cluster. A new row that is merged into an
+    earlier one is removed from `new_rows`, so that the caller can append those that are left.
+    """
     label_of_line = {label.line: label for label in earlier.rows}
     rows = []
     for line, cells in earlier.table:
         label = label_of_line.get(line)
+        # These are the indices of the sortings that followed this row.
         followers = [n for n, sorting in enumerate(sortings) if line in sorting.cluster_of_line]
         if not label or len(followers) != 1:
             # The row is about another word, or about several, and keeps what it says.
@@ -107,7 +120,10 @@ def _ids_now(label: Label, sorted_uses: SortedUses, cluster: int) -> list[str]:
 
 
 def _must_keep_single_use(cells: Mapping[str, str], sorted_uses: SortedUses) -> bool:
-    """Whether the row of a single use says more than the row of its cluster now does."""
+    """Whether the row of a single use must stay, though its cluster's row now lists the use.
+
+    It stays if the user has added notes to it, or if --where may have left the use out.
+    """
     has_notes = any(cell for column, cell in cells.items() if column not in OUR_COLUMNS)
     has_only_some_texts = bool(sorted_uses.contexts.study.corpus.read_with.get("where"))
     return has_notes or has_only_some_texts
@@ -120,6 +136,7 @@ def _with_ids(cells: Mapping[str, str], ids: Sequence[str]) -> Row:
 
 
 def _id_cells(ids: UseIds) -> dict[str, str]:
+    """The cells "all uses 1", "all uses 2" and so on, which list the IDs between spaces."""
     cells = {}
     for number, part in enumerate(batch_slices(len(ids), _IDS_PER_CELL), 1):
         cells[f"all uses {number}"] = b" ".join(ids[part].tolist()).decode()

@@ -31,10 +31,10 @@ _SAVE_AGAIN = 'In Excel, save it as "CSV UTF-8" or as a workbook, and give that 
 class Label:
     """A row of the table."""
 
-    line: int
+    line: int  # in the file
     word: str  # it may be empty, and the row is then about whatever word is asked for
     sense: str
-    ids: Sequence[str]
+    ids: Sequence[str]  # of the uses that have the sense, or none if a passage says which
     passage: str
     is_cluster: bool  # it lists all the uses of a sense cluster, and does not name single ones
 
@@ -60,11 +60,13 @@ def read_labels(path: Path) -> Labels:
     read_table = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table
     if not read_table:
         raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
-    table = read_table(ReadJob(entry, resolve({}), hint="kind", decoding_advice=_SAVE_AGAIN))
+    # The hint is a column's name, by which the reader finds the header if a title is above it.
+    default_options = resolve({})
+    table = read_table(ReadJob(entry, default_options, hint="kind", decoding_advice=_SAVE_AGAIN))
 
-    names = [plain(column) for column in table.columns]
-    names_uses = "use" in names or "passage" in names or any(map(is_id_list, names))
-    if "kind" not in names or not names_uses:
+    names = [plain(column) for column in table.columns]  # in lower case, without outer spaces
+    can_identify_uses = "use" in names or "passage" in names or any(map(is_id_list, names))
+    if "kind" not in names or not can_identify_uses:
         raise RobustgramError(
             f"{path} has the columns {list_some(table.columns, 12)}. It needs kind, and use or "
             "passage. Start from the file that `senses --save-labels` writes."

@@ -35,6 +35,7 @@ class SortedUses:
     def context_senses(self) -> Longs:
         """Each context's index (n_contexts,) in `sense_names`, or UNSORTED."""
         sense_of_cluster = [self.sense_names.index(name) for name in self.cluster_names]
+        # UNSORTED is −1, so as an index it picks the entry that is added at the end.
         return np.array([*sense_of_cluster, UNSORTED])[self.context_clusters]
 
     @property
@@ -57,17 +58,19 @@ def sort_by_kmeans(contexts: Contexts, n_clusters: int = DEFAULT_N_CLUSTERS) -> 
     with_words = np.flatnonzero(contexts.vectors.any(axis=1))
     _require_enough(contexts, len(with_words), n_clusters)
 
-    fitted = with_words[:MOST_FITTED]
+    fitted = with_words[:MOST_FITTED]  # a random sample, since contexts are in the order of hashes
     clusters = np.full(len(contexts), UNSORTED)
     with threadpool_limits(1):
         centres = kmeans(contexts.vectors[fitted], contexts.weights[fitted], n_clusters)
         clusters[with_words] = nearest_centres(contexts.vectors, centres)[with_words]
 
+    # Renumber the clusters, so that the one with most uses comes first.
     use_clusters = clusters[contexts.context_of_use]
     n_uses = np.bincount(use_clusters[use_clusters != UNSORTED])
-    ranks = np.argsort(-n_uses, kind="stable").argsort()
+    ranks = np.argsort(-n_uses, kind="stable").argsort()  # [5, 9, 7] uses give [2, 0, 1]
+    new_numbers = np.append(ranks, UNSORTED)  # the index UNSORTED, which is −1, picks this last one
     names = [str(number) for number in range(1, np.count_nonzero(n_uses) + 1)]
-    return SortedUses(contexts, np.append(ranks, UNSORTED)[clusters], names)
+    return SortedUses(contexts, new_numbers[clusters], names)
 
 
 def _require_enough(contexts: Contexts, n_contexts: int, n_clusters: int) -> None:

@@ -43,6 +43,7 @@ def ids_of_uses(corpus: Corpus, offsets: Longs, query: Query | None = None) -> U
 
 
 def _hash_rows(rows: Bits) -> Bits:
+    """Mix the word hashes in each of the `rows` (n_uses, width) into one hash (n_uses,)."""
     hashes = np.zeros(len(rows), np.uint64)
     for column in rows.T:
         hashes = (hashes ^ column) * _MULTIPLIER

@@ -7,6 +7,10 @@ The baseline is estimated from the same documents as the word. Its noise therefo
 of a word that does not follow its documents' subjects, and cancels some of the noise of a word that
 does. So the baseline keeps its own cluster scores, which are subtracted from the word's scores, as
 in a difference of differences.
+
+A block is one of the N_BLOCKS independent parts of the text, and its score is its share of the
+error of an estimate. X is the design matrix, Y has the uses' vectors, β the coefficients and r the
+residuals.
 """
 
 from collections.abc import Iterable
@@ -53,6 +57,7 @@ class Baseline:
     def subtract_from(self, vectors: Floats, documents: Longs) -> None:
         """Subtract the fitted value of each of the `documents` from its vector, in place."""
         columns = self.entry_columns[documents].astype(np.int64)
+        # This adds −Σ_k value[k] · coefficients[column[k]] to each vector.
         gather(self.coefficients, columns, -self.entry_values[documents], vectors)
 
     def scores_of(self, documents: Longs, owners: Longs, estimator_weights: Doubles) -> Floats:
@@ -99,7 +104,7 @@ def fit_baseline(
 ) -> Baseline:
     """Fit the baseline by ordinary least squares. The entries are as in `Baseline`."""
     n_columns = int(entry_columns.max()) + 1
-    memory.require(
+    memory.require(  # raises an error if so many bytes are not free
         8 * n_columns * (N_BLOCKS * dim + 2 * n_columns),
         f"The drift of {n_columns:,} levels",
         "Use columns with fewer values, or give --drift keep.",

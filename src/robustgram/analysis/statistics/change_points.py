@@ -3,6 +3,9 @@
 The posterior of a split, under a flat prior, is proportional to exp(gain / 2σ²), where the gain is
 the sum of squares that the split explains. Moving a split adds noise only along the difference
 between its two sides, so σ² is the variance of the residuals in that one direction.
+
+The groups are in order, such as years. Split k puts the groups up to k on the first side, and the
+later ones on the second.
 """
 
 import numpy as np
@@ -24,7 +27,7 @@ def change_point_ranges(
     (n_observations,) marks the first side of each word's best split. It must have the controls
     partialled out, and the length 1 for each word. The range always holds the best split.
     """
-    finite_gains = np.maximum(gains, -1e30)
+    finite_gains = np.maximum(gains, -1e30)  # −∞ would give NaN in the arithmetic below
     best_gains = finite_gains[np.arange(len(best_splits)), best_splits]
 
     # The best gain is the debiased squared length of the difference, so dividing by it gives σ².
@@ -36,6 +39,7 @@ def change_point_ranges(
     likelihoods = np.exp(shortfalls * half_precisions[:, None])
     cumulative = np.where(np.isfinite(gains), likelihoods, 0).cumsum(axis=1)
     thresholds = cumulative[:, -1:, None] * _TAILS  # (n_words, 1, 2)
+    # The number of splits whose running total is below a threshold is the split that reaches it.
     lowest_splits, highest_splits = (cumulative[:, :, None] < thresholds).sum(axis=1).T
 
     # Split k ends with group k, so the first group after the change is k + 1.
@@ -55,6 +59,7 @@ def _variance_along_difference(control_fit: Fit, best_column: Doubles) -> Double
         words, best_column, control_fit.residuals, observations.n_words
     )
     products = np.einsum("ij,ij->i", control_fit.residuals, differences[words])
+    # Take out what the best split itself explains.
     residual_products = products - best_column * squared_norms(differences)[words]
 
     observation_squares = observations.sum_by_word(residual_products**2)

@@ -9,6 +9,9 @@ h_g = c_g' H c_g / c_g' c_g is the cluster's leverage along its own estimator we
 scalar approximation of the CR2 adjustment of Bell & McCaffrey (2002). With one observation in each
 cluster it is exactly HC2.
 
+H is the hat matrix of the fit, and c_g has the estimator weights of cluster g. The baseline is the
+corpus-wide regression that has been subtracted from y, and it has scores of its own.
+
 The clusters here are the blocks of `Observations`, each of which holds whole clusters.
 """
 
@@ -104,6 +107,8 @@ def _grid_of(observations: Observations) -> _Grid:
     blocks_per_word = np.bincount(words)
     n_columns = int(blocks_per_word.max())
 
+    # Every block is first given one of the word's columns in turn. Then the blocks that have the
+    # word get their own.
     column_of_block = np.arange(N_BLOCKS) % blocks_per_word[:, None]
     column_of_block[words, blocks] = columns
     row_starts = np.arange(observations.n_words) * n_columns
@@ -165,6 +170,7 @@ def _subtract_baseline_scores(
     n_estimates = estimator_weights.shape[1]
     estimate_numbers = np.arange(n_estimates)[:, None]
     targets = (grid.cell_of_block[:, None, :] * n_estimates + estimate_numbers).ravel()
+    # This is scores[target] −= vector, and works where several vectors have the same target.
     minus_one = -np.ones((len(targets), 1))
     add_cross_products(scores, targets, minus_one, baseline_scores.reshape(len(targets), -1))
 

@@ -6,7 +6,8 @@ from scipy.special import expit
 from ...runtime.arrays import Doubles
 from .effects import RIDGE
 
-# The grid of `posterior_chances`. With a power near 1, its two parts could not be told apart.
+# The values of λ and a that `posterior_chances` tries. The powers stop well below 1, where the beta
+# part of its mixture would look like the uniform part.
 _UNIFORM_SHARES = expit(np.linspace(8, -5, 40))
 _POWERS = np.linspace(0.02, 0.6, 30)
 
@@ -57,8 +58,10 @@ def posterior_chances(p: Doubles) -> Doubles:
 def reliabilities(signals: Doubles, noises: Doubles) -> Doubles:
     """The share (n_words,) of a typical word's mean that would be signal, under each word's noise.
 
-    The arguments are those of `Effects`. A word's reliability depends on how much evidence the
-    word has, and not on what that evidence shows.
+    `signals` (n_words,) has the squared length of each word's mean with noise taken out, and
+    `noises` (n_words,) has what noise adds to that square. All words are given the median signal.
+    So a word's reliability depends on how much evidence it has, and not on what that evidence
+    shows.
     """
     typical_signal = max(float(np.median(signals)), RIDGE)
     return typical_signal / (typical_signal + np.maximum(noises, 0))

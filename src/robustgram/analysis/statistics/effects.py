@@ -6,6 +6,10 @@ For two levels with the fitted vectors a and b, and with each square debiased,
 
 That is 1 − their cosine if they are equally long. With more levels, both sums run over all pairs.
 In the code, the numerator and the denominator are both halved.
+
+A term is one part of a regression's formula, such as party, and its levels are its values. A
+debiased square is a squared length, less what noise alone adds to it on average. An estimate is Σ
+c_i √w_i y_i over a word's observations, and the c_i are its estimator weights.
 """
 
 from dataclasses import dataclass
@@ -60,6 +64,7 @@ def level_contrasts(level_shares: Doubles, lower_terms: Doubles) -> Doubles:
     residual_maker = np.eye(n_levels) - x @ np.linalg.pinv(x, 1e-7)
     contrasts = root_shares * residual_maker
     total_squares = squared_norms(contrasts).sum(axis=1)
+    # Dividing by ∞ gives zeros to a word that has nothing left.
     norms = np.sqrt(np.where(total_squares > 1e-12, total_squares, np.inf))
     normalised: Doubles = contrasts / norms[:, None, None]
     return normalised
@@ -79,14 +84,9 @@ def estimate_effects(
     n_words = observations.n_words
     fit, coefficient_weights = control_fit.add_columns(columns)
 
-    # A level's fitted vector is ȳ + (x_level − x̄)'β, with the controls at their means.
-    total_weights = observations.sum_by_word(observations.weights)[words]
-    shares = observations.weights / total_weights
-    column_means = sum_vectors_by_code(words, shares, columns, n_words)
-    level_offsets = columns_at_levels - column_means[:, None]
-    mean_weights = (fit.root_weights / total_weights)[:, None]
-    offset_weights = multiply_by_code(coefficient_weights, words, level_offsets.transpose(0, 2, 1))
-    level_weights = mean_weights + offset_weights  # (n_observations, n_levels)
+    level_weights, level_offsets = _weights_of_levels(
+        fit, coefficient_weights, columns, columns_at_levels
+    )
     level_vectors = fit.estimates(level_weights)
 
     # The numerator is the square of the contrasts among those vectors.
@@ -123,6 +123,26 @@ def estimate_effects(
         level_scores=_unscaled_by_level(scaled_scores, level_scales),
         contrast_weights=contrast_weights,
     )
+
+
+def _weights_of_levels(
+    fit: Fit, coefficient_weights: Doubles, columns: Doubles, columns_at_levels: Doubles
+) -> tuple[Doubles, Doubles]:
+    """The estimator weights (n_observations, n_levels) of the levels' fitted vectors.
+
+    A level's fitted vector is ȳ + (x_level − x̄)'β, with the controls at their means. The
+    `coefficient_weights` (n_observations, n_columns) are the estimator weights of β. The second
+    result is x_level − x̄ (n_words, n_levels, n_columns).
+    """
+    observations = fit.observations
+    words = observations.words
+    total_weights = observations.sum_by_word(observations.weights)[words]
+    shares = observations.weights / total_weights
+    column_means = sum_vectors_by_code(words, shares, columns, observations.n_words)
+    level_offsets = columns_at_levels - column_means[:, None]
+    mean_weights = (fit.root_weights / total_weights)[:, None]
+    offset_weights = multiply_by_code(coefficient_weights, words, level_offsets.transpose(0, 2, 1))
+    return mean_weights + offset_weights, level_offsets
 
 
 def _is_estimable(

@@ -1,4 +1,9 @@
-"""One word's mean in each group, its cosines with some directions, and the trend of those."""
+"""One word's mean in each group, its cosines with some directions, and the trend of those.
+
+A direction is a unit vector, such as that of another word. A cluster's score is its share of a
+mean's error, and its influence is its share of a cosine's error. The clusters here are the N_BLOCKS
+blocks of `Observations`.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -76,6 +81,7 @@ class GroupMeans:
             model_scores.reshape(n_groups, N_BLOCKS, -1), scores.weight_squares, scores.adjustments
         )
         self._squares = squared_length(model_means, self._model_scores)
+        # The ridge keeps a length above 0 where a word's contexts average out to nothing.
         ridge = RIDGE * observations.mean_squares[0] / 2
         self._lengths = np.sqrt(np.maximum(self._squares.debiased, 0) + ridge)
         unit_means = model_means / self._lengths.astype(np.float32)[:, None]

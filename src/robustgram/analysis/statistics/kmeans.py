@@ -33,9 +33,10 @@ def smooth_over_neighbours(vectors: Floats, documents: Longs, team: Team) -> Flo
         cosines[documents[rows, None] == candidate_documents] = -np.inf
         neighbours = np.zeros((len(batch), n_neighbours), np.int64)
         neighbour_cosines = np.full(neighbours.shape, -np.inf, np.float32)
-        take_largest(cosines, neighbours, neighbour_cosines)
+        take_largest(cosines, neighbours, neighbour_cosines)  # fills in the last two
         is_neighbour = neighbour_cosines > -np.inf  # there may be too few candidates
         neighbour_sums = np.zeros_like(batch)
+        # This adds the vectors of each row's neighbours to `neighbour_sums`.
         gather(candidates, neighbours, is_neighbour.astype(np.float32), neighbour_sums)
         return unit(batch + unit(neighbour_sums))
 
@@ -44,6 +45,7 @@ def smooth_over_neighbours(vectors: Floats, documents: Longs, team: Team) -> Flo
 
 def cluster_centres(vectors: Floats, weights: Doubles, clusters: Longs, n_clusters: int) -> Floats:
     """The unit mean (n_clusters, dim) of each cluster. Vectors of the cluster −1 do not count."""
+    # With every number raised by 1, the cluster −1 is summed in row 0, which is then dropped.
     sums = sum_vectors_by_code(clusters + 1, weights, vectors, n_clusters + 1)
     return unit(sums[1:])
 
@@ -57,7 +59,7 @@ def nearest_centres(vectors: Floats, centres: Floats) -> Longs:
 
 def kmeans(vectors: Floats, weights: Doubles, n_clusters: int) -> Floats:
     """The centres (n_clusters, dim) of unit `vectors` (n, dim). Some clusters may be empty."""
-    clusters = np.full(len(vectors), -1)
+    clusters = np.full(len(vectors), -1)  # those that stay −1 have no part in the first centres
     clusters[:_MOST_MERGED] = _ward_clusters(vectors[:_MOST_MERGED], n_clusters)
     for _ in range(_MOST_ITERATIONS):
         centres = cluster_centres(vectors, weights, clusters, n_clusters)

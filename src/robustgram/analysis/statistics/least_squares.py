@@ -27,7 +27,8 @@ from ..numeric.sums import (
 )
 from .observations import Observations
 
-ROUNDING = 1e-9  # what is left of a column counts as nothing below this share of its square
+# If partialling out leaves less than this share of a column's square, the rest is only rounding.
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,10 @@ class Fit:
 
     @classmethod
     def of_means(cls, observations: Observations, strata: Longs | None = None) -> Self:
-        """Fit each word's mean, or with `strata` (n_observations,) its mean in each stratum."""
+        """Fit each word's mean, or with `strata` (n_observations,) its mean in each stratum.
+
+        A stratum is one value of a category that is held fixed, such as one genre.
+        """
         root_weights = np.sqrt(observations.weights)
         basis = _indicator_basis(observations, root_weights, strata)
         residuals = observations.vectors * root_weights.astype(np.float32)[:, None]
@@ -71,6 +75,7 @@ class Fit:
         eigenvalues, eigenvectors = np.linalg.eigh(xtx)
         total_squares = observations.sum_by_word(observations.weights * squared_norms(columns))
         is_identified = eigenvalues > ROUNDING * total_squares[:, None]
+        # Dividing by ∞ turns a direction that is not identified into a column of zeros.
         root_eigenvalues = np.sqrt(np.where(is_identified, eigenvalues, np.inf))
         whitening = eigenvectors / root_eigenvalues[:, None, :]
         new_basis = multiply_by_code(x, words, whitening)

@@ -2,6 +2,10 @@
 
 A unit is a document, or a passage that stands in for one. A batch of words is held in one set of
 arrays, and each word is fitted on its own observations only.
+
+A cluster is a set of units that is independent of the others. Clusters are merged into at most
+N_BLOCKS blocks, between which noise is measured. The baseline is how the uses of all words differ
+between the groups.
 """
 
 from dataclasses import dataclass, replace
@@ -25,7 +29,7 @@ class Observations:
     n_uses: Doubles  # the uses that went into the mean
     documents: Longs  # the unit's first document, by which its values in the design are looked up
     clusters: Longs  # what is independent: the unit itself, or a cluster such as its author
-    blocks: Longs  # the block that the cluster is merged into, below N_BLOCKS
+    blocks: Longs  # the block that the cluster is merged into, from 0 to N_BLOCKS − 1
     words: Longs  # the word, numbered from 0 among the words that have observations
 
     # These have a row for each word.

@@ -1,4 +1,8 @@
-"""How far words of similar frequency move, as a yardstick for the movement of one word."""
+"""How far words of similar frequency move, as a yardstick for the movement of one word.
+
+A word's trajectory is the direction of its mean in each group. A word has a figure in a group if it
+has enough uses there to get such a mean.
+"""
 
 from collections.abc import Sequence
 
@@ -28,7 +32,10 @@ class ReferenceWords:
         self._unit_means = np.vstack(unit_means) if unit_means else np.zeros((0, 0), np.float32)
 
     def range_around(self, trajectory: Trajectory, directions: Floats) -> Doubles:
-        """The range of a word's cosines, if it left its own mean as far as 9 in 10 of these do.
+        """Where a word's cosines would lie, if it moved no more than 9 in 10 of these words do.
+
+        Each reference word's cosine in a group deviates from its mean over all groups. The 5% and
+        95% quantiles of those deviations are added to the mean cosine of the `trajectory`.
 
         The result (2, n_groups, n_directions) has the low ends and then the high ends, for the
         groups of the `trajectory`. A group with too few reference words has NaN.
@@ -41,6 +48,7 @@ class ReferenceWords:
         cosines = np.zeros((*has_figure.shape, len(directions)))
         cosines[has_figure] = (self._unit_means @ directions.T).clip(-1, 1)
         mean_cosines = self._shares[:, None] @ cosines  # (n_words, 1, n_directions)
+        # A word with no figure in a group gets ∞, which sorts behind the words that have one.
         deviations = np.where(has_figure[:, :, None], cosines - mean_cosines, np.inf)
         sorted_deviations = np.sort(deviations[:, trajectory.groups], axis=0)
         sorted_deviations[:, n_words < FEWEST_WORDS] = np.nan

@@ -2,6 +2,9 @@
 
 This is the wild cluster bootstrap applied to the scores, with no refitting (Kline & Santos 2012).
 
+A cluster's score s_g is its share of an estimate, as `cluster_robust.py` works it out. G is the
+matrix of the products s_g·s_h, with zeros on its diagonal.
+
 Under the null hypothesis, each cluster's score s_g is as likely as −s_g. The statistic is the
 debiased ‖Σ s_g‖², and its null distribution is that of Σ_{g≠h} ε_g ε_h s_g·s_h for random signs ε.
 Draws of signs do not reach the far tail. But if ε is uniform on a sphere, the null distribution is
@@ -46,9 +49,9 @@ def score_bootstrap_test(null_fit: Fit, estimator_weights: Doubles) -> PValues:
     `null_fit` has every column that is not under test, and the `estimator_weights`
     (n_observations, n_estimates) must be orthogonal to those columns.
     """
-    # A word weighs the documents otherwise than the baseline does. If long documents differ from
-    # short ones, that leaves a small bias. The test would find this bias if the noise that the
-    # word shares with the baseline were allowed to cancel.
+    # The corpus-wide baseline has been subtracted from each word, but it weighs the documents
+    # differently from the word. If long documents differ from short ones, that leaves a small bias.
+    # The test would find this bias if the noise that both share were allowed to cancel.
     scores, projections = cluster_scores(null_fit, estimator_weights, baseline_may_cancel=False)
     diagonal = np.arange(scores.vectors.shape[1])
     score_products = _gram_matrices(scores.vectors)  # s_g·s_h (n_words, n_clusters, n_clusters)
@@ -100,5 +103,5 @@ def _saddlepoint_p(score_products: Doubles, statistic: Doubles, has_score: Bools
     quadratic_forms[:, diagonal, diagonal] = np.where(has_score, -threshold[:, None], 0)
     eigenvalues = np.asarray(np.linalg.eigvalsh(quadratic_forms), float)
     p = np.empty(len(statistic))
-    saddlepoint_tails(eigenvalues, p)
+    saddlepoint_tails(eigenvalues, p)  # fills in p
     return p

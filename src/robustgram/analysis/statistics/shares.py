@@ -1,5 +1,7 @@
 """Each sense's share of a word's uses in each group, with a prediction interval.
 
+A cluster is an independent source, such as a document or an author, and p is a sense's share.
+
 The model is beta-binomial. Two uses in one cluster have the correlation ρ, so the count of a sense
 among a cluster's m uses has the variance m (1 + (m − 1) ρ) p (1 − p). A sense has one ρ for all
 groups, since the few clusters of one group can agree by luck.
@@ -49,6 +51,7 @@ def estimate_shares(
     shares = counts / totals
     # This is the size of the cell that an average use is in.
     typical_sizes = sum_by_code(cell_groups, cell_sizes**2, n_groups)[:, None] / totals
+    # A group's uses are worth as much as so many times fewer independent uses.
     design_effects = 1 + (typical_sizes - 1) * correlations
 
     degrees_of_freedom = max(len(cell_codes) - len(np.unique(cell_groups)), 1)

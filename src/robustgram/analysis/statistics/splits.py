@@ -3,6 +3,10 @@
 There is one split for each group, which is known by that group's number. If the groups are ordered,
 the first side of split k is every group up to k. Otherwise it is group k alone. The second side is
 the other groups.
+
+A split is eligible if both its sides have enough uses, documents and clusters of the word. Its gain
+is the sum of squares that it explains. In the formulas, r is the residuals of the fit of the
+controls, and H is that fit's hat matrix.
 """
 
 from dataclasses import dataclass
@@ -66,6 +70,7 @@ def has_enough(n_uses: Reals, n_documents: Reals, n_clusters: Reals | int, min_u
 
 def without_rare_words(observations: Observations, groups: Longs, min_uses: int) -> Observations:
     """Drop the words that plainly have no eligible split. `groups` is (n_observations,)."""
+    # The smaller side of any split has half of a word's uses and documents at most.
     half_of_uses = observations.sum_by_word(observations.n_uses) / 2
     half_of_documents = observations.count_by_word() / 2
     is_common = has_enough(half_of_uses, half_of_documents, FEWEST_CLUSTERS, min_uses)
@@ -91,16 +96,15 @@ class Splitter:
         The test is of the splits together, so its p-value allows for the picking.
         """
         n_words = self._observations.n_words
+        ranges = np.ones((n_words, 2), np.int64)  # group 1, unless there is a change point to find
         if self._n_groups <= 2:
             best_splits = np.zeros(n_words, np.int64)
             tested_splits = best_splits[:, None]
-            ranges = np.ones((n_words, 2), np.int64)
         else:
             gains = self.gains()
             is_eligible = is_eligible & np.isfinite(gains)
             best_splits = np.where(is_eligible, gains, -np.inf).argmax(axis=1)
             tested_splits = self._splits_to_test(is_eligible)
-            ranges = np.ones((n_words, 2), np.int64)
             if self._ordered:
                 best_splits = self._up_to_next_use(best_splits)
                 best_column = self._unit_columns(best_splits[:, None])[:, 0]
@@ -180,6 +184,8 @@ class Splitter:
         highest_rows = reversed_rows[run_starts(word_blocks[reversed_rows])][::-1]
         by_lowest = self._count_by_side(lowest_rows)
         if self._ordered:
+            # A cluster is on the first side if its lowest group is, and on the second side if its
+            # highest group is.
             return _Sides(by_lowest.first, self._count_by_side(highest_rows).second)
 
         # A cluster is on the second side unless the first side's group is the only one it has.
@@ -216,7 +222,10 @@ class Splitter:
         return unit_columns
 
     def _splits_to_test(self, is_eligible: Bools) -> Longs:
-        """Each word's splits (n_words, n) in the test. A word with fewer is padded at the start."""
+        """The splits (n_words, n) that each word's test covers.
+
+        A word that has fewer than n such splits has _NO_SPLIT at the start of its row.
+        """
         is_tested = self._nearest_to_quantiles(is_eligible) if self._ordered else is_eligible
         splits = np.where(is_tested, np.arange(self._n_groups), _NO_SPLIT)
         most_splits = max(is_tested.sum(axis=1).max(), 1)
@@ -235,7 +244,10 @@ class Splitter:
         return is_nearest
 
     def _up_to_next_use(self, splits: Longs) -> Longs:
-        """Move each split on past any groups that lack the word, which changes neither side."""
+        """Move each split on past any groups that lack the word, which changes neither side.
+
+        If a word is used in 1900 and then not until 1950, its change point is thus 1950.
+        """
         n_on_first = self._count_by_side(np.arange(len(self._observations))).first
         n_on_first_now = n_on_first[np.arange(len(splits)), splits]
         last_splits: Longs = (n_on_first <= n_on_first_now[:, None]).sum(axis=1) - 1

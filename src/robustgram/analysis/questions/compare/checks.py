@@ -1,4 +1,7 @@
-"""Tell the user when a side is too small, and when words are too rare to be compared."""
+"""Tell the user when a side is too small, and when words are too rare to be compared.
+
+The sides are the two groups, or sets of groups, between which a word is compared.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,7 +57,8 @@ def rows_of_rare_words(
 ) -> list[Change]:
     """A row without figures for each listed word that could not be judged, with a warning.
 
-    With `is_fatal`, no word at all could be judged, and the warning is an error.
+    The `queries` are those words. `is_fatal` says that no word at all could be judged, and an error
+    is then raised in place of the warning.
     """
     frame = comparer.observer.frame
     rows = []

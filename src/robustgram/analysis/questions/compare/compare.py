@@ -1,4 +1,9 @@
-"""Rank words by how much their use differs between corpora, groups or the values of a column."""
+"""Rank words by how much their use differs between corpora, groups or the values of a column.
+
+Each word is compared between two sides. With two groups, the sides are those groups. With more,
+each word gets the split into two sides at which it differs most. A query is a word, or anything
+else that the user may name in place of one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,17 +67,26 @@ def compare(
 ) -> Comparison:
     """Rank words by how much more their use differs between groups than chance would have it.
 
-    The groups are two corpora, or the values of the column `by`, which `where` can pick and `step`
-    can round down. Numbers and dates are taken in order, and give each word a `turn`. The columns
-    in `control` are held fixed, and documents that share a value of `cluster`, such as an author,
-    count as one. With a `model` of pretrained vectors, nothing is trained, and a `transform` for
-    them gives conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What
-    all words share in a group is taken out, unless `drift` is "keep".
+    The groups are two corpora, or the values of the column `by`. `where` picks some of those
+    values, and `step` cuts numbers into ranges of that size. Numbers and dates are taken in order,
+    and each word then gets a `turn`, which is the first value after its greatest change. The
+    columns in `control` are held fixed. Documents that share a value of the column `cluster`, such
+    as an author, count as one source.
 
-    All words are tested, or only `words`. A word may be a set such as "colour|color" or "boil*", a
-    phrase such as "free trade", or with `labels` from `senses` a kind such as "energy:vigour".
-    `top` limits the list, and drops significant words last. `reasons` adds context words and
-    passages. Of the words that are marked significant, a share of `fdr` at most are so by chance.
+    All words are tested, or only `words`. A word may also be a set such as "colour|color" or
+    "boil*", a phrase such as "free trade", or a kind of use such as "energy:vigour". A kind needs
+    `labels`, which is the table in which you named the kinds that `senses` found.
+
+    `top` limits the list, and never drops a significant word in favour of one that is not.
+    `reasons` adds context words and passages. Of the words that are marked significant, a share of
+    `fdr` at most are expected to be so by chance.
+
+    With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
+    matrix that belongs to those vectors, each use gets its vector as in the R package conText.
+    `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
+
+    The language as a whole differs between groups. That general difference is subtracted, so that
+    the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
 
     >>> import random, robustgram
     >>> def texts(*topics):
@@ -87,22 +101,22 @@ def compare(
     check_fdr(fdr)
     check_drift(drift)
     roles = ColumnRoles.of_arguments(by, step, control, cluster)
-    texts = read_optional_words(words)
+    typed_words = read_optional_words(words)
     has_two_corpora = b is not None
-    if has_two_corpora == bool(by):
+    if has_two_corpora == bool(by):  # both are given, or neither
         raise UsageError("Give two corpora, or one with --by COLUMN.")
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.flags, text=reasons or may_have_phrase(texts)),
-        VectorArguments(model, transform, embedder),
-        ray_is_for_question=True,
+        Extras(roles.flags, text=reasons or may_have_phrase(typed_words)),
+        VectorArguments(model=model, transform=transform, embedder=embedder),
+        ray_is_for_question=True,  # any workers of Ray test the words, and do not train the model
     )
     finder = QueryFinder(labels)
 
     study = open_study([a] if b is None else [a, b], request)
     group_design = group_design_of(study, roles)
-    queries = finder.find(study, texts)
+    queries = finder.find(study, typed_words)
     return compare_in(study, group_design, drift, queries, top, fdr, reasons)
 
 
@@ -116,20 +130,23 @@ def compare_in(
     reasons: bool = False,
 ) -> Comparison:
     """Compare the `listed` queries, or all words if none is listed, in a study that is open."""
-    groups = group_design.groups.coarsened()
+    groups = (
+        group_design.groups.coarsened()
+    )  # joins adjacent numbers or dates if there are very many
     group_design = replace(group_design, groups=groups)
     design = group_design.for_comparing()
-    frame = frame_of(study, design)
+    frame = frame_of(study, design)  # which documents count, and which of them are independent
     check_sides(frame, groups, needs_training=study.model_source.is_own)
 
     queries = listed or testable_words(study)
-    observer = observer_of(study, design, drift)
+    observer = observer_of(study, design, drift)  # turns a word's uses into a regression's data
     comparer = Comparer(observer, group_design, study.options.min_count)
     # With `top`, neighbours are listed afterwards, and only for the words that stay.
     measure = partial(comparer.measure, with_neighbours=not top)
     outcomes = map_in_batches(study, observer, queries, measure, study.progress, may_use_ray=True)
 
     findings = [finding for finding in outcomes if finding]
+    # Only listed words are reported as too rare. If none is listed, this zip is empty.
     rare_queries = [query for query, finding in zip(listed, outcomes, strict=False) if not finding]
     n_tested = len(findings)
     rare_rows = rows_of_rare_words(study, comparer, rare_queries, is_fatal=n_tested == 0)
@@ -143,14 +160,21 @@ def compare_in(
     rows = explainer.explain(ranked, n_explained) + rare_rows
     name_a, name_b = _names_of_sides(groups)
     return Comparison(
-        name_a, name_b, rows[:top], n_tested, n_discoveries, fdr, groups.names, smallest_p
+        name_a,
+        name_b,
+        rows[:top],
+        tested=n_tested,
+        discoveries=n_discoveries,
+        fdr=fdr,
+        groups=groups.names,
+        least_p=smallest_p,
     )
 
 
 def _names_of_sides(groups: Groups) -> tuple[str, str]:
     """What the sides are called in the headings, which must fit every word's split."""
     if len(groups) == 2:
-        return side_names(groups, 0)
+        return side_names(groups, split=0)
     if groups.are_ordered:
         return "before", "after"
     return "one group", "the others"

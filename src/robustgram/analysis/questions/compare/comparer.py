@@ -1,4 +1,11 @@
-"""Measure and test a batch of words, each at the split of the groups where it differs most."""
+"""Measure and test a batch of words, each at the split of the groups where it differs most.
+
+A split parts the groups into two sides, and is known by a group's number. If the groups are
+ordered, the first side of split k is every group up to k. Otherwise it is group k alone.
+
+A word has two numbers here. Its batch index is its place in the batch. The observations drop the
+words that are too rare and number the rest from 0, and a variable called `word` has that number.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,8 +35,8 @@ class Finding:
     row: Change
     query: Query
     split: int
-    signal: float  # these two are those of `Effects`
-    noise: float
+    signal: float  # the squared length of a side's mean vector, with noise taken out
+    noise: float  # what noise adds to that square. The ranking trusts a noisy word less.
 
 
 def side_names(groups: Groups, split: int) -> tuple[str, str]:
@@ -92,20 +99,21 @@ class Comparer:
         return findings
 
     def observe(self, batch: Batch) -> Observations:
-        """The observations of those words of a batch that may have two sides."""
+        """The observations of a batch, less the words that are plainly too rare for two sides."""
         observations = observe_batch(self.observer, batch)
         groups = self.groups.codes[observations.documents]
         return without_rare_words(observations, groups, self.min_uses)
 
     def splitter(self, observations: Observations) -> tuple[Splitter, Bools]:
-        """Fit the controls. Also return which splits (n_words, n_splits) can be judged."""
+        """A splitter with the controls fitted, and the splits (n_words, n_splits) it can judge."""
         groups = self.groups.codes[observations.documents]
         rows = DesignRows(observations.documents, observations.words, observations.clusters)
         controls = control_matrix(self._control_terms, rows)
         fit = Fit.of_means(observations, controls.strata).controlling_for(controls.columns)
         splitter = Splitter(fit, groups, len(self.groups), self.groups.are_ordered)
 
-        # A stratum in which a word has only one group says nothing of how groups differ.
+        # A stratum is one value of a control, such as one genre. If a word's uses in a stratum are
+        # all from one group, they say nothing of how groups differ.
         is_informative = np.ones(len(observations), bool)
         if controls.strata is not None:
             word_strata = observations.words * (controls.strata.max() + 1) + controls.strata
@@ -152,6 +160,7 @@ class Comparer:
         )
 
     def _with_figures(self, row: Change, best: BestSplits, word: int) -> Change:
+        """The row with the figures of a word's best split. Its `turn` is the change point."""
         turn = turn_low = turn_high = None
         if self.groups.are_ordered:
             earliest, latest = best.change_point_ranges[word]

@@ -1,4 +1,9 @@
-"""Look closer at the words that lead a ranking: flag what explains them, and give reasons."""
+"""Look closer at the words that lead a ranking: flag what explains them, and give reasons.
+
+Each word is compared between two sides, which its split gives. A flag is a remark in the word's row
+that the difference may be due to a fixed phrase or to a few sources. The reasons are the context
+words that drive the difference, and a typical passage from each side.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -21,10 +26,13 @@ class Explainer:
     comparer: Comparer
     cluster_name: str | None  # the column of --cluster
     with_reasons: bool  # give the leading words their driving words and a passage from each side
-    with_neighbours: bool  # list the neighbours, which the findings do not have yet
+    with_neighbours: bool  # list the neighbours here, because the findings were made without them
 
     def explain(self, ranked: list[Finding], n_leading: int) -> list[Change]:
-        """The rows of all findings, after a closer look at the first ones and the significant."""
+        """A row for each finding. The first `n_leading` and all significant ones get flags.
+
+        Only the first `n_leading` get reasons.
+        """
         ranks = [
             rank
             for rank, finding in enumerate(ranked)
@@ -50,6 +58,7 @@ class Explainer:
     def _explain_batch(
         self, batch: Batch, findings: list[Finding], needs_reasons: list[bool]
     ) -> list[Change]:
+        """The batch's rows with their flags, and with neighbours and reasons where wanted."""
         comparer = self.comparer
         observations = comparer.observe(batch)  # these words have been judged, so none is dropped
         splits = np.array([finding.split for finding in findings])
@@ -63,6 +72,7 @@ class Explainer:
         if not (self.with_neighbours or any(needs_reasons)):
             return rows
 
+        # Neighbours and reasons need the sides' mean vectors, which a finding does not keep.
         splitter, _ = comparer.splitter(observations)
         effects = splitter.effects(splits)
         if self.with_neighbours:
@@ -87,7 +97,8 @@ class Explainer:
         query = uses.query
         a, b = side_vectors
         drivers_a, drivers_b = driving_words(self.study.corpus, embedder, query, sides, a - b)
-        # The best passage is typical of its side, and unlike the other: near a + (a − b).
+        # a and b (dim,) are the sides' mean vectors. The best passage is typical of its side and
+        # unlike the other side, so it lies towards a + (a − b).
         return replace(
             row,
             drivers_a=drivers_a,
@@ -115,7 +126,11 @@ class Explainer:
     def _phrase_flags(
         self, batch: Batch, findings: list[Finding], sides: list[SideOffsets]
     ) -> list[str]:
-        """Flag each fixed phrase that has most of a side's uses, or causes half of the effect."""
+        """Each word's flag for a fixed phrase, or "" if it needs none.
+
+        A phrase is flagged if it has over half of a side's uses. It is also flagged if, without its
+        uses, the word's effect falls below half or cannot be measured.
+        """
         phrases = [
             find_fixed_phrase(self.study.corpus, uses.query, its_sides)
             for uses, its_sides in zip(batch, sides, strict=True)
@@ -124,8 +139,10 @@ class Explainer:
         flags = []
         for finding, phrase, remaining in zip(findings, phrases, remaining_effects, strict=True):
             halves_effect = 2 * remaining < (finding.row.effect or 0)
-            is_flagged = phrase and (phrase.share > 0.5 or halves_effect)
-            flags.append(f"phrase: {phrase.text}" if phrase and is_flagged else "")
+            if phrase and (phrase.share > 0.5 or halves_effect):
+                flags.append(f"phrase: {phrase.text}")
+            else:
+                flags.append("")
         return flags
 
     def _effects_without(

@@ -1,7 +1,11 @@
 """Find a fixed phrase, such as "general welfare", in which only one side uses a word.
 
-The search starts from an anchor: a word that often stands at the same distance from the use on one
-side. The phrase then takes in the further words that mostly come with the anchor.
+A word is compared between two sides, such as two periods. A window is a row of the word ids around
+one use, so each column is one distance from the use.
+
+The search starts from an anchor: a word that often stands in the same column on one side, and less
+often on the other. For "welfare", that might be "general" just before it. The phrase then takes in
+the further words that mostly come with the anchor, as in "the general welfare".
 """
 
 import math
@@ -18,12 +22,13 @@ from .reasons import SideOffsets, some_uses
 
 _REACH = 4  # tokens on each side of the use that a phrase may take in
 _USE_COLUMN = _REACH  # the column of a window that has the use itself
-_ANCHOR_STEPS = (-3, -2, -1, 1, 2, 3)  # from the use
-_LEAST_SHARE = 0.3  # of a side's uses that have the anchor
-_LEAST_LEAD = 0.2  # of that share over the other side's
-_FIXED_SHARE = 0.7  # of the uses with the anchor that have a further word, if it is in the phrase
-_N_GRAMMAR_WORDS = 40  # the most frequent words, of which one alone makes no phrase
-_FEWEST_USES = 3
+_ANCHOR_STEPS = (-3, -2, -1, 1, 2, 3)  # where an anchor may stand, in tokens from the use
+_LEAST_SHARE = 0.3  # an anchor must stand in this share of one side's uses
+_LEAST_LEAD = 0.2  # and that share must exceed the other side's by this much
+_FIXED_SHARE = 0.7  # a further word joins if it stands in this share of the uses with the anchor
+# Word ids below this are the most frequent words. One of them alone, as in "the war", is no phrase.
+_N_GRAMMAR_WORDS = 40
+_FEWEST_USES = 3  # that must have the anchor
 
 
 @dataclass(frozen=True)
@@ -34,10 +39,10 @@ class FixedPhrase:
 
 
 class _Anchor(NamedTuple):
-    strength: float  # its lead on the other side, times the log of its rarity
+    strength: float  # how far its share exceeds the other side's, times the log of its rarity
     column: int
     word: int
-    windows: Longs  # (n_uses, width): those of its side that have it
+    windows: Longs  # (n_uses, width): the windows of its side that have the word in that column
 
 
 def find_fixed_phrase(corpus: Corpus, query: Query, sides: SideOffsets) -> FixedPhrase | None:
@@ -73,7 +78,10 @@ def _find_anchors(corpus: Corpus, windows: Longs, other_windows: Longs) -> list[
 
 
 def _commonest_words(windows: Longs) -> tuple[Longs, Doubles]:
-    """The commonest word (width,) in each column, and its share, which is 0 if it is NO_WORD."""
+    """The commonest word (width,) in each column, and its share (width,) of the windows.
+
+    NO_WORD fills a window beyond the ends of its line. Where it is the commonest, the share is 0.
+    """
     n_rows, width = windows.shape
     sorted_windows = np.sort(windows, axis=0)
     row_numbers = np.arange(n_rows)[:, None]

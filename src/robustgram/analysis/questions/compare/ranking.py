@@ -22,8 +22,11 @@ def rank_findings(
 
     q = q_values(p)
     is_significant = q <= fdr
+    # A word's change is its distance, shrunk for noise and for the chance that it does not differ.
     changes = distances * reliabilities(signals, noises) * posterior_chances(p)
     order = np.lexsort((p, -changes))  # by falling change, and then by rising p
+
+    # The significant words are the first to get a place, and those that stay keep their order.
     significant_first = np.argsort(~is_significant[order], kind="stable")
     kept_ranks = np.sort(significant_first[:top])
 

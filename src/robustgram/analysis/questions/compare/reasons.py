@@ -1,4 +1,8 @@
-"""Why a word's use differs: the context words that drive the difference, and typical passages."""
+"""Why a word's use differs: the context words that drive the difference, and typical passages.
+
+A word is compared between two sides, such as two periods. A window is a row of the word ids around
+one use, with NO_WORD beyond the ends of the use's line.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +21,8 @@ _MOST_USES = 500  # that are looked at on each side
 _N_DRIVERS = 5  # for each side
 _FULL_CONTEXT = 12  # tokens on each side of a use that reads well as a passage
 _PASSAGE_WIDTH = 70  # characters on each side
-_COLUMN_WEIGHTS = np.concatenate([DISTANCE_WEIGHTS[:0:-1], DISTANCE_WEIGHTS])  # of a whole window
+# The weight of each column of a window: those of the distances, mirrored around the use.
+_COLUMN_WEIGHTS = np.concatenate([DISTANCE_WEIGHTS[:0:-1], DISTANCE_WEIGHTS])
 
 
 class SideOffsets(NamedTuple):
@@ -58,8 +63,9 @@ def driving_words(
     is_no_context = (words == NO_WORD) | np.isin(words, query.word_ids)
     leads = np.where(is_no_context, 0, first.shares - second.shares)
     alignments = embedder.word_vectors(words) @ (difference @ embedder.to_model)
+    # Very frequent words, such as "the", count for less in a use's vector, and so they do here.
     pulls = keep_chances(corpus.counts, SAMPLE)[words] * alignments
-    contributions = leads * pulls
+    contributions = leads * pulls  # above 0 if a word's side is also the side that it points to
 
     def strongest(is_candidate: Bools) -> list[Key]:
         candidates = np.where(is_candidate, contributions, 0)
@@ -75,7 +81,7 @@ def driving_words(
 
 def _profile(words: Longs, windows: Longs, documents: Longs) -> _ContextProfile:
     """The profile of the sorted `words` in the `windows` (n_uses, width) from these `documents`."""
-    word_numbers = words.searchsorted(windows)
+    word_numbers = words.searchsorted(windows)  # each cell's index in `words`
 
     # A document with n uses weighs √n in all.
     _, document_numbers, uses_per_document = np.unique(
@@ -85,6 +91,7 @@ def _profile(words: Longs, windows: Longs, documents: Longs) -> _ContextProfile:
     shares = np.zeros(len(words))
     np.add.at(shares, word_numbers, np.outer(use_weights / use_weights.sum(), _COLUMN_WEIGHTS))
 
+    # Each pair of document and word becomes one number, so that it is counted once.
     document_words = np.unique(documents[:, None] * len(words) + word_numbers)
     return _ContextProfile(shares, np.bincount(document_words % len(words), minlength=len(words)))
 

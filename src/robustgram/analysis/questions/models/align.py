@@ -51,7 +51,11 @@ def align(a: Model, b: Model) -> Model:
 
 
 def _rotated_tensors(model: Model, rotation: Floats) -> dict[str, Any]:
-    """The model's tensors, rotated so that unseen words and `update` follow the vectors."""
+    """The model's other matrices, rotated as its vectors are.
+
+    The vectors of unseen words, and any further training by `update`, then lie in the new space
+    too.
+    """
     tensors = dict(contents_of(model).tensors)
     rotated_names = {"ngram_map", "fasttext_buckets"}  # these give vectors in the model's space
 

@@ -1,4 +1,8 @@
-"""Place words on a scale between two poles, and test two groups of them (Caliskan et al. 2017)."""
+"""Place words on a scale between two poles, and test two groups of them (Caliskan et al. 2017).
+
+The axis is the direction from the mean vector of one pole's words to that of the other's. The test
+is the Word Embedding Association Test (WEAT). A run is a model of a resample of the corpus.
+"""
 
 import math
 import os
@@ -24,7 +28,7 @@ from ...study.choices import File
 from .saved_runs import open_runs
 
 _FEWEST_AT_POLE = 3  # words. With fewer, the axis gets a warning.
-_FEW_SPLITS = 20  # ways to part the words into two groups, with which p cannot get below 0.05
+_FEW_SPLITS = 20  # with only so many ways to part the words into two groups, p is 0.05 at least
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class _Word:
     forms: list[Key]
 
 
-_Poles: TypeAlias = tuple[list[_Word], list[_Word]]
+_Poles: TypeAlias = tuple[list[_Word], list[_Word]]  # the upper pole (+1), and the lower (−1)
 
 
 @answers_question
@@ -52,11 +56,13 @@ def axis(
 ) -> Axis:
     """Place `words` on the scale from the pairs' second words (−1) to their first (+1).
 
-    In place of pairs, `towards` and `away_from` give poles of any size. `columns` picks from a wide
-    file of pairs.
+    With the pairs ("she", "he") and ("woman", "man"), a word scores above 0 if it is nearer to
+    "she" and "woman". If a file of pairs has more than two columns, `columns` says which to use. In
+    place of pairs, `towards` (+1) and `away_from` (−1) may list any number of words for each pole.
 
-    With a second group, `versus`, the WEAT tests whether `words` lie higher. `runs` are resampled
-    models, or the folder that `stability` saved them in, and give intervals.
+    With a second group of words, `versus`, the Word Embedding Association Test (WEAT) says whether
+    `words` lie higher on the scale. For intervals, give `runs`: models of resamples of the same
+    corpus, or the folder that `stability` saved them in.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -69,7 +75,8 @@ def axis(
     if words is None:
         raise UsageError("Name the words to place, with --words.")
     n_poles_given = sum(pole is not None for pole in (towards, away_from))
-    if n_poles_given != (2 if pairs is None else 0):
+    n_poles_needed = 2 if pairs is None else 0
+    if n_poles_given != n_poles_needed:
         raise UsageError("Give the axis either as --pairs, or as --towards and --away-from.")
     model_name = "the model"
     if not isinstance(model, Model):
@@ -77,7 +84,7 @@ def axis(
         model = load(model, mmap=True)
 
     finder = _WordFinder(vocabulary_of(model), model_name)
-    known_pairs = KnownPairs([], [], [])
+    known_pairs = KnownPairs(word_ids=[], missing=[], duplicates=[])
     if pairs is not None:
         known_pairs = find_pairs(finder.vocabulary, read_pairs(pairs, columns), model_name)
         poles = finder.poles_of(known_pairs)
@@ -207,6 +214,10 @@ def _positions(
 
 
 def _weat(scores: Doubles, n_first: int, run_scores: Doubles | None) -> Weat:
+    """Test whether the first `n_first` of the `scores` (n_words,) are higher than the rest.
+
+    `run_scores` (n_runs, n_words) give the effect size an interval.
+    """
     first_scores, second_scores = np.split(scores, [n_first])
     effect_size = weat_effect_size(first_scores, second_scores)
     if math.isnan(effect_size):

@@ -44,10 +44,12 @@ def bootstrap(
 ) -> Iterator[Model]:
     """Yield a model for each of `runs` resamples of the corpus, to put intervals on any statistic.
 
-    A resample draws as many documents, or with `resample="sentence"` lines, as the corpus has, with
-    replacement. Documents that share a value of `cluster`, such as an author, are drawn together.
-    Each run has its own seed and vocabulary, so a rare word may be missing from some. Copies count
-    once, and the spelling penalty is off unless it is given.
+    A resample draws as many documents as the corpus has, with replacement. With
+    `resample="sentence"`, it draws lines instead. Documents that share a value of the column
+    `cluster`, such as an author, are drawn together.
+
+    Each run has its own seed and vocabulary, so a rare word may be missing from some runs. Text
+    that repeats earlier text counts only once. The spelling penalty is off unless you give it.
 
     >>> import random, robustgram
     >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
@@ -81,7 +83,7 @@ class Resampler:
         self._roles = ColumnRoles(cluster=cluster)
         self._options = options
         self._progress = progress
-        self._trainer = Trainer(options, Progress())
+        self._trainer = Trainer(options, Progress())  # single runs show no progress of their own
         self._trainer.options = without_automatic_spelling(self._trainer.options)
 
     def open(self, source: Source, with_text: bool = False) -> StudyData:
@@ -130,6 +132,7 @@ class Resampler:
                 self._tell_progress(n_done, time.monotonic() - start_time)
                 while models:  # each is let go of as soon as the caller has done with it
                     contents = contents_of(models.pop(0))
+                    # `axis --runs` checks by this number that a run is of the model's corpus.
                     contents.record["resampled_tokens"] = parts.tokens_read
                     # A worker does not send a user's tokenizer back, so it is put in again.
                     yield Model(contents, trainer.tokenizer)
@@ -152,6 +155,7 @@ def _runs_side_by_side(corpus: Corpus, options: Options) -> int:
     """How many runs to train at once. That is faster than threads in one run, if memory allows."""
     if options.device == "cuda" or not options.negative or is_mapped(corpus.ids):
         return 1
+    # These are estimates for one run. All the runs together may take half of the free memory.
     bytes_of_model = 48 * len(corpus.keys) * (options.dim + 15)
     bytes_of_text = 8 * len(corpus.ids) + 100 * len(corpus.lines)
     n_that_fit = memory.available() // (2 * (bytes_of_model + bytes_of_text))

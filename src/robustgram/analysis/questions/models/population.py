@@ -1,7 +1,10 @@
 """What a bootstrap draws from: the text that counts, cut into its independent parts.
 
-These are the clusters of the same `Frame` that the tests go by. Queries that are not single words
-become words of their own here, so that every run learns a vector for them.
+A part is a line, a document, or a cluster of documents such as those of one author. The documents
+and clusters are those of the same `Frame` that the tests go by, so copies are left out.
+
+A set, a phrase or a sense is merged here: each of its uses becomes one token of a new word, so that
+every run learns a vector for it.
 """
 
 from collections.abc import Sequence
@@ -23,7 +26,7 @@ from ...queries.query import Query
 from ...study.data import StudyData
 
 _FEWEST_TOKENS = 1000  # that must be left once the copies are taken out
-_FEW_PARTS = 20  # of equal length. With fewer, resampling understates the doubt.
+_FEW_PARTS = 20  # with fewer parts of equal length than this, resampling understates the doubt
 _DROPPED = -1  # the new id of a token that is left out
 
 
@@ -39,7 +42,8 @@ def population_of(
 ) -> Population:
     """The parts are clusters if `resample` is "document", and lines if it is "sentence"."""
     frame = frame_of(study, design, keep_copies=_is_mostly_copies(study))
-    text = _counted_text(study.corpus, frame.gaps, merged_queries).limited(study.options)
+    text = _counted_text(study.corpus, frame.gaps, merged_queries)
+    text = text.limited(study.options)  # applies --min-count and --drop-top
     if resample == "sentence":
         parts = replace(text, documents=text.lines)
         noun = "sentence"
@@ -75,8 +79,12 @@ def _is_mostly_copies(study: StudyData) -> bool:
 
 
 def _with_clusters_as_documents(text: Corpus, frame: Frame) -> Corpus:
-    """Gather each cluster's documents into one. `text` must have the documents of the frame."""
-    documents = np.flatnonzero(np.diff(text.documents) > 0)
+    """The same tokens, with all the documents of each cluster gathered into one document.
+
+    `text` must number its documents as the frame does. A corpus's `documents` array has the token
+    offset at which each document starts, and then the end of the last one.
+    """
+    documents = np.flatnonzero(np.diff(text.documents) > 0)  # those that still have tokens
     clusters = frame.clusters_at(frame.corpus.documents[documents])
     order = clusters.argsort(kind="stable")
     documents = documents[order]
@@ -91,16 +99,20 @@ def _with_clusters_as_documents(text: Corpus, frame: Frame) -> Corpus:
 def _counted_text(corpus: Corpus, gaps: Longs, merged_queries: Sequence[Query]) -> Corpus:
     """The corpus without the `gaps`, and with each use of a query as one token of the query's name.
 
-    Its documents keep their numbers.
+    The `gaps` (n_gaps, 2) are the start and stop of each stretch of tokens that does not count. The
+    documents keep their numbers, even if they become empty.
     """
     corpus = replace(corpus, written=None)
     if not len(gaps) and not merged_queries:
         return corpus
     keys = [*corpus.keys, *(query.name for query in merged_queries)]
-    new_ids = np.arange(len(corpus.keys), dtype=np.int32)  # of every use of a word
+
+    # A set takes every use of its words, so those words' ids are mapped to the set's id.
+    new_ids = np.arange(len(corpus.keys), dtype=np.int32)
     for query_id, query in enumerate(merged_queries, len(corpus.keys)):
         if query.offsets is None:
             new_ids[query.word_ids] = query_id
+    # A phrase or a sense takes only some uses, so its tokens are rewritten by their offsets.
     special_offsets, special_ids = _ids_at_offsets(merged_queries, len(corpus.keys))
     stretch_start = 0
 

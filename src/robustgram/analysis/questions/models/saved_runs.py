@@ -1,4 +1,7 @@
-"""The folder in which `stability --save-models` keeps its runs, and `axis --runs` finds them."""
+"""The folder in which `stability --save-models` keeps its runs, and `axis --runs` finds them.
+
+A run is a model that was trained on one resample of a corpus.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -24,11 +27,11 @@ def prepare_folder(folder: Path) -> None:
             f"{folder} has runs already, such as {earlier_run.name}. Name another folder for "
             "--save-models, or remove them."
         )
-    destination.check(run_path(folder, 1, 1), output_kinds.MODEL)
+    destination.check(run_path(folder, number=1, n_runs=1), output_kinds.MODEL)
 
 
 def run_path(folder: Path, number: int, n_runs: int) -> Path:
-    """The numbers are padded with zeros, so that the names sort as the numbers do."""
+    """The file of a run. Its number is padded with zeros, so that the names sort in order."""
     n_digits = len(str(n_runs))
     return folder / f"run-{number:0{n_digits}}.model"
 
@@ -54,7 +57,12 @@ def open_runs(runs: File | Iterable[Model], model: Model, model_name: str) -> It
 
 
 def _is_of_same_corpus(run: Model, model: Model) -> bool:
-    """A run records the size of its corpus. Where that cannot be compared, the words must agree."""
+    """Whether a run was resampled from the corpus that the model was trained on.
+
+    A run records the size of that corpus, which must equal the model's. If a size is missing, or
+    the model has been updated with more text, the two must share nearly all their frequent words
+    instead.
+    """
     model_record = contents_of(model).record
     model_tokens = model_record["corpus"].get("tokens")
     run_tokens = contents_of(run).record.get("resampled_tokens")

@@ -1,4 +1,9 @@
-"""How often a word's neighbours come back when the corpus is resampled."""
+"""How often a word's neighbours come back when the corpus is resampled.
+
+A model is trained on each resample, which is called a run. A query is a word, or a set, phrase or
+sense that the user names in place of one. A query that is no single word is merged: its uses become
+one new word of the text, so that each run learns a vector for it.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,11 +51,18 @@ def stability(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Result[Neighbour]:
-    """Each word's `top` steadiest neighbours over the runs of `bootstrap`, and then the pairs.
+    """Show how often each word's neighbours come back when the corpus is resampled.
 
-    `words` and `pairs` are lists or files, and `columns` picks from a wide file of pairs. A word
-    may be a set, a phrase or a kind, as for `compare`. Documents that share a value of `cluster`,
-    such as an author, are drawn together. `save_models` is a folder that keeps the runs.
+    A model is trained on each of `runs` resamples, as in `bootstrap`. The rows give each word's
+    `top` steadiest neighbours, and then the similarity of each of the `pairs`. `words` and `pairs`
+    are lists or files. If a file of pairs has more than two columns, `columns` says which to use.
+
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
+    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
+    that `senses` found.
+
+    Documents that share a value of the column `cluster`, such as an author, are drawn together.
+    `save_models` names a folder in which the runs' models are kept.
 
     >>> import random, robustgram
     >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
@@ -64,61 +76,62 @@ def stability(
         raise UsageError("Say what to look at, with --words or --pairs, or give --save-models.")
     display = Progress(progress)
     resampler = Resampler(runs, resample, cluster, options, display, fewest_runs=2)
-    texts = read_optional_words(words)
-    text_pairs = [] if pairs is None else read_pairs(pairs, columns)
+    typed_words = read_optional_words(words)
+    typed_pairs = [] if pairs is None else read_pairs(pairs, columns)
     finder = QueryFinder(labels)
     if save_models:
         prepare_folder(Path(save_models))
 
-    all_texts = [*texts, *(text for pair in text_pairs for text in pair)]
-    study = resampler.open(corpus, with_text=may_have_phrase(all_texts))
+    all_typed = [*typed_words, *(word for pair in typed_pairs for word in pair)]
+    study = resampler.open(corpus, with_text=may_have_phrase(all_typed))
     design = resampler.design_of(study)
-    merged_queries, new_names = _find_merged_queries(study, finder, all_texts)
-    population = population_of(study, design, resample, merged_queries)
+    merged_queries, new_names = _find_merged_queries(study, finder, all_typed)
+    population = population_of(study, design, resample, merged_queries)  # what is drawn from
 
     # From here on, every query is a word of the population's vocabulary.
     vocabulary = population.text.vocabulary
     word_ids = []
-    if texts:
-        names = [new_names.get(text, text) for text in texts]
+    if typed_words:
+        names = [new_names.get(typed, typed) for typed in typed_words]
         queries = Lookup(vocabulary, population.text.name).find(names)
         word_ids = [int(query.word_ids[0]) for query in queries]
     id_pairs = []
-    if text_pairs:
-        name_pairs = [(new_names.get(a, a), new_names.get(b, b)) for a, b in text_pairs]
+    if typed_pairs:
+        name_pairs = [(new_names.get(a, a), new_names.get(b, b)) for a, b in typed_pairs]
         id_pairs = find_pairs(vocabulary, name_pairs, population.text.name).word_ids
 
     tally = NeighbourTally(vocabulary, word_ids + [first for first, _ in id_pairs], top)
     for number, model in enumerate(resampler.models(population), 1):
-        if all_texts:
+        if all_typed:
             tally.add(model)
         if save_models:
             model.save(run_path(Path(save_models), number, runs))
     if save_models:
         display.say(f"Saved the runs in {save_models}.")
-    return Result(tally.rows(word_ids, id_pairs) if all_texts else [])
+    return Result(tally.rows(word_ids, id_pairs) if all_typed else [])
 
 
 def _find_merged_queries(
-    study: StudyData, finder: QueryFinder, texts: list[Key]
+    study: StudyData, finder: QueryFinder, typed_words: list[Key]
 ) -> tuple[list[Query], dict[Key, Key]]:
-    """The queries that must become words of their own, and the name that each text then has.
+    """The queries that must become words of their own, and the new name of each typed word.
 
-    Texts that the corpus lacks are passed over. They are reported when the words are looked up.
+    A typed word that the corpus lacks is passed over here, and is reported when it is looked up.
     """
     vocabulary = study.corpus.vocabulary
     merged: dict[Key, Query] = {}
     new_names: dict[Key, Key] = {}
     single_words = []
-    for text in dict.fromkeys(texts):
-        word_id = vocabulary.find_text(text)
+    for typed in dict.fromkeys(typed_words):
+        word_id = vocabulary.find_text(typed)
         if word_id is not None:
             single_words.append(word_id)
             continue
         with suppress(UnknownWordError):
-            queries = finder.find(study, [text])
-            if len(queries) == 1 and "," not in str(text):
-                new_names[text] = queries[0].name
+            queries = finder.find(study, [typed])
+            # A list such as "war,peace" keeps its spelling, and is parted again when looked up.
+            if len(queries) == 1 and "," not in str(typed):
+                new_names[typed] = queries[0].name
             for query in queries:
                 if vocabulary.exact(query.name) is None:
                     merged[query.name] = query

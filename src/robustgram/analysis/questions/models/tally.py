@@ -17,19 +17,23 @@ _USUALLY_PRESENT = 0.9  # the share of the runs that should have a word
 
 
 class NeighbourTally:
-    """Every run's vectors are kept on disk, since only the end shows which neighbours matter."""
+    """Counts the neighbours of some words in one run after another.
+
+    Every run's vectors are kept on disk, since only the end shows which neighbours matter.
+    """
 
     def __init__(self, vocabulary: Vocabulary, word_ids: list[int], top: int) -> None:
         self._vocabulary = vocabulary
         self._top = top
         self._n_runs = 0
-        self._unit_vectors = Spool(np.float32, share=0)
-        self._runs_with_word: Counter[int] = Counter()
+        self._unit_vectors = Spool(np.float32, share=0)  # no share of memory, so all goes to a file
+        self._runs_with_word: Counter[int] = Counter()  # by word id
         # For each word, a pair of run and neighbour for each time that a run listed a neighbour.
         self._picks: dict[int, list[tuple[int, int]]] = {word: [] for word in word_ids}
         self._times_listed = {word: Counter[int]() for word in word_ids}  # of each neighbour
 
     def add(self, model: Model) -> None:
+        """Record one run. A word of the vocabulary that the run lacks gets a vector of NaN."""
         keys = self._vocabulary.keys
         id_of_key = self._vocabulary.word_ids
         unit_vectors = np.full((len(keys), model.vector_size), np.nan, np.float32)
@@ -50,7 +54,7 @@ class NeighbourTally:
         rows = []
         for word in word_ids:
             rows += self._rows_of_word(vectors, word)
-            release(vectors)
+            release(vectors)  # frees the memory of what has been read from the file
         for word, other in pairs:
             rows.append(self._row(word, other, _cosines(vectors, word, other), luck=None))
         self._warn_of_missing_words()
@@ -67,7 +71,11 @@ class NeighbourTally:
         return rows[: self._top]
 
     def _row(self, word: int, other: int, cosines: Floats, luck: Luck | None) -> Neighbour:
-        """The row of a neighbour, or with no `luck` that of a pair that the user asked about."""
+        """The row of two words, whose `cosines` (n_runs,) are NaN where a run lacks either.
+
+        A neighbour was picked for being near, which flatters it, and its `luck` corrects the
+        interval for that. A pair that the user asked about was not picked, so its `luck` is None.
+        """
         cosines = cosines[~np.isnan(cosines)]
         similarity = float(cosines.mean()) if len(cosines) else None
         low, high = resampled_interval(cosines.tolist(), similarity or 0, limit=1)

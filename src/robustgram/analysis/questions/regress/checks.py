@@ -1,4 +1,9 @@
-"""Refuse a term that could not be estimated even for a word that is in every document."""
+"""Refuse a term that could not be estimated even for a word that is in every document.
+
+A term is one part of a formula, such as party or party:gender, and is held as a tuple of its
+factors. A factor is either `Levels`, which are categories, or `Numbers`. A unit is a document, or a
+passage that stands in for one.
+"""
 
 import numpy as np
 
@@ -14,11 +19,11 @@ from ...statistics.observations import Observations
 from ..steps.observer import observations_of
 from .term_fit import fit_term
 
-_FEWEST_IN_ALL = 2 * FEWEST_CLUSTERS  # as many clusters as two sides need
+_FEWEST_IN_ALL = 2 * FEWEST_CLUSTERS  # the clusters that two levels of a term need together
 
 
 def check_terms(frame: Frame, design: Design) -> None:
-    """This needs no model, so a bad formula fails before any training."""
+    """Refuse a term that cannot be estimated. This needs no model, so it comes before training."""
     n_clusters = frame.count_clusters()
     if n_clusters < _FEWEST_IN_ALL:
         advice = "Add text"
@@ -46,10 +51,15 @@ def _word_in_every_unit(frame: Frame) -> Observations:
 
 
 def _check_term(term: Term, design: Design, observations: Observations) -> None:
+    """Refuse a term with too few levels, or one that the other terms determine.
+
+    The `observations` are those of one word that is everywhere.
+    """
     fit = fit_term(observations, term, design.terms, min_uses=0)
-    if not (fit and fit.contrasts.any()):
+    if fit is None or not fit.contrasts.any():  # no levels are left to compare
         raise _too_few_levels(term, design)
 
+    # The terms that are held fixed are all but this one and the interactions that contain it.
     other_terms = [other for other in design.terms if not set(other) >= set(term)]
     if not fit.effects.is_estimable[0]:
         others = list_some([term_name(other) for other in other_terms])
@@ -58,6 +68,7 @@ def _check_term(term: Term, design: Design, observations: Observations) -> None:
             "they cannot be told apart. Leave one of them out."
         )
 
+    # Numbers can determine categories too, as a year does an era. That only gets a warning.
     factor = term[0]
     if len(term) == 1 and isinstance(factor, Levels):
         levels = np.where(design.is_kept, factor.codes, LEFT_OUT)

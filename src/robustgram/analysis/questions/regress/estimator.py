@@ -1,4 +1,11 @@
-"""Work out the rows of `regress` for a batch of words."""
+"""Work out the rows of `regress` for a batch of words.
+
+A word gets a row for each term of the formula, such as party or party:gender. A term's levels are
+the values that it is judged at, such as each party.
+
+A word has two numbers here. Its batch index is its place in the batch. A fit drops the words that
+are too rare and numbers the rest from 0, and a variable called `word` has that number.
+"""
 
 from dataclasses import replace
 
@@ -20,7 +27,8 @@ class Estimator:
         self._observer = observer
         self._terms = design.terms
         self._min_uses = min_uses
-        # The design's groups are the combinations of its categories. This has a document of each.
+        # The design's groups are the combinations of all its categories. One document of each
+        # group (n_groups,) is kept, by which the group's categories can be looked up.
         kept_documents = np.flatnonzero(design.is_kept)
         self._example_of_group = np.zeros(design.n_groups, np.int64)
         self._example_of_group[design.groups[kept_documents]] = kept_documents
@@ -37,9 +45,9 @@ class Estimator:
             repeats = int(frame.count_repeats(offsets).sum())
             rows = []
             for term, judged_rows in zip(self._terms, rows_by_term, strict=True):
-                row = judged_rows.get(index) or Estimate(
-                    query.name, term_name(term), note="too rare"
-                )
+                row = judged_rows.get(index)
+                if row is None:
+                    row = Estimate(query.name, term_name(term), note="too rare")
                 rows.append(replace(row, count=count, repeats=repeats))
             rows_by_word.append(rows)
         return rows_by_word
@@ -52,6 +60,7 @@ class Estimator:
         if not fit:
             return {}
         effects = fit.effects
+        # The null hypothesis has everything but the term, so an interaction keeps its main effects.
         null_fit = fit.control_fit.controlling_for(fit.matrix.lower_columns)
         p = score_bootstrap_test(null_fit, effects.contrast_weights).p
 
@@ -67,14 +76,15 @@ class Estimator:
                 p=float(p[word]),
                 squared_norm=_squared_norm(term, fit.contrasts[word], effects.level_vectors[word]),
             )
-        self._describe_levels(rows, batch, term, fit)
+        self._fill_in_levels(rows, batch, term, fit)
         return rows
 
-    def _describe_levels(
+    def _fill_in_levels(
         self, rows: dict[int, Estimate], batch: Batch, term: Term, fit: TermFit
     ) -> None:
         """Fill in the rows' neighbours and vectors, for each level at which a word has uses."""
         effects = fit.effects
+        # The arrays from here on have a row for each such pair of word and level.
         words, levels = np.nonzero((fit.level_shares > 0) & effects.is_estimable[:, None])
         batch_indices = fit.control_fit.observations.batch_indices[words].tolist()
         means = effects.level_vectors[words, levels]
@@ -103,19 +113,21 @@ class Estimator:
 
 
 def _squared_norm(term: Term, contrasts: Doubles, level_vectors: Floats) -> float | None:
-    """The squared length of a term's coefficient, if it has just one, as conText reports it.
+    """The squared length of a term's coefficient, as the R package conText reports it.
 
-    That is a difference of two levels, a slope, or a difference between those. `contrasts` is
-    (n_levels, n_levels), and `level_vectors` is (n_levels, dim).
+    The result is None unless the term has a single coefficient: a difference of two levels, a
+    slope, or an interaction of those. `contrasts` (n_levels, n_levels) has a row for each level and
+    a column for each comparison of levels. `level_vectors` is (n_levels, dim).
     """
     n_used_levels = np.count_nonzero(contrasts.any(axis=1))
-    has_two_levels_each = n_used_levels == 2 ** len(term)
-    if not has_two_levels_each or np.linalg.matrix_rank(contrasts, 1e-6) != 1:
+    has_two_levels_each = n_used_levels == 2 ** len(term)  # for each factor of the term
+    if not has_two_levels_each or np.linalg.matrix_rank(contrasts, tol=1e-6) != 1:
         return None
     # All the columns are multiples of one contrast, whose signs say which levels are subtracted.
     largest_column = abs(contrasts).sum(axis=0).argmax()
     difference = np.sign(contrasts[:, largest_column]) @ level_vectors
+    # A slope is the difference between two values of a number, over the distance between them.
     width = np.prod([factor.width for factor in term if isinstance(factor, Numbers)])
-    with np.errstate(all="ignore"):  # a column's unit may be too small for its square
+    with np.errstate(all="ignore"):  # the square of a tiny width may round to 0
         squared_norm = float(difference @ difference / width**2)
     return squared_norm if np.isfinite(squared_norm) else None

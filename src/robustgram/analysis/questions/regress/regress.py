@@ -1,4 +1,9 @@
-"""Regress a word's uses on the terms of a formula."""
+"""Regress a word's uses on the terms of a formula.
+
+A term is one part of a formula: `party * gender` has the terms party, gender and party:gender. A
+term's levels are the values that it is judged at, such as each party. A query is a word, or
+anything else that the user may name in place of one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,14 +59,23 @@ def regress(
 ) -> Regression:
     """Say how much each term of a `formula`, such as "party * gender + age", shapes a word's use.
 
-    Each term is judged with the others held fixed. It gets an effect, an interval and a p, and each
-    of its levels gets neighbours and a fitted vector. Documents that share a value of `cluster`,
-    such as an author, count as one. Without `words` all are tested, the surest come first, and
-    `top` limits how many are listed. A word may be a set, a phrase or a kind, as for `compare`.
+    Each term of the formula is judged with the other terms held fixed. The term gets an effect, an
+    interval and a p, and each of its levels, such as each party, gets neighbours and a fitted
+    vector. Documents that share a value of the column `cluster`, such as an author, count as one
+    source.
 
-    With a `model` of pretrained vectors, nothing is trained, and a `transform` for them gives
-    conText's embedder. `embedder` is a function of your own, as for `Study.uses`. What all words
-    share is taken out, unless `drift` is "keep".
+    Without `words`, all words are tested, and those with the lowest p come first. With `words`, the
+    rows keep the order of your list. In both cases, `top` keeps only so many words from the start.
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
+    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
+    that `senses` found.
+
+    With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
+    matrix that belongs to those vectors, each use gets its vector as in the R package conText.
+    `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
+
+    The language as a whole differs between the levels. That general difference is subtracted, so
+    that the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -70,7 +84,7 @@ def regress(
     >>> table = pathlib.Path(tempfile.mkdtemp(), "texts.csv")
     >>> _ = table.write_text("\\n".join(["age,text", *lines]))
     >>> (row,) = robustgram.regress(table, formula="age", words="mouse", dim=8, sample=0)
-    >>> row.significant, row.neighbours["old"][0] in farm
+    >>> row.significant, row.neighbours["old"][0] in farm.split()
     (True, True)
     """
     from ...design.formulas import Formula  # slow to import
@@ -79,20 +93,21 @@ def regress(
     check_fdr(fdr)
     check_drift(drift)
     parsed_formula = Formula(formula)
-    texts = read_optional_words(words)
-    flags = parsed_formula.flags(cluster)
+    typed_words = read_optional_words(words)
+    needed_columns = parsed_formula.flags(cluster)  # such as {"party": "--formula"}
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(flags, text=may_have_phrase(texts)),
-        VectorArguments(model, transform, embedder),
-        ray_is_for_question=True,
+        Extras(needed_columns, text=may_have_phrase(typed_words)),
+        VectorArguments(model=model, transform=transform, embedder=embedder),
+        ray_is_for_question=True,  # any workers of Ray test the words, and do not train the model
     )
     finder = QueryFinder(labels)
 
     study = open_study([corpus], request)
-    design = parsed_formula.design(study.columns(flags), cluster, study.options)
-    return regress_in(study, design, drift, finder.find(study, texts), top, fdr)
+    design = parsed_formula.design(study.columns(needed_columns), cluster, study.options)
+    queries = finder.find(study, typed_words)
+    return regress_in(study, design, drift, queries, top, fdr)
 
 
 def regress_in(
@@ -104,11 +119,11 @@ def regress_in(
     fdr: float = 0.05,
 ) -> Regression:
     """Regress the `listed` queries, or all words if none is listed, in a study that is open."""
-    frame = frame_of(study, design)
+    frame = frame_of(study, design)  # which documents count, and which of them are independent
     check_terms(frame, design)
 
     queries = listed or testable_words(study)
-    observer = observer_of(study, design, drift)
+    observer = observer_of(study, design, drift)  # turns a word's uses into a regression's data
     estimator = Estimator(observer, design, study.options.min_count)
     rows_by_word = map_in_batches(
         study, observer, queries, estimator.measure, study.progress, may_use_ray=True
@@ -117,19 +132,20 @@ def regress_in(
         rows_by_word = [rows for rows in rows_by_word if any(row.p is not None for row in rows)]
 
     all_rows = [row for rows in rows_by_word for row in rows]
-    p = [row.p for row in all_rows if row.p is not None]
-    if listed or not p:
-        _report_rare_words(frame, all_rows, study.options.min_count, is_fatal=not p)
-    check_smallest_p(frame, len(p), fdr)
+    p_values = [row.p for row in all_rows if row.p is not None]
+    n_tests = len(p_values)
+    if listed or n_tests == 0:
+        _report_rare_words(frame, all_rows, study.options.min_count, is_fatal=n_tests == 0)
+    check_smallest_p(frame, n_tests, fdr)  # warns if there are too few documents to find anything
 
-    _fill_in_q(rows_by_word, q_values(np.array(p)).tolist(), fdr)
+    _fill_in_q(rows_by_word, q_values(np.array(p_values)).tolist(), fdr)
     if not listed:
-        rows_by_word.sort(key=_surest_term)
+        rows_by_word.sort(key=_sort_key)
     return Regression(row for rows in rows_by_word[:top] for row in rows)
 
 
 def _report_rare_words(frame: Frame, rows: list[Estimate], min_uses: int, is_fatal: bool) -> None:
-    """Warn of the rows that have no figures. With `is_fatal`, none has any, which is an error."""
+    """Warn of the rows that have no figures. With `is_fatal`, raise an error instead."""
     unjudged = [f"{row.word}: {row.term}" for row in rows if row.p is None]
     where = "at two levels of a term, which the other terms do not decide"
     minimum = describe_minimum(frame, min_uses, where)
@@ -141,7 +157,10 @@ def _report_rare_words(frame: Frame, rows: list[Estimate], min_uses: int, is_fat
 
 
 def _fill_in_q(rows_by_word: list[list[Estimate]], q_in_order: list[float], fdr: float) -> None:
-    """Give each row that has a p its q, and its verdict."""
+    """Give each row that has a p its q, and say whether that is significant, in place.
+
+    A q is a p that is corrected for the number of tests. `q_in_order` has one for each such row.
+    """
     remaining_q = iter(q_in_order)
     for rows in rows_by_word:
         for term_number, row in enumerate(rows):
@@ -150,6 +169,6 @@ def _fill_in_q(rows_by_word: list[list[Estimate]], q_in_order: list[float], fdr:
                 rows[term_number] = replace(row, q=q, significant=q <= fdr)
 
 
-def _surest_term(rows: list[Estimate]) -> tuple[float, float]:
-    """The key that sorts words by their lowest p, and then by the size of that effect."""
+def _sort_key(rows: list[Estimate]) -> tuple[float, float]:
+    """Words sort by the lowest p among their terms. In a tie, the larger effect comes first."""
     return min((row.p, -(row.effect or 0)) for row in rows if row.p is not None)

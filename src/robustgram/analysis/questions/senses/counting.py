@@ -31,6 +31,7 @@ class ShareCounter:
             n_groups=len(self.groups),
             n_senses=len(sorted_uses.sense_names),
         )
+        # A row's `documents` has the number of clusters instead, if the user has named clusters.
         n_sources = estimates.n_clusters if frame.has_clusters else frame.count_documents(offsets)
         has_uses = estimates.n_clusters > 0
         has_interval = estimates.n_clusters >= FEWEST_DOCUMENTS

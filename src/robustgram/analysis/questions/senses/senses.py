@@ -1,4 +1,8 @@
-"""Show a word's kinds of use, and each kind's share in each group."""
+"""Show a word's kinds of use, and each kind's share in each group.
+
+The manual says "kind" for what the code calls a sense. The `labels` are the table in which a person
+has named and merged the kinds.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -53,29 +57,36 @@ def senses(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Senses:
-    """Sort each word's uses into eight `kinds`, and give their shares in the groups of `by`.
+    """Sort each word's uses into kinds, and give their shares in the groups of the column `by`.
 
-    A kind may be a sense, a topic or a phrase, and only a person can say which. `save_labels`
-    writes a table in which to name and merge them, and `labels` reads it. `uses` writes a table of
-    every use with its kind. Documents that share a value of `cluster` count as one. `embedder` is a
-    function of your own, as for `Study.uses`. A word may be a set or a phrase, as for `compare`. It
-    may also be a kind of the `labels`, which is then sorted further.
+    `kinds` says how many kinds to make, and is eight by default. A kind may be a sense, a topic or
+    a phrase, and only a person can say which. `save_labels` writes a table in which you can name
+    and merge the kinds, and `labels` reads that table back. `uses` writes a table of every use with
+    its kind. Documents that share a value of the column `cluster`, such as an author, count as one
+    source.
+
+    A word may also be a set such as "colour|color", or a phrase such as "free trade". It may even
+    be a kind from the `labels`, such as "energy:vigour", whose uses are then sorted further.
+
+    With a `model` of pretrained vectors, nothing is trained. `embedder` is a function of your own
+    that gives each use a vector, as for `Study.uses`.
 
     >>> import random, robustgram
     >>> farm, desk = "cat dog barn hay rat mouse", "screen disk file key chip mouse"
     >>> topics = (farm, farm, desk) * 40
     >>> texts = [" ".join(random.choices(topic.split(), k=30)) for topic in topics]
     >>> first, second = robustgram.senses(texts, "mouse", kinds=2, dim=8, sample=0)
-    >>> first.words[0] in farm, second.words[0] in desk
+    >>> first.words[0] in farm.split(), second.words[0] in desk.split()
     (True, True)
     """
     if kinds is not None:
         whole_number(kinds, "--kinds", least=2, most=MOST_SENSES)
         if labels is not None:
             raise UsageError("--labels says what the kinds are. Leave out --kinds.")
-    texts = read_words(words)
+    typed_words = read_words(words)
     finder = QueryFinder(labels)
-    _check_outputs([*inputs_of(corpus), *named_files(options)], labels, uses, save_labels)
+    input_files = [*inputs_of(corpus), *named_files(options)]
+    _check_outputs(input_files, labels, uses, save_labels)
     roles = ColumnRoles.of_arguments(by, step, cluster=cluster, cluster_needs_by=False)
     request = StudyRequest(
         options,
@@ -89,7 +100,7 @@ def senses(
     warn_if_unwritten(study)
     sortings = [
         _sort_uses(study, query, finder, kinds or DEFAULT_N_CLUSTERS)
-        for query in finder.find(study, texts)
+        for query in finder.find(study, typed_words)
     ]
     if save_labels is not None:
         label_table.save_labels(Path(save_labels), sortings, finder.labels)
@@ -102,7 +113,11 @@ def senses(
 
 
 def _sort_uses(study: StudyData, query: Query, finder: QueryFinder, n_clusters: int) -> SortedUses:
-    """Follow the labels if there are any. A kind that they do not part further is clustered."""
+    """Sort a query's uses as the labels say, or by k-means if there are no labels.
+
+    The query may itself be a sense, such as "energy:vigour". Unless the labels have rows that
+    divide this sense further, it is sorted by k-means too.
+    """
     is_undivided_sense = finder.is_sense(query.name) and not finder.names_word(study, query.name)
     if finder.labels and not is_undivided_sense:
         return finder.named_senses(study, query)

@@ -15,7 +15,11 @@ from ...senses.sorting import UNSORTED, SortedUses
 
 
 def save_uses(path: Path, sortings: Sequence[SortedUses]) -> None:
-    """The rows are written as they are made, since a frequent word has very many."""
+    """Write a row for each use, as CSV.
+
+    The rows are written as they are made, since a frequent word has very many. The first row gives
+    the columns.
+    """
     rows = chain.from_iterable(map(_rows_of_uses, sortings))
     first_row = next(rows)
     with (

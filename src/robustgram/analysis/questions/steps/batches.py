@@ -1,4 +1,9 @@
-"""Work through many queries in batches, on this machine's threads or on the workers of Ray."""
+"""Work through many queries in batches, on this machine's threads or on the workers of Ray.
+
+A query is a word, or a set, phrase or sense that stands for one. A batch is some queries whose
+arithmetic is done together, in one set of arrays. Ray is a library that runs work on other
+machines.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -19,9 +24,9 @@ from .observer import Observer
 
 _Outcome = TypeVar("_Outcome")
 
-_BATCH_USES = 6000
-# A batch sweeps over the whole corpus, so it grows with a large corpus: by _BATCH_USES for each of
-# so many tokens, up to a limit.
+_BATCH_USES = 6000  # about so many uses make a batch
+# Each batch reads from all over the corpus, so a large corpus gets fewer and larger batches. They
+# grow by _BATCH_USES for every _TOKENS_PER_GROWTH tokens, up to _MOST_GROWTH times that size.
 _TOKENS_PER_GROWTH = 10**8
 _MOST_GROWTH = 8
 # A word's scores take memory for each group, so even a rare word costs as much as some uses do.
@@ -32,7 +37,7 @@ _MOST_COSTED_GROUPS = 12
 class QueryUses(NamedTuple):
     number: int  # the query's index in the list that is worked through
     query: Query
-    offsets: Longs  # of its uses, whether they count or not
+    offsets: Longs  # the token offsets of its uses, with those in copies and in left-out documents
 
 
 Batch: TypeAlias = list[QueryUses]
@@ -51,16 +56,18 @@ def map_in_batches(
     offset_limit: int | None = None,
     may_use_ray: bool = False,
 ) -> list[_Outcome]:
-    """The outcome of `work` for each query, in order. `work` gives one for each query of a batch.
+    """Call `work` on batches of the queries, and return each query's outcome in their order.
 
-    With an `offset_limit`, only about so many uses of each word are looked up. With `may_use_ray`,
-    `work` may be sent to other machines, so it must hold no study.
+    `work` must return one outcome for each query of its batch. With an `offset_limit`, only about
+    so many uses of each word are looked up. With `may_use_ray`, `work` may be sent to other
+    machines, so it must hold no study.
     """
     if not queries:
         return []
     batches, costs = _plan_batches(observer, queries)
+    # A job is a batch whose uses have not been looked up yet, so it is cheap to send.
     jobs = ([(number, queries[number]) for number in batch.tolist()] for batch in batches)
-    index = study.index
+    index = study.index  # `do_job` must not refer to the study, which would be sent along with it
 
     def do_job(job: list[tuple[int, Query]]) -> list[_Outcome]:
         batch = [QueryUses(n, query, offsets_of(query, index, offset_limit)) for n, query in job]
@@ -84,7 +91,8 @@ def map_in_batches(
         for batch_outcomes, cost in zip(outcomes_by_batch, costs.tolist(), strict=True):
             outcomes += batch_outcomes
             advance(cost, "")
-    return [outcomes[position] for position in np.concatenate(batches).argsort()]
+    position_of_query = np.concatenate(batches).argsort()  # undoes the sorting by frequency
+    return [outcomes[position] for position in position_of_query]
 
 
 def _plan_batches(observer: Observer, queries: Sequence[Query]) -> tuple[list[Longs], Longs]:
@@ -99,6 +107,8 @@ def _plan_batches(observer: Observer, queries: Sequence[Query]) -> tuple[list[Lo
 
     least_cost = max(n_groups, _USES_PER_GROUP * np.clip(n_groups, 2, _MOST_COSTED_GROUPS))
     costs = np.maximum(np.minimum(n_uses[order], observer.most_uses), least_cost)
+
+    # A new batch starts whenever the running total of the costs passes a multiple of its size.
     growth = min(1 + len(corpus.ids) // _TOKENS_PER_GROWTH, _MOST_GROWTH)
     batch_starts = run_starts(np.cumsum(costs) // (_BATCH_USES * growth))
     return np.split(order, batch_starts[1:]), np.add.reduceat(costs, batch_starts)

@@ -10,7 +10,11 @@ _FEW_SOURCES = 5  # the effective number of clusters, below which the uses are t
 
 
 def dominant_document(observations: Observations, is_member: Bools) -> int | None:
-    """The document that has over half of the uses among some observations of one word, if any."""
+    """The document that has over half of the uses, or None if no document has.
+
+    The `observations` are of one word, and only those that `is_member` (n_observations,) marks
+    count.
+    """
     n_uses = observations.n_uses * is_member
     largest = int(n_uses.argmax())
     if 2 * n_uses[largest] > n_uses.sum():
@@ -19,7 +23,11 @@ def dominant_document(observations: Observations, is_member: Bools) -> int | Non
 
 
 def count_main_sources(observations: Observations, is_member: Bools) -> int | None:
-    """How many clusters have most of those uses, or None if the uses are spread widely enough."""
+    """The fewest clusters that together have over half of the uses, if the sources are few.
+
+    The result is None if the uses are spread widely enough. The arguments are as for
+    `dominant_document`.
+    """
     n_uses = np.bincount(run_numbers(observations.clusters), observations.n_uses * is_member)
     # The effective number of clusters is (Σ n)² / Σ n².
     if n_uses.sum() ** 2 >= _FEW_SOURCES * (n_uses @ n_uses):

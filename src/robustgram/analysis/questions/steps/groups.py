@@ -9,7 +9,10 @@ from ...study.data import StudyData
 
 
 def group_design_of(study: StudyData, roles: ColumnRoles) -> GroupDesign:
-    """The design that the columns give. A study of two corpora has those as its groups."""
+    """The groups, controls and clusters that the user's columns give.
+
+    If the study is of two corpora, those are its `sides`, and each of them is one group.
+    """
     if study.sides:
         n_documents = [len(side.documents) for side in study.sides]
         names = [side.name for side in study.sides]

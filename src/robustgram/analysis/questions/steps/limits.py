@@ -19,7 +19,7 @@ def testable_words(study: StudyData) -> list[Query]:
     """The words that could have --min-count uses on each of two sides."""
     corpus = study.corpus
     word_ids = np.flatnonzero(corpus.counts >= 2 * study.options.min_count)
-    word_ids = word_ids[study.options.drop_top :]
+    word_ids = word_ids[study.options.drop_top :]  # the most frequent words have the first ids
     return [Query.of_word(corpus.keys[word], word) for word in word_ids.tolist()]
 
 
@@ -30,6 +30,7 @@ def check_groups(frame: Frame, groups: Groups) -> None:
             f"--by gives {len(groups):,} groups, and at most {MOST_GROUPS:,} can be listed. "
             "Join some with --step, or pick some with --where."
         )
+    # A group with too few documents has had them cut into passages, which stand in for documents.
     cut_groups = [groups.label(group) for group in sorted(frame.units.cut_groups)]
     if cut_groups:
         warn(
@@ -43,12 +44,13 @@ def check_smallest_p(frame: Frame, n_tests: int, fdr: float) -> float:
     """Return the lowest p that the frame's clusters allow, with a warning if that is too high."""
     n_clusters = frame.count_clusters()
     smallest_p = float(smallest_possible_p(n_clusters))
-    # This is about what Benjamini & Yekutieli ask of the first of so many tests.
+    # If only one word differs, it needs about this p to be significant (Benjamini & Yekutieli).
     needed_p = fdr / n_tests / (math.log(n_tests) + 1)
     if smallest_p <= min(_SMALL_P, needed_p):
         return smallest_p
 
     amount = f"only {n_clusters}"
+    # The two groups' numbers are given apart, unless some cluster is in both groups.
     if frame.n_groups == 2 and frame.count_clusters(0) + frame.count_clusters(1) == n_clusters:
         amount = f"{frame.count_clusters(0)} and {frame.count_clusters(1)}"
     noun = frame.cluster_noun
@@ -81,5 +83,6 @@ def too_few_clusters_note(frame: Frame, n_clusters: int) -> str:
 
 
 def warn_if_unwritten(study: StudyData) -> None:
+    """Warn if the corpus has only tokens, so that passages cannot be quoted as written."""
     if not study.corpus.written and study.corpus.word_rules.name in ("unicode", "whitespace"):
         warn(f"{study.corpus.name} lacks the text as written, so passages are made of its tokens.")

@@ -12,10 +12,10 @@ from ...measurements.nearest_words import Candidates
 from ...numeric.codes import batch_slices
 from ...statistics.stable_ranks import stays_on_top
 
-_N_LISTED = 5
-_N_RIVALS = 20  # the nearest words, which compete for those places in a resample
+_N_LISTED = 5  # neighbours of each mean
+_N_RIVALS = 20  # so many of the nearest words compete to be listed, when the text is resampled
 _MOST_MEANS = 256  # that are worked on at a time
-_MOST_CELLS = 2**15  # means times groups at a time, since presence is looked up for each
+_MOST_CELLS = 2**15  # limits n_means · n_groups in a batch, since memory grows with that product
 
 
 class Neighbours(NamedTuple):
@@ -25,8 +25,8 @@ class Neighbours(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NeighbourLister:
-    candidates: Candidates
-    presence: Presence
+    candidates: Candidates  # the words that may be neighbours, with their vectors
+    presence: Presence  # tells which groups a word occurs in
 
     def list_for(
         self, means: Floats, scores: Floats, own_words: Sequence[Longs], groups: Bools
@@ -49,6 +49,7 @@ class NeighbourLister:
         self, means: Floats, scores: Floats, own_words: Sequence[Longs], groups: Bools
     ) -> list[Neighbours]:
         def occurs_in_groups(mean_numbers: Longs, word_ids: Longs) -> Bools:
+            """Whether each of the `word_ids` (n, k) occurs in a group of its row's mean (n,)."""
             distinct_words, inverse = np.unique(word_ids, return_inverse=True)
             is_present = self.presence.of(distinct_words)[inverse.reshape(word_ids.shape)]
             return np.asarray((is_present & groups[mean_numbers, None]).any(axis=2))
@@ -57,6 +58,7 @@ class NeighbourLister:
         rival_vectors = self.candidates.vectors[rivals.candidates]  # (n_means, n_rivals, dim)
         similarity_scores = scores @ rival_vectors.transpose(0, 2, 1)
         is_stable = stays_on_top(rivals.similarities, similarity_scores, _N_LISTED).tolist()
+        # If too few words qualify, the remaining ranks have no finite similarity.
         n_found = np.isfinite(rivals.similarities[:, :_N_LISTED]).sum(axis=1).tolist()
 
         neighbours = []

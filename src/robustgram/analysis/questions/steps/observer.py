@@ -1,7 +1,11 @@
 """Turn the uses of words into the observations of a regression.
 
-This joins three stages. The frame says which uses count, the measurements give a mean vector for
-each unit, and the statistics weigh those means and subtract the corpus-wide baseline.
+A unit is a document, or a passage that stands in for one. An observation is the mean vector of a
+word's uses in one unit. The baseline is how the uses of all words differ between the groups, which
+is subtracted so that only what is particular to the word is left.
+
+An `Observer` joins three stages. The frame says which uses count, the embedder gives each use a
+vector, and the statistics weigh the units' means and subtract the baseline.
 """
 
 from collections.abc import Sequence
@@ -35,24 +39,29 @@ from ...study.data import StudyData
 from .arguments import Drift
 from .neighbours import NeighbourLister
 
-_USES_PER_GROUP = 100  # that a question with a figure for every group may look at
+# If every group gets a figure of its own, as in a trace, a word's sample may have this many uses
+# for each group.
+_USES_PER_GROUP = 100
 _BASELINE_FACTOR = 50  # the baseline has so many times a word's uses, so that it adds little noise
-_BASELINE_BATCH = 6000  # uses
+_BASELINE_BATCH = 6000  # uses that are embedded at a time
 
 
 @dataclass(frozen=True, eq=False)
 class Observer:
-    """It holds no study, so it can be sent to other machines with the words that they test."""
+    """Makes the observations of any words, for one design.
+
+    An observer holds no study, so it can be sent to other machines with the words that they test.
+    """
 
     frame: Frame
     embedder: Embedder
     baseline: Baseline | None  # None under --drift keep
     neighbours: NeighbourLister
-    most_uses: int  # that are looked at of one word
-    is_a_la_carte: bool  # all uses count alike, as they do in conText
+    most_uses: int  # a word with more uses than this is sampled
+    is_a_la_carte: bool  # with --transform, all uses weigh the same, as in the R package conText
 
     def sample(self, offsets: Longs) -> Longs:
-        """The token offsets of a word that are looked at."""
+        """Those of a word's token `offsets` that count, thinned out if there are very many."""
         # Without a baseline, conText's published figures can be matched, which needs every use.
         takes_every_use = self.is_a_la_carte and self.baseline is None
         return sample_uses(self.frame, offsets, None if takes_every_use else self.most_uses)
@@ -82,6 +91,7 @@ def observations_of(means: UnitMeans, frame: Frame) -> Observations:
         batch_indices=np.arange(len(means.use_counts)),
         mean_squares=means.use_squares / means.use_counts.clip(1),
     )
+    # Selecting copies every array, so it is done only if some unit or word has no usable use.
     if not (means.n_uses.all() and means.use_counts.all()):
         observations = observations.select(means.n_uses > 0)
     kept_words = observations.batch_indices
@@ -95,7 +105,8 @@ def observer_of(
 ) -> Observer:
     """The observer for a design. Making it may have to train the model, so check the frame first.
 
-    `cut_documents` is for a question that has a figure for every group, as in `frame_of`.
+    `cut_documents` is for a question that gives every group a figure. A group with too few
+    documents then gets passages of them as its units. A study keeps its last few observers.
     """
     recent_observers = study.embedder_cache.get(_recent_observers, study)
     key = (design.fingerprint, drift, cut_documents)
@@ -103,6 +114,7 @@ def observer_of(
 
 
 def _recent_observers(_: StudyData) -> Recent[Observer]:
+    """An empty store. The study's cache calls this function once, and keeps what it returns."""
     return Recent(N_RECENT_DESIGNS)
 
 

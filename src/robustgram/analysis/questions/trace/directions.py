@@ -16,7 +16,7 @@ from ..steps.observer import Observer
 
 Directions: TypeAlias = dict[Key, Floats]  # unit vectors (model_dim,), by what they are called
 
-_FEWEST_USES = 10  # by which a word that has no vector of its own can be placed
+_FEWEST_USES = 10  # a query with no vector of its own needs so many uses, to be placed by them
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _place(study: StudyData, observer: Observer, query: Query) -> Floats:
     their counts. A phrase, a sense, or a word that the model lacks is placed by its uses.
     """
     embedder = observer.embedder
-    if query.offsets is None:
+    if query.offsets is None:  # it is a word or a set
         counts = study.corpus.counts[query.word_ids].astype(np.float32)
         vector = counts @ embedder.word_vectors(query.word_ids)
         if vector.any():

@@ -1,4 +1,9 @@
-"""The figures of one line of a trace: its similarities, their intervals, and their trends."""
+"""The figures of one line of a trace: its similarities, their intervals, and their trends.
+
+A line is a word that is followed through the groups. Its similarity in a group is the cosine of its
+mean there with a direction, such as another word's vector. `usual_low` and `usual_high` show how
+far reference words, which have a similar frequency, move.
+"""
 
 import math
 from typing import NamedTuple
@@ -34,7 +39,8 @@ def figures_by_group(
 ) -> dict[int, list[Figures]]:
     """For each group that has a mean, the figures of each of the `directions` (n_directions, dim).
 
-    `trend_values` (n_groups,) has what a trend runs along, or NaN for a group that it leaves out.
+    `trend_values` (n_groups,) has the number, such as the year, that a trend is fitted against. It
+    has NaN for a group that trends leave out, and is None if the groups have no order.
     """
     trajectory = means.trajectory
     cosines = trajectory.cosines(directions)
@@ -51,6 +57,7 @@ def figures_by_group(
             for figure in means.trends(directions, values):
                 columns.append(np.where(is_in_trend[:, None], figure, np.nan))
 
+    # Without a trend, the last columns are missing, and those fields of `Figures` stay None.
     table = np.stack(columns, axis=2).tolist()
     return {
         group: list(map(_as_figures, by_direction))
@@ -65,7 +72,8 @@ def _as_figures(values: list[float]) -> Figures:
 def values_for_trends(groups: Groups, options: Options) -> Doubles | None:
     """The middle (n_groups,) of each group, or None if the groups are not ordered.
 
-    A group that lies so far from the others that it alone would decide a trend has NaN.
+    A group that lies so far from the others that it alone would decide a trend has NaN, unless the
+    user has chosen the column's values with --where.
     """
     if groups.middles is None or far_values.is_chosen(groups.column_name, options):
         return groups.middles

@@ -1,4 +1,8 @@
-"""Observe the uses of each line of a trace, which follows one word or the average of several."""
+"""Observe the uses of each line of a trace, which follows one word or the average of several.
+
+An observation is the mean vector of a word's uses in one document or passage. A cluster is a set of
+those that is independent of the others, and noise is measured between blocks of clusters.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -25,7 +29,7 @@ from ..steps.observer import Observer
 
 _Outcome = TypeVar("_Outcome")
 
-_FEWEST_USES = 10  # of a word in a group, for a figure
+_FEWEST_USES = 10  # that a word needs in a group, to get a similarity there
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,10 @@ class LineUses:
     word_ids: Longs
     offsets: Longs
     observations: Observations
-    groups: Longs  # (n_observations,)
-    n_uses: Doubles  # (n_groups,): those that were looked at, and have a context
+    groups: Longs  # (n_observations,): the group of each observation
+    n_uses: Doubles  # (n_groups,): the uses that were sampled and have a context
     n_clusters: Longs  # (n_groups,)
-    unlinked_groups: Collection[int]  # those that share no word of the line with the others
+    unlinked_groups: Collection[int]  # left out, since they share no word with the other groups
 
 
 class LineObserver:
@@ -73,7 +77,7 @@ class LineObserver:
         return (line.n_uses >= self.min_uses) & (line.n_clusters >= FEWEST_DOCUMENTS)
 
     def group_means(self, line: LineUses) -> GroupMeans | None:
-        """The means of the groups that have enough, or None if none has."""
+        """The line's mean in each group that has enough for a figure, or None if no group has."""
         is_kept = self.has_figure(line)[line.groups]
         if not is_kept.any():
             return None
@@ -94,6 +98,7 @@ class LineObserver:
         """Observe the whole batch at once, and then part the observations by word."""
         observations = observe_batch(self._observer, batch)
         batch_indices = observations.batch_indices[observations.words]
+        # The observations of the batch's word i run from bounds[i] to bounds[i + 1].
         bounds = batch_indices.searchsorted(np.arange(len(batch) + 1))
         by_word = [observations.select(slice(start, stop)) for start, stop in pairwise(bounds)]
         return list(map(self._line_uses, batch, by_word))
@@ -103,7 +108,7 @@ class LineObserver:
         word_of_use = spool.take_scattered(self._study.corpus.ids, union.offsets)
         offsets_by_query = []
         for query in queries:
-            if query.offsets is None:
+            if query.offsets is None:  # it is a word or a set, and not a phrase or a sense
                 offsets_by_query.append(union.offsets[np.isin(word_of_use, query.word_ids)])
             else:
                 offsets_by_query.append(query.offsets)
@@ -132,7 +137,7 @@ class LineObserver:
             observations=observations,
             groups=groups,
             n_uses=sum_by_code(groups, observations.n_uses, n_groups),
-            # Clusters that all fall into one block give no measure of their noise.
+            # Clusters that all fall into one block give no measure of noise, so they count as one.
             n_clusters=np.where(n_blocks < FEWEST_CLUSTERS, n_blocks, n_clusters),
             unlinked_groups=unlinked_groups,
         )

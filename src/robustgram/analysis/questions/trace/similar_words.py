@@ -2,6 +2,9 @@
 
 A line of one word is set beside single words. A line of several is set beside lists that have, for
 each of its words, one word of similar frequency.
+
+These are the line's reference words. A trajectory is the direction of a word's mean in each group.
+Frequencies are matched by octave, which is a range of counts within a factor of two.
 """
 
 import math
@@ -17,7 +20,7 @@ from ...statistics.reference_range import ReferenceWords
 from .line_uses import LineObserver, LineUses
 
 _N_REFERENCES = 100  # words, or lists, for each line
-_OFFSET_LIMIT = 25_000  # uses of each that are looked up, and sampled from
+_OFFSET_LIMIT = 25_000  # about so many uses of a reference word are looked up, and then sampled
 
 _Octaves: TypeAlias = tuple[int, ...]  # the rounded log₂ of the count of each word of a line
 _WordList: TypeAlias = tuple[int, ...]  # word ids
@@ -33,7 +36,11 @@ def references_for(
     n_groups: int,
     known: KnownTrajectories,
 ) -> list[ReferenceWords]:
-    """The reference words of each line. An empty line gets none. `known` is added to."""
+    """The reference words of each of the `lines`. An empty line gets none.
+
+    `counts` (n_words,) has every word's count. The trajectories that are worked out here are added
+    to `known`, so that a later call can reuse them.
+    """
     octaves_of_lines = [_octaves_of(queries, counts) for queries in lines]
     lists_by_octaves = {octaves: _draw_lists(octaves, counts) for octaves in set(octaves_of_lines)}
 
@@ -69,15 +76,16 @@ def _draw_lists(octaves: _Octaves, counts: Longs) -> list[_WordList]:
     draws = []
     for position, octave in enumerate(octaves):
         shuffled = np.random.default_rng(position).permutation(_words_near(octave, counts))
-        draws.append(np.resize(shuffled, _N_REFERENCES))  # too few are repeated
+        draws.append(np.resize(shuffled, _N_REFERENCES))  # if there are too few, they are repeated
     lists = {tuple(sorted(set(words))) for words in np.column_stack(draws).tolist()}
     return sorted(lists)
 
 
 def _words_near(octave: int, counts: Longs) -> Longs:
-    """The words whose counts are in the octave around 2^octave, or the nearest if those are few.
+    """The ids of the words whose counts are within half an octave of 2^octave.
 
-    The `counts` (n_words,) fall, so these words are one range of ids.
+    Word ids go by falling `counts` (n_words,), so these words are one range of ids. A range of
+    under _N_REFERENCES words is widened on both sides to that many.
     """
     start = int(np.sum(counts > 2 ** (octave + 0.5)))
     stop = int(np.sum(counts > 2 ** (octave - 0.5)))

@@ -50,17 +50,26 @@ def trace(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Trace:
-    """Follow `words` through the groups of the column `by`, which `step` cuts if it is numeric.
+    """Follow `words` through the groups of the column `by`, such as years or parties.
 
-    Each group gives a word's count, rate and neighbours, and its similarity to each word of
-    `against`. `towards` and `away_from` are the poles of an axis to place it on as well. A word may
-    be a set, a phrase or a kind, as for `compare`. Documents that share a value of `cluster`, such
-    as an author, count as one. With a `model` of pretrained vectors, nothing is trained, and a
-    `transform` for them gives conText's embedder. `embedder` is a function of your own, as for
-    `Study.uses`.
+    `step` cuts a numeric column into ranges of that size. In each group, a word gets its count, its
+    rate, its neighbours, and its similarity to each word of `against`. `towards` and `away_from`
+    are two lists of words that form the poles of an axis, on which the word is then placed as well.
+    Documents that share a value of the column `cluster`, such as an author, count as one source.
 
-    What all words share in a group is taken out, unless `drift` is "keep". With `average`, the
-    words make one line, which holds their mix fixed.
+    With `average`, all the `words` together make one line. Every group is averaged over the same
+    mix of them, so the line does not move merely because one word became more common.
+
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
+    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
+    that `senses` found.
+
+    With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
+    matrix that belongs to those vectors, each use gets its vector as in the R package conText.
+    `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
+
+    The language as a whole differs between groups. That general difference is subtracted, so that
+    the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -78,32 +87,32 @@ def trace(
         raise UsageError("An axis has two poles. Give both --towards and --away-from, or neither.")
     check_drift(drift)
     roles = ColumnRoles.of_arguments(by, step, cluster=cluster)
-    texts = read_words(words)
-    against_texts = read_optional_words(against)
-    towards_texts = read_optional_words(towards)
-    away_texts = read_optional_words(away_from)
-    has_phrase = may_have_phrase(texts + against_texts + towards_texts + away_texts)
+    typed_words = read_words(words)
+    typed_against = read_optional_words(against)
+    typed_towards = read_optional_words(towards)
+    typed_away = read_optional_words(away_from)
+    has_phrase = may_have_phrase(typed_words + typed_against + typed_towards + typed_away)
     request = StudyRequest(
         options,
         Progress(progress),
         Extras(roles.flags, text=has_phrase),
-        VectorArguments(model, transform, embedder),
+        VectorArguments(model=model, transform=transform, embedder=embedder),
     )
     finder = QueryFinder(labels)
 
     study = open_study([corpus], request)
     group_design = group_design_of(study, roles)
     n_groups = len(group_design.groups)
-    if n_groups > MOST_GROUPS or n_groups * len(texts) * len(against_texts) > _MOST_ROWS:
+    if n_groups > MOST_GROUPS or n_groups * len(typed_words) * len(typed_against) > _MOST_ROWS:
         raise RobustgramError(
             f"{by!r} has {n_groups:,} groups. A trace takes up to {MOST_GROUPS:,}, and "
             f"{_MOST_ROWS:,} rows. Join some with --step, or pick some with --where."
         )
-    queries = finder.find(study, texts)
+    queries = finder.find(study, typed_words)
     yardsticks = Yardsticks(
-        against=finder.find(study, against_texts),
-        towards=finder.find(study, towards_texts),
-        away_from=finder.find(study, away_texts),
+        against=finder.find(study, typed_against),
+        towards=finder.find(study, typed_towards),
+        away_from=finder.find(study, typed_away),
     )
 
     tracer = Tracer(study, group_design, drift)
@@ -127,6 +136,7 @@ def _name_of_average(queries: list[Query]) -> str:
 
 
 def _warn_of_empty_traces(points: list[Point]) -> None:
+    """Warn of each word that occurs in only one group, or is too rare in every group."""
     points_by_word: dict[Key, list[Point]] = {}
     for point in points:
         points_by_word.setdefault(point.word, []).append(point)
@@ -140,5 +150,8 @@ def _warn_of_empty_traces(points: list[Point]) -> None:
 
 
 def _is_described(point: Point) -> bool:
-    """Whether a group has enough of the word for a figure, had one been asked for."""
+    """Whether a group has enough uses and documents of the word to give it a similarity.
+
+    The similarity itself cannot tell, since there is none without --against or an axis.
+    """
     return bool(point.neighbours) and not point.note.startswith("too few")

@@ -1,4 +1,10 @@
-"""Work out the rows of a trace: one for each line, group and direction."""
+"""Work out the rows of a trace: one for each line, group and direction.
+
+A line is one word that is followed through the groups, or the average of several. A direction is a
+unit vector that the line is measured against: that of another word, or of an axis. The figures are
+the line's similarity to a direction, with its interval and its trend. Reference words have a
+frequency like that of the line's words, and show how far such words usually move.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +62,7 @@ class Tracer:
         # The reference words are most of the work for a single word, so a study keeps them.
         key = (design.fingerprint, drift, self._line_observer.min_uses)
         recent_trajectories = study.embedder_cache.get(_recent_trajectories, study)
-        self._known_trajectories = recent_trajectories.get(key, dict)
+        self._known_trajectories = recent_trajectories.get(key, make=dict)
 
     def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[Point]:
         """The rows of each line in turn, by group and then by direction."""
@@ -79,7 +85,10 @@ class Tracer:
         return [point for points in points_by_line for point in points]
 
     def _references_for(self, lines: Sequence[Line]) -> list[ReferenceWords]:
-        """A line needs reference words only if it has directions. A costly embedder gets none."""
+        """The reference words of each line.
+
+        A line with no directions needs none. If embedding is costly, no line gets any.
+        """
         is_affordable = not self.observer.embedder.is_costly
         query_lists = [line.queries if line.directions and is_affordable else [] for line in lines]
         counts = self._study.corpus.counts
@@ -90,6 +99,7 @@ class Tracer:
     def _figures(
         self, line: Line, means: GroupMeans | None, references: ReferenceWords
     ) -> dict[int, list[Figures]]:
+        """For each group that has a mean, the figures of each of the line's directions."""
         if not (means and line.directions):
             return {}
         directions = np.array(list(line.directions.values()))
@@ -110,11 +120,14 @@ class Tracer:
                 cells += [(index, group) for group in group_means.trajectory.groups.tolist()]
                 vectors.append(group_means.means)
                 scores.append(group_means.scores)
+
+            # A thin group has enough uses, but too few clusters to have been given a mean. Its sum
+            # points where its mean would, and its scores, which measure noise, are left at 0.
             has_uses = uses.n_uses >= self._line_observer.min_uses
             thin_groups = np.flatnonzero(has_uses & (uses.n_clusters < FEWEST_DOCUMENTS))
             if len(thin_groups):
                 cells += [(index, group) for group in thin_groups.tolist()]
-                sums = self._sums_by_group(uses)[thin_groups]  # they point where the means do
+                sums = self._sums_by_group(uses)[thin_groups]
                 vectors.append(sums)
                 scores.append(np.zeros((len(sums), N_BLOCKS, sums.shape[1]), np.float32))
 
@@ -122,9 +135,8 @@ class Tracer:
         if not cells:
             return by_line
         own_words = [batch[index].word_ids for index, _ in cells]
-        is_its_group = np.array([group for _, group in cells])[:, None] == np.arange(
-            len(self.groups)
-        )
+        group_of_mean = np.array([group for _, group in cells])
+        is_its_group = group_of_mean[:, None] == np.arange(len(self.groups))  # (n_means, n_groups)
         listed = self.observer.neighbours.list_for(
             np.vstack(vectors), np.vstack(scores), own_words, is_its_group
         )
@@ -134,6 +146,7 @@ class Tracer:
         return by_line
 
     def _sums_by_group(self, uses: LineUses) -> Floats:
+        """The weighted sum (n_groups, dim) of a line's observations in each group."""
         observations = uses.observations
         n_groups = len(self.groups)
         return sum_vectors_by_code(
@@ -152,6 +165,7 @@ class Tracer:
         repeats = frame.count_repeats(uses.offsets).tolist()
         n_documents = frame.count_documents(uses.offsets).tolist()
         rates = (1e6 * counts / np.maximum(frame.counted_tokens, 1)).tolist()
+        # A line with no directions still gets one row for each group.
         against_names: list[Key | None] = list(line.directions) or [None]
 
         points = []
@@ -198,4 +212,5 @@ class Tracer:
 
 
 def _recent_trajectories(_: StudyData) -> Recent[KnownTrajectories]:
+    """An empty store. The study's cache calls this function once, and keeps what it returns."""
     return Recent(N_RECENT_DESIGNS)
