@@ -97,6 +97,11 @@ def test_poles_may_differ_in_size_and_hold_sets(model):
     )
 
 
+def test_poles_with_the_same_words_are_refused(model):
+    with pytest.raises(RobustgramError, match="The two poles have the same words"):
+        robustgram.axis(model, words=["goat"], towards=["cat", "dog"], away_from=["dog", "cat"])
+
+
 def test_runs_of_another_corpus_are_refused(model, corpus_file):
     other = corpus_file.read_text("utf-8").splitlines()[:600]
     with pytest.raises(RobustgramError, match="--runs are of other text"):

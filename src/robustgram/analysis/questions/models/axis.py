@@ -90,6 +90,7 @@ def axis(
         poles = finder.poles_of(known_pairs)
     else:
         poles = (finder.find(towards), finder.find(away_from))
+    _check_poles_differ(poles)
     first_group = finder.find(words)
     second_group = finder.find(versus)
     _check_groups(first_group, second_group, has_test=versus is not None)
@@ -152,6 +153,13 @@ def _check_groups(first_group: list[_Word], second_group: list[_Word], has_test:
         )
     if has_test and min(len(first_group), len(second_group)) < 2:
         raise RobustgramError("The test needs two known words or more in each group. Add some.")
+
+
+def _check_poles_differ(poles: _Poles) -> None:
+    """Refuse an axis that has no direction, on which every word would score 0."""
+    upper_forms, lower_forms = ({frozenset(word.forms) for word in pole} for pole in poles)
+    if upper_forms == lower_forms:
+        raise UsageError("The two poles have the same words. Keep each word in one.")
 
 
 def _warn_of_small_pole(poles: _Poles, is_paired: bool) -> None:
