@@ -31,10 +31,12 @@ from .study.summary import describe_study
 class Study(StudyHolder):
     """A corpus with its columns, its model, and where each word occurs. It never changes.
 
-    `corpus` is a study's file, which is mapped, or texts, which are read with the `options` of
-    `train`. Their model is trained at the first question, unless a `model` is given. `trace`,
-    `compare`, `regress`, `senses`, `concordance` and `report` are the functions of those names, and
-    any function that takes a corpus takes a `Study`.
+    `corpus` is either the file of a saved study, or texts. A saved study opens at once, since its
+    parts are read from the disk only when they are needed. Texts are read with the `options` of
+    `train`, and their model is trained at the first question, unless you give a `model`.
+
+    The methods `trace`, `compare`, `regress`, `senses`, `concordance` and `report` work like the
+    functions of those names. Any function that takes a corpus also takes a `Study`.
 
     >>> import random, robustgram
     >>> words = "The cat dog saw a rat.".split()
@@ -61,7 +63,7 @@ class Study(StudyHolder):
             Extras(every_column=True, text=True),
             VectorArguments(model),
             known_sources=fingerprint_sources(corpus, named_files(options)),
-            warn_if_stale=False,  # each question does
+            warn_if_stale=False,  # each question warns for itself if the texts have changed
         )
         super().__init__(open_study([corpus], request))
 
@@ -98,8 +100,12 @@ class Study(StudyHolder):
     ) -> Uses:
         """A table with a row for each use of some words: its passage, its columns and its vector.
 
-        `where` picks documents. `embedder` is a function of your own. It takes a list of passages
-        and a list of the word's (start, stop) in each, and returns a row of numbers for each.
+        `where` picks documents. `labels` is a file in which you have named the senses of a word, so
+        that you can ask for one sense, as in "energy:vigour".
+
+        Two arguments change how a use becomes a vector. `transform` is the file of a matrix from
+        the R package conText. `embedder` is a function of your own. It takes a list of passages and
+        a list of the word's (start, stop) in each, and returns a row of numbers for each passage.
         """
         return uses(self, words, embedder=embedder, transform=transform, labels=labels, **options)
 
@@ -127,9 +133,11 @@ def study(
 ) -> Study:
     """Read a corpus, train on it unless there is a `model`, and save all that questions need.
 
-    With `tokens_only`, capitals and punctuation are not kept, which makes the file smaller. It does
-    not hide the text, since every word is still there in order. A build that was stopped goes on
-    from its last checkpoint, unless `resume` is false.
+    With `tokens_only`, capitals and punctuation are not kept, which makes the file smaller. That
+    does not hide the text, since every word is still there in order.
+
+    A long build saves its progress every `checkpoint_every` seconds. If it is stopped, the same
+    call goes on from what was saved, unless `resume` is false.
 
     >>> import pathlib, robustgram, tempfile
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100

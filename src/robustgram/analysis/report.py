@@ -55,14 +55,17 @@ def report(
     `title`, `description` and `source` tell the reader what the texts are, and the page opens at
     `opening_word`. It quotes the texts only with `passages` or a `concordance`.
 
-    With a `corpus` and its column `by`, it compares the groups as `compare` does, and traces every
-    word that is tested. `words` and the first hundred get more passages, and kinds of use, which
-    follow any `labels`. If `model` is None, one is trained with the `options`, and `runs` more on
-    resampled text can check its neighbours.
+    With a `corpus` and its column `by`, the page compares the groups as `compare` does, and traces
+    every word that is tested. Your `words`, and the hundred words that differ most, are shown in
+    more detail: with more passages, and with their uses sorted into kinds as by `senses`. Those
+    kinds take their names from any file of `labels`. If `model` is None, a model is trained with
+    the `options`. `runs` then trains that many further models on resampled text, to check which of
+    a word's neighbours are stable.
 
-    Otherwise it shows the model with any `stability`, `comparison`, `trace` and `concordance`. Each
-    is that function's result or its command's JSON file. To say which texts a result is from, or
-    to give several, use a dictionary such as `{"before 1860": early, "after 1945": late}`.
+    Without a `corpus`, the page shows the model with any `stability`, `comparison`, `trace` and
+    `concordance`. Each is that function's result or its command's JSON file. To say which texts a
+    result is from, or to give several, use a dictionary such as
+    `{"before 1860": early, "after 1945": late}`.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -83,7 +86,9 @@ def report(
     _check_name_and_preface(path, preface)
     if (corpus is None) != (by is None):
         raise _needs_model_or_corpus()
-    input_files = [file for given in (model, *results.values()) for file in files_among(given)]
+    input_files = files_among(model)
+    for result in results.values():
+        input_files.extend(files_among(result))
     destination.check(Path(path), output_kinds.PAGE, input_files)
 
     if corpus is None:
@@ -94,7 +99,7 @@ def report(
             "control": control,
             "cluster": cluster,
             "words": words,
-            "drift": None if drift == "remove" else drift,
+            "drift": None if drift == "remove" else drift,  # the default counts as not given
             "labels": labels,
             "against": against,
             "runs": runs,
@@ -103,7 +108,7 @@ def report(
         findings = _findings_of_results(results, passages)
         return write_page(_load(model), path, preface, findings)
 
-    # These need Numba.
+    # These modules load Numba, which is slow, so they are imported only when there is a corpus.
     from ..formats.stored import inputs_of
     from .senses.finder import QueryFinder
     from .views.corpus_report import survey_corpus
@@ -124,7 +129,8 @@ def report(
         featured.insert(0, opening_word)
     request = SurveyRequest(roles, drift, featured, read_optional_words(against), passages)
 
-    with logging_warnings():  # the steps of a survey would repeat one another's warnings
+    # Within this block each warning is shown once, though several steps of the survey may give it.
+    with logging_warnings():
         finder = QueryFinder(labels)
         model, findings = survey_corpus(
             corpus, given_model, request, finder, runs, progress, options
@@ -146,7 +152,7 @@ def _check_name_and_preface(path: File, preface: Preface) -> None:
 
 
 def _refuse_any(arguments: Mapping[str, Any], reason: str) -> None:
-    """Refuse the first of these arguments that was given."""
+    """Raise an error for the first argument that is not None: its flag, and then the `reason`."""
     for name, value in arguments.items():
         if value is not None:
             raise UsageError(f"{flag(name)} {reason}")
@@ -157,6 +163,7 @@ def _load(model: Model | File) -> Model:
 
 
 def _findings_of_results(results: Mapping[str, Any], passages: bool) -> Findings:
+    """What the page shows of the user's `results`. It may quote their text only with `passages`."""
     redaction = Redaction.for_saved_results(may_quote=passages)
     findings = Findings(
         comparison=read_tables(results["comparison"], "compare", redaction),
@@ -166,6 +173,7 @@ def _findings_of_results(results: Mapping[str, Any], passages: bool) -> Findings
     )
     if len(findings.comparison) > 1:
         raise UsageError("A page shows one comparison. Write a page for each.")
+    # A comparison that was made with reasons has an example passage from each side.
     has_reasons = any("passage_a" in row for table in findings.comparison for row in table.rows)
     if passages and not (has_reasons or findings.concordance):
         raise UsageError(

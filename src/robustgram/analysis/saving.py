@@ -1,4 +1,8 @@
-"""Write a study's file. A long build goes in stages, from which a stopped build goes on."""
+"""Build a study and write its file.
+
+A long build saves checkpoints, one after reading and others during training, so that a build that
+was stopped can go on from the last of them.
+"""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -31,11 +35,16 @@ from .study.sealing import seal
 
 def fingerprint_sources(corpus: Source, files_of_options: Sequence[Path]) -> Sources:
     """The fingerprints of a corpus's files, by which a study later sees if they have changed."""
+    # A study or an encoded corpus is no text, so it gets no fingerprint.
     paths = [] if stored_file(corpus) else paths_of(corpus)
     return Sources.of(paths, files_of_options)
 
 
 def save_study(study: StudyData, path: Path, tokens_only: bool) -> None:
+    """Write the study's file, with no trace of the documents that --where left out.
+
+    With `tokens_only`, the file lacks the text as it was written.
+    """
     study = seal(study)
     model = contents_of(study.get_model())
     with announcing_first_compile(study.progress):
@@ -45,6 +54,7 @@ def save_study(study: StudyData, path: Path, tokens_only: bool) -> None:
 
 
 def _stored_parts(study: StudyData) -> dict[str, Tensors]:
+    """The arrays that the file holds so that later questions need not work them out again."""
     parts = {
         StoredPart.REPEATS: study.repeats.to_arrays(),
         StoredPart.COUNTS_WITHOUT_COPIES: {"counts": study.counts_without_copies},
@@ -57,6 +67,7 @@ def _stored_parts(study: StudyData) -> dict[str, Tensors]:
 
 
 def _facts(study: StudyData, is_sealed: bool) -> dict[str, Any]:
+    """The entries for the file's record, which say how the study was made."""
     return {
         "version": __version__,
         "derived": data.DERIVED,
@@ -88,16 +99,20 @@ def build_study(
     destination.check(path, output_kinds.STUDY, inputs)
 
     reading_checkpoint = Path(f"{path}.read.checkpoint")
-    # None means to go on from the file if there is one.
+    # None means to go on from a checkpoint of the same run if there is one, and else to start anew.
     resume_training = None if resume else False
     training_checkpoint = Checkpoint(
         f"{path}.checkpoint", checkpoint_every, resume_training, progress
     )
     sources = fingerprint_sources(corpus, options.files())
+    # A saved reading can be trusted only if it can be checked that the texts and the tokenizer are
+    # still the same. That is impossible for a pipe, for text in memory, and for a user's function.
     is_repeatable = _is_all_files(corpus, sources) and not callable(given_options.get("tokenizer"))
     already_read = None
     if resume and is_repeatable:
-        already_read = _load_reading(reading_checkpoint, sources, options, not tokens_only)
+        already_read = _load_reading(
+            reading_checkpoint, sources, options, needs_text=not tokens_only
+        )
     if already_read:
         progress.say(f"Going on from {reading_checkpoint}, which has the texts.")
 
@@ -115,8 +130,9 @@ def build_study(
     if is_repeatable and was_slow and not already_read:
         _save_reading(reading_checkpoint, study, sources)
 
-    study.get_model()
+    study.get_model()  # this trains the model, unless one was given
     progress.say("Finding where each word occurs, and saving.")
+    # If `path` cannot be written, this saves elsewhere, and raises an error that says where.
     destination.save_somewhere(path, lambda target: save_study(study, target, tokens_only))
     training_checkpoint.remove()
     if study_file.is_study(reading_checkpoint):
@@ -139,7 +155,10 @@ def _is_all_files(corpus: Source, sources: Sources) -> bool:
 def _save_reading(path: Path, study: StudyData, sources: Sources) -> None:
     """Save the corpus as a study that has no model yet."""
     try:
-        study_file.write(path, study.corpus, None, sources, _facts(study, is_sealed=False), {})
+        facts = _facts(study, is_sealed=False)
+        model = None
+        stored_parts: dict[str, Tensors] = {}
+        study_file.write(path, study.corpus, model, sources, facts, stored_parts)
     except RobustgramError as error:
         warn(f"The build goes on without a checkpoint. {error.args[0]}")
     else:
@@ -151,7 +170,8 @@ def _load_reading(
 ) -> Corpus | None:
     """The corpus that a stopped build saved, if it was read from these very files in this way."""
     with suppress(RobustgramError):  # there is no such file, or it is damaged
-        file = study_file.StudyFile(path, private=True)  # Windows cannot remove a mapped file
+        # A private copy leaves the file unmapped. Windows could not remove a mapped file later.
+        file = study_file.StudyFile(path, private=True)
         options_then = file.record["options"]
         options_now = options.used()
         is_read_alike = all(
@@ -159,7 +179,7 @@ def _load_reading(
         )
         has_same_files = _checksums(file.sources()) == _checksums(sources)
         if is_read_alike and has_same_files and (file.has("written") or not needs_text):
-            file.check()
+            file.check()  # raises an error if the file is damaged
             return replace(file.corpus(needs_text), name=file.record["name"])
     return None
 

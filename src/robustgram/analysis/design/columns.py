@@ -1,4 +1,7 @@
-"""Make factors from the columns of a table, and find the documents that have all of them."""
+"""Make factors from the columns of a table, and find the documents that have all of them.
+
+A factor is a variable of the regression: `Levels` for categories, and `Numbers` for numbers.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -22,7 +25,7 @@ _LATIN_LETTER = regex.compile(r"\p{Latin}")
 
 
 def factor_of(column: Column, is_left_out: Bools | None = None) -> Factor:
-    """The factor for a plain column. Numbers that `is_left_out` marks count as missing."""
+    """The factor for a column as it stands. Numbers that `is_left_out` marks count as missing."""
     if column.kind == "text":
         return levels_of(column)
     if column.has_codes:
@@ -34,7 +37,9 @@ def factor_of(column: Column, is_left_out: Bools | None = None) -> Factor:
     values = column.values
     if is_left_out is not None:
         values = np.where(is_left_out, np.nan, values)
-    numbers = numbers_of(column.name, values[:, None], values, column.show, [column.name])
+    numbers = numbers_of(
+        column.name, values[:, None], positions=values, show=column.show, variables=[column.name]
+    )
     return replace(numbers, is_plain_column=True)
 
 
@@ -44,6 +49,7 @@ def levels_of(column: Column) -> Levels:
     if column.kind == "text":
         _warn_of_near_twins(column.name, labels)
     code_of_label = {label: code for code, label in enumerate(labels)}
+    # `column.names` has a name for each distinct cell, and `column.codes` has each document's cell.
     code_of_cell = np.array([code_of_label.get(name, -1) for name in column.names], np.int64)
     return Levels(column.name, labels, code_of_cell[column.codes])
 
@@ -77,9 +83,10 @@ def numbers_of(
 ) -> Numbers:
     """The numeric factor of `values` (n_documents, n_columns).
 
-    The factor is described at points that are evenly spread among the distinct `positions`
+    A result shows a numeric factor's effect at a few points: the two ends of a line, or more for a
+    curve of several columns. The points are evenly spread among the distinct `positions`
     (n_documents,), such as the years behind a spline of the year. `show` writes a position for
-    people.
+    people. `variables` names the table's columns that the factor is made from.
     """
     complete = np.flatnonzero(np.isfinite(values).all(axis=1))
     standardised = _standardise(values, complete)
@@ -110,7 +117,7 @@ def _standardise(values: Doubles, complete: Longs) -> Doubles:
 
 
 def require_values(columns: Mapping[str, Column], flags: Mapping[str, str]) -> None:
-    """Refuse a column that is empty throughout. `flags` has the flag that names each column."""
+    """Refuse a column that is empty throughout. `flags` is as in {"year": "--by"}."""
     for name, flag in flags.items():
         if not any(columns[name].names):
             raise RobustgramError(
@@ -145,6 +152,7 @@ def determines_groups(control: Factor, groups: Longs) -> bool:
         return False
     if isinstance(control, Levels):
         return True
-    # Groups that take turns along a numeric control can still be compared at nearby values.
+    # Groups that take turns along a numeric control, as in A B A B, can still be compared at nearby
+    # values. If each group is one stretch, as in A A B B, there are fewer switches than groups.
     n_switches = int(np.count_nonzero(np.diff(their_groups)))
     return n_switches < len(np.unique(their_groups))

@@ -1,4 +1,9 @@
-"""Cut the documents into groups by the values of a column."""
+"""Cut the documents into groups by the values of a column.
+
+A `Column` holds each distinct cell once, and its `codes` say which cell each document has. For each
+cell, `exact` has its value, and `spans` has the least and the most that it may be. Those two differ
+for a range such as "1850-1859", and for a date without its day. Dates are in years with a fraction.
+"""
 
 from dataclasses import replace
 from datetime import date, timedelta
@@ -24,7 +29,10 @@ _CALENDAR_CYCLE = 400  # years, after which the Gregorian calendar repeats, week
 
 
 def groups_of_column(column: Column, step: Step, options: Options) -> Groups:
-    """The groups of a column: its conditions in --where if there are several, or its values."""
+    """The groups of a column: spans of the width `step`, or without a step its distinct values.
+
+    If there is no step and --where has several conditions on the column, each of them is a group.
+    """
     conditions = _conditions_on(column, options)
     if len(conditions) > 1 and not step:
         return _by_conditions(column, conditions)
@@ -59,7 +67,7 @@ def _by_conditions(column: Column, conditions: list[str]) -> Groups:
     matches = np.array([column.matching(condition) for condition in conditions])
     for condition, is_match in zip(conditions, matches, strict=True):
         if not is_match.any():
-            values = list_some(list(dict.fromkeys(filter(None, column.names))), 8)
+            values = list_some(list(dict.fromkeys(filter(None, column.names))), most=8)
             raise RobustgramError(
                 f"No document matches --where {column.name}={condition}. Others have {values}."
             )
@@ -78,16 +86,24 @@ def _by_distinct_values(column: Column) -> Groups:
 
 
 def _of_cell_values(column: Column, cell_values: Doubles) -> Groups:
-    """A group for each value among those of the column's distinct cells. It has no `ends` yet."""
+    """A group for each value in `cell_values` (n_distinct_cells,), where NaN leaves a cell out.
+
+    The groups are named by those values, and the caller must fill in their `ends`.
+    """
     is_known = np.isfinite(cell_values)
     distinct_values = np.unique(cell_values[is_known])
     group_of_cell = np.full(len(cell_values), LEFT_OUT)
     group_of_cell[is_known] = np.searchsorted(distinct_values, cell_values[is_known])
-    return Groups(distinct_values.tolist(), [], group_of_cell[column.codes], distinct_values)
+    return Groups(
+        names=distinct_values.tolist(),
+        ends=[],
+        codes=group_of_cell[column.codes],
+        middles=distinct_values,
+    )
 
 
 def _by_steps(column: Column, step: float) -> Groups:
-    """Spans of equal width. A range of years, or a date without its day, must lie in one span."""
+    """Spans of the width `step`. A range or a vague date that reaches into two is left out."""
     if step >= _TOO_MANY_YEARS:
         column = column.as_numbers()
     largest = float(np.nanmax(abs(column.spans[:, 0])))

@@ -1,4 +1,8 @@
-"""A design: the terms, the clusters and the groups of a question, as arrays over the documents."""
+"""A design: the terms, the clusters and the groups of a question, as arrays over the documents.
+
+A factor is a variable of the regression, and a term is one factor or the interaction of several.
+The clusters, from --cluster, say which documents come from one source, such as one speaker.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -59,6 +63,7 @@ class Design:
     @cached_property
     def covariate_patterns(self) -> Longs:
         """A code (n_documents,) that documents share if they agree in group and in every term."""
+        # If every document is kept, a slice selects them without copying the arrays.
         kept: Bools | slice = slice(None) if self.is_kept.all() else self.is_kept
         n_kept = int(np.count_nonzero(self.is_kept))
         columns: list[NDArray[Any]] = [self.groups[kept]]
@@ -102,7 +107,8 @@ class Design:
         if values.shape[1] > 1:  # it is a curve already
             return SparseRows(np.tile(np.arange(values.shape[1]), (n_documents, 1)), values)
 
-        # In a linear spline, a value is shared between the knots on its two sides.
+        # In a linear spline, a value is shared between the knots on its two sides. The position
+        # 2.25 gives 0.75 to knot 2, and 0.25 to knot 3.
         positions = positions_among(choose_knots(values[self.is_kept, 0]), values)
         lower_knots = positions.astype(np.int64)
         upper_knots = lower_knots + 1

@@ -37,7 +37,10 @@ def _is_call(node: ast.expr, *names: str) -> bool:
 
 
 class _Renamer(ast.NodeTransformer):
-    """Gives each column a safe name, and refuses what would take too long to work out."""
+    """Renames the columns of an expression to v0, v1 and so on, and lists them in `columns`.
+
+    It also refuses what would take too long to work out. `text` is the factor, for messages.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -54,8 +57,8 @@ class _Renamer(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         parts = _dotted_name(node)
         if not parts or node.attr in _ACCESSORS:
-            return self.generic_visit(node)
-        if parts[0] in _MODULES:
+            return self.generic_visit(node)  # any column is in what stands before the dot
+        if parts[0] in _MODULES:  # as in np.pi
             return node
         return self._variable(".".join(parts))  # a column with a dot in its name
 
@@ -77,7 +80,7 @@ class _Renamer(ast.NodeTransformer):
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        """Make a whole number that is raised to a power a float, so 9**9**9 overflows at once."""
+        """Turn a power's integer base into a float, so 9**9**9 overflows and does not hang."""
         base = node.left
         is_power = isinstance(node.op, ast.Pow)
         if is_power and isinstance(base, ast.Constant) and type(base.value) is int:
@@ -88,6 +91,7 @@ class _Renamer(ast.NodeTransformer):
         """Refuse a curve of too many columns. Its size is a keyword, or its second argument."""
         sizes = [keyword.value for keyword in call.keywords if keyword.arg in ("df", "degree")]
         for size in [*call.args[1:2], *sizes]:
+            # A size that is not written out could be anything, so it counts as too large.
             number = size.value if isinstance(size, ast.Constant) else float("inf")
             if isinstance(number, int | float) and number > MOST_COLUMNS:
                 raise UsageError(
@@ -102,7 +106,8 @@ def read_expression(text: str) -> Expression:
     tree = ast.parse(quoted.strip(), mode="eval").body
     levels = None
     if isinstance(tree, ast.Call) and _is_call(tree, "C"):
-        # A term is tested as a whole, so its contrasts make no difference.
+        # Of the further arguments of C(), only `levels` is kept. The others choose contrasts, which
+        # make no difference, since a term is tested as a whole.
         for keyword in tree.keywords:
             if keyword.arg == "levels":
                 levels = list(map(str, ast.literal_eval(keyword.value)))

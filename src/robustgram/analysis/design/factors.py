@@ -31,12 +31,15 @@ class Numbers:
 
     name: str
     values: Doubles  # (n_documents, n_columns), centred and scaled. NaN marks a missing value.
-    # The factor's levels are a few points, from its low end to its high end.
+    # A result shows the factor's effect at a few points, from its low end to its high end. These
+    # are the names (n_points,) of those points, such as "1810" and "1990".
     labels: list[str]
     points: Doubles  # (n_points, n_columns): `values` at those points
     width: float  # from the low end to the high end, in the column's own unit
     variables: frozenset[str]  # the names of the columns that it is made from
-    is_plain_column: bool = False  # if so, it is held fixed by a spline, and not only by a line
+    # Whether it is a bare column such as year, and no expression such as np.log(year). As a
+    # control, a bare column is fitted by a spline, and not only by a straight line.
+    is_plain_column: bool = False
     already_reported: Bools | None = None  # as for `Levels`
 
     def is_missing(self) -> Bools:

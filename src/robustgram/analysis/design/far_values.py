@@ -1,4 +1,9 @@
-"""Find the values that lie so far from all others that they alone would decide a slope."""
+"""Find the values that lie so far from all others that they alone would decide a slope.
+
+A "gap" is the distance between two neighbouring distinct values. The values beyond a gap are "far"
+if they are few, if the gap is wider than the range of all the other values, and if they cause most
+of the variance.
+"""
 
 import numpy as np
 
@@ -7,9 +12,12 @@ from ...runtime.arrays import Bools, Doubles, Longs
 from ...text.selection import column_of
 from ...text.tables import plain
 
-_MOST_FAR = 0.1  # of the documents. More are a part of the data, such as a second era.
-_MANY_OTHERS = 10  # distinct values, beside which a single far one may be in more documents
-_FEWEST_OTHERS = 3  # distinct values. With fewer, the column is a set of groups.
+# At most this share of the documents can be far. More are a part of the data, such as a second era.
+_MOST_FAR = 0.1
+# In a column with more distinct values than this, a single far value may exceed that share.
+_MANY_OTHERS = 10
+# This many distinct values must remain. With fewer, the column is a set of groups.
+_FEWEST_OTHERS = 3
 
 
 def far_values(values: Doubles) -> Bools:
@@ -55,7 +63,7 @@ def _widest_gap(gaps: Doubles, counts: Longs, most_far: int) -> int | None:
     `counts` (n,) has the documents of each distinct value, and `gaps` (n − 1,) lie between those.
     """
     has_few_before = np.cumsum(counts)[:-1] <= most_far
-    # One value that stands for "unknown" may be in many documents.
+    # One value that stands for "unknown" may be in many documents, as long as they are under half.
     if len(counts) > _MANY_OTHERS and 2 * counts[0] < counts.sum():
         has_few_before[0] = True
     if not has_few_before.any():
@@ -80,4 +88,5 @@ def is_chosen(column: str, options: Options) -> bool:
 
 
 def advice(column: str) -> str:
+    """The last sentence of a warning about the far values of a column."""
     return f"If such a value is real, keep it with --where {column}=LOW..HIGH."

@@ -28,7 +28,7 @@ def make_factor(
     name: str, expression: Expression, columns: list[Column], options: Options
 ) -> Factor:
     """The factor that an expression gives. `columns` are those that the expression names."""
-    if not expression.code:
+    if not expression.code:  # the factor is the bare name of a column
         return _plain_factor(columns[0], options)
 
     has_values = np.ones(len(columns[0].codes), bool)
@@ -45,7 +45,7 @@ def make_factor(
 def _plain_factor(column: Column, options: Options) -> Factor:
     if column.kind == "text":
         return _in_alphabetical_order(levels_of(column))
-    if column.has_codes:
+    if column.has_codes:  # its numbers are labels, such as 1.1 and 1.10, so none can be far off
         return factor_of(column)
     is_far = _find_far_values(column.values, column, options)
     return replace(factor_of(column, is_far), already_reported=is_far)
@@ -59,7 +59,8 @@ def _in_alphabetical_order(levels: Levels) -> Levels:
 
 def _select_levels(levels: Levels, chosen: list[int]) -> Levels:
     """Only the `chosen` levels, in that order. The documents of the others get no value."""
-    new_codes = np.full(len(levels.labels) + 1, -1)  # the last is for documents without a value
+    # A document without a value has the code −1, which picks the extra last entry, and so stays −1.
+    new_codes = np.full(len(levels.labels) + 1, -1)
     new_codes[chosen] = np.arange(len(chosen))
     return Levels(levels.name, [levels.labels[code] for code in chosen], new_codes[levels.codes])
 
@@ -69,7 +70,8 @@ def _numeric_factor(
 ) -> Numbers:
     """The factor for the `values` (n_documents, n_columns) that an expression gave."""
     first_column = columns[0]
-    is_curve = values.shape[1] > 1  # such as a spline, which is judged by the column behind it
+    is_curve = values.shape[1] > 1  # such as a spline
+    # A curve's far values are looked for in the column behind it, such as the year.
     judged_values = first_column.values if is_curve else values[:, 0]
     is_far = _find_far_values(judged_values, first_column, options)
     if is_far.any():  # a spline's knots, or a mean, must not depend on the far values
@@ -103,7 +105,10 @@ def _find_far_values(values: Doubles, column: Column, options: Options) -> Bools
 def _evaluate(
     name: str, expression: Expression, columns: list[Column], is_used: Bools
 ) -> Levels | Doubles:
-    """An expression's levels, or its values (n_documents, n_columns), where `is_used` holds."""
+    """An expression's levels if it is categorical, or else its values (n_documents, n_columns).
+
+    Only the documents that `is_used` (n_documents,) marks get a value.
+    """
     matrix = _model_matrix(name, expression, columns, is_used)
     has_lost_rows = matrix.shape[0] < is_used.sum()  # formulaic drops the rows that give NaN
     if has_lost_rows or not np.isfinite(matrix.data).all() or not is_used.any():
@@ -115,7 +120,8 @@ def _evaluate(
     kind, state = matrix.model_spec.encoder_state[expression.code]
     if kind.value == "categorical":
         codes = np.full(len(is_used), -1)
-        codes[is_used] = matrix @ np.arange(matrix.shape[1])  # each row has a single 1
+        # Each row has a single 1, so this product gives the number of the column that has it.
+        codes[is_used] = matrix @ np.arange(matrix.shape[1])
         return Levels(name, [_label(category) for category in state["categories"]], codes)
     values = np.full((len(is_used), matrix.shape[1]), np.nan)
     values[is_used] = matrix.toarray()
@@ -164,7 +170,7 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
     if lacking:
         warn(
             f"In {levels.name}, no document has {list_some(lacking)}. "
-            f"The documents have {list_some(levels.labels, 12)}."
+            f"The documents have {list_some(levels.labels, most=12)}."
         )
 
     selected = _select_levels(levels, chosen)

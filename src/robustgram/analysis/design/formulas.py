@@ -69,7 +69,7 @@ class Formula:
                 self._expressions[factor.expr] = _expression_of(factor)
 
     def flags(self, cluster: str | None) -> dict[str, str]:
-        """The name of each column that the design needs, with the flag that names it."""
+        """The name of each column that the design needs, with its flag: {"age": "--formula"}."""
         flags: dict[str, str] = {}
         for expression in self._expressions.values():
             flags |= dict.fromkeys(expression.columns, "--formula")
@@ -115,9 +115,9 @@ def _count_products(node: Any) -> float:
         return 1
     counts = [min(_count_products(argument), _MOST_PRODUCTS + 1) for argument in node.args]
     symbol = node.operator.symbol
-    if symbol == ":":
+    if symbol == ":":  # (a + b):c gives a:c + b:c
         return math.prod(counts)
-    if symbol == "*":
+    if symbol == "*":  # a * b gives a + b + a:b
         return sum(counts) + math.prod(counts)
     if symbol in ("**", "^") and str(node.args[1]).isdecimal():
         power = min(int(str(node.args[1])), 20)  # 2 to that power is already too many

@@ -1,4 +1,8 @@
-"""The design of the questions about groups: `compare`, `trace`, `senses` and `stability`."""
+"""The design of the questions about groups: `compare`, `trace`, `senses` and `stability`.
+
+The "baseline" is how the language as a whole differs between the groups. It is fitted on the terms
+of the design, and is subtracted so that what remains is particular to a word.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -38,7 +42,9 @@ class GroupDesign:
         if not self.groups.are_ordered:
             return self._design([self._group_factor(), *self.controls])
         ranks = np.where(codes == LEFT_OUT, np.nan, codes)
-        rank_factor = numbers_of("", ranks[:, None], ranks, show=int, variables=())
+        rank_factor = numbers_of(
+            name="", values=ranks[:, None], positions=ranks, show=int, variables=()
+        )
         return self._design([rank_factor, *self.controls])
 
     def for_describing(self) -> Design:
@@ -49,7 +55,7 @@ class GroupDesign:
         return replace(self, groups=self.groups.in_display_order())
 
     def _group_factor(self) -> Levels:
-        return Levels("", self.groups.ends, self.groups.codes)
+        return Levels(name="", labels=self.groups.ends, codes=self.groups.codes)
 
     def _design(self, factors: Sequence[Factor]) -> Design:
         is_timeline = self.groups.are_ordered and len(self.groups) > 2
@@ -68,13 +74,14 @@ def make_group_design(
     if not roles.by:
         clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
         codes = np.where(complete_cases([clusters], n_documents), 0, LEFT_OUT)
-        return GroupDesign(Groups.named(["all"], codes), (), clusters)
+        return GroupDesign(Groups.named(["all"], codes), controls=(), clusters=clusters)
 
     column = columns[roles.by]
     groups = groups_of_column(column, roles.step, options)
     controls = [factor_of(columns[name]) for name in roles.controls]
     clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
-    group_factor = Levels(roles.by, [], groups.codes)
+    # This factor serves only to warn of the documents that are in no group, so it needs no labels.
+    group_factor = Levels(roles.by, labels=[], codes=groups.codes)
     is_complete = complete_cases([group_factor, *controls, clusters], n_documents)
     codes = np.where(is_complete, groups.codes, LEFT_OUT)
 
@@ -87,7 +94,7 @@ def make_group_design(
                 f"--control {control.name} is the same as the groups of {roles.by!r}, or "
                 "decides them, so the two cannot be told apart. Leave it out."
             )
-    document_values = column.spans[column.codes, 0]
+    document_values = column.spans[column.codes, 0]  # the least that each document's cell may be
     groups = replace(groups, codes=codes, column_name=roles.by, document_values=document_values)
     return GroupDesign(groups.select(filled_groups), controls, clusters)
 

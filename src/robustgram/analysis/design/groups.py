@@ -56,7 +56,8 @@ class Groups:
 
     def select(self, chosen: Longs) -> Self:
         """Only the `chosen` groups, in that order. The documents of the others are left out."""
-        new_codes = np.full(len(self) + 1, LEFT_OUT)  # the last is for documents that are left out
+        # LEFT_OUT is −1, so as an index it picks the extra last entry, and stays LEFT_OUT.
+        new_codes = np.full(len(self) + 1, LEFT_OUT)
         new_codes[chosen] = np.arange(len(chosen))
         return replace(
             self,
@@ -67,7 +68,10 @@ class Groups:
         )
 
     def in_display_order(self) -> Self:
-        """The groups with mere names sorted, so that "Part 2" comes before "part 10"."""
+        """The groups sorted by name, so that "Part 2" comes before "part 10".
+
+        Numbers, dates and the conditions of --where keep the order that they have.
+        """
         if self.are_ordered or self.are_conditions:
             return self
         order = sorted(range(len(self)), key=lambda group: _natural_key(self.names[group]))

@@ -43,7 +43,7 @@ class ColumnRoles:
 
     @property
     def flags(self) -> dict[str, str]:
-        """The name of each column that plays a role, with the flag that names it."""
+        """The name of each column that plays a role, with its flag, as in {"year": "--by"}."""
         flags = {}
         if self.by:
             flags[self.by] = "--by"

@@ -45,7 +45,9 @@ class WordSplines:
 
     def __init__(self, values: Doubles, words: Longs, clusters: Longs) -> None:
         """The arguments are (n_observations,), and the `words` must rise from 0."""
-        bounds = words.searchsorted(np.arange(words[-1] + 2)).tolist()
+        n_words = words[-1] + 1
+        # Word w has the rows from bounds[w] up to bounds[w + 1].
+        bounds = words.searchsorted(np.arange(n_words + 1)).tolist()
         rows_by_word = [slice(start, stop) for start, stop in pairwise(bounds)]
         self._values = [values[rows] for rows in rows_by_word]
         self._knots = [choose_knots(values[rows], clusters[rows]) for rows in rows_by_word]

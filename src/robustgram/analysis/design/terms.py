@@ -1,7 +1,8 @@
 """The design matrix of a batch of words: the columns that are held fixed, and those of one term.
 
 Each term is fitted beside all the terms that do not contain it. These are the tests of type II, as
-in R's car::Anova.
+in R's car::Anova. A term is a tuple of factors, and contains another if it has all of that one's
+factors, as party:year contains party. An observation is one word in one document or passage.
 """
 
 from collections.abc import Sequence, Set
@@ -35,10 +36,10 @@ class DesignRows(NamedTuple):
 
 
 class Controls(NamedTuple):
-    """What holds some terms fixed."""
+    """The part of the design matrix for the terms that are held fixed."""
 
-    # (n_observations,): the codes of the factor with most levels. Subtracting the mean of each
-    # stratum is much cheaper than solving for a column for each.
+    # (n_observations,): the codes of the categorical factor that has the most levels. Subtracting
+    # the mean of each of its levels, or strata, is much cheaper than fitting a column for each.
     strata: Longs | None
     columns: Doubles  # (n_observations, n_columns): those of the other terms
 
@@ -52,7 +53,7 @@ def control_matrix(
 
     blocks = [np.zeros((len(rows.documents), 0))]
     for term in terms:
-        if term == (largest,):
+        if term == (largest,):  # it becomes the strata
             continue
         numbers = plain_numeric_factor(term)
         if numbers and not numbers.variables & linear_variables:
@@ -70,12 +71,18 @@ def _splines_of(numbers: Numbers, rows: DesignRows) -> WordSplines:
 
 
 class TermLevels:
-    """A term's levels: each cell of its categories that occurs, at each point of its numbers."""
+    """The levels at which a result shows a term's effect.
+
+    A "cell" is a combination of the term's categories that occurs in the `documents`. There is a
+    level for each cell at each of the points of the numeric factors. So party:year may have the
+    levels "Whig, 1810", "Whig, 1850", "Tory, 1810" and "Tory, 1850".
+    """
 
     def __init__(self, term: Term, documents: Longs) -> None:
         example_of_cell = documents[first_occurrences(cell_codes(term, documents))]
         numeric = [factor for factor in term if isinstance(factor, Numbers)]
         shape = [len(example_of_cell), *(len(factor.points) for factor in numeric)]
+        # This lists every combination of a cell with one point of each numeric factor.
         cells, *point_numbers = np.indices(shape).reshape(len(shape), -1)
 
         self.cells: Longs = cells  # (n_levels,): each level's code, as `cell_codes` has them
@@ -129,16 +136,17 @@ def term_matrix(term: Term, all_terms: Sequence[Term], rows: DesignRows) -> Term
             tested_variables |= factor.variables
 
     lower = [_flexible_columns(lower_term, rows, levels) for lower_term in lower_terms]
-    every = [*lower, _linear_columns(term, rows, levels)]
+    lower_and_term = [*lower, _linear_columns(term, rows, levels)]
     lower_lines = [_linear_columns(lower_term, rows, levels) for lower_term in lower_terms]
+    # These let np.hstack give a matrix without columns if there is no lower term.
     no_columns = np.zeros((len(rows.documents), 0))
     no_columns_at_levels = np.zeros((len(levels.cells), 0))
     return TermMatrix(
         levels=levels,
         controls=control_matrix(other_terms, rows, tested_variables),
         lower_columns=np.hstack([no_columns, *(part.at_observations for part in lower)]),
-        columns=np.hstack([part.at_observations for part in every]),
-        columns_at_levels=np.concatenate([part.at_levels for part in every], axis=2),
+        columns=np.hstack([part.at_observations for part in lower_and_term]),
+        columns_at_levels=np.concatenate([part.at_levels for part in lower_and_term], axis=2),
         lower_terms_at_levels=np.hstack(
             [no_columns_at_levels, *(part.at_levels[0] for part in lower_lines)]
         ),
@@ -156,6 +164,7 @@ def _flexible_columns(term: Term, rows: DesignRows, levels: TermLevels) -> _Colu
 
 
 def _linear_columns(term: Term, rows: DesignRows, levels: TermLevels) -> _Columns:
+    """A term's columns without any spline, which at the levels are the same for every word."""
     # The observations and the levels are stacked, so that both get the same indicators.
     stacked = [
         np.concatenate([values_of(factor, rows.documents), levels.values_of(factor)])

@@ -1,4 +1,8 @@
-"""Make the `Frame` of a question: remove copies, find the units, and merge them into blocks."""
+"""Make the `Frame` of a question: remove copies, find the units, and merge them into blocks.
+
+A unit is a document or a passage, and gives one observation of a word. A cluster is a set of units
+that is independent of the others, and a block is a set of clusters. `frame.py` says more.
+"""
 
 from dataclasses import replace
 
@@ -15,18 +19,19 @@ from .dependence import independent_units, number_texts
 from .frame import Frame
 from .units import Units, make_units
 
-N_RECENT_DESIGNS = 4  # whose work a study keeps for later questions
-_MANY_CLUSTERS = 1 << 17  # so many make even blocks in any order
-_TIE_BREAKING_TOKENS = 4
+N_RECENT_DESIGNS = 4  # A study keeps its work for this many designs, for later questions to reuse.
+_MANY_CLUSTERS = 1 << 17  # More clusters than this give blocks of even size without being sorted.
+_TIE_BREAKING_TOKENS = 4  # at the start of a cluster, which order clusters of the same size
 
 
 def frame_of(
     study: StudyData, design: Design, cut_documents: bool = False, keep_copies: bool = False
 ) -> Frame:
-    """The frame for a design. A recent question with the same design has made it already.
+    """The frame for a design, which is reused if a recent question had the same design.
 
     With `cut_documents`, a group that has too few documents gets passages of them as its units.
-    With `keep_copies`, or with conText's embedder, copies count like any other text.
+    With `keep_copies`, copies count like any other text. They also count with --transform, which
+    follows the R package conText, and conText removes no copies.
     """
     keep_copies = keep_copies or study.embedder_choice.is_a_la_carte
     recent_frames = study.corpus_cache.get(_recent_frames, study)
@@ -35,6 +40,7 @@ def frame_of(
 
 
 def _recent_frames(_: StudyData) -> Recent[Frame]:
+    """An empty store of frames. The study's cache calls this once, and keeps the store."""
     return Recent(N_RECENT_DESIGNS)
 
 
@@ -48,9 +54,10 @@ def _build_frame(study: StudyData, design: Design, cut_documents: bool, keep_cop
 
     is_kept = groups != LEFT_OUT
     group_tokens = np.bincount(groups[is_kept], lengths[is_kept], design.n_groups)
-    passage_starts, passage_stops = left_out.passages.T
-    passage_groups = groups[corpus.documents_at(passage_starts)]
-    repeated_tokens = np.bincount(passage_groups, passage_stops - passage_starts, design.n_groups)
+    # These are the copied stretches within documents that are otherwise kept.
+    repeat_starts, repeat_stops = left_out.passages.T
+    repeat_groups = groups[corpus.documents_at(repeat_starts)]
+    repeated_tokens = np.bincount(repeat_groups, repeat_stops - repeat_starts, design.n_groups)
 
     if design.clusters:
         # The clusters say what is independent, so each document can stay a unit of its own.
@@ -58,7 +65,8 @@ def _build_frame(study: StudyData, design: Design, cut_documents: bool, keep_cop
         units = make_units(corpus, document_units, groups, cut_documents=False)
         clusters = design.clusters.codes[units.first_documents]
     else:
-        # A change point compares runs of groups, so a single group need not keep several units.
+        # The test of a change point pools the periods before it, and those after it. So a single
+        # period need not keep several units.
         pools_groups = design.is_timeline and not cut_documents
         document_units = independent_units(
             corpus, design.covariate_patterns, groups, study.progress, gaps, pools_groups
@@ -67,7 +75,7 @@ def _build_frame(study: StudyData, design: Design, cut_documents: bool, keep_cop
         clusters = np.arange(len(units))
 
     texts = None
-    if corpus.origins and not corpus.origins.starts_text.all():
+    if corpus.origins and not corpus.origins.starts_text.all():  # some text has several speeches
         texts = number_texts(corpus, design.covariate_patterns, groups)
     if design.clusters or len(units) <= _MANY_CLUSTERS:
         blocks = _assign_blocks(study, units, clusters, groups, lengths)
@@ -93,14 +101,16 @@ def _find_copies(study: StudyData, design: Design) -> Copies:
     """The text that repeats earlier text of the same group. The user is told how much there is.
 
     A text that two groups share makes those groups more alike, so it counts in both. But a text
-    that is reprinted for years says nothing new of the later ones, so a timeline is one group here.
+    that is reprinted for years says nothing new about the later years. So all the periods of a
+    timeline are treated as one group here, and only the first printing counts.
     """
-    copies = study.copies
+    copies = study.copies  # these were found with all documents in one group
     if copies.documents.any() or len(copies.passages):
         groups = design.groups
         if design.is_timeline:
             groups = np.where(design.is_kept, 0, LEFT_OUT)
-        if groups.any():  # or else all documents are in one group, as `study.copies` has them
+        is_one_group = not groups.any()  # every document is in group 0, and none is left out
+        if not is_one_group:
             copies = study.repeats.copies(study.corpus, groups)
     copies.tell(study.corpus, study.progress)
     return copies
@@ -113,7 +123,7 @@ def _assign_blocks(
 
     The clusters are sorted by group and by size, and then assigned round-robin, which keeps the
     blocks even. The frequencies of a cluster's first words break ties, so that the order of the
-    files does not matter.
+    files does not matter. `lengths` (n_documents,) has the tokens of each document.
     """
     _, first_units, cluster_numbers = np.unique(clusters, return_index=True, return_inverse=True)
     groups = document_groups[units.first_documents[first_units]]

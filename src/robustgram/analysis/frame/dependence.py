@@ -4,6 +4,10 @@ Undated documents are joined to their neighbours in the file (`running_on.py`). 
 sorted, so their neighbours say nothing, and they are joined to similar documents of the same date
 (`linking.py`). Only documents with the same covariate pattern are ever joined: those that agree in
 their group and in every term of the design.
+
+There are two steps. First the speeches of a play or of a sitting become one "text", and any other
+document is a text of its own. Then texts are joined into "passages". Each passage, or each text
+that stays alone, is a "unit", which gives one observation of a word.
 """
 
 import numpy as np
@@ -18,8 +22,8 @@ from .linking import join_within_dates
 from .running_on import LARGEST_PASSAGE, passage_starts
 
 _LONG_TEXT = 2000  # tokens. If most of the corpus is in longer texts, nothing is joined.
-_FEWEST_PASSAGES = 12  # that a group must keep
-_ENOUGH_DATES = 24  # for whole dates to serve as the units of a test
+_FEWEST_PASSAGES = 12  # A passage is limited in size so that its group keeps about this many.
+_ENOUGH_DATES = 24  # With this many dates in all groups together, whole dates may serve as units.
 _NO_GAPS = np.zeros((0, 2), np.int64)
 
 
@@ -37,7 +41,8 @@ def number_texts(corpus: Corpus, patterns: Longs, groups: Longs) -> Longs:
         lowest_pattern = np.minimum.reduceat(patterns[documents], first_speeches)
         highest_pattern = np.maximum.reduceat(patterns[documents], first_speeches)
         n_speeches = np.diff(first_speeches, append=len(documents))
-        starts_text = np.repeat(lowest_pattern < highest_pattern, n_speeches)
+        has_mixed_patterns = lowest_pattern < highest_pattern  # (n_plays,)
+        starts_text = np.repeat(has_mixed_patterns, n_speeches)
         starts_text[first_speeches] = True
     texts = np.full(len(groups), LEFT_OUT)
     texts[documents] = starts_text.cumsum() - 1
@@ -54,8 +59,9 @@ def independent_units(
 ) -> Longs:
     """Each document's unit (n_documents,), or LEFT_OUT if the document is empty or left out.
 
-    `patterns` and `groups` are (n_documents,). The tokens in the `gaps` (n_gaps, 2) are not looked
-    at. With `pools_groups`, the question is about runs of groups, so a group may be a single unit.
+    `patterns` and `groups` are (n_documents,). `gaps` (n_gaps, 2) has the start and stop of each
+    stretch of tokens to ignore. With `pools_groups`, the question pools several groups on each side
+    of its test, so one group may be a single unit.
     """
     texts = number_texts(corpus, patterns, groups)
     documents = np.flatnonzero(texts != LEFT_OUT)
@@ -67,6 +73,7 @@ def independent_units(
     first_documents = documents[run_starts(texts[documents])]  # (n_texts,)
     group_tokens = np.bincount(groups[first_documents], text_lengths)
     size_limits = (group_tokens / _FEWEST_PASSAGES).clip(1, LARGEST_PASSAGE)  # (n_groups,)
+    # `days` is NaN for the documents of a corpus without dates that is compared with a dated one.
     days = corpus.origins.days if corpus.origins else None
     is_dated = np.zeros(len(first_documents), bool)  # (n_texts,)
     if days is not None:
@@ -78,7 +85,7 @@ def independent_units(
         starts_passage = passage_starts(
             corpus, text_starts, patterns[first_documents], np.median(size_limits), gaps
         )
-        unit_of_text = np.cumsum(starts_passage | is_dated) - 1
+        unit_of_text = np.cumsum(starts_passage | is_dated) - 1  # dated texts are joined below
         units[documents] = unit_of_text[texts[documents]]
     if days is not None:
         dates = _date_codes(days, units, patterns)

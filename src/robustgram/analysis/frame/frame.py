@@ -2,7 +2,11 @@
 
 A unit gives one observation of a word. It is a document, or a passage that is joined from short
 documents or cut from a long one. A cluster is a set of units that is independent of the others:
-all that share a value of --cluster, or else a single unit. A block is a set of clusters.
+all that share a value of --cluster, or else a single unit. A block is a set of clusters. There are
+at most N_BLOCKS blocks, so that sums over them are cheap.
+
+A token "counts" unless it lies in a gap: in a document that the question leaves out, or in a copy
+of earlier text. A use of a word is given by its token offset in the corpus.
 """
 
 from dataclasses import dataclass
@@ -52,7 +56,7 @@ class Frame:
         return "clusters" if self.has_clusters else "documents"
 
     def count_clusters(self, group: int | None = None) -> int:
-        """The clusters in one group, or in all."""
+        """The number of clusters in one group, or in all groups if `group` is None."""
         clusters = self.unit_clusters
         if group is not None:
             clusters = clusters[self.unit_groups == group]
@@ -71,15 +75,18 @@ class Frame:
         return self.unit_clusters[self.units.at(offsets)]
 
     def count_uses(self, offsets: Longs) -> Longs:
-        """How many of these uses count (n_groups,) in each group."""
+        """For each group (n_groups,), how many of the uses at `offsets` lie outside the gaps."""
         return self._count_by_group(offsets[self.is_counted(offsets)])
 
     def count_repeats(self, offsets: Longs) -> Longs:
-        """How many of these uses (n_groups,) do not count, because their text is a copy."""
+        """For each group (n_groups,), how many of the uses at `offsets` lie in copied text."""
         return self._count_by_group(offsets[~self.is_counted(offsets)])
 
     def count_documents(self, offsets: Longs) -> Longs:
-        """How many documents (n_groups,) of each group have one of these uses that counts."""
+        """For each group (n_groups,), how many documents have a counted use among `offsets`.
+
+        The speeches of one text count as one document here.
+        """
         documents = self.corpus.documents_at(offsets[self.is_counted(offsets)])
         texts = documents if self.document_texts is None else self.document_texts[documents]
         one_for_each_text = documents[first_occurrences(texts)]

@@ -7,16 +7,18 @@ from ..design.design import LEFT_OUT
 from ..study.index import WordIndex
 from .frame import Frame
 
-_GLANCE = 2000  # uses of a word, which for most words show that every group has the word
+# About this many uses of a word are looked at first. For most frequent words, they already show
+# that every group has the word, and the other uses need not be read.
+_GLANCE = 2000
 
 
 class Presence:
-    """Each word is looked up once, when it is first asked for."""
+    """Says which groups have a word. Each word is looked up once, when it is first asked for."""
 
     def __init__(self, frame: Frame, index: WordIndex) -> None:
         self._frame = frame
         self._index = index
-        self._has_documents = self._mark(frame.document_groups)
+        self._has_documents = self._mark(frame.document_groups)  # (n_groups,)
         self._groups_of_word: dict[int, Bools] = {}
 
     def of(self, word_ids: Longs) -> Bools:
@@ -32,13 +34,14 @@ class Presence:
         has_seen_all = self._frame.corpus.counts[word] < _GLANCE
         if has_seen_all or np.array_equal(is_present, self._has_documents):
             return is_present
-        return self._groups_with(word, None)
+        return self._groups_with(word, limit=None)
 
     def _groups_with(self, word: int, limit: int | None) -> Bools:
+        """Which groups (n_groups,) have one of about `limit` uses of the word, or of all uses."""
         offsets = self._index.of(np.array([word]), limit)
         documents = self._frame.corpus.documents_at(offsets)
         return self._mark(self._frame.document_groups[documents])
 
     def _mark(self, groups: Longs) -> Bools:
-        """Which of all the groups (n_groups,) are among these."""
+        """For every group of the frame (n_groups,), whether its code occurs in `groups`."""
         return np.bincount(groups[groups != LEFT_OUT], minlength=self._frame.n_groups) > 0

@@ -1,7 +1,8 @@
 """How alike units of text are in their rare words, and whether alike ones share their dates.
 
-Each unit is linked to the unit that is most like it. If units are independent, that one has the
-same date no more often than any other would.
+A "unit" is a document, or several that have been joined. Each unit is linked to the unit that is
+most like it. If the units are independent, a link joins two units of the same date no more often
+than chance would have it.
 """
 
 from typing import NamedTuple
@@ -14,11 +15,16 @@ from ...corpus.encoded import Corpus
 from ...runtime.arrays import Doubles, Longs
 from ..design.design import LEFT_OUT
 
-NONE_NEAR = -1  # stands for the nearest unit of one that shares no word with any
+NONE_NEAR = -1  # the nearest unit of a unit that shares no word with any other
 
-_MOST_PAIRS = 20_000_000  # that one product may give. A large corpus gets by with its rarest words.
-_ODDS_RATIO = 1.5  # that a link stays within its date, against the odds of chance
-_STANDARD_DEVIATIONS = 3  # above chance
+# Comparing units multiplies pairs of uses of the same word. To stay within this many pairs, a large
+# corpus makes do with its rarest words.
+_MOST_PAIRS = 20_000_000
+
+# Links are "far above chance" if their odds of staying within a date are this many times the odds
+# by chance, and if the number that stay is this many standard deviations above that by chance.
+_ODDS_RATIO = 1.5
+_STANDARD_DEVIATIONS = 3
 
 
 def rare_word_matrix(
@@ -26,16 +32,13 @@ def rare_word_matrix(
 ) -> sparse.csr_array:
     """The matrix (n_units, n_words) of the uses of rare words, each weighted by its rarity.
 
-    `units` is (n_documents,). A word is rare if it has from 2 to `most_uses` uses. That limit is
-    lowered if the products of the matrix would be too large, given that each use will be paired
-    with the other uses of its word, but with `most_partners` at most.
+    `units` (n_documents,) has each document's unit. `gaps` (n_gaps, 2) has the start and stop of
+    each stretch of tokens to ignore. A word is rare if the corpus has from 2 to `most_uses` uses of
+    it. That limit is lowered if comparing the units would cost too much. `most_partners` serves
+    only to estimate that cost: the caller will compare each use with at most so many others.
     """
-    counts = np.arange(most_uses + 1)
-    capped_counts = corpus.counts.clip(max=most_uses + 1)
-    words_with_count = np.bincount(capped_counts, minlength=most_uses + 2)[:-1]
-    pairs_up_to_count = np.cumsum(words_with_count * counts * (counts - 1).clip(max=most_partners))
-    most_uses = max(2, int(np.count_nonzero(pairs_up_to_count <= _MOST_PAIRS)) - 1)
-    is_rare = (corpus.counts > 1) & (corpus.counts <= most_uses)
+    count_limit = _affordable_count(corpus.counts, most_uses, most_partners)
+    is_rare = (corpus.counts > 1) & (corpus.counts <= count_limit)
 
     unit_batches = []
     word_batches = []
@@ -52,6 +55,16 @@ def rare_word_matrix(
     return sparse.csr_array((rarities, (rows, words)), (units.max() + 1, len(corpus.keys)))
 
 
+def _affordable_count(word_counts: Longs, most_uses: int, most_partners: int) -> int:
+    """The highest count, from 2 to `most_uses`, up to which the words give few enough pairs."""
+    counts = np.arange(most_uses + 1)
+    capped_counts = word_counts.clip(max=most_uses + 1)
+    words_with_count = np.bincount(capped_counts, minlength=most_uses + 2)[:-1]
+    partners_per_use = (counts - 1).clip(max=most_partners)
+    pairs_up_to_count = np.cumsum(words_with_count * counts * partners_per_use)
+    return max(2, int(np.count_nonzero(pairs_up_to_count <= _MOST_PAIRS)) - 1)
+
+
 def rows_of_entries(matrix: sparse.csr_array) -> Longs:
     """The row of each stored entry, to go with `matrix.indices`, which has its column."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
@@ -60,7 +73,8 @@ def rows_of_entries(matrix: sparse.csr_array) -> Longs:
 def best_columns(scores: sparse.csr_array) -> Longs:
     """Each row's column with the highest score, or NONE_NEAR if no score is above 0.
 
-    The scores are rounded in place, so that the order of their sums cannot break a tie.
+    Of columns that tie, the first wins. The scores are rounded in place, so that a rounding error,
+    which depends on the order in which a score was summed, cannot break a tie.
     """
     scores.data = scores.data.round(9).clip(0)
     scores.eliminate_zeros()
@@ -72,13 +86,17 @@ def best_columns(scores: sparse.csr_array) -> Longs:
         row_starts = scores.indptr[filled_rows]
         row_maxima = np.maximum.reduceat(scores.data, row_starts)
         best_entries = np.flatnonzero(scores.data == np.repeat(row_maxima, row_sizes[filled_rows]))
+        # A row's first best entry is the first of all the best entries from that row's start on.
         first_best_entries = best_entries[best_entries.searchsorted(row_starts)]
         best[filled_rows] = scores.indices[first_best_entries]
     return best
 
 
 def nearest_units(uses: sparse.csr_array) -> Longs:
-    """Each unit's nearest other unit (n_units,), by the cosine of their rows in `uses`."""
+    """Each unit's nearest other unit (n_units,), or NONE_NEAR.
+
+    Two units are compared by the cosine of the square roots of their rows in `uses`.
+    """
     weights = uses.sqrt()  # so that one word that is said many times does not decide
     similarities = sparse.csr_array(weights @ weights.T)
     similarities.data[rows_of_entries(similarities) == similarities.indices] = 0
@@ -91,7 +109,7 @@ def nearest_units(uses: sparse.csr_array) -> Longs:
 class Links(NamedTuple):
     """The links from units to their nearest units."""
 
-    n_within_date: int
+    n_within_date: int  # the links that join two units of the same date
     chances: Doubles  # (n_links,): each link's chance of staying within its date by luck
 
     @property
@@ -100,7 +118,7 @@ class Links(NamedTuple):
 
     @property
     def are_far_above_chance(self) -> bool:
-        """Whether the excess of links within dates is both large and sure."""
+        """Whether the excess of links within dates is both large and statistically significant."""
         n_links = len(self.chances)
         observed = self.n_within_date
         expected = float(self.chances.sum())
@@ -117,7 +135,8 @@ def link_units(uses: sparse.csr_array, dates: Longs) -> Links:
     linked = np.flatnonzero(nearest != NONE_NEAR)
     n_within_date = int(np.count_nonzero(dates[nearest[linked]] == dates[linked]))
 
-    # By chance, a unit is the nearest to a given one as often as it is the nearest to any.
+    # Some units, such as long ones, attract many links. So a link by chance is taken to go to each
+    # other unit in proportion to that unit's popularity, the number of links that it receives.
     popularity = np.bincount(nearest[linked], minlength=len(dates))
     of_others_on_date = np.bincount(dates, popularity)[dates] - popularity
     of_all_others = (popularity.sum() - popularity).clip(1)

@@ -2,6 +2,9 @@
 
 If the texts are independent, a rare word comes back in the next text no more often than in one a
 little further on. If they are the lines of articles, it comes back in the next far more often.
+
+That excess is called the "spill". Ever larger passages are tried, until the spill is small. The
+"lag" of two passages is how far apart they are, so that neighbours have the lag 1.
 """
 
 from typing import NamedTuple
@@ -17,7 +20,7 @@ LARGEST_PASSAGE = 16_000  # tokens
 _PASSAGE_SIZES = (250, 500, 1000, 2000, 4000, 8000, LARGEST_PASSAGE)  # that are tried in turn
 _SAMPLE_TOKENS = 2_000_000  # from the middle of the corpus
 _RARE = 20  # uses in that sample, at most, of a word whose coming back shows that a text runs on
-_FEWEST_RARE_USES = 300  # with fewer, nothing can be told
+_FEWEST_RARE_USES = 300  # With fewer, the spill cannot be measured, and nothing is joined.
 _MOST_SPILL = 0.015  # the share of rare uses that may come back in the next passage beyond chance
 _CHANCE_LAGS = (5, 6, 7, 8)  # passages this far apart show how often a word comes back by chance
 
@@ -34,13 +37,15 @@ def passage_starts(
 ) -> Bools:
     """Which texts (n_texts,) begin a passage, of about `size_limit` tokens at most.
 
-    `text_starts` (n_texts,) has their token offsets. A change in `patterns` (n_texts,) always
-    begins a passage. The tokens in the `gaps` are not looked at.
+    `text_starts` (n_texts,) has their token offsets. `patterns` (n_texts,) has a code that texts
+    must share to be joined, so a change of code always begins a passage. `gaps` (n_gaps, 2) has the
+    start and stop of each stretch of tokens to ignore.
     """
     uses = _rare_uses(corpus, gaps)
     if len(uses.words) < _FEWEST_RARE_USES:
         return np.ones(len(text_starts), bool)
 
+    # The sizes are tried only on the texts that the sample of rare uses comes from.
     first, last = text_starts.searchsorted([uses.offsets.min(), uses.offsets.max()], "right")
     in_sample = slice(max(first - 1, 0), last + 1)
     sample_starts = text_starts[in_sample]
@@ -57,7 +62,11 @@ def passage_starts(
 
 
 def _cut_at_multiples(text_starts: Longs, patterns: Longs, size: int) -> Bools:
-    """Mark each text that is the first past a multiple of `size` tokens, or of its pattern."""
+    """Which texts (n_texts,) begin a passage, if passages have about `size` tokens.
+
+    A text does if it is the first to start at or after a multiple of `size`, or if its pattern
+    differs from that of the text before it.
+    """
     passes_multiple = np.diff(text_starts // size) != 0
     changes_pattern = np.diff(patterns) != 0
     return np.append(True, passes_multiple | changes_pattern)
@@ -89,13 +98,14 @@ def _spill(uses: _RareUses, starts: Longs) -> float:
     passage_of_token = np.cumsum(np.bincount(inner_starts - first, minlength=last - first + 1))
     passages = passage_of_token[uses.offsets - first]
 
-    # Each passage that has a word gets a code. The codes of one word differ by their lag in
-    # passages, and those of different words differ by more than any lag that is counted.
+    # Each pair of a word and a passage that has the word gets a code. Two codes of one word differ
+    # by the lag of their passages, and codes of different words differ by more than `too_far`.
     longest_lag = max(_CHANCE_LAGS)
     too_far = longest_lag + 1
     codes = uses.words * (n_passages + too_far + 1) + passages
     codes = codes[run_starts(codes)]
     pairs_by_lag = np.zeros(too_far + 1, np.int64)
+    # The codes are distinct and sorted, so a pair at the lag k is at most k entries apart.
     for shift in range(1, longest_lag + 1):
         lags = codes[shift:] - codes[:-shift]
         pairs_by_lag += np.bincount(lags.clip(max=too_far), minlength=too_far + 1)

@@ -1,5 +1,8 @@
 """Which unit each token belongs to.
 
+A unit gives one observation of a word. It is a document, or a passage that is joined from short
+documents or cut from a long one.
+
 The text is cut into pieces, each of which lies in one unit. A unit may have several pieces, since
 documents of the same date can be joined though others stand between them.
 """
@@ -42,7 +45,8 @@ class Units:
 def make_units(corpus: Corpus, document_units: Longs, groups: Longs, cut_documents: bool) -> Units:
     """The units that `document_units` (n_documents,) numbers from 0, or marks as LEFT_OUT.
 
-    With `cut_documents`, the units of a group that has too few are cut into passages.
+    `groups` (n_documents,) has each document's group. With `cut_documents`, the units of a group
+    that has too few are cut into passages.
     """
     documents = np.flatnonzero(document_units != LEFT_OUT)
     first_of_piece = run_starts(document_units[documents])  # indices into `documents`
@@ -59,18 +63,20 @@ def make_units(corpus: Corpus, document_units: Longs, groups: Longs, cut_documen
         n_passages = np.where(is_in_small_group, np.maximum(piece_lengths // _PASSAGE_TOKENS, 1), 1)
         cut_groups = frozenset(piece_groups[n_passages > 1].tolist())
 
-        # Passage k of a piece that has n passages starts at k / n of the piece's length.
-        pieces = np.repeat(np.arange(len(n_passages)), n_passages)
-        passage_numbers = positions_in_runs(pieces)
-        tokens_into_piece = passage_numbers * piece_lengths[pieces] // n_passages[pieces]
+        # From here on, each passage is a piece. Its parent is the piece that it was cut from.
+        parents = np.repeat(np.arange(len(n_passages)), n_passages)
+        passage_numbers = positions_in_runs(parents)
+        # Passage k of a parent that has n passages starts at k / n of the parent's length.
+        tokens_into_parent = passage_numbers * piece_lengths[parents] // n_passages[parents]
 
-        # A piece may skip documents that are left out, so those tokens are counted without them.
+        # A parent may skip documents that are left out. So a passage's start is first found among
+        # the tokens of the kept documents alone, and then turned into an offset in the corpus.
         kept_before = np.cumsum(lengths) - lengths
-        kept_offsets = kept_before[first_of_piece][pieces] + tokens_into_piece
-        containing = kept_before.searchsorted(kept_offsets, "right") - 1
+        kept_offsets = kept_before[first_of_piece][parents] + tokens_into_parent
+        containing = kept_before.searchsorted(kept_offsets, "right") - 1  # indices into `documents`
         tokens_into_document = kept_offsets - kept_before[containing]
         piece_starts = corpus.documents[documents[containing]] + tokens_into_document
-        piece_units = combine_codes([piece_units[pieces], passage_numbers], len(pieces))
+        piece_units = combine_codes([piece_units[parents], passage_numbers], n_items=len(parents))
 
     first_offsets = piece_starts[first_occurrences(piece_units)]
     return Units(

@@ -24,7 +24,7 @@ CONTEXT_DIM = 160  # principal components. More cost time, and add nothing to th
 ADJACENT_DIM = 32
 ADJACENT_WEIGHT = 0.3  # the length of an adjacent word's part, beside that of the context's
 
-# A word weighs one over the root of its distance from the use. The index is the distance.
+# A context word's weight is 1 / √distance from the use. The index is the distance.
 DISTANCE_WEIGHTS = np.append(0, np.arange(1, WINDOW + 1) ** -0.5).astype(np.float32)
 CONTEXT_LENGTH = (1 + 2 * ADJACENT_WEIGHT**2) ** -0.5  # so that a whole use has the length 1
 
@@ -35,7 +35,11 @@ _LARGEST_BYTE = 127
 
 @dataclass(frozen=True)
 class ContextTables:
-    """The tables have a row for each word with a vector, and a last row of zeros for the rest."""
+    """The tables have a row for each word with a vector, and a last row of zeros for the rest.
+
+    A row of `contexts` is rounded to whole numbers from −127 to 127. Its "step" is what 1 stands
+    for in that row. `to_model` maps a use's vector back into the space of the word vectors.
+    """
 
     table_rows: Ids  # (n_words,): the row of each word of the corpus
     weights: Floats  # (n_words,): its weight as a context word, times the step of its row's bytes
@@ -125,6 +129,7 @@ def make_context_tables(counts: Longs, vectors: Floats, model_rows: Longs) -> Co
 
     # Adjacent words count by their frequency alone, so they are mostly words of grammar.
     adjacent_axes, variances = unit_vectors.principal_axes(frequencies, ADJACENT_DIM)
+    # The floor keeps whitening from blowing up an axis that has next to no variance.
     deviations = np.sqrt(np.maximum(variances, 1e-5 * variances[0] + 1e-30))
     whitening = (adjacent_axes / deviations).astype(np.float32)
     adjacent_mean = unit_vectors.weighted_mean(frequencies)

@@ -1,6 +1,7 @@
 """Our embedder. A use's vector has three parts: its context, the word before, and the word after.
 
 The context is the weighted sum of the words around the use, scaled to a fixed length.
+`protocol.py` says what the methods of an embedder do.
 """
 
 from dataclasses import replace
@@ -30,7 +31,7 @@ _MOST_FITTED_WORDS = 4000
 _FEWEST_USES = 20  # of such a word
 _MOST_USES = 100  # that are embedded of each
 _WORDS_PER_BATCH = 200
-_RIDGE = 0.3  # as if so many words in each dimension said that contexts need no map
+_RIDGE = 0.3  # the pull towards the plain map, which weighs as much as 0.3 words in each dimension
 
 
 class ContextEmbedder:
@@ -58,7 +59,8 @@ class ContextEmbedder:
         self.to_model = tables.to_model
 
     def embed(self, offsets: Longs, query: Query | None = None) -> Floats:
-        # The kernel always leaves out of a context the word that the use itself is.
+        # A query's own words are no part of its context. The kernel always skips the word of the
+        # use itself, so only a query of several words needs to mark them in `is_excluded`.
         is_excluded = self._no_words
         if query and len(query.word_ids) > 1:
             is_excluded = is_excluded.copy()
@@ -76,11 +78,13 @@ class ContextEmbedder:
         return self._embed_tokens(ids, lines, offsets_in_lines, is_excluded)
 
     def _embed_tokens(self, ids: Ids, lines: Longs, offsets: Longs, is_excluded: Bytes) -> Floats:
+        """The vectors (n_uses, dim) of the tokens at `offsets` in `ids`, which `lines` divides."""
         ids = read_only(ids)
         lines = read_only(lines)
         uses = np.zeros((len(offsets), len(self.to_model)), np.float32)
         scratch_size = 2 * WINDOW + MOST_ROWS
         scratch = (np.zeros(scratch_size, np.int32), np.zeros(scratch_size, np.float32))
+        # If `ids` is a large file, each part selects the offsets in one stretch of that file.
         for part in in_parts(ids, offsets):
             rows = uses[part]
             embed_uses(

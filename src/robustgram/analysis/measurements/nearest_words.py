@@ -14,13 +14,15 @@ from ..numeric.codes import batch_slices
 from ..study.data import StoredPart, StudyData
 from .embedders import embedder_of
 
-# The candidates are the words with _CANDIDATE_USES uses, but within these bounds on their number.
+# The candidates are the most frequent words. They are all that have at least _CANDIDATE_USES uses,
+# unless those would be fewer or more than these bounds.
 _CANDIDATE_USES = 10
 _FEWEST_CANDIDATES = 200
 _MOST_CANDIDATES = 20_000
 _BLOCK_SIZE = 4096  # candidates that are mapped at a time
 
-# Given some means (n,), and word ids (n, k) for each, this says which words (n, k) may be listed.
+# This takes the row numbers (n,) of some means, and word ids (n, k) for each of them. It says which
+# of those words (n, k) may be listed.
 WordFilter: TypeAlias = Callable[[Longs, Longs], Bools]
 
 
@@ -47,10 +49,11 @@ class Candidates:
     def nearest(
         self, means: Floats, excluded: Sequence[Longs], is_allowed: WordFilter, n_nearest: int
     ) -> Nearest:
-        """The nearest allowed words to each of the `means` (n_means, dim), but for its `excluded`.
+        """The `n_nearest` allowed candidates for each of the `means` (n_means, dim).
 
-        Asking whether a word is allowed is costly. So only the best few are asked about at first,
-        and more only for the means that still lack some.
+        `excluded` has, for each mean, the ids of words that must not be listed for it. Calling
+        `is_allowed` is costly. So it is asked only about the best few candidates at first, and
+        about more only for the means that still have too few.
         """
         similarities = means @ self.vectors.T
         for row, word_ids in zip(similarities, excluded, strict=True):
@@ -77,7 +80,7 @@ class Candidates:
 
 
 def _take_largest(similarities: Floats, n: int) -> Nearest:
-    """The `n` largest of each row, which are then −∞ in `similarities`, so as not to come again."""
+    """Each row's `n` largest. They become −∞ in `similarities`, so the next call gets others."""
     shape = (len(similarities), n)
     largest = Nearest(np.zeros(shape, np.int64), np.full(shape, -np.inf, np.float32))
     take_largest(similarities, largest.candidates, largest.similarities)
@@ -120,7 +123,11 @@ def _choose_candidates(study: StudyData) -> Longs:
 
 
 def _vectors_among_uses(study: StudyData, word_ids: Longs) -> Floats:
-    """Vectors whose dot product with a mean of uses is that of the words with the mapped mean."""
+    """The words' vectors (n_words, dim), carried into the space of uses.
+
+    A mean of uses is compared with a word by `mean @ to_model @ word_vector`. Multiplying the last
+    two in advance saves mapping every mean.
+    """
     embedder = embedder_of(study)
     blocks = []
     for block in batch_slices(len(word_ids), _BLOCK_SIZE):

@@ -61,8 +61,9 @@ def embed_for_senses(study: StudyData, query: Query, offsets: Longs, team: Team)
 
     weights = context_weights_of(study)
     vectors = study.get_model().vectors
-    model_rows = np.append(study.get_model_rows(), -1)  # the last is for NO_WORD
-    model_rows[query.word_ids] = -1
+    # A window has the word id −1 beyond the end of a line, which picks this extra last entry.
+    model_rows = np.append(study.get_model_rows(), -1)
+    model_rows[query.word_ids] = -1  # the query's own words are no part of its context
 
     def embed_batch(batch: Longs) -> Floats:
         windows = windows_around(study.corpus, batch, WIDE_WINDOW, query)
@@ -72,6 +73,7 @@ def embed_for_senses(study: StudyData, query: Query, offsets: Longs, team: Team)
 
 
 def _embed_by_function(study: StudyData, query: Query, batches: list[Longs]) -> Floats:
+    """The uses' unit vectors (n_uses, dim) from the user's own embedder, centred on their mean."""
     embedder = embedder_of(study)
     uses = unit(np.vstack([embedder.embed(batch, query) for batch in batches]))
     has_context = uses.any(axis=1)
@@ -81,7 +83,10 @@ def _embed_by_function(study: StudyData, query: Query, batches: list[Longs]) -> 
 
 
 def _embed_windows(window_rows: Longs, vectors: Floats, weights: ContextWeights) -> Floats:
-    """Embed uses by the model's rows (n_uses, window_width) around them, with −1 for none."""
+    """A unit vector (n_uses, model_dim) for each use, from the words in the window around it.
+
+    `window_rows` (n_uses, window_width) has each such word's row in `vectors`, or −1 for none.
+    """
     has_vector = window_rows >= 0
     used_rows = np.flatnonzero(np.bincount(window_rows[has_vector]))
     if not len(used_rows):
@@ -98,6 +103,7 @@ def _embed_windows(window_rows: Longs, vectors: Floats, weights: ContextWeights)
         is_within = reach >= _DISTANCES
         table_rows = table_row_of[window_rows.compress(is_within, axis=1)]
         sums = np.zeros((len(window_rows), table.shape[1]), np.float32)
+        # sums[i] += Σ_j factors[i, j] · table[table_rows[i, j]], over the columns within reach
         gather(table, table_rows, factors.compress(is_within, axis=1), sums)
         return unit(sums)
 

@@ -1,4 +1,7 @@
-"""The mean vector of a word's uses in each unit of text, for a batch of words."""
+"""The mean vector of a word's uses in each unit of text, for a batch of words.
+
+A unit is a document or a passage. Units lie in clusters, and clusters in blocks: see `Frame`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,17 +51,21 @@ def measure_unit_means(
 
 
 def average_by_unit(frame: Frame, use_vectors: Floats, units: Longs, queries: Longs) -> UnitMeans:
-    """Average `use_vectors` (n_uses, dim) within each run of equal `queries` and `units`."""
+    """Average `use_vectors` (n_uses, dim) over the uses that have the same query and unit.
+
+    `units` and `queries` are (n_uses,). Uses that agree in both must be next to one another.
+    """
     runs = run_numbers(queries, units)
     first_uses = run_starts(runs)
     run_units = units[first_uses]
     run_queries = queries[first_uses]
     order = np.lexsort((frame.unit_clusters[run_units], frame.unit_blocks[run_units], run_queries))
-    row_of_use = order.argsort()[runs]
+    row_of_run = order.argsort()
+    row_of_use = row_of_run[runs]
 
     means = np.zeros((len(order), use_vectors.shape[1]), np.float32)
     squared_lengths = np.empty(len(units))
-    # At first, `means` gets the sums of the vectors.
+    # This fills in `squared_lengths`, and sums the vectors into `means`, which is divided below.
     sum_rows_with_squares(use_vectors, row_of_use, squared_lengths, means)
     has_context = squared_lengths > 0
     n_uses = sum_by_code(row_of_use, has_context, len(order))

@@ -17,7 +17,8 @@ from .protocol import Embedder
 
 PASSAGE_WIDTH = 150  # characters on each side of the word
 _PASSAGES_PER_CALL = 256
-_MOST_REMEMBERED = 1 << 16  # uses, since a question comes back to the words that it lists
+# The vectors of about this many uses are kept, since a question embeds its listed words again.
+_MOST_REMEMBERED = 1 << 16
 _N_FITTED_WORDS = 3000  # that the map to the model is fitted on
 _RIDGE = 0.1  # times the mean diagonal of X'X
 
@@ -35,7 +36,10 @@ class FunctionEmbedder:
         model_rows: Longs,
         index: WordIndex,
     ) -> None:
-        """The words' vectors are those of the `default_embedder`, for words with `model_rows`."""
+        """The `function` embeds only uses, so the `default_embedder` supplies the words' vectors.
+
+        `model_rows` (n_words,) has each word's row in the model, or −1 if it has none.
+        """
         self._function = function
         self._quoter = quoter
         self._default_embedder = default_embedder
@@ -63,7 +67,8 @@ class FunctionEmbedder:
             if len(self._remembered) > _MOST_REMEMBERED:
                 self._remembered.clear()
             new_spans = sorted(set(spans) - self._remembered.keys())
-            if not new_spans and not self._dim:  # even an empty result needs the dimension
+            if not new_spans and not self._dim:
+                # Even an empty result needs the dimension, so the corpus's first token is embedded.
                 new_spans = [(0, 0)]
             for batch in batch_slices(len(new_spans), _PASSAGES_PER_CALL):
                 vectors = self._call_function(new_spans[batch]).copy()  # it may reuse its array

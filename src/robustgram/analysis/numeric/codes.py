@@ -51,7 +51,8 @@ def combine_codes(columns: Sequence[Longs], n_items: int) -> Longs:
     """One code (n_items,), from 0, for each combination of the codes in several columns.
 
     The columns may hold −1. The new codes rise with the first column, then with the second, and so
-    on. With no columns, every item gets 0.
+    on. The columns [5, 5, 2] and [1, 0, 1] give [2, 1, 0]. `n_items` is the length of a column.
+    It is needed where there are no columns, and every item then gets 0.
     """
     codes = np.zeros(n_items, np.int64)
     for column in columns:
@@ -61,7 +62,10 @@ def combine_codes(columns: Sequence[Longs], n_items: int) -> Longs:
 
 
 def varies_within(owners: Longs, codes: Longs) -> Bools:
-    """For each item, whether the items that have the same owner differ in their codes."""
+    """For each item, whether the items that have the same owner differ in their codes.
+
+    The owners [0, 0, 1, 1] with the codes [4, 5, 4, 4] give [True, True, False, False].
+    """
     _, first_items, owner_numbers = np.unique(owners, return_index=True, return_inverse=True)
     differs_from_first = codes != codes[first_items][owner_numbers]
     n_differing = np.bincount(owner_numbers, differs_from_first)

@@ -44,6 +44,7 @@ def add_cross_products(totals: Reals, codes: Longs, columns: Reals, vectors: Rea
     """Add `cross_products_by_code` to `totals`, which must be contiguous, in place."""
     dim = vectors.shape[1]
     columns = np.ascontiguousarray(columns, vectors.dtype)
+    # totals[codes[i], j] += columns[i, j] · vectors[i]
     scatter(np.ascontiguousarray(vectors), codes, columns, totals.reshape(-1, dim))
 
 
@@ -63,6 +64,7 @@ def add_products(totals: Reals, columns: Reals, codes: Longs, matrices: Reals) -
     stacked_matrices = np.ascontiguousarray(matrices).reshape(n_codes * n_columns, dim)
     stacked_rows = codes[:, None] * n_columns + np.arange(n_columns)
     weights = np.ascontiguousarray(columns, matrices.dtype)
+    # totals[i] += Σ_j weights[i, j] · stacked_matrices[stacked_rows[i, j]]
     gather(stacked_matrices, stacked_rows, weights, totals)
 
 

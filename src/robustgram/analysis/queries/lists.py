@@ -23,10 +23,10 @@ _FILE_ENDINGS = (".txt", ".csv", ".tsv")
 
 
 def read_words(words: Words) -> list[Key]:
-    """The words of a list or of a file. A lone string is a file if one has that name."""
+    """The words of a list or of a file. A lone string is one word, unless it names a file."""
     if isinstance(words, os.PathLike) or (isinstance(words, str) and _is_file_name(words)):
         cells = read_list(Path(words), _LAYOUT_ADVICE, MOST_ITEMS)
-        keys: list[Key] = [from_text(cell) for cell in cells]
+        keys: list[Key] = [from_text(cell) for cell in cells]  # without a spreadsheet's apostrophe
     elif isinstance(words, list | tuple):
         keys = as_term_list([_join_forms(word) for word in words])
     else:
@@ -53,7 +53,10 @@ def _join_forms(word: Any) -> Any:
 
 
 def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list[tuple[Key, Key]]:
-    """The pairs of a list or a file. `columns` picks a wider file's, by name or number from 1."""
+    """The pairs of words in a list or in a file.
+
+    If the file has more than two columns, `columns` picks two, by name or by number from 1.
+    """
     rows: list[list[Key]] = []
     if isinstance(pairs, str | os.PathLike):
         for cells in read_judgements(Path(pairs), columns).rows:

@@ -1,4 +1,9 @@
-"""Turn the words that a user listed into queries, and say which of them were not found."""
+"""Turn the words that a user listed into queries, and say which of them were not found.
+
+A "text" here is one entry of the user's list, as it was typed. It may be a word, a phrase such as
+"free trade", or a set such as "colour|color" or "boil*". The "forms" of a set are its parts between
+the bars.
+"""
 
 import re
 from collections import Counter
@@ -24,7 +29,7 @@ _JOIN_PHRASE = (
 
 @dataclass
 class Lookup:
-    """Looks words up in the vocabulary of a corpus or of a model. It serves for one list."""
+    """Looks words up in the vocabulary of a corpus or of a model. Make a new one for each list."""
 
     vocabulary: Vocabulary
     owner_name: str  # of the corpus or the model, for messages
@@ -69,6 +74,7 @@ class Lookup:
         self._times_listed[key] += 1
 
     def _add_set(self, text: str) -> None:
+        """Add a set. If one of its forms is a phrase, the corpus is searched for the whole set."""
         word_ids: set[int] = set()
         needs_search = False
         for form in text.split("|"):
@@ -109,6 +115,7 @@ class Lookup:
         self.progress.say(f"{query.name!r} counts as one word, which has {uses}.")
 
     def _report(self, texts: Sequence[Key]) -> None:
+        """Warn of what was not found or was listed twice. If nothing was found, raise an error."""
         unknown_words = list(dict.fromkeys(self._unknown_words))
         if not self._queries and self._unmatched_forms:
             lacking = list_some(self._unmatched_forms + unknown_words, 20)

@@ -22,7 +22,9 @@ def find_nearby(
     if not len(other_firsts):
         return {}
 
-    # Each use has two candidates (n_uses, 2): the other's last use before it, and its next after.
+    # Each use has two candidates (n_uses, 2) among the uses of `other`: the last before it, and the
+    # first after it. Where there is none, clipping picks a use whose distance below is 0 or less,
+    # and which is therefore not close.
     before = other_firsts.searchsorted(firsts) - 1
     overlaps = other_lasts[before] >= firsts
     before[overlaps] -= 1
@@ -37,7 +39,7 @@ def find_nearby(
     nearest = {}
     for use in np.flatnonzero(is_close.any(axis=1)).tolist():
         offset = int(firsts[use])
-        for side in distances[use].argsort(kind="stable"):
+        for side in distances[use].argsort(kind="stable"):  # the nearer candidate first
             other_first = int(other_firsts[candidates[use, side]])
             other_last = int(other_lasts[candidates[use, side]])
             earlier, later = sorted((offset, other_first))

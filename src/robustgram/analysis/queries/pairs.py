@@ -16,7 +16,10 @@ class KnownPairs:
 
 
 def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name: str) -> KnownPairs:
-    """Pairs that cannot be used get a warning, or an error if none can."""
+    """Look up the pairs. Those that cannot be used get a warning, or an error if none can.
+
+    `owner_name` is what messages call the corpus or the model that has this vocabulary.
+    """
     usable: dict[frozenset[int], tuple[int, int]] = {}
     missing = []
     duplicates = []

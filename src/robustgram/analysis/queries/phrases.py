@@ -30,17 +30,20 @@ def may_have_phrase(texts: Iterable[Key]) -> bool:
 
 
 def search_if_present(study: StudyData, text: str) -> Query | None:
-    """`search` for text that the vocabulary lacks, or None if the corpus has no use of it."""
+    """Search for a text that the vocabulary lacks. The result is None if the text never occurs."""
     if not _BETWEEN_WORDS.search(text):
         is_ours = study.corpus.word_rules.name in _OUR_TOKENIZERS
         if not is_ours or study.quoter.tokenizer.tokens(text) == [text]:
-            return None  # it is a plain word
+            return None  # it is one word as it stands, so a search could find no more
     query = search(study, text)
     return query if query.count_uses(study.corpus.counts) else None
 
 
 def search(study: StudyData, text: str) -> Query:
-    """The uses of a text, if any. Of several that start at one token, the longest holds."""
+    """A query for the uses of a text, which may be none.
+
+    If several matches start at the same token, only the longest counts.
+    """
     all_spans = [np.zeros((0, 2), np.int64)]
     word_ids = [np.zeros(0, np.int64)]
     n_unsure = 0
@@ -57,10 +60,11 @@ def search(study: StudyData, text: str) -> Query:
         )
 
     spans = np.concatenate(all_spans)
+    # np.unique keeps the first match at each offset, and the longest patterns came first.
     offsets, longest = np.unique(spans[:, 0], return_index=True)
     last_offsets = spans[longest, 1]
     distinct_ids = np.unique(np.concatenate(word_ids))
-    if np.array_equal(offsets, last_offsets):
+    if np.array_equal(offsets, last_offsets):  # every use is a single token
         return Query(text, distinct_ids, offsets)
     return Query(text, distinct_ids, offsets, last_offsets)
 
@@ -71,7 +75,7 @@ def _token_patterns(study: StudyData, text: str) -> list[_TokenPattern]:
     if study.quoter.tokenizer.tokens(text) == [text]:  # a token may itself have a | in it
         forms.append(text)
     spellings = {*forms, *(form.replace("_", " ") for form in forms)}
-    if study.corpus.word_rules.phrases:
+    if study.corpus.word_rules.phrases:  # the corpus may have "free trade" as one token, free_trade
         spellings |= {"_".join(spelling.split()) for spelling in spellings}
         _warn_of_joined_phrases(study, spellings)
 
@@ -104,9 +108,11 @@ def _pattern_of_word(study: StudyData, word: str) -> _TokenPattern:
     if "*" in word or study.corpus.word_rules.name not in _OUR_TOKENIZERS:
         return [np.array(matching_words(vocabulary, word), np.int64)]
     tokens = study.quoter.tokenizer.tokens(word)
+    # `find` applies the word rules, such as lower case, and `exact` takes the text as it stands.
     whole_id = vocabulary.find(word) if len(tokens) <= 1 else vocabulary.exact(word)
     if whole_id is not None:
         return [np.array([whole_id], np.int64)]
+    # A token that the corpus lacks gets no ids, so that the pattern matches nowhere.
     token_ids = map(vocabulary.exact, tokens)
     return [np.array([] if token_id is None else [token_id], np.int64) for token_id in token_ids]
 

@@ -27,16 +27,17 @@ def _make_entry(make: Callable[[], _Value]) -> _Entry[_Value]:
 
 
 class Cache:
-    """Values that are each kept under the function that makes them.
+    """Holds values, each of which has as its key the function that makes it.
 
-    So a value has its function's type, and only the module that has the function can reach it.
+    Unlike a string as a key, this lets the type checker know the value's type, and keeps other
+    modules from overwriting the value.
     """
 
     def __init__(self) -> None:
         self._entries: dict[Callable[..., Any], _Entry[Any]] = {}
 
     def get(self, make: Callable[[_Owner], _Value], owner: _Owner) -> _Value:
-        """`make(owner)`, which is called only the first time."""
+        """The result of `make(owner)`, which is called only the first time that `make` is given."""
         if make not in self._entries:
             self._entries[make] = _make_entry(lambda: make(owner))
         entry: _Entry[_Value] = self._entries[make]

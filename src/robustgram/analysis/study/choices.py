@@ -1,4 +1,9 @@
-"""What a question says about its word vectors, and about how a use of a word becomes a vector."""
+"""What a question says about its word vectors, and about how a use of a word becomes a vector.
+
+An "embedder" turns each use of a word into a vector. There are three: robustgram's own, a user's
+function, and the "à la carte" embedder of the R package conText, which multiplies the mean vector
+of the surrounding words by a matrix, the `transform`.
+"""
 
 import os
 from collections.abc import Callable
@@ -34,7 +39,7 @@ class VectorArguments:
 
 @dataclass(frozen=True, eq=False)
 class EmbedderChoice:
-    """Which embedder a study uses. With neither of these, it is robustgram's own."""
+    """Which embedder a study uses. If both fields are None, it uses robustgram's own."""
 
     transform: Floats | None = None  # (dim, dim): the matrix of conText's à la carte embedder
     function: EmbedderFunction | None = None

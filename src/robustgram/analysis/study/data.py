@@ -53,7 +53,7 @@ _PARTS_OF_CORPUS = (StoredPart.REPEATS, StoredPart.COUNTS_WITHOUT_COPIES, Stored
 class ModelSource:
     """Where a study's model comes from."""
 
-    get: Callable[["StudyData"], Model]  # it loads or trains the model, and is called once
+    get: Callable[["StudyData"], Model]  # loads or trains the model, and is called once
     is_own: bool  # the model is learnt from this text, or from a study that this text is part of
     is_in_file: bool = False  # the study's `file` holds the model, and the parts that depend on it
     # If the model was learnt from more than this text, this trains one on this text alone.
@@ -64,23 +64,26 @@ class ModelSource:
 class StudyData:
     """A study never changes. Each of its parts is made when it is first needed, and then kept.
 
-    So a bad question fails before any training. A study that is derived from another, such as one
-    with another model, shares the caches that the difference leaves valid.
+    The model is such a part, so a bad question fails before any time is spent on training. A study
+    that is derived from another, such as one with another model, shares those of its caches that
+    are still valid.
     """
 
     corpus: Corpus  # with every word, however rare
     options: Options
     progress: Progress
     model_source: ModelSource
-    inherited_options: Mapping[str, Any]  # they hold for its questions, unless those give others
+    # The options that the study was made with. They hold for any question that gives no others.
+    inherited_options: Mapping[str, Any]
     sources: Callable[[], Sources]  # the files that the corpus was read from
     sides: Sequence[Side] = ()  # the two corpora, if it was read from two
     embedder_choice: EmbedderChoice = field(default_factory=EmbedderChoice)
     file: StudyFile | None = None  # the file that holds this very corpus
-    opened_file: StudyFile | None = None  # that one, or the file of the corpus that this is part of
+    # The same as `file`, except that it stays set when --where picks a part of that file's corpus.
+    opened_file: StudyFile | None = None
     is_sealed: bool = False  # it has no trace of documents that --where left out. See `sealing`.
 
-    # Each cache is for what depends on that thing, and on those above it.
+    # These hold what depends on the corpus alone, on the model too, and on the embedder too.
     corpus_cache: Cache = field(default_factory=Cache)
     model_cache: Cache = field(default_factory=Cache)
     embedder_cache: Cache = field(default_factory=Cache)
@@ -96,7 +99,9 @@ class StudyData:
             return None
         if part not in _PARTS_OF_CORPUS and not self.model_source.is_in_file:
             return None
-        return file.arrays(part, "places")  # the index's offsets are read only as they are needed
+        # "places" is the file's name for the index's token offsets. Naming that large array here
+        # has it read and checked a slice at a time, as it is needed.
+        return file.arrays(part, "places")
 
     # The corpus
 
@@ -110,6 +115,7 @@ class StudyData:
 
     @property
     def repeats(self) -> Repeats:
+        """Which stretches of text are alike. The copies within any groups follow from these."""
         return self.corpus_cache.get(_make_repeats, self)
 
     @property
@@ -123,7 +129,10 @@ class StudyData:
         return self.corpus_cache.get(_count_without_copies, self)
 
     def columns(self, flags: Mapping[str, str]) -> dict[str, Column]:
-        """Read some columns. `flags` has, for the name of each, the flag that asked for it."""
+        """Read the columns that the keys of `flags` name, as in {"year": "--by"}.
+
+        The values are the flags that asked for the columns, which error messages mention.
+        """
         columns = {}
         for name, flag in flags.items():
             cells = selection.column(self.corpus, name, flag)
@@ -212,7 +221,7 @@ def _find_model_rows(study: StudyData) -> Longs:
     model = study.get_model()
     n_dropped = study.options.drop_top
     rows = vocabulary_of(model).find_texts(corpus.keys)
-    rows[:n_dropped] = -1
+    rows[:n_dropped] = -1  # the corpus's words are in order of falling frequency
     if np.count_nonzero(rows >= 0) < 2:
         raise RobustgramError(
             f"--model has none of the words of {corpus.name}, such as {list_some(corpus.keys)}. It "

@@ -12,7 +12,7 @@ class StudyHolder(Encoded):
 
     @property
     def _data(self) -> StudyData:
-        """The study, once it is sure that its mapped file has not been written over."""
+        """The study's data. This raises an error if its mapped file has been written over."""
         study = self._unchecked_data
         if study.opened_file:
             study.opened_file.require_readable()

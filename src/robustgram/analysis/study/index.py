@@ -43,7 +43,7 @@ class WordIndex:
         return cls(arrays["starts"], arrays["places"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets plain arrays."""
+        """Pickle plain arrays for another process, and not offsets that are tied to a file."""
         return type(self), (self.starts, checked.whole(self.offsets))
 
 
@@ -52,8 +52,10 @@ def build_index(corpus: Corpus) -> WordIndex:
     n_tokens = len(corpus.ids)
     starts = np.append(0, np.cumsum(corpus.counts))
     offset_type = np.int32 if n_tokens < 2**31 else np.int64
-    pass_of_word = starts[:-1] // max(_OFFSETS_PER_PASS, n_tokens // _MOST_PASSES)
+    offsets_per_pass = max(_OFFSETS_PER_PASS, n_tokens // _MOST_PASSES)
+    pass_of_word = starts[:-1] // offsets_per_pass
 
+    # A spool is a growing array, which moves to a file when it outgrows its share of the memory.
     offsets = spool.Spool(offset_type, share=0.25)
     for pass_number in np.unique(pass_of_word):
         words = np.flatnonzero(pass_of_word == pass_number)
@@ -62,6 +64,7 @@ def build_index(corpus: Corpus) -> WordIndex:
         cursors[words] = starts[words] - starts[words[0]]
         offsets_of_pass = np.empty(corpus.counts[words].sum(), offset_type)
         for block_number, ids in enumerate(spool.blocks(corpus.ids)):
+            # This writes the block's offsets into `offsets_of_pass`, and moves the cursors on.
             list_uses(ids, block_number * spool.BLOCK, cursors, offsets_of_pass)
         offsets.append(offsets_of_pass)
         del offsets_of_pass  # before the next pass makes its own

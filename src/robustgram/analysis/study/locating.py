@@ -12,7 +12,8 @@ from ...text.tokenizer import NOT_SPACE, with_kept_words, word_pattern
 from ...text.word_rules import WordRules
 
 # This matches what may be one token, such as "o’clock". It joins across more marks than the
-# tokenizer does, and the tokenizer then decides how many tokens the match is.
+# tokenizer does, and the tokenizer then decides how many tokens the match is. Invisible format
+# characters count as letters here, and curly quotes and unusual hyphens as joiners.
 _CANDIDATE = word_pattern(r"\p{Cf}", '\u2010\u2011\u2018\u2019\u00b4\u2e17"\u201c\u201d')
 
 # The readers put these bytes, which UTF-8 never has, after a sentence and after a file or row.
@@ -82,6 +83,7 @@ class TokenLocator:
         anchor = int(text.token_offsets.searchsorted(offset, "right")) - 1
         *earlier_ids, word_id = self._corpus.ids[text.token_offsets[anchor] : offset + 1].tolist()
         words = self._words_of(word_id)
+        # Count how often the token's first word occurs between the anchor and the token.
         if self._phrases:
             n_earlier = sum(self._words_of(earlier).count(words[0]) for earlier in earlier_ids)
         else:
@@ -96,13 +98,14 @@ class TokenLocator:
         )
 
     def _words_of(self, word_id: int) -> list[str]:
+        """The words that a token is written as. Only a joined phrase has more than one."""
         key = str(self._corpus.keys[word_id])
         return list(self._phrases.get(key, [key]))
 
     def _find(self, segment: str, words: list[str], n_earlier: int) -> Span:
-        """The characters of `words`, whose first word has come `n_earlier` times before them.
+        """Where `words` stand in `segment`, in characters, or all of it if they are not found.
 
-        If they cannot be found, the whole segment stands for them.
+        The first `n_earlier` occurrences of the first word are skipped.
         """
         tokens = self._tokenizer.tokens_with_spans(segment)
         for token, start, stop in tokens:

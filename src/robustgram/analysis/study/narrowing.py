@@ -10,10 +10,11 @@ from .data import StudyData
 
 
 def narrow(whole: StudyData, options: Options, progress: Progress) -> StudyData:
-    """The study under a question's options. It shares every part that they leave as it is."""
+    """The study under a question's options. It shares with `whole` all that they do not change."""
     options = with_cell_options_of(whole.corpus, options)
-    # This refuses any option that would need the texts to be read again.
-    apply_reading_options(whole.corpus, replace(options, where=()), None, "study")
+    # This call is made only for its check. It refuses any option that would need the texts to be
+    # read again.
+    apply_reading_options(whole.corpus, replace(options, where=()), tokenizer=None, maker="study")
 
     study = whole
     if options.where or options.drop_top != whole.options.drop_top:
@@ -25,11 +26,13 @@ def narrow(whole: StudyData, options: Options, progress: Progress) -> StudyData:
 
 
 def _last_part(_: StudyData) -> Recent[StudyData]:
+    """An empty store for one part. The study's cache calls this once, and keeps the store."""
     return Recent(capacity=1)
 
 
 def _part_of(whole: StudyData, options: Options) -> StudyData:
-    corpus = apply_reading_options(whole.corpus, options, None, "study")
+    """The study with only the documents that --where picks, and under the given --drop-top."""
+    corpus = apply_reading_options(whole.corpus, options, tokenizer=None, maker="study")
     if corpus is whole.corpus and options.drop_top == whole.options.drop_top:
         return whole
 

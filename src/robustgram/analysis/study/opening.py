@@ -1,6 +1,9 @@
 """Get the study that a question is about: by reading texts, or from a file or a `Study`.
 
 Opening trains nothing. It only settles where the model will come from, if one is needed.
+
+A study is "stored" if it exists already, as a file or as a `Study`. Its model is its "own" if that
+is learnt from the study's text, and is not given with --model.
 """
 
 from collections.abc import Mapping, Sequence
@@ -50,15 +53,19 @@ class StudyRequest:
     progress: Progress
     extras: Extras = field(default_factory=Extras)  # the columns, and the text as it was written
     vectors: VectorArguments = field(default_factory=VectorArguments)
-    ray_is_for_question: bool = False  # Ray's workers will test words, and must not train
-    is_passed_on: bool = False  # it becomes a file or a page for others, so it must be sealed
-    private_copy: bool = False  # no file stays mapped, so nothing done to one can disturb it
+    # Any cluster of the library Ray that the options name is for testing words, not for training.
+    ray_is_for_question: bool = False
+    # The study becomes a file or a page for others, so it must keep no trace of the documents that
+    # --where leaves out.
+    is_passed_on: bool = False
+    private_copy: bool = False  # no file stays mapped, so changing a file cannot disturb the study
     warn_if_stale: bool = True  # a stored study warns if its texts have changed
     known_sources: Sources | None = None  # the fingerprints of the texts, if they were taken
     checkpoint: "Checkpoint | None" = None  # for training
 
     @property
     def stated_options(self) -> dict[str, Any]:
+        """The options that the user gave a value for."""
         return {name: value for name, value in self.options.items() if value is not None}
 
     @property
@@ -76,7 +83,8 @@ def open_study(
 ) -> StudyData:
     """Open one corpus, or two as the sides of a comparison.
 
-    `already_read` is the corpus with every word, if the caller has it. The source is not opened.
+    `already_read` is the corpus with every word, if the caller has it. The sources are then not
+    read again.
     """
     if request.vectors.embedder:  # a user's embedder is given passages as they were written
         request = replace(request, extras=replace(request.extras, text=True))
@@ -87,24 +95,30 @@ def open_study(
         check_texts(stored.sources(), stored.corpus.name, quick=True)
 
     # Everything that can be refused is refused before a long read.
-    given = {**(stored.inherited_options if stored else {}), **request.stated_options}
+    inherited = stored.inherited_options if stored else {}
+    given = {**inherited, **request.stated_options}
     options = resolve_options(given)
     if request.vectors.transform is not None and "window" not in request.stated_options:
         options = replace(options, window=A_LA_CARTE_WINDOW)
-    trainer = StudyTrainer(given, not request.ray_is_for_question, request.checkpoint)
+    may_train_on_ray = not request.ray_is_for_question
+    trainer = StudyTrainer(given, may_train_on_ray, request.checkpoint)
     has_own_model = request.vectors.model is None and (not stored or stored.model_source.is_own)
     _check_model_arguments(request, has_own_model)
     if has_own_model and (request.training_options or options.on_ray):
-        trainer.prepare()
+        trainer.prepare()  # this refuses bad options of training now, and trains nothing
     given_model = _load_given_model(request)
 
     if stored:
         study = narrow(stored, options, request.progress)
         study = replace(study, inherited_options=_inheritable(given, options))
         if has_own_model:
-            study = _with_fitting_model(study, stored, request, trainer)
+            study = _keep_or_replace_model(study, stored, request, trainer)
     else:
-        corpus, sides = (already_read, []) if already_read else _read(sources, options, request)
+        sides: list[Side] = []
+        if already_read:
+            corpus = already_read
+        else:
+            corpus, sides = _read(sources, options, request)
         files = request.known_sources or Sources(paths_of(sources[0]))
         study = StudyData(
             corpus,
@@ -198,16 +212,23 @@ def _read(
     return corpus, []
 
 
-def _with_fitting_model(
+def _keep_or_replace_model(
     study: StudyData, stored: StudyData, request: StudyRequest, trainer: StudyTrainer
 ) -> StudyData:
-    """Keep the stored study's model, unless the request has other options of training."""
+    """Keep the stored study's model, unless the request has other options of training.
+
+    `study` is all of `stored`, or the part of it that --where picks.
+    """
     for name, value in request.training_options.items():
-        was_given = value == stored.inherited_options.get(name)
-        if not was_given and value != stored.get_model().options.get(name):
+        if value == stored.inherited_options.get(name):
+            continue
+        # An option that the study was not given may still equal what its training chose.
+        if value != stored.get_model().options.get(name):
             return study.with_model(ModelSource(trainer.train, is_own=True))
     if study.corpus is stored.corpus:
         return study
+
+    # A part keeps the model of the whole. If the part is passed on, `seal` will use `retrain`.
     if not request.is_passed_on:
         request.progress.say("The vectors are the study's, which were learnt from all of its text.")
     return replace(study, model_source=replace(study.model_source, retrain=trainer.train))
@@ -223,7 +244,8 @@ def _with_embedder(study: StudyData, vectors: VectorArguments) -> StudyData:
         # A user's function may be slow, so its work is kept for the next question that gives it.
         # The key holds the function itself, so that no other object can get the same id.
         key = (id(vectors.embedder), vectors.embedder)
-        embedder_cache = study.model_cache.get(_cache_of_last_function, study).get(key, Cache)
+        last_cache = study.model_cache.get(_cache_of_last_function, study)
+        embedder_cache = last_cache.get(key, make=Cache)
         choice = EmbedderChoice(function=vectors.embedder)
         return replace(study, embedder_choice=choice, embedder_cache=embedder_cache)
     return study

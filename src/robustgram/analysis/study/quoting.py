@@ -2,6 +2,9 @@
 
 A passage stays within a table's row. In a file it stays within its line, or within its paragraph
 if --unit is wider than a line.
+
+The "match" is the tokens that are quoted, and `left` and `right` are the text on its two sides. The
+written text is one run of bytes, made of "items": files, parts of files, or a table's rows.
 """
 
 import re
@@ -25,7 +28,7 @@ _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n")  # an empty line
 _REST_OF_WORD = re.compile(r"\S*\s")  # up to and including the next space
 _START_OF_WORD = regex.compile(r"(?r)\s\S*")  # back to the last space
 _BYTES_PER_CHARACTER = 5  # enough for UTF-8, with room for characters that are hidden
-_MARKS_AFTER_ITEM = 2  # bytes
+_MARKS_AFTER_ITEM = 2  # bytes that the readers put after each item, and that are no part of it
 _QUOTES_PER_RELEASE = 64  # after so many, the memory of a large mapped file is given back
 
 
@@ -122,7 +125,10 @@ class Quoter:
         return not self._passage_end.search(_decode(corpus.written, start, stop))
 
     def is_wrapped(self, first: int, last: int) -> bool:
-        """Whether two token offsets are in one sentence, which was hard-wrapped between them."""
+        """Whether the line breaks between two token offsets only wrap the text.
+
+        They do not if a sentence, a paragraph or an item ends at one of them.
+        """
         text = self._corpus.written
         if not text:
             return False
@@ -132,7 +138,7 @@ class Quoter:
         if END_OF_ITEM in stretch:
             return False
         decoded = without_marks(stretch).decode(errors="ignore")
-        (its_sentences,) = sentences([decoded])
+        (its_sentences,) = sentences([decoded])  # each keeps the white space that follows it
         for sentence in its_sentences:
             trailing_space = sentence[len(sentence.rstrip()) :]
             if "\n" in trailing_space:
@@ -164,6 +170,8 @@ class Quoter:
         return lines_above(text, self._corpus.documents, origins) - breaks_before_item
 
     def _as_written(self, text: Written, tokens: _Tokens, width: int, is_row: bool) -> _Excerpt:
+        """The passage with its capitals and punctuation. A table's row gets the line 0."""
+        # `match` and `shown` are the bytes of the match, and of all that the passage must take in.
         match = self._locator.bytes_of(tokens.first)
         shown = match
         if tokens.first_shown < tokens.last_shown:
@@ -190,12 +198,13 @@ class Quoter:
             line = int(self._line_corrections[item] + text.breaks.searchsorted(match.start)) + 1
         left = _last_words(unhidden(left), width)
         right = _first_words(unhidden(right), width)
-        if shown != match:
+        if shown != match:  # a side that was cut too short to take in `shown` is widened again
             left = max(left, unhidden(_decode(text, shown.start, match.start)), key=len)
             right = max(right, unhidden(_decode(text, match.stop, shown.stop)), key=len)
         return _Excerpt(line, left, unhidden(_decode(text, match.start, match.stop)), right)
 
     def _as_tokens(self, tokens: _Tokens, width: int) -> _Excerpt:
+        """The passage as tokens with spaces between them, for a corpus without its written text."""
         corpus = self._corpus
         next_line = int(corpus.lines.searchsorted(tokens.first, "right"))
         line_start, line_stop = corpus.lines[next_line - 1 : next_line + 1].tolist()

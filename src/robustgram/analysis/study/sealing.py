@@ -1,4 +1,4 @@
-"""Keep all trace of the documents that --where leaves out from a study or a page that is passed on.
+"""Seal a study that is passed on to others: remove all trace of the documents --where left out.
 
 `corpus.selection.picked` and the readers leave out those documents' text, cells and words. What
 remains to be dealt with here is the model, and the names of files and columns.
@@ -37,7 +37,8 @@ def seal(study: StudyData) -> StudyData:
     if source.retrain:
         return sealed.with_model(ModelSource(source.retrain, is_own=True))
     if sealed.corpus.name != study.corpus.name:
-        # A model that has been trained already has the corpus's former name in its record.
+        # A model that was trained already would have the corpus's former name in its record.
+        # `with_model` drops such a model from the cache, so that it is trained under the new name.
         return sealed.with_model(source)
     return sealed
 
@@ -52,6 +53,7 @@ def _trimmed_model(study: StudyData) -> Model:
     if len(kept_rows) < 2:
         return model  # `StudyData.get_model_rows` refuses such a model
 
+    # The record and the phrases of the model could tell of other text too, so they are cut down.
     contents = contents_of(model)
     keys = [contents.keys[row] for row in kept_rows.tolist()]
     record = dict(contents.record)

@@ -71,7 +71,7 @@ class _JointVocabulary(NamedTuple):
 
 
 def _join_vocabularies(first: Corpus, second: Corpus) -> _JointVocabulary:
-    # The words are numbered at first in order of appearance, and then by their counts.
+    # For now, the first corpus's words keep their ids, and the second's new words follow them.
     numbers: dict[Key, int] = {key: number for number, key in enumerate(first.keys)}
     second_numbers = np.array([numbers.setdefault(key, len(numbers)) for key in second.keys])
     counts = np.zeros(len(numbers), np.int64)
@@ -79,7 +79,7 @@ def _join_vocabularies(first: Corpus, second: Corpus) -> _JointVocabulary:
     counts[second_numbers] += second.counts
 
     order = np.argsort(-counts, kind="stable")
-    new_ids = order.argsort().astype(np.int32)
+    new_ids = order.argsort().astype(np.int32)  # each word's rank by its count
     unsorted_keys = list(numbers)
     keys = [unsorted_keys[number] for number in order.tolist()]
     return _JointVocabulary(keys, counts[order], new_ids, new_ids[second_numbers])

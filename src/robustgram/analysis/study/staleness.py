@@ -12,7 +12,7 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
     if not sources.files:
         return "not from files"
     changes = sources.changes(quick)
-    if changes is None:
+    if changes is None:  # the texts are not there, as when the study is on another computer
         return "not found"
 
     descriptions = []
@@ -24,7 +24,7 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
             descriptions.append("new files")
         else:
             descriptions.append(
-                f"{counted(len(names), 'file')} {change}: {list_some(names, 3, 200)}"
+                f"{counted(len(names), 'file')} {change}: {list_some(names, most=3, width=200)}"
             )
     if not descriptions:
         return "unchanged"

@@ -11,7 +11,10 @@ _N_EXAMPLES = 3  # values of each column
 
 
 def describe_study(study: StudyData) -> dict[str, Any]:
-    """This checks the whole of the study's file for damage, and warns if its texts have changed."""
+    """What `Study.info` returns.
+
+    This also checks the whole of the study's file for damage, and warns if its texts have changed.
+    """
     if study.file:
         study.file.check()
     corpus = study.corpus

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 
 
 def without_automatic_spelling(options: Options) -> Options:
-    """The options for the analyses' vectors, in which words must not be near for looking alike."""
+    """The options with --spelling off, unless the user has set it.
+
+    That option draws words that are spelt alike together. In the analyses, two words should be near
+    only because they are used alike.
+    """
     if options.spelling == AUTOMATIC:
         return replace(options, spelling=0.0)
     return options
@@ -59,11 +63,12 @@ class StudyTrainer:
             checkpoint.running() if checkpoint else nullcontext(),
         ):
             corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
-            corpus = corpus.of_texts().limited(trainer.options)
+            corpus = corpus.of_texts()  # the speeches of a play become one document
+            corpus = corpus.limited(trainer.options)  # by --min-count and --drop-top
             chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
             choices = describe_choices(trainer.options, chosen_options)
             study.progress.say(f"Training on all the text.{choices}")
-            if checkpoint:
+            if checkpoint:  # only an earlier run with the same options may be resumed
                 checkpoint.match_options(chosen_options)
             trainer.progress = study.progress
             return trainer(corpus, chosen_options, checkpointer=checkpoint)
