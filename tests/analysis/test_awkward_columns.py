@@ -34,6 +34,11 @@ def effect(study, formula, **more):
     return row.effect
 
 
+def test_a_curve_of_a_column_of_text_is_refused(study):
+    with pytest.raises(RobustgramError, match="needs a column of numbers or dates"):
+        effect(study, "bs(party.str.count('R'), df=3)")
+
+
 def test_rs_missing_value_is_no_party():
     given = {"by": "party", "words": "order", "model": CASES / "na-group/vectors.txt"}
     with pytest.warns(RobustgramWarning, match="'NA' in 20 cells, which is taken for a missing"):

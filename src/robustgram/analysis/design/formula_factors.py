@@ -73,6 +73,11 @@ def _numeric_factor(
     is_curve = values.shape[1] > 1  # such as a spline
     # A curve's far values are looked for in the column behind it, such as the year.
     judged_values = first_column.values if is_curve else values[:, 0]
+    if not np.isfinite(judged_values).any():
+        raise UsageError(
+            f"--formula: {name} is a curve, which needs a column of numbers or dates, and "
+            f"{first_column.name!r} has none. Put the numbers in a column of their own."
+        )
     is_far = _find_far_values(judged_values, first_column, options)
     if is_far.any():  # a spline's knots, or a mean, must not depend on the far values
         has_values = ~np.isnan(values[:, 0])
