@@ -34,6 +34,17 @@ def effect(study, formula, **more):
     return row.effect
 
 
+def test_a_step_may_be_a_number_from_numpy(study):
+    expected = study.trace("a1", by="year", step=30)
+    assert study.trace("a1", by="year", step=np.int64(30)) == expected
+
+
+def test_dates_that_are_wider_than_the_step_ask_for_a_larger_step(made_up):
+    path = made_up.table(year=["1850-1869", "1870-1889"] * 5, text=made_up.documents(0, 10))
+    with pytest.raises(RobustgramError, match="a larger --step"):
+        robustgram.trace(path, "a1", by="year", step=10, model=made_up.model)
+
+
 def test_a_curve_of_a_column_of_text_is_refused(study):
     with pytest.raises(RobustgramError, match="needs a column of numbers or dates"):
         effect(study, "bs(party.str.count('R'), df=3)")

@@ -173,7 +173,7 @@ def test_a_later_format_is_refused_and_older_derived_arrays_are_made_anew(
     saved, tmp_path, monkeypatch
 ):
     expected = robustgram.trace(saved, **QUESTIONS["trace"])
-    monkeypatch.setattr(data, "DERIVED", data.DERIVED + 1)
+    monkeypatch.setattr(data, "STORED_PARTS_VERSION", data.STORED_PARTS_VERSION + 1)
     monkeypatch.setattr(
         data, "build_index", lambda corpus, real=data.build_index: calls.append(1) or real(corpus)
     )

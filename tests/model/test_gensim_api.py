@@ -119,3 +119,8 @@ def test_a_search_among_given_words(model):
     for wrong in (among, -3, 2.5):
         with pytest.raises(robustgram.RobustgramError, match="most_similar_to_given"):
             model.most_similar("cat", restrict_vocab=wrong)
+
+
+def test_a_list_with_no_known_word_has_no_similarity(model):
+    with pytest.raises(KeyError, match="Both lists need a word that is in the vocabulary"):
+        model.n_similarity(["cat"], ["xq", "zq"])

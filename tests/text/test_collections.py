@@ -32,7 +32,7 @@ def told(read, *given, **options):
 def cells(source, *columns, **options):
     extras = Extras(every_column=True)
     corpus, _ = told(build, source, resolve({"min_count": 1, **options}), Progress(), extras=extras)
-    corpus = corpus.as_read()
+    corpus = corpus.in_reading_order()
     found = map(corpus.origins.cells, range(corpus.n_documents))
     return [" | ".join(own.get(name, "") for name in columns) for own in found]
 

@@ -70,7 +70,7 @@ def _facts(study: StudyData, is_sealed: bool) -> dict[str, Any]:
     """The entries for the file's record, which say how the study was made."""
     return {
         "version": __version__,
-        "derived": data.DERIVED,
+        "derived": data.STORED_PARTS_VERSION,
         "own_model": study.model_source.is_own,
         "given": dict(study.inherited_options),
         "sealed": is_sealed,

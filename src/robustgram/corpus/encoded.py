@@ -169,14 +169,14 @@ class Corpus:
         subset = subset.of_words(_words_by_frequency(subset))
         return replace(subset, origins=self.origins.select_documents(documents), written=written)
 
-    def as_read(self) -> Self:
+    def in_reading_order(self) -> Self:
         """The corpus with its documents in the order of the files, and not in that of dates."""
         if not self.origins or self.origins.positions is None:
             return self
         reading_order = self.origins.positions.argsort()
         return replace(self, written=None).select_documents(reading_order)
 
-    def of_texts(self) -> Self:
+    def with_speeches_joined(self) -> Self:
         """The corpus as training sees it, in which the speeches of a text are one document.
 
         A study has a document for each speech of a debate or a play. If the corpus is a lone text,
@@ -193,7 +193,7 @@ class Corpus:
         keys = [self.keys[word_id] for word_id in chosen.tolist()]
         return self.with_vocabulary(keys, new_ids_of(chosen, len(self.keys)))
 
-    def limited(self, options: Options) -> Self:
+    def with_limited_vocabulary(self, options: Options) -> Self:
         """The corpus with only the words that --min-count and --drop-top keep."""
         return self.of_words(choose_words(self.counts, options, self.name))
 

@@ -164,4 +164,4 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
         corpus, replace(options, **defaults), tokenizer=None, maker=maker
     )
     # As in training, the documents are in the order of the files, and a text's speeches are joined.
-    return corpus.as_read().of_texts()
+    return corpus.in_reading_order().with_speeches_joined()

@@ -45,7 +45,7 @@ def parse_header(entry: Entry, first_text: str) -> Header | None:
         )
     header = Header(n_words, dim)
     # The size of a compressed file says nothing about how much it holds.
-    if not entry.packed and _FEWEST_BYTES_PER_NUMBER * n_words * dim > entry.size:
+    if not entry.is_compressed and _FEWEST_BYTES_PER_NUMBER * n_words * dim > entry.size:
         raise _wrong_length(entry.name, header, f"only {counted(entry.size, 'byte')}")
     return header
 

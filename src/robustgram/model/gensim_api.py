@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Floats, Key, unit
-from ..runtime.errors import UsageError, counted, list_some, warn
+from ..runtime.errors import UnknownWordError, UsageError, counted, list_some, warn
 from .gensim_scores import score_analogies, score_pairs
 from .vectors import Terms, Vectors, as_term_list, best_words, vocabulary_of
 
@@ -91,8 +91,12 @@ class KeyedVectors(Vectors):
         """The cosine of two lists' mean vectors. Unknown words are left out, with a warning."""
         if len(ws1) == 0 or len(ws2) == 0:
             raise UsageError("Both lists need a word at least.")
-        first_sum = self[known_keys(self, ws1)].sum(axis=0)
-        second_sum = self[known_keys(self, ws2)].sum(axis=0)
+        first_words = known_keys(self, ws1)
+        second_words = known_keys(self, ws2)
+        if not (first_words and second_words):
+            raise UnknownWordError("Both lists need a word that is in the vocabulary.")
+        first_sum = self[first_words].sum(axis=0)
+        second_sum = self[second_words].sum(axis=0)
         return float(unit(first_sum) @ unit(second_sum))
 
     def distance(self, w1: Key, w2: Key) -> float:

@@ -102,7 +102,7 @@ def _zip_members(entry: Entry, open_archive: _OpenArchive) -> list[Entry]:
 def _open_zip(entry: Entry, stack: ExitStack) -> zipfile.ZipFile:
     """Open a zip. One that is compressed or not on disk is read into memory, to allow seeks."""
     with explaining(entry.name):
-        content = entry.path if entry.path and not entry.packed else entry.whole()
+        content = entry.path if entry.path and not entry.is_compressed else entry.whole()
         try:
             return stack.enter_context(zipfile.ZipFile(content))
         except (NotImplementedError, ValueError) as error:
@@ -233,7 +233,7 @@ class Finder:
         is_too_large = self._bytes_in_memory + size > MOST_BYTES_IN_MEMORY
         # A sparse member is stored without its runs of zeros, so may far exceed the archive's size.
         if is_too_large or any(info.issparse() for info in archive):
-            return members if entry.packed else _sorted_by_path(members)
+            return members if entry.is_compressed else _sorted_by_path(members)
         self._bytes_in_memory += size
         return _sorted_by_path([member.in_memory() for member in members])
 

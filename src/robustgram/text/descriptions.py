@@ -51,7 +51,7 @@ def _without_table_flags(options: Options) -> Options:
 def _companion_stem(entry: Entry) -> str:
     """The name that a file shares with its companion table, such as "a" for a.txt or a.txt.gz."""
     path = entry.relative_path
-    if entry.packed:
+    if entry.is_compressed:
         path = path.with_suffix("")
     return path.stem.removesuffix(".ana")  # ParlaMint's a.ana.xml has the same table as a.xml.
 

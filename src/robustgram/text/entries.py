@@ -186,7 +186,7 @@ class Entry:
         return COMPRESSORS.get(_TAR_COMPRESSORS.get(suffix, suffix))
 
     @property
-    def packed(self) -> bool:
+    def is_compressed(self) -> bool:
         """Whether the file is compressed, as a.txt.gz is."""
         return bool(self._compressor)
 

@@ -69,7 +69,9 @@ def _tails(parts: Sequence[str]) -> list[str]:
 def _aliases(entry: Entry) -> _Aliases:
     """The ways in which a table may name this file. It may leave out an ending such as .gz."""
     whole_path = PurePosixPath(entry.name.replace("\\", "/"))
-    unpacked_path = entry.relative_path.with_suffix("") if entry.packed else entry.relative_path
+    unpacked_path = (
+        entry.relative_path.with_suffix("") if entry.is_compressed else entry.relative_path
+    )
     with_ending: list[str] = []
     for path in (whole_path, entry.relative_path, unpacked_path):
         with_ending += map(plain, _tails(path.parts))

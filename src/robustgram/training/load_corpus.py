@@ -1,7 +1,7 @@
 """Get a corpus as ids: by reading its text, or from an encoded file or a study.
 
 A study keeps its documents in order of date, with each speech as a document. Training on a study
-must give what training on its texts would, so `as_read().of_texts()` undoes both.
+must give what training on its texts would, so both are undone.
 """
 
 import time
@@ -68,7 +68,7 @@ def read_every_word(
     """Read a corpus, and keep even the words that --min-count and --drop-top would remove."""
     stored = stored_corpus(source, options, tokenizer)
     if stored is not None:
-        return stored.as_read().of_texts()
+        return stored.in_reading_order().with_speeches_joined()
     return build(source, options, progress, tokenizer, keep_every_word=True)
 
 
@@ -96,7 +96,7 @@ def read_and_choose_vocabulary(
     lowest_count = options.min_count
     if options.learn_count > 0:
         lowest_count = min(options.learn_count, options.min_count)
-    return corpus.limited(replace(options, min_count=lowest_count)), options
+    return corpus.with_limited_vocabulary(replace(options, min_count=lowest_count)), options
 
 
 def read(
@@ -119,7 +119,7 @@ def read(
         corpus = build(source, options, progress, tokenizer, extras=extras)
     else:
         if extras is None:  # a study's documents are then arranged as its texts would give them
-            corpus = corpus.as_read().of_texts()
-        corpus = corpus.limited(options)
+            corpus = corpus.in_reading_order().with_speeches_joined()
+        corpus = corpus.with_limited_vocabulary(options)
     _report_reading(corpus.counts, corpus.tokens_read, start_time, progress)
     return corpus

@@ -197,7 +197,7 @@ def update(
     with announcing_first_compile(display):
         text = all_tokens(vocabulary_of(old), corpus, run_options, display, function=function)
         # This drops no word that occurs, but it refuses an empty text, and sorts by frequency.
-        text = text.limited(replace(run_options, min_count=1, drop_top=0))
+        text = text.with_limited_vocabulary(replace(run_options, min_count=1, drop_top=0))
         merge = _merge_vocabularies(old, text, run_options)
         display.say(_describe_merge(merge, text.tokens_read, run_options.min_count))
         start = _initial_vectors(old, merge, run_options.loss)

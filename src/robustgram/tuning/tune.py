@@ -155,7 +155,7 @@ def tune(
         if refit:
             trainer.progress = display
             options_without_ray = RunSlot(best.threads).options(best)
-            model = trainer(text.limited(best), options_without_ray)
+            model = trainer(text.with_limited_vocabulary(best), options_without_ray)
 
     best_options = best.used()
     if text.word_rules.name == "custom":  # the user's tokenizer function must be given again

@@ -116,9 +116,9 @@ def _standardise(values: Doubles, complete: Longs) -> Doubles:
     return standardised
 
 
-def require_values(columns: Mapping[str, Column], flags: Mapping[str, str]) -> None:
-    """Refuse a column that is empty throughout. `flags` is as in {"year": "--by"}."""
-    for name, flag in flags.items():
+def require_values(columns: Mapping[str, Column], flag_of_column: Mapping[str, str]) -> None:
+    """Refuse a column that is empty throughout. `flag_of_column` is as in {"year": "--by"}."""
+    for name, flag in flag_of_column.items():
         if not any(columns[name].names):
             raise RobustgramError(
                 f"The column {name!r} is empty in every document. Fill it in, or give {flag} "

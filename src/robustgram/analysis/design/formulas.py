@@ -68,20 +68,20 @@ class Formula:
             for factor in factors:
                 self._expressions[factor.expr] = _expression_of(factor)
 
-    def flags(self, cluster: str | None) -> dict[str, str]:
+    def needed_columns(self, cluster: str | None) -> dict[str, str]:
         """The name of each column that the design needs, with its flag: {"age": "--formula"}."""
-        flags: dict[str, str] = {}
+        flag_of_column: dict[str, str] = {}
         for expression in self._expressions.values():
-            flags |= dict.fromkeys(expression.columns, "--formula")
+            flag_of_column |= dict.fromkeys(expression.columns, "--formula")
         if cluster:
-            flags[cluster] = "--cluster"
-        return flags
+            flag_of_column[cluster] = "--cluster"
+        return flag_of_column
 
     def design(
         self, columns: Mapping[str, Column], cluster: str | None, options: Options
     ) -> Design:
         """The design for these `columns`. A document that lacks one of them is left out."""
-        require_values(columns, self.flags(cluster))
+        require_values(columns, self.needed_columns(cluster))
         factors = {}
         for name, expression in self._expressions.items():
             its_columns = [columns[column_name] for column_name in expression.columns]

@@ -70,7 +70,7 @@ def make_group_design(
 
     A document that lacks a value in one of the `columns` is left out.
     """
-    require_values(columns, roles.flags)
+    require_values(columns, roles.needed_columns)
     if not roles.by:
         clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
         codes = np.where(complete_cases([clusters], n_documents), 0, LEFT_OUT)
@@ -109,7 +109,9 @@ def _nothing_to_compare(
 ) -> RobustgramError:
     """The error for a column that has under two groups, once incomplete documents are left out."""
     if len(_filled_groups(groups.codes)) > 1:
-        other_columns = [f"{flag} {name}" for name, flag in roles.flags.items() if name != roles.by]
+        other_columns = [
+            f"{flag} {name}" for name, flag in roles.needed_columns.items() if name != roles.by
+        ]
         return RobustgramError(
             f"There is nothing to compare: under two groups of {roles.by!r} have documents "
             f"with a value for {' and '.join(other_columns)}. Fill in the empty cells, or leave "
@@ -119,6 +121,8 @@ def _nothing_to_compare(
     if len(filled_groups):
         has += f", {groups.names[filled_groups[0]]!r}"
     advice = "Choose another column for --by"
-    if roles.step:
+    if roles.step and len(filled_groups):
         advice += ", or a smaller --step"
+    elif roles.step:  # every date is a range, such as 1850-1869, that fits in no one span
+        advice += ", or a larger --step"
     return RobustgramError(f"There is nothing to compare: {roles.by!r} has {has}. {advice}.")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
+import numpy as np
+
 from ...runtime.errors import UsageError
 
 Step: TypeAlias = float | str | None  # a width in the column's unit, or one of CALENDAR_UNITS
@@ -42,16 +44,16 @@ class ColumnRoles:
         return cls(by, step, controls, cluster)
 
     @property
-    def flags(self) -> dict[str, str]:
+    def needed_columns(self) -> dict[str, str]:
         """The name of each column that plays a role, with its flag, as in {"year": "--by"}."""
-        flags = {}
+        flag_of_column = {}
         if self.by:
-            flags[self.by] = "--by"
+            flag_of_column[self.by] = "--by"
         for control in filter(None, self.controls):
-            flags[control] = "--control"
+            flag_of_column[control] = "--control"
         if self.cluster:
-            flags[self.cluster] = "--cluster"
-        return flags
+            flag_of_column[self.cluster] = "--cluster"
+        return flag_of_column
 
 
 def _read_step(step: Step) -> Step:
@@ -61,6 +63,8 @@ def _read_step(step: Step) -> Step:
         if name in CALENDAR_UNITS:
             return name
         step = _YEARS_BY_NAME.get(name) or _number_or_text(step)
+    if isinstance(step, np.number):  # such as a value from a data frame
+        step = step.item()
     if step is None or (isinstance(step, int | float) and 0 < step < math.inf):
         return step
     raise UsageError(

@@ -47,9 +47,9 @@ class Lookup:
         """What `find` could not find."""
         return [*self._unmatched_forms, *dict.fromkeys(self._unknown_words)]
 
-    def find(self, texts: Sequence[Key]) -> list[Query]:
-        """Each distinct query, in order. Unknown texts get a warning, or an error if all are."""
-        for text in self._split_at_commas(texts):
+    def find(self, typed_words: Sequence[Key]) -> list[Query]:
+        """Each distinct query, in order. Unknown words get a warning, or an error if all are."""
+        for text in self._split_at_commas(typed_words):
             word_id = self.vocabulary.find_text(text)
             if word_id is not None:
                 self._add_word(word_id)
@@ -57,12 +57,12 @@ class Lookup:
                 self._add_set(str(text))
             else:
                 self._add_phrase(text)
-        self._report(texts)
+        self._report(typed_words)
         return list(self._queries.values())
 
-    def _split_at_commas(self, texts: Sequence[Key]) -> Iterator[Key]:
+    def _split_at_commas(self, typed_words: Sequence[Key]) -> Iterator[Key]:
         """ "gold, silver" is two words, but "1,000" is one if the vocabulary has it."""
-        for text in texts:
+        for text in typed_words:
             if isinstance(text, str) and self.vocabulary.find_text(text) is None:
                 yield from filter(None, _COMMA.split(text))
             else:
@@ -114,14 +114,14 @@ class Lookup:
         uses = counted(query.count_uses(self.vocabulary.counts), "use")
         self.progress.say(f"{query.name!r} counts as one word, which has {uses}.")
 
-    def _report(self, texts: Sequence[Key]) -> None:
+    def _report(self, typed_words: Sequence[Key]) -> None:
         """Warn of what was not found or was listed twice. If nothing was found, raise an error."""
         unknown_words = list(dict.fromkeys(self._unknown_words))
         if not self._queries and self._unmatched_forms:
             lacking = list_some(self._unmatched_forms + unknown_words, 20)
             raise UnknownWordError(f"No word of {self.owner_name} matches {lacking}. Check it.")
         if not self._queries:
-            raise UnknownWordError(self.describe_lacking(unknown_words or list(texts)))
+            raise UnknownWordError(self.describe_lacking(unknown_words or list(typed_words)))
 
         if self._unmatched_forms:
             warn(f"No word of {self.owner_name} matches {list_some(self._unmatched_forms, 20)}.")

@@ -72,7 +72,7 @@ def concordance(
             )
     roles = ColumnRoles.of_arguments(by, step)
     finder = QueryFinder(labels)
-    extras = Extras(roles.flags, every_column=True, text=True)
+    extras = Extras(roles.needed_columns, every_column=True, text=True)
 
     study = open_study([corpus], StudyRequest(options, Progress(), extras))
     warn_if_unwritten(study)

@@ -30,7 +30,7 @@ from .sides import Side
 
 # The version of the methods behind the stored parts. Raise it when one of them changes. A study
 # that was saved under another version has its parts worked out again.
-DERIVED = 2
+STORED_PARTS_VERSION = 2
 
 
 class StoredPart(StrEnum):
@@ -95,7 +95,7 @@ class StudyData:
     def stored(self, part: StoredPart) -> Tensors | None:
         """A part's arrays from the study's file, if the file has them and they still hold."""
         file = self.file
-        if not (file and file.has(part) and file.record["derived"] == DERIVED):
+        if not (file and file.has(part) and file.record["derived"] == STORED_PARTS_VERSION):
             return None
         if part not in _PARTS_OF_CORPUS and not self.model_source.is_in_file:
             return None
@@ -128,13 +128,13 @@ class StudyData:
         """Each word's uses (n_words,) outside the copies."""
         return self.corpus_cache.get(_count_without_copies, self)
 
-    def columns(self, flags: Mapping[str, str]) -> dict[str, Column]:
-        """Read the columns that the keys of `flags` name, as in {"year": "--by"}.
+    def columns(self, flag_of_column: Mapping[str, str]) -> dict[str, Column]:
+        """Read the columns that the keys of `flag_of_column` name, as in {"year": "--by"}.
 
         The values are the flags that asked for the columns, which error messages mention.
         """
         columns = {}
-        for name, flag in flags.items():
+        for name, flag in flag_of_column.items():
             cells = selection.column(self.corpus, name, flag)
             columns[name] = read_column(name, cells, self.options)
         return columns

@@ -53,8 +53,8 @@ class StudyRequest:
     progress: Progress
     extras: Extras = field(default_factory=Extras)  # the columns, and the text as it was written
     vectors: VectorArguments = field(default_factory=VectorArguments)
-    # Any cluster of the library Ray that the options name is for testing words, not for training.
-    ray_is_for_question: bool = False
+    # If this is False, any workers of the library Ray that the options name do not train the model.
+    may_train_on_ray: bool = True
     # The study becomes a file or a page for others, so it must keep no trace of the documents that
     # --where leaves out.
     is_passed_on: bool = False
@@ -100,8 +100,7 @@ def open_study(
     options = resolve_options(given)
     if request.vectors.transform is not None and "window" not in request.stated_options:
         options = replace(options, window=A_LA_CARTE_WINDOW)
-    may_train_on_ray = not request.ray_is_for_question
-    trainer = StudyTrainer(given, may_train_on_ray, request.checkpoint)
+    trainer = StudyTrainer(given, request.may_train_on_ray, request.checkpoint)
     has_own_model = request.vectors.model is None and (not stored or stored.model_source.is_own)
     _check_model_arguments(request, has_own_model)
     if has_own_model and (request.training_options or options.on_ray):

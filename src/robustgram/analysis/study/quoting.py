@@ -89,14 +89,16 @@ class Quoter:
         """Another process starts with empty caches."""
         return Quoter, (self._corpus,)
 
-    def quote(self, first: int, last: int, width: int, also: tuple[int, ...] = ()) -> Quotation:
+    def quote(
+        self, first: int, last: int, width: int, must_show: tuple[int, ...] = ()
+    ) -> Quotation:
         """Quote the tokens from offset `first` to `last`, with `width` characters on each side.
 
-        The passage is made wider if that is needed to take in the token offsets in `also`.
+        The passage is made wider if that is needed to take in the token offsets in `must_show`.
         """
         corpus = self._corpus
         origin = self._origin_of(corpus.document_at(first))
-        tokens = _Tokens(first, last, min((first, *also)), max((last, *also)))
+        tokens = _Tokens(first, last, min((first, *must_show)), max((last, *must_show)))
         if corpus.written:
             excerpt = self._as_written(corpus.written, tokens, width, is_row=origin.row > 0)
         else:

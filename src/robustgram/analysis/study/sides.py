@@ -48,7 +48,7 @@ def read_sides(
         Side(second_name, range(first.n_documents, corpus.n_documents)),
     ]
     if discovers_phrases:
-        corpus = with_phrases(corpus, options, discover=True).limited(every_word)
+        corpus = with_phrases(corpus, options, discover=True).with_limited_vocabulary(every_word)
     return corpus, sides
 
 

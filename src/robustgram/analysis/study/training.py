@@ -63,8 +63,10 @@ class StudyTrainer:
             checkpoint.running() if checkpoint else nullcontext(),
         ):
             corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
-            corpus = corpus.of_texts()  # the speeches of a play become one document
-            corpus = corpus.limited(trainer.options)  # by --min-count and --drop-top
+            corpus = corpus.with_speeches_joined()  # the speeches of a play become one document
+            corpus = corpus.with_limited_vocabulary(
+                trainer.options
+            )  # by --min-count and --drop-top
             chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
             choices = describe_choices(trainer.options, chosen_options)
             study.progress.say(f"Training on all the text.{choices}")

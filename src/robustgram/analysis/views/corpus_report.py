@@ -41,9 +41,9 @@ def survey_corpus(
     study_request = StudyRequest(
         options,
         Progress(progress),
-        Extras(columns=request.roles.flags, text=needs_text),
+        Extras(columns=request.roles.needed_columns, text=needs_text),
         VectorArguments(given_model),
-        ray_is_for_question=True,  # any workers of Ray compare words, and do not train
+        may_train_on_ray=False,  # any workers of Ray compare words, and do not train
         is_passed_on=True,  # so the page has no trace of documents that --where leaves out
     )
     study = open_study([corpus], study_request)

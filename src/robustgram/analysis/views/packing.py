@@ -47,7 +47,8 @@ class Packer:
         """One group's points, which differ only in what they are measured against.
 
         A group without uses is 0. Any other is its count, rate, documents, repeats and note, then
-        its neighbours if it has any, and then the figures of each point if it has any.
+        the list of its neighbours, and then the figures of each point. What is missing from the
+        end is left off.
         """
         first = points[0]
         if not (first.count or first.repeats):
@@ -55,8 +56,8 @@ class Packer:
         rate = _three_digits(first.rate)
         note = self._text_id(self._redaction.remark(first.note))
         cells: list[Any] = [first.count, rate, first.documents, first.repeats, note]
-        if first.neighbours:
-            cells.append([self._pack_neighbour(word, first) for word in first.neighbours])
+        if first.neighbours or first.similarity is not None:
+            cells.append([self._pack_neighbour(word, first) for word in first.neighbours or ()])
         if first.similarity is not None:
             for point in points:
                 figures = (

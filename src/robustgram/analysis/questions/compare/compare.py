@@ -108,9 +108,9 @@ def compare(
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.flags, text=reasons or may_have_phrase(typed_words)),
+        Extras(roles.needed_columns, text=reasons or may_have_phrase(typed_words)),
         VectorArguments(model=model, transform=transform, embedder=embedder),
-        ray_is_for_question=True,  # any workers of Ray test the words, and do not train the model
+        may_train_on_ray=False,  # any workers of Ray test the words, and do not train the model
     )
     finder = QueryFinder(labels)
 

@@ -89,12 +89,12 @@ class Resampler:
     def open(self, source: Source, with_text: bool = False) -> StudyData:
         """Read the corpus. A stored study gives only its text, since every run trains anew."""
         every_word = replace(self._trainer.options, min_count=1, drop_top=0)
-        extras = Extras(self._roles.flags, text=with_text)
+        extras = Extras(self._roles.needed_columns, text=with_text)
         with load_corpus.announcing_first_compile(self._progress):
             corpus = load_corpus.read(
                 source, every_word, self._progress, self._trainer.tokenizer, extras
             )
-        request = StudyRequest(self._options, self._progress, ray_is_for_question=True)
+        request = StudyRequest(self._options, self._progress, may_train_on_ray=False)
         return open_study([source], request, already_read=corpus)
 
     def design_of(self, study: StudyData) -> Design:
@@ -107,7 +107,7 @@ class Resampler:
         parts = population.parts
         with load_corpus.announcing_first_compile(self._progress):
             options = defaults.choose_options(
-                population.text.of_texts(), trainer.options, self._progress
+                population.text.with_speeches_joined(), trainer.options, self._progress
             )
         self._progress.say(
             f"Training on {counted(self._n_runs, 'resample')} of "
@@ -120,7 +120,7 @@ class Resampler:
             resample = _draw_resample(parts, random)
             run_options = replace(slot.options(options), seed=int(random.integers(2**31)))
             # The most frequent words have been dropped already, but others may now be too rare.
-            resample = resample.limited(replace(run_options, drop_top=0))
+            resample = resample.with_limited_vocabulary(replace(run_options, drop_top=0))
             return trainer(resample, run_options, on_epoch=slot.stopped)
 
         start_time = time.monotonic()

@@ -43,7 +43,7 @@ def population_of(
     """The parts are clusters if `resample` is "document", and lines if it is "sentence"."""
     frame = frame_of(study, design, keep_copies=_is_mostly_copies(study))
     text = _counted_text(study.corpus, frame.gaps, merged_queries)
-    text = text.limited(study.options)  # applies --min-count and --drop-top
+    text = text.with_limited_vocabulary(study.options)  # applies --min-count and --drop-top
     if resample == "sentence":
         parts = replace(text, documents=text.lines)
         noun = "sentence"

@@ -94,13 +94,13 @@ def regress(
     check_drift(drift)
     parsed_formula = Formula(formula)
     typed_words = read_optional_words(words)
-    needed_columns = parsed_formula.flags(cluster)  # such as {"party": "--formula"}
+    needed_columns = parsed_formula.needed_columns(cluster)  # such as {"party": "--formula"}
     request = StudyRequest(
         options,
         Progress(progress),
         Extras(needed_columns, text=may_have_phrase(typed_words)),
         VectorArguments(model=model, transform=transform, embedder=embedder),
-        ray_is_for_question=True,  # any workers of Ray test the words, and do not train the model
+        may_train_on_ray=False,  # any workers of Ray test the words, and do not train the model
     )
     finder = QueryFinder(labels)
 

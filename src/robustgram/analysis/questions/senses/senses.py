@@ -91,7 +91,7 @@ def senses(
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.flags, every_column=uses is not None, text=True),
+        Extras(roles.needed_columns, every_column=uses is not None, text=True),
         VectorArguments(model, embedder=embedder),
     )
 

@@ -17,5 +17,5 @@ def group_design_of(study: StudyData, roles: ColumnRoles) -> GroupDesign:
         n_documents = [len(side.documents) for side in study.sides]
         names = [side.name for side in study.sides]
         return GroupDesign(Groups.named(names, np.repeat([0, 1], n_documents)))
-    columns = study.columns(roles.flags)
+    columns = study.columns(roles.needed_columns)
     return make_group_design(columns, roles, study.options, study.corpus.n_documents)

@@ -95,7 +95,7 @@ def trace(
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.flags, text=has_phrase),
+        Extras(roles.needed_columns, text=has_phrase),
         VectorArguments(model=model, transform=transform, embedder=embedder),
     )
     finder = QueryFinder(labels)
