@@ -14,7 +14,7 @@ _MOST_CELLS = 4_000_000  # a larger matrix is not printed, even as JSON or CSV
 _MOST_COLUMNS_FOR_PEOPLE = 50
 
 
-@with_options(COUNT_OPTIONS, for_methods=False)
+@with_options(COUNT_OPTIONS, name_training_methods=False)
 def count(
     corpus: CorpusFiles,
     by: Annotated[str, typer.Option(help="window, or document.")] = "window",

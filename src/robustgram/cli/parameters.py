@@ -77,18 +77,18 @@ def words_or_file(words: list[str] | None) -> str | list[str] | None:
 
 
 def with_options(
-    names: Iterable[str] = OPTIONS, *, for_methods: bool = True, inherited: bool = False
+    names: Iterable[str] = OPTIONS, *, name_training_methods: bool = True, inherited: bool = False
 ) -> Callable[[_Command], _Command]:
     """Turn a command's `**options` into a flag for each of the options in `names`.
 
-    With `for_methods`, the help groups the flags in panels and says which training methods use
-    each. With `inherited`, the help says that the defaults come from the model.
+    With `name_training_methods`, the help groups the flags in panels and says which training
+    methods use each. With `inherited`, the help says that the defaults come from the model.
     """
 
     def decorate(command: _Command) -> _Command:
         declared_parameters = list(inspect.signature(command).parameters.values())
         parameters = declared_parameters[:-1]  # the last is **options
-        parameters += [_option_parameter(name, for_methods, inherited) for name in names]
+        parameters += [_option_parameter(name, name_training_methods, inherited) for name in names]
         # Typer reads a command's flags from its signature and its annotations.
         command.__dict__["__signature__"] = inspect.Signature(parameters)
         command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -97,7 +97,7 @@ def with_options(
     return decorate
 
 
-def _option_parameter(name: str, for_methods: bool, inherited: bool) -> inspect.Parameter:
+def _option_parameter(name: str, name_training_methods: bool, inherited: bool) -> inspect.Parameter:
     """A keyword parameter that Typer turns into the option's flag. It is None unless given."""
     option = OPTIONS[name]
     flags = flag(name)
@@ -105,10 +105,10 @@ def _option_parameter(name: str, for_methods: bool, inherited: bool) -> inspect.
         flags += "/" + flag(f"no_{name}")
     declaration = typer.Option(
         flags,
-        help=describe(name, for_methods, inherited),
+        help=describe(name, name_training_methods, inherited),
         metavar=_metavar(name),
         show_default=False,
-        rich_help_panel=option.group if for_methods else None,
+        rich_help_panel=option.group if name_training_methods else None,
     )
     value_type: Any = list[str] if option.kind is tuple else option.kind
     annotation: Any = Annotated[value_type | None, declaration]

@@ -13,7 +13,7 @@ from .output import print_table
 from .parameters import CorpusFiles, Quiet, with_options
 
 
-@with_options(["tokenizer", "encoding", "skip_bad_bytes", "threads"], for_methods=False)
+@with_options(["tokenizer", "encoding", "skip_bad_bytes", "threads"], name_training_methods=False)
 def reproduce(
     corpus: CorpusFiles,
     tests: Annotated[

@@ -113,9 +113,8 @@ def _read_matrix(entry: Entry, file: IO[bytes], header: _Header) -> Floats:
     n_rows = header.n_words + header.n_buckets
     n_bytes = _FLOAT_BYTES * n_rows * header.dim
     stored_shape = _unpack(file, _MATRIX_SHAPE_LAYOUT)
-    exceeds_file = (
-        not entry.is_compressed and n_bytes > entry.size
-    )  # a compressed file may be smaller
+    # A compressed file may be smaller than what it holds.
+    exceeds_file = not entry.is_compressed and n_bytes > entry.size
     if stored_shape != (n_rows, header.dim) or exceeds_file:
         raise ValueError("the matrix has another size")
     memory.require(n_bytes, f"Reading {entry.name}", "Give fastText's .vec file instead.")

@@ -65,18 +65,23 @@ class Option:
             descriptions.append(f"for {case} {self._describe_value(value)}")
         return "; ".join(descriptions)
 
-    def describe(self, for_methods: bool = True, default: str = "") -> str:
+    def describe(self, name_training_methods: bool = True, default: str = "") -> str:
         """The option's meaning, choices and default. A `default` text replaces the declared one.
 
-        With `for_methods`, the text also says which methods use the option, and their defaults.
+        With `name_training_methods`, the text also says which methods use the option, and their
+        defaults.
         """
         sentences = [self.help]
         if self.choices:
             sentences.append(f"One of {', '.join(self.choices)}.")
-        if for_methods and self.methods != tuple(METHODS):
+        if name_training_methods and self.methods != tuple(METHODS):
             sentences.append(f"For {', '.join(self.methods)}.")
         if not default:
-            default = self.describe_default() if for_methods else self._describe_value(self.default)
+            default = (
+                self.describe_default()
+                if name_training_methods
+                else self._describe_value(self.default)
+            )
         sentences.append(f"Default: {default}.")
         return " ".join(sentences)
 

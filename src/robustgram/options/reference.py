@@ -12,17 +12,17 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _HELP_WIDTH = 84  # characters on a line of an option's help in a docstring
 
 
-def describe(name: str, for_methods: bool = True, inherited: bool = False) -> str:
+def describe(name: str, name_training_methods: bool = True, inherited: bool = False) -> str:
     """An option's help. With `inherited`, the default is the value in the model being updated."""
     if inherited and name not in NOT_INHERITED_OPTIONS:
-        return OPTIONS[name].describe(for_methods, default="as in the model")
-    return OPTIONS[name].describe(for_methods)
+        return OPTIONS[name].describe(name_training_methods, default="as in the model")
+    return OPTIONS[name].describe(name_training_methods)
 
 
-def _docstring_entry(name: str, for_methods: bool, inherited: bool) -> str:
+def _docstring_entry(name: str, name_training_methods: bool, inherited: bool) -> str:
     """An option's name and type, with its help indented below, in NumPy's style of docstring."""
     heading = f"{name} : {OPTIONS[name].type_name()}"
-    help_lines = textwrap.wrap(describe(name, for_methods, inherited), _HELP_WIDTH)
+    help_lines = textwrap.wrap(describe(name, name_training_methods, inherited), _HELP_WIDTH)
     return "\n    ".join([heading, *help_lines])
 
 
@@ -37,12 +37,14 @@ def _signature_with(function: Callable[..., Any], names: Collection[str]) -> ins
 
 
 def listing_options(
-    names: Collection[str] = OPTIONS, *, for_methods: bool = True, inherited: bool = False
+    names: Collection[str] = OPTIONS, *, name_training_methods: bool = True, inherited: bool = False
 ) -> Callable[[_Function], _Function]:
     """Add these options to the docstring and signature of a function that takes `**options`."""
 
     def decorate(function: _Function) -> _Function:
-        entries = "\n".join(_docstring_entry(name, for_methods, inherited) for name in names)
+        entries = "\n".join(
+            _docstring_entry(name, name_training_methods, inherited) for name in names
+        )
         function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions\n-------\n{entries}"
         function.__signature__ = _signature_with(function, names)  # type: ignore[attr-defined]
         return function

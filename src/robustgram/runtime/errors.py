@@ -121,13 +121,13 @@ def install_hint(name: str) -> str:
     return f"Run: pip install {arguments}"
 
 
-def import_extra(module: str, name: str, subject: str) -> Any:
-    """Import a module that comes with the optional extra `name`.
+def import_extra(module: str, extra: str, needed_by: str) -> Any:
+    """Import a module that comes with the optional `extra`.
 
-    `subject` is what needs the module, as a plural that can open a message, such as "Data frames".
+    `needed_by` says what needs the module, as a plural that can open a message: "Data frames".
     """
     try:
         return import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        raise RobustgramError(f"{subject} need {package}. {install_hint(name)}") from None
+        raise RobustgramError(f"{needed_by} need {package}. {install_hint(extra)}") from None

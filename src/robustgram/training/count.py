@@ -44,7 +44,7 @@ def _check_arguments(by: str, options: Mapping[str, Any]) -> None:
             raise UsageError(f"Counting by {by} does not use {name}. It takes {', '.join(usable)}.")
 
 
-@listing_options(COUNT_OPTIONS, for_methods=False)
+@listing_options(COUNT_OPTIONS, name_training_methods=False)
 def count(
     corpus: Source,
     *,
@@ -57,8 +57,8 @@ def count(
     The result is a sparse matrix with a row for each word, and the list of those words. With
     `by="window"` the columns are the same words, and with `by="document"` they are the documents.
 
-    `corpus` is as for `train`, and so are the options: `window`, `distance`, `threads`, and those
-    that say how text is read.
+    `corpus` is as for `train`, and so are the options: `window`, `threads`, those that say how text
+    is read, and `distance`, which lets words that are further apart count as less than 1.
 
     >>> import robustgram
     >>> matrix, words = robustgram.count(["a b a", "b c"], window=1, min_count=1)
@@ -66,12 +66,14 @@ def count(
     (['a', 'b', 'c'], [0.0, 2.0, 0.0])
     """
     _check_arguments(by, options)
-    user_options, function = split_off_tokenizer(options)
+    user_options, tokenizer = split_off_tokenizer(options)
     # These are the counts that the method svd would start from.
     count_options = resolve({**user_options, "method": "svd", "weighting": "raw"})
     display = Progress(progress)
+    # The first run on a machine waits for Numba to compile the counting, and the user is told so.
+    # The team is one spare thread, for the last step.
     with announcing_first_compile(display), Team(1) as team:
-        text = read(corpus, count_options, display, function)
+        text = read(corpus, count_options, display, tokenizer)
         if by == "window":
             matrix = by_window(text, count_options, display)
         else:

@@ -264,9 +264,8 @@ def _describe_hardware(options: Options) -> str:
 
 def _is_deterministic(corpus: Corpus, options: Options) -> bool:
     """Whether any number of threads would have given these very vectors."""
-    if (
-        not options.epochs
-    ):  # the method factorises a matrix of counts, and has no passes over the text
+    # A method that factorises a matrix of counts makes no passes over the text.
+    if not options.epochs:
         return True
     if options.loss == "softmax" and not options.on_ray:
         return True

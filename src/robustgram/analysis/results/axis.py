@@ -1,4 +1,12 @@
-"""The result of `axis`."""
+"""The result of `axis`.
+
+An axis is a direction between two poles, which are lists of words, such as she and her against he
+and his. The user may give the poles as pairs, such as she and he. The words that are placed on the
+axis come in one list, `words`, or in two that are compared, `words` and `versus`.
+
+A run is a model of a resample of the corpus. The figures get a `low` and a `high` only if the user
+gives runs. That range holds the figure of another such corpus 95 times in 100.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,17 +17,21 @@ from .result import Result
 
 @dataclass(frozen=True)
 class Position:
+    """A word's place on the axis."""
+
     word: Key
-    group: str  # "words" or "versus"
-    score: float  # the cosine with the axis: above 0 towards the pairs' first words
+    group: str  # the list that the word came in: "words" or "versus"
+    score: float  # the cosine with the axis, which is above 0 towards the first pole
     low: float | None
     high: float | None
-    runs: int | None  # the runs in which the word could be placed
+    runs: int | None  # the number of runs in which the word could be placed
 
 
 @dataclass(frozen=True)
 class Weat:
-    effect_size: float
+    """The Word Embedding Association Test, of whether one list lies higher than the other."""
+
+    effect_size: float  # the gap between the lists' mean scores, in standard deviations
     low: float | None
     high: float | None
     p: float  # how often chance alone would put `words` at least this far above `versus`
@@ -28,12 +40,12 @@ class Weat:
 class Axis(Result[Position]):
     """A row for each word, with the highest score first."""
 
-    weat: Weat | None
+    weat: Weat | None  # None without `versus`
     pairs: list[tuple[Key, Key]]  # the pairs that were used
     missing_pairs: list[tuple[Key, Key]]
     duplicate_pairs: list[tuple[Key, Key]]
     missing_words: list[Key]
-    poles: tuple[list[Key], list[Key]]  # the words at the upper end, and those at the lower
+    poles: tuple[list[Key], list[Key]]  # the known words of the first pole, and of the second
 
     def __init__(
         self,
@@ -55,5 +67,5 @@ class Axis(Result[Position]):
 
     @property
     def words(self) -> list[Position]:
-        """The rows."""
+        """The rows of both lists. A result is itself the list of its rows."""
         return self

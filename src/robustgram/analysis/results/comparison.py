@@ -82,7 +82,7 @@ class Comparison(Result[Change]):
 
     @property
     def changes(self) -> list[Change]:
-        """The rows."""
+        """The rows. A result is itself the list of its rows."""
         return self
 
     def to_dicts(self) -> list[dict[str, Any]]:

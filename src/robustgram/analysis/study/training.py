@@ -64,9 +64,7 @@ class StudyTrainer:
         ):
             corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
             corpus = corpus.with_speeches_joined()  # the speeches of a play become one document
-            corpus = corpus.with_limited_vocabulary(
-                trainer.options
-            )  # by --min-count and --drop-top
+            corpus = corpus.with_limited_vocabulary(trainer.options)
             chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
             choices = describe_choices(trainer.options, chosen_options)
             study.progress.say(f"Training on all the text.{choices}")

@@ -1,7 +1,12 @@
 // @ts-check
 // The section of a word's view that sets the two sides of the comparison next to each other.
-// A word's `Change` is its row in the comparison. The word is judged if that row has a q, and it is
-// `alone` if it was tested by itself, with no ranking of all words.
+// A word's `Change` is its row in the comparison. These are the fields that matter here:
+// - `q` is the p-value, corrected for the number of words. A word without one was not judged.
+// - `alone` says that the word was tested by itself, with no ranking of all words.
+// - `effect` is the size of the difference, and `change` is the score that orders the ranking.
+// - `turn` is the change point, which is the first period after the word's greatest change.
+// - `firm_a` and `firm_b` list the neighbours that are stable under resampling.
+// - `drivers_a` and `drivers_b` list the context words that set each side apart.
 
 /** What separates the words of a set or a phrase, as in "king|queen" or "new_york". */
 const SET_OR_PHRASE_SEPARATOR = /[|_]/;
@@ -12,6 +17,7 @@ const SET_OR_PHRASE_SEPARATOR = /[|_]/;
  */
 function sidesPhrase(change) {
   const [nameA, nameB] = sideNames(change).map((name) => html("b", {}, userText(name)));
+  // The sides of a change point have names such as "before 1900", which need no "in".
   if (isSplitAtChangePoint(change)) return [nameA, " and ", nameB];
   return ["in ", nameA, " and in ", nameB];
 }
@@ -45,6 +51,9 @@ function verdictText(change, result) {
     ? " differ by more than chance explains"
     : " do not differ by more than chance could explain";
   const claim = ["Its uses ", sidesPhrase(change), finding];
+  if (change.alone && !change.significant) {
+    return [claim, ", though more text might show that they do."];
+  }
   if (change.alone) {
     return [
       claim,
@@ -62,7 +71,8 @@ function verdictText(change, result) {
 
 /**
  * The link to a word's row in the ranking. For a word that was tested alone, the link has the
- * server rank all words. A written report has no link for a word that its ranking does not list.
+ * server rank all words. In a written report, a named word may have a verdict but no row in the
+ * ranking. It is then in `data.unlisted`, and gets no link.
  * @param {string} word
  * @param {Change} change
  * @param {Comparison} result
@@ -70,7 +80,10 @@ function verdictText(change, result) {
 function rankingLink(word, change, result) {
   if (data.unlisted.includes(change)) return null;
   const page = change.alone ? null : rankingPageOf(change, result);
-  const text = change.alone ? "Rank all words to allow for that." : "See its row in the ranking.";
+  let text = "See its row in the ranking.";
+  if (change.alone) {
+    text = change.significant ? "Rank all words to allow for that luck." : "Rank all words.";
+  }
   return link({ view: "differences", word, page }, { id: "to-row", class: "unprinted" }, text);
 }
 
@@ -134,6 +147,7 @@ function changeGlossary(change) {
     definitions.push([`Effect ${formatEstimate(change.effect, change)}`, effectMeaning()]);
   }
   definitions.push([`q ${formatQ(change.q)}`, qMeaning()]);
+  // With more than two groups, the sides vary from word to word.
   if (sidesVary && change.turn != null) {
     let term = `Turn ${change.turn}`;
     if (change.turn_low !== change.turn_high) term += ` ${formatChangePointRange(change)}`;

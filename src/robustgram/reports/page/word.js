@@ -1,5 +1,8 @@
 // @ts-check
 // The view of all that is known of one word. Other files make the sections, which `wordView` lists.
+// In place of a word there may be a set, such as "king|queen", or a pattern, such as "boil*".
+// The page is either a written report, or else `data.live`: served by `explore`, which updates
+// `data` whenever another word is asked about.
 
 /** The server lists at most this many of the words that a set or a pattern stands for. */
 const MAX_FORMS = 40;
@@ -9,7 +12,8 @@ const SECTIONS_DIFFER_NOTE =
   "its own way of measuring. Compare figures only within a section.";
 
 /**
- * The note that the page's word is not quite what was typed, or null if it is.
+ * The note that the word shown is spelt differently from what was typed, or else null. What the
+ * search ignores, such as capitals, needs no note.
  * @param {string} word
  * @param {string} typed
  */
@@ -27,13 +31,15 @@ function formsNote() {
 }
 
 /**
- * The sections on a word's neighbours in whole models, which only a written report has.
+ * The sections on a word's neighbours in models of all the texts, and not of one group. Only a
+ * written report has them.
  * @param {string} word
  * @returns {Content}
  */
 function modelSections(word) {
   if (data.live) return null;
   const stabilitySections = data.stability.map((result) => stabilitySection(word, result));
+  // A word's row in the comparison has neighbours too, for each side.
   const hasOtherNeighbours = stabilitySections.some(Boolean) || changeByWord.has(word);
   return [
     neighboursSection(word),

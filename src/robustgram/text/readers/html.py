@@ -23,9 +23,8 @@ _NUMBER_ROLE = re.compile(r"\b(?:pagebreak|noteref)\b")
 # A start tag with this name is fed to the parser after the file. If the parser never reports the
 # tag, a comment or script was left open and has swallowed it.
 _SENTINEL = "robustgram-end"
-_MARK_CHARACTERS = re.compile(
-    "[\x01-\x08]"
-)  # in HTML's text, these would be taken for `marks.py`'s
+# If HTML's text had these characters, they would be taken for the marks of `marks.py`.
+_MARK_CHARACTERS = re.compile("[\x01-\x08]")
 _BR_END_TAG = re.compile("</br", re.IGNORECASE)  # browsers take it for <br>, and libxml2 does not
 _PAGE_START = re.compile("<(html|body)", re.IGNORECASE)
 _PAGE_END = re.compile("</(html|body)", re.IGNORECASE)

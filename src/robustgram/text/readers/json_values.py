@@ -57,9 +57,8 @@ class JsonScanner:
             elif self._in_array and buffer[offset] == "]":
                 self._in_array = None
                 self._offset += 1
-            elif (
-                self._was_refilled and not self._in_array
-            ):  # try the quick way once for each buffer
+            elif self._was_refilled and not self._in_array:
+                # The quick way is tried once for each buffer.
                 yield from self._objects_on_whole_lines()
             else:
                 try:

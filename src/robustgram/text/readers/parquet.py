@@ -20,9 +20,7 @@ def read_parquet(job: ReadJob) -> Table:
         return RobustgramError(f"{entry.name} is no readable Parquet ({error}). Write it again.")
 
     try:
-        is_plain_file = (
-            entry.path and not entry.is_compressed
-        )  # not compressed, and not in an archive
+        is_plain_file = entry.path and not entry.is_compressed  # a member of an archive has no path
         source = entry.path if is_plain_file else entry.whole()
         file = parquet.ParquetFile(source, coerce_int96_timestamp_unit="us")
         column_names = file.schema_arrow.names

@@ -130,9 +130,8 @@ def compare_in(
     reasons: bool = False,
 ) -> Comparison:
     """Compare the `listed` queries, or all words if none is listed, in a study that is open."""
-    groups = (
-        group_design.groups.coarsened()
-    )  # joins adjacent numbers or dates if there are very many
+    # If there are very many numbers or dates, adjacent ones are joined.
+    groups = group_design.groups.coarsened()
     group_design = replace(group_design, groups=groups)
     design = group_design.for_comparing()
     frame = frame_of(study, design)  # which documents count, and which of them are independent

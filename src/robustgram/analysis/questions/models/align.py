@@ -53,8 +53,13 @@ def align(a: Model, b: Model) -> Model:
 def _rotated_tensors(model: Model, rotation: Floats) -> dict[str, Any]:
     """The model's other matrices, rotated as its vectors are.
 
-    The vectors of unseen words, and any further training by `update`, then lie in the new space
-    too.
+    The vectors of unseen words then lie in the new space too. So does any further training by
+    `update`, which refuses a model whose weights could not be rotated. These are the matrices:
+
+    - `inputs`, `outputs` and `ngram_vectors` are weights of training: for words, for context words,
+      and for runs of letters. Only the methods that slide a window over the text have them.
+    - `ngram_map` is an affine map, from the mean of a word's `ngram_vectors` to the word's vector.
+    - `fasttext_buckets` has the vectors of runs of letters, in a model that fastText trained.
     """
     tensors = dict(contents_of(model).tensors)
     rotated_names = {"ngram_map", "fasttext_buckets"}  # these give vectors in the model's space
@@ -69,6 +74,7 @@ def _rotated_tensors(model: Model, rotation: Floats) -> dict[str, Any]:
         tensors[name] = tensors[name] @ rotation
 
     if rotates_weights and "ngram_map" in tensors:
-        # The map's input has rotated too. Its last row is the intercept, which has no input.
+        # The map's output was rotated above, and its input has now rotated too.
+        # The last row is the intercept, which has no input.
         tensors["ngram_map"][:-1] = rotation.T @ tensors["ngram_map"][:-1]
     return tensors
