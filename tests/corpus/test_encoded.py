@@ -90,6 +90,7 @@ def test_token_lists_are_taken_as_they_are(encoded):
         ([["a"], "b c"], "Item 2"),
         (["a b", float("nan")], "Item 2 of the corpus is nan"),
         ([["a", 1]], "all strings or all 64-bit integers"),
+        ([[2**70, 5]], f"the corpus has {2**70}, 5"),
         ([[1, 2], [1.5]], "all strings or all 64-bit integers"),
         ([[["a"]]], "lists inside"),
         ([b"a b"], "Item 1"),

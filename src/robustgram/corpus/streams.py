@@ -33,7 +33,7 @@ LONGEST_WORD = 1000  # characters in a word of a text
 class Stream:
     """The corpus is `entries`. The other fields say what each raw word stands for."""
 
-    entries: Ids  # (n_entries,) numbers of raw words, and the negative endings of `scan`
+    entries: Ids  # (n_entries,) numbers of raw words, and negative codes that end lines
     starts: Longs  # (n_raw_words + 1,) raw word i stands for key_ids[starts[i]:starts[i + 1]]
     key_ids: Ids  # positions in `keys`
     keys: Sequence[Key]  # the distinct tokens
@@ -56,12 +56,14 @@ def _replace_keys(stream: Stream, replacements: Sequence[Sequence[Key]]) -> Stre
     replacement_ends = np.cumsum(replacement_sizes)
 
     # Each entry of the old `key_ids` becomes a run in the new one, copied from `replacement_ids`.
-    # A run's shift is how much further on it lies in `replacement_ids` than in the new `key_ids`.
+    # A run's shift is how much further on it ends in `replacement_ids` than in the new `key_ids`.
+    # Adding the shift to a position in the new `key_ids` thus gives the position to copy from.
     run_sizes = replacement_sizes[stream.key_ids]
     run_ends = np.cumsum(run_sizes)
     shifts = np.repeat(replacement_ends[stream.key_ids] - run_ends, run_sizes)
     key_ids = replacement_ids[np.arange(run_sizes.sum()) + shifts]
-    starts = np.append(0, run_ends)[stream.starts]
+    run_starts = np.append(0, run_ends)
+    starts = run_starts[stream.starts]  # a raw word starts where the run of its first old key does
     return Stream(stream.entries, starts, key_ids, list(new_id_of))
 
 
@@ -74,8 +76,9 @@ def _tokenise(
     parts: Iterable[bytes], tokenizer: Tokenizer, written: WrittenCollector | None
 ) -> Stream:
     """A stream of this text, in which each distinct raw word is tokenised only once."""
+    # Both `raw_words` and `token_lines` are bytes, with a line for each distinct raw word.
     entries, raw_words = scan_text(parts, tokenizer, written)
-    token_lines = tokenizer.split(raw_words)  # a line for each raw word, with its tokens
+    token_lines = tokenizer.split(raw_words)  # each line now has its raw word's tokens
     if token_lines == raw_words:  # the tokenizer changed nothing
         return _one_token_each(entries, _decode_lines(raw_words))
 
@@ -101,7 +104,7 @@ def from_text(
     if word_rules.refines:  # some option, such as --stop-words, changes or removes tokens
         replacements = [word_rules.refine(token) for token in tokens]
     elif max(map(len, tokens), default=0) > LONGEST_WORD:
-        replacements = [[token] for token in tokens]
+        replacements = [[token] for token in tokens]  # the loop below takes out the long ones
     else:
         return stream
 
@@ -115,7 +118,7 @@ def from_text(
 
 
 def without_words(stream: Stream, words: Collection[str]) -> Stream:
-    """A stream of token lists without these words. An integer is matched by its digits."""
+    """A stream from `from_token_lists`, less these words. An integer is matched by its digits."""
     if not words or not stream.keys:
         return stream
     unwanted = set(words)
@@ -131,6 +134,10 @@ def not_unicode_error(subject: str, error: UnicodeEncodeError) -> UsageError:
     )
 
 
+def _fits_64_bits(key: object) -> bool:
+    return isinstance(key, Integral) and -(2**63) <= int(key) < 2**63
+
+
 def _checked_keys(keys: list[Any]) -> list[Key]:
     """A user's distinct tokens as plain strings or plain integers, which they must all be."""
     if all(isinstance(key, str) for key in keys):
@@ -139,9 +146,10 @@ def _checked_keys(keys: list[Any]) -> list[Key]:
         except UnicodeEncodeError as error:
             raise not_unicode_error("A token", error) from None
         return list(map(str, keys))
-    if all(isinstance(key, Integral) and -(2**63) <= int(key) < 2**63 for key in keys):
+    if all(map(_fits_64_bits, keys)):
         return list(map(int, keys))
-    example_of_type = {type(key): key for key in keys}
+    # An integer that is too large counts as a type of its own, so that it is among the examples.
+    example_of_type = {(type(key), _fits_64_bits(key)): key for key in keys}
     examples = ", ".join(repr(key)[:40] for key in example_of_type.values())
     raise UsageError(
         "Tokens must be all strings or all 64-bit integers, but the corpus has "

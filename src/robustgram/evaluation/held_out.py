@@ -3,7 +3,13 @@
 from ..corpus.sources import Source
 from ..methods.likelihood import Likelihood, likelihood
 from ..methods.predictor import Predictor
-from ..model.model import Model, as_trained, contents_of, reading_options, stored_options
+from ..model.model import (
+    Model,
+    contents_of,
+    model_without_added_words,
+    reading_options,
+    stored_options,
+)
 from ..model.new_text import known_tokens
 from ..model.vectors import vocabulary_of
 from ..options import METHODS, WINDOW_METHODS, resolve
@@ -30,7 +36,7 @@ def held_out(model: Model, corpus: Source, *, encoding: str = "utf-8", seed: int
     >>> usual.exact > odd.exact
     True
     """
-    model = as_trained(model)  # without any words that were added afterwards
+    model = model_without_added_words(model)
     method = model.options.get("method", "")
     if method not in WINDOW_METHODS:
         method_name = METHODS.get(method, "A vector file")  # another tool's file names no method

@@ -6,7 +6,9 @@ are the y of the centre word and of some random words, the negatives. Under the 
 the targets are instead the nodes on the centre word's path through a tree.
 
 A step is on one window, or on a group of neighbouring ones that share their negatives. The
-functions here take the group as its `first_window` in the batch and its size, `n_windows`.
+functions here take the group as its `first_window` in the batch and its size, `n_windows`. A full
+group has GROUP windows, which is 3, or else every group is a single window, as it is with a tree.
+A window's reach is the number of context words on each side of its centre.
 """
 
 import math
@@ -22,8 +24,9 @@ from .rows import MOST_ROWS, clear_row, gather_rows, mix_rows, scatter_row
 from .sampling import CENTRE, START, STOP
 from .tile import FACTOR_FLOATS, GROUP
 
-# A step works in one array of floats, `scratch`. The first FACTOR_FLOATS belong to `tile`, and the
-# other parts start at these offsets:
+# A step works in one array of floats, `scratch`. The first FACTOR_FLOATS are used by `tile.py`,
+# which does the arithmetic. The other parts start at the offsets below. The bounds get room for
+# LANES windows, since they are read LANES floats at a time.
 BOUNDS = FACTOR_FLOATS  # each window's START, CENTRE and STOP among the predictors
 MEANS = BOUNDS + 3 * LANES  # CBOW's GROUP rows of means, and GROUP rows of changes to the means
 
@@ -44,12 +47,16 @@ class FlatParameters(NamedTuple):
 class Batch(NamedTuple):
     """Windows, and the targets that each group of windows is scored against."""
 
-    words: Ids  # word ids, and then 0, 1, 2, which serve as the ids of the GROUP rows of means
+    # Word ids, and then the numbers 0, 1 and 2. CBOW keeps a mean for each window of a group in the
+    # rows of a small matrix, and these are the ids of those rows.
+    words: Ids
     windows: Ids  # (n_windows, 3): START, CENTRE and STOP in `words`
     spans: Longs  # (n_groups, 2): each group's start and stop in the next three arrays
     targets: Ids  # (n_targets,): rows of the outputs
-    labels: Floats  # 1 or 0 for each target, and then padding
-    weights: Floats  # for each window of a group, a row of weights as long as `labels`
+    labels: Floats  # the right answer for each target, 1 or 0. A few spare entries follow.
+    # How much each target counts in each window of its group, with 0 if it does not count there.
+    # This is flat: a run as long as `labels` for the first window, then one for the next.
+    weights: Floats
 
 
 class Penalty(NamedTuple):
@@ -64,7 +71,10 @@ class Penalty(NamedTuple):
 
 
 class Predictors(NamedTuple):
-    """The predictors of a step, whose ids are batch.words[start:stop].
+    """The predictors of a step, whose ids are in batch.words[start:stop].
+
+    That stretch may hold the windows' centres too. The bounds in `scratch` say which entries are
+    predictors of which window.
 
     Numba needs the same types from every `return`, so each field must be an int64.
     """
@@ -103,6 +113,7 @@ def context_words(
     the caller must swap it back. Otherwise `scratch` gets the windows' bounds.
     """
     windows = batch.windows
+    # `Any` is for mypy, which does not know that Numba takes int and int64 to be one type.
     origin: Any = int64(windows[first_window, CENTRE])
     start = len(batch.words)  # start:stop is empty until a window widens it
     stop: Any = 0
@@ -214,7 +225,7 @@ def spread_changes(
 
     The changes in `scratch` are then cleared for the next step.
     """
-    if reach:
+    if reach:  # `scatter_group` does the clearing too
         start = batch.windows[first_window, START]
         changes = scratch[MEANS + GROUP * model.stride :]
         scatter_group(model.inputs, batch.words, start, reach, model.stride, model.width, changes)
@@ -256,7 +267,8 @@ def penalise(
     inputs, outputs, _, stride, width = model
     word = batch.words[uint64(batch.windows[uint64(window), CENTRE])]
     if len(penalty.node_shares):  # the outputs are a tree's nodes
-        # Mixing a row with itself, with a cross factor of 0, multiplies the row by 1 + decay.
+        # `mix_rows` adds to each of two rows a multiple of itself and a multiple of the other.
+        # Here the two are one row, and the second multiple is 0, so it is multiplied by 1 + decay.
         strength = 2 * penalty.shrink * rate
         decay = _decay(strength * penalty.shares[word])
         mix_rows(inputs, word * stride, inputs, word * stride, decay, 0.0, width)

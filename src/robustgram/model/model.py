@@ -199,7 +199,7 @@ class Model(KeyedVectors):
         """
         if self.options.get("loss") not in ("negative", "softmax"):
             raise UsageError("Only rg, sg and cbow predict words, with --loss negative or softmax.")
-        trained = as_trained(self)
+        trained = model_without_added_words(self)
         context_words = known_keys(trained, context_words_list)
         if not context_words:
             return None
@@ -260,7 +260,7 @@ class Model(KeyedVectors):
         tensors = self._lsa_tensors()
         is_path = isinstance(documents, str | os.PathLike)
         options = reading_options(self, encoding=encoding)
-        vocabulary = vocabulary_of(as_trained(self))
+        vocabulary = vocabulary_of(model_without_added_words(self))
         corpus = known_tokens(vocabulary, documents, options, whole=not is_path)
         _warn_of_empty_documents(corpus)
         return fold_in(corpus, tensors, resolve(stored_options(self)))
@@ -286,7 +286,7 @@ def with_replaced_contents(model: Model, **contents: Any) -> Model:
     return _with_contents(model, replace(contents_of(model), **contents))
 
 
-def as_trained(model: Model) -> Model:
+def model_without_added_words(model: Model) -> Model:
     """The model without the words of `add_vectors`, which its trained matrices lack."""
     contents = contents_of(model)
     trained_contents = without_added_words(contents)

@@ -38,7 +38,7 @@ class Spool:
     def append(self, values: NDArray[Any]) -> None:
         """Add the items of an array of any shape, converted to the spool's dtype."""
         new_items = np.ascontiguousarray(values, self._buffer.dtype).ravel()
-        buffered_items = self._buffer[: self.size]
+        buffered_items = self._buffer[: self.size]  # none, once the items have moved to the file
         self.size += len(new_items)
         if self.size > self._most_in_memory:
             self._write_to_file(buffered_items, new_items)
@@ -65,7 +65,7 @@ class Spool:
             ) from None
 
     def finish(self) -> NDArray[Any]:
-        """All the items that were appended, as one array (size,)."""
+        """All the items that were appended, as one array (size,). Call it once, at the end."""
         if self._file is None:
             return self._buffer[: self.size]
         with self._file:
@@ -123,9 +123,10 @@ def take_scattered(array: NDArray[Any], indices: NDArray[Any]) -> NDArray[Any]:
 def in_parts(array: NDArray[Any], indices: NDArray[Any]) -> Iterator[Any]:
     """Divide `indices` (n,) into parts, by the stretch of `array` that they point into.
 
-    Each part is a slice or an array that selects from `indices`. Reading one item maps up to 2 MB
-    around it, which costs more than the reading. So a large file is swept once, from its start,
-    and is released after each stretch. For any other array there is one part.
+    Each part is a slice or an array that selects from `indices`. When one item of a file is read,
+    the system maps up to 2 MB around it, so scattered reads soon fill the memory, and mapping the
+    same stretch again takes time. So a large file is swept once, from its start, and its memory is
+    released after each stretch. For any other array there is one part.
     """
     if not _is_in_large_file(array):
         yield slice(None)
@@ -161,6 +162,7 @@ def span_indices(starts: Longs, stops: Longs) -> Iterator[tuple[Longs, Longs]]:
     n_indices = ends_in_list[-1]
     for block_start in range(0, n_indices, BLOCK):
         block_stop = min(block_start + BLOCK, n_indices)
+        # The block has parts of the spans `first` to `last`, and `sizes` says how much of each.
         first, last = np.searchsorted(ends_in_list, [block_start, block_stop - 1], "right")
         sizes = np.diff(np.minimum(ends_in_list[first : last + 1], block_stop), prepend=block_start)
         span_ids = np.repeat(np.arange(first, last + 1), sizes)

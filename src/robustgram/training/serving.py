@@ -19,13 +19,13 @@ from ..corpus.row_blocks import Sparse
 from ..formats.tensor_file import Tensors
 from ..methods.fit import InitialVectors
 from ..methods.ranking import rank_vectors
-from ..model.model import Model, as_trained, contents_of
+from ..model.model import Model, contents_of, model_without_added_words
 from ..options import Options
 from ..runtime.arrays import Floats, Key
 from ..runtime.progress import Progress
 
-# Whitening takes no eigenvalue to be below this share of the largest, so that empty directions stay
-# empty. The second number keeps them above zero even if all vectors are zero.
+# Whitening raises small eigenvalues to this share of the largest, so that it does not blow up the
+# directions that are nearly empty. The second number keeps them above zero if all vectors are zero.
 _RELATIVE_EIGENVALUE_FLOOR = 1e-6
 _ABSOLUTE_EIGENVALUE_FLOOR = 1e-30
 _ROUNDING_ERROR = 1e-4  # as a share of the largest entry of any vector
@@ -87,7 +87,7 @@ def keep_first_words(tensors: Tensors, n_words: int) -> Tensors:
 
 
 def _count_cooccurrence(corpus: Corpus, options: Options, n_items: int) -> Sparse:
-    """How often each two of a log's first items are within a window, (n_items, n_items)."""
+    """How often (n_items, n_items) each two of the commonest items are within a window."""
     return item_cooccurrence.count(corpus, options)[:n_items, :n_items]
 
 
@@ -100,13 +100,14 @@ def ranking_tensors(
 ) -> Tensors:
     """The further tensors of a log of events: "ranked" vectors, and the co-occurrence counts.
 
-    "ranked" has a row for each item of `tensors`. In an update, `start` has the old model's counts,
-    and these are added to the new text's.
+    "ranked" has a row for each item of `tensors`. In an update, `start` has the old model's counts
+    of items and of pairs, and these are added to the new text's.
     """
     n_items = len(tensors["inputs"])
     cooccurrence = _count_cooccurrence(corpus, options, n_items)
     item_counts = corpus.counts.copy()
     if start and start.cooccurrence is not None:
+        # Each matrix has only an item's commonest partners, and their sum is cut back to as many.
         cooccurrence = item_cooccurrence.strongest(cooccurrence + start.cooccurrence)
     if start and start.counts is not None:
         item_counts[start.word_ids] += start.counts
@@ -122,11 +123,11 @@ def ranking_tensors(
 
 
 def altered_words(model: Model) -> list[Key]:
-    """The words of an rg, sg or cbow model whose vectors are no longer those of its matrices.
+    """The words whose vectors are no longer those that the model's inputs and outputs give.
 
     Such a vector was replaced by `add_vectors`, or moved by `align`, after training.
     """
-    trained = as_trained(model)
+    trained = model_without_added_words(model)
     expected = served_vectors(contents_of(trained).tensors, model.options)
     tolerance = _ROUNDING_ERROR * max(expected.max(), -expected.min())
     largest_differences = abs(trained.vectors - expected).max(axis=1)

@@ -11,7 +11,7 @@ from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
 from ..corpus.sources import Source
 from ..methods.fit import InitialVectors
-from ..model.model import Model, as_trained, contents_of, load, stored_options
+from ..model.model import Model, contents_of, load, model_without_added_words, stored_options
 from ..model.new_text import all_tokens
 from ..model.vectors import vocabulary_of
 from ..options import (
@@ -184,7 +184,7 @@ def update(
     True
     """
     original = model if isinstance(model, Model) else load(model)
-    old = as_trained(original)  # without any words that `add_vectors` has added
+    old = model_without_added_words(original)
     _require_updatable(old)
     user_options, function = split_off_tokenizer(options)
     display = Progress(progress)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..corpus.vocabulary import Vocabulary
 from ..methods.fit import InitialVectors
-from ..model.model import Model, as_trained, contents_of
+from ..model.model import Model, contents_of, model_without_added_words
 from ..options import WINDOW_METHODS
 from ..runtime.arrays import Floats, Longs
 from ..runtime.errors import RobustgramError, list_some
@@ -50,7 +50,7 @@ class WarmStart:
         is_window_method = model.options.get("method") in WINDOW_METHODS
         self._uses_matrices = is_window_method and not altered_words(model)
         if self._uses_matrices:
-            self._model = as_trained(model)
+            self._model = model_without_added_words(model)
             self.dim = int(model.options["dim"])
         else:
             self._model = model

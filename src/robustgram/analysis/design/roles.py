@@ -1,4 +1,9 @@
-"""Which column plays which role in a question about groups: --by, --step, --control, --cluster."""
+"""Which column plays which role in a question about groups.
+
+The values of the column --by are the groups, and --step cuts them into spans if they are numbers or
+dates. The columns of --control are held fixed. Documents that share a value of --cluster, such as
+an author, count as one source.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,6 +17,8 @@ from ...runtime.errors import UsageError
 Step: TypeAlias = float | str | None  # a width in the column's unit, or one of CALENDAR_UNITS
 
 CALENDAR_UNITS = ("quarter", "month", "week", "day")
+# The unit of a column of dates is the year, so these steps are plain numbers. Months and days are
+# of uneven length, and keep their names.
 _YEARS_BY_NAME = {"year": 1.0, "decade": 10.0, "century": 100.0}
 
 
@@ -31,9 +38,13 @@ class ColumnRoles:
         cluster: str | None = None,
         cluster_needs_by: bool = True,
     ) -> Self:
-        """Check the arguments as the user gave them."""
+        """Check the arguments as the user gave them.
+
+        A question that also works without groups, as `senses` does, sets `cluster_needs_by` False.
+        """
         step = _read_step(step)
-        controls = (control,) if isinstance(control, str) else tuple(control or ())
+        named_controls = [control] if isinstance(control, str) else control or ()
+        controls = tuple(name for name in named_controls if name)  # an empty field of a form is ""
         if not by:
             dependent = {"--step": step, "--control": controls}
             if cluster_needs_by:
@@ -49,7 +60,7 @@ class ColumnRoles:
         flag_of_column = {}
         if self.by:
             flag_of_column[self.by] = "--by"
-        for control in filter(None, self.controls):
+        for control in self.controls:
             flag_of_column[control] = "--control"
         if self.cluster:
             flag_of_column[self.cluster] = "--cluster"
@@ -59,7 +70,7 @@ class ColumnRoles:
 def _read_step(step: Step) -> Step:
     """Turn "20" into 20, "decade" into 10 and "Months" into "month", and refuse what is no step."""
     if isinstance(step, str):
-        name = step.strip().lower().removesuffix("s")
+        name = step.strip().lower().replace("centuries", "century").removesuffix("s")
         if name in CALENDAR_UNITS:
             return name
         step = _YEARS_BY_NAME.get(name) or _number_or_text(step)
@@ -67,9 +78,8 @@ def _read_step(step: Step) -> Step:
         step = step.item()
     if step is None or (isinstance(step, int | float) and 0 < step < math.inf):
         return step
-    raise UsageError(
-        f"--step must be a number above 0, or one of {', '.join(CALENDAR_UNITS)}, not {step!r}."
-    )
+    names = ", ".join([*reversed(_YEARS_BY_NAME), *CALENDAR_UNITS])
+    raise UsageError(f"--step must be a number above 0, or one of {names}, not {step!r}.")
 
 
 def _number_or_text(text: str) -> float | str:
