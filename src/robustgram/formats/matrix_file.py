@@ -17,7 +17,8 @@ _TOO_LARGE = 1e15  # a number from here on counts as not finite
 def _split_cells(line: str, size: int) -> list[str]:
     """A line's cells, without quotes or empty cells. The matrix has `size` columns.
 
-    Commas part the cells only if nothing else does. Otherwise they are decimal commas.
+    A comma is a decimal comma in "0,5;1,5" and in "0,5 1,5". It separates the cells in "0.5,1.5"
+    and in "0.5, 1.5".
     """
     fields = line.split()
     is_spaced = len(fields) >= size > 1 and not fields[0].endswith(",")
@@ -38,7 +39,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _shape_advice(size: int) -> str:
-    return f"It needs {size:,} rows of {size:,} numbers, since the vectors have so many."
+    return f"It needs {size:,} rows of {size:,} numbers, one for each dimension of the vectors."
 
 
 def _read_rows(path: Path, size: int) -> list[tuple[int, list[str]]]:
@@ -81,6 +82,6 @@ def read_square(path: Path, size: int) -> Floats:
         except ValueError as error:
             raise RobustgramError(f"{where}: {error}. {advice}") from None
         if not (abs(values) < _TOO_LARGE).all():
-            raise RobustgramError(f"{where}, has no finite number. {advice}")
+            raise RobustgramError(f"{where}, has a number that is not finite. {advice}")
         matrix[row] = values
     return matrix

@@ -55,7 +55,7 @@ def _native_registers() -> Registers:
 
 
 NATIVE = _native_registers()  # loops along rows fill these registers
-LANES = 8  # the floats in all vectors but those of such loops, on any processor
+LANES = 8  # the floats in a vector, on any processor, unless a function asks for the native width
 MATCHED_BYTES = 64  # the bytes that `Pointer.match_bytes` compares, one for each bit of its result
 
 _I8 = ir.IntType(8)
@@ -153,12 +153,13 @@ class Lanes:
         fraction = self - (shifted - rounder)
         power = fraction.polynomial(_EXP2_COEFFICIENTS)
         shifts = _int_vector([_MANTISSA_BITS] * len(self))
+        # Shifting left drops the rounder's own bits, and puts the whole number in the exponent.
         exponent_bits = builder.shl(builder.bitcast(shifted.value, shifts.type), shifts)
         bits = builder.add(builder.bitcast(power.value, shifts.type), exponent_bits)
         return self._wrap(builder.bitcast(bits, self.value.type))
 
     def inverse_root(self) -> "Lanes":
-        """1 / √self, by the processor's estimate and a Newton step where it has one."""
+        """1 / √self. The flag "fast" lets LLVM use the processor's estimate and a Newton step."""
         root = self._intrinsic("sqrt")
         root.fastmath.add("fast")
         return self._wrap(self.builder.fdiv(self._operand(1.0), root, flags=("fast",)))
@@ -186,16 +187,26 @@ def _in_pairs(vectors: Sequence[Lanes]) -> Iterator[tuple[Lanes, Lanes]]:
     return zip(vectors[::2], [*vectors[1::2], vectors[-1]], strict=False)
 
 
-def _fold_pairs(vectors: Sequence[Lanes], lanes: Sequence[int], distance: int) -> list[Lanes]:
-    """Turn each two vectors into one, by adding to their `lanes` the lanes `distance` further."""
-    partners = [lane + distance for lane in lanes]
-    return [a.pick(lanes, b) + a.pick(partners, b) for a, b in _in_pairs(vectors)]
+def _fold_pairs(vectors: Sequence[Lanes], indices: Sequence[int], distance: int) -> list[Lanes]:
+    """Turn each two vectors into one, which has sums of two lanes.
+
+    The two are laid end to end. The lane at each of the `indices` is added to the one that is
+    `distance` further on.
+    """
+    partners = [index + distance for index in indices]
+    return [a.pick(indices, b) + a.pick(partners, b) for a, b in _in_pairs(vectors)]
 
 
 def packed_totals(vectors: Sequence[Lanes], lanes: int) -> list[Lanes]:
     """Sum the lanes of each vector, and pack the sums in order into vectors of `lanes` floats.
 
-    `lanes` is the length of the given vectors, or twice that.
+    `lanes` is the length of the given vectors, or twice that. Each fold halves the number of
+    vectors, and the lanes that each sum is spread over. With four vectors a to d of four lanes:
+
+        the first fold gives    [a0+a1, a2+a3, b0+b1, b2+b3] and [c0+c1, c2+c3, d0+d1, d2+d3]
+        the second fold gives   [Σa, Σb, Σc, Σd]
+
+    Lanes beyond the last sum hold copies of other sums.
     """
     size = len(vectors[0])
 
@@ -203,7 +214,7 @@ def packed_totals(vectors: Sequence[Lanes], lanes: int) -> list[Lanes]:
     even_lanes = []
     for block in range(0, size, 4):
         even_lanes += [block, block + 2, size + block, size + block + 2]
-    for _ in range(2):
+    for _ in range(2):  # from four lanes to two, and from two to one
         vectors = _fold_pairs(vectors, even_lanes, distance=1)
 
     # Then add neighbouring blocks, until each sum is in one lane.
@@ -270,6 +281,7 @@ class Pointer:
         builder = self.builder
         vector_type = ir.VectorType(_I8, MATCHED_BYTES)
         actual = builder.load(self._address_of(vector_type), align=1)
+        # In llvmlite, a vector that is made from None has zeros in all its lanes.
         in_first_lane = builder.insert_element(
             vector_type(None), builder.trunc(value, _I8), _I32(0)
         )
@@ -338,7 +350,7 @@ class Code:
 
     @contextmanager
     def loop(self, stop: Scalar, step: int = 1) -> Iterator[Scalar]:
-        """A loop at run time, from 0 to `stop`, which runs at least once and is not unrolled."""
+        """A loop at run time, from 0 to `stop`, which runs at least once."""
         builder = self.builder
         entry = builder.block
         body = builder.append_basic_block("loop")
@@ -409,12 +421,13 @@ def _as_intrinsic(write: Callable[..., Any], lanes: int) -> Callable[..., Any]:
         return context.get_dummy_value() if return_type == types.void else result
 
     def type_call(context: Any, *positional: Any, **keywords: Any) -> Any:
+        # Numba passes its `context` first, where `write` has its `code`.
         _, *argument_types = signature.bind(context, *positional, **keywords).args
         if not all(map(context.can_convert, argument_types, parameter_types)):
             return None
         return return_type(*parameter_types), generate
 
-    cast(Any, type_call).__signature__ = signature
+    cast(Any, type_call).__signature__ = signature  # Numba matches keyword arguments against it
     type_call.__name__ = write.__name__
     return cast(Callable[..., Any], intrinsic(type_call))
 
@@ -422,8 +435,8 @@ def _as_intrinsic(write: Callable[..., Any], lanes: int) -> Callable[..., Any]:
 def emitted(lanes: int = LANES) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Let kernels call a function `write(code, *arguments)`, without its first argument.
 
-    The other parameters and the result are annotated with the types above. The types are exact, so
-    a read-only, strided or float64 array in place of a `FloatArray` fails to compile. The
-    function's vectors have `lanes` floats.
+    The other parameters and the result are annotated with the types above. Arrays must match
+    exactly, so a read-only, strided or float64 array in place of a `FloatArray` fails to compile.
+    The function's vectors have `lanes` floats.
     """
     return lambda write: _as_intrinsic(write, lanes)

@@ -38,7 +38,7 @@ def checksums(array: NDArray[Any]) -> Ids:
     sums = [np.zeros(0, np.int32)]
     for start in range(0, len(data), _BATCH_BYTES):
         sums.append(_page_sums(data[start : start + _BATCH_BYTES]))
-        spool.release(array)
+        spool.release(array)  # frees the memory that a mapped file has taken. The values stay.
     return np.concatenate(sums)
 
 
@@ -74,7 +74,8 @@ class Checked:
             first_page = self._is_verified.find(0, batch_stop, stop_page)
 
     def __getitem__(self, part: slice) -> NDArray[Any]:
-        start, stop, _ = part.indices(len(self.base))
+        start, stop, step = part.indices(len(self.base))
+        assert step > 0
         self._verify(start * self.base.itemsize, stop * self.base.itemsize)
         return self.base[part]
 

@@ -5,7 +5,9 @@ so on that holds no other run, and removes only the file that it took.
 
 Besides its arrays, a checkpoint has a *record*: a dictionary that describes the run (see
 `Checkpoint._run_facts`). The record has the options twice: as the user had `given` them, and as
-they were `chosen` once the automatic ones had been filled in from the corpus.
+they were `chosen` once the automatic ones had been filled in from the corpus. Its `moment` says
+how far training had come. Threads are "in lockstep" if they wait for one another in fixed rounds,
+which is what --deterministic asks for.
 """
 
 import glob
@@ -87,7 +89,7 @@ def _find_earlier_runs(base_path: Path) -> dict[Path, _Record]:
 
 def _is_running(record: _Record) -> bool:
     """Whether the run that wrote a record is still going on, on this machine."""
-    # A record that names no process is treated as this process's, and so as a run that is over.
+    # An old record names no process and no run. The defaults here make it count as over.
     pid, start_time = record.get("process", (os.getpid(), 0))
     if pid == os.getpid():
         return record.get("run") in _active_run_ids
@@ -104,7 +106,8 @@ def _options_mismatch(
 ) -> RobustgramError | None:
     """The error to report if the run at `path` was given other options, or else None."""
     options = _compared_options(given_options)
-    # In the first release, the default of --lr was a fixed number, and its checkpoints record that.
+    # Today an --lr that is not given is worked out from the corpus. The first release filled in the
+    # plain default at once, and `fixed_lr` marks the checkpoints that it wrote.
     if record["fixed_lr"] and given_options.lr == AUTOMATIC:
         options["lr"] = OPTIONS["lr"].default
     for name, earlier_value in record["given"].items():
@@ -137,8 +140,9 @@ class Checkpoint:
     """The file that holds one run's state.
 
     Make it before the corpus is read, and call `with_resumed_rules` and `match_options`. Once the
-    corpus is read, call `begin` and `start_clock`. The method then calls `save` whenever it is
-    `due`. At each step, the earlier runs that turn out to differ from this one are ruled out.
+    corpus is read, call `begin` and `start_clock`. At each of these steps, the earlier runs that
+    turn out to differ from this one are ruled out. Training then calls `save` whenever one is
+    `due`.
     """
 
     # These are set by `begin`.
@@ -213,8 +217,9 @@ class Checkpoint:
     def match_options(self, user_options: Options) -> dict[str, Any]:
         """Rule out the earlier runs that were given other options.
 
-        If a run is to be resumed, return the values that it chose before it read its text, by
-        their options' names. The text must be read with those again.
+        If a run is to be resumed, return those of its choices that decide which words are read, by
+        their options' names. The text must be read with the same choices again. One of them is
+        --learn-count, the fewest uses that a word needs to take part in training.
         """
         self._rule_out(partial(_options_mismatch, user_options))
         if not (self._resume and self._earlier_runs):

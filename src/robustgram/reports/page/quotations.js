@@ -9,8 +9,8 @@ const MAX_CITED_COLUMNS = 12;
 const MAX_CITED_LENGTH = 60;
 
 /**
- * The passages of a word in some concordances. A passage that does not name its word belongs to
- * each word of the text that it matched, so a match of "New York" is a passage of "york".
+ * The passages of a word in some concordances. Some passages have no field `word`. Such a passage
+ * belongs to each word of its `match`, so a match of "New York" is a passage of "york".
  * @param {string} word
  * @param {Result<Passage>[]} results
  */
@@ -51,7 +51,8 @@ function blockquote(text, citation) {
 }
 
 /**
- * The name of a passage's group. It is empty where the texts are not cut into groups.
+ * The name of a passage's group. It is empty where the texts are not cut into groups. A `span` is
+ * the group's full label, such as "1900–1909", where `group` has only its first value.
  * @param {Passage} passage
  */
 function passageGroupName({ span, group }) {
@@ -61,7 +62,8 @@ function passageGroupName({ span, group }) {
 }
 
 /**
- * Where a passage is from: its group, its document's other columns, and its file and line.
+ * Where a passage is from: its group, its document's other columns, and its file and line. A
+ * written report has those columns as one text, `about`. The server sends them as `cells`.
  * @param {Passage} passage
  */
 function passageCitation(passage) {
@@ -89,10 +91,10 @@ function quotePassage(passage, otherWords = []) {
  * A button that saves some passages of a word.
  * @param {string} word
  * @param {Passage[]} passages
- * @param {string} texts The texts that the passages are from
+ * @param {string} textsLabel The words that name the texts from which the passages come
  * @param {string} selection The sentence that says which passages these are
  */
-function passagesCsvButton(word, passages, texts, selection) {
+function passagesCsvButton(word, passages, textsLabel, selection) {
   const rows = passages.map((passage) => {
     const cells = Object.entries(passage.cells ?? {}).map(
       ([column, value]) => `${column}: ${value}`,
@@ -104,7 +106,7 @@ function passagesCsvButton(word, passages, texts, selection) {
       name: `${word} passages`,
       columns: ["span", "file", "line", "left", "match", "right", "about"],
       rows,
-      texts,
+      texts: textsLabel,
       description: `Passages of “${word}”. ${selection}`,
     },
     "Download these passages (CSV)",

@@ -8,8 +8,8 @@
 // - `firm_a` and `firm_b` list the neighbours that are stable under resampling.
 // - `drivers_a` and `drivers_b` list the context words that set each side apart.
 
-/** What separates the words of a set or a phrase, as in "king|queen" or "new_york". */
-const SET_OR_PHRASE_SEPARATOR = /[|_]/;
+/** What separates the words of a set or a phrase, as in "king|queen" or "new york". */
+const SET_OR_PHRASE_SEPARATOR = /[|_ ]/;
 
 /**
  * The words that name a word's two sides, such as "in **early** and in **late**".
