@@ -1,185 +1,252 @@
-"""Whether `compare` finds changes that were planted in real text, and those that people see."""
+"""Whether `compare` finds changes that were planted in real text, and those that people see.
 
-import csv
-import io
+A change is planted by swapping two words in some of the texts. Each case of `swaps` is a function
+of the bench and a random generator, which returns the comparison and the swaps that were planted.
+"""
+
 import re
-import tarfile
 import time
-import warnings
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from harness import heading, row
-from planted import dealt, demo, pairs_among, pretrained, samples, spread_words, swapped, table
-from quality import SLICES
+from archives import DWUG, dwug_text, dwug_uses, dwug_word, read_tables
+from harness import format_range, print_heading, print_row, share_at_most, silence_warnings
+from planted import (
+    article_samples,
+    choose_swaps,
+    demo_messages,
+    select,
+    split_at_random,
+    swap_in_some,
+    swap_words,
+    widespread_words,
+    wikipedia_model,
+    write_table,
+)
+from quality import SLICE_STARTS
 from scipy.stats import spearmanr
 
 import robustgram
 from robustgram.analysis.questions.steps.observer import Observer
 from robustgram.analysis.statistics.observations import unweighted
 
+_N_PAIRS = 20  # of words that are swapped
+_MIN_TEXTS = 6  # on each side, that a word must be in to be swapped
+_PYTHON_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)  # a block of code in Markdown
 
-def _precision(found, wanted):
-    hits = np.array([change.word in wanted for change in found.changes])
-    return (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / len(wanted)
+
+def _average_precision(comparison, planted_words):
+    """The mean share of planted words in the ranking, from its top down to each planted word."""
+    is_planted = np.array([change.word in planted_words for change in comparison.changes])
+    precisions = np.cumsum(is_planted) / np.arange(1, len(is_planted) + 1)
+    return precisions[is_planted].sum() / len(planted_words)
 
 
 def _articles(bench):
-    return bench.tokens(10**6, SLICES[1]).read_text("utf-8").split("\n\n")
+    return bench.tokens(10**6, start=SLICE_STARTS[1]).read_text("utf-8").split("\n\n")
 
 
-def _sides(share, changed=1):
-    def run(bench, random):
-        a, b = sides = dealt(_articles(bench), share, random)
-        swaps = pairs_among(spread_words(sides, 6), 20)
-        b = [swapped(text, swaps) if random.random() < changed else text for text in b]
-        return robustgram.compare(a, b, threads=bench.threads), swaps
-
-    return run
+def _two_sides(bench, random, second_share, changed_share=1):
+    """The second side gets `second_share` of the articles, and `changed_share` of those change."""
+    first, second = split_at_random(_articles(bench), second_share, random)
+    planted = choose_swaps(widespread_words([first, second], _MIN_TEXTS), _N_PAIRS)
+    is_changed = random.random(len(second)) < changed_share
+    second = swap_in_some(second, planted, is_changed)
+    return robustgram.compare(first, second, threads=bench.threads), planted
 
 
 def _gradual(bench, random):
     """The share of articles that have the swaps rises evenly from none to all over a century."""
     articles = _articles(bench)
     years = random.integers(100, size=len(articles))
-    halves = [
-        [text for text, year in zip(articles, years, strict=True) if year // 50 == half]
-        for half in (0, 1)
-    ]
-    swaps, late = pairs_among(spread_words(halves, 6), 20), random.random(len(years)) < years / 99
-    texts = [swapped(text, swaps) if on else text for text, on in zip(articles, late, strict=True)]
-    path = table(bench, year=1900 + years, text=texts)
-    return robustgram.compare(path, by="year", threads=bench.threads), swaps
+    halves = select(articles, years < 50), select(articles, years >= 50)
+    planted = choose_swaps(widespread_words(halves, _MIN_TEXTS), _N_PAIRS)
+    is_changed = random.random(len(years)) < years / 99
+    path = write_table(bench, year=1900 + years, text=swap_in_some(articles, planted, is_changed))
+    return robustgram.compare(path, by="year", threads=bench.threads), planted
 
 
-def _amid_drift(bench, random):
+def _amid_real_change(bench, random):
     """The demo's words are swapped from 1900 on, where many others truly change."""
-    texts, years, _ = demo(bench)
-    sides = [
-        [text for text, year in zip(texts, years, strict=True) if (year < 1900) == on]
-        for on in (1, 0)
-    ]
-    swaps = pairs_among(spread_words(sides, 6), 20, random.integers(1000))
-    return robustgram.compare(
-        sides[0], [swapped(t, swaps) for t in sides[1]], threads=bench.threads
-    ), swaps
+    texts, years, _ = demo_messages(bench)
+    early = select(texts, years < 1900)
+    late = select(texts, years >= 1900)
+    words = widespread_words([early, late], _MIN_TEXTS)
+    planted = choose_swaps(words, _N_PAIRS, seed=random.integers(1000))
+    late = [swap_words(text, planted) for text in late]
+    return robustgram.compare(early, late, threads=bench.threads), planted
 
 
 SWAPS = {
-    "Equal sides": _sides(0.5),
-    "Sides of 85% and 15%": _sides(0.15),
-    "Swapped in half of one side's articles": _sides(0.5, 0.5),
+    "Equal sides": partial(_two_sides, second_share=0.5),
+    "Sides of 85% and 15%": partial(_two_sides, second_share=0.15),
+    "Swapped in half of one side's articles": partial(
+        _two_sides, second_share=0.5, changed_share=0.5
+    ),
     "Swapped in ever more articles over a century": _gradual,
-    "From 1900 on, in the demo": _amid_drift,
+    "From 1900 on, in the demo": _amid_real_change,
 }
 
 
 def swaps(bench, cases=SWAPS):
+    """How high the swapped words are ranked, and how many of them are discoveries."""
     columns = "Average precision", "Range", "Found, of 40", "Other discoveries"
-    heading("Twenty pairs of words swapped in 1M words", "Change", *columns)
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
-    for name, case in cases.items():
-        runs = [case(bench, np.random.default_rng(seed)) for seed in range(bench.repeats)]
-        scores = [_precision(*run) for run in runs]
-        true = [sum(c.significant for c in found.changes if c.word in own) for found, own in runs]
-        false = np.mean([found.discoveries for found, _ in runs]) - np.mean(true)
-        spread = f"{min(scores):.2f} to {max(scores):.2f}"
-        row(name, f"{np.mean(scores):.2f}", spread, float(np.mean(true)), float(false))
+    print_heading("Twenty pairs of words swapped in 1M words", "Change", *columns)
+    silence_warnings()
+    for name, run_case in cases.items():
+        precisions = []
+        planted_discoveries = []
+        all_discoveries = []
+        for seed in range(bench.repeats):
+            comparison, planted = run_case(bench, np.random.default_rng(seed))
+            precisions.append(_average_precision(comparison, planted))
+            planted_changes = [change for change in comparison.changes if change.word in planted]
+            planted_discoveries.append(sum(change.significant for change in planted_changes))
+            all_discoveries.append(comparison.discoveries)
+        print_row(
+            name,
+            f"{np.mean(precisions):.2f}",
+            format_range(precisions, digits=2),
+            np.mean(planted_discoveries),
+            np.mean(all_discoveries) - np.mean(planted_discoveries),
+        )
 
 
 def turns(bench):
-    heading("Two words swap within a century of 3M words", "Words", "Uses", "Ranks", "Year", "turn")
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
+    """Whether `compare` finds the turn, which is the year from which two words are swapped."""
+    columns = "Words", "Uses", "Ranks", "Year", "turn"
+    print_heading("Two words swap within a century of 3M words", *columns)
+    silence_warnings()
     for seed in range(bench.repeats):
-        articles, random = samples(bench, 3 * 10**6)[seed % 4], np.random.default_rng(seed)
-        years, turn = random.integers(1900, 2000, len(articles)), random.integers(1925, 1975)
-        own = pairs_among(spread_words([articles], 80), 1, seed)
-        texts = [swapped(t, own) if y >= turn else t for t, y in zip(articles, years, strict=True)]
-        found = robustgram.compare(
-            table(bench, year=years, text=texts), by="year", threads=bench.threads
-        )
-        ranked = [(at, c) for at, c in enumerate(found.changes, 1) if c.word in own]
-        cells = [(c.word, c.count_a + c.count_b, at, turn, c.turn) for at, c in ranked]
-        row(*(", ".join(map(str, dict.fromkeys(column))) for column in zip(*cells, strict=True)))
+        articles = article_samples(bench, 3 * 10**6)[seed % 4]
+        random = np.random.default_rng(seed)
+        years = random.integers(1900, 2000, len(articles))
+        true_turn = random.integers(1925, 1975)
+        planted = choose_swaps(widespread_words([articles], min_texts=80), n_pairs=1, seed=seed)
+        texts = swap_in_some(articles, planted, years >= true_turn)
+        path = write_table(bench, year=years, text=texts)
+        comparison = robustgram.compare(path, by="year", threads=bench.threads)
+
+        cells_by_word = []
+        for rank, change in enumerate(comparison.changes, 1):
+            if change.word in planted:
+                n_uses = change.count_a + change.count_b
+                cells_by_word.append([change.word, n_uses, rank, true_turn, change.turn])
+        # The two words share one row, in which a value that both have is printed once.
+        print_row(*(_join_distinct(values) for values in zip(*cells_by_word, strict=True)))
+
+
+def _join_distinct(values):
+    return ", ".join(str(value) for value in dict.fromkeys(values))
 
 
 def judged(bench, embedder=None):
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
-    with tarfile.open(bench.data / "change/dwug_en.tar.xz") as archive:
-        tables = {
-            member.name: list(
-                csv.DictReader(
-                    io.TextIOWrapper(archive.extractfile(member), "utf-8"),
-                    delimiter="\t",
-                    quoting=csv.QUOTE_NONE,
-                )
-            )
-            for member in archive
-            if member.name.endswith(("/uses.csv", "opt/stats_groupings.csv"))
-        }
-    grades = next(rows for name, rows in tables.items() if name.endswith("groupings.csv"))
-    truth = {entry["lemma"].split("_")[0]: float(entry["change_graded"]) for entry in grades}
-    sides = {"1": [], "2": []}
-    for use in (use for name in tables if name.endswith("uses.csv") for use in tables[name]):
-        start, stop = map(int, use["indexes_target_token"].split(":"))
-        text, lemma = use["context"], use["lemma"].split("_")[0]
-        sides[use["grouping"]].append(f"{text[:start]} {lemma} {text[stop:]}")
-    found = robustgram.compare(
-        *sides.values(), words=list(truth), model=pretrained(bench), embedder=embedder
+    """How well `compare` agrees with people on how much each word of DWUG EN has changed."""
+    silence_warnings()
+    grades = read_tables(bench.data / DWUG, r"opt/stats_groupings\.csv$")[0]
+    peoples_grade = {dwug_word(row): float(row["change_graded"]) for row in grades}
+    texts_by_period = {"1": [], "2": []}
+    for uses_of_word in dwug_uses(bench):
+        for use in uses_of_word:
+            texts_by_period[use["grouping"]].append(dwug_text(use))
+    comparison = robustgram.compare(
+        texts_by_period["1"],
+        texts_by_period["2"],
+        words=list(peoples_grade),
+        model=wikipedia_model(bench),
+        embedder=embedder,
     )
-    heading("Spearman with people's ranking in DWUG EN", "Column", "Words", "Correlation")
+    tested = [change for change in comparison.changes if change.q is not None]
+
+    print_heading("Spearman with people's ranking in DWUG EN", "Column", "Words", "Correlation")
     for column in ("change", "effect", "distance"):
-        both = [(getattr(c, column), truth[c.word]) for c in found.changes if c.q is not None]
-        row(f"`{column}`", len(both), f"{spearmanr(both).statistic:.2f}")
+        pairs = [(getattr(change, column), peoples_grade[change.word]) for change in tested]
+        print_row(f"`{column}`", len(pairs), f"{spearmanr(pairs).statistic:.2f}")
+
+
+def _embedder_from_manual():
+    """The function `embed` that docs/studies.md defines."""
+    page = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
+    (recipe,) = [code for code in _PYTHON_BLOCK.findall(page) if "torch" in code]
+    definitions, _, _ = recipe.partition("\n\n\nstudy")  # the rest uses `embed` on a study
+    namespace = {}
+    exec(definitions, namespace)
+    return namespace["embed"]
 
 
 def transformer(bench):
-    """The manual's own recipe for an embedder. It needs PyTorch and transformers."""
-    page = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
-    (recipe,) = (code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "torch" in code)
-    exec(recipe.partition("\n\n\nstudy")[0], names := {})
+    """Test the manual's own recipe for an embedder. It needs PyTorch and transformers."""
+    embed = _embedder_from_manual()
     start = time.perf_counter()
-    judged(bench, names["embed"])
+    judged(bench, embed)
     print(f"\nThat took {time.perf_counter() - start:.0f} s.")
-    sides = dealt(samples(bench, 400_000)[0], 0.5, np.random.default_rng(0))
-    words = spread_words(sides, 8)[-200:]
-    heading("Nothing differs", "Drift", "Words", "Discoveries", "p ≤ 0.05")
+
+    sides = split_at_random(article_samples(bench, 400_000)[0], 0.5, np.random.default_rng(0))
+    words = widespread_words(sides, min_texts=8)[-200:]
+    print_heading("Nothing differs", "Drift", "Words", "Discoveries", "p ≤ 0.05")
     for drift in ("remove", "keep"):
-        given = {"model": pretrained(bench), "embedder": names["embed"], "drift": drift}
-        found = robustgram.compare(*sides, words=words, **given)
-        share = np.mean([c.p <= 0.05 for c in found.changes if c.p is not None])
-        row(drift, found.tested, found.discoveries, f"{share:.1%}")
+        comparison = robustgram.compare(
+            *sides, words=words, model=wikipedia_model(bench), embedder=embed, drift=drift
+        )
+        p_values = [change.p for change in comparison.changes if change.p is not None]
+        share = share_at_most(p_values, 0.05)
+        print_row(drift, comparison.tested, comparison.discoveries, f"{share:.1%}")
 
 
-def _with_uses_alike(self, queries, offsets, observe=Observer.observe):
-    return unweighted(observe(self, queries, offsets))
+def _with_uses_alike(regress):
+    """A version of `regress` that gives every use of a word the same weight, as conText does."""
+    real_observe = Observer.observe
+
+    def observe_unweighted(observer, queries, offsets):
+        return unweighted(real_observe(observer, queries, offsets))
+
+    def regress_unweighted(**keywords):
+        with patch.object(Observer, "observe", observe_unweighted):
+            return regress(**keywords)
+
+    return regress_unweighted
 
 
 def congress(bench):
-    """conText's quick start has squared norms of 10.139940 for party and 6.908761 for gender."""
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
+    """Repeat the quick start of the R package conText, and then test it with clusters.
+
+    That quick start has squared norms of 10.139940 for party and 6.908761 for gender.
+    """
+    silence_warnings()
     folder = bench.data / "congress"
-    given = {
-        "formula": "party + gender",
-        "model": folder / "glove.txt.xz",
-        "threads": bench.threads,
-    }
-    ours = partial(robustgram.regress, folder / "speeches.csv", tokenizer="whitespace", **given)
-    theirs = partial(ours, transform=folder / "transform.txt.gz")
-    heading("`immigration` in Congress, by conText's embedder", "Term", "Squared norm")
-    for found in theirs(words="immigration", drift="keep"):
-        row(found.term, f"{found.squared_norm:.6f}")
+    regress_our_way = partial(
+        robustgram.regress,
+        folder / "speeches.csv",
+        tokenizer="whitespace",
+        formula="party + gender",
+        model=folder / "glove.txt.xz",
+        threads=bench.threads,
+    )
+    regress_as_context = partial(regress_our_way, transform=folder / "transform.txt.gz")
+    print_heading("`immigration` in Congress, by conText's embedder", "Term", "Squared norm")
+    for estimate in regress_as_context(words="immigration", drift="keep"):
+        print_row(estimate.term, f"{estimate.squared_norm:.6f}")
+
     columns = "p of gender for `immigration`", "All words' p ≤ 0.001: party", "Gender"
-    heading("With speakers as clusters", "Embedder", "Drift", *columns)
-    alike = patch.object(Observer, "observe", _with_uses_alike)(ours)
-    for name, regress in (("conText's", theirs), ("Ours, with uses alike", alike), ("Ours", ours)):
+    print_heading("With speakers as clusters", "Embedder", "Drift", *columns)
+    regress_by_embedder = {
+        "conText's": regress_as_context,
+        "Ours, with uses alike": _with_uses_alike(regress_our_way),
+        "Ours": regress_our_way,
+    }
+    for name, regress in regress_by_embedder.items():
         for drift in ("keep", "remove"):
-            found = regress(cluster="nominate_dim1", drift=drift)
-            p = {(r.term, r.word): r.p for r in found if r.p is not None}
-            sure = (
-                sum(own <= 0.001 for (t, _), own in p.items() if t == term)
-                for term in ("party", "gender")
+            p_by_word = {"party": {}, "gender": {}}
+            # Every speaker has a score of their own in this column, so it tells them apart.
+            for estimate in regress(cluster="nominate_dim1", drift=drift):
+                if estimate.p is not None:
+                    p_by_word[estimate.term][estimate.word] = estimate.p
+            print_row(
+                name,
+                drift,
+                f"{p_by_word['gender']['immigration']:.2g}",
+                sum(p <= 0.001 for p in p_by_word["party"].values()),
+                sum(p <= 0.001 for p in p_by_word["gender"].values()),
             )
-            row(name, drift, f"{p['gender', 'immigration']:.2g}", *sure)

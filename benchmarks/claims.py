@@ -4,15 +4,16 @@ import lzma
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import Bench
+from harness import TESTS, Bench
+from planted import split_at_random
 
 import robustgram
 
-SCORE = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
 SEEDS = 4, 5, 6  # not those of the docs' table, since the claims should hold for any
 
 
@@ -23,46 +24,52 @@ def data():
 
 @pytest.fixture(scope="module")
 def wikipedia(data, tmp_path_factory):
-    """Makes a file of the first so many tokens."""
-    return Bench(data, tmp_path_factory.mktemp("text"), 2, 1).tokens
+    """A function that gives the path of a file of the first so many tokens."""
+    return Bench(data, work=tmp_path_factory.mktemp("text"), threads=2, repeats=1).tokens
 
 
 @pytest.fixture(scope="module")
 def score(data):
-    def score(model, tests=SCORE):
-        return 100 * np.mean(
-            [robustgram.evaluate(model, data / "similarity" / t).score for t in tests]
-        )
+    """A function that gives a model's mean of Spearman × 100 over some similarity files."""
 
-    return score
+    def mean_score(model, tests=TESTS):
+        scores = [robustgram.evaluate(model, data / "similarity" / name).score for name in tests]
+        return 100 * np.mean(scores)
+
+    return mean_score
 
 
 @pytest.fixture(scope="module")
 def gains(wikipedia, score):
     """Robust Gram's worst score less skip-gram's best, on a million words.
 
-    The first is of the penalties alone, and the second has the other defaults too.
+    One gain is that of the penalties alone, and the other is with the rest of the defaults too.
     """
-    corpus, shared = wikipedia(10**6), {"dim": 300, "window": 10, "epochs": 20, "lr": 0.05}
+    corpus = wikipedia(10**6)
+    shared_options = {"dim": 300, "window": 10, "epochs": 20, "lr": 0.05}
+    penalties = {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5}
+    other_defaults_off = {"spelling": 0, "sample": 1e-3, "whiten": 0, "learn_count": 0}
+    methods = [{"method": "sg", "sample": 1e-3}, penalties | other_defaults_off, penalties]
 
-    def scored(options):  # on one thread, so that the seed fixes the result
-        return score(robustgram.train(corpus, threads=1, **shared, **options))
+    def train_and_score(options):  # on one thread, so that the seed fixes the result
+        return score(robustgram.train(corpus, threads=1, **shared_options, **options))
 
-    flags = {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5}
-    alone = {"spelling": 0, "sample": 1e-3, "whiten": 0, "learn_count": 0}
-    methods = {"method": "sg", "sample": 1e-3}, flags | alone, flags
+    runs = [{**method, "seed": seed} for method, seed in product(methods, SEEDS)]
     with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(scored, [{**method, "seed": seed} for method in methods for seed in SEEDS])
-        scores = np.reshape(list(runs), (len(methods), -1))
-    return scores[1:].min(axis=1) - scores[0].max()
+        scores = list(pool.map(train_and_score, runs))
+    skip_gram, alone, with_defaults = np.reshape(scores, (len(methods), len(SEEDS)))
+    return {
+        "alone": alone.min() - skip_gram.max(),
+        "with the defaults": with_defaults.min() - skip_gram.max(),
+    }
 
 
 def test_shrink_and_tie_alone_gain_more_than_seed_noise(gains):
-    assert gains[0] > 2
+    assert gains["alone"] > 2
 
 
 def test_the_penalties_gain_five_points_with_the_other_defaults(gains):
-    assert gains[1] >= 5
+    assert gains["with the defaults"] >= 5
 
 
 def test_the_defaults_beat_tuned_fasttext(wikipedia, score):
@@ -92,17 +99,18 @@ def test_every_method_learns_at_its_defaults(wikipedia, score, options, least):
 
 
 def test_compare_finds_swapped_words(data):
-    """Articles are dealt to two sides at random, and three pairs of words are swapped on one."""
+    """Articles go to two sides at random, and three pairs of words are swapped on one side."""
     with lzma.open(data / "enwiki-15m.txt.xz", "rt", encoding="utf-8") as file:
-        articles = np.array(file.read(5_000_000).lower().split("\n\n"), object)
-    second = np.random.default_rng(0).random(len(articles)) < 0.5
+        articles = file.read(5_000_000).lower().split("\n\n")
+    first, second = split_at_random(articles, 0.5, np.random.default_rng(0))
     swaps = {"city": "water", "king": "system", "book": "army"}
     swaps |= {new: old for old, new in swaps.items()}
-    sides = (
-        list(articles[~second]),
-        [re.sub(r"\w+", lambda w: swaps.get(w[0], w[0]), a) for a in articles[second]],
-    )
-    found = robustgram.compare(*sides, dim=64, epochs=6, shrink=0.6, spelling=0)
-    marked = [change.word for change in found.changes if change.significant]
+
+    def swap_word(match):
+        return swaps.get(match[0], match[0])
+
+    second = [re.sub(r"\w+", swap_word, article) for article in second]
+    comparison = robustgram.compare(first, second, dim=64, epochs=6, shrink=0.6, spelling=0)
+    marked = [change.word for change in comparison.changes if change.significant]
     assert set(marked[:6]) == set(swaps)
-    assert len(marked) <= 0.005 * found.tested
+    assert len(marked) <= 0.005 * comparison.tested

@@ -1,16 +1,31 @@
 """Whether p-values hold under every kind of term, control and cluster, where nothing differs.
 
-The texts are the demo's, whose language does change with the year and the speaker. The column under
-test follows the control, and is dealt to whole clusters if those are nested.
+The texts are the demo's, whose language does change with the year and the speaker. Each case has a
+made-up column to test, which has no effect of its own. That column is correlated with the case's
+control, and with its clusters, so a test that ignored either would make false discoveries.
+
+There are two kinds of cluster. Speakers are nested in the column: all of a speaker's texts have one
+value. Authors are crossed with it, and have habits of their own.
 """
 
-import warnings
+from collections.abc import Callable
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from calibration import RUNS
-from harness import heading, row
-from planted import demo, demo_model, excerpts, pairs_among, spread_words, swapped, table
+from harness import print_heading, print_row, share_at_most, silence_warnings
+from planted import (
+    choose_swaps,
+    demo_messages,
+    demo_model,
+    number_values,
+    random_excerpts,
+    swap_in_some,
+    swap_words,
+    widespread_words,
+    write_table,
+)
 from scipy.stats import false_discovery_control
 
 import robustgram
@@ -28,73 +43,135 @@ from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.corpus.encoded import Extras
 from robustgram.runtime.progress import Progress
 
-TERMS = {  # how a hidden number becomes the column, and the formula if it is for `regress`
-    "Two groups": (lambda x: np.where(x > 0.3, "a", "b"), None),
-    "Five groups": (lambda x: np.array([*"abcde"])[np.digitize(x, [-1, -0.3, 0.3, 1])], None),
-    "Ordered groups": (lambda x: np.rint(10 * x), None),
-    "Three levels": (lambda x: np.array([*"abc"])[np.digitize(x, [-0.5, 0.5])], "{}"),
-    "A slope": (lambda x: np.round(x, 3), "{}"),
-    "An interaction": (lambda x: np.where(x > 0, "a", "b"), "genre * {}"),
+_ERA_YEARS = 50
+
+
+class _Term(NamedTuple):
+    """A kind of column to test."""
+
+    make_column: Callable  # from a hidden number (n_texts,) for each text, to the column's values
+    formula: str | None  # for `regress`, with {} for the column's name. None means `compare`.
+
+
+def _letters(hidden, cuts):
+    """The letter a for each hidden number below the first cut, b up to the next, and so on."""
+    return np.array(list("abcde"))[np.digitize(hidden, cuts)]
+
+
+TERMS = {
+    "Two groups": _Term(lambda hidden: np.where(hidden > 0.3, "a", "b"), None),
+    "Five groups": _Term(lambda hidden: _letters(hidden, [-1, -0.3, 0.3, 1]), None),
+    "Ordered groups": _Term(lambda hidden: np.rint(10 * hidden), None),
+    "Three levels": _Term(lambda hidden: _letters(hidden, [-0.5, 0.5]), "{}"),
+    "A slope": _Term(lambda hidden: np.round(hidden, 3), "{}"),
+    "An interaction": _Term(lambda hidden: np.where(hidden > 0, "a", "b"), "genre * {}"),
 }
-CONTROLS, CLUSTERS = (None, "era", "year"), (None, "speaker", "author")
+CONTROLS = None, "era", "year"
+CLUSTERS = None, "speaker", "author"
 CASES = list(product(TERMS, CONTROLS, CLUSTERS))
 
 
-def _study(bench, run, model):
-    """Speakers are nested in the column. Authors are crossed with it, and have habits of their own.
+def _column_name(case):
+    return f"x{CASES.index(case)}"
+
+
+def _with_habits(texts, author_ids, genre_ids, random):
+    """The texts with ten pairs of words swapped by each author, and ten more in genre 1.
+
+    `author_ids` and `genre_ids` are (n_texts,).
+    """
+    words = widespread_words([texts], min_texts=30)
+    n_authors = author_ids.max() + 1
+    author_habits = [choose_swaps(words, 10, seed=random.integers(10**6)) for _ in range(n_authors)]
+    genre_habit = choose_swaps(words, 10, seed=random.integers(10**6))
+    texts = swap_in_some(texts, genre_habit, genre_ids == 1)
+    return [
+        swap_words(text, author_habits[author_id])
+        for text, author_id in zip(texts, author_ids, strict=True)
+    ]
+
+
+def _clustered_noise(cluster, speaker_ids, author_ids, random):
+    """A standard normal number (n_texts,) for each text.
+
+    A speaker's texts all share one, if the cluster is "speaker". An author's share a part of
+    theirs, if it is "author".
+    """
+    noise = random.normal(size=len(speaker_ids))
+    if cluster == "speaker":
+        return noise[speaker_ids]
+    if cluster == "author":
+        noise_of_author = random.normal(size=len(author_ids))
+        return 0.8 * noise + 0.6 * noise_of_author[author_ids]
+    return noise
+
+
+def _make_columns(bench, run, random):
+    """The columns of one run's table by name: the controls, the cases', the clusters and the text.
 
     In every other run the authors are the speakers, and otherwise they write at all times.
     """
-    (texts, years, speakers), random = demo(bench), np.random.default_rng(run)
-    texts, speaker = excerpts(texts, 1700, random), np.unique(speakers, return_inverse=True)[1]
-    author = speaker if run % 2 else random.integers(24, size=len(years))
-    genre, words = random.integers(2, size=len(years)), spread_words([texts], 30)
-    habits = [pairs_among(words, 10, random.integers(10**6)) for _ in range(author.max() + 2)]
-    texts = [
-        swapped(text, habits[-1]) if on else text for text, on in zip(texts, genre, strict=True)
-    ]
-    texts = [swapped(text, habits[own]) for text, own in zip(texts, author, strict=True)]
-    middle = (np.bincount(speaker, years) / np.bincount(speaker))[speaker]
+    texts, years, speakers = demo_messages(bench)
+    texts = random_excerpts(texts, 1700, random)
+    speaker_ids = number_values(speakers)
+    author_ids = speaker_ids if run % 2 else random.integers(24, size=len(texts))
+    genre_ids = random.integers(2, size=len(texts))
+    texts = _with_habits(texts, author_ids, genre_ids, random)
+
+    mean_year_of_speaker = np.bincount(speaker_ids, weights=years) / np.bincount(speaker_ids)
+    speaker_years = mean_year_of_speaker[speaker_ids]
+    eras = speaker_years // _ERA_YEARS  # so that no speaker is in two eras
     columns = {
         "year": years,
-        "era": [f"era {at}" for at in middle // 50],
-        "genre": np.array([*"xy"])[genre],
+        "era": [f"era {era}" for era in eras],
+        "genre": np.array(["x", "y"])[genre_ids],
     }
-    for number, (term, control, cluster) in enumerate(CASES):
-        own = random.normal(size=len(years))
-        if cluster == "speaker":
-            own = own[speaker]
-        elif cluster:
-            own = 0.8 * own + 0.6 * random.normal(size=len(years))[author]
-        when = {
-            None: 1905,
-            "era": middle // 50 * 50 + 25,
-            "year": middle if cluster == "speaker" else years,
-        }
-        columns[f"x{number}"] = TERMS[term][0](own + np.tanh((when[control] - 1905) / 60))
-    columns |= {"speaker": speakers, "author": author}
-    order = random.permutation(len(years))
-    shuffled = {
-        name: np.array(own, object)[order] for name, own in (columns | {"text": texts}).items()
-    }
+    for case in CASES:
+        term, control, cluster = case
+        hidden = _clustered_noise(cluster, speaker_ids, author_ids, random)
+        # The column rises with time, but only as far as the control can account for.
+        if control == "era":
+            hidden += _rise_with_time(eras * _ERA_YEARS + _ERA_YEARS / 2)
+        elif control == "year":
+            hidden += _rise_with_time(speaker_years if cluster == "speaker" else years)
+        columns[_column_name(case)] = TERMS[term].make_column(hidden)
+    return columns | {"speaker": speakers, "author": author_ids, "text": texts}
+
+
+def _rise_with_time(years):
+    """A number for each year, which goes from about −1 in 1790 to about 1 in 2020."""
+    return np.tanh((years - 1905) / 60)
+
+
+def _make_study(bench, run, model):
+    """The study of one run, whose rows are shuffled so that their order shows no clusters."""
+    random = np.random.default_rng(run)
+    columns = _make_columns(bench, run, random)
+    order = random.permutation(len(columns["text"]))
+    shuffled = {name: np.array(values, object)[order] for name, values in columns.items()}
     request = StudyRequest(
         {"threads": bench.threads}, Progress(), Extras(every_column=True), VectorArguments(model)
     )
-    return open_study([table(bench, **shuffled)], request)
+    return open_study([write_table(bench, **shuffled)], request)
 
 
-def _tested(study, words, column, term, control, cluster):
-    """Each word's p for the term under test, as `regress` or `compare` works it out."""
-    formula = TERMS[term][1]
+def _p_values(study, words, case):
+    """Each word's p for the case's column, as `regress` or `compare` works it out."""
+    term, control, cluster = case
+    column = _column_name(case)
+    formula = TERMS[term].formula
     if formula:
         return _p_of_regress(study, words, formula.format(column), control, cluster)
-    return _p_of_compare(study, words, ColumnRoles.of_arguments(column, None, control, cluster))
+    roles = ColumnRoles.of_arguments(by=column, control=control, cluster=cluster)
+    return _p_of_compare(study, words, roles)
 
 
 def _p_of_regress(study, words, tested_formula, control, cluster):
-    formula = Formula(f"{tested_formula} + {control or 1}")
+    """The p-values of the tested term alone. To estimate the other terms would only cost time."""
+    control_term = control if control else "1"
+    formula = Formula(f"{tested_formula} + {control_term}")
     design = formula.design(study.columns(formula.flags(cluster)), cluster, study.options)
-    tested_name = tested_formula.replace(" * ", ":")
+    tested_name = tested_formula.replace(" * ", ":")  # of "a * b", the interaction "a:b" is tested
     (tested_term,) = [term for term in design.terms if term_name(term) == tested_name]
     observer = observer_of(study, design, "remove")
     estimator = Estimator(observer, design, study.options.min_count)
@@ -114,18 +191,31 @@ def _p_of_compare(study, words, roles):
     return [finding.row.p for finding in findings if finding]
 
 
-def designs(bench, runs=RUNS, wanted=CASES):
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
-    model, results = robustgram.load(demo_model(bench)), {case: [] for case in wanted}
+def _has_discovery(p_values):
+    """Whether any p is significant at a false discovery rate of 5%, by Benjamini and Yekutieli."""
+    return false_discovery_control(p_values, method="by").min() <= 0.05
+
+
+def designs(bench, runs=RUNS, cases=CASES):
+    silence_warnings()
+    model = robustgram.load(demo_model(bench))
+    p_values_by_case = {case: [] for case in cases}  # each has a list of p-values for each run
     for run in range(runs):
-        study = _study(bench, run, model)
+        study = _make_study(bench, run, model)
         words = testable_words(study)[run % 10 :: 10]
-        for case, own in results.items():
-            own.append(_tested(study, words, f"x{CASES.index(case)}", *case))
+        for case in cases:
+            p_values_by_case[case].append(_p_values(study, words, case))
+
     columns = "Term", "Control", "Cluster", "Words", f"Runs of {runs} with a discovery"
-    heading("Nothing differs, in each design", *columns, "p ≤ 0.05", "p ≤ 0.001")
-    for (term, control, cluster), own in results.items():
-        p = np.concatenate(own)
-        found = sum(false_discovery_control(each, method="by").min() <= 0.05 for each in own)
-        shares = (f"{np.mean(p <= 10**-d if d > 1 else p <= 0.05):.{d}%}" for d in (1, 3))
-        row(term, control or "", cluster or "", len(p) // runs, found, *shares)
+    print_heading("Nothing differs, in each design", *columns, "p ≤ 0.05", "p ≤ 0.001")
+    for (term, control, cluster), p_values_by_run in p_values_by_case.items():
+        p_values = np.concatenate(p_values_by_run)
+        print_row(
+            term,
+            control if control else "",
+            cluster if cluster else "",
+            len(p_values) // runs,
+            sum(map(_has_discovery, p_values_by_run)),
+            f"{share_at_most(p_values, 0.05):.1%}",
+            f"{share_at_most(p_values, 0.001):.3%}",
+        )

@@ -1,4 +1,4 @@
-"""What the benchmarks share: the data, timing of whole processes, and the score."""
+"""What the benchmarks share: the data, the timing of whole processes, the score, and the tables."""
 
 import json
 import lzma
@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -20,125 +21,185 @@ from robustgram.model.vectors import Vectors
 from robustgram.text.word_pairs import read_judgements
 
 ROBUSTGRAM = [sys.executable, "-m", "robustgram"]
+# The settings at which we are timed beside other programs, which are called peers.
 SETTINGS = "--dim 100 --window 5 --sample 1e-3 --epochs 5 --lr 0.025 --no-center"
-SLICE = 45
 TESTS = "EN-WS-353-ALL.txt", "EN-MEN-TR-3k.txt", "EN-RW-STANFORD.txt", "EN-SIMLEX-999.txt"
 
-# A child's peak memory starts at its parent's, so a small process does the launching.
+_SECONDS_BETWEEN_HALTS = 45
+_TOKEN = re.compile(r"[^\W_]+")  # a run of letters and digits, such as "café" or "1914"
+
+# This program runs a command, and prints its seconds and peak megabytes as JSON. A child's peak
+# memory starts at its parent's, so the command has to be launched by a small process.
 _LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
 status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
-seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(json.dumps([seconds, peak / 1e6 * (1 if sys.platform == "darwin" else 1024)]))
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+print(json.dumps([seconds, peak / 1e6 * bytes_per_unit]))
 sys.exit(status)
 """
 
 
 @dataclass(frozen=True)
 class Run:
+    """What one command took."""
+
     seconds: float
-    megabytes: float
-    log: str
+    megabytes: float  # of memory, at the peak
+    log: str  # the command's standard error
 
 
-def timed(*command, env=None, meanwhile=None):
-    """With `meanwhile`, the process is halted every SLICE seconds while that is called."""
-    launch, halted = [sys.executable, "-c", _LAUNCHER, *map(str, command)], 0.0
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(launch, env=env, **pipes) as process:
+def run_timed(*command, env=None, meanwhile=None):
+    """Run a command and return its `Run`. If the command fails, the benchmarks end.
+
+    `meanwhile` is a function that is called every 45 seconds, while the command is halted. The time
+    of those halts is left out of the result.
+    """
+    arguments = [str(argument) for argument in command]
+    timeout = _SECONDS_BETWEEN_HALTS if meanwhile else None
+    halted_seconds = 0.0
+    with subprocess.Popen(
+        [sys.executable, "-c", _LAUNCHER, *arguments],
+        env=env,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as launcher:
         while True:
             try:
-                printed, log = process.communicate(timeout=SLICE if meanwhile else None)
+                measurements, log = launcher.communicate(timeout=timeout)
                 break
             except subprocess.TimeoutExpired:
-                start, family = time.perf_counter(), psutil.Process(process.pid).children(True)
-                for member in family:
-                    member.suspend()
-                try:
-                    meanwhile()
-                finally:
-                    for member in family:
-                        member.resume()
-                halted += time.perf_counter() - start
-    if process.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{log}")
-    seconds, megabytes = json.loads(printed)
-    return Run(seconds - halted, megabytes, log)
+                halted_seconds += _halt_children_during(launcher, meanwhile)
+    if launcher.returncode:
+        sys.exit(f"{' '.join(arguments)} failed:\n{log}")
+    seconds, megabytes = json.loads(measurements)
+    return Run(seconds - halted_seconds, megabytes, log)
 
 
-def median(runs):
+def _halt_children_during(process, function):
+    """Call `function` while all that `process` started is halted. Return the seconds it took."""
+    start = time.perf_counter()
+    children = psutil.Process(process.pid).children(recursive=True)
+    for child in children:
+        child.suspend()
+    try:
+        function()
+    finally:
+        for child in children:
+            child.resume()
+    return time.perf_counter() - start
+
+
+def median_run(runs):
+    """The run that took the median time."""
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def tokenize(text):
+    """The lower-cased runs of letters and digits in a text."""
+    return _TOKEN.findall(text.lower())
 
 
 @dataclass(frozen=True)
 class Bench:
-    data: Path
-    work: Path
+    """The folders and settings of one sitting. Every benchmark is a function that takes one."""
+
+    data: Path  # the folder that docs/benchmarks.md describes
+    work: Path  # a temporary folder
     threads: int
     repeats: int
-    glove: Path | None = None
-    pword2vec: Path | None = None
+    glove: Path | None = None  # the folder of Stanford's programs
+    pword2vec: Path | None = None  # Intel's program
 
     @property
     def model(self):
+        """The file to which `train` saves, which holds the latest model."""
         return self.work / "benchmark.model"
 
     def raw(self):
+        """The path of the Wikipedia text as it was written."""
         path = self.work / "raw.txt"
         if not path.exists():
             path.write_bytes(lzma.decompress((self.data / "enwiki-15m.txt.xz").read_bytes()))
         return path
 
     def tokens(self, limit=None, start=0):
-        """Lower-cased runs of letters and digits with lines kept, which every program is given."""
+        """The path of the Wikipedia text as tokens, with its lines kept. Every program gets this.
+
+        The file has `limit` tokens, or all. It begins with the first line after `start` tokens.
+        """
         path = self.work / f"tokens-{limit}-{start}.txt"
-        if not path.exists():
-            left = limit or sys.maxsize
-            with (
-                self.raw().open(encoding="utf-8") as lines,
-                path.open("w", encoding="utf-8") as out,
-            ):
-                for line in lines:
-                    words = re.findall(r"[^\W_]+", line.lower())
-                    if start > 0:  # to the first line after so many words
-                        start -= len(words)
-                        continue
-                    words = words[:left]
-                    print(*words, file=out)
-                    if not (left := left - len(words)):
-                        break
+        if path.exists():
+            return path
+        n_to_skip = start
+        n_to_write = limit if limit else sys.maxsize
+        with self.raw().open(encoding="utf-8") as lines, path.open("w", encoding="utf-8") as out:
+            for line in lines:
+                words = tokenize(line)
+                if n_to_skip > 0:
+                    n_to_skip -= len(words)
+                    continue
+                words = words[:n_to_write]
+                print(*words, file=out)
+                n_to_write -= len(words)
+                if n_to_write == 0:
+                    break
         return path
 
     def train(self, corpus, flags, env=None):
+        """Time `robustgram train` with a string of `flags`, and return the `Run`."""
         command = "train", corpus, "-o", self.model, "--threads", self.threads, *flags.split()
-        return timed(*ROBUSTGRAM, *command, env=env)
+        return run_timed(*ROBUSTGRAM, *command, env=env)
 
-    def scores(self, vectors=None, among=None):
-        """Spearman × 100 for each of TESTS, on covered pairs. By default, of the last model."""
-        vectors = vectors or robustgram.load(self.model)
-        tests = [read_judgements(self.data / "similarity" / name) for name in TESTS]
-        return [100 * score_test(vectors, test.lowered(), among).score for test in tests]
+    def read_tests(self):
+        """The similarity files of TESTS, in lower case."""
+        return [read_judgements(self.data / "similarity" / name).lowered() for name in TESTS]
 
     def score(self, vectors=None, among=None):
-        return mean(self.scores(vectors, among))
+        """The mean over TESTS of Spearman × 100. Without `vectors`, the latest model is scored.
+
+        A pair is scored only if the vectors have both its words, and so has `among` if it is given.
+        """
+        if vectors is None:
+            vectors = robustgram.load(self.model)
+        return mean(100 * score_test(vectors, test, among).score for test in self.read_tests())
 
 
-def peer_vectors(path, **layout):
+def load_peer_vectors(path, **layout):
+    """Another program's vectors. `layout` has gensim's keywords that describe the file."""
     from gensim.models import KeyedVectors
 
     loaded = KeyedVectors.load_word2vec_format(path, **layout)
-    return Vectors(
-        Vocabulary(loaded.index_to_key, np.zeros(len(loaded), int)), np.array(loaded.vectors)
-    )
+    no_counts = np.zeros(len(loaded), int)
+    return Vectors(Vocabulary(loaded.index_to_key, no_counts), np.array(loaded.vectors))
 
 
-def row(*cells):
-    print("| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |")
-    sys.stdout.flush()
+def silence_warnings():
+    """Keep robustgram's warnings, such as that a sample is small, out of the tables."""
+    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
 
 
-def heading(title, *columns):
+def format_range(values, digits=1):
+    """The lowest and the highest value, as in "8.9 to 14.2"."""
+    return f"{min(values):.{digits}f} to {max(values):.{digits}f}"
+
+
+def share_at_most(p_values, level):
+    """The share of the p-values that are at most `level`. By chance it is `level` itself."""
+    return np.mean(np.array(p_values) <= level)
+
+
+def print_row(*cells):
+    """Print a row of a Markdown table. A float gets one decimal."""
+    texts = [f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print("| " + " | ".join(texts) + " |", flush=True)
+
+
+def print_heading(title, *columns):
+    """Print a title, and the head of a Markdown table."""
     print(f"\n{title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
+    print_row(*columns)
+    print_row(*["---"] * len(columns))

@@ -12,61 +12,88 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-TYPES, SENTENCE, PARAGRAPH = 50_000, 20, 5  # words, words in a sentence, and sentences in that
+_VOCABULARY_SIZE = 50_000
+_WORDS_PER_SENTENCE = 20
+_SENTENCES_PER_PARAGRAPH = 5
+_WORDS_PER_DRAW = 100_000  # so that a large text is never in memory whole
+_LETTERS = list("etaoinshrdlucmfwypvbgé")
+_CONLLU_TAGS = "NOUN\tNN\tNumber=Sing\t0\tobj\t_\t_"  # the columns after the lemma
 
 
-def paragraphs(words):
+def _paragraphs(n_words):
+    """Random paragraphs with `n_words` in all. Each is a list of sentences, which list words."""
     random = np.random.default_rng(0)
-    letters, shares = list("etaoinshrdlucmfwypvbgé"), 1 / np.arange(1, TYPES + 1)
-    sizes = 2 + np.log(np.arange(1, TYPES + 1)).astype(int) * 2 // 3
-    vocabulary = np.array(["".join(random.choice(letters, size)) for size in sizes], object)
-    for start in range(0, words, 100_000):
-        shape = min(words - start, 100_000) // (SENTENCE * PARAGRAPH), PARAGRAPH, SENTENCE
-        yield from vocabulary[random.choice(TYPES, shape, p=shares / shares.sum())].tolist()
+    ranks = np.arange(1, _VOCABULARY_SIZE + 1)
+    word_lengths = 2 + np.log(ranks).astype(int) * 2 // 3  # rarer words are longer
+    spellings = ["".join(random.choice(_LETTERS, length)) for length in word_lengths]
+    vocabulary = np.array(spellings, object)
+    weights = 1 / ranks
+    chances = weights / weights.sum()
+    for start in range(0, n_words, _WORDS_PER_DRAW):
+        n_drawn = min(n_words - start, _WORDS_PER_DRAW)
+        n_paragraphs = n_drawn // (_WORDS_PER_SENTENCE * _SENTENCES_PER_PARAGRAPH)
+        shape = n_paragraphs, _SENTENCES_PER_PARAGRAPH, _WORDS_PER_SENTENCE
+        word_ids = random.choice(_VOCABULARY_SIZE, shape, p=chances)
+        yield from vocabulary[word_ids].tolist()
 
 
-def plain(paragraph):
+def _as_plain_text(paragraph):
     return "".join(" ".join(sentence) + ".\n" for sentence in paragraph)
 
 
-def tei(paragraph):
-    marked = (
-        f'{" ".join(s[:9])} <hi rend="i">{s[9]}</hi><lb/>\n{" ".join(s[10:])}.' for s in paragraph
-    )
-    return f"<p>{' '.join(marked)}</p>\n"
+def _as_tei(paragraph):
+    """A <p>, with a word in italics and a line break in the middle of each sentence."""
+    sentences = []
+    for words in paragraph:
+        before = " ".join(words[:9])
+        after = " ".join(words[10:])
+        sentences.append(f'{before} <hi rend="i">{words[9]}</hi><lb/>\n{after}.')
+    return f"<p>{' '.join(sentences)}</p>\n"
 
 
-def conllu(paragraph):
-    def rows(sentence):
-        tags = "NOUN\tNN\tNumber=Sing\t0\tobj\t_\t_"
-        return "".join(f"{n}\t{word}\t{word}\t{tags}\n" for n, word in enumerate(sentence, 1))
+def _as_conllu(paragraph):
+    lines = []
+    for words in paragraph:
+        lines.append(f"# sent_id = 1\n# text = {' '.join(words)}\n")
+        for number, word in enumerate(words, 1):
+            lines.append(f"{number}\t{word}\t{word}\t{_CONLLU_TAGS}\n")
+        lines.append("\n")
+    return "".join(lines)
 
-    return "".join(f"# sent_id = 1\n# text = {' '.join(s)}\n{rows(s)}\n" for s in paragraph)
 
-
-def jsonl(paragraph):
-    posts = ({"author": s[0], "score": 1, "body": " ".join(s) + "."} for s in paragraph)
+def _as_json_lines(paragraph):
+    """A post for each sentence."""
+    posts = [{"author": words[0], "score": 1, "body": " ".join(words) + "."} for words in paragraph]
     return "".join(json.dumps(post) + "\n" for post in posts)
 
 
-FORMATS = {
-    "txt": ("", plain, ""),
-    "xml": ("<TEI><teiHeader/><text><body>\n", tei, "</body></text></TEI>\n"),
-    "conllu": ("", conllu, ""),
-    "jsonl": ("", jsonl, ""),
+class _Format(NamedTuple):
+    format_paragraph: Callable
+    opening: str = ""  # of the whole file
+    closing: str = ""
+
+
+FORMATS = {  # by the ending of the file's name
+    "txt": _Format(_as_plain_text),
+    "xml": _Format(_as_tei, "<TEI><teiHeader/><text><body>\n", "</body></text></TEI>\n"),
+    "conllu": _Format(_as_conllu),
+    "jsonl": _Format(_as_json_lines),
 }
 
 
-def write(path, words):
-    opening, spelt, closing = FORMATS[path.suffix[1:]]
+def write(path, n_words):
+    """Write random text in the format that the path's ending names."""
+    file_format = FORMATS[path.suffix.removeprefix(".")]
     with path.open("w", encoding="utf-8") as file:
-        file.write(opening)
-        file.writelines(map(spelt, paragraphs(words)))
-        file.write(closing)
+        file.write(file_format.opening)
+        file.writelines(map(file_format.format_paragraph, _paragraphs(n_words)))
+        file.write(file_format.closing)
 
 
 def read(path):
@@ -76,16 +103,34 @@ def read(path):
     from robustgram.runtime.progress import Progress
 
     build(["load the kernels"], resolve({"min_count": 1}), Progress(False))
-    clock, processors = time.perf_counter(), time.process_time()
-    tokens = build(path, resolve({}), Progress(False)).tokens_read
-    seconds = time.perf_counter() - clock, time.process_time() - processors
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps([tokens, *seconds, peak * (1 if sys.platform == "darwin" else 1024)]))
+    clock_start = time.perf_counter()
+    processor_start = time.process_time()
+    n_tokens = build(path, resolve({}), Progress(False)).tokens_read
+    clock_seconds = time.perf_counter() - clock_start
+    processor_seconds = time.process_time() - processor_start
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit
+    print(json.dumps([n_tokens, clock_seconds, processor_seconds, peak_bytes]))
+
+
+def _measure(folder, ending, n_words):
+    """Write a file, read it in a new process, and print its row."""
+    path = folder / f"corpus.{ending}"
+    write(path, n_words)
+    printed = subprocess.check_output([sys.executable, __file__, "--read", path])
+    n_tokens, clock_seconds, processor_seconds, peak_bytes = json.loads(printed)
+    print(
+        f"| {ending} | {n_tokens:,} | {path.stat().st_size / 1e6:.0f} | "
+        f"{n_tokens / clock_seconds / 1e6:.2f} | {n_tokens / processor_seconds / 1e6:.2f} | "
+        f"{peak_bytes / 1e6:.0f} |",
+        flush=True,
+    )
+    path.unlink()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("formats", nargs="*", default=[*FORMATS], help=", ".join(FORMATS))
+    parser.add_argument("formats", nargs="*", default=list(FORMATS), help=", ".join(FORMATS))
     parser.add_argument("--words", type=int, default=2_000_000, help="and five times as many")
     parser.add_argument("--read", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -96,17 +141,8 @@ def main():
     print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for ending in arguments.formats:
-            for words in (arguments.words, 5 * arguments.words):
-                write(path := Path(folder) / f"corpus.{ending}", words)
-                printed = subprocess.check_output([sys.executable, __file__, "--read", path])
-                tokens, clock, processors, peak = json.loads(printed)
-                print(
-                    f"| {ending} | {tokens:,} | {path.stat().st_size / 1e6:.0f} | "
-                    f"{tokens / clock / 1e6:.2f} | {tokens / processors / 1e6:.2f} | "
-                    f"{peak / 1e6:.0f} |",
-                    flush=True,
-                )
-                path.unlink()
+            for n_words in (arguments.words, 5 * arguments.words):
+                _measure(Path(folder), ending, n_words)
 
 
 if __name__ == "__main__":

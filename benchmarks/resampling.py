@@ -4,12 +4,11 @@ Each document is a short excerpt of a long article, and the article is its clust
 shuffled and undated, so their order does not show which of them belong together.
 """
 
-import warnings
 from itertools import permutations
 
 import numpy as np
-from harness import heading, row
-from planted import longest, spread_words, table
+from harness import print_heading, print_row, silence_warnings
+from planted import articles_by_length, widespread_words, write_table
 
 import robustgram
 
@@ -30,7 +29,7 @@ def _shuffled_table(bench, excerpts_by_article, random):
     texts = [text for excerpts in excerpts_by_article for text in excerpts]
     articles = np.repeat(np.arange(len(excerpts_by_article)), EXCERPTS_PER_ARTICLE)
     order = random.permutation(len(texts))
-    return table(bench, article=articles[order], text=[texts[index] for index in order])
+    return write_table(bench, article=articles[order], text=[texts[index] for index in order])
 
 
 def _share_held(rows_by_sample):
@@ -43,19 +42,19 @@ def _share_held(rows_by_sample):
 
 
 def resampling(bench):
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
+    silence_warnings()
     random = np.random.default_rng(0)
-    articles = longest(bench)[: N_SAMPLES * ARTICLES_PER_SAMPLE]
+    articles = articles_by_length(bench)[: N_SAMPLES * ARTICLES_PER_SAMPLE]
     samples = [
         [_excerpts(articles[index]) for index in indices]
         for indices in random.permutation(len(articles)).reshape(N_SAMPLES, -1)
     ]
     whole_articles = [[" ".join(excerpts) for excerpts in sample] for sample in samples]
-    words = spread_words(whole_articles, 10)
+    words = widespread_words(whole_articles, min_texts=10)
     pairs = random.choice(words, (N_PAIRS, 2), replace=False).tolist()
 
     columns = "--cluster", "Pairs", "Hold another sample's", "Mean width"
-    heading("`stability` of random pairs, on excerpts of articles", *columns)
+    print_heading("`stability` of random pairs, on excerpts of articles", *columns)
     for cluster in (None, "article"):
         rows_by_sample = []
         for sample in samples:
@@ -63,4 +62,5 @@ def resampling(bench):
             rows = robustgram.stability(path, pairs=pairs, cluster=cluster, threads=bench.threads)
             rows_by_sample.append(rows)
         width = np.mean([pair.high - pair.low for rows in rows_by_sample for pair in rows])
-        row(cluster or "none", N_PAIRS, f"{_share_held(rows_by_sample):.1%}", f"{width:.2f}")
+        share_held = _share_held(rows_by_sample)
+        print_row(cluster if cluster else "none", N_PAIRS, f"{share_held:.1%}", f"{width:.2f}")

@@ -1,198 +1,295 @@
-"""How well kinds of use follow known senses, how far they repeat, and how their intervals hold."""
+"""How well kinds of use follow known senses, how far they repeat, and how their intervals hold.
+
+A kind is a cluster of a word's uses that `senses` finds. A sense is the truth, as people judged it
+or as it was planted. The ARI (adjusted Rand index) says how well two ways of sorting the same uses
+agree: it is 1 if they are the same, and 0 by chance.
+"""
 
 import csv
-import io
 import re
-import tarfile
 import time
 import tracemalloc
-import warnings
 from functools import cache
 from itertools import groupby, permutations
+from typing import NamedTuple
 
 import numpy as np
-from harness import heading, row
-from planted import demo, demo_model, pretrained, samples, spread_words, table
+from archives import dwug_text, dwug_uses, dwug_word, read_files, read_tables
+from harness import print_heading, print_row, silence_warnings
+from planted import (
+    article_samples,
+    demo_messages,
+    demo_model,
+    number_values,
+    widespread_words,
+    wikipedia_model,
+    write_table,
+)
 from sklearn.metrics import adjusted_rand_score
 
 import robustgram
 
-USES = 1000  # of a word, at most
-DEMO_WORDS = "welfare energy power interest union bill deficit program security labor".split()  # noqa: SIM905
+_MOST_USES = 1000  # of a word of CoarseWSD-20
+_LABELS_PER_SENSE = 5
+_NO_SENSE = "-1"  # what DWUG gives a use that people could not place
+_MERGED_WORD = "merged-word"
+_NOUNS = (
+    "river church music army school bridge planet disease language election railway wine "
+    "ship film island software horse tax temple engine"
+)
+_DEMO_WORDS = "welfare energy power interest union bill deficit program security labor"
+
+
+class _KnownWord(NamedTuple):
+    """A word, some texts that use it, and the word's true sense in each text."""
+
+    word: str
+    texts: list[str]
+    senses: list[str]
 
 
 @cache
 def _model(bench):
-    warnings.simplefilter("ignore", robustgram.RobustgramWarning)
-    return robustgram.load(pretrained(bench))
+    silence_warnings()
+    return robustgram.load(wikipedia_model(bench))
 
 
-def _files(path, pattern):
-    with tarfile.open(path) as archive:
-        wanted = (member for member in archive if re.search(pattern, member.name))
-        return {own.name: archive.extractfile(own).read().decode() for own in wanted}
+def _coarse_words(bench):
+    """Each word of CoarseWSD-20, with a random sample of its sentences."""
+    files = read_files(bench.data / "senses/CoarseWSD-20.tar.xz", r"\.(data|gold)\.txt$")
+    words = {name.split("/")[1] for name in files}  # as in CoarseWSD-20/apple/test.data.txt
+    for word in sorted(words):
+        uses = []
+        for part in ("train", "test"):
+            lines = files[f"CoarseWSD-20/{word}/{part}.data.txt"].strip().split("\n")
+            senses = files[f"CoarseWSD-20/{word}/{part}.gold.txt"].split()
+            for line, sense in zip(lines, senses, strict=True):
+                _, _, sentence = line.partition("\t")  # after the word's position in it
+                uses.append((sentence, sense))
+        indices = np.random.default_rng(0).permutation(len(uses))[:_MOST_USES]
+        sample = [uses[index] for index in indices]
+        yield _KnownWord(word, [text for text, _ in sample], [sense for _, sense in sample])
 
 
-def _rows(text):
-    return list(csv.DictReader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE))
+def _dwug_words(bench):
+    """Each word of DWUG EN in which people found two senses or more."""
+    sense_by_use = {}
+    for table in read_tables(bench.data / "senses/dwug_en_clusters.tar.xz", r"\.csv$"):
+        for row in table:
+            sense_by_use[row["identifier"]] = row["cluster"]
+    for uses in dwug_uses(bench):
+        texts = []
+        senses = []
+        for use in uses:
+            sense = sense_by_use.get(use["identifier"], _NO_SENSE)
+            if sense != _NO_SENSE:
+                texts.append(dwug_text(use))
+                senses.append(sense)
+        if len(set(senses)) > 1:
+            yield _KnownWord(dwug_word(uses[0]), texts, senses)
 
 
-def coarse(bench):
-    """Each word of CoarseWSD-20, with its sentences and their senses."""
-    files = _files(bench.data / "senses/CoarseWSD-20.tar.xz", r"\.(data|gold)\.txt$")
-    for word in sorted({name.split("/")[1] for name in files}):
-        data, gold = (
-            "\n".join(
-                files[f"CoarseWSD-20/{word}/{part}.{kind}.txt"].strip()
-                for part in ("train", "test")
-            )
-            for kind in ("data", "gold")
-        )
-        uses = list(zip(data.split("\n"), gold.split(), strict=True))
-        drawn = [uses[at] for at in np.random.default_rng(0).permutation(len(uses))[:USES]]
-        yield word, [line.partition("\t")[2] for line, _ in drawn], [sense for _, sense in drawn]
+def _merged_words(bench, first_share, n_uses=100):
+    """A hundred made-up words, each of which replaces two random nouns. Those are its senses.
+
+    The first noun has `first_share` of the word's uses.
+    """
+    random = np.random.default_rng(0)
+    paragraphs = "\n".join(article_samples(bench, 6 * 10**6)[0]).split("\n")
+    nouns = _NOUNS.split()
+    paragraphs_by_noun = {}
+    for noun in nouns:
+        paragraphs_by_noun[noun] = [text for text in paragraphs if f" {noun} " in text]
+    n_first = round(first_share * n_uses)
+
+    for _ in range(100):
+        pair = random.choice(nouns, 2, replace=False)
+        either_noun = re.compile(rf"\b({pair[0]}|{pair[1]})\b")
+        texts = []
+        senses = []
+        for noun, n_texts in zip(pair, (n_first, n_uses - n_first), strict=True):
+            candidates = paragraphs_by_noun[noun]
+            for index in random.choice(len(candidates), n_texts, replace=False):
+                text = candidates[index].replace(f" {noun} ", f" {_MERGED_WORD} ", 1)
+                texts.append(either_noun.sub("", text))  # a further use would give the sense away
+                senses.append(noun)
+        yield _KnownWord(_MERGED_WORD, texts, senses)
 
 
-def dwug(bench):
-    uses = _files(bench.data / "change/dwug_en.tar.xz", r"/uses\.csv$")
-    senses = _files(bench.data / "senses/dwug_en_clusters.tar.xz", r"\.csv$")
-    known = {r["identifier"]: r["cluster"] for text in senses.values() for r in _rows(text)}
-    for rows in map(_rows, uses.values()):
-        word, texts = rows[0]["lemma"].split("_")[0], []
-        rows = [own for own in rows if known.get(own["identifier"], "-1") != "-1"]
-        for own in rows:
-            start, stop = map(int, own["indexes_target_token"].split(":"))
-            texts.append(f"{own['context'][:start]} {word} {own['context'][stop:]}")
-        if len(set(truth := [known[own["identifier"]] for own in rows])) > 1:
-            yield word, texts, truth
-
-
-def merged(bench, share, uses=100):
-    """Paragraphs of two nouns picked at random, in which both are one made-up word."""
-    random, articles = np.random.default_rng(0), samples(bench, 6 * 10**6)[0]
-    nouns = "river church music army school bridge planet disease language election railway wine"
-    nouns = f"{nouns} ship film island software horse tax temple engine".split()
-    lines = [line for article in articles for line in article.split("\n")]
-    lines = {noun: [x for x in lines if f" {noun} " in x] for noun in nouns}
-    for pair in (random.choice(nouns, 2, replace=False) for _ in range(100)):
-        sizes = round(share * uses), uses - round(share * uses)
-        drawn = [
-            (lines[noun][at].replace(f" {noun} ", " merged-word ", 1), noun)
-            for noun, size in zip(pair, sizes, strict=True)
-            for at in random.choice(len(lines[noun]), size, replace=False)
-        ]
-        hidden = [re.sub(rf"\b({'|'.join(pair)})\b", "", text) for text, _ in drawn]
-        yield "merged-word", hidden, [noun for _, noun in drawn]
-
-
-def sort(bench, source, word, **given):
-    """The rows of `senses`, and those of --uses."""
+def _sort_uses(bench, study, word, **keywords):
+    """The result of `senses`, and the rows of its table --uses for the uses that got a kind."""
     path = bench.work / "uses.csv"
-    found = robustgram.senses(source, word, uses=path, threads=bench.threads, **given)
+    result = robustgram.senses(study, word, uses=path, threads=bench.threads, **keywords)
     with path.open(encoding="utf-8", newline="") as file:
-        return found, [use for use in csv.DictReader(file) if use["kind"]]
+        uses = [use for use in csv.DictReader(file) if use["kind"]]
+    return result, uses
+
+
+def _kind_of_each_use(bench, study, word, **keywords):
+    _, uses = _sort_uses(bench, study, word, **keywords)
+    return [use["kind"] for use in uses]
 
 
 def _commonest(senses):
-    return max(senses, key=list(senses).count)
+    return max(senses, key=senses.count)
 
 
-def _judged(bench, word, texts, truth):
-    """The shares' largest error, and the ARI by the typical uses, the commonest and labels."""
-    study = robustgram.Study(table(bench, text=texts, sense=truth), model=_model(bench))
-    found, uses = sort(bench, study, word)
-    true = np.array([use["sense"] for use in uses])
-    at = {use["place"]: use["sense"] for use in uses}
-    kinds = np.array([use["kind"] for use in uses])
-    readings = [{own.kind: _commonest([at[place] for place in own.places]) for own in found}]
-    readings.append({kind: _commonest(true[kinds == kind].tolist()) for kind in set(kinds)})
-    guesses = [np.array([reading[kind] for kind in kinds]) for reading in readings]
-    chosen = [use for sense in set(true) for use in [u for u in uses if u["sense"] == sense][:5]]
-    chosen = {use["use"]: use["sense"] for use in chosen}
-    (labels := bench.work / "labels.csv").write_text(
-        "use,kind\n" + "".join(f"{use},{sense}\n" for use, sense in chosen.items())
+def _guess_by_typical_uses(result, uses):
+    """A sense (n_uses,) for each use, as a reader would name its kind from the typical uses."""
+    sense_at_place = {use["place"]: use["sense"] for use in uses}
+    sense_of_kind = {}
+    for row in result:
+        sense_of_kind[row.kind] = _commonest([sense_at_place[place] for place in row.places])
+    return np.array([sense_of_kind[use["kind"]] for use in uses])
+
+
+def _guess_by_commonest_sense(uses):
+    """A sense (n_uses,) for each use: the commonest among all the uses of its kind."""
+    senses_by_kind = {}
+    for use in uses:
+        senses_by_kind.setdefault(use["kind"], []).append(use["sense"])
+    sense_of_kind = {kind: _commonest(senses) for kind, senses in senses_by_kind.items()}
+    return np.array([sense_of_kind[use["kind"]] for use in uses])
+
+
+def _write_labels(bench, uses):
+    """The path of a table for --labels, which gives the true sense of five uses of each sense."""
+    label_by_use = {}
+    for sense in {use["sense"] for use in uses}:
+        uses_of_sense = [use for use in uses if use["sense"] == sense]
+        for use in uses_of_sense[:_LABELS_PER_SENSE]:
+            label_by_use[use["use"]] = sense
+    lines = [f"{use},{sense}\n" for use, sense in label_by_use.items()]
+    path = bench.work / "labels.csv"
+    path.write_text("use,kind\n" + "".join(lines))
+    return path
+
+
+def _score_word(bench, known):
+    """The largest error in a sense's share, in points, and the ARIs of three ways to guess."""
+    path = write_table(bench, text=known.texts, sense=known.senses)
+    study = robustgram.Study(path, model=_model(bench))
+    result, uses = _sort_uses(bench, study, known.word)
+    true_senses = np.array([use["sense"] for use in uses])
+
+    by_typical_uses = _guess_by_typical_uses(result, uses)
+    by_commonest_sense = _guess_by_commonest_sense(uses)
+    by_labels = _kind_of_each_use(bench, study, known.word, labels=_write_labels(bench, uses))
+
+    largest_error = max(
+        abs(np.mean(by_typical_uses == sense) - np.mean(true_senses == sense))
+        for sense in set(true_senses)
     )
-    guesses.append(np.array([use["kind"] for use in sort(bench, study, word, labels=labels)[1]]))
-    error = max(abs(np.mean(guesses[0] == sense) - np.mean(true == sense)) for sense in set(true))
-    return 100 * error, *(adjusted_rand_score(true, guess) for guess in guesses)
+    guesses = by_typical_uses, by_commonest_sense, by_labels
+    return [100 * largest_error, *(adjusted_rand_score(true_senses, guess) for guess in guesses)]
 
 
 def senses(bench):
-    columns = (
-        "Error of shares",
-        "ARI by typical uses",
-        "By the commonest sense",
-        "From 5 labels each",
-    )
-    heading("Kinds against known senses", "Words", "Number", *columns)
-    cases = {"CoarseWSD-20": coarse(bench), "DWUG EN": dwug(bench)}
-    cases |= {f"Two merged, {share:.0%}": merged(bench, share) for share in (0.5, 0.8)}
-    for name, words in cases.items():
-        error, *scores = np.mean(found := [_judged(bench, *word) for word in words], axis=0)
-        row(name, len(found), error, *(f"{score:.2f}" for score in scores))
+    """How well the kinds follow senses that are known."""
+    ari_columns = "ARI by typical uses", "By the commonest sense", "From 5 labels each"
+    print_heading("Kinds against known senses", "Words", "Number", "Error of shares", *ari_columns)
+    cases = {
+        "CoarseWSD-20": _coarse_words(bench),
+        "DWUG EN": _dwug_words(bench),
+        "Two merged, 50%": _merged_words(bench, first_share=0.5),
+        "Two merged, 80%": _merged_words(bench, first_share=0.8),
+    }
+    for name, known_words in cases.items():
+        scores_by_word = [_score_word(bench, known) for known in known_words]
+        error, *aris = np.mean(scores_by_word, axis=0)
+        print_row(name, len(scores_by_word), error, *(f"{ari:.2f}" for ari in aris))
 
 
 def agreement(bench):
-    heading("Kinds of ten words of the demo", "Two seeds", "Mean ARI", "Least", "Most")
-    texts = demo(bench)[0]
-    fixed = robustgram.Study(texts, model=demo_model(bench))
-    cases = {"With one model": [(fixed, {"seed": seed}) for seed in (1, 2)]}
-    cases["Each with its own"] = [(robustgram.Study(texts, seed=seed), {}) for seed in (1, 2)]
+    """How far two seeds sort a word's uses alike."""
+    print_heading("Kinds of ten words of the demo", "Two seeds", "Mean ARI", "Least", "Most")
+    texts = demo_messages(bench).texts
+    shared_study = robustgram.Study(texts, model=demo_model(bench))
+    # Each case has two runs, and a run is a study and the keywords for `senses`.
+    cases = {
+        "With one model": [(shared_study, {"seed": seed}) for seed in (1, 2)],
+        "Each with its own": [(robustgram.Study(texts, seed=seed), {}) for seed in (1, 2)],
+    }
     for name, runs in cases.items():
-        each = (
-            [[use["kind"] for use in sort(bench, own, word, **given)[1]] for own, given in runs]
-            for word in DEMO_WORDS
-        )
-        scores = [adjusted_rand_score(*pair) for pair in each]
-        row(name, *(f"{f(scores):.2f}" for f in (np.mean, min, max)))
+        aris = []
+        for word in _DEMO_WORDS.split():
+            first, second = [
+                _kind_of_each_use(bench, study, word, **keywords) for study, keywords in runs
+            ]
+            aris.append(adjusted_rand_score(first, second))
+        print_row(name, f"{np.mean(aris):.2f}", f"{min(aris):.2f}", f"{max(aris):.2f}")
 
 
-def _held(rows):
-    """For pairs of groups, whether one's interval holds the other's share of each kind."""
-    for _, own in groupby(rows, lambda own: (own.word, own.kind)):
-        sure = [row for row in own if row.low is not None][:8]
-        yield from (a.low <= b.share <= a.high for a, b in permutations(sure, 2))
+def _interval_outcomes(rows):
+    """For pairs of groups, whether one's interval holds the other's share of the same kind."""
+    outcomes = []
+    for _, rows_of_kind in groupby(rows, lambda row: (row.word, row.kind)):
+        with_interval = [row for row in rows_of_kind if row.low is not None]
+        for row, other in permutations(with_interval[:8], 2):
+            outcomes.append(row.low <= other.share <= row.high)
+    return outcomes
+
+
+def _check_shares(bench, noun, texts, sources, model, group_counts, random):
+    """Print a row for each number of groups in `group_counts`.
+
+    `sources` (n_texts,) has the article or president that each text is from, which `noun` names.
+    Whole sources are assigned to the groups at random.
+    """
+    source_ids = number_values(sources)
+    n_sources = source_ids.max() + 1
+    common_words = widespread_words([texts], min_texts=60)[:1500]
+    group_columns = {}
+    column_names_by_count = {}
+    for n_groups in group_counts:
+        n_assignments = max(12 // n_groups, 1)  # few groups give few pairs, so assign them again
+        column_names = [f"in{n_groups}_{number}" for number in range(n_assignments)]
+        column_names_by_count[n_groups] = column_names
+        for name in column_names:
+            group_of_source = random.permutation(n_sources) % n_groups
+            group_columns[name] = group_of_source[source_ids]
+    path = write_table(bench, text=texts, unit=source_ids, **group_columns)
+    study = robustgram.Study(path, model=model)
+
+    for column_names in column_names_by_count.values():
+        outcomes = []
+        sources_with_word = []
+        for name in column_names:
+            words = random.choice(common_words, 30, replace=False).tolist()
+            rows = study.senses(words, by=name, cluster="unit", threads=bench.threads)
+            outcomes += _interval_outcomes(rows)
+            sources_with_word += [row.documents for row in rows]
+        group_size = f"{np.median(sources_with_word):.0f} {noun} with the word"
+        print_row(group_size, f"{len(outcomes):,}", f"{np.mean(outcomes):.1%}")
 
 
 def shares(bench):
-    """Articles, or presidents, are dealt into groups at random, so each is another such sample."""
-    heading("95% intervals of shares", "Each group has", "Intervals", "Hold another group's share")
-    random, articles = np.random.default_rng(0), samples(bench, 4 * 10**6)[0]
-    messages, _, speakers = demo(bench)
-    cases = {
-        "articles": (articles, np.arange(len(articles)), _model(bench), (2, 8, 40, 120)),
-        "presidents": (messages, speakers, demo_model(bench), (2, 4, 8)),
-    }
-    for noun, (texts, names, model, sizes) in cases.items():
-        units, common = np.unique(names, return_inverse=True)[1], spread_words([texts], 60)[:1500]
-        dealt = {
-            f"in{size}_{turn}": (random.permutation(units.max() + 1) % size)[units]
-            for size in sizes
-            for turn in range(max(12 // size, 1))
-        }
-        study = robustgram.Study(table(bench, text=texts, unit=units, **dealt), model=model)
-        for size in sizes:
-            held, documents = [], []
-            for by in (name for name in dealt if name.startswith(f"in{size}_")):
-                words = random.choice(common, 30, replace=False).tolist()
-                rows = study.senses(words, by=by, cluster="unit", threads=bench.threads)
-                held += _held(rows)
-                documents += (own.documents for own in rows)
-            name = f"{np.median(documents):.0f} {noun} with the word"
-            row(name, f"{len(held):,}", f"{np.mean(held):.1%}")
+    """Whether the intervals of shares hold, where each group is another sample of like texts."""
+    columns = "Each group has", "Intervals", "Hold another group's share"
+    print_heading("95% intervals of shares", *columns)
+    random = np.random.default_rng(0)
+    articles = article_samples(bench, 4 * 10**6)[0]
+    article_ids = np.arange(len(articles))
+    _check_shares(bench, "articles", articles, article_ids, _model(bench), (2, 8, 40, 120), random)
+    messages, _, speakers = demo_messages(bench)
+    _check_shares(bench, "presidents", messages, speakers, demo_model(bench), (2, 4, 8), random)
 
 
 def sorting(bench):
-    heading("`senses` of one word in a study, from Python", "Uses", "Seconds", "Peak MB")
+    """The time and memory of sorting a rare word, a frequent one, and a very frequent one."""
+    print_heading("`senses` of one word in a study, from Python", "Uses", "Seconds", "Peak MB")
     study = robustgram.Study(bench.tokens(), model=_model(bench))
     counts = study._corpus.counts
-    study.senses("music", threads=bench.threads)
-    for size in (1000, 10_000, 100_000):
-        word = study._corpus.keys[at := np.argmin(abs(counts - size))]
+    study.senses("music", threads=bench.threads)  # the first question does work that all share
+    for wanted_count in (1000, 10_000, 100_000):
+        word_id = np.argmin(abs(counts - wanted_count))
+        word = study._corpus.keys[word_id]
         start = time.perf_counter()
         study.senses(word, threads=bench.threads)
         seconds = time.perf_counter() - start
-        tracemalloc.start()
+
+        tracemalloc.start()  # which slows the code down, so memory has a run of its own
         study.senses(word, threads=bench.threads)
-        row(f"{counts[at]:,}", f"{seconds:.2f}", round(tracemalloc.get_traced_memory()[1] / 1e6))
+        _, peak_bytes = tracemalloc.get_traced_memory()
         tracemalloc.stop()
+        print_row(f"{counts[word_id]:,}", f"{seconds:.2f}", round(peak_bytes / 1e6))

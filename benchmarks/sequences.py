@@ -5,90 +5,142 @@ import re
 import warnings
 
 import numpy as np
-from harness import heading, row
+from harness import print_heading, print_row, tokenize
 
 import robustgram
 
+_SENTENCE_BREAK = re.compile(r"(?<=\.)\s")  # the space after a full stop
+# The words with which a sentence may open, in six classes.
+_OPENINGS = "in on after during by", "he his she", "it this", "these they", "however while", "a an"
 
-def purchases(data):
-    """Each customer's items less the last, and the step to that last one."""
+
+def _purchases(data):
+    """Each customer's items less the last, and each customer's step to that last item."""
     with lzma.open(data / "events/retail-train.txt.xz", "rt") as lines:
         log = [line.split() for line in lines]
-    return log, [
-        line.split() for line in (data / "events/retail-test.txt").read_text().splitlines()
-    ]
+    test_lines = (data / "events/retail-test.txt").read_text().splitlines()
+    return log, [line.split() for line in test_lines]
 
 
-def _logs(data):
-    (log, steps), random = purchases(data), np.random.default_rng(0)
-    yield "Purchases", log, steps
-
+def _short_sessions(log, random):
+    """The log's sequences cut into sessions of about four items, in a random order."""
     sessions = []
     for items in log:
         cuts = np.cumsum(1 + random.geometric(0.35, len(items)))
         parts = np.split(items, cuts[cuts < len(items)])
         sessions += [part.tolist() for part in parts if len(part) > 1]
     random.shuffle(sessions)
-    for size in (20_000, 3_000):
-        yield f"{size:,} short sessions", sessions[:size], [s[-2:] for s in sessions[-5000:]]
+    return sessions
 
-    def loosened(items):
-        places = np.arange(len(items)) + random.normal(0, 8, len(items))
-        return [items[at] for at in np.argsort(places)]
 
-    long = [loosened(list(dict.fromkeys(items))) for items in log if len(set(items)) >= 40][:1000]
-    yield "Long, loosely ordered", [items[:-4] for items in long], [items[-5:] for items in long]
+def _loosely_ordered(log, random):
+    """A thousand long sequences without repeats, in which each item has moved some eight places."""
+    sequences = []
+    for items in log:
+        distinct_items = list(dict.fromkeys(items))
+        n_items = len(distinct_items)
+        if n_items >= 40:
+            positions = np.arange(n_items) + random.normal(0, 8, n_items)
+            sequences.append([distinct_items[index] for index in np.argsort(positions)])
+    return sequences[:1000]
+
+
+def _logs(data):
+    """For each log, its name, the sequences to train on, and the sequences to predict."""
+    log, last_steps = _purchases(data)
+    yield "Purchases", log, last_steps
+
+    random = np.random.default_rng(0)
+    sessions = _short_sessions(log, random)
+    session_ends = [session[-2:] for session in sessions[-5000:]]
+    for n_sessions in (20_000, 3_000):
+        yield f"{n_sessions:,} short sessions", sessions[:n_sessions], session_ends
+
+    sequences = _loosely_ordered(log, random)
+    beginnings = [items[:-4] for items in sequences]
+    last_four_steps = [items[-5:] for items in sequences]
+    yield "Long, loosely ordered", beginnings, last_four_steps
 
 
 def events(bench):
+    """How well vectors predict the next item, beside co-occurrence counts and popularity."""
     columns = "Events", "Items", "Window", "Vectors", "Co-occurrence", "Popularity"
-    heading("Recall@10 of the next item", "Log", *columns)
-    for name, log, steps in _logs(bench.data):
+    print_heading("Recall@10 of the next item", "Log", *columns)
+    for name, log, test_sequences in _logs(bench.data):
         model = robustgram.train(log, threads=bench.threads)
         with warnings.catch_warnings(action="ignore"):  # the table shows who wins
-            found = robustgram.next_item(model, steps)
-        recalls = (100 * r for r in (found.recall, found.cooccurrence_recall, found.popular_recall))
-        row(name, f"{sum(map(len, log)):,}", f"{len(model):,}", model.options["window"], *recalls)
+            result = robustgram.next_item(model, test_sequences)
+        print_row(
+            name,
+            f"{sum(map(len, log)):,}",
+            f"{len(model):,}",
+            model.options["window"],
+            100 * result.recall,
+            100 * result.cooccurrence_recall,
+            100 * result.popular_recall,
+        )
 
 
-def _tasks(bench):
-    def words(text):
-        return re.findall(r"[^\W_]+", text.lower())
+def _sentences(articles):
+    """The tokens of each sentence of over five words, with the number of its article."""
+    sentences = []
+    for article_number, article in enumerate(articles):
+        for sentence in _SENTENCE_BREAK.split(article):
+            tokens = tokenize(sentence)
+            if len(tokens) > 5:
+                sentences.append((tokens, article_number))
+    return sentences
 
+
+def _classification_tasks(bench):
+    """The examples of three tasks, by name. An example is a list of tokens and its class."""
     with bench.raw().open(encoding="utf-8") as file:
-        articles = [text for text in file.read(12_000_000).split("\n\n") if len(text) > 40_000][:30]
-    cut = ((s, at) for at, text in enumerate(articles) for s in re.split(r"(?<=\.)\s", text))
-    sentences = [(tokens, at) for s, at in cut if len(tokens := words(s)) > 5]
-    groups = "in on after during by", "he his she", "it this", "these they", "however while", "a an"
-    opening = {word: at for at, group in enumerate(groups) for word in group.split()}
-    yield (
-        "10 words, by how they open",
-        [(s[:10], opening[s[0]]) for s, _ in sentences if s[0] in opening],
-    )
-    yield "12 words, by article", [(s[:12], at) for s, at in sentences[::2]][:4000]
-    texts = enumerate(map(words, articles))
-    yield (
-        "150 words, by article",
-        [(t[i : i + 150], at) for at, t in texts for i in range(0, 3000, 150)],
-    )
+        first_articles = file.read(12_000_000).split("\n\n")
+    articles = [text for text in first_articles if len(text) > 40_000][:30]
+    sentences = _sentences(articles)
+
+    class_of_opening = {}
+    for class_number, words in enumerate(_OPENINGS):
+        class_of_opening |= dict.fromkeys(words.split(), class_number)
+    by_opening = [
+        (tokens[:10], class_of_opening[tokens[0]])
+        for tokens, _ in sentences
+        if tokens[0] in class_of_opening
+    ]
+    by_article = [(tokens[:12], article_number) for tokens, article_number in sentences[::2]]
+
+    passages = []
+    for article_number, article in enumerate(articles):
+        tokens = tokenize(article)
+        passages += [(tokens[start : start + 150], article_number) for start in range(0, 3000, 150)]
+    return {
+        "10 words, by how they open": by_opening,
+        "12 words, by article": by_article[:4000],
+        "150 words, by article": passages,
+    }
 
 
 def classes(bench):
+    """The accuracy of a classifier over `Vectorizer` with each smoothing, and over TF-IDF."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
-    heading("Accuracy of a classifier", "Texts", "Number", "auto", "None", "1e-3", "TF-IDF")
-    for name, examples in _tasks(bench):
+    print_heading("Accuracy of a classifier", "Texts", "Number", "auto", "None", "1e-3", "TF-IDF")
+    for name, examples in _classification_tasks(bench).items():
         np.random.default_rng(0).shuffle(examples)
-        (texts, labels), cut = zip(*examples, strict=True), len(examples) * 2 // 3
-        model = robustgram.train(texts[:cut], threads=bench.threads)
-        ours = [robustgram.Vectorizer(model=model, smoothing=s) for s in ("auto", None, 1e-3)]
-        found = []
-        for features in (*ours, TfidfVectorizer(analyzer=list)):
+        texts, labels = zip(*examples, strict=True)
+        n_training = len(examples) * 2 // 3
+        model = robustgram.train(texts[:n_training], threads=bench.threads)
+        vectorizers = [
+            robustgram.Vectorizer(model=model, smoothing=smoothing)
+            for smoothing in ("auto", None, 1e-3)
+        ]
+        vectorizers.append(TfidfVectorizer(analyzer=list))  # the texts are lists of tokens already
+        accuracies = []
+        for vectorizer in vectorizers:
+            pipeline = make_pipeline(vectorizer, LogisticRegression())
             with warnings.catch_warnings(action="ignore"):  # a short text may have no known word
-                pipeline = make_pipeline(features, LogisticRegression()).fit(
-                    texts[:cut], labels[:cut]
-                )
-                found.append(f"{pipeline.score(texts[cut:], labels[cut:]):.0%}")
-        row(name, f"{len(texts):,}", *found)
+                pipeline.fit(texts[:n_training], labels[:n_training])
+                accuracies.append(pipeline.score(texts[n_training:], labels[n_training:]))
+        print_row(name, f"{len(texts):,}", *(f"{accuracy:.0%}" for accuracy in accuracies))

@@ -1,69 +1,96 @@
-"""What a study costs to build and to ask, from 15 million words to a billion."""
+"""What a study costs to build and to ask, from 15 million words to a billion.
+
+A study is a file that holds a corpus, its metadata and its model.
+"""
 
 import csv
+import math
 import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
-from harness import ROBUSTGRAM, heading, median, row, timed
-from planted import demo, pretrained, table
+from harness import ROBUSTGRAM, format_range, median_run, print_heading, print_row, run_timed
+from planted import demo_folder, wikipedia_model, write_table
 
 import robustgram
 
-WORDS = "energy", "market", "river", "court", "science"
-_SPEECH, _SHUFFLED, _SPELLINGS = 200, 20, 12  # words, words, and passes with new rare words
+_WORDS = "energy", "market", "river", "court", "science"
+_WARM_UP_WORD = "music"  # the first question does work that all share, so it is not timed
+_TOKENS_PER_SPEECH = 200
+_TOKENS_PER_SHUFFLE = 20
+_NEW_ENDINGS = "abcdefghijkl"  # a letter for each pass in which the rare words are new
 
 
-def _columns(size, random):
-    years = np.sort(random.integers(1800, 2000, size))
-    speakers = 50 * (years // 10) + random.integers(50, size=size)
+def _made_up_columns(n_rows, random):
+    """A year, a party and a speaker for each row. Each decade has 50 speakers of its own."""
+    years = np.sort(random.integers(1800, 2000, n_rows))
+    speakers = 50 * (years // 10) + random.integers(50, size=n_rows)
     return {"year": years, "party": np.where(speakers % 2, "left", "right"), "speaker": speakers}
 
 
-def _questions(word):
-    traced = "--by", "year", "--step", 20, "--words", word, "--against", "power", "war"
-    return {
-        "trace": traced,
-        "regress": ("--formula", "party + year", "--cluster", "speaker", "--words", word),
-        "concordance": (word,),
-    }
+def _question(command, word):
+    """The arguments with which a command asks about a word."""
+    if command == "trace":
+        return "--by", "year", "--step", 20, "--words", word, "--against", "power", "war"
+    if command == "regress":
+        return "--formula", "party + year", "--cluster", "speaker", "--words", word
+    return (word,)
 
 
-def _ask(bench, path, words, names=("trace", "regress", "concordance")):
-    for name in names:
-        threads = [] if name == "concordance" else ["--threads", bench.threads]
-        timed(*ROBUSTGRAM, name, path, *_questions(words[0])[name], *threads)  # to compile
-        runs = [timed(*ROBUSTGRAM, name, path, *_questions(w)[name], *threads) for w in words]
-        spread = f"{min(r.seconds for r in runs):.2f} to {max(r.seconds for r in runs):.2f}"
-        peak = round(max(run.megabytes for run in runs))
-        row(f"`{name}` of {', '.join(words)}", f"{median(runs).seconds:.2f} ({spread})", peak)
+def _median_and_range(times):
+    return f"{np.median(times):.2f} ({format_range(times, digits=2)})"
 
 
-def _ask_in_python(bench, path):
-    study, threads = robustgram.Study(path), {"threads": bench.threads}
+def _time_commands(bench, study_path, words, commands=("trace", "regress", "concordance")):
+    """Print a row for each command, which is run once for each of the words."""
+
+    def ask(command, word):
+        thread_flags = [] if command == "concordance" else ["--threads", bench.threads]
+        return run_timed(*ROBUSTGRAM, command, study_path, *_question(command, word), *thread_flags)
+
+    for command in commands:
+        ask(command, words[0])  # to compile the kernels
+        runs = [ask(command, word) for word in words]
+        time_range = format_range([run.seconds for run in runs], digits=2)
+        print_row(
+            f"`{command}` of {', '.join(words)}",
+            f"{median_run(runs).seconds:.2f} ({time_range})",
+            round(max(run.megabytes for run in runs)),
+        )
+
+
+def _time_python(bench, study_path):
+    """Print the time of a further question, once a study is open in Python."""
+    study = robustgram.Study(study_path)
     questions = {
-        "trace": lambda w: study.trace(w, by="year", step=20, against=["power", "war"], **threads),
-        "regress": lambda w: study.regress(w, formula="party + year", cluster="speaker", **threads),
+        "trace": partial(
+            study.trace, by="year", step=20, against=["power", "war"], threads=bench.threads
+        ),
+        "regress": partial(
+            study.regress, formula="party + year", cluster="speaker", threads=bench.threads
+        ),
         "concordance": study.concordance,
     }
     for name, ask in questions.items():
-        seconds = []
-        for word in ("music", *WORDS):
+        ask(_WARM_UP_WORD)
+        times = []
+        for word in _WORDS:
             start = time.perf_counter()
             ask(word)
-            seconds.append(time.perf_counter() - start)
-        spread = f"{min(seconds[1:]):.2f} to {max(seconds[1:]):.2f}"
-        row(f"The next `{name}` in Python", f"{np.median(seconds[1:]):.2f} ({spread})", "")
+            times.append(time.perf_counter() - start)
+        print_row(f"The next `{name}` in Python", _median_and_range(times), "")
 
 
-def _opened(tab, address, wanted):
+def _seconds_to_show(tab, address, selector):
+    """The time from going to an address until the page has an element that matches `selector`."""
     start = time.perf_counter()
     tab.goto(address)
-    tab.wait_for_selector(wanted)
+    tab.wait_for_selector(selector)
     return time.perf_counter() - start
 
 
@@ -75,100 +102,130 @@ def _browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-def _explore(bench, path):
-    """From asking for a word until its sentence and figure are shown."""
-    line = [*ROBUSTGRAM, "explore", path, "--no-browser", "-q", "--threads", str(bench.threads)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server, _browser() as browser:
-        address, tab, seconds = server.stdout.readline().strip(), browser.new_page(), []
+def _time_explorer(bench, study_path):
+    """Print the time from asking `explore` for a word until its sentence and figure are shown."""
+    flags = "--no-browser", "-q", "--threads", str(bench.threads)
+    command = [*ROBUSTGRAM, "explore", study_path, *flags]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        _browser() as browser,
+    ):
+        address = server.stdout.readline().strip()
+        tab = browser.new_page()
+
+        def show(word):
+            view = f"{address}#asked=yes&by=year&step=20&word={word}"
+            seconds = _seconds_to_show(tab, view, f"#heading :text-is('{word}')")
+            # Wait for the rest of the page, so that its work does not delay the next word.
+            tab.wait_for_selector(".kind")
+            tab.wait_for_selector(".job", state="detached")
+            return seconds
+
         try:
-            for word in ("music", *WORDS):
-                view = f"{address}#asked=yes&by=year&step=20&word={word}"
-                seconds.append(_opened(tab, view, f"#heading :text-is('{word}')"))
-                tab.wait_for_selector(".kind")
-                tab.wait_for_selector(".job", state="detached")
+            show(_WARM_UP_WORD)
+            times = [show(word) for word in _WORDS]
         finally:
             server.terminate()
-    spread = f"{min(seconds[1:]):.2f} to {max(seconds[1:]):.2f}"
-    row("The next word in `explore`", f"{np.median(seconds[1:]):.2f} ({spread})", "")
+    print_row("The next word in `explore`", _median_and_range(times), "")
 
 
 def sending(bench):
-    """The demo's page, with passages."""
-    demo(bench)
-    texts, path, page = (bench.work / name for name in ("sotu", "sotu.study", "sotu.html"))
-    threads = "--threads", bench.threads
-    timed(*ROBUSTGRAM, "study", texts, "--metadata", texts / "messages.csv", "-o", path, *threads)
-    flags = "--by", "year", "--step", 20, "--cluster", "speaker", "--passages", *threads
-    run = timed(*ROBUSTGRAM, "report", path, *flags, "-o", page)
+    """The size of the demo's page with passages, and the time to write it and to open it."""
+    texts = demo_folder(bench)
+    study_path = bench.work / "sotu.study"
+    page = bench.work / "sotu.html"
+    thread_flags = "--threads", bench.threads
+    study_flags = "--metadata", texts / "messages.csv", "-o", study_path
+    run_timed(*ROBUSTGRAM, "study", texts, *study_flags, *thread_flags)
+    report_flags = "--by", "year", "--step", 20, "--cluster", "speaker", "--passages"
+    run = run_timed(*ROBUSTGRAM, "report", study_path, *report_flags, *thread_flags, "-o", page)
     with _browser() as browser:
-        seconds = [_opened(browser.new_page(), page.as_uri(), "#answer") for _ in range(3)]
-    heading("The demo's page", "MB", "Seconds to write", "To open")
-    row(page.stat().st_size / 1e6, run.seconds, f"{np.median(seconds):.2f}")
+        times = [_seconds_to_show(browser.new_page(), page.as_uri(), "#answer") for _ in range(3)]
+    print_heading("The demo's page", "MB", "Seconds to write", "To open")
+    print_row(page.stat().st_size / 1e6, run.seconds, f"{np.median(times):.2f}")
 
 
 def asking(bench):
-    """Wikipedia's articles as they were written, with made-up columns."""
+    """Build and ask a study of Wikipedia's articles as they were written, with made-up columns."""
     texts = [text for text in bench.raw().read_text("utf-8").split("\n\n") if text.strip()]
-    source = table(bench, **_columns(len(texts), np.random.default_rng(0)), text=texts)
-    path, threads = bench.work / "15m.study", ("--threads", bench.threads)
+    columns = _made_up_columns(len(texts), np.random.default_rng(0))
+    table = write_table(bench, **columns, text=texts)
+    study_path = bench.work / "15m.study"
 
-    def run(name, *command):
-        done = timed(*ROBUSTGRAM, *command, *threads)
-        row(name, done.seconds, round(done.megabytes))
+    def time_command(name, command):
+        run = run_timed(*ROBUSTGRAM, *command, "--threads", bench.threads)
+        print_row(name, run.seconds, round(run.megabytes))
 
-    heading("A study of 15M words", "Command", "Seconds", "Peak MB")
-    run("`train`", "train", source, "-o", bench.model)
-    run("`study --model`", "study", source, "-o", path, "--model", bench.model)
-    run("`study`", "study", source, "-o", path)
-    _ask(bench, path, WORDS)
-    run("`trace --where`", "trace", path, *_questions("energy")["trace"], "--where", "party=left")
-    run("`compare`, 30 words listed", "compare", path, "--by", "party")
-    run("`compare --csv`, all listed", "compare", path, "--by", "party", "--csv")
-    _ask_in_python(bench, path)
-    _explore(bench, path)
-    print(f"\nThe file has {path.stat().st_size / 1e6:,.0f} MB.")
+    print_heading("A study of 15M words", "Command", "Seconds", "Peak MB")
+    time_command("`train`", ["train", table, "-o", bench.model])
+    time_command("`study --model`", ["study", table, "-o", study_path, "--model", bench.model])
+    time_command("`study`", ["study", table, "-o", study_path])
+    _time_commands(bench, study_path, _WORDS)
+    trace = ["trace", study_path, *_question("trace", "energy")]
+    time_command("`trace --where`", [*trace, "--where", "party=left"])
+    compare = ["compare", study_path, "--by", "party"]
+    time_command("`compare`, 30 words listed", compare)
+    time_command("`compare --csv`, all listed", [*compare, "--csv"])
+    _time_python(bench, study_path)
+    _time_explorer(bench, study_path)
+    print(f"\nThe file has {study_path.stat().st_size / 1e6:,.0f} MB.")
 
 
-def _speeches(bench, words):
-    """Passes over Wikipedia as tables of speeches, with the words shuffled among each twenty.
+def _speeches_of_pass(tokens, rare_offsets, pass_number):
+    """The text of each speech in one pass over `tokens` (n_tokens,).
 
-    So no run of words repeats, and a word keeps its company. In most of the first passes, the
-    words that occur once get a new spelling, so that the vocabulary grows as a real one does.
+    The words are shuffled among each twenty, so that no run of words repeats an earlier pass, but a
+    word keeps its context. The words at `rare_offsets` get a new spelling in each of the first
+    twelve passes, so that the vocabulary grows as a real one does.
     """
-    (folder := bench.work / f"speeches-{words}").mkdir(exist_ok=True)
-    text = bench.raw().read_text("utf-8").split()
-    text = np.array(text[: len(text) - len(text) % _SPEECH], object)
-    counts = Counter(text)
-    rare = np.flatnonzero([counts[word] == 1 and word.isalpha() for word in text])
-    passes = -(-words // len(text))
-    columns = _columns(passes * (size := len(text) // _SPEECH), np.random.default_rng(0))
-    for number in range(passes):
-        if (path := folder / f"{number:02}.csv").exists():
+    tokens = tokens.copy()
+    tokens[rare_offsets] += "x" + _NEW_ENDINGS[pass_number % len(_NEW_ENDINGS)]
+    offsets = np.arange(len(tokens)).reshape(-1, _TOKENS_PER_SHUFFLE)
+    shuffled_offsets = np.random.default_rng(pass_number).permuted(offsets, axis=1)
+    speeches = tokens[shuffled_offsets].reshape(-1, _TOKENS_PER_SPEECH)
+    return map(" ".join, speeches.tolist())
+
+
+def _write_speeches(bench, n_tokens):
+    """The path of a folder with `n_tokens` tokens or more: a table for each pass over Wikipedia."""
+    folder = bench.work / f"speeches-{n_tokens}"
+    folder.mkdir(exist_ok=True)
+    all_tokens = bench.raw().read_text("utf-8").split()
+    speeches_per_pass = len(all_tokens) // _TOKENS_PER_SPEECH
+    tokens = np.array(all_tokens[: speeches_per_pass * _TOKENS_PER_SPEECH], object)
+    counts = Counter(tokens)
+    rare_offsets = np.flatnonzero([counts[word] == 1 and word.isalpha() for word in tokens])
+    n_passes = math.ceil(n_tokens / len(tokens))
+    columns = _made_up_columns(n_passes * speeches_per_pass, np.random.default_rng(0))
+
+    for pass_number in range(n_passes):
+        path = folder / f"{pass_number:02}.csv"
+        if path.exists():
             continue
-        own = text.copy()
-        own[rare] += "x" + "abcdefghijkl"[number % _SPELLINGS]
-        order = np.arange(len(own)).reshape(-1, _SHUFFLED)
-        speeches = own[np.random.default_rng(number).permuted(order, axis=1)].reshape(size, -1)
-        cells = (column[number * size : (number + 1) * size] for column in columns.values())
+        rows = slice(pass_number * speeches_per_pass, (pass_number + 1) * speeches_per_pass)
+        metadata = [column[rows] for column in columns.values()]
+        speeches = _speeches_of_pass(tokens, rare_offsets, pass_number)
         with path.open("w", newline="", encoding="utf-8") as file:
-            rows = zip(*cells, map(" ".join, speeches.tolist()), strict=True)
-            csv.writer(file).writerows([[*columns, "text"], *rows])
+            writer = csv.writer(file)
+            writer.writerow([*columns, "text"])
+            writer.writerows(zip(*metadata, speeches, strict=True))
     return folder
 
 
 def billion(bench, words=10**9):
-    """It needs 45 GB of disk, of which half is in TMPDIR."""
-    source, path = _speeches(bench, words), bench.work / "large.study"
-    flags = "-o", path, "--model", pretrained(bench), "--threads", bench.threads
-    heading(f"A study of {words:,} words", "Command", "Seconds", "Peak MB")
-    run = timed(*ROBUSTGRAM, "study", source, *flags)
-    row("`study --model`", run.seconds, round(run.megabytes))
-    _ask(bench, path, WORDS, ["trace", "regress"])
-    _ask(bench, path, ["welfare"], ["concordance"])
-    _ask(bench, path, ["war", "people"], ["trace"])
-    facts = robustgram.Study(path).info()
-    print(
-        f"\n{path.stat().st_size / 1e9:.1f} GB:",
-        {n: facts[n] for n in ("tokens", "words", "documents")},
-    )
-    print(timed(*ROBUSTGRAM, "trace", path, *_questions("energy")["trace"]).log, file=sys.stderr)
+    """Build and ask a study of a billion words. It needs 45 GB of disk, half of it in TMPDIR."""
+    speeches = _write_speeches(bench, words)
+    study_path = bench.work / "large.study"
+    flags = "-o", study_path, "--model", wikipedia_model(bench), "--threads", bench.threads
+    print_heading(f"A study of {words:,} words", "Command", "Seconds", "Peak MB")
+    run = run_timed(*ROBUSTGRAM, "study", speeches, *flags)
+    print_row("`study --model`", run.seconds, round(run.megabytes))
+    _time_commands(bench, study_path, _WORDS, ["trace", "regress"])
+    _time_commands(bench, study_path, ["welfare"], ["concordance"])
+    _time_commands(bench, study_path, ["war", "people"], ["trace"])
+
+    facts = robustgram.Study(study_path).info()
+    sizes = {name: facts[name] for name in ("tokens", "words", "documents")}
+    print(f"\n{study_path.stat().st_size / 1e9:.1f} GB:", sizes)
+    run = run_timed(*ROBUSTGRAM, "trace", study_path, *_question("trace", "energy"))
+    print(run.log, file=sys.stderr)
