@@ -170,7 +170,7 @@ def _p_of_regress(study, words, tested_formula, control, cluster):
     """The p-values of the tested term alone. To estimate the other terms would only cost time."""
     control_term = control if control else "1"
     formula = Formula(f"{tested_formula} + {control_term}")
-    design = formula.design(study.columns(formula.flags(cluster)), cluster, study.options)
+    design = formula.design(study.columns(formula.needed_columns(cluster)), cluster, study.options)
     tested_name = tested_formula.replace(" * ", ":")  # of "a * b", the interaction "a:b" is tested
     (tested_term,) = [term for term in design.terms if term_name(term) == tested_name]
     observer = observer_of(study, design, "remove")
