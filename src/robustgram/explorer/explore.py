@@ -104,7 +104,9 @@ def explore(
     whole_number(port, "--port", least=0, most=65535)
     finder = QueryFinder(labels)
     display = Progress(progress)
-    # Jobs would undo one another's limits on the threads of BLAS, so one limit holds throughout.
+    # A question limits BLAS to one thread, and puts back the old limit when it ends. That limit is
+    # shared by the whole process, and the server works on several questions at once, so it is set
+    # here for them all.
     with listen(port) as listener, threadpool_limits(1):
         with logging_warnings() as reading_warnings:
             request = StudyRequest(
@@ -112,9 +114,12 @@ def explore(
                 display,
                 Extras(every_column=True, text=True),
                 VectorArguments(model),
+                # These are taken before reading, so that a saved study can notice later changes.
                 known_sources=fingerprint_sources(corpus, named_files(options)),
                 private_copy=True,  # so the study's file may be replaced while the server runs
-                is_passed_on=True,  # since the user can save the study, or a page for others
+                # The user may save the study or a page, so what --where excludes must leave no
+                # trace.
+                is_passed_on=True,
             )
             study = open_study([corpus], request)
         commands = CommandWriter(paths_of(corpus), {**options, "model": model})

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 # The start of a formula, as in "=1+1" or " -ing". Apostrophes may come before it, as in "'=1+1".
-# Such a cell is guarded too, so that `from_text` can always take one apostrophe off.
+# Such a cell is guarded too, so that `unescape_cell` can always take one apostrophe off.
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")
 
 
@@ -18,7 +18,7 @@ def as_text(cell: Any) -> Any:
     return cell
 
 
-def from_text(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     """The cell without the apostrophe that `as_text` gave it."""
     if _FORMULA_START.match(cell):
         return cell.removeprefix("'")

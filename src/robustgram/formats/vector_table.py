@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ..runtime.errors import RobustgramError
 from ..text.word_lists import is_word_name
-from .spreadsheet import from_text
+from .spreadsheet import unescape_cell
 from .table_layout import Layout, counts_up, find_layout
 from .vector_lines import (
     NUMBER,
@@ -127,7 +127,7 @@ def _number_lines(
         row += [""] * (layout.n_columns - len(row))
         cells = [row[column] for column in layout.number_columns]
         cells += [cell for cell in row[layout.n_columns :] if cell.strip()]
-        words.append(from_text(row[layout.word_column]))
+        words.append(unescape_cell(row[layout.word_column]))
         numbers = [cell if cell else "?" for cell in map(str.strip, cells)]
         yield line_number, " ".join(numbers).replace(",", ".")
 

@@ -1,7 +1,8 @@
 """The figure of `compare`: a table of the words whose use differs most between two sides.
 
 A row has a word, its effect with an interval, and its count and neighbours on each side. The rows
-of results call a neighbour "firm" if it is stable under resampling of the documents.
+of results call a neighbour "firm" if it is stable under resampling of the documents, and the others
+are written after the word "perhaps". A row has a `flag` if one phrase or a few sources explain it.
 """
 
 from pathlib import Path
@@ -24,7 +25,7 @@ _CELL_STYLE: dict[str, Any] = {"parse_math": False, "va": "center", "clip_on": T
 
 def draw(changes: list[Row], a: str, b: str, path: Path) -> None:
     """Draw the first of the `changes`, with significant ones first. `a` and `b` name the sides."""
-    tested = [row for row in changes if row["change"] is not None]
+    tested = [row for row in changes if row["effect"] is not None]
     tested.sort(key=lambda row: not row["significant"])
     rows = tested[:_MOST_ROWS]
 
@@ -80,12 +81,15 @@ def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str) -> None:
     axes.set_title(title, loc="left", color=colour, weight="bold", size=11, parse_math=False)
 
 
-def _neighbours_text(row: Row, side: str, side_name: str) -> str:
+def _neighbours_text(row: Row, side: str, heading: str) -> str:
     """Up to three neighbours, or fewer if a word would be cut at the column's edge.
 
-    With over two groups, each word has sides of its own, and the text starts with the side's name.
+    `side` is "a" or "b", and `heading` is its column's title. With over two groups, each word has
+    sides of its own, under a general heading such as "before". The text then starts with the name
+    of this word's side.
     """
-    prefix = "" if row[side] == side_name else f"{row[side]}: "
+    side_name = row[side]
+    prefix = "" if side_name == heading else f"{side_name}: "
     neighbours = row[f"neighbours_{side}"]
     stable_neighbours = row[f"firm_{side}"]
     for n_neighbours in (3, 2, 1):

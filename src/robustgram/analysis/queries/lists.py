@@ -6,7 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ...formats.spreadsheet import from_text
+from ...formats.spreadsheet import unescape_cell
 from ...model.vectors import as_term_list
 from ...runtime.arrays import Key
 from ...runtime.errors import UsageError
@@ -26,7 +26,9 @@ def read_words(words: Words) -> list[Key]:
     """The words of a list or of a file. A lone string is one word, unless it names a file."""
     if isinstance(words, os.PathLike) or (isinstance(words, str) and _is_file_name(words)):
         cells = read_list(Path(words), _LAYOUT_ADVICE, MOST_ITEMS)
-        keys: list[Key] = [from_text(cell) for cell in cells]  # without a spreadsheet's apostrophe
+        keys: list[Key] = [
+            unescape_cell(cell) for cell in cells
+        ]  # without a spreadsheet's apostrophe
     elif isinstance(words, list | tuple):
         keys = as_term_list([_join_forms(word) for word in words])
     else:
@@ -60,7 +62,7 @@ def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list
     rows: list[list[Key]] = []
     if isinstance(pairs, str | os.PathLike):
         for cells in read_judgements(Path(pairs), columns).rows:
-            rows.append([from_text(cell) for cell in cells])
+            rows.append([unescape_cell(cell) for cell in cells])
     elif columns:
         raise UsageError("--columns picks from a file of pairs. Leave it out for a list.")
     else:

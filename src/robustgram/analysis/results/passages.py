@@ -14,7 +14,9 @@ from .result import Result
 
 def metadata_column(name: str, taken_names: Mapping[str, Any]) -> str:
     """What a table calls a document's column, which must not hide one of the table's own."""
-    return f"{name} (metadata)" if name in taken_names else name
+    while name in taken_names:
+        name += " (metadata)"
+    return name
 
 
 def _spread_metadata(rows: list[dict[str, Any]]) -> None:
@@ -22,8 +24,8 @@ def _spread_metadata(rows: list[dict[str, Any]]) -> None:
     names = dict.fromkeys(name for row in rows for name in row["metadata"])
     for row in rows:
         metadata = row.pop("metadata")
-        cells = {metadata_column(name, row): metadata.get(name, "") for name in names}
-        row.update(cells)
+        for name in names:
+            row[metadata_column(name, row)] = metadata.get(name, "")
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Passage:
     match: str
     right: str
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
-    group: GroupName | None = None  # with `by`
-    span: str = ""  # the group's label, which gives both ends of a range
+    group: GroupName | None = None  # its document's group, such as 1900, if groups were asked for
+    span: str = ""  # the group's full label, such as 1900–1909
 
 
 class Passages(Result[Passage]):
@@ -94,6 +96,7 @@ class Uses(Result[Use]):
         dim = len(self[0].vector) if self else 0
         vector_columns = [f"v{number}" for number in range(1, dim + 1)]
         table = pandas.DataFrame(self._rows_without_vectors())
+        # A column of the user's may be called v1 too, and then gets another name.
         table = table.rename(columns={name: f"{name} (metadata)" for name in vector_columns})
         vectors = pandas.DataFrame(self.vectors, columns=vector_columns)
         return pandas.concat([table, vectors], axis=1)

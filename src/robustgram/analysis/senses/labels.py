@@ -1,8 +1,9 @@
-"""Read the table in which a person names and merges senses, and gives single uses theirs.
+"""Read the table in which a person names and merges senses, or corrects the sense of one use.
 
 It has two sorts of row. The row of a sense cluster lists the IDs of all the cluster's uses, in as
 many columns as a spreadsheet's cells need. The row of a single use has that use's ID, or else a
-passage. So the table that --uses writes is a table of labels too.
+passage. So the table that --uses writes is a table of labels too. Its columns and the messages
+say "kind" for what the code calls a sense.
 """
 
 import re
@@ -10,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...formats.spreadsheet import from_text
+from ...formats.spreadsheet import unescape_cell
 from ...options import resolve
 from ...runtime.errors import RobustgramError, list_some
 from ...text.entries import Entry
@@ -60,8 +61,8 @@ def read_labels(path: Path) -> Labels:
     read_table = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table
     if not read_table:
         raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
-    # The hint is a column's name, by which the reader finds the header if a title is above it.
     default_options = resolve({})
+    # The hint is a column's name, by which the reader finds the header if a title is above it.
     table = read_table(ReadJob(entry, default_options, hint="kind", decoding_advice=_SAVE_AGAIN))
 
     names = [plain(column) for column in table.columns]  # in lower case, without outer spaces
@@ -76,7 +77,7 @@ def read_labels(path: Path) -> Labels:
     labels = []
     rows_as_they_are = []
     for line, cells in table.rows(list(range(len(names)))):
-        rows_as_they_are.append((line, dict(zip(headings, map(from_text, cells), strict=True))))
+        rows_as_they_are.append((line, dict(zip(headings, map(unescape_cell, cells), strict=True))))
         label = _read_row(str(path), line, names, cells)
         if label.sense:
             labels.append(label)
@@ -89,8 +90,8 @@ def _distinct_headings(columns: Sequence[str]) -> list[str]:
     """A distinct name for each column. Our own columns are spelt as we write them."""
     headings: list[str] = []
     for number, column in enumerate(columns, 1):
-        heading = plain(column) if plain(column) in OUR_COLUMNS else from_text(column)
-        if not heading or heading in headings:
+        heading = plain(column) if plain(column) in OUR_COLUMNS else unescape_cell(column)
+        while not heading or heading in headings:
             heading = f"{heading} {number}".strip()
         headings.append(heading)
     return headings
@@ -101,7 +102,9 @@ def _read_row(file_name: str, line: int, names: Sequence[str], cells: Sequence[s
     cell_of: dict[str, str] = {}
     listed_ids: list[str] = []
     for name, cell in zip(names, cells, strict=True):
-        cell_of.setdefault(name, from_text(cell.strip()))  # of two columns alike, the first counts
+        cell_of.setdefault(
+            name, unescape_cell(cell.strip())
+        )  # of two columns alike, the first counts
         if is_id_list(name):
             listed_ids += cell.split()
     single_ids = cell_of.get("use", "").split()
@@ -119,9 +122,9 @@ def _read_row(file_name: str, line: int, names: Sequence[str], cells: Sequence[s
     if malformed:
         problem = f"{malformed[0][:40]!r} is no use's ID. Copy it again from --uses."
     elif listed_ids and single_ids:
-        problem = "it lists a kind's uses and names one more. Give that its own row."
+        problem = "it lists a kind's uses and names one more. Give that use its own row."
     elif label.is_cluster and not label.sense:
-        problem = "the kind has no name. Give it one, or that of another kind."
+        problem = "the kind has no name. Name it, or give it another kind's name to merge them."
     elif label.sense and not (label.ids or label.passage):
         problem = f"the kind {label.sense!r} has no use. Fill in the use or the passage."
     if problem:

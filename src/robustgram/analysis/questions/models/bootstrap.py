@@ -88,27 +88,29 @@ class Resampler:
 
     def open(self, source: Source, with_text: bool = False) -> StudyData:
         """Read the corpus. A stored study gives only its text, since every run trains anew."""
-        every_word = replace(self._trainer.options, min_count=1, drop_top=0)
+        # Rare words are kept for now, since copies and dependent documents are recognised by them.
+        keeping_every_word = replace(self._trainer.options, min_count=1, drop_top=0)
         extras = Extras(self._roles.needed_columns, text=with_text)
         with load_corpus.announcing_first_compile(self._progress):
             corpus = load_corpus.read(
-                source, every_word, self._progress, self._trainer.tokenizer, extras
+                source, keeping_every_word, self._progress, self._trainer.tokenizer, extras
             )
+        # Any workers of Ray are kept for the runs, and not for a model of the study itself.
         request = StudyRequest(self._options, self._progress, may_train_on_ray=False)
         return open_study([source], request, already_read=corpus)
 
     def design_of(self, study: StudyData) -> Design:
-        """One group of all the documents, with any clusters."""
+        """Say that all the documents count, in a single group, and which share a --cluster."""
         return group_design_of(study, self._roles).for_describing()
 
     def models(self, population: Population) -> Iterator[Model]:
         """A model of each resample. Automatic options are chosen once, on the whole text."""
         trainer = self._trainer
-        parts = population.parts
+        parts = population.parts  # a corpus with a document for each thing that is drawn whole
         with load_corpus.announcing_first_compile(self._progress):
-            options = defaults.choose_options(
-                population.text.with_speeches_joined(), trainer.options, self._progress
-            )
+            # `train` would see a play as one document, and not as many speeches.
+            text = population.text.with_speeches_joined()
+            options = defaults.choose_options(text, trainer.options, self._progress)
         self._progress.say(
             f"Training on {counted(self._n_runs, 'resample')} of "
             f"{counted(parts.n_documents, population.part_noun)}."
@@ -116,6 +118,7 @@ class Resampler:
         )
 
         def train_run(number: int, slot: RunSlot) -> Model:
+            """Train one run. The `slot` gives it its share of the threads, and can stop it."""
             random = np.random.default_rng([options.seed, number])
             resample = _draw_resample(parts, random)
             run_options = replace(slot.options(options), seed=int(random.integers(2**31)))
@@ -145,7 +148,9 @@ class Resampler:
 def _draw_resample(parts: Corpus, random: np.random.Generator) -> Corpus:
     """Draw as many of the documents as there are, with replacement."""
     drawn = np.sort(random.integers(parts.n_documents, size=parts.n_documents))
-    resample = parts.of_spans(parts.documents[drawn], parts.documents[drawn + 1])
+    starts = parts.documents[drawn]  # token offsets
+    stops = parts.documents[drawn + 1]
+    resample = parts.of_spans(starts, stops)
     # The tokens that were read include those of rare words, which are gone by now.
     read_per_kept_token = parts.tokens_read / len(parts.ids)
     return replace(resample, tokens_read=round(read_per_kept_token * len(resample.ids)))
@@ -155,7 +160,8 @@ def _runs_side_by_side(corpus: Corpus, options: Options) -> int:
     """How many runs to train at once. That is faster than threads in one run, if memory allows."""
     if options.device == "cuda" or not options.negative or is_mapped(corpus.ids):
         return 1
-    # These are estimates for one run. All the runs together may take half of the free memory.
+    # These are rough sizes of one run's matrices, with their working copies, and of its resample,
+    # with its tables of lines. All the runs together may take half of the free memory.
     bytes_of_model = 48 * len(corpus.keys) * (options.dim + 15)
     bytes_of_text = 8 * len(corpus.ids) + 100 * len(corpus.lines)
     n_that_fit = memory.available() // (2 * (bytes_of_model + bytes_of_text))
