@@ -9,6 +9,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramWarning
+from robustgram.analysis.results.passages import Passage, Passages
 
 QUESTIONS = {
     "compare": {"by": "side", "words": ["a0", "zzz"]},
@@ -74,3 +75,11 @@ def test_a_result_does_not_hold_texts_that_were_in_memory():
 def test_a_report_gives_each_warning_once(table, made_up, tmp_path):
     _, shown = ask(robustgram.report, made_up.model, tmp_path / "p.html", corpus=table, by="side")
     assert sum("Repeated text" in message for message in shown) == 1
+
+
+def test_columns_whose_names_clash_are_all_kept():
+    cells = {"file": "first", "file (metadata)": "second"}
+    passages = Passages([Passage("a.txt", 1, "", "war", "", cells)], totals={}, files=1)
+    (row,) = passages.to_dicts()
+    assert row["file"] == "a.txt"
+    assert {"first", "second"} <= set(row.values())
