@@ -2,6 +2,7 @@ import csv
 import gc
 import json
 import weakref
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -36,14 +37,16 @@ def test_whole_units_are_drawn_with_replacement(resample, together):
 
 
 def test_it_reads_once_keeps_no_models_and_repeats(corpus_file, monkeypatch):
-    reads, encode, seen, firsts = [], load_corpus.build, [], []
-    monkeypatch.setattr(load_corpus, "build", lambda *given: reads.append(1) or encode(*given))
+    build = Mock(wraps=load_corpus.build)
+    monkeypatch.setattr(load_corpus, "build", build)
+    seen = []
+    firsts = []
     for model in robustgram.bootstrap(corpus_file, runs=7, **RUN | {"threads": 2}):
         seen.append(weakref.ref(model))
         firsts.append(model["cat"].tolist())
         gc.collect()
         assert sum(ref() is not None for ref in seen) == 1
-    assert (len(reads), len(seen)) == (1, 7)
+    assert (build.call_count, len(seen)) == (1, 7)
     assert [m["cat"].tolist() for m in robustgram.bootstrap(corpus_file, 3, **RUN)] == firsts[:3]
 
 
