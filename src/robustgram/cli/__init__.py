@@ -50,9 +50,9 @@ def main() -> None:
 
 def _tune_interpreter() -> None:
     """Speed up the start, the exit, and the threads of training."""
-    # Imports make many objects that live until the end. So look for garbage rarely, and have the
-    # last collection, at exit, skip all objects.
-    gc.set_threshold(100_000)
+    # Imports make many objects that live until the end. So first look for garbage only once
+    # there are more than they make, and have the last collection, at exit, skip all objects.
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     # A thread that returns from compiled code needs Python's lock, for which the default is to wait
     # up to 5 ms.
