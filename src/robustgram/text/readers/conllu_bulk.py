@@ -74,9 +74,10 @@ def _find_lines(chunk: str) -> _Lines:
     One comparison finds both tabs (9) and line feeds (10). It also takes the control bytes 0 to 8
     for tabs, but a row with such a byte then seems to have too many, and is not read in bulk.
     """
-    data = np.frombuffer(f"\n{chunk}\n".encode() + _PADDING, np.uint8)
+    padded = b"".join([b"\n", chunk.encode(), b"\n", _PADDING])
+    data = np.frombuffer(padded, np.uint8)
     separators = np.flatnonzero(data <= ord("\n"))
-    line_feeds = np.flatnonzero(data[separators] == ord("\n"))
+    line_feeds = np.flatnonzero(data.take(separators) == ord("\n"))
     feed_before = line_feeds[:-1]
     starts = separators[feed_before] + 1
     n_tabs = np.diff(line_feeds) - 1
@@ -93,7 +94,8 @@ def _has_whole_number_id(lines: _Lines) -> _Mask:
     id_lengths = lines.separators[lines.feed_before + 1] - lines.starts
     is_whole = np.ones(len(lines.starts), bool)
     for offset in range(1, _ID_BYTES_CHECKED):
-        is_whole &= (id_lengths <= offset) | _is_digit(lines.data[lines.starts + offset])
+        longer = np.flatnonzero(id_lengths > offset)  # few IDs have more than two bytes
+        is_whole[longer] &= _is_digit(lines.data.take(lines.starts[longer] + offset))
     return is_whole
 
 
