@@ -1,9 +1,14 @@
 """The flags, notes and formats that the commands of analysis share."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ..runtime.terminal import harmless
+from .output import Output, print_line
 
 Step = Annotated[
     str | None,
@@ -15,7 +20,17 @@ Step = Annotated[
 Cluster = Annotated[
     str | None,
     typer.Option(
-        metavar="COLUMN", help="Documents that share its value, as of an author, are one."
+        metavar="COLUMN|none",
+        help="Documents that share its value count as one source. Default: a column such as an "
+        "author, if its documents are alike.",
+    ),
+]
+Control = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN|none",
+        help="Compare only documents that are alike in this column. May be repeated. The date is "
+        "held fixed too if the groups overlap in time but differ in it, unless you give none.",
     ),
 ]
 Pretrained = Annotated[
@@ -55,12 +70,26 @@ Columns = Annotated[
 ]
 
 # Notes that are printed under a table, to say how to read it.
-INTERVALS = "In brackets: where the figure of another such sample would lie, 95 times in 100."
+INTERVALS = "In brackets: the 95% confidence interval."
 FIRM = 'Neighbours before "perhaps" are firm: another such sample would likely have them.'
 EFFECTS = (
-    f"An effect of 0 is the same use, and 1 is unrelated. {INTERVALS} That is wider than the doubt "
-    "about this sample, so it may reach 0 for a difference that is beyond chance."
+    f"An effect of 0 is the same use, and 1 is unrelated. {INTERVALS} It is not corrected for the "
+    "number of words, as q is."
 )
+
+
+def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:
+    """Say first what counted as a source and what was held fixed.
+
+    Beside JSON and CSV that goes to standard error, so that the data stay clean.
+    """
+    if notes and output.for_people:
+        for note in notes:
+            print_line(note)
+        print()
+    elif not quiet:
+        for note in notes:
+            print(harmless(note), file=sys.stderr)
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str | None:
@@ -71,7 +100,7 @@ def with_interval(value: float | None, low: float | None, high: float | None) ->
 
 
 def format_p(p: float | None) -> str | None:
-    """A p or q for people. A very small one is extrapolated, so only a bound is shown."""
+    """A p or q for people. Of a very small one, only a bound is shown."""
     if p is None:
         return None
     return "<0.0001" if p < 1e-4 else f"{p:.2g}"

@@ -18,6 +18,7 @@ from .analysis_flags import (
     EFFECTS,
     FIRM,
     Cluster,
+    Control,
     Drift,
     Fdr,
     KindLabels,
@@ -26,6 +27,7 @@ from .analysis_flags import (
     Step,
     Transform,
     format_p,
+    show_notes,
     with_interval,
 )
 from .output import Output, print_line, print_table
@@ -58,12 +60,7 @@ def compare(
     ] = None,
     fdr: Fdr = 0.05,
     step: Step = None,
-    control: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Compare only documents alike in this. May be repeated."
-        ),
-    ] = None,
+    control: Control = None,
     cluster: Cluster = None,
     model: Pretrained = None,
     reasons: Annotated[
@@ -113,6 +110,7 @@ def compare(
         progress=not quiet,
         **options,
     )
+    show_notes(result.notes, output, quiet)
     if output.for_people:
         _print_for_people(result)
     else:

@@ -78,9 +78,13 @@ class Output:
 
 
 def _join_collection(value: Any) -> Any:
-    """A list as "a; b", and a dictionary of lists as "x: a, b; y: c". Other values are kept."""
+    """A list as "a; b", and a dictionary as "x: a, b; y: c". Other values are kept."""
     if isinstance(value, dict):
-        return "; ".join(f"{name}: {', '.join(map(str, items))}" for name, items in value.items())
+        entries = []
+        for name, items in value.items():
+            text = ", ".join(map(str, items)) if isinstance(items, list | tuple) else items
+            entries.append(f"{name}: {text}")
+        return "; ".join(entries)
     if isinstance(value, list | tuple):
         return "; ".join(map(str, value))
     return value

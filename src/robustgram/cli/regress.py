@@ -15,12 +15,14 @@ from .analysis_flags import (
     EFFECTS,
     FIRM,
     Cluster,
+    Control,
     Drift,
     Fdr,
     KindLabels,
     Pretrained,
     Transform,
     format_p,
+    show_notes,
     with_interval,
 )
 from .output import Output, print_table
@@ -50,6 +52,7 @@ def regress(
         str, typer.Option(metavar="TERMS", help='Columns, as in "party * gender + age".')
     ],
     words: Words = None,
+    control: Control = None,
     cluster: Cluster = None,
     model: Pretrained = None,
     top: Annotated[
@@ -88,6 +91,7 @@ def regress(
         corpus,
         words_or_file(words),
         formula=formula,
+        control=control,
         cluster=cluster,
         model=model,
         drift=cast(Any, drift),  # `regress` checks it
@@ -98,6 +102,7 @@ def regress(
         progress=not quiet,
         **options,
     )
+    show_notes(result.notes, output, quiet)
     if output.for_people:
         _print_for_people(result, shows_norms=transform is not None)
     else:
@@ -110,7 +115,7 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
     """Print a line for each word and term, and one more for each further level's neighbours."""
     headings = ["word", "term", "effect", "p", "q", "significant"]
     if shows_norms:
-        headings.append("squared norm")
+        headings += ["squared norm", "debiased"]
     table: list[list[Any]] = [[*headings, "level", "neighbours"]]
     for estimate in result:
         verdict = "yes" if estimate.significant else "no"
@@ -125,7 +130,7 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
             verdict,
         ]
         if shows_norms:
-            cells.append(estimate.squared_norm)
+            cells += [estimate.squared_norm, estimate.debiased_norm]
         first_level, *other_levels = _level_cells(estimate)
         table.append([*cells, *first_level])
         blank_cells = [""] * len(cells)

@@ -9,7 +9,7 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError
-from .analysis_flags import Cluster, Drift, KindLabels, Pretrained, Step
+from .analysis_flags import Cluster, Control, Drift, KindLabels, Pretrained, Step
 from .output import Output
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_file
 
@@ -77,10 +77,7 @@ def report(
     cluster: Cluster = None,
     model: Pretrained = None,
     drift: Drift = "remove",
-    control: Annotated[
-        list[str] | None,
-        _corpus_option("COLUMN", "Compare only documents alike in this. May be repeated."),
-    ] = None,
+    control: Control = None,
     words: Annotated[
         list[str] | None,
         _corpus_option("FILE|WORD...", "Give these kinds of use too, like the first hundred."),

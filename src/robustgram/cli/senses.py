@@ -12,7 +12,7 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
-from .analysis_flags import INTERVALS, Cluster, Pretrained, Step
+from .analysis_flags import INTERVALS, Cluster, Control, Pretrained, Step, format_p, show_notes
 from .output import Output, print_table
 from .parameters import (
     CorpusFiles,
@@ -42,6 +42,7 @@ def senses(
         str | None, typer.Option(metavar="COLUMN", help="Give the shares in each of its groups.")
     ] = None,
     step: Step = None,
+    control: Control = None,
     cluster: Cluster = None,
     kinds: Annotated[int | None, typer.Option(help="How many to sort into. Default: 8.")] = None,
     save_labels: Annotated[
@@ -78,6 +79,7 @@ def senses(
         words_to_sort,
         by=by,
         step=step,
+        control=control,
         cluster=cluster,
         kinds=kinds,
         labels=labels,
@@ -87,6 +89,7 @@ def senses(
         progress=not quiet,
         **options,
     )
+    show_notes(result.notes, output, quiet)
     if as_json or as_csv:
         output.show_dicts(result.to_dicts())
     else:
@@ -135,7 +138,15 @@ def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
         first = rows_of_group[0]
         n_uses = sum(row.count for row in rows_of_group)
         table.append([first.span, n_uses, *map(_percentage, rows_of_group), first.note])
+    q_values = [rows[0].q for rows in rows_by_kind]
+    is_tested = any(q is not None for q in q_values)
+    if is_tested:
+        table.append(["q", "", *map(format_p, q_values), ""])
     print_table(table)
+    if is_tested:
+        print(
+            "A q of 0.05 or less says that the kind's share differs by more than chance explains."
+        )
     print()
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..options import resolve
-from .analysis_flags import Cluster, Columns, KindLabels, split_columns
+from .analysis_flags import Cluster, Columns, KindLabels, show_notes, split_columns
 from .output import Output, print_table
 from .parameters import (
     CorpusFiles,
@@ -72,6 +72,7 @@ def stability(
         progress=not quiet,
         **options,
     )
+    show_notes(rows.notes, output, quiet)
     if as_json or as_csv:
         # There are no rows if only --save-models was given, but the columns are printed even so.
         output.show([field.name for field in fields(Neighbour)], list(map(astuple, rows)))

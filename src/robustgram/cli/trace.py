@@ -4,7 +4,7 @@ The result has a row, a `Point`, for each traced word, each group of --by, and e
 that the traced word is measured against, sorted in that order.
 """
 
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
@@ -17,6 +17,7 @@ from .analysis_flags import (
     INTERVALS,
     AwayFrom,
     Cluster,
+    Control,
     Drift,
     KindLabels,
     Plot,
@@ -25,6 +26,7 @@ from .analysis_flags import (
     Towards,
     Transform,
     format_p,
+    show_notes,
     with_interval,
 )
 from .output import Output, print_line, print_table
@@ -43,6 +45,8 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.trace import Point
 
+_SHOWN_CARRIERS = 5  # words of an average
+
 
 @with_options()
 def trace(
@@ -60,6 +64,7 @@ def trace(
         bool,
         typer.Option("--average", help="Give the words one line, which holds their mix fixed."),
     ] = False,
+    control: Control = None,
     cluster: Cluster = None,
     model: Pretrained = None,
     drift: Drift = "remove",
@@ -94,6 +99,7 @@ def trace(
         against=words_or_file(against),
         towards=words_or_file(towards),
         away_from=words_or_file(away_from),
+        control=control,
         cluster=cluster,
         model=model,
         drift=cast(Any, drift),  # `trace` checks it
@@ -103,6 +109,7 @@ def trace(
         progress=not quiet,
         **options,
     )
+    show_notes(result.notes, output, quiet)
     if as_json or as_csv:
         output.show_dicts(result.to_dicts())
     else:
@@ -124,6 +131,7 @@ def _print_for_people(points: list["Point"], by: str) -> None:
         n_repeats = sum(rows[0].repeats for rows in points_by_group)
         if n_repeats:
             print(f"The counts leave out {counted(n_repeats, 'use')} in repeated text.")
+        _print_weights(points_by_group[0][0].weights)
         _print_trends(points_by_group)
         print()
     print(FIRM)
@@ -174,4 +182,20 @@ def _print_trends(points_by_group: list[list["Point"]]) -> None:
     span = f"from {first_points[0].span} to {last_points[0].span}"
     for point in first_points:
         change = with_interval(point.trend, point.trend_low, point.trend_high)
-        print_line(f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}")
+        line = f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}."
+        if point.usual_trend is not None:
+            others = "random lists" if point.weights else "words"
+            line += f" Of {others} of like frequency, 95% stay within ±{point.usual_trend:.2f}."
+        print_line(line)
+        if point.trend_parts:
+            largest = islice(point.trend_parts.items(), _SHOWN_CARRIERS)
+            parts = ", ".join(f"{word} {part:+.2f}" for word, part in largest)
+            print_line(f"    The words that carry most of this trend: {parts}.")
+
+
+def _print_weights(weights: dict[str, float]) -> None:
+    """Print the words that weigh most in an average."""
+    if weights:
+        heaviest = islice(weights.items(), _SHOWN_CARRIERS)
+        shares = ", ".join(f"{word} {share:.0%}" for word, share in heaviest)
+        print_line(f"The words that weigh most in the average: {shares}.")

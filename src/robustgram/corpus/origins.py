@@ -99,7 +99,7 @@ class Origins:
         return replace(copies, numbers=np.arange(1, n_parts + 1), days=None, positions=None)
 
     def followed_by(self, other: Self, names: tuple[str, str]) -> Self:
-        """These documents followed by the other corpus's, without any columns.
+        """These documents followed by the other corpus's, with the columns that both have.
 
         `names` are those of the two corpora. If a file's name occurs in both, every file's name
         gets that of its corpus added, as in "a.txt of letters".
@@ -109,16 +109,24 @@ class Origins:
         if set(first_files.distinct) & set(second_files.distinct):
             first_files = _with_corpus_name(first_files, names[0])
             second_files = _with_corpus_name(second_files, names[1])
-        distinct_files, first_codes, second_codes = first_files.merged_with(second_files)
+        shared_names = [name for name in self.columns if name in other.columns]
         both = type(self)(
-            files=Cells(distinct_files, np.concatenate([first_codes, second_codes])),
+            files=_joined(first_files, second_files),
             rows=np.append(self.rows, other.rows),
             numbers=np.append(self.numbers, other.numbers),
-            columns={},
+            columns={
+                name: _joined(self.columns[name], other.columns[name]) for name in shared_names
+            },
         )
         if self.days is None and other.days is None:
             return both
         return replace(both, days=np.concatenate([_days_or_nan(self), _days_or_nan(other)]))
+
+
+def _joined(first: Cells, second: Cells) -> Cells:
+    """A column with the rows of `first`, and then those of `second`."""
+    distinct, first_codes, second_codes = first.merged_with(second)
+    return Cells(distinct, np.concatenate([first_codes, second_codes]))
 
 
 def _fill_gaps(column: Cells, fallback: Cells) -> Cells:

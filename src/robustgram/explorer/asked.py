@@ -56,7 +56,7 @@ class Asked:
         """The columns' roles. Without `by`, any step or control left in the form is ignored."""
         cluster = self.cluster or None
         if not self.by:
-            return ColumnRoles(cluster=cluster)
+            return ColumnRoles.of_arguments(by=None, cluster=cluster)
         return ColumnRoles.of_arguments(self.by, self.step or None, self.control or None, cluster)
 
     @property

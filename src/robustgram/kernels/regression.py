@@ -5,16 +5,12 @@ is a number from 0 that says to which group of observations, or to which row of 
 observation belongs. An array of the type `Any` may hold float32 or float64.
 """
 
-import math
 from typing import Any
 
 from numpy import float32, uint64
 
 from ..runtime.arrays import Doubles, Longs
 from .compiler import inline, kernel, reassociated
-
-_BISECTIONS = 45
-_NEAR_MEAN = 1e-5  # for a smaller |w|, the saddlepoint formula nears 0 / 0, and ½ is given
 
 
 @inline
@@ -65,54 +61,3 @@ def gather(table: Any, codes: Longs, weights: Any, rows: Any) -> None:
     for i in range(len(codes)):
         for j in range(codes.shape[1]):
             _add_row(rows, i, table, codes[i, j], weights[i, j])
-
-
-@inline
-def _saddlepoint_tail(weights: Doubles) -> float:
-    """P(Σ weight · z² > 0) for independent normal z, by the saddlepoint (Kuonen 1999).
-
-    The cumulant function is K(s) = −½ Σ log(1 − 2s · weight), and K'(s) = 0 is found by bisection.
-    Then P = 1 − Φ(w + log(v / w) / w), where w = ±√(−2K) and v = s √K''.
-    """
-    smallest = 0.0
-    largest = 0.0
-    for weight in weights:
-        smallest = min(smallest, weight)
-        largest = max(largest, weight)
-    if smallest == 0:  # no weight is negative
-        return 1.0
-    if largest == 0:  # no weight is positive
-        return 0.0
-
-    # K is defined between these two poles.
-    low = 0.5 / smallest
-    high = 0.5 / largest
-    s = 0.0
-    for _ in range(_BISECTIONS):
-        s = (low + high) / 2
-        slope = 0.0  # K'(s)
-        for weight in weights:
-            slope += weight / (1 - 2 * s * weight)
-        if slope > 0:
-            high = s
-        else:
-            low = s
-
-    deviance = 0.0  # −2K(s)
-    curvature = 0.0  # K''(s)
-    for weight in weights:
-        deviance += math.log1p(-2 * s * weight)
-        curvature += 2 * (weight / (1 - 2 * s * weight)) ** 2
-    w = math.copysign(math.sqrt(max(deviance, 0.0)), s)
-    v = s * math.sqrt(curvature)
-    if abs(w) < _NEAR_MEAN:
-        return 0.5
-    z_score = w + math.log(v / w) / w
-    return math.erfc(z_score / math.sqrt(2)) / 2
-
-
-@kernel
-def saddlepoint_tails(weights: Doubles, chances: Doubles) -> None:
-    """Set `chances` (n,) to P(Σ weight · z² > 0) for each row of `weights` (n, n_terms)."""
-    for i in range(len(chances)):
-        chances[i] = _saddlepoint_tail(weights[i])

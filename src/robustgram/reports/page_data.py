@@ -54,8 +54,9 @@ class DesignSummary:
     groups: list[GroupSize]
     controls: list[str]
     cluster: str | None
+    notes: list[str]  # sentences that say what counts as a source, and what is held fixed
     own_model: bool  # the vectors were trained on these texts
-    picked_against: bool  # each word is traced against a neighbour from each side
+    picked_against: bool  # each word is traced against a neighbour or two of its own
     drift: str  # "remove" if the corpus-wide baseline was subtracted, or else "keep"
     ordered: bool  # the groups are numbers or dates
     least: int  # uses that a word needs on each side

@@ -7,14 +7,14 @@ The clusters, from --cluster, say which documents come from one source, such as 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.arrays import Bools, Longs
+from ...runtime.arrays import Bools, Doubles, Longs
 from ..numeric.codes import combine_codes, compact_codes
 from .factors import Factor, Levels, Term, values_of
 from .splines import choose_knots, positions_among
@@ -31,12 +31,17 @@ class SparseRows(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    terms: Sequence[Term]  # all that are tested or held fixed
+    terms: Sequence[Term]  # those that are tested
     clusters: Levels | None
     # (n_documents,): the groups that a word's uses are counted in, or LEFT_OUT. In a formula, they
     # are the combinations of its categories.
     groups: Longs
     is_timeline: bool = False  # the groups are three periods or more
+    controls: Sequence[Term] = ()  # those that are fitted, and not tested
+
+    @property
+    def all_terms(self) -> list[Term]:
+        return [*self.terms, *self.controls]
 
     @property
     def n_groups(self) -> int:
@@ -50,11 +55,12 @@ class Design:
     @cached_property
     def fingerprint(self) -> bytes:
         """A hash that two designs share if they differ only in their names and labels."""
-        factors = list(chain.from_iterable(self.terms))
+        factors = list(chain.from_iterable(self.all_terms))
         if self.clusters:
             factors.append(self.clusters)
         arrays = [self.groups, *map(values_of, factors)]
-        layout = (self.is_timeline, list(map(len, self.terms)), [array.shape for array in arrays])
+        term_sizes = [list(map(len, terms)) for terms in (self.terms, self.controls)]
+        layout = (self.is_timeline, term_sizes, [array.shape for array in arrays])
         digest = hashlib.sha1(repr(layout).encode(), usedforsecurity=False)
         for array in arrays:
             digest.update(np.ascontiguousarray(array).data)
@@ -67,7 +73,7 @@ class Design:
         kept: Bools | slice = slice(None) if self.is_kept.all() else self.is_kept
         n_kept = int(np.count_nonzero(self.is_kept))
         columns: list[NDArray[Any]] = [self.groups[kept]]
-        for factor in dict.fromkeys(chain.from_iterable(self.terms)):
+        for factor in dict.fromkeys(chain.from_iterable(self.all_terms)):
             columns.extend(values_of(factor, kept).reshape(n_kept, -1).T)
 
         # Neighbouring documents mostly agree, so only the first of each run needs to be sorted.
@@ -81,31 +87,39 @@ class Design:
         patterns[kept] = pattern_of_run[starts_run.cumsum() - 1]
         return patterns
 
-    def sparse_matrix(self) -> SparseRows:
-        """The whole design matrix, with an intercept, and a spline for each column of numbers."""
+    def baseline_matrix(self, lengths: Doubles | None) -> SparseRows:
+        """The baseline's design matrix: an intercept, and every term, with splines for numbers.
+
+        Each tested term also interacts with any `lengths` (n_documents,), as centred logarithms.
+        The baseline weighs a long document by its length, whereas a frequent word gives it less
+        than that. If long documents differ from short ones, and differ in another way in each
+        group, such a word would otherwise seem to depart from the baseline.
+        """
         n_documents = len(self.groups)
+        parts = [reduce(_row_products, map(self._sparse_factor, term)) for term in self.all_terms]
+        if lengths is not None:
+            length_rows = _dense_rows(lengths[:, None])
+            for term in self.terms:
+                parts.append(reduce(_row_products, map(_straight_factor, term), length_rows))
+
         columns: list[NDArray[Any]] = [np.zeros((n_documents, 1), np.int32)]
         values = [np.ones((n_documents, 1), np.float32)]
-        for term in self.terms:
-            rows = self._sparse_factor(term[0])
-            for factor in term[1:]:
-                rows = _row_products(rows, self._sparse_factor(factor))
-            # The term's columns are numbered without gaps, after those of the terms before it.
-            term_columns = compact_codes(rows.columns.ravel()).astype(np.int32)
+        for part in parts:
+            # The part's columns are numbered without gaps, after those of the parts before it.
+            part_columns = compact_codes(part.columns.ravel()).astype(np.int32)
             first_column = columns[-1].max() + 1
-            columns.append(term_columns.reshape(n_documents, -1) + first_column)
-            values.append(rows.values.astype(np.float32, copy=False))
+            columns.append(part_columns.reshape(n_documents, -1) + first_column)
+            values.append(part.values.astype(np.float32, copy=False))
         return SparseRows(np.hstack(columns), np.hstack(values))
 
     def _sparse_factor(self, factor: Factor) -> SparseRows:
         """One factor's columns. A document that is left out gets harmless values."""
-        n_documents = len(self.groups)
         if isinstance(factor, Levels):
-            return SparseRows(factor.codes.clip(0)[:, None], np.ones((n_documents, 1), np.float32))
+            return _indicator_rows(factor)
 
         values = np.nan_to_num(factor.values)
         if values.shape[1] > 1:  # it is a curve already
-            return SparseRows(np.tile(np.arange(values.shape[1]), (n_documents, 1)), values)
+            return _dense_rows(values)
 
         # In a linear spline, a value is shared between the knots on its two sides. The position
         # 2.25 gives 0.75 to knot 2, and 0.25 to knot 3.
@@ -114,6 +128,23 @@ class Design:
         upper_knots = lower_knots + 1
         shares = [upper_knots - positions, positions - lower_knots]
         return SparseRows(np.hstack([lower_knots, upper_knots]), np.hstack(shares))
+
+
+def _indicator_rows(factor: Levels) -> SparseRows:
+    return SparseRows(factor.codes.clip(0)[:, None], np.ones((len(factor.codes), 1), np.float32))
+
+
+def _dense_rows(values: NDArray[Any]) -> SparseRows:
+    n_documents, n_columns = values.shape
+    return SparseRows(np.tile(np.arange(n_columns), (n_documents, 1)), values)
+
+
+def _straight_factor(factor: Factor) -> SparseRows:
+    """A factor's columns without a spline: its indicators, or a constant and its numbers."""
+    if isinstance(factor, Levels):
+        return _indicator_rows(factor)
+    ones = np.ones((len(factor.values), 1))
+    return _dense_rows(np.hstack([ones, np.nan_to_num(factor.values)]))
 
 
 def _row_products(first: SparseRows, second: SparseRows) -> SparseRows:

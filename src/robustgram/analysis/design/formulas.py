@@ -15,12 +15,13 @@ from ...runtime.arrays import Bools, Longs
 from ...runtime.errors import RobustgramError, UsageError, list_some
 from ...text.columns import Column
 from ..numeric.codes import combine_codes
-from .columns import complete_cases, levels_of, require_values
+from .columns import complete_cases, factor_of, levels_of, require_values
 from .design import LEFT_OUT, Design
 from .expressions import Expression, read_expression
 from .factors import Factor, Levels, Numbers, Term
 from .formula_factors import first_line, make_factor
 from .groups import MOST_GROUPS
+from .roles import ColumnRoles
 
 _EXAMPLE = 'Write it as in "party * gender + age", with `backticks` around a name that has spaces.'
 _MOST_TERMS = 200
@@ -68,28 +69,25 @@ class Formula:
             for factor in factors:
                 self._expressions[factor.expr] = _expression_of(factor)
 
-    def needed_columns(self, cluster: str | None) -> dict[str, str]:
+    def needed_columns(self, roles: ColumnRoles) -> dict[str, str]:
         """The name of each column that the design needs, with its flag: {"age": "--formula"}."""
         flag_of_column: dict[str, str] = {}
         for expression in self._expressions.values():
             flag_of_column |= dict.fromkeys(expression.columns, "--formula")
-        if cluster:
-            flag_of_column[cluster] = "--cluster"
-        return flag_of_column
+        return roles.needed_columns | flag_of_column
 
-    def design(
-        self, columns: Mapping[str, Column], cluster: str | None, options: Options
-    ) -> Design:
+    def design(self, columns: Mapping[str, Column], roles: ColumnRoles, options: Options) -> Design:
         """The design for these `columns`. A document that lacks one of them is left out."""
-        require_values(columns, self.needed_columns(cluster))
+        require_values(columns, self.needed_columns(roles))
         factors = {}
         for name, expression in self._expressions.items():
             its_columns = [columns[column_name] for column_name in expression.columns]
             factors[name] = make_factor(name, expression, its_columns, options)
-        clusters = levels_of(columns[cluster]) if cluster else None
+        controls = [factor_of(columns[name]) for name in roles.controls if name not in factors]
+        clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
 
         n_documents = len(next(iter(columns.values())).codes)
-        is_complete = complete_cases([*factors.values(), clusters], n_documents)
+        is_complete = complete_cases([*factors.values(), *controls, clusters], n_documents)
         for name, factor in factors.items():
             _check_levels(name, factor)
         if not is_complete.any():
@@ -100,7 +98,8 @@ class Formula:
         terms = [tuple(factors[name] for name in names) for names in self._terms]
         for term in terms:
             _check_width(term)
-        return Design(terms, clusters, _combinations(list(factors.values()), is_complete))
+        groups = _combinations(list(factors.values()), is_complete)
+        return Design(terms, clusters, groups, controls=[(control,) for control in controls])
 
 
 def _expression_of(parsed_factor: Any) -> Expression:

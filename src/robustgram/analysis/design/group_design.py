@@ -13,6 +13,7 @@ from ...options import Options
 from ...runtime.arrays import Longs
 from ...runtime.errors import RobustgramError, counted
 from ...text.columns import Column
+from ..numeric.codes import varies_within
 from .columns import (
     complete_cases,
     determines_groups,
@@ -35,21 +36,49 @@ class GroupDesign:
     groups: Groups
     controls: Sequence[Factor] = ()
     clusters: Levels | None = None
+    clusters_were_chosen: bool = False  # and not named by the user
+    notes: Sequence[str] = ()  # sentences that say what counts as a source, and what is held fixed
 
     def for_comparing(self) -> Design:
-        """The design with its controls. The baseline through ordered groups is a smooth curve."""
+        """The design that tests the groups. The baseline through ordered ones is a smooth curve."""
         codes = self.groups.codes
         if not self.groups.are_ordered:
-            return self._design([self._group_factor(), *self.controls])
+            return self._design(tested=[self._group_factor()], fitted=self.controls)
         ranks = np.where(codes == LEFT_OUT, np.nan, codes)
         rank_factor = numbers_of(
             name="", values=ranks[:, None], positions=ranks, show=int, variables=()
         )
-        return self._design([rank_factor, *self.controls])
+        return self._design(tested=[rank_factor], fitted=self.controls)
 
     def for_describing(self) -> Design:
-        """The design without controls. The baseline of each group is that group's own mean."""
-        return self._design([self._group_factor()])
+        """The design that tests nothing, in which each group has a baseline of its own."""
+        design = self._design(tested=[], fitted=[self._group_factor(), *self.controls])
+        return replace(design, clusters=None) if self.has_one_source_in_most_groups() else design
+
+    def has_one_source_in_most_groups(self) -> bool:
+        """Whether clusters that nobody asked for leave most groups with no measure of their noise.
+
+        That is so if each year has one president. A group's figure can then only speak of the
+        documents themselves.
+        """
+        if not (self.clusters and self.clusters_were_chosen):
+            return False
+        is_kept = self.groups.codes != LEFT_OUT
+        groups = self.groups.codes[is_kept]
+        has_several = varies_within(groups, self.clusters.codes[is_kept])
+        return 2 * len(np.unique(groups[has_several])) < len(self.groups)
+
+    def notes_for_describing(self) -> list[str]:
+        """The notes for a result that gives each group a figure."""
+        if not (self.clusters and self.has_one_source_in_most_groups()):
+            return list(self.notes)
+        _note_on_sources, *other_notes = self.notes
+        return [
+            f"Most groups have only one {self.clusters.name!r}, so a group's interval speaks of "
+            "its own documents, and not of what other sources would have written. Larger groups, "
+            "as with --step, would give intervals that do.",
+            *other_notes,
+        ]
 
     def in_display_order(self) -> "GroupDesign":
         return replace(self, groups=self.groups.in_display_order())
@@ -57,45 +86,46 @@ class GroupDesign:
     def _group_factor(self) -> Levels:
         return Levels(name="", labels=self.groups.ends, codes=self.groups.codes)
 
-    def _design(self, factors: Sequence[Factor]) -> Design:
+    def _design(self, tested: Sequence[Factor], fitted: Sequence[Factor]) -> Design:
         is_timeline = self.groups.are_ordered and len(self.groups) > 2
-        terms = [(factor,) for factor in factors]
-        return Design(terms, self.clusters, self.groups.codes, is_timeline)
+        terms = [(factor,) for factor in tested]
+        controls = [(factor,) for factor in fitted]
+        return Design(terms, self.clusters, self.groups.codes, is_timeline, controls)
 
 
 def make_group_design(
-    columns: Mapping[str, Column], roles: ColumnRoles, options: Options, n_documents: int
+    columns: Mapping[str, Column], roles: ColumnRoles, options: Options, given_groups: Groups
 ) -> GroupDesign:
-    """The groups of the column `roles.by`, or if there is none, one group of all documents.
+    """The groups of the column `roles.by`, or if there is none, the `given_groups`.
 
     A document that lacks a value in one of the `columns` is left out.
     """
     require_values(columns, roles.needed_columns)
-    if not roles.by:
-        clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
-        codes = np.where(complete_cases([clusters], n_documents), 0, LEFT_OUT)
-        return GroupDesign(Groups.named(["all"], codes), controls=(), clusters=clusters)
-
-    column = columns[roles.by]
-    groups = groups_of_column(column, roles.step, options)
+    n_documents = len(given_groups.codes)
+    groups = given_groups
+    if roles.by:
+        column = columns[roles.by]
+        groups = groups_of_column(column, roles.step, options)
+        document_values = column.spans[column.codes, 0]  # the least that each cell may be
+        groups = replace(groups, column_name=roles.by, document_values=document_values)
     controls = [factor_of(columns[name]) for name in roles.controls]
     clusters = levels_of(columns[roles.cluster]) if roles.cluster else None
     # This factor serves only to warn of the documents that are in no group, so it needs no labels.
-    group_factor = Levels(roles.by, labels=[], codes=groups.codes)
+    group_factor = Levels(groups.column_name, labels=[], codes=groups.codes)
     is_complete = complete_cases([group_factor, *controls, clusters], n_documents)
     codes = np.where(is_complete, groups.codes, LEFT_OUT)
 
     filled_groups = _filled_groups(codes)
-    if len(filled_groups) < 2:
+    if len(filled_groups) < 2 and (roles.by or len(given_groups) > 1):
         raise _nothing_to_compare(groups, filled_groups, roles)
+    of_column = f" of {roles.by!r}" if roles.by else ""
     for control in controls:
         if determines_groups(control, codes):
             raise RobustgramError(
-                f"--control {control.name} is the same as the groups of {roles.by!r}, or "
+                f"--control {control.name} is the same as the groups{of_column}, or "
                 "decides them, so the two cannot be told apart. Leave it out."
             )
-    document_values = column.spans[column.codes, 0]  # the least that each document's cell may be
-    groups = replace(groups, codes=codes, column_name=roles.by, document_values=document_values)
+    groups = replace(groups, codes=codes)
     return GroupDesign(groups.select(filled_groups), controls, clusters)
 
 
@@ -109,11 +139,12 @@ def _nothing_to_compare(
 ) -> RobustgramError:
     """The error for a column that has under two groups, once incomplete documents are left out."""
     if len(_filled_groups(groups.codes)) > 1:
+        of_column = f" of {roles.by!r}" if roles.by else ""
         other_columns = [
             f"{flag} {name}" for name, flag in roles.needed_columns.items() if name != roles.by
         ]
         return RobustgramError(
-            f"There is nothing to compare: under two groups of {roles.by!r} have documents "
+            f"There is nothing to compare: under two groups{of_column} have documents "
             f"with a value for {' and '.join(other_columns)}. Fill in the empty cells, or leave "
             "that out."
         )

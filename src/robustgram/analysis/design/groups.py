@@ -15,6 +15,7 @@ from .design import LEFT_OUT
 GroupName: TypeAlias = str | int | float
 
 MOST_GROUPS = 1000
+_WHOLE_NUMBER = re.compile(r"-?\d+")
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -53,6 +54,25 @@ class Groups:
         if start.isdecimal() and end.isdecimal():
             return f"{start}–{end}"
         return f"{start} to {end}"
+
+    def values_around(self, earliest: int, latest: int) -> tuple[GroupName, GroupName]:
+        """The range of values that holds a change, if one of these groups is the first after it.
+
+        A group of several years may hold the change anywhere in it. A change late in one such group
+        also looks like a change at the start of the next. So the range runs from the start of the
+        group before the `earliest`, to the end of the `latest`.
+        """
+        if self._is_span(earliest - 1):
+            earliest -= 1
+        if not self._is_span(latest):
+            return self.names[earliest], self.names[latest]
+        end = self.ends[latest].removeprefix("under ")  # a span of fractions ends as in "under 2.5"
+        if isinstance(self.names[latest], str):  # it is a date
+            return self.names[earliest], end
+        return self.names[earliest], int(end) if _WHOLE_NUMBER.fullmatch(end) else float(end)
+
+    def _is_span(self, group: int) -> bool:
+        return self.ends[group] != str(self.names[group])
 
     def select(self, chosen: Longs) -> Self:
         """Only the `chosen` groups, in that order. The documents of the others are left out."""

@@ -3,6 +3,9 @@
 The values of the column --by are the groups, and --step cuts them into spans if they are numbers or
 dates. The columns of --control are held fixed. Documents that share a value of --cluster, such as
 an author, count as one source.
+
+If the user names no cluster, or no control, `steps/safe_defaults.py` may choose one. The value
+"none" forbids that.
 """
 
 import math
@@ -16,6 +19,7 @@ from ...runtime.errors import UsageError
 
 Step: TypeAlias = float | str | None  # a width in the column's unit, or one of CALENDAR_UNITS
 
+NONE = "none"  # as the value of --cluster or --control
 CALENDAR_UNITS = ("quarter", "month", "week", "day")
 # The unit of a column of dates is the year, so these steps are plain numbers. Months and days are
 # of uneven length, and keep their names.
@@ -28,6 +32,8 @@ class ColumnRoles:
     step: Step = None
     controls: tuple[str, ...] = ()
     cluster: str | None = None
+    may_choose_cluster: bool = False
+    may_choose_control: bool = False
 
     @classmethod
     def of_arguments(
@@ -36,23 +42,29 @@ class ColumnRoles:
         step: Step = None,
         control: str | Sequence[str] | None = None,
         cluster: str | None = None,
-        cluster_needs_by: bool = True,
+        has_groups: bool = False,
     ) -> Self:
         """Check the arguments as the user gave them.
 
-        A question that also works without groups, as `senses` does, sets `cluster_needs_by` False.
+        `has_groups` says that there is something to compare even without `by`: two corpora, or the
+        terms of a formula.
         """
         step = _read_step(step)
-        named_controls = [control] if isinstance(control, str) else control or ()
-        controls = tuple(name for name in named_controls if name)  # an empty field of a form is ""
-        if not by:
-            dependent = {"--step": step, "--control": controls}
-            if cluster_needs_by:
-                dependent["--cluster"] = cluster
-            for flag, value in dependent.items():
-                if value:
-                    raise UsageError(f"{flag} goes with --by COLUMN.")
-        return cls(by, step, controls, cluster)
+        named_controls = [control] if isinstance(control, str) else list(control or ())
+        # An empty field of a form is "".
+        controls = tuple(name for name in named_controls if name and name != NONE)
+        if step and not by:
+            raise UsageError("--step goes with --by COLUMN.")
+        if controls and not (by or has_groups):
+            raise UsageError("--control goes with --by COLUMN.")
+        return cls(
+            by,
+            step,
+            controls,
+            cluster=cluster if cluster and cluster != NONE else None,
+            may_choose_cluster=not cluster,
+            may_choose_control=NONE not in named_controls,
+        )
 
     @property
     def needed_columns(self) -> dict[str, str]:

@@ -53,7 +53,7 @@ class Frame:
     @property
     def cluster_noun(self) -> str:
         """What messages call the independent pieces of evidence."""
-        return "clusters" if self.has_clusters else "documents"
+        return "sources" if self.has_clusters else "documents"
 
     def count_clusters(self, group: int | None = None) -> int:
         """The number of clusters in one group, or in all groups if `group` is None."""
@@ -61,6 +61,19 @@ class Frame:
         if group is not None:
             clusters = clusters[self.unit_groups == group]
         return len(np.unique(clusters))
+
+    def log_unit_lengths(self) -> Doubles:
+        """The logarithm (n_documents,) of the tokens in each document's unit, less its mean.
+
+        The mean is over the tokens. A document that is left out has 0.
+        """
+        documents = np.flatnonzero(self.document_lengths)
+        lengths = self.document_lengths[documents]
+        units = self.units.at(self.corpus.documents[documents])
+        logarithms = np.log(np.bincount(units, lengths)[units])
+        centred = np.zeros(len(self.document_lengths))
+        centred[documents] = logarithms - np.average(logarithms, weights=lengths)
+        return centred
 
     def is_counted(self, offsets: Longs) -> Bools:
         """Which token offsets lie in the question's text, and in no copy of an earlier passage."""

@@ -26,6 +26,7 @@ class UnitMeans:
 
     vectors: Floats  # (n_rows, dim)
     n_uses: Doubles  # (n_rows,)
+    square_sums: Doubles  # (n_rows,): the sum of the squared lengths of the row's uses
     units: Longs  # (n_rows,)
     queries: Longs  # (n_rows,): the query's index in the batch
     use_squares: Doubles  # (n_queries,): the sum of the squared lengths of a query's single uses
@@ -75,6 +76,7 @@ def average_by_unit(frame: Frame, use_vectors: Floats, units: Longs, queries: Lo
     return UnitMeans(
         vectors=means,
         n_uses=n_uses,
+        square_sums=sum_by_code(row_of_use, squared_lengths, len(order)),
         units=run_units[order],
         queries=run_queries[order],
         use_squares=sum_by_code(queries, squared_lengths, n_queries),

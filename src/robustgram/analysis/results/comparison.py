@@ -20,9 +20,9 @@ class Change:
     """A word's row. One that is too rare to judge has None for its figures."""
 
     word: Key
-    change: float | None  # what words are ranked by: `distance`, less what may be chance
+    change: float | None  # a cautious version of `effect`, which only serves to rank the words
     distance: float | None  # the effect with the noise of this sample left in
-    chance: float | None  # the part of the distance that is put down to chance
+    chance: float | None  # `distance` less `change`
     p: float | None
     q: float | None  # p, corrected for the number of words
     significant: bool
@@ -33,16 +33,16 @@ class Change:
     a: str = ""  # the sides' names, which vary from word to word if there are over two groups
     b: str = ""
     effect: float | None = None  # 0 for the same use on both sides, 1 for unrelated, 2 at most
-    low: float | None = None  # where the effect of another such sample would lie, 95 times in 100
+    low: float | None = None  # the 95% confidence interval of the effect
     high: float | None = None
-    least_p: float | None = None  # the lowest p that so few documents could give
+    least_p: float | None = None  # the lowest p that the word could have had, among those tested
     flag: str = ""  # a phrase or a few sources that explain it, or why there is no figure
     turn: GroupName | None = None  # the first value of a numeric column after the greatest change
     drivers_a: list[Key] = field(default_factory=list)  # with `reasons`: telling context words
     drivers_b: list[Key] = field(default_factory=list)
     passage_a: str = ""  # with `reasons`: a typical use
     passage_b: str = ""
-    turn_low: GroupName | None = None  # the range of the turns that fit about as well
+    turn_low: GroupName | None = None  # the range of values that holds the change, 95 times in 100
     turn_high: GroupName | None = None
     firm_a: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
     firm_b: list[Key] = field(default_factory=list)
@@ -58,7 +58,7 @@ class Comparison(Result[Change]):
     discoveries: int  # how many of those are significant, with any that `top` left out
     fdr: float
     groups: list[GroupName]
-    least_p: float  # the lowest p that a word in every document could have
+    least_p: float  # the lowest p that any of the words could have had
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ class Estimate:
     word: Key
     term: str
     effect: float | None = None  # 0 for the same use at all levels, 1 for unrelated, 2 at most
-    low: float | None = None  # where the effect of another such sample would lie, 95 times in 100
+    low: float | None = None  # the 95% confidence interval of the effect
     high: float | None = None
     p: float | None = None
     q: float | None = None  # p, corrected for the number of rows
@@ -32,6 +32,7 @@ class Estimate:
     note: str = ""  # why there are no figures
     vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
     repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+    debiased_norm: float | None = None  # `squared_norm`, less what noise alone adds to it
 
 
 class Regression(Result[Estimate]):

@@ -27,15 +27,20 @@ class Question:
 
 
 class Result(Rows[_Row]):
-    """A list of rows, which also has the `question` that produced them and its `warnings`."""
+    """A list of rows, which also has the `question` that produced them and its `warnings`.
+
+    Its `notes` say what counted as one source, and what was held fixed.
+    """
 
     question: Question | None
     warnings: list[str]
+    notes: list[str]
 
     def __init__(self, rows: Iterable[_Row] = ()) -> None:
         super().__init__(rows)
         self.question = None
         self.warnings = []
+        self.notes = []
 
 
 def answers_question(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:

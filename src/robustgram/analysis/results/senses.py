@@ -20,7 +20,7 @@ class Share:
     group: GroupName  # with --step, its lowest value
     count: int
     share: float | None  # of the word's uses in the group
-    low: float | None  # where the share in another such sample would lie, 95 times in 100
+    low: float | None  # the 95% confidence interval of the share
     high: float | None
     span: str  # the group's label, which gives both ends of a range
     documents: int  # the group's documents that have the word, or with `cluster` its clusters
@@ -29,6 +29,8 @@ class Share:
     passages: list[str] = field(default_factory=list)  # typical uses, the word in [brackets]
     places: list[str] = field(default_factory=list)  # the file and line of each passage
     repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+    p: float | None = None  # of the test that this kind has the same share in all the groups
+    q: float | None = None  # p, corrected for the number of the word's kinds
 
 
 class Senses(Result[Share]):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ...reports import figures
 from ...runtime.arrays import Key
@@ -22,7 +23,7 @@ class Point:
     documents: int  # the group's documents that have the word
     against: Key | None  # the other word, or the axis
     similarity: float | None  # the cosine of the word's uses in the group with `against`
-    low: float | None  # where the similarity in another such sample would lie, 95 times in 100
+    low: float | None  # the 95% confidence interval of the similarity
     high: float | None
     neighbours: list[Key]
     note: str  # why there is no similarity, or what to beware of
@@ -32,9 +33,12 @@ class Point:
     trend: float | None = None  # the change from the first group to the last, along a fitted line
     trend_low: float | None = None
     trend_high: float | None = None
-    trend_p: float | None = None
+    trend_p: float | None = None  # how often words of similar frequency have a trend as marked
     firm: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
     repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+    usual_trend: float | None = None  # the size of trend that 95 in 100 such words stay within
+    weights: dict[str, float] = field(default_factory=dict)  # of the words of an average
+    trend_parts: dict[str, float] = field(default_factory=dict)  # each one's part of the trend
 
 
 class Trace(Result[Point]):
@@ -52,6 +56,14 @@ class Trace(Result[Point]):
         self._by = by
         self._middles = middles
         self._drift = drift
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """The rows, without the columns of an average unless the trace is of one."""
+        rows = super().to_dicts()
+        if not any(point.weights for point in self):
+            for row in rows:
+                del row["weights"], row["trend_parts"]
+        return rows
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the first words' similarities and rates over the groups, as PNG, SVG or PDF."""

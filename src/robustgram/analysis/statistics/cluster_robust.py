@@ -28,6 +28,7 @@ from .least_squares import Fit
 from .observations import Observations
 
 TINY = 1e-300  # is added to a divisor that is 0 only where the dividend is 0 too
+_MOST_EXACT_ESTIMATES = 32
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,22 @@ def squared_length_of_fit(fit: Fit, estimator_weights: Doubles) -> SquaredLength
     return squared_length(estimates, scores)
 
 
+def noise_of_independent_uses(fit: Fit, estimator_weights: Doubles) -> Doubles:
+    """What noise would add (n_words,) to the squared length, if all the uses were independent.
+
+    This is the trace of the HC1 sandwich over single uses, which the R package conText subtracts.
+    Every use must have the same weight.
+    """
+    observations = fit.observations
+    weight_squares_of_use = squared_norms(estimator_weights) / observations.n_uses
+    residual_squares = observations.scatters + squared_norms(fit.residuals)
+    n_uses = observations.sum_by_word(observations.n_uses)
+    n_coefficients = observations.sum_by_word(squared_norms(fit.basis))
+    correction = n_uses / np.maximum(n_uses - n_coefficients, 1)
+    noise: Doubles = correction * observations.sum_by_word(weight_squares_of_use * residual_squares)
+    return noise
+
+
 class _Grid(NamedTuple):
     """A grid with a row for each word, in whose first cells are the blocks that have the word."""
 
@@ -119,15 +136,11 @@ def _grid_of(observations: Observations) -> _Grid:
     )
 
 
-def cluster_scores(
-    fit: Fit, estimator_weights: Doubles, baseline_may_cancel: bool = True
-) -> tuple[ClusterScores, Doubles]:
+def cluster_scores(fit: Fit, estimator_weights: Doubles) -> tuple[ClusterScores, Doubles]:
     """The scores of the estimates that have `estimator_weights` (n_observations, n_estimates).
 
     The second result has each cluster's Q_g' c_g (n_words, n_clusters, n_estimates · n_basis), the
     coordinates of its estimator weights in the fit's basis, whose square is c_g' H c_g.
-
-    Unless `baseline_may_cancel`, the baseline's scores may add to a word's noise but not lower it.
     """
     observations = fit.observations
     grid = _grid_of(observations)
@@ -142,12 +155,8 @@ def cluster_scores(
 
     adjusted_weights = estimator_weights * adjustments[cells, None]
     scores = cross_products_by_code(cells, adjusted_weights, fit.residuals, n_cells)
-    if observations.baseline and baseline_may_cancel:
+    if observations.baseline:
         _subtract_baseline_scores(scores, fit, estimator_weights, grid)
-    elif observations.baseline:
-        scores_of_word_alone = scores.copy()
-        _subtract_baseline_scores(scores, fit, estimator_weights, grid)
-        scores = _noisier(scores, scores_of_word_alone, n_words)
 
     result = ClusterScores(
         vectors=scores.reshape(n_words, n_clusters, -1),
@@ -175,9 +184,26 @@ def _subtract_baseline_scores(
     add_cross_products(scores, targets, minus_one, baseline_scores.reshape(len(targets), -1))
 
 
-def _noisier(first: Floats, second: Floats, n_words: int) -> Floats:
-    """For each word, whichever of two sets of scores has the larger sum of squares."""
-    first = first.reshape(n_words, -1)
-    second = second.reshape(n_words, -1)
-    second_is_noisier = squared_norms(first) < squared_norms(second)
-    return np.where(second_is_noisier[:, None], second, first)
+def weight_overlaps(observations: Observations, estimator_weights: Doubles) -> Doubles:
+    """How far each two clusters inform the same estimates: tr(C_g'C_g C_h'C_h).
+
+    C_g has cluster g's rows of the `estimator_weights` (n_observations, n_estimates). The result is
+    (n_words, n_clusters, n_clusters), with the clusters in the order of their scores.
+    """
+    if estimator_weights.shape[1] <= _MOST_EXACT_ESTIMATES:
+        information = cross_products_by_cluster(observations, estimator_weights, estimator_weights)
+    else:
+        # So many estimates are those of as many groups, which are nearly uncorrelated. C_g'C_g
+        # would fill the memory, and its diagonal stands in for it.
+        ones = np.ones((len(observations), 1))
+        information = cross_products_by_cluster(observations, ones, estimator_weights**2)
+    overlaps: Doubles = information @ information.transpose(0, 2, 1)
+    return overlaps
+
+
+def cross_products_by_cluster(observations: Observations, x: Doubles, y: Doubles) -> Doubles:
+    """Each cluster's X_g'Y_g, flattened to (n_words, n_clusters, n_x_columns · n_y_columns)."""
+    grid = _grid_of(observations)
+    n_words, n_clusters = grid.shape
+    products = cross_products_by_code(grid.cell_of_observation, x, y, n_words * n_clusters)
+    return products.reshape(n_words, n_clusters, -1)

@@ -13,15 +13,14 @@ _POWERS = np.linspace(0.02, 0.6, 30)
 
 
 def q_values(p: Doubles) -> Doubles:
-    """Adjust `p` (n_tests,) by Benjamini & Yekutieli, which holds though words share documents.
+    """Adjust `p` (n_tests,) by Benjamini & Hochberg.
 
-    This equals SciPy's `false_discovery_control(p, method="by")`. Importing `scipy.stats` for it
+    This equals SciPy's `false_discovery_control(p)`. Importing `scipy.stats` for it
     would take longer than a question about a few words does.
     """
     order = np.argsort(p)
     ranks = np.arange(1, len(p) + 1)
-    harmonic_sum = (1 / ranks).sum()
-    bounds = p[order] * len(p) / ranks * harmonic_sum
+    bounds = p[order] * len(p) / ranks
 
     # A word's q is the lowest bound at its own rank or any later one.
     q = np.empty(len(p))

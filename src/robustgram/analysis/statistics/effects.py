@@ -13,6 +13,7 @@ c_i √w_i y_i over a word's observations, and the c_i are its estimator weights
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,14 @@ from ..numeric.sums import (
     squared_norms,
     sum_vectors_by_code,
 )
-from .cluster_robust import ClusterScores, cluster_scores, squared_length, squared_length_of_fit
+from .cluster_robust import (
+    TINY,
+    ClusterScores,
+    SquaredLength,
+    cluster_scores,
+    squared_length,
+    squared_length_of_fit,
+)
 from .intervals import half_width
 from .least_squares import Fit
 
@@ -38,15 +46,55 @@ class Effects:
     """The effect of one term on each word. An array with no stated shape is (n_words,)."""
 
     is_estimable: Bools  # the controls do not determine the term among the word's observations
-    size: Doubles  # from 0 to 2
-    low: Doubles
-    high: Doubles
+    unclipped_size: Doubles  # which noise can take below 0
+    half_width: Doubles  # of a plain confidence interval around that size
+    divisor: Doubles  # the size is the debiased square of the contrasts over this
+    contrast_squares: SquaredLength
     distance: Doubles  # the size without debiasing
     signal: Doubles  # the debiased square of the levels' vectors, averaged over the levels
     noise: Doubles  # what noise adds to that square
     level_vectors: Floats  # (n_words, n_levels, dim)
     level_scores: Floats  # (n_words, n_levels, n_clusters, dim): the scores of those vectors
     contrast_weights: Doubles  # (n_observations, n_contrasts): the estimator weights of a − b
+    fit: Fit  # of the controls and the term
+
+    @property
+    def size(self) -> Doubles:
+        """The effect, from 0 to 2."""
+        return self.unclipped_size.clip(0, _LARGEST_EFFECT)
+
+
+class Sizes(NamedTuple):
+    """Effects with their 95% confidence intervals. Every array is (n_words,)."""
+
+    size: Doubles
+    low: Doubles
+    high: Doubles
+
+
+def confidence_intervals(sizes: Doubles, half_widths: Doubles, needed_shares: Doubles) -> Sizes:
+    """The intervals of effects, which are above 0 just if the test gives p ≤ 0.05.
+
+    All arrays are (n_words,). `sizes` are not clipped, and `needed_shares` are as in `Verdicts`.
+
+    A squared length is noisier the larger it is, so the lower end L must be judged by the noise
+    that an effect of L would have. At L = 0, the margin is the effect that the test needs. At the
+    estimate e, it is the plain half-width. The squared margin grows linearly between the two:
+
+        (e − L)² = needed² + growth · L
+    """
+    estimates = np.maximum(sizes, 0)
+    needed = needed_shares * estimates
+    # The jackknife counts the noise at an effect of 0 twice, so it is taken out once.
+    margin_squares = np.maximum(half_widths**2 - needed**2, needed**2)
+    growth = (margin_squares - needed**2) / (estimates + TINY)
+
+    # L is the smaller root of L² − (2e + growth) L + (e² − needed²), in a form that cannot cancel.
+    linear = 2 * estimates + growth
+    constant = estimates**2 - needed**2
+    low = 2 * constant / (linear + np.sqrt(np.maximum(linear**2 - 4 * constant, 0)) + TINY)
+    high = estimates + half_widths
+    return Sizes(*(values.clip(0, _LARGEST_EFFECT) for values in (estimates, low, high)))
 
 
 def level_contrasts(level_shares: Doubles, lower_terms: Doubles) -> Doubles:
@@ -84,7 +132,7 @@ def estimate_effects(
     n_words = observations.n_words
     fit, coefficient_weights = control_fit.add_columns(columns)
 
-    level_weights, level_offsets = _weights_of_levels(
+    level_weights, level_offsets = weights_of_levels(
         fit, coefficient_weights, columns, columns_at_levels
     )
     level_vectors = fit.estimates(level_weights)
@@ -108,24 +156,25 @@ def estimate_effects(
     # The variance of a ratio, by the delta method.
     influences = numerator.influences - clipped_size[:, None] * denominator.influences
     variance = squared_norms(influences) / divisor**2
-    half = half_width(variance, numerator.degrees_of_freedom)
 
     wanted_contrasts = contrasts.transpose(0, 2, 1) @ level_offsets
     return Effects(
         is_estimable=_is_estimable(fit, columns, contrast_weights, wanted_contrasts),
-        size=clipped_size,
-        low=(size - half).clip(0, _LARGEST_EFFECT),
-        high=(size + half).clip(0, _LARGEST_EFFECT),
+        unclipped_size=size,
+        half_width=half_width(variance, numerator.degrees_of_freedom),
+        divisor=divisor,
+        contrast_squares=numerator,
         distance=distance.clip(0, _LARGEST_EFFECT),
         signal=denominator.debiased,
         noise=denominator.raw - denominator.debiased,
         level_vectors=level_vectors,
         level_scores=_unscaled_by_level(scaled_scores, level_scales),
         contrast_weights=contrast_weights,
+        fit=fit,
     )
 
 
-def _weights_of_levels(
+def weights_of_levels(
     fit: Fit, coefficient_weights: Doubles, columns: Doubles, columns_at_levels: Doubles
 ) -> tuple[Doubles, Doubles]:
     """The estimator weights (n_observations, n_levels) of the levels' fitted vectors.

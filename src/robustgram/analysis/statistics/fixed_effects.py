@@ -28,15 +28,17 @@ def is_comparable(observations: Observations, groups: Longs) -> Bools:
     return np.asarray(sets == heaviest_set)
 
 
-def pool_words(observations: Observations, groups: Longs) -> Observations:
+def pool_words(observations: Observations, groups: Longs) -> tuple[Observations, Longs]:
     """The observations as those of a single word, with each word's fixed effect subtracted.
 
     The model is y = the word's effect + the group's effect + error, where `groups` is
     (n_observations,). So a group's mean does not move merely because the group has more of one word
     and less of another. All the observations must be comparable, as `is_comparable` says.
+
+    The second result (n_observations,) has the batch index of the word that each one came from.
     """
     if not observations:
-        return observations
+        return observations, observations.words
     words = observations.words
 
     # The groups' effects come from a regression within words.
@@ -55,7 +57,12 @@ def pool_words(observations: Observations, groups: Longs) -> Observations:
     word_effects = sum_vectors_by_code(words, shares, without_groups, observations.n_words)
     word_effects -= word_weights @ word_effects / word_weights.sum()
 
+    mean_square = word_weights @ observations.mean_squares / word_weights.sum()
     pooled = replace(
-        observations, vectors=observations.vectors - word_effects[words], words=np.zeros_like(words)
+        observations,
+        vectors=observations.vectors - word_effects[words],
+        words=np.zeros_like(words),
+        mean_squares=np.array([mean_square]),
     )
-    return pooled.select(np.lexsort((observations.clusters, observations.blocks)))
+    order = np.lexsort((observations.clusters, observations.blocks))
+    return pooled.select(order), observations.batch_indices[words[order]]

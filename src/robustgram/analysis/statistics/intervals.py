@@ -1,7 +1,8 @@
-"""Prediction intervals, which hold the figure of another such sample of text 95 times in 100.
+"""The two kinds of 95% interval.
 
-Two independent samples differ by √2 times the standard error of one, so these intervals are wider
-than confidence intervals by that factor.
+A confidence interval holds the true value 95 times in 100. The range over resamples, which only
+`stability` and `axis` give, holds the figure of another such corpus as often. Two samples differ by
+√2 times the standard error of one, so that range is wider by this factor.
 """
 
 import math
@@ -16,14 +17,14 @@ UPPER_QUANTILE = 0.975  # of a two-sided interval of 95%
 
 
 def half_width(variance: Doubles, degrees_of_freedom: Doubles | Longs | float) -> Doubles:
-    """Half the width of the t interval around each figure that has this sampling variance."""
+    """Half the width of the confidence interval of each figure that has this sampling variance."""
     t_quantile = stdtrit(degrees_of_freedom, UPPER_QUANTILE)
-    half: Doubles = t_quantile * np.sqrt(2 * variance)
+    half: Doubles = t_quantile * np.sqrt(variance)
     return half
 
 
 def resampled_half_width(variance: float, n_runs: int) -> float:
-    """Half the width of the interval for a figure that has this variance over bootstrap runs.
+    """Half the width of the range of a figure that has this variance over bootstrap runs.
 
     The factor 1 + 1 / n_runs allows for the centre being estimated from the runs too.
     """

@@ -27,6 +27,7 @@ class Observations:
     vectors: Floats  # (n_observations, dim): the mean of the word's uses in one unit
     weights: Doubles  # inversely proportional to the variance of that mean
     n_uses: Doubles  # the uses that went into the mean
+    scatters: Doubles  # the sum of the squared distances of those uses from their mean
     documents: Longs  # the unit's first document, by which its values in the design are looked up
     clusters: Longs  # what is independent: the unit itself, or a cluster such as its author
     blocks: Longs  # the block that the cluster is merged into, from 0 to N_BLOCKS − 1
@@ -67,6 +68,7 @@ class Observations:
             vectors=self.vectors[selection],
             weights=self.weights[selection],
             n_uses=self.n_uses[selection],
+            scatters=self.scatters[selection],
             documents=self.documents[selection],
             clusters=self.clusters[selection],
             blocks=self.blocks[selection],

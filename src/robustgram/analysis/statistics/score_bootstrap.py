@@ -2,78 +2,207 @@
 
 This is the wild cluster bootstrap applied to the scores, with no refitting (Kline & Santos 2012).
 
-A cluster's score s_g is its share of an estimate, as `cluster_robust.py` works it out. G is the
-matrix of the products s_g·s_h, with zeros on its diagonal.
+A cluster's score s_g is its share of an estimate, as `cluster_robust.py` works it out. If a word
+differs, the scores of all clusters point the same way, and their products G_gh = s_g·s_h follow a
+pattern K that the design gives. If it does not differ, each score is as likely as its opposite.
 
-Under the null hypothesis, each cluster's score s_g is as likely as −s_g. The statistic is the
-debiased ‖Σ s_g‖², and its null distribution is that of Σ_{g≠h} ε_g ε_h s_g·s_h for random signs ε.
-Draws of signs do not reach the far tail. But if ε is uniform on a sphere, the null distribution is
-a ratio of quadratic forms in normal variables, whose tail a saddlepoint approximation gives. The
-p-value is the larger of the two.
+The statistic asks how far the sum of the products stands out from their scatter around that
+pattern. It is put on the scale of a normal variable, so that rare and frequent words can be
+compared. It is worked out for the scores as they are, and for many draws of random signs.
+`pooled_null.py` turns those into p-values.
+
+C is the matrix of the estimator weights, and C_g has the rows of cluster g. H is the hat matrix.
 """
 
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels.regression import saddlepoint_tails
-from ...runtime.arrays import Bools, Doubles, Longs
+from ...runtime.arrays import Doubles, Floats, Longs
 from ..numeric.sizes import N_BLOCKS
 from ..numeric.sums import Reals, squared_norms
-from .cluster_robust import TINY, cluster_scores
+from .cluster_robust import TINY, cluster_scores, weight_overlaps
 from .least_squares import Fit
 
-SMALLEST_P = 1e-10  # a bound, since no text can show that the tail is right so far out
-
-# Signs are drawn only if the saddlepoint's p is below this. Above it, the verdict is the same.
-_DRAW_SIGNS_BELOW = 0.15
-_N_DRAWS = 2000
-SIGNS = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (_N_DRAWS, N_BLOCKS))
-
-
-class PValues(NamedTuple):
-    p: Doubles  # (n_words,)
-    smallest_possible: Doubles  # (n_words,): the lowest p that each word's clusters could give
+# The draws of all the words are pooled, so each of many words needs only a few.
+_POOLED_DRAWS = 1 << 18
+_FEWEST_DRAWS = 256
+_MOST_DRAWS = 8192
+_ROUNDING = 1e-6  # the products are in single precision, so a smaller share of a sum is not exact
+_LEAST_VARIANCE_RATIO = 1e-3  # keeps a divisor above 0 where the controls leave nothing to test
 
 
-def smallest_possible_p(n_clusters: Longs | int) -> Doubles:
-    """The chance that so many clusters all agree in sign."""
-    n_signs = np.clip(n_clusters, 1, N_BLOCKS)
-    chance: Doubles = np.maximum(0.5 ** (n_signs - 1), SMALLEST_P)
-    return chance
+class Evidence(NamedTuple):
+    """What one word's scores say."""
+
+    statistic: float  # z
+    null_statistics: Floats  # (n_draws,): z under each draw of signs
+    chance_of_agreement: float  # the chance that the word's clusters would all agree in sign
+    ratio: float  # t, the sum of the products over its standard error, from which z is made
+    n_pairs: float  # the effective number of pairs of clusters
 
 
-def score_bootstrap_test(null_fit: Fit, estimator_weights: Doubles) -> PValues:
+@dataclass(frozen=True)
+class ScoreTests:
+    evidence: list[Evidence]  # for each word
+    debiased_squares: Doubles  # (n_words,): ‖C'Y‖² − Σ ‖s_g‖²
+    adjustments: Floats  # (n_words, n_clusters): 1 / √(1 − leverage), which the scores have in them
+
+
+def draws_per_word(n_words: int) -> int:
+    """How many draws of signs each word needs, if so many words are tested."""
+    return min(max(_POOLED_DRAWS // max(n_words, 1), _FEWEST_DRAWS), _MOST_DRAWS)
+
+
+@cache
+def random_signs() -> Floats:
+    """A table (n_draws, N_BLOCKS) of +1 and −1, which is the same in every run."""
+    signs = np.array([-1, 1], np.float32)
+    return np.random.default_rng(0).choice(signs, (_MOST_DRAWS, N_BLOCKS))
+
+
+def score_bootstrap(null_fit: Fit, estimator_weights: Doubles, n_draws: int) -> ScoreTests:
     """Test, for each word, that the estimates with these weights all have the expectation 0.
 
     `null_fit` has every column that is not under test, and the `estimator_weights`
     (n_observations, n_estimates) must be orthogonal to those columns.
     """
-    # The corpus-wide baseline has been subtracted from each word, but it weighs the documents
-    # differently from the word. If long documents differ from short ones, that leaves a small bias.
-    # The test would find this bias if the noise that both share were allowed to cancel.
-    scores, projections = cluster_scores(null_fit, estimator_weights, baseline_may_cancel=False)
-    diagonal = np.arange(scores.vectors.shape[1])
-    score_products = _gram_matrices(scores.vectors)  # s_g·s_h (n_words, n_clusters, n_clusters)
-    score_squares = score_products[:, diagonal, diagonal]
-    noise = score_squares.sum(axis=1)
-    statistic = squared_norms(null_fit.estimates(estimator_weights)).sum(axis=1) - noise
+    observations = null_fit.observations
+    scores, projections = cluster_scores(null_fit, estimator_weights)
+    products = _gram_matrices(scores.vectors)  # (n_words, n_clusters, n_clusters)
+    noise = _take_out_diagonals(products).sum(axis=1)
+    debiased_squares = squared_norms(null_fit.estimates(estimator_weights)).sum(axis=1) - noise
 
     # Fitting makes the residuals of different clusters point away from one another. That lowers
-    # s_g·s_h by σ² c_g' H c_h on average, which is added back.
+    # s_g·s_h by σ² tr(C_g' H C_h) on average, which is added back.
+    couplings = _gram_matrices(projections * scores.adjustments[:, :, None])
+    _take_out_diagonals(couplings)
     error_variance = noise / (scores.weight_squares.sum(axis=1) + TINY)
-    adjusted_projections = projections * scores.adjustments[:, :, None]
-    score_products += error_variance[:, None, None] * _gram_matrices(adjusted_projections)
-    score_products[:, diagonal, diagonal] = 0
+    products += error_variance[:, None, None] * couplings
 
-    has_score = score_squares > 0
-    p = _saddlepoint_p(score_products, statistic, has_score)
-    for word in np.flatnonzero(p < _DRAW_SIGNS_BELOW).tolist():
-        p[word] = max(p[word], _sign_flip_p(score_products[word], statistic[word]))
+    overlaps = weight_overlaps(observations, estimator_weights)
+    design = _describe_design(overlaps, couplings, scores.weight_squares, scores.adjustments)
 
-    n_informative = (has_score & (scores.adjustments > 0)).sum(axis=1)
-    floor = smallest_possible_p(n_informative)
-    return PValues(np.maximum(p, floor), floor)
+    # Random signs give the sum of the products more variance than fitted residuals leave it.
+    observed_sums = debiased_squares / np.sqrt(design.variance_ratios)
+    n_uses = observations.sum_by_word(observations.n_uses).astype(np.int64)
+    sums, fits = _sums_under_signs(products, design.pattern, n_uses, n_draws)
+    sums[:, 0] = observed_sums
+
+    ratios = _standardise(sums, fits, products, design.pattern)
+    n_pairs = design.n_pairs[:, None].astype(np.float32)
+    statistics = np.sign(ratios) * np.sqrt(
+        np.maximum(n_pairs - 1, 0) * np.log1p(ratios**2 / np.maximum(n_pairs, 1))
+    )
+    evidence = map(
+        Evidence,
+        statistics[:, 0].tolist(),
+        statistics[:, 1:],
+        chance_of_agreement(design.n_pairs).tolist(),
+        ratios[:, 0].tolist(),
+        design.n_pairs.tolist(),
+    )
+    return ScoreTests(list(evidence), debiased_squares, scores.adjustments)
+
+
+def ratios_at(statistic: float, n_pairs: Doubles) -> Doubles:
+    """The ratio t (n_words,) at which words with these `n_pairs` would get this `statistic` z."""
+    exponents = statistic**2 / np.maximum(n_pairs - 1, TINY)
+    ratios: Doubles = np.sqrt(n_pairs * np.expm1(np.minimum(exponents, 100)))
+    return ratios
+
+
+def effective_clusters(n_pairs: Doubles) -> Doubles:
+    """The number n of equal clusters that would make so many pairs, n (n − 1) / 2."""
+    n_clusters: Doubles = (1 + np.sqrt(1 + 8 * n_pairs)) / 2
+    return n_clusters
+
+
+def chance_of_agreement(n_pairs: Doubles) -> Doubles:
+    """The chance that all the clusters agree in sign, if they make so many pairs."""
+    chances: Doubles = 0.5 ** (effective_clusters(n_pairs) - 1)
+    return chances
+
+
+class _DesignFacts(NamedTuple):
+    """What follows from each word's design alone, if all its observations are equally noisy."""
+
+    pattern: Doubles  # (n_words, n_clusters, n_clusters): K, with zeros on its diagonal
+    variance_ratios: Doubles  # (n_words,): the statistic's true variance over that under signs
+    n_pairs: Doubles  # (n_words,)
+
+
+def _describe_design(
+    overlaps: Doubles, couplings: Doubles, weight_squares: Doubles, adjustments: Floats
+) -> _DesignFacts:
+    """The first two arrays are (n_words, n_clusters, n_clusters), and the `overlaps` are changed.
+
+    `overlaps` has tr(C_g'C_g C_h'C_h), to which the variance of s_g·s_h is proportional.
+    `couplings` has tr(C_g' H C_h), times both clusters' `adjustments` (n_words, n_clusters).
+    """
+    own_overlaps = _take_out_diagonals(overlaps)
+    own_total = own_overlaps.sum(axis=1)
+    pair_total = overlaps.sum(axis=(1, 2))
+
+    # These are the variances of the statistic under random signs, and in truth.
+    weight_products = weight_squares[:, :, None] * weight_squares[:, None, :]
+    squared_correlations = couplings**2 / (weight_products + TINY)
+    sign_variances = pair_total + (overlaps * squared_correlations).sum(axis=(1, 2))
+    leverage_odds = np.maximum(adjustments.astype(float) ** 2 - 1, 0)  # h / (1 − h)
+    true_variances = sign_variances - 2 * (leverage_odds * own_overlaps).sum(axis=1)
+    variance_ratios = np.maximum(true_variances / (sign_variances + TINY), _LEAST_VARIANCE_RATIO)
+
+    # Satterthwaite's effective number of pairs is then lowered, since the controls use up some
+    # clusters. Without any fitting, the true variance would be `pair_total`.
+    plain_pairs = pair_total**2 / (2 * (overlaps**2).sum(axis=(1, 2)) + TINY)
+    lost_variances = pair_total - true_variances
+    share_left = (own_total / np.maximum(own_total + lost_variances, TINY)).clip(0, 1)
+
+    pattern = overlaps * adjustments[:, :, None] * adjustments[:, None, :]
+    return _DesignFacts(pattern, variance_ratios, plain_pairs * share_left**2)
+
+
+def _sums_under_signs(
+    products: Doubles, pattern: Doubles, n_uses: Longs, n_draws: int
+) -> tuple[Floats, Floats]:
+    """Σ ε_g ε_h G_gh and Σ ε_g ε_h G_gh K_gh, each (n_words, 1 + n_draws), for the signs ε.
+
+    The first column is for the scores as they are. Words share documents, so they should not share
+    their draws too. Each word's draws are therefore multiplied by one more row of signs, which its
+    number of uses `n_uses` (n_words,) picks.
+    """
+    n_words, n_clusters, _ = products.shape
+    table = random_signs()[:, :n_clusters]
+    signs = np.ascontiguousarray(table[:n_draws])
+    word_signs = table[-1 - n_uses % len(table)]  # (n_words, n_clusters)
+    word_flips = word_signs[:, :, None] * word_signs[:, None, :]
+
+    results = []
+    for matrices in (products, products * pattern):
+        sums = np.empty((n_words, 1 + n_draws), np.float32)
+        sums[:, 0] = matrices.sum(axis=(1, 2))
+        flipped = (matrices * word_flips).astype(np.float32)
+        sums[:, 1:] = np.einsum("wdc,dc->wd", signs @ flipped, signs)
+        results.append(sums)
+    return results[0], results[1]
+
+
+def _standardise(sums: Floats, fits: Floats, products: Doubles, pattern: Doubles) -> Floats:
+    """Divide the `sums` (n_words, n) by their standard errors, which gives the ratios t.
+
+    A true difference would inflate the plain estimate 2 Σ G_gh² of the variance. So the multiple of
+    the pattern K that fits the products best is first taken out of them. `fits` has Σ G_gh K_gh.
+    """
+    total_squares = (products**2).sum(axis=(1, 2))[:, None]
+    pattern_squares = (pattern**2).sum(axis=(1, 2))[:, None]
+    explained_squares = np.maximum(fits.astype(float), 0) ** 2 / (pattern_squares + TINY)
+    residual_squares = np.maximum(total_squares - explained_squares, _ROUNDING * total_squares)
+    # Dividing by ∞ gives 0 to a word that has no pair of scores.
+    standard_errors = np.sqrt(np.where(total_squares > 0, 2 * residual_squares, np.inf))
+    ratios: Floats = (sums / standard_errors).astype(np.float32)
+    return ratios
 
 
 def _gram_matrices(vectors: Reals) -> Doubles:
@@ -82,26 +211,9 @@ def _gram_matrices(vectors: Reals) -> Doubles:
     return products
 
 
-def _sign_flip_p(score_products: Doubles, statistic: float) -> float:
-    """The share of the drawn signs ε with ε'Gε ≥ `statistic`, where G is one word's products."""
-    signs = SIGNS[:, : len(score_products)]
-    null_statistics = np.einsum("ij,ij->i", signs @ score_products.astype(np.float32), signs)
-    return float(np.mean(null_statistics >= statistic))
-
-
-def _saddlepoint_p(score_products: Doubles, statistic: Doubles, has_score: Bools) -> Doubles:
-    """P(ε'Gε ≥ `statistic`) for each word, where ε is uniform on a sphere.
-
-    With n clusters, ε = √n z / ‖z‖ for standard normal z. Such ε give ε'Gε a variance that is
-    1 + 2/n times smaller than signs do, so G is scaled up to match. The event is then
-    z'(G − I · statistic / n) z ≥ 0, whose chance depends only on that matrix's eigenvalues.
-    """
-    n_clusters = has_score.sum(axis=1).clip(1)
-    quadratic_forms = score_products * np.sqrt(1 + 2 / n_clusters)[:, None, None]
-    diagonal = np.arange(has_score.shape[1])
-    threshold = statistic / n_clusters
-    quadratic_forms[:, diagonal, diagonal] = np.where(has_score, -threshold[:, None], 0)
-    eigenvalues = np.asarray(np.linalg.eigvalsh(quadratic_forms), float)
-    p = np.empty(len(statistic))
-    saddlepoint_tails(eigenvalues, p)  # fills in p
-    return p
+def _take_out_diagonals(matrices: Doubles) -> Doubles:
+    """Set the diagonals of `matrices` (n_words, n, n) to 0, and return what they were."""
+    diagonal = np.arange(matrices.shape[1])
+    values = matrices[:, diagonal, diagonal]
+    matrices[:, diagonal, diagonal] = 0
+    return values

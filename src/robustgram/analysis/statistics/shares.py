@@ -1,4 +1,4 @@
-"""Each sense's share of a word's uses in each group, with a prediction interval.
+"""Each sense's share of a word's uses in each group, with a confidence interval.
 
 A cluster is an independent source, such as a document or an author, and p is a sense's share.
 
@@ -8,8 +8,10 @@ groups, since the few clusters of one group can agree by luck.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from ...runtime.arrays import Doubles, Longs
@@ -30,8 +32,21 @@ class Shares:
     n_clusters: Longs  # (n_groups,)
 
 
+class Adjustment(NamedTuple):
+    """How to hold some controls fixed. A group's share is then a weighted sum over all the uses."""
+
+    documents: Longs  # (n_uses,): the row of `coefficients` that each use has
+    # (n_documents, n_groups): the weight of each single use, or NaN if the group can have no share
+    coefficients: Doubles
+
+
 def estimate_shares(
-    senses: Longs, groups: Longs, clusters: Longs, n_groups: int, n_senses: int
+    senses: Longs,
+    groups: Longs,
+    clusters: Longs,
+    n_groups: int,
+    n_senses: int,
+    adjustment: Adjustment | None = None,
 ) -> Shares:
     """The shares, from the sense, group and cluster (n_uses,) of each use."""
     # A cell is the part of a cluster that lies in one group.
@@ -53,9 +68,12 @@ def estimate_shares(
     typical_sizes = sum_by_code(cell_groups, cell_sizes**2, n_groups)[:, None] / totals
     # A group's uses are worth as much as so many times fewer independent uses.
     design_effects = 1 + (typical_sizes - 1) * correlations
+    effective_sizes = totals / design_effects
+    if adjustment:
+        shares, effective_sizes = _adjust(adjustment, senses, cell_of_use, correlations)
 
-    degrees_of_freedom = max(len(cell_codes) - len(np.unique(cell_groups)), 1)
-    low, high = _score_interval(shares, totals / design_effects, degrees_of_freedom)
+    n_spare_cells = len(cell_codes) - len(np.unique(cell_groups))
+    low, high = _score_interval(shares, effective_sizes, max(n_spare_cells, 1))
     return Shares(
         counts=counts.astype(np.int64),
         shares=shares,
@@ -65,20 +83,33 @@ def estimate_shares(
     )
 
 
+def _adjust(
+    adjustment: Adjustment, senses: Longs, cell_of_use: Longs, correlations: Doubles
+) -> tuple[Doubles, Doubles]:
+    """The shares (n_groups, n_senses) with the controls held fixed, and their effective sizes.
+
+    With the weights c, a share has the variance p (1 − p) / n, where 1 / n is
+    (1 − ρ) Σ c² over the uses, plus ρ Σ (Σ c)² over the cells.
+    """
+    documents, coefficients = adjustment
+    ones = np.ones(len(documents))
+    uses_by_sense = csr_array((ones, (senses, documents)), (len(correlations), len(coefficients)))
+    uses_by_cell = csr_array((ones, (cell_of_use, documents)))
+    shares = (uses_by_sense @ coefficients).T.clip(0, 1)
+    use_squares = uses_by_sense.sum(axis=0) @ coefficients**2
+    cell_squares = ((uses_by_cell @ coefficients) ** 2).sum(axis=0)
+    variances = np.outer(use_squares, 1 - correlations) + np.outer(cell_squares, correlations)
+    return shares, 1 / variances
+
+
 def _score_interval(
     shares: Doubles, effective_sizes: Doubles, degrees_of_freedom: int
 ) -> tuple[Doubles, Doubles]:
-    """The score interval for the share p of a second sample (Krishnamoorthy & Peng 2011).
-
-    Its ends solve (p − p̂)² = t² (2 / n) p̄ (1 − p̄), where p̄ is the mean of p and p̂. For p̄,
-    that is Wilson's interval of a sample of 2n.
-    """
-    ratio = stdtrit(degrees_of_freedom, UPPER_QUANTILE) ** 2 / (2 * effective_sizes)
+    """Wilson's interval, whose ends p solve (p − p̂)² = t² p (1 − p) / n."""
+    ratio = stdtrit(degrees_of_freedom, UPPER_QUANTILE) ** 2 / effective_sizes
     centre = (shares + ratio / 2) / (1 + ratio)
     half = np.sqrt(ratio * shares * (1 - shares) + ratio**2 / 4) / (1 + ratio)
-    low = 2 * (centre - half) - shares
-    high = 2 * (centre + half) - shares
-    return low.clip(0, 1), high.clip(0, 1)
+    return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
 
 
 def intraclass_correlation(counts: Doubles, sizes: Doubles, groups: Longs, n_groups: int) -> float:

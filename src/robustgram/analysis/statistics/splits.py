@@ -9,7 +9,7 @@ is the sum of squares that it explains. In the formulas, r is the residuals of t
 controls, and H is that fit's hat matrix.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +19,11 @@ from ..numeric.codes import run_starts, varies_within
 from ..numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ..numeric.sums import Reals, squared_norms, sum_by_code, sum_vectors_by_code
 from .change_points import change_point_ranges
-from .cluster_robust import TINY
+from .cluster_robust import TINY, cross_products_by_cluster
 from .effects import Effects, estimate_effects
 from .least_squares import ROUNDING, Fit
 from .observations import Observations
-from .score_bootstrap import score_bootstrap_test
+from .score_bootstrap import Evidence, ScoreTests, score_bootstrap
 
 # Of ordered groups, only this many splits are tested. Splits that are closer say much the same.
 _N_TESTED_SPLITS = 11
@@ -41,8 +41,7 @@ class BestSplits:
     is_judged: Bools  # the word has a split with enough evidence on both sides
     splits: Longs
     effects: Effects
-    p: Doubles
-    smallest_possible_p: Doubles
+    evidence: list[Evidence]
     # (n_words, 2), for ordered groups: the lowest and highest group that may follow the change
     change_point_ranges: Longs
 
@@ -90,10 +89,10 @@ class Splitter:
         self._ordered = ordered
         self._word_groups = self._observations.words * n_groups + groups
 
-    def best(self, is_eligible: Bools) -> BestSplits:
+    def best(self, is_eligible: Bools, n_draws: int) -> BestSplits:
         """Pick, measure and test each word's best split among those that `is_eligible` marks.
 
-        The test is of the splits together, so its p-value allows for the picking.
+        The test is of the splits together, so it allows for the picking. It draws `n_draws` signs.
         """
         n_words = self._observations.n_words
         ranges = np.ones((n_words, 2), np.int64)  # group 1, unless there is a change point to find
@@ -111,9 +110,37 @@ class Splitter:
                 ranges = change_point_ranges(self._fit, gains, best_splits, best_column)
 
         effects = self.effects(best_splits)
-        test = score_bootstrap_test(self._fit, self._unit_columns(tested_splits))
+        tested_columns = self._unit_columns(tested_splits)
+        tests = score_bootstrap(self._fit, tested_columns, n_draws)
+        if self._n_groups > 2:
+            effects = self._without_luck_of_picking(effects, tested_columns, tests)
         is_judged = is_eligible.any(axis=1) & effects.is_estimable
-        return BestSplits(is_judged, best_splits, effects, test.p, test.smallest_possible, ranges)
+        return BestSplits(is_judged, best_splits, effects, tests.evidence, ranges)
+
+    def _without_luck_of_picking(
+        self, effects: Effects, tested_columns: Doubles, tests: ScoreTests
+    ) -> Effects:
+        """Lower the effect of each best split to what all the tested splits together bear out.
+
+        The best split is partly the one with the luckiest noise. The test's debiased square, which
+        is a sum over the `tested_columns` (n_observations, n_splits), has no such luck in it. A
+        true difference at the best split adds a known multiple of its own square to that sum, so
+        dividing by the multiple gives an estimate without picking. That estimate is too large if
+        the groups differ in other ways too, so the smaller of the two is kept.
+        """
+        observations = self._observations
+        # Each cluster's C_g'c_g (n_words, n_clusters, n_splits), for the best split's weights c.
+        loadings = cross_products_by_cluster(observations, tested_columns, effects.contrast_weights)
+        # The scores are from the fit without the split, so some of its square is taken for noise.
+        taken_for_noise = (tests.adjustments**2 * squared_norms(loadings)).sum(axis=1)
+        weight_squares = observations.sum_by_word(effects.contrast_weights[:, 0] ** 2)
+        multiples = (squared_norms(loadings.sum(axis=1)) - taken_for_noise) / (
+            weight_squares**2 + TINY
+        )
+        is_informative = multiples > 0
+        unpicked_sizes = tests.debiased_squares / np.where(is_informative, multiples, 1)
+        unpicked_sizes = np.where(is_informative, unpicked_sizes / effects.divisor, np.inf)
+        return replace(effects, unclipped_size=np.minimum(effects.unclipped_size, unpicked_sizes))
 
     def effects(self, splits: Longs) -> Effects:
         """The effect of one given split (n_words,) for each word."""

@@ -7,13 +7,12 @@ of all words between those groups. A word's view has three parts:
   or more groups. A row's reasons are the context words and the passage that set each side apart.
 - its trace, which is its similarity in each group to the yardsticks. Those are the words of
   --against, or an axis. If the user names none, a neighbour or two of the word stand in for them,
-  and are called its landmarks.
+  and are called its landmarks. They are chosen without regard to the groups.
 - a few of its passages.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -29,7 +28,7 @@ from ..questions.concordance import passage_of
 from ..questions.senses.counting import ShareCounter
 from ..questions.steps.arguments import Drift
 from ..questions.steps.groups import group_design_of
-from ..questions.trace.directions import Directions, Yardsticks, directions_of
+from ..questions.trace.directions import Directions, Yardsticks
 from ..questions.trace.tracer import Line, Tracer
 from ..results.comparison import Change, Comparison
 from ..senses.describing import typical_passages, words_of_senses
@@ -69,6 +68,7 @@ class ViewBuilder:
         `picks_landmarks` says that the user has named no yardsticks.
         """
         groups = self._groups
+        clusters = self._group_design.clusters
         is_kept = groups.codes != LEFT_OUT
         lengths = np.diff(self._study.corpus.documents)  # (n_documents,) in tokens
         n_documents = np.bincount(groups.codes[is_kept], minlength=len(groups))
@@ -84,14 +84,20 @@ class ViewBuilder:
             by=self._roles.by or "",
             step=self._roles.step,
             groups=sizes,
-            controls=list(self._roles.controls),
-            cluster=self._roles.cluster,
+            controls=[control.name for control in self._group_design.controls],
+            cluster=clusters.name if clusters else None,
+            notes=self._notes(),
             own_model=self._study.model_source.is_own,
             picked_against=picks_landmarks,
             drift=self._drift,
             ordered=groups.are_ordered,
             least=self._study.options.min_count,
         )
+
+    def _notes(self) -> list[str]:
+        """What counts as a source and what is held fixed, in the ranking and in the traces."""
+        notes = [*self._group_design.notes, *self._group_design.notes_for_describing()]
+        return list(dict.fromkeys(notes))
 
     def rank_all_words(self, with_reasons: bool) -> Comparison:
         return compare_in(
@@ -131,17 +137,16 @@ class ViewBuilder:
         verdicts = self._verdicts(featured, ranking)
         tracer = Tracer(self._study, self._group_design, self._drift)
         queries = [*featured, *others]
-        lines = self._lines(tracer, queries, verdicts, yardsticks)
-        all_points = iter(tracer.points(lines, self._study.progress))
+        directions = yardsticks.directions(self._study, tracer.observer)
+        lines = [_line_of(query, verdicts.get(query.name), directions) for query in queries]
+        points_by_word = tracer.points(lines, self._study.progress)
 
         views = []
-        for index, (query, line) in enumerate(zip(queries, lines, strict=True)):
+        for index, (query, points) in enumerate(zip(queries, points_by_word, strict=True)):
             verdict = verdicts.get(query.name)
-            # A word has a point for each group and direction, or just for each group.
-            n_points = len(self._groups) * max(len(line.directions), 1)
-            points = list(islice(all_points, n_points))
+            against = dict.fromkeys(point.against for point in points if point.against is not None)
             passages = self._passages(query, verdict, is_featured=index < len(featured))
-            views.append(WordView(query, verdict, list(line.directions), points, passages))
+            views.append(WordView(query, verdict, list(against), points, passages))
         return views
 
     def _verdicts(
@@ -167,33 +172,6 @@ class ViewBuilder:
         for change in explained:
             verdicts[change.word] = _verdict_of(change, verdicts.get(change.word))
         return verdicts
-
-    def _lines(
-        self,
-        tracer: Tracer,
-        queries: Sequence[Query],
-        verdicts: Mapping[Key, Verdict],
-        yardsticks: Yardsticks,
-    ) -> list[Line]:
-        """What to trace: each word with the vectors of the yardsticks, or else of its landmarks."""
-        directions = yardsticks.directions(self._study, tracer.observer)
-        if directions:
-            return [Line(query.name, [query], directions) for query in queries]
-
-        landmarks = {
-            query.name: _landmarks(verdicts[query.name].change)
-            for query in queries
-            if query.name in verdicts
-        }
-        all_landmarks = dict.fromkeys(word for words in landmarks.values() for word in words)
-        landmark_queries = [self.query_of(word) for word in all_landmarks]
-        vectors = directions_of(self._study, tracer.observer, landmark_queries)
-        lines = []
-        for query in queries:
-            its_landmarks = landmarks.get(query.name, [])
-            its_directions: Directions = {w: vectors[w] for w in its_landmarks if w in vectors}
-            lines.append(Line(query.name, [query], its_directions))
-        return lines
 
     def _passages(
         self, query: Query, verdict: Verdict | None, is_featured: bool
@@ -229,29 +207,29 @@ class ViewBuilder:
 def _verdict_of(explained: Change, ranked: Verdict | None) -> Verdict:
     """The verdict on a word whose row, `explained`, was computed again to get its reasons.
 
-    If the word is in the ranking, it keeps the figures there that depend on all the other words.
+    If the word is in the ranking, it keeps its figures there, which depend on all the other words.
     Otherwise the word counts as tested alone, so its q is its p.
     """
     if ranked:
         ranked_row = ranked.change
         change = replace(
-            explained, q=ranked_row.q, significant=ranked_row.significant, change=ranked_row.change
+            ranked_row,
+            flag=explained.flag,
+            drivers_a=explained.drivers_a,
+            drivers_b=explained.drivers_b,
+            passage_a=explained.passage_a,
+            passage_b=explained.passage_b,
         )
         return Verdict(change, ranked.rank)
     is_significant = explained.p is not None and explained.p <= FDR
     return Verdict(replace(explained, q=explained.p, significant=is_significant), rank=None)
 
 
-def _landmarks(change: Change) -> list[Key]:
-    """A neighbour that only the first side has, and one that only the second has.
+def _line_of(query: Query, verdict: Verdict | None, directions: Directions) -> Line:
+    """What to trace: a word with the yardsticks' `directions`, or else with its landmarks.
 
-    Where the sides may differ by chance, the result is one neighbour that both sides have. Firm
-    neighbours, which are those that are stable under resampling, are preferred.
+    A word that differs gets two landmarks, and one that may differ only by chance gets one.
     """
-    near_a = [*change.firm_a, *change.neighbours_a]
-    near_b = [*change.firm_b, *change.neighbours_b]
-    if not change.significant:
-        return [word for word in near_a if word in near_b][:1]
-    only_near_a = [word for word in near_a if word not in near_b]
-    only_near_b = [word for word in near_b if word not in near_a]
-    return only_near_a[:1] + only_near_b[:1]
+    if directions or verdict is None:
+        return Line(query.name, [query], directions)
+    return Line(query.name, [query], {}, n_landmarks=2 if verdict.change.significant else 1)

@@ -9,15 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...corpus.encoded import Extras
 from ...corpus.sources import Source, paths_of
 from ...model.model import Model
 from ...reports.page_data import Findings, Table, rows_that_fit
 from ...runtime.errors import UsageError
 from ...runtime.progress import Progress
 from ...text.entries import STANDARD_INPUT
+from ..design.roles import NONE
 from ..queries.phrases import may_have_phrase
 from ..questions.models.stability import stability
+from ..questions.steps.groups import extras_for
 from ..senses.finder import QueryFinder
 from ..study.choices import VectorArguments
 from ..study.opening import StudyRequest, open_study
@@ -41,7 +42,7 @@ def survey_corpus(
     study_request = StudyRequest(
         options,
         Progress(progress),
-        Extras(columns=request.roles.needed_columns, text=needs_text),
+        extras_for(request.roles, with_text=needs_text),
         VectorArguments(given_model),
         may_train_on_ray=False,  # any workers of Ray compare words, and do not train
         is_passed_on=True,  # so the page has no trace of documents that --where leaves out
@@ -55,6 +56,8 @@ def survey_corpus(
     checked_words = [word for word in featured_words if word in model.key_to_index]
     if runs and checked_words:
         cluster = request.roles.cluster
+        if not request.roles.may_choose_cluster:
+            cluster = cluster or NONE
         neighbours = stability(
             corpus, checked_words, runs=runs, cluster=cluster, progress=progress, **options
         )

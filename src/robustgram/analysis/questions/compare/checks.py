@@ -45,8 +45,9 @@ def check_sides(frame: Frame, groups: Groups, needs_training: bool) -> None:
             )
         if frame.count_clusters(side) < FEWEST_CLUSTERS:
             raise RobustgramError(
-                f"The side {name} is one cluster, so what is its own cannot be told from what is "
-                "the side's. Add text, or leave out --cluster and speak of these texts only."
+                f"All of the side {name} is from one source, so the habits of that source cannot "
+                "be told from those of the side. Add text by others, or give --cluster none and "
+                "speak of these texts only."
             )
         if n_documents < _AMPLE_DOCUMENTS or n_tokens < _AMPLE_TOKENS:
             warn(f"The side {name} is small: {size}. A word that is not marked may still differ.")

@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
-from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....model.model import Model
 from ....options import listing_options
@@ -27,13 +26,14 @@ from ...queries.query import Query
 from ...results.comparison import Comparison
 from ...results.result import answers_question
 from ...senses.finder import QueryFinder
+from ...statistics.score_bootstrap import draws_per_word
 from ...study.choices import EmbedderFunction, File, VectorArguments
 from ...study.data import StudyData
 from ...study.opening import StudyRequest, open_study
 from ..steps.arguments import Drift, check_drift, check_fdr, check_top
 from ..steps.batches import map_in_batches
-from ..steps.groups import group_design_of
-from ..steps.limits import check_smallest_p, testable_words
+from ..steps.groups import extras_for, group_design_of
+from ..steps.limits import testable_words, warn_of_few_sources
 from ..steps.observer import observer_of
 from .checks import check_sides, rows_of_rare_words
 from .comparer import Comparer, side_names
@@ -73,6 +73,10 @@ def compare(
     columns in `control` are held fixed. Documents that share a value of the column `cluster`, such
     as an author, count as one source.
 
+    If you name no `cluster`, a column such as an author is taken if its documents are alike. If the
+    groups overlap in time but differ in their dates, the date is held fixed too. The result's
+    `notes` say what was done. Give `cluster="none"` or `control="none"` to turn these off.
+
     All words are tested, or only `words`. A word may also be a set such as "colour|color" or
     "boil*", a phrase such as "free trade", or a kind of use such as "energy:vigour". A kind needs
     `labels`, which is the table in which you named the kinds that `senses` found.
@@ -100,15 +104,15 @@ def compare(
     check_top(top)
     check_fdr(fdr)
     check_drift(drift)
-    roles = ColumnRoles.of_arguments(by, step, control, cluster)
-    typed_words = read_optional_words(words)
     has_two_corpora = b is not None
+    roles = ColumnRoles.of_arguments(by, step, control, cluster, has_groups=has_two_corpora)
+    typed_words = read_optional_words(words)
     if has_two_corpora == bool(by):  # both are given, or neither
         raise UsageError("Give two corpora, or one with --by COLUMN.")
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.needed_columns, text=reasons or may_have_phrase(typed_words)),
+        extras_for(roles, with_text=reasons or may_have_phrase(typed_words)),
         VectorArguments(model=model, transform=transform, embedder=embedder),
         may_train_on_ray=False,  # any workers of Ray test the words, and do not train the model
     )
@@ -141,7 +145,9 @@ def compare_in(
     observer = observer_of(study, design, drift)  # turns a word's uses into a regression's data
     comparer = Comparer(observer, group_design, study.options.min_count)
     # With `top`, neighbours are listed afterwards, and only for the words that stay.
-    measure = partial(comparer.measure, with_neighbours=not top)
+    measure = partial(
+        comparer.measure, n_draws=draws_per_word(len(queries)), with_neighbours=not top
+    )
     outcomes = map_in_batches(study, observer, queries, measure, study.progress, may_use_ray=True)
 
     findings = [finding for finding in outcomes if finding]
@@ -149,16 +155,17 @@ def compare_in(
     rare_queries = [query for query, finding in zip(listed, outcomes, strict=False) if not finding]
     n_tested = len(findings)
     rare_rows = rows_of_rare_words(study, comparer, rare_queries, is_fatal=n_tested == 0)
-    smallest_p = check_smallest_p(frame, n_tested, fdr)
-    ranked, n_discoveries = rank_findings(findings, fdr, top)
-    del outcomes, findings  # the rows of all words take much memory
+    evidence = [finding.evidence for finding in findings]
+    warn_of_few_sources(frame, evidence, fdr, has_controls=bool(design.controls))
+    ranked, n_discoveries, least_p = rank_findings(findings, fdr, top)
+    del outcomes, findings, evidence  # the rows of all words take much memory
 
     n_explained = top or len(listed) or _MOST_EXPLAINED
     cluster_name = design.clusters.name if design.clusters else None
     explainer = Explainer(study, comparer, cluster_name, reasons, with_neighbours=bool(top))
     rows = explainer.explain(ranked, n_explained) + rare_rows
     name_a, name_b = _names_of_sides(groups)
-    return Comparison(
+    comparison = Comparison(
         name_a,
         name_b,
         rows[:top],
@@ -166,8 +173,10 @@ def compare_in(
         discoveries=n_discoveries,
         fdr=fdr,
         groups=groups.names,
-        least_p=smallest_p,
+        least_p=least_p,
     )
+    comparison.notes = list(group_design.notes)
+    return comparison
 
 
 def _names_of_sides(groups: Groups) -> tuple[str, str]:

@@ -15,15 +15,14 @@ import numpy as np
 from ....runtime.arrays import Bools, Longs
 from ...design.group_design import GroupDesign
 from ...design.groups import Groups
-from ...design.terms import DesignRows, control_matrix
-from ...numeric.codes import varies_within
 from ...queries.query import Query
 from ...results.comparison import Change
 from ...statistics.effects import Effects
-from ...statistics.least_squares import Fit
 from ...statistics.observations import Observations
+from ...statistics.score_bootstrap import Evidence
 from ...statistics.splits import BestSplits, Splitter, is_on_first_side, without_rare_words
 from ..steps.batches import Batch, observe_batch
+from ..steps.controls import make_splitter
 from ..steps.neighbours import Neighbours
 from ..steps.observer import Observer
 
@@ -35,6 +34,9 @@ class Finding:
     row: Change
     query: Query
     split: int
+    evidence: Evidence
+    unclipped_size: float  # the effect, which noise can take below 0
+    half_width: float  # of a plain confidence interval around it
     signal: float  # the squared length of a side's mean vector, with noise taken out
     noise: float  # what noise adds to that square. The ranking trusts a noisy word less.
 
@@ -64,21 +66,23 @@ class Comparer:
         self.groups = group_design.groups
         self.has_controls = bool(group_design.controls)
         self.min_uses = min_uses
-        self._control_terms = [(control,) for control in group_design.controls]
+        self._group_design = group_design
         each_group = np.arange(len(self.groups))
         # (n_splits, n_groups): which groups are on the first side of each split
         self.first_sides = is_on_first_side(
             each_group, each_group[:, None], self.groups.are_ordered
         )
 
-    def measure(self, batch: Batch, with_neighbours: bool = False) -> list[Finding | None]:
-        """Each word's finding, or None if the word is too rare to judge."""
+    def measure(
+        self, batch: Batch, n_draws: int, with_neighbours: bool = False
+    ) -> list[Finding | None]:
+        """Each word's finding, or None if the word is too rare. The test draws `n_draws` signs."""
         findings: list[Finding | None] = [None] * len(batch)
         observations = self.observe(batch)
         if not observations:
             return findings
         splitter, is_eligible = self.splitter(observations)
-        best = splitter.best(is_eligible)
+        best = splitter.best(is_eligible, n_draws)
 
         judged_words = np.flatnonzero(best.is_judged)
         batch_indices = observations.batch_indices[judged_words].tolist()
@@ -93,9 +97,16 @@ class Comparer:
             row = self._with_figures(self.row_of_counts(query, offsets, split), best, word)
             if neighbours:
                 row = with_neighbours_of_sides(row, neighbours[number])
-            signal = best.effects.signal[word]
-            noise = best.effects.noise[word]
-            findings[batch_indices[number]] = Finding(row, query, split, signal, noise)
+            findings[batch_indices[number]] = Finding(
+                row,
+                query,
+                split,
+                evidence=best.evidence[word],
+                unclipped_size=best.effects.unclipped_size[word],
+                half_width=best.effects.half_width[word],
+                signal=best.effects.signal[word],
+                noise=best.effects.noise[word],
+            )
         return findings
 
     def observe(self, batch: Batch) -> Observations:
@@ -106,19 +117,7 @@ class Comparer:
 
     def splitter(self, observations: Observations) -> tuple[Splitter, Bools]:
         """A splitter with the controls fitted, and the splits (n_words, n_splits) it can judge."""
-        groups = self.groups.codes[observations.documents]
-        rows = DesignRows(observations.documents, observations.words, observations.clusters)
-        controls = control_matrix(self._control_terms, rows)
-        fit = Fit.of_means(observations, controls.strata).controlling_for(controls.columns)
-        splitter = Splitter(fit, groups, len(self.groups), self.groups.are_ordered)
-
-        # A stratum is one value of a control, such as one genre. If a word's uses in a stratum are
-        # all from one group, they say nothing of how groups differ.
-        is_informative = np.ones(len(observations), bool)
-        if controls.strata is not None:
-            word_strata = observations.words * (controls.strata.max() + 1) + controls.strata
-            is_informative = varies_within(word_strata, groups)
-        return splitter, splitter.eligible(is_informative, self.min_uses)
+        return make_splitter(observations, self._group_design, self.min_uses)
 
     def neighbours(
         self, effects: Effects, words: Longs, queries: Sequence[Query], splits: Longs
@@ -165,16 +164,10 @@ class Comparer:
         if self.groups.are_ordered:
             earliest, latest = best.change_point_ranges[word]
             turn = self.groups.names[best.splits[word] + 1]
-            turn_low = self.groups.names[earliest]
-            turn_high = self.groups.names[latest]
+            turn_low, turn_high = self.groups.values_around(earliest, latest)
         return replace(
             row,
-            effect=float(best.effects.size[word]),
-            low=float(best.effects.low[word]),
-            high=float(best.effects.high[word]),
             distance=float(best.effects.distance[word]),
-            p=float(best.p[word]),
-            least_p=float(best.smallest_possible_p[word]),
             turn=turn,
             turn_low=turn_low,
             turn_high=turn_high,

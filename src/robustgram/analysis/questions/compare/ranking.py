@@ -1,29 +1,40 @@
 """Rank the words, and fill in the figures that depend on all of them."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...statistics.discoveries import posterior_chances, q_values, reliabilities
+from ...statistics.effects import confidence_intervals
+from ...statistics.pooled_null import judge
 from .comparer import Finding
 
 
-def rank_findings(
-    findings: list[Finding], fdr: float, top: int | None
-) -> tuple[list[Finding], int]:
-    """The `top` findings with the largest change first, and the number of discoveries among all.
+class Ranking(NamedTuple):
+    findings: list[Finding]  # the largest change first
+    n_discoveries: int  # among all the words, with any that were cut from the list
+    least_p: float  # the lowest p that any word could have had
 
-    A significant word is never cut from the list in favour of one that is not.
-    """
-    p = np.array([finding.row.p for finding in findings], float)
+
+def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranking:
+    """Keep the `top` findings. A significant word is never cut in favour of one that is not."""
+    verdicts = judge([finding.evidence for finding in findings])
+    p = verdicts.p
+    effects = confidence_intervals(
+        sizes=np.array([finding.unclipped_size for finding in findings]),
+        half_widths=np.array([finding.half_width for finding in findings]),
+        needed_shares=verdicts.needed_shares,
+    )
     distances = np.array([finding.row.distance for finding in findings], float)
     signals = np.array([finding.signal for finding in findings])
     noises = np.array([finding.noise for finding in findings])
 
     q = q_values(p)
     is_significant = q <= fdr
-    # A word's change is its distance, shrunk for noise and for the chance that it does not differ.
-    changes = distances * reliabilities(signals, noises) * posterior_chances(p)
+    # The distance is shrunk for noise, and for the chance that the word does not differ.
+    shrunk_distances = distances * reliabilities(signals, noises) * posterior_chances(p)
+    changes = np.minimum(shrunk_distances, effects.size)
     order = np.lexsort((p, -changes))  # by falling change, and then by rising p
 
     # The significant words are the first to get a place, and those that stay keep their order.
@@ -34,10 +45,15 @@ def rank_findings(
     for word in order[kept_ranks].tolist():
         row = replace(
             findings[word].row,
+            effect=float(effects.size[word]),
+            low=float(effects.low[word]),
+            high=float(effects.high[word]),
+            p=float(p[word]),
+            least_p=float(verdicts.least_p[word]),
             q=float(q[word]),
             significant=bool(is_significant[word]),
             change=float(changes[word]),
             chance=float(distances[word] - changes[word]),
         )
         ranked.append(replace(findings[word], row=row))
-    return ranked, int(is_significant.sum())
+    return Ranking(ranked, int(is_significant.sum()), float(verdicts.least_p.min()))

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ....corpus.encoded import Corpus, Extras
+from ....corpus.encoded import Corpus
 from ....corpus.sources import Source
 from ....methods import defaults
 from ....model.model import Model, contents_of
@@ -21,12 +21,12 @@ from ....runtime.spool import is_mapped
 from ....training import load_corpus
 from ....training.many_runs import RunSlot, job_runner
 from ....training.train import Trainer, describe_choices
-from ...design.design import Design
+from ...design.group_design import GroupDesign
 from ...design.roles import ColumnRoles
 from ...study.data import StudyData
 from ...study.opening import StudyRequest, open_study
 from ...study.training import without_automatic_spelling
-from ..steps.groups import group_design_of
+from ..steps.groups import extras_for, group_design_of
 from .population import Population, population_of
 
 _MOST_RUNS = 10_000
@@ -60,7 +60,8 @@ def bootstrap(
     """
     resampler = Resampler(runs, resample, cluster, options, Progress(progress), fewest_runs=1)
     study = resampler.open(corpus)
-    return resampler.models(population_of(study, resampler.design_of(study), resample))
+    design = resampler.design_of(study).for_describing()
+    return resampler.models(population_of(study, design, resample))
 
 
 class Resampler:
@@ -78,9 +79,11 @@ class Resampler:
         self._n_runs = whole_number(n_runs, "--runs", fewest_runs, _MOST_RUNS)
         if resample not in ("document", "sentence"):
             raise UsageError(f"--resample must be document or sentence, not {resample!r}.")
-        if cluster and resample == "sentence":
+        self._roles = ColumnRoles.of_arguments(by=None, cluster=cluster)
+        if self._roles.cluster and resample == "sentence":
             raise UsageError("--cluster draws whole clusters. Leave out --resample sentence.")
-        self._roles = ColumnRoles(cluster=cluster)
+        if resample == "sentence":
+            self._roles = replace(self._roles, may_choose_cluster=False)
         self._options = options
         self._progress = progress
         self._trainer = Trainer(options, Progress())  # single runs show no progress of their own
@@ -90,7 +93,7 @@ class Resampler:
         """Read the corpus. A stored study gives only its text, since every run trains anew."""
         # Rare words are kept for now, since copies and dependent documents are recognised by them.
         keeping_every_word = replace(self._trainer.options, min_count=1, drop_top=0)
-        extras = Extras(self._roles.needed_columns, text=with_text)
+        extras = extras_for(self._roles, with_text)
         with load_corpus.announcing_first_compile(self._progress):
             corpus = load_corpus.read(
                 source, keeping_every_word, self._progress, self._trainer.tokenizer, extras
@@ -99,9 +102,9 @@ class Resampler:
         request = StudyRequest(self._options, self._progress, may_train_on_ray=False)
         return open_study([source], request, already_read=corpus)
 
-    def design_of(self, study: StudyData) -> Design:
-        """Say that all the documents count, in a single group, and which share a --cluster."""
-        return group_design_of(study, self._roles).for_describing()
+    def design_of(self, study: StudyData) -> GroupDesign:
+        """Say that all the documents count, in a single group, and which share a source."""
+        return group_design_of(study, self._roles)
 
     def models(self, population: Population) -> Iterator[Model]:
         """A model of each resample. Automatic options are chosen once, on the whole text."""

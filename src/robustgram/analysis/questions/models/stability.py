@@ -84,7 +84,8 @@ def stability(
 
     all_typed = [*typed_words, *(word for pair in typed_pairs for word in pair)]
     study = resampler.open(corpus, with_text=may_have_phrase(all_typed))
-    design = resampler.design_of(study)
+    group_design = resampler.design_of(study)
+    design = group_design.for_describing()
     merged_queries, new_names = _find_merged_queries(study, finder, all_typed)
     population = population_of(study, design, resample, merged_queries)  # what is drawn from
 
@@ -108,7 +109,10 @@ def stability(
             model.save(run_path(Path(save_models), number, runs))
     if save_models:
         display.say(f"Saved the runs in {save_models}.")
-    return Result(tally.rows(word_ids, id_pairs) if all_typed else [])
+    result = Result(tally.rows(word_ids, id_pairs) if all_typed else [])
+    if resample == "document":
+        result.notes = list(group_design.notes)
+    return result
 
 
 def _find_merged_queries(

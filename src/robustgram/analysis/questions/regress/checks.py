@@ -28,7 +28,7 @@ def check_terms(frame: Frame, design: Design) -> None:
     if n_clusters < _FEWEST_IN_ALL:
         advice = "Add text"
         if design.clusters:
-            advice += ", or leave out --cluster and speak of these texts only"
+            advice += ", or give --cluster none and speak of these texts only"
         raise RobustgramError(
             f"There are too few {_cluster_noun(design)}: {n_clusters}, and a regression needs "
             f"{_FEWEST_IN_ALL}. {advice}."
@@ -55,12 +55,12 @@ def _check_term(term: Term, design: Design, observations: Observations) -> None:
 
     The `observations` are those of one word that is everywhere.
     """
-    fit = fit_term(observations, term, design.terms, min_uses=0)
+    fit = fit_term(observations, term, design.all_terms, min_uses=0)
     if fit is None or not fit.contrasts.any():  # no levels are left to compare
         raise _too_few_levels(term, design)
 
     # The terms that are held fixed are all but this one and the interactions that contain it.
-    other_terms = [other for other in design.terms if not set(other) >= set(term)]
+    other_terms = [other for other in design.all_terms if not set(other) >= set(term)]
     if not fit.effects.is_estimable[0]:
         others = list_some([term_name(other) for other in other_terms])
         raise RobustgramError(
@@ -86,7 +86,7 @@ def _too_few_levels(term: Term, design: Design) -> RobustgramError:
     advice = "Add text, or leave out the term"
     if design.clusters:
         minimum += f" of {FEWEST_CLUSTERS} clusters"
-        advice += " or --cluster"
+        advice += ", or give --cluster none"
     levels = "two levels" if len(term) == 1 else "four combinations of levels"
     return RobustgramError(
         f"There are too few {_cluster_noun(design)} to judge {term_name(term)!r}: it needs "

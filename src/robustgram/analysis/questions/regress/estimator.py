@@ -8,6 +8,7 @@ are too rare and numbers the rest from 0, and a variable called `word` has that 
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,69 +16,102 @@ from ....runtime.arrays import Bools, Doubles, Floats
 from ...design.design import Design
 from ...design.factors import Levels, Numbers, Term, term_name
 from ...results.regression import Estimate
+from ...statistics.cluster_robust import TINY, noise_of_independent_uses
+from ...statistics.effects import Effects
 from ...statistics.observations import Observations
-from ...statistics.score_bootstrap import score_bootstrap_test
+from ...statistics.score_bootstrap import Evidence, score_bootstrap
 from ..steps.batches import Batch, observe_batch
 from ..steps.observer import Observer
 from .term_fit import TermFit, fit_term
 
 
+class TermFinding(NamedTuple):
+    """What can be known of a word and a term, before the other words have been tested."""
+
+    row: Estimate  # without the effect, its interval and p
+    evidence: Evidence | None = None  # None if the word is too rare to judge
+    unclipped_size: float = 0  # the effect, which noise can take below 0
+    half_width: float = 0  # of a plain confidence interval around it
+
+
 class Estimator:
-    def __init__(self, observer: Observer, design: Design, min_uses: int) -> None:
+    def __init__(self, observer: Observer, design: Design, min_uses: int, n_draws: int) -> None:
+        """The test draws `n_draws` signs for each word."""
         self._observer = observer
         self._terms = design.terms
+        self._all_terms = design.all_terms
         self._min_uses = min_uses
+        self._n_draws = n_draws
         # The design's groups are the combinations of all its categories. One document of each
         # group (n_groups,) is kept, by which the group's categories can be looked up.
         kept_documents = np.flatnonzero(design.is_kept)
         self._example_of_group = np.zeros(design.n_groups, np.int64)
         self._example_of_group[design.groups[kept_documents]] = kept_documents
 
-    def measure(self, batch: Batch) -> list[list[Estimate]]:
-        """For each word of the batch, a row for each term."""
+    def measure(self, batch: Batch) -> list[list[TermFinding]]:
+        """For each word of the batch, a finding for each term."""
         frame = self._observer.frame
         observations = observe_batch(self._observer, batch)
-        rows_by_term = [self.estimate_term(batch, observations, term) for term in self._terms]
+        findings_by_term = [self.estimate_term(batch, observations, term) for term in self._terms]
 
-        rows_by_word = []
+        findings_by_word = []
         for index, (_, query, offsets) in enumerate(batch):
             count = int(frame.count_uses(offsets).sum())
             repeats = int(frame.count_repeats(offsets).sum())
-            rows = []
-            for term, judged_rows in zip(self._terms, rows_by_term, strict=True):
-                row = judged_rows.get(index)
-                if row is None:
-                    row = Estimate(query.name, term_name(term), note="too rare")
-                rows.append(replace(row, count=count, repeats=repeats))
-            rows_by_word.append(rows)
-        return rows_by_word
+            findings = []
+            for term, judged in zip(self._terms, findings_by_term, strict=True):
+                finding = judged.get(index)
+                if finding is None:
+                    finding = TermFinding(Estimate(query.name, term_name(term), note="too rare"))
+                row = replace(finding.row, count=count, repeats=repeats)
+                findings.append(finding._replace(row=row))
+            findings_by_word.append(findings)
+        return findings_by_word
 
     def estimate_term(
         self, batch: Batch, observations: Observations, term: Term
-    ) -> dict[int, Estimate]:
-        """One term's row for each word that can be judged, by the word's index in the batch."""
-        fit = fit_term(observations, term, self._terms, self._min_uses)
+    ) -> dict[int, TermFinding]:
+        """One term's finding for each word that can be judged, by the word's index in the batch."""
+        fit = fit_term(observations, term, self._all_terms, self._min_uses)
         if not fit:
             return {}
         effects = fit.effects
         # The null hypothesis has everything but the term, so an interaction keeps its main effects.
         null_fit = fit.control_fit.controlling_for(fit.matrix.lower_columns)
-        p = score_bootstrap_test(null_fit, effects.contrast_weights).p
+        tests = score_bootstrap(null_fit, effects.contrast_weights, self._n_draws)
 
         batch_indices = fit.control_fit.observations.batch_indices.tolist()
-        rows = {}
+        signal_shares = self._signal_shares(effects)
+        findings = {}
         for word in np.flatnonzero(effects.is_estimable).tolist():
-            rows[batch_indices[word]] = Estimate(
+            squared_norm = _squared_norm(term, fit.contrasts[word], effects.level_vectors[word])
+            debiased_norm = None
+            if squared_norm is not None:
+                debiased_norm = squared_norm * float(signal_shares[word])
+            row = Estimate(
                 batch[batch_indices[word]].query.name,
                 term_name(term),
-                effect=float(effects.size[word]),
-                low=float(effects.low[word]),
-                high=float(effects.high[word]),
-                p=float(p[word]),
-                squared_norm=_squared_norm(term, fit.contrasts[word], effects.level_vectors[word]),
+                squared_norm=squared_norm,
+                debiased_norm=debiased_norm,
             )
+            findings[batch_indices[word]] = TermFinding(
+                row, tests.evidence[word], effects.unclipped_size[word], effects.half_width[word]
+            )
+        rows = {index: finding.row for index, finding in findings.items()}
         self._fill_in_levels(rows, batch, term, fit)
-        return rows
+        return findings
+
+    def _signal_shares(self, effects: Effects) -> Doubles:
+        """The share (n_words,) of the square of each word's contrasts that is not noise.
+
+        With conText's embedder the noise is measured as conText does, so that its figures come out.
+        """
+        squares = effects.contrast_squares
+        noise = squares.raw - squares.debiased
+        if self._observer.is_a_la_carte:
+            noise = noise_of_independent_uses(effects.fit, effects.contrast_weights)
+        shares: Doubles = 1 - noise / (squares.raw + TINY)
+        return shares
 
     def _fill_in_levels(
         self, rows: dict[int, Estimate], batch: Batch, term: Term, fit: TermFit

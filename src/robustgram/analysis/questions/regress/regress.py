@@ -7,7 +7,8 @@ anything else that the user may name in place of one.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Unpack
+from itertools import chain
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from ....options.keywords import TrainOptions
 from ....runtime.errors import RobustgramError, list_some, warn
 from ....runtime.progress import Progress
 from ...design.design import Design
+from ...design.roles import ColumnRoles
 from ...frame.building import frame_of
 from ...frame.frame import Frame
 from ...queries.lists import Words, read_optional_words
@@ -28,15 +30,22 @@ from ...results.regression import Estimate, Regression
 from ...results.result import answers_question
 from ...senses.finder import QueryFinder
 from ...statistics.discoveries import q_values
+from ...statistics.effects import confidence_intervals
+from ...statistics.pooled_null import judge
+from ...statistics.score_bootstrap import draws_per_word
 from ...study.choices import EmbedderFunction, File, VectorArguments
 from ...study.data import StudyData
 from ...study.opening import StudyRequest, open_study
 from ..steps.arguments import Drift, check_drift, check_fdr, check_top
 from ..steps.batches import map_in_batches
-from ..steps.limits import check_smallest_p, describe_minimum, testable_words
+from ..steps.limits import describe_minimum, testable_words, warn_of_few_sources
 from ..steps.observer import observer_of
+from ..steps.safe_defaults import safe_choices
 from .checks import check_terms
-from .estimator import Estimator
+from .estimator import Estimator, TermFinding
+
+if TYPE_CHECKING:
+    from ...design.formulas import Formula
 
 
 @listing_options()
@@ -46,6 +55,7 @@ def regress(
     words: Words | None = None,
     *,
     formula: str,
+    control: str | Sequence[str] | None = None,
     cluster: str | None = None,
     model: Model | File | None = None,
     drift: Drift = "remove",
@@ -62,7 +72,11 @@ def regress(
     Each term of the formula is judged with the other terms held fixed. The term gets an effect, an
     interval and a p, and each of its levels, such as each party, gets neighbours and a fitted
     vector. Documents that share a value of the column `cluster`, such as an author, count as one
-    source.
+    source. The columns in `control` are held fixed, and get no rows.
+
+    If you name no `cluster`, a column such as an author is taken if its documents are alike. If a
+    term overlaps in time but goes with the date, the date is held fixed too. The result's `notes`
+    say what was done. Give `cluster="none"` or `control="none"` to turn these off.
 
     Without `words`, all words are tested, and those with the lowest p come first. With `words`, the
     rows keep the order of your list. In both cases, `top` keeps only so many words from the start.
@@ -94,20 +108,34 @@ def regress(
     check_drift(drift)
     parsed_formula = Formula(formula)
     typed_words = read_optional_words(words)
-    needed_columns = parsed_formula.needed_columns(cluster)  # such as {"party": "--formula"}
+    roles = ColumnRoles.of_arguments(None, control=control, cluster=cluster, has_groups=True)
+    needed_columns = parsed_formula.needed_columns(roles)  # such as {"party": "--formula"}
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(needed_columns, text=may_have_phrase(typed_words)),
+        Extras(
+            needed_columns, every_column=roles.may_choose_cluster, text=may_have_phrase(typed_words)
+        ),
         VectorArguments(model=model, transform=transform, embedder=embedder),
         may_train_on_ray=False,  # any workers of Ray test the words, and do not train the model
     )
     finder = QueryFinder(labels)
 
     study = open_study([corpus], request)
-    design = parsed_formula.design(study.columns(needed_columns), cluster, study.options)
+    design, notes = design_of(study, parsed_formula, roles)
     queries = finder.find(study, typed_words)
-    return regress_in(study, design, drift, queries, top, fdr)
+    regression = regress_in(study, design, drift, queries, top, fdr)
+    regression.notes = notes
+    return regression
+
+
+def design_of(study: StudyData, formula: "Formula", roles: ColumnRoles) -> tuple[Design, list[str]]:
+    """The formula's design with the safe defaults, and the notes that say what those are."""
+    columns = study.columns(formula.needed_columns(roles))
+    design = formula.design(columns, roles, study.options)
+    choices = safe_choices(study, design, roles, columns)
+    controls = [*design.controls, *((control,) for control in choices.date_controls)]
+    return replace(design, clusters=choices.clusters, controls=controls), choices.notes
 
 
 def regress_in(
@@ -124,29 +152,65 @@ def regress_in(
 
     queries = listed or testable_words(study)
     observer = observer_of(study, design, drift)  # turns a word's uses into a regression's data
-    estimator = Estimator(observer, design, study.options.min_count)
-    rows_by_word = map_in_batches(
+    n_draws = draws_per_word(len(queries) * len(design.terms))
+    estimator = Estimator(observer, design, study.options.min_count, n_draws)
+    findings_by_word = map_in_batches(
         study, observer, queries, estimator.measure, study.progress, may_use_ray=True
     )
     if not listed:
-        rows_by_word = [rows for rows in rows_by_word if any(row.p is not None for row in rows)]
+        findings_by_word = list(filter(_has_evidence, findings_by_word))
 
-    all_rows = [row for rows in rows_by_word for row in rows]
-    p_values = [row.p for row in all_rows if row.p is not None]
-    n_tests = len(p_values)
-    if listed or n_tests == 0:
-        _report_rare_words(frame, all_rows, study.options.min_count, is_fatal=n_tests == 0)
-    check_smallest_p(frame, n_tests, fdr)  # warns if there are too few documents to find anything
+    findings = list(chain.from_iterable(findings_by_word))
+    evidence = [finding.evidence for finding in findings if finding.evidence]
+    if listed or not evidence:
+        _report_rare_words(frame, findings, study.options.min_count, is_fatal=not evidence)
+    warn_of_few_sources(frame, evidence, fdr, has_controls=len(design.all_terms) > 1)
 
-    _fill_in_q(rows_by_word, q_values(np.array(p_values)).tolist(), fdr)
+    # The findings are by word and then by term, so every n-th is of the same term.
+    n_terms = len(design.terms)
+    rows_by_term = [_judged_rows(findings[term::n_terms]) for term in range(n_terms)]
+    rows_by_word = [list(rows) for rows in zip(*rows_by_term, strict=True)]
+    _fill_in_q(rows_by_word, fdr)
     if not listed:
         rows_by_word.sort(key=_sort_key)
     return Regression(row for rows in rows_by_word[:top] for row in rows)
 
 
-def _report_rare_words(frame: Frame, rows: list[Estimate], min_uses: int, is_fatal: bool) -> None:
+def _has_evidence(findings: list[TermFinding]) -> bool:
+    return any(finding.evidence for finding in findings)
+
+
+def _judged_rows(findings: list[TermFinding]) -> list[Estimate]:
+    """One term's rows, with their effects, intervals and p. Each term has a null of its own."""
+    rows = [finding.row for finding in findings]
+    evidence = {
+        number: finding.evidence for number, finding in enumerate(findings) if finding.evidence
+    }
+    if not evidence:
+        return rows
+    verdicts = judge(list(evidence.values()))
+    effects = confidence_intervals(
+        sizes=np.array([findings[number].unclipped_size for number in evidence]),
+        half_widths=np.array([findings[number].half_width for number in evidence]),
+        needed_shares=verdicts.needed_shares,
+    )
+    for tested, number in enumerate(evidence):
+        rows[number] = replace(
+            rows[number],
+            effect=float(effects.size[tested]),
+            low=float(effects.low[tested]),
+            high=float(effects.high[tested]),
+            p=float(verdicts.p[tested]),
+        )
+    return rows
+
+
+def _report_rare_words(
+    frame: Frame, findings: list[TermFinding], min_uses: int, is_fatal: bool
+) -> None:
     """Warn of the rows that have no figures. With `is_fatal`, raise an error instead."""
-    unjudged = [f"{row.word}: {row.term}" for row in rows if row.p is None]
+    rows = [finding.row for finding in findings if finding.evidence is None]
+    unjudged = [f"{row.word}: {row.term}" for row in rows]
     where = "at two levels of a term, which the other terms do not decide"
     minimum = describe_minimum(frame, min_uses, where)
     message = f"Too rare to judge: {list_some(unjudged, 20) or 'every word'}. {minimum}"
@@ -156,12 +220,13 @@ def _report_rare_words(frame: Frame, rows: list[Estimate], min_uses: int, is_fat
         warn(message)
 
 
-def _fill_in_q(rows_by_word: list[list[Estimate]], q_in_order: list[float], fdr: float) -> None:
+def _fill_in_q(rows_by_word: list[list[Estimate]], fdr: float) -> None:
     """Give each row that has a p its q, and say whether that is significant, in place.
 
-    A q is a p that is corrected for the number of tests. `q_in_order` has one for each such row.
+    A q is a p that is corrected for the number of tests.
     """
-    remaining_q = iter(q_in_order)
+    p = [row.p for rows in rows_by_word for row in rows if row.p is not None]
+    remaining_q = iter(q_values(np.array(p)).tolist())
     for rows in rows_by_word:
         for term_number, row in enumerate(rows):
             if row.p is not None:

@@ -4,6 +4,7 @@ The manual says "kind" for what the code calls a sense. The `labels` are the tab
 has named and merged the kinds.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -47,6 +48,7 @@ def senses(
     *,
     by: str | None = None,
     step: float | str | None = None,
+    control: str | Sequence[str] | None = None,
     cluster: str | None = None,
     kinds: int | None = None,
     labels: File | None = None,
@@ -63,7 +65,8 @@ def senses(
     a phrase, and only a person can say which. `save_labels` writes a table in which you can name
     and merge the kinds, and `labels` reads that table back. `uses` writes a table of every use with
     its kind. Documents that share a value of the column `cluster`, such as an author, count as one
-    source.
+    source, and the columns in `control` are held fixed. Both have the same defaults as in
+    `compare`. Each kind gets a test of whether its share differs between the groups.
 
     A word may also be a set such as "colour|color", or a phrase such as "free trade". It may even
     be a kind from the `labels`, such as "energy:vigour", whose uses are then sorted further.
@@ -87,16 +90,21 @@ def senses(
     finder = QueryFinder(labels)
     input_files = [*inputs_of(corpus), *named_files(options)]
     _check_outputs(input_files, labels, uses, save_labels)
-    roles = ColumnRoles.of_arguments(by, step, cluster=cluster, cluster_needs_by=False)
+    roles = ColumnRoles.of_arguments(by, step, control, cluster)
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.needed_columns, every_column=uses is not None, text=True),
+        Extras(
+            roles.needed_columns,
+            every_column=roles.may_choose_cluster or uses is not None,
+            text=True,
+        ),
         VectorArguments(model, embedder=embedder),
     )
 
     study = open_study([corpus], request)
-    counter = ShareCounter(study, group_design_of(study, roles))
+    group_design = group_design_of(study, roles)
+    counter = ShareCounter(study, group_design)
     warn_if_unwritten(study)
     sortings = [
         _sort_uses(study, query, finder, kinds or DEFAULT_N_CLUSTERS)
@@ -109,7 +117,9 @@ def senses(
 
     rows = [row for sorted_uses in sortings for row in _described_shares(sorted_uses, counter)]
     middles = counter.groups.middles
-    return Senses(rows, by or "", None if middles is None else middles.tolist())
+    result = Senses(rows, by or "", None if middles is None else middles.tolist())
+    result.notes = group_design.notes_for_describing()
+    return result
 
 
 def _sort_uses(study: StudyData, query: Query, finder: QueryFinder, n_clusters: int) -> SortedUses:

@@ -1,6 +1,6 @@
 """Say what a question cannot show: too little text, too few documents, or words that are rare."""
 
-import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from ...design.groups import MOST_GROUPS, Groups
 from ...frame.frame import Frame
 from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ...queries.query import Query
-from ...statistics.score_bootstrap import smallest_possible_p
+from ...statistics.score_bootstrap import Evidence, effective_clusters
 from ...study.data import StudyData
 
-_SMALL_P = 0.001  # a design that cannot reach it gets a warning, however few words are tested
+# If chance alone makes all of a word's sources agree more often than this, the user is warned. That
+# is so with under 11 sources.
+_SMALL_CHANCE = 0.001
 
 
 def testable_words(study: StudyData) -> list[Query]:
@@ -40,33 +42,36 @@ def check_groups(frame: Frame, groups: Groups) -> None:
         )
 
 
-def check_smallest_p(frame: Frame, n_tests: int, fdr: float) -> float:
-    """Return the lowest p that the frame's clusters allow, with a warning if that is too high."""
-    n_clusters = frame.count_clusters()
-    smallest_p = float(smallest_possible_p(n_clusters))
-    # If only one word differs, it needs about this p to be significant (Benjamini & Yekutieli).
-    needed_p = fdr / n_tests / (math.log(n_tests) + 1)
-    if smallest_p <= min(_SMALL_P, needed_p):
-        return smallest_p
+def warn_of_few_sources(
+    frame: Frame, evidence: Sequence[Evidence], fdr: float, has_controls: bool
+) -> None:
+    """Say so if even the best attested word has too few sources for much to be found."""
+    best = max(evidence, key=lambda word: word.n_pairs)
+    if best.chance_of_agreement <= min(_SMALL_CHANCE, fdr):
+        return
 
-    amount = f"only {n_clusters}"
+    amount = f"{frame.count_clusters():,}"
     # The two groups' numbers are given apart, unless some cluster is in both groups.
-    if frame.n_groups == 2 and frame.count_clusters(0) + frame.count_clusters(1) == n_clusters:
-        amount = f"{frame.count_clusters(0)} and {frame.count_clusters(1)}"
+    if frame.n_groups == 2:
+        n_first = frame.count_clusters(0)
+        n_second = frame.count_clusters(1)
+        if n_first + n_second == frame.count_clusters():
+            amount = f"{n_first:,} and {n_second:,}"
     noun = frame.cluster_noun
+    n_effective = float(effective_clusters(np.array(best.n_pairs)))
+    outcome = "only a very clear difference can be significant"
+    if best.chance_of_agreement > fdr:
+        outcome = "no word can be significant, however much it differs"
     sentences = [
-        f"With {amount} {noun}, no p-value can be below {smallest_p:.2g}, however much a word "
-        "differs."
+        f"There are too few sources: {outcome}.",
+        f"The texts have {amount} {noun}, and for no tested word are they worth more than "
+        f"{n_effective:.0f} of equal weight.",
+        f"It would help to have more {noun} that use the words, above all in the smallest group, "
+        "but not to make them longer.",
     ]
-    if smallest_p > needed_p:
-        tests = counted(n_tests, "test")
-        sentences.append(f"Among {tests}, a word that alone differs needs {needed_p:.1g}.")
-    if needed_p < smallest_p <= fdr:
-        sentences.append(f"Add {noun}, or name a few words with --words.")
-    else:
-        sentences.append(f"Add {noun}.")
+    if has_controls:
+        sentences.append("What is held fixed uses up some of them too.")
     warn(" ".join(sentences))
-    return smallest_p
 
 
 def describe_minimum(frame: Frame, min_uses: int, where: str) -> str:

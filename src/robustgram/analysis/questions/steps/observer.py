@@ -25,6 +25,7 @@ from ...measurements.embedders import embedder_of
 from ...measurements.nearest_words import candidates_of
 from ...measurements.protocol import Embedder
 from ...measurements.unit_means import UnitMeans, measure_unit_means
+from ...numeric.sums import squared_norms
 from ...queries.query import Query
 from ...statistics.baseline import Baseline, RandomUses, fit_baseline
 from ...statistics.observations import (
@@ -84,6 +85,7 @@ def observations_of(means: UnitMeans, frame: Frame) -> Observations:
         vectors=means.vectors,
         weights=means.n_uses,
         n_uses=means.n_uses,
+        scatters=means.square_sums - means.n_uses * squared_norms(means.vectors),
         documents=frame.units.first_documents[means.units],
         clusters=frame.unit_clusters[means.units],
         blocks=frame.unit_blocks[means.units],
@@ -144,7 +146,7 @@ def _fit_baseline(
         blocks = frame.unit_blocks[frame.units.at(offsets)]
         return RandomUses(embedder.embed(offsets), documents, blocks)
 
-    matrix = design.sparse_matrix()
+    matrix = design.baseline_matrix(frame.log_unit_lengths())
     dim = len(embedder.to_model)
     with Team(n_threads) as team, threadpool_limits(1):
         uses = team.map(embed, sample_tokens(frame, n_uses, _BASELINE_BATCH))

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ....options import Options
-from ....runtime.arrays import Doubles, Floats
+from ....runtime.arrays import Doubles, Floats, Longs
 from ....runtime.errors import list_some, warn
 from ...design import far_values
 from ...design.design import LEFT_OUT
 from ...design.groups import Groups
 from ...statistics.group_means import GroupMeans
-from ...statistics.reference_range import ReferenceWords
+from ...statistics.trends import judge_trend
+from .similar_words import References, trend_of
 
 
 class Figures(NamedTuple):
@@ -32,30 +33,34 @@ class Figures(NamedTuple):
     trend_low: float | None = None
     trend_high: float | None = None
     trend_p: float | None = None
+    usual_trend: float | None = None
 
 
 def figures_by_group(
-    means: GroupMeans, directions: Floats, references: ReferenceWords, trend_values: Doubles | None
+    means: GroupMeans,
+    word_ids: Longs,
+    directions: Floats,
+    references: References,
+    trend_values: Doubles | None,
 ) -> dict[int, list[Figures]]:
     """For each group that has a mean, the figures of each of the `directions` (n_directions, dim).
 
-    `trend_values` (n_groups,) has the number, such as the year, that a trend is fitted against. It
-    has NaN for a group that trends leave out, and is None if the groups have no order.
+    `word_ids` are the line's words, and `trend_values` is as for `trend_of`.
     """
     trajectory = means.trajectory
     cosines = trajectory.cosines(directions)
     half_widths = means.half_widths(directions)
-    usual_low, usual_high = references.range_around(trajectory, directions)
+    usual_low, usual_high = references.words.range_around(trajectory, directions)
     similarities = [cosines, cosines - half_widths, cosines + half_widths, usual_low, usual_high]
 
     # Each of these is (n_groups_with_mean, n_directions), and they are in the order of `Figures`.
     columns = [column.clip(-1, 1) for column in similarities]
-    if trend_values is not None:
-        values = trend_values[trajectory.groups]
-        is_in_trend = ~np.isnan(values)
-        if np.count_nonzero(is_in_trend) > 1:
-            for figure in means.trends(directions, values):
-                columns.append(np.where(is_in_trend[:, None], figure, np.nan))
+    trend = trend_of(means, trend_values)
+    if trend and trend_values is not None:
+        is_in_trend = ~np.isnan(trend_values[trajectory.groups])
+        own_row = references.trend_rows.get(tuple(word_ids.tolist()))
+        for figure in judge_trend(trend, directions, references.trends, own_row):
+            columns.append(np.where(is_in_trend[:, None], figure, np.nan))
 
     # Without a trend, the last columns are missing, and those fields of `Figures` stay None.
     table = np.stack(columns, axis=2).tolist()

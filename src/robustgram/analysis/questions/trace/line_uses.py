@@ -5,16 +5,16 @@ those that is independent of the others, and noise is measured between blocks of
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ....runtime import spool
 from ....runtime.arrays import Bools, Doubles, Longs
 from ....runtime.progress import Progress
-from ...design.groups import Groups
+from ...design.group_design import GroupDesign
 from ...numeric.codes import run_starts
 from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
 from ...numeric.sums import sum_by_code
@@ -22,9 +22,16 @@ from ...queries.query import Query
 from ...queries.uses import offsets_of
 from ...statistics.fixed_effects import is_comparable, pool_words
 from ...statistics.group_means import GroupMeans
+from ...statistics.mean_estimates import (
+    MeanEstimates,
+    adjusted_means,
+    are_free_of_controls,
+    plain_means,
+)
 from ...statistics.observations import Observations
 from ...study.data import StudyData
 from ..steps.batches import Batch, QueryUses, map_in_batches, observe_batch
+from ..steps.controls import fit_controls
 from ..steps.observer import Observer
 
 _Outcome = TypeVar("_Outcome")
@@ -44,14 +51,22 @@ class LineUses:
     n_uses: Doubles  # (n_groups,): the uses that were sampled and have a context
     n_clusters: Longs  # (n_groups,)
     unlinked_groups: Collection[int]  # left out, since they share no word with the other groups
+    # (n_observations,), for an average: the index among the line's words of each one's word
+    members: Longs | None = None
+
+
+class LineMeans(NamedTuple):
+    means: GroupMeans
+    rows: Longs  # the observations that went into them
 
 
 class LineObserver:
-    def __init__(self, study: StudyData, observer: Observer, groups: Groups) -> None:
+    def __init__(self, study: StudyData, observer: Observer, group_design: GroupDesign) -> None:
         self.min_uses = max(_FEWEST_USES, study.options.min_count)
         self._study = study
         self._observer = observer
-        self._groups = groups
+        self._groups = group_design.groups
+        self._control_terms = [(control,) for control in group_design.controls]
 
     def map_lines(
         self,
@@ -72,17 +87,40 @@ class LineObserver:
             self._study, self._observer, unions, observe_and_work, progress, offset_limit
         )
 
-    def has_figure(self, line: LineUses) -> Bools:
-        """Which groups (n_groups,) have enough uses and clusters for a figure."""
-        return (line.n_uses >= self.min_uses) & (line.n_clusters >= FEWEST_DOCUMENTS)
+    def has_enough(self, line: LineUses) -> Bools:
+        """Which groups (n_groups,) have enough uses and clusters for a figure.
 
-    def group_means(self, line: LineUses) -> GroupMeans | None:
+        A group of one or two sources, such as authors, borrows its measure of noise from the other
+        groups. So it is enough if all the groups together have a few clusters to spare.
+        """
+        has_uses = line.n_uses >= self.min_uses
+        n_spare_clusters = (line.n_clusters[has_uses] - 1).sum()
+        if self._observer.frame.has_clusters and n_spare_clusters >= FEWEST_DOCUMENTS - 1:
+            return has_uses
+        return has_uses & (line.n_clusters >= FEWEST_DOCUMENTS)
+
+    def group_means(self, line: LineUses) -> LineMeans | None:
         """The line's mean in each group that has enough for a figure, or None if no group has."""
-        is_kept = self.has_figure(line)[line.groups]
-        if not is_kept.any():
+        rows = np.flatnonzero(self.has_enough(line)[line.groups])
+        if len(rows) and self._control_terms:
+            control_fit = fit_controls(line.observations.select(rows), self._control_terms)
+            rows = rows[are_free_of_controls(control_fit, line.groups[rows])]
+        if not len(rows):
+            return None
+
+        observations = line.observations.select(rows)
+        groups = line.groups[rows]
+        _, group_numbers = np.unique(groups, return_inverse=True)
+        estimates: MeanEstimates | None
+        if self._control_terms:
+            control_fit = fit_controls(observations, self._control_terms)
+            estimates = adjusted_means(control_fit, group_numbers)
+        else:
+            estimates = plain_means(observations, group_numbers)
+        if estimates is None or (line.n_clusters[groups] < FEWEST_CLUSTERS).all():
             return None
         to_model = self._observer.embedder.to_model
-        return GroupMeans(line.observations.select(is_kept), line.groups[is_kept], to_model)
+        return LineMeans(GroupMeans(observations, groups, estimates, to_model), rows)
 
     def _union(self, queries: Sequence[Query]) -> Query:
         """One query that finds the uses of all these."""
@@ -120,8 +158,9 @@ class LineObserver:
         is_kept = is_comparable(observations, groups)
         if not is_kept.all():
             observations = observations.select(is_kept)
-        pooled = pool_words(observations, groups[is_kept])
-        return self._line_uses(union, pooled, unlinked_groups=set(groups[~is_kept].tolist()))
+        pooled, members = pool_words(observations, groups[is_kept])
+        uses = self._line_uses(union, pooled, unlinked_groups=set(groups[~is_kept].tolist()))
+        return replace(uses, members=members)
 
     def _line_uses(
         self, union: QueryUses, observations: Observations, unlinked_groups: Collection[int] = ()

@@ -1,8 +1,9 @@
 """Follow words through periods or groups: their rates, neighbours and similarities to others."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Unpack
 
-from ....corpus.encoded import Extras
 from ....corpus.sources import Source
 from ....model.model import Model
 from ....options import listing_options
@@ -21,7 +22,7 @@ from ...senses.finder import QueryFinder
 from ...study.choices import EmbedderFunction, File, VectorArguments
 from ...study.opening import StudyRequest, open_study
 from ..steps.arguments import Drift, check_drift
-from ..steps.groups import group_design_of
+from ..steps.groups import extras_for, group_design_of
 from .directions import Yardsticks
 from .tracer import Line, Tracer
 
@@ -40,6 +41,7 @@ def trace(
     against: Words | None = None,
     towards: Words | None = None,
     away_from: Words | None = None,
+    control: str | Sequence[str] | None = None,
     cluster: str | None = None,
     model: Model | File | None = None,
     drift: Drift = "remove",
@@ -56,9 +58,14 @@ def trace(
     rate, its neighbours, and its similarity to each word of `against`. `towards` and `away_from`
     are two lists of words that form the poles of an axis, on which the word is then placed as well.
     Documents that share a value of the column `cluster`, such as an author, count as one source.
+    The columns in `control` are held fixed. Both have the same defaults as in `compare`.
+
+    If the groups are in order, each similarity gets a trend. Its p is the share of words of similar
+    frequency whose trends stand out as far.
 
     With `average`, all the `words` together make one line. Every group is averaged over the same
-    mix of them, so the line does not move merely because one word became more common.
+    mix of them, so the line does not move merely because one word became more common. The rows then
+    say how much each word weighs, and how much of the trend it carries.
 
     A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
     such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
@@ -86,7 +93,7 @@ def trace(
     if (towards is None) != (away_from is None):
         raise UsageError("An axis has two poles. Give both --towards and --away-from, or neither.")
     check_drift(drift)
-    roles = ColumnRoles.of_arguments(by, step, cluster=cluster)
+    roles = ColumnRoles.of_arguments(by, step, control, cluster)
     typed_words = read_words(words)
     typed_against = read_optional_words(against)
     typed_towards = read_optional_words(towards)
@@ -95,7 +102,7 @@ def trace(
     request = StudyRequest(
         options,
         Progress(progress),
-        Extras(roles.needed_columns, text=has_phrase),
+        extras_for(roles, with_text=has_phrase),
         VectorArguments(model=model, transform=transform, embedder=embedder),
     )
     finder = QueryFinder(labels)
@@ -121,10 +128,17 @@ def trace(
         lines = [Line(_name_of_average(queries), queries, directions)]
     else:
         lines = [Line(query.name, [query], directions) for query in queries]
-    points = tracer.points(lines)
+    points = list(chain.from_iterable(tracer.points(lines)))
     _warn_of_empty_traces(points)
     middles = tracer.groups.middles
-    return Trace(points, by, None if middles is None else middles.tolist(), drift)
+    result = Trace(points, by, None if middles is None else middles.tolist(), drift)
+    result.notes = group_design.notes_for_describing()
+    if any(point.trend is not None and point.usual_trend is None for point in points):
+        result.notes.append(
+            "Some trends could not be set beside those of other words. Their p only says whether "
+            "the word moved at all, as most words do over a long time."
+        )
+    return result
 
 
 def _name_of_average(queries: list[Query]) -> str:

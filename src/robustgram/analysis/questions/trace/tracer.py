@@ -7,11 +7,12 @@ frequency like that of the line's words, and show how far such words usually mov
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....runtime.arrays import Floats, Key
+from ....runtime.arrays import Floats, Key, unit
+from ....runtime.errors import counted
 from ....runtime.progress import Progress
 from ...design.group_design import GroupDesign
 from ...frame.building import N_RECENT_DESIGNS, frame_of
@@ -19,8 +20,6 @@ from ...numeric.sizes import FEWEST_DOCUMENTS, N_BLOCKS
 from ...numeric.sums import sum_vectors_by_code
 from ...queries.query import Query
 from ...results.trace import Point
-from ...statistics.group_means import GroupMeans
-from ...statistics.reference_range import ReferenceWords
 from ...study.cache import Recent
 from ...study.data import StudyData
 from ..steps.arguments import Drift
@@ -28,10 +27,12 @@ from ..steps.dominance import dominant_document
 from ..steps.limits import check_groups, too_few_clusters_note
 from ..steps.neighbours import Neighbours
 from ..steps.observer import observer_of
+from .carriers import Carriers, carriers_of
 from .directions import Directions
 from .figures import Figures, figures_by_group, values_for_trends, warn_of_far_groups
-from .line_uses import LineObserver, LineUses
-from .similar_words import KnownTrajectories, references_for
+from .landmarks import landmarks_of
+from .line_uses import LineMeans, LineObserver, LineUses
+from .similar_words import KnownMovements, References, references_for
 
 _NO_FIGURES = Figures()
 _NO_NEIGHBOURS = Neighbours([], [])
@@ -44,6 +45,7 @@ class Line:
     name: Key
     queries: Sequence[Query]
     directions: Directions
+    n_landmarks: int = 0  # with no directions, so many words are chosen to stand in for them
 
 
 class Tracer:
@@ -55,58 +57,73 @@ class Tracer:
 
         self.observer = observer_of(study, design, drift, cut_documents=True)
         self._study = study
-        self._line_observer = LineObserver(study, self.observer, self.groups)
+        self._line_observer = LineObserver(study, self.observer, group_design)
         self._trend_values = values_for_trends(self.groups, study.options)
         self._labels = [self.groups.label(group) for group in range(len(self.groups))]
 
         # The reference words are most of the work for a single word, so a study keeps them.
-        key = (design.fingerprint, drift, self._line_observer.min_uses)
-        recent_trajectories = study.embedder_cache.get(_recent_trajectories, study)
-        self._known_trajectories = recent_trajectories.get(key, make=dict)
+        trend_key = None if self._trend_values is None else self._trend_values.tobytes()
+        key = (design.fingerprint, drift, self._line_observer.min_uses, trend_key)
+        recent_movements = study.embedder_cache.get(_recent_movements, study)
+        self._known_movements = recent_movements.get(key, make=dict)
 
-    def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[Point]:
-        """The rows of each line in turn, by group and then by direction."""
-        if any(line.directions for line in lines):
+    def points(self, lines: Sequence[Line], progress: Progress | None = None) -> list[list[Point]]:
+        """The rows of each line, by group and then by direction."""
+        if any(line.directions or line.n_landmarks for line in lines):
             warn_of_far_groups(self.groups, self._trend_values)
         references = self._references_for(lines)
 
         def trace_batch(batch: list[LineUses]) -> list[list[Point]]:
+            batch_lines = self._with_landmarks([lines[uses.number] for uses in batch], batch)
             means = [self._line_observer.group_means(uses) for uses in batch]
             neighbours = self._neighbours(batch, means)
             points = []
-            for index, uses in enumerate(batch):
-                line = lines[uses.number]
-                figures = self._figures(line, means[index], references[uses.number])
-                points.append(self._points_of_line(line, uses, figures, neighbours[index]))
+            for index, (line, uses) in enumerate(zip(batch_lines, batch, strict=True)):
+                points.append(
+                    self._points_of_line(
+                        line, uses, means[index], references[uses.number], neighbours[index]
+                    )
+                )
             return points
 
         query_lists = [line.queries for line in lines]
-        points_by_line = self._line_observer.map_lines(query_lists, trace_batch, progress)
-        return [point for points in points_by_line for point in points]
+        return self._line_observer.map_lines(query_lists, trace_batch, progress)
 
-    def _references_for(self, lines: Sequence[Line]) -> list[ReferenceWords]:
+    def _references_for(self, lines: Sequence[Line]) -> list[References]:
         """The reference words of each line.
 
         A line with no directions needs none. If embedding is costly, no line gets any.
         """
-        is_affordable = not self.observer.embedder.is_costly
-        query_lists = [line.queries if line.directions and is_affordable else [] for line in lines]
-        counts = self._study.corpus.counts
+        query_lists = []
+        for line in lines:
+            has_directions = line.directions or line.n_landmarks
+            needs_references = has_directions and not self.observer.embedder.is_costly
+            query_lists.append(line.queries if needs_references else [])
         return references_for(
-            query_lists, counts, self._line_observer, len(self.groups), self._known_trajectories
+            query_lists,
+            self._study.corpus.counts,
+            self._line_observer,
+            len(self.groups),
+            self._trend_values,
+            self._known_movements,
         )
 
-    def _figures(
-        self, line: Line, means: GroupMeans | None, references: ReferenceWords
-    ) -> dict[int, list[Figures]]:
-        """For each group that has a mean, the figures of each of the line's directions."""
-        if not (means and line.directions):
-            return {}
-        directions = np.array(list(line.directions.values()))
-        return figures_by_group(means, directions, references, self._trend_values)
+    def _with_landmarks(self, lines: list[Line], batch: list[LineUses]) -> list[Line]:
+        """The `lines`, with their landmarks as their directions where they ask for that."""
+        wanted_counts = [line.n_landmarks for line in lines]
+        landmarks = landmarks_of(batch, wanted_counts, self.observer.neighbours)
+        id_of_word = self._study.corpus.vocabulary.word_ids if any(landmarks) else {}
+        new_lines = []
+        for line, words in zip(lines, landmarks, strict=True):
+            if words:
+                word_ids = np.array([id_of_word[word] for word in words])
+                vectors = unit(self.observer.embedder.word_vectors(word_ids))
+                line = replace(line, directions=dict(zip(words, vectors, strict=True)))
+            new_lines.append(line)
+        return new_lines
 
     def _neighbours(
-        self, batch: list[LineUses], means: list[GroupMeans | None]
+        self, batch: list[LineUses], means: list[LineMeans | None]
     ) -> list[dict[int, Neighbours]]:
         """For each line of a batch, the neighbours in each group that has enough uses.
 
@@ -115,16 +132,18 @@ class Tracer:
         cells: list[tuple[int, int]] = []  # the line and the group of each mean
         vectors: list[Floats] = []
         scores: list[Floats] = []
-        for index, (uses, group_means) in enumerate(zip(batch, means, strict=True)):
-            if group_means:
+        for index, (uses, line_means) in enumerate(zip(batch, means, strict=True)):
+            lacks_mean = uses.n_uses >= self._line_observer.min_uses
+            if line_means:
+                group_means = line_means.means
+                lacks_mean[group_means.trajectory.groups] = False
                 cells += [(index, group) for group in group_means.trajectory.groups.tolist()]
                 vectors.append(group_means.means)
                 scores.append(group_means.scores)
 
-            # A thin group has enough uses, but too few clusters to have been given a mean. Its sum
-            # points where its mean would, and its scores, which measure noise, are left at 0.
-            has_uses = uses.n_uses >= self._line_observer.min_uses
-            thin_groups = np.flatnonzero(has_uses & (uses.n_clusters < FEWEST_DOCUMENTS))
+            # A thin group has enough uses, but could not be given a mean. Its sum points where its
+            # plain mean would, and its scores, which measure noise, are left at 0.
+            thin_groups = np.flatnonzero(lacks_mean)
             if len(thin_groups):
                 cells += [(index, group) for group in thin_groups.tolist()]
                 sums = self._sums_by_group(uses)[thin_groups]
@@ -140,8 +159,9 @@ class Tracer:
         listed = self.observer.neighbours.list_for(
             np.vstack(vectors), np.vstack(scores), own_words, is_its_group
         )
-        for (index, group), neighbours in zip(cells, listed, strict=True):
-            is_thin = batch[index].n_clusters[group] < FEWEST_DOCUMENTS
+        has_scores = np.concatenate([block.any(axis=(1, 2)) for block in scores])
+        for number, ((index, group), neighbours) in enumerate(zip(cells, listed, strict=True)):
+            is_thin = batch[index].n_clusters[group] < FEWEST_DOCUMENTS or not has_scores[number]
             by_line[index][group] = Neighbours(neighbours.words, []) if is_thin else neighbours
         return by_line
 
@@ -157,9 +177,12 @@ class Tracer:
         self,
         line: Line,
         uses: LineUses,
-        figures: dict[int, list[Figures]],
+        line_means: LineMeans | None,
+        references: References,
         neighbours: dict[int, Neighbours],
     ) -> list[Point]:
+        figures, carriers = self._figures(line, uses, line_means, references)
+        groups_with_mean = set(line_means.means.trajectory.groups.tolist() if line_means else ())
         frame = self.observer.frame
         counts = frame.count_uses(uses.offsets)
         repeats = frame.count_repeats(uses.offsets).tolist()
@@ -170,7 +193,7 @@ class Tracer:
 
         points = []
         for group, count in enumerate(counts.tolist()):
-            note = self._note(uses, group, count, repeats[group])
+            note = self._note(uses, group, count, repeats[group], group in groups_with_mean)
             its_neighbours = neighbours.get(group, _NO_NEIGHBOURS)
             for direction, against in enumerate(against_names):
                 its_figures = figures[group][direction] if group in figures else _NO_FIGURES
@@ -188,10 +211,31 @@ class Tracer:
                     note=note,
                     **its_figures._asdict(),
                 )
+                if carriers:
+                    trend_parts = carriers.trend_parts[direction] if line.directions else {}
+                    point = replace(point, weights=carriers.weights, trend_parts=trend_parts)
                 points.append(point)
         return points
 
-    def _note(self, uses: LineUses, group: int, count: int, n_repeats: int) -> str:
+    def _figures(
+        self, line: Line, uses: LineUses, line_means: LineMeans | None, references: References
+    ) -> tuple[dict[int, list[Figures]], Carriers | None]:
+        """The figures of each direction in each group with a mean, and an average's carriers."""
+        if line_means is None:
+            return {}, None
+        directions = np.array(list(line.directions.values()))
+        figures = {}
+        if line.directions:
+            figures = figures_by_group(
+                line_means.means, uses.word_ids, directions, references, self._trend_values
+            )
+        if uses.members is None:
+            return figures, None
+        has_trend = any(by_direction[0].trend is not None for by_direction in figures.values())
+        trend_values = self._trend_values if has_trend else None
+        return figures, carriers_of(line.queries, uses, line_means, directions, trend_values)
+
+    def _note(self, uses: LineUses, group: int, count: int, n_repeats: int, has_mean: bool) -> str:
         """Why a group has no figure, or what to beware of in its figure."""
         frame = self.observer.frame
         min_uses = self._line_observer.min_uses
@@ -201,8 +245,13 @@ class Tracer:
             return "none of the words that occur here occurs in the groups that have a figure"
         if uses.n_uses[group] < min_uses:
             return f"too few uses: {min_uses} with a context are needed"
-        if uses.n_clusters[group] < FEWEST_DOCUMENTS:
+        if not self._line_observer.has_enough(uses)[group]:
             return too_few_clusters_note(frame, uses.n_clusters[group])
+        if not has_mean:
+            return "too few uses in documents that agree in what is held fixed"
+        if uses.n_clusters[group] < FEWEST_DOCUMENTS:
+            sources = counted(int(uses.n_clusters[group]), "source")
+            return f"only {sources}, so the interval borrows from the other groups"
         if group in frame.units.cut_groups:
             return "from the passages of one or two documents"
         document = dominant_document(uses.observations, uses.groups == group)
@@ -211,6 +260,6 @@ class Tracer:
         return ""
 
 
-def _recent_trajectories(_: StudyData) -> Recent[KnownTrajectories]:
+def _recent_movements(_: StudyData) -> Recent[KnownMovements]:
     """An empty store. The study's cache calls this function once, and keeps what it returns."""
     return Recent(N_RECENT_DESIGNS)
