@@ -13,6 +13,7 @@ from planted import (
     article_samples,
     articles_by_length,
     demo_messages,
+    number_values,
     random_excerpts,
     split_at_random,
     wikipedia_model,
@@ -24,6 +25,7 @@ import robustgram
 RUNS = 20
 _TOKENS_PER_RUN = 400_000
 _N_AUTHORS = 16
+_QUESTIONS_PER_RUN = 20  # about named words
 _PARAGRAPH = ".+"  # a pattern for a whole line
 _TWENTY_WORDS = r"(?:\w+ ?){1,20}"  # a pattern for up to 20 words of a line
 
@@ -92,13 +94,13 @@ def _authors(bench, run, random):
     authors, texts = zip(*rows, strict=True)
     sides = [f"side {side_of_author[author]}" for author in authors]
     path = write_table(bench, author=authors, side=sides, text=texts)
-    return [path], {"by": "side", "cluster": "author"}
+    return [path], {"by": "side"}
 
 
 def _side_that_follows_year(bench, run, random):
     """The demo's language changes with the year, and later messages tend to be on side b.
 
-    So the sides differ, but only through the year, which is controlled for.
+    So the sides differ, but only through the year.
     """
     messages = demo_messages(bench)
     order = random.permutation(len(messages.texts))
@@ -107,48 +109,80 @@ def _side_that_follows_year(bench, run, random):
     chance_of_b = 1 / (1 + np.exp((1905 - years) / 40))
     is_b = random.random(len(years)) < chance_of_b
     path = write_table(bench, year=years, side=np.where(is_b, "b", "a"), text=texts)
-    return [path], {"by": "side", "control": "year"}
+    return [path], {"by": "side"}
 
 
-# Each case's function, and the keyword, if any, without which false discoveries are to be expected.
+def _speakers_at_random(source_column, bench, run, random):
+    """The demo's presidents are assigned to sides at random. `source_column` has their names."""
+    messages = demo_messages(bench)
+    speaker_ids = number_values(messages.speakers)
+    is_b = (random.permutation(speaker_ids.max() + 1) % 2)[speaker_ids]
+    columns = {"year": messages.years, source_column: messages.speakers}
+    texts = random_excerpts(messages.texts, 1700, random)
+    path = write_table(bench, **columns, side=np.where(is_b, "b", "a"), text=texts)
+    return [path], {"by": "side"}
+
+
+# Each case's function, and the keywords, if any, whose safe defaults it needs.
 NOTHING_DIFFERS = {
-    "Equal sides": (_equal_sides, None),
-    "Sides of 85% and 15%": (_unequal_sides, None),
-    "Paragraphs repeated, with misprints": (_repeated_paragraphs, None),
-    "No blank lines between articles": (_without_blank_lines, None),
-    "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, _PARAGRAPH), None),
-    "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, _PARAGRAPH), None),
-    "Shuffled runs of 20 words, on 2 dates": (partial(_dated_parts, 2, _TWENTY_WORDS), None),
-    "16 authors, with `--cluster`": (_authors, "cluster"),
-    "A column that follows the year, with `--control`": (_side_that_follows_year, "control"),
+    "Equal sides": (_equal_sides, ()),
+    "Sides of 85% and 15%": (_unequal_sides, ()),
+    "Paragraphs repeated, with misprints": (_repeated_paragraphs, ()),
+    "No blank lines between articles": (_without_blank_lines, ()),
+    "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, _PARAGRAPH), ()),
+    "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, _PARAGRAPH), ()),
+    "Shuffled runs of 20 words, on 2 dates": (partial(_dated_parts, 2, _TWENTY_WORDS), ()),
+    "16 authors": (_authors, ("cluster",)),
+    "A column that follows the year": (_side_that_follows_year, ("control",)),
+    "Presidents": (partial(_speakers_at_random, "speaker"), ("cluster", "control")),
+    "Presidents, in a column called x": (partial(_speakers_at_random, "x"), ("cluster", "control")),
 }
 
 
-def nulls(bench, cases=NOTHING_DIFFERS):
-    columns = "Words", f"Runs of {RUNS} with a discovery", "p ≤ 0.05", "p ≤ 0.001"
-    print_heading("Nothing differs", "Text", *columns, "Discoveries without the flag")
+def _p_of_named_words(path, model, keywords, words, random):
+    """The p-values of some of the `words`, when they are asked about five at a time."""
+    study = robustgram.Study(path, model=model)  # so that the table is read only once
+    p_values = []
+    for named in random.choice(words, (_QUESTIONS_PER_RUN, 5), replace=False).tolist():
+        p_values += [change.p for change in study.compare(words=named, **keywords)]
+    return p_values
+
+
+def nulls(bench, cases=NOTHING_DIFFERS, runs=RUNS):
+    """Every question is asked with no flag but those that give the groups."""
+    columns = "Words", f"Runs of {runs} with a discovery", "p ≤ 0.05", "p ≤ 0.001"
+    last_columns = "p ≤ 0.05 of five named words", "Discoveries without the defaults"
+    print_heading("Nothing differs", "Text", *columns, *last_columns)
     model = robustgram.load(wikipedia_model(bench))
     compare = partial(robustgram.compare, model=model, threads=bench.threads)
     silence_warnings()
-    for name, (make_case, needed_keyword) in cases.items():
+    for name, (make_case, needed_keywords) in cases.items():
         n_runs_with_discovery = 0
         p_values = []
-        for run in range(RUNS):
-            corpora, keywords = make_case(bench, run, np.random.default_rng(run))
+        named_p_values = []
+        for run in range(runs):
+            random = np.random.default_rng(run)
+            corpora, keywords = make_case(bench, run, random)
             result = compare(*corpora, **keywords)
             if result.discoveries > 0:
                 n_runs_with_discovery += 1
-            p_values += [change.p for change in result.changes]
+            p_values += [change.p for change in result]
+            if needed_keywords:
+                words = [change.word for change in result]
+                named_p_values += _p_of_named_words(corpora[0], model, keywords, words, random)
 
-        discoveries_without_flag = ""
-        if needed_keyword:  # on the text of the last run
-            keywords[needed_keyword] = None
-            discoveries_without_flag = compare(*corpora, **keywords).discoveries
+        named_share = ""
+        discoveries_without_defaults = ""
+        if needed_keywords:  # on the text of the last run
+            named_share = f"{share_at_most(named_p_values, 0.05):.1%}"
+            keywords |= dict.fromkeys(needed_keywords, "none")
+            discoveries_without_defaults = compare(*corpora, **keywords).discoveries
         print_row(
             name,
-            f"{len(p_values) // RUNS:,}",
+            f"{len(p_values) // runs:,}",
             n_runs_with_discovery,
             f"{share_at_most(p_values, 0.05):.1%}",
             f"{share_at_most(p_values, 0.001):.2%}",
-            discoveries_without_flag,
+            named_share,
+            discoveries_without_defaults,
         )

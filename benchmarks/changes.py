@@ -34,6 +34,9 @@ from robustgram.analysis.statistics.observations import unweighted
 
 _N_PAIRS = 20  # of words that are swapped
 _MIN_TEXTS = 6  # on each side, that a word must be in to be swapped
+_POLITICAL_PAIRS = {"peace": "tax", "army": "school", "money": "health", "trade": "justice"}
+_POLITICAL_PAIRS["land"] = "budget"
+_POLITICAL_SWAPS = _POLITICAL_PAIRS | {second: first for first, second in _POLITICAL_PAIRS.items()}
 _PYTHON_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)  # a block of code in Markdown
 
 
@@ -70,7 +73,7 @@ def _gradual(bench, random):
 
 def _amid_real_change(bench, random):
     """The demo's words are swapped from 1900 on, where many others truly change."""
-    texts, years, _ = demo_messages(bench)
+    texts, years, _, _ = demo_messages(bench)
     early = select(texts, years < 1900)
     late = select(texts, years >= 1900)
     words = widespread_words([early, late], _MIN_TEXTS)
@@ -112,6 +115,31 @@ def swaps(bench, cases=SWAPS):
             np.mean(planted_discoveries),
             np.mean(all_discoveries) - np.mean(planted_discoveries),
         )
+
+
+def parties(bench):
+    """Five pairs of words are swapped in every Republican message of the demo."""
+    silence_warnings()
+    messages = demo_messages(bench)
+    is_kept = np.isin(messages.parties, ["Democratic", "Republican"])
+    common_words = widespread_words([select(messages.texts, is_kept)], min_texts=100)
+    cases = {"`peace` and `tax`, and four more such pairs": _POLITICAL_SWAPS}
+    for seed in range(bench.repeats):
+        cases[f"Random pairs of common words, {seed + 1}"] = choose_swaps(common_words, 5, seed)
+
+    print_heading("Ten words swapped between the parties", "Words", "Found", "Other discoveries")
+    for name, planted in cases.items():
+        texts = swap_in_some(messages.texts, planted, messages.parties == "Republican")
+        path = write_table(
+            bench,
+            year=messages.years[is_kept],
+            speaker=messages.speakers[is_kept],
+            party=messages.parties[is_kept],
+            text=select(texts, is_kept),
+        )
+        comparison = robustgram.compare(path, by="party", threads=bench.threads)
+        n_found = sum(change.significant for change in comparison if change.word in planted)
+        print_row(name, n_found, comparison.discoveries - n_found)
 
 
 def turns(bench):
@@ -212,7 +240,8 @@ def _with_uses_alike(regress):
 def congress(bench):
     """Repeat the quick start of the R package conText, and then test it with clusters.
 
-    That quick start has squared norms of 10.139940 for party and 6.908761 for gender.
+    That quick start has squared norms of 10.139940 for party and 6.908761 for gender, and debiased
+    ones of 8.668 and 5.155.
     """
     silence_warnings()
     folder = bench.data / "congress"
@@ -225,9 +254,10 @@ def congress(bench):
         threads=bench.threads,
     )
     regress_as_context = partial(regress_our_way, transform=folder / "transform.txt.gz")
-    print_heading("`immigration` in Congress, by conText's embedder", "Term", "Squared norm")
+    norms = "Squared norm", "Debiased"
+    print_heading("`immigration` in Congress, by conText's embedder", "Term", *norms)
     for estimate in regress_as_context(words="immigration", drift="keep"):
-        print_row(estimate.term, f"{estimate.squared_norm:.6f}")
+        print_row(estimate.term, f"{estimate.squared_norm:.6f}", f"{estimate.debiased_norm:.3f}")
 
     columns = "p of gender for `immigration`", "All words' p ≤ 0.001: party", "Gender"
     print_heading("With speakers as clusters", "Embedder", "Drift", *columns)

@@ -9,6 +9,7 @@ value. Authors are crossed with it, and have habits of their own.
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -34,10 +35,13 @@ from robustgram.analysis.design.formulas import Formula
 from robustgram.analysis.design.roles import ColumnRoles
 from robustgram.analysis.questions.compare.comparer import Comparer
 from robustgram.analysis.questions.regress.estimator import Estimator
+from robustgram.analysis.questions.regress.regress import design_of
 from robustgram.analysis.questions.steps.batches import map_in_batches, observe_batch
 from robustgram.analysis.questions.steps.groups import group_design_of
 from robustgram.analysis.questions.steps.limits import testable_words
 from robustgram.analysis.questions.steps.observer import observer_of
+from robustgram.analysis.statistics.pooled_null import judge
+from robustgram.analysis.statistics.score_bootstrap import draws_per_word
 from robustgram.analysis.study.choices import VectorArguments
 from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.corpus.encoded import Extras
@@ -111,7 +115,7 @@ def _make_columns(bench, run, random):
 
     In every other run the authors are the speakers, and otherwise they write at all times.
     """
-    texts, years, speakers = demo_messages(bench)
+    texts, years, speakers, _ = demo_messages(bench)
     texts = random_excerpts(texts, 1700, random)
     speaker_ids = number_values(speakers)
     author_ids = speaker_ids if run % 2 else random.integers(24, size=len(texts))
@@ -155,48 +159,54 @@ def _make_study(bench, run, model):
     return open_study([write_table(bench, **shuffled)], request)
 
 
-def _p_values(study, words, case):
-    """Each word's p for the case's column, as `regress` or `compare` works it out."""
+def _p_values(study, words, case, uses_defaults):
+    """Each word's p for the case's column, as `regress` or `compare` works it out.
+
+    With `uses_defaults`, the case's control and cluster are not named, and have to be found.
+    """
     term, control, cluster = case
     column = _column_name(case)
     formula = TERMS[term].formula
+    flags = {} if uses_defaults else {"control": [control, "none"], "cluster": cluster or "none"}
+    roles = ColumnRoles.of_arguments(by=None if formula else column, has_groups=True, **flags)
     if formula:
-        return _p_of_regress(study, words, formula.format(column), control, cluster)
-    roles = ColumnRoles.of_arguments(by=column, control=control, cluster=cluster)
-    return _p_of_compare(study, words, roles)
+        evidence = _evidence_of_regress(study, words, formula.format(column), roles)
+    else:
+        evidence = _evidence_of_compare(study, words, roles)
+    return judge(evidence).p
 
 
-def _p_of_regress(study, words, tested_formula, control, cluster):
-    """The p-values of the tested term alone. To estimate the other terms would only cost time."""
-    control_term = control if control else "1"
-    formula = Formula(f"{tested_formula} + {control_term}")
-    design = formula.design(study.columns(formula.needed_columns(cluster)), cluster, study.options)
-    tested_name = tested_formula.replace(" * ", ":")  # of "a * b", the interaction "a:b" is tested
+def _evidence_of_regress(study, words, formula, roles):
+    """The evidence on the tested term alone. To estimate the other terms would only cost time."""
+    design, _ = design_of(study, Formula(formula), roles)
+    tested_name = formula.replace(" * ", ":")  # of "a * b", the interaction "a:b" is tested
     (tested_term,) = [term for term in design.terms if term_name(term) == tested_name]
     observer = observer_of(study, design, "remove")
-    estimator = Estimator(observer, design, study.options.min_count)
+    estimator = Estimator(observer, design, study.options.min_count, draws_per_word(len(words)))
 
     def estimate(batch):
-        rows = estimator.estimate_term(batch, observe_batch(observer, batch), tested_term)
-        return [rows.get(index) for index in range(len(batch))]
+        findings = estimator.estimate_term(batch, observe_batch(observer, batch), tested_term)
+        return [findings.get(index) for index in range(len(batch))]
 
-    return [row.p for row in map_in_batches(study, observer, words, estimate) if row]
+    findings = map_in_batches(study, observer, words, estimate)
+    return [finding.evidence for finding in findings if finding]
 
 
-def _p_of_compare(study, words, roles):
+def _evidence_of_compare(study, words, roles):
     group_design = group_design_of(study, roles)
     observer = observer_of(study, group_design.for_comparing(), "remove")
     comparer = Comparer(observer, group_design, study.options.min_count)
-    findings = map_in_batches(study, observer, words, comparer.measure)
-    return [finding.row.p for finding in findings if finding]
+    measure = partial(comparer.measure, n_draws=draws_per_word(len(words)))
+    findings = map_in_batches(study, observer, words, measure)
+    return [finding.evidence for finding in findings if finding]
 
 
 def _has_discovery(p_values):
-    """Whether any p is significant at a false discovery rate of 5%, by Benjamini and Yekutieli."""
-    return false_discovery_control(p_values, method="by").min() <= 0.05
+    """Whether any p is significant at a false discovery rate of 5%."""
+    return false_discovery_control(p_values).min() <= 0.05
 
 
-def designs(bench, runs=RUNS, cases=CASES):
+def designs(bench, runs=RUNS, cases=CASES, uses_defaults=False):
     silence_warnings()
     model = robustgram.load(demo_model(bench))
     p_values_by_case = {case: [] for case in cases}  # each has a list of p-values for each run
@@ -204,10 +214,13 @@ def designs(bench, runs=RUNS, cases=CASES):
         study = _make_study(bench, run, model)
         words = testable_words(study)[run % 10 :: 10]
         for case in cases:
-            p_values_by_case[case].append(_p_values(study, words, case))
+            p_values_by_case[case].append(_p_values(study, words, case, uses_defaults))
 
     columns = "Term", "Control", "Cluster", "Words", f"Runs of {runs} with a discovery"
-    print_heading("Nothing differs, in each design", *columns, "p ≤ 0.05", "p ≤ 0.001")
+    flags = "no flags" if uses_defaults else "the right flags"
+    print_heading(
+        f"Nothing differs, in each design, with {flags}", *columns, "p ≤ 0.05", "p ≤ 0.001"
+    )
     for (term, control, cluster), p_values_by_run in p_values_by_case.items():
         p_values = np.concatenate(p_values_by_run)
         print_row(
@@ -219,3 +232,9 @@ def designs(bench, runs=RUNS, cases=CASES):
             f"{share_at_most(p_values, 0.05):.1%}",
             f"{share_at_most(p_values, 0.001):.3%}",
         )
+
+
+def defaults(bench, runs=RUNS):
+    """The designs whose control and cluster the safe defaults should find by themselves."""
+    cases = list(product(TERMS, (None, "year"), (None, "speaker")))
+    designs(bench, runs, cases, uses_defaults=True)

@@ -30,7 +30,7 @@ def _table_with_made_up_words(bench, random):
 
     Each of the 200 new words has 30 to 3,000 uses, which replace tokens that are picked at random.
     """
-    texts, years, speakers = demo_messages(bench)
+    texts, years, speakers, _ = demo_messages(bench)
     joined_texts = f" {_TEXT_BREAK} ".join(texts)
     tokens = np.array(joined_texts.replace("\n", " \n ").split(" "), object)
     word_offsets = np.flatnonzero(~np.isin(tokens, [_TEXT_BREAK, "\n", ""]))
@@ -47,7 +47,7 @@ def _table_with_made_up_words(bench, random):
 
 def _check_random_words(bench, shared_keywords):
     """Of words that are picked at random, about half should move towards any given word."""
-    texts, years, _ = demo_messages(bench)
+    texts, years, _, _ = demo_messages(bench)
     first_texts = select(texts, (years >= 1800) & (years < 1840))
     last_texts = select(texts, (years >= 1960) & (years < 2000))
     candidates = widespread_words([first_texts, last_texts], min_texts=8)
@@ -86,20 +86,20 @@ def _check_made_up_words(bench, shared_keywords, runs):
     """A word that stands at random places changes only as the whole language does."""
     questions = {
         "Before and after 1920": {"by": "side"},
+        "The same, with `--cluster none`": {"by": "side", "cluster": "none"},
         "The same, with `--drift keep`": {"by": "side", "drift": "keep"},
         "By year": {"by": "year"},
-        "By 20 years and speaker": {"by": "year", "step": 20, "cluster": "speaker"},
+        "By 20 years": {"by": "year", "step": 20},
         "`regress` on the year": {"formula": "year"},
     }
     p_values = {name: [] for name in questions}
     runs_with_discovery = dict.fromkeys(questions, 0)
     for run in range(runs):
         path, words = _table_with_made_up_words(bench, np.random.default_rng(run))
+        study = robustgram.Study(path, **shared_keywords)
         for name, keywords in questions.items():
-            if "formula" in keywords:
-                rows = robustgram.regress(path, words=words, **keywords, **shared_keywords)
-            else:
-                rows = robustgram.compare(path, words=words, **keywords, **shared_keywords).changes
+            ask = study.regress if "formula" in keywords else study.compare
+            rows = ask(words=words, threads=bench.threads, **keywords)
             tested_rows = [row for row in rows if row.p is not None]
             p_values[name] += [row.p for row in tested_rows]
             if any(row.significant for row in tested_rows):
@@ -118,30 +118,19 @@ def drift(bench, runs=RUNS):
     _check_made_up_words(bench, shared_keywords, runs)
 
 
-def _trend_p_values(bench, known_words, keywords, random):
-    """The p-values of the trends of random words, in one random assignment of texts to periods.
+def _trend_p_values(study, known_words, keywords, random):
+    """The p-values of the trends of random words or lists, towards random words and along an axis.
 
-    `keywords` are for `trace`. With a cluster, whole presidencies are assigned.
+    `keywords` are for `trace`.
     """
-    texts, _, speakers = demo_messages(bench)
-    periods = random.choice(len(_PERIOD_SHARES), len(texts), p=_PERIOD_SHARES)
-    if keywords["cluster"]:
-        periods = periods[number_values(speakers)]
-    path = write_table(bench, period=periods, speaker=speakers, text=texts)
-
     if keywords["average"]:  # a list of words gives only one line, so take four, of rarer words
-        n_lists = 4
-        list_length = 20
-        candidates = known_words[-2000:]
+        word_lists = random.choice(known_words[-2000:], (4, 10), replace=False).tolist()
     else:
-        n_lists = 1
-        list_length = 200
-        candidates = known_words
+        word_lists = [random.choice(known_words, 200, replace=False).tolist()]
     p_values = []
-    for _ in range(n_lists):
-        words = random.choice(candidates, list_length, replace=False).tolist()
-        against = random.choice(known_words, 20, replace=False).tolist()
-        points = robustgram.trace(path, by="period", words=words, against=against, **keywords)
+    for words in word_lists:
+        against = random.choice(known_words, 40, replace=False).tolist()
+        points = study.trace(words, against=against, **_GENDER_AXIS, **keywords)
         # The point of every period repeats the p of its trend, so keep one for each pair of words.
         p_by_pair = {
             (point.word, point.against): point.trend_p for point in points if point.trend_p
@@ -150,23 +139,44 @@ def _trend_p_values(bench, known_words, keywords, random):
     return p_values
 
 
+def _study_with_random_periods(bench, model, random):
+    """The demo with two made-up columns of periods, one by the message and one by the president."""
+    messages = demo_messages(bench)
+    periods = random.choice(len(_PERIOD_SHARES), len(messages.texts), p=_PERIOD_SHARES)
+    path = write_table(
+        bench,
+        year=messages.years,
+        speaker=messages.speakers,
+        by_message=periods,
+        by_president=periods[number_values(messages.speakers)],
+        text=messages.texts,
+    )
+    return robustgram.Study(path, model=model)
+
+
+_TREND_QUESTIONS = {
+    "Messages get periods at random": {"by": "by_message", "cluster": "none", "control": "none"},
+    "Presidents do": {"by": "by_president", "control": "none"},
+    "Presidents do, with the year held fixed": {"by": "by_president", "control": "year"},
+    "The true periods": {"by": "year", "step": 40},
+    "The true periods, with `--drift keep`": {"by": "year", "step": 40, "drift": "keep"},
+}
+
+
 def trends(bench, runs=5):
-    """Whether `trace` finds trends where the messages were given their periods at random."""
+    """How often `trace` calls the trend of a random word, or of a random list, remarkable."""
     silence_warnings()
     model = robustgram.load(demo_model(bench))
-    shared_keywords = {"model": model, "threads": bench.threads, **_GENDER_AXIS}
     known_words = widespread_words([demo_messages(bench).texts], min_texts=25)
-    print_heading("Trends where there is none", "Flags", "Drift", "Trends", "p ≤ 0.05", "p ≤ 0.001")
-    for average, cluster, drift in product((False, True), (None, "speaker"), ("remove", "keep")):
-        keywords = {"cluster": cluster, "average": average, "drift": drift, **shared_keywords}
-        p_values = []
-        for run in range(runs):
-            p_values += _trend_p_values(bench, known_words, keywords, np.random.default_rng(run))
-        flags = [f"`--{name}`" for name in ("average", "cluster") if keywords[name]]
-        print_row(
-            " ".join(flags),
-            drift,
-            f"{len(p_values):,}",
-            f"{share_at_most(p_values, 0.05):.1%}",
-            f"{share_at_most(p_values, 0.001):.2%}",
-        )
+    p_values = {case: [] for case in product(_TREND_QUESTIONS, (False, True))}
+    for run in range(runs):
+        random = np.random.default_rng(run)
+        study = _study_with_random_periods(bench, model, random)
+        for name, average in p_values:
+            keywords = {"average": average, "threads": bench.threads, **_TREND_QUESTIONS[name]}
+            p_values[name, average] += _trend_p_values(study, known_words, keywords, random)
+
+    print_heading("Trends of random words", "Periods", "Of", "Trends", "p ≤ 0.05")
+    for (name, average), its_p_values in p_values.items():
+        share = share_at_most(its_p_values, 0.05)
+        print_row(name, "Lists" if average else "Words", f"{len(its_p_values):,}", f"{share:.1%}")

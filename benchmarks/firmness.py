@@ -94,7 +94,7 @@ def _wikipedia_samples(bench, n_tokens, n_samples):
 
 def _demo_samples(bench):
     """Two samples, each with every other presidency. The sides are before and after 1900."""
-    texts, years, speakers = demo_messages(bench)
+    texts, years, speakers, _ = demo_messages(bench)
     words = _random_words(widespread_words([texts], min_texts=40))
     has_new_speaker = np.append(False, speakers[1:] != speakers[:-1])
     presidency_numbers = np.cumsum(has_new_speaker)

@@ -26,6 +26,7 @@ class Messages(NamedTuple):
     texts: list[str]  # in lower case, and without punctuation
     years: np.ndarray  # (n_messages,)
     speakers: np.ndarray  # (n_messages,) the presidents' names
+    parties: np.ndarray  # (n_messages,)
 
 
 @cache
@@ -158,7 +159,8 @@ def demo_messages(bench):
         texts.append(_NOT_WORDS.sub(" ", text.lower()))
     years = np.array([int(row["year"]) for row in rows])
     speakers = np.array([row["speaker"] for row in rows])
-    return Messages(texts, years, speakers)
+    parties = np.array([row["party"] for row in rows])
+    return Messages(texts, years, speakers, parties)
 
 
 def demo_model(bench):

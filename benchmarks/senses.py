@@ -271,7 +271,7 @@ def shares(bench):
     articles = article_samples(bench, 4 * 10**6)[0]
     article_ids = np.arange(len(articles))
     _check_shares(bench, "articles", articles, article_ids, _model(bench), (2, 8, 40, 120), random)
-    messages, _, speakers = demo_messages(bench)
+    messages, _, speakers, _ = demo_messages(bench)
     _check_shares(bench, "presidents", messages, speakers, demo_model(bench), (2, 4, 8), random)
 
 

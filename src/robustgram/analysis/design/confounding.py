@@ -36,7 +36,13 @@ class _Explained(NamedTuple):
 
 
 def timing_of(values: FactorValues, dates: Doubles, clusters: Longs | None) -> Timing:
-    """Regress a factor's `values` on a spline of the `dates`, as a control of the date would."""
+    """Regress a factor's `values` on a spline of the `dates`, as a control of the date would.
+
+    Numbers are replaced by their ranks, so that a few far values cannot hide a second date.
+    """
+    if values.ndim == 2:
+        values = np.column_stack([np.sort(column).searchsorted(column) for column in values.T])
+        values = values.astype(float)
     knots = choose_knots(dates, clusters)
     positions = positions_among(knots, dates)
     lower_knots = positions.astype(np.int64)

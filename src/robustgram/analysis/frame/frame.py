@@ -67,13 +67,25 @@ class Frame:
 
         The mean is over the tokens. A document that is left out has 0.
         """
-        documents = np.flatnonzero(self.document_lengths)
+        documents, unit_lengths = self._unit_lengths()
         lengths = self.document_lengths[documents]
-        units = self.units.at(self.corpus.documents[documents])
-        logarithms = np.log(np.bincount(units, lengths)[units])
+        logarithms = np.log(unit_lengths)
         centred = np.zeros(len(self.document_lengths))
         centred[documents] = logarithms - np.average(logarithms, weights=lengths)
         return centred
+
+    def typical_unit_share(self) -> float:
+        """The share of the whole text that the unit of an average token has."""
+        documents, unit_lengths = self._unit_lengths()
+        lengths = self.document_lengths[documents]
+        return float(np.average(unit_lengths, weights=lengths) / lengths.sum())
+
+    def _unit_lengths(self) -> tuple[Longs, Doubles]:
+        """The documents that count, and the number of tokens in each one's unit."""
+        documents = np.flatnonzero(self.document_lengths)
+        units = self.units.at(self.corpus.documents[documents])
+        unit_lengths = np.bincount(units, self.document_lengths[documents]).astype(float)
+        return documents, unit_lengths[units]
 
     def is_counted(self, offsets: Longs) -> Bools:
         """Which token offsets lie in the question's text, and in no copy of an earlier passage."""

@@ -87,7 +87,7 @@ def confidence_intervals(sizes: Doubles, half_widths: Doubles, needed_shares: Do
     needed = needed_shares * estimates
     # The jackknife counts the noise at an effect of 0 twice, so it is taken out once.
     margin_squares = np.maximum(half_widths**2 - needed**2, needed**2)
-    growth = (margin_squares - needed**2) / (estimates + TINY)
+    growth = (margin_squares - needed**2) / np.where(needed < estimates, estimates, np.inf)
 
     # L is the smaller root of L² − (2e + growth) L + (e² − needed²), in a form that cannot cancel.
     linear = 2 * estimates + growth

@@ -32,9 +32,8 @@ def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranki
 
     q = q_values(p)
     is_significant = q <= fdr
-    # The distance is shrunk for noise, and for the chance that the word does not differ.
-    shrunk_distances = distances * reliabilities(signals, noises) * posterior_chances(p)
-    changes = np.minimum(shrunk_distances, effects.size)
+    # A word's change is its effect, shrunk for noise and for the chance that it does not differ.
+    changes = effects.size * reliabilities(signals, noises) * posterior_chances(p)
     order = np.lexsort((p, -changes))  # by falling change, and then by rising p
 
     # The significant words are the first to get a place, and those that stay keep their order.

@@ -146,7 +146,9 @@ def _fit_baseline(
         blocks = frame.unit_blocks[frame.units.at(offsets)]
         return RandomUses(embedder.embed(offsets), documents, blocks)
 
-    matrix = design.baseline_matrix(frame.log_unit_lengths())
+    # A word's weights depart from the baseline's only where a unit holds several of its uses.
+    uses_per_unit = MOST_USES * frame.typical_unit_share()
+    matrix = design.baseline_matrix(frame.log_unit_lengths() if uses_per_unit > 1 else None)
     dim = len(embedder.to_model)
     with Team(n_threads) as team, threadpool_limits(1):
         uses = team.map(embed, sample_tokens(frame, n_uses, _BASELINE_BATCH))
