@@ -18,8 +18,10 @@ import resampling
 import scale
 import senses
 import sequences
+import shares
 import speed
 import studies
+import trace_intervals
 import trust
 from harness import Bench
 
@@ -44,17 +46,20 @@ _BENCHMARKS = (
     trust.analyses,
     calibration.nulls,
     designs.designs,
+    designs.defaults,
     drift.drift,
     drift.trends,
     intervals.intervals,
+    trace_intervals.similarities,
     changes.swaps,
+    changes.parties,
     changes.turns,
     changes.judged,
     changes.congress,
     resampling.resampling,
     senses.senses,
     senses.agreement,
-    senses.shares,
+    shares.shares,
     senses.sorting,
     studies.asking,
     studies.sending,

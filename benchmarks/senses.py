@@ -1,4 +1,4 @@
-"""How well kinds of use follow known senses, how far they repeat, and how their intervals hold.
+"""How well kinds of use follow known senses, and how far they repeat.
 
 A kind is a cluster of a word's uses that `senses` finds. A sense is the truth, as people judged it
 or as it was planted. The ARI (adjusted Rand index) says how well two ways of sorting the same uses
@@ -10,7 +10,6 @@ import re
 import time
 import tracemalloc
 from functools import cache
-from itertools import groupby, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,6 @@ from planted import (
     article_samples,
     demo_messages,
     demo_model,
-    number_values,
-    widespread_words,
     wikipedia_model,
     write_table,
 )
@@ -218,61 +215,6 @@ def agreement(bench):
             ]
             aris.append(adjusted_rand_score(first, second))
         print_row(name, f"{np.mean(aris):.2f}", f"{min(aris):.2f}", f"{max(aris):.2f}")
-
-
-def _interval_outcomes(rows):
-    """For pairs of groups, whether one's interval holds the other's share of the same kind."""
-    outcomes = []
-    for _, rows_of_kind in groupby(rows, lambda row: (row.word, row.kind)):
-        with_interval = [row for row in rows_of_kind if row.low is not None]
-        for row, other in permutations(with_interval[:8], 2):
-            outcomes.append(row.low <= other.share <= row.high)
-    return outcomes
-
-
-def _check_shares(bench, noun, texts, sources, model, group_counts, random):
-    """Print a row for each number of groups in `group_counts`.
-
-    `sources` (n_texts,) has the article or president that each text is from, which `noun` names.
-    Whole sources are assigned to the groups at random.
-    """
-    source_ids = number_values(sources)
-    n_sources = source_ids.max() + 1
-    common_words = widespread_words([texts], min_texts=60)[:1500]
-    group_columns = {}
-    column_names_by_count = {}
-    for n_groups in group_counts:
-        n_assignments = max(12 // n_groups, 1)  # few groups give few pairs, so assign them again
-        column_names = [f"in{n_groups}_{number}" for number in range(n_assignments)]
-        column_names_by_count[n_groups] = column_names
-        for name in column_names:
-            group_of_source = random.permutation(n_sources) % n_groups
-            group_columns[name] = group_of_source[source_ids]
-    path = write_table(bench, text=texts, unit=source_ids, **group_columns)
-    study = robustgram.Study(path, model=model)
-
-    for column_names in column_names_by_count.values():
-        outcomes = []
-        sources_with_word = []
-        for name in column_names:
-            words = random.choice(common_words, 30, replace=False).tolist()
-            rows = study.senses(words, by=name, cluster="unit", threads=bench.threads)
-            outcomes += _interval_outcomes(rows)
-            sources_with_word += [row.documents for row in rows]
-        group_size = f"{np.median(sources_with_word):.0f} {noun} with the word"
-        print_row(group_size, f"{len(outcomes):,}", f"{np.mean(outcomes):.1%}")
-
-
-def shares(bench):
-    """Whether the intervals of shares hold, where each group is another sample of like texts."""
-    columns = "Each group has", "Intervals", "Hold another group's share"
-    print_heading("95% intervals of shares", *columns)
-    random = np.random.default_rng(0)
-    articles = article_samples(bench, 4 * 10**6)[0]
-    article_ids = np.arange(len(articles))
-    _check_shares(bench, "articles", articles, article_ids, _model(bench), (2, 8, 40, 120), random)
-    messages, _, speakers, _ = demo_messages(bench)
-    _check_shares(bench, "presidents", messages, speakers, demo_model(bench), (2, 4, 8), random)
 
 
 def sorting(bench):

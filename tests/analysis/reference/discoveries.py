@@ -9,8 +9,7 @@ def q_values(p):
     """The q (m,) of each of the p-values (m,). "The false discovery rate"."""
     m = len(p)
     order = np.argsort(p)
-    c = sum(1 / k for k in range(1, m + 1))
-    bounds = [c * m * p_k / k for k, p_k in enumerate(p[order], start=1)]
+    bounds = [m * p_k / k for k, p_k in enumerate(p[order], start=1)]
     q = np.zeros(m)
     for j, word in enumerate(order):
         q[word] = min(*bounds[j:], 1)

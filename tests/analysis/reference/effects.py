@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
 
 from .least_squares import fit_term
 from .noise import cluster_scores, debiased_square, half_width
@@ -13,8 +14,10 @@ RIDGE = 0.03
 @dataclass
 class Effect:
     size: float
-    low: float
+    unclipped_size: float  # e
+    half_width: float
     high: float
+    divisor: float  # D
     distance: float
     signal: float  # S₂
     noise: float  # N₂
@@ -36,14 +39,14 @@ def contrasts(shares, main_effects):
 
 
 def level_weights(word, C_beta, x, x_at_levels):
-    """C_L (n, n_levels). "The size and its interval", step 1."""
+    """C_L (n, n_levels). "The size", step 1."""
     x_mean = np.average(x, axis=0, weights=word.w)
     mean_weights = np.sqrt(word.w) / word.w.sum()
     return np.column_stack([mean_weights + C_beta @ (x_l - x_mean) for x_l in x_at_levels])
 
 
 def effect(word, H_Z, x, x_at_levels, K):
-    """The effect of a term's columns x (n, n_columns). "The size and its interval".
+    """The effect of a term's columns x (n, n_columns). "The size".
 
     `x_at_levels` is (n_levels, n_columns), and K is (n_levels, n_contrasts).
     """
@@ -65,8 +68,10 @@ def effect(word, H_Z, x, x_at_levels, K):
     distance = (top.debiased + top.noise) / (bottom.debiased + bottom.noise + ridge)
     return Effect(
         size=size,
-        low=np.clip(e - half, 0, 2),
-        high=np.clip(e + half, 0, 2),
+        unclipped_size=e,
+        half_width=half,
+        high=min(size + half, 2),
+        divisor=D,
         distance=np.clip(distance, 0, 2),
         signal=bottom.debiased,
         noise=bottom.noise,
@@ -76,8 +81,16 @@ def effect(word, H_Z, x, x_at_levels, K):
     )
 
 
+def lower_end(size, half, needed):
+    """The lower end L of an effect's interval. "The interval of an effect"."""
+    if needed >= size:
+        return 0.0
+    growth = max(half**2 - needed**2, 0) / size
+    return brentq(lambda L: (size - L) ** 2 - needed**2 - growth * L, 0, size)
+
+
 def is_estimable(word, H_Z, x, x_at_levels, K):
-    """Whether the controls leave the contrasts open. "The size and its interval"."""
+    """Whether the controls leave the contrasts open. "The size"."""
     X = word.scaled(x)
     C_beta, _ = fit_term(X, H_Z)
     C_L = level_weights(word, C_beta, x, x_at_levels)

@@ -25,8 +25,8 @@ class Square:
 
 
 def half_width(variance, degrees_of_freedom):
-    """Half the width of a prediction interval. "Notation"."""
-    return t.ppf(0.975, degrees_of_freedom) * np.sqrt(2 * variance)
+    """Half the width of a confidence interval. "Notation"."""
+    return t.ppf(0.975, degrees_of_freedom) * np.sqrt(variance)
 
 
 def in_block(word, C, g):

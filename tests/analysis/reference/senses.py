@@ -82,6 +82,13 @@ def intraclass_correlation(cells):
     return rho
 
 
+def adjusted_share(c, has_sense, cells, rho):
+    """A share and its effective size, from each use's weight c (n_uses,). "Shares of senses"."""
+    cell_sums = np.array([c[cells == cell].sum() for cell in np.unique(cells)])
+    n = 1 / ((1 - rho) * c @ c + rho * cell_sums @ cell_sums)
+    return np.clip(c @ has_sense, 0, 1), n
+
+
 def share_intervals(cells):
     """The share and the two ends (n_groups, 3) in each group of `cells`. "Shares of senses"."""
     rho = intraclass_correlation(cells)
@@ -92,10 +99,12 @@ def share_intervals(cells):
         p_hat = k.sum() / m.sum()
         design_effect = 1 + (m @ m / m.sum() - 1) * rho
         n = m.sum() / design_effect
-
-        p = Polynomial([0, 1])  # the unknown
-        p_bar = (p + p_hat) / 2
-        equation = (p - p_hat) ** 2 - t.ppf(0.975, nu) ** 2 * (2 / n) * p_bar * (1 - p_bar)
-        low, high = np.clip(equation.roots(), 0, 1)
-        rows.append([p_hat, low, high])
+        rows.append([p_hat, *wilson_interval(p_hat, n, nu)])
     return np.array(rows)
+
+
+def wilson_interval(p_hat, n, nu):
+    """The two ends of a share's interval. "Shares of senses"."""
+    p = Polynomial([0, 1])  # the unknown
+    equation = (p - p_hat) ** 2 - t.ppf(0.975, nu) ** 2 * p * (1 - p) / n
+    return np.clip(equation.roots(), 0, 1)

@@ -6,6 +6,8 @@ for the observations on the split's first side.
 
 import numpy as np
 
+from .noise import in_block
+
 
 def first_sides(groups, n_groups, ordered):
     """The `sides`, given each observation's group (n,). "The choice of split"."""
@@ -62,6 +64,17 @@ def unit_columns(word, H_Z, sides):
     """The test's C (n, n_sides), with x̃ / ‖x̃‖ for each side. "The choice of split"."""
     X_tilde = np.column_stack([partialled_side(word, H_Z, side) for side in sides])
     return X_tilde / np.linalg.norm(X_tilde, axis=0)
+
+
+def unpicked_size(word, effect, C, evidence):
+    """e, without the luck of the choice among the test's columns C. "The luck of picking"."""
+    c = effect.contrast_weights @ [1, -1] / np.sqrt(2)  # two levels have this one contrast
+    loadings = np.array([in_block(word, C, g).T @ c for g in np.unique(word.blocks)])
+    taken_for_noise = evidence.a**2 @ np.sum(loadings**2, axis=1)
+    M = (np.sum((C.T @ c) ** 2) - taken_for_noise) / (c @ c) ** 2
+    if M <= 0:
+        return effect.unclipped_size
+    return min(effect.unclipped_size, evidence.S / (M * effect.divisor))
 
 
 def change_point_posterior(word, H_Z, sides, gains, best):

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import digamma, polygamma
 from scipy.stats import t
 
 from .baseline import N_BLOCKS
-from .effects import RIDGE
-from .least_squares import hat_matrix, indicators
+from .effects import RIDGE, level_weights
+from .least_squares import fit_term, hat_matrix, indicators
 from .noise import cluster_scores, debiased_square, half_width
 
 
@@ -16,70 +17,111 @@ class GroupCosine:
     """A word's cosine in one group."""
 
     W: float
-    c: np.ndarray  # (n,): the estimator weights of the group's mean
-    cosine: float
+    v: np.ndarray  # (64,): each block's share of the squared estimator weights
+    cosine: float  # not clipped
     influences: np.ndarray  # (64,): φ
-    n_blocks: int  # that have the word in this group
+    nu: int  # the blocks that have the word in this group, less 1
+    unit_variances: np.ndarray  # (model_dim,): of the mean in each dimension, times W
 
 
-@dataclass
-class Trend:
-    change: float
-    low: float
-    high: float
-    p: float
+def group_mean(word, groups, j, controls=None):
+    """The estimator weights c_j (n,) and the scores of group j. "Group means and cosines".
 
-
-def group_mean(word, groups, j):
-    """The estimator weights c_j (n,) and the scores of group j. "Group means and cosines"."""
-    H = hat_matrix(word.scaled(indicators(groups)))
-    W = word.w[groups == j].sum()
-    c = np.where(groups == j, np.sqrt(word.w) / W, 0)
+    The `controls` (n, n_controls), if any, include a constant.
+    """
+    if controls is None:
+        controls = np.ones((len(groups), 1))
+    x = indicators(groups)
+    C_beta, H = fit_term(word.scaled(x), hat_matrix(word.scaled(controls)))
+    c = level_weights(word, C_beta, x, [np.unique(groups) == j])[:, 0]
+    c[abs(c) < 1e-12] = 0
     return c, cluster_scores(word, H, c[:, None], blocks=range(N_BLOCKS))
 
 
-def group_cosine(word, groups, j, A, d):
-    """The cosine of group j with d (model_dim,). "Group means and cosines", steps 3 to 8."""
-    c, scores = group_mean(word, groups, j)
-    m = c @ word.Y @ A
-    scores = replace(scores, s=scores.s @ A)
-    square = debiased_square(m, scores)
-    L = np.sqrt(max(square.debiased, 0) + RIDGE * word.mean_square / 2)
-    cosine = np.clip(m @ d / L, -1, 1)
-    phi = scores.s[:, 0] @ d / L - cosine * square.influences / (2 * L**2)
-    in_group = groups == j
-    return GroupCosine(word.w[in_group].sum(), c, cosine, phi, len(set(word.blocks[in_group])))
+def group_cosines(word, groups, A, d, controls=None):
+    """Each group's cosine with d (model_dim,). "Group means and cosines", steps 3 to 8."""
+    W, nu, means, all_scores, squares = [], [], [], [], []
+    for j in np.unique(groups):
+        c, scores = group_mean(word, groups, j, controls)
+        W.append(1 / (c @ c))
+        nu.append(len(set(word.blocks[groups == j])) - 1)
+        means.append(c @ word.Y @ A)
+        all_scores.append(replace(scores, s=scores.s @ A * (nu[-1] > 0)))
+        squares.append(debiased_square(means[-1], all_scores[-1]))
+    noises = np.array([square.noise for square in squares])
+
+    cosines = []
+    for j, (m, scores, square) in enumerate(zip(means, all_scores, squares, strict=True)):
+        S = square.debiased
+        if nu[j] == 0:
+            S -= variance_of_others(j, noises, np.array(W), np.array(nu))
+        L = np.sqrt(max(S, 0) + RIDGE * word.mean_square / 2)
+        cosine = m @ d / L
+        through_length = np.clip(cosine, -1, 1) * square.influences / (2 * L**2)
+        phi = scores.s[:, 0] @ d / L - through_length
+        unit_variances = W[j] * np.sum(scores.s[:, 0] ** 2, axis=0)
+        cosines.append(GroupCosine(W[j], scores.v * W[j], cosine, phi, nu[j], unit_variances))
+    return cosines
+
+
+def variance_of_others(j, V, W, nu):
+    """V⁰_j, from the groups' variances V (n_groups,). "Borrowing from the other groups"."""
+    others = np.arange(len(V)) != j
+    if not nu[others].any():
+        return 0.0
+    return np.average((W * V)[others], weights=nu[others]) / W[j]
+
+
+def prior_degrees(cosines):
+    """d₀, for a list of `GroupCosine`. "Borrowing from the other groups"."""
+    measured = [group for group in cosines if group.nu > 0]
+    if len(measured) < 2:
+        return np.inf
+    half_nu = np.array([group.nu / 2 for group in measured])
+    omega = 1 / polygamma(1, half_nu)
+    Q = []
+    for variances in np.column_stack([group.unit_variances for group in measured]):
+        e = np.log(variances) - digamma(half_nu) + np.log(half_nu)
+        Q.append(omega @ (e - np.average(e, weights=omega)) ** 2)
+    tau2 = (np.mean(Q) - len(measured) + 1) / (omega.sum() - omega @ omega / omega.sum())
+    return (1 + np.sqrt(1 + 2 * tau2)) / tau2 if tau2 > 0 else np.inf
 
 
 def moderated_half_widths(cosines):
-    """Half the interval of each `GroupCosine` in a list. "The moderated interval"."""
-    nu = np.array([group.n_blocks - 1 for group in cosines])
-    sigma2 = np.array([group.W * np.sum(group.influences**2) for group in cosines])
+    """Half the interval of each `GroupCosine` in a list. "Borrowing from the other groups"."""
+    nu = np.array([group.nu for group in cosines])
+    W = np.array([group.W for group in cosines])
+    V = np.array([np.sum(group.influences**2) for group in cosines])
     halves = []
-    for j, group in enumerate(cosines):
-        others = np.arange(len(cosines)) != j
-        nu_0 = min(nu[others].sum(), 4)
-        sigma2_0 = np.average(sigma2[others], weights=nu[others]) if nu_0 > 0 else 0
-        V = (nu[j] * sigma2[j] + nu_0 * sigma2_0) / ((nu[j] + nu_0) * group.W)
-        halves.append(half_width(V, nu[j] + nu_0))
+    for j in range(len(cosines)):
+        nu_0 = min(nu.sum() - nu[j], prior_degrees(cosines))
+        pooled = (nu[j] * V[j] + nu_0 * variance_of_others(j, V, W, nu)) / (nu[j] + nu_0)
+        halves.append(half_width(pooled, nu[j] + nu_0))
     return np.array(halves)
 
 
-def trend(word, cosines, x):
-    """The trend of a list of `GroupCosine` along the groups' middles x (n_groups,). "Trends"."""
+def trend(cosines, x):
+    """The trend, V and ν of a list of `GroupCosine` along the middles x (n_groups,). "Trends"."""
     W = np.array([group.W for group in cosines])
     z = (x - np.average(x, weights=W)) / (x.max() - x.min())
     k = W * z / np.sum(W * z**2)
     change = k @ [group.cosine for group in cosines]
-    influences = k @ [group.influences for group in cosines]
-    V = np.sum(influences**2)
 
-    C = k @ [group.c for group in cosines]
-    v = np.array([np.sum(C[word.blocks == g] ** 2) for g in np.unique(word.blocks)])
-    nu = max(v.sum() ** 2 / np.sum(v**2) - 2, 1)
-    half = half_width(V, nu)
-    p = 2 * t.sf(abs(change) / np.sqrt(V), nu)
-    return Trend(change, change - half, change + half, max(p, 1e-10))
+    u = k**2 / W
+    measured_u = u * [group.nu > 0 for group in cosines]
+    influences = k @ [group.influences for group in cosines]
+    V = np.sum(influences**2) * u.sum() / measured_u.sum()
+    v = measured_u @ [group.v for group in cosines]
+    return change, V, max(v.sum() ** 2 / np.sum(v**2) - 2, 1)
+
+
+def trend_p(change, V, nu, reference_changes, reference_V):
+    """p and the usual trend, given those of the reference words (n_words,). "Judging a trend"."""
+    p_zero = 2 * t.sf(abs(change) / np.sqrt(V), nu)
+    tau2 = max(np.mean(reference_changes**2 - reference_V), 0)
+    sizes = abs(reference_changes) / np.sqrt(reference_V + tau2)
+    p_usual = (1 + np.sum(sizes >= abs(change) / np.sqrt(V + tau2))) / (1 + len(sizes))
+    return max(p_zero, p_usual), np.quantile(sizes, 0.95) * np.sqrt(V + tau2)
 
 
 def reference_range(own_mean, cosines, W, j):

@@ -3,8 +3,7 @@
 from itertools import combinations
 
 import numpy as np
-
-from .noise import half_width
+from scipy.stats import t
 
 
 def without_nan(x):
@@ -16,7 +15,7 @@ def run_interval(x, centre, limit):
     x = without_nan(x)
     n = len(x)
     V = np.sum((x - x.mean()) ** 2) / (n - 1)
-    half = half_width(V * (1 + 1 / n), n - 1)
+    half = t.ppf(0.975, n - 1) * np.sqrt(2 * V * (1 + 1 / n))
     return np.clip([centre - half, centre + half], -limit, limit)
 
 
@@ -41,7 +40,7 @@ def picked_interval(x_k, bias, mean_variance):
     """The interval of one neighbour's cosines (n,). "The winner's curse", steps 4 and 5."""
     n = len(x_k)
     V = (np.var(x_k, ddof=1) + mean_variance) / 2
-    half = half_width(V * (1 + 1 / n), n - 1)
+    half = t.ppf(0.975, n - 1) * np.sqrt(2 * V * (1 + 1 / n))
     low = x_k.mean() - bias - half
     high = max(x_k.mean() - bias + half, x_k.mean())
     return np.clip([low, high], -1, 1)

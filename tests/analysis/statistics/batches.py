@@ -11,15 +11,20 @@ import numpy as np
 
 from robustgram.analysis.numeric.sizes import N_BLOCKS
 from robustgram.analysis.statistics.baseline import RandomUses, fit_baseline
+from robustgram.analysis.statistics.group_means import GroupMeans
 from robustgram.analysis.statistics.least_squares import Fit
+from robustgram.analysis.statistics.mean_estimates import adjusted_means, plain_means
 from robustgram.analysis.statistics.observations import Observations, without_baseline
+from robustgram.analysis.statistics.score_bootstrap import random_signs
 from robustgram.runtime.parallel import Team
 
 import reference.baseline
+import reference.score_bootstrap
 from reference.least_squares import Word, hat_matrix, indicators
 
 DIM = 5
 N_STRATA = 4
+N_DRAWS = 20
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,21 @@ def assert_close_and_padded(actual, expected, tolerance=2e-5):
     assert not actual[len(expected) :].any()
 
 
+def check_evidence(actual, word, H, C, n_uses):
+    """Compare a word's `Evidence` with the reference's, and return the latter.
+
+    The word's `n_uses` pick the row of signs by which its draws are multiplied.
+    """
+    table = random_signs()
+    signs = table[:N_DRAWS] * table[-1 - int(n_uses)]
+    expected = reference.score_bootstrap.score_bootstrap(word, H, C, signs)
+    assert_close([actual.statistic, *actual.null_statistics], [expected.z, *expected.null_z], 2e-4)
+    assert_close(actual.ratio, expected.t, 5e-4)
+    assert_close(actual.n_pairs, expected.P)
+    assert_close(actual.chance_of_agreement, expected.chance_of_agreement, 1e-4)
+    return expected
+
+
 def alike_words(vectors, blocks=None, weights=None):
     """The `Observations` of `vectors` (n_words, n, dim), with the same blocks and weights (n,)."""
     n_words, n, dim = np.shape(vectors)
@@ -77,6 +97,7 @@ def alike_words(vectors, blocks=None, weights=None):
         vectors=np.reshape(vectors, (-1, dim)).astype(np.float32),
         weights=np.tile(weights, n_words),
         n_uses=np.ones(n_words * n),
+        scatters=np.zeros(n_words * n),
         documents=np.tile(np.arange(n), n_words),
         clusters=np.tile(blocks, n_words),
         blocks=np.tile(blocks, n_words),
@@ -84,6 +105,16 @@ def alike_words(vectors, blocks=None, weights=None):
         batch_indices=np.arange(n_words),
         mean_squares=np.ones(n_words),
     )
+
+
+def group_means(observations, groups, to_model, controls=None):
+    """One word's `GroupMeans`, with any `controls` (n_observations, n_controls) held fixed."""
+    _, numbers = np.unique(groups, return_inverse=True)
+    if controls is None:
+        estimates = plain_means(observations, numbers)
+    else:
+        estimates = adjusted_means(Fit.of_means(observations).controlling_for(controls), numbers)
+    return GroupMeans(observations, groups, estimates, to_model)
 
 
 class Documents:
@@ -177,6 +208,7 @@ def _observations(case, documents, random):
         vectors=np.vstack(vectors).astype(np.float32),
         weights=random.uniform(0.3, 3, len(words)),
         n_uses=random.integers(1, 5, len(words)).astype(float),
+        scatters=np.zeros(len(words)),
         documents=owners,
         clusters=documents.clusters[owners],
         blocks=documents.blocks[owners],

@@ -20,7 +20,7 @@ P_VALUES = {
 @pytest.mark.parametrize("p", P_VALUES.values(), ids=P_VALUES)
 def test_the_q_values_follow_the_reference_and_scipy(p):
     np.testing.assert_allclose(q_values(p), reference.discoveries.q_values(p), rtol=1e-12)
-    np.testing.assert_allclose(q_values(p), false_discovery_control(p, method="by"), rtol=1e-12)
+    np.testing.assert_allclose(q_values(p), false_discovery_control(p), rtol=1e-12)
 
 
 @pytest.mark.parametrize("p", P_VALUES.values(), ids=P_VALUES)
@@ -40,7 +40,7 @@ def test_the_reliabilities_follow_the_reference(typical_signal):
 def test_many_p_values_together():
     random = np.random.default_rng(0)
     p = np.append(random.random(1900), random.random(100) ** 10)
-    np.testing.assert_allclose(q_values(p), false_discovery_control(p, method="by"))
+    np.testing.assert_allclose(q_values(p), false_discovery_control(p))
     chances = posterior_chances(p)
     assert 70 < chances.sum() < 140
     assert (np.diff(chances[p.argsort()]) <= 0).all()

@@ -6,7 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from robustgram.analysis.statistics.effects import RIDGE, estimate_effects, level_contrasts
+from robustgram.analysis.statistics.effects import (
+    RIDGE,
+    estimate_effects,
+    level_contrasts,
+    lower_ends,
+)
 from robustgram.analysis.statistics.least_squares import Fit
 from robustgram.analysis.statistics.splits import Splitter
 
@@ -35,7 +40,7 @@ def assert_effects_agree(batch, columns, columns_at_levels, shares, main_effects
             continue
 
         expected = reference.effects.effect(*term)
-        for name in ("size", "low", "high", "distance", "signal", "noise"):
+        for name in ("size", "unclipped_size", "half_width", "high", "distance", "signal", "noise"):
             actual = getattr(effects, name)[number]
             assert actual == pytest.approx(getattr(expected, name), rel=2e-5, abs=2e-6), name
         assert_close(effects.level_vectors[number], expected.level_vectors)
@@ -69,6 +74,17 @@ def test_the_effect_of_an_interaction_follows_the_reference(batch):
     columns_at_levels = np.hstack([MAIN_EFFECTS, np.eye(4)])
     shares = shares_of_levels(batch, cells)
     assert_effects_agree(batch, columns, columns_at_levels, shares, MAIN_EFFECTS)
+
+
+def test_the_lower_ends_follow_the_reference():
+    random = np.random.default_rng(0)
+    sizes, half_widths = random.exponential(0.3, (2, 200))
+    sizes[:10] = 0
+    needed_shares = np.where(sizes > 0, random.uniform(0, 1.5, 200).clip(max=1), 1)
+    ends = lower_ends(sizes, half_widths, needed_shares)
+    expected = list(map(reference.effects.lower_end, sizes, half_widths, needed_shares * sizes))
+    assert_close(ends, expected, 1e-9)
+    assert np.array_equal(ends > 0, needed_shares < 1)
 
 
 def test_an_interaction_has_the_contrast_of_a_difference_of_differences_or_none():

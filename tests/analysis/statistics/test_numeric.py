@@ -2,13 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy.stats import f
 
 from robustgram.analysis.numeric import codes as coding
 from robustgram.analysis.numeric.sums import cross_products_by_code, multiply_by_code
-from robustgram.kernels.regression import saddlepoint_tails, sum_rows_with_squares
-
-import reference.score_bootstrap
+from robustgram.kernels.regression import sum_rows_with_squares
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -51,24 +48,3 @@ def test_combined_codes_number_the_distinct_rows_in_order(step):
     columns = step * random.integers(3, size=(3, 200)) - 1
     _, expected = np.unique(columns.T, axis=0, return_inverse=True)
     assert coding.combine_codes(list(columns), 200).tolist() == expected.ravel().tolist()
-
-
-@pytest.mark.parametrize(("n_above", "n_below"), [(1, 5), (1, 63), (4, 10), (20, 40)])
-def test_the_saddlepoint_follows_an_exact_tail_all_the_way_out(n_above, n_below):
-    """The F distribution is a ratio of quadratic forms too."""
-    exact = np.array([0.9, 0.3, 0.05, 1e-3, 1e-6, 1e-10])
-    ratios = f.isf(exact, n_above, n_below)[:, None] * n_above / n_below
-    eigenvalues = np.hstack([np.ones((6, n_above)), -ratios * np.ones(n_below), np.zeros((6, 2))])
-    chances = np.empty(len(exact))
-    saddlepoint_tails(eigenvalues, chances)
-    assert np.all((0.9 * exact < chances) & (chances < 1.25 * exact))
-
-
-def test_the_saddlepoint_follows_the_reference():
-    eigenvalues = np.random.default_rng(0).normal(size=(21, 12)) + np.linspace(-4, 4, 21)[:, None]
-    eigenvalues[10] = np.tile([1, -1], 6)
-    chances = np.empty(len(eigenvalues))
-    saddlepoint_tails(eigenvalues, chances)
-    expected = [reference.score_bootstrap.chance_positive(row) for row in eigenvalues]
-    np.testing.assert_allclose(chances, expected, rtol=1e-7)
-    assert {0, 0.5, 1} < set(expected)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from robustgram.analysis.statistics import kmeans as fast
-from robustgram.analysis.statistics.shares import estimate_shares
+from robustgram.analysis.statistics.shares import Adjustment, estimate_shares
 from robustgram.runtime.arrays import unit
 from robustgram.runtime.parallel import Team
 
@@ -81,6 +81,22 @@ def test_the_shares_of_senses_follow_the_reference():
     *correlations, of_unused_sense = assert_shares_agree(senses, groups, clusters, 5, 4)
     assert all(0 < rho < 1 for rho in correlations)
     assert of_unused_sense == 1
+
+
+def test_adjusted_shares_follow_the_reference():
+    """Each cluster is one document, and a group's weights add up to 1 over all the uses."""
+    random = np.random.default_rng(0)
+    clusters = np.repeat(np.arange(14), random.integers(1, 25, 14))
+    groups = clusters % 2
+    senses = (random.random(len(clusters)) < random.random(14)[clusters]).astype(int)
+    coefficients = np.eye(2)[np.arange(14) % 2] + 0.1 * random.normal(size=(14, 2))
+    coefficients /= coefficients[clusters].sum(axis=0)
+    rho, _ = assert_shares_agree(senses, groups, clusters, 2, 2)
+    adjusted = estimate_shares(senses, groups, clusters, 2, 2, Adjustment(clusters, coefficients))
+    for group, c in enumerate(coefficients[clusters].T):
+        share, n = reference.senses.adjusted_share(c, senses == 0, clusters, rho)
+        actual = [adjusted.shares[group, 0], adjusted.low[group, 0], adjusted.high[group, 0]]
+        assert_close(actual, [share, *reference.senses.wilson_interval(share, n, nu=12)], 1e-9)
 
 
 @pytest.mark.parametrize(

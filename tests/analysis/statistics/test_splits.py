@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 from robustgram.analysis.statistics.least_squares import Fit
-from robustgram.analysis.statistics.score_bootstrap import SIGNS
 from robustgram.analysis.statistics.splits import Splitter, without_rare_words
 
 import reference.effects
-import reference.score_bootstrap
 import reference.splits
 from batches import (
     BASELINE,
     CASES,
     MERGED,
+    N_DRAWS,
     PLAIN,
     STRATA,
     alike_words,
     assert_close,
+    check_evidence,
     make_batch,
     with_groups,
 )
@@ -50,7 +50,7 @@ def test_the_best_split_with_its_effect_and_test_follows_the_reference(case, ord
     batch = make_batch(case)
     splitter = splitter_of(batch, ordered)
     is_eligible = splitter.eligible(np.ones(len(batch.groups), bool), MIN_COUNT)
-    result = splitter.best(is_eligible)
+    result = splitter.best(is_eligible, N_DRAWS)
     assert result.is_judged.any()
 
     for word in batch.words:
@@ -69,30 +69,43 @@ def test_the_best_split_with_its_effect_and_test_follows_the_reference(case, ord
         best = reference.splits.best_split(sides, gains, eligible_splits, ordered)
         assert result.splits[number] == best
         effect = effect_of_side(word, sides[best])
-        for name in ("size", "low", "high"):
-            actual = getattr(result.effects, name)[number]
-            assert actual == pytest.approx(getattr(effect, name), rel=2e-5, abs=2e-6), name
+        assert result.effects.half_width[number] == pytest.approx(effect.half_width, rel=1e-4)
         assert_close(result.effects.level_vectors[number], effect.level_vectors)
 
         tested = reference.splits.splits_to_test(word, sides, eligible_splits, ordered)
         C = reference.splits.unit_columns(word, H_Z, [sides[k] for k in tested])
-        test = reference.score_bootstrap.score_bootstrap(word, H_Z, C, SIGNS)
-        assert result.p[number] == pytest.approx(test.p, rel=2e-4, abs=0)
-        assert result.smallest_possible_p[number] == test.least_p
+        evidence = check_evidence(result.evidence[number], word, H_Z, C, n_uses.sum())
+        size = reference.splits.unpicked_size(word, effect, C, evidence)
+        assert result.effects.unclipped_size[number] == pytest.approx(size, rel=1e-4, abs=1e-5)
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_picking_the_best_split_does_not_inflate_its_effect(ordered):
+    """Where nothing differs the picked effect is above 0, and a true effect is kept."""
+    n_words = 1000
+    groups = np.arange(60) // 10
+    y = np.random.default_rng(0).normal(size=(2 * n_words, 60, 20)) + 0.5
+    y[n_words:, groups == 5, :10] -= 1  # which makes the last group's mean orthogonal to the rest
+    splitter = Splitter(Fit.of_means(alike_words(y)), np.tile(groups, len(y)), 6, ordered)
+    best = splitter.best(splitter.eligible(np.ones(60 * len(y), bool), 1), N_DRAWS)
+    picked_sizes = splitter.effects(best.splits).unclipped_size
+    assert picked_sizes[:n_words].mean() > 0.04
+    assert abs(best.effects.unclipped_size[:n_words].mean()) < 0.02
+    assert best.effects.unclipped_size[n_words:].mean() == pytest.approx(1, abs=0.1)
 
 
 def test_two_groups_have_one_split():
     batch = make_batch(with_groups(BASELINE, 2))
     splitter = splitter_of(batch, ordered=False)
-    result = splitter.best(splitter.eligible(np.ones(len(batch.groups), bool), 1))
+    result = splitter.best(splitter.eligible(np.ones(len(batch.groups), bool), 1), N_DRAWS)
     assert not result.splits.any()
     for word in batch.words:
         side = word.groups == 0
         assert result.is_judged[word.number] == (0 < side.mean() < 1)
         if result.is_judged[word.number]:
             C = reference.splits.unit_columns(word, word.H_Z, [side])
-            test = reference.score_bootstrap.score_bootstrap(word, word.H_Z, C, SIGNS)
-            assert result.p[word.number] == pytest.approx(test.p, rel=2e-4, abs=0)
+            n_uses = batch.observations.n_uses[word.rows].sum()
+            check_evidence(result.evidence[word.number], word, word.H_Z, C, n_uses)
 
 
 @pytest.mark.parametrize("n_groups", [2, 3])
@@ -101,7 +114,7 @@ def test_a_word_whose_groups_are_its_strata_is_not_judged(n_groups):
     y = np.random.default_rng(0).normal(size=(2, 18, 3))
     strata = np.concatenate([groups, np.zeros_like(groups)])
     splitter = Splitter(Fit.of_means(alike_words(y), strata), np.tile(groups, 2), n_groups, False)
-    result = splitter.best(np.ones((2, n_groups), bool))
+    result = splitter.best(np.ones((2, n_groups), bool), N_DRAWS)
     assert result.is_judged.tolist() == [False, True]
 
 
@@ -113,7 +126,7 @@ def test_a_split_that_the_controls_determine_takes_no_place_in_the_test():
     y[groups == 12] += 1
     weights = 1 + groups / 1000  # so that no two splits are equally near to a quantile
     splitter = Splitter(Fit.of_means(alike_words([y], weights=weights), strata), groups, 24, True)
-    result = splitter.best(np.ones((1, 24), bool))
+    result = splitter.best(np.ones((1, 24), bool), N_DRAWS)
 
     word = Word(y, weights, np.arange(48))
     H_Z = hat_matrix(word.scaled(indicators(strata)))
@@ -121,8 +134,7 @@ def test_a_split_that_the_controls_determine_takes_no_place_in_the_test():
     eligible_splits = [k for k in range(23) if k != 11]
     tested = reference.splits.splits_to_test(word, sides, eligible_splits, ordered=True)
     C = reference.splits.unit_columns(word, H_Z, [sides[k] for k in tested])
-    test = reference.score_bootstrap.score_bootstrap(word, H_Z, C, SIGNS)
-    assert result.p[0] == pytest.approx(test.p, rel=2e-4)
+    check_evidence(result.evidence[0], word, H_Z, C, n_uses=48)
 
 
 def expected_range(word, H_Z, groups, n_groups, best):
@@ -140,7 +152,9 @@ def test_the_range_of_the_change_point_follows_the_reference(case):
     for seed in range(3):
         batch = make_batch(with_groups(case, n_groups), seed)
         splitter = splitter_of(batch, ordered=True)
-        result = splitter.best(splitter.eligible(np.ones(len(batch.groups), bool), MIN_COUNT))
+        result = splitter.best(
+            splitter.eligible(np.ones(len(batch.groups), bool), MIN_COUNT), N_DRAWS
+        )
         for word in batch.words:
             low, high = result.change_point_ranges[word.number]
             best = result.splits[word.number]
@@ -157,7 +171,7 @@ def test_the_range_of_the_change_point_follows_the_reference_with_few_observatio
     y = random.normal(size=(150, 8, 2))
     y[:, 4:] += 1
     splitter = Splitter(Fit.of_means(alike_words(y, blocks)), np.tile(groups, 150), 8, True)
-    result = splitter.best(splitter.eligible(np.ones(150 * 8, bool), 1))
+    result = splitter.best(splitter.eligible(np.ones(150 * 8, bool), 1), N_DRAWS)
     H_Z = hat_matrix(np.ones((8, 1)))
     for number, best in enumerate(result.splits):
         expected = expected_range(Word(y[number], np.ones(8), blocks), H_Z, groups, 8, best)
@@ -172,7 +186,7 @@ def test_the_range_of_the_change_point_holds_a_best_split_with_a_poor_gain():
     y[29:, 15:] += 2
     best_splits = np.tile(np.arange(29), 2)
     splitter = Splitter(Fit.of_means(alike_words(y)), np.tile(groups, 58), 30, True)
-    result = splitter.best(best_splits[:, None] == groups)
+    result = splitter.best(best_splits[:, None] == groups, N_DRAWS)
     H_Z = hat_matrix(np.ones((30, 1)))
     for number, best in enumerate(best_splits):
         expected = expected_range(Word(y[number], np.ones(30), groups), H_Z, groups, 30, best)

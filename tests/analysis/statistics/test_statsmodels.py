@@ -3,6 +3,8 @@
 statsmodels fits one outcome, so it is run on each dimension of the vectors in turn.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import norm, t
@@ -12,18 +14,22 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from robustgram.analysis.statistics.baseline import RandomUses, fit_baseline
-from robustgram.analysis.statistics.cluster_robust import cluster_scores, squared_length_of_fit
+from robustgram.analysis.statistics.cluster_robust import (
+    cluster_scores,
+    noise_of_independent_uses,
+    squared_length_of_fit,
+)
 from robustgram.analysis.statistics.discoveries import q_values
 from robustgram.analysis.statistics.effects import estimate_effects, level_contrasts
 from robustgram.analysis.statistics.fixed_effects import pool_words
-from robustgram.analysis.statistics.group_means import GroupMeans
+from robustgram.analysis.statistics.least_squares import Fit
 from robustgram.analysis.statistics.observations import weighted_by_cluster
 from robustgram.analysis.statistics.shares import estimate_shares
 from robustgram.analysis.statistics.splits import Splitter
 from robustgram.runtime.parallel import Team
 
 import reference.weights
-from batches import DIM, PLAIN, STRATA, Case, assert_close, make_batch
+from batches import DIM, PLAIN, STRATA, Case, alike_words, assert_close, group_means, make_batch
 from reference.least_squares import indicators
 
 AXES = np.eye(DIM, dtype=np.float32)
@@ -137,15 +143,44 @@ def test_a_gain_is_the_fall_in_the_residual_sum_of_squares_less_its_noise():
 def test_group_means_are_wls_with_hc2_and_a_trend_is_a_wls_slope():
     batch = make_batch(PLAIN)
     word = batch.words[2]
-    means = GroupMeans(batch.observations.of_word(2), word.groups, AXES)
+    means = group_means(batch.observations.of_word(2), word.groups, AXES)
     fits = fits_by_dimension(word.y, indicators(word.groups), word.w, cov_type="HC2")
     assert_close(means.means.T, [result.params for result in fits])
     assert_close(np.sum(means.scores**2, axis=1).T, [result.bse**2 for result in fits])
 
     years = np.array([1800, 1810, 1850, 1860, 1900, 1990], float)
     line = np.column_stack([years, np.ones(6)])
-    fits = fits_by_dimension(means.trajectory.cosines(AXES), line, means.trajectory.weights)
-    assert_close(means.trends(AXES, years).change, [190 * result.params[0] for result in fits])
+    fits = fits_by_dimension(means.trajectory.unit_means, line, means.trajectory.weights)
+    assert_close(means.trend(years).change, [190 * result.params[0] for result in fits])
+
+
+def test_group_means_with_a_control_are_the_predictions_of_wls_at_its_mean():
+    batch = make_batch(PLAIN)
+    word = batch.words[2]
+    ages = batch.ages[word.rows, None]
+    means = group_means(batch.observations.of_word(2), word.groups, AXES, controls=ages)
+    design = np.hstack([indicators(word.groups), ages - np.average(ages[:, 0], weights=word.w)])
+    fits = fits_by_dimension(word.y, design, word.w, cov_type="HC2")
+    assert_close(means.means.T, [result.params[:6] for result in fits])
+    assert_close(np.sum(means.scores**2, axis=1).T, [result.bse[:6] ** 2 for result in fits])
+
+
+def test_the_noise_of_independent_uses_is_the_trace_of_hc1_over_single_uses():
+    random = np.random.default_rng(0)
+    n_uses = random.integers(1, 6, 20)
+    units = np.repeat(np.arange(20), n_uses)
+    uses = random.normal(size=(len(units), DIM))
+    means = np.array([uses[units == unit].mean(axis=0) for unit in range(20)])
+    scatters = np.bincount(units, np.sum((uses - means[units]) ** 2, axis=1))
+    observations = alike_words([means], weights=n_uses.astype(float))
+    observations = replace(observations, n_uses=n_uses.astype(float), scatters=scatters)
+    x = random.random((20, 1))
+    fit, estimator_weights = Fit.of_means(observations).add_columns(x)
+
+    design = np.column_stack([x[units], np.ones(len(units))])
+    fits = [OLS(outcome, design).fit(cov_type="HC1") for outcome in uses.T]
+    expected = sum(result.bse[0] ** 2 for result in fits)
+    assert_close(noise_of_independent_uses(fit, estimator_weights), [expected])
 
 
 def test_pooled_words_differ_between_groups_as_in_a_fit_with_fixed_effects_of_words():
@@ -153,8 +188,8 @@ def test_pooled_words_differ_between_groups_as_in_a_fit_with_fixed_effects_of_wo
     observations = batch.observations
     group_of_document = np.zeros(STRATA.n_documents, int)
     group_of_document[observations.documents] = batch.groups
-    pooled = pool_words(observations, batch.groups)
-    means = GroupMeans(pooled, group_of_document[pooled.documents], AXES).means
+    pooled, _ = pool_words(observations, batch.groups)
+    means = group_means(pooled, group_of_document[pooled.documents], AXES).means
 
     design = np.hstack([indicators(batch.groups)[:, 1:], indicators(observations.words)])
     fits = fits_by_dimension(observations.vectors.astype(float), design, observations.weights)
@@ -183,19 +218,18 @@ def test_the_weights_of_clusters_come_from_the_analysis_of_variance():
         assert_close(weights[word.rows] @ membership, precisions / precisions.mean())
 
 
-def test_the_q_values_are_those_of_fdr_by():
+def test_the_q_values_are_those_of_fdr_bh():
     random = np.random.default_rng(0)
     p = np.concatenate([random.random(150), random.random(50) ** 10, [1e-10, 1e-10, 1]])
-    _, expected, _, _ = multipletests(p, method="fdr_by")
+    _, expected, _, _ = multipletests(p, method="fdr_bh")
     np.testing.assert_allclose(q_values(p), expected, rtol=1e-12)
 
 
 @pytest.mark.parametrize("count", [0, 1, 13, 39, 40])
-def test_the_interval_of_a_share_is_twice_as_wide_as_wilsons_for_twice_the_uses(count):
+def test_the_interval_of_a_share_is_wilsons(count):
     """Each of 40 uses is a cluster. Wilson's interval takes z, so α is set to make z equal t."""
     senses = (np.arange(40) >= count).astype(int)
     shares = estimate_shares(senses, np.zeros(40, int), np.arange(40), 1, 2)
     alpha = 2 * norm.sf(t.ppf(0.975, 39))
-    wilson = np.array(proportion_confint(2 * count, 80, alpha, method="wilson"))
-    expected = np.clip(2 * wilson - count / 40, 0, 1)
+    expected = proportion_confint(count, 40, alpha, method="wilson")
     assert_close([shares.low[0, 0], shares.high[0, 0]], expected, 1e-10)

@@ -33,6 +33,7 @@ def weighted_means(words):
         vectors=np.array(means, np.float32),
         weights=np.full(len(means), np.nan),
         n_uses=np.array(n_uses, float),
+        scatters=np.zeros(len(means)),
         documents=row_numbers,
         clusters=row_numbers,
         blocks=np.zeros_like(row_numbers),

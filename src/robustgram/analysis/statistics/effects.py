@@ -13,7 +13,7 @@ c_i √w_i y_i over a word's observations, and the c_i are its estimator weights
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -48,6 +48,7 @@ class Effects:
     is_estimable: Bools  # the controls do not determine the term among the word's observations
     unclipped_size: Doubles  # which noise can take below 0
     half_width: Doubles  # of a plain confidence interval around that size
+    high: Doubles  # the upper end of the interval. `lower_ends` gives the other.
     divisor: Doubles  # the size is the debiased square of the contrasts over this
     contrast_squares: SquaredLength
     distance: Doubles  # the size without debiasing
@@ -58,24 +59,16 @@ class Effects:
     contrast_weights: Doubles  # (n_observations, n_contrasts): the estimator weights of a − b
     fit: Fit  # of the controls and the term
 
-    @property
+    @cached_property
     def size(self) -> Doubles:
         """The effect, from 0 to 2."""
         return self.unclipped_size.clip(0, _LARGEST_EFFECT)
 
 
-class Sizes(NamedTuple):
-    """Effects with their 95% confidence intervals. Every array is (n_words,)."""
+def lower_ends(sizes: Doubles, half_widths: Doubles, needed_shares: Doubles) -> Doubles:
+    """The lower ends of effects' intervals, which are above 0 just if the test gives p ≤ 0.05.
 
-    size: Doubles
-    low: Doubles
-    high: Doubles
-
-
-def confidence_intervals(sizes: Doubles, half_widths: Doubles, needed_shares: Doubles) -> Sizes:
-    """The intervals of effects, which are above 0 just if the test gives p ≤ 0.05.
-
-    All arrays are (n_words,). `sizes` are not clipped, and `needed_shares` are as in `Verdicts`.
+    All arrays are (n_words,), and `needed_shares` are as in `Verdicts`.
 
     A squared length is noisier the larger it is, so the lower end L must be judged by the noise
     that an effect of L would have. At L = 0, the margin is the effect that the test needs. At the
@@ -83,18 +76,15 @@ def confidence_intervals(sizes: Doubles, half_widths: Doubles, needed_shares: Do
 
         (e − L)² = needed² + growth · L
     """
-    estimates = np.maximum(sizes, 0)
-    needed = needed_shares * estimates
-    # The jackknife counts the noise at an effect of 0 twice, so it is taken out once.
-    margin_squares = np.maximum(half_widths**2 - needed**2, needed**2)
-    growth = (margin_squares - needed**2) / np.where(needed < estimates, estimates, np.inf)
+    needed = needed_shares * sizes
+    growth = np.maximum(half_widths**2 - needed**2, 0) / np.where(needed < sizes, sizes, np.inf)
 
     # L is the smaller root of L² − (2e + growth) L + (e² − needed²), in a form that cannot cancel.
-    linear = 2 * estimates + growth
-    constant = estimates**2 - needed**2
-    low = 2 * constant / (linear + np.sqrt(np.maximum(linear**2 - 4 * constant, 0)) + TINY)
-    high = estimates + half_widths
-    return Sizes(*(values.clip(0, _LARGEST_EFFECT) for values in (estimates, low, high)))
+    linear = 2 * sizes + growth
+    constant = sizes**2 - needed**2
+    root = np.sqrt(np.maximum(linear**2 - 4 * constant, 0))
+    ends: Doubles = 2 * constant / (linear + root + TINY)
+    return ends
 
 
 def level_contrasts(level_shares: Doubles, lower_terms: Doubles) -> Doubles:
@@ -156,12 +146,14 @@ def estimate_effects(
     # The variance of a ratio, by the delta method.
     influences = numerator.influences - clipped_size[:, None] * denominator.influences
     variance = squared_norms(influences) / divisor**2
+    half = half_width(variance, numerator.degrees_of_freedom)
 
     wanted_contrasts = contrasts.transpose(0, 2, 1) @ level_offsets
     return Effects(
         is_estimable=_is_estimable(fit, columns, contrast_weights, wanted_contrasts),
         unclipped_size=size,
-        half_width=half_width(variance, numerator.degrees_of_freedom),
+        half_width=half,
+        high=np.minimum(clipped_size + half, _LARGEST_EFFECT),
         divisor=divisor,
         contrast_squares=numerator,
         distance=distance.clip(0, _LARGEST_EFFECT),

@@ -15,12 +15,10 @@ from .cluster_robust import squared_length
 from .effects import RIDGE
 from .intervals import half_width
 from .mean_estimates import MeanEstimates
+from .moderation import prior_degrees
 from .observations import Observations
 from .trends import Trend
 
-# A group's variance borrows this many degrees of freedom from the other groups. More would hide
-# that groups truly differ in their spread.
-BORROWED_DEGREES = 4
 # A trend needs this share of its variance to come from groups that have several clusters.
 _LEAST_MEASURED = 0.1
 
@@ -89,7 +87,10 @@ class GroupMeans:
     def half_widths(self, directions: Floats) -> Doubles:
         """Half the width (n_groups, n_directions) of each cosine's confidence interval."""
         degrees = self._degrees[:, None]
-        borrowed_degrees = np.minimum(degrees.sum() - degrees, BORROWED_DEGREES)
+        unit_variances = np.square(self._model_scores.vectors, dtype=float).sum(axis=1)
+        unit_variances *= self._precisions[:, None]
+        most_borrowed = prior_degrees(unit_variances, self._degrees)
+        borrowed_degrees = np.minimum(degrees.sum() - degrees, most_borrowed)
         pooled_degrees = degrees + borrowed_degrees
         variances = (self._influences(directions) ** 2).sum(axis=1)
         pooled = degrees * variances + borrowed_degrees * self._variance_of_others(variances)

@@ -92,19 +92,26 @@ def score_bootstrap(null_fit: Fit, estimator_weights: Doubles, n_draws: int) -> 
     sums[:, 0] = observed_sums
 
     ratios = _standardise(sums, fits, products, design.pattern)
-    n_pairs = design.n_pairs[:, None].astype(np.float32)
-    statistics = np.sign(ratios) * np.sqrt(
-        np.maximum(n_pairs - 1, 0) * np.log1p(ratios**2 / np.maximum(n_pairs, 1))
-    )
+    # The draws are not fitted again, so the controls use up none of their pairs.
+    statistics = _on_normal_scale(ratios[:, :1], design.n_pairs)[:, 0]
+    null_statistics = _on_normal_scale(ratios[:, 1:], design.n_plain_pairs)
     evidence = map(
         Evidence,
-        statistics[:, 0].tolist(),
-        statistics[:, 1:],
+        statistics.tolist(),
+        null_statistics,
         chance_of_agreement(design.n_pairs).tolist(),
         ratios[:, 0].tolist(),
         design.n_pairs.tolist(),
     )
     return ScoreTests(list(evidence), debiased_squares, scores.adjustments)
+
+
+def _on_normal_scale(ratios: Floats, n_pairs: Doubles) -> Floats:
+    """The statistics z for the `ratios` t (n_words, n), by Student's t with `n_pairs` degrees."""
+    degrees = n_pairs[:, None].astype(np.float32)
+    squares = np.maximum(degrees - 1, 0) * np.log1p(ratios**2 / np.maximum(degrees, 1))
+    statistics: Floats = np.sign(ratios) * np.sqrt(squares)
+    return statistics
 
 
 def ratios_at(statistic: float, n_pairs: Doubles) -> Doubles:
@@ -131,7 +138,8 @@ class _DesignFacts(NamedTuple):
 
     pattern: Doubles  # (n_words, n_clusters, n_clusters): K, with zeros on its diagonal
     variance_ratios: Doubles  # (n_words,): the statistic's true variance over that under signs
-    n_pairs: Doubles  # (n_words,)
+    n_plain_pairs: Doubles  # (n_words,): the effective number of pairs, before any fitting
+    n_pairs: Doubles  # (n_words,): what the fitting leaves of them
 
 
 def _describe_design(
@@ -161,7 +169,7 @@ def _describe_design(
     share_left = (own_total / np.maximum(own_total + lost_variances, TINY)).clip(0, 1)
 
     pattern = overlaps * adjustments[:, :, None] * adjustments[:, None, :]
-    return _DesignFacts(pattern, variance_ratios, plain_pairs * share_left**2)
+    return _DesignFacts(pattern, variance_ratios, plain_pairs, plain_pairs * share_left**2)
 
 
 def _sums_under_signs(

@@ -126,7 +126,8 @@ class Splitter:
         is a sum over the `tested_columns` (n_observations, n_splits), has no such luck in it. A
         true difference at the best split adds a known multiple of its own square to that sum, so
         dividing by the multiple gives an estimate without picking. That estimate is too large if
-        the groups differ in other ways too, so the smaller of the two is kept.
+        the groups differ in other ways too, so the smaller of the two is kept. The interval still
+        reaches as high as that of the best split.
         """
         observations = self._observations
         # Each cluster's C_g'c_g (n_words, n_clusters, n_splits), for the best split's weights c.

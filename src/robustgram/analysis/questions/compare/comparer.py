@@ -35,8 +35,7 @@ class Finding:
     query: Query
     split: int
     evidence: Evidence
-    unclipped_size: float  # the effect, which noise can take below 0
-    half_width: float  # of a plain confidence interval around it
+    half_width: float  # of a plain confidence interval around the effect
     signal: float  # the squared length of a side's mean vector, with noise taken out
     noise: float  # what noise adds to that square. The ranking trusts a noisy word less.
 
@@ -102,7 +101,6 @@ class Comparer:
                 query,
                 split,
                 evidence=best.evidence[word],
-                unclipped_size=best.effects.unclipped_size[word],
                 half_width=best.effects.half_width[word],
                 signal=best.effects.signal[word],
                 noise=best.effects.noise[word],
@@ -167,6 +165,8 @@ class Comparer:
             turn_low, turn_high = self.groups.values_around(earliest, latest)
         return replace(
             row,
+            effect=float(best.effects.size[word]),
+            high=float(best.effects.high[word]),
             distance=float(best.effects.distance[word]),
             turn=turn,
             turn_low=turn_low,

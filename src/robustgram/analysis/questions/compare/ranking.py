@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...statistics.discoveries import posterior_chances, q_values, reliabilities
-from ...statistics.effects import confidence_intervals
+from ...statistics.effects import lower_ends
 from ...statistics.pooled_null import judge
 from .comparer import Finding
 
@@ -21,11 +21,9 @@ def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranki
     """Keep the `top` findings. A significant word is never cut in favour of one that is not."""
     verdicts = judge([finding.evidence for finding in findings])
     p = verdicts.p
-    effects = confidence_intervals(
-        sizes=np.array([finding.unclipped_size for finding in findings]),
-        half_widths=np.array([finding.half_width for finding in findings]),
-        needed_shares=verdicts.needed_shares,
-    )
+    effects = np.array([finding.row.effect for finding in findings], float)
+    half_widths = np.array([finding.half_width for finding in findings])
+    lows = lower_ends(effects, half_widths, verdicts.needed_shares)
     distances = np.array([finding.row.distance for finding in findings], float)
     signals = np.array([finding.signal for finding in findings])
     noises = np.array([finding.noise for finding in findings])
@@ -33,7 +31,7 @@ def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranki
     q = q_values(p)
     is_significant = q <= fdr
     # A word's change is its effect, shrunk for noise and for the chance that it does not differ.
-    changes = effects.size * reliabilities(signals, noises) * posterior_chances(p)
+    changes = effects * reliabilities(signals, noises) * posterior_chances(p)
     order = np.lexsort((p, -changes))  # by falling change, and then by rising p
 
     # The significant words are the first to get a place, and those that stay keep their order.
@@ -44,9 +42,7 @@ def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranki
     for word in order[kept_ranks].tolist():
         row = replace(
             findings[word].row,
-            effect=float(effects.size[word]),
-            low=float(effects.low[word]),
-            high=float(effects.high[word]),
+            low=float(lows[word]),
             p=float(p[word]),
             least_p=float(verdicts.least_p[word]),
             q=float(q[word]),

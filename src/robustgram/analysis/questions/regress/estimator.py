@@ -28,10 +28,9 @@ from .term_fit import TermFit, fit_term
 class TermFinding(NamedTuple):
     """What can be known of a word and a term, before the other words have been tested."""
 
-    row: Estimate  # without the effect, its interval and p
+    row: Estimate  # without p, and without the lower end of the interval
     evidence: Evidence | None = None  # None if the word is too rare to judge
-    unclipped_size: float = 0  # the effect, which noise can take below 0
-    half_width: float = 0  # of a plain confidence interval around it
+    half_width: float = 0  # of a plain confidence interval around the effect
 
 
 class Estimator:
@@ -91,11 +90,13 @@ class Estimator:
             row = Estimate(
                 batch[batch_indices[word]].query.name,
                 term_name(term),
+                effect=float(effects.size[word]),
+                high=float(effects.high[word]),
                 squared_norm=squared_norm,
                 debiased_norm=debiased_norm,
             )
             findings[batch_indices[word]] = TermFinding(
-                row, tests.evidence[word], effects.unclipped_size[word], effects.half_width[word]
+                row, tests.evidence[word], effects.half_width[word]
             )
         rows = {index: finding.row for index, finding in findings.items()}
         self._fill_in_levels(rows, batch, term, fit)

@@ -30,7 +30,7 @@ from ...results.regression import Estimate, Regression
 from ...results.result import answers_question
 from ...senses.finder import QueryFinder
 from ...statistics.discoveries import q_values
-from ...statistics.effects import confidence_intervals
+from ...statistics.effects import lower_ends
 from ...statistics.pooled_null import judge
 from ...statistics.score_bootstrap import draws_per_word
 from ...study.choices import EmbedderFunction, File, VectorArguments
@@ -181,7 +181,7 @@ def _has_evidence(findings: list[TermFinding]) -> bool:
 
 
 def _judged_rows(findings: list[TermFinding]) -> list[Estimate]:
-    """One term's rows, with their effects, intervals and p. Each term has a null of its own."""
+    """One term's rows, with their intervals and p. Each term has a null of its own."""
     rows = [finding.row for finding in findings]
     evidence = {
         number: finding.evidence for number, finding in enumerate(findings) if finding.evidence
@@ -189,19 +189,13 @@ def _judged_rows(findings: list[TermFinding]) -> list[Estimate]:
     if not evidence:
         return rows
     verdicts = judge(list(evidence.values()))
-    effects = confidence_intervals(
-        sizes=np.array([findings[number].unclipped_size for number in evidence]),
+    lows = lower_ends(
+        sizes=np.array([rows[number].effect for number in evidence], float),
         half_widths=np.array([findings[number].half_width for number in evidence]),
         needed_shares=verdicts.needed_shares,
     )
     for tested, number in enumerate(evidence):
-        rows[number] = replace(
-            rows[number],
-            effect=float(effects.size[tested]),
-            low=float(effects.low[tested]),
-            high=float(effects.high[tested]),
-            p=float(verdicts.p[tested]),
-        )
+        rows[number] = replace(rows[number], low=float(lows[tested]), p=float(verdicts.p[tested]))
     return rows
 
 
