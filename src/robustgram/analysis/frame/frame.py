@@ -103,9 +103,10 @@ class Frame:
         """For each group (n_groups,), how many of the uses at `offsets` lie outside the gaps."""
         return self._count_by_group(offsets[self.is_counted(offsets)])
 
-    def count_repeats(self, offsets: Longs) -> Longs:
-        """For each group (n_groups,), how many of the uses at `offsets` lie in copied text."""
-        return self._count_by_group(offsets[~self.is_counted(offsets)])
+    def count_uses_and_repeats(self, offsets: Longs) -> tuple[Longs, Longs]:
+        """The `count_uses`, and for each group (n_groups,) how many uses lie in copied text."""
+        is_counted = self.is_counted(offsets)
+        return self._count_by_group(offsets[is_counted]), self._count_by_group(offsets[~is_counted])
 
     def count_documents(self, offsets: Longs) -> Longs:
         """For each group (n_groups,), how many documents have a counted use among `offsets`.

@@ -13,21 +13,25 @@ _GLANCE = 2000
 
 
 class Presence:
-    """Says which groups have a word. Each word is looked up once, when it is first asked for."""
+    """Says which groups have each of some words. A word is looked up when it is first asked for."""
 
-    def __init__(self, frame: Frame, index: WordIndex) -> None:
+    def __init__(self, frame: Frame, index: WordIndex, word_ids: Longs) -> None:
         self._frame = frame
         self._index = index
         self._has_documents = self._mark(frame.document_groups)  # (n_groups,)
-        self._groups_of_word: dict[int, Bools] = {}
+        self._word_ids = word_ids
+        self._is_known = np.zeros(len(word_ids), bool)
+        self._is_present = np.zeros((len(word_ids), frame.n_groups), bool)
 
-    def of(self, word_ids: Longs) -> Bools:
-        """Whether each word is in each group (n_words, n_groups)."""
-        words = word_ids.tolist()
-        for word in words:
-            if word not in self._groups_of_word:
-                self._groups_of_word[word] = self._look_up(word)
-        return np.array([self._groups_of_word[word] for word in words])
+    def of(self, numbers: Longs) -> Bools:
+        """Whether the words with these `numbers` (n, k) among the `word_ids` are in each group.
+
+        The result is (n, k, n_groups).
+        """
+        for number in np.unique(numbers[~self._is_known[numbers]]).tolist():
+            self._is_present[number] = self._look_up(int(self._word_ids[number]))
+            self._is_known[number] = True  # only now, since other threads may be reading
+        return self._is_present[numbers]
 
     def _look_up(self, word: int) -> Bools:
         is_present = self._groups_with(word, _GLANCE)

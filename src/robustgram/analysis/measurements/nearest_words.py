@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,8 +22,8 @@ _FEWEST_CANDIDATES = 200
 _MOST_CANDIDATES = 20_000
 _BLOCK_SIZE = 4096  # candidates that are mapped at a time
 
-# This takes the row numbers (n,) of some means, and word ids (n, k) for each of them. It says which
-# of those words (n, k) may be listed.
+# This takes the row numbers (n,) of some means, and candidates (n, k) for each. It says which
+# of those (n, k) may be listed.
 WordFilter: TypeAlias = Callable[[Longs, Longs], Bools]
 
 
@@ -42,6 +43,11 @@ class Candidates:
     vectors: Floats  # (n_candidates, dim), in the space of uses
     candidate_of_word: Longs  # (n_words,), with −1 for a word that is no candidate
 
+    @cached_property
+    def _by_dimension(self) -> Floats:
+        """The `vectors` as (dim, n_candidates), by which a few means multiply twice as fast."""
+        return np.ascontiguousarray(self.vectors.T)
+
     def to_arrays(self) -> Tensors:
         """The arrays under the names that a study's file has for them."""
         return {"words": self.word_ids, "vectors": self.vectors}
@@ -55,7 +61,7 @@ class Candidates:
         `is_allowed` is costly. So it is asked only about the best few candidates at first, and
         about more only for the means that still have too few.
         """
-        similarities = means @ self.vectors.T
+        similarities = means @ self._by_dimension
         for row, word_ids in zip(similarities, excluded, strict=True):
             candidates = self.candidate_of_word[word_ids]
             row[candidates[candidates >= 0]] = -np.inf
@@ -69,7 +75,7 @@ class Candidates:
         while len(unfinished):
             drawn = _take_largest(similarities, n_drawn)
             has_more = drawn.similarities[:, -1] > -np.inf
-            drawn.similarities[~is_allowed(unfinished, self.word_ids[drawn.candidates])] = -np.inf
+            drawn.similarities[~is_allowed(unfinished, drawn.candidates)] = -np.inf
             _merge_into(best, unfinished, drawn)
 
             needs_more = has_more & (best.similarities[unfinished, -1] == -np.inf)

@@ -25,12 +25,14 @@ from ...kernels.regression import gather
 from ...runtime import memory
 from ...runtime.arrays import Doubles, Floats, Longs
 from ...runtime.parallel import Team
+from ..numeric.codes import batch_slices
 from ..numeric.sizes import N_BLOCKS
 from ..numeric.sums import add_cross_products, squared_norms, sum_vectors_by_code
 
 # Every term's columns add up to a constant, so X'X is singular. This ridge picks one solution.
 _RIDGE = 1e-5
 _EXACT_FIT = 0.99  # a leverage above this means that a block alone decides a coefficient
+_FEWEST_ESTIMATES = 6  # whose scores are worked out at a time
 
 
 class RandomUses(NamedTuple):
@@ -68,6 +70,39 @@ class Baseline:
         are (n_observations,). The baseline's part in such an estimate is (Σ c_i x_i)'β, so its
         score is the same combination of the scores of β.
         """
+        loadings, used_scores = self._combinations(documents, owners, estimator_weights)
+        scores: Floats = loadings @ used_scores
+        return scores.reshape(-1, estimator_weights.shape[1], N_BLOCKS, self.scores.shape[2])
+
+    def subtract_scores(
+        self,
+        totals: Floats,
+        targets: Longs,
+        documents: Longs,
+        owners: Longs,
+        estimator_weights: Doubles,
+    ) -> None:
+        """Subtract each vector that `scores_of` would give from a row of `totals`, in place.
+
+        `targets` (n_owners, n_estimates, N_BLOCKS) has those rows, and a row may occur many times.
+        """
+        loadings, used_scores = self._combinations(documents, owners, estimator_weights)
+        targets = targets.reshape(-1, N_BLOCKS)
+        # A few estimates at a time stay in the processor's cache.
+        batch_size = max(_FEWEST_ESTIMATES, len(used_scores))
+        minus_one = -np.ones((batch_size * N_BLOCKS, 1), np.float32)
+        for batch in batch_slices(len(loadings), batch_size):
+            rows = targets[batch].ravel()
+            scores = (loadings[batch] @ used_scores).reshape(len(rows), -1)
+            add_cross_products(totals, rows, minus_one[: len(rows)], scores)
+
+    def _combinations(
+        self, documents: Longs, owners: Longs, estimator_weights: Doubles
+    ) -> tuple[Floats, Floats]:
+        """The two factors of `scores_of`, for the n_used columns of X that the `documents` have.
+
+        They are (n_owners · n_estimates, n_used), and (n_used, N_BLOCKS · dim).
+        """
         n_owners = owners.max() + 1
         n_estimates = estimator_weights.shape[1]
         used_columns, entry_slots = np.unique(self.entry_columns[documents], return_inverse=True)
@@ -83,9 +118,7 @@ class Baseline:
 
         uses_every_column = n_used == len(self.scores)
         used_scores = self.scores if uses_every_column else self.scores[used_columns]
-        flat_loadings = by_estimate.astype(np.float32).reshape(-1, n_used)
-        scores: Floats = flat_loadings @ used_scores.reshape(n_used, -1)
-        return scores.reshape(n_owners, n_estimates, N_BLOCKS, -1)
+        return by_estimate.astype(np.float32).reshape(-1, n_used), used_scores.reshape(n_used, -1)
 
 
 class _CollapsedDesign(NamedTuple):

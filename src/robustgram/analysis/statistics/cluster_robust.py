@@ -23,7 +23,7 @@ import numpy as np
 from ...runtime.arrays import Doubles, Floats, Longs
 from ..numeric.codes import positions_in_runs, run_starts
 from ..numeric.sizes import N_BLOCKS
-from ..numeric.sums import add_cross_products, cross_products_by_code, squared_norms, sum_by_code
+from ..numeric.sums import cross_products_by_code, squared_norms, sum_by_code
 from .least_squares import Fit
 from .observations import Observations
 
@@ -172,16 +172,14 @@ def _subtract_baseline_scores(
     """Subtract the baseline's scores from `scores` (n_cells, n_estimates, dim), in place."""
     observations = fit.observations
     assert observations.baseline
-    baseline_scores = observations.baseline.scores_of(  # (n_words, n_estimates, N_BLOCKS, dim)
-        observations.documents, observations.words, estimator_weights * fit.root_weights[:, None]
-    )
-    # Each of these vectors goes to the row of its cell and its estimate.
+    # Each block's score goes to the row of its cell and its estimate.
     n_estimates = estimator_weights.shape[1]
     estimate_numbers = np.arange(n_estimates)[:, None]
-    targets = (grid.cell_of_block[:, None, :] * n_estimates + estimate_numbers).ravel()
-    # This is scores[target] −= vector, and works where several vectors have the same target.
-    minus_one = -np.ones((len(targets), 1))
-    add_cross_products(scores, targets, minus_one, baseline_scores.reshape(len(targets), -1))
+    targets = grid.cell_of_block[:, None, :] * n_estimates + estimate_numbers
+    coefficients = estimator_weights * fit.root_weights[:, None]
+    observations.baseline.subtract_scores(
+        scores, targets, observations.documents, observations.words, coefficients
+    )
 
 
 def weight_overlaps(observations: Observations, estimator_weights: Doubles) -> Doubles:

@@ -136,7 +136,7 @@ class Comparer:
     def row_of_counts(self, query: Query, offsets: Longs, split: int) -> Change:
         """A row that has the word's counts on the sides of a split, and no figures yet."""
         frame = self.observer.frame
-        counts = frame.count_uses(offsets)
+        counts, repeats = frame.count_uses_and_repeats(offsets)
         count_a = int(counts @ self.first_sides[split])
         name_a, name_b = side_names(self.groups, split)
         return Change(
@@ -153,7 +153,7 @@ class Comparer:
             neighbours_b=[],
             a=name_a,
             b=name_b,
-            repeats=int(frame.count_repeats(offsets).sum()),
+            repeats=int(repeats.sum()),
         )
 
     def _with_figures(self, row: Change, best: BestSplits, word: int) -> Change:

@@ -55,14 +55,13 @@ class Estimator:
 
         findings_by_word = []
         for index, (_, query, offsets) in enumerate(batch):
-            count = int(frame.count_uses(offsets).sum())
-            repeats = int(frame.count_repeats(offsets).sum())
+            counts, repeats = frame.count_uses_and_repeats(offsets)
             findings = []
             for term, judged in zip(self._terms, findings_by_term, strict=True):
                 finding = judged.get(index)
                 if finding is None:
                     finding = TermFinding(Estimate(query.name, term_name(term), note="too rare"))
-                row = replace(finding.row, count=count, repeats=repeats)
+                row = replace(finding.row, count=int(counts.sum()), repeats=int(repeats.sum()))
                 findings.append(finding._replace(row=row))
             findings_by_word.append(findings)
         return findings_by_word

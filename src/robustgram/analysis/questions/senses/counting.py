@@ -54,7 +54,7 @@ class ShareCounter:
 
         rows_by_sense = []
         for sense, sense_name in enumerate(sorted_uses.sense_names):
-            repeats = frame.count_repeats(all_offsets[use_senses == sense])
+            _, repeats = frame.count_uses_and_repeats(all_offsets[use_senses == sense])
             rows = []
             for group, group_name in enumerate(self.groups.names):
                 cell = (group, sense)

@@ -24,11 +24,11 @@ from .observer import Observer
 
 _Outcome = TypeVar("_Outcome")
 
-_BATCH_USES = 6000  # about so many uses make a batch
+_BATCH_USES = 12_000  # about so many uses make a batch
 # Each batch reads from all over the corpus, so a large corpus gets fewer and larger batches. They
 # grow by _BATCH_USES for every _TOKENS_PER_GROWTH tokens, up to _MOST_GROWTH times that size.
-_TOKENS_PER_GROWTH = 10**8
-_MOST_GROWTH = 8
+_TOKENS_PER_GROWTH = 2 * 10**8
+_MOST_GROWTH = 4
 # A word's scores take memory for each group, so even a rare word costs as much as some uses do.
 _USES_PER_GROUP = 40
 _MOST_COSTED_GROUPS = 12

@@ -26,7 +26,7 @@ class Neighbours(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class NeighbourLister:
     candidates: Candidates  # the words that may be neighbours, with their vectors
-    presence: Presence  # tells which groups a word occurs in
+    presence: Presence  # tells which groups a candidate occurs in
 
     def list_for(
         self, means: Floats, scores: Floats, own_words: Sequence[Longs], groups: Bools
@@ -48,10 +48,9 @@ class NeighbourLister:
     def _list_batch(
         self, means: Floats, scores: Floats, own_words: Sequence[Longs], groups: Bools
     ) -> list[Neighbours]:
-        def occurs_in_groups(mean_numbers: Longs, word_ids: Longs) -> Bools:
-            """Whether each of the `word_ids` (n, k) occurs in a group of its row's mean (n,)."""
-            distinct_words, inverse = np.unique(word_ids, return_inverse=True)
-            is_present = self.presence.of(distinct_words)[inverse.reshape(word_ids.shape)]
+        def occurs_in_groups(mean_numbers: Longs, candidates: Longs) -> Bools:
+            """Whether each of the `candidates` (n, k) occurs in a group of its row's mean (n,)."""
+            is_present = self.presence.of(candidates)
             return np.asarray((is_present & groups[mean_numbers, None]).any(axis=2))
 
         rivals = self.candidates.nearest(means, own_words, occurs_in_groups, _N_RIVALS)

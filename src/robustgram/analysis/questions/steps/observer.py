@@ -123,7 +123,8 @@ def _recent_observers(_: StudyData) -> Recent[Observer]:
 def _make_observer(study: StudyData, design: Design, drift: Drift, cut_documents: bool) -> Observer:
     frame = frame_of(study, design, cut_documents)
     embedder = embedder_of(study)
-    neighbours = NeighbourLister(candidates_of(study), Presence(frame, study.index))
+    candidates = candidates_of(study)
+    neighbours = NeighbourLister(candidates, Presence(frame, study.index, candidates.word_ids))
     most_uses = MOST_USES
     if cut_documents:
         most_uses = max(MOST_USES, _USES_PER_GROUP * frame.n_groups)

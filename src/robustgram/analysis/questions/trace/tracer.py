@@ -184,8 +184,8 @@ class Tracer:
         figures, carriers = self._figures(line, uses, line_means, references)
         groups_with_mean = set(line_means.means.trajectory.groups.tolist() if line_means else ())
         frame = self.observer.frame
-        counts = frame.count_uses(uses.offsets)
-        repeats = frame.count_repeats(uses.offsets).tolist()
+        counts, repeat_counts = frame.count_uses_and_repeats(uses.offsets)
+        repeats = repeat_counts.tolist()
         n_documents = frame.count_documents(uses.offsets).tolist()
         rates = (1e6 * counts / np.maximum(frame.counted_tokens, 1)).tolist()
         # A line with no directions still gets one row for each group.
