@@ -125,8 +125,9 @@ class Comparer:
         `splits` has an entry for every word of the `effects`.
         """
         # In each of these arrays, a word's first side is followed by its second.
-        means = np.concatenate(effects.level_vectors[words])
-        scores = np.concatenate(effects.level_scores[words])
+        both_sides = (np.repeat(words, 2), np.tile([0, 1], len(words)))
+        means = effects.level_vectors[both_sides]
+        scores = effects.level_scores[both_sides]
         first_sides = self.first_sides[splits[words]]
         groups = np.concatenate(np.stack([first_sides, ~first_sides], axis=1))
         own_words = [query.word_ids for query in queries for _side in range(2)]
