@@ -2,7 +2,6 @@ import csv
 import json
 import re
 from dataclasses import replace
-from itertools import permutations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -69,11 +68,11 @@ def test_a_control_holds_where_authors_write_for_both_sides(made_up):
         p += [change.p for change in robustgram.compare(path, **plan).changes]
     assert np.mean(np.array(p) <= 0.05) <= 0.07
     assert min(p) > 1e-4
-    blamed = robustgram.compare(path, **plan | {"control": None}).changes
+    blamed = robustgram.compare(path, **plan | {"control": "none"}).changes
     assert np.mean([change.p <= 0.05 for change in blamed]) > 0.1
 
 
-@pytest.mark.filterwarnings("ignore:Repeated text", "ignore:With .* no p-value")
+@pytest.mark.filterwarnings("ignore:Repeated text", "ignore:There are too few sources")
 @pytest.mark.parametrize("design", [_halves, _repeated, _authors, _following])
 def test_the_error_rate_holds_where_nothing_differs(made_up, design):
     """Every discovery here is false, so at most one comparison in twenty should have any."""
@@ -92,7 +91,7 @@ def test_a_control_takes_the_blame_from_a_column_that_follows_it(made_up):
     sides = np.where(np.random.default_rng(0).random(240) < np.linspace(0, 1, 240), "a", "b")
     path = made_up.table(year=range(240), side=sides, text=texts)
     asked = {"by": "side", "words": ["a0"], "model": made_up.model}
-    blamed, cleared = (robustgram.compare(path, **asked, control=c) for c in (None, "year"))
+    blamed, cleared = (robustgram.compare(path, **asked, control=c) for c in ("none", "year"))
     assert blamed.changes[0].p < 0.001 < 0.01 < cleared.changes[0].p
 
 
@@ -106,6 +105,8 @@ def test_a_numeric_column_gives_the_turn_and_names_give_the_odd_group(made_up):
     assert all(c.turn_low <= 1850 <= c.turn_high <= c.turn_low + 6 for c in dated)
     stepped = robustgram.compare(path, by="year", step=10, words="a1", **given).changes[0]
     assert (stepped.turn, stepped.a, stepped.b) == (1850, "1800–1849", "1850–1879")
+    late = robustgram.compare(path, by="year", step=20, words="a1", **given).changes[0]
+    assert late.turn_low <= 1850 <= late.turn_high  # though no period starts in that year
     placed = robustgram.compare(path, by="place", top=4, **given)
     assert {(change.word, change.a) for change in placed.changes} == {(w, "Cork") for w in SWAP}
     assert "turn" not in placed.to_dicts()[0]
@@ -131,7 +132,8 @@ def test_only_a_words_own_change_counts(made_up):
         robustgram.compare(*sides, words="zz", model=made_up.model, drift=drift).changes[0]
         for drift in ("remove", "keep")
     )
-    assert kept.p < 1e-6 < 0.01 < own.p
+    assert kept.p == pytest.approx(kept.least_p, abs=2e-4)
+    assert kept.p < 0.001 < 0.01 < own.p
     assert own.effect < 0.1 < 0.5 < kept.effect
 
 
@@ -146,9 +148,9 @@ def test_figures_keep_to_their_scale_and_the_table_opens_with_what_is_sure(
     assert [c.word for c in first] == [c.word for c in found.changes if c.significant] != []
     made_up.model.save(tmp_path / "m")
     path = made_up.table(side=["a"] * 40 + ["b"] * 40, text=a + b)
-    head, *lines = command(
-        "compare", path, "--by", "side", "--model", tmp_path / "m"
-    ).stdout.splitlines()
+    printed = command("compare", path, "--by", "side", "--model", tmp_path / "m").stdout
+    note, _, head, *lines = printed.splitlines()
+    assert note.startswith("Each document counts as one source")
     assert head.split()[:4] == ["word", "effect", "q", "significant"]
     assert [" yes " in line for line in lines[:30]] == [at < len(first) for at in range(30)]
 
@@ -224,10 +226,16 @@ def test_a_document_that_repeats_itself_is_no_copy(made_up):
 
 def test_too_few_documents_for_a_small_p_are_pointed_out(made_up):
     a, b = (["\n".join(made_up.documents(s + n, 12)) for n in range(4)] for s in (0, 9))
-    with pytest.warns(RobustgramWarning, match="4 and 4 documents, no p-value can be below 0.0078"):
+    with pytest.warns(RobustgramWarning, match="too few sources.*4 and 4 documents.*would help"):
         found = robustgram.compare(a, made_up.swapped(b), model=made_up.model)
-    assert found.least_p == pytest.approx(2**-7)
-    assert min(change.p for change in found.changes) == pytest.approx(2**-7)
+    assert all(change.p >= change.least_p >= found.least_p for change in found)
+    assert found.least_p >= 2**-7 / found.tested
+
+    with pytest.warns(RobustgramWarning, match="too few sources: no word can be significant"):
+        (alone,) = robustgram.compare(
+            a[:3], made_up.swapped(b[:3]), words="a1", model=made_up.model
+        )
+    assert alone.p >= alone.least_p > 0.05
 
 
 def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):
@@ -248,20 +256,22 @@ def test_reasons_name_drivers_passages_a_phrase_and_a_document(made_up):
     assert rows["g3*"].count_a == len(re.findall(r"\bg3", " ".join(a)))
 
 
-def test_intervals_hold_the_effect_in_other_samples(made_up):
-    effects = []
-    for seed in range(5):
-        a, b = made_up.documents(seed, 60), made_up.documents(50 + seed, 60)
-        b[::2] = made_up.swapped(
-            b[::2], {f"{x}{n}": f"{y}{n}" for x, y in ("ab", "ba") for n in (1, 3, 5, 7)}
-        )
-        effects.append({c.word: c for c in robustgram.compare(a, b, model=made_up.model).changes})
-    held = [
-        one[word].low <= other[word].effect <= one[word].high
-        for one, other in permutations(effects, 2)
-        for word in one.keys() & other.keys()
-    ]
-    assert 0.9 <= np.mean(held) <= 0.99
+def test_intervals_hold_the_true_effect_and_agree_with_the_test(made_up):
+    """The true effects are those in twenty times the text."""
+    swaps = {f"{x}{n}": f"{y}{n}" for x, y in ("ab", "ba", "cd", "dc") for n in range(12)}
+
+    def compare(seed, size):
+        a, b = made_up.documents(seed, size), made_up.documents(50 + seed, size)
+        b[::2] = made_up.swapped(b[::2], swaps)
+        return robustgram.compare(a, b, model=made_up.model).changes
+
+    true_effects = {change.word: change.effect for change in compare(40, 1200)}
+    changes = [change for seed in range(8) for change in compare(seed, 60)]
+    for words in (swaps.keys(), true_effects.keys() - swaps.keys()):
+        held = [c.low <= true_effects[c.word] <= c.high for c in changes if c.word in words]
+        assert 0.9 <= np.mean(held) <= 0.99
+    assert all((change.low > 0) == (change.p <= 0.05) for change in changes)
+    assert all(change.change <= change.effect for change in changes)
 
 
 @pytest.fixture(scope="module")
@@ -305,7 +315,7 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
         ({"by": "author", "drift": "drop"}, "--drift must be remove or keep"),
         ({"by": "author", "control": "ink"}, "--control ink is the same as the groups"),
         ({"by": "author", "control": "year"}, "--control year is the same as the groups"),
-        ({"by": "author", "cluster": "ink"}, "is one cluster"),
+        ({"by": "author", "cluster": "ink"}, "is from one source"),
         ({"by": "author", "step": 10}, "--step needs numbers or dates"),
         ({"by": "author", "words": ["steam"], "dim": 4, "epochs": 1}, "'steam' occurs only in =Bo"),
         ({"by": "author", "model": "my.model", "dim": 4}, "Nothing is trained.*--dim"),

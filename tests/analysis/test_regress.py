@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import re
 
 import numpy as np
 import pytest
@@ -81,7 +82,7 @@ def test_the_command_prints_and_saves(made_up, speeches, command, tmp_path):
     assert next(csv.DictReader(done.stdout.splitlines()))["neighbours"].startswith("D: a")
     saved = robustgram.load(tmp_path / "v.txt")
     assert list(saved) == ["a1:party=D", "a1:party=R", "a1:age=27", "a1:age=73"]
-    assert "<0.0001" in command(*line, "--words", "a1").stdout
+    assert re.search(r"a1 +party .* 0\.000\d", command(*line, "--words", "a1").stdout)
 
 
 def test_a_word_that_is_too_rare_keeps_its_rows(made_up):

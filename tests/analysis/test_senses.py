@@ -242,16 +242,40 @@ def test_uses_are_embedded_and_smoothed_as_in_numpy(study, monkeypatch):
 
 
 @pytest.mark.parametrize(("clusters", "spread"), [(4, 3), (15, 1), (60, 8), (30, 1000)])
-def test_intervals_hold_the_share_of_another_sample(clusters, spread):
+def test_intervals_hold_the_true_share(clusters, spread):
     """Clusters differ in size, and in their shares by a beta distribution."""
     random, held = np.random.default_rng(clusters), []
     for _ in range(150):
         owners = np.repeat(np.arange(6 * clusters), random.geometric(0.15, 6 * clusters))
         kinds = random.random(len(owners)) < random.beta(spread, 2 * spread, 6 * clusters)[owners]
         found = estimate_shares(kinds.astype(int), owners % 6, owners, 6, 2)
-        other = np.roll(found.shares[:, 1], 1)
-        held += [*((found.low[:, 1] <= other) & (other <= found.high[:, 1]))]
+        held += [*((found.low[:, 1] <= 1 / 3) & (found.high[:, 1] >= 1 / 3))]
     assert 0.92 < np.mean(held) < 0.99
+
+
+def test_shares_that_differ_are_significant_and_others_are_not(study, named):
+    by_period = study.senses("bank", by="year", step=50, labels=named[0])
+    assert all(row.p <= row.q < 0.01 for row in by_period)
+    words = [f"{topic}{rank}" for topic in "cdefgh" for rank in range(3)]
+    unchanged = study.senses(words, by="year", step=50, kinds=4)
+    assert np.mean([row.p <= 0.05 for row in unchanged]) < 0.15
+    assert all(row.p is None for row in study.senses("bank"))
+
+
+def test_a_control_takes_out_a_difference_in_shares_that_the_year_explains(made_up, named):
+    columns = letters(made_up)
+    is_odd = np.arange(120) % 5 == 0
+    sides = np.where((np.array(columns["year"]) >= 1950) ^ is_odd, "late", "early")
+    eras = np.where(np.array(columns["year"]) >= 1950, "new", "old")
+    study = robustgram.Study(made_up.table(**columns, side=sides, era=eras), model=made_up.model)
+    question = {"by": "side", "labels": named[0]}
+    first, second, *_ = study.senses("bank", **question, control="none")
+    assert abs(first.share - second.share) > 0.3
+    assert first.p < 0.01
+    for control in ("era", None):  # the safe default holds the year fixed
+        first, second, *_ = study.senses("bank", **question, control=control)
+        assert first.low < second.share < first.high
+        assert first.p > 0.05
 
 
 def test_the_command(command, made_up, named, tmp_path):

@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-from itertools import permutations
 
 import numpy as np
 import pytest
@@ -48,7 +47,8 @@ def test_a_change_has_a_trend_and_leaves_the_range_of_like_words(made_up, letter
     assert (
         changed[0].similarity < changed[0].usual_low < changed[3].usual_high < changed[3].similarity
     )
-    assert changed[0].trend_p < 1e-6 < 0.5 < changed[0].trend_low < changed[0].trend
+    assert changed[0].trend_p < 0.01 < 0.5 < changed[0].trend_low < changed[0].trend
+    assert changed[0].usual_trend < changed[0].trend
     assert 0.75 < np.mean([p.usual_low <= p.similarity <= p.usual_high for p in others]) < 0.99
     assert np.mean([point.trend_p <= 0.05 for point in others]) <= 0.2
 
@@ -148,21 +148,80 @@ def test_a_group_with_too_few_uses_gets_a_reason_and_no_number(made_up, letters)
 
 
 @pytest.mark.parametrize("size", [50, 5, 3])
-def test_intervals_hold_the_similarity_in_other_samples(made_up, size):
+def test_intervals_hold_the_true_similarity(made_up, size):
+    """A sample of twenty times the text gives the true similarities."""
     texts = made_up.documents(5, 400)
     texts = ["\n".join(texts[at :: 8 * size]) for at in range(8 * size)]
-    path = made_up.table(sample=np.arange(8 * size) % 8, text=texts)
     words = [f"{topic}{rank}" for topic in "abcdefgh" for rank in range(1, 6)]
-    found = robustgram.trace(
-        path, by="sample", words=words, against=["a0", "b0"], model=made_up.model
-    )
-    series = {}
-    for point in (point for point in found if point.similarity is not None):
-        series.setdefault((point.word, point.against), []).append(point)
-    held = [
-        a.low <= b.similarity <= a.high for own in series.values() for a, b in permutations(own, 2)
-    ]
+    question = {"by": "sample", "words": words, "against": ["a0", "b0"], "model": made_up.model}
+    population = made_up.table(sample=[0] * 1000 + [1], text=made_up.documents(6, 1001))
+    true_points = robustgram.trace(population, **question)
+    truths = {(p.word, p.against): p.similarity for p in true_points if p.group == 0}
+
+    found = robustgram.trace(made_up.table(sample=np.arange(8 * size) % 8, text=texts), **question)
+    points = [point for point in found if point.similarity is not None]
+    held = [point.low <= truths[point.word, point.against] <= point.high for point in points]
     assert 0.9 <= np.mean(held) <= 0.99
+
+
+def test_a_period_with_two_writers_keeps_its_point(made_up):
+    writers = np.concatenate([np.arange(60) % 10, 10 + np.arange(30) % 2, 12 + np.arange(60) % 10])
+    years = np.repeat([1800, 1850, 1900], [60, 30, 60])
+    path = made_up.table(year=years, writer=writers, text=made_up.documents(0, 150))
+    first, thin, last = robustgram.trace(
+        path, by="year", cluster="writer", words="a1", against="b0", model=made_up.model
+    )
+    assert thin.note == "only 2 sources, so the interval borrows from the other groups"
+    assert thin.high - thin.low > max(first.high - first.low, last.high - last.low)
+    assert thin.low < first.similarity < thin.high
+
+
+def test_a_control_takes_out_a_change_in_the_mix_of_genres(made_up):
+    """In verse, a1 is a word of topic b, and verse grows from a tenth to nine tenths."""
+    is_verse = np.concatenate([np.arange(150) % 10 < 1, np.arange(150) % 10 < 9])
+    texts = made_up.documents(0, 300)
+    texts = np.where(is_verse, made_up.swapped(texts), texts)
+    path = made_up.table(year=[1] * 150 + [2] * 150, verse=np.where(is_verse, "y", "n"), text=texts)
+    study = robustgram.Study(path, model=made_up.model)
+    mixed, _ = study.trace("a1", by="year", against="b0")
+    fixed = study.trace("a1", by="year", against="b0", control="verse")
+    assert mixed.trend_low > 0.5
+    assert fixed[0].trend_low < 0 < fixed[0].trend_high < 0.5
+    assert "alike in 'verse'" in fixed.notes[1]
+
+
+def test_an_average_names_the_words_that_carry_it_and_its_trend(
+    made_up, letters, command, tmp_path
+):
+    words = ["e0", "a1", "f9", "g9"]
+    question = {"by": "date", "step": 20, "words": words, "against": "b1", "average": True}
+    point = robustgram.trace(letters, **question, model=made_up.model)[0]
+    assert next(iter(point.weights)) == "e0"  # which is the most frequent
+    assert sum(point.weights.values()) == pytest.approx(1)
+    assert next(iter(point.trend_parts)) == "a1"
+    assert sum(point.trend_parts.values()) == pytest.approx(point.trend, abs=1e-4)
+    assert point.trend_parts["a1"] > 0.7 * point.trend
+
+    made_up.model.save(tmp_path / "m")
+    flags = "--by", "date", "--step", 20, "--against", "b1", "--average", "--model", tmp_path / "m"
+    printed = command("trace", letters, *flags, "--words", *words).stdout
+    assert f"e0 {point.weights['e0']:.0%}" in printed
+
+
+def test_a_trend_that_most_words_share_is_not_remarkable(made_up):
+    """Later lines all have some words of topic h, and that drift is left in."""
+    random = np.random.default_rng(0)
+    late = [
+        re.sub(r"\w+", lambda w: f"h{w[0][1:]}" if random.random() < 0.25 else w[0], text)
+        for text in made_up.documents(1, 200)
+    ]
+    path = made_up.table(year=[1] * 200 + [2] * 200, text=made_up.documents(0, 200) + late)
+    words = [f"{topic}{rank}" for topic in "abcdefg" for rank in range(12)]
+    points = robustgram.trace(
+        path, by="year", words=words, against="h1", drift="keep", model=made_up.model
+    )
+    assert np.mean([point.trend_low > 0 for point in points]) > 0.8
+    assert np.mean([point.trend_p <= 0.05 for point in points]) < 0.12
 
 
 def test_the_command_trains_and_draws(command, letters, tmp_path):

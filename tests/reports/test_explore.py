@@ -125,7 +125,9 @@ def test_from_the_texts_to_a_word_and_its_passages(tab, served, faults, command)
 
     search(tab, "Mouse")
     settled(tab, "mouse")
-    assert "Its use changed, most of all around 1920" in tab.inner_text("#answer")
+    assert "Its use changed, most of all somewhere between 1915 and 1924" in tab.inner_text(
+        "#answer"
+    )
     assert "tested alone" in tab.inner_text(".difference")
     tab.click("#question summary")
     tab.fill("#ask-step", "20")

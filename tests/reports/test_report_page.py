@@ -77,7 +77,8 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     assert tab.inner_text("#heading") == "mouse"
     assert "in 1900–1919 and in 1920–1939 differ" in tab.inner_text(".difference")
     assert "number 1 of the" in tab.inner_text(".difference")
-    assert tab.inner_text("#answer").startswith("Its use changed, most of all around 1920")
+    assert "changed, most of all somewhere between 1910 and 1929" in tab.inner_text("#answer")
+    assert tab.inner_text("#design").startswith("Each document counts as one source")
     assert tab.locator(".trace svg").bounding_box()["y"] < 400
     assert "changed over time" in first
     rows = cells(tab, ".trace")

@@ -36,7 +36,9 @@ def axis(
     ] = None,
     runs: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Add intervals, from stability --save-models."),
+        typer.Option(
+            metavar="FOLDER", help="Add ranges over resamples, from stability --save-models."
+        ),
     ] = None,
     as_json: Json = False,
     as_csv: Csv = False,

@@ -24,6 +24,11 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.stability import Neighbour
 
+_RANGES = (
+    "The columns low and high are the range over resamples. The similarity in another such corpus "
+    "would lie in it 95 times in 100."
+)
+
 
 @with_options()
 def stability(
@@ -31,7 +36,7 @@ def stability(
     words: Words = None,
     pairs: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Two words on each line, to give intervals for."),
+        typer.Option(metavar="FILE", help="Two words on each line, to give ranges for."),
     ] = None,
     columns: Columns = None,
     runs: Annotated[int, typer.Option(help="Models to train.")] = 20,
@@ -95,6 +100,8 @@ def _print_for_people(rows: list["Neighbour"], top: int) -> None:
         print(heading)
         print_table([columns, *map(_table_row, table_rows)], digits=2)
         print()
+    if rows:
+        print(_RANGES)
 
 
 def _table_row(row: "Neighbour") -> list[Any]:

@@ -48,7 +48,7 @@ LABELS_FILE = "kinds.csv"  # the name under which the browser saves the labels
 _PAGE_FILE = "page.html"
 _N_RANKINGS = 4  # that are kept
 _MOST_FORMS = 40  # words that are listed for a set or a pattern, such as slave*
-_GROUPING = ("by", "step", "cluster")  # the arguments that every question about groups takes
+_GROUPING = ("by", "step", "cluster", "control")  # every question about groups takes these
 
 
 class Session:
@@ -175,10 +175,9 @@ class Session:
         yardsticks = asked.arguments("against", "towards", "away_from")
         if not any(yardsticks.values()):  # name the neighbours that the view picked instead
             yardsticks["against"] = view.against
-        comparing = {"control": asked.control, "words": [name], "reasons": True}
         return [
             self._command("trace", **grouping, words=[name], **yardsticks, labels=labels),
-            self._command("compare", **grouping, **comparing, labels=labels),
+            self._command("compare", **grouping, words=[name], reasons=True, labels=labels),
         ]
 
     def ranking(self, job: Job, asked: Asked) -> Answer:
@@ -188,7 +187,7 @@ class Session:
         ranking = self._rankings.get(
             asked.roles, lambda: builder.rank_all_words(with_reasons=False)
         )
-        command = self._command("compare", **asked.arguments(*_GROUPING, "control"), csv=True)
+        command = self._command("compare", **asked.arguments(*_GROUPING), csv=True)
         return {
             "grouping": _design_summary(builder, asked),
             "comparison": [builder.ranking_table(ranking)],
@@ -229,7 +228,7 @@ class Session:
         )
         command = self._command(
             "report",
-            **asked.arguments(*_GROUPING, "control", "against", "title", "description", "source"),
+            **asked.arguments(*_GROUPING, "against", "title", "description", "source"),
             opening_word=opening_word,
             passages=may_quote,
             words=renamed_words,

@@ -100,7 +100,7 @@ def _neighbours_text(row: Row, side: str, heading: str) -> str:
 
 
 def _note(rows: list[Row]) -> str:
-    note = "Lines are 95% intervals for another such sample. Filled points are significant."
+    note = "Lines are 95% confidence intervals. Filled points are significant."
     if any(row["flag"] for row in rows):
         note += " *One phrase or a few sources explain it."
     note += "\nNeighbours before “perhaps” are firm: another such sample would likely have them."

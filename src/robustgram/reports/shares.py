@@ -113,7 +113,7 @@ def _label_panel(axes: Axes, row: Row) -> None:
 
 def _note(n_uses: int, sense_rows: list[Row]) -> str:
     """The note below the figure. Any cluster's rows will do, as all lack the same intervals."""
-    note = f"{n_uses:,} uses. Shades and bars: 95% intervals for another such sample."
+    note = f"{n_uses:,} uses. Shades and bars: 95% confidence intervals."
     if any(row["share"] is not None and row["low"] is None for row in sense_rows):
         note += " Open points: too few documents for one."
     return note

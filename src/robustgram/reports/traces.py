@@ -190,7 +190,7 @@ def _add_legend(figure: Figure, similarity_axes: Axes, targets: list[Key | None]
 def _note(drift: str) -> str:
     treatment = "left in" if drift == "keep" else "taken out"
     return (
-        "Shades and bars: 95% intervals for another such sample. A gap: too few uses.\n"
+        "Shades and bars: 95% confidence intervals. A gap: too few uses.\n"
         "About 9 in 10 words of like frequency stay within the dotted lines. "
         f"The drift of all words is {treatment}."
     )

@@ -85,8 +85,11 @@ def lower_end(size, half, needed):
     """The lower end L of an effect's interval. "The interval of an effect"."""
     if needed >= size:
         return 0.0
-    growth = max(half**2 - needed**2, 0) / size
-    return brentq(lambda L: (size - L) ** 2 - needed**2 - growth * L, 0, size)
+
+    def squared_margin(L):
+        return needed**2 + max(half**2 - needed**2, 0) * min(L / needed, 1)
+
+    return brentq(lambda L: (size - L) ** 2 - squared_margin(L), 0, size)
 
 
 def is_estimable(word, H_Z, x, x_at_levels, K):

@@ -70,21 +70,23 @@ def lower_ends(sizes: Doubles, half_widths: Doubles, needed_shares: Doubles) -> 
 
     All arrays are (n_words,), and `needed_shares` are as in `Verdicts`.
 
-    A squared length is noisier the larger it is, so the lower end L must be judged by the noise
-    that an effect of L would have. At L = 0, the margin is the effect that the test needs. At the
-    estimate e, it is the plain half-width. The squared margin grows linearly between the two:
+    Far from 0, the lower end L is the effect e less the plain half-width. But a squared length is
+    noisier the larger it is, so an L near 0 needs a smaller margin. At L = 0, that margin is the
+    effect that the test needs. Its square grows linearly, up to the plain one at L = needed:
 
         (e − L)² = needed² + growth · L
     """
     needed = needed_shares * sizes
-    growth = np.maximum(half_widths**2 - needed**2, 0) / np.where(needed < sizes, sizes, np.inf)
+    margins = np.maximum(half_widths, needed)
+    growth = (margins**2 - needed**2) / np.where(needed > 0, needed, np.inf)
 
     # L is the smaller root of L² − (2e + growth) L + (e² − needed²), in a form that cannot cancel.
     linear = 2 * sizes + growth
     constant = sizes**2 - needed**2
     root = np.sqrt(np.maximum(linear**2 - 4 * constant, 0))
-    ends: Doubles = 2 * constant / (linear + root + TINY)
-    return ends
+    ends_near_zero = 2 * constant / (linear + root + TINY)
+    plain_ends = sizes - margins
+    return np.where(plain_ends > needed, plain_ends, ends_near_zero)
 
 
 def level_contrasts(level_shares: Doubles, lower_terms: Doubles) -> Doubles:

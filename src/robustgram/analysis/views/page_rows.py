@@ -126,6 +126,8 @@ def share_row(share: Share) -> Row:
         "high": _number(share.high),
         "documents": share.documents,
         "note": share.note,
+        "p": _number(share.p),
+        "q": _number(share.q),
     }
 
 

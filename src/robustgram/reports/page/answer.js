@@ -39,14 +39,12 @@ function moreLikePhrase(change, side) {
 }
 
 /**
- * When a word's use changed, such as "around 1920 (in steps of 10)".
+ * When a word's use changed, such as "somewhere between 1910 and 1929".
  * @param {Change} change
  */
 function whenPhrase({ turn, turn_low, turn_high }) {
   const isExact = turn_low == null || turn_low === turn_high;
-  const when = isExact ? `around ${turn}` : `somewhere between ${turn_low} and ${turn_high}`;
-  const step = data.grouping?.step;
-  return Number(step) > 1 ? `${when} (in steps of ${step})` : when;
+  return isExact ? `around ${turn}` : `somewhere between ${turn_low} and ${turn_high}`;
 }
 
 /**
@@ -115,5 +113,5 @@ function answerSentence(word) {
 function answerParagraphs(word) {
   const sentence = answerSentence(word);
   if (!sentence) return null;
-  return [html("p", { id: "answer" }, sentence), flagCaution(changeByWord.get(word))];
+  return [html("p", { id: "answer" }, sentence), flagCaution(changeByWord.get(word)), designNote()];
 }

@@ -45,7 +45,7 @@ function formatRank(change) {
 }
 
 /**
- * The change points that fit about equally well, such as "(1910 to 1930)".
+ * The range that holds the change, such as "(1910 to 1929)".
  * @param {Change} change
  */
 function formatChangePointRange(change) {
@@ -56,8 +56,8 @@ function formatChangePointRange(change) {
 function changeMeaning() {
   if (hasEffects) {
     return (
-      "the size of the difference, shrunk as far as chance or too little text could explain it. " +
-      "It orders the ranking."
+      "the effect, shrunk as far as chance or too little text could explain it. It only orders " +
+      "the ranking, and the effect is the figure to quote."
     );
   }
   return (
@@ -72,8 +72,8 @@ function effectMeaning() {
     data.grouping?.drift === "remove" ? ", apart from what all words share there" : "";
   return (
     `how far the word’s company differs between the sides${baseline}. 0 is the same, 1 is ` +
-    "unrelated and 2 is opposite. The brackets show where it would lie in another such sample of " +
-    "documents, 95 times in 100, so they may reach 0 for a word that differs beyond chance."
+    "unrelated and 2 is opposite. The brackets show its confidence interval, which holds the " +
+    "true effect 95 times in 100."
   );
 }
 
@@ -89,7 +89,7 @@ function qMeaning() {
 /** The glossary's explanation of "Turn". */
 function changePointMeaning() {
   const hasRanges = judgedChanges.some((change) => change.turn_low != null);
-  const range = hasRanges ? "the brackets show those that fit about as well" : "has no interval";
+  const range = hasRanges ? "the change lies in the brackets 95 times in 100" : "has no interval";
   return (
     `the first value after the greatest change. It is the best single cut, and ${range}. ` +
     "The change may have been gradual."

@@ -190,6 +190,7 @@ function differencesView(state) {
     {},
     differencesHeading(comparison),
     sourceLine(`From ${textsOfResult(comparison)}.`),
+    designNote(),
     summaryParagraph(comparison),
     paragraph(SUBJECT_CAVEAT),
     rankingGlossary(),

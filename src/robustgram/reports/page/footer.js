@@ -27,7 +27,7 @@ function correctionClause({ tested, fdr }) {
     const percent = Number((100 * (fdr ?? 0)).toPrecision(6)); // so that 100 * 0.07 is 7
     clause += ` at ${percent}% over ${formatCount(tested, "word")}`;
   }
-  if (data.grouping) clause += " (Benjamini and Yekutieli 2001)";
+  if (data.grouping) clause += " (Benjamini and Hochberg 1995)";
   return clause;
 }
 
@@ -44,7 +44,8 @@ function comparisonMethodText(result) {
   const { by, drift, controls: controlColumns, cluster, least } = data.grouping;
   let text = `${opening} of ${by}`;
   if (drift === "remove") text += ", less that of any word in the group,";
-  text += " and tested by a wild cluster bootstrap of whole documents";
+  text += " and tested by a score bootstrap of whole documents (Kline and Santos 2012)";
+  if (!judgedChanges[0]?.alone) text += ", whose draws were pooled over the words";
   if (controlColumns.length > 0) text += `, holding ${controlColumns.join(" and ")} fixed`;
   if (cluster) text += `, with documents of the same ${cluster} counted as one`;
   text += `, ${correctionClause(result)}.`;
@@ -72,12 +73,13 @@ function methodText() {
     );
   }
   if (data.stability.length > 0) {
-    sentences.push("Neighbours were checked on models of resampled text.");
-  }
-  if (hasEffects || data.trace.length > 0 || data.stability.length > 0) {
     sentences.push(
-      "Intervals say where the figure from another such sample would lie, 95 times in 100.",
+      "Neighbours were checked on models of resampled text. A range over those resamples says " +
+        "where the figure from another such sample would lie, 95 times in 100.",
     );
+  }
+  if (hasEffects || data.trace.length > 0) {
+    sentences.push("Intervals are 95% confidence intervals.");
   }
   return sentences.join(" ");
 }

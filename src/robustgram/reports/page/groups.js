@@ -1,5 +1,5 @@
 // @ts-check
-// The section on the size of each group, which the About and Texts views share.
+// What several views say about the groups: their sizes, and how their documents are counted.
 
 const GROUPS_TITLE = "The size of each group";
 
@@ -21,6 +21,12 @@ function groupsTable(groups) {
     },
   ];
   return dataTable(GROUPS_TITLE, columns, groups);
+}
+
+/** The note on what counts as a source and what is held fixed, or null if nothing is compared. */
+function designNote() {
+  if (!data.grouping?.by) return null;
+  return html("p", { id: "design", class: "note" }, userText(data.grouping.notes.join(" ")));
 }
 
 /** The section, or null if the page was not made from a corpus. */

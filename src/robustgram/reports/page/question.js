@@ -8,6 +8,9 @@ const GROUPING_PARAMETERS = ["by", "step", "cluster", "control"];
 /** The lists of words to measure against, and of those at the two ends of an axis. */
 const MEASURE_PARAMETERS = ["against", "towards", "away_from"];
 
+/** As the column to count as one source or to hold fixed, this stops the server choosing one. */
+const NO_COLUMN = "none";
+
 /**
  * The question that an address has, or else the one that the server offers first.
  * @param {State} state
@@ -36,8 +39,8 @@ function groupingPhrase({ by, step }) {
 function questionSummary(state) {
   const { by, cluster, control, against, towards, away_from } = state;
   const phrases = [groupingPhrase(state)];
-  if (cluster) phrases.push(`each ${cluster} counts once`);
-  if (by && control) phrases.push(`${control} is held fixed`);
+  if (cluster) phrases.push(`each ${cluster === NO_COLUMN ? "document" : cluster} counts once`);
+  if (by && control) phrases.push(`${control === NO_COLUMN ? "nothing" : control} is held fixed`);
   if (against) phrases.push(`measured against ${against}`);
   if (towards) phrases.push(`on an axis from ${away_from} to ${towards}`);
   return phrases.join("; ");
@@ -47,14 +50,15 @@ function questionSummary(state) {
  * A menu of the columns that have more than one value, for the parameter `name`.
  * @param {string} label
  * @param {string} name
+ * @param {Record<string, string>} firstChoices The texts of the choices that are no column, by value
  * @param {State} state
  */
-function columnMenu(label, name, state) {
+function columnMenu(label, name, firstChoices, state) {
   const columns = overview.columns.filter((column) => column.values > 1);
-  const options = ["", ...columns.map((column) => column.name)].map((value) => {
-    const text = value === "" ? "None" : value;
-    return html("option", { value, selected: value === state[name] }, text);
-  });
+  const choices = [...Object.entries(firstChoices), ...columns.map(({ name }) => [name, name])];
+  const options = choices.map(([value, text]) =>
+    html("option", { value, selected: value === state[name] }, text),
+  );
   return html("label", {}, label, html("select", { name, id: `ask-${name}` }, options));
 }
 
@@ -93,13 +97,14 @@ function submitQuestion(form) {
 
 /** @param {State} state */
 function questionForm(state) {
+  const safeChoices = { "": "Choose for me", [NO_COLUMN]: "None" };
   const fields = html(
     "div",
     { class: "fields" },
-    columnMenu("Group by", "by", state),
+    columnMenu("Group by", "by", { "": "None" }, state),
     questionField("In steps of", "step", "10, or month", state),
-    columnMenu("Count as one the texts of each", "cluster", state),
-    columnMenu("Hold fixed", "control", state),
+    columnMenu("Count as one the texts of each", "cluster", safeChoices, state),
+    columnMenu("Hold fixed", "control", safeChoices, state),
     questionField("Measure against", "against", "words", state),
     questionField("Or on an axis from", "away_from", "he, his", state),
     questionField("to", "towards", "she, her", state),

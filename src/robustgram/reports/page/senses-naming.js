@@ -11,7 +11,7 @@ const MAX_SENSE_NAME_LENGTH = 60;
  * @param {State} state
  */
 async function renameSenses(word, names, state) {
-  const parameters = { ...requestParameters(state, SENSE_PARAMETERS), word, names };
+  const parameters = { ...requestParameters(state, GROUPING_PARAMETERS), word, names };
   const senses = await ask("rename", "Naming the kinds", parameters);
   forgetAnswers("kinds", "passages", "word"); // the cached answers may use the old names
   return senses;

@@ -7,8 +7,11 @@ const SENSES_MEANING =
   "a phrase, and only a reader can say which. Shares that move do not prove a change of meaning.";
 
 const SHARES_MEANING =
-  "A band or bar shows where the share in another such sample of documents would lie, 95 times " +
-  "in 100. An open point has too few documents for one.";
+  "A band or bar is a confidence interval, which holds the true share 95 times in 100. An open " +
+  "point has too few documents for one.";
+
+/** The q up to which a difference between the groups counts as beyond chance. */
+const SHARES_FDR = 0.05;
 
 const NO_SENSES_NOTE =
   "The page has them for the first hundred words of the ranking, and for those that its author " +
@@ -52,6 +55,17 @@ function senseSize(word, sense, wordUses) {
 }
 
 /**
+ * The note on whether a cluster's share differs between the groups, or null if it was not tested.
+ * @param {SenseCluster} sense
+ */
+function senseVerdict(sense) {
+  const { q } = sense.shares[0];
+  if (q == null) return null;
+  const verdict = q <= SHARES_FDR ? "more than" : "no more than";
+  return note(`Its share differs between the groups by ${verdict} chance (q ${formatQ(q)}).`);
+}
+
+/**
  * A cluster's most typical passage, with the others collapsed below it.
  * @param {SenseCluster} sense
  * @returns {Content}
@@ -75,6 +89,7 @@ function senseCard(word, sense, wordUses) {
     html("h4", {}, userText(senseTitle(sense))),
     note(senseSize(word, sense, wordUses), ". ", userText(sense.words.join(", "))),
     senseCardFigure(word, sense),
+    senseVerdict(sense),
     senseQuotations(sense),
   );
 }
@@ -127,7 +142,7 @@ function sensesDownloads(word, senses) {
   );
   const tableButton = csvButton({
     name,
-    columns: ["word", "kind", "words", "span", "count", "share", "low", "high", "note"],
+    columns: ["word", "kind", "words", "span", "count", "share", "low", "high", "p", "q", "note"],
     rows,
     texts: corpusName(),
     description: `${title}. ${SENSES_MEANING}`,

@@ -1,9 +1,6 @@
 // @ts-check
 // Where the views of `explore` get their data: each asks the server for what it shows.
 
-/** The parameters of the question that a word's sense clusters depend on. */
-const SENSE_PARAMETERS = ["by", "step", "cluster"];
-
 /** What separates the words of a typed list, as in "he, his him". */
 const LIST_SEPARATOR = /[\s,]+/;
 
@@ -104,7 +101,7 @@ const serverSource = {
   },
 
   loadSenses(word, state) {
-    const parameters = { ...requestParameters(state, SENSE_PARAMETERS), word };
+    const parameters = { ...requestParameters(state, GROUPING_PARAMETERS), word };
     return askCached("kinds", `Sorting the uses of “${word}”`, parameters);
   },
 };

@@ -3,7 +3,7 @@
 // model is a run. A row counts the runs that had both words (`together`), and those in which the
 // neighbour was among the word's nearest (`appeared`).
 
-/** The number of runs below which the counts and intervals are called rough. */
+/** The number of runs below which the counts and ranges are called rough. */
 const FEW_RUNS = 10;
 
 // The shares of the runs that the verdicts need.
@@ -24,9 +24,9 @@ const STABILITY_DEFINITIONS = [
   ],
   [
     "Similarity",
-    "the mean over the runs with both words. The brackets show where it would lie for another " +
-      "such corpus, 95 times in 100. They are wider for a neighbour that was found than for one " +
-      "that was chosen, since luck has a part in the finding.",
+    "the mean over the runs with both words. The brackets show its range over resamples, where " +
+      "it would lie for another such corpus 95 times in 100. They are wider for a neighbour that " +
+      "was found than for one that was chosen, since luck has a part in the finding.",
   ],
   [
     "Runs with both",
@@ -107,7 +107,7 @@ function stabilitySection(word, result) {
 
   const { runs } = rows[0];
   const runsText = formatCount(runs, "run");
-  const roughness = `With only ${runsText}, these counts and intervals are rough.`;
+  const roughness = `With only ${runsText}, these counts and ranges are rough.`;
   const download = csvButton({
     name: `${word} over the runs`,
     columns: STABILITY_CSV_COLUMNS,

@@ -55,14 +55,14 @@ function arrangeTrace(word, points) {
 // The explanations
 
 /**
- * The sentences that name a trace's texts, and any control that the trace does not apply.
+ * The sentences that name a trace's texts, and anything that it holds fixed.
  * @param {Result<TracePoint>} result
  */
 function traceSourceText(result) {
   const text = `From ${textsOfResult(result)}.`;
   const controlColumns = data.grouping?.controls ?? [];
   if (controlColumns.length === 0) return text;
-  return `${text} Unlike the comparison, it does not hold ${controlColumns.join(" and ")} fixed.`;
+  return `${text} It holds ${controlColumns.join(" and ")} fixed.`;
 }
 
 /**
@@ -76,8 +76,8 @@ function traceCaveats({ allSeries }) {
   }
   if (data.grouping?.picked_against && allSeries.length > 0) {
     sentences.push(
-      "Each word that it is measured against was picked for being near it on one side of the " +
-        "comparison, which flatters the contrast.",
+      "Each word that it is measured against was picked for being near some of its uses, with " +
+        "no regard to their groups.",
     );
   }
   return sentences;
@@ -90,8 +90,7 @@ function traceCaveats({ allSeries }) {
 function traceCaption(trace) {
   if (trace.allSeries.length === 0) return "";
   const sentences = [
-    "A band or bar shows where the similarity in another such sample of documents would lie, " +
-      "95 times in 100.",
+    "A band or bar is a confidence interval, which holds the true similarity 95 times in 100.",
   ];
   if (trace.points.some((point) => point.usual_low != null)) {
     sentences.push("About nine in ten words of like frequency stay within any dotted lines.");
@@ -133,8 +132,8 @@ function traceGlossary({ points, allSeries }) {
   if (data.grouping?.cluster) {
     definitions.push([
       "Cluster",
-      `all the documents of one ${data.grouping.cluster}. They count as one witness, so many ` +
-        "uses by two of them are too few to give an interval.",
+      `all the documents of one ${data.grouping.cluster}. They count as one witness. A group ` +
+        "with only one or two witnesses borrows its interval from the other groups.",
     ]);
   }
   return glossary(definitions);

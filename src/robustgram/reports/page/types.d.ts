@@ -106,9 +106,11 @@ interface Grouping {
   controls: string[];
   /** The column whose documents count as one source where they share a value. */
   cluster: string | null;
+  /** Sentences that say what counts as a source, and what is held fixed. */
+  notes: string[];
   /** Whether the vectors were trained on these texts. */
   own_model: boolean;
-  /** Whether each word is traced against a neighbour that was picked from each side. */
+  /** Whether each word is traced against one or two neighbours of its own. */
   picked_against: boolean;
   /** Whether the corpus-wide baseline was subtracted. */
   drift: "remove" | "keep";
@@ -163,7 +165,7 @@ interface Change extends Interval {
   significant: boolean;
   /** A caution, such as "phrase: hot dog", or the reason why the word could not be judged. */
   flag?: string;
-  /** The change point, and the earliest and latest ones that fit about as well. */
+  /** The change point, and the range of values that holds the change. */
   turn?: string | number;
   turn_low?: string | number;
   turn_high?: string | number;
@@ -264,6 +266,9 @@ interface SenseShare extends Interval {
   share: number | null;
   documents: number;
   note: string;
+  /** The test of whether the cluster's share differs between the groups. Every group repeats it. */
+  p: number | null;
+  q: number | null;
 }
 
 // The traces and passages that analysis/views/packing.py packs. A text id is an index in
