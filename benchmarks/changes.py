@@ -4,15 +4,11 @@ A change is planted by swapping two words in some of the texts. Each case of `sw
 of the bench and a random generator, which returns the comparison and the swaps that were planted.
 """
 
-import re
-import time
 from functools import partial
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from archives import DWUG, dwug_text, dwug_uses, dwug_word, read_tables
-from harness import format_range, print_heading, print_row, share_at_most, silence_warnings
+from harness import format_range, print_heading, print_row, silence_warnings
 from planted import (
     article_samples,
     choose_swaps,
@@ -22,11 +18,9 @@ from planted import (
     swap_in_some,
     swap_words,
     widespread_words,
-    wikipedia_model,
     write_table,
 )
 from quality import SLICE_STARTS
-from scipy.stats import spearmanr
 
 import robustgram
 from robustgram.analysis.questions.steps.observer import Observer
@@ -37,7 +31,6 @@ _MIN_TEXTS = 6  # on each side, that a word must be in to be swapped
 _POLITICAL_PAIRS = {"peace": "tax", "army": "school", "money": "health", "trade": "justice"}
 _POLITICAL_PAIRS["land"] = "budget"
 _POLITICAL_SWAPS = _POLITICAL_PAIRS | {second: first for first, second in _POLITICAL_PAIRS.items()}
-_PYTHON_BLOCK = re.compile(r"```python\n(.*?)```", re.DOTALL)  # a block of code in Markdown
 
 
 def _average_precision(comparison, planted_words):
@@ -168,59 +161,6 @@ def turns(bench):
 
 def _join_distinct(values):
     return ", ".join(str(value) for value in dict.fromkeys(values))
-
-
-def judged(bench, embedder=None):
-    """How well `compare` agrees with people on how much each word of DWUG EN has changed."""
-    silence_warnings()
-    grades = read_tables(bench.data / DWUG, r"opt/stats_groupings\.csv$")[0]
-    peoples_grade = {dwug_word(row): float(row["change_graded"]) for row in grades}
-    texts_by_period = {"1": [], "2": []}
-    for uses_of_word in dwug_uses(bench):
-        for use in uses_of_word:
-            texts_by_period[use["grouping"]].append(dwug_text(use))
-    comparison = robustgram.compare(
-        texts_by_period["1"],
-        texts_by_period["2"],
-        words=list(peoples_grade),
-        model=wikipedia_model(bench),
-        embedder=embedder,
-    )
-    tested = [change for change in comparison.changes if change.q is not None]
-
-    print_heading("Spearman with people's ranking in DWUG EN", "Column", "Words", "Correlation")
-    for column in ("change", "effect", "distance"):
-        pairs = [(getattr(change, column), peoples_grade[change.word]) for change in tested]
-        print_row(f"`{column}`", len(pairs), f"{spearmanr(pairs).statistic:.2f}")
-
-
-def _embedder_from_manual():
-    """The function `embed` that docs/studies.md defines."""
-    page = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
-    (recipe,) = [code for code in _PYTHON_BLOCK.findall(page) if "torch" in code]
-    definitions, _, _ = recipe.partition("\n\n\nstudy")  # the rest uses `embed` on a study
-    namespace = {}
-    exec(definitions, namespace)
-    return namespace["embed"]
-
-
-def transformer(bench):
-    """Test the manual's own recipe for an embedder. It needs PyTorch and transformers."""
-    embed = _embedder_from_manual()
-    start = time.perf_counter()
-    judged(bench, embed)
-    print(f"\nThat took {time.perf_counter() - start:.0f} s.")
-
-    sides = split_at_random(article_samples(bench, 400_000)[0], 0.5, np.random.default_rng(0))
-    words = widespread_words(sides, min_texts=8)[-200:]
-    print_heading("Nothing differs", "Drift", "Words", "Discoveries", "p ≤ 0.05")
-    for drift in ("remove", "keep"):
-        comparison = robustgram.compare(
-            *sides, words=words, model=wikipedia_model(bench), embedder=embed, drift=drift
-        )
-        p_values = [change.p for change in comparison.changes if change.p is not None]
-        share = share_at_most(p_values, 0.05)
-        print_row(drift, comparison.tested, comparison.discoveries, f"{share:.1%}")
 
 
 def _with_uses_alike(regress):

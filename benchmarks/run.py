@@ -13,6 +13,7 @@ import designs
 import drift
 import firmness
 import intervals
+import judgements
 import quality
 import resampling
 import scale
@@ -54,7 +55,7 @@ _BENCHMARKS = (
     changes.swaps,
     changes.parties,
     changes.turns,
-    changes.judged,
+    judgements.judged,
     changes.congress,
     resampling.resampling,
     senses.senses,
@@ -65,7 +66,7 @@ _BENCHMARKS = (
     studies.sending,
     studies.billion,
     firmness.firmness,
-    changes.transformer,
+    judgements.transformer,
 )
 PARTS = {benchmark.__name__: benchmark for benchmark in _BENCHMARKS}
 _ONLY_IF_NAMED = ("billion", "transformer")  # which need a large disk, and PyTorch

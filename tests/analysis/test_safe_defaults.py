@@ -72,6 +72,15 @@ def test_a_column_of_sources_is_found_whatever_its_name(made_up, name):
     assert study.compare(by="side", words="a1").notes[0].startswith(CHOSEN.format(name))
 
 
+def test_authors_who_follow_one_another_are_found_beside_a_curve_through_the_years(made_up):
+    """The curve takes up much of each author's habits, and leaves their texts less alike."""
+    writers = np.arange(N_TEXTS) // 5
+    years = 1800 + np.arange(N_TEXTS)
+    study = study_of(made_up, year=years, author=writers, text=with_habits(made_up, writers))
+    assert study.compare(by="year", words="a1").notes[0].startswith(CHOSEN.format("author"))
+    assert study.regress("a1", formula="year").notes[0].startswith(CHOSEN.format("author"))
+
+
 def test_authors_who_all_write_alike_are_left_alone(made_up):
     study = study_of(made_up, side=SIDES, author=WRITERS, text=made_up.documents(0, N_TEXTS))
     assert study.compare(by="side", words="a1").notes[0].startswith(BY_DOCUMENT)
@@ -88,6 +97,16 @@ def test_a_column_with_few_values_that_go_with_the_sides_is_pointed_out(made_up)
     study = study_of(made_up, side=SIDES, paper=papers, text=with_habits(made_up, papers))
     with pytest.warns(RobustgramWarning, match="Give --cluster paper if they are"):
         study.compare(by="side", words="a1")
+
+
+def test_groups_that_are_each_one_author_are_compared_by_their_documents(made_up):
+    writers = WRITERS % 4
+    pen_names = np.array(["Ada", "Bo", "Cy", "Di"])[writers]
+    study = study_of(made_up, name=pen_names, author=writers, text=with_habits(made_up, writers))
+    result = study.compare(by="name")
+    assert result.notes[0].startswith(BY_DOCUMENT)
+    assert result.notes[1].startswith("Most documents are in a group with only one 'author'")
+    assert result.discoveries > 10
 
 
 def test_a_text_with_no_author_is_a_source_of_its_own(made_up):
@@ -142,6 +161,13 @@ def test_the_date_is_left_free_where_it_explains_nothing_or_all(made_up, changin
     result = study_of(made_up, side=sides, **changing_texts).compare(by="side", words="a1")
     assert len(result.notes) == 1
     assert result[0].significant == (sides[1] == "a")
+
+
+def test_the_date_is_left_free_for_many_reigns_of_which_one_is_broken(made_up, changing_texts):
+    reigns = np.arange(240) // 5
+    reigns[110:115] = reigns[100]
+    study = study_of(made_up, reign=[f"reign {reign}" for reign in reigns], **changing_texts)
+    assert len(study.compare(by="reign", words="a0", min_count=2).notes) == 1
 
 
 def test_the_command_says_first_what_was_done(made_up, command, tmp_path):

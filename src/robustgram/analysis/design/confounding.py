@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.special import fdtrc
 
 from ...runtime.arrays import Doubles, Longs
-from ..numeric.codes import compact_codes
+from ..numeric.codes import compact_codes, run_starts
 from .factors import FactorValues
 from .splines import choose_knots, positions_among
 
@@ -20,6 +20,9 @@ _LEVEL = 0.01  # of the F-test that a factor goes with the date
 # If the date explains more of a factor than this, holding it fixed would inflate the variance of
 # the factor's effect over tenfold, which is the usual limit for collinearity.
 _MOST_EXPLAINED = 0.9
+# A spline cannot follow many short levels, such as reigns. They count as following one another if
+# more than this share of the documents is in one unbroken run for each level.
+_MOST_IN_ONE_RUN = 0.95
 
 
 class Timing(Enum):
@@ -40,6 +43,8 @@ def timing_of(values: FactorValues, dates: Doubles, clusters: Longs | None) -> T
 
     Numbers are replaced by their ranks, so that a few far values cannot hide a second date.
     """
+    if values.ndim == 1 and _share_in_longest_runs(values, dates) > _MOST_IN_ONE_RUN:
+        return Timing.SUCCESSIVE
     if values.ndim == 2:
         values = np.column_stack([np.sort(column).searchsorted(column) for column in values.T])
         values = values.astype(float)
@@ -59,6 +64,15 @@ def timing_of(values: FactorValues, dates: Doubles, clusters: Longs | None) -> T
     if explained.share > _MOST_EXPLAINED:
         return Timing.SUCCESSIVE
     return Timing.CONFOUNDED if explained.p < _LEVEL else Timing.ALIKE
+
+
+def _share_in_longest_runs(codes: Longs, dates: Doubles) -> float:
+    """The share of the documents that lie, in order of date, in the longest run of their level."""
+    in_order = codes[np.lexsort((codes, dates))]
+    starts = run_starts(in_order)
+    longest = np.zeros(codes.max() + 1)
+    np.maximum.at(longest, in_order[starts], np.diff(starts, append=len(codes)))
+    return float(longest.sum() / len(codes))
 
 
 def share_explained(values: FactorValues, codes: Longs) -> float:

@@ -13,9 +13,9 @@ from scipy.sparse.linalg import splu
 
 from ...corpus.encoded import Corpus
 from ...runtime import spool
-from ...runtime.arrays import Doubles, Floats, Longs, unit
+from ...runtime.arrays import Floats, Longs, unit
 from ..design.design import LEFT_OUT, Design
-from ..numeric.codes import combine_codes, compact_codes, first_occurrences, positions_in_runs
+from ..numeric.codes import first_occurrences, positions_in_runs
 from ..numeric.sums import squared_norms, sum_vectors_by_code
 from .sampling import sampling_rates, thin_evenly
 
@@ -46,36 +46,38 @@ class Profiles:
         documents = kept_documents[np.isin(texts[kept_documents], sampled_texts)]
         rows = sampled_texts.searchsorted(texts[documents])
         frequencies = _folded_frequencies(corpus, documents, rows)
-        self._vectors = unit(_residuals(frequencies, design, self.documents))
-        self._groups = compact_codes(design.groups[self.documents])
+        deviations = frequencies - frequencies.mean(axis=0)
 
-        # This is the variance of the cosine of two texts that are picked at random.
+        # Fitting the design makes texts that it fits alike point away from one another. Random
+        # vectors as long as the texts' own, which are fitted in the same way, show how far.
+        noise = np.random.default_rng(0).standard_normal(deviations.shape, np.float32)
+        noise *= np.linalg.norm(deviations, axis=1, keepdims=True)
+        self._vectors = unit(_residuals(frequencies, design, self.documents))
+        self._random_vectors = unit(_residuals(noise, design, self.documents))
+
+        # This is the variance of the cosine of two texts that are picked at random, plus that of
+        # two random vectors.
         n_texts = len(self._vectors)
         all_squares = float(np.square(self._vectors.T @ self._vectors).sum())
         own_squares = float(squared_norms(self._vectors).sum())
         self._cosine_variance = (all_squares - own_squares) / max(n_texts * (n_texts - 1), 1)
+        self._cosine_variance += 1 / _DIM
 
     def likeness(self, codes: Longs) -> Likeness:
         """The likeness of the texts that share one of the `codes` (n_sampled,), numbered from 0."""
-        cosines, n_pairs = self._sums_over_pairs(codes)
-
-        # Subtracting a group's mean makes its texts point away from one another a little.
-        cells = combine_codes([self._groups, codes], len(codes))
-        _, pairs_in_cell = self._sums_over_pairs(cells)
-        group_cosines, pairs_in_group = self._sums_over_pairs(self._groups)
-        mean_cosines = group_cosines / pairs_in_group.clip(1)
-        expected = pairs_in_cell @ mean_cosines[self._groups[first_occurrences(cells)]]
-
-        excess = float(cosines.sum() - expected)
-        deviation = float(np.sqrt(n_pairs.sum() * self._cosine_variance))
+        excess = _sum_over_pairs(self._vectors, codes) - _sum_over_pairs(
+            self._random_vectors, codes
+        )
+        sizes = np.bincount(codes)
+        n_pairs = sizes @ (sizes - 1) / 2
+        deviation = float(np.sqrt(n_pairs * self._cosine_variance))
         return Likeness(excess, deviation > 0 and excess > _STANDARD_DEVIATIONS * deviation)
 
-    def _sums_over_pairs(self, codes: Longs) -> tuple[Doubles, Doubles]:
-        """For each code (n_codes,), the sum of the cosines of its pairs, and their number."""
-        sizes = np.bincount(codes)
-        sums = sum_vectors_by_code(codes, np.ones(len(codes)), self._vectors, len(sizes))
-        own_squares = np.bincount(codes, squared_norms(self._vectors))
-        return (squared_norms(sums) - own_squares) / 2, sizes * (sizes - 1) / 2
+
+def _sum_over_pairs(vectors: Floats, codes: Longs) -> float:
+    """The sum of the dot products of all pairs of `vectors` (n, dim) that share a code (n,)."""
+    sums = sum_vectors_by_code(codes, np.ones(len(codes)), vectors, codes.max() + 1)
+    return float(squared_norms(sums).sum() - squared_norms(vectors).sum()) / 2
 
 
 def _folded_frequencies(corpus: Corpus, documents: Longs, rows: Longs) -> Floats:

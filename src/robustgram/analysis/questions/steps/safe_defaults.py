@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.arrays import Longs
 from ....runtime.errors import counted, list_some, warn
 from ....text.columns import Column
 from ....text.tables import is_date_column
-from ...design.columns import determines_groups, numbers_of
+from ...design.columns import numbers_of
 from ...design.confounding import Timing, timing_of
-from ...design.design import LEFT_OUT, Design
-from ...design.factors import Factor, Levels, Numbers, values_of
+from ...design.design import Design
+from ...design.factors import Factor, Levels, values_of
 from ...design.roles import ColumnRoles
 from ...study.data import StudyData
 from .sources import find_sources
@@ -34,11 +33,17 @@ def safe_choices(
 ) -> SafeChoices:
     """Complete the `design` that the user's `roles` give, which is made of these `columns`."""
     clusters = design.clusters
+    name_like_groups = None
     if roles.may_choose_cluster:
-        clusters, doubtful_names = find_sources(study, design, used_names=columns)
+        clusters, doubtful_names, name_like_groups = find_sources(study, design, used_names=columns)
         if doubtful_names:
             _warn_of_doubtful_sources(doubtful_names)
     notes = [_describe_sources(design, clusters, was_chosen=roles.may_choose_cluster)]
+    if name_like_groups:
+        notes.append(
+            f"Most documents are in a group with only one {name_like_groups!r}, so the result speaks "
+            "of those sources alone, and not of what others would have written."
+        )
     if roles.controls:
         notes.append(f"Only documents that are alike in {list_some(roles.controls)} are compared.")
 
@@ -99,18 +104,7 @@ def _date_controls(study: StudyData, design: Design, clusters: Levels | None) ->
 
     timings = []
     for factor in dict.fromkeys(factor for term in design.terms for factor in term):
-        if _follow_one_another(factor, date, documents):
-            return []
         cluster_codes = clusters.codes[documents] if clusters else None
         timings.append(timing_of(values_of(factor, documents), days, cluster_codes))
     is_needed = Timing.CONFOUNDED in timings and Timing.SUCCESSIVE not in timings
     return controls if is_needed else []
-
-
-def _follow_one_another(factor: Factor, date: Numbers, documents: Longs) -> bool:
-    """Whether each level of a factor has a stretch of time to itself, among these `documents`."""
-    if not isinstance(factor, Levels):
-        return False
-    levels = np.full(len(factor.codes), LEFT_OUT)
-    levels[documents] = factor.codes[documents]
-    return determines_groups(date, levels)

@@ -6,7 +6,7 @@ have many values which go with the groups. A text is a document, or all the spee
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,9 @@ class SourceColumns(NamedTuple):
     chosen: Levels | None
     # Columns whose texts are alike and which go with the groups, but which have too few values to
     # be taken for sources unasked.
-    doubtful_names: list[str]
+    doubtful_names: Sequence[str] = ()
+    # A column of sources that is not taken, since most of the groups are each a single source.
+    name_like_groups: str | None = None
 
 
 class _Candidate(NamedTuple):
@@ -65,17 +67,22 @@ def find_sources(study: StudyData, design: Design, used_names: Collection[str]) 
         if plain(name) not in used and not is_date_column(name) and _has_shared_values(cells)
     }
     if not columns:
-        return SourceColumns(None, [])
+        return SourceColumns(None)
 
     groups = np.where(study.copies.documents, LEFT_OUT, design.groups)
     texts = number_texts(study.corpus, design.covariate_patterns, groups)
     if texts.max() < 1:
-        return SourceColumns(None, [])
+        return SourceColumns(None)
     profiles = Profiles(study.corpus, design, texts)
     candidates = []
+    name_like_groups = None
     for name, cells in columns.items():
         codes = _source_codes(cells, texts)
         if _splits_texts(codes, texts):
+            continue
+        if _is_like_groups(codes, profiles, design):
+            if _SOURCE_COLUMN.fullmatch(plain(name)):
+                name_like_groups = name
             continue
         candidate = _candidate(name, codes, profiles, design)
         if candidate:
@@ -85,7 +92,7 @@ def find_sources(study: StudyData, design: Design, used_names: Collection[str]) 
     nested = [column for column in candidates if column.explained >= _LEAST_EXPLAINED]
     eligible = named or [column for column in nested if column.n_values >= _FEWEST_VALUES]
     if not eligible:
-        return SourceColumns(None, [column.name for column in nested])
+        return SourceColumns(None, [column.name for column in nested], name_like_groups)
     best = max(eligible, key=lambda column: (column.harm, column.excess_likeness, column.name))
 
     # With no source, the documents of one day are joined if they run on from one another. If they
@@ -95,9 +102,9 @@ def find_sources(study: StudyData, design: Design, used_names: Collection[str]) 
         is_dated = np.isfinite(origins.days)
         days = _candidate("", _apart_where(~is_dated, day_codes, texts), profiles, design)
         if days and days.harm > best.harm and days.excess_likeness > best.excess_likeness:
-            return SourceColumns(None, [])
+            return SourceColumns(None)
     labels = [str(code) for code in range(best.codes.max() + 1)]
-    return SourceColumns(Levels(best.name, labels, best.codes), [])
+    return SourceColumns(Levels(best.name, labels, best.codes))
 
 
 def _has_shared_values(cells: Cells) -> bool:
@@ -124,6 +131,17 @@ def _splits_texts(codes: Longs, texts: Longs) -> bool:
     """Whether most of a column lies within texts, as the characters of plays do."""
     is_kept = texts != LEFT_OUT
     return bool(varies_within(texts[is_kept], codes[is_kept]).mean() > 0.5)
+
+
+def _is_like_groups(codes: Longs, profiles: Profiles, design: Design) -> bool:
+    """Whether most texts are in a tested group that has only one of the `codes` (n_documents,)."""
+    texts = profiles.documents
+    return any(
+        varies_within(factor.codes[texts], codes[texts]).mean() < 0.5
+        for term in design.terms
+        for factor in term
+        if isinstance(factor, Levels)
+    )
 
 
 def _candidate(name: str, codes: Longs, profiles: Profiles, design: Design) -> _Candidate | None:
