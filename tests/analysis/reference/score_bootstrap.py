@@ -19,7 +19,7 @@ class Evidence:
 
     @property
     def chance_of_agreement(self):
-        """The pooled null, step 3."""
+        """A. "The pooled null", steps 2 and 3."""
         n_effective = (1 + np.sqrt(1 + 8 * self.P)) / 2
         return 2 ** (1 - n_effective)
 

@@ -11,7 +11,7 @@ def without_nan(x):
 
 
 def run_interval(x, centre, limit):
-    """The interval from a figure's values x (n_runs,). "Intervals from bootstrap runs"."""
+    """The interval from a figure's values x (n_runs,). "Ranges over resamples"."""
     x = without_nan(x)
     n = len(x)
     V = np.sum((x - x.mean()) ** 2) / (n - 1)

@@ -41,8 +41,8 @@ def safe_choices(
     notes = [_describe_sources(design, clusters, was_chosen=roles.may_choose_cluster)]
     if name_like_groups:
         notes.append(
-            f"Most documents are in a group with only one {name_like_groups!r}, so the result speaks "
-            "of those sources alone, and not of what others would have written."
+            f"Most documents are in a group with only one {name_like_groups!r}, so the result "
+            "speaks of those sources alone, and not of what others would have written."
         )
     if roles.controls:
         notes.append(f"Only documents that are alike in {list_some(roles.controls)} are compared.")
