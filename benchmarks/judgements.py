@@ -33,15 +33,12 @@ def _print_agreement(name, figures, grades):
     print_row(name, len(pairs), f"{spearmanr(pairs).statistic:.2f}")
 
 
-def judged(bench, embedder=None):
+def judged(bench):
     """The columns of `compare`."""
     silence_warnings()
     grades = _peoples_grades(bench)
     comparison = robustgram.compare(
-        *_texts_by_period(bench),
-        words=list(grades),
-        model=wikipedia_model(bench),
-        embedder=embedder,
+        *_texts_by_period(bench), words=list(grades), model=wikipedia_model(bench)
     )
     tested = [change for change in comparison.changes if change.q is not None]
     print_heading("Spearman with people's ranking in DWUG EN", "Measure", "Words", "Correlation")
@@ -90,5 +87,4 @@ def transformer(bench):
     silence_warnings()
     embed, mean_distances = _recipe_from_manual()
     _check_mean_distances(bench, mean_distances)
-    judged(bench, embed)
     _check_nothing_differs(bench, embed)

@@ -136,7 +136,7 @@ def _check_controls(bench, shared):
     """
     random = np.random.default_rng(0)
     samples = article_samples(bench, 270_000)[:16]
-    swaps = choose_swaps(widespread_words(samples[:2], min_texts=15), n_pairs=30)
+    swaps = choose_swaps(widespread_words(samples[:2], min_texts=15), n_pairs=80)
     words = list(swaps)
     nearest = _nearest_words(shared["model"], words)
     keywords = {"words": words, "against": list(dict.fromkeys(nearest)), **shared}

@@ -82,10 +82,11 @@ def score_bootstrap(word, H, C, signs):
     K, lambda_, P_0, P = design_facts(word, C, scores, kappa)
 
     t = ratio(S / np.sqrt(lambda_), G, K)
+    factor = normal_scale(1.645, P) / normal_scale(1.645, P_0) if P_0 > 1 else 0
     null_z = []
     for epsilon in signs[:, : len(G)]:
         flipped = np.outer(epsilon, epsilon) * G
-        null_z.append(normal_scale(ratio(flipped.sum(), flipped, K), P_0))
+        null_z.append(factor * normal_scale(ratio(flipped.sum(), flipped, K), P_0))
     return Evidence(normal_scale(t, P), np.array(null_z), t, P, S, scores.a)
 
 

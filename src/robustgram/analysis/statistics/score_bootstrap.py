@@ -31,6 +31,7 @@ _POOLED_DRAWS = 1 << 18
 _FEWEST_DRAWS = 256
 _MOST_DRAWS = 8192
 _ROUNDING = 1e-6  # the products are in single precision, so a smaller share of a sum is not exact
+_MEETING_RATIO = 1.645  # the 95% quantile of a normal variable
 _LEAST_VARIANCE_RATIO = 1e-3  # keeps a divisor above 0 where the controls leave nothing to test
 
 
@@ -92,9 +93,8 @@ def score_bootstrap(null_fit: Fit, estimator_weights: Doubles, n_draws: int) -> 
     sums[:, 0] = observed_sums
 
     ratios = _standardise(sums, fits, products, design.pattern)
-    # The draws are not fitted again, so the controls use up none of their pairs.
     statistics = _on_normal_scale(ratios[:, :1], design.n_pairs)[:, 0]
-    null_statistics = _on_normal_scale(ratios[:, 1:], design.n_plain_pairs)
+    null_statistics = _draws_on_normal_scale(ratios[:, 1:], design)
     evidence = map(
         Evidence,
         statistics.tolist(),
@@ -170,6 +170,20 @@ def _describe_design(
 
     pattern = overlaps * adjustments[:, :, None] * adjustments[:, None, :]
     return _DesignFacts(pattern, variance_ratios, plain_pairs, plain_pairs * share_left**2)
+
+
+def _draws_on_normal_scale(ratios: Floats, design: _DesignFacts) -> Floats:
+    """Like `_on_normal_scale`, for the `ratios` (n_words, n_draws) under random signs.
+
+    The draws are not fitted again, so they keep all their pairs, and their tail is shorter than
+    that of the word's own ratio. Their spread is the same, so the two scales are made to meet.
+    """
+    meeting_points = np.full((len(ratios), 1), _MEETING_RATIO, np.float32)
+    own_scale = _on_normal_scale(meeting_points, design.n_pairs)
+    draws_scale = _on_normal_scale(meeting_points, design.n_plain_pairs)
+    factors = np.divide(own_scale, draws_scale, out=np.zeros_like(own_scale), where=draws_scale > 0)
+    statistics: Floats = factors * _on_normal_scale(ratios, design.n_plain_pairs)
+    return statistics
 
 
 def _sums_under_signs(
