@@ -28,6 +28,7 @@ _N_AUTHORS = 16
 _QUESTIONS_PER_RUN = 20  # about named words
 _PARAGRAPH = ".+"  # a pattern for a whole line
 _TWENTY_WORDS = r"(?:\w+ ?){1,20}"  # a pattern for up to 20 words of a line
+_EIGHT_WORDS = r"(?:\w+ ?){1,8}"
 
 
 def _articles(bench, run):
@@ -61,12 +62,13 @@ def _repeated_paragraphs(bench, run, random):
     return sides, {}
 
 
-def _without_blank_lines(bench, run, random):
+def _without_blank_lines(line_pattern, bench, run, random):
     """Each side is one file, in which nothing shows where an article ends."""
     sides = split_at_random(_articles(bench, run), 0.5, random)
     paths = bench.work / "a.txt", bench.work / "b.txt"
     for path, side in zip(paths, sides, strict=True):
-        path.write_text("\n".join(side), "utf-8")
+        lines = re.findall(line_pattern, "\n".join(side))
+        path.write_text("\n".join(lines), "utf-8")
     return paths, {}
 
 
@@ -128,7 +130,8 @@ NOTHING_DIFFERS = {
     "Equal sides": (_equal_sides, ()),
     "Sides of 85% and 15%": (_unequal_sides, ()),
     "Paragraphs repeated, with misprints": (_repeated_paragraphs, ()),
-    "No blank lines between articles": (_without_blank_lines, ()),
+    "No blank lines between articles": (partial(_without_blank_lines, _PARAGRAPH), ()),
+    "The same, in lines of 8 words": (partial(_without_blank_lines, _EIGHT_WORDS), ()),
     "Shuffled paragraphs, on 40 dates": (partial(_dated_parts, 40, _PARAGRAPH), ()),
     "Shuffled paragraphs, on 2 dates": (partial(_dated_parts, 2, _PARAGRAPH), ()),
     "Shuffled runs of 20 words, on 2 dates": (partial(_dated_parts, 2, _TWENTY_WORDS), ()),

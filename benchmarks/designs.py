@@ -47,6 +47,7 @@ from robustgram.analysis.study.opening import StudyRequest, open_study
 from robustgram.corpus.encoded import Extras
 from robustgram.runtime.progress import Progress
 
+_RUNS_WITH_DEFAULTS = 100  # since 20 runs cannot tell 1 discovery in 20 from 1 in 10
 _ERA_YEARS = 50
 
 
@@ -234,7 +235,7 @@ def designs(bench, runs=RUNS, cases=CASES, uses_defaults=False):
         )
 
 
-def defaults(bench, runs=RUNS):
+def defaults(bench, runs=_RUNS_WITH_DEFAULTS):
     """The designs whose control and cluster the safe defaults should find by themselves."""
     cases = list(product(TERMS, (None, "year"), (None, "speaker")))
     designs(bench, runs, cases, uses_defaults=True)

@@ -2,6 +2,7 @@
 
 import lzma
 import random
+import re
 
 import numpy as np
 import pytest
@@ -97,8 +98,11 @@ def test_passages_keep_their_lines_when_the_texts_of_a_file_are_sorted(tmp_path)
     assert [(p.right, p.line) for p in found] == [(" one", 3), (" two", 4), (" three", 1)]
 
 
-@pytest.mark.parametrize("n_dates", [2, 40])
-def test_the_shuffled_paragraphs_of_an_article_are_not_independent_evidence(made_up, data, n_dates):
+@pytest.mark.parametrize(("n_dates", "part"), [(2, ".+"), (40, ".+"), (2, r"(?:\S+ ?){1,20}")])
+def test_the_shuffled_parts_of_an_article_are_not_independent_evidence(
+    made_up, data, n_dates, part
+):
+    """A part is a paragraph, or up to 20 words of one."""
     with lzma.open(data / "enwiki-15m.txt.xz", "rt", encoding="utf-8") as file:
         articles = file.read(3_000_000).split("\n\n")
     draw = random.Random(n_dates)
@@ -106,7 +110,7 @@ def test_the_shuffled_paragraphs_of_an_article_are_not_independent_evidence(made
         (year, line)
         for text in articles
         for year in [1900 + draw.randrange(n_dates)]
-        for line in text.split("\n")
+        for line in re.findall(part, text)
     ]
     draw.shuffle(rows)
     years, texts = zip(*rows, strict=True)

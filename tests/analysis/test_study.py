@@ -84,6 +84,21 @@ def test_the_largest_values_are_taken_out_in_order(size):
     assert rest.tolist() == values.tolist()
 
 
+@pytest.mark.parametrize("line_length", [4, 20])
+def test_passages_end_where_texts_end_however_short_their_lines(encoded, line_length):
+    random = np.random.default_rng(line_length)
+    text_of_line = np.repeat(np.arange(150), random.integers(200, 600, 150) // line_length)
+    lines = [
+        " ".join(f"w{text}x{word}" for word in random.integers(60, size=line_length))
+        for text in text_of_line
+    ]
+    alike = np.zeros(len(lines), np.int64)
+    units = independent_units(encoded(lines), alike, alike, Progress())
+    passage_starts = set(np.flatnonzero(np.diff(units)))
+    assert len(passage_starts) >= 12
+    assert len(passage_starts - set(np.flatnonzero(np.diff(text_of_line)))) <= 1
+
+
 def test_lines_of_one_text_are_joined_and_unrelated_lines_are_not(encoded):
     random = np.random.default_rng(0)
     lines = [

@@ -5,17 +5,15 @@ most like it. If the units are independent, a link joins two units of the same d
 than chance would have it.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
 from ...corpus.copies.spans import is_outside
 from ...corpus.encoded import Corpus
-from ...runtime.arrays import Doubles, Longs
+from ...runtime.arrays import Longs
 from ..design.design import LEFT_OUT
 
-NONE_NEAR = -1  # the nearest unit of a unit that shares no word with any other
+_NONE_NEAR = -1  # the nearest unit of a unit that shares no word with any other
 
 # Comparing units multiplies pairs of uses of the same word. To stay within this many pairs, a large
 # corpus makes do with its rarest words.
@@ -57,21 +55,20 @@ def rare_word_matrix(
 
 def _affordable_count(word_counts: Longs, most_uses: int, most_partners: int) -> int:
     """The highest count, from 2 to `most_uses`, up to which the words give few enough pairs."""
-    counts = np.arange(most_uses + 1)
-    capped_counts = word_counts.clip(max=most_uses + 1)
-    words_with_count = np.bincount(capped_counts, minlength=most_uses + 2)[:-1]
+    counts, words_with_count = np.unique(word_counts, return_counts=True)
     partners_per_use = (counts - 1).clip(max=most_partners)
     pairs_up_to_count = np.cumsum(words_with_count * counts * partners_per_use)
-    return max(2, int(np.count_nonzero(pairs_up_to_count <= _MOST_PAIRS)) - 1)
+    too_costly = counts[pairs_up_to_count > _MOST_PAIRS]
+    return max(2, int(too_costly.min(initial=most_uses + 1)) - 1)
 
 
-def rows_of_entries(matrix: sparse.csr_array) -> Longs:
+def _rows_of_entries(matrix: sparse.csr_array) -> Longs:
     """The row of each stored entry, to go with `matrix.indices`, which has its column."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def best_columns(scores: sparse.csr_array) -> Longs:
-    """Each row's column with the highest score, or NONE_NEAR if no score is above 0.
+def _best_columns(scores: sparse.csr_array) -> Longs:
+    """Each row's column with the highest score, or _NONE_NEAR if no score is above 0.
 
     Of columns that tie, the first wins. The scores are rounded in place, so that a rounding error,
     which depends on the order in which a score was summed, cannot break a tie.
@@ -81,7 +78,7 @@ def best_columns(scores: sparse.csr_array) -> Longs:
     scores.sort_indices()
     row_sizes = np.diff(scores.indptr)
     filled_rows = np.flatnonzero(row_sizes)
-    best = np.full(len(row_sizes), NONE_NEAR)
+    best = np.full(len(row_sizes), _NONE_NEAR)
     if len(filled_rows):
         row_starts = scores.indptr[filled_rows]
         row_maxima = np.maximum.reduceat(scores.data, row_starts)
@@ -92,52 +89,40 @@ def best_columns(scores: sparse.csr_array) -> Longs:
     return best
 
 
-def nearest_units(uses: sparse.csr_array) -> Longs:
-    """Each unit's nearest other unit (n_units,), or NONE_NEAR.
+def _nearest_units(uses: sparse.csr_array) -> Longs:
+    """Each unit's nearest other unit (n_units,), or _NONE_NEAR.
 
     Two units are compared by the cosine of the square roots of their rows in `uses`.
     """
     weights = uses.sqrt()  # so that one word that is said many times does not decide
     similarities = sparse.csr_array(weights @ weights.T)
-    similarities.data[rows_of_entries(similarities) == similarities.indices] = 0
+    similarities.data[_rows_of_entries(similarities) == similarities.indices] = 0
     # Dividing by the other unit's length is enough, since a row's own length changes no ranking.
     lengths = np.sqrt(uses.sum(axis=1))
     similarities.data /= lengths[similarities.indices]
-    return best_columns(similarities)
+    return _best_columns(similarities)
 
 
-class Links(NamedTuple):
-    """The links from units to their nearest units."""
+def links_stay_within_dates(uses: sparse.csr_array, dates: Longs) -> bool:
+    """Whether the links from units to their nearest stay within dates far more than by chance.
 
-    n_within_date: int  # the links that join two units of the same date
-    chances: Doubles  # (n_links,): each link's chance of staying within its date by luck
-
-    @property
-    def are_above_chance(self) -> bool:
-        return bool(self.n_within_date > self.chances.sum())
-
-    @property
-    def are_far_above_chance(self) -> bool:
-        """Whether the excess of links within dates is both large and statistically significant."""
-        n_links = len(self.chances)
-        observed = self.n_within_date
-        expected = float(self.chances.sum())
-        deviation = float(np.sqrt(self.chances @ (1 - self.chances)))
-        # The odds are cross-multiplied, since either may have the divisor 0.
-        is_large = observed * (n_links - expected) >= _ODDS_RATIO * expected * (n_links - observed)
-        is_sure = observed > expected + _STANDARD_DEVIATIONS * max(deviation, 1)
-        return is_large and is_sure
-
-
-def link_units(uses: sparse.csr_array, dates: Longs) -> Links:
-    """Link each unit to its nearest. `uses` is (n_units, n_words), and `dates` is (n_units,)."""
-    nearest = nearest_units(uses)
-    linked = np.flatnonzero(nearest != NONE_NEAR)
-    n_within_date = int(np.count_nonzero(dates[nearest[linked]] == dates[linked]))
+    `uses` is (n_units, n_words), and `dates` is (n_units,).
+    """
+    nearest = _nearest_units(uses)
+    linked = np.flatnonzero(nearest != _NONE_NEAR)
+    n_links = len(linked)
+    observed = int(np.count_nonzero(dates[nearest[linked]] == dates[linked]))
 
     # Some units, such as long ones, attract many links. So a link by chance is taken to go to each
     # other unit in proportion to that unit's popularity, the number of links that it receives.
     popularity = np.bincount(nearest[linked], minlength=len(dates))
     of_others_on_date = np.bincount(dates, popularity)[dates] - popularity
     of_all_others = (popularity.sum() - popularity).clip(1)
-    return Links(n_within_date, (of_others_on_date / of_all_others)[linked])
+    chances = (of_others_on_date / of_all_others)[linked]  # that each link stays within its date
+    expected = float(chances.sum())
+    deviation = float(np.sqrt(chances @ (1 - chances)))
+
+    # The odds are cross-multiplied, since either may have the divisor 0.
+    is_large = observed * (n_links - expected) >= _ODDS_RATIO * expected * (n_links - observed)
+    is_sure = observed > expected + _STANDARD_DEVIATIONS * max(deviation, 1)
+    return is_large and is_sure

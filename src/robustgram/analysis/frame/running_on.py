@@ -3,8 +3,12 @@
 If the texts are independent, a rare word comes back in the next text no more often than in one a
 little further on. If they are the lines of articles, it comes back in the next far more often.
 
-That excess is called the "spill". Ever larger passages are tried, until the spill is small. The
-"lag" of two passages is how far apart they are, so that neighbours have the lag 1.
+That excess is called the "spill". Ever larger passages are tried, until no spill is left. The "lag"
+of two passages is how far apart they are, so that neighbours have the lag 1.
+
+A "chain" leads from one use of a rare word to its next use, if that follows soon. Passages are cut
+where the fewest chains cross, which is mostly where one article ends and another begins. This is
+segmentation by lexical chains (Morris & Hirst 1991; Galley et al. 2003).
 """
 
 from typing import NamedTuple
@@ -13,15 +17,17 @@ import numpy as np
 
 from ...corpus.copies.spans import is_outside
 from ...corpus.encoded import Corpus
+from ...runtime import spool
 from ...runtime.arrays import Bools, Longs
 from ..numeric.codes import run_starts
 
 LARGEST_PASSAGE = 16_000  # tokens
 _PASSAGE_SIZES = (250, 500, 1000, 2000, 4000, 8000, LARGEST_PASSAGE)  # that are tried in turn
-_SAMPLE_TOKENS = 2_000_000  # from the middle of the corpus
-_RARE = 20  # uses in that sample, at most, of a word whose coming back shows that a text runs on
+_STRETCH_TOKENS = 2_000_000  # that are looked at together
+_RARE = 20  # uses in a stretch, at most, of a word whose coming back shows that a text runs on
+_LONGEST_CHAIN = 2000  # tokens
 _FEWEST_RARE_USES = 300  # With fewer, the spill cannot be measured, and nothing is joined.
-_MOST_SPILL = 0.015  # the share of rare uses that may come back in the next passage beyond chance
+_MOST_SPILL = 0.015  # Texts are joined if more than this share of the rare uses spill over.
 _CHANCE_LAGS = (5, 6, 7, 8)  # passages this far apart show how often a word comes back by chance
 
 
@@ -41,49 +47,77 @@ def passage_starts(
     must share to be joined, so a change of code always begins a passage. `gaps` (n_gaps, 2) has the
     start and stop of each stretch of tokens to ignore.
     """
-    uses = _rare_uses(corpus, gaps)
-    if len(uses.words) < _FEWEST_RARE_USES:
-        return np.ones(len(text_starts), bool)
+    middle_start = max(len(corpus.ids) - _STRETCH_TOKENS, 0) // 2
+    uses = _rare_uses(corpus, gaps, middle_start)
+    begins_passage = np.ones(len(text_starts), bool)
+    if len(uses.words) < _FEWEST_RARE_USES or not _run_on(uses, text_starts):
+        return begins_passage
 
-    # The sizes are tried only on the texts that the sample of rare uses comes from.
-    first, last = text_starts.searchsorted([uses.offsets.min(), uses.offsets.max()], "right")
-    in_sample = slice(max(first - 1, 0), last + 1)
-    sample_starts = text_starts[in_sample]
-
-    size = 1  # so that each text is a passage
-    for next_size in _PASSAGE_SIZES:
-        if next_size > size_limit:
+    crossings = _count_crossings(corpus, text_starts, gaps)
+    for size in _PASSAGE_SIZES:
+        if size > size_limit:
             break
-        begins_passage = _cut_at_multiples(sample_starts, patterns[in_sample], size)
-        if _spill(uses, sample_starts[begins_passage]) <= _MOST_SPILL:
+        begins_passage = _cut_at_fewest_crossings(text_starts, crossings, patterns, size)
+        if _spill(uses, text_starts[begins_passage]) <= 0:
             break
-        size = next_size
-    return _cut_at_multiples(text_starts, patterns, size)
+    return begins_passage
 
 
-def _cut_at_multiples(text_starts: Longs, patterns: Longs, size: int) -> Bools:
+def _run_on(uses: _RareUses, text_starts: Longs) -> bool:
+    """Whether the texts, which start at these token offsets, depend on their neighbours.
+
+    A line of a few words is hardly more like the next line than like the fifth, since all are of
+    one paragraph. So the spill is measured between the smallest passages too.
+    """
+    smallest_passages = text_starts[run_starts(text_starts // _PASSAGE_SIZES[0])]
+    return max(_spill(uses, text_starts), _spill(uses, smallest_passages)) > _MOST_SPILL
+
+
+def _count_crossings(corpus: Corpus, text_starts: Longs, gaps: Longs) -> Longs:
+    """The number of chains (n_texts,) that cross the start of each text."""
+    changes = np.zeros(len(text_starts) + 1, np.int64)  # from one text's start to the next
+    for stretch_start in range(0, len(corpus.ids), _STRETCH_TOKENS):
+        words, offsets = _rare_uses(corpus, gaps, stretch_start)
+        is_chain = (np.diff(words) == 0) & (np.diff(offsets) <= _LONGEST_CHAIN)
+        first_crossed = text_starts.searchsorted(np.sort(offsets[:-1][is_chain]), "right")
+        first_not_reached = text_starts.searchsorted(np.sort(offsets[1:][is_chain]), "right")
+        np.add.at(changes, first_crossed, 1)
+        np.add.at(changes, first_not_reached, -1)
+        spool.release_if_large(corpus.ids)
+    return np.cumsum(changes[:-1])
+
+
+def _cut_at_fewest_crossings(
+    text_starts: Longs, crossings: Longs, patterns: Longs, size: int
+) -> Bools:
     """Which texts (n_texts,) begin a passage, if passages have about `size` tokens.
 
-    A text does if it is the first to start at or after a multiple of `size`, or if its pattern
-    differs from that of the text before it.
+    Of the texts that start nearest to a multiple of `size`, the first with the fewest `crossings`
+    (n_texts,) does. So does any text whose pattern differs from that of the text before it.
     """
-    passes_multiple = np.diff(text_starts // size) != 0
-    changes_pattern = np.diff(patterns) != 0
-    return np.append(True, passes_multiple | changes_pattern)
+    nearest_multiples = (text_starts + size // 2) // size
+    window_starts = run_starts(nearest_multiples)
+    window_sizes = np.diff(window_starts, append=len(text_starts))
+    fewest = np.minimum.reduceat(crossings, window_starts)
+    candidates = np.flatnonzero(crossings == np.repeat(fewest, window_sizes))
+
+    begins_passage = np.append(True, np.diff(patterns) != 0)
+    begins_passage[candidates[candidates.searchsorted(window_starts)]] = True
+    return begins_passage
 
 
-def _rare_uses(corpus: Corpus, gaps: Longs) -> _RareUses:
-    sample_start = max(len(corpus.ids) - _SAMPLE_TOKENS, 0) // 2
-    ids = corpus.ids[sample_start : sample_start + _SAMPLE_TOKENS]
-    is_counted = is_outside(gaps, sample_start + np.arange(len(ids)))
+def _rare_uses(corpus: Corpus, gaps: Longs, stretch_start: int) -> _RareUses:
+    """The rare uses in the stretch that starts at this token offset."""
+    ids = corpus.ids[stretch_start : stretch_start + _STRETCH_TOKENS]
+    is_counted = is_outside(gaps, stretch_start + np.arange(len(ids)))
     counts = np.bincount(ids[is_counted], minlength=len(corpus.keys))
     is_rare = (counts > 1) & (counts <= _RARE)
     positions = np.flatnonzero(is_rare[ids] & is_counted)
 
     # Sorting one number that holds both the word and the position is faster than np.lexsort.
-    sort_keys = np.sort(ids[positions].astype(np.int64) * _SAMPLE_TOKENS + positions)
-    words, positions = np.divmod(sort_keys, _SAMPLE_TOKENS)
-    return _RareUses(words, sample_start + positions)
+    sort_keys = np.sort(ids[positions].astype(np.int64) * _STRETCH_TOKENS + positions)
+    words, positions = np.divmod(sort_keys, _STRETCH_TOKENS)
+    return _RareUses(words, stretch_start + positions)
 
 
 def _spill(uses: _RareUses, starts: Longs) -> float:

@@ -30,7 +30,7 @@ from .sides import Side
 
 # The version of the methods behind the stored parts. Raise it when one of them changes. A study
 # that was saved under another version has its parts worked out again.
-STORED_PARTS_VERSION = 2
+STORED_PARTS_VERSION = 3
 
 
 class StoredPart(StrEnum):

@@ -27,8 +27,9 @@ _PIECE_TOKENS = 48
 _SHINGLE_TOKENS = 5
 _SHINGLE_BITS = 40
 _FEWEST_SHINGLES = 6  # in a piece that is judged alone. A shorter piece may be a mere formula.
-# A piece is a copy if this share of its shingles came before. To change one word in ten leaves 0.6.
-_COPIED_PIECE = 0.4
+# A piece is a copy if this share of its shingles came before. If one word in ten is misprinted, 97%
+# of pieces keep that share. Copies that are missed would count as independent evidence.
+_COPIED_PIECE = 0.3
 _COPIED_DOCUMENT = 0.8  # A document is a copy if this share of its tokens lie in copied pieces.
 _BATCH_SIZE = 1 << 12  # pieces that are read before the memory of a mapped corpus is given back
 _ROOM_FACTOR = 4  # a filter for few pieces can afford to be roomier, and so to err less
