@@ -271,7 +271,7 @@ def test_intervals_hold_the_true_effect_and_agree_with_the_test(made_up):
         held = [c.low <= true_effects[c.word] <= c.high for c in changes if c.word in words]
         assert 0.9 <= np.mean(held) <= 0.99
     assert all((change.low > 0) == (change.p <= 0.05) for change in changes)
-    assert all(change.change <= change.effect for change in changes)
+    assert all(change.change <= change.distance for change in changes)
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ class Change:
     """A word's row. One that is too rare to judge has None for its figures."""
 
     word: Key
-    change: float | None  # `effect`, shrunk as far as it is in doubt. It only ranks the words.
+    change: float | None  # `distance`, shrunk as far as it is in doubt. It only ranks the words.
     distance: float | None  # the effect with the noise of this sample left in
     chance: float | None  # `distance` less `change`
     p: float | None

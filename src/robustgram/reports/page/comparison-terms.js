@@ -56,8 +56,8 @@ function formatChangePointRange(change) {
 function changeMeaning() {
   if (hasEffects) {
     return (
-      "the effect, shrunk as far as chance or too little text could explain it. It only orders " +
-      "the ranking, and the effect is the figure to quote."
+      "a score that is high if the two sides lie far apart, and if neither chance nor too little " +
+      "text could explain that. It only orders the ranking, and the effect is the figure to quote."
     );
   }
   return (

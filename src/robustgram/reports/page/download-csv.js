@@ -40,7 +40,7 @@ const COLUMN_MEANINGS = {
   neighbours: "the words that are used most like it",
   firm: "those that another such sample would likely have",
   rank: "its place by change",
-  change: "the effect, shrunk as far as chance could explain it",
+  change: "a score that only orders the words, so quote the effect",
   effect: "the difference in use between the sides, where 0 is the same and 1 unrelated",
   p: "the p-value of the difference between the groups",
   q: "the false discovery rate at that p",

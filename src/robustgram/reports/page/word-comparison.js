@@ -142,9 +142,10 @@ function sideBlock(word, change, side, name) {
 function changeGlossary(change) {
   /** @type {Definition[]} */
   const definitions = [];
-  if (!change.alone) definitions.push([`Change ${formatDecimal(change.change)}`, changeMeaning()]);
   if (hasEffects) {
     definitions.push([`Effect ${formatEstimate(change.effect, change)}`, effectMeaning()]);
+  } else {
+    definitions.push([`Change ${formatDecimal(change.change)}`, changeMeaning()]);
   }
   definitions.push([`q ${formatQ(change.q)}`, qMeaning()]);
   // With more than two groups, the sides vary from word to word.

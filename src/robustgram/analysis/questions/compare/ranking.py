@@ -30,8 +30,9 @@ def rank_findings(findings: list[Finding], fdr: float, top: int | None) -> Ranki
 
     q = q_values(p)
     is_significant = q <= fdr
-    # A word's change is its effect, shrunk for noise and for the chance that it does not differ.
-    changes = effects * reliabilities(signals, noises) * posterior_chances(p)
+    # A word's change is its distance, shrunk for noise and for the chance that it does not differ.
+    # That order agrees better with people's than one by the effect does.
+    changes = distances * reliabilities(signals, noises) * posterior_chances(p)
     order = np.lexsort((p, -changes))  # by falling change, and then by rising p
 
     # The significant words are the first to get a place, and those that stay keep their order.
