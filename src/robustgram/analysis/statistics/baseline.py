@@ -105,8 +105,10 @@ class Baseline:
         """
         n_owners = owners.max() + 1
         n_estimates = estimator_weights.shape[1]
-        used_columns, entry_slots = np.unique(self.entry_columns[documents], return_inverse=True)
-        entry_slots = entry_slots.reshape(len(documents), -1)  # indices into `used_columns`
+        columns = self.entry_columns[documents]
+        is_used = np.bincount(columns.ravel()) > 0  # this is faster than np.unique, which sorts
+        used_columns = np.flatnonzero(is_used)
+        entry_slots = (np.cumsum(is_used) - 1)[columns]  # indices into `used_columns`
         n_used = len(used_columns)
 
         # These are Σ c_i x_i, for each owner and column of X.
