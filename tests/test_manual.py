@@ -70,7 +70,7 @@ def test_the_readme_runs(small_demo, corpus_file, tmp_path, monkeypatch):
         assert done.exit_code == 0, done.output
         printed[words[0]] = done.stdout
     figures = dict(
-        re.findall(r"^(1820|1980)–\d+ +\d+ +[\d.]+ +(.*\))", printed["trace"], re.MULTILINE)
+        re.findall(r"^(1820|1980)–\d+ +(-?\d\.\d\d \(.*\))", printed["trace"], re.MULTILINE)
     )
     early, late = (
         [float(n) for n in re.findall(r"(\S+) \(", figures[y])] for y in ("1820", "1980")

@@ -149,8 +149,9 @@ def test_figures_keep_to_their_scale_and_the_table_opens_with_what_is_sure(
     made_up.model.save(tmp_path / "m")
     path = made_up.table(side=["a"] * 40 + ["b"] * 40, text=a + b)
     printed = command("compare", path, "--by", "side", "--model", tmp_path / "m").stdout
-    note, _, head, *lines = printed.splitlines()
+    note, _, verdict, _, head, *lines = printed.splitlines()
     assert note.startswith("Each document counts as one source")
+    assert verdict.startswith(f"{len(first)} of ")
     assert head.split()[:4] == ["word", "effect", "q", "significant"]
     assert [" yes " in line for line in lines[:30]] == [at < len(first) for at in range(30)]
 

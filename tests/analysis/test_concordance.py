@@ -66,7 +66,15 @@ def test_the_command_names_files_and_rows(command, tmp_path):
     ]
     assert "=1+1 War \\x1b]!" in command("concordance", tmp_path / "c", "war").stdout
     picked = command("concordance", "t.csv", "war", "--where", "year=1900", cwd=tmp_path)
-    assert picked.stdout.split() == ["t.csv:4", "war", "again", "1900"]
+    assert picked.stdout.split() == ["t.csv:4", "year:", "1900", "war", "again"]
+    assert "1900" not in command("concordance", "t.csv", "war", cwd=tmp_path).stdout
+    asked = command("concordance", "t.csv", "war", "--show", "Year", "--show", "who", cwd=tmp_path)
+    assert "t.csv:4  year: 1900" in asked.stdout
+    assert "no column 'who'" in asked.stderr
+    by_century = command(
+        "concordance", "t.csv", "war", "--by", "year", "--step", "800", cwd=tmp_path
+    )
+    assert "year 1800–1900: 2 passages" in by_century.stdout  # and not 1600–2399
 
 
 def test_sets_of_forms_and_groups(command, tmp_path):

@@ -32,7 +32,7 @@ def test_only_paths_are_expanded(tmp_path):
     as_on_windows = "import os, types, typer.core\n"
     as_on_windows += "typer.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})"
     done = run_after(as_on_windows, "concordance", "*.txt", "welfare*", cwd=tmp_path)
-    assert done.stderr.splitlines()[-1] == b"2 passages in 2 files."
+    assert done.stderr.splitlines()[-1] == b"robustgram found 2 passages in 2 files."
 
 
 def test_errors_in_a_pipe_are_utf_8(tmp_path):

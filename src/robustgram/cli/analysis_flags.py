@@ -8,74 +8,143 @@ from typing import Annotated
 import typer
 
 from ..runtime.terminal import harmless
-from .output import Output, print_line
+from .layout import print_paragraph, print_table
+from .output import Output
 
+SHOWN_WORDS = 30  # in a table for people, unless --top or --words says otherwise
+
+By = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN",
+        help="Put the documents into groups by this column, such as year or party.",
+    ),
+]
 Step = Annotated[
     str | None,
     typer.Option(
         metavar="N|UNIT",
-        help="Cut --by into spans of this size, or of years, or by quarter, month, week or day.",
+        help="Cut the dates or numbers of --by into periods of this length, such as 20 for twenty "
+        "years. It may also be quarter, month, week or day.",
     ),
 ]
 Cluster = Annotated[
     str | None,
     typer.Option(
         metavar="COLUMN|none",
-        help="Documents that share its value count as one source. Default: a column such as an "
-        "author, if its documents are alike.",
+        help="Count all the documents that share a value of this column, such as an author, as one "
+        "source. By default robustgram looks for such a column itself. Give none to let every "
+        "document count.",
     ),
 ]
 Control = Annotated[
     list[str] | None,
     typer.Option(
         metavar="COLUMN|none",
-        help="Compare only documents that are alike in this column. May be repeated. The date is "
-        "held fixed too if the groups overlap in time but differ in it, unless you give none.",
+        help="Hold this column fixed: compare only documents that are alike in it. You may repeat "
+        "this flag. The date is also held fixed where the groups call for that, unless you give "
+        "none.",
     ),
 ]
 Pretrained = Annotated[
     Path | None,
-    typer.Option("--model", metavar="VECTORS", help="Use these vectors, and train none."),
+    typer.Option(
+        "--model",
+        metavar="VECTORS",
+        help="Use this model, or another tool's file of word vectors, instead of training one.",
+    ),
 ]
 Drift = Annotated[
     str,
     typer.Option(
-        metavar="remove|keep", help="What to do with the shift that all words of a group share."
+        metavar="remove|keep",
+        help="The language as a whole differs between periods and groups. With remove, that "
+        "general change is subtracted. With keep, it stays in the result.",
     ),
 ]
 Transform = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="A matrix for --model: embed uses as conText does."),
+    typer.Option(
+        metavar="FILE",
+        help="To match the R package conText, give the transformation matrix that belongs to the "
+        "vectors of --model.",
+    ),
 ]
 KindLabels = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Kinds of use from `senses`, to ask of WORD:KIND as a word."),
+    typer.Option(
+        metavar="FILE",
+        help="The table in which you named the sense clusters that the command senses found. You "
+        "can then ask about one of them, as in energy:vigour.",
+    ),
 ]
-Fdr = Annotated[float, typer.Option(help="The share of discoveries that may be false.")]
+Fdr = Annotated[
+    float,
+    typer.Option(
+        help="The false discovery rate: the share of the significant words that may be so by luck."
+    ),
+]
+Top = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        help=f"How many words to list. A table lists {SHOWN_WORDS} by default, and --json and "
+        "--csv list all.",
+    ),
+]
 Plot = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Draw the first words here: .png, .svg or .pdf.")
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Draw a figure, and save it in this file. Its name must end in .png, .svg or .pdf.",
+    ),
 ]
 Towards = Annotated[
-    list[str] | None, typer.Option(metavar="FILE|WORD...", help="The upper pole of an axis.")
+    list[str] | None,
+    typer.Option(
+        metavar="FILE|WORD...",
+        help="The words at the upper end of an axis, such as: she her. Give --away-from too.",
+    ),
 ]
 AwayFrom = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="FILE|WORD...", help="Its lower pole, which may have more words or fewer."
+        metavar="FILE|WORD...", help="The words at the lower end of the axis, such as: he his."
     ),
 ]
 Columns = Annotated[
     str | None,
-    typer.Option(metavar="A,B", help="The columns of --pairs, by name or number from 1."),
+    typer.Option(
+        metavar="A,B",
+        help="The two columns of the --pairs file that have the words, by their names or their "
+        "numbers from 1.",
+    ),
 ]
 
 # Notes that are printed under a table, to say how to read it.
-INTERVALS = "In brackets: the 95% confidence interval."
-FIRM = 'Neighbours before "perhaps" are firm: another such sample would likely have them.'
-EFFECTS = (
-    f"An effect of 0 is the same use, and 1 is unrelated. {INTERVALS} It is not corrected for the "
-    "number of words, as q is."
+INTERVALS = (
+    "The range in brackets is the 95% confidence interval. Such a range holds the true value 95 "
+    "times in 100."
 )
+NEIGHBOURS = (
+    "Neighbours are the words that are used most like the word. Another sample of such texts "
+    'would probably have those before "perhaps", but may not have the others.'
+)
+EFFECTS = (
+    "An effect of 0 means that the word has the same contexts on both sides, and an effect of 1 "
+    f"means that they are unrelated. {INTERVALS}"
+)
+Q_VALUES = (
+    "The smaller q is, the harder it is to put a difference down to chance. It allows for the "
+    "number of words that were tested, which the interval does not."
+)
+
+
+def print_footnotes(*notes: str) -> None:
+    """Print the notes that say how to read the tables above them."""
+    print("How to read this:")
+    for note in notes:
+        print_table([["-", note]])
 
 
 def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:
@@ -85,7 +154,7 @@ def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:
     """
     if notes and output.for_people:
         for note in notes:
-            print_line(note)
+            print_paragraph(note)
         print()
     elif not quiet:
         for note in notes:

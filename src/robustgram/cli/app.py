@@ -51,7 +51,12 @@ def _robustgram(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Learn word vectors from your own text. Start with: robustgram train corpus.txt -o my.model"""
+    """Learn word vectors from your own texts, and see how a word's use differs among them.
+
+    To start in the browser, run: robustgram explore texts/
+
+    To train a model, run: robustgram train texts/ -o my.model
+    """
 
 
 for command in (

@@ -12,7 +12,8 @@ import typer
 
 from ..runtime.errors import counted
 from .analysis_flags import AwayFrom, Columns, Towards, split_columns
-from .output import Output, print_json, print_line
+from .layout import print_paragraph
+from .output import Output, print_json
 from .parameters import Csv, Json, ModelFile, Raw, Words, words_or_file
 
 if TYPE_CHECKING:
@@ -24,7 +25,12 @@ _WORDS_SHOWN_PER_POLE = 4
 def axis(
     model: ModelFile,
     pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The two ends on each line, such as: she he")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A file that defines the axis. Each line has a word for the upper end and one "
+            "for the lower end, such as: she he",
+        ),
     ] = None,
     columns: Columns = None,
     towards: Towards = None,
@@ -32,19 +38,25 @@ def axis(
     words: Words = None,
     versus: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE|WORD...", help="A second group, to run the WEAT against."),
+        typer.Option(
+            metavar="FILE|WORD...",
+            help="A second list of words. The Word Embedding Association Test (WEAT) then asks "
+            "whether the --words lie higher on the axis than these do.",
+        ),
     ] = None,
     runs: Annotated[
         Path | None,
         typer.Option(
-            metavar="FOLDER", help="Add ranges over resamples, from stability --save-models."
+            metavar="FOLDER",
+            help="A folder of models from stability --save-models. Each figure then gets the "
+            "range in which it would lie in another corpus of the same sort.",
         ),
     ] = None,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
 ) -> None:
-    """Place words on a scale made of word pairs, and test whether two groups lean differently."""
+    """Place words on a scale between two lists of words, such as from he to she."""
     from ..analysis.questions.models.axis import axis
 
     output = Output(as_json, as_csv, raw)
@@ -76,7 +88,7 @@ def axis(
     if not as_csv:
         print()
         for note in _notes(result):
-            print_line(note)
+            print_paragraph(note)
 
 
 def _as_plain_data(result: "Axis") -> dict[str, Any]:
@@ -96,12 +108,19 @@ def _notes(result: "Axis") -> list[str]:
     upper_words, lower_words = result.poles
     upper_pole = ", ".join(map(str, upper_words[:_WORDS_SHOWN_PER_POLE]))
     lower_pole = ", ".join(map(str, lower_words[:_WORDS_SHOWN_PER_POLE]))
-    source = f"From {counted(len(result.pairs), 'pair')}. " if result.pairs else ""
-    notes = [f"{source}Above 0: {upper_pole}. Below 0: {lower_pole}."]
+    notes = [
+        f"A word with a score above 0 is used more like: {upper_pole}. A word with a score below 0 "
+        f"is used more like: {lower_pole}."
+    ]
+    if result.pairs:
+        notes.append(f"The axis is made from {counted(len(result.pairs), 'pair')} of words.")
     weat = result.weat
     if weat:
         interval = "" if weat.low is None else f" ({weat.low:.2f} to {weat.high:.2f})"
         notes.append(
-            f"WEAT: effect size {weat.effect_size:.2f}{interval}, one-sided p = {weat.p:.2g}."
+            f"WEAT: effect size {weat.effect_size:.2f}{interval}, one-sided p = {weat.p:.2g}. The "
+            "effect size says by how many standard deviations the --words lie above those of "
+            "--versus. p is the share of all ways to divide these words into two such lists that "
+            "put the first list so far above the second."
         )
     return notes

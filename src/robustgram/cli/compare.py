@@ -16,7 +16,10 @@ from ..runtime.errors import UsageError, counted
 from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
     EFFECTS,
-    FIRM,
+    NEIGHBOURS,
+    Q_VALUES,
+    SHOWN_WORDS,
+    By,
     Cluster,
     Control,
     Drift,
@@ -25,46 +28,59 @@ from .analysis_flags import (
     Plot,
     Pretrained,
     Step,
+    Top,
     Transform,
     format_p,
+    print_footnotes,
     show_notes,
     with_interval,
 )
-from .output import Output, print_line, print_table
+from .layout import print_paragraph, print_table
+from .output import Output
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, Words, with_options, words_or_file
 
 if TYPE_CHECKING:
     from ..analysis.results.comparison import Change, Comparison
 
 
-_SHOWN_WORDS = 30  # words in a table for people, unless --top or --words says otherwise
 _SHOWN_NEIGHBOURS = 4
+_CHANGE_POINTS = (
+    "The change point is the first date or value after the word's greatest change, and parts the "
+    "two sides. The range in brackets says when the change may have happened, if it was sudden."
+)
+_REPEATS = "Repeats are further uses in text that copies earlier text. They are not counted."
+_CAUTIONS = (
+    "A caution names a fixed phrase, a document or a few sources that may alone explain a word's "
+    "difference. Read the passages before you rely on such a word."
+)
 
 
 @with_options()
 def compare(
     corpora: Annotated[
         list[Path],
-        typer.Argument(metavar="A B", help="Two corpora, or one with --by.", readable=False),
-    ],
-    by: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="Its values are the groups. --where can pick them."),
-    ] = None,
-    words: Words = None,
-    top: Annotated[
-        int | None,
-        typer.Option(
-            min=1, help=f"How many words to list. Default: {_SHOWN_WORDS}, or all in JSON and CSV."
+        typer.Argument(
+            metavar="A B",
+            help="Two corpora to compare, or one corpus whose groups --by gives. A corpus is a "
+            "file, a folder, a table or a study.",
+            readable=False,
         ),
-    ] = None,
+    ],
+    by: By = None,
+    words: Words = None,
+    top: Top = None,
     fdr: Fdr = 0.05,
     step: Step = None,
     control: Control = None,
     cluster: Cluster = None,
     model: Pretrained = None,
     reasons: Annotated[
-        bool, typer.Option("--reasons", help="Show context words and a passage for each side.")
+        bool,
+        typer.Option(
+            "--reasons",
+            help="For each word, show the context words that set the two sides apart, and a "
+            "typical passage from each side.",
+        ),
     ] = False,
     drift: Drift = "remove",
     transform: Transform = None,
@@ -77,18 +93,24 @@ def compare(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Rank words by how much their use differs between corpora, periods or groups."""
+    """Rank words by how much their use differs between corpora, periods or groups.
+
+    With --words, only those words are tested. Otherwise every word is.
+    """
     from ..reports import figures
     from ..runtime.progress import Progress
 
     output = Output(as_json, as_csv, raw)
     resolve(options)  # a bad option is refused before the slow imports
     if not by and len(corpora) != 2:
-        raise UsageError("Give two corpora, or one with --by COLUMN. A folder is one corpus.")
+        raise UsageError(
+            "compare needs something to compare. Give two corpora, or one corpus and --by COLUMN. "
+            "A folder counts as one corpus."
+        )
     if plot:
         figures.check(plot)
     if output.for_people and not (top or words):
-        top = _SHOWN_WORDS
+        top = SHOWN_WORDS
 
     from ..analysis.questions.compare.compare import compare
 
@@ -129,27 +151,47 @@ def _summary(result: "Comparison") -> str:
 
 
 def _print_for_people(result: "Comparison") -> None:
-    """Print the table, with the significant words first, and then any reasons and the notes."""
-    changes = sorted(result, key=lambda change: not change.significant)
-    shows_repeats = any(change.repeats for change in changes)
-    rows = [_table_row(change, result, shows_repeats) for change in changes]
-    headings = list(rows[0])
-    print_table([headings, *(list(row.values()) for row in rows)])
-    for change in changes:
-        if change.passage_a:  # only --reasons gives passages
-            print()
-            _print_reasons(f"{change.word}, {change.a}", change.drivers_a, change.passage_a)
-            _print_reasons(f"{change.word}, {change.b}", change.drivers_b, change.passage_b)
-
+    """Print the verdict, the figures, each side's neighbours, any reasons, and the footnotes."""
     summary = _summary(result)
     if not result.discoveries:
-        summary += " The order above is no finding."
-    print(f"\n{summary}")
-    print(EFFECTS, FIRM)
+        summary += " So the order of the words below could be chance, and is not a finding."
+    print_paragraph(summary)
+    print()
+
+    changes = sorted(result, key=lambda change: not change.significant)
+    rows = [_figures_of(change, result) for change in changes]
+    headings = list(rows[0])
+    print_table([headings, *(list(row.values()) for row in rows)])
+    print()
+    side_rows = [row for change in changes for row in _rows_of_sides(change, result)]
+    print_table([["word", "side", "uses", "neighbours"], *side_rows])
+    print()
+
+    cautions = [[change.word, change.flag] for change in changes if change.flag]
+    if cautions:
+        print_table([["word", "caution"], *cautions])
+        print()
+    for change in changes:
+        if change.passage_a:  # only --reasons gives passages
+            side_a = result.show_span(change.a)
+            side_b = result.show_span(change.b)
+            _print_reasons(f"{change.word} ({side_a})", change.drivers_a, change.passage_a)
+            _print_reasons(f"{change.word} ({side_b})", change.drivers_b, change.passage_b)
+            print()
+
+    footnotes = [EFFECTS, Q_VALUES]
+    if "change point" in headings:
+        footnotes.append(_CHANGE_POINTS)
+    if "repeats" in headings:
+        footnotes.append(_REPEATS)
+    footnotes.append(NEIGHBOURS)
+    if any(change.flag for change in changes if change.q is not None):
+        footnotes.append(_CAUTIONS)
+    print_footnotes(*footnotes)
 
 
-def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> dict[str, Any]:
-    """A word's cells, by their headings."""
+def _figures_of(change: "Change", result: "Comparison") -> dict[str, Any]:
+    """A word's cells in the first table, by their headings."""
     is_judged = change.q is not None
     verdict = "yes" if change.significant else "no"
     cells: dict[str, Any] = {
@@ -161,21 +203,23 @@ def _table_row(change: "Change", result: "Comparison", shows_repeats: bool) -> d
     has_many_groups = len(result.groups) > 2
     groups_are_ordered = result.a == "before"
     if has_many_groups and groups_are_ordered:
-        cells["turn"] = _turn_with_range(change) if is_judged else None
+        cells["change point"] = _turn_with_range(change) if is_judged else None
     elif has_many_groups:
-        cells["group"] = change.a if is_judged else None
-    cells[f"uses {result.a}"] = change.count_a
-    cells[f"uses {result.b}"] = change.count_b
-    if shows_repeats:
-        cells["in repeated text"] = change.repeats
-    cells[f"near {result.a}"] = describe_neighbours(
-        change.neighbours_a[:_SHOWN_NEIGHBOURS], change.firm_a
-    )
-    cells[f"near {result.b}"] = describe_neighbours(
-        change.neighbours_b[:_SHOWN_NEIGHBOURS], change.firm_b
-    )
-    cells["flag"] = change.flag
+        cells["group that differs most"] = change.a if is_judged else None
+    cells["uses"] = change.count_a + change.count_b
+    if any(row.repeats for row in result):
+        cells["repeats"] = change.repeats
     return cells
+
+
+def _rows_of_sides(change: "Change", result: "Comparison") -> list[list[Any]]:
+    """A word's two rows in the table of sides."""
+    neighbours_a = describe_neighbours(change.neighbours_a[:_SHOWN_NEIGHBOURS], change.firm_a)
+    neighbours_b = describe_neighbours(change.neighbours_b[:_SHOWN_NEIGHBOURS], change.firm_b)
+    return [
+        [change.word, result.show_span(change.a), change.count_a, neighbours_a],
+        ["", result.show_span(change.b), change.count_b, neighbours_b],
+    ]
 
 
 def _turn_with_range(change: "Change") -> str:
@@ -187,5 +231,5 @@ def _turn_with_range(change: "Change") -> str:
 
 def _print_reasons(heading: str, context_words: Sequence[object], passage: str) -> None:
     """Print the context words that set one side apart, and a passage from that side."""
-    print_line(f"{heading}: {', '.join(map(str, context_words))}")
-    print_line(f"    {passage}")
+    print_paragraph(f"{heading} often stands near: {', '.join(map(str, context_words))}")
+    print_paragraph(passage, indent="    ")

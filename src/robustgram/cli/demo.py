@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .output import print_table
+from .layout import print_table
 from .parameters import Quiet
 
 _EXAMPLE_WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"

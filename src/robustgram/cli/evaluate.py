@@ -8,7 +8,8 @@ import typer
 
 from ..options import NEXT_ITEM_OPTIONS, TABLE_OPTIONS
 from ..runtime.errors import UsageError
-from .output import Output, print_line
+from .layout import print_line
+from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, with_options
 
 if TYPE_CHECKING:

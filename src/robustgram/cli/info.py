@@ -4,7 +4,8 @@ from typing import Any
 
 from ..options import OPTIONS, flag
 from ..runtime.errors import counted
-from .output import print_json, print_table
+from .layout import print_table
+from .output import print_json
 from .parameters import Json, ModelFile
 
 _MOST_SOURCES = 10  # how many of the files and folders that a study was read from are listed

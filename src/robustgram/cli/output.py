@@ -1,8 +1,4 @@
-"""Print results as a table for people, or as JSON or CSV for programs.
-
-A user's text may hold control characters that steer a terminal, as by moving the cursor. The
-functions here escape those, so anything that quotes the text is to be printed through them.
-"""
+"""Print results as a table for people, or as JSON or CSV for programs."""
 
 import json
 import math
@@ -11,11 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rich.cells import cell_len
-
 from ..formats.spreadsheet import as_text, write_csv
 from ..runtime.errors import UsageError
 from ..runtime.terminal import STEERING, harmless
+from .layout import print_table
 
 
 @dataclass(frozen=True)
@@ -112,36 +107,3 @@ def _without_nan(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return value
-
-
-def print_line(text: str) -> None:
-    """Print a line that quotes a user's words, none of which can move the cursor or break it."""
-    print(harmless(text).rstrip())
-
-
-def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
-    """Print rows in aligned columns. A column that holds any number is aligned to the right."""
-    columns = [_format_column(values, digits) for values in zip(*rows, strict=True)]
-    for cells in zip(*columns, strict=True):
-        print("  ".join(cells).rstrip())
-
-
-def _format_column(values: Sequence[Any], digits: int) -> list[str]:
-    """The values as text, padded to one width. On a terminal, a letter such as 語 is two wide."""
-    cells = [_format_cell(value, digits) for value in values]
-    width = max(cell_len(cell) for cell in cells)
-    has_numbers = any(isinstance(value, int | float) for value in values)
-    padded_cells = []
-    for cell in cells:
-        padding = " " * (width - cell_len(cell))
-        padded_cells.append(padding + cell if has_numbers else cell + padding)
-    return padded_cells
-
-
-def _format_cell(value: Any, digits: int) -> str:
-    """A value as text, in which no word can move the cursor or break a row."""
-    if isinstance(value, float):
-        return f"{value:.{digits}f}"
-    if value is None:
-        return "-"
-    return harmless(str(value))

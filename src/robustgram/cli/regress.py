@@ -12,20 +12,24 @@ import typer
 from ..options import resolve
 from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
-    EFFECTS,
-    FIRM,
+    INTERVALS,
+    NEIGHBOURS,
+    SHOWN_WORDS,
     Cluster,
     Control,
     Drift,
     Fdr,
     KindLabels,
     Pretrained,
+    Top,
     Transform,
     format_p,
+    print_footnotes,
     show_notes,
     with_interval,
 )
-from .output import Output, print_table
+from .layout import print_table
+from .output import Output
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -41,31 +45,43 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.regression import Estimate, Regression
 
-_SHOWN_WORDS = 30  # words in a table for people, unless --top or --words says otherwise
 _SHOWN_LEVELS = 12  # for each term
+_EFFECTS = (
+    "A term is a part of the formula. Its effect says how much the word's contexts differ between "
+    "its levels, with the other terms held fixed: 0 means the same contexts, and 1 unrelated ones. "
+    "A column of numbers has two levels, which are a low value and a high one."
+)
+_P_AND_Q = (
+    "p says how often chance alone would give so clear an effect. q is p, corrected for the number "
+    "of rows that were tested, and decides which are significant."
+)
 
 
 @with_options()
 def regress(
     corpus: CorpusFiles,
     formula: Annotated[
-        str, typer.Option(metavar="TERMS", help='Columns, as in "party * gender + age".')
+        str,
+        typer.Option(
+            metavar="TERMS",
+            help='The columns to weigh, as in "party + year". With "party * gender", the test also '
+            "asks whether the difference between the parties depends on gender.",
+        ),
     ],
     words: Words = None,
     control: Control = None,
     cluster: Cluster = None,
     model: Pretrained = None,
-    top: Annotated[
-        int | None,
-        typer.Option(
-            min=1, help=f"How many words to list. Default: {_SHOWN_WORDS}, or all in JSON and CSV."
-        ),
-    ] = None,
+    top: Top = None,
     fdr: Fdr = 0.05,
     drift: Drift = "remove",
     transform: Transform = None,
     save_vectors: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save each level's fitted vector here.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save the word's vector at each level, such as each party, in this file.",
+        ),
     ] = None,
     labels: KindLabels = None,
     as_json: Json = False,
@@ -75,7 +91,7 @@ def regress(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Say how much each term of a formula shapes a word's use, with the others held fixed."""
+    """Say how much a word's use depends on each of several columns, with the others held fixed."""
     from ..formats import destination, output_kinds
 
     output = Output(as_json, as_csv, raw)
@@ -83,7 +99,7 @@ def regress(
     if save_vectors:
         destination.check(save_vectors, output_kinds.VECTORS)
     if output.for_people and not (top or words):
-        top = _SHOWN_WORDS
+        top = SHOWN_WORDS
 
     from ..analysis.questions.regress.regress import regress
 
@@ -112,11 +128,12 @@ def regress(
 
 
 def _print_for_people(result: "Regression", shows_norms: bool) -> None:
-    """Print a line for each word and term, and one more for each further level's neighbours."""
+    """Print a table with a row for each word and term, and one with their levels' neighbours."""
     headings = ["word", "term", "effect", "p", "q", "significant"]
     if shows_norms:
         headings += ["squared norm", "debiased"]
-    table: list[list[Any]] = [[*headings, "level", "neighbours"]]
+    figure_rows = []
+    level_rows: list[list[Any]] = []
     for estimate in result:
         verdict = "yes" if estimate.significant else "no"
         if estimate.note:  # which says why the word could not be tested
@@ -131,23 +148,29 @@ def _print_for_people(result: "Regression", shows_norms: bool) -> None:
         ]
         if shows_norms:
             cells += [estimate.squared_norm, estimate.debiased_norm]
-        first_level, *other_levels = _level_cells(estimate)
-        table.append([*cells, *first_level])
-        blank_cells = [""] * len(cells)
-        table += [[*blank_cells, *level] for level in other_levels]
-    print_table(table, digits=4)
-    print(f"\n{EFFECTS} {FIRM}")
+        figure_rows.append(cells)
+        for number, level_cells in enumerate(_level_cells(estimate)):
+            names = [estimate.word, estimate.term] if number == 0 else ["", ""]
+            level_rows.append([*names, *level_cells])
+
+    print_table([headings, *figure_rows], digits=4)
+    print()
+    if level_rows:
+        print_table([["word", "term", "level", "neighbours"], *level_rows])
+        print()
+    print_footnotes(_EFFECTS, INTERVALS, _P_AND_Q, NEIGHBOURS)
 
 
 def _level_cells(estimate: "Estimate") -> list[tuple[str, str]]:
-    """The name and the neighbours of each level, or two blank cells if there are no levels."""
+    """The name and the neighbours of each level of the estimate's term."""
     levels = [
         (level, describe_neighbours(neighbours, estimate.firm[level]))
         for level, neighbours in estimate.neighbours.items()
     ]
-    if not levels:
-        return [("", "")]
     n_hidden = len(levels) - _SHOWN_LEVELS
     if n_hidden > 0:
-        return [*levels[:_SHOWN_LEVELS], ("...", f"{n_hidden:,} more are in --json and --csv")]
+        return [
+            *levels[:_SHOWN_LEVELS],
+            ("...", f"--json and --csv list {n_hidden:,} more levels."),
+        ]
     return levels

@@ -9,7 +9,7 @@ import typer
 from ..options import resolve
 from ..paper.plan import EXPERIMENTS, FULL, QUICK
 from ..runtime.errors import UsageError
-from .output import print_table
+from .layout import print_table
 from .parameters import CorpusFiles, Quiet, with_options
 
 

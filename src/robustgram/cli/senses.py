@@ -4,6 +4,7 @@ A kind is a sense cluster: a set of a word's uses whose contexts are alike. The 
 `Share`, for each word, kind and group of --by, sorted in that order.
 """
 
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,8 +13,19 @@ import typer
 
 from ..options import resolve
 from ..runtime.errors import UsageError, counted
-from .analysis_flags import INTERVALS, Cluster, Control, Pretrained, Step, format_p, show_notes
-from .output import Output, print_table
+from .analysis_flags import (
+    INTERVALS,
+    Cluster,
+    Control,
+    Plot,
+    Pretrained,
+    Step,
+    format_p,
+    print_footnotes,
+    show_notes,
+)
+from .layout import print_line, print_paragraph, print_table
+from .output import Output
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -29,6 +41,17 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.senses import Share
 
+_SHARES = "A percentage is the sense cluster's share of the word's uses."
+_Q_VALUES = (
+    "A q of 0.05 or less says that the sense cluster's share differs between the groups by more "
+    "than chance explains."
+)
+_NAMING = (
+    "A sense cluster is a set of uses that have similar contexts. Only you can say which are "
+    "senses, and which are topics or phrases. To name and merge them, give --save-labels FILE.csv, "
+    "edit that table, and then give it as --labels FILE.csv."
+)
+
 
 def _file_option(help: str) -> Any:
     return typer.Option(metavar="FILE", help=help)
@@ -39,20 +62,38 @@ def senses(
     corpus: CorpusFiles,
     words: Words = None,
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Give the shares in each of its groups.")
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Give each sense cluster's share of the uses in every group of this column.",
+        ),
     ] = None,
     step: Step = None,
     control: Control = None,
     cluster: Cluster = None,
-    kinds: Annotated[int | None, typer.Option(help="How many to sort into. Default: 8.")] = None,
+    kinds: Annotated[
+        int | None, typer.Option(help="How many sense clusters to sort the uses into. Default: 8.")
+    ] = None,
     save_labels: Annotated[
-        Path | None, _file_option("Write a CSV table in which to name them.")
+        Path | None,
+        _file_option(
+            "Save a CSV table of the sense clusters, in which you can name and merge them."
+        ),
     ] = None,
-    labels: Annotated[Path | None, _file_option("Follow that table, or one of a few uses.")] = None,
+    labels: Annotated[
+        Path | None,
+        _file_option(
+            "Sort the uses as this table says. It may be one that --save-labels wrote, or "
+            "one in which you labelled a few uses yourself."
+        ),
+    ] = None,
     uses: Annotated[
-        Path | None, _file_option("Write every use with its kind and columns, as CSV.")
+        Path | None,
+        _file_option(
+            "Save a CSV table of every use, with its sense cluster and its document's columns."
+        ),
     ] = None,
-    plot: Annotated[Path | None, _file_option("Draw the shares here: .png, .svg or .pdf.")] = None,
+    plot: Plot = None,
     model: Pretrained = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -61,14 +102,17 @@ def senses(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Sort a word's uses into kinds, and show how their shares move."""
+    """Sort a word's uses by their contexts, and show how common each sense is in each group.
+
+    The uses are sorted into sense clusters, which the flags and the columns call kinds.
+    """
     from ..reports import figures
 
     output = Output(as_json, as_csv, raw)
     words_to_sort = words_or_file(words)
     resolve(options)  # a bad option is refused before the slow imports
     if words_to_sort is None:
-        raise UsageError("Name the word to sort, with --words.")
+        raise UsageError("senses needs the word whose uses to sort. Name it, as in --words energy.")
     if plot:
         figures.check(plot)
 
@@ -93,7 +137,8 @@ def senses(
     if as_json or as_csv:
         output.show_dicts(result.to_dicts())
     else:
-        _print_for_people(result, by, has_labels=labels is not None)
+        shares = [replace(share, span=result.show_span(share.span)) for share in result]
+        _print_for_people(shares, by, has_labels=labels is not None)
     if plot:
         result.plot(plot)
 
@@ -105,13 +150,12 @@ def _print_for_people(shares: list["Share"], by: str | None, has_labels: bool) -
             _print_kind(rows, shows_share=not by)
         if by:
             _print_shares_by_group(rows_by_kind, by)
-    print(INTERVALS)
+    footnotes = [f"{_SHARES} {INTERVALS}"]
+    if any(share.q is not None for share in shares):
+        footnotes.append(_Q_VALUES)
     if not has_labels:
-        print(
-            "These are kinds of use. Only you can say which are senses, and which are topics "
-            "or phrases.\nTo name and merge them, edit the table of --save-labels FILE.csv, "
-            "and give it as --labels."
-        )
+        footnotes.append(_NAMING)
+    print_footnotes(*footnotes)
 
 
 def _print_kind(rows: list["Share"], shows_share: bool) -> None:
@@ -120,33 +164,32 @@ def _print_kind(rows: list["Share"], shows_share: bool) -> None:
     size = counted(sum(row.count for row in rows), "use")
     if shows_share:
         percentage = _percentage(first) or ""
-        size += f", {percentage.strip()}"
+        size += f", which are {percentage.strip()} of all" if percentage else ""
     n_repeats = sum(row.repeats for row in rows)
     if n_repeats:
         size += f", and {n_repeats:,} more in repeated text"
-    print_table([[f"{first.word}:{first.kind}", size, ", ".join(map(str, first.words))]])
-    passages = zip(first.passages, first.places, strict=True)
-    print_table([["", passage, place] for passage, place in passages])
+    print_paragraph(f"{first.word}:{first.kind} has {size}.")
+    print_paragraph(f"It often stands near: {', '.join(map(str, first.words))}.", indent="  ")
+    for passage, place in zip(first.passages, first.places, strict=True):
+        print_line(f"  {place}")
+        print_paragraph(passage, indent="    ")
     print()
 
 
 def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
     """Print a table for one word, with a row for each group and a column for each kind."""
     kind_names = [rows[0].kind for rows in rows_by_kind]
-    table: list[list[Any]] = [[by, "uses", *kind_names, ""]]
+    table: list[list[Any]] = [[by, "uses", *kind_names]]
     for rows_of_group in zip(*rows_by_kind, strict=True):
-        first = rows_of_group[0]
         n_uses = sum(row.count for row in rows_of_group)
-        table.append([first.span, n_uses, *map(_percentage, rows_of_group), first.note])
+        table.append([rows_of_group[0].span, n_uses, *map(_percentage, rows_of_group)])
     q_values = [rows[0].q for rows in rows_by_kind]
-    is_tested = any(q is not None for q in q_values)
-    if is_tested:
-        table.append(["q", "", *map(format_p, q_values), ""])
+    if any(q is not None for q in q_values):
+        table.append(["q", "", *map(format_p, q_values)])
     print_table(table)
-    if is_tested:
-        print(
-            "A q of 0.05 or less says that the kind's share differs by more than chance explains."
-        )
+    for row in rows_by_kind[0]:  # every kind has the same notes
+        if row.note:
+            print_paragraph(f"{row.span} has no intervals ({row.note}).")
     print()
 
 

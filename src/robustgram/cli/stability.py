@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..options import resolve
-from .analysis_flags import Cluster, Columns, KindLabels, show_notes, split_columns
-from .output import Output, print_table
+from .analysis_flags import Cluster, Columns, KindLabels, print_footnotes, show_notes, split_columns
+from .layout import print_paragraph, print_table
+from .output import Output
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -24,9 +25,13 @@ from .parameters import (
 if TYPE_CHECKING:
     from ..analysis.results.stability import Neighbour
 
+_RUNS = (
+    "Each run trains a model on another random draw of the documents. The column 'in top' says in "
+    "how many runs the neighbour was among the word's nearest. Quote those that keep coming back."
+)
 _RANGES = (
-    "The columns low and high are the range over resamples. The similarity in another such corpus "
-    "would lie in it 95 times in 100."
+    "The similarity is the mean over the runs. In another corpus of the same sort, it would lie "
+    "between 'low' and 'high' 95 times in 100. 'Together' counts the runs that had both words."
 )
 
 
@@ -36,17 +41,30 @@ def stability(
     words: Words = None,
     pairs: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Two words on each line, to give ranges for."),
+        typer.Option(
+            metavar="FILE",
+            help="A file with two words on each line. Each pair gets its similarity, with a range.",
+        ),
     ] = None,
     columns: Columns = None,
-    runs: Annotated[int, typer.Option(help="Models to train.")] = 20,
+    runs: Annotated[int, typer.Option(help="How many models to train, each on another draw.")] = 20,
     resample: Annotated[
-        str, typer.Option(help="What is drawn: document or sentence.")
+        str,
+        typer.Option(
+            help="Whether to draw whole documents, or single sentences. Give document or sentence."
+        ),
     ] = "document",
     cluster: Cluster = None,
-    top: Annotated[int, typer.Option(min=1, help="Neighbours that count as near.")] = 10,
+    top: Annotated[
+        int,
+        typer.Option(min=1, help="How many of a word's nearest neighbours to look at in each run."),
+    ] = 10,
     save_models: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Keep the runs here, as for axis --runs.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Save the models in this folder, which axis --runs can then read.",
+        ),
     ] = None,
     labels: KindLabels = None,
     as_json: Json = False,
@@ -56,7 +74,7 @@ def stability(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Train on many resamples of a corpus, and show which neighbours come back."""
+    """Train on many random draws of the documents, and show which neighbours keep coming back."""
     output = Output(as_json, as_csv, raw)
     resolve(options)  # a bad option is refused before the slow imports
 
@@ -92,16 +110,18 @@ def _print_for_people(rows: list["Neighbour"], top: int) -> None:
         if row.kind == "pair":
             heading = "Pairs"
         else:
-            heading = f"{row.word!r} existed in {row.existed} of {row.runs} runs."
+            heading = (
+                f"{row.word!r} was common enough to learn in {row.existed} of {row.runs} runs."
+            )
         rows_by_heading.setdefault(heading, []).append(row)
 
     columns = ["word", "neighbour", f"in top {top}", "similarity", "low", "high", "together"]
     for heading, table_rows in rows_by_heading.items():
-        print(heading)
+        print_paragraph(heading)
         print_table([columns, *map(_table_row, table_rows)], digits=2)
         print()
     if rows:
-        print(_RANGES)
+        print_footnotes(_RUNS, _RANGES)
 
 
 def _table_row(row: "Neighbour") -> list[Any]:

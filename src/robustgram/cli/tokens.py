@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from ..options import TEXT_OPTIONS, resolve
-from .output import print_json, print_line, print_table
+from .layout import print_paragraph, print_table
+from .output import print_json
 from .parameters import CorpusFiles, Json, Quiet, with_options
 
 
@@ -16,13 +17,15 @@ def tokens(
     lines: Annotated[int, typer.Option(min=0, help="How many sample lines to show.")] = 8,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write all the tokens here."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save the whole text in this file, as tokens."
+        ),
     ] = None,
     as_json: Json = False,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Show what would be trained: sample lines, counts, and what was guessed and left out."""
+    """Check how your texts are read: see sample lines, counts, and what was left out."""
     from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 
@@ -59,9 +62,9 @@ def _print_samples(samples: list[dict[str, Any]]) -> None:
         n_not_shown = sample["length"] - len(words)
         if n_not_shown > 0:
             line += f" ... and {n_not_shown:,} more"
-        print_line(line)
+        print_paragraph(line)
     if left_out:
-        print("\nWords in brackets are left out by --min-count or --drop-top.")
+        print("\nThe words in brackets will get no vector, because of --min-count or --drop-top.")
 
 
 def _fact_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ The result has a row, a `Point`, for each traced word, each group of --by, and e
 that the traced word is measured against, sorted in that order.
 """
 
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -13,8 +14,8 @@ from ..options import resolve
 from ..runtime.errors import UsageError, counted
 from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
-    FIRM,
     INTERVALS,
+    NEIGHBOURS,
     AwayFrom,
     Cluster,
     Control,
@@ -26,10 +27,12 @@ from .analysis_flags import (
     Towards,
     Transform,
     format_p,
+    print_footnotes,
     show_notes,
     with_interval,
 )
-from .output import Output, print_line, print_table
+from .layout import print_paragraph, print_table
+from .output import Output
 from .parameters import (
     CorpusFiles,
     Csv,
@@ -46,23 +49,53 @@ if TYPE_CHECKING:
     from ..analysis.results.trace import Point
 
 _SHOWN_CARRIERS = 5  # words of an average
+_SIMILARITIES = (
+    "A similarity says how much the word is used like the word that heads the column. It goes from "
+    "−1 to 1, and near 0 the two are unrelated."
+)
+_POSITIONS = (
+    'On an axis "A vs B", a figure above 0 means that the word is used more like A, and a figure '
+    "below 0 that it is used more like B."
+)
+_STARS = (
+    "Most words move a little. A star marks a figure that lies further from the word's own average "
+    "than those of 9 in 10 similarly frequent words do from theirs."
+)
+_TRENDS = (
+    "A trend is the change from the first group to the last, along the straight line that fits "
+    "best. Its p is the share of similarly frequent words whose trend is as clear. So a p of 0.05 "
+    "or less says that the word moved more than is usual."
+)
 
 
 @with_options()
 def trace(
     corpus: CorpusFiles,
-    by: Annotated[str, typer.Option(metavar="COLUMN", help="Its values are the groups.")],
+    by: Annotated[
+        str,
+        typer.Option(
+            metavar="COLUMN",
+            help="Follow the words through the groups of this column, such as year.",
+        ),
+    ],
     words: Words = None,
     step: Step = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE|WORD...", help="Give each word's similarity to these."),
+        typer.Option(
+            metavar="FILE|WORD...",
+            help="Measure how similar each of the --words is to these words, in every group.",
+        ),
     ] = None,
     towards: Towards = None,
     away_from: AwayFrom = None,
     average: Annotated[
         bool,
-        typer.Option("--average", help="Give the words one line, which holds their mix fixed."),
+        typer.Option(
+            "--average",
+            help="Average all the --words into one line. Every group is averaged over the same mix "
+            "of words, so the line does not move merely because one of them became more common.",
+        ),
     ] = False,
     control: Control = None,
     cluster: Cluster = None,
@@ -78,14 +111,17 @@ def trace(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Follow words through periods or groups. A word may be a set: 'colour|color' or 'boil*'."""
+    """Follow words through periods or groups, and show which words they are used like.
+
+    Each group gets the word's count, its neighbours, and its similarity to any words of --against.
+    """
     from ..reports import figures
 
     output = Output(as_json, as_csv, raw)
     words_to_follow = words_or_file(words)
     resolve(options)  # a bad option is refused before the slow imports
     if words_to_follow is None:
-        raise UsageError("Name the words to follow, with --words.")
+        raise UsageError("trace needs the words to follow. Name them, as in --words welfare.")
     if plot:
         figures.check(plot)
 
@@ -113,50 +149,58 @@ def trace(
     if as_json or as_csv:
         output.show_dicts(result.to_dicts())
     else:
-        _print_for_people(result, by)
+        points = [replace(point, span=result.show_span(point.span)) for point in result]
+        _print_for_people(points, by, has_axis=bool(towards))
     if plot:
         result.plot(plot)
 
 
-def _print_for_people(points: list["Point"], by: str) -> None:
-    """Print a table for each traced word, with a row for each group, and then the notes."""
+def _print_for_people(points: list["Point"], by: str, has_axis: bool) -> None:
+    """Print the tables and trends of each traced word, and then the footnotes."""
     against = list(dict.fromkeys(point.against for point in points if point.against is not None))
     for word, points_of_word in groupby(points, lambda point: point.word):
         points_by_group = [
             list(rows) for _, rows in groupby(points_of_word, lambda point: point.group)
         ]
-        print_line(str(word))
-        headings = [by, "count", "per million", *against, "neighbours"]
-        print_table([headings, *map(_table_row, points_by_group)], digits=1)
-        n_repeats = sum(rows[0].repeats for rows in points_by_group)
+        # The counts and the neighbours are the same in every point of a group.
+        first_points = [rows[0] for rows in points_by_group]
+        print_paragraph(str(word))
+        count_rows = map(_counts_and_neighbours, first_points)
+        print_table([[by, "uses", "per million", "neighbours"], *count_rows], digits=1)
+        n_repeats = sum(point.repeats for point in first_points)
         if n_repeats:
             print(f"The counts leave out {counted(n_repeats, 'use')} in repeated text.")
-        _print_weights(points_by_group[0][0].weights)
-        _print_trends(points_by_group)
+        _print_weights(first_points[0].weights)
         print()
-    print(FIRM)
+        if against:
+            similarity_rows = [[rows[0].span, *map(_similarity, rows)] for rows in points_by_group]
+            print_table([[by, *against], *similarity_rows])
+            _print_trends(points_by_group)
+            print()
+
+    footnotes = [NEIGHBOURS]
+    if len(against) > has_axis:  # there are words beside any axis
+        footnotes.append(_SIMILARITIES)
+    if has_axis:
+        footnotes.append(_POSITIONS)
     if against:
-        print(INTERVALS)
-        print(
-            "* It is further from its own average here than about 9 in 10 words of like frequency."
-        )
+        footnotes.append(INTERVALS)
+    if any(point.usual_low is not None for point in points):
+        footnotes.append(_STARS)
+    if any(point.trend is not None for point in points):
+        footnotes.append(_TRENDS)
+    print_footnotes(*footnotes)
 
 
-def _table_row(points: list["Point"]) -> list[Any]:
-    """The cells for a word in one group, from a point for each word that it is measured against."""
-    first = points[0]  # the counts and the neighbours are the same in every point
-    remark = describe_neighbours(first.neighbours, first.firm)
-    if first.note:
-        remark += f" ({first.note})"
-    similarities = [_similarity(point) for point in points if point.against is not None]
-    return [first.span, first.count, first.rate, *similarities, remark.strip()]
+def _counts_and_neighbours(point: "Point") -> list[Any]:
+    remark = describe_neighbours(point.neighbours, point.firm)
+    if point.note:
+        remark += f" ({point.note})"
+    return [point.span, point.count, point.rate, remark.strip()]
 
 
 def _similarity(point: "Point") -> str | None:
-    """A similarity with its interval, and a star if it is outside the usual range.
-
-    That is where the similarity would lie if the word moved as 9 in 10 words of like frequency do.
-    """
+    """A similarity with its interval, and a star if few similarly frequent words move as far."""
     if point.similarity is None:
         return None
     text = f"{with_interval(point.similarity, point.low, point.high)}"
@@ -182,15 +226,25 @@ def _print_trends(points_by_group: list[list["Point"]]) -> None:
     span = f"from {first_points[0].span} to {last_points[0].span}"
     for point in first_points:
         change = with_interval(point.trend, point.trend_low, point.trend_high)
-        line = f"Trend {span}, {point.against}: {change}, p {format_p(point.trend_p)}."
+        line = f"The trend for {point.against}, {span}, is {change}"
+        line += f", with p {_equals_p(point.trend_p)}."
         if point.usual_trend is not None:
             others = "random lists" if point.weights else "words"
-            line += f" Of {others} of like frequency, 95% stay within ±{point.usual_trend:.2f}."
-        print_line(line)
+            line += (
+                f" Of {others} of similar frequency, 95% have a trend between "
+                f"-{point.usual_trend:.2f} and {point.usual_trend:.2f}."
+            )
         if point.trend_parts:
             largest = islice(point.trend_parts.items(), _SHOWN_CARRIERS)
             parts = ", ".join(f"{word} {part:+.2f}" for word, part in largest)
-            print_line(f"    The words that carry most of this trend: {parts}.")
+            line += f" These words carry most of the trend: {parts}."
+        print_paragraph(line)
+
+
+def _equals_p(p: float | None) -> str:
+    """What follows "p" in a sentence, as in "= 0.02" or "< 0.0001"."""
+    text = str(format_p(p))
+    return f"< {text[1:]}" if text.startswith("<") else f"= {text}"
 
 
 def _print_weights(weights: dict[str, float]) -> None:
@@ -198,4 +252,4 @@ def _print_weights(weights: dict[str, float]) -> None:
     if weights:
         heaviest = islice(weights.items(), _SHOWN_CARRIERS)
         shares = ", ".join(f"{word} {share:.0%}" for word, share in heaviest)
-        print_line(f"The words that weigh most in the average: {shares}.")
+        print_paragraph(f"These words weigh most in the average: {shares}.")

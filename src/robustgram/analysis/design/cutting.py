@@ -5,6 +5,7 @@ cell, `exact` has its value, and `spans` has the least and the most that it may 
 for a range such as "1850-1859", and for a date without its day. Dates are in years with a fraction.
 """
 
+import math
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -125,10 +126,26 @@ def _by_steps(column: Column, step: float) -> Groups:
     if is_whole_step and has_whole_values:  # as in "1900–1919"
         ends = [str(int(start + step - 1)) for start in starts]
         middles = np.array(starts) + (step - 1) / 2
-    else:  # as in "0.5 to under 1"
-        ends = [f"under {column.show(start + step)}" for start in starts]
-        middles = np.array(starts) + step / 2
-    return replace(groups, names=names, ends=ends, middles=middles)
+        groups = replace(groups, names=names, ends=ends, middles=middles)
+        return replace(groups, true_spans=_true_spans(column, groups))
+    ends = [f"under {column.show(start + step)}" for start in starts]  # as in "0.5 to under 1"
+    return replace(groups, names=names, ends=ends, middles=np.array(starts) + step / 2)
+
+
+def _true_spans(column: Column, groups: Groups) -> dict[str, str]:
+    """The spans that have the first or the last of the `groups`, cut to the documents' values."""
+    values = column.spans[np.unique(column.codes[groups.codes != LEFT_OUT])]
+    if not len(values):
+        return {}
+    lowest = max(int(groups.names[0]), math.floor(values.min()))
+    highest = min(int(groups.ends[-1]), math.floor(values.max()))
+    narrowed = replace(
+        groups, names=[lowest, *groups.names[1:]], ends=[*groups.ends[:-1], str(highest)]
+    )
+    last = len(groups) - 1
+    outer_spans = [(0, group) for group in range(len(groups))]
+    outer_spans += [(group, last) for group in range(len(groups))]
+    return {groups.span(*span): narrowed.span(*span) for span in outer_spans}
 
 
 class _Period(NamedTuple):

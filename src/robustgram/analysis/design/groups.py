@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -29,6 +29,8 @@ class Groups:
     column_name: str = ""
     # (n_documents,): each document's value in that column, or the start of its range of values
     document_values: Doubles | None = None
+    # What each `span` at an end really covers, such as "1790–1799" for "1780–1799"
+    true_spans: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def named(cls, names: Sequence[str], codes: Longs) -> Self:

@@ -97,7 +97,9 @@ def concordance(
 
     origins = study.corpus.origins
     files = origins.files.codes[documents] if origins else documents
-    return Passages(passages, totals, files=len(np.unique(files)))
+    result = Passages(passages, totals, files=len(np.unique(files)))
+    result.true_spans = groups.true_spans
+    return result
 
 
 @dataclass(frozen=True)

@@ -35,12 +35,18 @@ class Result(Rows[_Row]):
     question: Question | None
     warnings: list[str]
     notes: list[str]
+    true_spans: dict[str, str]  # such as "1790–1799" for the span "1780–1799"
 
     def __init__(self, rows: Iterable[_Row] = ()) -> None:
         super().__init__(rows)
         self.question = None
         self.warnings = []
         self.notes = []
+        self.true_spans = {}
+
+    def show_span(self, span: str) -> str:
+        """A period for people, without the years before the first text or after the last."""
+        return self.true_spans.get(span, span)
 
 
 def answers_question(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:

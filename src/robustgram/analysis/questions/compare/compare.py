@@ -176,6 +176,7 @@ def compare_in(
         least_p=least_p,
     )
     comparison.notes = list(group_design.notes)
+    comparison.true_spans = groups.true_spans
     return comparison
 
 

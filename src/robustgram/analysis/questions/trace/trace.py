@@ -132,6 +132,7 @@ def trace(
     _warn_of_empty_traces(points)
     middles = tracer.groups.middles
     result = Trace(points, by, None if middles is None else middles.tolist(), drift)
+    result.true_spans = tracer.groups.true_spans
     result.notes = group_design.notes_for_describing()
     if any(point.trend is not None and point.usual_trend is None for point in points):
         result.notes.append(
