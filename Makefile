@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test quick lint keywords claims benchmark gpu arm site
+.PHONY: demo test quick lint keywords manual claims benchmark gpu arm site
 
 demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
@@ -15,6 +15,9 @@ quick: $(VENV)/dev.installed
 
 keywords: $(VENV)/dev.installed
 	$(BIN)/python tools/write_keywords.py
+
+manual: $(VENV)/dev.installed
+	$(BIN)/python tools/write_manual.py $(ARGS)
 
 claims: $(VENV)/dev.installed
 	$(BIN)/python -m pytest -q --import-mode=prepend benchmarks/claims.py

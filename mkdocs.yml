@@ -9,38 +9,58 @@ validation:
   anchors: warn
 nav:
   - Home: index.md
+  - Contents: contents.md
   - Start:
-      - concepts.md
       - tutorial.md
+      - concepts.md
+      - glossary.md
       - Notebook: notebook.ipynb
   - Guides:
-      - guides/history.md
-      - guides/social-science.md
+      - guides/your-texts.md
+      - guides/word-over-time.md
+      - guides/changed-words.md
+      - guides/groups.md
+      - guides/several-columns.md
+      - guides/axis.md
+      - guides/senses.md
+      - guides/passages.md
+      - guides/neighbours.md
+      - guides/sharing.md
       - guides/small-language.md
       - guides/events.md
-      - gensim.md
-  - Manual:
-      - commands.md
-      - corpora.md
-      - studies.md
-      - trust.md
-      - senses.md
-      - report.md
-      - python.md
-      - sequences.md
-      - formats.md
-      - scale.md
-      - gpu.md
+      - guides/gensim.md
   - Reference:
-      - reference/python.md
       - reference/commands.md
+      - reference/questions.md
+      - reference/trace.md
+      - reference/compare.md
+      - reference/regress.md
+      - reference/senses.md
+      - reference/concordance.md
+      - reference/stability.md
+      - reference/axis.md
+      - reference/corpus.md
+      - reference/text-formats.md
+      - reference/tables.md
+      - reference/words.md
+      - reference/studies.md
+      - reference/page.md
+      - reference/formats.md
+      - reference/python.md
+      - reference/embedders.md
+      - reference/sequences.md
+      - reference/scale.md
+      - reference/gpu.md
+      - reference/all-flags.md
       - reference/options.md
+      - reference/all-functions.md
       - CHANGELOG.md
-  - Evidence:
-      - methods.md
-      - regression.md
-      - calibration.md
-      - defaults.md
-      - benchmarks.md
-      - paper.md
-      - development.md
+  - Methods:
+      - methods/regression.md
+      - methods/calibration.md
+      - methods/training.md
+      - methods/defaults.md
+      - methods/benchmarks.md
+      - methods/paper.md
+      - methods/references.md
+  - Development: development.md

@@ -124,9 +124,9 @@ def test_the_guides_name_real_flags(page):
 def test_the_reference_has_every_name_command_and_option():
     pages = runpy.run_path(ROOT / "tools/site_pages.py")["pages"]()
     for name in set(robustgram.__all__) - {"__version__"}:
-        assert f"\n## {name}\n" in pages["reference/python.md"]
-    assert "### Model.most_similar\n" in pages["reference/python.md"]
-    assert all(f"\n## {name}\n" in pages["reference/commands.md"] for name in COMMANDS)
+        assert f"\n## {name}\n" in pages["reference/all-functions.md"]
+    assert "### Model.most_similar\n" in pages["reference/all-functions.md"]
+    assert all(f"\n## {name}\n" in pages["reference/all-flags.md"] for name in COMMANDS)
     assert all(f"`{flag(name)}`" in pages["reference/options.md"] for name in OPTIONS)
 
 

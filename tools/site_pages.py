@@ -55,8 +55,8 @@ def pages():
         "index.md": (ROOT / "README.md").read_text("utf-8").replace("](docs/", "]("),
         "CHANGELOG.md": (ROOT / "CHANGELOG.md").read_text("utf-8"),
         "CITATION.cff": (ROOT / "CITATION.cff").read_text("utf-8"),
-        "reference/python.md": _join_blocks(_python_reference()),
-        "reference/commands.md": _join_blocks(_command_reference()),
+        "reference/all-functions.md": _join_blocks(_python_reference()),
+        "reference/all-flags.md": _join_blocks(_command_reference()),
         "reference/options.md": _join_blocks(_option_reference()),
     }
 
@@ -68,7 +68,7 @@ def _join_blocks(blocks):
 
 def _python_reference():
     """The blocks that describe each public function and class."""
-    yield "# Python reference"
+    yield "# Every function and class"
     for name in robustgram.__all__:
         if name.startswith("_"):
             continue
@@ -148,7 +148,7 @@ def _table_of_fields(result_class):
 
 def _command_reference():
     """The blocks that describe each command. The options that commands share are only linked."""
-    yield "# Command reference"
+    yield "# Every command's flags"
     for name, command in sorted(typer.main.get_command(app).commands.items()):
         option_names = []
         rows = []

@@ -7,7 +7,7 @@ the guides can use the study that the tutorial makes. A comment before a `text` 
 block is:
 
     <!-- output -->              what the `sh` block above it printed
-    <!-- output: N-M N-M -->     only these lines of that, counted from 1
+    <!-- output: 2 3 -->         only these paragraphs of that, counted from 1
     <!-- file: NAME -->          a file that the reader is to write, and that later commands read
 
 A figure that a command draws replaces the picture of the same name in docs/figures.
@@ -27,7 +27,7 @@ PAGES = [DOCS / "tutorial.md", *sorted(DOCS.glob("guides/*.md"))]
 
 # A fenced block, with the comment on the line before it if there is one.
 BLOCK = re.compile(
-    r"^(?:<!-- (?P<role>output|file):? ?(?P<detail>.*?) -->\n)?"
+    r"^(?:<!-- (?P<role>output|file)(?:: (?P<detail>[^\n]*))? -->\n)?"
     r"```(?P<language>\w+)\n(?P<body>.*?)^```$",
     re.MULTILINE | re.DOTALL,
 )
@@ -61,22 +61,12 @@ def with_real_output(page_text, folder, run):
     return BLOCK.sub(handle, page_text)
 
 
-def _excerpt(printed, ranges):
-    """The lines in `ranges`, such as "1-5 9-12", with "..." for those that are left out."""
-    lines = FOOTNOTES.sub("", printed).strip("\n").split("\n")
-    if not ranges:
-        return "\n".join(lines)
-    kept_lines = []
-    n_passed = 0
-    for line_range in ranges.split():
-        first, last = map(int, line_range.split("-"))
-        if first > n_passed + 1:
-            kept_lines.append("...")
-        kept_lines += lines[first - 1 : last]
-        n_passed = last
-    if n_passed < len(lines):
-        kept_lines.append("...")
-    return "\n".join(kept_lines)
+def _excerpt(printed, numbers):
+    """The paragraphs with these `numbers`, such as "2 3", or all if `numbers` is None."""
+    paragraphs = FOOTNOTES.sub("", printed).strip("\n").split("\n\n")
+    if numbers:
+        paragraphs = [paragraphs[int(number) - 1] for number in numbers.split()]
+    return "\n\n".join(paragraphs)
 
 
 def _run_command(arguments, folder):
