@@ -108,7 +108,7 @@ def test_text_as_it_is_found(load, content):
 @pytest.mark.parametrize("end", [b"", b"\n"])
 def test_binary_records_with_cut_characters(load, end):
     records = b"caf\xc3 " + floats(1, 2) + end + "né ".encode() + floats(3, 4) + end
-    with pytest.warns(RobustgramWarning, match="half a character.*'caf'"):
+    with pytest.warns(RobustgramWarning, match="an incomplete character.*'caf'"):
         assert load(b"2 2\n" + records) == {"caf": [1, 2], "né": [3, 4]}
 
 

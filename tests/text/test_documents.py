@@ -114,20 +114,25 @@ def test_every_kind_of_table(lines, tmp_path, suffix):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("t.csv", "a,b\nx,y\n", {}, "--column, from 'a', 'b'"),
+        ("t.csv", "a,b\nx,y\n", {}, "--column. The columns are 'a', 'b'"),
         ("t.csv", "a,b\nx,y\n", {"column": "c"}, "no column named 'c'.*'a', 'b'"),
         ("t.csv", "text,text\nx,y\n", {"column": "text"}, "several columns"),
         ("t.csv", "The king spoke\nand left\n", {}, "no header"),
         ("t.csv", "id,text\n1,a\n2,b\n3,c, d\n", {}, "line 4: found 3 cells under 2"),
-        ("t.csv", 'id,text\n1,"open\n2,b\n', {}, "line 2: unexpected end"),
+        (
+            "t.csv",
+            'id,text\n1,"open\n2,b\n',
+            {},
+            "line 2: the table cannot be read here .unexpected end",
+        ),
         ("t.csv", "id,text\n1,a\n", {"where": "id=2"}, "No document matches.*id has '1'"),
         ("t.csv", "", {}, "is empty"),
-        ("t.jsonl", '{"text": "a"}\n{"text": \n', {}, "line 2.*no JSON object"),
+        ("t.jsonl", '{"text": "a"}\n{"text": \n', {}, "line 2.*not a JSON object"),
         ("t.jsonl", '{"text": [{"a": 1}]}\n', {}, "row 1: the list holds"),
         ("t.jsonl", '{"text": ["a"]}\n{"text": "a"}', {}, "row 2.*both texts and lists"),
         ("t.jsonl", '{"text": "a"}\n{"text": ["a"]}', {}, "row 2.*both texts and lists"),
-        ("t.xlsx", "text", {}, "no readable spreadsheet"),
-        ("t.parquet", "text", {}, "no readable Parquet"),
+        ("t.xlsx", "text", {}, "cannot be read as a spreadsheet"),
+        ("t.parquet", "text", {}, "cannot be read as a Parquet file"),
         ("t.txt", "a b", {"where": "year=1"}, "--metadata"),
         ("t.txt", "a b", {"where": "year"}, "COLUMN=VALUE"),
     ],
@@ -223,7 +228,7 @@ def test_hard_wrapping_gets_a_notice(lines, put):
     words = ["king", "of", "parliament", "the", "spoke."]
     prose = [" ".join(draw.choices(words, [4, 4, 4, 4, 1], k=200)) for _ in range(9)]
     path = put("book.txt", "\n\n".join(textwrap.fill(paragraph, 70) for paragraph in prose))
-    with pytest.warns(RobustgramWarning, match="about 70 columns.*--unit paragraph"):
+    with pytest.warns(RobustgramWarning, match="about 70 characters.*--unit paragraph"):
         lines(path)
     assert lines(path, unit="paragraph") == lines(put("flowing.txt", "\n".join(prose)))
 

@@ -324,7 +324,9 @@ def test_a_multiword_token_is_left_out_wherever_the_id_stands(lines, put):
 
 def test_an_empty_list_of_columns_declares_nothing(lines, put):
     assert lines(put("a.conllu", "# global.columns =\n" + treebank(["old mill"]))) == ["old mill"]
-    with pytest.raises(RobustgramError, match=r"b\.conllu, line 3: found 2 fields.*Mend it"):
+    with pytest.raises(
+        RobustgramError, match=r"b\.conllu, line 3: found 2 fields.*Correct the file"
+    ):
         lines(put("b.conllu", "# global.columns =\n# text = mill\n1\tmill\n"))
     vertical = "<!-- #vrt positional-attributes: -->\nold\tJJ\nmill\tNN\n"
     assert lines(put("a.vrt", vertical)) == ["old mill"]
@@ -434,7 +436,7 @@ def test_json_with_very_deep_lists_in_its_metadata(lines, put):
 
 def test_a_header_that_may_be_a_row_is_asked_about(lines, put):
     path = put("t.csv", "ann,red\nbo,green\ncy,blue\n")
-    with pytest.raises(RobustgramError, match="--header 1, or --header none"):
+    with pytest.raises(RobustgramError, match="--header 1 if these are the names .* --header none"):
         lines(path, column="2")
     assert lines(path, column="2", header="none") == ["red", "green", "blue"]
     assert lines(path, column="2", header=2) == ["blue"]
@@ -466,7 +468,7 @@ def test_merged_cells_and_sheets(lines, tmp_path):
     for row in (["text"], ["four"]):
         (book["More"] if "More" in book else book.create_sheet("More")).append(row)
     book.save(path := tmp_path / "t.xlsx")
-    with pytest.warns(RobustgramWarning, match="not 'More'. --sheet"):
+    with pytest.warns(RobustgramWarning, match="not 'More'. To read another .* --sheet"):
         assert lines(path, where="author=eve") == ["one", "two"]
     assert lines(path, sheet="more") == ["four"]
 
@@ -562,7 +564,9 @@ def test_a_spreadsheet_that_calamine_fails_on_is_named(lines, put, monkeypatch, 
             raise kind("cut short")
 
     monkeypatch.setattr(python_calamine, "CalamineWorkbook", Workbook)
-    with pytest.raises(RobustgramError, match=r"a\.xls is no .*\(cut short\)\. Save it again"):
+    with pytest.raises(
+        RobustgramError, match=r"a\.xls cannot be read .*\(cut short\)\. Save it again"
+    ):
         lines(put("a.xls", b"\xd0\xcf\x11\xe0"))
 
 

@@ -46,7 +46,7 @@ def test_words_that_look_like_a_header_or_a_row_number_stay(file):
 
 @pytest.mark.parametrize("text", ["noun,kind,mean\na,b,1\nc,d,2\n", "sku,mean\n7,0.5\n8,0.1\n"])
 def test_a_table_with_no_clear_column_asks_which(file, text):
-    with pytest.raises(RobustgramError, match=r"list.csv is a table.*Which column"):
+    with pytest.raises(RobustgramError, match=r"list.csv is a table.*unclear which column"):
         read_words(file(text))
 
 

@@ -33,7 +33,10 @@ def with_phrases(corpus: Corpus, options: Options, discover: bool) -> Corpus:
     With `discover`, the phrases are first found in the corpus itself.
     """
     if corpus.keys and not isinstance(corpus.keys[0], str):
-        raise UsageError("--phrases needs words, and the tokens are integers. Leave it out.")
+        raise UsageError(
+            "--phrases joins words into phrases, but the tokens of this corpus are integers. Leave "
+            "out --phrases."
+        )
     if discover:
         word_rules = replace(corpus.word_rules, phrases=phrases.discover(corpus, options.min_count))
         corpus = replace(corpus, word_rules=word_rules)

@@ -173,7 +173,7 @@ def by_window(corpus: Corpus, options: Options, progress: Progress, cost: int = 
     def check_memory(n_pairs: int) -> None:
         memory.require(
             n_pairs * (_BYTES_PER_PAIR + cost),
-            f"Counting about {counted(n_pairs, 'distinct pair')} in {corpus.name}",
+            f"Counting about {counted(n_pairs, 'distinct pair')} of words in {corpus.name}",
             "Lower --window, or raise --min-count.",
         )
 

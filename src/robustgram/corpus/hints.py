@@ -51,8 +51,9 @@ def _warn_of_wrapped_lines(name: str, file_sample: str) -> None:
     width = layout.wrapped_at(file_sample)
     if width:
         warn(
-            f"The lines of {name} look wrapped at about {width} columns, and windows stop "
-            "at the end of a line. Use --unit paragraph to keep the pairs that span two."
+            f"The lines of {name} look wrapped at about {width} characters, so they break in the "
+            "middle of sentences. A word's context stops at the end of its line, so some context "
+            "is lost. Give --unit paragraph to read the lines of each paragraph together."
         )
 
 
@@ -61,9 +62,9 @@ def _warn_of_unspaced_script(name: str, words: Sequence[str]) -> None:
     clause = layout.unsegmented(words)
     if clause:
         warn(
-            f"Much of {name} is in a script without spaces, such as Chinese, Japanese or "
-            f"Thai, so whole clauses like {clause[:20]!r} are taken for words. Use --segment, "
-            "or a tokenizer of your own."
+            f"Much of {name} is in a script without spaces, such as Chinese, Japanese or Thai, so "
+            f"a whole clause like {clause[:20]!r} is read as one word. Give --segment to split the "
+            "clauses into words, or use a tokenizer of your own in Python."
         )
 
 
@@ -82,16 +83,18 @@ def _warn_of_twin_letters(name: str, words: Sequence[str]) -> None:
             example = twins[0]
             warn(
                 f"{name} has words such as {example!r} and {example.translate(to_usual)!r}, which "
-                "look alike but are typed with different letters, and so count as two. If the text "
-                f"is {language.title()}, give --letters {language} to count them as one."
+                "look alike but are typed with different letters, and so count as two different "
+                f"words. If the text is {language.title()}, give --letters {language} to count "
+                "them as one."
             )
 
 
 def _warn_of_links(name: str, sample: str, n_words: int) -> None:
     if count_links(sample) > max(1, n_words / _WORDS_PER_LINK):
         warn(
-            f"{name} is full of links, whose parts are taken for words. "
-            "--links drop leaves them out."
+            f"{name} has many links to web pages. Their parts, such as 'www' and 'com', are read "
+            "as words, and become the context of real words. Give --links drop to leave the links "
+            "out."
         )
 
 
@@ -101,8 +104,9 @@ def _warn_of_elisions(name: str, sample: str, n_words: int) -> None:
     n_apostrophes = sample.count("'") + sample.count("’")
     if n_apostrophes > threshold and len(ELISION.findall(sample)) > threshold:
         warn(
-            f"Elision is common in {name}, and forms like l'eau, d'eau and eau are different "
-            "words. --elisions split or drop makes them one."
+            f"Elision is common in {name}: forms like l'eau, d'eau and eau count as three "
+            "different words, so a question about eau misses many of its uses. Give --elisions "
+            "split to make l' a word of its own, or --elisions drop to leave it out."
         )
 
 
@@ -111,4 +115,8 @@ def _warn_of_turkish(name: str, sample: str, n_words: int) -> None:
     has_many_dotless = sample.count("ı") > n_words / _WORDS_PER_DOTLESS_I
     has_turkish_consonant = "ş" in sample or "ğ" in sample
     if has_many_dotless and has_turkish_consonant and "I" in sample:
-        warn(f"{name} looks Turkish, where I is the capital of ı and not of i. Give --turkish.")
+        warn(
+            f"{name} looks Turkish, where I is the capital of ı and not of i. A word with a "
+            "capital I is therefore misspelt when it is put in lower case, and counts as another "
+            "word. Give --turkish to follow the Turkish rule."
+        )

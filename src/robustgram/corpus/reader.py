@@ -117,7 +117,9 @@ class Reader:
             return
         for name in names:
             if getattr(self.options, name) != OPTIONS[name].default:
-                raise UsageError(f"{flag(name)} does not apply: {reason}. Leave it out.")
+                raise UsageError(
+                    f"{flag(name)} does not apply here, because {reason}. Leave out {flag(name)}."
+                )
 
     def _open_items(self) -> Iterable[Any]:
         """The items to read: a list for a frame or for paths, and else the user's own iterator."""
@@ -129,7 +131,10 @@ class Reader:
             return self._find_files(list(self._items))
         flag_for_column = next(iter(self.extras.columns.values()), "")
         if flag_for_column:
-            raise UsageError(f"{flag_for_column} needs a table, or files with --metadata.")
+            raise UsageError(
+                f"{flag_for_column} needs a table, or files with --metadata, because it names a "
+                "column. This corpus has no columns."
+            )
         self._refuse_options(("column", "where", *_FILE_OPTIONS), "the corpus is not made of files")
         return self._items
 
@@ -175,7 +180,7 @@ class Reader:
 
     def _read_token_lists(self, documents: Iterable[Iterable[Iterable[Any]]]) -> Stream:
         """Read documents that have a token list for each line. Only stop words are taken out."""
-        reason = "token lists and events are taken as they are"
+        reason = "lists of tokens and tables of events are already split into tokens"
         self._refuse_options([*WORD_OPTIONS, "unit", "links"], reason)
         if not self.inherited:
             rules = WordRules(phrases=self.word_rules.phrases)  # rules without a tokenizer
@@ -258,7 +263,10 @@ class Reader:
         self._refuse_options(WORD_OPTIONS, "the tokenizer is your own")
         assert self.word_rules.function
         if self.options.unit == "sentence":
-            raise UsageError("--unit sentence needs a built-in tokenizer. Choose another unit.")
+            raise UsageError(
+                "--unit sentence needs a built-in tokenizer, which finds the ends of sentences. "
+                "With a tokenizer of your own, give --unit line or --unit paragraph."
+            )
         for line in lines_of(blocks):
             if not line.strip():
                 yield None
@@ -266,7 +274,8 @@ class Reader:
             tokens = self.word_rules.function(line.rstrip("\n"))
             if not is_ordered_collection(tokens):
                 raise UsageError(
-                    f"The tokenizer gave {repr(tokens)[:60]}. Return a list of tokens."
+                    f"Your tokenizer function returned {repr(tokens)[:60]}. Return a list of "
+                    "tokens from it, such as ['the', 'cat']."
                 )
             yield tokens
 
@@ -276,14 +285,16 @@ class Reader:
         if blank_files and stream.keys:
             warn(
                 f"Found no text in {counted(len(blank_files), 'file')}: "
-                f"{list_some(blank_files, width=1000)}."
+                f"{list_some(blank_files, width=1000)}. Such files add nothing to the result. If "
+                "they should have text, open them and check."
             )
         if stream.too_long:
             example = stream.too_long[0][:30]
             warn(
-                f"Left out {counted(len(stream.too_long), 'word')} of over "
-                f"{streams.LONGEST_WORD:,} characters in {self.name}, such as "
-                f"{list_some([example])}."
+                f"{self.name} has {counted(len(stream.too_long), 'word')} of over "
+                f"{streams.LONGEST_WORD:,} characters, such as {list_some([example])}. Words of "
+                "that length are left out. If they are real text, check whether the spaces have "
+                "been lost."
             )
         if not self.inherited and self.word_rules.name in ("unicode", "whitespace"):
             words: Any = [*stream.too_long, *stream.keys]
@@ -323,7 +334,8 @@ def _take_until_content(documents: Iterator[Document]) -> list[Document]:
 
 def _mixed_kinds_error(document: Document) -> RobustgramError:
     return RobustgramError(
-        f"{document.name}: the corpus has both texts and lists of tokens. Make them all one kind."
+        f"{document.name}: the corpus has both texts and lists of tokens, which cannot be read "
+        "together. Make every document a text, or every document a list."
     )
 
 
@@ -337,8 +349,8 @@ def _token_lines(document: Document) -> list[list[Any]]:
     for token in chain.from_iterable(lines):
         if not isinstance(token, str | int):
             raise RobustgramError(
-                f"{document.name}: the list holds {repr(token)[:40]}, which is no token. "
-                "Choose another column, or give lists of words."
+                f"{document.name}: the list holds {repr(token)[:40]}, but a token must be a word "
+                "or an integer. Choose another column, or give lists of words."
             )
     return lines
 

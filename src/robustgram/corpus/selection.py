@@ -17,7 +17,10 @@ from .encoded import Corpus
 def column(corpus: Corpus, name: str, flag: str) -> Cells:
     """The documents' cells in the column `name`, which `flag` asks for."""
     if not corpus.origins:
-        raise UsageError(f"{corpus.name} has no columns for {flag}. Give its texts.")
+        raise UsageError(
+            f"{corpus.name} does not keep the columns of its documents, which {flag} needs. Give "
+            "the original texts instead."
+        )
     return corpus.origins.column(name, flag, corpus.name)
 
 
@@ -76,7 +79,10 @@ def apply_where(corpus: Corpus, options: Options) -> Corpus:
         return corpus
     documents = np.flatnonzero(is_picked)
     if not np.diff(corpus.documents)[documents].any():
-        raise RobustgramError(f"The documents of {corpus.name} that --where picks have no words.")
+        raise RobustgramError(
+            f"The documents of {corpus.name} that --where picks have no words, so there is nothing "
+            "to analyse. Check the condition, or make it wider."
+        )
     subset = corpus.select_documents(documents)
     spool.release(corpus.ids)
     if len(documents) == 1:

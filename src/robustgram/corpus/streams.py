@@ -129,8 +129,8 @@ def without_words(stream: Stream, words: Collection[str]) -> Stream:
 def not_unicode_error(subject: str, error: UnicodeEncodeError) -> UsageError:
     """The error for a string that cannot be written in UTF-8, since it holds a lone surrogate."""
     return UsageError(
-        f"{subject} holds {error.object[error.start]!r}, which is no character. "
-        "Decode its source again with the right encoding."
+        f"{subject} holds {error.object[error.start]!r}, which is not a valid character. The text "
+        "was probably read in the wrong encoding. Read it from its file again, with the right one."
     )
 
 

@@ -16,14 +16,14 @@ def require_pairs(corpus: Corpus) -> None:
     n_stray_pairs = n_lines // _LINES_PER_STRAY_PAIR if is_tokenised_text else 0
     if n_pairs <= n_stray_pairs:
         raise RobustgramError(
-            f"There are {'hardly any' if n_pairs else 'no'} pairs to learn from: "
+            f"There are {'hardly any' if n_pairs else 'no'} pairs of words to learn from: "
             f"{'hardly a' if n_pairs else 'no'} line of {corpus.name} has two words of the "
-            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(n_lines, 'line')}). "
-            "Windows stop at the end of a line, so give --unit paragraph, put a sentence or "
-            "sequence on each line, or lower --min-count."
+            f"vocabulary ({counted(len(corpus.keys), 'word')} on {counted(n_lines, 'line')}). A "
+            "word is learnt from its context, which stops at the end of a line. Give --unit "
+            "paragraph, put a sentence or sequence on each line, or lower --min-count."
         )
     if len(corpus.keys) < 2:
         raise RobustgramError(
-            f"There are no pairs to learn from: the vocabulary of {corpus.name} is the one word "
-            f"{corpus.keys[0]!r}. Lower --min-count, or add text."
+            f"There are no pairs of words to learn from: the vocabulary of {corpus.name} is the "
+            f"one word {corpus.keys[0]!r}. Lower --min-count to keep rarer words, or add text."
         )

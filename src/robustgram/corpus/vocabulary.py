@@ -118,13 +118,18 @@ class Vocabulary:
         """A sentence for the user about why a key may be missing."""
         word_id = self.find(key)
         if word_id is not None and self._has_zero_vector(word_id):
-            return "Its vector is all zeros, which stands for a word that was too rare to learn."
+            return (
+                "The word's vector is all zeros, which means that the word was too rare to learn."
+            )
         if isinstance(key, str) != isinstance(self.keys[0], str):
-            return f"This model's keys are like {self.keys[0]!r}."
+            return f"This model's keys are like {self.keys[0]!r}, so give a key of that type."
         suggestions = self._near_spellings(key) if isinstance(key, str) else []
         if suggestions:
             return f"Did you mean {', '.join(map(repr, suggestions))}?"
-        return "It was not in the corpus, or too rare to be kept."
+        return (
+            "The word was not in the corpus, or was too rare to be kept. Check its spelling, or "
+            "train with a lower --min-count."
+        )
 
     def _near_spellings(self, word: str) -> list[str]:
         """The few keys that a misspelt word most likely stands for, the likeliest first."""

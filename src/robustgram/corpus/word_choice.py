@@ -25,20 +25,23 @@ def choose_words(counts: Longs, options: Options, name: str) -> Longs:
     `counts` (n_words,) are the words' counts in the corpus that messages call `name`.
     """
     if not counts.any():
-        raise RobustgramError(f"Found no words in {name}: it is empty, or holds only punctuation.")
+        raise RobustgramError(
+            f"Found no words in {name}: it is empty, or holds only punctuation. Check that you "
+            "named the right file or folder."
+        )
     n_frequent = int(np.count_nonzero(counts >= options.min_count))
     if not n_frequent:
         raise RobustgramError(
             f"The vocabulary is empty: {name} has {counted(counts.sum(), 'token')} of "
-            f"{counted(len(counts), 'word')}, and the most frequent occurs "
-            f"{counted(counts.max(), 'time')}. "
-            f"Lower --min-count from {options.min_count}, or add text."
+            f"{counted(len(counts), 'word')}, and even the most frequent word occurs only "
+            f"{counted(counts.max(), 'time')}, which is too rare to be learnt. Lower --min-count "
+            f"from {options.min_count}, or add text."
         )
     if options.drop_top >= n_frequent:
         raise RobustgramError(
-            f"The vocabulary is empty: {name} has {counted(n_frequent, 'word')} at "
-            f"--min-count {options.min_count}, and --drop-top {options.drop_top} removes them "
-            "all. Lower either."
+            f"The vocabulary is empty: {name} has {counted(n_frequent, 'word')} frequent enough "
+            f"for --min-count {options.min_count}, and --drop-top {options.drop_top} removes them "
+            "all. Lower --min-count or --drop-top."
         )
     by_frequency = np.argsort(-counts, kind="stable")
     return by_frequency[options.drop_top : n_frequent]

@@ -35,7 +35,8 @@ def _explaining_errors(path: Path) -> Iterator[None]:
         raise unreadable(path, error) from None
     except tensor_file.DAMAGE_ERRORS:
         raise RobustgramError(
-            f"{path} is not a whole checkpoint. Remove or rename it, and start afresh."
+            f"{path} is not a whole checkpoint, so training cannot resume from it. Remove or "
+            "rename the file, and train again from the start."
         ) from None
 
 

@@ -31,7 +31,9 @@ _protected_inputs: ContextVar[Sequence[Path]] = ContextVar("inputs", default=())
 
 
 def _unwritable(path: Path, cause: object) -> RobustgramError:
-    return RobustgramError(f"Cannot write {path}: {cause}. Choose another place, or put it right.")
+    return RobustgramError(
+        f"Cannot write {path}: {cause}. Put that right, or choose another place for the file."
+    )
 
 
 def _real_path(path: Path) -> Path:
@@ -63,7 +65,8 @@ def require_distinct(outputs: Mapping[str, Path]) -> None:
         file = os.path.normcase(os.path.realpath(path))
         if file in flag_by_file:
             raise UsageError(
-                f"{flag_by_file[file]} and {flag} both name {path}. Give each its own file."
+                f"{flag_by_file[file]} and {flag} both name {path}, so one output would replace "
+                "the other. Give each option its own file."
             )
         flag_by_file[file] = flag
 
@@ -86,16 +89,24 @@ def _is_within(path: Path, inputs: Sequence[Path]) -> bool:
 def _require_no_loss(path: Path, kind: Kind, inputs: Sequence[Path]) -> None:
     """Refuse to replace an existing file, unless it is an earlier output of this kind."""
     if any(source.exists() and path.samefile(source) for source in inputs):
-        raise RobustgramError(f"{path} is an input, and would be lost. Name another file.")
+        raise RobustgramError(
+            f"{path} is an input of this command, and would be lost if the output were written "
+            "over it. Name another file for the output."
+        )
     # If the path is a link, either the link or the file that it leads to may be among the texts.
     in_corpus = _is_within(_real_path(path), inputs) or _is_within(path.parent.resolve(), inputs)
     # A stamped file is plain text or a table. If it lies in the corpus's folder, it may by now be
     # one of the corpus's texts, although we wrote it.
     if in_corpus and kind.is_stamped:
-        raise RobustgramError(f"{path} is in the corpus, and would be lost. Name another file.")
+        raise RobustgramError(
+            f"{path} is in the corpus, and would be lost if the output were written over it. Name "
+            "another file for the output."
+        )
     if not _is_replaceable(path, kind):
         raise RobustgramError(
-            f"{path} is not {kind.name}, and would be lost. Name another file, or remove that one."
+            f"{path} already exists and is not {kind.name}. Its contents would be lost if the "
+            "output were written over it. Name another file for the output, or remove this file "
+            "first."
         )
 
 
@@ -103,8 +114,8 @@ def _warn_if_among_texts(path: Path) -> None:
     in_corpus = _is_within(path.parent.resolve(), _protected_inputs.get())
     if in_corpus and content_suffix(path) in _TEXT_SUFFIXES:
         warn(
-            f"{path} lies among the texts, and would be read as one of them next time. "
-            "Move it to another folder."
+            f"{path} lies among the texts of the corpus, so the next command would read it as one "
+            "of them. Move the file to another folder."
         )
 
 
@@ -179,7 +190,10 @@ def compressing(draft: Path) -> Iterator[IO[bytes]]:
 def writing(path: Path, kind: Kind) -> Iterator[IO[bytes]]:
     """Like `replacing`, but give an open file, which compresses if the suffix asks for that."""
     if path.suffix.lower() == ".zip":
-        raise UsageError(f"{path} would not be compressed. End its name in .gz, .bz2 or .xz.")
+        raise UsageError(
+            f"{path} would not be compressed, because robustgram does not write zip files. End the "
+            "name in .gz, .bz2 or .xz."
+        )
     with replacing(path, kind) as draft, compressing(draft) as file:
         yield file
 

@@ -45,13 +45,15 @@ def writable_words(
     for key, word in changes:
         if occurrences[word] > 1:
             raise RobustgramError(
-                f"Cannot write {path}: the format cannot hold {key!r}, and {word!r} is another "
-                "word already. Rename one of them in the corpus."
+                f"Cannot write {path}: the format cannot hold the word {key!r}, which would be "
+                f"written as {word!r}, but that is another word already. Rename one of the two "
+                "words in the corpus."
             )
     _, example = changes[0]
     warn(
-        f"{path} cannot hold white space in a word, so underscores stand for it in "
-        f"{counted(len(changes), 'word')}, such as {example!r}."
+        f"The format of {path} cannot hold white space in a word, so underscores stand for it in "
+        f"{counted(len(changes), 'word')}, such as {example!r}. Use the underscores when you look "
+        "those words up in the file."
     )
     return words
 
@@ -121,7 +123,7 @@ def write(
     if format not in FORMATS:
         raise UsageError(f"--format must be one of {', '.join(FORMATS)}, not {format!r}.")
     if raw and format != "csv":
-        raise UsageError("--raw goes with --format csv.")
+        raise UsageError("--raw applies only to CSV files. Give --format csv, or leave out --raw.")
     if format == "model2vec":
         model2vec.write(path, keys, vectors, word_rules)
     elif format == "csv":

@@ -108,7 +108,8 @@ def _read_matrix(entry: Entry, file: IO[bytes], header: _Header) -> Floats:
     """The input matrix (n_words + n_buckets, dim): the words' rows, and then the n-grams'."""
     if header.n_pruned > 0 or _unpack(file, _IS_QUANTISED_LAYOUT)[0]:
         raise RobustgramError(
-            f"{entry.name} is a quantised fastText model. Give the .bin file that it was made from."
+            f"{entry.name} is a quantised (compressed) fastText model, which robustgram cannot "
+            "read. Give the .bin file that it was made from."
         )
     n_rows = header.n_words + header.n_buckets
     n_bytes = _FLOAT_BYTES * n_rows * header.dim

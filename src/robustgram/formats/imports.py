@@ -57,7 +57,10 @@ def _find_vectors_entry(path: Path, stack: ExitStack) -> Entry:
         return candidates[0]
     names = [str(entry.relative_path) for entry in candidates]
     listing = list_some(names) if names else "no file of vectors"
-    raise RobustgramError(f"{path} holds {listing}. Unpack it, and name the one to read.")
+    raise RobustgramError(
+        f"{path} holds {listing}. Unpack the archive, and name the file of vectors that you want "
+        "to read."
+    )
 
 
 def _refuse_other_formats(path: Path, entry: Entry, head: bytes) -> None:

@@ -39,7 +39,10 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _shape_advice(size: int) -> str:
-    return f"It needs {size:,} rows of {size:,} numbers, one for each dimension of the vectors."
+    return (
+        f"The matrix needs {size:,} rows of {size:,} numbers, one for each dimension of the "
+        "vectors."
+    )
 
 
 def _read_rows(path: Path, size: int) -> list[tuple[int, list[str]]]:

@@ -51,7 +51,10 @@ def word_rules(record: Mapping[str, Any] | None, owner: object) -> WordRules:
     settings = dict(record)
     version = _rules_version(settings.pop("rules"))
     if version > RULES_VERSION or settings["name"] not in TOKENIZER_NAMES:
-        raise RobustgramError(f"{owner} uses a later release's tokenizer. Upgrade robustgram.")
+        raise RobustgramError(
+            f"{owner} splits text into words by the rules of a later release of robustgram, which "
+            "this release does not know. Upgrade robustgram."
+        )
     return WordRules(version=version, **settings)
 
 

@@ -154,8 +154,9 @@ def write(folder: Path, keys: list[Key], vectors: Floats, word_rules: WordRules)
     words = [str(key) for key in keys]
     if not _can_follow_rules(words, word_rules):
         warn(
-            f"The tokenizer in {folder} follows only our rules for case, accents and hyphens, and "
-            "splits keys that hold a space. Prepare texts for it with `robustgram tokens`."
+            f"The tokenizer in {folder} follows only robustgram's rules for case, accents and "
+            "hyphens, and splits any word that holds a space. So it may find other words in a text "
+            "than the model learnt. Prepare texts for it with `robustgram tokens`."
         )
     config = {
         "model_type": "model2vec",

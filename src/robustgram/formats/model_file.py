@@ -68,7 +68,8 @@ def _explaining_errors(path: Path) -> Iterator[None]:
         raise unreadable(path, error) from None
     except tensor_file.ChecksumError as error:
         raise RobustgramError(
-            f"{path} is damaged: the checksum of {error} is wrong. Copy or train it again."
+            f"{path} is damaged: the checksum of {error} is wrong, so the file has changed since "
+            "it was saved. Copy the file again, or train the model again."
         ) from None
     except tensor_file.DAMAGE_ERRORS as error:
         raise not_a_model(path) from error

@@ -41,7 +41,10 @@ def _find_labels_file(path: Path) -> Path:
     for candidate in candidates:
         if candidate != path and candidate.is_file():
             return candidate
-    raise RobustgramError(f"{path} has numbers but no words. List them in {labels_path(path)}.")
+    raise RobustgramError(
+        f"{path} has numbers but no words. List the words in {labels_path(path)}, one on each "
+        "line, in the order of the vectors."
+    )
 
 
 def read_labels(path: Path, n_vectors: int) -> list[str]:
@@ -55,7 +58,7 @@ def read_labels(path: Path, n_vectors: int) -> list[str]:
     if len(labels) != n_vectors:
         raise RobustgramError(
             f"{labels_file} has {counted(len(labels), 'label')} for "
-            f"{counted(n_vectors, 'vector')}, so words would get the wrong ones. "
-            "Give a line for each, with no header over a lone column."
+            f"{counted(n_vectors, 'vector')}, so words would get the wrong vectors. Give one line "
+            "for each vector, with no header if the file has only one column."
         )
     return labels

@@ -32,7 +32,10 @@ def stored_file(source: Source) -> Path | None:
         else:
             continue
         if len(paths) > 1:
-            raise UsageError(f"{path} is {kind}. Give it alone, or make one of all the texts.")
+            raise UsageError(
+                f"{path} is {kind}, which cannot be combined with other files. Give it alone, or "
+                f"make {kind} from all the texts together."
+            )
         return path
     return None
 
@@ -70,15 +73,19 @@ def _require_same_reading(corpus: Corpus, options: Options, maker: str) -> None:
         changes_nothing = value in (corpus.read_with.get(name), OPTIONS[name].default, [])
         if not changes_nothing:
             raise UsageError(
-                f"{corpus.name} is already encoded, so {flag(name)} cannot change how it is read. "
-                f"Leave it out, or give it with the texts themselves to `robustgram {maker}`."
+                f"{corpus.name} is already encoded, so {flag(name)} cannot change how it is read: "
+                "its texts were split into words when it was made. Leave out that option, or give "
+                f"it with the texts themselves to `robustgram {maker}`."
             )
 
 
 def _with_tokenizer(corpus: Corpus, function: TokenizerFunction) -> Corpus:
     """The corpus with the user's tokenizer function again, which no file can hold."""
     if corpus.word_rules.name != "custom":
-        raise UsageError(f"{corpus.name} is already encoded. Leave out the tokenizer.")
+        raise UsageError(
+            f"{corpus.name} is already encoded: its texts were split into words when it was made. "
+            "Leave out the tokenizer."
+        )
     return replace(corpus, word_rules=replace(corpus.word_rules, function=function))
 
 
@@ -153,8 +160,9 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
     has_same_lines = corpus.read_with.get("unit", options.unit) == options.unit
     if not (has_same_words and has_same_lines):
         raise UsageError(
-            f"{corpus.name} was not cut into words and lines as the model's text was. Give its "
-            "texts, or make it with the model's options, which `robustgram info` shows."
+            f"{corpus.name} was not cut into words and lines as the model's text was, so the two "
+            "do not match. Give the original texts instead, or make the file again with the "
+            "model's options, which `robustgram info` shows."
         )
     # The model's other reading options were for its training text, and say nothing of this one.
     defaults = {

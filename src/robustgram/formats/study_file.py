@@ -259,7 +259,8 @@ class StudyFile:
         is_same_file = os.path.samestat(self._absolute_path.stat(), self._status_when_opened)
         if is_same_file:
             raise RobustgramError(
-                f"{self.path} has been written over since it was opened. Open it again."
+                f"{self.path} has been written over since it was opened, so the rest of the study "
+                "cannot be read. Open the study again."
             )
 
     def has(self, group: str) -> bool:
@@ -347,8 +348,9 @@ class StudyFile:
         """The study's model, as a model's own file would hold it."""
         if not self.has("model"):
             raise RobustgramError(
-                f"{self.path} is a study that was stopped before it had a model. Run "
-                "`robustgram study` again, which goes on from there."
+                f"{self.path} is a study that has no model yet, because it was stopped before "
+                "training had finished. Run the same `robustgram study` command again, which goes "
+                "on from where it stopped."
             )
         with self._explaining_errors():
             vocabulary_arrays = self.arrays("model")

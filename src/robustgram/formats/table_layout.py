@@ -46,7 +46,10 @@ def _count_title_rows(file_name: str, rows: list[list[str]]) -> int:
         if len(row) > 1:
             titles = [title_row[0] for title_row in rows[:index] if title_row]
             if titles:
-                warn(f"{file_name}: took {list_some(titles)} for a title.")
+                warn(
+                    f"{file_name}: took {list_some(titles)} for a title, and read only the table "
+                    "below it."
+                )
             return index
     raise csv.Error("there is no column of numbers")
 
@@ -79,7 +82,10 @@ def _find_header(file_name: str, rows: list[list[str]]) -> list[str]:
     first_name = header[0]
     is_usual = is_index_name(first_name) or is_word_name(first_name) or first_name.isdecimal()
     if NUMBER.fullmatch(header[-1]) and not is_usual:
-        warn(f"{file_name}: took the row of {first_name!r} for a header, as its numbers count up.")
+        warn(
+            f"{file_name}: took the row of {first_name!r} for a header, because its numbers count "
+            "up like the numbers of columns. If that row is a word's vector, add a header above it."
+        )
     if rows_below and all(len(row) == len(header) + 1 for row in rows_below):
         return ["", *header]  # R gives the rows' names no header
     return header
@@ -115,7 +121,8 @@ def _number_columns_by_header(file_name: str, header: list[str], word_column: in
         return columns
     unused = [header[column] for column in columns if column not in dimensions]
     warn(
-        f"{file_name}: left out the columns {list_some(unused)}, which are no numbered dimensions."
+        f"{file_name}: left out the columns {list_some(unused)}, because their names are not "
+        "numbered like those of the vectors' dimensions. If they are dimensions, rename them."
     )
     return dimensions
 

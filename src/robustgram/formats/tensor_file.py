@@ -149,7 +149,10 @@ def _parse(
     metadata = entries.pop("__metadata__")
     record = json.loads(metadata[key])
     if record.pop("format") > newest:
-        raise RobustgramError(f"{file_name} was saved by a later release. Upgrade robustgram.")
+        raise RobustgramError(
+            f"{file_name} was saved by a later release of robustgram, and this release cannot read "
+            "it. Upgrade robustgram."
+        )
     tensors = {name: _view_tensor(data, entry) for name, entry in entries.items()}
     if _CHECKSUMS_KEY in metadata:  # the first release wrote none
         _verify_checksums(metadata, key, tensors, checked)

@@ -145,6 +145,7 @@ def read(file_name: str, lines: Iterator[NumberedLine], delimiter: str) -> WordR
         vectors = parse_vectors(file_name, number_lines, dim=len(layout.number_columns))
     except csv.Error as error:
         raise RobustgramError(
-            f"{file_name}, line {reader.line_number:,}: {error}. Save it again."
+            f"{file_name}, line {reader.line_number:,}: {error}. Save the file again as a table "
+            "with a word and its numbers in each row."
         ) from None
     return WordRows(words, vectors, "csv")

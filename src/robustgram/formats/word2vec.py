@@ -40,8 +40,9 @@ def parse_header(entry: Entry, first_text: str) -> Header | None:
     n_words, dim = map(int, match.groups())
     if not (0 < n_words <= MOST_WORDS and 0 < dim <= MOST_DIMENSIONS):
         raise RobustgramError(
-            f"{entry.name}, line 1: the header claims {n_words:,} words of {dim:,} numbers, and we "
-            f"read 1 to {MOST_WORDS:,} words of 1 to {MOST_DIMENSIONS:,}. Copy the file again."
+            f"{entry.name}, line 1: the header claims {n_words:,} words of {dim:,} numbers, but "
+            f"robustgram reads only 1 to {MOST_WORDS:,} words of 1 to {MOST_DIMENSIONS:,} numbers. "
+            "The file may be damaged, so copy it again."
         )
     header = Header(n_words, dim)
     # The size of a compressed file says nothing about how much it holds.
@@ -113,7 +114,7 @@ def read_binary(entry: Entry, header: Header) -> WordRows:
     is_finite = np.isfinite(vectors).all(axis=1)
     if not is_finite.all():
         raise RobustgramError(
-            f"{entry.name}, word {is_finite.argmin() + 1:,}: not all its numbers are finite. "
-            "Copy the file again, or train it again."
+            f"{entry.name}, word {is_finite.argmin() + 1:,}: not all its numbers are finite, so "
+            "its vector cannot be used. Copy the file again, or train the vectors again."
         )
     return WordRows(words, vectors, "word2vec-binary")

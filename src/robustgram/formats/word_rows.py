@@ -48,7 +48,8 @@ def _report_lost_words(file_name: str, lost: dict[int, bytes], n_words: int) -> 
         raise RobustgramError(f"{file_name}, {example} is not UTF-8. Convert the file to UTF-8.")
     warn(
         f"{file_name}: left out {counted(len(lost), 'word')} with bytes that are not UTF-8, such "
-        f"as {example}. If the file is in another encoding, convert it."
+        f"as {example}. If the file is in another encoding, convert it to UTF-8 to keep those "
+        "words."
     )
 
 
@@ -78,9 +79,9 @@ def _decodable_words(file_name: str, words: list[str]) -> dict[int, str]:
         _report_lost_words(file_name, lost, len(words))
     if mended_words:
         warn(
-            f"{file_name}: dropped half a character from the end of "
-            f"{counted(len(mended_words), 'word')}: {list_some(mended_words)}. "
-            "If the file is not in UTF-8, convert it."
+            f"{file_name}: dropped an incomplete character from the end of "
+            f"{counted(len(mended_words), 'word')}: {list_some(mended_words)}. The rest of each "
+            "word is kept. If the file is in another encoding, convert it to UTF-8."
         )
     return word_by_row
 
@@ -96,7 +97,7 @@ def usable_rows(file_name: str, words: list[str]) -> dict[str, int]:
             row_by_word[word] = row
     if repeats:
         warn(
-            f"{file_name} repeats {counted(len(repeats), 'word')}. "
-            f"The first stays: {list_some(repeats)}."
+            f"{file_name} repeats {counted(len(repeats), 'word')}: {list_some(repeats)}. Only the "
+            "first vector of each such word is used."
         )
     return row_by_word

@@ -139,7 +139,10 @@ def _check_tar_ending(name: str, archive: Any) -> None:
     if has_stray_bytes:
         raise damaged(name, f"no file starts at byte {archive.offset:,}")
     if not has_ending:
-        warn(f"{name} lacks the mark of its end, and may be cut short. Copy it again.")
+        warn(
+            f"The archive {name} lacks the mark with which such a file ends, so it may be cut "
+            "short, and some texts may be missing. Copy or download it again."
+        )
 
 
 class Finder:

@@ -22,7 +22,10 @@ _COLOUR_CODE = "a terminal's colour code"
 
 def _note_licence(job: ReadJob) -> None:
     job.left_out("Project Gutenberg's header and licence")
-    job.warn("read only what lies between Project Gutenberg's marks, without the licence.")
+    job.warn(
+        "only the text between Project Gutenberg's marks of the start and the end was read. The "
+        "header and the licence are left out, since they are not part of the work."
+    )
 
 
 class Cleaner:
@@ -129,8 +132,9 @@ class Cleaner:
             if likeness:
                 format_name, description = likeness
                 job.warn(
-                    f"this looks like {description}, and all of it is taken for words. "
-                    f"Give --format {format_name}, or --format text if it is plain text."
+                    f"this looks like {description}, but it was read as plain text, so its labels "
+                    f"and codes count as words. Give --format {format_name} to read only the "
+                    "words, or --format text if it really is plain text."
                 )
 
     def _warn_of_mojibake(self, job: ReadJob, text: str) -> None:
@@ -138,10 +142,10 @@ class Cleaner:
         if not is_mojibake(text):
             return
         if self._options.encoding == "utf-8":
-            advice = "Export it again as UTF-8, or repair it with ftfy."
+            advice = "Export the file again as UTF-8, or repair it with the Python package ftfy."
         else:
             advice = "Leave out --encoding."
         job.warn(
-            "this looks like mojibake, UTF-8 that was read in another encoding, as in 'cafÃ©'. "
-            + advice
+            "this looks like mojibake: text in UTF-8 that was read in another encoding, so that "
+            "'café' became 'cafÃ©'. Words with garbled letters count as different words. " + advice
         )

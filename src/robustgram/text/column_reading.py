@@ -61,8 +61,9 @@ def warn_of_century(name: str, cell: str) -> None:
     """Warn that the century was guessed for a column, of which `cell` is an example."""
     year = _this_year()
     warn(
-        f"{name!r} has years of two digits, as in {cell!r}, which are read as {year - 99} to "
-        f"{year}. If that is wrong, give the century, as in --century 1800."
+        f"The column {name!r} has years of two digits, as in {cell!r}, which are read as years "
+        f"from {year - 99} to {year}. If that is wrong, the documents get the wrong dates: give "
+        "the century, as in --century 1800 for the years from 1800 to 1899."
     )
 
 
@@ -189,7 +190,11 @@ class Reading:
         if not _are_dates_in_code(self._first_cells, coded_date):
             return None
         example = min(filter(coded_date, self._first_cells))
-        warn(f"{self.name!r} is read as time since 1970: {example} is {coded_date(example)} UTC.")
+        warn(
+            f"The numbers in the column {self.name!r} look like timestamps, which count the time "
+            f"since 1970, and are read as dates: {example} is {coded_date(example)} UTC. If that "
+            "date is wrong, write the dates in the column as in 1860-12-31."
+        )
         return coded_date
 
     @cached_property
@@ -232,9 +237,9 @@ class Reading:
             return in_century(value._replace(century_guessed=False), self._stated_century)
         if self._century_is_in_doubt:
             raise UsageError(
-                f"{self.name!r} has years of two digits, as in {cell!r}, and the column does not "
-                "show their century. Give it, as in --century 1900 for the years from 1900 to "
-                "1999, or write the years in full."
+                f"The column {self.name!r} has years of two digits, as in {cell!r}, and nothing in "
+                "it shows their century. Give the century, as in --century 1900 for the years from "
+                "1900 to 1999, or write the years in full."
             )
         return value
 
@@ -369,7 +374,8 @@ class Reading:
         )
         option, (first_setting, second_setting), description = _CHOICES[first.kind]
         return RobustgramError(
-            f"{self.name!r} may have {description}, and the result depends on it: {cell!r} is "
-            f"{as_written(first)} with --{option} {first_setting}, and "
-            f"{as_written(second)} with --{option} {second_setting}. Give one of them."
+            f"The column {self.name!r} may have {description}, and the result depends on which is "
+            f"meant: {cell!r} is {as_written(first)} with --{option} {first_setting}, and "
+            f"{as_written(second)} with --{option} {second_setting}. Give the option that fits "
+            "your table."
         )

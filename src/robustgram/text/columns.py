@@ -222,14 +222,15 @@ def _missing_markers(name: str, census: _Census, options: Options) -> set[str]:
     if "NA" in markers and missing.are_countries(census.row_counts.keys() - markers):
         markers.remove("NA")
         warn(
-            f"{name!r} seems to hold countries, so 'NA' counts as Namibia. "
-            "If it stands for a missing value, empty those cells."
+            f"The column {name!r} seems to hold countries, so 'NA' counts as Namibia. If 'NA' "
+            "stands for a missing value in your table, empty those cells."
         )
     if markers:
         cells = counted(census.count_rows(markers), "cell")
         warn(
-            f"{name!r} has {list_some(sorted(markers))} in {cells}, which is taken for a missing "
-            "value. If it is a group, name each group that you want with --where."
+            f"The column {name!r} has {list_some(sorted(markers))} in {cells}, which is taken for "
+            "a missing value, so those cells count as empty. If such a value is the name of a real "
+            "group, name each group that you want with --where, including that one."
         )
     return markers
 
@@ -240,9 +241,10 @@ def _column_of_values(name: str, census: _Census) -> Column:
     other_cells = [cell for cell in census.row_counts if cell not in values]
     if other_cells:
         warn(
-            f"{name!r} holds {'dates' if census.has_dates else 'numbers'}, apart from "
+            f"The column {name!r} holds {'dates' if census.has_dates else 'numbers'}, apart from "
             f"{counted(census.count_rows(other_cells), 'cell')} such as {other_cells[0][:40]!r}. "
-            "Those count as empty."
+            "Such cells count as empty, so their documents have no value in this column. To give "
+            "them one, write dates as in 1860-12-31, and numbers as in 1200.5."
         )
     short_year_cells = [cell for cell, value in values.items() if value.century_guessed]
     if short_year_cells:

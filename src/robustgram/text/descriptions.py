@@ -167,8 +167,9 @@ class Descriptions:
         none_is_named_after_a_text = self._companions == self._inventory.speaker_tables
         if folder and none_is_named_after_a_text:
             raise RobustgramError(
-                f"{folder} has no table that is named after a text, as a-meta.tsv is after a.txt. "
-                "Give --metadata one table."
+                f"The folder {folder} has no table that is named after a text, as a-meta.tsv is "
+                "named after a.txt, so its tables cannot be matched to the texts. Rename the "
+                "tables, or give --metadata one table that describes all the texts."
             )
 
     # The table of --metadata
@@ -352,7 +353,11 @@ class Descriptions:
         """Warn of the documents whose key no table had."""
         if self._n_without_row:
             documents = counted(self._n_without_row, "document")
-            warn(f"The metadata have no row with the ID of {documents}.")
+            warn(
+                f"The metadata have no row with the ID of {documents}, so the columns of the "
+                "metadata are empty for those documents. Add the missing rows, or check that the "
+                "IDs are written alike in the texts and in the table."
+            )
 
 
 def _divide(request: Request, test: ColumnTest) -> tuple[Request, Request]:

@@ -243,9 +243,10 @@ class Documents:
             name, flag = unknown_columns[0]
             known_columns = list(self._descriptions.known_columns)
             raise UsageError(
-                f"{flag} needs a table, or a format that has metadata, since the files' names "
-                f"give only {list_some(known_columns)} and no {name!r}. Describe the files "
-                "with --metadata FILE, or name the parts of their names with --names."
+                f"{flag} needs a table, or a format that has metadata, to supply the column "
+                f"{name!r}. The files' names give only {list_some(known_columns)}. Describe the "
+                "files in a table and give it with --metadata FILE, or name the parts of the "
+                "files' names with --names."
             )
 
     # Reading a file
@@ -377,7 +378,9 @@ class Documents:
             lacks_cells = not all(map(document.cells.get, tested_columns))
             if lacks_cells:
                 job.warn(
-                    "--where leaves out what has no metadata. Describe it with --metadata FILE."
+                    "--where leaves out this file, because the file has no metadata for the "
+                    "condition to test. To include it, describe it in a table and give that with "
+                    "--metadata FILE."
                 )
         job.left_out("a document that --where does not pick", n_refused)
         format_name = "frame" if self._frame_format else self._inventory.format_of(entry)
@@ -392,14 +395,18 @@ class Documents:
         if self._entries:
             if not self._n_files_read:
                 raise RobustgramError(
-                    "The corpus holds no text file that can be read. Skipped "
-                    f"{self._inventory.describe_skipped()}. Mend the files, or run OCR on scans."
+                    "The corpus holds no text file that can be read. These files were skipped: "
+                    f"{self._inventory.describe_skipped()}. Repair the files, or if they are "
+                    "scans, turn them into text with an OCR program."
                 )
             self._refuse_unseen_columns()
         self._where.finish()
         if self.skipped:
             files = counted(len(self.skipped), "file")
-            warn(f"Skipped {files}: {self._inventory.describe_skipped()}.")
+            warn(
+                f"Skipped {files}: {self._inventory.describe_skipped()}. Nothing in a skipped file "
+                "counts towards the result, so check that none of your texts is among them."
+            )
         self._warn_of_empty_rows()
 
     def _refuse_unseen_columns(self) -> None:
@@ -422,5 +429,8 @@ class Documents:
         for name, n_rows in self.log.facts.pop("empty", {}).items():
             n_rows_by_column[repr(name)] = n_rows
         for column, n_rows in n_rows_by_column.items():
-            warn(f"Nothing is learnt from {counted(n_rows, 'row')} where {column} is empty.")
+            warn(
+                f"Nothing is learnt from {counted(n_rows, 'row')} where {column} is empty. If "
+                "those rows should count, fill in their cells."
+            )
             self.log.note("left_out", f"a row where {column} is empty", n_rows)

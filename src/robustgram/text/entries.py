@@ -61,7 +61,10 @@ def unreadable(name: object, error: OSError) -> RobustgramError:
         return RobustgramError(f"{name}: there is no such file. Check the name and the folder.")
     if isinstance(error, IsADirectoryError):
         return RobustgramError(f"{name} is a folder. Name a file in it.")
-    return RobustgramError(f"{name} cannot be read: {error.strerror or error}.")
+    return RobustgramError(
+        f"{name} cannot be read: {error.strerror or error}. Check that you can open it in another "
+        "program."
+    )
 
 
 def damaged(name: object, error: object) -> RobustgramError:
@@ -104,8 +107,9 @@ class Allowance:
             return
         if self._total_size + growth > max(EXPANSION * self._packed_size, FREE_EXPANSION):
             raise RobustgramError(
-                f"{self._name} unpacks to over {EXPANSION} times its size, which real text does "
-                "not. If you trust it, unpack it yourself."
+                f"{self._name} unpacks to over {EXPANSION} times its size. Real text never does, "
+                "so the file may be damaged or harmful, and reading has stopped. If you trust the "
+                "file, unpack it yourself and give the unpacked files."
             )
         self._part_sizes[part] = size
         self._total_size += growth

@@ -100,8 +100,9 @@ def _time_ranks(values: Values, table: _EventTable) -> Longs:
                 scales.add(scale)
         if not value or len(scales) > 1:
             raise RobustgramError(
-                f"{location}: --order-by cannot place {time[:40]!r}. The column needs "
-                "all numbers, or all times written alike, such as 2024-03-01 14:05."
+                f"{location}: --order-by cannot place {time[:40]!r} in order with the other cells "
+                "of its column. Make the cells all numbers, or all times that are written alike, "
+                "such as 2024-03-01 14:05."
             )
         moments.append(_start_in_utc(value))
     rank_of = {moment: rank for rank, moment in enumerate(sorted(set(moments)))}

@@ -51,8 +51,9 @@ def encoding_named(name: str) -> Any:
 
 def _binary_data_error(file_name: str, line: int) -> RobustgramError:
     return RobustgramError(
-        f"{file_name}, line {line:,}: this is binary data, not plain text. Give the file its usual "
-        "ending, such as .docx or .gz, or save it as plain text in UTF-8."
+        f"{file_name}, line {line:,}: this is binary data, not plain text, so it cannot be read as "
+        "words. Give the file's name its usual ending, such as .docx or .gz, or save the file as "
+        "plain text in UTF-8."
     )
 
 
@@ -93,7 +94,8 @@ class Decoding:
                     if unspaced_length > LONGEST_RUN:
                         raise RobustgramError(
                             f"{entry.name}, line {line:,}: over {LONGEST_RUN:,} characters follow "
-                            "with no white space. Remove them, or break the text into lines."
+                            "with no white space, which is too long to split into words. Remove "
+                            "those characters, or break the text into lines."
                         )
                     line += text.count("\n")
                     yield text
@@ -117,7 +119,9 @@ class Decoding:
         if line_before:
             byte += f" after {line_before[-_CHARACTERS_QUOTED:]!r}"
         return RobustgramError(
-            f"{file_name}, line {line:,}: byte {byte} is not valid {error.encoding}. {self.advice}"
+            f"{file_name}, line {line:,}: byte {byte} is not valid {error.encoding}. The file was "
+            "probably saved in another encoding, which is another way of storing letters. "
+            f"{self.advice}"
         )
 
 

@@ -132,7 +132,10 @@ def _stated_header(name: str, top: Sequence[Row], header: str) -> int | None:
     for index, (line, _) in enumerate(top):
         if str(line) == header:
             return index
-    raise RobustgramError(f"{name} has no row that starts on line {header}. Check --header.")
+    raise RobustgramError(
+        f"{name} has no row that starts on line {header}. Give --header the number of the line "
+        "that holds the names of the columns."
+    )
 
 
 def _detected_header(name: str, top: Sequence[Row], hint: str) -> int | None:
@@ -148,8 +151,9 @@ def _detected_header(name: str, top: Sequence[Row], hint: str) -> int | None:
     is_header = _is_header(top, index)
     if is_header is None:
         raise RobustgramError(
-            f"{name}, line {line}: {list_some(cells, 4, 30)} may be a header or a row. "
-            f"Give --header {line}, or --header none."
+            f"{name}, line {line}: {list_some(cells, 4, 30)} may be a header or a row of data. "
+            f"Give --header {line} if these are the names of the columns, or --header none if they "
+            "are data."
         )
     return index if is_header else None
 
@@ -172,8 +176,9 @@ def _picked_cells(
         if len(cells) != n_columns:
             if _count_filled(cells[n_columns:]):
                 raise RobustgramError(
-                    f"{name}, line {number:,}: found {len(cells)} cells under {n_columns} "
-                    "columns. Put quotes around a cell that holds the separator."
+                    f"{name}, line {number:,}: found {len(cells)} cells under {n_columns} columns. "
+                    "Probably a cell holds the character that separates the cells, such as a "
+                    "comma. Put double quotes around that cell."
                 )
             padding = [""] * n_columns
             cells = [*cells, *padding]

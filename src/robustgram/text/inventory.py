@@ -248,8 +248,8 @@ class Inventory(Finder):
             advice = "Name"
         skipped = f" Skipped {self.describe_skipped()}." if self.skipped else ""
         return RobustgramError(
-            f"{path} holds no {sought}.{skipped} "
-            f"{advice} the files' format with --format, or save them as plain text or as a table."
+            f"{path} holds no {sought}.{skipped} {advice} the files' format with --format, or save "
+            "the files as plain text or as a table."
         )
 
     def describe_skipped(self) -> str:

@@ -100,8 +100,8 @@ class KeyJoin:
                 key_cells = [row[index] for index in self.table_indices]
                 raise RobustgramError(
                     f"{self.table.name}, lines {line} and {other_line}: both have the "
-                    f"{self.table_side} {list_some(key_cells)}. "
-                    "Give each speech or speaker one row."
+                    f"{self.table_side} {list_some(key_cells)}, so it is unclear which of the two "
+                    "rows to use. Give each speech or speaker only one row."
                 )
 
 
@@ -223,9 +223,10 @@ def _best_join(scored: list[_ScoredJoin], documents: Sequence[Mapping[str, str]]
         is_close = rival.is_unique and 2 * rival.n_matched > best.n_matched
         if is_close and _disagree(best.join, rival.join, documents):
             raise RobustgramError(
-                f"{best.join.table.name} may join {best.join.description}, or "
-                f"{rival.join.description}, and the two disagree. "
-                "Name the right column with --file-column."
+                f"The table {best.join.table.name} can be matched to the documents in two ways: by "
+                f"matching {best.join.description}, or {rival.join.description}. The two ways "
+                "disagree about which row describes a document. Name the right column with "
+                "--file-column."
             )
     return best.join
 

@@ -242,15 +242,17 @@ def _best_join(table_name: str, joins: list[_FileJoin]) -> _FileJoin:
     if not contenders:
         number = leader.column_index + 1
         raise RobustgramError(
-            f"{table_name}: only column {number} fits the files' names, and it seems to hold "
-            f"row numbers. Add a column of the names, or give --file-column {number}."
+            f"{table_name}: only column {number} fits the files' names, but that column seems to "
+            "hold row numbers, so the files might get the wrong rows. Add a column with the files' "
+            f"names, or give --file-column {number} if the files really are named by these numbers."
         )
     best = max(contenders, key=lambda join: join.n_matched)
     for rival in contenders:
         if rival.contradicts(best):
             raise RobustgramError(
-                f"{table_name}: both {best.column!r} and {rival.column!r} may name the files, and "
-                "they give them different rows. Pick one with --file-column."
+                f"{table_name}: both {best.column!r} and {rival.column!r} may name the files, but "
+                "the two columns disagree about which row describes a file. Name the right column "
+                "with --file-column."
             )
     return best
 
@@ -265,15 +267,17 @@ def _check_one_to_one(entries: Sequence[Entry], table: Table, rows: Rows, join: 
         if len(row_indices) > 1:
             second_line, _ = rows[row_indices[1]]
             raise RobustgramError(
-                f"{table.name}, lines {line} and {second_line}: both name {entry.name}. "
-                "Give it one row, or if the rows are of its speeches, a column of their IDs."
+                f"{table.name}, lines {line} and {second_line}: both name {entry.name}, so it is "
+                "unclear which row describes that file. Give the file only one row. If the rows "
+                "describe separate speeches in the file, add a column with the speeches' IDs."
             )
         first_file = first_file_of_row.setdefault(row_indices[0], entry)
         lists_several = ";" in cells[join.column_index]
         if first_file is not entry and not lists_several:
             raise RobustgramError(
-                f"{table.name}, line {line}: it may mean {first_file.name} or "
-                f"{entry.name}. Give the folder and the ending too."
+                f"{table.name}, line {line}: the name in this row may mean {first_file.name} or "
+                f"{entry.name}. Write the file's folder and ending in the row too, so that only "
+                "one file fits."
             )
 
 
@@ -282,13 +286,18 @@ def _warn_of_unmatched(entries: Sequence[Entry], table: Table, rows: Rows, join:
     matches = zip(entries, join.rows_of_files, strict=True)
     files = [str(entry.relative_path) for entry, row_indices in matches if not row_indices]
     if files:
-        warn(f"{table.name} has no row for {counted(len(files), 'file')}: {list_some(files)}.")
+        warn(
+            f"{table.name} has no row for {counted(len(files), 'file')}: {list_some(files)}. The "
+            "table's columns are empty for such files, so they belong to none of its groups or "
+            "periods. Add a row for each, or check how the names are spelt in the table."
+        )
     matched_rows = set(chain.from_iterable(join.rows_of_files))
     lines = [line for index, (line, _) in enumerate(rows) if index not in matched_rows]
     if lines:
         warn(
             f"{table.name} names no file of the corpus on {counted(len(lines), 'line')}: "
-            f"{list_some(lines)}."
+            f"{list_some(lines)}. Those rows are not used. Check whether a file is missing from "
+            "the corpus, or its name is misspelt in the table."
         )
 
 
@@ -320,9 +329,9 @@ def match_files(
         files = [str(entry.relative_path) for entry in entries]
         raise RobustgramError(
             f"{table.name} matches no document: no cell of {list_some(columns, 30)} names a file "
-            f"such as {list_some(files, 2)}, and no column is shared with the documents. Add a "
-            "column that names the files, or give a column the same name as the corpus's column "
-            "or the part of --names that it matches."
+            f"such as {list_some(files, 2)}, and the table shares no column with the documents. "
+            "Add a column with the files' names. Or rename a column of the table, so that it has "
+            "the same name as the matching column of the corpus, or the matching part of --names."
         )
     join = joins[0] if stated_column else _best_join(table.name, joins)
     _check_one_to_one(entries, table, rows, join)

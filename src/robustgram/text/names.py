@@ -29,7 +29,7 @@ _SHORTEST_ID = 4  # digits. Months, days and the ends of ranges such as 1871-72 
 
 _PART = re.compile(r"\{([^{}]+)\}")  # of the pattern of --names, such as "{year}"
 _MOST_PARTS = 12
-_ADVICE = 'Write it as in "{year}-{speaker}", with * for a part that is not wanted.'
+_ADVICE = 'Write the pattern as in "{year}-{speaker}", with * for a part that is not wanted.'
 
 
 def _date_cells(name: str) -> dict[str, str]:
@@ -125,7 +125,10 @@ def _parse_pattern(pattern: str) -> tuple[re.Pattern[str], list[str]]:
             f"--names {pattern!r} must name from 1 to {_MOST_PARTS} parts, each once. {_ADVICE}"
         )
     if "" in literals[1:-1]:
-        raise UsageError(f"--names {pattern!r} has two parts with nothing between them. {_ADVICE}")
+        raise UsageError(
+            f"--names {pattern!r} has two parts with nothing between them, so it is unclear where "
+            f"the first part ends. {_ADVICE}"
+        )
     expression = "([^/]+?)".join(map(_wildcard_expression, literals))
     return re.compile(f"(?:.*/)?{expression}", re.IGNORECASE), columns
 
@@ -158,12 +161,14 @@ def _pattern_cells(
             misfits.append(str(path))
     if not cells:
         raise UsageError(
-            f"--names {pattern!r} fits no file, such as {list_some(misfits, 2)}. {_ADVICE}"
+            f"--names {pattern!r} fits no file. The files have names such as "
+            f"{list_some(misfits, 2)}. {_ADVICE}"
         )
     if misfits:
         warn(
             f"--names {pattern!r} does not fit {counted(len(misfits), 'file')}: "
-            f"{list_some(misfits)}."
+            f"{list_some(misfits)}. Such files get no values from their names. Rename the files, "
+            "or change the pattern."
         )
     return cells
 

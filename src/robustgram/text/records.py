@@ -50,7 +50,8 @@ def _as_document_text(table: Table, column_index: int, line: int, cell: Any) -> 
     if isinstance(cell, dict | bytes | list):
         raise RobustgramError(
             f"{table.name}, row {line:,}: {table.columns[column_index]!r} holds {repr(cell)[:40]}, "
-            "not text. Choose another column, or flatten it."
+            "which is not text. Choose another column, or convert the cells of this one to plain "
+            "text."
         )
     return as_text(cell)
 
@@ -69,7 +70,10 @@ def _lists_hold_prose(job: ReadJob, cells: Iterable[Any]) -> bool:
     if sum(len(item) for item in items if _SENTENCE.search(item)) > half_length:
         return True
     if sum(len(item) for item in items if item.count(" ") > _MOST_SPACES_IN_A_TOKEN) > half_length:
-        job.warn("each item of a list is taken for one token. Join any that are texts.")
+        job.warn(
+            "each item of a list is taken for one token, but many items here hold several words, "
+            "and are not split. If the items are texts, join each list into one text."
+        )
     return False
 
 

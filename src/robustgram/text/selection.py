@@ -94,17 +94,24 @@ class Where:
             )
             raise RobustgramError(
                 f"No document matches --where {' and '.join(self._written_conditions)}: "
-                f"{contents or 'the table has no rows'}. Check the values."
+                f"{contents or 'the table has no rows'}. Check that the condition uses values that "
+                "are in the column."
             )
 
     def _unplaced_message(self, column: str) -> str:
         """The warning about the documents whose cell in this column could not be placed."""
         documents = counted(self._n_unplaced[column], "document")
-        opening = f"--where left out {documents} whose {column!r} cannot be placed"
+        opening = (
+            f"--where left out {documents} whose {column!r} cannot be placed inside or outside the "
+            "range"
+        )
         example = self._unplaced_example[column][:40]
         if not example:
-            return f"{opening}, such as an empty cell."
+            return (
+                f"{opening}, as when the cell is empty. To include such documents, give them a "
+                "date or a number."
+            )
         return (
-            f"{opening}, such as {example!r}. "
-            "Write dates as in 1860-12-31, and numbers as in 1200.5."
+            f"{opening}, such as {example!r}. To include such documents, write dates as in "
+            "1860-12-31, and numbers as in 1200.5."
         )

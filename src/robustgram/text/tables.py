@@ -66,7 +66,9 @@ def no_column(name: str, column: str, columns: Sequence[str], flag: str = "") ->
     if columns:
         advice = f"{_give(flag)} one of {list_some(columns, 30)}."
     else:
-        advice = "Describe the files with --metadata FILE."
+        advice = (
+            "To give the files columns, describe them in a table and give it with --metadata FILE."
+        )
     return RobustgramError(f"{name} has no column named {column!r}. {advice}")
 
 
@@ -108,8 +110,8 @@ class Table:
         if len(indices) > 1:
             numbers = [index + 1 for index in indices]
             raise RobustgramError(
-                f"{self.name} has several columns named {column!r}. "
-                f"{_give(flag)} its number, {list_some(numbers)}."
+                f"{self.name} has several columns named {column!r}. {_give(flag)} the number of "
+                f"the column that you mean, which is one of {list_some(numbers)}."
             )
         return indices[0]
 
@@ -137,12 +139,13 @@ class Table:
         if len(self.columns) == 1 and len(self.columns[0].split()) == 1:
             return 0
         message = (
-            f"{self.name} is a table. "
-            f"Pick its text with --column, from {list_some(self.columns, 30)}."
+            f"{self.name} is a table. Say which column holds the texts with --column. The columns "
+            f"are {list_some(self.columns, 30)}."
         )
         if self.header:
             message += (
-                " If it has no header, give the column's number. If it is no table, --format text."
+                " If the table has no header with the names of its columns, give the column's "
+                "number. If the file is not a table at all, give --format text."
             )
         raise RobustgramError(message)
 

@@ -274,7 +274,11 @@ def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> lis
     index = _index_named(first_row, _ITEM_NAMES)
     if index is not None:
         if not has_header and not figure_indices:
-            warn(f"{path}: took the first line for a header, and read {first_row[index]!r}.")
+            warn(
+                f"{path}: the first line was taken for a header, and only the words in the column "
+                f"{first_row[index]!r} were read. To read another column, give it the header "
+                "'word'."
+            )
         return list(columns[index])
 
     word_indices = [
@@ -291,8 +295,9 @@ def _column_of_words(path: Path, rows: list[list[str]], has_header: bool) -> lis
             return [first_row[index], *columns[index]]
     if has_header or (figure_indices and word_indices):
         raise RobustgramError(
-            f"{path} is a table that starts {list_some(first_row, 8)}. Which column has the words? "
-            "Give that one the header 'word', or save it alone."
+            f"{path} is a table that starts {list_some(first_row, 8)}, and it is unclear which "
+            "column has the words. Give that column the header 'word', or save it in a file of its "
+            "own."
         )
     return None
 
@@ -307,7 +312,10 @@ def _lone_header_line(path: Path, lines: Lines, groups: dict[int, list[str]]) ->
         name, *other_cells = groups[number]
         if is_word_name(name) and not other_cells:
             if name.lower() in _ITEM_NAMES:
-                warn(f"{path}: took {name!r} for a header. To keep it, put 'word' above it.")
+                warn(
+                    f"{path}: {name!r} was taken for a header, so it is not in the list of words. "
+                    "If it is one of your words, put a line with 'word' above it."
+                )
             return number
         if " " not in lines[number].strip():  # A lone word is no title, so the list has begun.
             break
@@ -329,8 +337,8 @@ def read_list(path: Path, layout: str, most: int) -> list[str]:
     is_sheet = path.suffix.lower() in (".csv", ".tsv")
     if is_sheet and grid and len(grid.rows) > 2:
         warn(
-            f"{path}: took every column for words, from the first line on. "
-            "To use only one, give it the header 'word'."
+            f"{path}: every column was read as words, from the first line on. To use only one "
+            "column, give it the header 'word'."
         )
     groups = _split_groups(path, lines, layout, range(1, most + 1))
     if is_sheet and not header_line:
@@ -348,7 +356,10 @@ def read_list(path: Path, layout: str, most: int) -> list[str]:
 def _checked_words(path: Path, words: list[str], n_title_lines: int, layout: str) -> list[str]:
     """The words that are not empty, with a warning of any title. A list of none is an error."""
     if n_title_lines:
-        warn(f"{path}: took {counted(n_title_lines, 'line')} above the table for a title.")
+        warn(
+            f"{path}: took {counted(n_title_lines, 'line')} above the table for a title, which is "
+            "not read. If any of your words are there, move them into the table."
+        )
     if not any(words):
         raise RobustgramError(f"{path} lists no words. {layout}")
     return [word for word in words if word]

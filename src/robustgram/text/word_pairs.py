@@ -62,9 +62,9 @@ class Judgements:
         if 0 < 2 * covered < len(self.rows):
             noun = "question" if self.kind == "analogy" else "pair"
             warn(
-                f"{self.path}: the vocabulary covers only {covered:,} of "
-                f"{counted(len(self.rows), noun)}. The score rests on the easy {noun}s, of "
-                "frequent words, so do not compare it with published scores."
+                f"{self.path}: the model's vocabulary covers only {covered:,} of "
+                f"{counted(len(self.rows), noun)}. The score comes from those {noun}s alone, which "
+                "have frequent words and are easier, so do not compare it with published scores."
             )
 
     def lowered(self) -> Self:
@@ -119,7 +119,10 @@ def _without_data_frame_labels(path: Path, lines: Lines) -> Lines:
     above_header = [line for number, line in lines.items() if number < header_line]
     titles = [line for line in above_header if not line.startswith("#")]
     if titles:
-        warn(f"{path}: took {list_some(titles)} for a title, as it is above the header.")
+        warn(
+            f"{path}: took {list_some(titles)} for a title and left it out, because it stands "
+            "above the header. Any pairs must stand below the header."
+        )
     return {number: line for number, line in lines.items() if number > header_line}
 
 
@@ -145,8 +148,9 @@ def _find_header(
         if names.issubset(header):
             return number, header
     raise RobustgramError(
-        f"{path} has no header with {list_some(sorted(names))}. It starts {first_line[:80]!r}. "
-        "Give --columns names from it, or numbers from 1."
+        f"{path} has no header with {list_some(sorted(names))}. The file starts "
+        f"{first_line[:80]!r}. Give --columns the names in the file's header, or the columns' "
+        "numbers, counting from 1."
     )
 
 
@@ -273,15 +277,18 @@ def _scored_pairs(path: Path, lines: Lines, delimiter: str) -> Judgements:
         elif not rows and n_header_lines < _MOST_HEADER_LINES and _may_be_header(cells):
             n_header_lines += 1
             if not _is_surely_header(cells):
-                warn(f"{path}, line {number}: took {line[:80]!r} for a header, as it has no score.")
+                warn(
+                    f"{path}, line {number}: took {line[:80]!r} for a header and left it out, "
+                    "because it has no score. If the line is a pair, add its score."
+                )
         elif len(cells) == 3:
             raise _line_error(path, number, line, f"the score {cells[2]!r} is not a number")
         else:
             raise _width_error(path, number, line, cells)
     if unscored_lines:
         warn(
-            f"{path}: left out {counted(len(unscored_lines), 'pair')} with no score, "
-            f"on lines {list_some(unscored_lines)}."
+            f"{path}: left out {counted(len(unscored_lines), 'pair')} with no score, on lines "
+            f"{list_some(unscored_lines)}. To include a pair in the test, add its score."
         )
     return Judgements(path, rows, scores)
 
@@ -301,7 +308,11 @@ def _bare_pairs(path: Path, lines: Lines, delimiter: str) -> Judgements:
             continue
         if not rows:
             if len(cells) == 1:
-                warn(f"{path}, line {number}: took {line[:80]!r} for a title, as it is no pair.")
+                warn(
+                    f"{path}, line {number}: took {line[:80]!r} for a title and left it out, "
+                    "because it is not a pair of words. If it should be a pair, add the second "
+                    "word."
+                )
                 continue
             if _starts_as_header(cells) and not _has_namesakes_below(cells[0], number, lines):
                 continue

@@ -197,7 +197,10 @@ def _segments(token: str) -> list[str]:
 
 def _read_kept_words(rules: WordRules, path: Path) -> list[str]:
     """The words of --keep-words, without any that the tokenizer keeps whole anyway."""
-    layout = "Each line needs one word, such as C++ or .NET. For several, there is --phrases."
+    layout = (
+        "Each line needs one word, such as C++ or .NET. To keep several words together, use "
+        "--phrases."
+    )
     words = [rules.tokenizer.normalise(word) for word in read_list(path, layout, _MOST_ON_A_LINE)]
     for word in words:
         if len(word.split()) != 1:
@@ -207,7 +210,7 @@ def _read_kept_words(rules: WordRules, path: Path) -> list[str]:
 
 def read_stop_words(rules: WordRules, path: Path) -> list[str]:
     """The words of --stop-words, as these rules spell them, in alphabetical order."""
-    layout = "Give a word on each line, or words parted by commas."
+    layout = "Give a word on each line, or words separated by commas."
     lines = numbered_lines(path).values()
     if any(line.startswith("|") or " | " in line for line in lines):
         items = [line.partition("|")[0] for line in lines]  # Snowball's comments follow a bar.
@@ -228,7 +231,7 @@ def read_stop_words(rules: WordRules, path: Path) -> list[str]:
 
 def _read_replacements(rules: WordRules, path: Path) -> dict[str, list[str]]:
     """Each word of --replace with the words that replace it, as these rules spell them."""
-    layout = "Each line needs a word and its replacement, parted by a tab, a comma or a space."
+    layout = "Each line needs a word and its replacement, separated by a tab, a comma or a space."
     replacements: dict[str, list[str]] = {}
     for number, (old, new) in read_groups(path, layout, sizes=range(2, 3)).items():
         old_words = rules.tokenize(old)
@@ -238,7 +241,8 @@ def _read_replacements(rules: WordRules, path: Path) -> dict[str, list[str]]:
         word = old_words[0]
         if word in replacements and replacements[word] != new_words:
             raise RobustgramError(
-                f"{path}, line {number}: {word!r} has another replacement above. Keep one."
+                f"{path}, line {number}: {word!r} has another replacement on an earlier line. "
+                "Remove one of the two lines."
             )
         replacements[word] = new_words
     return replacements

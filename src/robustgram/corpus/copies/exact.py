@@ -129,9 +129,9 @@ def warn_of_duplicates(corpus: Corpus, options: Options, progress: Progress) -> 
     if share < _NOTABLE_SHARE:
         return
     message = (
-        f"About {share:.0%} of the documents of {corpus.name} repeat an earlier one, rare "
-        "words aside, which gives their words more weight. "
-        "--duplicates drop leaves copies out."
+        f"About {share:.0%} of the documents of {corpus.name} repeat an earlier document, apart "
+        "from rare words. Each copy is counted again, so the repeated documents have more "
+        "influence than the others. Give --duplicates drop to leave the copies out."
     )
     n_originals = len(document_ids) - n_duplicates
     if n_originals > _MOST_IN_A_TOY_CORPUS:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ...runtime.arrays import Bools, Longs
-from ...runtime.errors import warn
+from ...runtime.errors import counted, warn
 from ...runtime.progress import Progress
 from ..encoded import Corpus
 
@@ -28,10 +28,18 @@ class Copies:
         n_tokens = int(np.diff(self.passages).sum())
         amounts = []
         if n_documents:
-            amounts.append(f"copies of other documents, exact or near: {n_documents:,}")
+            amounts.append(
+                f"{counted(n_documents, 'document')} copied exactly or nearly from others"
+            )
         if n_tokens:
-            amounts.append(f"tokens in passages that repeat earlier ones: {n_tokens:,}")
-        message = f"Repeated text counts once. Left out {'; '.join(amounts)}."
+            amounts.append(
+                f"{counted(n_tokens, 'token')} (words) in passages that repeat earlier ones"
+            )
+        message = (
+            f"Repeated text counts once. The analysis leaves out {', and '.join(amounts)}. "
+            "A copy is not new evidence of how a word is used, and would make a result look surer "
+            "than it is. Your files are unchanged, and you need not do anything."
+        )
         if n_documents or n_tokens > _NOTABLE_SHARE * len(corpus.ids):
             warn(message)
         elif n_tokens:

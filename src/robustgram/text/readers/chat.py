@@ -48,7 +48,9 @@ def read_chat(job: ReadJob) -> Pieces:
                 job.left_out("a notice or attachment")
                 continue
         elif not has_begun and line.strip():
-            fault = f"{line.strip()[:40]!r} is no message with its date and time"
+            fault = (
+                f"{line.strip()[:40]!r} is not a chat message, which starts with a date and a time"
+            )
             raise job.error(line_number, fault)
         if pending_start and (heading or line.strip()):
             yield pending_start

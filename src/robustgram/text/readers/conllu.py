@@ -223,13 +223,16 @@ class _ConlluReader:
                 self._job.left_out(_NON_WORD)
                 return
             if id_column == 0:  # a file with another order of columns may have its own IDs too
-                fault = f"{fields[0][:40]!r} is no word's number"
+                fault = f"the line starts with {fields[0][:40]!r}, where a word's number should be"
                 raise self._job.error(self._line_number, fault)
         if word == "_" and "form" in columns:
             word = fields[columns.index("form")]
             if word != "_":
                 missing = columns[self._column]
-                self._job.warn(f"some words have no {missing}, and their forms stand in.")
+                self._job.warn(
+                    f"some words have no {missing} in the file, so those words are read as they "
+                    "are written in the text."
+                )
         words.append(word)
 
 

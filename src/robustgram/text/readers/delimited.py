@@ -89,8 +89,8 @@ def _strictly_quoted_rows(file_name: str, lines: Iterable[str], delimiter: str) 
             line_number = reader.line_num + 1
     except csv.Error as error:
         raise RobustgramError(
-            f"{file_name}, line {line_number:,}: {error}. "
-            "Put quotes around the cell, and double any in it."
+            f"{file_name}, line {line_number:,}: the table cannot be read here ({error}). Put "
+            "double quotes around the cell, and write each double quote inside the cell twice."
         ) from None
 
 

@@ -40,13 +40,13 @@ _FOREIGN_FORMATS = [
         # A line such as "3 of 200 DOCUMENTS" or "Length: 412 words"
         r"(?m)^\s*(?:\d+ of \d+ DOCUMENTS?|LOAD-DATE: .*|Load-Date:\s.*|Length:\s\d+ words)\s*$",
         "a Nexis export, whose labels are taken for words, and whose articles have no dates",
-        f"Part it into articles with R's LexisNexisTools, and {_SAVE_AS_TABLE}",
+        f"Split it into articles with R's LexisNexisTools, and {_SAVE_AS_TABLE}",
     ),
     Foreign(
         # Factiva's XML, an article's code after "Document", or the copyright line
         r"<(?:PPSResponse|ppsarticle)\b|\bDocument [A-Z0-9]{6,10}\d{8}[a-z0-9]{9}\b|Factiva, Inc",
         "a Factiva export, whose codes are taken for words, and whose articles have no dates",
-        f"Part it into articles with R's tm.plugin.factiva, and {_SAVE_AS_TABLE}",
+        f"Split it into articles with R's tm.plugin.factiva, and {_SAVE_AS_TABLE}",
     ),
     Foreign(
         # "FN Clarivate Analytics", and "VR 1.0" on the next line

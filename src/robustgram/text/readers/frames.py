@@ -54,7 +54,10 @@ def column_cells(source: Any) -> Any:
     cells = _python_cells(source)
     n_missing = sum(1 for cell in cells if cell is None)
     if n_missing:
-        warn(f"Nothing is learnt from {counted(n_missing, 'row')} where the column is empty.")
+        warn(
+            f"Nothing is learnt from {counted(n_missing, 'row')} where the column is empty. If "
+            "those rows should count, fill in their cells."
+        )
     holds_lists = any(isinstance(cell, list) for cell in cells)
     empty_cell: Any = [] if holds_lists else ""
     return [empty_cell if cell is None else cell for cell in cells]

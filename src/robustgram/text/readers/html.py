@@ -178,10 +178,13 @@ def _parse_html(job: ReadJob) -> Pieces:
         parser.feed(f"{unfed}<{_SENTINEL}>")
         parser.close()
     except etree.LxmlError as error:
-        raise job.error(line_number, f"this is no HTML ({error})") from None
+        raise job.error(line_number, f"the file cannot be read as HTML ({error})") from None
     _check_all_closed(job, target.unclosed)
     if _PAGE_START.search(file_head) and not _PAGE_END.search(file_tail):
-        job.warn("it ends without </html>, so it may have been cut short. Check its end.")
+        job.warn(
+            "the page ends without </html>, so it may have been cut short, and text may be "
+            "missing. Check the end of the file, and save the page again if it is incomplete."
+        )
     yield from reader.drain(final=True)
 
 
@@ -208,4 +211,4 @@ def _check_all_closed(job: ReadJob, unclosed: list[str] | None) -> None:
         what = f"<{unclosed[0]}>"
     else:
         return
-    raise job.error(0, f"{what} is never closed, and would take the rest of the text with it")
+    raise job.error(0, f"{what} is never closed, so all the text after it would be lost")

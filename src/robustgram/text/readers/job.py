@@ -17,8 +17,8 @@ from ..files import Decoding, encoding_named, lines_of
 from .tei_people import People
 
 LONGEST_LINE = 1_000_000  # characters, in a format whose lines are short
-_SKIP_BAD_BYTES = "pass over such bytes with --skip-bad-bytes."
-_CORRECT_DECLARATION = f"Correct the encoding that it declares, or {_SKIP_BAD_BYTES}"
+_SKIP_BAD_BYTES = "give --skip-bad-bytes to leave out the characters that cannot be read."
+_CORRECT_DECLARATION = f"Correct the encoding that the file declares, or {_SKIP_BAD_BYTES}"
 _NAME_ENCODING = f"Name the file's encoding, as in --encoding windows-1252, or {_SKIP_BAD_BYTES}"
 
 
@@ -66,7 +66,10 @@ class ReadingLog:
             if len(names) == 1:
                 subject = names[0]
             else:
-                subject = f"{counted(len(names), 'file')}, {list_some(names, most=2, width=200)}"
+                subject = (
+                    f"In each of {counted(len(names), 'file')} "
+                    f"({list_some(names, most=2, width=200)})"
+                )
             warn(f"{subject}: {message}")
 
 
@@ -118,7 +121,10 @@ class ReadJob:
             else:
                 unbroken_length += len(block)
             if unbroken_length > LONGEST_LINE:
-                fault = f"a line has over {LONGEST_LINE:,} characters, unlike those of its format"
+                fault = (
+                    f"a line has over {LONGEST_LINE:,} characters, which is too long for this "
+                    "format"
+                )
                 raise self.error(0, fault, "Check --format")
             yield block
 
@@ -129,9 +135,10 @@ class ReadJob:
     def warn(self, message: str) -> None:
         self.log.warn(self.entry.name, message)
 
-    def error(self, line: int, fault: str, advice: str = "Mend it") -> RobustgramError:
+    def error(self, line: int, fault: str, advice: str = ("Correct the file")) -> RobustgramError:
         """The error to raise for a malformed file. A `line` of 0 means that none is known."""
         location = f", line {line:,}" if line else ""
         return RobustgramError(
-            f"{self.entry.name}{location}: {fault}. {advice}, or give --skip-bad-files."
+            f"{self.entry.name}{location}: {fault}. {advice}, or give --skip-bad-files to go on "
+            "without this file."
         )

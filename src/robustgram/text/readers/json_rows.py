@@ -35,7 +35,7 @@ def _read_table(job: ReadJob, is_json_lines: bool, every_column: bool = False) -
     else:
         paths = _distinct_paths(first_records)
     if not paths:
-        raise job.error(0, "it is empty", "Give a table with rows")
+        raise job.error(0, "the file is empty", "Give a table with rows")
     # A row is numbered by its line. If several rows share a line, they are counted from 1 instead.
     rows_share_lines = len({line for line, _ in first_records}) < len(first_records)
 

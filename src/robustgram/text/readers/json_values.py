@@ -67,10 +67,12 @@ class JsonScanner:
                     self._refill_or_raise(error)
                     continue
                 if not isinstance(value, dict | list | str | None):
-                    raise self._error(f"{value!r} is no JSON object", _SAVE_AS_LINES)
+                    raise self._error(f"{value!r} is not a JSON object", _SAVE_AS_LINES)
                 yield self._line_number, value
         if self._in_array:
-            raise self._error("the array is never closed", "Copy the file again")
+            raise self._error(
+                "the array is never closed, so the file seems cut short", "Copy the file again"
+            )
 
     def _refill(self) -> None:
         """Drop what has been decoded, and read on until the rest of the buffer has doubled.
@@ -150,7 +152,7 @@ class JsonScanner:
         if n_lines_later:
             reason += f", by line {self._line_number + n_lines_later:,}"
         excerpt = self._buffer[self._offset : self._offset + 40].partition("\n")[0].strip()
-        fault = f"{excerpt!r} is no JSON object ({reason})"
+        fault = f"{excerpt!r} is not a JSON object ({reason})"
         raise self._job.error(self._line_number, fault) from None
 
     def _error(self, fault: str, advice: str) -> RobustgramError:

@@ -69,11 +69,11 @@ class _XmlParser:
         try:
             yield from self._read_blocks()
         except RecursionError:
-            fault = f"elements lie over {DEEPEST:,} deep"
+            fault = f"the elements are nested over {DEEPEST:,} deep"
             raise self._job.error(self._expat.CurrentLineNumber, fault) from None
         except expat.ExpatError as error:
-            fault = f"this is no well-formed XML ({expat.ErrorString(error.code)})"
-            advice = "Mend it, name its format with --format"
+            fault = f"the file is not well-formed XML ({expat.ErrorString(error.code)})"
+            advice = "Correct the file, name its real format with --format"
             raise self._job.error(error.lineno, fault, advice) from None
         yield from self._reader.drain(final=True)
 
@@ -110,7 +110,7 @@ class _XmlParser:
             self._reader.add_text(html5[f"{name};"])
         elif not is_parameter_entity:  # which would only bring in declarations
             fault = f"&{name}; is defined in another file or nowhere, and other files are not read"
-            advice = "Put its text in its place"
+            advice = "Replace that entity with the text that it stands for"
             raise self._job.error(self._expat.CurrentLineNumber, fault, advice)
 
     def _on_external_entity(self, context: str | None, *_: str | None) -> int:

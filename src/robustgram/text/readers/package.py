@@ -30,7 +30,9 @@ class Package:
     def part(self, path: str) -> ReadJob:
         """The job of reading a part that the package must have."""
         if path not in self.parts:
-            fault = f"this is no whole {self._format_name} file, since it lacks {path}"
+            fault = (
+                f"this is not a complete {self._format_name} file, since it lacks the part {path}"
+            )
             raise self._job.error(0, fault, "Save it again")
         return self.parts[path]
 

@@ -17,7 +17,10 @@ def read_parquet(job: ReadJob) -> Table:
     entry = job.entry
 
     def unreadable(error: Exception) -> RobustgramError:
-        return RobustgramError(f"{entry.name} is no readable Parquet ({error}). Write it again.")
+        return RobustgramError(
+            f"{entry.name} cannot be read as a Parquet file ({error}). Copy or export the file "
+            "again."
+        )
 
     try:
         is_plain_file = entry.path and not entry.is_compressed  # a member of an archive has no path

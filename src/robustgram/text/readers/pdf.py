@@ -22,7 +22,10 @@ def read_pdf(job: ReadJob) -> Pieces:
         pages, cells = _extract(job)
     _check_text_layer(job, pages)
     if watcher.saw_damage:
-        job.warn("it is damaged, so some text may be missing. Copy it again, or check the text.")
+        job.warn(
+            "the PDF is damaged, so some of its text may be missing. Copy the file again, or check "
+            "with `robustgram tokens` what was read."
+        )
     yield DocumentStart(cells)
     page_texts = (_with_page_break(page) for page in pages if page)
     yield from Hyphenation().blocks(page_texts)  # which joins the words that lines' ends cut
@@ -55,7 +58,8 @@ def _extract(job: ReadJob) -> tuple[list[str], dict[str, str]]:
     except Exception as error:  # a damaged file can raise nearly anything in pypdf
         location = f", page {len(pages) + 1}" if pages else ""
         raise NoText(
-            f"{name}{location} is no readable PDF ({error}). Save it again, without a password."
+            f"{name}{location} cannot be read as a PDF ({error}). Save the file again, without a "
+            "password."
         ) from None
     return pages, cells
 
@@ -64,12 +68,16 @@ def _check_text_layer(job: ReadJob, pages: list[str]) -> None:
     """Refuse a file with no text, and warn if over a fifth of its pages have none."""
     if not any(pages):
         raise NoText(
-            f"{job.entry.name} has no text layer, as a scan has none. Run OCR on it first."
+            f"{job.entry.name} has no text layer: its pages seem to be only pictures, as in a "
+            "scan. Turn them into text with an OCR program first."
         )
     n_blank = pages.count("")
     job.left_out("a page with no text layer", n_blank)
     if 5 * n_blank > len(pages):
-        job.warn(f"found no text layer on {counted(n_blank, 'page')}. Run OCR if they are scans.")
+        job.warn(
+            f"found no text layer on {counted(n_blank, 'page')}, so nothing is read from those "
+            "pages. If they are scans, turn them into text with an OCR program."
+        )
 
 
 def _with_page_break(page: str) -> str:

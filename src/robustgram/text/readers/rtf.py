@@ -82,7 +82,7 @@ def read_rtf(job: ReadJob) -> Pieces:
         if is_whole:
             is_whole = parser.parse(content)
         if not is_whole:
-            raise job.error(0, "this is no whole RTF file", "Save it again")
+            raise job.error(0, "this is not a complete RTF file", "Save it again")
         text = "".join(parser.text_parts)
     except (ValueError, LookupError, TypeError) as error:
         raise job.error(0, f"this RTF cannot be read ({error})", "Save it again") from None
@@ -97,7 +97,11 @@ def _read_content(job: ReadJob) -> bytes:
     with job.entry.open(job.on_progress) as file:
         content = b"".join(file.read(read_size) for _ in range(_N_READS)).strip(_PADDING)
     if len(content) > _LARGEST_FILE:
-        raise job.error(0, f"it has over {_LARGEST_FILE:,} bytes", "Save it as plain text")
+        raise job.error(
+            0,
+            f"the file has over {_LARGEST_FILE:,} bytes, which is too large to read as RTF",
+            "Save it as plain text",
+        )
     return content.removeprefix(_UTF8_BYTE_ORDER_MARK)
 
 

@@ -33,7 +33,8 @@ def read_sheet(job: ReadJob) -> Table:
     other_names = [sheet.name for sheet in sheets if sheet is not chosen]
     if other_names:
         job.warn(
-            f"read the sheet {chosen.name!r}, and not {list_some(other_names)}. --sheet picks one."
+            f"only the sheet {chosen.name!r} was read, and not {list_some(other_names)}. To read "
+            "another sheet, give its name with --sheet."
         )
     return table_from_rows(job.entry.name, workbook.rows(chosen), job.hint, job.options.header)
 
@@ -133,7 +134,8 @@ def _open_workbook(job: ReadJob) -> _Workbook:
             return _Workbook(job.entry, content, calamine)
     except (calamine.CalamineError, expat.ExpatError, ValueError, OSError) as error:
         raise RobustgramError(
-            f"{job.entry.name} is no readable spreadsheet ({error}). Save it again, or as CSV."
+            f"{job.entry.name} cannot be read as a spreadsheet ({error}). Save it again, or save "
+            "it as CSV."
         ) from None
 
 

@@ -104,7 +104,10 @@ def _cues(job: ReadJob) -> Iterator[Sequence[str]]:
         elif has_begun:
             yield lines  # a blank line stood inside a cue
         else:
-            raise job.error(line_number, f"{lines[0].strip()[:40]!r} is no cue with its times")
+            raise job.error(
+                line_number,
+                f"{lines[0].strip()[:40]!r} is not a subtitle with a start and an end time",
+            )
 
 
 def _split_at_timings(lines: Sequence[str], timings: list[int]) -> Iterator[Sequence[str]]:
@@ -135,6 +138,6 @@ def _paragraphs(job: ReadJob) -> Iterator[tuple[int, Sequence[str]]]:
             continue
         line_numbers, lines = zip(*islice(run, _MOST_LINES + 1), strict=True)
         if len(lines) > _MOST_LINES:
-            fault = f"over {_MOST_LINES:,} lines follow with no blank one"
+            fault = f"over {_MOST_LINES:,} lines follow without the blank line that ends a subtitle"
             raise job.error(line_numbers[0], fault)
         yield line_numbers[0], lines

@@ -56,10 +56,13 @@ _LARGEST_HEADER = 2_000_000  # elements
 # How early transcriptions mark a line's end inside a word, as in bar∣ley.
 _LINE_END_IN_WORD = re.compile(r"(?<=\w)[∣¦](?=\w)")
 _FAR_APART_WARNING = (
-    "the header's dates lie decades apart. `date_from` says which was taken: see `tokens`."
+    "the dates in the TEI header lie decades apart, so the document may have been given the wrong "
+    "one. Run `robustgram tokens` to see which date was taken (`date_from`). If it is wrong, give "
+    "better dates with --metadata."
 )
 _REPRINT_WARNING = (
-    "it is dated by an edition that may be a reprint. Give better dates with --metadata."
+    "the document is dated by an edition that may be a reprint, so the text may be older than its "
+    "date, and fall in the wrong period. Give better dates with --metadata."
 )
 
 
@@ -191,7 +194,8 @@ class TeiReader(MarkupReader):
     def end_file(self) -> None:
         if self._deletion_end_id:
             self.job.warn(
-                f"a <delSpan> never ends at {self._deletion_end_id!r}, so all after it is left out."
+                f"a deletion (<delSpan>) should end at {self._deletion_end_id!r}, but that place "
+                "never comes, so all the text after it is left out. Correct its spanTo in the file."
             )
 
     def plain_text(self, marked_text: str) -> str:
@@ -312,7 +316,10 @@ class TeiReader(MarkupReader):
         path = attributes.get("href", "")
         file_name = path.rpartition("/")[2]
         if file_name not in self.job.files:
-            self.job.warn(f"it includes {path!r}, which is not read. Give that file too.")
+            self.job.warn(
+                f"the file includes another file, {path!r}, whose text is not read. If you want "
+                "that text, add that file to the corpus."
+            )
 
     # Headings
 

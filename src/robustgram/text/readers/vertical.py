@@ -47,8 +47,8 @@ class _VerticalReader:
                 self._words.append(last_word)
         if self._in_document:
             self._job.warn(
-                f"its last <{self._document_tag}> is never closed, so it may have been cut short. "
-                "Check its end."
+                f"the file's last <{self._document_tag}> is never closed, so the file may have "
+                "been cut short, and text may be missing. Check the end of the file."
             )
         yield decode_entities(take_text(self._words))
 

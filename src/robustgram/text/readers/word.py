@@ -67,7 +67,10 @@ class _WordReader(MarkupReader):
         if name == "noBreakHyphen":
             self.fragments.append("-")
         elif name == "altChunk":  # an embedded file, such as HTML
-            self.job.warn("it holds another file, which is not read. Open it in Word, and save it.")
+            self.job.warn(
+                "the document holds another file inside it, whose text is not read. To include "
+                "that text, open the document in Word, and save it again."
+            )
         elif name == "txbxContent":  # a text box
             self.begin_capture()
         elif name == "vanish" and self._open_names[-2:] == ["r", "rPr"]:

@@ -23,8 +23,8 @@ def chosen_column(job: ReadJob, columns: Sequence[str], form_column: str) -> int
     if name.isdecimal() and int(name) > 0:
         return int(name) - 1
     raise RobustgramError(
-        f"{job.entry.name} has no column named {name!r}. "
-        f"Give --column its number, or one of {list_some(columns, most=30)}."
+        f"{job.entry.name} has no column named {name!r}. Give --column the column's number, or one "
+        f"of {list_some(columns, most=30)}."
     )
 
 

@@ -95,7 +95,10 @@ class _GenericXmlReader(MarkupReader):
         self._root_cells = _metadata(attributes)
         self.start_document(self._root_cells, provisional=True)
         if name == "mediawiki":
-            self.job.warn("wiki markup is read as words. Run WikiExtractor on it first.")
+            self.job.warn(
+                "this is an export of a wiki, whose markup is read as if it were words. Take the "
+                "plain text out with the program WikiExtractor, and give that instead."
+            )
 
     def _seems_paragraph(self, name: str) -> bool:
         """Whether a child of the innermost open element needs the mark of a paragraph added.
