@@ -436,7 +436,9 @@ def test_json_with_very_deep_lists_in_its_metadata(lines, put):
 
 def test_a_header_that_may_be_a_row_is_asked_about(lines, put):
     path = put("t.csv", "ann,red\nbo,green\ncy,blue\n")
-    with pytest.raises(RobustgramError, match="--header 1 if these are the names .* --header none"):
+    with pytest.raises(
+        RobustgramError, match=r"--header 1 if these are the names .* --header none"
+    ):
         lines(path, column="2")
     assert lines(path, column="2", header="none") == ["red", "green", "blue"]
     assert lines(path, column="2", header=2) == ["blue"]
