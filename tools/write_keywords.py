@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 from robustgram.options import catalogue
@@ -38,6 +39,18 @@ def largest_base(names, earlier_classes):
     return max(candidates, key=lambda title: len(earlier_classes[title]))
 
 
+def docstring(text):
+    """The text as the docstring of a field, on as many lines as it needs."""
+    indent = " " * 4
+    return textwrap.fill(
+        f'"""{text}"""',
+        100,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+    )
+
+
 def formatted(code):
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", TARGET]
     return subprocess.check_output(command, input=code, encoding="utf-8")
@@ -54,7 +67,7 @@ def source():
             if name not in earlier_classes[base]:
                 option = catalogue.OPTIONS[name]
                 lines.append(f"    {name}: {option.type_name()}")
-                lines.append(f'    """{option.help}"""')
+                lines.append(docstring(option.help))
         earlier_classes[title] = names
     return formatted("\n".join(lines))
 

@@ -39,11 +39,12 @@ def _without_defaults(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 class Vectorizer(*_ESTIMATOR_BASES):  # type: ignore[misc]
-    """Turns texts or token lists into vectors, by `Model.encode`.
+    """A scikit-learn transformer that turns each text, or list of tokens, into one vector.
 
-    `fit` trains on the texts with any options of `train`, which a grid search may vary. If
-    `model` is given, as a `Model` or a path, it is used without training. `smoothing` is as for
-    `Model.encode`, but "auto" by default.
+    Use it as the first step of a pipeline, for example to classify texts. `fit` trains a model on
+    the texts with any options of `train`, which a grid search may vary. `transform` then gives the
+    texts' vectors, by `Model.encode`. If you give `model`, as a `Model` or a path, that model is
+    used and none is trained. `smoothing` is as for `Model.encode`, but is "auto" by default.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -106,12 +107,15 @@ class Vectorizer(*_ESTIMATOR_BASES):  # type: ignore[misc]
             return self
         unused = [name for name in options if name != "tokenizer"]
         if unused:
-            raise UsageError(f"A given model is not trained. Leave out {', '.join(unused)}.")
+            raise UsageError(
+                "A Vectorizer that is given a model does not train, so options for training would "
+                f"have no effect. Leave out {', '.join(unused)}."
+            )
         self.model_ = model if isinstance(model, Model) else load(model)
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:
-        """The texts' vectors (n_texts, dim)."""
+        """Return an array (n_texts, dim) with a vector for each text. Call `fit` first."""
         function = self.tokenizer if callable(self.tokenizer) else None
         return self._fitted_model().encode(X, smoothing=self.smoothing, tokenizer=function)
 

@@ -51,8 +51,9 @@ def on_loopback() -> Iterator[None]:
             stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
         except (ImportError, AttributeError):
             raise RobustgramError(
-                f"Ray {version} cannot be kept to this machine by this release. Upgrade "
-                "robustgram, or start Ray yourself with `ray start --head` and give --ray-address."
+                f"This release of robustgram cannot start Ray {version} so that only this machine "
+                "can reach it. Upgrade robustgram, or start Ray yourself with `ray start --head` "
+                "and give --ray-address."
             ) from None
         yield
 
@@ -76,7 +77,10 @@ def _connect(options: Options, cleanup: ExitStack) -> None:
     except (OSError, ValueError, RuntimeError) as error:
         ray().shutdown()
         if options.ray_address:
-            advice = f"Check {options.ray_address} with `ray status`, on a machine of it."
+            advice = (
+                f"Check {options.ray_address} by running `ray status` on one of the cluster's "
+                "machines."
+            )
         else:
             advice = "Set RAY_TMPDIR to a writable folder with a short name."
         raise RobustgramError(f"Cannot connect to Ray: {_last_line(error)} {advice}") from None
@@ -118,7 +122,10 @@ class Crew:
     def __init__(self, options: Options, make_worker: WorkerFactory) -> None:
         cores = _cores_per_node()
         if not cores:
-            raise RobustgramError("The Ray cluster has no processor free for workers. Add a node.")
+            raise RobustgramError(
+                "The Ray cluster has no processor free for workers, so training cannot start. Add "
+                "a node that has processors to the cluster."
+            )
         self.size = options.ray_workers if options.ray_workers else len(cores)
         self.threads = max(1, min(sum(cores) // self.size, min(cores), options.threads))
         self._make_worker = ray().put(make_worker)
@@ -147,7 +154,10 @@ class Crew:
                 cause = error
                 if getattr(error, "actor_init_failed", False):
                     break
-                warn(f"Ray worker {worker + 1} was lost. A new one repeats its round.")
+                warn(
+                    f"Ray worker {worker + 1} was lost. A new worker repeats its round, so "
+                    "training goes on and no text is skipped."
+                )
                 ray().kill(self._actors[worker])
                 self._actors[worker] = self._start_actor()
                 future = self._actors[worker].do.remote(job)

@@ -201,9 +201,9 @@ class _Traffic:
         received = megabytes.sum(axis=0)
         moved = sent + received
         return (
-            f"In each, a worker received {received[:-1].mean():,.1f} MB and sent "
-            f"{sent[:-1].mean():,.1f} MB on average. The busiest moved {moved[:-1].max():,.1f} MB, "
-            f"and this command {moved[-1]:,.1f} MB."
+            f"In each round, a worker received {received[:-1].mean():,.1f} MB and sent "
+            f"{sent[:-1].mean():,.1f} MB on average. The busiest worker moved "
+            f"{moved[:-1].max():,.1f} MB, and this command moved {moved[-1]:,.1f} MB."
         )
 
 
@@ -297,8 +297,8 @@ class Rounds(Threads):
             if outcomes is not None:
                 return outcomes[: len(jobs)]
         raise RobustgramError(
-            f"Ray lost workers or their changes {_MOST_ATTEMPTS} times in one round. Check that "
-            "each machine has enough memory, and go on with --resume."
+            f"Ray lost workers or their changes {_MOST_ATTEMPTS} times in one round, so training "
+            "has stopped. Check that each machine has enough memory, and go on with --resume."
         )
 
     def train(self, jobs: Iterable[Job]) -> Iterator[Outcome]:

@@ -36,7 +36,10 @@ def main() -> None:
     except RobustgramError as error:
         _fail(error.args[0])
     except MemoryError:
-        _fail("Out of memory. Lower --dim, raise --min-count, or use less text.")
+        _fail(
+            "The computer ran out of memory, so the command stopped. Lower --dim, raise "
+            "--min-count, or use less text."
+        )
     except KeyboardInterrupt:
         _exit_interrupted()
     except SystemExit as exit_request:  # Typer ends every run with this
@@ -44,7 +47,10 @@ def main() -> None:
             _exit_interrupted()
         sys.stdout.flush()
         if stdout.loss_reason:
-            _fail(f"Cannot print the results: {stdout.loss_reason}. Send them to another place.")
+            _fail(
+                f"Cannot print the results: {stdout.loss_reason}. Run the command again, and send "
+                "its output to another file or disk."
+            )
         raise
 
 

@@ -5,24 +5,41 @@ from typing import Annotated
 
 import typer
 
-from .layout import print_table
+from .analysis_flags import print_footnotes
+from .layout import print_paragraph, print_table
 from .parameters import Quiet
 
 _EXAMPLE_WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"
+_NEIGHBOURS = (
+    "A word's neighbours are the words that the messages use most like it, with the most similar "
+    "first. They need not stand next to the word in the text."
+)
 
 
 def demo(
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="MODEL", help="Also save the model here."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MODEL",
+            help="Save the model in this file, so that you can ask about other words.",
+        ),
     ] = None,
     save_corpus: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Write the messages here. It trains only with -o."),
+        typer.Option(
+            metavar="FOLDER",
+            help="Write the messages and a table of their years and presidents into this folder, "
+            "to try other commands on them. No model is then trained, unless you give -o too.",
+        ),
     ] = None,
     quiet: Quiet = False,
 ) -> None:
-    """Train on the US State of the Union messages, and show some neighbours."""
+    """Try robustgram on the US State of the Union messages.
+
+    This trains a model on them, and shows the neighbours of a few words.
+    """
     from ..formats import destination, output_kinds
     from ..training import demo
 
@@ -30,7 +47,9 @@ def demo(
         destination.check(output, output_kinds.MODEL)
     if save_corpus:
         table = demo.save_corpus(save_corpus)  # the path of their table of metadata
-        print(f"Saved the messages in {save_corpus}, and their years and presidents in {table}.")
+        print_paragraph(
+            f"Saved the messages in {save_corpus}, and their years and presidents in {table}."
+        )
         if not output:
             print(demo.CREDIT)
             print(f"\nTry: {_trace_example(save_corpus, table)}")
@@ -42,6 +61,8 @@ def demo(
         neighbours = [str(neighbour) for neighbour, _ in model.most_similar(word, topn=6)]
         rows.append((word, ", ".join(neighbours)))
     print_table(rows)
+    print()
+    print_footnotes(_NEIGHBOURS)
     if output:
         destination.save_somewhere(output, model.save)
         print(f"\nTry: robustgram similar {output} liberty")

@@ -11,12 +11,18 @@ from .parameters import CorpusFiles, Quiet, with_options
 def encode(
     corpus: CorpusFiles,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save the encoded corpus in this file."
+        ),
     ],
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Read a large corpus once, into a file that train, tune and stability take in its place."""
+    """Read a large corpus once, and save it in a file that opens quickly.
+
+    Give that file to train, tune or stability in place of the texts.
+    """
     from ..runtime.progress import Progress
     from ..training.encode import encode
 

@@ -12,15 +12,28 @@ from .parameters import CorpusFiles, HelpAll, Quiet, with_options
 @with_options()
 def explore(
     corpus: CorpusFiles,
-    port: Annotated[int, typer.Option(help="Where to listen. 0 takes any that is free.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the address in your browser.")] = True,
+    port: Annotated[
+        int,
+        typer.Option(
+            help="Serve the page on this port of your computer. With 0, any free port is used."
+        ),
+    ] = 0,
+    browser: Annotated[
+        bool,
+        typer.Option(
+            help="Open the page in your browser. With --no-browser, its address is only printed."
+        ),
+    ] = True,
     model: Pretrained = None,
     labels: KindLabels = None,
     quiet: Quiet = False,
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Open texts or a study in the browser, and ask of any word. Ctrl-C ends it."""
+    """Explore your texts or a study in the browser, where you can look up any word.
+
+    The page works for as long as this command runs. Press Ctrl-C to end it.
+    """
     resolve(options)  # a bad option is refused before the slow imports
 
     from ..explorer.explore import explore

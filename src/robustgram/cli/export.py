@@ -9,18 +9,19 @@ from .parameters import ModelFile, Raw
 def export(
     model: ModelFile,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the vectors.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Write the vectors to this file.")
     ],
     format: Annotated[
         str | None,
         typer.Option(
-            help="word2vec, word2vec-binary, glove, csv, projector, or model2vec (a folder). "
-            "Default: by the name, for .bin, .csv and .tsv, or else word2vec."
+            help="Choose the format: word2vec, word2vec-binary, glove, csv, projector or "
+            "model2vec, which writes a folder. By default, a name that ends in .bin gives "
+            "word2vec-binary, .csv gives csv, .tsv gives projector, and any other gives word2vec."
         ),
     ] = None,
     raw: Raw = False,
 ) -> None:
-    """Write the vectors in a format that other tools read."""
+    """Write a model's vectors in a format that other tools can read."""
     from ..formats import destination, output_kinds
     from ..model.model import load_mapped
 

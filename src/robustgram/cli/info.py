@@ -4,6 +4,7 @@ from typing import Any
 
 from ..options import OPTIONS, flag
 from ..runtime.errors import counted
+from .analysis_flags import print_footnotes
 from .layout import print_table
 from .output import print_json
 from .parameters import Json, ModelFile
@@ -11,9 +12,29 @@ from .parameters import Json, ModelFile
 _MOST_SOURCES = 10  # how many of the files and folders that a study was read from are listed
 _MOST_VALUE_LETTERS = 30  # an example of a column's values is cut to this length
 
+_MODEL_SIZE = (
+    "Words are the different words that have a vector, and dimensions are the numbers in each "
+    "vector."
+)
+_TRAINING_TEXT = (
+    "Tokens are the running words of the corpus. The tokens in vocabulary are the uses of words "
+    "that have a vector. The flags are the options that the model was trained with."
+)
+_LOSS = (
+    "The loss is the model's error in training, and should fall from the first epoch to the last. "
+    "An epoch is one pass through the corpus."
+)
+_STUDY_NOTES = (
+    "Tokens are the running words of the texts, and words are the different words among them.",
+    "A column is a fact that is recorded for each document. You can give its name to --by.",
+    'The row "written text" says whether passages keep their capitals and punctuation.',
+    'The row "the texts now" says whether the original files are still as they were when the study '
+    "was made.",
+)
+
 
 def info(model: ModelFile, as_json: Json = False) -> None:
-    """Show what a model or a study holds, and the options that made it."""
+    """Describe a model or a study: what it holds, and the options that it was made with."""
     from ..formats import study_file
     from ..model.model import load_mapped
 
@@ -29,8 +50,22 @@ def info(model: ModelFile, as_json: Json = False) -> None:
         print_json(facts)
     elif is_study:
         print_table(_study_rows(facts))
+        print()
+        print_footnotes(*_STUDY_NOTES)
     else:
         print_table(_model_rows(facts))
+        print()
+        print_footnotes(*_model_notes(facts))
+
+
+def _model_notes(facts: dict[str, Any]) -> list[str]:
+    """The footnotes for the rows that this model has. Another tool's vectors have few rows."""
+    notes = [_MODEL_SIZE]
+    if facts["options"]:
+        notes.append(_TRAINING_TEXT)
+    if any(loss is not None for loss in facts["losses"]):
+        notes.append(_LOSS)
+    return notes
 
 
 def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:

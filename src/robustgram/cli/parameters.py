@@ -18,27 +18,54 @@ _Command = TypeVar("_Command", bound=Callable[..., None])
 
 ModelFile = Annotated[
     Path,
-    typer.Argument(metavar="MODEL", help="A model, or another tool's vectors.", readable=False),
+    typer.Argument(
+        metavar="MODEL",
+        help="The file of a model, or another tool's file of word vectors.",
+        readable=False,
+    ),
 ]
 CorpusFiles = Annotated[
     list[Path],
     typer.Argument(
         metavar="CORPUS",
-        help="Text files, tables, folders or archives, a study, or - for standard input.",
+        help="The texts to read. Give text files, tables, folders, archives or a study, or - to "
+        "read standard input.",
         readable=False,
     ),
 ]
-Top = Annotated[int, typer.Option(min=1, help="How many words to list.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Csv = Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")]
-Raw = Annotated[
-    bool, typer.Option("--raw", help="In CSV, leave words such as =1+1 unguarded, for R.")
+Top = Annotated[int, typer.Option(min=1, help="List this many words.")]
+Json = Annotated[
+    bool, typer.Option("--json", help="Print the results as JSON, for another program to read.")
 ]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+Csv = Annotated[
+    bool,
+    typer.Option(
+        "--csv",
+        help="Print the results as CSV, for a spreadsheet. Words that look like formulas are "
+        "marked as text, so that the spreadsheet does not run them.",
+    ),
+]
+Raw = Annotated[
+    bool,
+    typer.Option(
+        "--raw",
+        help="In CSV, write words that look like formulas, such as =1+1, exactly as they are. Give "
+        "this if R or another program will read the file, and not a spreadsheet.",
+    ),
+]
+Quiet = Annotated[
+    bool,
+    typer.Option(
+        "--quiet", "-q", help="Do not report progress. Warnings and errors are still shown."
+    ),
+]
 Words = Annotated[
     list[str] | None,
     typer.Option(
-        "--words", metavar="FILE|WORD...", help="A file with a word on each line, or words."
+        "--words",
+        metavar="FILE|WORD...",
+        help="The words to ask about. Type them after this flag, or name a file that has one word "
+        "on each line.",
     ),
 ]
 
@@ -61,7 +88,8 @@ HelpAll = Annotated[
         "--help-all",
         callback=_show_all_help,
         is_eager=True,
-        help="Show the flags for reading and training too.",
+        help="Show all the flags, including those that say how texts are read and how the model is "
+        "trained.",
     ),
 ]
 

@@ -76,7 +76,10 @@ class Subcommand(TyperCommand):
             if times > 1 and not parameter.multiple and not _is_plain_switch(parameter):
                 long_flag = max(parameter.opts, key=len)
                 name = "/".join([long_flag, *parameter.secondary_opts])
-                warn(f"{name} was given {times} times, and only the last counts. Give it once.")
+                warn(
+                    f"{name} was given {times} times, and only the last counts. The earlier values "
+                    "are ignored, so give the flag once."
+                )
 
 
 def _with_plain_placeholders(parameters: list[Any]) -> list[Any]:

@@ -15,14 +15,17 @@ from .parameters import Csv, HelpAll, Json, Quiet, Raw, with_options, words_or_f
 
 # The headings under which --help lists the flags.
 _FROM_CORPUS = "With --by"
-_FROM_MODEL = "With a model. TEXTS= says which texts a result is from."
+_FROM_MODEL = "With a model (TEXTS= names the texts that a result is from)"
 
 
 def _result_option(command: str, is_repeatable: bool = True) -> Any:
     """The flag for the JSON file that another command printed."""
-    text = f"What {command} --json printed."
+    text = (
+        f"Add the results of the command {command} to the page, from a file that holds what "
+        f"{command} --json printed."
+    )
     if is_repeatable:
-        text += " May be repeated."
+        text += " You may repeat this flag."
     return typer.Option(metavar="[TEXTS=]FILE.json", help=text, rich_help_panel=_FROM_MODEL)
 
 
@@ -46,7 +49,10 @@ def _files_by_label(values: list[str] | None) -> dict[str, str] | None:
             label, _, file = value.rpartition("=")
         earlier_file = files.setdefault(label if label else file, file)
         if earlier_file != file:
-            raise UsageError(f"{label!r} names both {earlier_file} and {file}. Rename one.")
+            raise UsageError(
+                f"The label {label!r} names both {earlier_file} and {file}, so the page could not "
+                "tell them apart. Give each file a different label."
+            )
     return files if files else None
 
 
@@ -55,23 +61,44 @@ def report(
     inputs: Annotated[
         list[Path],
         typer.Argument(
-            metavar="MODEL|CORPUS", help="A model, or a corpus with --by.", readable=False
+            metavar="MODEL|CORPUS",
+            help="The model that the page is about. With --by, give a corpus or a study instead.",
+            readable=False,
         ),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="Where to write the page.")
+        Path,
+        typer.Option("--output", "-o", metavar="PAGE.html", help="Write the page to this file."),
     ],
-    title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
-    description: Annotated[str | None, typer.Option(help="What the texts are.")] = None,
-    source: Annotated[str | None, typer.Option(help="Where they come from.")] = None,
+    title: Annotated[
+        str | None, typer.Option(help="Put this heading at the top of the page.")
+    ] = None,
+    description: Annotated[
+        str | None,
+        typer.Option(help="Tell the page's readers what the texts are, in a sentence or two."),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(help="Tell the page's readers where the texts come from, such as an archive."),
+    ] = None,
     opening_word: Annotated[
-        str | None, typer.Option(metavar="WORD", help="The word that the page opens at.")
+        str | None, typer.Option(metavar="WORD", help="Show this word when the page is opened.")
     ] = None,
     passages: Annotated[
-        bool, typer.Option("--passages", help="Quote the texts, which may be private.")
+        bool,
+        typer.Option(
+            "--passages",
+            help="Quote passages from the texts. Anyone who gets the page can read them, so leave "
+            "this out if the texts are private.",
+        ),
     ] = False,
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Compare and trace the groups of this.")
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Put the documents into groups by this column, such as year or party. The page "
+            "then compares the groups, and traces words through them.",
+        ),
     ] = None,
     step: Step = None,
     cluster: Cluster = None,
@@ -80,17 +107,27 @@ def report(
     control: Control = None,
     words: Annotated[
         list[str] | None,
-        _corpus_option("FILE|WORD...", "Give these kinds of use too, like the first hundred."),
+        _corpus_option(
+            "FILE|WORD...",
+            "Show these words in detail, with their sense clusters. The hundred words that differ "
+            "most are always shown so.",
+        ),
     ] = None,
     against: Annotated[
         list[str] | None,
         _corpus_option(
-            "FILE|WORD...", "Give similarities to these. Default: a neighbour from each side."
+            "FILE|WORD...",
+            "Show how similar each word is to these words in each group. By default, one of the "
+            "word's neighbours from each side is used.",
         ),
     ] = None,
     runs: Annotated[
         int | None,
-        _corpus_option("N", "Check the neighbours on so many resamples. Each trains a model."),
+        _corpus_option(
+            "N",
+            "Check which neighbours are stable, by training this many further models on resampled "
+            "documents. Each takes about as long as the first model.",
+        ),
     ] = None,
     stability: Annotated[list[str] | None, _result_option("stability")] = None,
     comparison: Annotated[str | None, _result_option("compare", is_repeatable=False)] = None,
@@ -104,11 +141,17 @@ def report(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Write one web page about a corpus or a model, which a colleague can read offline."""
+    """Write a web page about a corpus or a model, to share with a colleague.
+
+    The page is one file, and needs neither robustgram nor the internet.
+    """
     printer = Output(as_json, as_csv, raw)
     resolve(options)  # a bad option is refused before the slow imports
     if not by and (len(inputs) > 1 or model or inputs[0].is_dir()):
-        raise UsageError("Give one model, or a corpus with --by COLUMN.")
+        raise UsageError(
+            "report cannot tell what the page is to be about. Give one model, or a corpus with "
+            "--by COLUMN."
+        )
 
     from ..analysis.report import report
     from ..runtime.progress import Progress
@@ -141,9 +184,9 @@ def report(
     if as_json or as_csv:
         printer.show_dicts([asdict(page)])
     summary = (
-        f"Saved {output} ({page.bytes / 1e6:.1f} MB). It has {page.searchable:,} of the "
-        f"{page.words:,} words, and maps {page.mapped:,}."
+        f"Saved {output} ({page.bytes / 1e6:.1f} MB). Readers can look up {page.searchable:,} of "
+        f"the {page.words:,} words, and the map shows {page.mapped:,}."
     )
     if passages or concordance:
-        summary += " It quotes the texts."
+        summary += " The page quotes the texts, so share it only with people who may read them."
     Progress(not quiet).say(summary)

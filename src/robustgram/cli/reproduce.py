@@ -17,28 +17,59 @@ from .parameters import CorpusFiles, Quiet, with_options
 def reproduce(
     corpus: CorpusFiles,
     tests: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="Holds the six similarity files of Table 1.")
+        Path,
+        typer.Option(
+            metavar="FOLDER",
+            help="The folder that holds the six files of word similarities that the paper's Table "
+            "1 uses.",
+        ),
     ],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FOLDER", help="For the CSV files and figures."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="Write the tables, as CSV files, and the figures into this folder.",
+        ),
     ],
     quick: Annotated[
-        bool, typer.Option("--quick", help="Fewer and smaller runs, on the first million words.")
+        bool,
+        typer.Option(
+            "--quick",
+            help="Make fewer and smaller runs, on the first million words, for a quick first look.",
+        ),
     ] = False,
     sweep_words: Annotated[
-        int | None, typer.Option(min=1, help="Use only so many words for all but Table 1.")
+        int | None,
+        typer.Option(
+            min=1,
+            help="To save time, use only this many words of the corpus in the experiments other "
+            "than Table 1.",
+        ),
     ] = None,
     seeds: Annotated[
-        int | None, typer.Option(min=1, help="Runs of each method in Table 1. Default: 3.")
+        int | None,
+        typer.Option(
+            min=1,
+            help="Train each method of Table 1 this many times, each with another seed. Default: "
+            "3.",
+        ),
     ] = None,
     only: Annotated[
-        list[str] | None, typer.Option(help=f"One of {', '.join(EXPERIMENTS)}. May be repeated.")
+        list[str] | None,
+        typer.Option(
+            help=f"Run only this experiment. The choices are {', '.join(EXPERIMENTS)}. You may "
+            "repeat this flag."
+        ),
     ] = None,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Run the Robust Gram paper's four experiments. Run it again to go on after an interruption."""
+    """Run the four experiments of the Robust Gram paper on a corpus.
+
+    If the work is interrupted, give the same command again, and it goes on where it stopped.
+    """
     experiments = only if only else list(EXPERIMENTS)
     unknown_experiments = set(experiments) - set(EXPERIMENTS)
     if unknown_experiments:

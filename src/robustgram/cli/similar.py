@@ -5,27 +5,50 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..runtime.errors import warn
+from .analysis_flags import print_footnotes
 from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, Top
 
 if TYPE_CHECKING:
     from ..model.vectors import Term
 
+_SIMILARITY = (
+    "Similarity runs from -1 to 1, and is not a percentage. The higher it is, the more alike the "
+    "contexts of the words are. Near 0 they are unrelated."
+)
+_SEVERAL_WORDS = (
+    "The similarity is to the vector that results from adding and subtracting your words. Your "
+    "words themselves are never listed."
+)
+
 
 def similar(
     model: ModelFile,
     words: Annotated[
-        list[str], typer.Argument(metavar="WORD", help="Several words are added together.")
+        list[str],
+        typer.Argument(
+            metavar="WORD",
+            help="The word whose neighbours you want. If you give several, their vectors are "
+            "added, and the neighbours of the sum are listed.",
+        ),
     ],
     minus: Annotated[
-        list[str] | None, typer.Option(metavar="WORD", help="A word to subtract. May be repeated.")
+        list[str] | None,
+        typer.Option(
+            metavar="WORD",
+            help="Subtract this word's vector, to steer the list away from one of a word's senses. "
+            "You may repeat this flag.",
+        ),
     ] = None,
     top: Top = 10,
     as_json: Json = False,
     as_csv: Csv = False,
     raw: Raw = False,
 ) -> None:
-    """List a word's nearest neighbours. One that was never seen is placed by its spelling."""
+    """List a word's neighbours, which are the words that are used most like it.
+
+    If the model lacks the word, a vector is guessed from its spelling where that is possible.
+    """
     from ..model.model import load_mapped
     from ..model.vectors import vocabulary_of
 
@@ -44,7 +67,8 @@ def similar(
             load_mapped(model, whole=True)
         vector = vectors.get_vector(key, norm=True)
         warn(
-            f"{word!r} is not in the vocabulary, so its vector is made from its spelling. "
+            f"{word!r} is not in the vocabulary, so its vector is made from its spelling. The "
+            "neighbours are therefore a guess, and do not show how the texts use the word. "
             + vocabulary.advice(key)
         )
         return vector
@@ -53,3 +77,9 @@ def similar(
         positive=map(query_term, words), negative=map(query_term, minus or []), topn=top
     )
     printer.show(["word", "similarity"], neighbours)
+    if printer.for_people:
+        notes = [_SIMILARITY]
+        if len(words) > 1 or minus:
+            notes.append(_SEVERAL_WORDS)
+        print()
+        print_footnotes(*notes)

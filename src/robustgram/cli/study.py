@@ -15,19 +15,32 @@ from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_option
 def study(
     corpus: CorpusFiles,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the study.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Save the study in this file.")
     ],
     model: Pretrained = None,
     tokens_only: Annotated[
         bool,
         typer.Option(
             "--tokens-only",
-            help="Keep no capitals or punctuation, for a smaller file. The text can still be read.",
+            help="Make the file smaller by keeping no capitals or punctuation. Passages are then "
+            "quoted without them. Anyone who has the file can still read the words of the texts.",
         ),
     ] = False,
-    resume: Annotated[bool, typer.Option(help="Go on from where a stopped build was.")] = True,
+    resume: Annotated[
+        bool,
+        typer.Option(
+            help="If an earlier run of this command was stopped, go on from where it was. With "
+            "--no-resume, start afresh."
+        ),
+    ] = True,
     checkpoint_every: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="Time between checkpoints. 0 for none.")
+        float,
+        typer.Option(
+            min=0,
+            metavar="SECONDS",
+            help="Save the work so far at intervals of this many seconds, so that a stopped run "
+            "can go on. Give 0 to save no such checkpoints.",
+        ),
     ] = CHECKPOINT_EVERY,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -36,7 +49,10 @@ def study(
     help_all: HelpAll = False,
     **options: Any,
 ) -> None:
-    """Read a corpus and train once, into a file that every command takes in place of the texts."""
+    """Save a corpus and its model in one file, so that later questions are answered quickly.
+
+    Give that file, the study, to any command in place of the texts.
+    """
     printer = Output(as_json, as_csv, raw)
     resolve(options)  # a bad option is refused before the slow imports
 

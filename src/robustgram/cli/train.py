@@ -11,19 +11,32 @@ from .parameters import CorpusFiles, Quiet, with_options
 def train(
     corpus: CorpusFiles,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to save the model.")
+        Path, typer.Option("--output", "-o", metavar="MODEL", help="Save the model in this file.")
     ],
     resume: Annotated[
         bool,
-        typer.Option("--resume", help="Go on from MODEL.checkpoint, which a stopped run left."),
+        typer.Option(
+            "--resume",
+            help="Go on with a run that was stopped, from the file MODEL.checkpoint that it left. "
+            "Give the same texts and options as before.",
+        ),
     ] = False,
     checkpoint_every: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="Time between checkpoints. 0 for none.")
+        float,
+        typer.Option(
+            min=0,
+            metavar="SECONDS",
+            help="Save the work so far at intervals of this many seconds, so that a stopped run "
+            "can go on with --resume. Give 0 to save no such checkpoints.",
+        ),
     ] = CHECKPOINT_EVERY,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Learn word vectors from text files."""
+    """Learn word vectors from your texts, and save them as a model.
+
+    The defaults are chosen to suit the corpus, so the texts and -o are usually all that you need.
+    """
     from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 

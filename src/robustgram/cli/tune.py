@@ -8,6 +8,7 @@ import typer
 
 from ..options import OPTIONS, flag, resolve
 from ..runtime.errors import RobustgramError, UsageError
+from .analysis_flags import print_footnotes
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 
@@ -16,6 +17,17 @@ if TYPE_CHECKING:
 
 _BOOLEANS = {"true": True, "false": False}
 
+_GAINS = (
+    "The gain is how much better a setting scored than the starting one, which is the nearest to "
+    "what train would choose. The error is the standard error of the gain. A gain of less than "
+    "twice its error may be chance."
+)
+_FOLDS = (
+    "The documents are split into parts, called folds, and each run leaves one of them out. The "
+    "column folds says how many runs a setting had. A dash marks a figure that could not be "
+    "computed, because there was only one run or because training diverged."
+)
+
 
 @with_options()
 def tune(
@@ -23,24 +35,54 @@ def tune(
     grid: Annotated[
         list[str] | None,
         typer.Option(
-            "--try", metavar="OPTION=A,B", help="Search these values too. May be repeated."
+            "--try",
+            metavar="OPTION=A,B",
+            help="Try these values of an option too, as in dim=50,100. You may repeat this flag.",
         ),
     ] = None,
     test: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Judge on this test file, not by held-out likelihood."),
+        typer.Option(
+            metavar="FILE",
+            help="Judge each model on this file of word pairs or analogies, instead of by how well "
+            "it predicts text that it has not seen.",
+        ),
     ] = None,
     next_item: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Judge by the MRR of these sequences.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Judge each model by how well it predicts each next item of the sequences in this "
+            "file. The score is the mean reciprocal rank (MRR).",
+        ),
     ] = None,
-    folds: Annotated[int, typer.Option(help="Parts that the documents are split into.")] = 5,
-    budget: Annotated[float, typer.Option(metavar="SECONDS", help="Time to spend.")] = 300,
+    folds: Annotated[
+        int,
+        typer.Option(
+            help="Split the documents into this many parts (folds). Each model is trained on all "
+            "the parts but one. More parts give surer scores, but take longer."
+        ),
+    ] = 5,
+    budget: Annotated[
+        float, typer.Option(metavar="SECONDS", help="End the search after about this many seconds.")
+    ] = 300,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Draw the surface here.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.png",
+            help="Draw the gain of each setting, and save the figure in this file. Its name must "
+            "end in .png, .svg or .pdf.",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="MODEL", help="Train and save the best model."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MODEL",
+            help="After the search, train a model on the whole corpus with the best options, and "
+            "save it in this file.",
+        ),
     ] = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -48,7 +90,10 @@ def tune(
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Search for better options by cross-validation. A penalty that is given stays fixed."""
+    """Try many settings of the training options, to find those that suit your corpus best.
+
+    For Robust Gram, the search covers --shrink, --tie and --spelling, unless you give them values.
+    """
     from ..formats import destination, output_kinds
     from ..reports import figures
     from ..runtime.progress import Progress
@@ -78,7 +123,7 @@ def tune(
     _save_files(result, output, plot)
     best_settings = result.trials[0].options  # the best trial comes first
     best_flags = " ".join(f"{flag(name)} {value}" for name, value in best_settings.items())
-    message = f"Best {result.measure}: {best_flags}"
+    message = f"The best {result.measure} came from {best_flags}"
     if output:
         message += f". Saved {output}."
     Progress(not quiet).say(message)
@@ -117,6 +162,13 @@ def _print_trials(result: "Tuning", printer: Output) -> None:
     ]
     columns = [*option_names, "score", "gain", "error", "folds"]
     printer.show(columns, rows, digits=4, n_unrounded=len(option_names))
+    if printer.for_people:
+        scores = (
+            "Each row is one setting of the options, and the best is first. The score is the "
+            f"{result.measure}, and higher is better."
+        )
+        print()
+        print_footnotes(scores, _GAINS, _FOLDS)
 
 
 def _save_files(result: "Tuning", model_path: Path | None, plot_path: Path | None) -> None:

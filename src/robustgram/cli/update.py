@@ -12,12 +12,16 @@ def update(
     model: ModelFile,
     corpus: CorpusFiles,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="NEW", help="Where to save the new model.")
+        Path,
+        typer.Option("--output", "-o", metavar="NEW", help="Save the updated model in this file."),
     ],
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
-    """Go on training a model with more text. Its old words stay, and new ones are added."""
+    """Go on training a model with more text, and save the result as a new model.
+
+    The model keeps all its words, and gains the new words that occur often enough.
+    """
     from ..formats import destination, output_kinds
     from ..runtime.progress import Progress
 

@@ -30,6 +30,18 @@ _INTERVAL_PERCENTILES = (2.5, 97.5)
 
 @dataclass(frozen=True)
 class Score(Tabular):
+    """How well a model did on one test file. This is the result of `evaluate`.
+
+    A higher `score` is better, and 1 is the best. If `kind` is "similarity", the score is
+    Spearman's rank correlation with the scores that people gave. For "analogy" it is the share of
+    right answers. For "pairs" it is the mean share of the other words that are further from a
+    pair's first word than its second word is.
+
+    `low` and `high` are the score's 95% confidence interval. Of the file's `total` lines, only the
+    `covered` ones were scored, since the rest have words that are `missing` from the model.
+    `against` is a second model's score, and `difference` is `score` minus `against`.
+    """
+
     test: str  # the file's name
     kind: str  # "similarity", "analogy", or "pairs" for pairs without scores
     score: float | None  # None if too little was covered
@@ -89,13 +101,14 @@ def evaluate(
     lost_to_case = _count_covered_lines(model, test.lowered()) - _count_covered_lines(model, test)
     if lost_to_case > 0:
         warn(
-            f"{test.path}: this model keeps case, so capital letters alone left out "
-            f"{counted(lost_to_case, 'line')}. Lower-case the file to include them."
+            f"{test.path}: this model keeps case, so {counted(lost_to_case, 'line')} could not be "
+            "scored merely because of capital letters. Lower-case the file to include them."
         )
     if result.score is None:
         warn(
             f"{test.path} has no score: the vocabulary covers {result.covered} of "
-            f"{counted(result.total, 'line')}, which are too few or too alike."
+            f"{counted(result.total, 'line')}, which are too few or too alike. Use a test file "
+            "with more of the model's words."
         )
     else:
         test.warn_if_thin(result.covered)

@@ -91,8 +91,9 @@ def require_steps(vocabulary: Vocabulary, text: Corpus) -> tuple[Longs, int]:
     if not len(steps):
         raise RobustgramError(
             f"There is nothing to predict in {text.name}: of its {counted(n_all_steps, 'step')} "
-            "between items, none has both in the vocabulary. Give sequences of the model's "
-            "items: one on each line, or a table with --column and --group-by."
+            "from one item to the next, none has both items in the vocabulary. Give sequences of "
+            "the model's items, either as a file with one sequence on each line, or as a table "
+            "with --column and --group-by."
         )
     return steps, n_all_steps
 
@@ -215,6 +216,6 @@ def _warn_if_weak(result: NextItem, text_name: str) -> None:
     if best_recall > result.recall:
         warn(
             f"{text_name}: the vectors lose to plain {best_rule}, with a Recall@{result.k} of "
-            f"{result.recall:.1%} against {best_recall:.1%}. For next items alone, use those "
-            "instead."
+            f"{result.recall:.1%} against {best_recall:.1%}. If you only need to predict the next "
+            f"item, rank the items by their {best_rule} instead."
         )

@@ -59,8 +59,8 @@ def choose_options(corpus: Corpus, options: Options, progress: Progress) -> Opti
     """Choose every option that is still automatic, once the vocabulary is settled."""
     if options.spelling > 0 and not corpus.has_spelling:
         raise UsageError(
-            "--spelling needs words, and the keys here are integers or a table's items. "
-            "Leave it out."
+            "--spelling needs words, but this corpus consists of integers or a table's items, "
+            "which have no spelling. Leave out --spelling."
         )
     options = _choose_kind(corpus, options)
     if options.kind == "events":
@@ -69,7 +69,10 @@ def choose_options(corpus: Corpus, options: Options, progress: Progress) -> Opti
         options = _choose_for_robust_gram(len(corpus.ids), options)
     options = _choose_for_any_method(corpus, options)
     if options.sparsity and options.whiten:
-        warn("--whiten fills in the zeros that --sparsity makes. Give --whiten 0 to keep them.")
+        warn(
+            "--whiten fills in the zeros that --sparsity makes, so the model's vectors will not be "
+            "sparse. Give --whiten 0 to keep the zeros."
+        )
     if options.method != "rg":
         return options
     require_pairs(corpus)

@@ -112,6 +112,7 @@ def _is_bounded(tensors: Tensors) -> bool:
 
 def _divergence_error(options: Options, epoch: int, loss: float) -> DivergenceError:
     return DivergenceError(
-        f"Training diverged in epoch {epoch + 1}: the loss reached {loss:.3g}. Lower --lr from "
-        f"{options.lr:g}, to {min(options.lr / 4, 0.05):g} for example."
+        f"Training diverged in epoch {epoch + 1}: the loss reached {loss:.3g}. Its steps were too "
+        f"large, so the vectors got worse instead of better. Lower --lr from {options.lr:g}, to "
+        f"{min(options.lr / 4, 0.05):g} for example."
     )

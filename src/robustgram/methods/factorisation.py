@@ -57,8 +57,9 @@ def factorise(
     """
     if not any(block.data.any() for _, block in row_blocks(matrix)):
         raise RobustgramError(
-            "There is nothing to factorise: every weighted count is zero, as no word prefers one "
-            "context to another. Add text, or choose another --weighting."
+            "There is nothing to factorise, so no vectors can be made. Every weighted count is "
+            "zero, because no word occurs in one context more than in another. Add text, or choose "
+            "another --weighting."
         )
     if mean is None:
         mean = np.zeros(matrix.shape[1])
@@ -68,8 +69,9 @@ def factorise(
     n_spare = options.dim - rank
     if n_spare:
         warn(
-            f"The counts have rank {rank}, so the last {n_spare} of {options.dim} dimensions "
-            f"are zero. Add text, or choose --dim {rank}."
+            f"The counts have rank {rank}, which means that they can fill only that many "
+            f"dimensions. The last {n_spare} of {options.dim} dimensions are zero, and add "
+            f"nothing. Add text, or choose --dim {rank}."
         )
     # A singular vector's sign is arbitrary. Make the largest entry in each column of U positive.
     largest_rows = np.abs(left).argmax(axis=0)

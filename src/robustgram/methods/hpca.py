@@ -43,8 +43,9 @@ def _context_word_ids(corpus: Corpus, options: Options) -> Longs:
     word_ids = np.flatnonzero((options.context_min <= shares) & (shares <= options.context_max))
     if not len(word_ids):
         raise RobustgramError(
-            f"No word lies between --context-min and --context-max: the words of {corpus.name} "
-            f"make up from {shares.min():.2g} to {shares.max():.2g} of it. Widen the bounds."
+            "No word lies between --context-min and --context-max, so no word can serve as "
+            f"context. The words of {corpus.name} each make up from {shares.min():.2g} to "
+            f"{shares.max():.2g} of the text. Lower --context-min, or raise --context-max."
         )
     return word_ids
 

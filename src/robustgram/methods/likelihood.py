@@ -36,7 +36,13 @@ _BATCH = 4096  # predictions that a thread scores at a time
 
 @dataclass(frozen=True)
 class Likelihood(Tabular):
-    """Mean natural logarithms, so higher is better."""
+    """How well a model predicts a text. This is the result of `held_out`.
+
+    `sampled` and `exact` are mean natural logarithms of probabilities, so higher is better.
+    `sampled` is for telling the true word from one random word, and guessing would give −1.386.
+    `exact` is for picking the true word from the whole vocabulary, and is None if that is too
+    large. Of the text's `total` tokens, `covered` are in the vocabulary.
+    """
 
     sampled: float  # of telling the true word and one negative apart: at most 0, by chance −1.386
     exact: float | None  # of the true word among all; None where the vocabulary is too large
@@ -176,6 +182,7 @@ def _mean_scores(
 def _no_pairs_error(corpus: Corpus) -> RobustgramError:
     return RobustgramError(
         f"There is nothing to predict in {corpus.name}: {len(corpus.ids):,} of its "
-        f"{corpus.tokens_read:,} tokens are in the vocabulary, and after subsampling no two share "
-        "a window. Give more text, of the kind that the model was trained on."
+        f"{corpus.tokens_read:,} tokens are in the vocabulary, and once --sample has thinned out "
+        "the frequent words, no two stand within a window of each other. Give more text, of the "
+        "sort that the model was trained on."
     )

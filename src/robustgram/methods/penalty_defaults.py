@@ -79,11 +79,16 @@ def _run_pilot_if_needed(
     kind_is_open = options.spelling != 0 and options.ngrams == "auto"
     if not (options.spelling == AUTOMATIC or kind_is_open):
         return {}
-    progress.say("Trying what spelling says of use.")
+    progress.say(
+        "Running a short trial, to find which parts of a word's spelling say most about its use."
+    )
     try:
         return score_ngram_kinds(text, options, base_strength)
     except RobustgramError as error:  # such as no pairs in the part that was drawn
-        progress.say(f"No part of a word is favoured, since the trial failed: {error.args[0]}")
+        progress.say(
+            "The trial of spelling failed, so training goes on with all parts of a word treated "
+            f"alike. The reason was: {error.args[0]}"
+        )
         return {}
 
 

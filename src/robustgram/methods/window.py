@@ -288,8 +288,9 @@ def _check_learning(result: Fit, corpus: Corpus, options: Options) -> None:
     """Refuse a run that made no prediction, or whose penalties left nothing of the vectors."""
     if all(loss is None for loss in result.losses):
         raise RobustgramError(
-            f"There are no pairs to learn from: subsampling left none of those in {corpus.name} "
-            f"({counted(len(corpus.ids), 'token')}). Turn it off with --sample 0."
+            f"There are no pairs of words to learn from in {corpus.name} "
+            f"({counted(len(corpus.ids), 'token')}). Subsampling, which skips some uses of "
+            "frequent words, left no two words near each other. Turn it off with --sample 0."
         )
     x = result.tensors["inputs"]
     if max(x.max(), -x.min()) < 1e-9:

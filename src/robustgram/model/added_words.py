@@ -20,10 +20,16 @@ def with_added_words(
     new_vectors = np.atleast_2d(np.asarray(vectors, np.float32))
     n_old_words, dim = contents.vectors.shape
     if new_vectors.shape != (len(keys), dim) or not np.isfinite(new_vectors).all():
-        raise UsageError(f"Give {dim} finite numbers for each of the keys.")
+        raise UsageError(
+            f"add_vectors needs one vector for each key. Give {dim} finite numbers for each of the "
+            "keys."
+        )
     example_key = contents.keys[0]
     if not all(isinstance(key, type(example_key)) for key in keys):
-        raise UsageError(f"This model's keys are like {example_key!r}. Convert the new ones.")
+        raise UsageError(
+            f"This model's keys are like {example_key!r}, but some of the new keys are of another "
+            "type. Convert the new keys to match."
+        )
 
     id_by_key = {key: word_id for word_id, key in enumerate(contents.keys)}
     for key in keys:

@@ -19,7 +19,10 @@ def known_keys(vectors: Vectors, words: Iterable[Key]) -> list[Key]:
     words = as_term_list(words)
     missing = [word for word in words if word not in vectors or not vectors[word].any()]
     if missing:
-        warn(f"Left out {counted(len(missing), 'unknown word')}: {list_some(missing)}.")
+        warn(
+            f"The result leaves out {counted(len(missing), 'unknown word')}, for which the model "
+            f"has no vector: {list_some(missing)}. Check the spelling."
+        )
     return [word for word in words if word not in missing]
 
 
@@ -27,9 +30,10 @@ class KeyedVectors(Vectors):
     """`Vectors` with the further methods that gensim has."""
 
     def get_index(self, key: Key, default: int | None = None) -> int:
-        """A word's row in `vectors`. An unknown word is an error, unless there is a `default`.
+        """Return the number of a word's row in `vectors`.
 
-        An integer is looked up as a key, and is not taken for a row.
+        An unknown word is an error, unless you give a `default` to return for it. An integer is
+        looked up as a key, and is not taken for a row.
         """
         if default is not None and key not in self:
             return default
@@ -90,17 +94,22 @@ class KeyedVectors(Vectors):
     def n_similarity(self, ws1: Sequence[Key], ws2: Sequence[Key]) -> float:
         """The cosine of two lists' mean vectors. Unknown words are left out, with a warning."""
         if len(ws1) == 0 or len(ws2) == 0:
-            raise UsageError("Both lists need a word at least.")
+            raise UsageError(
+                "n_similarity was given an empty list. Both lists need at least one word."
+            )
         first_words = known_keys(self, ws1)
         second_words = known_keys(self, ws2)
         if not (first_words and second_words):
-            raise UnknownWordError("Both lists need a word that is in the vocabulary.")
+            raise UnknownWordError(
+                "One of the lists has no word that the model knows. Both lists need a word that is "
+                "in the vocabulary."
+            )
         first_sum = self[first_words].sum(axis=0)
         second_sum = self[second_words].sum(axis=0)
         return float(unit(first_sum) @ unit(second_sum))
 
     def distance(self, w1: Key, w2: Key) -> float:
-        """One minus the cosine of two words' vectors."""
+        """Return one minus the similarity of two words, which is from 0 for alike to 2."""
         return 1 - self.similarity(w1, w2)
 
     def distances(self, word_or_vector: Key | Floats, other_words: Iterable[Key] = ()) -> Floats:
@@ -126,7 +135,10 @@ class KeyedVectors(Vectors):
         """The word that is furthest from the mean. Unknown words are left out, with a warning."""
         known_words = known_keys(self, words)
         if not known_words:
-            raise UsageError("None of these words is in the vocabulary.")
+            raise UsageError(
+                "None of these words is in the vocabulary, so they cannot be compared. Check their "
+                "spelling."
+            )
         unit_vectors = unit(self[known_words])
         similarities = unit_vectors @ unit_vectors.mean(axis=0)
         _, furthest_word = min(zip(similarities.tolist(), known_words, strict=True))

@@ -71,7 +71,10 @@ def score_pairs(
     is_known = (word_ids != _UNKNOWN).all(axis=1)
     is_scored = is_known | dummy4unknown
     if test.scores is None or is_scored.sum() < 2:
-        raise RobustgramError(f"{path} has no two scored pairs that the vocabulary covers.")
+        raise RobustgramError(
+            f"{path} has no two scored pairs that the vocabulary covers, so no correlation can be "
+            "computed. Give a file with a score on each line, and with words that the model has."
+        )
     test.warn_if_thin(is_scored.sum())
 
     # An unknown word's id, −1, picks the last vector. The cosine of such a pair is then set to 0.

@@ -35,7 +35,11 @@ TOKENIZER_PLACEHOLDER = "<your function>"
 
 
 class Model(KeyedVectors):
-    """Word vectors. Get one from `robustgram.train` or `robustgram.load`.
+    """A vector for each word of a vocabulary, with the options that made the vectors.
+
+    Get a model from `robustgram.train` or `robustgram.load`. `model["cat"]` is a word's vector,
+    `most_similar` lists its neighbours, `similarity` compares two words, and `encode` gives vectors
+    for whole texts. The methods have the same names as those of gensim's `KeyedVectors`.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -80,9 +84,10 @@ class Model(KeyedVectors):
 
     @property
     def options(self) -> dict[str, Any]:
-        """The values that training used. `train(corpus, **model.options)` repeats it.
+        """The options that the model was trained with, including those that were chosen for it.
 
-        A function or a `Model` that was given is not stored, so `train` asks for it again.
+        `train(corpus, **model.options)` repeats the training. If you gave a function as `tokenizer`
+        or a `Model` as `init`, that is not stored, and `train` asks you to give it again.
         """
         return migrations.options(self._recorded_options())
 
@@ -95,27 +100,36 @@ class Model(KeyedVectors):
 
     @property
     def history(self) -> list[float | None]:
-        """Each epoch's mean loss for one prediction, or None for an epoch with no prediction."""
+        """The loss in each epoch of training, which is the mean error of one prediction.
+
+        The loss should fall as training goes on. It is None for an epoch that made no prediction.
+        """
         return list(self._contents.record["losses"])
 
     def info(self) -> dict[str, Any]:
-        """The model's size, corpus, tokenizer, options and losses, as plain data."""
+        """Return a dictionary of the model's size, corpus, tokenizer, options and losses."""
         record = copy.deepcopy(self._contents.record)
         record["options"] = self._recorded_options()
         return {"words": len(self), "dimensions": self.vector_size, **record}
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as one file. An earlier file is replaced only by a complete new one."""
+        """Save the model as one file, which `robustgram.load` opens.
+
+        If an earlier model is at `path`, it is replaced only once the new file is complete.
+        """
         model_file.write(Path(path), self._contents)
 
     def export(
         self, path: str | os.PathLike[str], format: str | None = None, *, raw: bool = False
     ) -> None:
-        """Write the vectors as word2vec, word2vec-binary, glove, csv, projector or model2vec.
+        """Write the vectors in a format that other tools can read.
 
-        By default the name decides: .bin, .csv, .tsv for the projector, or else word2vec text.
-        In CSV, a word such as =1+1 is guarded, so that a spreadsheet will not run it as a formula.
-        With `raw`, such words are written as they are.
+        `format` is "word2vec", "word2vec-binary", "glove", "csv", "projector" or "model2vec". By
+        default, a `path` that ends in .bin gives word2vec-binary, .csv gives csv, .tsv gives
+        projector, and any other gives word2vec.
+
+        In CSV, a word such as =1+1 is marked as text, so that a spreadsheet will not run it as a
+        formula. With `raw`, such words are written as they are.
         """
         word_rules = vocabulary_of(self).word_rules
         exports.write(Path(path), self.index_to_key, self.vectors, word_rules, format, raw)
@@ -150,7 +164,7 @@ class Model(KeyedVectors):
         exports.write_lines(path, lines, output_kinds.WORDS)
 
     def to_gensim(self) -> Any:
-        """A copy as gensim's `KeyedVectors`, with the counts."""
+        """Return a copy of the words, vectors and counts as gensim's `KeyedVectors`."""
         gensim_models = import_extra("gensim.models", "gensim", "gensim's objects")
         keyed_vectors = gensim_models.KeyedVectors(self.vector_size)
         keyed_vectors.add_vectors(self.index_to_key, self.vectors)
@@ -158,14 +172,15 @@ class Model(KeyedVectors):
         return keyed_vectors
 
     def to_pandas(self) -> Any:
-        """A copy as a `DataFrame`, indexed by word."""
+        """Return a copy of the vectors as a pandas `DataFrame`, with a row for each word."""
         pandas = import_extra("pandas", "tables", "Data frames")
         return pandas.DataFrame(self.vectors.copy(), pandas.Index(self.index_to_key, name="word"))
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
-        """A word's vector (dim,), of length 1 with `norm`.
+        """Return a word's vector (dim,). With `norm`, the vector is scaled to length 1.
 
-        If the model has n-grams, an unseen word gets a vector from its spelling.
+        If the model was trained with `spelling` above 0, a word that it lacks gets a vector that is
+        guessed from its spelling.
         """
         if isinstance(key, str) and key not in self:
             word = vocabulary_of(self).word_rules.normalise(key)
@@ -175,9 +190,15 @@ class Model(KeyedVectors):
         return super().get_vector(key, norm)
 
     def get_vecattr(self, key: Key, attr: str) -> int:
-        """A word's "count". It is 0 for imported and added words."""
+        """Return how often a word occurred in training. `attr` must be "count".
+
+        The count is 0 for a word that came from another tool's file or from `add_vectors`.
+        """
         if attr != "count":
-            raise UsageError(f"Words have no {attr!r} here, only a 'count'.")
+            raise UsageError(
+                f"Words have no {attr!r} in this model. The only attribute that get_vecattr gives "
+                "is 'count'."
+            )
         return int(self._contents.counts[vocabulary_of(self).word_id(key)])
 
     def add_vectors(
@@ -193,12 +214,16 @@ class Model(KeyedVectors):
     def predict_output_word(
         self, context_words_list: Sequence[Key], topn: int = 10
     ) -> list[tuple[Key, float]] | None:
-        """The words that are likeliest amid these context words, each with its probability.
+        """Return the `topn` words that are likeliest amid these words, with their probabilities.
 
-        These come from gensim's softmax. With no known context word, the result is None.
+        The probabilities are computed as in gensim, by a softmax over the vocabulary. If the model
+        has none of the context words, the result is None.
         """
         if self.options.get("loss") not in ("negative", "softmax"):
-            raise UsageError("Only rg, sg and cbow predict words, with --loss negative or softmax.")
+            raise UsageError(
+                "This model cannot predict words. Only rg, sg and cbow predict words, with --loss "
+                "negative or softmax. To find related words in this model, use most_similar."
+            )
         trained = model_without_added_words(self)
         context_words = known_keys(trained, context_words_list)
         if not context_words:
@@ -267,7 +292,10 @@ class Model(KeyedVectors):
 
     def _lsa_tensors(self) -> dict[str, Any]:
         if self.options.get("method") != "lsa":
-            raise UsageError("Only a model trained with --method lsa has document vectors.")
+            raise UsageError(
+                "Only a model trained with --method lsa has document vectors. To get vectors for "
+                "texts from this model, use model.encode."
+            )
         return self._contents.tensors
 
 
@@ -300,8 +328,9 @@ def with_unseen(model: Model, words: Iterable[Key]) -> Model:
     contents = contents_of(model)
     if not has_ngrams(contents.tensors):
         raise UsageError(
-            "This model has no n-grams, so it cannot place unseen words. Leave out --unseen, or "
-            "train Robust Gram with --spelling above 0."
+            "This model has no n-grams, which are vectors for parts of words, so it cannot place "
+            "unseen words by their spelling. Leave out --unseen, or train Robust Gram with "
+            "--spelling above 0."
         )
     unseen_words = [word for word in words if isinstance(word, str) and word not in model]
     normalise = vocabulary_of(model).word_rules.normalise
@@ -334,14 +363,20 @@ def reading_options(model: Model, **given: Any) -> Options:
 def _warn_of_empty_documents(corpus: "Corpus") -> None:
     n_empty = int(np.count_nonzero(corpus.documents[1:] == corpus.documents[:-1]))
     if n_empty:
-        warn(f"The vector is zero for {counted(n_empty, 'document')} with no known word.")
+        warn(
+            f"The vector is zero for {counted(n_empty, 'document')} with no known word. Such a "
+            "vector says nothing about its text, so leave it out of any comparison."
+        )
 
 
 def load(path: str | os.PathLike[str], *, mmap: bool = False) -> Model:
-    """Open a saved model, or vectors in word2vec, fastText, GloVe, CSV or projector format.
+    """Open a saved model, or another tool's file of word vectors, and return a `Model`.
 
-    With `mmap` a model opens at once, its numbers are not checked for damage, and its file must
-    stay in place.
+    The other tool's file may be in word2vec, fastText, GloVe, CSV or projector format.
+
+    With `mmap`, the vectors are read from the disk only as they are needed, so even a large model
+    opens at once. They are then not checked for damage, and the file must stay in place while you
+    use the model.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100

@@ -103,9 +103,10 @@ class Vectors:
         return unit(self[key]) if norm else self[key]
 
     def similarity(self, w1: Key, w2: Key, *, unseen: bool = False) -> float:
-        """The cosine of two words' vectors, which is 1 if they point the same way.
+        """Return how alike the uses of two words are, from −1 to 1. Near 0 they are unrelated.
 
-        With `unseen`, a word that the model lacks gets a vector from its spelling.
+        The similarity is the cosine of the words' vectors. With `unseen`, a word that the model
+        lacks gets a vector from its spelling.
         """
         first = self._vector_to_compare(w1, unseen)
         second = self._vector_to_compare(w2, unseen)
@@ -149,12 +150,16 @@ class Vectors:
         restrict_vocab: int | None = None,
         unseen: bool = False,
     ) -> list[tuple[Key, float]] | Floats:
-        """The words nearest by cosine to the positive terms minus the negative ones.
+        """Return a word's `topn` nearest neighbours, as pairs of a word and its similarity.
 
-        A term is a word, a vector, or either paired with a weight. The query's own words are
-        left out. `restrict_vocab` searches only that many of the most frequent words.
-        `topn=None` gives the cosine of every word, as an array (n_words,). With `unseen`, a word
-        that the model lacks gets a vector from its spelling.
+        `positive` and `negative` are each a term or a list of terms. A term is a word, a vector, or
+        either of those paired with a weight. The positive terms are added and the negative ones are
+        subtracted, and the words that are most similar to the result are listed first. The words
+        that you gave are not listed.
+
+        `restrict_vocab` searches only that many of the most frequent words. `topn=None` gives the
+        similarity (cosine) of every word, as an array (n_words,). With `unseen`, a word that the
+        model lacks gets a vector from its spelling.
         """
         query, query_word_ids = self._build_query(positive, negative, unseen)
         rows = most_frequent_rows(restrict_vocab)

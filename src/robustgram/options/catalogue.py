@@ -56,7 +56,7 @@ def _penalty(help: str, **details: Any) -> Any:
         help,
         limits=(0, 1e9),
         methods=("rg",),
-        automatic="by held-out likelihood",
+        automatic="chosen by how well the model predicts text that it has not seen",
         **details,
     )
 
@@ -65,25 +65,35 @@ def _penalty(help: str, **details: Any) -> Any:
 class Options:
     """Every option's value. One that the method does not use is zero, False or empty."""
 
-    method: str = _option("rg", _MODEL, "How to make the vectors.", choices=tuple(METHODS))
+    method: str = _option(
+        "rg",
+        _MODEL,
+        "Choose how the vectors are made. Robust Gram (rg) is meant for small corpora. Give "
+        "another method to match earlier work: sg and cbow are those of word2vec, and the rest "
+        "start from tables of counts.",
+        choices=tuple(METHODS),
+    )
     loss: str = _option(
         "negative",
         _MODEL,
-        "How a prediction is scored.",
+        "Choose how training scores its predictions of words. Change this only to match another "
+        "tool or a paper.",
         choices=("negative", "hierarchical", "softmax", "euclidean"),
         methods=WINDOW_METHODS,
     )
     kind: str = _option(
         "auto",
         _MODEL,
-        "Whether defaults are chosen for text or for a log of events. Codes make a log.",
+        "Say whether the corpus is text or a log of events, such as clicks, since the two need "
+        "different defaults. With auto, a corpus that consists mostly of codes is taken for a log.",
         choices=("auto", "text", "events"),
         methods=("rg",),
     )
     weighting: str = _option(
         "ppmi",
         _COUNTS,
-        "What is made of the counts before they are factorised.",
+        "Choose how the counts are weighted before they are reduced to vectors. With raw, they are "
+        "used as they are.",
         choices=WEIGHTINGS["lsa"],
         methods=("svd", "lsa"),
         defaults={"lsa": "entropy"},
@@ -91,48 +101,60 @@ class Options:
     dim: int = _option(
         AUTOMATIC,
         _MODEL,
-        "Numbers in each vector.",
+        "Set how many numbers each word's vector has. More numbers can hold finer differences, but "
+        "need more text, time and memory.",
         limits=(1, 100_000),
-        automatic="100, or for rg from the size of the corpus",
+        automatic="100, but for rg it is chosen from the size of the corpus",
     )
     window: int = _option(
         10,
         _MODEL,
-        "Furthest context word on each side.",
+        "Set how many words on each side of a word count as its context. A small window brings "
+        "together words that could replace each other, and a large one words of the same topic.",
         limits=(1, 10**6),
         methods=(*_GRADIENT_METHODS, "hpca", "svd"),
         defaults={"glove": AUTOMATIC, "rg": AUTOMATIC},
-        automatic="from the size of the corpus",
+        automatic="chosen from the size of the corpus",
     )
     vectors: str = _option(
         "input",
         _MODEL,
-        "Which of a word's two vectors to serve.",
+        "Training gives each word an input vector and an output vector. Choose which of them the "
+        "model uses, or whether they are added (sum) or put end to end (concat).",
         choices=("input", "output", "sum", "concat"),
         methods=(*_GRADIENT_METHODS, "svd"),
         defaults={"glove": "sum"},
     )
-    center: bool = _option(True, _MODEL, "Subtract the mean of the served vectors.")
+    center: bool = _option(
+        True,
+        _MODEL,
+        "Subtract the average vector from every word's vector, so that unrelated words have a "
+        "similarity near 0. Turn this off to match a tool that does not do so.",
+    )
     whiten: float = _option(
         float(AUTOMATIC),
         _MODEL,
-        "Even out the served vectors' spread over directions: 0 not at all, 1 fully.",
+        "Spread the vectors more evenly over all directions, so that no few directions decide "
+        "every similarity. 0 leaves the vectors as they are, and 1 evens them out fully.",
         limits=(0, 1),
         methods=("rg",),
-        automatic="from the size of the corpus",
+        automatic="chosen from the size of the corpus",
     )
     ranking: int = _option(
         AUTOMATIC,
         _MODEL,
-        "Passes that turn the served vectors until cosines rank items as they occur together.",
+        "After training, make this many passes that adjust the vectors, so that the items that "
+        "most often occur together become the most similar. This helps to predict the next item in "
+        "a log of events.",
         limits=(0, 10**6),
         methods=("rg",),
-        automatic="0 for text, and for events from the number of items",
+        automatic="0 for text, and for events it is chosen from the number of items",
     )
     init: str = _option(
         "",
         _MODEL,
-        "Start from this model or vector file.",
+        "Start training from the vectors in this model or vector file, instead of from random "
+        "ones. This can help if your own corpus is small.",
         methods=WINDOW_METHODS,
         file=True,
         in_python="HasVectors",
@@ -141,128 +163,244 @@ class Options:
     tokenizer: str = _option(
         "unicode",
         _TEXT,
-        "unicode finds words and lower-cases them; whitespace only splits.",
+        "Choose how text is cut into words. With unicode, punctuation is removed and words are put "
+        "in lower case. With whitespace, the text is only split at spaces, which suits text that "
+        "you have prepared yourself.",
         choices=("unicode", "whitespace"),
         in_python="Callable[[str], Iterable[str]]",
     )
     format: str = _option(
         "auto",
         _TEXT,
-        "The files' format, where their endings do not tell it.",
+        "Name the format of the files, if the endings of their names do not show it.",
         choices=tuple(_FORMATS.split()),
     )
-    encoding: str = _option("utf-8", _TEXT, "Encoding of files that have no byte-order mark.")
-    skip_bad_bytes: bool = _option(False, _TEXT, "Pass over bytes that cannot be decoded.")
-    skip_bad_files: bool = _option(False, _TEXT, "Pass over broken files, and list them.")
+    encoding: str = _option(
+        "utf-8",
+        _TEXT,
+        "Name the encoding of the files, such as cp1252, if they cannot be read or their accented "
+        "letters come out wrong. A file with a byte-order mark states its own encoding.",
+    )
+    skip_bad_bytes: bool = _option(
+        False,
+        _TEXT,
+        "Leave out any bytes that are not valid in the encoding, instead of stopping with an "
+        "error.",
+    )
+    skip_bad_files: bool = _option(
+        False,
+        _TEXT,
+        "Leave out any files that cannot be read, and list them, instead of stopping with an "
+        "error.",
+    )
     duplicates: str = _option(
         "keep",
         _TEXT,
-        "What to do with a document that has the same words as an earlier one.",
+        "Choose whether to keep a document that has the same words as an earlier one. Give drop if "
+        "the corpus has several copies of some texts.",
         choices=("keep", "drop"),
     )
     links: str = _option(
-        "keep", _TEXT, "What to do with web and e-mail addresses.", choices=("keep", "drop")
+        "keep",
+        _TEXT,
+        "Choose whether to keep web and e-mail addresses. Give drop if the texts are full of them.",
+        choices=("keep", "drop"),
     )
     elements: str = _option(
         "",
         _TEXT,
-        "Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out.",
+        "Choose which elements of XML or HTML files are read. A,B reads only the elements A and B, "
+        "+A reads A as well as the usual ones, and -A leaves A out.",
     )
     rules: int = _option(
         RULES_VERSION,
         _TEXT,
-        "Version of the rules that cut text into words, as a model's options record it.",
+        "Choose the version of the rules that cut text into words. Give this only to repeat an "
+        "older model's training, with the number that the command info shows for that model.",
         limits=(OLDEST_RULES, RULES_VERSION),
     )
     unit: str = _option(
         "line",
         _TEXT,
-        "Where a window stops.",
+        "Choose the stretch of text beyond which a word's context never reaches. Give paragraph if "
+        "your lines end in the middle of sentences, as printed lines do.",
         choices=("line", "sentence", "paragraph", "document"),
     )
     column: str = _option(
-        "", _TABLES, "The name or number of the column that holds the text, or an event's item."
+        "",
+        _TABLES,
+        "If the corpus is a table, give the name or number of the column that holds the text. In a "
+        "log of events, give the column that holds each event's item.",
     )
-    group_by: str = _option("", _TABLES, "Rows are events, and this column names their sequence.")
-    order_by: str = _option("", _TABLES, "The column that orders a sequence's events.")
+    group_by: str = _option(
+        "",
+        _TABLES,
+        "Read each row of a table as one event, and join the rows that share a value of this "
+        "column, such as a session, into one sequence.",
+    )
+    order_by: str = _option(
+        "",
+        _TABLES,
+        "Put the events of each sequence in the order of this column, such as a time. Give "
+        "--group-by too.",
+    )
     metadata: str = _option(
-        "", _TABLES, "A table with a row for each file, speech or speaker.", file=True
+        "",
+        _TABLES,
+        "Take facts about the documents, such as year or author, from this table. The table has a "
+        "row for each file, speech or speaker.",
+        file=True,
     )
     file_column: str = _option(
-        "", _TABLES, "The column of --metadata that says which documents a row is about."
+        "",
+        _TABLES,
+        "Name the column of --metadata that says which documents a row is about, if robustgram "
+        "does not find the right one.",
     )
-    names: str = _option("", _TABLES, "Columns from the files' names, as in {year}-{speaker}.")
+    names: str = _option(
+        "",
+        _TABLES,
+        "Take facts about the documents from their files' names. The pattern {year}-{speaker} "
+        "gives the file 1863-Lincoln.txt a year and a speaker.",
+    )
     where: tuple[str, ...] = _option(
-        (), _TABLES, "Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."
+        (),
+        _TABLES,
+        "Read only the documents that meet this condition, which is COLUMN=VALUE or "
+        "COLUMN=LOW..HIGH, as in year=1900..1950. You may repeat this flag.",
     )
-    header: str = _option("auto", _CELLS, "The line that a table's header is on, or none.")
-    sheet: str = _option("", _CELLS, "The name of a spreadsheet's sheet.")
+    header: str = _option(
+        "auto",
+        _CELLS,
+        "Give the number of the line that has the names of a table's columns, or none if the table "
+        "has no such line.",
+    )
+    sheet: str = _option("", _CELLS, "Name the sheet to read, if a spreadsheet has several.")
     dates: str = _option(
         "auto",
         _CELLS,
-        "How to read a date such as 01/02/1800, if its column does not show it.",
+        "Say whether a date such as 01/02/1800 starts with the day or the month, if the other "
+        "dates in its column do not show that.",
         choices=("auto", "day-first", "month-first"),
     )
     century: int = _option(
         0,
         _CELLS,
-        "The century of years that have two digits, such as 1800 for 1800 to 1899.",
+        "Name the century of years that are written with two digits. Give 1800 for the years from "
+        "1800 to 1899.",
         limits=(0, 2000),
     )
     decimal: str = _option(
         "auto",
         _CELLS,
-        "The decimal mark in a number such as 1.200, if its column does not show it.",
+        "Say whether decimals follow a point or a comma, if a column has only numbers such as "
+        "1.200, which could be read either way.",
         choices=("auto", "point", "comma"),
     )
-    keep_case: bool = _option(False, _WORDS, "Tell Bush from bush.")
-    turkish: bool = _option(False, _WORDS, "Lower-case I to the dotless i of Turkish and Azeri.")
+    keep_case: bool = _option(
+        False, _WORDS, "Keep capital letters, so that Bush and bush are different words."
+    )
+    turkish: bool = _option(
+        False,
+        _WORDS,
+        "Make the dotless i the lower case of I. Give this for Turkish and Azeri texts.",
+    )
     letters: str = _option(
         "keep",
         _WORDS,
-        "Give one form to the letters that keyboards for this language type in two ways.",
+        "Keyboards for Persian and Romanian type some letters in two ways. Name the language to "
+        "give each such letter one form, so that a word is not counted under two spellings.",
         choices=("keep", "persian", "romanian"),
     )
-    keep_words: str = _option("", _WORDS, "Words such as C++ or .NET to keep whole.", file=True)
+    keep_words: str = _option(
+        "",
+        _WORDS,
+        "Keep the words in this file whole. Give it for words such as C++ or .NET, which would "
+        "otherwise lose their punctuation.",
+        file=True,
+    )
     elisions: str = _option(
         "keep",
         _WORDS,
-        "What to do with the l' of l'eau, and its like in French, Italian and Catalan.",
+        "Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau "
+        "becomes the two words l and eau. With drop, it becomes eau.",
         choices=("keep", "split", "drop"),
     )
-    numbers: str = _option("keep", _WORDS, "What to do with numbers.", choices=("keep", "drop"))
-    hyphens: str = _option(
-        "keep", _WORDS, "What to do with words like anglo-saxon.", choices=("keep", "split", "join")
+    numbers: str = _option(
+        "keep",
+        _WORDS,
+        "Choose whether numbers count as words. Give drop if the texts are full of figures that do "
+        "not interest you.",
+        choices=("keep", "drop"),
     )
-    strip_accents: bool = _option(False, _WORDS, "Take off accents and vowel points.")
-    replace: str = _option("", _WORDS, "Lines of a word and its replacement.", file=True)
-    segment: bool = _option(False, _WORDS, "Find the words of Chinese, Japanese and Thai.")
-    stop_words: str = _option("", _WORDS, "Words to leave out.", file=True)
+    hyphens: str = _option(
+        "keep",
+        _WORDS,
+        "Choose what happens to words with a hyphen. With split, anglo-saxon becomes two words. "
+        "With join, it becomes anglosaxon.",
+        choices=("keep", "split", "join"),
+    )
+    strip_accents: bool = _option(
+        False,
+        _WORDS,
+        "Remove accents and vowel points from letters. Give this if the texts do not use them "
+        "consistently.",
+    )
+    replace: str = _option(
+        "",
+        _WORDS,
+        "Replace words as this file says, for example to modernise spelling. Each line has a word "
+        "and its replacement, as in shew,show.",
+        file=True,
+    )
+    segment: bool = _option(
+        False,
+        _WORDS,
+        "Find the words in text that is written without spaces, such as Chinese, Japanese and "
+        "Thai.",
+    )
+    stop_words: str = _option(
+        "",
+        _WORDS,
+        "Leave out the words that this file lists, as if they were not in the texts.",
+        file=True,
+    )
     phrases: str = _option(
         "",
         _WORDS,
-        "Join the phrases in this file, as in new_york, or with auto find them.",
+        "Treat each phrase in this file as one word, so that New York becomes new_york. Give auto "
+        "instead of a file to have common phrases found for you.",
         file=True,
     )
     min_count: int = _option(
-        5, _TEXT, "Leave out words seen less often. For events, rg chooses.", limits=(1, 2**62)
+        5,
+        _TEXT,
+        "Leave out words that occur fewer times than this. Lower it if the model lacks a word that "
+        "you need. For a log of events, the method rg chooses the number.",
+        limits=(1, 2**62),
     )
     drop_top: int = _option(
-        0, _TEXT, "Leave out this many of the most frequent words.", limits=(0, 2**62)
+        0,
+        _TEXT,
+        'Leave out this many of the most frequent words, which in English are words such as "the" '
+        'and "of".',
+        limits=(0, 2**62),
     )
 
     epochs: int = _option(
         AUTOMATIC,
         _TRAINING,
-        "Passes over the corpus.",
+        "Set how many times training passes through the corpus. A small corpus needs more passes, "
+        "and each pass takes time.",
         limits=(1, 10**6),
         methods=_GRADIENT_METHODS,
-        automatic="from the size of the corpus",
+        automatic="chosen from the size of the corpus",
     )
     lr: float = _option(
         0.05,
         _TRAINING,
-        "Learning rate at the start.",
+        "Set the learning rate, which is the size of the steps at the start of training. Lower it "
+        "if training diverges.",
         limits=(1e-9, 1e9),
         methods=_GRADIENT_METHODS,
         defaults={
@@ -271,12 +409,14 @@ class Options:
             "euclidean": 0.025,
             "glove": 0.1,
         },
-        automatic="from the epochs",
+        automatic="chosen from the number of epochs",
     )
     learn_count: int = _option(
         AUTOMATIC,
         _TRAINING,
-        "In train, learn also from words seen this often that --min-count leaves out. 0 for none.",
+        "When a new model is trained, also learn from words that are too rare for --min-count, if "
+        "they occur at least this often. They serve as context, but are not in the model. 0 turns "
+        "this off.",
         limits=(0, 2**62),
         methods=("rg",),
         losses=("negative",),
@@ -285,7 +425,8 @@ class Options:
     negative: int = _option(
         5,
         _TRAINING,
-        "Negatives for each prediction.",
+        "Set how many random words (negative samples) training contrasts with each true word. More "
+        "of them make training slower.",
         limits=(1, 10_000),
         methods=WINDOW_METHODS,
         losses=_LOSSES_WITH_NEGATIVES,
@@ -293,7 +434,8 @@ class Options:
     ns_exponent: float = _option(
         0.75,
         _TRAINING,
-        "Negatives are drawn in proportion to count^this.",
+        "Draw the negative samples in proportion to each word's count, raised to this power. With "
+        "0, all words are drawn equally often.",
         limits=(-2, 2),
         methods=WINDOW_METHODS,
         losses=_LOSSES_WITH_NEGATIVES,
@@ -301,75 +443,98 @@ class Options:
     sample: float = _option(
         1e-3,
         _TRAINING,
-        "Thin out words above this share of the text. 0 keeps all.",
+        "In training, skip some uses of each word that makes up more than this share of the text "
+        "(subsampling). Give 0 to keep every use, as a very small corpus may need.",
         limits=(0, 1),
         methods=(*WINDOW_METHODS, "hpca", "svd"),
         defaults={"rg": AUTOMATIC, "hpca": 0.0, "raw": 0.0, "log": 0.0},
-        automatic="from the words' counts",
+        automatic="chosen from the words' counts",
     )
     threads: int = _option(
         AUTOMATIC,
         _TRAINING,
-        "Threads to use.",
+        "Set how many threads work at once. Lower it to leave some of the processor free for other "
+        "programs.",
         limits=(1, 1024),
         automatic="$ROBUSTGRAM_THREADS, or one for each core up to 16",
     )
     deterministic: bool | None = _option(
         None,
         _TRAINING,
-        "Make the seed fix the vectors exactly, on any number of threads.",
-        automatic=f"up to {DETERMINISTIC_TOKENS // 10**6} million tokens",
+        "Make the same --seed give exactly the same vectors, on any number of threads. Training "
+        "may then be slower.",
+        automatic=f"on for a corpus of up to {DETERMINISTIC_TOKENS // 10**6} million tokens",
     )
     device: str = _option(
         "cpu",
         _TRAINING,
-        "cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU.",
+        "Give cuda to train on an NVIDIA GPU, which is faster for a large corpus. A GPU trains "
+        "only rg, sg and cbow, with --loss negative.",
         choices=("cpu", "cuda"),
     )
     ray_workers: int = _option(
         0,
         _TRAINING,
-        "Train on this many workers, on a local Ray or at --ray-address.",
+        "Share the training among this many workers of Ray, a system for computing on several "
+        "machines. They run on this machine, unless you give --ray-address.",
         limits=(1, 1024),
     )
     ray_address: str = _option(
-        "", _TRAINING, "Join this Ray cluster, with a worker on each node by default."
+        "",
+        _TRAINING,
+        "Train on the Ray cluster at this address. By default, each of its machines runs one "
+        "worker.",
     )
-    seed: int = _option(1, _TRAINING, "Seed of every random choice.", limits=(0, 2**63 - 1))
+    seed: int = _option(
+        1,
+        _TRAINING,
+        "Set the number from which all random choices follow. Try another seed to see whether a "
+        "result depends on those choices.",
+        limits=(0, 2**63 - 1),
+    )
 
-    shrink: float = _penalty("Penalty on the vectors' size.")
+    shrink: float = _penalty(
+        "Set the penalty on the size of the vectors. It keeps the model from learning the "
+        "accidents of a small corpus. The command tune searches for a good value."
+    )
     tie: float = _penalty(
-        "Penalty on the gap between a word's input and output vectors.",
+        "Set the penalty that pulls each word's input and output vectors together. The command "
+        "tune searches for a good value.",
         losses=_LOSSES_WITH_OUTPUT_VECTORS,
     )
     spelling: float = _penalty(
-        "Penalty on the gap between a word's vector and what its character n-grams predict."
+        "Set the penalty that pulls words with similar spellings together, by the runs of letters "
+        "(n-grams) that they share. It helps with rare words, and lets the model place words that "
+        "it has never seen. 0 turns it off."
     )
     ngrams: str = _option(
         "auto",
         _PENALTIES,
-        "Where in a word the n-grams of --spelling lie. auto takes those that best predict use.",
+        "Choose the part of a word from which --spelling takes runs of letters (n-grams). With "
+        "auto, a short trial finds the part that says most about how words are used.",
         choices=("auto", "starts", "ends", "anywhere"),
         methods=("rg",),
     )
     sparsity: float = _option(
         0.0,
         _PENALTIES,
-        "Penalty on the sum of absolute values, which sets many of them to zero.",
+        "Set a penalty on the sum of each vector's absolute values. Give this if you want vectors "
+        "in which many numbers are exactly zero.",
         limits=(0, 1e9),
         methods=("rg",),
     )
     synonyms: str = _option(
         "",
         _PENALTIES,
-        "Pull together the words on each line of this file.",
+        "Pull together the vectors of words that you know to mean the same. Each line of this file "
+        "has one set of such words.",
         methods=("rg",),
         file=True,
     )
     synonym_strength: float = _option(
         10.0,
         _PENALTIES,
-        "Penalty on the gap between synonyms.",
+        "Set how strongly the words of --synonyms are pulled together.",
         limits=(0, 1e9),
         methods=("rg",),
         needs="synonyms",
@@ -377,7 +542,8 @@ class Options:
     anchor: float = _option(
         2.0,
         _PENALTIES,
-        "Penalty on a word's distance from where --init or update started it.",
+        "Set how strongly each word is held near the vector that it had in --init, or in the model "
+        "that is being updated. Lower it to let the new text move the words further.",
         limits=(0, 1e9),
         methods=WINDOW_METHODS,
         needs="init",
@@ -385,7 +551,8 @@ class Options:
     penalty_power: float = _option(
         0.5,
         _PENALTIES,
-        "A word's penalties are weighted by count^this. 0 is the paper's objective.",
+        "Weight each word's penalties by its count, raised to this power. Give 0 to weight all "
+        "words alike, as the Robust Gram paper does.",
         limits=(0, 1),
         methods=("rg",),
     )
@@ -393,34 +560,55 @@ class Options:
     distance: str = _option(
         "flat",
         _COUNTS,
-        "A pair d words apart counts 1, 1/d, or the chance that a random reach covers it.",
+        "Choose how much two words count if they are d words apart. With flat they count 1, with "
+        "harmonic they count 1/d, and with linear their weight falls evenly towards the edge of "
+        "the window.",
         choices=("flat", "harmonic", "linear"),
         methods=("glove", "hpca", "svd"),
         defaults={"glove": "harmonic", "ppmi": "linear"},
     )
     x_max: float = _option(
-        10.0, _COUNTS, "Pairs seen less often weigh less.", limits=(1e-9, 1e18), methods=("glove",)
+        10.0,
+        _COUNTS,
+        "Give less weight to pairs of words that occur together fewer times than this.",
+        limits=(1e-9, 1e18),
+        methods=("glove",),
     )
     alpha: float = _option(
-        0.75, _COUNTS, "Such a pair weighs (count / x-max)^this.", limits=(0, 2), methods=("glove",)
+        0.75,
+        _COUNTS,
+        "Set how much less weight a pair below --x-max gets. Its weight is its count divided by "
+        "--x-max, raised to this power.",
+        limits=(0, 2),
+        methods=("glove",),
     )
-    biases: bool = _option(True, _COUNTS, "Learn a bias for each vector.", methods=("glove",))
+    biases: bool = _option(
+        True,
+        _COUNTS,
+        "Learn one further number (a bias) for each vector, as the original GloVe does.",
+        methods=("glove",),
+    )
     singular_power: float = _option(
         0.5,
         _COUNTS,
-        "The vectors are U times the singular values to this power.",
+        "Scale each dimension of the vectors by its singular value, raised to this power. With 0 "
+        "all dimensions count equally, and with more the strongest ones count more.",
         limits=(0, 2),
         methods=("hpca", "svd", "lsa"),
     )
     context_min: float = _option(
         1e-5,
         _COUNTS,
-        "Least share of the text for a context word.",
+        "Use a word as context only if it makes up at least this share of the text.",
         limits=(0, 1),
         methods=("hpca",),
     )
     context_max: float = _option(
-        1.0, _COUNTS, "Most share of the text for a context word.", limits=(0, 1), methods=("hpca",)
+        1.0,
+        _COUNTS,
+        "Use a word as context only if it makes up at most this share of the text.",
+        limits=(0, 1),
+        methods=("hpca",),
     )
 
     @property

@@ -59,10 +59,10 @@ class Option:
         return str(value)
 
     def describe_default(self) -> str:
-        """All the defaults in words, such as "input; for glove sum"."""
+        """All the defaults in words, such as "input; for glove, sum"."""
         descriptions = [self._describe_value(self.default)]
         for case, value in self.defaults.items():
-            descriptions.append(f"for {case} {self._describe_value(value)}")
+            descriptions.append(f"for {case}, {self._describe_value(value)}")
         return "; ".join(descriptions)
 
     def describe(self, name_training_methods: bool = True, default: str = "") -> str:
@@ -73,9 +73,9 @@ class Option:
         """
         sentences = [self.help]
         if self.choices:
-            sentences.append(f"One of {', '.join(self.choices)}.")
+            sentences.append(f"The choices are {', '.join(self.choices)}.")
         if name_training_methods and self.methods != tuple(METHODS):
-            sentences.append(f"For {', '.join(self.methods)}.")
+            sentences.append(f"It applies only to --method {', '.join(self.methods)}.")
         if not default:
             default = (
                 self.describe_default()

@@ -16,11 +16,14 @@ class HasVectors(Protocol):
 
 class NextItemOptions(TypedDict, total=False):
     column: str | None
-    """The name or number of the column that holds the text, or an event's item."""
+    """If the corpus is a table, give the name or number of the column that holds the text. In a log
+    of events, give the column that holds each event's item."""
     group_by: str | None
-    """Rows are events, and this column names their sequence."""
+    """Read each row of a table as one event, and join the rows that share a value of this column,
+    such as a session, into one sequence."""
     order_by: str | None
-    """The column that orders a sequence's events."""
+    """Put the events of each sequence in the order of this column, such as a time. Give --group-by
+    too."""
     format: (
         Literal[
             "auto",
@@ -51,24 +54,31 @@ class NextItemOptions(TypedDict, total=False):
         ]
         | None
     )
-    """The files' format, where their endings do not tell it."""
+    """Name the format of the files, if the endings of their names do not show it."""
     encoding: str | None
-    """Encoding of files that have no byte-order mark."""
+    """Name the encoding of the files, such as cp1252, if they cannot be read or their accented
+    letters come out wrong. A file with a byte-order mark states its own encoding."""
     header: str | None
-    """The line that a table's header is on, or none."""
+    """Give the number of the line that has the names of a table's columns, or none if the table has
+    no such line."""
     sheet: str | None
-    """The name of a spreadsheet's sheet."""
+    """Name the sheet to read, if a spreadsheet has several."""
     dates: Literal["auto", "day-first", "month-first"] | None
-    """How to read a date such as 01/02/1800, if its column does not show it."""
+    """Say whether a date such as 01/02/1800 starts with the day or the month, if the other dates in
+    its column do not show that."""
     century: int | None
-    """The century of years that have two digits, such as 1800 for 1800 to 1899."""
+    """Name the century of years that are written with two digits. Give 1800 for the years from 1800
+    to 1899."""
     decimal: Literal["auto", "point", "comma"] | None
-    """The decimal mark in a number such as 1.200, if its column does not show it."""
+    """Say whether decimals follow a point or a comma, if a column has only numbers such as 1.200,
+    which could be read either way."""
 
 
 class ConcordanceOptions(TypedDict, total=False):
     tokenizer: Literal["unicode", "whitespace"] | Callable[[str], Iterable[str]] | None
-    """unicode finds words and lower-cases them; whitespace only splits."""
+    """Choose how text is cut into words. With unicode, punctuation is removed and words are put in
+    lower case. With whitespace, the text is only split at spaces, which suits text that you have
+    prepared yourself."""
     format: (
         Literal[
             "auto",
@@ -99,220 +109,308 @@ class ConcordanceOptions(TypedDict, total=False):
         ]
         | None
     )
-    """The files' format, where their endings do not tell it."""
+    """Name the format of the files, if the endings of their names do not show it."""
     encoding: str | None
-    """Encoding of files that have no byte-order mark."""
+    """Name the encoding of the files, such as cp1252, if they cannot be read or their accented
+    letters come out wrong. A file with a byte-order mark states its own encoding."""
     skip_bad_bytes: bool | None
-    """Pass over bytes that cannot be decoded."""
+    """Leave out any bytes that are not valid in the encoding, instead of stopping with an error."""
     skip_bad_files: bool | None
-    """Pass over broken files, and list them."""
+    """Leave out any files that cannot be read, and list them, instead of stopping with an error."""
     links: Literal["keep", "drop"] | None
-    """What to do with web and e-mail addresses."""
+    """Choose whether to keep web and e-mail addresses. Give drop if the texts are full of them."""
     elements: str | None
-    """Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out."""
+    """Choose which elements of XML or HTML files are read. A,B reads only the elements A and B, +A
+    reads A as well as the usual ones, and -A leaves A out."""
     rules: int | None
-    """Version of the rules that cut text into words, as a model's options record it."""
+    """Choose the version of the rules that cut text into words. Give this only to repeat an older
+    model's training, with the number that the command info shows for that model."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
-    """Where a window stops."""
+    """Choose the stretch of text beyond which a word's context never reaches. Give paragraph if
+    your lines end in the middle of sentences, as printed lines do."""
     column: str | None
-    """The name or number of the column that holds the text, or an event's item."""
+    """If the corpus is a table, give the name or number of the column that holds the text. In a log
+    of events, give the column that holds each event's item."""
     metadata: str | PathLike[str] | None
-    """A table with a row for each file, speech or speaker."""
+    """Take facts about the documents, such as year or author, from this table. The table has a row
+    for each file, speech or speaker."""
     file_column: str | None
-    """The column of --metadata that says which documents a row is about."""
+    """Name the column of --metadata that says which documents a row is about, if robustgram does
+    not find the right one."""
     names: str | None
-    """Columns from the files' names, as in {year}-{speaker}."""
+    """Take facts about the documents from their files' names. The pattern {year}-{speaker} gives
+    the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
-    """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
+    """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
+    as in year=1900..1950. You may repeat this flag."""
     header: str | None
-    """The line that a table's header is on, or none."""
+    """Give the number of the line that has the names of a table's columns, or none if the table has
+    no such line."""
     sheet: str | None
-    """The name of a spreadsheet's sheet."""
+    """Name the sheet to read, if a spreadsheet has several."""
     dates: Literal["auto", "day-first", "month-first"] | None
-    """How to read a date such as 01/02/1800, if its column does not show it."""
+    """Say whether a date such as 01/02/1800 starts with the day or the month, if the other dates in
+    its column do not show that."""
     century: int | None
-    """The century of years that have two digits, such as 1800 for 1800 to 1899."""
+    """Name the century of years that are written with two digits. Give 1800 for the years from 1800
+    to 1899."""
     decimal: Literal["auto", "point", "comma"] | None
-    """The decimal mark in a number such as 1.200, if its column does not show it."""
+    """Say whether decimals follow a point or a comma, if a column has only numbers such as 1.200,
+    which could be read either way."""
     keep_case: bool | None
-    """Tell Bush from bush."""
+    """Keep capital letters, so that Bush and bush are different words."""
     turkish: bool | None
-    """Lower-case I to the dotless i of Turkish and Azeri."""
+    """Make the dotless i the lower case of I. Give this for Turkish and Azeri texts."""
     letters: Literal["keep", "persian", "romanian"] | None
-    """Give one form to the letters that keyboards for this language type in two ways."""
+    """Keyboards for Persian and Romanian type some letters in two ways. Name the language to give
+    each such letter one form, so that a word is not counted under two spellings."""
     keep_words: str | PathLike[str] | None
-    """Words such as C++ or .NET to keep whole."""
+    """Keep the words in this file whole. Give it for words such as C++ or .NET, which would
+    otherwise lose their punctuation."""
     elisions: Literal["keep", "split", "drop"] | None
-    """What to do with the l' of l'eau, and its like in French, Italian and Catalan."""
+    """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
+    becomes the two words l and eau. With drop, it becomes eau."""
     numbers: Literal["keep", "drop"] | None
-    """What to do with numbers."""
+    """Choose whether numbers count as words. Give drop if the texts are full of figures that do not
+    interest you."""
     hyphens: Literal["keep", "split", "join"] | None
-    """What to do with words like anglo-saxon."""
+    """Choose what happens to words with a hyphen. With split, anglo-saxon becomes two words. With
+    join, it becomes anglosaxon."""
     strip_accents: bool | None
-    """Take off accents and vowel points."""
+    """Remove accents and vowel points from letters. Give this if the texts do not use them
+    consistently."""
     replace: str | PathLike[str] | None
-    """Lines of a word and its replacement."""
+    """Replace words as this file says, for example to modernise spelling. Each line has a word and
+    its replacement, as in shew,show."""
     segment: bool | None
-    """Find the words of Chinese, Japanese and Thai."""
+    """Find the words in text that is written without spaces, such as Chinese, Japanese and Thai."""
     stop_words: str | PathLike[str] | None
-    """Words to leave out."""
+    """Leave out the words that this file lists, as if they were not in the texts."""
 
 
 class ReadingOptions(ConcordanceOptions, total=False):
     duplicates: Literal["keep", "drop"] | None
-    """What to do with a document that has the same words as an earlier one."""
+    """Choose whether to keep a document that has the same words as an earlier one. Give drop if the
+    corpus has several copies of some texts."""
     group_by: str | None
-    """Rows are events, and this column names their sequence."""
+    """Read each row of a table as one event, and join the rows that share a value of this column,
+    such as a session, into one sequence."""
     order_by: str | None
-    """The column that orders a sequence's events."""
+    """Put the events of each sequence in the order of this column, such as a time. Give --group-by
+    too."""
     phrases: str | PathLike[str] | None
-    """Join the phrases in this file, as in new_york, or with auto find them."""
+    """Treat each phrase in this file as one word, so that New York becomes new_york. Give auto
+    instead of a file to have common phrases found for you."""
 
 
 class CountOptions(ReadingOptions, total=False):
     window: int | None
-    """Furthest context word on each side."""
+    """Set how many words on each side of a word count as its context. A small window brings
+    together words that could replace each other, and a large one words of the same topic."""
     distance: Literal["flat", "harmonic", "linear"] | None
-    """A pair d words apart counts 1, 1/d, or the chance that a random reach covers it."""
+    """Choose how much two words count if they are d words apart. With flat they count 1, with
+    harmonic they count 1/d, and with linear their weight falls evenly towards the edge of the
+    window."""
     min_count: int | None
-    """Leave out words seen less often. For events, rg chooses."""
+    """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
+    need. For a log of events, the method rg chooses the number."""
     drop_top: int | None
-    """Leave out this many of the most frequent words."""
+    """Leave out this many of the most frequent words, which in English are words such as "the" and
+    "of"."""
     threads: int | None
-    """Threads to use."""
+    """Set how many threads work at once. Lower it to leave some of the processor free for other
+    programs."""
 
 
 class UpdateOptions(NextItemOptions, total=False):
     window: int | None
-    """Furthest context word on each side."""
+    """Set how many words on each side of a word count as its context. A small window brings
+    together words that could replace each other, and a large one words of the same topic."""
     vectors: Literal["input", "output", "sum", "concat"] | None
-    """Which of a word's two vectors to serve."""
+    """Training gives each word an input vector and an output vector. Choose which of them the model
+    uses, or whether they are added (sum) or put end to end (concat)."""
     center: bool | None
-    """Subtract the mean of the served vectors."""
+    """Subtract the average vector from every word's vector, so that unrelated words have a
+    similarity near 0. Turn this off to match a tool that does not do so."""
     whiten: float | None
-    """Even out the served vectors' spread over directions: 0 not at all, 1 fully."""
+    """Spread the vectors more evenly over all directions, so that no few directions decide every
+    similarity. 0 leaves the vectors as they are, and 1 evens them out fully."""
     ranking: int | None
-    """Passes that turn the served vectors until cosines rank items as they occur together."""
+    """After training, make this many passes that adjust the vectors, so that the items that most
+    often occur together become the most similar. This helps to predict the next item in a log of
+    events."""
     skip_bad_bytes: bool | None
-    """Pass over bytes that cannot be decoded."""
+    """Leave out any bytes that are not valid in the encoding, instead of stopping with an error."""
     skip_bad_files: bool | None
-    """Pass over broken files, and list them."""
+    """Leave out any files that cannot be read, and list them, instead of stopping with an error."""
     duplicates: Literal["keep", "drop"] | None
-    """What to do with a document that has the same words as an earlier one."""
+    """Choose whether to keep a document that has the same words as an earlier one. Give drop if the
+    corpus has several copies of some texts."""
     links: Literal["keep", "drop"] | None
-    """What to do with web and e-mail addresses."""
+    """Choose whether to keep web and e-mail addresses. Give drop if the texts are full of them."""
     elements: str | None
-    """Elements of markup: A,B reads only those, +A reads it too, and -A leaves it out."""
+    """Choose which elements of XML or HTML files are read. A,B reads only the elements A and B, +A
+    reads A as well as the usual ones, and -A leaves A out."""
     unit: Literal["line", "sentence", "paragraph", "document"] | None
-    """Where a window stops."""
+    """Choose the stretch of text beyond which a word's context never reaches. Give paragraph if
+    your lines end in the middle of sentences, as printed lines do."""
     metadata: str | PathLike[str] | None
-    """A table with a row for each file, speech or speaker."""
+    """Take facts about the documents, such as year or author, from this table. The table has a row
+    for each file, speech or speaker."""
     file_column: str | None
-    """The column of --metadata that says which documents a row is about."""
+    """Name the column of --metadata that says which documents a row is about, if robustgram does
+    not find the right one."""
     names: str | None
-    """Columns from the files' names, as in {year}-{speaker}."""
+    """Take facts about the documents from their files' names. The pattern {year}-{speaker} gives
+    the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
-    """Read only documents with COLUMN=VALUE or COLUMN=LOW..HIGH. May be repeated."""
+    """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
+    as in year=1900..1950. You may repeat this flag."""
     min_count: int | None
-    """Leave out words seen less often. For events, rg chooses."""
+    """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
+    need. For a log of events, the method rg chooses the number."""
     drop_top: int | None
-    """Leave out this many of the most frequent words."""
+    """Leave out this many of the most frequent words, which in English are words such as "the" and
+    "of"."""
     epochs: int | None
-    """Passes over the corpus."""
+    """Set how many times training passes through the corpus. A small corpus needs more passes, and
+    each pass takes time."""
     lr: float | None
-    """Learning rate at the start."""
+    """Set the learning rate, which is the size of the steps at the start of training. Lower it if
+    training diverges."""
     negative: int | None
-    """Negatives for each prediction."""
+    """Set how many random words (negative samples) training contrasts with each true word. More of
+    them make training slower."""
     ns_exponent: float | None
-    """Negatives are drawn in proportion to count^this."""
+    """Draw the negative samples in proportion to each word's count, raised to this power. With 0,
+    all words are drawn equally often."""
     sample: float | None
-    """Thin out words above this share of the text. 0 keeps all."""
+    """In training, skip some uses of each word that makes up more than this share of the text
+    (subsampling). Give 0 to keep every use, as a very small corpus may need."""
     threads: int | None
-    """Threads to use."""
+    """Set how many threads work at once. Lower it to leave some of the processor free for other
+    programs."""
     deterministic: bool | None
-    """Make the seed fix the vectors exactly, on any number of threads."""
+    """Make the same --seed give exactly the same vectors, on any number of threads. Training may
+    then be slower."""
     device: Literal["cpu", "cuda"] | None
-    """cuda trains rg, sg or cbow with negative sampling on an NVIDIA GPU."""
+    """Give cuda to train on an NVIDIA GPU, which is faster for a large corpus. A GPU trains only
+    rg, sg and cbow, with --loss negative."""
     ray_workers: int | None
-    """Train on this many workers, on a local Ray or at --ray-address."""
+    """Share the training among this many workers of Ray, a system for computing on several
+    machines. They run on this machine, unless you give --ray-address."""
     ray_address: str | None
-    """Join this Ray cluster, with a worker on each node by default."""
+    """Train on the Ray cluster at this address. By default, each of its machines runs one
+    worker."""
     seed: int | None
-    """Seed of every random choice."""
+    """Set the number from which all random choices follow. Try another seed to see whether a result
+    depends on those choices."""
     shrink: float | None
-    """Penalty on the vectors' size."""
+    """Set the penalty on the size of the vectors. It keeps the model from learning the accidents of
+    a small corpus. The command tune searches for a good value."""
     tie: float | None
-    """Penalty on the gap between a word's input and output vectors."""
+    """Set the penalty that pulls each word's input and output vectors together. The command tune
+    searches for a good value."""
     spelling: float | None
-    """Penalty on the gap between a word's vector and what its character n-grams predict."""
+    """Set the penalty that pulls words with similar spellings together, by the runs of letters
+    (n-grams) that they share. It helps with rare words, and lets the model place words that it has
+    never seen. 0 turns it off."""
     ngrams: Literal["auto", "starts", "ends", "anywhere"] | None
-    """Where in a word the n-grams of --spelling lie. auto takes those that best predict use."""
+    """Choose the part of a word from which --spelling takes runs of letters (n-grams). With auto, a
+    short trial finds the part that says most about how words are used."""
     sparsity: float | None
-    """Penalty on the sum of absolute values, which sets many of them to zero."""
+    """Set a penalty on the sum of each vector's absolute values. Give this if you want vectors in
+    which many numbers are exactly zero."""
     synonyms: str | PathLike[str] | None
-    """Pull together the words on each line of this file."""
+    """Pull together the vectors of words that you know to mean the same. Each line of this file has
+    one set of such words."""
     synonym_strength: float | None
-    """Penalty on the gap between synonyms."""
+    """Set how strongly the words of --synonyms are pulled together."""
     anchor: float | None
-    """Penalty on a word's distance from where --init or update started it."""
+    """Set how strongly each word is held near the vector that it had in --init, or in the model
+    that is being updated. Lower it to let the new text move the words further."""
     penalty_power: float | None
-    """A word's penalties are weighted by count^this. 0 is the paper's objective."""
+    """Weight each word's penalties by its count, raised to this power. Give 0 to weight all words
+    alike, as the Robust Gram paper does."""
     tokenizer: Literal["unicode", "whitespace"] | Callable[[str], Iterable[str]] | None
-    """unicode finds words and lower-cases them; whitespace only splits."""
+    """Choose how text is cut into words. With unicode, punctuation is removed and words are put in
+    lower case. With whitespace, the text is only split at spaces, which suits text that you have
+    prepared yourself."""
 
 
 class TrainOptions(UpdateOptions, total=False):
     method: Literal["rg", "sg", "cbow", "glove", "hpca", "svd", "lsa"] | None
-    """How to make the vectors."""
+    """Choose how the vectors are made. Robust Gram (rg) is meant for small corpora. Give another
+    method to match earlier work: sg and cbow are those of word2vec, and the rest start from tables
+    of counts."""
     loss: Literal["negative", "hierarchical", "softmax", "euclidean"] | None
-    """How a prediction is scored."""
+    """Choose how training scores its predictions of words. Change this only to match another tool
+    or a paper."""
     kind: Literal["auto", "text", "events"] | None
-    """Whether defaults are chosen for text or for a log of events. Codes make a log."""
+    """Say whether the corpus is text or a log of events, such as clicks, since the two need
+    different defaults. With auto, a corpus that consists mostly of codes is taken for a log."""
     weighting: Literal["entropy", "tfidf", "ppmi", "log", "raw"] | None
-    """What is made of the counts before they are factorised."""
+    """Choose how the counts are weighted before they are reduced to vectors. With raw, they are
+    used as they are."""
     dim: int | None
-    """Numbers in each vector."""
+    """Set how many numbers each word's vector has. More numbers can hold finer differences, but
+    need more text, time and memory."""
     init: str | PathLike[str] | HasVectors | None
-    """Start from this model or vector file."""
+    """Start training from the vectors in this model or vector file, instead of from random ones.
+    This can help if your own corpus is small."""
     rules: int | None
-    """Version of the rules that cut text into words, as a model's options record it."""
+    """Choose the version of the rules that cut text into words. Give this only to repeat an older
+    model's training, with the number that the command info shows for that model."""
     keep_case: bool | None
-    """Tell Bush from bush."""
+    """Keep capital letters, so that Bush and bush are different words."""
     turkish: bool | None
-    """Lower-case I to the dotless i of Turkish and Azeri."""
+    """Make the dotless i the lower case of I. Give this for Turkish and Azeri texts."""
     letters: Literal["keep", "persian", "romanian"] | None
-    """Give one form to the letters that keyboards for this language type in two ways."""
+    """Keyboards for Persian and Romanian type some letters in two ways. Name the language to give
+    each such letter one form, so that a word is not counted under two spellings."""
     keep_words: str | PathLike[str] | None
-    """Words such as C++ or .NET to keep whole."""
+    """Keep the words in this file whole. Give it for words such as C++ or .NET, which would
+    otherwise lose their punctuation."""
     elisions: Literal["keep", "split", "drop"] | None
-    """What to do with the l' of l'eau, and its like in French, Italian and Catalan."""
+    """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
+    becomes the two words l and eau. With drop, it becomes eau."""
     numbers: Literal["keep", "drop"] | None
-    """What to do with numbers."""
+    """Choose whether numbers count as words. Give drop if the texts are full of figures that do not
+    interest you."""
     hyphens: Literal["keep", "split", "join"] | None
-    """What to do with words like anglo-saxon."""
+    """Choose what happens to words with a hyphen. With split, anglo-saxon becomes two words. With
+    join, it becomes anglosaxon."""
     strip_accents: bool | None
-    """Take off accents and vowel points."""
+    """Remove accents and vowel points from letters. Give this if the texts do not use them
+    consistently."""
     replace: str | PathLike[str] | None
-    """Lines of a word and its replacement."""
+    """Replace words as this file says, for example to modernise spelling. Each line has a word and
+    its replacement, as in shew,show."""
     segment: bool | None
-    """Find the words of Chinese, Japanese and Thai."""
+    """Find the words in text that is written without spaces, such as Chinese, Japanese and Thai."""
     stop_words: str | PathLike[str] | None
-    """Words to leave out."""
+    """Leave out the words that this file lists, as if they were not in the texts."""
     phrases: str | PathLike[str] | None
-    """Join the phrases in this file, as in new_york, or with auto find them."""
+    """Treat each phrase in this file as one word, so that New York becomes new_york. Give auto
+    instead of a file to have common phrases found for you."""
     learn_count: int | None
-    """In train, learn also from words seen this often that --min-count leaves out. 0 for none."""
+    """When a new model is trained, also learn from words that are too rare for --min-count, if they
+    occur at least this often. They serve as context, but are not in the model. 0 turns this off."""
     distance: Literal["flat", "harmonic", "linear"] | None
-    """A pair d words apart counts 1, 1/d, or the chance that a random reach covers it."""
+    """Choose how much two words count if they are d words apart. With flat they count 1, with
+    harmonic they count 1/d, and with linear their weight falls evenly towards the edge of the
+    window."""
     x_max: float | None
-    """Pairs seen less often weigh less."""
+    """Give less weight to pairs of words that occur together fewer times than this."""
     alpha: float | None
-    """Such a pair weighs (count / x-max)^this."""
+    """Set how much less weight a pair below --x-max gets. Its weight is its count divided by
+    --x-max, raised to this power."""
     biases: bool | None
-    """Learn a bias for each vector."""
+    """Learn one further number (a bias) for each vector, as the original GloVe does."""
     singular_power: float | None
-    """The vectors are U times the singular values to this power."""
+    """Scale each dimension of the vectors by its singular value, raised to this power. With 0 all
+    dimensions count equally, and with more the strongest ones count more."""
     context_min: float | None
-    """Least share of the text for a context word."""
+    """Use a word as context only if it makes up at least this share of the text."""
     context_max: float | None
-    """Most share of the text for a context word."""
+    """Use a word as context only if it makes up at most this share of the text."""

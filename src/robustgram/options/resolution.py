@@ -29,7 +29,9 @@ _REQUIRES = {"group_by": "column", "order_by": "group_by", "file_column": "metad
 _MOST_DEFAULT_THREADS = 16
 # A message leaves out an upper limit of this size or more, unless the user's value is above it.
 _NO_REAL_LIMIT = 1e9
-_NO_OUTPUT_VECTORS = "Its output vectors belong to the nodes of a tree, not to words."
+_NO_OUTPUT_VECTORS = (
+    "Under that loss, the output vectors belong to the nodes of a tree, not to words."
+)
 
 # Names of elements between commas or spaces, each perhaps with a sign, such as "+stage,-head".
 _ELEMENT_LIST = re.compile(r"(?:[\s,]*[-+]?\w[\w.-]*(?![\w.-]))*[\s,]*")
@@ -117,7 +119,9 @@ def _check_value(name: str, value: Any) -> Any:
 def _unknown_option_error(name: str) -> UsageError:
     """The error for a keyword that is no option, with a guess at what was meant."""
     if name in _GENSIM_NAMES:
-        return UsageError(f"{name} is gensim's name. Here it is {_GENSIM_NAMES[name]}.")
+        return UsageError(
+            f"{name} is gensim's name for this option. Here it is {_GENSIM_NAMES[name]}."
+        )
     similar_names = difflib.get_close_matches(name, OPTIONS, n=1)
     if similar_names:
         return UsageError(f"There is no option {name}. Did you mean {similar_names[0]}?")
@@ -139,7 +143,7 @@ def _unused_option_error(name: str, excluder: str, values: Mapping[str, Any]) ->
     if name == "alpha" and excluder == "method":
         sentences.append("The learning rate, gensim's alpha, is --lr here.")
     alternatives = option.methods if excluder == "method" else option.losses
-    sentences.append(f"Leave it out, or choose --{excluder} {' or '.join(alternatives)}.")
+    sentences.append(f"Leave out {flag(name)}, or choose --{excluder} {' or '.join(alternatives)}.")
     return UsageError(" ".join(sentences))
 
 
@@ -155,7 +159,10 @@ def _default_threads() -> int:
 def _check_model_options(options: Options) -> None:
     """Refuse vectors that the loss does not learn, and a weighting that the method lacks."""
     if options.loss == "hierarchical" and options.vectors != "input":
-        raise UsageError(f"--loss hierarchical serves only --vectors input. {_NO_OUTPUT_VECTORS}")
+        raise UsageError(
+            f"--loss hierarchical works only with --vectors input. {_NO_OUTPUT_VECTORS} Leave out "
+            "--vectors, or choose another --loss."
+        )
     weightings = WEIGHTINGS.get(options.method, ("",))  # the option is empty where it is not used
     if options.weighting not in weightings:
         raise UsageError(f"--method {options.method} takes --weighting {' or '.join(weightings)}.")
@@ -168,7 +175,8 @@ def _check_reading_options(options: Options) -> None:
             raise _missing_partner_error(name, partner)
     if not _ELEMENT_LIST.fullmatch(options.elements):
         raise UsageError(
-            f"--elements takes names, as in sp or +stage,-head, not {options.elements!r}."
+            "--elements takes names of elements, as in sp or +stage,-head, not "
+            f"{options.elements!r}."
         )
     if not _HEADER.fullmatch(options.header):
         raise UsageError(f"--header must be a line's number, or none, not {options.header!r}.")
@@ -180,7 +188,11 @@ def _check_reading_options(options: Options) -> None:
     if options.tokenizer == "whitespace":
         for name in WORD_OPTIONS:
             if getattr(options, name) != OPTIONS[name].default:
-                raise UsageError(f"--tokenizer whitespace changes no word. Leave out {flag(name)}.")
+                raise UsageError(
+                    "--tokenizer whitespace only splits the text, and changes no word, so "
+                    f"{flag(name)} would have no effect. Leave out {flag(name)}, or choose "
+                    "--tokenizer unicode."
+                )
 
 
 def _check_cuda_options(options: Options) -> None:
@@ -196,9 +208,15 @@ def _check_cuda_options(options: Options) -> None:
             "Lower --dim, or choose --device cpu."
         )
     if options.on_ray:
-        raise UsageError("Ray's workers train on their processors. Leave out --device cuda.")
+        raise UsageError(
+            "Ray's workers train on their processors, and cannot use a GPU. Leave out --device "
+            "cuda, or leave out --ray-workers and --ray-address."
+        )
     if options.deterministic:
-        raise UsageError("A GPU cannot give the same vectors twice. Leave out --deterministic.")
+        raise UsageError(
+            "A GPU cannot give exactly the same vectors twice. Leave out --deterministic, or "
+            "choose --device cpu."
+        )
 
 
 def _check_together(options: Options) -> None:

@@ -30,7 +30,10 @@ class Results:
         except FileNotFoundError:  # a new folder, with no runs yet
             return
         except (OSError, ValueError, LookupError, TypeError):
-            raise RobustgramError(f"{self._path} cannot be read. Choose another folder.") from None
+            raise RobustgramError(
+                f"{self._path} cannot be read, so the earlier runs that it records cannot be used. "
+                "Choose another folder to start afresh."
+            ) from None
         if changed_inputs:
             raise RobustgramError(
                 f"{folder} holds results for another {' and '.join(changed_inputs)}. "

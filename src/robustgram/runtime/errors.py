@@ -13,7 +13,7 @@ _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
 
 
 class RobustgramError(Exception):
-    """Something that the user can put right. The message says what, where and how."""
+    """An error that you can put right. The message says what is wrong, and what to do."""
 
     def __str__(self) -> str:
         """The message, which names flags, followed by the keywords that Python uses for them."""
@@ -34,7 +34,7 @@ class UnknownWordError(RobustgramError, KeyError):
 
 
 class RobustgramWarning(UserWarning):
-    """The work went on, but the user should know this."""
+    """A warning that the work went on, but that something may affect its result."""
 
 
 class _WarningLog(NamedTuple):

@@ -72,7 +72,10 @@ class Tabular:
         body = "".join(_html_row("td", row.values()) for row in rows[:_NOTEBOOK_ROWS])
         html = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
         if len(rows) > _NOTEBOOK_ROWS:
-            html += f"<p>The first {_NOTEBOOK_ROWS} of {len(rows):,} rows. to_pandas() has all.</p>"
+            html += (
+                f"<p>These are the first {_NOTEBOOK_ROWS} of {len(rows):,} rows. Call to_pandas() "
+                "to get them all.</p>"
+            )
         return html
 
 

@@ -118,7 +118,8 @@ def _options_mismatch(
         if AUTOMATIC not in (earlier_value, value):
             difference += f": {earlier_value!r}, not {value!r}"
         return UsageError(
-            f"{path} is of a run with {difference}. Give the same options as then. {_START_AFRESH}"
+            f"{path} was saved by a run with {difference}. To go on with that run, give the same "
+            f"options as then. {_START_AFRESH}"
         )
     return None
 
@@ -241,16 +242,20 @@ class Checkpoint:
         """The error to report if the run at `path` had other inputs or is running, or else None."""
         if record["corpus"] != self._corpus_checksum:
             return RobustgramError(
-                f"{path} is of a run on other text than {self._corpus.name}. {_START_AFRESH}"
+                f"{path} was saved by a run on other text than {self._corpus.name}. To go on with "
+                f"that run, give the same text as then. {_START_AFRESH}"
             )
         for name, earlier_checksum in record.get("guides", {}).items():
             if self._guidance_checksums.get(name) != earlier_checksum:
                 return RobustgramError(
-                    f"What {flag(name)} gives has changed since {path} was saved. Put "
-                    f"{getattr(self._given, name)} back as it was. {_START_AFRESH}"
+                    f"The input of {flag(name)} has changed since {path} was saved. To go on with "
+                    f"that run, put {getattr(self._given, name)} back as it was. {_START_AFRESH}"
                 )
         if _is_running(record):
-            return RobustgramError(f"{path} is of a run that is still going on. Wait, or stop it.")
+            return RobustgramError(
+                f"{path} belongs to a run that is still going on. Wait for that run to end, or "
+                "stop it."
+            )
         return None
 
     def begin(self, corpus: Corpus, given: Options, guidance: Guidance) -> Options:
@@ -264,13 +269,20 @@ class Checkpoint:
         self._rule_out(self._input_mismatch)
         if not self._earlier_runs:
             if self._base_path.exists():
-                warn(f"{self._base_path} holds another run, and stays. Remove it if that is over.")
+                warn(
+                    f"{self._base_path} holds another run, so this run leaves that file alone. "
+                    "Remove the file if you do not mean to go on with the other run."
+                )
             return given
 
         self._path, record = next(iter(self._earlier_runs.items()))
         self._replaceable_run_ids.add(record.get("run", ""))
         if self._resume is False:
-            warn(f"{self._path} holds an unfinished run, and will be replaced. --resume goes on.")
+            warn(
+                f"{self._path} holds an unfinished run, and will be replaced, since this run "
+                "starts from the beginning. To go on with the unfinished run instead, stop now and "
+                "give --resume."
+            )
             return given
 
         self.resumed = checkpoint_file.read_state(self._path)
@@ -325,10 +337,16 @@ class Checkpoint:
         try:
             checkpoint_file.write(self._claim_path(), run_facts, state)
             if not self._has_announced:
-                self._progress.say(f"Saved {self._path}. If this run is stopped, --resume goes on.")
+                self._progress.say(
+                    f"Saved the work so far in {self._path}. If this run is stopped, give the same "
+                    "command with --resume to go on."
+                )
                 self._has_announced = True
         except RobustgramError as error:
-            warn(f"Training goes on without a new checkpoint. {error.args[0]}")
+            warn(
+                "Training goes on without a new checkpoint, so the latest work would be lost if "
+                f"the run were stopped. {error.args[0]}"
+            )
         end_time = time.monotonic()
         wait = max(self._interval, _WAIT_FACTOR * (end_time - start_time))
         self._next_save_time = end_time + wait

@@ -18,6 +18,8 @@ _WINDOW_OPTIONS = "window", "distance"  # which counting by document has no use 
 
 
 class Counts(NamedTuple):
+    """The result of `count`: a sparse `matrix` of counts, and the `words` of its rows."""
+
     matrix: Sparse  # a SciPy CSR array of float64: (n_words, n_words) or (n_words, n_documents)
     words: list[Key]  # most frequent first
 
@@ -41,7 +43,10 @@ def _check_arguments(by: str, options: Mapping[str, Any]) -> None:
         usable = [name for name in usable if name not in _WINDOW_OPTIONS]
     for name, value in options.items():
         if name not in usable and value is not None:
-            raise UsageError(f"Counting by {by} does not use {name}. It takes {', '.join(usable)}.")
+            raise UsageError(
+                f"Counting by {by} does not use {name}, so leave that option out. The options that "
+                f"it takes are {', '.join(usable)}."
+            )
 
 
 @listing_options(COUNT_OPTIONS, name_training_methods=False)

@@ -22,10 +22,12 @@ def encode(
     progress: bool | None = None,
     **options: Unpack[ReadingOptions],
 ) -> None:
-    """Read a corpus once, and save it in a form that `train`, `tune` and others open at once.
+    """Read a corpus once, and save it at `path` in a form that opens quickly.
 
-    `options` are those that say how text is read. Every word is kept, so `min_count` and
-    `drop_top` are given later.
+    Give that file to `train`, `tune` or `stability` in place of the texts, to save time if you
+    train on a large corpus more than once. `corpus` is as for `train`, and `options` are those that
+    say how text is read. The file keeps every word, so give `min_count` and `drop_top` when you
+    train.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -38,7 +40,8 @@ def encode(
     for name, value in options.items():
         if name not in READING_OPTIONS and value is not None:
             raise UsageError(
-                f"Encoding does not use {name}. It takes {', '.join(READING_OPTIONS)}."
+                f"Encoding does not use {name}, since it only reads the texts. Give that option "
+                f"when you train. The options for encoding are {', '.join(READING_OPTIONS)}."
             )
     user_options, function = split_off_tokenizer(options)
     reading_options = resolve({**user_options, "min_count": 1})

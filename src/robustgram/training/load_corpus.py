@@ -27,7 +27,10 @@ from ..text.word_rules import TokenizerFunction
 
 def announcing_first_compile(progress: Progress) -> AbstractContextManager[None]:
     """A context in which the user is told, once, if a kernel has to be compiled."""
-    notice = "Compiling for this processor. It takes a few seconds, on the first run only."
+    notice = (
+        "Compiling robustgram's code for this processor. This takes a few seconds, on the first "
+        "run only."
+    )
     return announcing_compilation(lambda: progress.say(notice))
 
 

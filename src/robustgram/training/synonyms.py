@@ -42,13 +42,15 @@ def synonym_pairs(
     if not pairs:
         listing = list_some(missing_words) if missing_words else "none"
         raise RobustgramError(
-            f"No line of {file_name} has two words of the vocabulary. It lacks {listing}. "
-            "Check the spelling, or lower --min-count."
+            f"No line of {file_name} has two words of the vocabulary, so there are no synonyms to "
+            f"pull together. The vocabulary lacks {listing}. Check the spelling, or lower "
+            "--min-count."
         )
     if missing_words:
         warn(
             f"The vocabulary lacks {counted(len(missing_words), 'word')} of {file_name}: "
-            f"{list_some(missing_words, _MISSING_SHOWN)}."
+            f"{list_some(missing_words, _MISSING_SHOWN)}. Only the other synonyms are pulled "
+            "together. Check the spelling, or lower --min-count."
         )
     progress.say(f"Pulling together {counted(len(pairs), 'pair')} of synonyms.")
     return np.array(sorted(pairs))

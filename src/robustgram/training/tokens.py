@@ -57,7 +57,10 @@ def summary(text: Corpus, options: Options, lines: int) -> dict[str, Any]:
     is_trained = text.counts >= options.min_count
     is_trained[: options.drop_top] = False  # the most frequent words have the lowest ids
     if not is_trained.any():
-        warn("No word would be trained. Lower --min-count or --drop-top, or add text.")
+        warn(
+            "No word would be trained, since --min-count and --drop-top leave out every word. "
+            "Lower --min-count or --drop-top, or add text."
+        )
     trained_words = [str(text.keys[word_id]) for word_id in np.flatnonzero(is_trained)]
     phrases = {"_".join(phrase) for phrase in text.word_rules.phrases}
     trained_phrases = [word for word in trained_words if word in phrases]

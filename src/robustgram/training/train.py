@@ -59,14 +59,19 @@ def train(
     resume: bool = False,
     **options: Unpack[TrainOptions],
 ) -> Model:
-    """Learn word vectors from a corpus.
+    """Learn word vectors from a corpus, and return them as a `Model`.
 
-    `corpus` is a path, or an iterable of `Path`s, of texts or of token lists. It is read once.
-    `options` are the flags of `robustgram train` with underscores, such as `method="sg"`,
-    `dim=300` or `min_count=2`. `progress` is shown by default on a terminal or in a notebook.
+    `corpus` is the path of a file, a folder or a study. It may also be a list, or any other
+    iterable, of `Path`s, of texts or of lists of tokens. The corpus is read only once, so a
+    generator will do.
 
-    An epoch is one pass over the corpus. After each, the function `on_epoch` is called with an
-    object that has the epoch's `number`, `loss` and `model`. To stop the run, it returns True.
+    `options` are the flags of `robustgram train` with underscores, such as `method="sg"`, `dim=300`
+    or `min_count=2`. The defaults are chosen to suit the corpus. Progress is reported on a terminal
+    or in a notebook, unless you set `progress` to True or False yourself.
+
+    An epoch is one pass over the corpus. After each epoch, your function `on_epoch` is called with
+    an object that has the epoch's `number`, `loss` and `model`. If the function returns True,
+    training stops there.
 
     If `checkpoint` names a file, the state of training is saved there every `checkpoint_every`
     seconds, and the file is removed when the run ends. With `resume`, a run that was interrupted
@@ -96,14 +101,15 @@ def _require_given_again(options: Mapping[str, Any]) -> None:
     """Refuse the stand-ins that `Model.options` has for what could not be stored."""
     if options.get("tokenizer") == TOKENIZER_PLACEHOLDER:
         raise UsageError(
-            "These options are of a run with a tokenizer function, which is not stored. Give it "
-            'again, as in **model.options | {"tokenizer": function}.'
+            "These options come from a model that was trained with a tokenizer function, and a "
+            "model cannot store a function. Give it again, as in **model.options | "
+            '{"tokenizer": function}.'
         )
     init = options.get("init")
     if isinstance(init, str) and init.startswith("<robustgram.Model"):
         raise UsageError(
-            f"These options are of a run that started from {init}, which is not stored. Give that "
-            'model again, as in **model.options | {"init": earlier}.'
+            f"These options come from a model whose training started from {init}, which is not "
+            f'stored. Give that model again, as in **model.options | {{"init": earlier}}.'
         )
 
 
@@ -131,7 +137,10 @@ class Trainer:
             self._warm_start = WarmStart(init)
             dim = self._warm_start.dim
             if options.dim not in (AUTOMATIC, dim):
-                raise UsageError(f"{options.init} has {dim} dimensions. Leave out --dim.")
+                raise UsageError(
+                    f"{options.init} has {dim} dimensions, and a model that starts from it must "
+                    "have as many. Leave out --dim."
+                )
             options = replace(options, dim=dim)
 
         self.options = options
@@ -144,7 +153,10 @@ class Trainer:
         if not self.options.on_ray:
             return
         if self.options.deterministic:
-            raise UsageError("One run on Ray depends on its workers. Leave out --deterministic.")
+            raise UsageError(
+                "Training on Ray cannot be deterministic, since the vectors depend on its workers. "
+                "Leave out --deterministic, or train without Ray."
+            )
         if self.options.method not in WINDOW_METHODS:
             name = METHODS[self.options.method]
             raise UsageError(f"{name} cannot be trained on Ray. Choose --method rg, sg or cbow.")
@@ -155,7 +167,10 @@ class Trainer:
         """Read a corpus, and train a model on it."""
         options = self.options
         if on_epoch and not options.epochs:  # an option that the method does not use is 0
-            raise UsageError(f"{METHODS[options.method]} has no epochs. Leave out on_epoch.")
+            raise UsageError(
+                f"{METHODS[options.method]} has no epochs, so on_epoch would never be called. "
+                "Leave out on_epoch."
+            )
         self.require_trainable()
 
         reading_options = options
@@ -192,7 +207,8 @@ class Trainer:
             share = corpus.counts[start.word_ids].sum() / len(corpus.ids)
             self.progress.say(
                 f"{options.init} has {len(start.word_ids):,} of the "
-                f"{counted(len(vocabulary), 'word')}, which make up {share:.1%} of the text."
+                f"{counted(len(vocabulary), 'word')}, which make up {share:.1%} of the text. Those "
+                "words start from its vectors."
             )
         return Guidance(start, synonyms)
 
@@ -225,8 +241,8 @@ class Trainer:
         if checkpointer:
             checkpointer.start_clock(options)
         progress.say(
-            f"Method: {METHODS[options.method]}, on {_describe_hardware(options)}."
-            f"{describe_choices(user_options, options)}"
+            f"Training {METHODS[options.method]} on "
+            f"{_describe_hardware(options)}.{describe_choices(user_options, options)}"
         )
 
         def make_model(fit: Fit, shown_progress: Progress) -> Model:
@@ -314,4 +330,4 @@ def describe_choices(given: Options, chosen: Options) -> str:
         flags.append(f"{flag(name)} {shown_value}")
     if not flags:
         return ""
-    return f" Chosen for this corpus: {' '.join(flags)}"
+    return f" These options were chosen for this corpus: {' '.join(flags)}"

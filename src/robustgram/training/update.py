@@ -52,8 +52,9 @@ def _with_model_key_type(model: Model, text: Corpus) -> Corpus:
         text = replace(text, keys=keys, has_spelling=False)
     if {type(key) for key in text.keys} != {type(example_key)}:
         raise UsageError(
-            f"The model has keys like {example_key!r}, and {text.name} has "
-            f"{list_some(text.keys)}. Both need strings, or both integers."
+            f"The model has keys like {example_key!r}, and {text.name} has {list_some(text.keys)}. "
+            "The words of both must be strings, or those of both must be integers. Convert the new "
+            "ones to match the model."
         )
     return text
 
@@ -100,9 +101,9 @@ def _describe_merge(merge: _Merge, tokens_read: int, min_count: int) -> str:
         added += f" ({list_some(merge.added_words)})"
     n_unseen = np.count_nonzero(merge.corpus.counts[merge.old_word_ids] == 0)
     return (
-        f"Read {counted(tokens_read, 'token')}. Added {added}, and dropped {merge.n_dropped:,} new "
-        f"ones by --min-count {min_count}. All {counted(len(merge.old_word_ids), 'old word')} "
-        f"stay, {n_unseen:,} of them unseen in this text."
+        f"Read {counted(tokens_read, 'token')}. Added {added} to the model, and left out "
+        f"{counted(merge.n_dropped, 'new word')} by --min-count {min_count}. The model keeps its "
+        f"{counted(len(merge.old_word_ids), 'old word')}, of which the new text lacks {n_unseen:,}."
     )
 
 
@@ -129,7 +130,9 @@ def _options_for_update(model: Model, user_options: Mapping[str, Any]) -> dict[s
     for name in (*FIXED_OPTIONS, "init"):
         if user_options.get(name) is not None:
             raise UsageError(
-                f"An update cannot change {flag(name)}. It takes {', '.join(UPDATE_OPTIONS)}."
+                f"An update cannot change {flag(name)}, which is fixed when a model is first "
+                "trained. Leave it out, or train a new model. The options for an update are "
+                f"{', '.join(UPDATE_OPTIONS)}."
             )
     inherited = {
         name: value
@@ -171,10 +174,13 @@ def update(
     on_epoch: OnEpoch = None,
     **options: Unpack[UpdateOptions],
 ) -> Model:
-    """A new model that goes on from this one with more text. The old one is not changed.
+    """Go on training a model with more text, and return the result as a new `Model`.
 
-    Every old word stays, and words seen at least `min_count` times in the new text are added. The
-    options are the old model's, apart from those that you give. The option `anchor` says how
+    `model` is a `Model` or the path of one, and is not changed. `corpus`, `progress` and `on_epoch`
+    are as for `train`. Only Robust Gram, skip-gram and CBOW models can be updated.
+
+    Every old word stays, and words that occur at least `min_count` times in the new text are added.
+    The options are the old model's, apart from those that you give. The option `anchor` says how
     strongly the old words are held near their old vectors.
 
     >>> import robustgram

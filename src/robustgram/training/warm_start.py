@@ -76,9 +76,9 @@ class WarmStart:
         matches = self._match_words(vocabulary)
         if not matches:
             raise RobustgramError(
-                f"{name} and the corpus have no word in common. It has "
-                f"{list_some(model.index_to_key)}, and the corpus {list_some(vocabulary.keys)}. "
-                "Give --init vectors of the same language."
+                f"{name} and the corpus have no word in common, so training cannot start from "
+                f"those vectors. {name} has {list_some(model.index_to_key)}, and the corpus has "
+                f"{list_some(vocabulary.keys)}. Give --init vectors of the same language."
             )
         word_ids = np.array(list(matches))
         model_ids = np.array(list(matches.values()))

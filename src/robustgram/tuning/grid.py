@@ -46,15 +46,22 @@ def user_axes(grid: Mapping[str, Any], fixed: dict[str, Any], by_likelihood: boo
         if not candidates:
             raise UsageError(f"The grid needs a list of values for {name}, not {values!r}.")
         if fixed.get(name) is not None:
-            raise UsageError(f"{flag(name)} is both fixed and searched. Leave out one.")
+            raise UsageError(
+                f"{flag(name)} is both fixed and searched. Give it either one value, or several "
+                "with --try, but not both."
+            )
         if name in _UNSEARCHABLE or (name in OPTIONS and OPTIONS[name].file):
-            raise UsageError(f"{flag(name)} cannot be searched. Run tune once for each value.")
+            raise UsageError(
+                f"{flag(name)} cannot be searched, since it must be the same in all the runs of a "
+                "search. Run tune once for each value."
+            )
         checked_options = [resolve({**fixed, name: value}) for value in candidates]
         axes[name] = sorted({getattr(options, name) for options in checked_options})
         if by_likelihood and name in _BEYOND_LIKELIHOOD:
             raise UsageError(
-                f"Held-out likelihood cannot compare values of {flag(name)}. "
-                "Judge them on a file of your own, with --test or --next-item."
+                f"Held-out likelihood cannot compare values of {flag(name)}, since that option "
+                "changes what is predicted, or has no effect on predictions. Judge the values on a "
+                "file of your own, with --test or --next-item."
             )
     return axes
 

@@ -43,7 +43,8 @@ def judge_by_test_file(test: Judgements) -> Judge:
         if result.score is None:
             raise RobustgramError(
                 f"{test.path} cannot judge this corpus: the vocabulary covers {result.covered} of "
-                f"its {counted(result.total, 'line')}. Give another, or leave out --test."
+                f"its {counted(result.total, 'line')}, which gives no score. Give a test file with "
+                "more of the corpus's words, or leave out --test."
             )
         return result.score
 

@@ -47,7 +47,12 @@ from .search import Point, Run, Search
 
 @dataclass(frozen=True)
 class Trial:
-    """How one point of the grid did."""
+    """How well one setting of the options did in `tune`.
+
+    `options` has the values that were tried. `score` is higher for a better model, and is None if
+    training diverged. `gain` is how much better the setting scored than the starting options, and
+    `error` is the standard error of that gain. `folds` is the number of folds that it was tried on.
+    """
 
     options: dict[str, Any]  # those that were varied
     score: float | None  # None if training diverged
@@ -58,7 +63,12 @@ class Trial:
 
 @dataclass(frozen=True)
 class Tuning(Tabular):
-    """What a search found. As a table, it has a row for each trial."""
+    """The result of `tune`. As a table, it has a row for each setting that was tried.
+
+    `trials` lists those settings with the best first, and `measure` says how they were scored.
+    `options` has all the options of the best one, ready for `train(corpus, **result.options)`. With
+    `refit`, `model` has been trained with those options on the whole corpus.
+    """
 
     measure: str
     trials: list[Trial]  # the best first
@@ -140,15 +150,24 @@ def tune(
         start = defaults.choose_options(divisible_text, base_options, display)
         axes = penalty_axes(start, options) | axes
         if not axes:
-            raise UsageError("Every penalty is fixed. Leave one out, or name an option with --try.")
+            raise UsageError(
+                "Every penalty is fixed by your options, so there is nothing to search. Leave out "
+                "one of --shrink, --tie and --spelling, or name an option with --try."
+            )
         validation = CrossValidation(divisible_text, folds, trainer, judge, axes, start)
         search = _run_search(validation, began + budget, refit, display)
 
         trials = [_trial(search, axes, point) for point in search.ranked()]
         if len(trials) == 1 and len(search.points) > 1:
-            warn(f"{budget:g} seconds allowed one run, so nothing was compared. Raise --budget.")
+            warn(
+                f"The budget of {budget:g} seconds allowed only one run, so nothing was compared, "
+                "and the result is just the starting options. Raise --budget."
+            )
         elif trials[0].folds < folds:
-            warn(f"The budget ran out after {trials[0].folds} of {folds} folds. Raise --budget.")
+            warn(
+                f"The budget ran out after {trials[0].folds} of {folds} folds, so it is less sure "
+                "which options are best. Raise --budget."
+            )
 
         best = replace(start, **trials[0].options)
         model = None
@@ -181,9 +200,16 @@ def _check_arguments(
 def _check_method(method: str, axes: Axes, by_likelihood: bool) -> None:
     """Refuse a method that the measure cannot judge, or that has nothing to search."""
     if by_likelihood and method not in WINDOW_METHODS:
-        raise UsageError(f"--method {method} has no held-out likelihood. Give --test.")
+        raise UsageError(
+            f"--method {method} has no held-out likelihood, since it does not predict words, so "
+            "tune needs another way to judge its models. Give --test with a file of word pairs or "
+            "analogies."
+        )
     if method != "rg" and not axes:
-        raise UsageError("Only Robust Gram has penalties to search. Name an option with --try.")
+        raise UsageError(
+            "Only Robust Gram has penalties to search, so this method leaves nothing to compare. "
+            "Name an option with --try, as in --try dim=50,100."
+        )
 
 
 def _fixed_options(options: Mapping[str, Any], trainer: Trainer) -> dict[str, Any]:
