@@ -124,7 +124,7 @@ def test_a_local_ray_stays_on_loopback_and_is_cleared_away(corpus_file, topics):
 def test_a_ray_without_the_private_names_that_we_patch_is_not_started(monkeypatch, corpus_file):
     monkeypatch.delattr("ray._private.node.Node.start_api_server")
     monkeypatch.setattr(cluster.ray(), "init", lambda *_, **__: pytest.fail("Ray was started"))
-    with pytest.raises(RobustgramError, match=r"cannot be kept to this machine.*--ray-address"):
+    with pytest.raises(RobustgramError, match=r"only this machine can reach it.*--ray-address"):
         robustgram.train(corpus_file, ray_workers=2, **RUN)
 
 

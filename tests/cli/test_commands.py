@@ -35,11 +35,13 @@ def test_queries(command, model, model_file):
         command("similar", model_file, "King", "duke", "--minus", "cat", "--json").stdout
     )
     assert [tuple(row.values()) for row in found] == model.most_similar(["king", "duke"], ["cat"])
-    table = command("analogy", model_file, "cat", "dog", "lake", "--top", "17").stdout.splitlines()
+    printed = command("analogy", model_file, "cat", "dog", "lake", "--top", "17").stdout
+    table, footnotes = printed.split("\n\n")
+    assert footnotes.startswith("How to read this:\n-  Similarity runs from -1 to 1")
     expected = [
         [word, f"{cosine:.3f}"] for word, cosine in model.analogy("cat", "dog", "lake", topn=17)
     ]
-    assert [line.split() for line in table] == [["word", "similarity"], *expected]
+    assert [line.split() for line in table.splitlines()] == [["word", "similarity"], *expected]
 
 
 def test_output_is_utf8_in_any_locale(command, model_file):

@@ -79,7 +79,7 @@ def test_a_search_keeps_its_table_and_plot_too(corpus_file, vanishing, capsys):
     plan = {"method": "sg", "epochs": 1, "folds": 2, "plot": Path("p.svg"), "quiet": True}
     with pytest.raises(RobustgramError, match="saved instead in"):
         tune([corpus_file], ["dim=2,3"], output=vanishing / "m", **plan)
-    assert "gain" in capsys.readouterr().out
+    assert "gain" in capsys.readouterr().out.splitlines()[0]
     assert Path("p.svg").exists()
 
 

@@ -42,7 +42,9 @@ def test_too_little_coverage_gives_no_score(model, tmp_path):
 
 def test_pairs_lost_to_case_are_reported(corpus_file, tmp_path):
     (tmp_path / "pairs").write_text("King queen 9\ncat dog 8\ncat lake 1\nduke lake 2\n")
-    with pytest.warns(RobustgramWarning, match="capital letters alone left out 1 line"):
+    with pytest.warns(
+        RobustgramWarning, match="1 line could not be scored merely because of capital"
+    ):
         robustgram.evaluate(
             robustgram.train(corpus_file, tokenizer="whitespace"), tmp_path / "pairs"
         )
@@ -78,7 +80,8 @@ def test_pairs_without_scores_are_ranked_among_all_words(model, command, model_f
         "evaluate", model_file, tmp_path / "t", "--list-missing", "--against", model_file
     )
     assert "Missing from t: elf" in done.stdout
-    assert "difference" in done.stdout
+    assert "difference" in done.stdout.splitlines()[0]
+    assert "the lead may be chance" in " ".join(done.stdout.split())
 
 
 def test_either_of_two_answers_is_right(tmp_path):

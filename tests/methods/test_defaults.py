@@ -89,7 +89,7 @@ def test_subsampling_leaves_a_small_vocabulary_enough(words):
 
 def test_choices_are_printed_and_stored_and_flags_win(corpus_file, capsys):
     model = robustgram.train(corpus_file, dim=7, tie=0.25, progress=True)
-    (line,) = [line for line in capsys.readouterr().err.splitlines() if "Chosen" in line]
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "were chosen" in line]
     for name in ("epochs", "sample", "shrink", "spelling"):
         assert f"--{name} {model.options[name]:g}" in line
     assert "--dim" not in line

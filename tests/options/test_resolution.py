@@ -25,7 +25,7 @@ from robustgram.options import resolve
         ({"workers": 2}, "it is threads"),
         ({"alpha": 0.025}, "lr"),
         ({"loss": "hierarchical", "tie": 1}, "does not use --tie.*nodes of a tree"),
-        ({"loss": "hierarchical", "vectors": "sum"}, "only --vectors input"),
+        ({"loss": "hierarchical", "vectors": "sum"}, "only with --vectors input"),
         ({"loss": "softmax", "negative": 5}, "softmax does not use --negative"),
         ({"method": "lsa", "window": 5}, "lsa does not use --window"),
         ({"method": "glove", "loss": "negative"}, "glove does not use --loss"),

@@ -155,13 +155,13 @@ def test_a_changed_file_is_not_resumed(stopped, corpus_file, tmp_path, option):
     (tmp_path / "f").write_text(texts[option].format("duke"))
     go_on = {"checkpoint": stopped(2, **{option: tmp_path / "f"}), "resume": True, **RUN}
     (tmp_path / "f").write_text(texts[option].format("earl"))
-    with pytest.raises(RobustgramError, match=f"--{option} gives has changed"):
+    with pytest.raises(RobustgramError, match=f"input of --{option} has changed"):
         robustgram.train(corpus_file, **go_on, **{option: tmp_path / "f"})
 
 
 def test_stopped_runs_with_one_name_each_keep_their_own(stopped, corpus_file, tmp_path):
     state = stopped(4, seed=1)
-    with pytest.warns(RobustgramWarning, match="holds another run, and stays"):
+    with pytest.warns(RobustgramWarning, match="holds another run, so this run leaves that file"):
         stopped(4, seed=2)
         robustgram.train(corpus_file, checkpoint=state, seed=3, **RUN)
     for seed in (1, 2):

@@ -20,6 +20,6 @@ def test_the_saved_corpus_tells_namesakes_apart_and_spares_edited_files(tmp_path
     assert save_corpus(tmp_path).read_text("utf-8") == listing
 
     table.write_text("my own table")
-    with pytest.raises(robustgram.RobustgramError, match=r"messages\.csv would be lost"):
+    with pytest.raises(robustgram.RobustgramError, match=r"messages\.csv already exists.*be lost"):
         save_corpus(tmp_path)
     assert table.read_text() == "my own table"

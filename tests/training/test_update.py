@@ -30,7 +30,7 @@ def test_words_are_added_and_old_ones_kept(corpus_file, topics, options):
 def test_the_command_reports_and_can_be_repeated(command, model_file, tmp_path):
     (tmp_path / "more.txt").write_text("\n".join(MORE))
     done = command("update", model_file, tmp_path / "more.txt", "-o", tmp_path / "new")
-    assert "Added 2 words ('zebra', 'tsar'), and dropped 1 new" in done.stderr
+    assert "Added 2 words ('zebra', 'tsar') to the model, and left out 1 new word" in done.stderr
     command("update", tmp_path / "new", tmp_path / "more.txt", "-o", tmp_path / "newer")
     updates = robustgram.load(tmp_path / "newer").info()["updates"]
     assert [(update["added"], update["dropped"]) for update in updates] == [(2, 1), (0, 1)]
@@ -47,7 +47,7 @@ def test_integer_keys_are_read_from_a_file(tmp_path):
     [
         (MORE, {"dim": 5}, "cannot change --dim"),
         (["elf imp"], {}, "nothing to learn"),
-        ([[1, 2]] * 9, {}, "Both need strings"),
+        ([[1, 2]] * 9, {}, "words of both must be strings"),
     ],
 )
 def test_a_hopeless_update_is_explained(model, corpus, options, message):

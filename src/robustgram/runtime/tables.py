@@ -73,7 +73,7 @@ class Tabular:
         html = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
         if len(rows) > _NOTEBOOK_ROWS:
             html += (
-                f"<p>These are the first {_NOTEBOOK_ROWS} of {len(rows):,} rows. Call to_pandas() "
+                f"<p>The first {_NOTEBOOK_ROWS} of {len(rows):,} rows are shown. Call to_pandas() "
                 "to get them all.</p>"
             )
         return html

@@ -101,8 +101,8 @@ def _require_given_again(options: Mapping[str, Any]) -> None:
     """Refuse the stand-ins that `Model.options` has for what could not be stored."""
     if options.get("tokenizer") == TOKENIZER_PLACEHOLDER:
         raise UsageError(
-            "These options come from a model that was trained with a tokenizer function, and a "
-            "model cannot store a function. Give it again, as in **model.options | "
+            "These options come from a model that was trained with a tokenizer function, which is "
+            "not stored. Give that function again, as in **model.options | "
             '{"tokenizer": function}.'
         )
     init = options.get("init")
@@ -241,7 +241,7 @@ class Trainer:
         if checkpointer:
             checkpointer.start_clock(options)
         progress.say(
-            f"Training {METHODS[options.method]} on "
+            f"Method: {METHODS[options.method]}, on "
             f"{_describe_hardware(options)}.{describe_choices(user_options, options)}"
         )
 
