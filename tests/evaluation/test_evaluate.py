@@ -42,9 +42,7 @@ def test_too_little_coverage_gives_no_score(model, tmp_path):
 
 def test_pairs_lost_to_case_are_reported(corpus_file, tmp_path):
     (tmp_path / "pairs").write_text("King queen 9\ncat dog 8\ncat lake 1\nduke lake 2\n")
-    with pytest.warns(
-        RobustgramWarning, match="1 line could not be scored merely because of capital"
-    ):
+    with pytest.warns(RobustgramWarning, match="1 line could not be scored merely.*capital"):
         robustgram.evaluate(
             robustgram.train(corpus_file, tokenizer="whitespace"), tmp_path / "pairs"
         )

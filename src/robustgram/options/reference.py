@@ -22,7 +22,9 @@ def describe(name: str, name_training_methods: bool = True, inherited: bool = Fa
 def _docstring_entry(name: str, name_training_methods: bool, inherited: bool) -> str:
     """An option's name and type, with its help indented below, in NumPy's style of docstring."""
     heading = f"{name} : {OPTIONS[name].type_name()}"
-    help_lines = textwrap.wrap(describe(name, name_training_methods, inherited), _HELP_WIDTH)
+    help_lines = textwrap.wrap(
+        describe(name, name_training_methods, inherited), _HELP_WIDTH, break_on_hyphens=False
+    )
     return "\n    ".join([heading, *help_lines])
 
 

@@ -273,11 +273,11 @@ def _run_search(
 
 
 def _describe_run(run: Run, score: float, axes: Axes) -> str:
-    """A line such as "Fold 1, --shrink 0.3 --tie 0.1: -1.2345"."""
+    """A line such as "On fold 1, --shrink 0.3 --tie 0.1 scored -1.2345."."""
     settings = settings_at(axes, run.point)
     flags = " ".join(f"{flag(name)} {value}" for name, value in settings.items())
-    outcome = "diverged" if score == DIVERGED else f"{score:.4f}"
-    return f"Fold {run.fold + 1}, {flags}: {outcome}"
+    outcome = "diverged" if score == DIVERGED else f"scored {score:.4f}"
+    return f"On fold {run.fold + 1}, {flags} {outcome}."
 
 
 def _trial(search: Search, axes: Axes, point: Point) -> Trial:
