@@ -39,7 +39,7 @@ class Table:
 @dataclass(frozen=True)
 class GroupSize:
     group: str | int | float  # the group's value, or with a step its lowest value
-    span: str  # the group's name for a reader, such as "1900–1919"
+    span: str  # both ends of the group, such as "1900–1919"
     documents: int
     tokens: int
 
@@ -52,6 +52,7 @@ class DesignSummary:
     by: str
     step: float | str | None
     groups: list[GroupSize]
+    true_spans: dict[str, str]  # such as "1790–1799" for the span "1780–1799"
     controls: list[str]
     cluster: str | None
     notes: list[str]  # sentences that say what counts as a source, and what is held fixed

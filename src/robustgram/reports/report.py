@@ -39,6 +39,7 @@ _SCRIPTS = (
     "figures",
     "scales",
     "series",
+    "legend",
     # The data, the address, and what all views use
     "vectors",
     "data",

@@ -84,6 +84,7 @@ class ViewBuilder:
             by=self._roles.by or "",
             step=self._roles.step,
             groups=sizes,
+            true_spans=groups.true_spans,
             controls=[control.name for control in self._group_design.controls],
             cluster=clusters.name if clusters else None,
             notes=self._notes(),

@@ -18,6 +18,7 @@ from ..results.trace import Point
 from .redaction import Redaction
 
 _LARGEST_EXACT = 2**53  # JavaScript rounds any larger whole number
+_CITED_WIDTH = 60  # characters of each cell that is shown under a passage
 
 
 def change_row(change: Change, redaction: Redaction) -> Row:
@@ -114,6 +115,12 @@ def shown_metadata(passage: Passage, width: int) -> dict[str, str]:
         for name, cell in passage.metadata.items()
         if cell and name not in ("file", "file (metadata)", "folder")
     }
+
+
+def cited_cells(passage: Passage, columns: Iterable[str]) -> list[str]:
+    """The cells that are shown under a passage, such as "year: 1862", for some of its columns."""
+    metadata = shown_metadata(passage, _CITED_WIDTH)
+    return [f"{name}: {metadata[name]}" for name in columns if name in metadata]
 
 
 def share_row(share: Share) -> Row:

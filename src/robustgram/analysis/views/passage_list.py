@@ -1,18 +1,21 @@
 """List a word's passages a page at a time, in the order of the groups' column and of the texts."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...reports.page_data import Row
+from ...runtime.errors import RobustgramError
 from ..design.groups import Groups
 from ..design.roles import ColumnRoles
 from ..questions.concordance import find_hits, groups_of_hits, passage_of
+from ..questions.steps.groups import group_design_of
 from ..senses.finder import QueryFinder
 from ..study.data import StudyData
-from .page_rows import passage_row, shown_metadata
+from .page_rows import cited_cells, passage_row, shown_metadata
 from .redaction import Redaction
 
 NEAR_WINDOW = 15  # tokens, within which the word `near` must stand
@@ -25,7 +28,7 @@ _CELL_WIDTH = 200  # characters of each cell of a passage's document
 class PassageRequest:
     word: str
     near: str | None  # a second word that each passage must have
-    roles: ColumnRoles  # only its `by` and `step` are used
+    roles: ColumnRoles  # its `by` and `step` make the groups, and all its columns are cited
     group_label: str  # of the one group that is wanted, or "" for all
     page: int  # from 1. A number past the end gives the last page.
 
@@ -36,6 +39,7 @@ class PassageList:
     total: int  # passages on all the pages
     page: int
     group_sizes: list[tuple[str, int]]  # the label of each group that has passages, and how many
+    true_spans: dict[str, str]  # such as "1790–1799" for the label "1780–1799"
     where: str | None  # the value of --where that picks the wanted group, if there is one
 
     def for_page(self) -> dict[str, Any]:
@@ -45,6 +49,7 @@ class PassageList:
             "page": self.page,
             "size": _PAGE_SIZE,
             "spans": self.group_sizes,
+            "true_spans": self.true_spans,
         }
 
 
@@ -73,19 +78,32 @@ def list_passages(study: StudyData, finder: QueryFinder, request: PassageRequest
     n_pages = max(math.ceil(len(order) / _PAGE_SIZE), 1)
     page = min(max(request.page, 1), n_pages)
     redaction = Redaction.for_corpus(study.sources().paths, may_quote=True)
+    cited_columns = _columns_of_question(study, request.roles)
     rows = []
     for hit in order[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE].tolist():
         passage = passage_of(hits.quote(int(offsets[hit]), _WIDTH))
         row = passage_row(passage, redaction)
         row["span"] = labels[groups.codes[hit]]
         row["cells"] = shown_metadata(passage, _CELL_WIDTH)
+        row["cited"] = cited_cells(passage, cited_columns)
         rows.append(row)
 
     sizes = np.bincount(groups.codes, minlength=len(groups)).tolist()
     group_sizes = [
         (label, size) for label, size in zip(labels, sizes, strict=True) if label and size
     ]
-    return PassageList(rows, len(order), page, group_sizes, where)
+    return PassageList(rows, len(order), page, group_sizes, groups.true_spans, where)
+
+
+def _columns_of_question(study: StudyData, roles: ColumnRoles) -> list[str]:
+    """The columns that make the groups, are held fixed or name the sources, whoever chose them."""
+    names = list(roles.needed_columns)
+    with suppress(RobustgramError):  # passages can be listed for groups that cannot be compared
+        design = group_design_of(study, roles)
+        names += [control.name for control in design.controls]
+        if design.clusters:
+            names.append(design.clusters.name)
+    return list(dict.fromkeys(names))
 
 
 def _condition_for(by: str | None, groups: Groups, group: int) -> str | None:

@@ -22,13 +22,23 @@ from ..results.comparison import Change, Comparison
 from ..results.passages import Passage
 from ..results.stability import Neighbour
 from ..results.trace import Point
-from .page_rows import change_row, neighbour_row, passage_row, point_row, shown_metadata
+from .page_rows import (
+    change_row,
+    cited_cells,
+    neighbour_row,
+    passage_row,
+    point_row,
+    shown_metadata,
+)
 from .redaction import Redaction
 
 # These columns list the firm neighbours, which are those that are stable under resampling. Old
 # results lack the columns, and the page then says that their neighbours were not checked.
 _FIRM_COLUMNS = ("firm", "firm_a", "firm_b")
-_METADATA_WIDTH = 60  # characters of each cell that is shown beside a passage
+_METADATA_WIDTH = 60  # characters of each cell that is saved with a passage
+# A saved concordance does not say which columns its question used. So a passage is shown with its
+# columns only if there are this few, and never with the many fields of a TEI header.
+_MOST_CITED_COLUMNS = 3
 
 
 def _passage_with_metadata(passage: Passage, redaction: Redaction) -> Row:
@@ -36,6 +46,8 @@ def _passage_with_metadata(passage: Passage, redaction: Redaction) -> Row:
     metadata = shown_metadata(passage, _METADATA_WIDTH)
     if metadata:
         row["about"] = ", ".join(metadata.values())
+    if len(metadata) <= _MOST_CITED_COLUMNS:
+        row["cited"] = cited_cells(passage, metadata)
     return row
 
 

@@ -49,7 +49,7 @@ function recordedLosses() {
  */
 function lossFigure(rows) {
   const width = Math.min(figureWidth(), 520);
-  const box = { left: 54, right: width - 8, top: 10, bottom: 160 };
+  const box = { left: 54, right: width - 8, top: 30, bottom: 180 };
   const losses = rows.map((row) => row.loss);
   const { toY, grid } = valueScale(losses, 4, box);
 
@@ -73,7 +73,8 @@ function lossFigure(rows) {
   const firstLoss = formatDecimal(losses[0], 3);
   const lastLoss = formatDecimal(lastOf(losses), 3);
   const label = `The loss goes from ${firstLoss} to ${lastLoss}.`;
-  const shapes = [grid, inColour("soft", names), inColour("series-0", line, dots)];
+  const title = panelTitle(0, 16, "The model’s error (loss) in each pass");
+  const shapes = [title, grid, inColour("soft", names), inColour("series-0", line, dots)];
   return figure(label, width, box.bottom + 26, shapes);
 }
 

@@ -44,7 +44,8 @@ function moreLikePhrase(change, side) {
  */
 function whenPhrase({ turn, turn_low, turn_high }) {
   const isExact = turn_low == null || turn_low === turn_high;
-  return isExact ? `around ${turn}` : `somewhere between ${turn_low} and ${turn_high}`;
+  if (isExact) return `around ${turn}`;
+  return `somewhere between ${shownEnd(turn_low, "first")} and ${shownEnd(turn_high, "last")}`;
 }
 
 /**

@@ -49,7 +49,7 @@ function formatRank(change) {
  * @param {Change} change
  */
 function formatChangePointRange(change) {
-  return `(${change.turn_low} to ${change.turn_high})`;
+  return `(${shownEnd(change.turn_low, "first")} to ${shownEnd(change.turn_high, "last")})`;
 }
 
 /** The glossary's explanation of "Change", which older results without effects define otherwise. */

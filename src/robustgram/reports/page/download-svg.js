@@ -13,26 +13,6 @@ const CAPTION_MARGIN = 8;
 const TITLE_SHARE_OF_WIDTH = 0.72;
 
 /**
- * Break a text at its spaces into lines that fit a width.
- * @param {string} text
- * @param {number} width
- */
-function wrapText(text, width) {
-  const fullLines = [];
-  let line = "";
-  for (const word of text.split(" ")) {
-    const longerLine = `${line} ${word}`;
-    if (line && textWidth(longerLine) > width) {
-      fullLines.push(line);
-      line = word;
-    } else {
-      line = longerLine.trimStart();
-    }
-  }
-  return [...fullLines, line];
-}
-
-/**
  * Copies of a figure's shapes, without those of the class "hit", which only serve the pointer or
  * the keyboard.
  * @param {Element} original

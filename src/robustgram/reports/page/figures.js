@@ -19,8 +19,6 @@ const COLOURS = {
   rule: "#d3d8de",
   "series-0": "#0066a3",
   "series-1": "#b84d00",
-  "series-2": "#007a59",
-  "series-3": "#a3477c",
 };
 
 const measuringContext = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
@@ -107,6 +105,28 @@ function svgPolyline(coordinates, attributes) {
   return svg("polyline", { points, fill: "none", stroke: "currentColor", ...attributes });
 }
 
+/**
+ * Some shapes, with their origin moved to a point.
+ * @param {number} x
+ * @param {number} y
+ * @param {...Content} shapes
+ */
+function movedTo(x, y, ...shapes) {
+  return svg("g", { transform: `translate(${x} ${y})` }, shapes);
+}
+
+/**
+ * A figure, in a frame that scrolls sideways if the figure is wider than the page.
+ * @param {Element} drawing
+ * @returns {Content}
+ */
+function scrollingIfWide(drawing) {
+  if (Number(drawing.getAttribute("width")) <= figureWidth()) return drawing;
+  const attributes = { class: "wide", role: "group", "aria-label": "The figure", tabindex: 0 };
+  const hint = html("p", { class: "note unprinted" }, "This figure scrolls sideways.");
+  return [hint, html("div", attributes, drawing)];
+}
+
 /** The width that the page has for a figure. */
 function figureWidth() {
   return Math.max(MIN_FIGURE_WIDTH, getElement("main").clientWidth);
@@ -120,6 +140,37 @@ function figureWidth() {
 function textWidth(text, font = "13px") {
   measuringContext.font = `${font} sans-serif`;
   return measuringContext.measureText(text).width;
+}
+
+/**
+ * Break a text at its spaces into lines that fit a width.
+ * @param {string} text
+ * @param {number} width
+ */
+function wrapText(text, width) {
+  const fullLines = [];
+  let line = "";
+  for (const word of text.split(" ")) {
+    const longerLine = `${line} ${word}`;
+    if (line && textWidth(longerLine) > width) {
+      fullLines.push(line);
+      line = word;
+    } else {
+      line = longerLine.trimStart();
+    }
+  }
+  return [...fullLines, line];
+}
+
+/**
+ * A text that fits a width, and that ends in "…" if it had to be cut.
+ * @param {string} text
+ * @param {number} width
+ */
+function fitText(text, width) {
+  let length = [...text].length;
+  while (length > 1 && textWidth(truncate(text, length)) > width) length--;
+  return truncate(text, length);
 }
 
 /**

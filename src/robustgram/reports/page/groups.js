@@ -11,7 +11,7 @@ function groupsTable(groups) {
   const maxTokens = Math.max(...groups.map((group) => group.tokens), 1);
   /** @type {Column<Group>[]} */
   const columns = [
-    { title: groupingTitle(), className: "name", cell: (group) => userText(group.span) },
+    { title: groupingTitle(), className: "name", cell: (group) => userText(groupNameOf(group)) },
     { title: "Documents", className: "number", cell: (group) => formatNumber(group.documents) },
     { title: "Words of text", className: "number", cell: (group) => formatNumber(group.tokens) },
     {

@@ -56,13 +56,55 @@ function groupingTitle() {
   return "Group";
 }
 
+/** What each span at an end really covers, such as "1790–1799" for "1780–1799". */
+function trueSpans() {
+  return data.listing?.true_spans ?? data.grouping?.true_spans ?? {};
+}
+
+/**
+ * A span as people read it, which is cut to the dates that the texts have. Addresses and saved
+ * tables keep the span itself.
+ * @param {string} span
+ */
+function shownSpan(span) {
+  const spans = trueSpans();
+  return Object.hasOwn(spans, span) ? spans[span] : span;
+}
+
+/**
+ * The first and the last value of a span, such as "1900" and "1919" for "1900–1919".
+ * @param {string} span
+ */
+function spanEnds(span) {
+  const values = span.split(/–| to /);
+  return { first: values[0], last: lastOf(values) };
+}
+
+/**
+ * One end of a range of values, cut to the dates that the texts have.
+ * @param {string | number | undefined} value
+ * @param {"first" | "last"} end
+ */
+function shownEnd(value, end) {
+  const span = Object.keys(trueSpans()).find((each) => spanEnds(each)[end] === String(value));
+  return span === undefined ? String(value) : spanEnds(shownSpan(span))[end];
+}
+
+/**
+ * The name, for a reader, of the group that a row belongs to.
+ * @param {{group?: GroupKey, span?: string}} row
+ */
+function groupNameOf({ group, span }) {
+  return span == null ? groupName(group) : shownSpan(span);
+}
+
 /**
  * A group's name for a reader. With a step, the key is the lowest value and the name is the range.
  * @param {GroupKey} key
  */
 function groupName(key) {
   const group = data.grouping?.groups.find((candidate) => candidate.group === key);
-  return group?.span ?? String(key ?? "not given");
+  return shownSpan(group?.span ?? String(key ?? "not given"));
 }
 
 /**
@@ -103,7 +145,11 @@ function groupedCorpusSizeSentence({ groups, by, ordered }) {
   let size = `${formatCount(tokens, "word")} of text in ${formatCount(documents, "document")}`;
   if (by) {
     size += `, in ${formatCount(groups.length, "group")} by ${by}`;
-    if (ordered) size += `, from ${groups[0].span} to ${lastOf(groups).span}`;
+    if (ordered) {
+      const { first } = spanEnds(shownSpan(groups[0].span));
+      const { last } = spanEnds(shownSpan(lastOf(groups).span));
+      size += `, from ${first} to ${last}`;
+    }
   }
   return `The corpus, ${corpusName()}, has ${size}.`;
 }

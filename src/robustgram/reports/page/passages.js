@@ -29,7 +29,7 @@ function passageCountSentence({ rows, total, page, size }, state) {
   let narrowing = "";
   if (state.kind) narrowing += ` of the kind “${state.kind}”`;
   if (state.near) narrowing += ` near “${state.near}”`;
-  if (state.span) narrowing += ` in ${state.span}`;
+  if (state.span) narrowing += ` in ${shownSpan(state.span)}`;
   if (rows.length === 0) return `There is no passage${narrowing}.`;
 
   const earlierCount = (page - 1) * size;
@@ -63,7 +63,7 @@ function groupMenu({ spans }, state) {
   const allOption = html("option", { value: "", selected: !state.span }, "All");
   const groupOptions = spans.map(([span, uses]) => {
     const attributes = { value: span, selected: span === state.span };
-    return html("option", attributes, `${span} (${formatNumber(uses)})`);
+    return html("option", attributes, `${shownSpan(span)} (${formatNumber(uses)})`);
   });
   const menu = html("select", { id: "span" }, allOption, groupOptions);
   menu.onchange = () => navigate({ ...state, page: null, span: menu.value.trim() });

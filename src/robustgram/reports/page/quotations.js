@@ -4,10 +4,6 @@
 /** A run of letters and digits. `split` keeps what the brackets capture, at the odd indexes. */
 const CAPTURED_WORD = /([\p{L}\p{M}\p{N}]+)/u;
 
-// How much of a document's other columns a citation gives.
-const MAX_CITED_COLUMNS = 12;
-const MAX_CITED_LENGTH = 60;
-
 /**
  * The passages of a word in some concordances. Some passages have no field `word`. Such a passage
  * belongs to each word of its `match`, so a match of "New York" is a passage of "york".
@@ -57,21 +53,17 @@ function blockquote(text, citation) {
  */
 function passageGroupName({ span, group }) {
   if (data.grouping?.by === "") return "";
-  if (span != null) return span;
+  if (span != null) return shownSpan(span);
   return group == null ? "" : groupName(group);
 }
 
 /**
- * Where a passage is from: its group, its document's other columns, and its file and line. A
- * written report has those columns as one text, `about`. The server sends them as `cells`.
+ * Where a passage is from: its group, the columns that the question uses, and its file and line.
  * @param {Passage} passage
  */
 function passageCitation(passage) {
-  const cells = Object.entries(passage.cells ?? {})
-    .slice(0, MAX_CITED_COLUMNS)
-    .map(([column, value]) => `${column}: ${truncate(value, MAX_CITED_LENGTH)}`);
   const position = `${passage.file}, line or row ${passage.line}`;
-  const parts = [passageGroupName(passage), passage.about ?? "", ...cells, position];
+  const parts = [passageGroupName(passage), ...(passage.cited ?? []), position];
   return joinContent(parts.filter((part) => part !== "").map(userText), " · ");
 }
 

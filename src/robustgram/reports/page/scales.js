@@ -8,6 +8,15 @@
  * @property {(group: GroupKey) => number} toX The middle of a group's slot
  */
 
+/** Only where there are more groups than this, and they have an order, may some go unnamed. */
+const MAX_GROUPS_ALL_NAMED = 30;
+const MAX_GROUP_NAME_LENGTH = 24;
+const GROUP_FONT_SIZE = 12;
+
+/** The angles, in degrees, at which to try the groups' names if they do not fit side by side. */
+const NAME_SLANTS = [45, 60];
+const UPRIGHT = 90;
+
 /**
  * About `count` round values, such as 0, 0.2 and 0.4, that reach from `low` or below to `high` or
  * above.
@@ -111,32 +120,107 @@ function groupScale(groups, left, right) {
 }
 
 /**
- * The groups' names under a figure, and the height at which they end. Names that do not fit side by
- * side are turned to run vertically, unless they are numbers. A name that would overlap the one
- * before it is left out.
+ * Whether a figure may name only some of its groups.
+ * @param {GroupKey[]} groups
+ */
+function mayThinNames(groups) {
+  const areOrdered = data.grouping?.ordered ?? areRisingNumbers(groups);
+  return areOrdered && groups.length > MAX_GROUPS_ALL_NAMED;
+}
+
+/**
+ * The width that a plot needs for the names of its groups.
+ * @param {GroupKey[]} groups
+ */
+function widthForNames(groups) {
+  return mayThinNames(groups) ? 0 : groups.length * GROUP_FONT_SIZE;
+}
+
+/**
+ * Rising positions, moved apart where they are closer than `spacing`.
+ * @param {number[]} positions
+ * @param {number} spacing
+ * @param {number} limit No position is moved beyond this
+ */
+function spreadApart(positions, spacing, limit) {
+  const spread = [...positions];
+  for (let index = 1; index < spread.length; index++) {
+    spread[index] = Math.max(spread[index], spread[index - 1] + spacing);
+  }
+  let ceiling = Math.max(limit, lastOf(positions));
+  for (let index = spread.length - 1; index >= 0; index--) {
+    spread[index] = roundPixels(Math.min(spread[index], ceiling));
+    ceiling = spread[index] - spacing;
+  }
+  return spread;
+}
+
+/**
+ * The smallest angle, in degrees, at which names neither touch nor pass the figure's left edge.
+ * @param {number[]} positions The middle of each name's group
+ * @param {number[]} lengths The length of each name
+ */
+function slantOfNames(positions, lengths) {
+  const gap = positions.length > 1 ? smallestGap(positions) : Infinity;
+  const levelRoom = Math.min(gap, 2 * positions[0]);
+  if (Math.max(...lengths) + 8 <= levelRoom) return 0;
+
+  /** @param {number} degrees */
+  function fits(degrees) {
+    const radians = (degrees * Math.PI) / 180;
+    const staysInside = lengths.every(
+      (length, index) => length * Math.cos(radians) < positions[index],
+    );
+    return staysInside && gap * Math.sin(radians) >= GROUP_FONT_SIZE;
+  }
+
+  return NAME_SLANTS.find(fits) ?? UPRIGHT;
+}
+
+/**
+ * The points whose groups are named: all of them, unless there are many in order.
+ * @template {{group?: GroupKey}} Point
+ * @param {Point[]} points
+ * @param {GroupScale} scale
+ */
+function namedPoints(points, scale) {
+  if (!mayThinNames(points.map((point) => point.group))) return points;
+  const named = [];
+  let previousX = -Infinity;
+  for (const point of points) {
+    const x = scale.toX(point.group);
+    if (x - previousX < 2 * GROUP_FONT_SIZE) continue;
+    named.push(point);
+    previousX = x;
+  }
+  return named;
+}
+
+/**
+ * The groups' names under a plot, slanted if they do not fit side by side. A short stroke joins
+ * each name to its group, since the names of groups that lie close together are moved apart.
  * @param {{group?: GroupKey, span?: string}[]} points One for each group
  * @param {GroupScale} scale
- * @param {number} top
- * @param {number} width The width of the whole figure
+ * @param {Box} box The plot
+ * @returns {Panel}
  */
-function groupAxis(points, scale, top, width) {
-  const names = points.map((point) => truncate(point.span ?? groupName(point.group ?? ""), 24));
-  const labelLength = Math.max(...names.map((name) => textWidth(name))) + 10;
-  const isUpright = !scale.isNumeric && labelLength * points.length > width - 60;
-  const spacing = isUpright ? 14 : labelLength;
-  const maxX = isUpright ? Infinity : width - labelLength / 2 + 4;
+function groupAxis(points, scale, { right, bottom }) {
+  const named = namedPoints(points, scale);
+  const names = named.map((point) => truncate(groupNameOf(point), MAX_GROUP_NAME_LENGTH));
+  const lengths = names.map((name) => textWidth(name, `${GROUP_FONT_SIZE}px`));
+  const groupXs = named.map((point) => scale.toX(point.group));
+  const slant = slantOfNames(groupXs, lengths);
+  const nameXs = spreadApart(groupXs, GROUP_FONT_SIZE, right);
 
-  const labels = [];
-  let previousX = -Infinity;
-  for (const [index, point] of points.entries()) {
-    const x = Math.min(scale.toX(point.group), maxX);
-    if (x - previousX < spacing) continue;
-    previousX = x;
-    const placement = isUpright
-      ? { "text-anchor": "end", transform: `translate(${x + 4} ${top + 6}) rotate(-90)` }
-      : { "text-anchor": "middle", transform: `translate(${x} ${top + 17})` };
-    labels.push(svgText(0, 0, names[index], placement));
-  }
-  const height = isUpright ? labelLength : 22;
-  return { labels: inColour("soft", labels), bottom: top + height };
+  const strokes = groupXs.map((x, index) => svgLine(x, bottom, nameXs[index], bottom + 5));
+  const labels = names.map((name, index) => {
+    const x = nameXs[index];
+    if (slant === 0) return svgText(x, bottom + 18, name, { "text-anchor": "middle" });
+    const transform = `translate(${x + 4} ${bottom + 11}) rotate(${-slant})`;
+    return svgText(0, 0, name, { "text-anchor": "end", transform });
+  });
+  const drop = Math.max(...lengths) * Math.sin((slant * Math.PI) / 180);
+  const height = slant === 0 ? 22 : Math.ceil(drop) + 16;
+  const texts = svg("g", { class: "group-names", "font-size": GROUP_FONT_SIZE }, labels);
+  return { shapes: inColour("soft", strokes, texts), bottom: bottom + height };
 }

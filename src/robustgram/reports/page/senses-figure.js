@@ -4,11 +4,13 @@
 const SHARE_TICKS = [0, 0.5, 1];
 const SHARE_FONT_SIZE = 11;
 const SHARE_MARKER_RADIUS = 2.5;
+const MIN_SHARE_PLOT_WIDTH = 225;
+const SHARE_LEFT_MARGIN = 40;
+const SHARE_RIGHT_MARGIN = 10;
 
 // The grid of plots in a saved figure.
 const PLOTS_PER_ROW = 4;
-const SAVED_PLOT_WIDTH = 220;
-const SAVED_PLOT_HEIGHT = 140;
+const SAVED_TITLE_HEIGHT = 28;
 
 /**
  * The height of a share in a plot that reaches from 0% to 100%.
@@ -20,13 +22,11 @@ function shareToY(share, { top, bottom }) {
 }
 
 /**
- * A plot's grid with its percentages, and the names of the first and the last group.
- * @param {SenseShare[]} shares
+ * A plot's grid with its percentages.
  * @param {Box} box
  */
-function shareAxes(shares, box) {
-  const { left, right, bottom } = box;
-  const fromStart = { "text-anchor": "start", "font-size": SHARE_FONT_SIZE };
+function shareGrid(box) {
+  const { left, right } = box;
   const toEnd = { "text-anchor": "end", "font-size": SHARE_FONT_SIZE };
 
   const lines = [];
@@ -36,11 +36,16 @@ function shareAxes(shares, box) {
     lines.push(svgLine(left, y, right, y));
     labels.push(svgText(left - 5, y + 4, formatPercent(tick), toEnd));
   }
-  labels.push(svgText(left, bottom + 15, truncate(shares[0].span, 14), fromStart));
-  if (shares.length > 1) {
-    labels.push(svgText(right, bottom + 15, truncate(lastOf(shares).span, 14), toEnd));
-  }
   return [inColour("rule", lines), inColour("soft", labels)];
+}
+
+/**
+ * The mark of a share that has no confidence interval.
+ * @param {number} cx
+ * @param {number} cy
+ */
+function openCircle(cx, cy) {
+  return svg("circle", { cx, cy, r: SHARE_MARKER_RADIUS, fill: "none", stroke: "currentColor" });
 }
 
 /**
@@ -59,11 +64,10 @@ function shareMarks(shares, scale, box) {
   });
   const openCircles = shares.map(({ group, share, low }) => {
     if (share == null || low != null) return null;
-    const circle = { cx: scale.toX(group), cy: toY(share), r: SHARE_MARKER_RADIUS };
-    return svg("circle", { ...circle, fill: "none", stroke: "currentColor" });
+    return openCircle(scale.toX(group), toY(share));
   });
   return [
-    seriesShapes(points, 0, scale.isNumeric, SHARE_MARKER_RADIUS),
+    seriesShapes(points, scale.isNumeric, SHARE_MARKER_RADIUS),
     inColour("series-0", openCircles),
   ];
 }
@@ -80,27 +84,63 @@ function shareStrips(word, sense, scale, box) {
   return sense.shares
     .filter(({ count }) => count > 0)
     .map(({ group, span, share, count }) => {
-      const tooltip = `${span}: ${formatPercent(share)}, ${formatCount(count, "use")}`;
+      const tooltip = `${shownSpan(span)}: ${formatPercent(share)}, ${formatCount(count, "use")}`;
       const destination = { view: "passages", word, kind: sense.kind, span };
       return passagesStrip(group, scale, box, tooltip, destination);
     });
 }
 
 /**
- * The shapes of one sense cluster's plot, whose top left corner is at (0, 0).
+ * The width of a sense cluster's plot, which leaves room for the names of its groups.
+ * @param {SenseCluster} sense
+ */
+function sharePlotWidth(sense) {
+  const namesWidth = widthForNames(sense.shares.map((row) => row.group));
+  return Math.max(MIN_SHARE_PLOT_WIDTH, SHARE_LEFT_MARGIN + namesWidth + SHARE_RIGHT_MARGIN);
+}
+
+/**
+ * One sense cluster's plot, whose top left corner is at (0, 0).
  * @param {string} word
  * @param {SenseCluster} sense
- * @param {number} width
+ * @returns {Panel}
  */
-function sharePlot(word, sense, width) {
-  const box = { left: 40, right: width - 10, top: 8, bottom: 88 };
+function sharePlot(word, sense) {
+  const right = sharePlotWidth(sense) - SHARE_RIGHT_MARGIN;
+  const box = { left: SHARE_LEFT_MARGIN, right, top: 8, bottom: 88 };
   const groups = sense.shares.map((row) => row.group);
   const scale = groupScale(groups, box.left, box.right);
-  return [
-    shareAxes(sense.shares, box),
-    shareMarks(sense.shares, scale, box),
-    shareStrips(word, sense, scale, box),
-  ];
+  const axis = groupAxis(sense.shares, scale, box);
+  const marks = shareMarks(sense.shares, scale, box);
+  const strips = shareStrips(word, sense, scale, box);
+  return { shapes: [shareGrid(box), axis.shapes, marks, strips], bottom: axis.bottom };
+}
+
+/**
+ * The legend that the plots of a word's sense clusters share.
+ * @param {SenseCluster[]} senses
+ * @param {number} width
+ */
+function sharesLegend(senses, width) {
+  const isJoined = areRisingNumbers(senses[0].shares.map((row) => row.group));
+  const entries = [estimateEntry("Share of the word’s uses", isJoined), intervalEntry()];
+  const shares = senses.flatMap((sense) => sense.shares);
+  if (shares.some(({ share, low }) => share != null && low == null)) {
+    const sample = inColour("series-0", openCircle(LEGEND_MIDDLE, 0));
+    entries.push({ sample, text: "Too few documents for an interval" });
+  }
+  return legendPanel(entries, width);
+}
+
+/**
+ * The legend above the cards, or null if there is only one group and so no plot.
+ * @param {SenseCluster[]} senses
+ */
+function sharesLegendFigure(senses) {
+  if (senses[0].shares.length <= 1) return null;
+  const width = figureWidth();
+  const legend = sharesLegend(senses, width);
+  return figure(SHARES_MEANING, width, legend.bottom + 8, legend.shapes);
 }
 
 /**
@@ -110,10 +150,9 @@ function sharePlot(word, sense, width) {
  */
 function senseCardFigure(word, sense) {
   if (sense.shares.length <= 1) return null;
-  const width = 250;
-  const height = 108;
-  const label = `The share of the kind ${sense.kind} in each group. A table follows.`;
-  return figure(label, width, height, sharePlot(word, sense, width));
+  const plot = sharePlot(word, sense);
+  const label = `The share of sense cluster ${sense.kind} in each group. A table follows.`;
+  return scrollingIfWide(figure(label, sharePlotWidth(sense), plot.bottom, plot.shapes));
 }
 
 /**
@@ -122,14 +161,18 @@ function senseCardFigure(word, sense) {
  * @param {SenseCluster[]} senses
  */
 function allSensesFigure(word, senses) {
-  const plots = senses.map((sense, index) => {
-    const x = (index % PLOTS_PER_ROW) * SAVED_PLOT_WIDTH;
-    const y = 24 + Math.floor(index / PLOTS_PER_ROW) * SAVED_PLOT_HEIGHT;
-    const title = panelTitle(8, -4, truncate(senseTitle(sense), 25));
-    const plot = sharePlot(word, sense, SAVED_PLOT_WIDTH);
-    return svg("g", { transform: `translate(${x} ${y})` }, title, plot);
+  const plotWidth = sharePlotWidth(senses[0]);
+  const width = PLOTS_PER_ROW * plotWidth;
+  const legend = sharesLegend(senses, width);
+  const plots = senses.map((sense) => sharePlot(word, sense));
+  const rowHeight = SAVED_TITLE_HEIGHT + plots[0].bottom;
+  const placedPlots = plots.map((plot, index) => {
+    const x = (index % PLOTS_PER_ROW) * plotWidth;
+    const rowTop = legend.bottom + Math.floor(index / PLOTS_PER_ROW) * rowHeight;
+    const title = panelTitle(8, -4, truncate(senseTitle(senses[index]), 25));
+    return movedTo(x, rowTop + SAVED_TITLE_HEIGHT, title, plot.shapes);
   });
-  const width = PLOTS_PER_ROW * SAVED_PLOT_WIDTH;
-  const height = Math.ceil(senses.length / PLOTS_PER_ROW) * SAVED_PLOT_HEIGHT;
-  return figure(`The share of each kind of use of “${word}”`, width, height, plots);
+  const height = legend.bottom + Math.ceil(senses.length / PLOTS_PER_ROW) * rowHeight;
+  const label = `The share of each sense cluster of “${word}”`;
+  return figure(label, width, height, legend.shapes, placedPlots);
 }

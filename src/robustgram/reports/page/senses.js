@@ -108,7 +108,7 @@ function shareCell({ share, low, high }) {
  * @param {SenseCluster[]} senses
  */
 function sharesTable(senses) {
-  const spans = senses[0].shares.map((row) => row.span);
+  const spans = senses[0].shares.map((row) => shownSpan(row.span));
   /** @type {Column<number>[]} */
   const columns = [
     {
@@ -165,7 +165,8 @@ function sensesContent(word, senses) {
   const wordUses = sum(senses.map(senseUses));
   const cards = senses.map((sense) => senseCard(word, sense, wordUses));
   return [
-    html("div", { class: "cards" }, cards),
+    sharesLegendFigure(senses),
+    html("div", { class: "cards", style: `--card-width:${sharePlotWidth(senses[0])}px` }, cards),
     collapsible("The shares as a table", note(SHARES_MEANING), sharesTable(senses)),
     sensesDownloads(word, senses),
   ];

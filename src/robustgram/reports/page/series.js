@@ -1,6 +1,6 @@
 // @ts-check
-// Draw a series: an estimate for each group, with its interval. An estimate may also have a usual
-// range, in which it would stay if the word moved as 90% of words of similar frequency do.
+// Draw a series: an estimate for each group, with a thin bar for its confidence interval. A grey
+// band behind it may show the range in which 90% of words of similar frequency would stay.
 
 /**
  * One estimate, in pixels.
@@ -9,13 +9,15 @@
  * @property {number} y
  * @property {number} lowY One end of the interval. Without an interval, both ends are at `y`.
  * @property {number} highY
- * @property {number} [usualLowY] One end of the usual range
+ * @property {number} [usualLowY] One end of the range of words of similar frequency
  * @property {number} [usualHighY]
  */
 
-/** The dashes of each series' line, so that the lines can be told apart without their colours. */
-const SERIES_DASHES = [null, "7 4", "2 3", "9 3 2 3"];
-const MAX_SERIES = SERIES_DASHES.length;
+const MARKER_RADIUS = 3.5;
+const BAND_OPACITY = 0.2;
+
+/** The width of the grey band behind a point that no line reaches. */
+const LONE_BAND_WIDTH = 14;
 
 /**
  * Place an estimate in a figure. The result is null where there is no estimate.
@@ -64,65 +66,54 @@ function coordinatesAt(points, height) {
 }
 
 /**
- * The pale band between the ends of the points' intervals.
- * @param {PlotPoint[]} points
+ * The grey band behind some joined points. A single point gets a short piece of it.
+ * @param {PlotPoint[]} points Each has both ends of the range
  */
-function intervalBand(points) {
-  const lowerEdge = coordinatesAt(points, "lowY");
-  const upperEdge = coordinatesAt(points, "highY").reverse();
-  return svg("polygon", { points: [...lowerEdge, ...upperEdge].join(" "), opacity: 0.13 });
+function greyBand(points) {
+  let corners = points;
+  if (points.length === 1) {
+    const [point] = points;
+    corners = [-0.5, 0.5].map((side) => ({ ...point, x: point.x + side * LONE_BAND_WIDTH }));
+  }
+  const lowerEdge = coordinatesAt(corners, "usualLowY");
+  const upperEdge = coordinatesAt(corners, "usualHighY").reverse();
+  const outline = [...lowerEdge, ...upperEdge].join(" ");
+  return svg("polygon", { class: "band", points: outline, opacity: BAND_OPACITY });
 }
 
 /**
- * The dotted line along one end of the usual range, if every point has that end.
- * @param {PlotPoint[]} points
- * @param {"usualLowY" | "usualHighY"} height
- */
-function usualRangeLine(points, height) {
-  if (points.some((point) => point[height] === undefined)) return null;
-  const dots = { "stroke-dasharray": "1 4", "stroke-linecap": "round" };
-  return svgPolyline(coordinatesAt(points, height), dots);
-}
-
-/**
- * The mark on a point. Series take circles and squares in turn.
+ * The thin bar between the ends of a point's confidence interval.
  * @param {PlotPoint} point
- * @param {number} seriesIndex
- * @param {number} radius
  */
-function pointMarker({ x, y }, seriesIndex, radius) {
-  if (seriesIndex % 2 === 0) return svg("circle", { cx: x, cy: y, r: radius });
-  return svg("rect", { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius });
+function intervalBar({ x, lowY, highY }) {
+  return svgLine(x, lowY, x, highY);
 }
 
 /**
- * The shapes of one series. Joined points get a line, the band of their intervals, and dotted lines
- * for any usual range. A point that stands alone gets a bar for its interval, and no usual range.
+ * The shapes of one series: any grey band, and on it the bars, the line and the markers.
  * @param {(PlotPoint | null)[]} points A null is a group with no estimate
- * @param {number} seriesIndex It picks the colour, the dashes and the marker
  * @param {boolean} isJoined Whether the groups have an order, so that a line may join them
  * @param {number} radius The size of the markers
  */
-function seriesShapes(points, seriesIndex, isJoined, radius = 3.5) {
-  const lineStyle = { "stroke-width": 2, "stroke-dasharray": SERIES_DASHES[seriesIndex] };
-
-  /** @param {PlotPoint[]} stretch */
-  function stretchShapes(stretch) {
-    const markers = stretch.map((point) => pointMarker(point, seriesIndex, radius));
-    if (!isJoined || stretch.length === 1) {
-      const bars = stretch.map((point) => svgLine(point.x, point.lowY, point.x, point.highY));
-      return [bars, markers];
-    }
-    return [
-      intervalBand(stretch),
-      svgPolyline(coordinatesAt(stretch, "y"), lineStyle),
-      markers,
-      usualRangeLine(stretch, "usualLowY"),
-      usualRangeLine(stretch, "usualHighY"),
-    ];
+function seriesShapes(points, isJoined, radius = MARKER_RADIUS) {
+  /** @param {(PlotPoint | null)[]} somePoints */
+  function stretchesOf(somePoints) {
+    const stretches = splitAtGaps(somePoints);
+    return isJoined ? stretches : stretches.flat().map((point) => [point]);
   }
 
-  return inColour(`series-${seriesIndex}`, splitAtGaps(points).map(stretchShapes));
+  const pointsWithRange = points.map((point) => {
+    const hasRange = point?.usualLowY !== undefined && point.usualHighY !== undefined;
+    return hasRange ? point : null;
+  });
+  const bands = stretchesOf(pointsWithRange).map(greyBand);
+  const lines = stretchesOf(points)
+    .filter((stretch) => stretch.length > 1)
+    .map((stretch) => svgPolyline(coordinatesAt(stretch, "y"), { "stroke-width": 2 }));
+  const estimates = points.filter((point) => point !== null);
+  const markers = estimates.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: radius }));
+  const bars = estimates.map(intervalBar);
+  return [inColour("soft", bands), inColour("series-0", bars, lines, markers)];
 }
 
 /**

@@ -60,7 +60,8 @@ async function loadRanking(state) {
 /** @param {State} state */
 async function loadPassages(state) {
   const word = state.kind ? `${state.word}:${state.kind}` : state.word;
-  const parameters = { ...requestParameters(state, ["by", "step", "near", "span", "page"]), word };
+  const names = [...GROUPING_PARAMETERS, "near", "span", "page"];
+  const parameters = { ...requestParameters(state, names), word };
   const listing = await askCached("passages", `Finding “${word}”`, parameters);
   return { listing, commands: listing.commands, notices: listing.notices };
 }
@@ -97,7 +98,8 @@ const serverSource = {
   async loadView(state) {
     const answer = await askForView(state);
     // The last view's results must go, also where this view has none to put in their place.
-    return { comparison: [], trace: [], concordance: [], forms: [], commands: [], ...answer };
+    const noResults = { comparison: [], trace: [], concordance: [], listing: undefined };
+    return { ...noResults, forms: [], commands: [], ...answer };
   },
 
   loadSenses(word, state) {

@@ -1,82 +1,42 @@
 // @ts-check
-// The figure of a word through the groups: its similarities above, and its rate below.
+// The figure of a word through the groups. It has a legend, a small panel for each word or axis
+// that the word is measured against, and a last panel for how often the word is used.
 
 /**
- * A word's similarity to one other word or axis, in each group.
- * @typedef {{name: string, points: TracePoint[]}} Series
+ * A word's similarity to one other word, or its position on an axis, in each group.
+ * @typedef {{name: string, points: TracePoint[], poles: Poles | null}} Series
  */
 
 /**
- * What the parts of the figure share.
- * @typedef {object} TraceLayout
- * @property {number} width
- * @property {number} left The left edge of the plots, which leaves room for the axes' numbers
- * @property {number} right
- * @property {GroupScale} scale
+ * The words at the two ends of an axis.
+ * @typedef {{upper: string, lower: string}} Poles
  */
 
 /**
- * A part of the figure, and the height at which it ends.
- * @typedef {{shapes: Content, bottom: number}} Panel
+ * What one panel has of its own. `draw` is given the box of the plot.
+ * @typedef {{title: string, draw: (box: Box, scale: GroupScale) => Content}} TracePlot
  */
 
-const TRACE_TOP = 14;
-const SIMILARITY_PLOT_HEIGHT = 250;
+const MAX_SERIES = 4;
+const MAX_PANELS_ACROSS = 3;
+const MIN_PANEL_WIDTH = 300;
+const TRACE_PLOT_HEIGHT = 190;
+const PANEL_TITLE_LINE_HEIGHT = 16;
+const PANEL_RIGHT_MARGIN = 12;
+const POLE_LABEL_HEIGHT = 20;
 const MAX_BAR_WIDTH = 40;
 
-/** The room between a plot and the text above it. */
-const PLOT_MARGIN = 16;
+/** Titles are measured in the plain font, so their bold type gets less of the width. */
+const BOLD_SHARE_OF_WIDTH = 0.86;
 
-// An entry of the legend is a sample of the series' line, and then the series' name.
-const LEGEND_SAMPLE_WIDTH = 26;
-const LEGEND_NAME_OFFSET = 34;
-const LEGEND_ENTRY_PADDING = 58;
-const LEGEND_LINE_HEIGHT = 18;
+/** From this rate on, the axis may have a number such as 100,000, which needs a wider margin. */
+const WIDE_RATE = 50_000;
 
 /**
- * A short piece of a series, for the legend. It is a single marker if the series is not joined.
- * @param {number} seriesIndex
- * @param {boolean} isJoined
- * @param {number} left
- * @param {number} y
- */
-function legendSample(seriesIndex, isJoined, left, y) {
-  const start = { x: left, y, lowY: y, highY: y };
-  const end = { ...start, x: left + LEGEND_SAMPLE_WIDTH };
-  return seriesShapes(isJoined ? [start, end] : [end], seriesIndex, isJoined);
-}
-
-/**
- * The legend of the series, which takes as many lines as it needs.
- * @param {Series[]} allSeries
- * @param {TraceLayout} layout
- * @param {number} firstBaseline
- * @returns {Panel}
- */
-function legendPanel(allSeries, { width, left, right, scale }, firstBaseline) {
-  const maxNameLength = width < 500 ? 26 : 60;
-  const shapes = [];
-  let x = left;
-  let baseline = firstBaseline;
-  for (const [index, series] of allSeries.entries()) {
-    const name = truncate(series.name, maxNameLength);
-    const overflows = x + LEGEND_NAME_OFFSET + textWidth(name) > right;
-    if (overflows && x > left) {
-      x = left;
-      baseline += LEGEND_LINE_HEIGHT;
-    }
-    shapes.push(legendSample(index, scale.isNumeric, x, baseline - 4));
-    shapes.push(inColour(`series-${index}`, svgText(x + LEGEND_NAME_OFFSET, baseline, name)));
-    x += LEGEND_ENTRY_PADDING + textWidth(name);
-  }
-  return { shapes, bottom: baseline };
-}
-
-/**
- * All the similarities that the vertical scale must reach.
+ * All the values that the vertical scale of some series must reach.
  * @param {Series[]} allSeries
  */
-function plottedSimilarities(allSeries) {
+function plottedValues(allSeries) {
   return allSeries
     .flatMap((series) => series.points)
     .flatMap((point) => [
@@ -90,70 +50,82 @@ function plottedSimilarities(allSeries) {
 }
 
 /**
- * How far to move a series sideways, so that the bars in a group do not hide each other.
- * @param {number} seriesIndex
- * @param {number} seriesCount
+ * A series with its grid, and with a darker line at 0.
+ * @param {Series} series
+ * @param {number[]} values Those that the vertical scale must reach
+ * @param {Box} box
  * @param {GroupScale} scale
  */
-function seriesOffset(seriesIndex, seriesCount, scale) {
-  if (scale.isNumeric) return 0;
-  const spacing = Math.min(12, scale.slotWidth / 5);
-  return (seriesIndex - (seriesCount - 1) / 2) * spacing;
+function seriesOnGrid(series, values, box, scale) {
+  const { toY, grid } = valueScale([0, ...values], 6, box);
+  const zeroLine = inColour("soft", svgLine(box.left, toY(0), box.right, toY(0)));
+  const points = series.points.map((point) =>
+    plotPoint(scale.toX(point.group), point.similarity, point, toY),
+  );
+  const radius = clamp(scale.slotWidth / 3, 2, MARKER_RADIUS);
+  return [grid, zeroLine, seriesShapes(points, scale.isNumeric, radius)];
 }
 
 /**
- * The upper part of the figure: a title, the legend, and a plot of each series.
+ * The plot of a word's similarity to one other word.
  * @param {string} word
- * @param {Series[]} allSeries
- * @param {TraceLayout} layout
- * @returns {Panel}
+ * @param {Series} series
+ * @param {number[]} sharedValues Those of all such plots, which so get the same scale
+ * @returns {TracePlot}
  */
-function similarityPanel(word, allSeries, layout) {
-  const { left, right, scale } = layout;
-  const title = panelTitle(4, TRACE_TOP, `How much “${truncate(word, 20)}” is used like`);
-  const legend = legendPanel(allSeries, layout, TRACE_TOP + 20);
-
-  const top = legend.bottom + PLOT_MARGIN;
-  const bottom = top + SIMILARITY_PLOT_HEIGHT;
-  const values = [0, ...plottedSimilarities(allSeries)];
-  const { toY, grid } = valueScale(values, 7, { left, right, top, bottom });
-  const plots = allSeries.map((series, index) => {
-    const offset = seriesOffset(index, allSeries.length, scale);
-    const points = series.points.map((point) =>
-      plotPoint(scale.toX(point.group) + offset, point.similarity, point, toY),
-    );
-    return seriesShapes(points, index, scale.isNumeric);
-  });
-  return { shapes: [title, legend.shapes, grid, plots], bottom };
+function similarityPlot(word, series, sharedValues) {
+  return {
+    title: `Similarity of “${truncate(word, 24)}” to “${truncate(series.name, 24)}”`,
+    draw: (box, scale) => seriesOnGrid(series, sharedValues, box, scale),
+  };
 }
 
 /**
- * The lower part of the figure: a title, a bar for each group's rate, and the groups' names.
- * @param {TracePoint[]} groupPoints One point for each group
- * @param {TraceLayout} layout
- * @param {number} titleY
- * @param {number} bottom The height on which the bars stand
- * @returns {Panel}
+ * The plot of a word's position on an axis, with 0 in the middle and a pole named at each end.
+ * @param {string} word
+ * @param {Series} series
+ * @param {Poles} poles
+ * @returns {TracePlot}
  */
-function ratePanel(groupPoints, { width, left, right, scale }, titleY, bottom) {
+function axisPlot(word, series, poles) {
+  const reach = Math.max(...plottedValues([series]).map(Math.abs));
+
+  /** @type {TracePlot["draw"]} */
+  function draw(box, scale) {
+    const { left, right, top, bottom } = box;
+    const innerBox = { ...box, top: top + POLE_LABEL_HEIGHT, bottom: bottom - POLE_LABEL_HEIGHT };
+    const labels = [
+      svgText(left, top + 12, fitText(`↑ towards ${poles.upper}`, right - left)),
+      svgText(left, bottom - 4, fitText(`↓ towards ${poles.lower}`, right - left)),
+    ];
+    return [seriesOnGrid(series, [-reach, reach], innerBox, scale), inColour("ink", labels)];
+  }
+
+  return { title: `Position of “${truncate(word, 24)}” on the axis`, draw };
+}
+
+/**
+ * The plot with a bar for a word's rate in each group.
+ * @param {string} word
+ * @param {TracePoint[]} groupPoints One point for each group
+ * @returns {TracePlot}
+ */
+function ratePlot(word, groupPoints) {
   const rates = groupPoints.map((point) => point.rate ?? 0);
-  const box = { left, right, top: titleY + PLOT_MARGIN, bottom };
-  const { toY, grid } = valueScale([0, ...rates], 2, box);
 
-  const barWidth = Math.min(0.7 * scale.slotWidth, MAX_BAR_WIDTH);
-  const bars = groupPoints.map((point, index) => {
-    const x = scale.toX(point.group) - barWidth / 2;
-    const y = toY(rates[index]);
-    return svg("rect", { x, width: barWidth, y, height: bottom - y, opacity: 0.75 });
-  });
+  /** @type {TracePlot["draw"]} */
+  function draw(box, scale) {
+    const { toY, grid } = valueScale([0, ...rates], 4, box);
+    const width = Math.min(0.7 * scale.slotWidth, MAX_BAR_WIDTH);
+    const bars = groupPoints.map((point, index) => {
+      const x = scale.toX(point.group) - width / 2;
+      const y = toY(rates[index]);
+      return svg("rect", { x, width, y, height: box.bottom - y, opacity: 0.75 });
+    });
+    return [grid, inColour("soft", bars)];
+  }
 
-  const axis = groupAxis(groupPoints, scale, bottom, width);
-  const axisName = truncate(groupingTitle(), 60);
-  const centred = { "text-anchor": "middle" };
-  const axisTitle = svgText((left + right) / 2, axis.bottom + 14, axisName, centred);
-  const title = panelTitle(4, titleY, "Uses in a million words");
-  const shapes = [title, grid, inColour("soft", bars, axisTitle), axis.labels];
-  return { shapes, bottom: axis.bottom + 22 };
+  return { title: `Uses of “${truncate(word, 24)}” per million words`, draw };
 }
 
 /**
@@ -161,45 +133,118 @@ function ratePanel(groupPoints, { width, left, right, scale }, titleY, bottom) {
  * @param {string} word
  * @param {TracePoint[]} groupPoints One point for each group
  * @param {GroupScale} scale
- * @param {{top: number, bottom: number}} extent
+ * @param {Box} box
  */
-function traceStrips(word, groupPoints, scale, extent) {
+function traceStrips(word, groupPoints, scale, box) {
   const quotedSpans = new Set(passagesOf(word).map((passage) => passage.span));
   return groupPoints
     .filter(({ count, span }) => count > 0 && (data.live || quotedSpans.has(span)))
-    .map(({ group, span, count }) => {
-      const tooltip = `${span}: ${formatCount(count, "use")}`;
-      return passagesStrip(group, scale, extent, tooltip, { view: "passages", word, span });
+    .map((point) => {
+      const tooltip = `${groupNameOf(point)}: ${formatCount(point.count, "use")}`;
+      const destination = { view: "passages", word, span: point.span };
+      return passagesStrip(point.group, scale, box, tooltip, destination);
     });
 }
 
-/** From this rate on, the axis may have a number such as 100,000, which needs a wider margin. */
-const WIDE_RATE = 50_000;
+/**
+ * The entries of the legend. A figure of rates alone needs none.
+ * @param {Series[]} allSeries
+ * @param {boolean} isJoined Whether a line joins the groups
+ */
+function traceLegendEntries(allSeries, isJoined) {
+  if (allSeries.length === 0) return [];
+  const measures = allSeries.map(({ poles }) => (poles ? "Position on the axis" : "Similarity"));
+  const entries = [estimateEntry(unique(measures).join(" / "), isJoined), intervalEntry()];
+  if (hasGreyBand(allSeries)) entries.push(greyBandEntry());
+  return entries;
+}
 
 /**
- * The whole figure. Without any series it has only the rates, which then get more height.
+ * Whether any of some series has the range of words of similar frequency.
+ * @param {Series[]} allSeries
+ */
+function hasGreyBand(allSeries) {
+  return allSeries.some((series) => series.points.some((point) => point.usual_low != null));
+}
+
+/**
+ * A panel for each plot, with its title and its groups' names. All are of the same size, and have
+ * their top left corner at (0, 0).
+ * @param {string} word
+ * @param {TracePlot[]} plots
+ * @param {TracePoint[]} groupPoints One point for each group
+ * @param {number} left The left edge of a plot, which leaves room for the numbers of its scale
+ * @param {number} width
+ * @returns {Panel[]}
+ */
+function tracePanels(word, plots, groupPoints, left, width) {
+  const titleWidth = BOLD_SHARE_OF_WIDTH * width;
+  const titles = plots.map((plot) => wrapText(plot.title, titleWidth));
+  const titleLineCount = Math.max(...titles.map((lines) => lines.length));
+  const top = (titleLineCount + 1) * PANEL_TITLE_LINE_HEIGHT;
+  const box = { left, right: width - PANEL_RIGHT_MARGIN, top, bottom: top + TRACE_PLOT_HEIGHT };
+  const groups = groupPoints.map((point) => point.group);
+  const scale = groupScale(groups, box.left, box.right);
+  const columnName = fitText(groupingTitle(), box.right - box.left);
+
+  return plots.map((plot, index) => {
+    const title = titles[index].map((line, lineIndex) =>
+      panelTitle(0, (lineIndex + 1) * PANEL_TITLE_LINE_HEIGHT, fitText(line, titleWidth)),
+    );
+    const axis = groupAxis(groupPoints, scale, box);
+    const centred = { "text-anchor": "middle" };
+    const axisTitle = svgText((box.left + box.right) / 2, axis.bottom + 12, columnName, centred);
+    const strips = traceStrips(word, groupPoints, scale, box);
+    const shapes = [title, plot.draw(box, scale), axis.shapes, inColour("soft", axisTitle), strips];
+    return { shapes, bottom: axis.bottom + 22 };
+  });
+}
+
+/**
+ * How many panels to set side by side, so that the rows are about equally full.
+ * @param {number} panelCount
+ * @param {number} fittingCount How many there is room for
+ */
+function panelsAcross(panelCount, fittingCount) {
+  const rowCount = Math.ceil(panelCount / clamp(fittingCount, 1, MAX_PANELS_ACROSS));
+  return Math.ceil(panelCount / rowCount);
+}
+
+/**
+ * The whole figure. It is wider than the page only if the names of the groups need that.
  * @param {string} word
  * @param {TracePoint[]} groupPoints One point for each group
  * @param {Series[]} allSeries At most MAX_SERIES
  */
 function traceFigure(word, groupPoints, allSeries) {
-  const width = figureWidth();
-  const highestRate = Math.max(...groupPoints.map((point) => point.rate ?? 0));
-  const left = highestRate >= WIDE_RATE ? 68 : 54;
-  const right = width - 8;
+  const sharedValues = plottedValues(allSeries.filter((series) => !series.poles));
+  const plots = allSeries.map((series) => {
+    if (series.poles) return axisPlot(word, series, series.poles);
+    return similarityPlot(word, series, sharedValues);
+  });
+  plots.push(ratePlot(word, groupPoints));
+
   const groups = groupPoints.map((point) => point.group);
-  const scale = groupScale(groups, left, right);
-  const layout = { width, left, right, scale };
+  const highestRate = Math.max(...groupPoints.map((point) => point.rate ?? 0));
+  const left = highestRate >= WIDE_RATE ? 62 : 48;
+  const neededWidth = left + widthForNames(groups) + PANEL_RIGHT_MARGIN;
+  const width = Math.max(figureWidth(), neededWidth);
+  const fittingCount = Math.floor(width / Math.max(neededWidth, MIN_PANEL_WIDTH));
+  const across = mayThinNames(groups) ? 1 : panelsAcross(plots.length, fittingCount);
+  const panelWidth = Math.floor(width / across);
 
-  const similarities = allSeries.length > 0 ? similarityPanel(word, allSeries, layout) : null;
-  const rateTitleY = similarities ? similarities.bottom + 30 : TRACE_TOP;
-  const rateHeight = similarities ? 84 : 130;
-  const barsBottom = rateTitleY + rateHeight;
-  const rates = ratePanel(groupPoints, layout, rateTitleY, barsBottom);
+  const entries = traceLegendEntries(allSeries, areRisingNumbers(groups));
+  const legend = legendPanel(entries, figureWidth());
+  const panelsTop = legend.bottom + 6;
+  const panels = tracePanels(word, plots, groupPoints, left, panelWidth);
+  const panelHeight = panels[0].bottom;
+  const placedPanels = panels.map((panel, index) => {
+    const x = (index % across) * panelWidth;
+    const y = panelsTop + Math.floor(index / across) * panelHeight;
+    return movedTo(x, y, panel.shapes);
+  });
 
-  const stripsTop = similarities ? 50 : TRACE_TOP + 10;
-  const strips = traceStrips(word, groupPoints, scale, { top: stripsTop, bottom: barsBottom });
-
-  const label = `“${word}” through the groups. The table that follows has the same figures.`;
-  return figure(label, width, rates.bottom, similarities?.shapes, rates.shapes, strips);
+  const height = panelsTop + Math.ceil(panels.length / across) * panelHeight;
+  const label = `A chart of “${word}” in each group. The table that follows has the same numbers.`;
+  return figure(label, width, height, legend.shapes, placedPanels);
 }

@@ -6,10 +6,16 @@
  * @param {string} word
  * @param {TracePoint} point
  */
-function usesCell(word, { count, span }) {
+function usesCell(word, point) {
+  const { count, span } = point;
   if (!count) return "0";
   const uses = formatNumber(count);
-  return passagesLink(word, { span }, uses, `Passages of the ${uses} uses in ${span}`);
+  return passagesLink(
+    word,
+    { span },
+    uses,
+    `Passages of the ${uses} uses in ${groupNameOf(point)}`,
+  );
 }
 
 /**
@@ -39,9 +45,9 @@ function groupNeighboursCell(word, point) {
  * @param {Series} series
  * @returns {Column<TracePoint[]>}
  */
-function similarityColumn({ name }) {
+function similarityColumn({ name, poles }) {
   return {
-    title: ["Similarity to ", userText(name)],
+    title: [poles ? "Position on the axis " : "Similarity to ", userText(name)],
     className: "number",
     cell: (points) =>
       points
@@ -60,7 +66,7 @@ function traceTable({ word, points, pointsByGroup, allSeries }) {
     {
       title: groupingTitle(),
       className: "name",
-      cell: ([point]) => userText(point.span ?? groupName(point.group)),
+      cell: ([point]) => userText(groupNameOf(point)),
     },
     { title: "Uses", className: "number", cell: ([point]) => usesCell(word, point) },
   ];

@@ -24,9 +24,13 @@ const TRACE_CSV_COLUMNS = [
   "firm",
 ];
 
-const TRACE_LINE_MEANING =
-  "A line is the cosine of the word’s mean context with the other word’s vector: 1 is the same " +
-  "company, and 0 unrelated.";
+const SIMILARITY_MEANING =
+  "Similarity says how alike the contexts of two words are, where a word’s context is the " +
+  "words around it. It is a cosine and not a percentage: 1 means the same contexts, and 0 " +
+  "means unrelated ones.";
+
+/** The name that Python gives an axis, such as "she, her vs he, his". The upper pole is first. */
+const AXIS_NAME = /^(.+?) vs (.+)$/s;
 
 /**
  * A word's points in one trace, arranged for the figure and the table.
@@ -38,6 +42,18 @@ const TRACE_LINE_MEANING =
  */
 
 /**
+ * The poles of a series that is on an axis, or null if it is measured against a word.
+ * @param {string} name
+ * @returns {Poles | null}
+ */
+function polesOf(name) {
+  // A page that was written from a corpus has no axis, but may have a phrase with "vs" in it.
+  if (data.grouping && !data.live) return null;
+  const match = AXIS_NAME.exec(name);
+  return match ? { upper: match[1], lower: match[2] } : null;
+}
+
+/**
  * @param {string} word
  * @param {TracePoint[]} points
  * @returns {WordTrace}
@@ -47,7 +63,8 @@ function arrangeTrace(word, points) {
   const allSeries = [];
   for (const [name, seriesPoints] of groupBy(points, (point) => point.against)) {
     const hasSimilarity = seriesPoints.some((point) => point.similarity != null);
-    if (name != null && hasSimilarity) allSeries.push({ name, points: seriesPoints });
+    if (name == null || !hasSimilarity) continue;
+    allSeries.push({ name, points: seriesPoints, poles: polesOf(name) });
   }
   return { word, points, pointsByGroup, allSeries };
 }
@@ -84,16 +101,46 @@ function traceCaveats({ allSeries }) {
 }
 
 /**
- * The sentences that say how to read the similarities. A figure of rates alone needs none.
+ * Whether a trace measures its word against any other word, and not only on an axis.
+ * @param {WordTrace} trace
+ */
+function hasSimilarities({ allSeries }) {
+  return allSeries.some((series) => !series.poles);
+}
+
+/**
+ * The sentences that say how to read a word's position on an axis.
+ * @param {string} word
+ * @param {Poles} poles
+ */
+function axisMeaning(word, { upper, lower }) {
+  return (
+    `The axis is a scale between two lists of words. Above 0, “${word}” is used more like ` +
+    `“${upper}”, and below 0 it is used more like “${lower}”.`
+  );
+}
+
+/**
+ * The sentences that say how to read the figure. A figure of rates alone needs none.
  * @param {WordTrace} trace
  */
 function traceCaption(trace) {
   if (trace.allSeries.length === 0) return "";
-  const sentences = [
-    "A band or bar is a confidence interval, which holds the true similarity 95 times in 100.",
-  ];
-  if (trace.points.some((point) => point.usual_low != null)) {
-    sentences.push("About nine in ten words of like frequency stay within any dotted lines.");
+  const sentences = [];
+  if (hasSimilarities(trace)) {
+    sentences.push(`The higher the similarity, the more “${trace.word}” is used like that word.`);
+  }
+  for (const { poles } of trace.allSeries) {
+    if (poles) sentences.push(axisMeaning(trace.word, poles));
+  }
+  sentences.push(
+    "Each thin bar is a confidence interval, which holds the true value 95 times in 100.",
+  );
+  if (hasGreyBand(trace.allSeries)) {
+    sentences.push(
+      "Most words move a little. The grey band shows how far 90% of words of similar frequency " +
+        "move, so a point outside the band is unusual.",
+    );
   }
   const seriesPoints = trace.allSeries.flatMap((series) => series.points);
   if (seriesPoints.some((point) => point.count > 0 && point.similarity == null)) {
@@ -105,17 +152,11 @@ function traceCaption(trace) {
 }
 
 /** @param {WordTrace} trace */
-function traceGlossary({ points, allSeries }) {
+function traceGlossary(trace) {
   /** @type {Definition[]} */
   const definitions = [];
-  if (allSeries.length > 0) {
-    definitions.push([
-      "Similarity",
-      "how like the other word’s company this word’s is in that group. Its company is the words " +
-        `around it. ${TRACE_LINE_MEANING}`,
-    ]);
-  }
-  const stableNote = points[0].firm ? STABLE_NEIGHBOURS_NOTE : "";
+  if (hasSimilarities(trace)) definitions.push(["Similarity", SIMILARITY_MEANING]);
+  const stableNote = trace.points[0].firm ? STABLE_NEIGHBOURS_NOTE : "";
   definitions.push(
     [
       "Neighbours there",
@@ -177,9 +218,9 @@ function traceDownloads(trace, result, drawing) {
     description: [`${title}.`, ...traceCaveats(trace)].join(" "),
   });
   const caption = [
-    trace.allSeries.length > 0 ? TRACE_LINE_MEANING : "",
+    hasSimilarities(trace) ? SIMILARITY_MEANING : "",
     traceCaption(trace),
-    "The bars below give the word’s rate.",
+    "The last panel shows how often the word is used.",
     traceSourceText(result),
   ].join(" ");
   return controls(tableButton, svgButton({ name, getFigure: () => drawing, title, caption }));
@@ -206,7 +247,7 @@ function traceSection(trace, result) {
   return html(
     "section",
     { class: "trace", "aria-label": traceTitle(word) },
-    drawing,
+    scrollingIfWide(drawing),
     sourceLine(`${traceCaption(trace)} ${sourceText}`),
     undrawnSeriesNote(trace),
     collapsible(`The figures and neighbours of ${groupsPhrase}`, table),

@@ -102,6 +102,8 @@ interface Grouping {
   by: string;
   step: string | number | null;
   groups: Group[];
+  /** What each span at an end really covers, such as "1790–1799" for "1780–1799". */
+  true_spans: Record<string, string>;
   /** The columns that the comparison holds fixed. */
   controls: string[];
   /** The column whose documents count as one source where they share a value. */
@@ -241,14 +243,16 @@ interface Passage {
   left?: string;
   match?: string;
   right?: string;
-  /** The document's other columns. A report has them as one text, and the server by name. */
+  /** The few of the document's columns that are shown under the passage. */
+  cited?: string[];
+  /** All its columns, for a saved table. A report has them as one text, and the server by name. */
   about?: string;
   cells?: Record<string, string>;
   /** The page sets it on packed passages, which were drawn from each side and not each group. */
   sides?: boolean;
 }
 
-/** A set of uses of a word that have similar contexts. The page calls it a kind of use. */
+/** A set of uses of a word that have similar contexts. */
 interface SenseCluster {
   /** The cluster's name, which is a number until a reader names it. */
   kind: string;
@@ -382,6 +386,8 @@ interface PassageListing {
   /** The number of passages on a full page. */
   size: number;
   spans: [span: string, uses: number][];
+  /** As in `Grouping`. Only the server sends it. */
+  true_spans?: Record<string, string>;
 }
 
 /** A word's sense clusters. Only the server sends `parts` and `commands`. */
