@@ -125,8 +125,8 @@ def test_from_the_texts_to_a_word_and_its_passages(tab, served, faults, command)
 
     search(tab, "Mouse")
     settled(tab, "mouse")
-    assert "Its use changed, most of all somewhere between 1915 and 1924" in tab.inner_text(
-        "#answer"
+    assert tab.inner_text("#answer").startswith(
+        "The use of this word changed, most of all somewhere between 1915 and 1924"
     )
     assert "tested alone" in tab.inner_text(".difference")
     tab.click("#question summary")
@@ -163,10 +163,16 @@ def test_from_the_texts_to_a_word_and_its_passages(tab, served, faults, command)
     assert len(json.loads(command(*line, "--json").stdout)) == count
 
 
+def test_a_passage_cites_only_the_columns_of_the_question(served):
+    for cluster, cited in (("none", ["year"]), ("author", ["year", "author"])):
+        listing = served.ask("passages", word="cat", by="year", cluster=cluster)["result"]
+        assert [cell.partition(":")[0] for cell in listing["rows"][0]["cited"]] == cited
+
+
 def test_an_error_shows_its_message_and_leaves_the_view(tab, served):
     tab.goto(served.address + "#word=k*|queen")
     settled(tab, "k*|queen")
-    assert "It stands for" in tab.inner_text("main")
+    assert "Your search stands for" in tab.inner_text("main")
     search(tab, "muose")
     tab.wait_for_selector("#error:has-text(\"Did you mean 'mouse'\")")
     assert (tab.inner_text("#heading"), tab.input_value("#query")) == ("k*|queen", "muose")
@@ -186,7 +192,7 @@ def test_kinds_are_named_saved_and_sent(tab, served, letters, faults, command, t
     assert [row["count"] for row in json.loads(done.stdout)] == sizes
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     tab.click(".kind .note a >> nth=0")
-    tab.wait_for_selector(f"#passage-count:has-text('of {sizes[0]} of the kind')")
+    tab.wait_for_selector(f"#passage-count:has-text('of {sizes[0]} in the sense cluster')")
 
     tab.click("nav >> text=Differences")
     settled(tab, "changed most")

@@ -69,7 +69,8 @@ def test_every_script_is_in_the_page_and_no_name_is_declared_twice():
     assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
-def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
+def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page, topics):
+    farm, court, _ = topics
     tab.goto(whole_page.as_uri())
     first = tab.inner_text("header")
     for told in ("Letters home", "from the farm", "county archive", "240 documents", "4 groups"):
@@ -84,18 +85,20 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page):
     rows = cells(tab, ".trace")
     assert [row[0] for row in rows] == ["1900–1909", "1910–1919", "1920–1929", "1930–1939"]
     early, late = ([float(c.split()[0].replace("−", "-")) for c in rows[at][4:6]] for at in (0, 3))
-    assert (early[0] > early[1], late[0] > late[1]) == (True, False)
-    assert "flatters the contrast" in tab.inner_text(".trace")
+    against = [title.split()[-1] for title in tab.locator(".trace thead th").all_text_contents()]
+    assert against[4 + early.index(max(early))] in farm
+    assert against[4 + late.index(max(late))] in court
+    assert "without regard to their groups" in tab.inner_text(".trace")
     assert tab.locator(".passages mark").all_text_contents() == ["Mouse"] * 8
     sources = tab.locator("section:not(.kinds) > .from").all_text_contents()
     assert ["letters.csv" in text for text in sources] == [True] * 5
-    assert "wild cluster bootstrap of whole documents" in tab.inner_text("#method")
+    assert "score bootstrap of whole documents" in tab.inner_text("#method")
     assert f"robustgram {robustgram.__version__}" in tab.inner_text("#citation")
 
     table = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
     assert (len(table), table[0]["count"], table[0]["texts"]) == (8, rows[0][1], "letters.csv")
     drawing = ElementTree.fromstring(saved(tab, ".trace .svg"))
-    assert len(drawing.findall(".//{*}polyline")) == 4  # two lines, and their samples in the key
+    assert len(drawing.findall(".//{*}polyline")) == 3  # two lines, and the legend's sample
     for text in (" ".join(drawing.itertext()), table[0]["about_this_table"]):
         for told in (
             "Letters home",
@@ -123,7 +126,7 @@ def test_every_tested_word_has_the_trace_that_the_command_gives(
     assert tab.locator(".kind").count() == 8
     for word in ("cat", "king", "café"):
         search(tab, word)
-        assert "do not show that its use changed" in tab.inner_text("#answer")
+        assert "do not show that the use of this word changed" in tab.inner_text("#answer")
         assert "first hundred" in tab.inner_text(".kinds")
         shown = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
         for row, point in zip(shown, study.trace(word, **asked), strict=True):
@@ -185,8 +188,11 @@ def test_the_ranking_sorts_filters_and_says_what_is_cut(tab, opened, model):
     changes = [change(f"w{n}", 1 - n / 100, 0.001 if n < 55 else 0.5, 100 - n) for n in range(60)]
     changes[57] = replace(change("cat", 0.43, 0.5, 7), drivers_a=["goat"], passage_a="A goat.")
     opened(model, "#word=cat", comparison=Comparison("early", "late", changes, 3004, 55, 0.05))
-    assert "number 58 of the 3,004 words tested, which is no finding" in tab.inner_text("main")
-    assert "sets it apart" not in tab.inner_text(".difference")
+    assert (
+        "number 58 of the 3,004 words tested, but a difference of this size could be chance"
+        in tab.inner_text("main")
+    )
+    assert "set this side apart" not in tab.inner_text(".difference")
     tab.click("#to-row")
     assert tab.evaluate("document.activeElement.textContent") == "cat"
     assert "3,004 words tested, 55 differ" in tab.inner_text("#summary")
@@ -224,7 +230,7 @@ def test_results_say_which_texts_they_are_from_and_how_thin_they_are(tab, opened
     assert "stability.json, which does not record its texts" in released
     assert [row[-1] for row in cells(tab, ".stability")[:2]] == [
         "Doubtful: the two words were both in only 4 of 6 runs",
-        "Steady",
+        "Stable",
     ]
     tab.click("nav >> text=Differences")
     assert "between text.txt and other.txt" in tab.inner_text("#heading")
@@ -259,7 +265,7 @@ def test_the_map_guesses_no_place_and_moves_by_keys(tab, opened, model, monkeypa
         False,
     ]
     search(tab, words[12])
-    assert "not among the first 12 of its 18 words" in tab.inner_text("#reason")
+    assert "not among the first 12 of the model’s 18 words" in tab.inner_text("#reason")
 
 
 def test_on_a_phone_the_map_has_the_neighbours_and_tables_keep_their_names(tab, opened):
@@ -325,7 +331,7 @@ def test_axe_finds_no_fault(tab, faults, whole_page, width, scheme, views):
 @pytest.mark.filterwarnings("ignore:The side .* is small")
 def test_a_set_that_the_author_names_gets_its_verdict(tab, opened, letters, model):
     opened(model, corpus=letters, by="year", step=20, opening_word="mous*|mice")
-    assert tab.inner_text("#answer").startswith("Its use changed")
+    assert tab.inner_text("#answer").startswith("The use of this word changed")
     assert "tested alone" in tab.inner_text(".difference")
     assert tab.locator("#to-row").count() == 0
 
@@ -342,3 +348,72 @@ def test_an_unknown_view_can_be_resized(tab, whole_page):
     tab.set_viewport_size({"width": 500, "height": 700})
     tab.wait_for_selector(f'.trace svg:not([viewBox="{wide}"])')
     assert tab.inner_text("#heading") == "mouse"
+
+
+def traced(groups, against):
+    """The points of "cat", with the range of words of similar frequency."""
+    points = [
+        Point("cat", group, 9, 1.0, 3, name, 0.5 / number, 0.1, 0.6 / number, ["dog"], "")
+        for group in groups
+        for number, name in enumerate(against, 1)
+    ]
+    return [replace(point, usual_low=0.1, usual_high=0.2) for point in points]
+
+
+def texts_cut_off(tab):
+    script = """texts => texts.filter(text => {
+        const inner = text.getBoundingClientRect();
+        const outer = text.ownerSVGElement.getBoundingClientRect();
+        return inner.left < outer.left - 1 || inner.right > outer.right + 1
+            || inner.bottom > outer.bottom + 1;
+    }).map(text => text.textContent)"""
+    return tab.eval_on_selector_all("main svg text", script)
+
+
+@pytest.mark.parametrize("width", [1100, 320])
+@pytest.mark.parametrize(
+    "groups", [[1700, *range(1900, 1929)], [f"speaker {number}" for number in range(45)]]
+)
+def test_a_trace_names_every_group_and_explains_every_mark(tab, opened, model, width, groups):
+    tab.set_viewport_size({"width": width, "height": 800})
+    opened(model, "#word=cat", trace=traced(groups, ["dog", "king"]))
+    names = tab.locator(".trace .group-names text").all_text_contents()
+    assert names == [str(group) for group in groups] * 3  # two similarities, and the rate
+    assert " ".join(tab.locator(".trace .legend text").all_text_contents()) == (
+        "Similarity 95% confidence interval How far 90% of words of similar frequency move"
+    )
+    n_bands = 2 if isinstance(groups[0], int) else 2 * len(groups)
+    assert tab.locator(".trace .band").count() == n_bands
+    assert texts_cut_off(tab) == []
+    assert tab.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_an_axis_has_its_poles_and_its_own_caption(tab, opened, model):
+    opened(model, "#word=cat", trace=traced([1900, 1910], ["she, her vs he, his"]))
+    upper = tab.locator(".trace text", has_text="towards she, her").bounding_box()
+    lower = tab.locator(".trace text", has_text="towards he, his").bounding_box()
+    assert upper["y"] < lower["y"]
+    assert "Above 0, “cat” is used more like “she, her”" in tab.inner_text(".trace .from")
+    assert "similarity" not in tab.text_content(".trace").lower()
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_people_read_the_true_dates_and_downloads_keep_the_span(tab, opened, letters, model):
+    opened(model, corpus=letters, by="year", step=15, opening_word="mouse", passages=True)
+    assert "from 1900 to 1939" in tab.inner_text("header")
+    assert not re.search("1890|1949", tab.text_content("main"))
+    true_spans = ["1900–1904", "1905–1919", "1920–1934", "1935–1939"]
+    assert tab.locator(".kind").first.locator(".group-names text").all_text_contents() == true_spans
+    assert tab.text_content("main").count("need not stand next to it") == 1
+    first_row = next(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
+    assert (first_row["span"], first_row["group"]) == ("1890–1904", "1890")
+    tab.click(".trace rect.hit >> nth=0")
+    assert tab.inner_text("#passage-count").endswith("in 1900–1904.")
+    assert "span=1890" in tab.url
+
+
+def test_a_passage_is_not_shown_with_a_whole_header(tab, opened, model):
+    header = {f"field {number}": "of the header" for number in range(20)}
+    passage = Passage("a.xml", 7, "the ", "cat", " sat", metadata=header)
+    opened(model, "#word=cat", concordance=[vars(passage)])
+    assert tab.inner_text(".passages cite") == "a.xml, line or row 7"

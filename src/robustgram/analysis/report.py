@@ -50,22 +50,27 @@ def report(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Page:
-    """Write one web page, which works offline, with all that is known of each word.
+    """Write a web page on which a reader can look up how each word is used.
 
-    `title`, `description` and `source` tell the reader what the texts are, and the page opens at
-    `opening_word`. It quotes the texts only with `passages` or a `concordance`.
+    The page is one file, saved at `path`, which opens offline in any browser. `title`,
+    `description` and `source` tell the reader what the texts are, and the page opens at
+    `opening_word`. The page quotes your texts only if you give `passages` or a `concordance`.
 
-    With a `corpus` and its column `by`, the page compares the groups as `compare` does, and traces
-    every word that is tested. Your `words`, and the hundred words that differ most, are shown in
-    more detail: with more passages, and with their uses sorted into kinds as by `senses`. Those
-    kinds take their names from any file of `labels`. If `model` is None, a model is trained with
-    the `options`. `runs` then trains that many further models on resampled text, to check which of
-    a word's neighbours are stable.
+    There are two ways to make a page. The first is to give a `corpus`, and the column `by` that
+    puts its documents into groups. The page then compares the groups as `compare` does, and traces
+    every word that could be tested. Your `words`, and the hundred words that differ most, get more
+    passages, and their uses are sorted into sense clusters as by `senses`. A file of `labels` gives
+    names to those clusters. If `model` is None, a model is trained with the `options`. In that
+    case, `runs` trains that many further models on resampled text, to check which of a word's
+    neighbours are stable.
 
-    Without a `corpus`, the page shows the model with any `stability`, `comparison`, `trace` and
-    `concordance`. Each is that function's result or its command's JSON file. To say which texts a
-    result is from, or to give several, use a dictionary such as
+    The second way is to give a `model` and no `corpus`. The page then shows the model, with any
+    results that you pass as `stability`, `comparison`, `trace` and `concordance`. Each of these
+    takes what the matching function returned, or the JSON file that its command printed. To say
+    which texts a result is from, or to give several results, use a dictionary such as
     `{"before 1860": early, "after 1945": late}`.
+
+    The function returns a `Page`, which says where the file is and how many words it holds.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -104,7 +109,11 @@ def report(
             "against": against,
             "runs": runs,
         }
-        _refuse_any({**arguments_for_corpus, **options}, "goes with --by COLUMN.")
+        _refuse_any(
+            {**arguments_for_corpus, **options},
+            "goes with --by COLUMN, which makes the page from a corpus. Give a corpus and "
+            "--by, or leave this flag out.",
+        )
         findings = _findings_of_results(results, passages)
         return write_page(_load(model), path, preface, findings)
 
@@ -115,10 +124,18 @@ def report(
     from .views.survey import SurveyRequest
 
     given_model = None if model is None else _load(model)
-    _refuse_any(results, "goes with a model alone. With --by, the results are worked out anew.")
+    _refuse_any(
+        results,
+        "goes with a model alone. With --by, the page works out its own results from the "
+        "corpus, so leave out one of the two flags.",
+    )
     if runs is not None:
         whole_number(runs, "--runs", least=2)
-        _refuse_any({"model": model}, "is not trained here, so --runs cannot check it. Give one.")
+        _refuse_any(
+            {"model": model},
+            "gives a model that is already trained, and --runs can check only a model that "
+            "report trains itself. Leave out --model or --runs.",
+        )
     if isinstance(corpus, Iterator):  # it may have to be read twice
         corpus = list(corpus)
     destination.check(Path(path), output_kinds.PAGE, inputs_of(corpus))
@@ -139,12 +156,15 @@ def report(
 
 
 def _needs_model_or_corpus() -> UsageError:
-    return UsageError("Give a model, or a corpus with --by COLUMN.")
+    return UsageError("report needs something to show. Give a model, or a corpus with --by COLUMN.")
 
 
 def _check_name_and_preface(path: File, preface: Preface) -> None:
     if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"A page's name must end in .html, and {path} does not.")
+        raise UsageError(
+            f"The name of a page must end in .html, and {path} does not. Choose a name such "
+            "as page.html."
+        )
     texts = {"title": preface.title, "description": preface.description, "source": preface.source}
     for name, text in texts.items():
         if not isinstance(text, str | None):
@@ -172,12 +192,16 @@ def _findings_of_results(results: Mapping[str, Any], passages: bool) -> Findings
         concordance=read_tables(results["concordance"], "concordance", redaction),
     )
     if len(findings.comparison) > 1:
-        raise UsageError("A page shows one comparison. Write a page for each.")
+        raise UsageError(
+            "A page can show only one comparison, and several were given. Write a separate "
+            "page for each."
+        )
     # A comparison that was made with reasons has an example passage from each side.
     has_reasons = any("passage_a" in row for table in findings.comparison for row in table.rows)
     if passages and not (has_reasons or findings.concordance):
         raise UsageError(
-            "--passages has nothing to quote. Give a corpus with --by, a --concordance, or a "
-            "comparison that was made with reasons."
+            "--passages has nothing to quote, because a model does not hold the texts. Give "
+            "a corpus with --by, a --concordance, or a comparison that was made with "
+            "--reasons."
         )
     return findings

@@ -39,15 +39,19 @@ class Asked:
     @classmethod
     def from_json(cls, value: object) -> Self:
         if not isinstance(value, Mapping):
-            raise UsageError("A question must be an object of JSON.")
+            raise UsageError(
+                "A question must be sent as a JSON object. Reload the page, and ask again."
+            )
         defaults = cls()
         names = [attribute.name for attribute in fields(cls)]
         for name, given in value.items():
             has_right_type = name in names and type(given) is type(getattr(defaults, name))
             if not (has_right_type and _is_short_text(given)):
                 raise UsageError(
-                    f"Cannot use {name[:40]!r}. A question takes {', '.join(names)}, with up to "
-                    f"{_LONGEST_LIST} words of {_LONGEST_TEXT:,} characters."
+                    f"Cannot use {name[:40]!r} in a question, because the field is unknown or its "
+                    f"value is too long or of the wrong type. A text may have {_LONGEST_TEXT:,} "
+                    f"characters, and a list {_LONGEST_LIST} words. The fields are "
+                    f"{', '.join(names)}."
                 )
         return cls(**value)
 

@@ -92,9 +92,13 @@ def explore(
 ) -> None:
     """Explore a study or texts on a page in your browser, until you press Ctrl-C.
 
-    The page can be reached from this machine only, at a free `port` unless one is given. Its
-    address is printed, and is also opened unless `browser` is false. `labels` is a file that names
-    the kinds of use of some words, as for `senses`.
+    On the page you can look up a word, follow it through periods or other groups, read its
+    passages, and rank all words by how much their use differs. If `corpus` is not a study and you
+    give no `model`, a model is first trained with the `options`.
+
+    Only this computer can reach the page. robustgram picks a free port unless you give a `port`. It
+    prints the page's address, and opens that address in your browser unless `browser` is false.
+    `labels` is a file that gives names to the sense clusters of some words, as for `senses`.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -129,6 +133,9 @@ def explore(
         port = listener.getsockname()[1]
         address = f"http://{HOST}:{port}/?token={token}"
         print(address, flush=True)
-        display.say("Open that address, and keep it to yourself. Ctrl-C ends this.")
+        display.say(
+            "Open the address above in your browser. Do not share it, since it gives access "
+            "to your texts. Press Ctrl-C here to stop robustgram."
+        )
         with _opened_in_browser(address) if browser else nullcontext():
             _serve(Server(session, token, port), listener)

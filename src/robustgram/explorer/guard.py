@@ -21,11 +21,17 @@ def reason_to_refuse(request: Request, token: str, port: int) -> str | None:
     """Why a request must be refused, or None. `token` is the secret in the printed address."""
     # A site can make its own name point to this machine, so no other name is accepted.
     if request.headers.get("host") not in _accepted_hosts(port):
-        return f"This server answers only as {HOST}:{port}."
+        return (
+            f"This server answers only as {HOST}:{port}. Open the address that `robustgram "
+            "explore` printed."
+        )
     if _is_from_another_site(request):
         return "This server does not answer other sites. Paste its address into the address bar."
     if not secrets.compare_digest(_token_of(request).encode(), token.encode()):
-        return "The token is missing or wrong. Open the whole address that `explore` printed."
+        return (
+            "The secret token at the end of the address is missing or wrong. Open the whole "
+            "address that `robustgram explore` printed."
+        )
     return None
 
 

@@ -42,13 +42,17 @@ class Job(Progress):
         try:
             return {"result": work(self)}
         except CancelledError:
-            return {"error": "It was cancelled.", "cancelled": True}
+            return {"error": "The work was cancelled before it finished.", "cancelled": True}
         except RobustgramError as error:
             return {"error": error.args[0]}
         except Exception as error:
             # The server must go on after a fault, since it holds the user's names for senses.
             traceback.print_exc()
-            return {"error": f"robustgram failed with {error!r}. The terminal has more."}
+            message = (
+                f"robustgram failed with an unexpected error: {error!r}. The terminal in which "
+                "you started robustgram shows the details."
+            )
+            return {"error": message}
 
     def state(self) -> dict[str, Any]:
         """What the page is told of the job: its outcome if it is done, or else its progress."""

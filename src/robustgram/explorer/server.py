@@ -37,7 +37,8 @@ def listen(port: int) -> socket.socket:
     except OSError as error:
         reason = (error.strerror or "").partition(" (")[0]
         raise RobustgramError(
-            f"Cannot listen on port {port}: {reason}. Give another --port, or leave it out."
+            f"The page cannot be served on port {port}: {reason}. Give another --port, or "
+            "leave --port out to let robustgram pick a free one."
         ) from None
 
 
@@ -81,10 +82,13 @@ class Server:
         """Check a question, start a job that answers it, and reply with that job's state."""
         answer = self._session.question(request.path_params["question"])
         if not answer:
-            return _error_response("There is no such question.", 404)
+            return _error_response("robustgram does not know this question. Reload the page.", 404)
         size = request.headers.get("content-length", "")
         if not size.isdecimal() or int(size) > _LARGEST_QUESTION:
-            message = f"A question has up to {_LARGEST_QUESTION:,} bytes, and says how many."
+            message = (
+                "The question is too long, or does not state its length. A question may have up "
+                f"to {_LARGEST_QUESTION:,} bytes."
+            )
             return _error_response(message, 413)
         try:
             asked = Asked.from_json(json.loads(await request.body()))
@@ -94,7 +98,11 @@ class Server:
         self._forget_abandoned_jobs()
         n_running = sum(not job.done.is_set() for job in list(self._jobs.values()))
         if n_running >= _MOST_JOBS:
-            return _error_response("Too much is being worked on. Wait, or cancel some.", 429)
+            return _error_response(
+                "robustgram is working on too many questions at once. Wait for some to finish, "
+                "or cancel some, and then ask again.",
+                429,
+            )
         number = next(self._job_numbers)
         self._jobs[number] = Job(lambda job: answer(job, asked))
         return await run_in_threadpool(self._report_on, number)
@@ -118,7 +126,10 @@ class Server:
         """A job's state, after a short wait. The job is forgotten once its outcome is sent."""
         job = self._jobs.get(number)
         if not job:
-            return _error_response("That work is no longer known. Ask again.", 404)
+            return _error_response(
+                "robustgram no longer has the answer to that question. Ask the question again.",
+                404,
+            )
         if job.done.wait(_PATIENCE):
             self._jobs.pop(number, None)
             return _json_response(job.state())

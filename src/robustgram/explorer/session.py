@@ -5,7 +5,7 @@ Each question is a method of `Session`, and runs as a job on a thread of its own
 command lines that would repeat them in a terminal.
 
 A word's uses are sorted into clusters. The user may name those, and the clusters that share a name
-form a sense, which the page calls a kind. The labels are the table in which the names are saved.
+form a sense, which the answers call a kind. The labels are the table in which the names are saved.
 """
 
 import io
@@ -111,7 +111,7 @@ class Session:
         that of the corpus-wide drift. So this asks about a word, and throws the answer away.
         """
         study = self._trained(job)
-        job.say("Measuring the drift.")
+        job.say("Measuring the general change that all words share.")
         keys = study.corpus.keys
         middling_word = str(keys[min(len(keys) // 4, 1000)])
         with suppress(RobustgramError):  # a question of the user's will meet the error again
@@ -141,7 +141,10 @@ class Session:
 
     def word(self, job: Job, asked: Asked) -> Answer:
         if bool(asked.towards) != bool(asked.away_from):
-            raise UsageError("An axis has two ends. Give words for both, or for neither.")
+            raise UsageError(
+                "An axis needs words at both its ends, and only one end was given. Give words "
+                "for the other end too, or clear both fields."
+            )
         study = self._trained(job)
         builder = ViewBuilder(study, asked.roles)
         queries = self._finder.find(study, [asked.word])
@@ -182,7 +185,10 @@ class Session:
 
     def ranking(self, job: Job, asked: Asked) -> Answer:
         if not asked.by:
-            raise UsageError("A ranking compares groups. Pick a column to group by.")
+            raise UsageError(
+                "A ranking compares groups, and the texts are not grouped. Change the question, "
+                "and pick a column to group by."
+            )
         builder = ViewBuilder(self._trained(job), asked.roles)
         ranking = self._rankings.get(
             asked.roles, lambda: builder.rank_all_words(with_reasons=False)
@@ -212,7 +218,10 @@ class Session:
     def page(self, job: Job, asked: Asked) -> Answer:
         """The page for a colleague, as text for the browser to save."""
         if not asked.by:
-            raise UsageError("A page compares groups. Pick a column to group by.")
+            raise UsageError(
+                "A page compares groups, and the texts are not grouped. Change the question, and "
+                "pick a column to group by."
+            )
         study = self._trained(job)
         renamed_words = sorted(self._renamed_words)
         opening_word = self._finder.find(study, [asked.word])[0].name if asked.word else None
@@ -269,7 +278,10 @@ class Session:
             name = " ".join(typed_name.split())
             names.append(first_spellings.setdefault(plain(name), name))
         if len(names) != len(sorted_uses.cluster_names) or not all(names):
-            raise UsageError("Give each kind a name. Those with the same name are merged.")
+            raise UsageError(
+                "Every sense cluster needs a name, so fill in each field. Clusters with the same "
+                "name are merged."
+            )
         self._renamed_words.add(str(sorted_uses.contexts.query.name))
         self._finder.remember(replace(sorted_uses, cluster_names=names))
         return self.kinds(job, asked)
@@ -309,8 +321,8 @@ class Session:
             file.require_readable()
             warn(
                 f"{file.path.name} has changed since it was opened. This page goes on with the "
-                "study as it was, and keeps your names for kinds. To see the new study, save "
-                "those names, and start `robustgram explore` again."
+                "study as it was, and keeps your names for sense clusters. To see the new study, "
+                "save those names, and start `robustgram explore` again."
             )
 
     def _trained(self, job: Job) -> StudyData:

@@ -172,7 +172,7 @@ def _spelling_on_page(word: Key, model: Model, n_words: int, findings: Findings)
     if word_id is None:
         reason = vocabulary.advice(word)
     elif word_id >= n_words:
-        reason = f"It has only the first {n_words:,} words."
+        reason = f"The page holds only the model's first {n_words:,} words."
     else:
         return str(vocabulary.keys[word_id])
     raise UnknownWordError(f"{word!r} is not on the page. {reason} Choose another --opening-word.")

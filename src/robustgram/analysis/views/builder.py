@@ -56,8 +56,9 @@ class ViewBuilder:
         self._groups = self._group_design.groups.in_display_order()
         if len(self._groups) > MOST_GROUPS:
             raise RobustgramError(
-                f"{roles.by!r} has {len(self._groups):,} groups, and a page takes "
-                f"{MOST_GROUPS:,}. Join some with --step, or pick some with --where."
+                f"The column {roles.by!r} has {len(self._groups):,} groups, and a page can "
+                f"show at most {MOST_GROUPS:,}. Join dates or numbers into periods with --step, "
+                "or pick some of the groups with --where."
             )
 
     # The design and the ranking

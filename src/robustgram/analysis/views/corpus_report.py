@@ -37,7 +37,10 @@ def survey_corpus(
 ) -> tuple[Model, Findings]:
     """The model that the page shows, which is trained unless one is given, and its findings."""
     if runs and any(map(_is_pipe, paths_of(corpus))):
-        raise UsageError("With --runs the corpus is read twice. Save the text in a file first.")
+        raise UsageError(
+            "With --runs the corpus is read twice, but text from a pipe can be read only "
+            "once. Save the text in a file first, and give that file."
+        )
     needs_text = request.may_quote or may_have_phrase([*request.words, *request.against])
     study_request = StudyRequest(
         options,

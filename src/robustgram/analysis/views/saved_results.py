@@ -106,8 +106,8 @@ def _read_table(result: Any, command: str, label: str, redaction: Redaction) -> 
 
     def refusal(reason: str) -> RobustgramError:
         return RobustgramError(
-            f"{result if is_file else 'What was given'} is not a result of {command}: {reason}. "
-            f"Make one with: robustgram {command} ... --json > FILE.json"
+            f"{result if is_file else 'The value given'} is not a result of {command}: {reason}. "
+            f"To make such a result, run: robustgram {command} ... --json > FILE.json"
         )
 
     records = _records_of(result)

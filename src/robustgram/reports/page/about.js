@@ -4,20 +4,20 @@
 /** @typedef {{epoch: number, loss: number}} EpochLoss */
 
 const LOSS_MEANING =
-  "The loss is the model’s error on its own texts in each pass over them. Lower need not mean " +
-  "better vectors.";
+  "The loss is the model’s error on the texts that it learns from, in each pass (epoch) " +
+  "through them. A lower loss does not always mean better vectors.";
 
 /** The paragraph on how many words the model has, and how many of them the page holds. */
 function modelSizeParagraph() {
   const { total, least, dim } = data.model;
-  let size = `It has ${formatNumber(total)} different words`;
+  let size = `The model has ${formatNumber(total)} different words`;
   if (least != null && least > 1) size += `, each with at least ${least} uses`;
   const coverage = isVocabularyCut()
     ? `This page holds the ${formatNumber(data.words.length)} ${firstWordsPhrase()}.`
     : "This page holds them all.";
   return paragraph(
-    `${size}. A word’s vector is a list of ${formatCount(dim, "number")} that sums up its ` +
-      `company. ${coverage}`,
+    `${size}. A word’s vector is a list of ${formatCount(dim, "number")} that sums up the ` +
+      `word’s contexts, which are the words around it. ${coverage}`,
   );
 }
 
@@ -30,7 +30,10 @@ function optionsTable() {
     { title: "Option", cell: ([flag]) => flag },
     { title: "Value", cell: ([, value]) => userText(value) },
   ];
-  return collapsible("Show the options that made it", dataTable("Options", columns, options));
+  return collapsible(
+    "Show the options that the model was trained with",
+    dataTable("Options", columns, options),
+  );
 }
 
 /** The losses that are on record, with their epochs counted from 1. */

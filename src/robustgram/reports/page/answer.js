@@ -61,12 +61,12 @@ function significantChangeSentence(change) {
 
   if (change.turn == null) {
     const [nameA, nameB] = sideNames(change).map(userText);
-    const claim = [`It is used${degree} differently in `, nameA, " and in ", nameB];
+    const claim = [`This word is used${degree} differently in `, nameA, " and in ", nameB];
     if (!hasContrast) return [claim, "."];
     return [claim, ": ", likeA, " in the first, and ", likeB, " in the second."];
   }
 
-  const claim = `Its use changed${degree}, most of all ${whenPhrase(change)}`;
+  const claim = `The use of this word changed${degree}, most of all ${whenPhrase(change)}`;
   if (!hasContrast) return [claim, "."];
   return [claim, ": it was used ", likeA, ", and later ", likeB, "."];
 }
@@ -83,7 +83,7 @@ function neighboursSentence(word) {
     neighbours = nearestWords(wordId, NEIGHBOURS_IN_ANSWER).map((neighbour) => neighbour.word);
   }
   if (!neighbours?.length) return null;
-  return ["It is used most like ", wordsInProse(neighbours), "."];
+  return ["This word is used most like ", wordsInProse(neighbours), "."];
 }
 
 /**
@@ -96,13 +96,13 @@ function answerSentence(word) {
   const differs = groupsAreOrdered() ? "changed" : "differs between the groups";
   if (change?.q != null) {
     if (change.significant) return significantChangeSentence(change);
-    return `These texts do not show that its use ${differs} by more than chance.`;
+    return `These texts do not show that the use of this word ${differs} by more than chance.`;
   }
 
   // Where the page was made from a grouped corpus, a word lacks a verdict only if it is too rare.
   const isCorpusCompared = data.grouping != null && (comparison != null || data.grouping.by !== "");
   if (change || isCorpusCompared) {
-    return `These texts have too little of it to say whether its use ${differs}.`;
+    return `These texts have too few uses of this word to say whether its use ${differs}.`;
   }
   return neighboursSentence(word);
 }

@@ -2,19 +2,40 @@
 // The wording of a comparison's figures, which a word's view and the ranking share.
 
 const SUBJECT_CAVEAT =
-  "A word’s company also changes when the texts turn to another subject, so a difference need " +
-  "not be one of meaning. Read the passages.";
+  "The words around a word also change when the texts turn to another subject, so a " +
+  "difference is not always one of meaning. Read the passages to find out.";
 
 /**
  * The patterns of the flags that Python writes, each with its sentence for a reader. Examples are
- * "phrase: hot dog", "document: a.txt", "one phrase" and "few sources: 2 authors".
+ * "phrase: hot dog", "document: a.txt", "one phrase" and
+ * "few sources: 2 (by author) for most uses in 1960–1979".
  * @type {[pattern: RegExp, sentence: string][]}
  */
 const FLAG_SENTENCES = [
-  [/^phrase: (.*)/s, "One phrase, “$1”, explains much of the difference."],
-  [/^document: (.*)/s, "One document, $1, explains much of the difference."],
-  [/^one (phrase|document)$/, "One $1 explains much of the difference."],
-  [/^few sources: (.*)/s, "It rests on few sources: $1."],
+  [
+    /^few sources: (\d+) \(documents\) for most uses in (.*)/s,
+    "Most uses in $2 come from only $1 of the documents, which may not be typical.",
+  ],
+  [
+    /^few sources: (\d+) \(by (.*)\) for most uses in (.*)/s,
+    "Most uses in $3 come from only $1 of the sources (by $2), which may not be typical.",
+  ],
+  [
+    /^phrase: (.*)/s,
+    "One phrase, “$1”, explains much of the difference. Read the passages before you rely on " +
+      "this result.",
+  ],
+  [
+    /^document: (.*)/s,
+    "One document, $1, explains much of the difference. Read the passages before you rely on " +
+      "this result.",
+  ],
+  [
+    /^one (phrase|document)$/,
+    "One $1 explains much of the difference. Read the passages before you rely on this " +
+      "result.",
+  ],
+  [/^few sources: (.*)/s, "This result rests on few sources, which may not be typical: $1."],
 ];
 
 /**
@@ -24,10 +45,11 @@ const FLAG_SENTENCES = [
  */
 function flagCaution(change) {
   if (change?.q == null || !change.flag) return null;
+  const flag = shownFlag(change.flag);
   for (const [pattern, sentence] of FLAG_SENTENCES) {
-    if (pattern.test(change.flag)) return caution(change.flag.replace(pattern, sentence));
+    if (pattern.test(flag)) return caution(flag.replace(pattern, sentence));
   }
-  return caution(change.flag);
+  return caution(flag);
 }
 
 /** @param {number | undefined} q */
@@ -56,42 +78,49 @@ function formatChangePointRange(change) {
 function changeMeaning() {
   if (hasEffects) {
     return (
-      "a score that is high if the two sides lie far apart, and if neither chance nor too little " +
-      "text could explain that. It only orders the ranking, and the effect is the figure to quote."
+      "A score that orders the ranking. It is high if the two sides lie far apart, and if " +
+      "neither chance nor a shortage of text could explain that. To say how large a difference " +
+      "is, quote the effect and not this score."
     );
   }
   return (
-    "how far the word’s company differs between the sides, less what shuffling the documents " +
-    "between them gives. It orders the ranking."
+    "A score that orders the ranking. It says how much the word’s contexts differ between " +
+    "the two sides, after subtracting the difference that chance alone would give."
   );
 }
 
 /** The glossary's explanation of "Effect". */
 function effectMeaning() {
   const baseline =
-    data.grouping?.drift === "remove" ? ", apart from what all words share there" : "";
+    data.grouping?.drift === "remove"
+      ? " The general change that all words share has been subtracted."
+      : "";
   return (
-    `how far the word’s company differs between the sides${baseline}. 0 is the same, 1 is ` +
-    "unrelated and 2 is opposite. The brackets show its confidence interval, which holds the " +
-    "true effect 95 times in 100."
+    "How much the word’s contexts (the words around it) differ between the two sides. 0 " +
+    `means the same contexts, 1 means unrelated ones, and 2 means opposite ones.${baseline} ` +
+    "The brackets show the confidence interval, which holds the true effect 95 times in 100."
   );
 }
 
 /** The glossary's explanation of "q". */
 function qMeaning() {
-  const limit = comparison?.fdr ?? "the author’s limit";
+  const limit = comparison?.fdr ?? "the limit that the page’s author chose";
   return (
-    "if all words with this q or less are taken to differ, about this share of them at most are " +
-    `flukes. Whole documents are its evidence. Up to ${limit} counts as beyond chance.`
+    "A small q means that the difference is hard to put down to chance, even allowing for " +
+    "the number of words that were tested. A word is significant if its q is at most " +
+    `${limit}. That says that there is a difference, and not that it is large. The evidence ` +
+    "is counted in whole documents, and not in single uses."
   );
 }
 
 /** The glossary's explanation of "Turn". */
 function changePointMeaning() {
   const hasRanges = judgedChanges.some((change) => change.turn_low != null);
-  const range = hasRanges ? "the change lies in the brackets 95 times in 100" : "has no interval";
+  const range = hasRanges
+    ? "The range in brackets holds the change 95 times in 100, if the change was sudden."
+    : "This result does not say how exact that date is.";
   return (
-    `the first value after the greatest change. It is the best single cut, and ${range}. ` +
-    "The change may have been gradual."
+    `The first date or value after the word’s greatest change. ${range} The change may also ` +
+    "have been gradual."
   );
 }

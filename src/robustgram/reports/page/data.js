@@ -26,7 +26,7 @@ let changeByWord = new Map();
 /** Whether the comparison has effect sizes, which older results lack. */
 let hasEffects = false;
 
-/** Whether the comparison looked for each word's change point, which the page calls its turn. */
+/** Whether the comparison looked for each word's change point. */
 let hasChangePoints = false;
 
 /** Whether each word has two sides of its own, and not the same two as every other word. */

@@ -40,8 +40,9 @@ function discoveriesText(discoveries, tested) {
   const finding = `${formatNumber(discoveries)} differ beyond chance`;
   if (tested == null) {
     return (
-      `Of the ${formatCount(judgedChanges.length, "word")} judged in this list, ${finding}. The ` +
-      "result does not record how many were tested, so this may be only the top of a longer list."
+      `Of the ${formatCount(judgedChanges.length, "word")} that this list gives a verdict on, ` +
+      `${finding}. The result does not record how many were tested, so this may be only the ` +
+      "top of a longer list."
     );
   }
   const isUnderOnePercent = discoveries > 0 && discoveries < tested / 100;
@@ -62,8 +63,12 @@ function comparisonSummary(result) {
   }
 
   const manyWordsDiffer = discoveries > 20 && discoveries > 0.1 * testedCount;
-  if (discoveries === 0) sentences.push("So the order of the list is no finding.");
-  if (manyWordsDiffer) sentences.push("With so many, a word’s rank says more than that verdict.");
+  if (discoveries === 0)
+    sentences.push("So the order of this list could be chance, and is not a finding.");
+  if (manyWordsDiffer)
+    sentences.push(
+      "When so many words differ, a word’s rank tells you more than the fact that it differs.",
+    );
   return sentences.join(" ");
 }
 
@@ -85,10 +90,14 @@ function differencesHeading(result) {
 function summaryParagraph(result) {
   const sentences = [comparisonSummary(result)];
   if (sidesVary && hasChangePoints) {
-    sentences.push("Each word’s uses are cut in two where they change most.");
+    sentences.push(
+      "Each word is compared before and after its own change point, which is the date or value " +
+        "at which its use changed most.",
+    );
   } else if (sidesVary) {
     sentences.push(
-      "Each word is shown for the group in which it stands out most, beside all the others.",
+      "Each word is compared between the group in which it stands out most and all the other " +
+        "groups together.",
     );
   }
   return html("p", { id: "summary" }, sentences.join(" "));
@@ -99,16 +108,17 @@ function rankingGlossary() {
   const definitions = [["Change", changeMeaning()]];
   if (hasEffects) definitions.push(["Effect", effectMeaning()]);
   definitions.push(["q", qMeaning()]);
-  if (sidesVary && hasChangePoints) definitions.push(["Turn", changePointMeaning()]);
+  if (sidesVary && hasChangePoints) definitions.push(["Change point", changePointMeaning()]);
   definitions.push([
     "Neighbours",
-    "the words that best fit its surroundings on that side. The number before them is its uses " +
-      "there.",
+    "The words that are used most like the word on that side. The number before them is how " +
+      "often the word is used there.",
   ]);
   if (judgedChanges.some((change) => change.flag)) {
     definitions.push([
       "Caution",
-      "one phrase, or a few documents or authors, explain much of the difference.",
+      "A fixed phrase, or a few documents or authors, may alone explain much of the " +
+        "difference. Read the passages before you rely on such a word.",
     ]);
   }
   return glossary(definitions);
@@ -144,7 +154,10 @@ function rankingCsvButton(changes, result, filters) {
 function rankingPage(result, state) {
   const changes = filterChanges(result.rows, state);
   if (changes.length === 0) {
-    return { countSentence: "No word passes these filters.", content: controls() };
+    return {
+      countSentence: "No word passes these filters. Clear one of them to see more words.",
+      content: controls(),
+    };
   }
   sortChanges(changes, state.sort ?? DEFAULT_SORT);
 
@@ -193,6 +206,8 @@ function differencesView(state) {
     designNote(),
     summaryParagraph(comparison),
     paragraph(SUBJECT_CAVEAT),
+    note(NEIGHBOURS_MEANING),
+    judgedChanges[0]?.firm_a ? note(STABLE_NEIGHBOURS_NOTE) : null,
     rankingGlossary(),
     rankingFilters(),
     html("p", { id: "ranking-count", role: "status" }),

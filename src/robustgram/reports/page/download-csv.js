@@ -18,50 +18,58 @@ const FORMULA_START = /^'*\s*[-=+@]/;
 const BYTE_ORDER_MARK = "\ufeff";
 
 /**
- * What each column means. The meanings are printed in the order of a table's columns, so one such
- * as "the highest" continues that of the column before it.
+ * What each column means. The meanings are printed in the order of a table's columns, so a phrase
+ * such as "that range" refers to the column before it.
  * @type {Record<string, string | undefined>}
  */
 const COLUMN_MEANINGS = {
   span: "the group of texts",
-  group: "its first value",
+  group: "the group’s name, or the first value of its range",
   count: "the number of uses",
-  rate: "uses in a million words",
-  documents: "those of the group, or those that have the word",
-  tokens: "words of text",
-  against: "the word or axis that it is measured against",
-  similarity: "the cosine of two vectors, where 1 is the same company and 0 unrelated",
-  low: "the lowest value in the figure’s 95% interval",
-  high: "the highest",
-  usual_low: "the lowest similarity if it moved as nine in ten words of like frequency do",
-  usual_high: "the highest",
+  rate: "uses per million words",
+  documents:
+    "the number of documents in the group, or in a table about one word the number that have " +
+    "the word",
+  tokens: "the number of words of text",
+  against: "the word or axis that the word is measured against",
+  similarity:
+    "how alike the contexts of two words are, as a cosine, where 1 means the same contexts " +
+    "and 0 unrelated ones. On an axis it is the position between the two poles",
+  low: "the lower end of the 95% confidence interval",
+  high: "the upper end of that interval",
+  usual_low: "the lower end of the range in which 90% of words of similar frequency would stay",
+  usual_high: "the upper end of that range",
   trend: "the change from the first group to the last along a fitted line",
-  trend_p: "the share of words of like frequency whose trend is as clear",
-  neighbours: "the words that are used most like it",
-  firm: "those that another such sample would likely have",
-  rank: "its place by change",
-  change: "a score that only orders the words, so quote the effect",
-  effect: "the difference in use between the sides, where 0 is the same and 1 unrelated",
-  p: "the p-value of the difference between the groups",
-  q: "the false discovery rate at that p",
-  significant: "whether q is within the limit",
-  flag: "a phrase or a few sources that explain the difference",
-  turn: "the first value after the greatest change",
+  trend_p: "the share of words of similar frequency whose trend is as clear",
+  neighbours: "the words that are used most like the word",
+  firm: "the stable neighbours, which another sample of such texts would probably have too",
+  rank: "the word’s place in the order of the column change",
+  change: "a score that only orders the words. To say how large a difference is, quote the effect",
+  effect:
+    "the difference in use between the sides, where 0 means the same contexts and 1 " +
+    "unrelated ones",
+  p:
+    "how often chance alone would give a difference between the groups that is at least this " +
+    "clear",
+  q: "the p-value, corrected for the number of tests",
+  significant: "whether q is small enough for the difference to count as beyond chance",
+  flag: "a phrase, a document or a few sources that may alone explain the difference",
+  turn: "the change point, which is the first date or value after the greatest change",
   turn_low: "the earliest value at which that change may have come",
-  turn_high: "the latest",
+  turn_high: "the latest value at which that change may have come",
   a: "one side, to which the columns that end in _a belong",
-  b: "the other",
-  share: "of the word’s uses in the group",
-  words: "those that set the kind apart",
-  line: "or the row of a table",
+  b: "the other side, to which the columns that end in _b belong",
+  share: "the sense cluster’s share of the word’s uses in the group",
+  words: "the context words that set the sense cluster apart",
+  line: "the line of the file, or the row of the table",
   left: "the text before the word",
   match: "the word as written",
-  right: "the text after it",
+  right: "the text after the word",
   about: "the document’s other columns",
-  appeared: "runs in which it was a neighbour",
-  existed: "runs that had the word",
-  together: "runs that had both",
-  loss: "the model’s error on its own texts",
+  appeared: "the number of runs in which the neighbour was among the word’s nearest",
+  existed: "the number of runs that had the word",
+  together: "the number of runs that had both words",
+  loss: "the model’s error on the texts that it learns from",
 };
 
 /**

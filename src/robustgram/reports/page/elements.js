@@ -204,7 +204,9 @@ function withCopyButton(element, label) {
       await navigator.clipboard.writeText(element.textContent);
       status.textContent = "Copied.";
     } catch {
-      status.textContent = "It is selected. Copy it with your keyboard or menu.";
+      status.textContent =
+        "The browser did not allow copying. The text is selected, so copy it with your keyboard " +
+        "or menu.";
     }
   }
 

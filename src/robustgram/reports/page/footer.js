@@ -21,7 +21,8 @@ function vectorsSentence() {
  * @param {Comparison} result
  */
 function correctionClause({ tested, fdr }) {
-  if (judgedChanges[0]?.alone) return "for this one word and so with no correction";
+  if (judgedChanges[0]?.alone)
+    return "for this one word alone, and so with no correction for multiple tests";
   let clause = "with the false discovery rate controlled";
   if (tested != null) {
     const percent = Number((100 * (fdr ?? 0)).toPrecision(6)); // so that 100 * 0.07 is 7
@@ -43,11 +44,11 @@ function comparisonMethodText(result) {
 
   const { by, drift, controls: controlColumns, cluster, least } = data.grouping;
   let text = `${opening} of ${by}`;
-  if (drift === "remove") text += ", less that of any word in the group,";
+  if (drift === "remove") text += ", after subtracting the general change that all words share,";
   text += " and tested by a score bootstrap of whole documents (Kline and Santos 2012)";
   if (!judgedChanges[0]?.alone) text += ", whose draws were pooled over the words";
   if (controlColumns.length > 0) text += `, holding ${controlColumns.join(" and ")} fixed`;
-  if (cluster) text += `, with documents of the same ${cluster} counted as one`;
+  if (cluster) text += `, with documents of the same ${cluster} counted as one source`;
   text += `, ${correctionClause(result)}.`;
   const minUses = formatCount(least, "use");
   return `${text} A word was tested if it had ${minUses} in three documents on each side.`;
@@ -68,14 +69,16 @@ function methodText() {
   sentences.push("Similarities are cosines.");
   if (data.grouping) {
     sentences.push(
-      "A neighbour is firm if it is among the five nearest in 95% of resamples of the documents.",
-      "Kinds of use are from spherical k-means on the contexts, blind to the groups.",
+      "A neighbour counts as stable if it is among the five nearest in 95% of resamples of the " +
+        "documents.",
+      "Sense clusters were found by spherical k-means on the contexts, without regard to the " +
+        "groups.",
     );
   }
   if (data.stability.length > 0) {
     sentences.push(
       "Neighbours were checked on models of resampled text. A range over those resamples says " +
-        "where the figure from another such sample would lie, 95 times in 100.",
+        "where the similarity from another such sample would lie, 95 times in 100.",
     );
   }
   if (hasEffects || data.trace.length > 0) {
@@ -100,7 +103,7 @@ function footerContent() {
   if (data.live && data.trace.length === 0 && !comparison) return null;
   return [
     paragraph(
-      "These figures speak of these texts only, and cannot say why a word is used as it is.",
+      "These results describe these texts only. They cannot say why a word is used as it is.",
     ),
     html("h2", {}, "Method"),
     withCopyButton(html("p", { id: "method" }, methodText()), "Copy the method"),

@@ -34,11 +34,12 @@ function groupsSection() {
   if (!data.grouping) return null;
   const { groups, cluster } = data.grouping;
   let caveats =
-    "In a small group little can be found, so a word that is not marked may still differ.";
+    "A small group gives little evidence, so a word may really differ there without being " +
+    "significant.";
   if (!cluster) {
     caveats +=
-      " Each document counts as a witness of its own. If a few authors wrote many of them, a " +
-      "difference may be the authors’ and not the groups’.";
+      " Each document counts as a separate source. If a few authors wrote many of the " +
+      "documents, a difference may be between those authors and not between the groups.";
   }
   const download = csvButton({
     name: "groups",
@@ -50,7 +51,7 @@ function groupsSection() {
   return section(
     "groups",
     GROUPS_TITLE,
-    sourceLine(`From ${corpusName()}, before any repeated texts were taken out.`),
+    sourceLine(`From ${corpusName()}, including any repeated text.`),
     groupsTable(groups),
     note(caveats),
     controls(download),

@@ -1,8 +1,14 @@
 // @ts-check
 // Links and buttons that lead to other views of the page.
 
+/** A view says this once, where it first shows neighbours. */
+const NEIGHBOURS_MEANING =
+  "A word’s neighbours are the words that are used most like it, as “railway” is used like " +
+  "“railroad”. They need not stand next to it in the text.";
+
 const STABLE_NEIGHBOURS_NOTE =
-  "Neighbours before “perhaps” are firm: another such sample would likely have them.";
+  "The neighbours before “perhaps” are stable: another sample of such texts would probably " +
+  "have them too. Those after it may be chance.";
 
 /**
  * A link within the page. With Ctrl, Command or Shift it opens elsewhere, as any link does.
@@ -69,7 +75,7 @@ function sharedPassagesLink(word, neighbour, span) {
   const attributes = {
     class: "to-passages unprinted",
     "aria-label": `Passages of ${word} near ${neighbour}`,
-    title: "Passages with both",
+    title: "Read the passages that have both words",
   };
   return link({ view: "passages", word, near: neighbour, span }, attributes, "¶");
 }
@@ -89,7 +95,7 @@ function passagesLink(word, narrowing, text, label) {
 /**
  * A collapsed list of the words that some results cover, for a reader whose word they leave out.
  * @param {IndexedResult<unknown>[]} results
- * @param {string} opening The first words of the summary, such as "The page follows"
+ * @param {string} opening The first words of the summary, such as "This page traces"
  */
 function coveredWordsList(results, opening) {
   const maxListed = 300;

@@ -218,7 +218,7 @@ function mapFigure(scene, viewport) {
   const height = Math.round(clamp(0.55 * width, 340, 560));
   const size = { width, height };
   const label =
-    "A map of the most frequent words. The tables that follow give its middle in words.";
+    "A map of the most frequent words. The tables that follow list the words near its middle.";
   return figure(
     label,
     width,

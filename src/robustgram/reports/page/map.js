@@ -14,12 +14,13 @@ const MAP_LABEL =
   "Map. The arrow keys move it, plus and minus zoom, and Enter marks the word nearest the middle.";
 
 const MAP_INSTRUCTIONS =
-  "Drag it or use the arrow keys. Zoom by pinching, with + and −, or with Ctrl and the wheel. " +
-  "Click a word to mark it, or press Enter for the one nearest the middle.";
+  "Drag the map or use the arrow keys to move it. Zoom by pinching, with + and −, or with " +
+  "Ctrl and the mouse wheel. Click a word to mark it, or press Enter to mark the word " +
+  "nearest the middle.";
 
 const MAP_SIMILARITY_MEANING =
-  "the cosine of two words’ vectors, from −1 to 1. Near 0 they are unrelated, wherever they are " +
-  "drawn.";
+  "How alike two words are used, from −1 to 1. Near 0 the words are unrelated, even if the " +
+  "map draws them close together.";
 
 /** The map in its frame, and the table of the words in its middle, which follow one viewport. */
 class MovableMap {
@@ -77,7 +78,10 @@ class MovableMap {
       .filter((point) => point !== scene.chosenPoint)
       .sort((a, b) => distanceOf(a) - distanceOf(b))
       .slice(0, MAP_TABLE_ROWS);
-    setContent(this.middleTable, mapWordTable("Drawn nearest the middle", nearestPoints, scene));
+    setContent(
+      this.middleTable,
+      mapWordTable("Words drawn nearest the middle", nearestPoints, scene),
+    );
   }
 }
 
@@ -130,7 +134,7 @@ function mapWordTable(title, points, { wordId }) {
  */
 function mapNeighboursTable(scene) {
   if (scene.neighbours.length === 0) return null;
-  const title = "Truly most similar, of the mapped";
+  const title = "Most similar words on the map";
   return html("div", {}, mapWordTable(title, scene.neighbours, scene));
 }
 
@@ -147,14 +151,15 @@ function mappedWordsPhrase({ points }) {
 /** The sentences that say how little of the vectors the map can show. */
 function mapLimitsText() {
   const flattening =
-    `It flattens ${formatCount(data.model.dim, "dimension")} to two, by t-SNE, so words that lie ` +
-    "close may be unrelated. Directions and long distances mean nothing.";
+    `The map flattens ${formatCount(data.model.dim, "dimension")} to two (by a method called ` +
+    "t-SNE), so words that lie close together may be unrelated. Directions and long " +
+    "distances mean nothing.";
   const [checkedCount, keptCount] = data.faithfulness;
   if (checkedCount === 0) return flattening;
   return (
     `${flattening} Of the ${checkedCount} words drawn nearest to a word, ` +
-    `${formatDecimal(keptCount, 1)} on average are among its ${checkedCount} most similar on the ` +
-    "map."
+    `${formatDecimal(keptCount, 1)} on average are really among the ${checkedCount} mapped ` +
+    "words that are most similar to it."
   );
 }
 
@@ -168,7 +173,7 @@ function markingSentence({ word, wordId, chosenPoint }, typed) {
   if (chosenPoint) {
     return [
       wordLink(word),
-      " is underlined, and lines join it to the mapped words that are most similar, in bold.",
+      " is underlined. Lines join it to the most similar words on the map, which are in bold.",
     ];
   }
   if (wordId !== undefined) {
@@ -180,7 +185,7 @@ function markingSentence({ word, wordId, chosenPoint }, typed) {
   }
   if (!typed) return null;
   if (data.live) return [inQuotes(typed), " is not among the mapped words."];
-  return [inQuotes(typed), " has no vector here, so nothing is marked."];
+  return [inQuotes(typed), " is not among the words that this page holds, so nothing is marked."];
 }
 
 /**
@@ -192,7 +197,7 @@ function mapSvgButton({ scene, frame }) {
   let caption = `From ${textsOfModel()}: ${mappedWordsPhrase(scene)}. ${mapLimitsText()}`;
   if (scene.chosenPoint) {
     title += ` around “${scene.word}”`;
-    const marking = "It is underlined, and lines join it to the most similar of the mapped words.";
+    const marking = `“${scene.word}” is underlined. Lines join it to the most similar words.`;
     caption = `${marking} ${caption}`;
   }
   return svgButton({ name: "map", getFigure: () => getElement("svg", frame), title, caption });
@@ -211,10 +216,14 @@ function mapView(state) {
   return [
     viewHeading("Map"),
     sourceLine(
-      `From ${textsOfModel()}. It has ${mappedWordsPhrase(scene)}, and names those that there is ` +
-        "room for.",
+      `From ${textsOfModel()}. The map has ${mappedWordsPhrase(scene)}, and labels as many as ` +
+        "there is room for.",
     ),
-    html("p", { id: "limits" }, `The map is for browsing, and is no evidence. ${mapLimitsText()}`),
+    html(
+      "p",
+      { id: "limits" },
+      `The map is for browsing, and should not be cited as evidence. ${mapLimitsText()}`,
+    ),
     html("p", { id: "marked" }, markingSentence(scene, state.word)),
     mapButtons(map),
     map.frame,

@@ -29,7 +29,10 @@ function textsOfModel() {
 function textsOfResult(result) {
   if (result.texts) return result.texts;
   const origin = result.file ? `the file ${result.file}` : "a result";
-  return `${origin}, which does not record its texts. They need not be the model’s`;
+  return (
+    `${origin}, which does not record its texts. Those texts may differ from the ones that ` +
+    "the model learnt from"
+  );
 }
 
 /** What the model's first words are: the most frequent ones, if the model has counts. */
@@ -69,6 +72,15 @@ function trueSpans() {
 function shownSpan(span) {
   const spans = trueSpans();
   return Object.hasOwn(spans, span) ? spans[span] : span;
+}
+
+/**
+ * A flag as people read it. One on few sources ends with a side, as in "most uses in 1960–2039".
+ * @param {string} flag
+ */
+function shownFlag(flag) {
+  const span = Object.keys(trueSpans()).find((each) => flag.endsWith(` in ${each}`));
+  return span === undefined ? flag : flag.slice(0, -span.length) + shownSpan(span);
 }
 
 /**

@@ -4,7 +4,7 @@
 /** The number of uses below which a word's neighbours are not to be trusted. */
 const FEW_USES = 20;
 const NEIGHBOUR_COUNT = 12;
-const NEIGHBOURS_TITLE = "Its neighbours in all the texts";
+const NEIGHBOURS_TITLE = "Neighbours in all the texts";
 
 /**
  * @typedef {object} NeighbourRow
@@ -59,7 +59,7 @@ function neighboursTable(word, rows) {
   /** @param {NeighbourRow} row */
   function neighbourCell({ neighbour }) {
     if (!stableNeighbours.has(neighbour)) return wordLink(neighbour);
-    return [wordLink(neighbour), " ", html("span", { class: "tag" }, "firm")];
+    return [wordLink(neighbour), " ", html("span", { class: "tag" }, "stable")];
   }
 
   /** @param {NeighbourRow} row */
@@ -72,7 +72,7 @@ function neighboursTable(word, rows) {
     { title: "Neighbour", cell: neighbourCell },
     { title: "Similarity", className: "number", cell: (row) => formatDecimal(row.similarity) },
   ];
-  if (data.counts) columns.push({ title: "Its uses", className: "number", cell: countCell });
+  if (data.counts) columns.push({ title: "Uses", className: "number", cell: countCell });
   return dataTable(NEIGHBOURS_TITLE, columns, rows);
 }
 
@@ -80,8 +80,9 @@ function neighboursTable(word, rows) {
 function yardstickSentence() {
   const [random, typical] = data.model.yardsticks;
   return (
-    `For scale: 19 in 20 pairs of words picked at random are below ${formatDecimal(random)}, ` +
-    `and a typical word’s nearest neighbour has ${formatDecimal(typical)}.`
+    "For comparison, 95% of random pairs of words have a similarity below " +
+    `${formatDecimal(random)}. A typical word and its nearest neighbour have a similarity of ` +
+    `${formatDecimal(typical)}.`
   );
 }
 
@@ -92,28 +93,29 @@ function yardstickSentence() {
 function reliabilityText(word) {
   if (hasStabilityCheck(word)) {
     return (
-      "This list is from one model. " +
-      "The next section shows which neighbours come back in others."
+      "This list comes from one model. The next section shows which neighbours come back when " +
+      "the model is trained again on resampled texts."
     );
   }
   const wereNeighboursResampled = changeByWord.get(word)?.firm_a !== undefined;
   if (wereNeighboursResampled) {
     return (
-      "One that is marked firm holds when the word’s documents are resampled, on a side or in a " +
-      "group. Take the others as leads."
+      "A neighbour that is marked “stable” would probably be found in another sample of such " +
+      "texts too, in at least one of the groups or sides. Treat the other neighbours as leads " +
+      "to follow up."
     );
   }
   return (
-    "This list is from one model, and another would partly differ. Take it as a lead, and not as " +
-    "a finding."
+    "This list comes from one model, and training again would give a partly different list. " +
+    "Treat it as a lead to follow up, and not as a finding."
   );
 }
 
 /** @param {number} neighbourCount */
 function neighboursGlossary(neighbourCount) {
   let neighboursMeaning =
-    `the ${neighbourCount} words whose company is most like this word’s. They may be synonyms, ` +
-    "opposites, or of the same topic.";
+    `The ${neighbourCount} words whose contexts (the words around them) are most like this ` +
+    "word’s. They may be synonyms, opposites, or words on the same topic.";
   if (data.model.spelling) {
     neighboursMeaning += " This model also draws together words that are spelt alike.";
   }
@@ -122,20 +124,20 @@ function neighboursGlossary(neighbourCount) {
     ["Neighbours", neighboursMeaning],
     [
       "Similarity",
-      "the cosine of the angle between two words’ vectors: 1 if they point the same way, and " +
-        "near 0 if they are unrelated. It is rounded, and can be off by 0.01.",
+      "How alike the contexts of two words are: 1 if they are the same, and near 0 if they are " +
+        "unrelated. It is a cosine and not a percentage. It is rounded, and can be off by 0.01.",
     ],
   ];
   if (data.counts) {
     definitions.push([
       "(few)",
-      `the neighbour has under ${FEW_USES} uses, so it may be near by luck.`,
+      `The neighbour has fewer than ${FEW_USES} uses, so it may be in the list by chance.`,
     ]);
   }
   if (isVocabularyCut()) {
     definitions.push([
-      "Cut",
-      `only the first ${formatNumber(data.words.length)} of the model’s ` +
+      "Words searched",
+      `Only the first ${formatNumber(data.words.length)} of the model’s ` +
         `${formatNumber(data.model.total)} words were searched.`,
     ]);
   }
@@ -162,7 +164,9 @@ function neighboursExplanation(word, rows) {
     paragraph(yardstickSentence()),
     paragraph(reliabilityText(word)),
     neighboursGlossary(rows.length),
-    onlyOthersAreChecked ? coveredWordsList(data.stability, "The page checks") : null,
+    onlyOthersAreChecked
+      ? coveredWordsList(data.stability, "This page checks the neighbours of")
+      : null,
     controls(download),
   );
 }
@@ -172,8 +176,9 @@ function neighboursSection(word) {
   const wordId = wordIds.get(word);
   if (wordId === undefined) {
     const reason = isSetOrPattern(word)
-      ? "A set of words has no neighbours overall. Look up one of its forms."
-      : `It has none here. ${whyNoVector()}`;
+      ? "Neighbours in all the texts are listed only for single words. Look up one of the words " +
+        "of this set."
+      : `This page cannot list neighbours for this word. ${whyNoVector()}`;
     return section("neighbours", NEIGHBOURS_TITLE, paragraph(reason));
   }
 
@@ -181,12 +186,19 @@ function neighboursSection(word) {
   const uses = data.counts?.[wordId];
   let sourceText = `From ${textsOfModel()}.`;
   if (uses !== undefined) sourceText += ` The word has ${formatCount(uses, "use")} there.`;
+  const isExplainedAbove =
+    changeByWord.has(word) || data.trace.some((result) => result.byWord.has(word));
   const isRare = uses !== undefined && uses < FEW_USES;
   return section(
     "neighbours",
     NEIGHBOURS_TITLE,
     sourceLine(sourceText),
-    isRare ? caution("That is too few uses to trust its neighbours.") : null,
+    isExplainedAbove ? null : note(NEIGHBOURS_MEANING),
+    isRare
+      ? caution(
+          `This word has fewer than ${FEW_USES} uses, which is too few to trust its neighbours.`,
+        )
+      : null,
     sideBySide(neighboursTable(word, rows), neighboursExplanation(word, rows)),
   );
 }

@@ -8,11 +8,14 @@ const MAX_PARTS_LISTED = 12;
 /** The sentence that says why the model may not have learnt a word. */
 function whyNotLearnt() {
   const { method, texts, least } = data.model;
-  if (!method) return `The vectors of ${texts} do not have it.`;
+  if (!method) return `The vectors of ${texts} do not include this word.`;
   if (least != null && least > 1) {
-    return `A word needs ${least} uses in ${texts} to be learnt, so it has fewer or none.`;
+    return (
+      `A word needs ${least} uses in ${texts} to be learnt, and this word may have fewer or ` +
+      "none."
+    );
   }
-  return `It does not occur as a word in ${texts}.`;
+  return `The model did not find this word in ${texts}.`;
 }
 
 /** The sentences that give every reason why a single word may have no vector on the page. */
@@ -21,13 +24,15 @@ function whyNoVector() {
   const reasons = [whyNotLearnt()];
   if (dropped) {
     reasons.push(
-      `Or it is among the ${formatNumber(dropped)} commonest words, which were left out.`,
+      `The word may also be among the ${formatNumber(dropped)} commonest words, which were ` +
+        "left out.",
     );
   }
   if (isVocabularyCut()) {
     reasons.push(
-      `Or it is in the model, but not among the first ${formatNumber(data.words.length)} of its ` +
-        `${formatNumber(total)} words, which are all that this page holds.`,
+      "The word may also be in the model, but not among the first " +
+        `${formatNumber(data.words.length)} of the model’s ${formatNumber(total)} words, which ` +
+        "are all that this page holds.",
     );
   }
   return reasons.join(" ");
@@ -42,7 +47,7 @@ function explainMissing(typed) {
   if (isSetOrPattern(typed)) {
     const reason =
       "The page cannot count several forms as one word, unless its author asked for that set. " +
-      "Look them up one at a time.";
+      "Look up each word separately.";
     return { reason, knownWords: wordsMatching(typed) };
   }
 
@@ -51,12 +56,12 @@ function explainMissing(typed) {
   if (parts.length > 1) {
     const partsInQuotes = parts.map((part) => `“${part}”`).join(" and ");
     const reason =
-      `It is read as several words, ${partsInQuotes}, and the page does not hold them as one. ` +
-      "Look them up one at a time.";
+      `What you typed is read as several words, ${partsInQuotes}, and the page does not hold ` +
+      "them as one. Look up each word separately.";
     return { reason, knownWords: parts.map(resolveWord).filter((word) => word !== undefined) };
   }
 
-  const reason = `${whyNoVector()} That is no proof that the texts never use it.`;
+  const reason = `${whyNoVector()} So the texts may still use this word.`;
   return { reason, knownWords: [] };
 }
 
@@ -69,12 +74,14 @@ function notFoundView(typed) {
   const suggestions = html("div", { id: "suggestions" });
   if (knownWords.length > 0) {
     const noun = isSetOrPattern(typed) ? "forms" : "parts";
-    suggestions.append(paragraph(`Of its ${noun}, the page has: `, wordLinks(knownWords)));
+    suggestions.append(
+      paragraph(`This page has these ${noun} of what you typed: `, wordLinks(knownWords)),
+    );
   }
   if (!isSetOrPattern(typed)) {
     const similarWords = suggestionsFor(typed).filter((word) => !knownWords.includes(word));
     if (similarWords.length > 0) {
-      suggestions.append(paragraph("Spelt much like it: ", wordLinks(similarWords)));
+      suggestions.append(paragraph("Words with a similar spelling: ", wordLinks(similarWords)));
     }
   }
   return [

@@ -5,8 +5,8 @@ const MAX_SKIPPED_FILES_LISTED = 50;
 const MAX_COLUMNS_LISTED = 60;
 
 const NO_DATES_NOTE =
-  "To follow words through time, the texts need a column of dates: in their names, such as " +
-  "1861-letter.txt, or in a table that --metadata names.";
+  "To follow words through time, the texts need a column of dates. Put the dates in the " +
+  "files’ names, as in 1861-letter.txt, or in a table that --metadata names.";
 
 /** What was guessed, left out and skipped, and the columns that were found, as rows of a table. */
 function readingFacts() {
@@ -34,15 +34,15 @@ function readingFacts() {
 function readingSection() {
   /** @type {Column<[name: string, value: string]>[]} */
   const columns = [
-    { title: "What", cell: ([name]) => userText(name) },
-    { title: "Found", cell: ([, value]) => userText(value) },
+    { title: "Item", cell: ([name]) => userText(name) },
+    { title: "What robustgram found or assumed", cell: ([, value]) => userText(value) },
   ];
   return section(
     "read",
-    "What was read and guessed",
+    "How the texts were read",
     overview.notices.map((notice) => caution(notice)),
     dataTable("What was read", columns, readingFacts()),
-    html("h4", {}, "Some lines, as their words were taken"),
+    html("h4", {}, "Sample lines, as robustgram split them into words"),
     overview.read.sample.map(({ tokens }) => blockquote(tokens.join(" "))),
   );
 }
@@ -63,8 +63,9 @@ function keepSection() {
     "keep",
     "Keep the study",
     paragraph(
-      "Save all that was read and learnt as one file in the folder that you started in. It opens " +
-        "in a second or two, and every command takes it.",
+      "A study is one file that holds your texts and the model that was learnt from them. It " +
+        "is saved in the folder where you started robustgram. You can give it to any command in " +
+        "place of the texts, and it opens in a second or two.",
     ),
     controls(html("button", { id: "keep", onclick: showingErrors(keepStudy) }, "Keep the study")),
     status,
@@ -83,7 +84,7 @@ function exampleWords() {
  */
 function firstStepsParagraph(state) {
   const text = paragraph(
-    "Type a word above, a set such as ",
+    "Type a word in the box above. You can also type a set of words such as ",
     html("code", {}, "colour|color"),
     ", or a pattern such as ",
     html("code", {}, "slave*"),
@@ -93,7 +94,7 @@ function firstStepsParagraph(state) {
   if (examples.length > 0) appendContent(text, ["Or try ", wordLinks(examples), ". "]);
   if (state.by) {
     const rankLink = link({ view: "differences" }, {}, "Rank all words");
-    text.append(rankLink, " to find those that differ most.");
+    text.append(rankLink, " to find the ones whose use differs most between the groups.");
   }
   return text;
 }

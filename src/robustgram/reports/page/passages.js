@@ -27,7 +27,7 @@ function listingFromFile(word, span) {
  */
 function passageCountSentence({ rows, total, page, size }, state) {
   let narrowing = "";
-  if (state.kind) narrowing += ` of the kind “${state.kind}”`;
+  if (state.kind) narrowing += ` in the sense cluster “${state.kind}”`;
   if (state.near) narrowing += ` near “${state.near}”`;
   if (state.span) narrowing += ` in ${shownSpan(state.span)}`;
   if (rows.length === 0) return `There is no passage${narrowing}.`;
@@ -44,8 +44,9 @@ function passageCountSentence({ rows, total, page, size }, state) {
  * @param {State} state
  */
 function relatedListLinks(word, state) {
-  const links = [link({ view: "word", word }, { id: "to-word" }, "Back to its answer")];
-  if (state.kind) links.push(link({ ...state, kind: null, page: null }, {}, "All its kinds"));
+  const links = [link({ view: "word", word }, { id: "to-word" }, "Back to the word")];
+  if (state.kind)
+    links.push(link({ ...state, kind: null, page: null }, {}, "Passages of all sense clusters"));
   if (state.near) {
     const destination = { view: "passages", word: state.near, span: state.span };
     links.push(link(destination, {}, "Passages of ", inQuotes(state.near), " itself"));
@@ -83,7 +84,7 @@ function nearWordField(state) {
     dir: "auto",
   });
   field.onchange = () => navigate({ ...state, page: null, near: field.value.trim() });
-  return html("label", {}, "Near the word", field);
+  return html("label", {}, "Only passages that also have the word", field);
 }
 
 /**
@@ -99,7 +100,10 @@ function passagesView(state) {
   const countSentence = passageCountSentence(listing, state);
   const countLine = html("p", { id: "passage-count", role: "status" }, countSentence);
   if (rows.length === 0 && state.near) {
-    countLine.append(" A neighbour is used in like company, and need not stand beside the word.");
+    countLine.append(
+      " A neighbour is a word that is used in similar contexts, so the two words may never " +
+        "stand together.",
+    );
   }
   const otherWords = state.near ? [state.near] : [];
   const quotations = rows.map((passage) => quotePassage(passage, otherWords));
@@ -108,7 +112,7 @@ function passagesView(state) {
   return [
     viewHeading("Passages of ", html("i", {}, userText(word))),
     relatedListLinks(word, state),
-    data.live ? null : note("The page has only a sample of them."),
+    data.live ? null : note("This page holds only a sample of the word’s passages."),
     controls(groupMenu(listing, state), nearWordField(state)),
     countLine,
     html("div", { class: "passages" }, quotations),

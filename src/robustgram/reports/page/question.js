@@ -39,7 +39,8 @@ function groupingPhrase({ by, step }) {
 function questionSummary(state) {
   const { by, cluster, control, against, towards, away_from } = state;
   const phrases = [groupingPhrase(state)];
-  if (cluster) phrases.push(`each ${cluster === NO_COLUMN ? "document" : cluster} counts once`);
+  if (cluster)
+    phrases.push(`each ${cluster === NO_COLUMN ? "document" : cluster} counts as one source`);
   if (by && control) phrases.push(`${control === NO_COLUMN ? "nothing" : control} is held fixed`);
   if (against) phrases.push(`measured against ${against}`);
   if (towards) phrases.push(`on an axis from ${away_from} to ${towards}`);
@@ -50,7 +51,7 @@ function questionSummary(state) {
  * A menu of the columns that have more than one value, for the parameter `name`.
  * @param {string} label
  * @param {string} name
- * @param {Record<string, string>} firstChoices The texts of the choices that are no column, by value
+ * @param {Record<string, string>} firstChoices The choices that are no column, by their values
  * @param {State} state
  */
 function columnMenu(label, name, firstChoices, state) {
@@ -101,13 +102,13 @@ function questionForm(state) {
   const fields = html(
     "div",
     { class: "fields" },
-    columnMenu("Group by", "by", { "": "None" }, state),
-    questionField("In steps of", "step", "10, or month", state),
-    columnMenu("Count as one the texts of each", "cluster", safeChoices, state),
-    columnMenu("Hold fixed", "control", safeChoices, state),
-    questionField("Measure against", "against", "words", state),
-    questionField("Or on an axis from", "away_from", "he, his", state),
-    questionField("to", "towards", "she, her", state),
+    columnMenu("Group the texts by", "by", { "": "None" }, state),
+    questionField("Length of each period", "step", "such as 10, or month", state),
+    columnMenu("Treat as one source the texts with the same", "cluster", safeChoices, state),
+    columnMenu("Compare only texts with the same (hold fixed)", "control", safeChoices, state),
+    questionField("Measure similarity to these words", "against", "such as liberty, power", state),
+    questionField("Axis: words at the lower end", "away_from", "such as he, his", state),
+    questionField("Axis: words at the upper end", "towards", "such as she, her", state),
   );
 
   // A step that suits one column seldom suits another.
@@ -135,6 +136,12 @@ function drawQuestion(state) {
   holder.dataset.shown = text;
 
   const isOpen = holder.querySelector("details")?.open;
-  const summary = html("summary", {}, html("b", {}, "Question: "), userText(text), ". Change it");
+  const summary = html(
+    "summary",
+    {},
+    html("b", {}, "Question: "),
+    userText(text),
+    ". Change the question",
+  );
   setContentKeepingFocus(holder, html("details", { open: isOpen }, summary, questionForm(state)));
 }

@@ -44,7 +44,7 @@ function rankingFilters() {
       autocapitalize: "off",
       dir: "auto",
     }),
-    filterField("Least uses a side", { name: "least", type: "number", min: 0 }),
+    filterField("Minimum uses on each side", { name: "least", type: "number", min: 0 }),
     filterMenu("Show", "show", VERDICT_FILTERS),
     sideMenu(),
   );

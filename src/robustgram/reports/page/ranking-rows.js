@@ -51,7 +51,7 @@ function sideKey(change) {
 
 /** What the page calls a `sideKey`. */
 function sideKeyTitle() {
-  return hasChangePoints ? "Turn" : "Group";
+  return hasChangePoints ? "Change point" : "Group";
 }
 
 /**

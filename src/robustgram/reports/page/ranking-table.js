@@ -14,7 +14,7 @@ const SORT_ARROWS = { ascending: "▲ ", descending: "▼ " };
  * @param {Change} change
  */
 function rankedWordCell({ word, flag }) {
-  return [wordLink(word), flag ? smallLine(`Caution, ${flag}`) : null];
+  return [wordLink(word), flag ? smallLine(`Caution, ${shownFlag(flag)}`) : null];
 }
 
 /**
@@ -31,7 +31,7 @@ function effectCell(change) {
  * @param {Change} change
  */
 function qCell({ q, significant }) {
-  let verdict = "not judged";
+  let verdict = "too rare to test";
   if (q != null) verdict = significant ? "beyond chance" : "may be chance";
   return [formatQ(q), smallLine(verdict)];
 }

@@ -50,11 +50,12 @@ async function writeReport(state, withPassages, status) {
  */
 function reportContentsParagraph(state) {
   const text = paragraph(
-    "It is one file, which opens in any browser with nothing installed. It answers the question " +
-      "above for every word that can be tested, and has your names for kinds.",
+    "The page is one file, which opens in any browser with nothing installed. It answers the " +
+      "question above for every word that can be tested, and keeps the names that you gave to " +
+      "sense clusters.",
   );
-  if (state.towards) text.append(" It does not have the axis.");
-  if (state.word) text.append(" It opens at ", ...inQuotes(state.word), ".");
+  if (state.towards) text.append(" The page will not show your axis.");
+  if (state.word) text.append(" The page will open at ", ...inQuotes(state.word), ".");
   return text;
 }
 
@@ -69,7 +70,7 @@ function sendView(state) {
   const fields = [
     prefaceField("Title", "title"),
     prefaceField("What the texts are", "description"),
-    prefaceField("Where they come from", "source"),
+    prefaceField("Where the texts come from", "source"),
   ];
   const onsubmit = showingErrors(() => writeReport(state, passagesBox.checked, status));
   const form = html(
@@ -77,7 +78,7 @@ function sendView(state) {
     { onsubmit },
     html("div", { class: "fields broad" }, fields),
     html("label", { class: "tick" }, passagesBox, passagesLabel),
-    note("Even without passages, it has the texts’ words and their counts."),
+    note("Even without passages, the page reveals which words the texts use, and how often."),
     controls(html("button", { id: "write-page" }, "Write the page")),
   );
   return [

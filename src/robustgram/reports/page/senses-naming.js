@@ -12,7 +12,7 @@ const MAX_SENSE_NAME_LENGTH = 60;
  */
 async function renameSenses(word, names, state) {
   const parameters = { ...requestParameters(state, GROUPING_PARAMETERS), word, names };
-  const senses = await ask("rename", "Naming the kinds", parameters);
+  const senses = await ask("rename", "Naming the sense clusters", parameters);
   forgetAnswers("kinds", "passages", "word"); // the cached answers may use the old names
   return senses;
 }
@@ -37,7 +37,7 @@ function senseNamingForm(word, parts, state, showSenses) {
   async function saveNames() {
     const isEdited = fields.some((field, index) => field.value !== parts[index].name);
     if (isEdited) await applyNames();
-    const { name, text } = await ask("labels", "Writing the kinds", { word });
+    const { name, text } = await ask("labels", "Saving the names", { word });
     saveFile(name, "text/csv", text);
   }
 
@@ -49,15 +49,16 @@ function senseNamingForm(word, parts, state, showSenses) {
   const saveButton = html(
     "button",
     { id: "save-kinds", type: "button", onclick: showingErrors(saveNames) },
-    "Save them for senses --labels",
+    "Save the names (for --labels)",
   );
   return html(
     "form",
     { class: "names unprinted", onsubmit: showingErrors(applyNames) },
-    html("h4", {}, "Name and merge them"),
+    html("h4", {}, "Name and merge the sense clusters"),
     note(
-      `Kinds that get the same name are merged. Then ask for ${word}:NAME as for any word. ` +
-        "Names last until robustgram is ended, so save them.",
+      `Sense clusters that get the same name are merged. You can then search for ${word}:NAME ` +
+        "as for any word. The names are lost when robustgram stops, so save them if you want to " +
+        "keep them.",
     ),
     html("div", { class: "fields" }, labelledFields),
     controls(applyButton, saveButton),

@@ -1,21 +1,28 @@
 // @ts-check
-// The section on a word's sense clusters, which the page calls its kinds of use. Each cluster has a
-// card with its context words, its share in each group, and its typical passages.
+// The section on a word's sense clusters. Each cluster has a card with its context words, its share
+// in each group, and its typical passages.
 
 const SENSES_MEANING =
-  "A kind of use is a set of passages with like words around them. It may be a sense, a topic or " +
-  "a phrase, and only a reader can say which. Shares that move do not prove a change of meaning.";
+  "A sense cluster is a set of uses that have similar words around them. It may be a " +
+  "sense, a topic or a fixed phrase, and only reading the passages can tell you which. A " +
+  "change in the clusters’ shares does not prove a change of meaning.";
 
 const SHARES_MEANING =
-  "A band or bar is a confidence interval, which holds the true share 95 times in 100. An open " +
-  "point has too few documents for one.";
+  "Each point is a cluster’s share of the word’s uses in one group. Each thin bar is a " +
+  "confidence interval, which holds the true share 95 times in 100. An open point has too " +
+  "few documents for an interval.";
+
+const SHARES_TABLE_MEANING =
+  "Each column is a sense cluster. The range under a share is its confidence interval, " +
+  "which holds the true share 95 times in 100. A share without a range has too few " +
+  "documents for one.";
 
 /** The q up to which a difference between the groups counts as beyond chance. */
 const SHARES_FDR = 0.05;
 
 const NO_SENSES_NOTE =
-  "The page has them for the first hundred words of the ranking, and for those that its author " +
-  "named, if they have enough uses.";
+  "This page has no sense clusters for this word. It has them only for the first hundred " +
+  "words of the ranking and for words that its author named, if those have enough uses.";
 
 /** The name of a cluster that no reader has named, such as "3". */
 const NUMBER_AS_NAME = /^\d+$/;
@@ -50,7 +57,7 @@ function senseSize(word, sense, wordUses) {
   const uses = senseUses(sense);
   const size = `${formatCount(uses, "use")}, ${formatPercent(uses / Math.max(wordUses, 1))}`;
   if (!data.live) return size;
-  const label = `Read the ${size} of the kind ${sense.kind}`;
+  const label = `Read the ${size} of sense cluster ${sense.kind}`;
   return passagesLink(word, { kind: sense.kind }, size, label);
 }
 
@@ -61,8 +68,9 @@ function senseSize(word, sense, wordUses) {
 function senseVerdict(sense) {
   const { q } = sense.shares[0];
   if (q == null) return null;
-  const verdict = q <= SHARES_FDR ? "more than" : "no more than";
-  return note(`Its share differs between the groups by ${verdict} chance (q ${formatQ(q)}).`);
+  const verdict =
+    q <= SHARES_FDR ? "by more than chance would explain" : "by no more than chance could explain";
+  return note(`This cluster’s share differs between the groups ${verdict} (q ${formatQ(q)}).`);
 }
 
 /**
@@ -124,7 +132,7 @@ function sharesTable(senses) {
       cell: (groupIndex) => shareCell(sense.shares[groupIndex]),
     });
   }
-  return dataTable("Each kind’s share in each group", columns, [...spans.keys()]);
+  return dataTable("Each sense cluster’s share in each group", columns, [...spans.keys()]);
 }
 
 /**
@@ -134,7 +142,7 @@ function sharesTable(senses) {
  */
 function sensesDownloads(word, senses) {
   const name = `${word} kinds`;
-  let title = `Kinds of use of “${word}”: each one’s share of the word’s uses`;
+  let title = `Sense clusters of “${word}”: each cluster’s share of the word’s uses`;
   if (data.grouping?.by) title += `, by ${data.grouping.by}`;
 
   const rows = senses.flatMap(({ kind, words, shares }) =>
@@ -167,7 +175,7 @@ function sensesContent(word, senses) {
   return [
     sharesLegendFigure(senses),
     html("div", { class: "cards", style: `--card-width:${sharePlotWidth(senses[0])}px` }, cards),
-    collapsible("The shares as a table", note(SHARES_MEANING), sharesTable(senses)),
+    collapsible("The shares as a table", note(SHARES_TABLE_MEANING), sharesTable(senses)),
     sensesDownloads(word, senses),
   ];
 }
@@ -209,5 +217,5 @@ function sensesSection(word, state) {
   }
 
   dataSource.loadSenses(word, state).then(showSenses, showFailure);
-  return section("kinds", "Its kinds of use", sourceLine(SENSES_MEANING), body);
+  return section("kinds", "Sense clusters", sourceLine(SENSES_MEANING), body);
 }

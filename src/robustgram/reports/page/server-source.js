@@ -39,7 +39,7 @@ function requestParameters(state, names) {
 /** @param {State} state */
 function loadWord(state) {
   const names = ["word", ...GROUPING_PARAMETERS, ...MEASURE_PARAMETERS];
-  return askCached("word", `Following “${state.word}”`, requestParameters(state, names));
+  return askCached("word", `Tracing “${state.word}”`, requestParameters(state, names));
 }
 
 /**

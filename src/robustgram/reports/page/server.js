@@ -12,7 +12,8 @@
 const ACCESS_TOKEN = new URLSearchParams(location.search).get("token");
 
 const NO_SERVER_MESSAGE =
-  "robustgram does not answer. If it was ended, run it again, and open the new address.";
+  "This page cannot reach robustgram, which may have been stopped. Run robustgram explore " +
+  "again in the terminal, and open the new address that it prints.";
 
 const MAX_CACHED_ANSWERS = 60;
 

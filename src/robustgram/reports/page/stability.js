@@ -15,23 +15,25 @@ const MIN_SHARE_FOR_COMES_AND_GOES = 0.5;
 const STABILITY_DEFINITIONS = [
   [
     "Run",
-    "a model learnt anew from resampled texts: documents or sentences drawn at random, some " +
-      "twice and some not at all.",
+    "A model that was trained again on resampled texts. To resample, documents or sentences " +
+      "are drawn at random, some twice and some not at all.",
   ],
   [
-    "Near in",
-    "the runs in which it was among this word’s nearest. Steady means four in five or more.",
+    "Runs as a neighbour",
+    "The number of runs in which the neighbour was among this word’s nearest. A neighbour is " +
+      "called stable if that holds in at least four runs out of five.",
   ],
   [
     "Similarity",
-    "the mean over the runs with both words. The brackets show its range over resamples, where " +
-      "it would lie for another such corpus 95 times in 100. They are wider for a neighbour that " +
-      "was found than for one that was chosen, since luck has a part in the finding.",
+    "The average similarity over the runs that had both words. The brackets show where the " +
+      "similarity would lie for another such corpus, 95 times in 100. They are wider for a " +
+      "neighbour that the runs found than for one that the author chose, because chance plays " +
+      "a part in which neighbours are found.",
   ],
   [
-    "Runs with both",
-    "a rare word drops out of some runs. Its figures then rest on a few passages, however narrow " +
-      "the brackets.",
+    "Runs with both words",
+    "A rare word is missing from some runs. Its similarity then rests on a few passages, and " +
+      "is doubtful even if the range in brackets is narrow.",
   ],
 ];
 
@@ -58,9 +60,10 @@ function stabilityVerdict({ kind, appeared, together, runs }) {
     return `Doubtful: the two words were both in only ${together} of ${runs} runs`;
   }
   if (kind === "pair") return "Chosen by the author";
-  if (appeared >= MIN_SHARE_FOR_STEADY * runs) return "Steady";
-  if (appeared >= MIN_SHARE_FOR_COMES_AND_GOES * runs) return "Comes and goes";
-  return "Doubtful: near in under half of the runs";
+  if (appeared >= MIN_SHARE_FOR_STEADY * runs) return "Stable";
+  if (appeared >= MIN_SHARE_FOR_COMES_AND_GOES * runs)
+    return "Unstable: a neighbour in only some runs";
+  return "Doubtful: a neighbour in under half of the runs";
 }
 
 /**
@@ -79,7 +82,7 @@ function stabilityTable(word, rows, runs) {
   const columns = [
     { title: "Neighbour", cell: (row) => wordLink(row.word === word ? row.neighbour : row.word) },
     {
-      title: "Near in",
+      title: "Runs as a neighbour",
       className: "number",
       cell: (row) => (row.word === word ? `${row.appeared} of ${runs}` : NO_VALUE),
     },
@@ -88,7 +91,11 @@ function stabilityTable(word, rows, runs) {
       className: "number",
       cell: (row) => formatEstimate(row.similarity, row),
     },
-    { title: "Runs with both", className: "number", cell: (row) => `${row.together} of ${runs}` },
+    {
+      title: "Runs with both words",
+      className: "number",
+      cell: (row) => `${row.together} of ${runs}`,
+    },
     { title: "Verdict", className: "list", cell: stabilityVerdict },
   ];
   return dataTable("Neighbours over the runs", columns, pairs);
@@ -117,7 +124,7 @@ function stabilitySection(word, result) {
   });
   return section(
     "stability",
-    "Which neighbours hold",
+    "Which neighbours are stable",
     sourceLine(`From ${runsText} on ${textsOfResult(result)}.`),
     runs < FEW_RUNS ? caution(roughness) : null,
     stabilityTable(word, rows, runs),

@@ -72,17 +72,21 @@ function traceTable({ word, points, pointsByGroup, allSeries }) {
   ];
   if (points.some((point) => point.repeats)) {
     columns.push({
-      title: "More in repeated text",
+      title: "Further uses in repeated text",
       className: "number",
       cell: ([point]) => formatNumber(point.repeats ?? 0),
     });
   }
   columns.push(
-    { title: "In a million", className: "number", cell: ([point]) => formatRate(point.rate) },
+    {
+      title: "Uses per million words",
+      className: "number",
+      cell: ([point]) => formatRate(point.rate),
+    },
     { title: "Documents", className: "number", cell: ([point]) => formatNumber(point.documents) },
     ...allSeries.map(similarityColumn),
     {
-      title: "Neighbours there",
+      title: "Neighbours in this group",
       className: "list",
       cell: ([point]) => groupNeighboursCell(word, point),
     },

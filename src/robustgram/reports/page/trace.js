@@ -79,7 +79,7 @@ function traceSourceText(result) {
   const text = `From ${textsOfResult(result)}.`;
   const controlColumns = data.grouping?.controls ?? [];
   if (controlColumns.length === 0) return text;
-  return `${text} It holds ${controlColumns.join(" and ")} fixed.`;
+  return `${text} Only documents that are alike in ${controlColumns.join(" and ")} are compared.`;
 }
 
 /**
@@ -89,12 +89,15 @@ function traceSourceText(result) {
 function traceCaveats({ allSeries }) {
   const sentences = [];
   if (data.grouping?.drift === "remove") {
-    sentences.push("What all words share in a group is taken out.");
+    sentences.push(
+      "The language as a whole differs between the groups. That general change is subtracted, " +
+        "so the result shows only what is particular to this word.",
+    );
   }
   if (data.grouping?.picked_against && allSeries.length > 0) {
     sentences.push(
-      "Each word that it is measured against was picked for being near some of its uses, with " +
-        "no regard to their groups.",
+      "robustgram chose what to measure this word against, from the neighbours of its uses and " +
+        "without regard to their groups.",
     );
   }
   return sentences;
@@ -128,7 +131,7 @@ function traceCaption(trace) {
   if (trace.allSeries.length === 0) return "";
   const sentences = [];
   if (hasSimilarities(trace)) {
-    sentences.push(`The higher the similarity, the more “${trace.word}” is used like that word.`);
+    sentences.push("The higher the similarity, the more alike the two words are used.");
   }
   for (const { poles } of trace.allSeries) {
     if (poles) sentences.push(axisMeaning(trace.word, poles));
@@ -139,14 +142,17 @@ function traceCaption(trace) {
   if (hasGreyBand(trace.allSeries)) {
     sentences.push(
       "Most words move a little. The grey band shows how far 90% of words of similar frequency " +
-        "move, so a point outside the band is unusual.",
+        "move.",
     );
   }
   const seriesPoints = trace.allSeries.flatMap((series) => series.points);
   if (seriesPoints.some((point) => point.count > 0 && point.similarity == null)) {
     const cluster = data.grouping?.cluster;
-    const sources = cluster ? `values of ${cluster}` : "documents";
-    sentences.push(`A gap has too few uses, or has them from too few ${sources}.`);
+    const sources = cluster ? `sources (by ${cluster})` : "documents";
+    sentences.push(
+      "A group has no point if it gives too little evidence, such as too few uses or too few " +
+        `${sources}.`,
+    );
   }
   return [...sentences, ...traceCaveats(trace)].join(" ");
 }
@@ -159,22 +165,23 @@ function traceGlossary(trace) {
   const stableNote = trace.points[0].firm ? STABLE_NEIGHBOURS_NOTE : "";
   definitions.push(
     [
-      "Neighbours there",
-      "the words that best fit its surroundings in that group alone. From few uses they are " +
-        `partly luck. ${stableNote}`,
+      "Neighbours in this group",
+      "The words that are used most like this word in that group alone. If the group has few " +
+        `uses, its neighbours are partly chance. ${stableNote}`,
     ],
     [
       "Uses",
-      "the word’s uses in the group. Text that repeats earlier text is counted only once, so a " +
-        "list of all passages may be longer.",
+      "How often the word occurs in the group. Text that repeats earlier text is counted only " +
+        "once, so the list of all passages may be longer than this number.",
     ],
-    ["Documents", "those of the group that have the word."],
+    ["Documents", "The number of the group’s documents in which the word occurs."],
   );
   if (data.grouping?.cluster) {
     definitions.push([
-      "Cluster",
-      `all the documents of one ${data.grouping.cluster}. They count as one witness. A group ` +
-        "with only one or two witnesses borrows its interval from the other groups.",
+      "Source",
+      `All the documents with the same ${data.grouping.cluster} count as one source, which is ` +
+        "one piece of evidence. If a group has only one or two sources, the width of its " +
+        "confidence interval is estimated from the other groups.",
     ]);
   }
   return glossary(definitions);
@@ -187,7 +194,8 @@ function traceGlossary(trace) {
 function undrawnSeriesNote({ allSeries }) {
   if (allSeries.length <= MAX_SERIES) return null;
   return note(
-    `The figure has the first ${MAX_SERIES} of the table’s ${allSeries.length} similarities.`,
+    `The figure shows only the first ${MAX_SERIES} of the ${allSeries.length} similarities. ` +
+      "The table has them all.",
   );
 }
 
@@ -235,10 +243,12 @@ function traceSection(trace, result) {
   const { word, pointsByGroup, allSeries } = trace;
   const sourceText = traceSourceText(result);
   const table = traceTable(trace);
+  // A word that was compared has this note in the section on the comparison.
+  const meaning = changeByWord.has(word) ? null : note(NEIGHBOURS_MEANING);
   const groupCount = pointsByGroup.length;
   if (groupCount === 1 && data.grouping) {
     const stableNote = note(STABLE_NEIGHBOURS_NOTE);
-    return section("trace", "Its neighbours", sourceLine(sourceText), table, stableNote);
+    return section("trace", "Neighbours", sourceLine(sourceText), meaning, table, stableNote);
   }
 
   const groupPoints = pointsByGroup.map((points) => points[0]);
@@ -250,7 +260,7 @@ function traceSection(trace, result) {
     scrollingIfWide(drawing),
     sourceLine(`${traceCaption(trace)} ${sourceText}`),
     undrawnSeriesNote(trace),
-    collapsible(`The figures and neighbours of ${groupsPhrase}`, table),
+    collapsible(`Show the numbers and neighbours of ${groupsPhrase}`, meaning, table),
     traceGlossary(trace),
     traceDownloads(trace, result, drawing),
   );
@@ -274,7 +284,9 @@ function traceSections(word) {
   return section(
     "trace",
     "Through the groups",
-    paragraph("This word was not followed through the groups. The page’s author can add it."),
-    coveredWordsList(data.trace, "The page follows"),
+    paragraph(
+      "This page does not trace this word through the groups. The page’s author can add it.",
+    ),
+    coveredWordsList(data.trace, "This page traces"),
   );
 }

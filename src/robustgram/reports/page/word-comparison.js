@@ -44,28 +44,31 @@ function rankPhrase(change, result) {
 function verdictText(change, result) {
   if (change.q == null) {
     const reason = change.flag ?? "too rare";
-    return `It could not be judged (${reason}). That does not mean that its use is the same.`;
+    return `This word could not be tested (${reason}). Its use may still differ.`;
   }
 
   const finding = change.significant
-    ? " differ by more than chance explains"
+    ? " differ by more than chance would explain"
     : " do not differ by more than chance could explain";
-  const claim = ["Its uses ", sidesPhrase(change), finding];
+  const claim = ["The uses of this word ", sidesPhrase(change), finding];
   if (change.alone && !change.significant) {
     return [claim, ", though more text might show that they do."];
   }
   if (change.alone) {
     return [
       claim,
-      ". It was tested alone, and of many words that are tried so, one in twenty passes by luck.",
+      ". This word was tested alone. If you try many words one at a time, up to one in twenty " +
+        "that do not really differ will pass this test by chance.",
     ];
   }
   const rank = rankPhrase(change, result);
-  if (change.significant) return [claim, `. By the size of the change it is number ${rank}.`];
+  if (change.significant)
+    return [claim, `. By the size of the difference, this word ranks number ${rank}.`];
   return [
     claim,
-    `, though more text might show that they do. It is number ${rank}, which is no finding. ` +
-      "Any contrast in the neighbours below may be luck.",
+    `, though more text might show that they do. This word ranks number ${rank}, but a ` +
+      "difference of this size could be chance. So could any contrast between the neighbours " +
+      "below.",
   ];
 }
 
@@ -80,9 +83,9 @@ function verdictText(change, result) {
 function rankingLink(word, change, result) {
   if (data.unlisted.includes(change)) return null;
   const page = change.alone ? null : rankingPageOf(change, result);
-  let text = "See its row in the ranking.";
+  let text = "See this word’s row in the ranking.";
   if (change.alone) {
-    text = change.significant ? "Rank all words to allow for that luck." : "Rank all words.";
+    text = change.significant ? "Rank all words to correct for that." : "Rank all words.";
   }
   return link({ view: "differences", word, page }, { id: "to-row", class: "unprinted" }, text);
 }
@@ -95,8 +98,8 @@ function fewUsesCaution(change) {
   const uses = Math.min(change.count_a, change.count_b);
   if (change.q == null || uses >= FEW_USES) return null;
   return caution(
-    `One side has only ${formatCount(uses, "use")}, so its neighbours and the size of the ` +
-      "difference are rough.",
+    `One side has only ${formatCount(uses, "use")}, so the neighbours on that side and the ` +
+      "size of the difference are uncertain.",
   );
 }
 
@@ -116,20 +119,20 @@ function sideBlock(word, change, side, name) {
     const links = neighbourLinks(neighbours, change[`firm_${side}`], (neighbour) =>
       sharedPassagesLink(word, neighbour),
     );
-    block.append(paragraph("Neighbours there: ", links));
+    block.append(paragraph("Neighbours: ", links));
   }
 
   const contextWords = change[`drivers_${side}`];
   if (contextWords && change.significant) {
-    block.append(paragraph("Company that sets it apart: ", wordLinks(contextWords)));
+    block.append(paragraph("Nearby words that set this side apart: ", wordLinks(contextWords)));
   }
 
   const passage = change[`passage_${side}`];
   if (passage) {
     const forms = data.forms ?? word.split(SET_OR_PHRASE_SEPARATOR);
     const citation = change.significant
-      ? "Picked as a clear case of the difference"
-      : "Picked to be unlike the other side, and not to be typical";
+      ? "This passage was picked as a clear example of the difference."
+      : "This passage was picked for being unlike the other side, and may not be typical.";
     block.append(blockquote(markWords(passage, forms), citation));
   }
   return block;
@@ -150,7 +153,7 @@ function changeGlossary(change) {
   definitions.push([`q ${formatQ(change.q)}`, qMeaning()]);
   // With more than two groups, the sides vary from word to word.
   if (sidesVary && change.turn != null) {
-    let term = `Turn ${change.turn}`;
+    let term = `Change point ${change.turn}`;
     if (change.turn_low !== change.turn_high) term += ` ${formatChangePointRange(change)}`;
     definitions.push([term, changePointMeaning()]);
   }
@@ -165,13 +168,13 @@ function whyNotListed(result) {
   const listsAllTested = result.tested != null && result.tested <= judgedChanges.length;
   if (listsAllTested) {
     return (
-      "It was not tested. A word needs enough uses in several documents on each side, and the " +
-      "author may have chosen the words."
+      "This word was not tested. A word needs enough uses in several documents on each side, " +
+      "and the page’s author may have tested only certain words."
     );
   }
   return (
-    `It is not among the ${formatCount(result.rows.length, "word")} that the comparison lists. ` +
-    "It may rank lower, or not have been tested."
+    `This word is not among the ${formatCount(result.rows.length, "word")} that the ` +
+    "comparison lists. It may rank lower, or may not have been tested."
   );
 }
 
@@ -184,7 +187,7 @@ function comparisonSection(word) {
   const title = groupsAreOrdered() ? "Before and after" : "Side by side";
   const change = changeByWord.get(word);
   if (!change) {
-    const text = `${whyNotListed(comparison)} That does not mean that its use is the same.`;
+    const text = `${whyNotListed(comparison)} Its use may still differ.`;
     return section("difference", title, paragraph(text));
   }
 
@@ -198,6 +201,7 @@ function comparisonSection(word) {
     change.significant ? note(SUBJECT_CAVEAT) : null,
     flagCaution(change),
     fewUsesCaution(change),
+    note(NEIGHBOURS_MEANING),
     sideBySide(sideBlock(word, change, "a", nameA), sideBlock(word, change, "b", nameB)),
     isJudged && change.firm_a ? note(STABLE_NEIGHBOURS_NOTE) : null,
     isJudged ? changeGlossary(change) : null,

@@ -33,8 +33,9 @@ function samplePassages(passages, change) {
  * @param {Passage[]} passages
  */
 function selectionSentence(passages) {
-  if (!data.grouping) return "The page’s author picked them, and they need not be typical.";
-  return `They were drawn at random from each ${passages[0].sides ? "side" : "group"}.`;
+  if (!data.grouping)
+    return "The page’s author picked these passages, and they may not be typical.";
+  return `These passages were drawn at random from each ${passages[0].sides ? "side" : "group"}.`;
 }
 
 /**
@@ -44,9 +45,9 @@ function selectionSentence(passages) {
  * @param {number} totalCount The number that the page holds
  */
 function morePassagesLink(word, shownCount, totalCount) {
-  if (data.live) return passagesLink(word, {}, "Read all its passages");
+  if (data.live) return passagesLink(word, {}, "Read all the passages of this word");
   if (shownCount === totalCount) return null;
-  return passagesLink(word, {}, `Read all ${formatNumber(totalCount)} that this page has`);
+  return passagesLink(word, {}, `Read all ${formatNumber(totalCount)} passages that this page has`);
 }
 
 /**
@@ -83,7 +84,7 @@ function noPassagesSection() {
   return section(
     "passages",
     PASSAGES_TITLE,
-    paragraph(`${lack} Read some before you rely on a figure.`),
+    paragraph(`${lack} Read some passages in the texts themselves before you rely on a result.`),
     data.concordance.map(cutResultNote),
   );
 }

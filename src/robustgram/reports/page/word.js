@@ -8,8 +8,9 @@
 const MAX_FORMS = 40;
 
 const SECTIONS_DIFFER_NOTE =
-  "Neighbours and similarities differ from section to section, since each has its own texts or " +
-  "its own way of measuring. Compare figures only within a section.";
+  "Neighbours and similarities differ from section to section, because each section uses " +
+  "different texts or a different way of measuring. Compare numbers only within one " +
+  "section.";
 
 /**
  * The note that the word shown is spelt differently from what was typed, or else null. What the
@@ -19,7 +20,7 @@ const SECTIONS_DIFFER_NOTE =
  */
 function spellingNote(word, typed) {
   if (searchKey(word) === searchKey(typed)) return null;
-  return note("This is the page’s form of ", inQuotes(typed), ".");
+  return note("This is how the page spells ", inQuotes(typed), ".");
 }
 
 /** The note that lists the words of a set or a pattern, or null for a single word. */
@@ -27,7 +28,7 @@ function formsNote() {
   const forms = data.forms ?? [];
   if (forms.length <= 1) return null;
   const ending = forms.length === MAX_FORMS ? " and maybe more." : ".";
-  return note("It stands for ", wordLinks(forms), ending);
+  return note("Your search stands for ", wordLinks(forms), ending);
 }
 
 /**
