@@ -8,30 +8,42 @@ are written after the word "perhaps". A row has a `flag` if one phrase or a few 
 from pathlib import Path
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ..runtime.tables import describe_neighbours
-from . import figures
-from .panels import NOTE_COLOUR, Row
+from . import captions, figures
+from .panels import Row
 
 _MOST_ROWS = 14
-_NEIGHBOURS_WIDTH = 36  # about as many characters as a column of neighbours has room for
+_NEIGHBOURS_WIDTH = 44  # about as many characters as a column of neighbours has room for
 _SIGNIFICANT_COLOUR = "#b5482a"
 _NOT_SIGNIFICANT_COLOUR = "#77736b"
 _SIDE_COLOURS = {"a": "#3d5a80", "b": "#2d6a4f"}
 _CELL_STYLE: dict[str, Any] = {"parse_math": False, "va": "center", "clip_on": True}
 
 
-def draw(changes: list[Row], a: str, b: str, path: Path) -> None:
-    """Draw the first of the `changes`, with significant ones first. `a` and `b` name the sides."""
+def draw(changes: list[Row], a: str, b: str, by: str, fdr: float, path: Path) -> None:
+    """Draw the first of the `changes`, with significant ones first.
+
+    `a` and `b` name the sides. `by` names the column that has the groups, or is "". `fdr` is the
+    false discovery rate at which a word is significant.
+    """
     tested = [row for row in changes if row["effect"] is not None]
     tested.sort(key=lambda row: not row["significant"])
     rows = tested[:_MOST_ROWS]
 
-    figure = Figure(figsize=(11, 1.5 + 0.34 * len(rows)), layout="constrained")
+    has_own_sides = any((row["a"], row["b"]) != (a, b) for row in rows)
+    title = "How much the use of each word differs"
+    if not has_own_sides:
+        title += f" between {a} and {b}"
+    if by:
+        title += f", by {by}"
+    size = (12.5, 1.1 + 0.34 * len(rows))
+    figure = captions.captioned_figure(size, title, _legend(rows, fdr), _notes(rows, has_own_sides))
     word_axes, effect_axes, a_axes, b_axes = figure.subplots(
-        1, 4, width_ratios=[1.5, 2.2, 3.6, 3.6], sharey=True
+        1, 4, width_ratios=[1.5, 2.4, 4.3, 4.3], sharey=True
     )
     _draw_words(word_axes, rows)
     _draw_effects(effect_axes, rows)
@@ -40,7 +52,6 @@ def draw(changes: list[Row], a: str, b: str, path: Path) -> None:
     for text_axes in (word_axes, a_axes, b_axes):
         text_axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.6))  # with the first row at the top
         text_axes.axis("off")
-    figure.supxlabel(_note(rows), size=9, color=NOTE_COLOUR)
     figures.save(figure, path)
 
 
@@ -64,6 +75,7 @@ def _draw_effects(axes: Axes, rows: list[Row]) -> None:
         axes.plot([row["low"], row["high"]], [y, y], color=colour)
         axes.plot(row["effect"], y, "o", color=colour, markerfacecolor=fill)
     axes.set_title("Effect", loc="left", size=11)
+    axes.set_xlabel("0 = same contexts, 1 = unrelated", size=9)
     axes.axvline(0, color="0.8", zorder=0)
     axes.set_yticks([])
     axes.spines[["top", "right", "left"]].set_visible(False)
@@ -77,7 +89,7 @@ def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str) -> None:
         neighbours = figures.escape(_neighbours_text(row, side, side_name))
         axes.text(0.12, y, f"{count:,}", ha="right", color="0.4", size=9, **_CELL_STYLE)
         axes.text(0.15, y, neighbours, color=colour, **_CELL_STYLE)
-    title = f"{figures.escape(side_name)}: uses and neighbours"
+    title = f"Uses and neighbours: {figures.escape(side_name)}"
     axes.set_title(title, loc="left", color=colour, weight="bold", size=11, parse_math=False)
 
 
@@ -99,9 +111,34 @@ def _neighbours_text(row: Row, side: str, heading: str) -> str:
     return text
 
 
-def _note(rows: list[Row]) -> str:
-    note = "Lines are 95% confidence intervals. Filled points are significant."
+def _legend(rows: list[Row], fdr: float) -> dict[str, Artist]:
+    """The marks that the figure has, by their labels."""
+    legend: dict[str, Artist] = {}
+    if any(row["significant"] for row in rows):
+        label = f"Effect that is significant, at a false discovery rate of {100 * fdr:g}%"
+        legend[label] = captions.sample_point(_SIGNIFICANT_COLOUR)
+    if not all(row["significant"] for row in rows):
+        label = "Effect that is not significant, and could be chance"
+        legend[label] = captions.sample_point(_NOT_SIGNIFICANT_COLOUR, is_open=True)
+    colour = _SIGNIFICANT_COLOUR if rows[0]["significant"] else _NOT_SIGNIFICANT_COLOUR
+    legend[captions.INTERVAL_LABEL] = Line2D([], [], color=colour)
+    return legend
+
+
+def _notes(rows: list[Row], has_own_sides: bool) -> list[str]:
+    notes = [
+        "The effect says how much a word's contexts differ between the two sides.",
+        captions.INTERVAL_NOTE,
+    ]
+    if has_own_sides:
+        notes.append("Each word is compared where it differs most, and its row names its sides.")
+    notes.append(
+        "Neighbours are the words that are used most like the word on that side. Those after "
+        "“perhaps” might not come back in another sample of such texts."
+    )
     if any(row["flag"] for row in rows):
-        note += " *One phrase or a few sources explain it."
-    note += "\nNeighbours before “perhaps” are firm: another such sample would likely have them."
-    return note
+        notes.append(
+            "A star marks a word whose difference may be due to one phrase, one document or a few "
+            "sources."
+        )
+    return notes

@@ -26,6 +26,9 @@ _FORBIDDEN_IN_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 # placeholders, and TeX's Computer Modern, which puts symbols at the codes of other characters.
 _UNSUITABLE_FAMILIES = (".", "Last", "cm")
 _REGULAR_WEIGHT = 400  # of a font that is neither light nor bold
+_PRINT_RESOLUTION = 300  # dots per inch
+_MOST_PIXELS = 50_000_000
+_MOST_PIXELS_ON_A_SIDE = 30_000
 
 
 def require_matplotlib() -> None:
@@ -62,7 +65,15 @@ def save(figure: "Figure", path: Path) -> None:
         )
     file_format = path.suffix.lower().removeprefix(".")
     with destination.replacing(path, output_kinds.FIGURE) as draft:
-        figure.savefig(draft, format=file_format, dpi=300)
+        figure.savefig(draft, format=file_format, dpi=_resolution(figure))
+
+
+def _resolution(figure: "Figure") -> float:
+    """Dots per inch: enough for print, unless the picture would be too large to draw or to open."""
+    width, height = figure.get_size_inches()
+    by_area = (_MOST_PIXELS / (width * height)) ** 0.5
+    by_side = _MOST_PIXELS_ON_A_SIDE / max(width, height)
+    return float(min(_PRINT_RESOLUTION, by_area, by_side))
 
 
 def _add_fallback_fonts(figure: "Figure") -> set[str]:

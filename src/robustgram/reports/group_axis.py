@@ -1,53 +1,85 @@
 """The horizontal axis of the figures that follow a word through periods or other groups."""
 
 from dataclasses import dataclass
-from math import ceil
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from ..runtime.arrays import Bools, Doubles
 from . import figures
 from .panels import Row
 
-_LONGEST_LABEL = 24  # characters of a group's name
-_CHARACTERS_PER_INTERVAL = 7  # of upright labels, that fit between two ticks of a numeric axis
+_LONGEST_LABEL = 40  # characters of a group's name
+_MOST_ORDERED_LABELS = 30  # with more periods than this, only some are labelled
+_THINNED_LABELS = 12  # about as many as are then left
+_MOST_SLOTS = 45  # for labels, on an axis that is drawn to scale
+_SLOT_INCHES = 0.22  # the width that a slanted label needs
+_CHARACTER_INCHES = 0.075
+_SLANT = 45  # degrees
 
 
 @dataclass(frozen=True)
 class GroupAxis:
     """A horizontal axis with a position for each group of texts, such as a decade or a party."""
 
+    name: str  # of the column that has the groups
     positions: Doubles  # (n_groups,)
-    labels: list[str]
+    labels: dict[int, str]  # by the number of the group, for those that are labelled
     is_ordered: bool  # the groups are numbers or dates, so a line may join their points
-    is_numeric: bool  # the positions are the groups' values, and not 0, 1, 2 and so on
 
     @classmethod
-    def from_rows(cls, rows: list[Row], middles: list[float] | None) -> "GroupAxis":
+    def from_rows(cls, rows: list[Row], by: str, middles: list[float] | None) -> "GroupAxis":
         """The axis for `rows`, of which each group has one.
 
         `middles` has the middle of each group's range of values, or is None if the groups have no
-        order. Ordered groups with names, such as "1850-03", are spaced evenly and keep the names.
+        order. Ordered groups with names, such as "1850-03", are spaced evenly.
         """
+        name = figures.escape(by)
         is_ordered = middles is not None
-        is_numeric = is_ordered and not isinstance(rows[0]["group"], str)
-        positions = np.array(middles if is_numeric else range(len(rows)), float)
-        labels = [row["span"] for row in rows]
-        return cls(positions, labels, is_ordered, is_numeric)
+        is_thinned = is_ordered and len(rows) > _MOST_ORDERED_LABELS
+        positions = np.arange(len(rows), dtype=float)
+        if is_ordered and not isinstance(rows[0]["group"], str):
+            values = np.array(middles, float)
+            if is_thinned or _count_slots(values) <= _MOST_SLOTS:
+                positions = values
+            else:  # some groups lie too close together for each to have a label
+                name += " (not to scale)"
+        labelled = _spread_out(positions) if is_thinned else range(len(rows))
+        labels = {group: _shorten(rows[group]["span"]) for group in labelled}
+        return cls(name, positions, labels, is_ordered)
 
     @property
     def smallest_gap(self) -> float:
-        """The least distance between two groups. There must be two or more."""
-        return float(np.diff(self.positions).min())
+        """The least distance between two groups."""
+        return _smallest_gap(self.positions)
+
+    @property
+    def least_width(self) -> float:
+        """The inches that a panel needs, so that its labels do not overlap at a slant."""
+        return _SLOT_INCHES * self._n_slots
+
+    @property
+    def _n_slots(self) -> float:
+        return _count_slots(self.positions[list(self.labels)])
+
+    @property
+    def _longest_label_inches(self) -> float:
+        return _CHARACTER_INCHES * max(map(len, self.labels.values()))
+
+    def _is_slanted(self, width: float) -> bool:
+        return self._longest_label_inches + _CHARACTER_INCHES > width / self._n_slots
+
+    def label_room(self, width: float) -> float:
+        """The inches that slanted labels reach down and to the left, in a panel of this `width`."""
+        if not self._is_slanted(width):
+            return 0.0
+        return self._longest_label_inches * float(np.sin(np.radians(_SLANT)))
 
     def isolated(self, has_point: Bools) -> Bools:
         """For each group, whether no line could join it to the group before or after it.
 
         `has_point` says which groups have an estimate. It and the result are (n_groups,).
-        A shaded band needs two points side by side, so an isolated point's interval needs a bar.
+        A band needs two points side by side, so an isolated point's range needs a box.
         """
         if not self.is_ordered:
             return np.ones_like(has_point)
@@ -56,22 +88,39 @@ class GroupAxis:
         has_neighbour: Bools = previous_has_point | next_has_point
         return ~has_neighbour
 
-    def set_ticks(self, axes: Axes, n_intervals: int = 6) -> None:
-        """Label a panel that is wide enough for `n_intervals` between numbers such as years."""
-        if self.is_numeric:
-            locator = MaxNLocator(n_intervals, integer=True, steps=[1, 2, 5, 10])
-            axes.xaxis.set_major_locator(locator)
-            axes.ticklabel_format(axis="x", useOffset=False)
-        else:
-            self._set_named_ticks(axes, n_intervals)
+    def label(self, axes: Axes, width: float) -> None:
+        """Name the groups under a panel that is `width` inches wide, at a slant if need be."""
+        ticks = self.positions[list(self.labels)]
+        axes.set_xticks(ticks, list(self.labels.values()), size=8, parse_math=False)
+        if self._is_slanted(width):
+            for text in axes.get_xticklabels():
+                text.set(rotation=_SLANT, ha="right", rotation_mode="anchor")
+        margin = 0.6 * self.smallest_gap
+        axes.set_xlim(self.positions[0] - margin, self.positions[-1] + margin)
+        axes.set_xlabel(self.name, size=9, parse_math=False)
 
-    def _set_named_ticks(self, axes: Axes, n_intervals: int) -> None:
-        """Name as many of the groups as fit, at a slant if the names would otherwise overlap."""
-        most_labels = 2 * (n_intervals + 1)  # twice as many as a numeric axis has
-        stride = ceil(len(self.labels) / most_labels)
-        labels = [figures.escape(label)[:_LONGEST_LABEL] for label in self.labels[::stride]]
-        style: dict[str, Any] = {"parse_math": False}
-        if sum(map(len, labels)) > _CHARACTERS_PER_INTERVAL * n_intervals:
-            style.update(rotation=40, ha="right")
-        axes.set_xticks(self.positions[::stride], labels, **style)
-        axes.set_xlim(-0.6, len(self.labels) - 0.4)
+
+def _smallest_gap(positions: Doubles) -> float:
+    return float(np.diff(positions).min()) if len(positions) > 1 else 1.0
+
+
+def _count_slots(positions: Doubles) -> float:
+    """How many labels the axis would hold, if all stood as close together as the closest two."""
+    return 1 + float(positions[-1] - positions[0]) / _smallest_gap(positions)
+
+
+def _spread_out(positions: Doubles) -> list[int]:
+    """The first group, the last, and some between that lie far enough apart to be labelled."""
+    least_distance = (positions[-1] - positions[0]) / _THINNED_LABELS
+    chosen = [0]
+    for group, position in enumerate(positions):
+        is_clear_of_previous = position - positions[chosen[-1]] >= least_distance
+        is_clear_of_last = positions[-1] - position >= 0.7 * least_distance
+        if is_clear_of_previous and is_clear_of_last:
+            chosen.append(group)
+    return [*chosen, len(positions) - 1]
+
+
+def _shorten(name: str) -> str:
+    label = figures.escape(name)
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

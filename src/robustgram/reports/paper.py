@@ -32,7 +32,7 @@ def _draw_similarity_scores(figure: Figure, rows: list[Row]) -> None:
         _draw_test_set(axes, test, test_rows)
     handles, labels = panels[-1].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside upper center", ncols=2)
-    figure.supxlabel("Spearman × 100", fontsize=10)
+    figure.supxlabel("Spearman's correlation with people's ratings × 100", fontsize=10)
 
 
 def _draw_test_set(axes: Axes, test: str, rows: list[Row]) -> None:
@@ -47,7 +47,7 @@ def _draw_test_set(axes: Axes, test: str, rows: list[Row]) -> None:
         fmt="o",
         markersize=4,
         color=_METHOD_COLOURS["rg"],
-        label="This run, ± 1 sd over seeds",
+        label="This run, ± 1 standard deviation over the seeds",
     )
     axes.set_title(f"{test} ({rows[0]['pairs']:,} pairs covered)", fontsize=10)
     axes.grid(color="0.92")
@@ -108,13 +108,14 @@ def _draw_sweep(figure: Figure, rows: list[Row], factor: str, label: str, scale:
         factor_values, gains, yerr=column(robust_rows, "gain_sd"), **_line_style("rg")
     )
     gain_axes.axhline(0, color=_METHOD_COLOURS["sg"])
-    gain_axes.set_title("Robust Gram less skip-gram, fold by fold")
+    gain_axes.set_title("Gain of Robust Gram over skip-gram")
 
     for axes in (likelihood_axes, gain_axes):
         axes.set(xlabel=label, xscale=scale)
         axes.set_xticks(factor_values, [f"{value:g}" for value in factor_values])
         axes.minorticks_off()
-    figure.supxlabel("Bars are ± 1 sd over the folds. Higher is better.", fontsize=9)
+    note = "The bars show ± 1 standard deviation over the folds. A higher value is better."
+    figure.supxlabel(note, fontsize=9)
 
 
 def _line_style(method: str) -> dict[str, Any]:
@@ -130,7 +131,7 @@ _DRAWERS: dict[str, Callable[[Figure, list[Row]], None]] = {  # by experiment
     "cutoff": partial(
         _draw_sweep,
         factor="min_count",
-        label="Least count of a word in the vocabulary",
+        label="Minimum count of a word in the vocabulary",
         scale="log",
     ),
 }

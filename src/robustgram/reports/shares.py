@@ -1,6 +1,6 @@
 """The figure of `senses`: a panel for each sense cluster of a word, with its share in each group.
 
-The rows of results, and the figure's own texts, call a sense cluster a "kind" of use.
+The rows of results call a sense cluster a "kind".
 """
 
 import textwrap
@@ -9,20 +9,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ..runtime.errors import warn
-from . import figures
+from ..runtime.errors import counted, warn
+from . import captions, figures
 from .group_axis import GroupAxis
-from .panels import COLOURS, NOTE_COLOUR, Row, column
+from .panels import COLOURS, Row, column
 
 _MOST_PANELS = 16
 _MOST_PANELS_ACROSS = 4
-_TICK_INTERVALS_ACROSS = 12  # that the whole figure's width has room for
-_TITLE_WIDTH = 24  # characters on a line of a panel's title
 _COLOUR = COLOURS[0]
+# Sizes in inches
+_NARROWEST_PANEL = 2.0
+_WIDEST_TIER = 12.0  # of the panels that stand side by side
+_PANEL_HEIGHT = 2.1  # with its title
+_CHARACTERS_PER_INCH = 13  # of a panel's title
 
 
 def draw(rows: list[Row], by: str, middles: list[float] | None, path: Path) -> None:
@@ -36,16 +39,35 @@ def draw(rows: list[Row], by: str, middles: list[float] | None, path: Path) -> N
     senses = _split_by_sense(word_rows)[:_MOST_PANELS]
     n_rows_drawn = sum(len(sense_rows) for sense_rows in senses)
     if n_rows_drawn < len(rows):
-        warn(f"{path} has only the first word, and {_MOST_PANELS} kinds at most.")
+        warn(
+            f"The figure {path} has room for only the first word, and for {_MOST_PANELS} of its "
+            "sense clusters. To see another word, draw it in a figure of its own."
+        )
 
-    figure = _figure_of_panels(senses, GroupAxis.from_rows(senses[0], middles))
-    title = f"Kinds of use of “{word}”"
+    groups = GroupAxis.from_rows(senses[0], by, middles)
+    width = max(groups.least_width, _NARROWEST_PANEL)
+    most_across = max(1, min(int(_WIDEST_TIER // width), _MOST_PANELS_ACROSS))
+    n_down = ceil(len(senses) / most_across)
+    n_across = ceil(len(senses) / n_down)
+    label_room = groups.label_room(width)
+    size = (0.6 + n_across * (width + max(label_room, 0.2)), n_down * (_PANEL_HEIGHT + label_room))
+    title = f"Shares of the sense clusters of “{word}”"
     if by:
         title += f", by {by}"
-    figure.suptitle(figures.escape(title), x=0.01, ha="left", size=11, parse_math=False)
-    figure.supylabel("Share of the word's uses", size=9)
     n_uses = sum(row["count"] for row in word_rows)
-    figure.supxlabel(_note(n_uses, senses[0]), size=8, color=NOTE_COLOUR)
+    legend = _legend(senses[0], groups)
+    figure = captions.captioned_figure(size, title, legend, _notes(n_uses, senses))
+
+    grid = figure.subplots(n_down, n_across, sharey=True, squeeze=False)
+    for axes in grid[:, 0]:
+        axes.set_ylabel("Share of the word's uses", size=9)
+    panels = grid.ravel()
+    for axes, sense_rows in zip(panels, senses, strict=False):
+        _draw_shares(axes, sense_rows, groups)
+        _label_panel(axes, sense_rows[0], width)
+        groups.label(axes, width)
+    for spare_axes in panels[len(senses) :]:
+        spare_axes.set_visible(False)
     figures.save(figure, path)
 
 
@@ -55,23 +77,6 @@ def _split_by_sense(rows: list[Row]) -> list[list[Row]]:
     for row in rows:
         rows_by_sense.setdefault(row["kind"], []).append(row)
     return list(rows_by_sense.values())
-
-
-def _figure_of_panels(senses: list[list[Row]], groups: GroupAxis) -> Figure:
-    """A figure with a panel for each sense cluster, in a grid that is as full as it can be."""
-    n_down = ceil(len(senses) / _MOST_PANELS_ACROSS)
-    n_across = ceil(len(senses) / n_down)
-    width = max(1.8 * n_across, 6.5)
-    height = 1.1 + 1.8 * n_down
-    figure = Figure(figsize=(width, height), layout="constrained")
-    panels = figure.subplots(n_down, n_across, sharey=True, squeeze=False).ravel()
-    for axes, sense_rows in zip(panels, senses, strict=False):
-        _draw_shares(axes, sense_rows, groups)
-        _label_panel(axes, sense_rows[0])
-        groups.set_ticks(axes, _TICK_INTERVALS_ACROSS // n_across)
-    for spare_axes in panels[len(senses) :]:
-        spare_axes.set_visible(False)
-    return figure
 
 
 def _draw_shares(axes: Axes, rows: list[Row], groups: GroupAxis) -> None:
@@ -91,19 +96,16 @@ def _draw_shares(axes: Axes, rows: list[Row], groups: GroupAxis) -> None:
     line_width = 1.3 if groups.is_ordered else 0
     axes.plot(x, np.where(has_interval, shares, np.nan), "o-", linewidth=line_width, **style)
     axes.plot(x[~has_interval], shares[~has_interval], "o", markerfacecolor="white", **style)
-
-    isolated = groups.isolated(has_interval)
-    axes.vlines(x[isolated], low[isolated], high[isolated], color=_COLOUR, linewidth=1)
-    if groups.is_ordered:
-        axes.fill_between(x, low, high, color=_COLOUR, alpha=0.15, linewidth=0)
+    axes.vlines(x, low, high, color=_COLOUR, linewidth=0.8)
 
 
-def _label_panel(axes: Axes, row: Row) -> None:
-    """Give a panel the title of this row's sense cluster, and a scale in percent."""
+def _label_panel(axes: Axes, row: Row, width: float) -> None:
+    """Give a panel, `width` inches wide, the title of this row's cluster and a scale in percent."""
     title = row["kind"]
     if title.isdecimal():  # The user has not named the cluster, so its distinctive words stand in.
         title += ": " + ", ".join(map(str, row["words"][:3]))
-    lines = textwrap.wrap(figures.escape(title), _TITLE_WIDTH, max_lines=2, placeholder="…")
+    n_characters = int(width * _CHARACTERS_PER_INCH)
+    lines = textwrap.wrap(figures.escape(title), n_characters, max_lines=2, placeholder="…")
     axes.set_title("\n".join(lines), loc="left", size=9, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     axes.yaxis.set_major_formatter(PercentFormatter(xmax=1, decimals=0))
@@ -111,9 +113,26 @@ def _label_panel(axes: Axes, row: Row) -> None:
     axes.set_ylim(0, 1)
 
 
-def _note(n_uses: int, sense_rows: list[Row]) -> str:
-    """The note below the figure. Any cluster's rows will do, as all lack the same intervals."""
-    note = f"{n_uses:,} uses. Shades and bars: 95% confidence intervals."
-    if any(row["share"] is not None and row["low"] is None for row in sense_rows):
-        note += " Open points: too few documents for one."
-    return note
+def _legend(rows: list[Row], groups: GroupAxis) -> dict[str, Artist]:
+    """The marks, by their labels. Any cluster's `rows` will do, as all lack the same intervals."""
+    legend: dict[str, Artist] = {
+        "Share of the word's uses": captions.sample_point(_COLOUR, is_joined=groups.is_ordered),
+        captions.INTERVAL_LABEL: captions.sample_bar(_COLOUR),
+    }
+    if any(row["share"] is not None and row["low"] is None for row in rows):
+        label = "Share in a group with too few documents or sources for an interval"
+        legend[label] = captions.sample_point(_COLOUR, is_open=True)
+    return legend
+
+
+def _notes(n_uses: int, senses: list[list[Row]]) -> list[str]:
+    notes = [
+        f"The word has {counted(n_uses, 'use')}. Each panel is a sense cluster: a set of uses with "
+        "similar contexts, which may be a sense, a topic or a fixed phrase."
+    ]
+    if any(rows[0]["kind"].isdecimal() for rows in senses):
+        notes.append("The words after a cluster's number are the context words that set it apart.")
+    notes.append(captions.INTERVAL_NOTE)
+    if any(row["share"] is None for row in senses[0]):
+        notes.append("A group has no point if it has no uses that could be counted.")
+    return notes

@@ -37,7 +37,11 @@ def draw(trials: list[_Trial], measure: str, path: Path) -> None:
         axes = figure.add_subplot(n_down, n_across, panel_number)
         _draw_panel(axes, trials, x_option, y_option)
     figure.suptitle(f"Gain in {measure} over the starting options", parse_math=False)
-    figure.supxlabel("A cell has its best trial. The winner is bold. Grey was not tried.", size=9)
+    note = (
+        "Each cell shows the gain of its best trial. Blue is a gain, and red is a loss.\n"
+        "The best trial of all is in bold. A grey cell with no text was not tried."
+    )
+    figure.supxlabel(note, size=9)
     figures.save(figure, path)
 
 

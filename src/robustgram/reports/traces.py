@@ -1,66 +1,102 @@
 """The figure of `trace`: words followed through periods or other groups.
 
-Each word has a panel of bars, with its rate in each group. If the trace compares the words with
-targets, which are the words of --against or an axis, a panel above has a line for each target.
-Dotted lines beside it show the usual range, in which 90% of words of similar frequency would stay.
+Each word has a stack of panels. The lowest has bars, with the word's rate in each group. Above it
+is a panel for each target, which is a word of --against or an axis. Such a panel has a line with
+confidence intervals, and a grey band in which 90% of words of similar frequency would stay.
 """
 
+import textwrap
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
-from ..runtime.arrays import Bools, Doubles, Key
+from ..runtime.arrays import Key
 from ..runtime.errors import warn
-from . import figures
+from . import captions, figures
 from .group_axis import GroupAxis
-from .panels import COLOURS, NOTE_COLOUR, Row, column
+from .panels import COLOURS, Row, column
 
 # A word's rows by target, with a row for each group. The only key is None if there are no targets.
 _RowsByTarget: TypeAlias = dict[Key | None, list[Row]]
+_Poles: TypeAlias = tuple[list[Key], list[Key]]  # the words of --towards, and of --away-from
 
 _MOST_WORDS = 9
 _MOST_WORDS_ACROSS = 3
-_MOST_TARGETS = len(COLOURS)
-_MARKERS = "osD^vP"  # one for each colour, so that the lines can be told apart in grey print too
+_MOST_AGAINST = 6
+_LINE_COLOUR = COLOURS[0]
+_BAND_COLOUR = "0.88"
+_RATE_COLOUR = "#d9b679"
+# Sizes in inches
+_TARGET_HEIGHT = 1.8
+_RATE_HEIGHT = 1.2
+_NARROWEST_PANEL = 3.4
+_WIDEST_TIER = 13.0  # of the panels that stand side by side
+_LONE_PANEL = 6.1
+_SCALE_WIDTH = 0.9  # of the numbers and the label to the left of a panel
+_CHARACTERS_PER_INCH = 12  # of a panel's title
 
 
-def draw(rows: list[Row], by: str, middles: list[float] | None, drift: str, path: Path) -> None:
+def draw(
+    rows: list[Row],
+    by: str,
+    middles: list[float] | None,
+    drift: str,
+    poles: _Poles | None,
+    path: Path,
+) -> None:
     """Draw the first words of a trace, which has a row for each word, group and target.
 
     `by` names the column that has the groups. `middles` has the middle of each group's range of
-    values, or is None if the groups have no order. `drift` is "keep" if the corpus-wide baseline
-    was left in the similarities.
+    values, or is None if the groups have no order. `drift` is "keep" if the general change was left
+    in the similarities. If there are `poles`, the last target is the axis between them.
     """
     rows_by_word = _split_by_word_and_target(rows)
     words = list(rows_by_word)
-    targets = list(rows_by_word[words[0]])
-    if len(words) > _MOST_WORDS or len(targets) > _MOST_TARGETS:
-        warn(f"{path} has only the first {_MOST_WORDS} words, and {_MOST_TARGETS} of --against.")
+    first_rows = rows_by_word[words[0]]
+    against = [target for target in first_rows if target is not None]
+    axis = against.pop() if poles else None
+    if len(words) > _MOST_WORDS or len(against) > _MOST_AGAINST:
+        warn(
+            f"The figure {path} has room for only the first {_MOST_WORDS} words, and the first "
+            f"{_MOST_AGAINST} words of --against. To see the others, draw them in another figure."
+        )
     words = words[:_MOST_WORDS]
-    targets = targets[:_MOST_TARGETS]
-    has_targets = targets != [None]
-    groups = GroupAxis.from_rows(rows_by_word[words[0]][targets[0]], middles)
+    groups = GroupAxis.from_rows(next(iter(first_rows.values())), by, middles)
+    n_across = _count_across(len(words), groups)
+    width = max(groups.least_width, _NARROWEST_PANEL if n_across > 1 else _LONE_PANEL)
+    stack = _Stack(groups, against[:_MOST_AGAINST], axis, poles, width)
 
-    grid = _Grid(len(words), has_targets)
+    n_tiers = ceil(len(words) / n_across)  # a tier is one row of words
+    label_room = groups.label_room(width)
+    figure_width = n_across * (width + max(_SCALE_WIDTH, label_room))
+    figure_height = n_tiers * (sum(stack.heights) + label_room + 0.5)
+    drawn_rows = [
+        row for word in words for target in stack.targets for row in rows_by_word[word][target]
+    ]
+    figure = captions.captioned_figure(
+        (figure_width, figure_height),
+        _title(words, by, has_targets=bool(stack.targets)),
+        _legend(stack, drawn_rows),
+        _notes(stack, drawn_rows, drift),
+    )
+
+    n_panels = len(stack.heights)
+    cells = figure.add_gridspec(n_tiers * n_panels, n_across, height_ratios=stack.heights * n_tiers)
+    stacks = []
     for word_number, word in enumerate(words):
-        lines = [rows_by_word[word][target] for target in targets]
-        is_leftmost = word_number % grid.n_across == 0
-        rate_axes = grid.add_rate_panel(word_number)
-        _draw_rates(rate_axes, lines[0], groups, by, is_leftmost)
-        if has_targets:
-            top_axes = grid.add_similarity_panel(word_number, rate_axes)
-            _draw_similarities(top_axes, lines, groups, is_leftmost)
-        else:
-            top_axes = rate_axes
-        top_axes.set_title(figures.escape(word), loc="left", style="italic", parse_math=False)
-    if has_targets:
-        _add_legend(grid.figure, grid.similarity_panels[0], targets)
-        grid.figure.supxlabel(_note(drift), size=8, color=NOTE_COLOUR)
-    figures.save(grid.figure, path)
+        tier, grid_column = divmod(word_number, n_across)
+        grid_rows = range(tier * n_panels, (tier + 1) * n_panels)
+        panels = [figure.add_subplot(cells[grid_row, grid_column]) for grid_row in grid_rows]
+        stack.draw(panels, word, rows_by_word[word])
+        stacks.append(panels)
+    stack.share_scales(stacks)
+    figures.save(figure, path)
 
 
 def _split_by_word_and_target(rows: list[Row]) -> dict[Key, _RowsByTarget]:
@@ -71,126 +107,163 @@ def _split_by_word_and_target(rows: list[Row]) -> dict[Key, _RowsByTarget]:
     return rows_by_word
 
 
-class _Grid:
-    """A figure with room for each word's panels.
-
-    The words fill it from the top left. A tier is one row of words, with one or two panels each.
-    """
-
-    def __init__(self, n_words: int, has_targets: bool) -> None:
-        n_tiers = ceil(n_words / _MOST_WORDS_ACROSS)
-        self.n_across = 2 if n_words == 4 else min(n_words, _MOST_WORDS_ACROSS)
-        self.similarity_panels: list[Axes] = []
-        if has_targets:
-            tier_inches = 3.2
-            tier_ratios = [3, 1]  # of the similarities' height to the rates'
-        else:
-            tier_inches = 1.8
-            tier_ratios = [1]
-        self._panels_per_word = len(tier_ratios)
-
-        width = max(3.5 * self.n_across, 6.5)
-        height = 0.9 + n_tiers * tier_inches
-        self.figure = Figure(figsize=(width, height), layout="constrained")
-        ratios = tier_ratios * n_tiers
-        self._cells = self.figure.add_gridspec(len(ratios), self.n_across, height_ratios=ratios)
-
-    def add_rate_panel(self, word_number: int) -> Axes:
-        """Add a word's lower panel, which may be its only one."""
-        tier, grid_column = divmod(word_number, self.n_across)
-        bottom_row = (tier + 1) * self._panels_per_word - 1
-        return self.figure.add_subplot(self._cells[bottom_row, grid_column])
-
-    def add_similarity_panel(self, word_number: int, rate_axes: Axes) -> Axes:
-        """Add a word's upper panel. All such panels have one scale, so words can be compared."""
-        tier, grid_column = divmod(word_number, self.n_across)
-        cell = self._cells[tier * self._panels_per_word, grid_column]
-        first_panel = self.similarity_panels[0] if self.similarity_panels else None
-        axes = self.figure.add_subplot(cell, sharex=rate_axes, sharey=first_panel)
-        self.similarity_panels.append(axes)
-        return axes
+def _count_across(n_words: int, groups: GroupAxis) -> int:
+    """How many words stand side by side, in a grid that is as full as it can be."""
+    n_that_fit = int(_WIDEST_TIER // max(groups.least_width, _NARROWEST_PANEL))
+    most_across = max(1, min(n_that_fit, _MOST_WORDS_ACROSS))
+    n_tiers = ceil(n_words / most_across)
+    return ceil(n_words / n_tiers)
 
 
-def _draw_rates(axes: Axes, rows: list[Row], groups: GroupAxis, by: str, is_leftmost: bool) -> None:
-    axes.bar(groups.positions, column(rows, "rate"), width=0.8 * groups.smallest_gap, color="0.6")
-    axes.set_xlabel(figures.escape(by), parse_math=False)
-    if is_leftmost:
-        axes.set_ylabel("Uses per\nmillion")
-    groups.set_ticks(axes)
-    axes.spines[["top", "right"]].set_visible(False)
+@dataclass(frozen=True)
+class _Stack:
+    """The panels that each word has, from the top: the words of --against, any axis, the rates."""
+
+    groups: GroupAxis
+    against: list[Key]
+    axis: Key | None
+    poles: _Poles | None
+    width: float  # of a panel, in inches
+
+    @property
+    def targets(self) -> list[Key]:
+        return self.against if self.axis is None else [*self.against, self.axis]
+
+    @property
+    def heights(self) -> list[float]:
+        if not self.targets:
+            return [_TARGET_HEIGHT]  # since the rates are then all that there is to see
+        return [_TARGET_HEIGHT] * len(self.targets) + [_RATE_HEIGHT]
+
+    def draw(self, panels: list[Axes], word: Key, rows_by_target: _RowsByTarget) -> None:
+        *target_panels, rate_panel = panels
+        name = _quote(word, rows_by_target)
+        for axes, target in zip(target_panels, self.targets, strict=True):
+            axes.sharex(rate_panel)
+            axes.tick_params(labelbottom=False)
+            _draw_target(axes, rows_by_target[target], self.groups)
+            if self.poles and target == self.axis:
+                self._label_panel(axes, f"Position of {name} between two poles", "Position")
+                self._label_poles(axes, self.poles)
+            else:
+                self._label_panel(axes, f"Similarity of {name} to “{target}”", "Similarity")
+
+        rates = column(next(iter(rows_by_target.values())), "rate")
+        bar_width = 0.8 * self.groups.smallest_gap
+        rate_panel.bar(self.groups.positions, rates, width=bar_width, color=_RATE_COLOUR)
+        self._label_panel(rate_panel, f"Frequency of {name}", "Uses per\nmillion tokens")
+        self.groups.label(rate_panel, self.width)
+
+    def share_scales(self, stacks: list[list[Axes]]) -> None:
+        """Give all similarities one scale, and all positions on the axis another."""
+        n_against = len(self.against)
+        similarity_panels = [axes for panels in stacks for axes in panels[:n_against]]
+        limits = [axes.get_ylim() for axes in similarity_panels]
+        for axes in similarity_panels:
+            axes.set_ylim(np.min(limits), np.max(limits))
+        if self.axis is not None:
+            axis_panels = [panels[n_against] for panels in stacks]
+            # 0 lies in the middle, and each end has room for the name of its pole.
+            reach = 1.35 * np.abs([axes.get_ylim() for axes in axis_panels]).max()
+            for axes in axis_panels:
+                axes.set_ylim(-reach, reach)
+
+    def _label_panel(self, axes: Axes, title: str, measure: str) -> None:
+        lines = self._wrap(title, most_lines=2)
+        axes.set_title(lines, loc="left", size=10, parse_math=False)
+        axes.set_ylabel(measure, size=9)
+        axes.tick_params(labelsize=8)
+        axes.spines[["top", "right"]].set_visible(False)
+
+    def _label_poles(self, axes: Axes, poles: _Poles) -> None:
+        towards, away_from = (", ".join(map(str, pole)) for pole in poles)
+        style: dict[str, Any] = {"transform": axes.transAxes, "size": 9, "parse_math": False}
+        axes.text(0.01, 0.99, self._wrap(f"↑ More like {towards}", 1), va="top", **style)
+        axes.text(0.01, 0.02, self._wrap(f"↓ More like {away_from}", 1), va="bottom", **style)
+
+    def _wrap(self, text: str, most_lines: int) -> str:
+        n_characters = int(self.width * _CHARACTERS_PER_INCH)
+        one_line = figures.escape(text)
+        return textwrap.fill(one_line, n_characters, max_lines=most_lines, placeholder=" …")
 
 
-def _draw_similarities(
-    axes: Axes, lines: list[list[Row]], groups: GroupAxis, is_leftmost: bool
-) -> None:
-    """Draw a word's similarities to the targets. `lines` has the rows of each target."""
-    for line_number, rows in enumerate(lines):
-        x = groups.positions
-        if not groups.is_ordered:
-            # The targets stand side by side, in half of a group's width, so that no bars overlap.
-            steps_from_centre = line_number - (len(lines) - 1) / 2
-            x = x + steps_from_centre * 0.5 / len(lines)
-        _draw_line(axes, x, rows, groups, line_number)
-    axes.axhline(0, color="0.75", linewidth=0.8, zorder=0)
-    if is_leftmost:
-        axes.set_ylabel("Similarity")
-    axes.tick_params(labelbottom=False)
-    axes.spines[["top", "right"]].set_visible(False)
+def _quote(word: Key, rows_by_target: _RowsByTarget) -> str:
+    """A word in quotation marks. An average, which the figure's title spells out, has none."""
+    is_average = any(row.get("weights") for rows in rows_by_target.values() for row in rows)
+    return "the listed words" if is_average else f"“{word}”"
 
 
-def _draw_line(
-    axes: Axes, x: Doubles, rows: list[Row], groups: GroupAxis, line_number: int
-) -> None:
-    """Draw the similarities to one target at the positions `x` (n_groups,), with intervals."""
-    colour = COLOURS[line_number]
+def _draw_target(axes: Axes, rows: list[Row], groups: GroupAxis) -> None:
+    """Draw a word's similarities to one target, with their intervals, on the grey band."""
+    x = groups.positions
+    axes.use_sticky_edges = False  # or the scale would end at the very edge of a grey box
+    _draw_band(axes, rows, groups)
+    axes.axhline(0, color="0.6", linewidth=0.6, zorder=1.5)
+    axes.vlines(x, column(rows, "low"), column(rows, "high"), color=_LINE_COLOUR, linewidth=0.8)
+    line_width = 1.4 if groups.is_ordered else 0
     similarities = column(rows, "similarity")
-    low = column(rows, "low")
-    high = column(rows, "high")
-    axes.plot(
-        x,
-        similarities,
-        label=str(line_number),  # A line needs some label for `_add_legend` to find it.
-        color=colour,
-        marker=_MARKERS[line_number],
-        markersize=4,
-        linewidth=1.4 if groups.is_ordered else 0,
-    )
-    isolated = groups.isolated(has_point=~np.isnan(similarities))
-    axes.vlines(x[isolated], low[isolated], high[isolated], color=colour, linewidth=1)
-    for bound in ("usual_low", "usual_high"):
-        _draw_dotted_bound(axes, x, column(rows, bound), isolated, groups, colour)
+    axes.plot(x, similarities, "o-", color=_LINE_COLOUR, markersize=4, linewidth=line_width)
+
+
+def _draw_band(axes: Axes, rows: list[Row], groups: GroupAxis) -> None:
+    """Draw the range of words of similar frequency. A group that no band reaches gets a box."""
+    x = groups.positions
+    low = column(rows, "usual_low")
+    high = column(rows, "usual_high")
     if groups.is_ordered:
-        axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.fill_between(x, low, high, color=_BAND_COLOUR, linewidth=0)
+    has_range = ~np.isnan(low)
+    has_box = has_range & groups.isolated(has_range)
+    heights = (high - low)[has_box]
+    axes.bar(x[has_box], heights, 0.6 * groups.smallest_gap, low[has_box], color=_BAND_COLOUR)
 
 
-def _draw_dotted_bound(
-    axes: Axes, x: Doubles, y: Doubles, isolated: Bools, groups: GroupAxis, colour: str
-) -> None:
-    """Draw one end of the range in which words of similar frequency move.
-
-    `x`, `y` and `isolated` are (n_groups,). A group that no line reaches gets a short level stroke.
-    """
-    line_width = 1 if groups.is_ordered else 0
-    axes.plot(x, y, ":", color=colour, linewidth=line_width, alpha=0.8)
-    half_stroke = groups.smallest_gap / 8
-    left = x[isolated] - half_stroke
-    right = x[isolated] + half_stroke
-    axes.hlines(y[isolated], left, right, colors=colour, linestyles=":", linewidth=1)
+def _title(words: list[Key], by: str, has_targets: bool) -> str:
+    measure = "Use" if has_targets else "Frequency"
+    return f"{measure} by {by}: {', '.join(map(str, words))}"
 
 
-def _add_legend(figure: Figure, similarity_axes: Axes, targets: list[Key | None]) -> None:
-    lines, _ = similarity_axes.get_legend_handles_labels()
-    # The space is there because Matplotlib hides a label that starts with an underscore.
-    labels = [f" {figures.escape(target)}" for target in targets]
-    legend = figure.legend(lines, labels, loc="outside upper right", ncols=3, frameon=False)
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+def _has_band(rows: list[Row]) -> bool:
+    return any(row["usual_low"] is not None for row in rows)
 
 
-def _note(drift: str) -> str:
-    treatment = "left in" if drift == "keep" else "taken out"
-    return (
-        "Shades and bars: 95% confidence intervals. A gap: too few uses.\n"
-        "About 9 in 10 words of like frequency stay within the dotted lines. "
-        f"The drift of all words is {treatment}."
-    )
+def _legend(stack: _Stack, rows: list[Row]) -> dict[str, Artist]:
+    """The marks of the figure, by their labels. `rows` are those of the targets' panels."""
+    legend: dict[str, Artist] = {}
+    if stack.targets:
+        measures = ["similarity"] if stack.against else []
+        if stack.poles:
+            measures.append("position between the poles")
+        label = " or ".join(measures).capitalize()
+        legend[label] = captions.sample_point(_LINE_COLOUR, is_joined=stack.groups.is_ordered)
+        legend[captions.INTERVAL_LABEL] = captions.sample_bar(_LINE_COLOUR)
+    if _has_band(rows):
+        others = "random lists of words" if any(row.get("weights") for row in rows) else "words"
+        legend[f"Range of 90% of {others} of similar frequency"] = Patch(color=_BAND_COLOUR)
+    legend["Uses per million tokens"] = Patch(color=_RATE_COLOUR)
+    return legend
+
+
+def _notes(stack: _Stack, rows: list[Row], drift: str) -> list[str]:
+    """The sentences under the figure. `rows` are those of the targets' panels."""
+    notes = []
+    if stack.against:
+        notes.append(
+            "A similarity says how much two words are used alike. It goes from −1 to 1, and near 0 "
+            "the two are unrelated."
+        )
+    if stack.poles:
+        notes.append("A position of 0 means that a word is used no more like one pole than the other.")
+    if _has_band(rows):
+        notes.append(
+            "Most words move a little. The grey band shows how far 90% of similarly frequent words "
+            "move from their own average, so a point outside the band is unusual."
+        )
+    if stack.targets:
+        notes.append(captions.INTERVAL_NOTE)
+        treatment = "has not been subtracted" if drift == "keep" else "has been subtracted"
+        notes.append(f"The general change of the language between the groups {treatment}.")
+    if any(row["similarity"] is None for row in rows):
+        notes.append("A group has no point if the word has too few uses or documents there.")
+    notes.append("A token is one word of running text.")
+    return notes

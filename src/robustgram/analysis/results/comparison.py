@@ -103,4 +103,6 @@ class Comparison(Result[Change]):
         figures.check(Path(path))
         from ...reports.changes import draw  # it needs Matplotlib, which has just been checked
 
-        draw(self.to_dicts(), self.a, self.b, Path(path))
+        by = self.question.arguments.get("by", "") if self.question else ""
+        rows = self._rows_to_draw("a", "b")
+        draw(rows, self.show_span(self.a), self.show_span(self.b), by, self.fdr, Path(path))

@@ -48,6 +48,14 @@ class Result(Rows[_Row]):
         """A period for people, without the years before the first text or after the last."""
         return self.true_spans.get(span, span)
 
+    def _rows_to_draw(self, *span_columns: str) -> list[dict[str, Any]]:
+        """The rows, with the periods in these columns as `show_span` gives them."""
+        rows = self.to_dicts()
+        for row in rows:
+            for column in span_columns:
+                row[column] = self.show_span(row[column])
+        return rows
+
 
 def answers_question(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
     """Let the result of a public function carry its arguments, and every warning that it gave."""

@@ -49,4 +49,4 @@ class Senses(Result[Share]):
         figures.check(Path(path))
         from ...reports.shares import draw  # it needs Matplotlib, which has just been checked
 
-        draw(self.to_dicts(), self._by, self._middles, Path(path))
+        draw(self._rows_to_draw("span"), self._by, self._middles, Path(path))

@@ -50,12 +50,17 @@ class Trace(Result[Point]):
         by: str = "",
         middles: list[float] | None = None,
         drift: str = "remove",
+        poles: tuple[list[Key], list[Key]] | None = None,
     ) -> None:
-        """`middles` has the middle of each group, if the groups are numbers or dates."""
+        """`middles` has the middle of each group, if the groups are numbers or dates.
+
+        `poles` has the words of `towards` and of `away_from`, if the trace has an axis.
+        """
         super().__init__(points)
         self._by = by
         self._middles = middles
         self._drift = drift
+        self._poles = poles
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The rows, without the columns of an average unless the trace is of one."""
@@ -70,4 +75,5 @@ class Trace(Result[Point]):
         figures.check(Path(path))
         from ...reports.traces import draw  # it needs Matplotlib, which has just been checked
 
-        draw(self.to_dicts(), self._by, self._middles, self._drift, Path(path))
+        rows = self._rows_to_draw("span")
+        draw(rows, self._by, self._middles, self._drift, self._poles, Path(path))

@@ -15,6 +15,7 @@ from ..steps.batches import Batch, map_in_batches
 from ..steps.observer import Observer
 
 Directions: TypeAlias = dict[Key, Floats]  # unit vectors (model_dim,), by what they are called
+Poles: TypeAlias = tuple[list[Key], list[Key]]  # the words of --towards, and of --away-from
 
 _FEWEST_USES = 10  # a query with no vector of its own needs so many uses, to be placed by them
 
@@ -29,9 +30,16 @@ class Yardsticks:
 
     def directions(self, study: StudyData, observer: Observer) -> Directions:
         """A direction for each word of `against`, and one for the axis if it has both its poles."""
+        directions, _ = self.directions_and_poles(study, observer)
+        return directions
+
+    def directions_and_poles(
+        self, study: StudyData, observer: Observer
+    ) -> tuple[Directions, Poles | None]:
+        """The `directions`, and the words that could be placed at each pole of any axis."""
         directions = directions_of(study, observer, self.against)
         if not (self.towards and self.away_from):
-            return directions
+            return directions, None
 
         upper_pole = directions_of(study, observer, self.towards)
         lower_pole = directions_of(study, observer, self.away_from)
@@ -39,7 +47,7 @@ class Yardsticks:
         if not axis.any():
             raise UsageError("The two poles have the same words. Keep each word in one.")
         name = f"{', '.join(map(str, upper_pole))} vs {', '.join(map(str, lower_pole))}"
-        return directions | {name: unit(axis)}
+        return directions | {name: unit(axis)}, (list(upper_pole), list(lower_pole))
 
 
 def directions_of(study: StudyData, observer: Observer, queries: Sequence[Query]) -> Directions:

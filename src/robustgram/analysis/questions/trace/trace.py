@@ -123,7 +123,7 @@ def trace(
     )
 
     tracer = Tracer(study, group_design, drift)
-    directions = yardsticks.directions(study, tracer.observer)
+    directions, poles = yardsticks.directions_and_poles(study, tracer.observer)
     if average:
         lines = [Line(_name_of_average(queries), queries, directions)]
     else:
@@ -131,7 +131,7 @@ def trace(
     points = list(chain.from_iterable(tracer.points(lines)))
     _warn_of_empty_traces(points)
     middles = tracer.groups.middles
-    result = Trace(points, by, None if middles is None else middles.tolist(), drift)
+    result = Trace(points, by, None if middles is None else middles.tolist(), drift, poles)
     result.true_spans = tracer.groups.true_spans
     result.notes = group_design.notes_for_describing()
     if any(point.trend is not None and point.usual_trend is None for point in points):
