@@ -186,6 +186,6 @@ def test_the_chance_that_a_word_differs_is_that_of_pounds_and_morris():
 
 def test_codes_stay_apart_in_a_formula(made_up):
     table = made_up.table(section=["1.1", "1.10", "2.1"] * 20, text=made_up.documents(0, 60))
-    with pytest.warns(RobustgramWarning, match="count as groups"):
+    with pytest.warns(RobustgramWarning, match="values counts as a group"):
         (row,) = robustgram.regress(table, "a0", formula="section", model=made_up.model)
     assert list(row.neighbours) == ["1.1", "1.10", "2.1"]

@@ -104,5 +104,5 @@ def test_poles_with_the_same_words_are_refused(model):
 
 def test_runs_of_another_corpus_are_refused(model, corpus_file):
     other = corpus_file.read_text("utf-8").splitlines()[:600]
-    with pytest.raises(RobustgramError, match="--runs are of other text"):
+    with pytest.raises(RobustgramError, match="--runs were trained on other text"):
         robustgram.axis(model, PAIRS, X, runs=robustgram.bootstrap(other, 2, dim=4, epochs=1))

@@ -299,7 +299,7 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
     rows = [(row["word"], row["a"], row["q"] is None) for row in json.loads(done.stdout)]
     assert rows == [("a1", "1900..", False), ("e3", "1900..", False), ("rare", "1900..", True)]
     assert json.loads(done.stdout)[0]["p"] < 0.001
-    assert "Too rare to judge: 'rare'" in done.stderr
+    assert "These words are too rare to judge: 'rare'" in done.stderr
     assert "lacks 1 word: 'elf'" in done.stderr
     assert "..1880" in (tmp_path / "p.svg").read_text()
 
@@ -325,7 +325,10 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
         ({"by": "year", "where": {"year": [1801, "1900.."]}}, "1801 is too small to judge.*2 doc"),
         ({"by": "author", "where": {"year": 1700}}, "No document matches"),
         ({"by": "author", "words": ["elf"]}, "lacks 1 word"),
-        ({"by": "author", "words": ["h39"], "min_count": 25}, "Too rare to judge: 'h39'"),
+        (
+            {"by": "author", "words": ["h39"], "min_count": 25},
+            "These words are too rare to judge: 'h39'",
+        ),
         ({"by": "author", "fdr": 5}, "--fdr"),
         ({"b": ["a1 a2"] * 30}, "too small to judge: it has 60 tokens"),
     ],

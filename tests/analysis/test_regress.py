@@ -88,7 +88,7 @@ def test_the_command_prints_and_saves(made_up, speeches, command, tmp_path):
 def test_a_word_that_is_too_rare_keeps_its_rows(made_up):
     texts = [f"{text} {'once' * (at < 4)}" for at, text in enumerate(made_up.documents(0, 40))]
     path = made_up.table(side=[*"ab"] * 20, text=texts)
-    with pytest.warns(RobustgramWarning, match="Too rare to judge: 'once: side'"):
+    with pytest.warns(RobustgramWarning, match="terms are too rare to judge: 'once: side'"):
         found = robustgram.regress(path, formula="side", words=["once", "a0"], model=made_up.model)
     assert [(row.note, row.q is None) for row in found] == [("too rare", True), ("", False)]
 
@@ -103,11 +103,14 @@ def test_a_word_that_is_too_rare_keeps_its_rows(made_up):
         ({"formula": "party", "cluster": "sex"}, "too few clusters of 'sex': 2"),
         ({"formula": "C(author)", "cluster": "author"}, "too few clusters .* to judge 'C"),
         ({"formula": "party +"}, "Write it as in"),
-        ({"formula": "a1 ~ party"}, "only the right side"),
+        ({"formula": "a1 ~ party"}, "only what would stand to the right"),
         ({"formula": "1"}, "no column"),
         ({"formula": "np.log(age - 20)"}, "no number for some values of 'age'"),
         ({"formula": "loge(age)"}, "Check loge"),
-        ({"formula": "party", "model": None, "transform": "A.txt"}, "Give those with --model"),
+        (
+            {"formula": "party", "model": None, "transform": "A.txt"},
+            "Give those vectors with --model",
+        ),
     ],
 )
 def test_what_cannot_be_estimated_is_explained(made_up, speeches, given, message):

@@ -173,13 +173,16 @@ def test_a_named_kind_serves_as_a_word(study, named):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([{"word": "shore", "kind": "x", "use": "a" * 10}], "no kinds of 'bank', only of 'shore'"),
+        (
+            [{"word": "shore", "kind": "x", "use": "a" * 10}],
+            "no sense clusters of 'bank', only of 'shore'",
+        ),
         ([{"kind": "x", "all uses 1": "a" * 10}], "No use of 'bank' in .* same flags"),
         ([{"kind": "x", "passage": "bank"}, {"kind": "y", "passage": "bank z"}], "line 3: no use"),
         ([{"kind": "x", "passage": "bank"}, {"kind": "y", "passage": "bank"}], "line 3: line 2 gi"),
-        ([{"kind": "x", "use": "1.2E+10"}], "line 2: '1.2e.10' is no use's ID"),
-        ([{"kind": "", "all uses 1": "a" * 10}], "line 2: the kind has no name"),
-        ([{"sense": "x", "use": "a" * 10}], "It needs kind"),
+        ([{"kind": "x", "use": "1.2E+10"}], "line 2: '1.2e.10' is not the ID of a use"),
+        ([{"kind": "", "all uses 1": "a" * 10}], "line 2: this sense cluster has no name"),
+        ([{"sense": "x", "use": "a" * 10}], "needs the column kind"),
     ],
 )
 def test_labels_that_cannot_fit_say_why(study, tmp_path, rows, message):
@@ -190,10 +193,13 @@ def test_labels_that_cannot_fit_say_why(study, tmp_path, rows, message):
 def test_other_requests_that_cannot_be_met(study, named, made_up):
     for ask, message in [
         (lambda: study.senses("bank", kinds=100), r"has \d+ uses .* need 500.*--kinds \d+"),
-        (lambda: study.senses("bank", save_labels=named[0]), "may hold your names"),
+        (lambda: study.senses("bank", save_labels=named[0]), "may hold the names that you gave"),
         (lambda: study.senses("bank", labels=named[0], uses=named[0]), "has your labels"),
         (lambda: study.concordance("bank:money"), "--labels"),
-        (lambda: study.concordance("bank:shore", labels=named[0]), "no kind 'shore'.*'money'"),
+        (
+            lambda: study.concordance("bank:shore", labels=named[0]),
+            "no sense cluster named 'shore'.*'money'",
+        ),
     ]:
         with pytest.raises(RobustgramError, match=message):
             ask()

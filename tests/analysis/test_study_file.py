@@ -199,7 +199,11 @@ def test_a_stopped_build_goes_on(letters, tmp_path, monkeypatch, capsys):
     capsys.readouterr()
     assert np.array_equal(robustgram.study(texts, path, **plan).model.vectors, expected)
     told = capsys.readouterr().err
-    assert ("which has the texts" in told, "in epoch" in told, "Read " in told) == (1, 1, 0)
+    assert ("texts need not be read again" in told, "in epoch" in told, "Read " in told) == (
+        1,
+        1,
+        0,
+    )
     assert sorted(own.name for own in tmp_path.iterdir()) == ["s.study", "whole"]
 
 
@@ -276,7 +280,7 @@ def test_a_users_function_is_the_embedder(saved):
         (lambda texts, _: np.ones((2, 3)), "shape is .2, 3.*a row for each passage"),
         (lambda texts, _: np.full((len(texts), 3), np.nan), "not finite for"),
         (lambda texts, _: texts, "no matrix of numbers"),
-        ("bert", "takes a function"),
+        ("bert", "must be a function"),
     ],
 )
 def test_an_embedder_that_is_wrong_is_told_so(saved, embedder, message):

@@ -171,7 +171,9 @@ def test_a_period_with_two_writers_keeps_its_point(made_up):
     first, thin, last = robustgram.trace(
         path, by="year", cluster="writer", words="a1", against="b0", model=made_up.model
     )
-    assert thin.note == "only 2 sources, so the interval borrows from the other groups"
+    assert thin.note == (
+        "only 2 sources, so the interval's width is partly estimated from the other groups"
+    )
     assert thin.high - thin.low > max(first.high - first.low, last.high - last.low)
     assert thin.low < first.similarity < thin.high
 
@@ -234,7 +236,11 @@ def test_the_command_trains_and_draws(command, letters, tmp_path):
     assert "box 11" in (tmp_path / "p.svg").read_text()
     assert len(json.loads(command(*line[:7], *flags, "--json").stdout)) == 24
     poles = "--towards", "c2", "c3", "--away-from", "e2", "e3", "e4"
-    assert "c2, c3 vs e2, e3, e4" in command(*line[:7], *poles, *flags).stdout
+    done = command(*line[:7], *poles, *flags, "--plot", tmp_path / "axis.svg")
+    assert "c2, c3 vs e2, e3, e4" in done.stdout
+    drawing = (tmp_path / "axis.svg").read_text("utf-8")
+    assert "↑ More like c2, c3" in drawing
+    assert "↓ More like e2, e3, e4" in drawing
 
 
 @pytest.mark.parametrize(
@@ -268,4 +274,4 @@ def test_an_average_compares_only_groups_that_share_a_word(made_up):
     first, second = study.trace(["nurse", "cook", "pilot"], **question)
     assert first.similarity == pytest.approx(alone.similarity, abs=1e-5)
     assert (second.similarity, first.trend) == (None, None)
-    assert second.note.startswith("none of the words that occur here")
+    assert second.note.startswith("the listed words that occur here do not occur")

@@ -29,11 +29,12 @@ from .study.summary import describe_study
 
 
 class Study(StudyHolder):
-    """A corpus with its columns, its model, and where each word occurs. It never changes.
+    """A corpus and its model, kept ready so that questions need not read and train again.
 
     `corpus` is either the file of a saved study, or texts. A saved study opens at once, since its
     parts are read from the disk only when they are needed. Texts are read with the `options` of
-    `train`, and their model is trained at the first question, unless you give a `model`.
+    `train`, and a model is trained on them at the first question, unless you give a `model`. A
+    study does not change if its texts are edited later.
 
     The methods `trace`, `compare`, `regress`, `senses`, `concordance` and `report` work like the
     functions of those names. Any function that takes a corpus also takes a `Study`.
@@ -80,13 +81,13 @@ class Study(StudyHolder):
     senses = senses
 
     def report(self, path: File, *, by: str, **arguments: Any) -> Page:
-        """Write the page of `robustgram.report` for this study."""
+        """Write a web page about this study to `path`, as `robustgram.report` does."""
         model = arguments.pop("model", None)
         return report(model, path, corpus=self, by=by, **arguments)
 
     @property
     def model(self) -> Model:
-        """The study's word vectors. They are trained now if no question has needed them yet."""
+        """The study's model, which is trained now if no question has needed it yet."""
         return self._data.get_model()
 
     def uses(
@@ -98,10 +99,10 @@ class Study(StudyHolder):
         labels: File | None = None,
         **options: Unpack[TrainOptions],
     ) -> Uses:
-        """A table with a row for each use of some words: its passage, its columns and its vector.
+        """List every use of some words, with its passage, its document's columns and its vector.
 
-        `where` picks documents. `labels` is a file in which you have named the senses of a word, so
-        that you can ask for one sense, as in "energy:vigour".
+        `where` picks documents. `labels` is the table in which you named the sense clusters of a
+        word, so that you can ask for one cluster, as in "energy:vigour".
 
         Two arguments change how a use becomes a vector. `transform` is the file of a matrix from
         the R package conText. `embedder` is a function of your own. It takes a list of passages and
@@ -110,11 +111,11 @@ class Study(StudyHolder):
         return uses(self, words, embedder=embedder, transform=transform, labels=labels, **options)
 
     def info(self) -> dict[str, Any]:
-        """What the study holds, as plain data. It warns if its texts have changed since."""
+        """Describe the study as plain data, with a warning if its texts have since changed."""
         return describe_study(self._data)
 
     def save(self, path: File, *, tokens_only: bool = False) -> None:
-        """Write the study as one file. `tokens_only` is as for `study`."""
+        """Write the study as one file. `tokens_only` leaves out capitals and punctuation."""
         destination.check(Path(path), output_kinds.STUDY, self._data.sources().roots)
         save_study(self._data, Path(path), tokens_only)
 
@@ -131,13 +132,16 @@ def study(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Study:
-    """Read a corpus, train on it unless there is a `model`, and save all that questions need.
+    """Read a corpus, train a model on it, and save both in one file at `path`.
+
+    The result is the saved `Study`, which answers questions without reading or training again. If
+    you give a `model`, nothing is trained, and that model is saved in the study.
 
     With `tokens_only`, capitals and punctuation are not kept, which makes the file smaller. That
     does not hide the text, since every word is still there in order.
 
-    A long build saves its progress every `checkpoint_every` seconds. If it is stopped, the same
-    call goes on from what was saved, unless `resume` is false.
+    A long build saves its progress every `checkpoint_every` seconds. If the build is stopped, the
+    same call continues from what was saved, unless `resume` is false.
 
     >>> import pathlib, robustgram, tempfile
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100

@@ -114,7 +114,10 @@ def build_study(
             reading_checkpoint, sources, options, needs_text=not tokens_only
         )
     if already_read:
-        progress.say(f"Going on from {reading_checkpoint}, which has the texts.")
+        progress.say(
+            f"Continuing from the checkpoint {reading_checkpoint}, so the texts need not be read "
+            "again."
+        )
 
     request = StudyRequest(
         given_options,
@@ -131,7 +134,7 @@ def build_study(
         _save_reading(reading_checkpoint, study, sources)
 
     study.get_model()  # this trains the model, unless one was given
-    progress.say("Finding where each word occurs, and saving.")
+    progress.say("Finding where each word occurs, and saving the study.")
     # If `path` cannot be written, this saves elsewhere, and raises an error that says where.
     destination.save_somewhere(path, lambda target: save_study(study, target, tokens_only))
     training_checkpoint.remove()
@@ -160,9 +163,15 @@ def _save_reading(path: Path, study: StudyData, sources: Sources) -> None:
         stored_parts: dict[str, Tensors] = {}
         study_file.write(path, study.corpus, model, sources, facts, stored_parts)
     except RobustgramError as error:
-        warn(f"The build goes on without a checkpoint. {error.args[0]}")
+        warn(
+            "The checkpoint could not be saved. The build goes on without a checkpoint, so the "
+            f"texts must be read again if it is stopped. {error.args[0]}"
+        )
     else:
-        study.progress.say(f"Saved {path}. If this build is stopped, the same command goes on.")
+        study.progress.say(
+            f"Saved the checkpoint {path}. If this build is stopped, run the same command to "
+            "continue."
+        )
 
 
 def _load_reading(

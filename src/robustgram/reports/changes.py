@@ -87,8 +87,8 @@ def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str) -> None:
     for y, row in enumerate(rows):
         count = row[f"count_{side}"]
         neighbours = figures.escape(_neighbours_text(row, side, side_name))
-        axes.text(0.12, y, f"{count:,}", ha="right", color="0.4", size=9, **_CELL_STYLE)
-        axes.text(0.15, y, neighbours, color=colour, **_CELL_STYLE)
+        axes.text(0.15, y, f"{count:,}", ha="right", color="0.4", size=9, **_CELL_STYLE)
+        axes.text(0.18, y, neighbours, color=colour, **_CELL_STYLE)
     title = f"Uses and neighbours: {figures.escape(side_name)}"
     axes.set_title(title, loc="left", color=colour, weight="bold", size=11, parse_math=False)
 

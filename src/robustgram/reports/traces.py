@@ -219,7 +219,7 @@ def _draw_band(axes: Axes, rows: list[Row], groups: GroupAxis) -> None:
 
 
 def _title(words: list[Key], by: str, has_targets: bool) -> str:
-    measure = "Use" if has_targets else "Frequency"
+    measure = "Use and frequency" if has_targets else "Frequency"
     return f"{measure} by {by}: {', '.join(map(str, words))}"
 
 
@@ -239,7 +239,7 @@ def _legend(stack: _Stack, rows: list[Row]) -> dict[str, Artist]:
         legend[captions.INTERVAL_LABEL] = captions.sample_bar(_LINE_COLOUR)
     if _has_band(rows):
         others = "random lists of words" if any(row.get("weights") for row in rows) else "words"
-        legend[f"Range of 90% of {others} of similar frequency"] = Patch(color=_BAND_COLOUR)
+        legend[f"How far 90% of {others} of similar frequency move"] = Patch(color=_BAND_COLOUR)
     legend["Uses per million tokens"] = Patch(color=_RATE_COLOUR)
     return legend
 
@@ -253,7 +253,9 @@ def _notes(stack: _Stack, rows: list[Row], drift: str) -> list[str]:
             "the two are unrelated."
         )
     if stack.poles:
-        notes.append("A position of 0 means that a word is used no more like one pole than the other.")
+        notes.append(
+            "A position of 0 means that a word is used no more like one pole than the other."
+        )
     if _has_band(rows):
         notes.append(
             "Most words move a little. The grey band shows how far 90% of similarly frequent words "

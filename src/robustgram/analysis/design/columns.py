@@ -30,8 +30,9 @@ def factor_of(column: Column, is_left_out: Bools | None = None) -> Factor:
         return levels_of(column)
     if column.has_codes:
         warn(
-            f"{column.name!r} has numbers that differ only as codes do, such as 1.1 and 1.10, so "
-            f"its values count as groups. For a slope, write I({column.name}) in --formula."
+            f"The column {column.name!r} has numbers that differ only as codes do, such as 1.1 and "
+            "1.10, so each of its values counts as a group. To treat the values as quantities, "
+            f"write I({column.name}) in --formula."
         )
         return levels_of(column)
     values = column.values
@@ -62,8 +63,9 @@ def _warn_of_near_twins(column_name: str, labels: Sequence[str]) -> None:
     twins = [alike for alike in labels_by_skeleton.values() if len(alike) > 1]
     if twins:
         warn(
-            f"{column_name!r} has names that are nearly the same, and count as different: "
-            f"{'; '.join(map(list_some, twins[:5]))}. If they are one, spell them alike."
+            f"The column {column_name!r} has names that are nearly the same, and count as "
+            f"different: {'; '.join(map(list_some, twins[:5]))}. If they mean the same thing, "
+            "spell them alike, so that their documents are counted together."
         )
 
 
@@ -139,7 +141,10 @@ def complete_cases(factors: Iterable[Factor | None], n_documents: int) -> Bools:
             has_names = isinstance(factor, Levels) and factor.labels
             reason = "empty" if has_names else "empty or too vague"
             documents = counted(is_missing.sum(), "document")
-            warn(f"Left out {documents} where {factor.name!r} is {reason}.")
+            warn(
+                f"Left out {documents} where {factor.name!r} is {reason}. The result rests on the "
+                "other documents. To include them all, fill in that column."
+            )
     return is_complete
 
 

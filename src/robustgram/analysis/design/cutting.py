@@ -47,7 +47,10 @@ def groups_of_column(column: Column, step: Step, options: Options) -> Groups:
     # A column of text may still hold ranges, such as "1850-1859".
     if column.kind == "text" and not np.isfinite(column.spans).any():
         labels = list_some(levels_of(column).labels)
-        raise UsageError(f"--step needs numbers or dates, and {column.name!r} has {labels}.")
+        raise UsageError(
+            f"--step needs numbers or dates, and {column.name!r} has {labels}. Leave out --step, "
+            "or give --by a column of numbers or dates."
+        )
     if isinstance(step, str):
         return _by_calendar(column, step)
     return _by_steps(column, step)
@@ -70,12 +73,16 @@ def _by_conditions(column: Column, conditions: list[str]) -> Groups:
         if not is_match.any():
             values = list_some(list(dict.fromkeys(filter(None, column.names))), most=8)
             raise RobustgramError(
-                f"No document matches --where {column.name}={condition}. Others have {values}."
+                f"No document matches --where {column.name}={condition}. The documents have values "
+                f"such as {values}. Correct the condition."
             )
     shared_cells = column.codes[matches.sum(axis=0) > 1]
     if len(shared_cells):
         values = list_some(list(dict.fromkeys(column.names[cell] for cell in shared_cells)))
-        raise UsageError(f"Both sides would have {column.name} {values}. Part them.")
+        raise UsageError(
+            f"Both sides would have {column.name} {values}. Change the conditions of --where so "
+            "that no document matches more than one of them."
+        )
     codes = np.where(matches.any(axis=0), matches.argmax(axis=0), LEFT_OUT)
     return replace(Groups.named(conditions, codes), are_conditions=True)
 
@@ -111,7 +118,7 @@ def _by_steps(column: Column, step: float) -> Groups:
     if largest > _MOST_STEPS * step:
         raise UsageError(
             f"--step {step:g} is too small for {column.name!r}, which has values such as "
-            f"{column.show(largest)}. Give a larger one, or leave it out."
+            f"{column.show(largest)}. Give a larger step, or leave out --step."
         )
     # Without the 1e-9, a quotient such as 0.3 / 0.1 would fall just short of 3.
     rounded_lows, rounded_highs = (np.floor(column.spans / step + 1e-9) * step).T
@@ -159,8 +166,8 @@ def _by_calendar(column: Column, unit: str) -> Groups:
     if column.kind != "date":
         values = list_some([name for name in column.names if name])
         raise UsageError(
-            f"--step {unit} needs dates with days or months, and {column.name!r} has "
-            f"{values}. Give a column of dates, or a number of years."
+            f"--step {unit} needs dates with days or months, and {column.name!r} has {values}. "
+            "Give --by a column of full dates, or give --step a number of years."
         )
     period_of_cell = {}
     for cell in np.flatnonzero(np.isfinite(column.spans).all(axis=1)).tolist():

@@ -67,7 +67,10 @@ class _Renamer(ast.NodeTransformer):
         if _is_call(node, "Q"):  # Q("my column") quotes a name
             return self._variable(str(ast.literal_eval(node.args[0])))
         if _is_call(node, "C") and (len(node.args) > 1 or node.keywords):
-            raise UsageError(f"--formula: in {self._text}, C() must come first to have arguments.")
+            raise UsageError(
+                f"--formula: in {self._text}, C() must come first to have arguments. Write C(...) "
+                "around the whole term, or give it only the column's name."
+            )
         if _is_call(node, *_BASES):
             self._check_size(node)
         function_name = _dotted_name(node.func)

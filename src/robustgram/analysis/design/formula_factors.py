@@ -118,8 +118,9 @@ def _evaluate(
     has_lost_rows = matrix.shape[0] < is_used.sum()  # formulaic drops the rows that give NaN
     if has_lost_rows or not np.isfinite(matrix.data).all() or not is_used.any():
         raise RobustgramError(
-            f"{name} is no number for some values of {columns[0].name!r}. Change it in "
-            "--formula, or leave those documents out with --where."
+            f"{name} is no number for some values of {columns[0].name!r}, as happens with the "
+            "logarithm of 0. Change that term in --formula, or leave those documents out with "
+            "--where."
         )
 
     kind, state = matrix.model_spec.encoder_state[expression.code]
@@ -174,8 +175,9 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
             chosen.append(code_of_label[key])
     if lacking:
         warn(
-            f"In {levels.name}, no document has {list_some(lacking)}. "
-            f"The documents have {list_some(levels.labels, most=12)}."
+            f"In {levels.name}, no document has {list_some(lacking)}, so the result says nothing "
+            f"of that. The documents have {list_some(levels.labels, most=12)}. Check the spelling "
+            "in --formula."
         )
 
     selected = _select_levels(levels, chosen)
@@ -183,5 +185,8 @@ def _only_listed(levels: Levels, listed: list[str]) -> Levels:
     if is_unlisted.any():
         others = [label for code, label in enumerate(levels.labels) if code not in chosen]
         documents = counted(is_unlisted.sum(), "document")
-        warn(f"Left out {documents} of {list_some(others)}, which {levels.name} does not list.")
+        warn(
+            f"Left out {documents} of {list_some(others)}, which {levels.name} does not list. To "
+            "include those documents, add their values to the list in --formula."
+        )
     return replace(selected, already_reported=is_unlisted)

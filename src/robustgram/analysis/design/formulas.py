@@ -50,7 +50,9 @@ class Formula:
             raise _too_many_terms(text)
         expressions = self._expressions.values()
         if not expressions or not all(expression.columns for expression in expressions):
-            raise UsageError(f"--formula {text!r} has a term with no column, or none. {_EXAMPLE}")
+            raise UsageError(
+                f"--formula {text!r} has a term with no column, or has no term at all. {_EXAMPLE}"
+            )
 
     def _parse(self, text: str) -> None:
         if _count_products(DefaultFormulaParser().get_ast(text)) > _MOST_PRODUCTS:
@@ -58,8 +60,8 @@ class Formula:
         parsed = formulaic.Formula(text)
         if not isinstance(parsed, formulaic.SimpleFormula):
             raise UsageError(
-                f"--formula {text!r} has several parts. Give only the right side of a ~, with "
-                "the words in --words and any clusters in --cluster."
+                f"--formula {text!r} has several parts. Give only what would stand to the right of "
+                "a ~. Name the words with --words, and any column of sources with --cluster."
             )
         for term in parsed:
             # The intercept is the literal 1. Every fit has one anyway.
@@ -92,7 +94,9 @@ class Formula:
             _check_levels(name, factor)
         if not is_complete.any():
             raise RobustgramError(
-                f"No document has all of {list_some(list(columns))}. Leave one out."
+                f"No document has a value in all of the columns {list_some(list(columns))}, so "
+                "there is nothing to compare. Fill in the empty cells, or leave out one of the "
+                "columns."
             )
 
         terms = [tuple(factors[name] for name in names) for names in self._terms]
@@ -127,19 +131,23 @@ def _count_products(node: Any) -> float:
 
 def _too_many_terms(text: str) -> UsageError:
     return UsageError(
-        f"--formula {text[:200]!r} has too many terms, and there may be {_MOST_TERMS}. "
-        "Keep only the interactions that your question is about."
+        f"--formula {text[:200]!r} has too many terms: the limit is {_MOST_TERMS}. Keep only the "
+        "interactions that your question is about."
     )
 
 
 def _check_levels(name: str, factor: Factor) -> None:
     if len(factor.labels) < 2:
         has = f"only the value {factor.labels[0]!r}" if factor.labels else "no values"
-        raise RobustgramError(f"{name!r} has {has}. Leave it out of --formula.")
+        raise RobustgramError(
+            f"The term {name!r} has {has}, so there is nothing to compare. Leave it out of "
+            "--formula."
+        )
     if len(factor.labels) > MOST_GROUPS:
         raise RobustgramError(
-            f"{name!r} has {len(factor.labels):,} values, such as {list_some(factor.labels)}, "
-            f"and a term may have {MOST_GROUPS:,}. If they are authors, give --cluster."
+            f"The term {name!r} has {len(factor.labels):,} values, such as "
+            f"{list_some(factor.labels)}, and the limit is {MOST_GROUPS:,}. If the values are "
+            "sources, such as authors, give the column as --cluster instead."
         )
 
 
@@ -147,8 +155,8 @@ def _check_width(term: Term) -> None:
     n_columns = math.prod(factor.values.shape[1] for factor in term if isinstance(factor, Numbers))
     if n_columns > _MOST_COLUMNS:
         raise UsageError(
-            f"--formula multiplies curves into {n_columns:,} columns, and there "
-            f"may be {_MOST_COLUMNS}. Lower their df."
+            f"--formula multiplies curves into {n_columns:,} columns, and the limit is "
+            f"{_MOST_COLUMNS}. Give the curves a lower df."
         )
 
 
@@ -160,7 +168,7 @@ def _combinations(factors: list[Factor], is_complete: Bools) -> Longs:
     n_combinations = combinations.max() + 1
     if n_combinations > _MOST_CELLS:
         raise RobustgramError(
-            f"The names in --formula come in {n_combinations:,} combinations, and there may "
-            f"be {_MOST_CELLS:,}. Leave out a column, or give it as --cluster."
+            f"The values of the columns in --formula come in {n_combinations:,} combinations, and "
+            f"the limit is {_MOST_CELLS:,}. Leave out a column, or give it as --cluster."
         )
     return combinations

@@ -74,9 +74,9 @@ class GroupDesign:
             return list(self.notes)
         _note_on_sources, *other_notes = self.notes
         return [
-            f"Most groups have only one {self.clusters.name!r}, so a group's interval speaks of "
-            "its own documents, and not of what other sources would have written. Larger groups, "
-            "as with --step, would give intervals that do.",
+            f"Most groups have only one {self.clusters.name!r}. So a group's confidence interval "
+            "holds only for that source's documents, and does not show what other sources would "
+            "have written. To allow for that, make the groups larger, as with --step.",
             *other_notes,
         ]
 
@@ -122,8 +122,8 @@ def make_group_design(
     for control in controls:
         if determines_groups(control, codes):
             raise RobustgramError(
-                f"--control {control.name} is the same as the groups{of_column}, or "
-                "decides them, so the two cannot be told apart. Leave it out."
+                f"--control {control.name} is the same as the groups{of_column}, or decides them, "
+                "so the two cannot be told apart. Leave that column out of --control."
             )
     groups = replace(groups, codes=codes)
     return GroupDesign(groups.select(filled_groups), controls, clusters)
@@ -144,9 +144,9 @@ def _nothing_to_compare(
             f"{flag} {name}" for name, flag in roles.needed_columns.items() if name != roles.by
         ]
         return RobustgramError(
-            f"There is nothing to compare: under two groups{of_column} have documents "
-            f"with a value for {' and '.join(other_columns)}. Fill in the empty cells, or leave "
-            "that out."
+            f"There is nothing to compare: fewer than two groups{of_column} have documents with a "
+            f"value for {' and '.join(other_columns)}. Fill in the empty cells, or leave out the "
+            "flag whose column is empty."
         )
     has = counted(len(filled_groups), "group")
     if len(filled_groups):

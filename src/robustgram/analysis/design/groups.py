@@ -106,8 +106,8 @@ class Groups:
         if not self.are_ordered:
             raise RobustgramError(
                 f"--by gives {len(self):,} groups, such as {list_some(self.names)}, and at most "
-                f"{MOST_GROUPS:,} can be compared. Choose another column, or pick some with "
-                "--where."
+                f"{MOST_GROUPS:,} can be compared. Choose another column, or pick some of the "
+                "groups with --where."
             )
         n_joined = math.ceil(len(self) / MOST_GROUPS)
         first_groups = np.arange(0, len(self), n_joined)

@@ -54,9 +54,15 @@ class ColumnRoles:
         # An empty field of a form is "".
         controls = tuple(name for name in named_controls if name and name != NONE)
         if step and not by:
-            raise UsageError("--step goes with --by COLUMN.")
+            raise UsageError(
+                "--step goes with --by COLUMN, which names the column to cut into periods. Add "
+                "--by, or leave out --step."
+            )
         if controls and not (by or has_groups):
-            raise UsageError("--control goes with --by COLUMN.")
+            raise UsageError(
+                "--control goes with --by COLUMN, which names the groups to compare. Add --by, or "
+                "leave out --control."
+            )
         return cls(
             by,
             step,

@@ -100,8 +100,9 @@ def independent_units(
     if n_units < len(first_documents):
         joined = "Neighbouring documents" if days is None else "Documents of the same date"
         progress.say(
-            f"{joined} run on from one another, so they are joined into {n_units:,} passages "
-            f"of about {text_lengths.sum() / n_units:,.0f} tokens."
+            f"{joined} run on from one another, like pages of one text, and are not separate "
+            f"evidence. So they are joined into {n_units:,} passages of about "
+            f"{text_lengths.sum() / n_units:,.0f} tokens."
         )
     return units
 

@@ -86,7 +86,8 @@ class FunctionEmbedder:
             vectors = np.asarray(answer, np.float32)
         except (TypeError, ValueError, RuntimeError) as error:
             raise RobustgramError(
-                f"The embedder gave no matrix of numbers: {error}. Return a NumPy array."
+                f"The embedder gave no matrix of numbers: {error}. Make the function return a "
+                "NumPy array with a row for each passage."
             ) from None
 
         dim = self._dim
@@ -94,15 +95,16 @@ class FunctionEmbedder:
             dim = vectors.shape[1]
         if not dim or vectors.shape != (len(passages), dim):
             raise RobustgramError(
-                f"For {counted(len(passages), 'passage')} the embedder's shape is {vectors.shape}. "
-                "Return a row for each passage, always of the same length."
+                f"For {counted(len(passages), 'passage')}, the embedder returned an array whose "
+                f"shape is {vectors.shape}. Make the function return a row for each passage, "
+                "always of the same length."
             )
         is_finite = np.isfinite(vectors).all(axis=1)
         if not is_finite.all():
             raise RobustgramError(
                 "The embedder gave numbers that are not finite for "
-                f"{passages[is_finite.argmin()]!r}. "
-                "Return zeros for a use that is to be left out."
+                f"{passages[is_finite.argmin()]!r}. Make the function return zeros for a use that "
+                "is to be left out."
             )
         self._dim = dim
         return vectors

@@ -18,7 +18,7 @@ Words: TypeAlias = str | os.PathLike[str] | Iterable[Key | Sequence[str]]
 Pairs: TypeAlias = str | os.PathLike[str] | Iterable[Iterable[Key]]
 
 MOST_ITEMS = 100_000  # words or pairs
-_LAYOUT_ADVICE = "Put one word on each line, or part them with commas."
+_LAYOUT_ADVICE = "Put one word on each line, or separate the words with commas."
 _FILE_ENDINGS = (".txt", ".csv", ".tsv")
 
 
@@ -64,7 +64,10 @@ def read_pairs(pairs: Pairs, columns: Sequence[int | str] | None = None) -> list
         for cells in read_judgements(Path(pairs), columns).rows:
             rows.append([unescape_cell(cell) for cell in cells])
     elif columns:
-        raise UsageError("--columns picks from a file of pairs. Leave it out for a list.")
+        raise UsageError(
+            "--columns picks from a file of pairs, but the pairs were given as a "
+            "list. Leave out --columns."
+        )
     else:
         rows = [as_term_list(pair) for pair in pairs]
     if not 0 < len(rows) <= MOST_ITEMS or any(len(row) != 2 for row in rows):

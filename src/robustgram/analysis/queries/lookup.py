@@ -20,10 +20,12 @@ from .query import Query
 from .word_sets import is_set, matching_words
 
 _COMMA = re.compile(r"\s*,\s*")
-_SEVERAL_WORDS = "If it is several words, put one word on each line, or part them with commas."
+_SEVERAL_WORDS = (
+    "If you mean several words, put one word on each line, or separate the words with commas."
+)
 _JOIN_PHRASE = (
-    "If it is a phrase, put it on a line of a file, and give that file as --phrases where the "
-    "texts are read."
+    "If you mean a phrase, put it on a line of a file, and give that file as --phrases to the "
+    "command that reads the texts."
 )
 
 
@@ -119,17 +121,25 @@ class Lookup:
         unknown_words = list(dict.fromkeys(self._unknown_words))
         if not self._queries and self._unmatched_forms:
             lacking = list_some(self._unmatched_forms + unknown_words, 20)
-            raise UnknownWordError(f"No word of {self.owner_name} matches {lacking}. Check it.")
+            raise UnknownWordError(
+                f"No word of {self.owner_name} matches {lacking}. Check the spelling."
+            )
         if not self._queries:
             raise UnknownWordError(self.describe_lacking(unknown_words or list(typed_words)))
 
         if self._unmatched_forms:
-            warn(f"No word of {self.owner_name} matches {list_some(self._unmatched_forms, 20)}.")
+            warn(
+                f"No word of {self.owner_name} matches {list_some(self._unmatched_forms, 20)}, so "
+                "the result rests on the other words. Check the spelling."
+            )
         if unknown_words:
             warn(self.describe_lacking(unknown_words))
         repeated = [key for key, times in self._times_listed.items() if times > 1]
         if repeated:
-            warn(f"Listed more than once, and counted once: {list_some(repeated, 20)}.")
+            warn(
+                "These words are listed more than once, and counted once: "
+                f"{list_some(repeated, 20)}."
+            )
 
     def describe_lacking(self, words: list[Key]) -> str:
         """A message that names some unknown words, with advice about the first of them."""

@@ -32,7 +32,7 @@ def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name:
         else:
             usable[frozenset((first, second))] = (first, second)
 
-    reason = "Each has the same word twice."
+    reason = "Each pair has the same word twice. Give two different words in each."
     if missing:
         words = dict.fromkeys(word for pair in missing for word in pair)
         unknown_words = [word for word in words if vocabulary.find_text(word) is None]
@@ -42,7 +42,10 @@ def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name:
     if missing:
         warn(f"Left out {_describe(missing)}. {reason}")
     if duplicates:
-        warn(f"Left out as duplicates {_describe(duplicates)}.")
+        warn(
+            f"Left out as duplicates {_describe(duplicates)}. A pair counts only once, and needs "
+            "two different words."
+        )
     return KnownPairs(list(usable.values()), missing, duplicates)
 
 

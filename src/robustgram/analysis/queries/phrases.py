@@ -55,8 +55,8 @@ def search(study: StudyData, text: str) -> Query:
             word_ids.extend(pattern)
     if n_unsure:
         warn(
-            f"A line's end may cut {counted(n_unsure, 'use')} of {text!r}, which are not "
-            "listed. To find them, make the study without --tokens-only."
+            f"A line's end may cut {counted(n_unsure, 'use')} of {text!r} in two. Such uses are "
+            "not listed or counted. To find them, make the study without --tokens-only."
         )
 
     spans = np.concatenate(all_spans)
@@ -99,7 +99,10 @@ def _warn_of_joined_phrases(study: StudyData, spellings: set[str]) -> None:
     not_asked = containing - {word_rules.normalise(spelling) for spelling in spellings}
     if not_asked:
         names = list_some(sorted(not_asked))
-        warn(f"Uses inside the phrases that the study joined are not listed: {names}.")
+        warn(
+            "The study joined some phrases into single words, and uses inside these phrases are "
+            f"not listed or counted: {names}. To see those uses, ask about the phrases too."
+        )
 
 
 def _pattern_of_word(study: StudyData, word: str) -> _TokenPattern:

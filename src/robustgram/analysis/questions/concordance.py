@@ -47,15 +47,16 @@ def concordance(
     labels: File | None = None,
     **options: Unpack[ConcordanceOptions],
 ) -> Passages:
-    """Every use of a word or phrase, in order, with about `width` characters on each side.
+    """List every use of a word or phrase, in order, with about `width` characters on each side.
 
-    With `near`, a use is given only if that other word stands within `window` tokens of it. `by`
-    sorts the uses into the groups of a column, and `step` cuts a numeric column into ranges of that
-    size. `top` takes only so many uses from each group, evenly spaced.
+    With `near`, a use is listed only if that other word stands within `window` tokens of the use.
+    `by` sorts the uses into the groups of a column, and `step` cuts a column of numbers or dates
+    into periods of that length. `top` keeps at most that many uses from each group, evenly spaced
+    through the group.
 
-    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
-    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
-    that `senses` found.
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a sense
+    cluster such as "energy:vigour". A sense cluster needs `labels`, which is the table in which you
+    named the clusters that `senses` found.
 
     >>> import robustgram
     >>> (passage,) = robustgram.concordance(["The King spoke.", "A queen."], "king")
@@ -68,7 +69,8 @@ def concordance(
     for name, value in options.items():
         if name not in CONCORDANCE_OPTIONS and value is not None:
             raise UsageError(
-                f"A concordance does not use {name}. It takes {', '.join(CONCORDANCE_OPTIONS)}."
+                f"A concordance does not use {name}, so leave that option out. The options that a "
+                f"concordance takes are {', '.join(CONCORDANCE_OPTIONS)}."
             )
     roles = ColumnRoles.of_arguments(by, step)
     finder = QueryFinder(labels)
@@ -79,7 +81,10 @@ def concordance(
     hits = find_hits(study, finder, word, near, window)
     if not len(hits.offsets):
         n_uses = counted(hits.query.count_uses(study.corpus.counts), "time")
-        warn(f"{word!r} occurs {n_uses}, never within {window} words of {near!r}.")
+        warn(
+            f"{word!r} occurs {n_uses}, but never within {window} words of {near!r}, so there are "
+            "no passages to show. Try a larger --window."
+        )
     documents = study.corpus.documents_at(hits.offsets)
     groups = groups_of_hits(study, roles, documents)
 

@@ -19,11 +19,11 @@ from .result import Result
 class Position:
     """A word's place on the axis."""
 
-    word: Key
+    word: Key  # the word that was placed
     group: str  # the list that the word came in: "words" or "versus"
-    score: float  # the cosine with the axis, which is above 0 towards the first pole
-    low: float | None
-    high: float | None
+    score: float  # its cosine with the axis, from −1 to 1; above 0 is towards the first pole
+    low: float | None  # the lower end of the score's 95% range, or None without `runs`
+    high: float | None  # the upper end of that range
     runs: int | None  # the number of runs in which the word could be placed
 
 
@@ -32,19 +32,19 @@ class Weat:
     """The Word Embedding Association Test, of whether one list lies higher than the other."""
 
     effect_size: float  # the gap between the lists' mean scores, in standard deviations
-    low: float | None
-    high: float | None
+    low: float | None  # the lower end of the effect size's 95% range, or None without `runs`
+    high: float | None  # the upper end of that range
     p: float  # how often chance alone would put `words` at least this far above `versus`
 
 
 class Axis(Result[Position]):
     """A row for each word, with the highest score first."""
 
-    weat: Weat | None  # None without `versus`
+    weat: Weat | None  # the test of `words` against `versus`, or None without `versus`
     pairs: list[tuple[Key, Key]]  # the pairs that were used
-    missing_pairs: list[tuple[Key, Key]]
-    duplicate_pairs: list[tuple[Key, Key]]
-    missing_words: list[Key]
+    missing_pairs: list[tuple[Key, Key]]  # pairs left out because the model lacks a word of them
+    duplicate_pairs: list[tuple[Key, Key]]  # pairs left out as duplicates
+    missing_words: list[Key]  # words left out because the model lacks them
     poles: tuple[list[Key], list[Key]]  # the known words of the first pole, and of the second
 
     def __init__(

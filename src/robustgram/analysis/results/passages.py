@@ -30,20 +30,22 @@ def _spread_metadata(rows: list[dict[str, Any]]) -> None:
 
 @dataclass(frozen=True)
 class Passage:
-    file: str
-    line: int  # or a table's row
-    left: str
-    match: str
-    right: str
-    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # its document's cells
-    group: GroupName | None = None  # its document's group, such as 1900, if groups were asked for
+    """One use of a word or phrase, with the text on each side."""
+
+    file: str  # the file that has the use
+    line: int  # the line of that file, or the row of a table
+    left: str  # the text before the use
+    match: str  # the word or phrase, as it was written
+    right: str  # the text after the use
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)  # the document's columns
+    group: GroupName | None = None  # the document's group, such as 1900, if `by` was given
     span: str = ""  # the group's full label, such as 1900–1909
 
 
 class Passages(Result[Passage]):
     """A row for each passage."""
 
-    totals: dict[str, int]  # each group's number of passages, with those that `top` left out
+    totals: dict[str, int]  # each group's number of passages, including any that `top` left out
     files: int  # the number of files that have a passage
 
     def __init__(self, rows: Iterable[Passage], totals: Mapping[str, int], files: int) -> None:
@@ -63,16 +65,18 @@ class Passages(Result[Passage]):
 
 @dataclass(frozen=True)
 class Use:
-    word: Key
-    file: str
-    line: int  # or a table's row
-    document: int  # from 1. Uses in one document are not independent, so cluster by it.
-    passage: str
-    start: int  # `passage[start:stop]` is the word
-    stop: int
-    repeated: bool  # it lies in text that repeats earlier text
-    metadata: Mapping[str, Any] = field(hash=False)  # its document's columns, as text or numbers
-    vector: Floats = field(repr=False, compare=False)  # all zeros if it has no context
+    """One use of a word, with its passage and its vector."""
+
+    word: Key  # the word that was asked about
+    file: str  # the file that has the use
+    line: int  # the line of that file, or the row of a table
+    document: int  # the document's number, from 1; uses in one document are not independent
+    passage: str  # the text around the use
+    start: int  # where the word starts in the passage
+    stop: int  # where the word stops, so that `passage[start:stop]` is the word
+    repeated: bool  # whether the use is in text that copies earlier text
+    metadata: Mapping[str, Any] = field(hash=False)  # the document's columns, as text or numbers
+    vector: Floats = field(repr=False, compare=False)  # sums up the context; zeros if there is none
 
 
 class Uses(Result[Use]):

@@ -15,23 +15,23 @@ from .result import Result
 
 @dataclass(frozen=True)
 class Estimate:
-    """A word and a term. One that is too rare to judge has None for its figures."""
+    """How one term shapes a word's use. A word too rare to judge has None for its figures."""
 
-    word: Key
-    term: str
-    effect: float | None = None  # 0 for the same use at all levels, 1 for unrelated, 2 at most
-    low: float | None = None  # the 95% confidence interval of the effect
-    high: float | None = None
-    p: float | None = None
-    q: float | None = None  # p, corrected for the number of rows
-    significant: bool = False
-    count: int = 0  # the word's uses
-    squared_norm: float | None = None  # of the coefficient, if the term has only one, as in conText
-    neighbours: dict[str, list[Key]] = field(default_factory=dict)  # of each level
-    firm: dict[str, list[Key]] = field(default_factory=dict)  # neighbours that new text would keep
-    note: str = ""  # why there are no figures
+    word: Key  # the word that was tested
+    term: str  # the term of the formula, such as "party"
+    effect: float | None = None  # 0 for the same contexts at all levels, 1 for unrelated, 2 at most
+    low: float | None = None  # the lower end of the effect's 95% confidence interval
+    high: float | None = None  # the upper end of that interval
+    p: float | None = None  # how often chance alone would give a difference at least as clear
+    q: float | None = None  # p, corrected for the number of rows that were tested
+    significant: bool = False  # whether q is at most the false discovery rate
+    count: int = 0  # the number of the word's uses
+    squared_norm: float | None = None  # of the term's single coefficient, as in conText
+    neighbours: dict[str, list[Key]] = field(default_factory=dict)  # the neighbours at each level
+    firm: dict[str, list[Key]] = field(default_factory=dict)  # the stable neighbours at each level
+    note: str = ""  # why the row has no figures, if it has none
     vectors: dict[str, Floats] = field(default_factory=dict, repr=False, compare=False)
-    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
+    repeats: int = 0  # further uses in repeated text, which `count` leaves out
     debiased_norm: float | None = None  # `squared_norm`, less what noise alone adds to it
 
 

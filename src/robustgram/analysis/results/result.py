@@ -32,10 +32,10 @@ class Result(Rows[_Row]):
     Its `notes` say what counted as one source, and what was held fixed.
     """
 
-    question: Question | None
-    warnings: list[str]
-    notes: list[str]
-    true_spans: dict[str, str]  # such as "1790–1799" for the span "1780–1799"
+    question: Question | None  # the function that was called, and its arguments
+    warnings: list[str]  # every warning that was given while the result was worked out
+    notes: list[str]  # sentences that say what counted as one source, and what was held fixed
+    true_spans: dict[str, str]  # the dates that a period's texts cover: "1790–1799" for "1780–1799"
 
     def __init__(self, rows: Iterable[_Row] = ()) -> None:
         super().__init__(rows)

@@ -13,28 +13,28 @@ from .result import Result
 
 @dataclass(frozen=True)
 class Share:
-    """A kind of a word's use in a group."""
+    """The share of one sense cluster among a word's uses in one group."""
 
-    word: Key
-    kind: str
-    group: GroupName  # with --step, its lowest value
-    count: int
-    share: float | None  # of the word's uses in the group
-    low: float | None  # the 95% confidence interval of the share
-    high: float | None
-    span: str  # the group's label, which gives both ends of a range
-    documents: int  # the group's documents that have the word, or with `cluster` its clusters
-    note: str  # why there is no interval
-    words: list[Key] = field(default_factory=list)  # the context words that set the kind apart
-    passages: list[str] = field(default_factory=list)  # typical uses, the word in [brackets]
+    word: Key  # the word whose uses were sorted
+    kind: str  # the sense cluster's number, or the name that you gave it
+    group: GroupName  # the group's name, or with `step` the period's first value
+    count: int  # the number of the group's uses that are in this sense cluster
+    share: float | None  # the sense cluster's share of the word's uses in the group, from 0 to 1
+    low: float | None  # the lower end of the share's 95% confidence interval
+    high: float | None  # the upper end of that interval
+    span: str  # the group's full label, such as 1900–1919
+    documents: int  # the number of the group's documents, or sources, that have the word
+    note: str  # why the share has no confidence interval, if it has none
+    words: list[Key] = field(default_factory=list)  # the context words that set the cluster apart
+    passages: list[str] = field(default_factory=list)  # typical uses, with the word in [brackets]
     places: list[str] = field(default_factory=list)  # the file and line of each passage
-    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
-    p: float | None = None  # of the test that this kind has the same share in all the groups
-    q: float | None = None  # p, corrected for the number of the word's kinds
+    repeats: int = 0  # further uses in repeated text, which `count` leaves out
+    p: float | None = None  # how often chance alone would make the groups' shares differ as clearly
+    q: float | None = None  # p, corrected for the number of the word's sense clusters
 
 
 class Senses(Result[Share]):
-    """A row for each word, kind and group."""
+    """A row for each word, sense cluster and group."""
 
     def __init__(
         self, rows: Iterable[Share] = (), by: str = "", middles: list[float] | None = None
@@ -45,7 +45,7 @@ class Senses(Result[Share]):
         self._middles = middles
 
     def plot(self, path: str | os.PathLike[str]) -> None:
-        """Draw each kind's share over the groups, as PNG, SVG or PDF."""
+        """Draw each sense cluster's share over the groups, as PNG, SVG or PDF."""
         figures.check(Path(path))
         from ...reports.shares import draw  # it needs Matplotlib, which has just been checked
 

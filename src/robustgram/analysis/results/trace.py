@@ -14,31 +14,31 @@ from .result import Result
 
 @dataclass(frozen=True)
 class Point:
-    """A word in a group, beside one other word or one axis."""
+    """A word in one group, measured against one other word or one axis."""
 
-    word: Key
-    group: GroupName  # with --step, its lowest value
-    count: int
-    rate: float  # uses in a million tokens
-    documents: int  # the group's documents that have the word
-    against: Key | None  # the other word, or the axis
-    similarity: float | None  # the cosine of the word's uses in the group with `against`
-    low: float | None  # the 95% confidence interval of the similarity
-    high: float | None
-    neighbours: list[Key]
-    note: str  # why there is no similarity, or what to beware of
-    span: str = ""  # the group's label, which gives both ends of a range
-    usual_low: float | None = None  # how far 9 in 10 words of similar frequency would move
-    usual_high: float | None = None
+    word: Key  # the word that was followed
+    group: GroupName  # the group's name, or with `step` the period's first value
+    count: int  # the number of the word's uses in the group
+    rate: float  # the word's uses per million tokens of the group
+    documents: int  # the number of the group's documents that have the word
+    against: Key | None  # the word or the axis that the word is measured against
+    similarity: float | None  # how much the word is used like `against` here, from −1 to 1
+    low: float | None  # the lower end of the similarity's 95% confidence interval
+    high: float | None  # the upper end of that interval
+    neighbours: list[Key]  # the words that are used most like the word in this group
+    note: str  # why the row has no similarity, or what to beware of
+    span: str = ""  # the group's full label, such as 1900–1919
+    usual_low: float | None = None  # the lower end of the range of 90% of similarly frequent words
+    usual_high: float | None = None  # the upper end of that range
     trend: float | None = None  # the change from the first group to the last, along a fitted line
-    trend_low: float | None = None
-    trend_high: float | None = None
-    trend_p: float | None = None  # how often words of similar frequency have a trend as marked
-    firm: list[Key] = field(default_factory=list)  # the neighbours that another sample would have
-    repeats: int = 0  # further uses in text that repeats earlier text, which `count` leaves out
-    usual_trend: float | None = None  # the size of trend that 95 in 100 such words stay within
-    weights: dict[str, float] = field(default_factory=dict)  # of the words of an average
-    trend_parts: dict[str, float] = field(default_factory=dict)  # each one's part of the trend
+    trend_low: float | None = None  # the lower end of the trend's 95% confidence interval
+    trend_high: float | None = None  # the upper end of that interval
+    trend_p: float | None = None  # the share of similarly frequent words whose trend is as clear
+    firm: list[Key] = field(default_factory=list)  # the stable neighbours
+    repeats: int = 0  # further uses in repeated text, which `count` leaves out
+    usual_trend: float | None = None  # 95% of similarly frequent words have a smaller trend
+    weights: dict[str, float] = field(default_factory=dict)  # each word's weight in an average
+    trend_parts: dict[str, float] = field(default_factory=dict)  # each word's part of the trend
 
 
 class Trace(Result[Point]):

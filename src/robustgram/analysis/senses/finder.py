@@ -58,7 +58,10 @@ class QueryFinder:
         if sense:
             return sense
         if not (isinstance(text, str) and study.quoter.tokenizer.tokens(text)):
-            raise UsageError(f"{text!r} is no word under these options. Give one with letters.")
+            raise UsageError(
+                f"{text!r} is no word under the options with which the texts were read. Give a "
+                "word that has letters."
+            )
         return search(study, text)
 
     def is_sense(self, name: Key) -> bool:
@@ -85,7 +88,8 @@ class QueryFinder:
         if name not in self._sorted_words:
             if not self.labels:
                 raise UsageError(
-                    f"The kinds of {name!r} are not known. Give their file as --labels."
+                    f"The sense clusters of {name!r} are not known. Save and name them with "
+                    "`robustgram senses --save-labels FILE`, and give that file as --labels."
                 )
             self.remember(sort_by_labels(Contexts(study, query), self.labels))
         return self._sorted_words[name]
@@ -110,11 +114,16 @@ class QueryFinder:
         sense_of_name = {plain(name): sense for sense, name in enumerate(sorted_uses.sense_names)}
         if plain(sense_name) not in sense_of_name:
             choices = list_some(sorted_uses.sense_names, 20)
-            raise RobustgramError(f"{word!r} has no kind {sense_name!r}. Give one of {choices}.")
+            raise RobustgramError(
+                f"{word!r} has no sense cluster named {sense_name!r}. Give one of {choices}."
+            )
         sense = sense_of_name[plain(sense_name)]
         offsets = sorted_uses.contexts.use_offsets[sorted_uses.use_senses == sense]
         if not len(offsets):
-            raise RobustgramError(f"{study.corpus.name} has no use of {text!r}. Pick more texts.")
+            raise RobustgramError(
+                f"{study.corpus.name} has no use of {text!r}. Add texts, or pick more of them with "
+                "--where."
+            )
         name = f"{query.name}:{sorted_uses.sense_names[sense]}"
         self._sense_queries.add(name)
         return query.only(name, offsets)

@@ -22,7 +22,7 @@ from .contexts import Contexts
 from .labels import MOST_SENSES, Label, Labels, row_error
 from .sorting import UNSORTED, SortedUses
 
-_SAME_TEXTS = "Give the texts that it was made from, with the same flags."
+_SAME_TEXTS = "Give the texts from which the file of labels was made, with the same flags."
 
 
 class _MatchedLabel(NamedTuple):
@@ -58,8 +58,8 @@ def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
             clusters[is_unlabelled] = nearest_centres(vectors[is_unlabelled], centres)
         n_uses = int(is_unlabelled[contexts.context_of_use].sum())
         contexts.study.progress.say(
-            f"{labels.file_name} lacks {counted(n_uses, 'use')} of "
-            f"{contexts.query.name!r}. Each gets the kind that it is most like."
+            f"{labels.file_name} lacks {counted(n_uses, 'use')} of {contexts.query.name!r}. Each "
+            "such use is put in the sense cluster that it is most like."
         )
     return SortedUses(contexts, clusters, assignment.names, assignment.cluster_of_line)
 
@@ -94,7 +94,10 @@ class _Assignment:
         self._single_lines[contexts] = 0 if label.is_cluster else label.line
         self.cluster_of_line[label.line] = cluster
         if len(self.names) > MOST_SENSES:
-            problem = f"there are over {MOST_SENSES} kinds. Merge some."
+            problem = (
+                f"the file names over {MOST_SENSES} sense clusters, which is the limit. Merge some "
+                "by giving them the same name in the column kind."
+            )
             raise row_error(self._file_name, label, problem)
 
     def _refuse_contradiction(self, label: Label, name: str, contexts: Longs) -> None:
@@ -112,8 +115,8 @@ class _Assignment:
             raise row_error(
                 self._file_name,
                 label,
-                f"{earlier_row} gives the same use, or one in the same words, the kind "
-                f"{earlier_name!r}. Give both one kind.",
+                f"{earlier_row} puts the same use, or one in the same words, in the sense cluster "
+                f"{earlier_name!r}. Give both rows the same name in the column kind.",
             )
 
 
@@ -125,7 +128,8 @@ def _match_labels(contexts: Contexts, labels: Labels) -> list[_MatchedLabel]:
     if not its_labels:
         others = list_some(sorted({label.word for label in labels.rows}))
         raise RobustgramError(
-            f"{labels.file_name} has no kinds of {word!r}, only of {others}. Leave out --labels."
+            f"{labels.file_name} has no sense clusters of {word!r}, only of {others}. Leave out "
+            "--labels, or give the file that was saved for this word."
         )
 
     matched = []
@@ -154,7 +158,7 @@ def _warn_of_unknown_words(study: StudyData, labels: Labels) -> None:
         if word and not any(_is_in_corpus(study, spelling) for spelling in spellings):
             warn(
                 f"{labels.file_name}, line {line:,}: {study.corpus.name} has no word {word!r}, so "
-                "its rows are not used. Correct the word."
+                "the rows for that word are not used. Correct the word in the file."
             )
 
 
@@ -182,7 +186,8 @@ def _check_absent_uses(contexts: Contexts, labels: Labels, matched: list[_Matche
     if n_absent:
         warn(
             f"{contexts.study.corpus.name} lacks {counted(n_absent, 'use')} of {word!r} in "
-            f"{labels.file_name}. {_SAME_TEXTS}"
+            f"{labels.file_name}, so the sense clusters may differ from those that you named. "
+            f"{_SAME_TEXTS}"
         )
 
 

@@ -60,7 +60,7 @@ def read_labels(path: Path) -> Labels:
     entry = Entry.of(path)
     read_table = FORMATS[BY_ENDING.get(entry.suffix, "csv")].table
     if not read_table:
-        raise RobustgramError(f"{path} is no table. Give --labels a CSV file or a spreadsheet.")
+        raise RobustgramError(f"{path} is not a table. Give --labels a CSV file or a spreadsheet.")
     default_options = resolve({})
     # The hint is a column's name, by which the reader finds the header if a title is above it.
     table = read_table(ReadJob(entry, default_options, hint="kind", decoding_advice=_SAVE_AGAIN))
@@ -69,8 +69,9 @@ def read_labels(path: Path) -> Labels:
     can_identify_uses = "use" in names or "passage" in names or any(map(is_id_list, names))
     if "kind" not in names or not can_identify_uses:
         raise RobustgramError(
-            f"{path} has the columns {list_some(table.columns, 12)}. It needs kind, and use or "
-            "passage. Start from the file that `senses --save-labels` writes."
+            f"{path} has the columns {list_some(table.columns, 12)}. A file of labels needs the "
+            "column kind, and either the column use or the column passage. Start from the file "
+            "that `senses --save-labels` writes."
         )
 
     headings = _distinct_headings(table.columns)
@@ -82,7 +83,7 @@ def read_labels(path: Path) -> Labels:
         if label.sense:
             labels.append(label)
     if not labels:
-        raise RobustgramError(f"{path} gives no use a kind. Fill in the column kind.")
+        raise RobustgramError(f"{path} puts no use in a sense cluster. Fill in the column kind.")
     return Labels(str(path), labels, rows_as_they_are)
 
 
@@ -120,13 +121,25 @@ def _read_row(file_name: str, line: int, names: Sequence[str], cells: Sequence[s
     malformed = [use_id for use_id in label.ids if not USE_ID.fullmatch(use_id)]
     problem = ""
     if malformed:
-        problem = f"{malformed[0][:40]!r} is no use's ID. Copy it again from --uses."
+        problem = (
+            f"{malformed[0][:40]!r} is not the ID of a use. Copy the ID again from the table that "
+            "--uses writes."
+        )
     elif listed_ids and single_ids:
-        problem = "it lists a kind's uses and names one more. Give that use its own row."
+        problem = (
+            "this row lists the uses of a whole sense cluster, and also names a single use. Give "
+            "that use its own row."
+        )
     elif label.is_cluster and not label.sense:
-        problem = "the kind has no name. Name it, or give it another kind's name to merge them."
+        problem = (
+            "this sense cluster has no name. Name it in the column kind, or give it the name of "
+            "another cluster to merge the two."
+        )
     elif label.sense and not (label.ids or label.passage):
-        problem = f"the kind {label.sense!r} has no use. Fill in the use or the passage."
+        problem = (
+            f"this row names the sense cluster {label.sense!r}, but no use. Fill in the column use "
+            "or the column passage."
+        )
     if problem:
         raise row_error(file_name, label, problem)
     return label

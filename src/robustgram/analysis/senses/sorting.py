@@ -81,5 +81,5 @@ def _require_enough(contexts: Contexts, n_contexts: int, n_clusters: int) -> Non
     advice = f"Add text, or give --kinds {n_possible}." if n_possible > 1 else "Add text."
     raise RobustgramError(
         f"{contexts.query.name!r} has {counted(n_contexts, 'use')} with different contexts, and "
-        f"{n_clusters} kinds need {n_needed}. {advice}"
+        f"{n_clusters} sense clusters need {n_needed}. {advice}"
     )

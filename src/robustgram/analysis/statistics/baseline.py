@@ -141,7 +141,7 @@ def fit_baseline(
     n_columns = int(entry_columns.max()) + 1
     memory.require(  # raises an error if so many bytes are not free
         8 * n_columns * (N_BLOCKS * dim + 2 * n_columns),
-        f"The drift of {n_columns:,} levels",
+        f"Estimating the general change across {n_columns:,} groups",
         "Use columns with fewer values, or give --drift keep.",
     )
     xty_by_block, design = _accumulate(entry_columns, entry_values, uses, n_columns, dim)

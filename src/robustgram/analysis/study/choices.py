@@ -32,9 +32,15 @@ class VectorArguments:
 
     def __post_init__(self) -> None:
         if self.embedder is not None and not callable(self.embedder):
-            raise UsageError("embedder takes a function from passages and spans to vectors.")
+            raise UsageError(
+                "embedder must be a function. It takes a list of passages and a list of the "
+                "word's (start, stop) in each, and returns a vector for each passage."
+            )
         if self.embedder and self.transform is not None:
-            raise UsageError("--transform is an embedder too. Give only one.")
+            raise UsageError(
+                "--transform and embedder both say how a use becomes a vector. Give only one of "
+                "them."
+            )
 
 
 @dataclass(frozen=True, eq=False)

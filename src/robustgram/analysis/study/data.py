@@ -224,10 +224,15 @@ def _find_model_rows(study: StudyData) -> Longs:
     rows[:n_dropped] = -1  # the corpus's words are in order of falling frequency
     if np.count_nonzero(rows >= 0) < 2:
         raise RobustgramError(
-            f"--model has none of the words of {corpus.name}, such as {list_some(corpus.keys)}. It "
-            f"has {list_some(model.index_to_key)}. Give vectors of the same language."
+            f"--model has none of the words of {corpus.name}, such as {list_some(corpus.keys)}. "
+            f"The model has words such as {list_some(model.index_to_key)}. Give vectors of the "
+            "same language as the texts."
         )
     coverage = corpus.counts[rows >= 0].sum() / corpus.counts[n_dropped:].sum()
     if coverage < 0.5:
-        warn(f"The vectors cover only {coverage:.0%} of {corpus.name}, so contexts are thin.")
+        warn(
+            f"The vectors cover only {coverage:.0%} of the tokens of {corpus.name}. The other "
+            "tokens are left out of every context, so the results are less reliable. Give a "
+            "--model that knows more of these words, or train one on these texts."
+        )
     return rows

@@ -184,9 +184,15 @@ def _inheritable(given: Mapping[str, Any], options: Options) -> dict[str, Any]:
 def _check_model_arguments(request: StudyRequest, has_own_model: bool) -> None:
     unused = [name for name in request.training_options if name != "seed"]
     if unused and not has_own_model:
-        raise UsageError(f"Nothing is trained with --model. Leave out {flag(unused[0])}.")
+        raise UsageError(
+            "Nothing is trained with --model, so options for training have no effect. Leave out "
+            f"{flag(unused[0])}."
+        )
     if has_own_model and request.vectors.transform is not None:
-        raise UsageError("--transform belongs to some vectors. Give those with --model.")
+        raise UsageError(
+            "The matrix of --transform works only with the vectors that it was made for. Give "
+            "those vectors with --model."
+        )
 
 
 def _load_given_model(request: StudyRequest) -> Model | None:
@@ -229,7 +235,10 @@ def _keep_or_replace_model(
 
     # A part keeps the model of the whole. If the part is passed on, `seal` will use `retrain`.
     if not request.is_passed_on:
-        request.progress.say("The vectors are the study's, which were learnt from all of its text.")
+        request.progress.say(
+            "The study's model is used. It was trained on all of the study's text, and not only "
+            "on the part that you picked."
+        )
     return replace(study, model_source=replace(study.model_source, retrain=trainer.train))
 
 

@@ -87,7 +87,11 @@ def _join_vocabularies(first: Corpus, second: Corpus) -> _JointVocabulary:
 
 def _concatenate(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
     if first.word_rules != second.word_rules or type(first.keys[0]) is not type(second.keys[0]):
-        raise UsageError("The sides are not cut into words alike. Give both in the same form.")
+        raise UsageError(
+            "The two sides are not cut into words alike, so their words cannot be matched. Give "
+            "both in the same form, such as two folders of texts, and read them with the same "
+            "options."
+        )
     vocabulary = _join_vocabularies(first, second)
     ids = Spool(np.int32)
     for block in blocks(first.ids):

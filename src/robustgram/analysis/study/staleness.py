@@ -29,7 +29,8 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
     if not descriptions:
         return "unchanged"
     warn(
-        f"The texts have changed since {study_name} was made, with {'; '.join(descriptions)}. "
-        "Its answers are about the texts as they were. Make it anew with `robustgram study`."
+        f"The texts have changed since {study_name} was made, with {'; '.join(descriptions)}. The "
+        "study's answers are about the texts as they were. To bring it up to date, make it again "
+        "with `robustgram study`."
     )
     return "changed"

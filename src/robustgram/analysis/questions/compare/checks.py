@@ -38,19 +38,22 @@ def check_sides(frame: Frame, groups: Groups, needs_training: bool) -> None:
         if n_documents < FEWEST_DOCUMENTS or n_tokens < fewest_tokens:
             minimum = f"{FEWEST_DOCUMENTS} documents"
             if needs_training:
-                minimum = f"{fewest_tokens:,} in {FEWEST_DOCUMENTS}"
+                minimum = f"{fewest_tokens:,} tokens in {FEWEST_DOCUMENTS} documents"
             raise RobustgramError(
-                f"The side {name} is too small to judge: {size}, and needs at least {minimum}. "
-                "Add text, or part long files into chapters."
+                f"The side {name} is too small to judge: {size}, and needs at least {minimum}. Add "
+                "text, or split long files into chapters."
             )
         if frame.count_clusters(side) < FEWEST_CLUSTERS:
             raise RobustgramError(
                 f"All of the side {name} is from one source, so the habits of that source cannot "
-                "be told from those of the side. Add text by others, or give --cluster none and "
-                "speak of these texts only."
+                "be told from those of the side. Add text from other sources. Or give --cluster "
+                "none, and draw conclusions about these texts only."
             )
         if n_documents < _AMPLE_DOCUMENTS or n_tokens < _AMPLE_TOKENS:
-            warn(f"The side {name} is small: {size}. A word that is not marked may still differ.")
+            warn(
+                f"The side {name} is small: {size}. Only large differences can be found, so a word "
+                "that is not significant may still differ."
+            )
 
 
 def rows_of_rare_words(
@@ -76,11 +79,13 @@ def rows_of_rare_words(
     names = list_some([query.name for query in queries], 20) or "every word"
     where = "on each side"
     if comparer.has_controls:
-        where += ", and in documents that agree in --control"
+        where += (
+            ", counting only documents that can be matched in the columns held fixed (--control)"
+        )
     minimum = describe_minimum(frame, comparer.min_uses, where)
-    message = f"Too rare to judge: {names}. {''.join(explanations[:20])}{minimum}"
+    message = f"These words are too rare to judge: {names}. {''.join(explanations[:20])}{minimum}"
     if is_fatal:
-        raise RobustgramError(f"{message} Add text.")
+        raise RobustgramError(f"{message} Add text, or ask about commoner words.")
     if queries:
         warn(message)
     return rows

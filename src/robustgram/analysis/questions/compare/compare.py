@@ -65,32 +65,43 @@ def compare(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Comparison:
-    """Rank words by how much more their use differs between groups than chance would have it.
+    """Rank words by how much their use differs between corpora, periods or groups.
 
-    The groups are two corpora, or the values of the column `by`. `where` picks some of those
-    values, and `step` cuts numbers into ranges of that size. Numbers and dates are taken in order,
-    and each word then gets a `turn`, which is the first value after its greatest change. The
-    columns in `control` are held fixed. Documents that share a value of the column `cluster`, such
-    as an author, count as one source.
+    The result has a row for each word. The row's `effect` is 0 if the word has the same contexts on
+    both sides, and 1 if the contexts are unrelated. `significant` says whether the difference is
+    too clear to be put down to chance.
 
-    If you name no `cluster`, a column such as an author is taken if its documents are alike. If the
-    groups overlap in time but differ in their dates, the date is held fixed too. The result's
-    `notes` say what was done. Give `cluster="none"` or `control="none"` to turn these off.
+    The groups are the two corpora `a` and `b`, or the values of the column `by`. `where` picks some
+    of those values, and `step` cuts numbers or dates into periods of that length. Numbers and dates
+    are taken in order. Each word then gets a change point, `turn`, which is the first value after
+    the word's greatest change.
 
-    All words are tested, or only `words`. A word may also be a set such as "colour|color" or
-    "boil*", a phrase such as "free trade", or a kind of use such as "energy:vigour". A kind needs
-    `labels`, which is the table in which you named the kinds that `senses` found.
+    Documents that share a value of the column `cluster`, such as an author, count as one source.
+    The columns in `control` are held fixed, which means that only documents that are alike in them
+    are compared.
 
-    `top` limits the list, and never drops a significant word in favour of one that is not.
-    `reasons` adds context words and passages. Of the words that are marked significant, a share of
-    `fdr` at most are expected to be so by chance.
+    If you give no `cluster`, a column such as the author is chosen for you, provided that documents
+    with the same value in it are more alike than others. If the groups overlap in time but differ
+    in their dates, the date is held fixed too. The result's `notes` say what was chosen. Give
+    `cluster="none"` or `control="none"` to turn these choices off.
+
+    All words are tested, unless you list some as `words`. A word may also be a set such as
+    "colour|color" or "boil*", a phrase such as "free trade", or a sense cluster such as
+    "energy:vigour". A sense cluster needs `labels`, which is the table in which you named the
+    clusters that `senses` found.
+
+    `top` limits the number of rows, and never drops a significant word in favour of one that is
+    not. `reasons` adds the context words that set the sides apart, and a typical passage from each
+    side. `fdr` is the false discovery rate: the share of the significant words that may be so by
+    luck.
 
     With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
     matrix that belongs to those vectors, each use gets its vector as in the R package conText.
     `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
 
-    The language as a whole differs between groups. That general difference is subtracted, so that
-    the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
+    The language as a whole differs between groups. That general change is subtracted, so that the
+    result shows only what is particular to each word. Give `drift="keep"` to leave the general
+    change in.
 
     >>> import random, robustgram
     >>> def texts(*topics):
@@ -108,7 +119,10 @@ def compare(
     roles = ColumnRoles.of_arguments(by, step, control, cluster, has_groups=has_two_corpora)
     typed_words = read_optional_words(words)
     if has_two_corpora == bool(by):  # both are given, or neither
-        raise UsageError("Give two corpora, or one with --by COLUMN.")
+        raise UsageError(
+            "compare needs either two corpora, or one with --by COLUMN. Give one of these, and "
+            "not both."
+        )
     request = StudyRequest(
         options,
         Progress(progress),

@@ -11,9 +11,11 @@ from ....runtime.errors import RobustgramError, UsageError, counted, list_some, 
 
 
 def align(a: Model, b: Model) -> Model:
-    """A copy of `b`, rotated so that the words it shares with `a` lie as near as can be to a's.
+    """Return a copy of the model `b` whose vectors can be compared with those of the model `a`.
 
-    Similarities within `b` do not change, and `a[word]` can then be compared with its vectors.
+    The vectors of two models that were trained apart cannot be compared directly. The copy is
+    therefore rotated, so that each word that both models have lies as near as possible to its
+    vector in `a`. The similarities between the words of `b` do not change.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -23,11 +25,13 @@ def align(a: Model, b: Model) -> Model:
     True
     """
     if not (isinstance(a, Model) and isinstance(b, Model)):
-        raise UsageError("align takes two models. Open files with robustgram.load.")
+        raise UsageError(
+            "align takes two models. If you have their files, open each with robustgram.load first."
+        )
     if a.vector_size != b.vector_size:
         raise UsageError(
-            f"The models have {a.vector_size} and {b.vector_size} dimensions. "
-            "Train both with the same --dim."
+            f"The models have {a.vector_size} and {b.vector_size} dimensions, so they cannot be "
+            "aligned. Train both with the same --dim."
         )
     shared_words = [word for word in b if word in a.key_to_index]
     if not shared_words:
@@ -38,7 +42,8 @@ def align(a: Model, b: Model) -> Model:
     if len(shared_words) < 2 * a.vector_size:
         warn(
             f"The models share only {counted(len(shared_words), 'word')} for {a.vector_size} "
-            "dimensions, so a rotation can make them look more alike than they are."
+            "dimensions, so aligning can make them look more alike than they are. Train them on "
+            "more text, or with a smaller --dim."
         )
 
     # The rotation R that minimises ‖BR − A‖ is UV', where UΣV' is the SVD of B'A.

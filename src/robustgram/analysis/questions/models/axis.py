@@ -54,15 +54,17 @@ def axis(
     columns: Sequence[int | str] | None = None,
     runs: File | Iterable[Model] | None = None,
 ) -> Axis:
-    """Place `words` on the scale from the pairs' second words (−1) to their first (+1).
+    """Place `words` on an axis, which is a scale from −1 to 1 between two lists of words.
 
-    With the pairs ("she", "he") and ("woman", "man"), a word scores above 0 if it is nearer to
-    "she" and "woman". If a file of pairs has more than two columns, `columns` says which to use. In
-    place of pairs, `towards` (+1) and `away_from` (−1) may list any number of words for each pole.
+    Each of the two lists is a pole. With the `pairs` ("she", "he") and ("woman", "man"), a word
+    scores above 0 if it is used more like "she" and "woman", and below 0 if it is used more like
+    "he" and "man". If a file of pairs has more than two columns, `columns` says which two to use.
+    In place of pairs, `towards` (+1) and `away_from` (−1) may list any number of words for each
+    pole.
 
-    With a second group of words, `versus`, the Word Embedding Association Test (WEAT) says whether
-    `words` lie higher on the scale. For intervals, give `runs`: models of resamples of the same
-    corpus, or the folder that `stability` saved them in.
+    With a second list of words, `versus`, the Word Embedding Association Test (WEAT) says whether
+    `words` lie higher on the scale than `versus`. For confidence intervals, give `runs`. These are
+    models of resamples of the same corpus, or the folder in which `stability` saved such models.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -73,7 +75,7 @@ def axis(
     [('mouse', True), ('land', False)]
     """
     if words is None:
-        raise UsageError("Name the words to place, with --words.")
+        raise UsageError("axis needs the words to place on the axis. Name them with --words.")
     n_poles_given = sum(pole is not None for pole in (towards, away_from))
     n_poles_needed = 2 if pairs is None else 0
     if n_poles_given != n_poles_needed:
@@ -149,24 +151,34 @@ def _check_groups(first_group: list[_Word], second_group: list[_Word], has_test:
     shared = {word.name for word in first_group} & {word.name for word in second_group}
     if shared:
         raise UsageError(
-            f"--words and --versus both have {list_some(sorted(shared))}. Keep each in one."
+            f"--words and --versus both have {list_some(sorted(shared))}. Keep each word in only "
+            "one of the two lists."
         )
     if has_test and min(len(first_group), len(second_group)) < 2:
-        raise RobustgramError("The test needs two known words or more in each group. Add some.")
+        raise RobustgramError(
+            "The test needs two known words or more in each of --words and --versus. Add words "
+            "that are in the model's vocabulary."
+        )
 
 
 def _check_poles_differ(poles: _Poles) -> None:
     """Refuse an axis that has no direction, on which every word would score 0."""
     upper_forms, lower_forms = ({frozenset(word.forms) for word in pole} for pole in poles)
     if upper_forms == lower_forms:
-        raise UsageError("The two poles have the same words. Keep each word in one.")
+        raise UsageError(
+            "The two poles have the same words, so there is no axis between them. Keep each word "
+            "in only one pole."
+        )
 
 
 def _warn_of_small_pole(poles: _Poles, is_paired: bool) -> None:
     n_words = min(map(len, poles))
     if n_words < _FEWEST_AT_POLE:
         size = counted(n_words, "pair") if is_paired else f"{counted(n_words, 'word')} at a pole"
-        warn(f"An axis of {size} reflects those words' quirks. Add more.")
+        warn(
+            f"An axis of {size} reflects the quirks of those words as much as the contrast that "
+            "you mean. Add more words to the poles."
+        )
 
 
 def _unit_vector(model: Model, word: _Word) -> Floats | None:
@@ -208,7 +220,10 @@ def _positions(
 ) -> list[Position]:
     """The rows, with the highest score first. The first `n_first` words are those of --words."""
     if run_scores is not None and np.isfinite(run_scores).sum(axis=0).max() < 2:
-        raise RobustgramError("No two of the runs have these words. Give runs of the same corpus.")
+        raise RobustgramError(
+            "No two of the runs have these words, so there can be no confidence intervals. Give "
+            "--runs that were made from the model's own corpus."
+        )
     positions = []
     for index in np.argsort(-scores, kind="stable"):
         score = float(scores[index])
@@ -229,12 +244,16 @@ def _weat(scores: Doubles, n_first: int, run_scores: Doubles | None) -> Weat:
     first_scores, second_scores = np.split(scores, [n_first])
     effect_size = weat_effect_size(first_scores, second_scores)
     if math.isnan(effect_size):
-        raise RobustgramError("Every word has the same place on this axis. Choose other pairs.")
+        raise RobustgramError(
+            "Every word has the same place on this axis, so the two lists cannot be compared. "
+            "Choose other words for the poles."
+        )
     n_splits = math.comb(len(scores), n_first)
     if n_splits <= _FEW_SPLITS:
         smallest_p = 1 / n_splits
         warn(
-            f"With so few words, p cannot fall below {smallest_p:.2f}. Use 8 or more in each group."
+            f"With so few words, p cannot fall below {smallest_p:.2f}, however much the lists "
+            "differ. Give 8 words or more in each of --words and --versus."
         )
 
     low = high = None

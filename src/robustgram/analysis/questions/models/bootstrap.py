@@ -44,12 +44,14 @@ def bootstrap(
 ) -> Iterator[Model]:
     """Yield a model for each of `runs` resamples of the corpus, to put intervals on any statistic.
 
-    A resample draws as many documents as the corpus has, with replacement. With
-    `resample="sentence"`, it draws lines instead. Documents that share a value of the column
-    `cluster`, such as an author, are drawn together.
+    A resample draws as many documents as the corpus has, at random, so that some are taken twice
+    and some not at all. How much a figure varies between the models shows how far you can rely on
+    that figure. With `resample="sentence"`, lines are drawn in place of documents. Documents that
+    share a value of the column `cluster`, such as an author, are drawn together.
 
     Each run has its own seed and vocabulary, so a rare word may be missing from some runs. Text
-    that repeats earlier text counts only once. The spelling penalty is off unless you give it.
+    that repeats earlier text counts only once. The spelling penalty is off unless you give the
+    option `spelling`.
 
     >>> import random, robustgram
     >>> topics = ["the cat chased a mouse", "our king ruled his land"] * 50
@@ -81,7 +83,10 @@ class Resampler:
             raise UsageError(f"--resample must be document or sentence, not {resample!r}.")
         self._roles = ColumnRoles.of_arguments(by=None, cluster=cluster)
         if self._roles.cluster and resample == "sentence":
-            raise UsageError("--cluster draws whole clusters. Leave out --resample sentence.")
+            raise UsageError(
+                "--cluster draws all the documents of a source together, so sentences cannot be "
+                "drawn one by one. Leave out --resample sentence, or leave out --cluster."
+            )
         if resample == "sentence":
             self._roles = replace(self._roles, may_choose_cluster=False)
         self._options = options
@@ -145,7 +150,9 @@ class Resampler:
 
     def _tell_progress(self, n_done: int, seconds: float) -> None:
         time_left = timedelta(seconds=round(seconds * (self._n_runs / n_done - 1)))
-        self._progress.say(f"Trained {n_done} of {self._n_runs}.  {time_left} left")
+        self._progress.say(
+            f"Trained {n_done} of {self._n_runs} models. The time left is about {time_left}."
+        )
 
 
 def _draw_resample(parts: Corpus, random: np.random.Generator) -> Corpus:

@@ -54,8 +54,8 @@ def population_of(
 
     if parts.n_documents < 2:
         warn(
-            f"{text.name} is one {noun}, so passages of it are resampled. The results say "
-            "nothing of how other texts would differ."
+            f"{text.name} is one {noun}, so passages of it are resampled. The results say nothing "
+            "of how other texts would differ. To learn that, add texts from other sources."
         )
         return Population(text, in_passages(parts, len(parts.ids)), noun)
     lengths = np.diff(parts.documents).astype(np.float64)
@@ -63,7 +63,8 @@ def population_of(
     if effective_parts < _FEW_PARTS:
         warn(
             f"{text.name} has {counted(len(lengths), noun)}, which weigh as about "
-            f"{effective_parts:.0f} of equal length. With so few, intervals come out too narrow."
+            f"{effective_parts:.0f} of equal length. With so few, the intervals come out too "
+            "narrow, and the results look surer than they are. Add more texts if you can."
         )
     return Population(text, parts, noun)
 
@@ -74,7 +75,10 @@ def _is_mostly_copies(study: StudyData) -> bool:
     n_original = int(study.counts_without_copies.sum())
     if n_original >= min(_FEWEST_TOKENS, n_tokens / 2):
         return False
-    warn(f"{study.corpus.name} is a few texts repeated, so its intervals come out far too narrow.")
+    warn(
+        f"{study.corpus.name} is a few texts repeated, so the intervals come out far too narrow, "
+        "and the results look surer than they are. Add texts that are not copies."
+    )
     return True
 
 
@@ -162,8 +166,8 @@ def refuse_shared_tokens(corpus: Corpus, merged_queries: Sequence[Query], words:
         if len(shared):
             names = list_some([corpus.keys[word] for word in shared])
             raise UsageError(
-                f"{query.name!r} would take uses away from {names}, which is asked about too. "
-                "Ask about them in separate runs."
+                f"{query.name!r} is counted as one word, and so would take uses away from {names}, "
+                "which you also ask about. Ask about the two separately."
             )
     for earlier, later in combinations(merged_queries, 2):
         shared = np.intersect1d(earlier.word_ids, later.word_ids)
@@ -172,4 +176,7 @@ def refuse_shared_tokens(corpus: Corpus, merged_queries: Sequence[Query], words:
             shared = np.unique(corpus.ids[shared_offsets])
         if len(shared):
             names = list_some([corpus.keys[word] for word in shared])
-            raise UsageError(f"{later.name!r} shares {names} with another set. Part them.")
+            raise UsageError(
+                f"{later.name!r} shares {names} with another set or phrase, and a use can count "
+                "for only one of them. Ask about the two separately."
+            )

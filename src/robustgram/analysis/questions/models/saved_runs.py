@@ -24,8 +24,8 @@ def prepare_folder(folder: Path) -> None:
     earlier_run = next(folder.glob(_RUN_FILES), None)
     if earlier_run:
         raise RobustgramError(
-            f"{folder} has runs already, such as {earlier_run.name}. Name another folder for "
-            "--save-models, or remove them."
+            f"The folder {folder} has runs already, such as {earlier_run.name}. Name another "
+            "folder for --save-models, or remove the earlier runs."
         )
     destination.check(run_path(folder, number=1, n_runs=1), output_kinds.MODEL)
 
@@ -42,16 +42,16 @@ def open_runs(runs: File | Iterable[Model], model: Model, model_name: str) -> It
         paths = sorted(Path(runs).glob(_RUN_FILES))
         if len(paths) < 2:
             raise RobustgramError(
-                f"{runs} is no folder of two runs or more. Make one with `robustgram stability "
-                "CORPUS --save-models FOLDER`."
+                f"{runs} is not a folder of two runs or more. Make such a folder with `robustgram "
+                "stability CORPUS --save-models FOLDER`."
             )
         runs = (load(path, mmap=True) for path in paths)
     for run in runs:
         if not _is_of_same_corpus(run, model):
             raise RobustgramError(
-                f"--runs are of other text than {model_name}, so their spread says nothing of it. "
-                "Make them with `robustgram stability --save-models`, from its corpus and flags "
-                "for reading."
+                f"The models in --runs were trained on other text than {model_name}, so they "
+                "cannot show how sure that model is. Make the runs with `robustgram stability "
+                "--save-models`, from the same corpus and with the same flags for reading it."
             )
         yield run
 

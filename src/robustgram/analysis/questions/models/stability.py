@@ -53,13 +53,17 @@ def stability(
 ) -> Result[Neighbour]:
     """Show how often each word's neighbours come back when the corpus is resampled.
 
-    A model is trained on each of `runs` resamples, as in `bootstrap`. The rows give each word's
-    `top` steadiest neighbours, and then the similarity of each of the `pairs`. `words` and `pairs`
-    are lists or files. If a file of pairs has more than two columns, `columns` says which to use.
+    A resample is a corpus that is drawn at random from your documents, with some taken twice and
+    some not at all. A model is trained on each of `runs` resamples, as in `bootstrap`. A neighbour
+    that comes back in most runs does not depend on a few documents.
 
-    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
-    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
-    that `senses` found.
+    The rows give the `top` neighbours of each word that come back most often, and then the
+    similarity of each of the `pairs`. `words` and `pairs` are lists or files. If a file of pairs
+    has more than two columns, `columns` says which two to use.
+
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a sense
+    cluster such as "energy:vigour". A sense cluster needs `labels`, which is the table in which you
+    named the clusters that `senses` found.
 
     Documents that share a value of the column `cluster`, such as an author, are drawn together.
     `save_models` names a folder in which the runs' models are kept.
@@ -73,7 +77,10 @@ def stability(
     """
     whole_number(top, "--top")
     if words is None and pairs is None and not save_models:
-        raise UsageError("Say what to look at, with --words or --pairs, or give --save-models.")
+        raise UsageError(
+            "stability needs something to check. Name words with --words or --pairs, or give "
+            "--save-models to keep the models of the runs."
+        )
     display = Progress(progress)
     resampler = Resampler(runs, resample, cluster, options, display, fewest_runs=2)
     typed_words = read_optional_words(words)

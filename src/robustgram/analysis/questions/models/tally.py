@@ -119,7 +119,8 @@ class NeighbourTally:
             names = list_some([self._vocabulary.keys[word] for word in often_missing], 20)
             warn(
                 "These words were missing from over a tenth of the runs, so their results rest on "
-                f"a few passages: {names}. Read those with `robustgram concordance`."
+                f"a few passages: {names}. Read the passages with `robustgram concordance` before "
+                "you rely on these words."
             )
 
 

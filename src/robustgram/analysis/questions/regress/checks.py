@@ -28,10 +28,10 @@ def check_terms(frame: Frame, design: Design) -> None:
     if n_clusters < _FEWEST_IN_ALL:
         advice = "Add text"
         if design.clusters:
-            advice += ", or give --cluster none and speak of these texts only"
+            advice += ", or give --cluster none and draw conclusions about these texts only"
         raise RobustgramError(
-            f"There are too few {_cluster_noun(design)}: {n_clusters}, and a regression needs "
-            f"{_FEWEST_IN_ALL}. {advice}."
+            f"There are too few {_cluster_noun(design)}: the corpus has {n_clusters}, and a "
+            f"regression needs {_FEWEST_IN_ALL}. {advice}."
         )
     observations = _word_in_every_unit(frame)
     for term in design.terms:
@@ -39,7 +39,7 @@ def check_terms(frame: Frame, design: Design) -> None:
 
 
 def _cluster_noun(design: Design) -> str:
-    return f"clusters of {design.clusters.name!r}" if design.clusters else "documents"
+    return f"sources in {design.clusters.name!r}" if design.clusters else "documents"
 
 
 def _word_in_every_unit(frame: Frame) -> Observations:
@@ -76,8 +76,10 @@ def _check_term(term: Term, design: Design, observations: Observations) -> None:
         for other in main_effects:
             if isinstance(other, Numbers) and determines_groups(other, levels):
                 warn(
-                    f"{factor.name!r} is determined by {other.name!r}, so it is judged only by a "
-                    "jump where its levels meet, which can show little. Consider leaving one out."
+                    f"{factor.name!r} is determined by {other.name!r}. So {factor.name!r} is "
+                    "judged only by whether a word's use jumps where one of its values gives way "
+                    "to the next, and a real difference may be missed. Consider leaving one of "
+                    "the two out of --formula."
                 )
 
 
@@ -85,10 +87,10 @@ def _too_few_levels(term: Term, design: Design) -> RobustgramError:
     minimum = f"{FEWEST_DOCUMENTS} documents"
     advice = "Add text, or leave out the term"
     if design.clusters:
-        minimum += f" of {FEWEST_CLUSTERS} clusters"
+        minimum += f" from {FEWEST_CLUSTERS} sources"
         advice += ", or give --cluster none"
-    levels = "two levels" if len(term) == 1 else "four combinations of levels"
+    levels = "two of its values" if len(term) == 1 else "four combinations of its values"
     return RobustgramError(
-        f"There are too few {_cluster_noun(design)} to judge {term_name(term)!r}: it needs "
+        f"There are too few {_cluster_noun(design)} to judge {term_name(term)!r}. That term needs "
         f"{minimum} at each of {levels}. {advice}."
     )

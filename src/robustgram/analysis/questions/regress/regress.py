@@ -69,27 +69,35 @@ def regress(
 ) -> Regression:
     """Say how much each term of a `formula`, such as "party * gender + age", shapes a word's use.
 
-    Each term of the formula is judged with the other terms held fixed. The term gets an effect, an
-    interval and a p, and each of its levels, such as each party, gets neighbours and a fitted
-    vector. Documents that share a value of the column `cluster`, such as an author, count as one
-    source. The columns in `control` are held fixed, and get no rows.
+    A term is a part of the formula, such as party, and its levels are its values, such as each
+    party. Each term is judged with the other terms held fixed. The term gets an effect, a 95%
+    confidence interval and a p-value, and each of its levels gets neighbours and a fitted vector.
+    An effect of 0 means that the word has the same contexts at all levels, and 1 that the contexts
+    are unrelated.
 
-    If you name no `cluster`, a column such as an author is taken if its documents are alike. If a
-    term overlaps in time but goes with the date, the date is held fixed too. The result's `notes`
-    say what was done. Give `cluster="none"` or `control="none"` to turn these off.
+    Documents that share a value of the column `cluster`, such as an author, count as one source.
+    The columns in `control` are held fixed, and get no rows of their own.
 
-    Without `words`, all words are tested, and those with the lowest p come first. With `words`, the
-    rows keep the order of your list. In both cases, `top` keeps only so many words from the start.
-    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
-    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
-    that `senses` found.
+    If you give no `cluster`, a column such as the author is chosen for you, provided that documents
+    with the same value in it are more alike than others. If a term's levels overlap in time but
+    differ in their dates, the date is held fixed too. The result's `notes` say what was chosen.
+    Give `cluster="none"` or `control="none"` to turn these choices off.
+
+    Without `words`, all words are tested, and the words with the lowest p come first. With `words`,
+    the rows keep the order of your list. In both cases, `top` keeps only that many words from the
+    start. `fdr` is the false discovery rate, as in `compare`.
+
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a sense
+    cluster such as "energy:vigour". A sense cluster needs `labels`, which is the table in which you
+    named the clusters that `senses` found.
 
     With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
     matrix that belongs to those vectors, each use gets its vector as in the R package conText.
     `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
 
-    The language as a whole differs between the levels. That general difference is subtracted, so
-    that the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
+    The language as a whole differs between the levels. That general change is subtracted, so that
+    the result shows only what is particular to each word. Give `drift="keep"` to leave the general
+    change in.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -205,9 +213,12 @@ def _report_rare_words(
     """Warn of the rows that have no figures. With `is_fatal`, raise an error instead."""
     rows = [finding.row for finding in findings if finding.evidence is None]
     unjudged = [f"{row.word}: {row.term}" for row in rows]
-    where = "at two levels of a term, which the other terms do not decide"
+    where = "at each of two values of a term, and the other terms must not determine those values"
     minimum = describe_minimum(frame, min_uses, where)
-    message = f"Too rare to judge: {list_some(unjudged, 20) or 'every word'}. {minimum}"
+    message = (
+        f"These words and terms are too rare to judge: {list_some(unjudged, 20) or 'every word'}. "
+        f"{minimum}"
+    )
     if is_fatal:
         raise RobustgramError(f"{message} Add text.")
     if unjudged:

@@ -140,7 +140,7 @@ class ShareCounter:
         if n_clusters == 0:
             return "no uses"
         if not has_share:
-            return "no uses in documents that agree in what is held fixed"
+            return "no uses in documents that match the other groups in the columns held fixed"
         if not has_interval:
             return too_few_clusters_note(self._frame, n_clusters)
         return ""

@@ -59,17 +59,24 @@ def senses(
     progress: bool | None = None,
     **options: Unpack[TrainOptions],
 ) -> Senses:
-    """Sort each word's uses into kinds, and give their shares in the groups of the column `by`.
+    """Sort each word's uses into sense clusters, and give each cluster's share of the uses.
 
-    `kinds` says how many kinds to make, and is eight by default. A kind may be a sense, a topic or
-    a phrase, and only a person can say which. `save_labels` writes a table in which you can name
-    and merge the kinds, and `labels` reads that table back. `uses` writes a table of every use with
-    its kind. Documents that share a value of the column `cluster`, such as an author, count as one
-    source, and the columns in `control` are held fixed. Both have the same defaults as in
-    `compare`. Each kind gets a test of whether its share differs between the groups.
+    A sense cluster is a set of uses with similar contexts. It may be a sense, a topic or a fixed
+    phrase, and only a reader can say which. `kinds` says how many clusters to make, and is eight by
+    default. `save_labels` writes a table in which you can name and merge the clusters, and `labels`
+    reads that table back. `uses` writes a table of every use with its cluster.
 
-    A word may also be a set such as "colour|color", or a phrase such as "free trade". It may even
-    be a kind from the `labels`, such as "energy:vigour", whose uses are then sorted further.
+    With `by`, the shares are given for each group of that column, and each cluster gets a test of
+    whether its share differs between the groups. `step` cuts a column of numbers or dates into
+    periods of that length.
+
+    Documents that share a value of the column `cluster`, such as an author, count as one source.
+    The columns in `control` are held fixed, which means that only documents that are alike in them
+    are compared. Both arguments have the same defaults as in `compare`.
+
+    A word may also be a set such as "colour|color", or a phrase such as "free trade". A word may
+    even be a sense cluster from the `labels`, such as "energy:vigour", whose uses are then sorted
+    further.
 
     With a `model` of pretrained vectors, nothing is trained. `embedder` is a function of your own
     that gives each use a vector, as for `Study.uses`.
@@ -85,7 +92,10 @@ def senses(
     if kinds is not None:
         whole_number(kinds, "--kinds", least=2, most=MOST_SENSES)
         if labels is not None:
-            raise UsageError("--labels says what the kinds are. Leave out --kinds.")
+            raise UsageError(
+                "The file of --labels already says what the sense clusters are, so their number "
+                "cannot be chosen. Leave out --kinds."
+            )
     typed_words = read_words(words)
     finder = QueryFinder(labels)
     input_files = [*inputs_of(corpus), *named_files(options)]
@@ -140,7 +150,10 @@ def _described_shares(sorted_uses: SortedUses, counter: ShareCounter) -> list[Sh
     n_unsorted = int(np.count_nonzero(sorted_uses.use_senses == UNSORTED))
     if n_unsorted:
         word = sorted_uses.contexts.query.name
-        warn(f"Left out {counted(n_unsorted, 'use')} of {word!r} with no words around.")
+        warn(
+            f"Left out {counted(n_unsorted, 'use')} of {word!r} with no words around, since a use "
+            "without context cannot be put in a sense cluster. The shares are of the other uses."
+        )
 
     rows = []
     words = words_of_senses(sorted_uses)
@@ -170,12 +183,16 @@ def _check_outputs(
         is_file_of_labels = labels is not None and path.exists() and path.samefile(labels)
         if flag == "--uses":
             if is_file_of_labels:
-                raise UsageError(f"{path} has your labels. Give --uses another name.")
+                raise UsageError(
+                    f"{path} has your labels, and --uses would overwrite them. Give --uses another "
+                    "name."
+                )
             destination.check(path, output_kinds.USES, inputs)
         else:
             destination.check(path, output_kinds.ANY, inputs)
             if path.exists() and not is_file_of_labels:
                 raise UsageError(
-                    f"{path} exists, and may hold your names. Give it as --labels too, or "
-                    "remove it."
+                    f"{path} exists, and may hold the names that you gave to sense clusters. To "
+                    "keep those names, give the file as --labels too. To start again, remove the "
+                    "file."
                 )

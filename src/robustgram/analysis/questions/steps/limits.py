@@ -29,16 +29,17 @@ def check_groups(frame: Frame, groups: Groups) -> None:
     """Refuse more groups than can be listed, and warn of those that were cut into passages."""
     if len(groups) > MOST_GROUPS:
         raise RobustgramError(
-            f"--by gives {len(groups):,} groups, and at most {MOST_GROUPS:,} can be listed. "
-            "Join some with --step, or pick some with --where."
+            f"--by gives {len(groups):,} groups, and at most {MOST_GROUPS:,} can be listed. Join "
+            "groups into periods with --step, or pick some groups with --where."
         )
     # A group with too few documents has had them cut into passages, which stand in for documents.
     cut_groups = [groups.label(group) for group in sorted(frame.units.cut_groups)]
     if cut_groups:
         warn(
-            f"{list_some(cut_groups)}: under {FEWEST_DOCUMENTS} documents, or ones that run on "
-            "from one another, so the intervals are from passages, and say nothing of how other "
-            "texts would differ."
+            f"These groups have fewer than {FEWEST_DOCUMENTS} documents, or documents that run on "
+            f"from one another: {list_some(cut_groups)}. Their confidence intervals are from "
+            "passages, and say nothing of how other texts would differ. Add documents, or make "
+            "the groups larger."
         )
 
 
@@ -64,13 +65,13 @@ def warn_of_few_sources(
         outcome = "no word can be significant, however much it differs"
     sentences = [
         f"There are too few sources: {outcome}.",
-        f"The texts have {amount} {noun}, and for no tested word are they worth more than "
-        f"{n_effective:.0f} of equal weight.",
-        f"It would help to have more {noun} that use the words, above all in the smallest group, "
-        "but not to make them longer.",
+        f"The texts have {amount} {noun}. Since some use a word more than others, no tested word "
+        f"has more evidence than {n_effective:.0f} of equal weight would give.",
+        f"It would help to have more {noun} that use the words, above all in the smallest group. "
+        f"Longer {noun} would not help.",
     ]
     if has_controls:
-        sentences.append("What is held fixed uses up some of them too.")
+        sentences.append("Holding columns fixed also uses up some of the evidence.")
     warn(" ".join(sentences))
 
 
@@ -78,16 +79,23 @@ def describe_minimum(frame: Frame, min_uses: int, where: str) -> str:
     """The sentence that says what a word must have to be judged, and `where` it must have that."""
     documents = f"{FEWEST_DOCUMENTS} documents"
     if frame.has_clusters:
-        documents += f" of {FEWEST_CLUSTERS} clusters"
+        documents += f" from {FEWEST_CLUSTERS} sources"
     return f"A word needs {counted(min_uses, 'use')} in {documents} {where}."
 
 
 def too_few_clusters_note(frame: Frame, n_clusters: int) -> str:
     """The note for a group that has too few documents or clusters for an interval."""
-    return f"too few {frame.cluster_noun}: {n_clusters}, and {FEWEST_DOCUMENTS} are needed"
+    return (
+        f"too few {frame.cluster_noun}: the word is in {n_clusters}, and an interval needs "
+        f"{FEWEST_DOCUMENTS}"
+    )
 
 
 def warn_if_unwritten(study: StudyData) -> None:
     """Warn if the corpus has only tokens, so that passages cannot be quoted as written."""
     if not study.corpus.written and study.corpus.word_rules.name in ("unicode", "whitespace"):
-        warn(f"{study.corpus.name} lacks the text as written, so passages are made of its tokens.")
+        warn(
+            f"{study.corpus.name} lacks the text as written, so passages are shown as bare tokens, "
+            "without capitals or punctuation. To quote the texts exactly, make the study without "
+            "--tokens-only."
+        )

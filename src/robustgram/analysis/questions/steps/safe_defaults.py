@@ -41,8 +41,8 @@ def safe_choices(
     notes = [_describe_sources(design, clusters, was_chosen=roles.may_choose_cluster)]
     if name_like_groups:
         notes.append(
-            f"Most documents are in a group with only one {name_like_groups!r}, so the result "
-            "speaks of those sources alone, and not of what others would have written."
+            f"Most documents are in a group with only one {name_like_groups!r}. So the result "
+            "holds for those sources alone, and does not show what others would have written."
         )
     if roles.controls:
         notes.append(f"Only documents that are alike in {list_some(roles.controls)} are compared.")
@@ -53,8 +53,8 @@ def safe_choices(
         date_controls = _date_controls(study, design, clusters)
     if date_controls:
         notes.append(
-            "What is compared overlaps in time but differs in its dates, so the date is held "
-            "fixed: only documents from about the same time are compared. To turn that off, give "
+            "The groups overlap in time but differ in their dates, so the date is held fixed: "
+            "only documents from about the same time are compared. To turn that off, give "
             "--control none."
         )
     return SafeChoices(clusters, date_controls, notes)
@@ -62,7 +62,7 @@ def safe_choices(
 
 def _describe_sources(design: Design, clusters: Levels | None, was_chosen: bool) -> str:
     if clusters is None:
-        return "Each document counts as one source, unless it runs on from another."
+        return "Each document counts as one source, unless it continues the text of another."
     n_sources = len(np.unique(clusters.codes[design.is_kept]))
     sources = counted(n_sources, "source")
     if not was_chosen:

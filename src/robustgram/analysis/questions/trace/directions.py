@@ -45,7 +45,10 @@ class Yardsticks:
         lower_pole = directions_of(study, observer, self.away_from)
         axis = np.mean([*upper_pole.values()], axis=0) - np.mean([*lower_pole.values()], axis=0)
         if not axis.any():
-            raise UsageError("The two poles have the same words. Keep each word in one.")
+            raise UsageError(
+                "The two poles have the same words, so there is no axis between them. Keep each "
+                "word in only one of --towards and --away-from."
+            )
         name = f"{', '.join(map(str, upper_pole))} vs {', '.join(map(str, lower_pole))}"
         return directions | {name: unit(axis)}, (list(upper_pole), list(lower_pole))
 
@@ -65,11 +68,19 @@ def directions_of(study: StudyData, observer: Observer, queries: Sequence[Query]
         else:
             unplaced.append(query.name)
 
-    reason = f"no vector, and under {_FEWEST_USES} uses to place it by"
+    reason = (
+        f"the model has no vector for such a word, and it takes {_FEWEST_USES} uses to make one"
+    )
     if unplaced and not directions:
-        raise RobustgramError(f"{list_some(unplaced)}: {reason}. Measure against a commoner word.")
+        raise RobustgramError(
+            f"Nothing can be measured against {list_some(unplaced)}, because {reason}. Measure "
+            "against a commoner word."
+        )
     if unplaced:
-        warn(f"Left out {counted(len(unplaced), 'word')} with {reason}: {list_some(unplaced, 20)}.")
+        warn(
+            f"Left out {counted(len(unplaced), 'word')} to measure against, because {reason}: "
+            f"{list_some(unplaced, 20)}. Choose commoner words."
+        )
     return directions
 
 

@@ -100,6 +100,6 @@ def warn_of_far_groups(groups: Groups, trend_values: Doubles | None) -> None:
         return
     labels = [groups.label(group) for group in np.flatnonzero(np.isnan(trend_values)).tolist()]
     warn(
-        f"Trends leave out {list_some(labels)}, which lies so far from all the other groups that "
-        f"it alone would decide them. {far_values.advice(groups.column_name)}"
+        f"Trends leave out {list_some(labels)}, since a group that lies so far from all the others "
+        f"would alone decide a trend. {far_values.advice(groups.column_name)}"
     )

@@ -54,29 +54,37 @@ def trace(
 ) -> Trace:
     """Follow `words` through the groups of the column `by`, such as years or parties.
 
-    `step` cuts a numeric column into ranges of that size. In each group, a word gets its count, its
-    rate, its neighbours, and its similarity to each word of `against`. `towards` and `away_from`
-    are two lists of words that form the poles of an axis, on which the word is then placed as well.
-    Documents that share a value of the column `cluster`, such as an author, count as one source.
-    The columns in `control` are held fixed. Both have the same defaults as in `compare`.
+    The result has a row for each word, group and word of `against`. In each group, a word gets its
+    count, its uses per million tokens, its neighbours, and its similarity to each word of `against`
+    with a 95% confidence interval. `step` cuts a column of numbers or dates into periods of that
+    length. `towards` and `away_from` are two lists of words that form the poles of an axis. The
+    word is then placed on that axis too, where a figure above 0 means that it is used more like the
+    words of `towards`.
 
-    If the groups are in order, each similarity gets a trend. Its p is the share of words of similar
-    frequency whose trends stand out as far.
+    Documents that share a value of the column `cluster`, such as an author, count as one source.
+    The columns in `control` are held fixed, which means that only documents that are alike in them
+    are compared. Both arguments have the same defaults as in `compare`.
+
+    If the groups are in order, each similarity gets a trend, which is its change from the first
+    group to the last along the straight line that fits best. The trend's p is the share of words of
+    similar frequency whose trend is as clear. So a small p says that the word moved more than is
+    usual.
 
     With `average`, all the `words` together make one line. Every group is averaged over the same
-    mix of them, so the line does not move merely because one word became more common. The rows then
-    say how much each word weighs, and how much of the trend it carries.
+    mix of words, so the line does not move merely because one word became more common. The rows
+    then say how much each word weighs in the average, and how much of the trend each word carries.
 
-    A word may also be a set such as "colour|color", a phrase such as "free trade", or a kind of use
-    such as "energy:vigour". A kind needs `labels`, which is the table in which you named the kinds
-    that `senses` found.
+    A word may also be a set such as "colour|color", a phrase such as "free trade", or a sense
+    cluster such as "energy:vigour". A sense cluster needs `labels`, which is the table in which you
+    named the clusters that `senses` found.
 
     With a `model` of pretrained vectors, nothing is trained. If you also give the `transform`
     matrix that belongs to those vectors, each use gets its vector as in the R package conText.
     `embedder` is a function of your own that gives each use a vector, as for `Study.uses`.
 
-    The language as a whole differs between groups. That general difference is subtracted, so that
-    the result shows only what is particular to each word. Give `drift="keep"` to leave it in.
+    The language as a whole differs between groups. That general change is subtracted, so that the
+    result shows only what is particular to each word. Give `drift="keep"` to leave the general
+    change in.
 
     >>> import pathlib, random, robustgram, tempfile
     >>> farm, desk = "cat dog barn hay rat", "screen disk file key chip"
@@ -89,7 +97,10 @@ def trace(
     [(1900, True), (2000, False)]
     """
     if not (by and isinstance(by, str)):
-        raise UsageError("Name the column that has the groups, with --by.")
+        raise UsageError(
+            "trace needs groups to follow the words through. Name the column that has the groups, "
+            "with --by."
+        )
     if (towards is None) != (away_from is None):
         raise UsageError("An axis has two poles. Give both --towards and --away-from, or neither.")
     check_drift(drift)
@@ -112,8 +123,9 @@ def trace(
     n_groups = len(group_design.groups)
     if n_groups > MOST_GROUPS or n_groups * len(typed_words) * len(typed_against) > _MOST_ROWS:
         raise RobustgramError(
-            f"{by!r} has {n_groups:,} groups. A trace takes up to {MOST_GROUPS:,}, and "
-            f"{_MOST_ROWS:,} rows. Join some with --step, or pick some with --where."
+            f"{by!r} has {n_groups:,} groups. A trace takes up to {MOST_GROUPS:,} groups, and "
+            f"gives up to {_MOST_ROWS:,} rows. Join groups into periods with --step, pick some "
+            "groups with --where, or ask about fewer words."
         )
     queries = finder.find(study, typed_words)
     yardsticks = Yardsticks(
@@ -136,8 +148,9 @@ def trace(
     result.notes = group_design.notes_for_describing()
     if any(point.trend is not None and point.usual_trend is None for point in points):
         result.notes.append(
-            "Some trends could not be set beside those of other words. Their p only says whether "
-            "the word moved at all, as most words do over a long time."
+            "Some trends could not be compared with those of words of similar frequency. The p of "
+            "such a trend says only whether the word moved at all, as most words do over a long "
+            "time."
         )
     return result
 
@@ -161,7 +174,10 @@ def _warn_of_empty_traces(points: list[Point]) -> None:
             (group,) = groups_with_word
             warn(f"{word!r} occurs only in {group}, so it cannot be followed through the groups.")
         elif not any(map(_is_described, its_points)):
-            warn(f"{word!r} has too few uses in every group. Make them larger, as with --step.")
+            warn(
+                f"{word!r} has too few uses in every group to be measured. Make the groups larger, "
+                "as with --step, or add text."
+            )
 
 
 def _is_described(point: Point) -> bool:

@@ -240,20 +240,22 @@ class Tracer:
         frame = self.observer.frame
         min_uses = self._line_observer.min_uses
         if not count:
-            return "only in repeated text" if n_repeats else "no uses"
+            return "all uses here are in repeated text" if n_repeats else "no uses"
         if group in uses.unlinked_groups:
-            return "none of the words that occur here occurs in the groups that have a figure"
+            return "the listed words that occur here do not occur in the groups that have a figure"
         if uses.n_uses[group] < min_uses:
-            return f"too few uses: {min_uses} with a context are needed"
+            return f"too few uses: a figure needs {min_uses} that have a context"
         if not self._line_observer.has_enough(uses)[group]:
             return too_few_clusters_note(frame, uses.n_clusters[group])
         if not has_mean:
-            return "too few uses in documents that agree in what is held fixed"
+            return "too few uses in documents that match the other groups in the columns held fixed"
         if uses.n_clusters[group] < FEWEST_DOCUMENTS:
             sources = counted(int(uses.n_clusters[group]), "source")
-            return f"only {sources}, so the interval borrows from the other groups"
+            return (
+                f"only {sources}, so the interval's width is partly estimated from the other groups"
+            )
         if group in frame.units.cut_groups:
-            return "from the passages of one or two documents"
+            return "the interval rests on passages of only one or two documents"
         document = dominant_document(uses.observations, uses.groups == group)
         if document is not None:
             return f"most uses are in {self._study.document_name(document)}"
