@@ -44,7 +44,7 @@ def test_near_phrases_and_word_rules(tmp_path):
     assert shown("show", "york", window=2, replace=tmp_path / "map") == [("text 1", 2, "Shew")]
     assert shown("saxon's", hyphens="split") == [("text 3", 1, "Saxon's")]
     assert robustgram.concordance(texts, "show", "york", width=1)[0].left == "York, a b c d e f, "
-    with pytest.warns(RobustgramWarning, match="occurs 2 times, never within 6 words"):
+    with pytest.warns(RobustgramWarning, match="occurs 2 times, but never within 6 words"):
         assert shown("show", "york", window=6) == []
     with pytest.raises(RobustgramError, match=r"does not occur.*Did you mean 'york'"):
         shown("yorck")

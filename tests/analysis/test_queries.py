@@ -127,5 +127,5 @@ def test_a_word_with_punctuation_is_that_word(study):
 
 @pytest.mark.parametrize("queries", [[PHRASE, "welfare"], [PHRASE, "general*"], ["c0|c1", "c0*"]])
 def test_stability_refuses_queries_that_share_tokens(study, queries):
-    with pytest.raises(RobustgramError, match=r"separate runs|shares"):
+    with pytest.raises(RobustgramError, match=r"would take uses away .* separately|shares"):
         robustgram.stability(study, queries, **TRAINING)

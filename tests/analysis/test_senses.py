@@ -179,7 +179,10 @@ def test_a_named_kind_serves_as_a_word(study, named):
         ),
         ([{"kind": "x", "all uses 1": "a" * 10}], "No use of 'bank' in .* same flags"),
         ([{"kind": "x", "passage": "bank"}, {"kind": "y", "passage": "bank z"}], "line 3: no use"),
-        ([{"kind": "x", "passage": "bank"}, {"kind": "y", "passage": "bank"}], "line 3: line 2 gi"),
+        (
+            [{"kind": "x", "passage": "bank"}, {"kind": "y", "passage": "bank"}],
+            "line 3: line 2 puts",
+        ),
         ([{"kind": "x", "use": "1.2E+10"}], "line 2: '1.2e.10' is not the ID of a use"),
         ([{"kind": "", "all uses 1": "a" * 10}], "line 2: this sense cluster has no name"),
         ([{"sense": "x", "use": "a" * 10}], "needs the column kind"),

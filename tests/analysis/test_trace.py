@@ -115,7 +115,7 @@ def test_a_word_of_a_pole_that_cannot_be_placed_is_left_out(made_up):
     texts = made_up.documents(0, 40)
     path = made_up.table(year=[1, 2] * 20, text=[f"{texts[0]} hapax", *texts[1:]])
     plan = {"by": "year", "words": "a1", "away_from": "b0", "model": made_up.model}
-    with pytest.warns(RobustgramWarning, match="Left out 1 word with no vector.*'hapax'"):
+    with pytest.warns(RobustgramWarning, match="Left out 1 word to measure .* no vector.*'hapax'"):
         assert robustgram.trace(path, towards=["a0", "hapax"], **plan)[0].against == "a0 vs b0"
     with pytest.raises(RobustgramError, match="Measure against a commoner word"):
         robustgram.trace(path, towards="hapax", **plan)

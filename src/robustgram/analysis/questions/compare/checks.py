@@ -76,7 +76,7 @@ def rows_of_rare_words(
             explanations.append(f"{query.name!r} occurs {flag}. ")
         rows.append(replace(comparer.row_of_counts(query, offsets, split=0), flag=flag))
 
-    names = list_some([query.name for query in queries], 20) or "every word"
+    names = list_some([query.name for query in queries], 20) or "all of the corpus's words"
     where = "on each side"
     if comparer.has_controls:
         where += (

@@ -215,10 +215,8 @@ def _report_rare_words(
     unjudged = [f"{row.word}: {row.term}" for row in rows]
     where = "at each of two values of a term, and the other terms must not determine those values"
     minimum = describe_minimum(frame, min_uses, where)
-    message = (
-        f"These words and terms are too rare to judge: {list_some(unjudged, 20) or 'every word'}. "
-        f"{minimum}"
-    )
+    names = list_some(unjudged, 20) or "all of the corpus's words"
+    message = f"These words and terms are too rare to judge: {names}. {minimum}"
     if is_fatal:
         raise RobustgramError(f"{message} Add text.")
     if unjudged:

@@ -65,7 +65,7 @@ def warn_of_few_sources(
         outcome = "no word can be significant, however much it differs"
     sentences = [
         f"There are too few sources: {outcome}.",
-        f"The texts have {amount} {noun}. Since some use a word more than others, no tested word "
+        f"The texts have {amount} {noun}. They use the words unevenly, so no tested word "
         f"has more evidence than {n_effective:.0f} of equal weight would give.",
         f"It would help to have more {noun} that use the words, above all in the smallest group. "
         f"Longer {noun} would not help.",
