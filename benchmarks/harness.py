@@ -107,7 +107,7 @@ def tokenize(text):
 class Bench:
     """The folders and settings of one sitting. Every benchmark is a function that takes one."""
 
-    data: Path  # the folder that docs/benchmarks.md describes
+    data: Path  # the folder that docs/methods/benchmarks.md describes
     work: Path  # a temporary folder
     threads: int
     repeats: int

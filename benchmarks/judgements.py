@@ -48,8 +48,8 @@ def judged(bench):
 
 
 def _recipe_from_manual():
-    """The functions `embed` and `mean_distances` that docs/studies.md defines."""
-    page = (Path(__file__).parents[1] / "docs/studies.md").read_text("utf-8")
+    """The functions `embed` and `mean_distances` that docs/reference/embedders.md defines."""
+    page = (Path(__file__).parents[1] / "docs/reference/embedders.md").read_text("utf-8")
     (recipe,) = [code for code in _PYTHON_BLOCK.findall(page) if "torch" in code]
     definitions, _, _ = recipe.partition("\n\n\nwords = ")  # the rest uses them on a study
     namespace = {}

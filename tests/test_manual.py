@@ -25,6 +25,7 @@ ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text("utf-8")
 COMMANDS = typer.main.get_command(app).commands
 SMALL = "--dim 16 --shrink 0.6 --epochs 10"
+BENCHMARK_FLAGS = {"--only"}
 QUICK = dict.fromkeys(["study", "train", "compare"], SMALL)
 QUICK |= {"report": "--min-count 200", "stability": f"{SMALL} --runs 2"}
 
@@ -102,23 +103,29 @@ def test_the_notebook_runs(small_demo, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [
-        *sorted(ROOT.glob("docs/guides/*.md")),
-        ROOT / "docs/report.md",
-        ROOT / "docs/studies.md",
-        ROOT / "docs/senses.md",
-    ],
+    [*sorted(ROOT.glob("docs/guides/*.md")), *sorted(ROOT.glob("docs/reference/*.md"))],
+    ids=lambda page: page.name,
 )
-def test_the_guides_name_real_flags(page):
+def test_the_manual_names_real_flags(page):
     text = page.read_text("utf-8")
     flags = {
         name: {f for p in each.params for f in (*p.opts, *p.secondary_opts)}
         for name, each in COMMANDS.items()
     }
-    assert commands_in(text)
     for name, *words in commands_in(text):
         assert {word for word in words if word.startswith("-")} <= flags[name]
-    assert set(re.findall(r"`(--[a-z-]+)", text)) <= set().union(*flags.values())
+    assert (
+        set(re.findall(r"`(--[a-z-]+)", text))
+        <= {"--help", "--version"}.union(*flags.values()) | BENCHMARK_FLAGS
+    )
+
+
+def test_the_contents_and_the_site_list_every_page():
+    contents = (ROOT / "docs/contents.md").read_text("utf-8")
+    site = (ROOT / "mkdocs.yml").read_text("utf-8")
+    pages = {page.relative_to(ROOT / "docs").as_posix() for page in ROOT.glob("docs/**/*.md")}
+    assert {page for page in pages if f"({page})" not in contents} == {"contents.md"}
+    assert {page for page in pages if f" {page}\n" not in site} == set()
 
 
 def test_the_reference_has_every_name_command_and_option():

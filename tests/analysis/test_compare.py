@@ -209,7 +209,7 @@ def test_names_that_are_nearly_the_same_get_a_warning_and_any_name_a_valid_figur
 def test_copies_count_once(made_up):
     a, b = made_up.documents(0, 40), made_up.swapped(made_up.documents(1, 40))
     near = [text.replace("a0", "a3", 2) for text in b[:5]]
-    with pytest.warns(RobustgramWarning, match="exact or near: 12"):
+    with pytest.warns(RobustgramWarning, match="leaves out 12 documents copied exactly or nearly"):
         found = robustgram.compare(a + a[:7], b + near, model=made_up.model)
     clean = robustgram.compare(a, b, model=made_up.model)
     figures = [
@@ -221,7 +221,7 @@ def test_copies_count_once(made_up):
 def test_a_document_that_repeats_itself_is_no_copy(made_up):
     a, b = made_up.documents(0, 30), made_up.documents(1, 30)
     song = "\n".join([" ".join(f"h{n}" for n in range(30))] * 12)
-    with pytest.warns(RobustgramWarning, match="Left out tokens in passages .*: 330"):
+    with pytest.warns(RobustgramWarning, match="leaves out 330 tokens .words. in passages"):
         robustgram.compare([*a, song], b, model=made_up.model)
 
 

@@ -69,7 +69,7 @@ def test_an_exact_copy_of_verse_counts_once(made_up):
     """Its lines are too short for the search for near copies."""
     poems = [re.sub(r"(\w+ \w+ \w+) ", "\\1\n", text) for text in made_up.documents(0, 12)]
     table = made_up.table(side="ab" * 7, text=[*poems, poems[0], poems[0]])
-    with pytest.warns(RobustgramWarning, match="exact or near: 1"):
+    with pytest.warns(RobustgramWarning, match="leaves out 1 document copied exactly or nearly"):
         points = robustgram.trace(table, "a*|b*|c*", by="side", model=made_up.model)
     n_uses = len(re.findall(r"\b[abc]", poems[0]))
     assert [point.repeats for point in points] == [n_uses, 0]

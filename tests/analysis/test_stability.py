@@ -56,7 +56,7 @@ def test_too_few_documents_are_pointed_out(corpus_file):
         robustgram.bootstrap([text[at::3] for at in range(3)], min_count=1)
     with pytest.warns(RobustgramWarning) as caught:
         robustgram.bootstrap([text] * 3)
-    assert "exact or near: 2." in str(caught[0].message)
+    assert "leaves out 2 documents copied exactly or nearly from others." in str(caught[0].message)
     with pytest.warns(RobustgramWarning, match="one document, so passages"):
         first, second = robustgram.bootstrap([text.replace("\n", " ")], 2, **RUN)
     assert first.get_vecattr("cat", "count") != second.get_vecattr("cat", "count")

@@ -48,7 +48,7 @@ def test_the_worked_example_runs(command, tmp_path):
     baskets = 22400 + 10 * random.integers(20, size=(1500, 1)) + random.integers(10, size=(1500, 8))
     np.savetxt(tmp_path / "retail-train.txt.xz", baskets[:, :-1], "%d")
     np.savetxt(tmp_path / "retail-test.txt", baskets[:, -2:], "%d")
-    page = (Path(__file__).parents[2] / "docs/sequences.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/sequences.md").read_text("utf-8")
     for line in re.findall(r"^robustgram (.*)", page, re.MULTILINE):
         command(*line.replace("--budget 60", "--budget 4").split(), cwd=tmp_path)
     asked = "--next-item", "retail-test.txt", "--json"

@@ -246,6 +246,6 @@ def test_tokens_shows_and_writes_what_is_trained(command, put, lines, tmp_path):
     put("books/b.jpg", "JFIF")
     done = command("tokens", folder, "--min-count", 2, "-o", tmp_path / "t.txt")
     assert "the (king) (spoke)\n" in done.stdout
-    assert "b.jpg (not plain text)" in done.stdout
+    assert "b.jpg(notplaintext)" in "".join(done.stdout.split())  # a long path is wrapped
     assert lines(tmp_path / "t.txt", tokenizer="whitespace") == LINES
     assert "would be lost" in command("tokens", folder, "-o", folder / "a.txt", status=1).stderr

@@ -167,7 +167,7 @@ def _print_for_people(result: "Comparison") -> None:
     print_table([["word", "side", "uses", "neighbours"], *side_rows])
     print()
 
-    cautions = [[change.word, change.flag] for change in changes if change.flag]
+    cautions = [[change.word, _caution_of(change, result)] for change in changes if change.flag]
     if cautions:
         print_table([["word", "caution"], *cautions])
         print()
@@ -220,6 +220,14 @@ def _rows_of_sides(change: "Change", result: "Comparison") -> list[list[Any]]:
         [change.word, result.show_span(change.a), change.count_a, neighbours_a],
         ["", result.show_span(change.b), change.count_b, neighbours_b],
     ]
+
+
+def _caution_of(change: "Change", result: "Comparison") -> str:
+    """A word's flag. If that ends with the name of a side, the side is given its true years."""
+    for side in (change.a, change.b):
+        if change.flag.endswith(f" in {side}"):
+            return change.flag.removesuffix(side) + result.show_span(side)
+    return change.flag
 
 
 def _turn_with_range(change: "Change") -> str:

@@ -23,9 +23,9 @@ class Output:
 
     def __post_init__(self) -> None:
         if self.as_json and self.as_csv:
-            raise UsageError("Choose one of --json and --csv.")
+            raise UsageError("The results can have only one form. Choose one of --json and --csv.")
         if self.raw and not self.as_csv:
-            raise UsageError("--raw goes with --csv.")
+            raise UsageError("--raw goes with --csv. Add --csv, or leave --raw out.")
 
     @property
     def for_people(self) -> bool:

@@ -1,4 +1,4 @@
-"""A checkpoint of training, whose layout docs/formats.md sets out."""
+"""A checkpoint of training, whose layout docs/reference/formats.md sets out."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The model file: one safetensors file, whose layout docs/formats.md sets out."""
+"""The model file: one safetensors file, whose layout docs/reference/formats.md sets out."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

@@ -1,6 +1,6 @@
 """How well a window method predicts text that it was not trained on.
 
-As in docs/methods.md, the true word t is predicted from h, which is the input vector of a context
+As in docs/methods/training.md, the true word t is predicted from h, which is the input vector of a context
 word, or the mean of a window's. Negatives are random words, drawn from the distribution q, and
 o_v = log P(v | h) / q(v). The two figures are means over the predictions of
 

@@ -89,7 +89,7 @@ class Plan:
                 yield _at_papers_strength(experiment, method, fold, min_count=min_count)
 
     def options(self, run: Run) -> dict[str, Any]:
-        """The options of `train` for a run. docs/paper.md says where each comes from."""
+        """The options of `train` for a run. docs/methods/paper.md says where each comes from."""
         options = {
             "method": run.method,
             "dim": self.table_dim if run.experiment == "table1" else _SWEEP_DIM,

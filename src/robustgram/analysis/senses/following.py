@@ -51,6 +51,7 @@ def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
 
     is_unlabelled = clusters == UNSORTED
     if is_unlabelled.any():
+        _check_senses_have_examples(matched, labels.file_name)
         with threadpool_limits(1):
             vectors = contexts.vectors
             centres = cluster_centres(vectors, contexts.weights, clusters, len(assignment.names))
@@ -62,6 +63,23 @@ def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
             "such use is put in the sense cluster that it is most like."
         )
     return SortedUses(contexts, clusters, assignment.names, assignment.cluster_of_line)
+
+
+def _check_senses_have_examples(matched: list[_MatchedLabel], file_name: str) -> None:
+    """Refuse to sort uses if --where has left out every example of a sense.
+
+    No use could then get that sense, so the other senses would seem to have all the uses.
+    """
+    known_senses = {
+        plain(label.sense) for label, contexts in matched if len(contexts) or label.is_cluster
+    }
+    for label, _ in matched:
+        if plain(label.sense) not in known_senses:
+            raise RobustgramError(
+                f"--where leaves out every example of {label.sense!r} in {file_name}, so no use "
+                f"could get that sense. First run senses on all the texts, with --labels "
+                f"{file_name} --save-labels all.csv. Then give all.csv as --labels."
+            )
 
 
 class _Assignment:
