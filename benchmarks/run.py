@@ -1,4 +1,4 @@
-"""Time whole robustgram commands beside their peers. docs/methods/benchmarks.md gives the method."""
+"""Time whole robustgram commands beside their peers. See docs/methods/benchmarks.md."""
 
 import argparse
 import os

@@ -143,6 +143,18 @@ def test_a_few_labelled_uses_start_the_kinds(study, named, tmp_path, column):
     assert {row.kind for row in again} == {"=a", "=b"}
 
 
+def test_where_cannot_silently_take_away_the_examples_of_a_sense(study, named, tmp_path):
+    early = [use for use in named[1] if int(use["year"]) < 1950]
+    late = [use for use in named[1] if int(use["year"]) >= 1980 and topic(use) == "b"]
+    rows = [{"kind": topic(use), "use": use["use"]} for use in early[:3] + late[:3]]
+    few = write(tmp_path / "few.csv", rows)
+    with pytest.raises(RobustgramError, match="leaves out every example of 'b'"):
+        study.senses("bank", labels=few, where="year=..1979")
+    study.senses("bank", labels=few, save_labels=tmp_path / "all.csv")
+    found = study.senses("bank", labels=tmp_path / "all.csv", where="year=..1979")
+    assert {row.kind for row in found if row.count} == {"a", "b"}
+
+
 def test_a_kind_of_many_uses_takes_several_cells(study, tmp_path, monkeypatch):
     monkeypatch.setattr(label_table, "_IDS_PER_CELL", 7)
     first = study.senses("bank", save_labels=tmp_path / "kinds.csv")

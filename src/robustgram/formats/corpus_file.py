@@ -1,4 +1,4 @@
-"""An encoded corpus, whose layout docs/reference/formats.md sets out. Its arrays are memory-mapped."""
+"""An encoded corpus, whose arrays are memory-mapped. docs/reference/formats.md has its layout."""
 
 from collections.abc import Mapping
 from pathlib import Path

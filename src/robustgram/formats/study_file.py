@@ -1,4 +1,4 @@
-"""The file of a study, which holds a corpus and its model. docs/reference/formats.md sets out the layout.
+"""The file of a study, which holds a corpus and its model. See docs/reference/formats.md.
 
 The file has one record in JSON, and tensors that come in groups: `corpus/ids` is the tensor `ids`
 of the group `corpus`. The tensors are memory-mapped, and checked for damage only when they are

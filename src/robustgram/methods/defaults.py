@@ -3,8 +3,8 @@
 An option that was left open has the value AUTOMATIC. `fill_automatic` sets only such options, so
 the first rule that gives an option a value wins, and the most specific rules are applied first.
 
-docs/methods/defaults.md lists the rules and gives the evidence. The rules for a log of events, such as
-purchases or clicks, are in `event_defaults`, and those for Robust Gram's penalties are in
+docs/methods/defaults.md lists the rules and gives the evidence. The rules for a log of events, such
+as purchases or clicks, are in `event_defaults`, and those for Robust Gram's penalties are in
 `penalty_defaults`.
 """
 

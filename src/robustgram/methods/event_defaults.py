@@ -1,4 +1,4 @@
-"""Choose what the user left open for a log of events. docs/reference/sequences.md gives the evidence.
+"""Choose what the user left open for a log of events. See docs/reference/sequences.md.
 
 A log is a corpus of sequences other than text, such as each customer's purchases. Its tokens are
 called events, and its words are called items. To rank the vectors is to train them further, as

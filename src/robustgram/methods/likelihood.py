@@ -1,8 +1,8 @@
 """How well a window method predicts text that it was not trained on.
 
-As in docs/methods/training.md, the true word t is predicted from h, which is the input vector of a context
-word, or the mean of a window's. Negatives are random words, drawn from the distribution q, and
-o_v = log P(v | h) / q(v). The two figures are means over the predictions of
+As in docs/methods/training.md, the true word t is predicted from h, which is the input vector of a
+context word, or the mean of a window's. Negatives are random words, drawn from the distribution q,
+and o_v = log P(v | h) / q(v). The two figures are means over the predictions of
 
     sampled   log σ(o_t) + log σ(−o_k),  for one negative k drawn from q
     exact     log P(t | h),  normalised over the whole vocabulary

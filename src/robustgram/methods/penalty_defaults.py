@@ -1,8 +1,8 @@
 """Choose the strengths of Robust Gram's penalties, and the kind of n-gram that spelling uses.
 
 All three strengths (--shrink, --tie and --spelling) are multiples of one base strength, which is
-the s of docs/methods/defaults.md. There are two sets of multiples. Most texts get the larger ones, which
-are called firm. The smaller, light ones are for a tiny text, for a loss other than negative
+the s of docs/methods/defaults.md. There are two sets of multiples. Most texts get the larger ones,
+which are called firm. The smaller, light ones are for a tiny text, for a loss other than negative
 sampling, and for a log of events whose vectors --ranking will train further.
 
 A pilot is a small, quick training run, which shows whether words that are spelt alike are used

@@ -1,4 +1,4 @@
-"""The formulas of `docs/methods/regression.md` in plain NumPy, to check `analysis/statistics` against.
+"""The formulas of `docs/methods/regression.md` in plain NumPy, to check the fast code against.
 
 Every function works on one word, in double precision, with dense matrices and loops. Its docstring
 names, in quotation marks, the section of that page that it follows, and its variables have that

@@ -9,7 +9,7 @@ These terms run through all the files:
 - A score is one block's share of the error of an estimate.
 - A debiased square is a squared length, less what noise alone adds to it on average.
 
-`docs/methods/regression.md` has the formulas, and `tests/analysis/reference` states each of them in plain
-NumPy, for one word. The code here does the same for a batch of words at once, because the cost of a
-call is greater than the cost of a rare word.
+`docs/methods/regression.md` has the formulas, and `tests/analysis/reference` states each of them in
+plain NumPy, for one word. The code here does the same for a batch of words at once, because the
+cost of a call is greater than the cost of a rare word.
 """
