@@ -31,7 +31,8 @@ QUICK |= {"report": "--min-count 200", "stability": f"{SMALL} --runs 2"}
 
 
 def commands_in(page):
-    lines = re.findall(r"^robustgram (.*)", page.replace("\\\n", ""), re.MULTILINE)
+    scripts = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    lines = re.findall(r"^robustgram (.*)", scripts.replace("\\\n", ""), re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]
 
 

@@ -98,5 +98,5 @@ def test_a_thinly_covered_test_gets_a_warning(model, tmp_path):
     robustgram.evaluate(model, tmp_path / "t")
     (tmp_path / "t").write_text(known + "elf imp 5\n" * 12)
     for evaluate in (robustgram.evaluate, robustgram.Model.evaluate_word_pairs):
-        with pytest.warns(robustgram.RobustgramWarning, match="only 3 of 15 pairs.*easy pairs"):
+        with pytest.warns(robustgram.RobustgramWarning, match="only 3 of 15 pairs.*are easier"):
             evaluate(model, tmp_path / "t")

@@ -49,7 +49,8 @@ def test_the_worked_example_runs(command, tmp_path):
     np.savetxt(tmp_path / "retail-train.txt.xz", baskets[:, :-1], "%d")
     np.savetxt(tmp_path / "retail-test.txt", baskets[:, -2:], "%d")
     page = (Path(__file__).parents[2] / "docs/reference/sequences.md").read_text("utf-8")
-    for line in re.findall(r"^robustgram (.*)", page, re.MULTILINE):
+    scripts = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    for line in re.findall(r"^robustgram (.*)", scripts, re.MULTILINE):
         command(*line.replace("--budget 60", "--budget 4").split(), cwd=tmp_path)
     asked = "--next-item", "retail-test.txt", "--json"
     rows = json.loads(command("evaluate", "shop.model", *asked, cwd=tmp_path).stdout)

@@ -122,6 +122,6 @@ def test_the_refitted_model_has_the_corpuss_own_documents(corpus_file, tmp_path)
     texts = [" ".join(lines[at::30]) for at in range(10)]
     (tmp_path / "t").write_text("cat dog 9\nking duke 8\ncat king 1\n" + "elf imp 5\n" * 9)
     plan = {"test": tmp_path / "t", "folds": 2, "refit": True}
-    with pytest.warns(RobustgramWarning, match="easy pairs"):
+    with pytest.warns(RobustgramWarning, match="only 3 of 12 pairs.*are easier"):
         found = robustgram.tune(texts, {"dim": [2, 3]}, method="lsa", **plan)
     assert len(found.model.document_vectors) == 10

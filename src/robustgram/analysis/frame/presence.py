@@ -23,6 +23,10 @@ class Presence:
         self._is_known = np.zeros(len(word_ids), bool)
         self._is_present = np.zeros((len(word_ids), frame.n_groups), bool)
 
+    def __reduce__(self) -> tuple[type["Presence"], tuple[Frame, WordIndex, Longs]]:
+        """A copy on another machine starts afresh, since arrays that Ray sends are read-only."""
+        return Presence, (self._frame, self._index, self._word_ids)
+
     def of(self, numbers: Longs) -> Bools:
         """Whether the words with these `numbers` (n, k) among the `word_ids` are in each group.
 
