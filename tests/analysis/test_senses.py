@@ -155,6 +155,18 @@ def test_where_cannot_silently_take_away_the_examples_of_a_sense(study, named, t
     assert {row.kind for row in found if row.count} == {"a", "b"}
 
 
+def test_adjusted_shares_are_never_passed_off_as_counted_ones(study, command, tmp_path):
+    study.save(tmp_path / "s.study")
+    asked = "senses", "s.study", "--words", "bank", "--by", "year", "--step", "50", "--kinds", "2"
+    plain = command(*asked, "--plot", "plain.svg", cwd=tmp_path).stdout
+    held = command(*asked, "--control", "author", "--plot", "held.svg", cwd=tmp_path).stdout
+    assert ("adjusted" in plain, "Shares, adjusted" in held) == (False, True)
+    assert "Adjusted share" in (tmp_path / "held.svg").read_text("utf-8")
+    assert "Adjusted share" not in (tmp_path / "plain.svg").read_text("utf-8")
+    counts = [printed.split("Counts\n")[1].split("\n\n")[0] for printed in (plain, held)]
+    assert counts[0] == counts[1]
+
+
 def test_a_kind_of_many_uses_takes_several_cells(study, tmp_path, monkeypatch):
     monkeypatch.setattr(label_table, "_IDS_PER_CELL", 7)
     first = study.senses("bank", save_labels=tmp_path / "kinds.csv")

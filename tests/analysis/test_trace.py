@@ -172,7 +172,7 @@ def test_a_period_with_two_writers_keeps_its_point(made_up):
         path, by="year", cluster="writer", words="a1", against="b0", model=made_up.model
     )
     assert thin.note == (
-        "only 2 sources, so the interval's width is partly estimated from the other groups"
+        "only 2 sources, so any interval is partly estimated from the other groups"
     )
     assert thin.high - thin.low > max(first.high - first.low, last.high - last.low)
     assert thin.low < first.similarity < thin.high

@@ -33,8 +33,8 @@ Cluster = Annotated[
     typer.Option(
         metavar="COLUMN|none",
         help="Count all the documents that share a value of this column, such as an author, as one "
-        "source. By default robustgram looks for such a column itself. Give none to let every "
-        "document count.",
+        "source. By default robustgram looks for such a column itself. Give none to count each "
+        "document as a separate source.",
     ),
 ]
 Control = Annotated[
@@ -42,8 +42,8 @@ Control = Annotated[
     typer.Option(
         metavar="COLUMN|none",
         help="Hold this column fixed: compare only documents that are alike in it. You may repeat "
-        "this flag. The date is also held fixed where the groups call for that, unless you give "
-        "none.",
+        "this flag. The date is also held fixed if some groups' texts are on the whole earlier, "
+        "unless you give none.",
     ),
 ]
 Pretrained = Annotated[
@@ -127,7 +127,8 @@ INTERVALS = (
     "times in 100."
 )
 NEIGHBOURS = (
-    "Neighbours are the words that are used most like the word. Another sample of such texts "
+    "Neighbours are the words whose contexts are most like the word's. They need not stand next to "
+    "it, though the other words of a fixed phrase often qualify. Another sample of such texts "
     'would probably have those before "perhaps", but may not have the others.'
 )
 EFFECTS = (
@@ -136,7 +137,8 @@ EFFECTS = (
 )
 Q_VALUES = (
     "The smaller q is, the harder it is to put a difference down to chance. It allows for the "
-    "number of words that were tested, which the interval does not."
+    "number of words that were tested, which the interval does not. At a false discovery rate of "
+    "5%, about one in twenty of the significant words may be so by luck."
 )
 
 

@@ -45,8 +45,9 @@ if TYPE_CHECKING:
 
 _SHOWN_NEIGHBOURS = 4
 _CHANGE_POINTS = (
-    "The change point is the first date or value after the word's greatest change, and parts the "
-    "two sides. The range in brackets says when the change may have happened, if it was sudden."
+    "The change point is the date or value that best divides the texts into a before and an after, "
+    "which are the two sides. If there was one sudden change, it lies in the range in brackets. "
+    "But there may have been a slow change, or several, which trace and senses can show."
 )
 _REPEATS = "Repeats are further uses in text that copies earlier text. They are not counted."
 _CAUTIONS = (
@@ -60,7 +61,7 @@ def compare(
     corpora: Annotated[
         list[Path],
         typer.Argument(
-            metavar="A B",
+            metavar="CORPUS",
             help="Two corpora to compare, or one corpus whose groups --by gives. A corpus is a "
             "file, a folder, a table or a study.",
             readable=False,
@@ -143,6 +144,9 @@ def compare(
 
 
 def _summary(result: "Comparison") -> str:
+    if result.tested == 1:
+        verb = "differs" if result.discoveries else "does not differ"
+        return f"The word's use {verb} by more than chance could explain."
     verb = "differs" if result.discoveries == 1 else "differ"
     return (
         f"{result.discoveries:,} of {counted(result.tested, 'word')} {verb} beyond chance, at a "
@@ -153,7 +157,7 @@ def _summary(result: "Comparison") -> str:
 def _print_for_people(result: "Comparison") -> None:
     """Print the verdict, the figures, each side's neighbours, any reasons, and the footnotes."""
     summary = _summary(result)
-    if not result.discoveries:
+    if result.tested > 1 and not result.discoveries:
         summary += " So the order of the words below could be chance, and is not a finding."
     print_paragraph(summary)
     print()

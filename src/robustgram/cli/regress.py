@@ -49,7 +49,9 @@ _SHOWN_LEVELS = 12  # for each term
 _EFFECTS = (
     "A term is a part of the formula. Its effect says how much the word's contexts differ between "
     "its levels, with the other terms held fixed: 0 means the same contexts, and 1 unrelated ones. "
-    "A column of numbers has two levels, which are a low value and a high one."
+    "For a column of numbers, the levels are estimates for a typical low value and a typical high "
+    "one. So its effect differs from that of compare, which sets all before a point against all "
+    "after it."
 )
 _P_AND_Q = (
     "p says how often chance alone would give so clear an effect. q is p, corrected for the number "

@@ -42,6 +42,15 @@ if TYPE_CHECKING:
     from ..analysis.results.senses import Share
 
 _SHARES = "A percentage is the sense cluster's share of the word's uses."
+_ADJUSTED_SHARES = (
+    "A percentage is an estimate of what the sense cluster's share of the word's uses would be if "
+    "the groups were alike in what is held fixed, such as their dates. So it differs from the "
+    "share that the table of counts gives."
+)
+_WIDE_INTERVALS = (
+    "It says what other texts of the same sort might have given, so it is wide where a group has "
+    "few sources."
+)
 _Q_VALUES = (
     "A q of 0.05 or less says that the sense cluster's share differs between the groups by more "
     "than chance explains."
@@ -138,19 +147,22 @@ def senses(
         output.show_dicts(result.to_dicts())
     else:
         shares = [replace(share, span=result.show_span(share.span)) for share in result]
-        _print_for_people(shares, by, has_labels=labels is not None)
+        _print_for_people(shares, by, labels is not None, result.are_adjusted)
     if plot:
         result.plot(plot)
 
 
-def _print_for_people(shares: list["Share"], by: str | None, has_labels: bool) -> None:
+def _print_for_people(
+    shares: list["Share"], by: str | None, has_labels: bool, are_adjusted: bool
+) -> None:
     for _, rows_of_word in groupby(shares, lambda share: share.word):
         rows_by_kind = [list(rows) for _, rows in groupby(rows_of_word, lambda share: share.kind)]
         for rows in rows_by_kind:
             _print_kind(rows, shows_share=not by)
         if by:
-            _print_shares_by_group(rows_by_kind, by)
-    footnotes = [f"{_SHARES} {INTERVALS}"]
+            _print_counts_by_group(rows_by_kind, by)
+            _print_shares_by_group(rows_by_kind, by, are_adjusted)
+    footnotes = [_ADJUSTED_SHARES if are_adjusted else _SHARES, f"{INTERVALS} {_WIDE_INTERVALS}"]
     if any(share.q is not None for share in shares):
         footnotes.append(_Q_VALUES)
     if not has_labels:
@@ -176,16 +188,31 @@ def _print_kind(rows: list["Share"], shows_share: bool) -> None:
     print()
 
 
-def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
+def _heading_of(row: "Share") -> str:
+    """A kind's name. One that has only a number is followed by its most telling word."""
+    return f"{row.kind} {row.words[0]}" if row.kind.isdecimal() and row.words else row.kind
+
+
+def _print_counts_by_group(rows_by_kind: list[list["Share"]], by: str) -> None:
     """Print a table for one word, with a row for each group and a column for each kind."""
-    kind_names = [rows[0].kind for rows in rows_by_kind]
-    table: list[list[Any]] = [[by, "uses", *kind_names]]
+    table: list[list[Any]] = [[by, "all uses", *(_heading_of(rows[0]) for rows in rows_by_kind)]]
     for rows_of_group in zip(*rows_by_kind, strict=True):
-        n_uses = sum(row.count for row in rows_of_group)
-        table.append([rows_of_group[0].span, n_uses, *map(_percentage, rows_of_group)])
+        counts = [row.count for row in rows_of_group]
+        table.append([rows_of_group[0].span, sum(counts), *counts])
+    print("Counts")
+    print_table(table)
+    print()
+
+
+def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str, are_adjusted: bool) -> None:
+    """Print a table like that of the counts, with a last row for the test of each kind."""
+    table: list[list[Any]] = [[by, *(_heading_of(rows[0]) for rows in rows_by_kind)]]
+    for rows_of_group in zip(*rows_by_kind, strict=True):
+        table.append([rows_of_group[0].span, *map(_percentage, rows_of_group)])
     q_values = [rows[0].q for rows in rows_by_kind]
     if any(q is not None for q in q_values):
-        table.append(["q", "", *map(format_p, q_values)])
+        table.append(["q of the test", *map(format_p, q_values)])
+    print("Shares, adjusted for what is held fixed" if are_adjusted else "Shares")
     print_table(table)
     for row in rows_by_kind[0]:  # every kind has the same notes
         if row.note:

@@ -376,7 +376,7 @@ class Options:
         5,
         _TEXT,
         "Leave out words that occur fewer times than this. Lower it if the model lacks a word that "
-        "you need. For a log of events, the method rg chooses the number.",
+        "you need. For a log of events, Robust Gram chooses the number.",
         limits=(1, 2**62),
     )
     drop_top: int = _option(

@@ -213,7 +213,7 @@ class CountOptions(ReadingOptions, total=False):
     window."""
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
-    need. For a log of events, the method rg chooses the number."""
+    need. For a log of events, Robust Gram chooses the number."""
     drop_top: int | None
     """Leave out this many of the most frequent words, which in English are words such as "the" and
     "of"."""
@@ -268,7 +268,7 @@ class UpdateOptions(NextItemOptions, total=False):
     as in year=1900..1950. You may repeat this flag."""
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
-    need. For a log of events, the method rg chooses the number."""
+    need. For a log of events, Robust Gram chooses the number."""
     drop_top: int | None
     """Leave out this many of the most frequent words, which in English are words such as "the" and
     "of"."""

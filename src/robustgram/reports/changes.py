@@ -77,6 +77,7 @@ def _draw_effects(axes: Axes, rows: list[Row]) -> None:
     axes.set_title("Effect", loc="left", size=11)
     axes.set_xlabel("0 = same contexts, 1 = unrelated", size=9)
     axes.axvline(0, color="0.8", zorder=0)
+    axes.set_xlim(right=max(axes.get_xlim()[1], 1))  # so that a small effect looks small
     axes.set_yticks([])
     axes.spines[["top", "right", "left"]].set_visible(False)
 

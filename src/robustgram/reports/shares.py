@@ -28,11 +28,14 @@ _PANEL_HEIGHT = 2.1  # with its title
 _CHARACTERS_PER_INCH = 13  # of a panel's title
 
 
-def draw(rows: list[Row], by: str, middles: list[float] | None, path: Path) -> None:
+def draw(
+    rows: list[Row], by: str, middles: list[float] | None, path: Path, are_adjusted: bool = False
+) -> None:
     """Draw the first word's sense clusters. There is a row for each word, cluster and group.
 
     `by` names the column that has the groups, or is "". `middles` has the middle of each group's
-    range of values, or is None if the groups have no order.
+    range of values, or is None if the groups have no order. `are_adjusted` says that the shares
+    are estimated with some column held fixed.
     """
     word = rows[0]["word"]
     word_rows = [row for row in rows if row["word"] == word]
@@ -56,11 +59,17 @@ def draw(rows: list[Row], by: str, middles: list[float] | None, path: Path) -> N
         title += f", by {by}"
     n_uses = sum(row["count"] for row in word_rows)
     legend = _legend(senses[0], groups)
-    figure = captions.captioned_figure(size, title, legend, _notes(n_uses, senses))
+    notes = _notes(n_uses, senses)
+    if are_adjusted:
+        notes.append(
+            "These are not the counted shares. They are estimates of what the shares would be if "
+            "the groups were alike in what is held fixed, such as their dates."
+        )
+    figure = captions.captioned_figure(size, title, legend, notes)
 
     grid = figure.subplots(n_down, n_across, sharey=True, squeeze=False)
     for axes in grid[:, 0]:
-        axes.set_ylabel("Share of the word's uses", size=9)
+        axes.set_ylabel("Adjusted share" if are_adjusted else "Share of the word's uses", size=9)
     panels = grid.ravel()
     for axes, sense_rows in zip(panels, senses, strict=False):
         _draw_shares(axes, sense_rows, groups)

@@ -37,16 +37,24 @@ class Senses(Result[Share]):
     """A row for each word, sense cluster and group."""
 
     def __init__(
-        self, rows: Iterable[Share] = (), by: str = "", middles: list[float] | None = None
+        self,
+        rows: Iterable[Share] = (),
+        by: str = "",
+        middles: list[float] | None = None,
+        are_adjusted: bool = False,
     ) -> None:
-        """`middles` has the middle of each group, if the groups are numbers or dates."""
+        """`middles` has the middle of each group, if the groups are numbers or dates.
+
+        `are_adjusted` says that some column is held fixed, so that the shares are not plain counts.
+        """
         super().__init__(rows)
         self._by = by
         self._middles = middles
+        self.are_adjusted = are_adjusted
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw each sense cluster's share over the groups, as PNG, SVG or PDF."""
         figures.check(Path(path))
         from ...reports.shares import draw  # it needs Matplotlib, which has just been checked
 
-        draw(self._rows_to_draw("span"), self._by, self._middles, Path(path))
+        draw(self._rows_to_draw("span"), self._by, self._middles, Path(path), self.are_adjusted)

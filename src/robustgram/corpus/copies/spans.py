@@ -37,8 +37,7 @@ class Copies:
             )
         message = (
             f"Repeated text counts once. The analysis leaves out {', and '.join(amounts)}. "
-            "A copy is not new evidence of how a word is used, and would make a result look surer "
-            "than it is. Your files are unchanged, and you need not do anything."
+            "You need not do anything."
         )
         if n_documents or n_tokens > _NOTABLE_SHARE * len(corpus.ids):
             warn(message)

@@ -127,7 +127,8 @@ def senses(
 
     rows = [row for sorted_uses in sortings for row in _described_shares(sorted_uses, counter)]
     middles = counter.groups.middles
-    result = Senses(rows, by or "", None if middles is None else middles.tolist())
+    are_adjusted = bool(group_design.controls)
+    result = Senses(rows, by or "", None if middles is None else middles.tolist(), are_adjusted)
     result.true_spans = counter.groups.true_spans
     result.notes = group_design.notes_for_describing()
     return result

@@ -65,8 +65,9 @@ def warn_of_few_sources(
         outcome = "no word can be significant, however much it differs"
     sentences = [
         f"There are too few sources: {outcome}.",
-        f"The texts have {amount} {noun}. They use the words unevenly, so no tested word "
-        f"has more evidence than {n_effective:.0f} of equal weight would give.",
+        f"The groups have {amount} {noun}. Some of those supply far more uses than others, so even "
+        f"the best attested word has only as much evidence as {n_effective:.0f} equally rich "
+        f"{noun} would give. The intervals already allow for that.",
         f"It would help to have more {noun} that use the words, above all in the smallest group. "
         f"Longer {noun} would not help.",
     ]

@@ -53,7 +53,7 @@ def safe_choices(
         date_controls = _date_controls(study, design, clusters)
     if date_controls:
         notes.append(
-            "The groups overlap in time but differ in their dates, so the date is held fixed: "
+            "Some groups' texts are on the whole earlier than others', so the date is held fixed: "
             "only documents from about the same time are compared. To turn that off, give "
             "--control none."
         )
@@ -64,14 +64,15 @@ def _describe_sources(design: Design, clusters: Levels | None, was_chosen: bool)
     if clusters is None:
         return "Each document counts as one source, unless it continues the text of another."
     n_sources = len(np.unique(clusters.codes[design.is_kept]))
-    sources = counted(n_sources, "source")
+    total = f"That makes {counted(n_sources, 'source')} in all."
     if not was_chosen:
         return (
-            f"Documents with the same {clusters.name!r} count as one source, which gives {sources}."
+            f"Documents with the same {clusters.name!r} count as one source, or one piece of "
+            f"evidence. {total}"
         )
     return (
         f"Documents with the same {clusters.name!r} are more alike than others, so they count as "
-        f"one source, which gives {sources}. To turn that off, give --cluster none."
+        f"one source, or one piece of evidence. {total} To turn that off, give --cluster none."
     )
 
 
