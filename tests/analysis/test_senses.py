@@ -316,7 +316,8 @@ def test_the_command(command, made_up, named, tmp_path):
     line = "senses", made_up.table(**letters(made_up)), "--words", "bank", "--model", model
     printed = command(*line, "--by", "year", "--step", 50, "--plot", tmp_path / "a.png").stdout
     assert "Only you can say which are senses" in printed
-    assert re.search(r"1900–1949 +\d+ +\d+% \(\d+ to \d+\)", printed)
+    assert re.search(r"Counts\n.*\n1900–1949 +\d+ +\d+", printed)
+    assert re.search(r"Shares\n.*\n1900–1949 +\d+% \(\d+ to \d+\)", printed)
     rows = json.loads(command(*line, "--labels", named[0], "--json").stdout)
     assert list(rows[0])[:7] == ["word", "kind", "group", "count", "share", "low", "high"]
     listed = command("concordance", line[1], "bank:money", "--labels", named[0], "--json").stdout
