@@ -412,6 +412,14 @@ def test_people_read_the_true_dates_and_downloads_keep_the_span(tab, opened, let
     assert "span=1890" in tab.url
 
 
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+@pytest.mark.parametrize("control", [None, "author"])
+def test_shares_are_called_adjusted_if_a_column_is_held_fixed(tab, opened, letters, model, control):
+    opened(model, corpus=letters, by="year", step=20, control=control, opening_word="mouse")
+    assert tab.locator(".kind").count() > 0
+    assert ("The shares are adjusted" in tab.inner_text(".kinds")) == bool(control)
+
+
 def test_a_passage_is_not_shown_with_a_whole_header(tab, opened, model):
     header = {f"field {number}": "of the header" for number in range(20)}
     passage = Passage("a.xml", 7, "the ", "cat", " sat", metadata=header)

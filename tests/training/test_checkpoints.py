@@ -127,7 +127,7 @@ def test_the_command_goes_on(command, corpus_file, tmp_path, fault):
         failed = command(*line[:-1], "0.2", "--resume", status=1, preexec_fn=no_room).stderr
         assert "goes on without a new checkpoint" in failed
     assert not (tmp_path / "m").exists()
-    assert "Going on from" in command(*line, "--resume").stderr
+    assert "Continuing from" in command(*line, "--resume").stderr
     assert np.array_equal(robustgram.load(tmp_path / "m").vectors, whole.vectors)
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
 

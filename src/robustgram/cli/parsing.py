@@ -88,6 +88,8 @@ def _with_plain_placeholders(parameters: list[Any]) -> list[Any]:
         placeholder = _placeholder(parameter)
         # The default argument keeps this parameter's placeholder when the loop moves on.
         parameter.display_type_rich = lambda ctx, placeholder=placeholder: placeholder
+        # Typer would add a range such as [x>=1]. A value outside it gets a message anyway.
+        parameter._get_number_range_help_str = lambda: None  # noqa: SLF001
     return parameters
 
 

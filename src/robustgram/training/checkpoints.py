@@ -287,7 +287,7 @@ class Checkpoint:
 
         self.resumed = checkpoint_file.read_state(self._path)
         epoch = len(record["moment"]["losses"]) + 1  # there is a loss for each finished epoch
-        self._progress.say(f"Going on from {self._path}, in epoch {epoch}.")
+        self._progress.say(f"Continuing from the checkpoint {self._path}, in epoch {epoch}.")
         return _with_earlier_choices(given, record, n_tokens=len(corpus.ids))
 
     def start_clock(self, chosen: Options) -> None:

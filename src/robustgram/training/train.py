@@ -330,4 +330,4 @@ def describe_choices(given: Options, chosen: Options) -> str:
         flags.append(f"{flag(name)} {shown_value}")
     if not flags:
         return ""
-    return f" These options were chosen for this corpus: {' '.join(flags)}"
+    return f" These settings were chosen to suit the corpus, and need no change: {' '.join(flags)}"

@@ -123,7 +123,8 @@ function sharePlot(word, sense) {
  */
 function sharesLegend(senses, width) {
   const isJoined = areRisingNumbers(senses[0].shares.map((row) => row.group));
-  const entries = [estimateEntry("Share of the word’s uses", isJoined), intervalEntry()];
+  const name = areSharesAdjusted() ? "Adjusted share" : "Share of the word’s uses";
+  const entries = [estimateEntry(name, isJoined), intervalEntry()];
   const shares = senses.flatMap((sense) => sense.shares);
   if (shares.some(({ share, low }) => share != null && low == null)) {
     const sample = inColour("series-0", openCircle(LEGEND_MIDDLE, 0));

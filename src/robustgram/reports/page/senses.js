@@ -17,6 +17,10 @@ const SHARES_TABLE_MEANING =
   "which holds the true share 95 times in 100. A share without a range has too few " +
   "documents for one.";
 
+const ADJUSTED_SHARES_MEANING =
+  "The shares are adjusted. Each is an estimate of what the share would be if the groups were " +
+  "alike in what is held fixed, so it differs from the share that the counts give.";
+
 /** The q up to which a difference between the groups counts as beyond chance. */
 const SHARES_FDR = 0.05;
 
@@ -29,6 +33,11 @@ const NUMBER_AS_NAME = /^\d+$/;
 
 /** A word that is narrowed to one of its clusters, such as "mouse:animal". */
 const WORD_WITH_SENSE = /.:./;
+
+/** Whether some column is held fixed, so that the shares are not plain counts. */
+function areSharesAdjusted() {
+  return Boolean(data.grouping?.controls.length);
+}
 
 /**
  * The number of a cluster's uses in all the groups.
@@ -145,6 +154,9 @@ function sensesDownloads(word, senses) {
   let title = `Sense clusters of “${word}”: each cluster’s share of the word’s uses`;
   if (data.grouping?.by) title += `, by ${data.grouping.by}`;
 
+  let meaning = SENSES_MEANING;
+  if (areSharesAdjusted()) meaning = `${ADJUSTED_SHARES_MEANING} ${meaning}`;
+
   const rows = senses.flatMap(({ kind, words, shares }) =>
     shares.map((row) => ({ word, kind, words, ...row })),
   );
@@ -153,13 +165,13 @@ function sensesDownloads(word, senses) {
     columns: ["word", "kind", "words", "span", "count", "share", "low", "high", "p", "q", "note"],
     rows,
     texts: corpusName(),
-    description: `${title}. ${SENSES_MEANING}`,
+    description: `${title}. ${meaning}`,
   });
   const figureButton = svgButton({
     name,
     getFigure: () => allSensesFigure(word, senses),
     title,
-    caption: `${SHARES_MEANING} ${SENSES_MEANING}`,
+    caption: `${SHARES_MEANING} ${meaning}`,
   });
   return controls(tableButton, figureButton);
 }
@@ -173,6 +185,7 @@ function sensesContent(word, senses) {
   const wordUses = sum(senses.map(senseUses));
   const cards = senses.map((sense) => senseCard(word, sense, wordUses));
   return [
+    areSharesAdjusted() ? note(ADJUSTED_SHARES_MEANING) : null,
     sharesLegendFigure(senses),
     html("div", { class: "cards", style: `--card-width:${sharePlotWidth(senses[0])}px` }, cards),
     collapsible("The shares as a table", note(SHARES_TABLE_MEANING), sharesTable(senses)),
