@@ -301,7 +301,7 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
     assert json.loads(done.stdout)[0]["p"] < 0.001
     assert "These words are too rare to judge: 'rare'" in done.stderr
     assert "lacks 1 word: 'elf'" in done.stderr
-    assert "..1880" in (tmp_path / "p.svg").read_text()
+    assert re.search(r"and 1\d{3}–1880", (tmp_path / "p.svg").read_text())
 
 
 @pytest.mark.filterwarnings("ignore:Left out")

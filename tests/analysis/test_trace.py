@@ -275,3 +275,43 @@ def test_an_average_compares_only_groups_that_share_a_word(made_up):
     assert first.similarity == pytest.approx(alone.similarity, abs=1e-5)
     assert (second.similarity, first.trend) == (None, None)
     assert second.note.startswith("the listed words that occur here do not occur")
+
+
+@pytest.mark.parametrize("by", ["year", "date"])
+def test_ranges_of_where_are_periods_like_those_of_step(made_up, by):
+    texts = made_up.documents(0, 120) + made_up.swapped(made_up.documents(1, 60))
+    years = [1800 + at // 3 for at in range(180)]
+    cells = years if by == "year" else [f"{year}-05-17" for year in years]
+    path = made_up.table(**{by: cells}, text=texts)
+    plan = {"by": by, "words": "a1", "model": made_up.model}
+    where = {by: ["1840..", "..1819", "1820..1839"]}
+
+    traced = robustgram.trace(path, **plan, against="b1", where=where)
+    stepped = robustgram.trace(path, **plan, against="b1", step=20)
+    assert [point.group for point in traced] == ["..1819", "1820..1839", "1840.."]
+    assert [traced.show_span(point.span) for point in traced] == [point.span for point in stepped]
+    assert traced[0].trend == pytest.approx(stepped[0].trend)
+
+    compared = robustgram.compare(path, **plan, where=where)
+    (change,) = compared
+    assert (change.a, change.b) == ("..1839", "1840..")
+    assert (change.turn, change.turn_low, change.turn_high) == (1840, 1820, 1859)
+    assert compared.show_span(change.a) == "1800–1839"
+
+
+def test_periods_that_break_within_a_year_are_shown_by_their_days(made_up, letters):
+    where = {"date": ["..1850-06", "1850-07.."]}
+    found = robustgram.trace(letters, "a1", by="date", where=where, model=made_up.model)
+    shown = [found.show_span(point.span) for point in found]
+    assert shown == ["1800-05-01 to 1850-05-13", "1851-05-14 to 1879-05-16"]
+
+
+def test_ranges_of_text_are_no_periods(made_up, letters):
+    where = {"box": ["box 5..box 9", "box 0..box 4"]}
+    found = robustgram.trace(
+        letters, "a1", by="box", where=where, against="a2", model=made_up.model
+    )
+    assert [(point.group, point.trend) for point in found] == [
+        ("box 5..box 9", None),
+        ("box 0..box 4", None),
+    ]

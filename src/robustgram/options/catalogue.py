@@ -267,7 +267,9 @@ class Options:
         (),
         _TABLES,
         "Read only the documents that meet this condition, which is COLUMN=VALUE or "
-        "COLUMN=LOW..HIGH, as in year=1900..1950. You may repeat this flag.",
+        "COLUMN=LOW..HIGH, as in year=1900..1950. You may repeat this flag. To set periods of "
+        "your own, give --by year and a range for each period, as in --where year=..1924 --where "
+        "year=1925..1964 --where year=1965..",
     )
     header: str = _option(
         "auto",

@@ -6,8 +6,10 @@ for a range such as "1850-1859", and for a date without its day. Dates are in ye
 """
 
 import math
+import re
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +29,14 @@ from .roles import Step
 _TOO_MANY_YEARS = 1000
 _MOST_STEPS = 1e12  # from 0 to any value. More would be lost to rounding.
 _CALENDAR_CYCLE = 400  # years, after which the Gregorian calendar repeats, weekdays included
+_RANGE_OF_YEARS = re.compile(r"(\d{1,4})?(\.\.(\d{1,4})?)?")  # "1925..1964", "..1924" or "1925"
 
 
 def groups_of_column(column: Column, step: Step, options: Options) -> Groups:
     """The groups of a column: spans of the width `step`, or without a step its distinct values.
 
     If there is no step and --where has several conditions on the column, each of them is a group.
+    Conditions that are ranges of numbers or dates give ordered periods, as a step does.
     """
     conditions = _conditions_on(column, options)
     if len(conditions) > 1 and not step:
@@ -84,7 +88,54 @@ def _by_conditions(column: Column, conditions: list[str]) -> Groups:
             "that no document matches more than one of them."
         )
     codes = np.where(matches.any(axis=0), matches.argmax(axis=0), LEFT_OUT)
-    return replace(Groups.named(conditions, codes), are_conditions=True)
+    groups = replace(Groups.named(conditions, codes), are_conditions=True)
+    return _as_periods(column, groups)
+
+
+def _as_periods(column: Column, groups: Groups) -> Groups:
+    """The `groups` of some conditions as periods in order, or unchanged if they are no ranges."""
+    has_range = any(".." in condition for condition in groups.ends)
+    if not has_range or column.has_codes:
+        return groups
+    extents = _extents(column, groups)
+    if not np.isfinite(extents).all():  # the conditions are on text
+        return groups
+
+    order = extents[:, 0].argsort()
+    # Of two conditions, the first is side a of a comparison, even if it is the later period.
+    keeps_given_order = len(groups) == 2 and order[0] == 1
+    if not keeps_given_order:
+        groups = replace(groups, middles=extents.mean(axis=1)).select(order)
+        extents = extents[order]
+
+    shows_years = _are_years(column, groups)
+    show = int if shows_years else column.show
+    covered = Groups(
+        names=[show(low) for low in extents[:, 0].tolist()],
+        ends=[str(show(high)) for high in extents[:, 1].tolist()],
+        codes=groups.codes,
+    )
+    all_spans = combinations_with_replacement(range(len(groups)), 2)
+    true_spans = {
+        groups.span(first, last): covered.span(first, last)
+        for first, last in all_spans
+        if first == last or groups.are_ordered
+    }
+    return replace(groups, covered=covered, true_spans=true_spans)
+
+
+def _extents(column: Column, groups: Groups) -> Doubles:
+    """The least and the most (n_groups, 2) that the documents of each condition have."""
+    extents = np.zeros((len(groups), 2))
+    for group in range(len(groups)):
+        values = column.spans[column.codes[groups.codes == group]]
+        extents[group] = values.min(), values.max()
+    return np.floor(extents) if _are_years(column, groups) else extents
+
+
+def _are_years(column: Column, groups: Groups) -> bool:
+    """Whether the conditions cut a column of dates only between whole years."""
+    return column.kind == "date" and all(map(_RANGE_OF_YEARS.fullmatch, groups.ends))
 
 
 def _by_distinct_values(column: Column) -> Groups:

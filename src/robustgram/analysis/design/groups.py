@@ -25,7 +25,9 @@ class Groups:
     ends: list[str]  # the last value of each, as it is shown to people
     codes: Longs  # (n_documents,): each document's index in `names`, or LEFT_OUT
     middles: Doubles | None = None  # (n_groups,), rising, if the groups are numbers or dates
-    are_conditions: bool = False  # they are conditions of --where, in the order given
+    are_conditions: bool = False  # they are conditions of --where, and are named by them
+    # If those conditions are ranges, the same groups by the first and last values that they hold
+    covered: "Groups | None" = None
     column_name: str = ""
     # (n_documents,): each document's value in that column, or the start of its range of values
     document_values: Doubles | None = None
@@ -53,9 +55,18 @@ class Groups:
         end = self.ends[last]
         if start == end:
             return start
+        if self.are_conditions:  # "..1924" and "1925..1964" together are "..1964"
+            low, _, _ = start.partition("..")
+            _, _, high = end.rpartition("..")
+            return f"{low}..{high}"
         if start.isdecimal() and end.isdecimal():
             return f"{start}–{end}"
         return f"{start} to {end}"
+
+    @property
+    def first_values(self) -> list[GroupName]:
+        """The value at which each of these ordered groups starts."""
+        return self.covered.names if self.covered else self.names
 
     def values_around(self, earliest: int, latest: int) -> tuple[GroupName, GroupName]:
         """The range of values that holds a change, if one of these groups is the first after it.
@@ -64,6 +75,8 @@ class Groups:
         also looks like a change at the start of the next. So the range runs from the start of the
         group before the `earliest`, to the end of the `latest`.
         """
+        if self.covered:
+            return self.covered.values_around(earliest, latest)
         if self._is_span(earliest - 1):
             earliest -= 1
         if not self._is_span(latest):
@@ -87,6 +100,7 @@ class Groups:
             ends=[self.ends[group] for group in chosen],
             codes=new_codes[self.codes],
             middles=None if self.middles is None else self.middles[chosen],
+            covered=self.covered.select(chosen) if self.covered else None,
         )
 
     def in_display_order(self) -> Self:

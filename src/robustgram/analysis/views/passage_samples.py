@@ -61,7 +61,7 @@ def passages_by_side(
 def _first_side(groups: Groups, change: Change) -> Bools:
     """Which groups (n_groups,) are on the first side of a word's row."""
     if change.turn is not None:  # the groups are ordered, and the second side starts at the turn
-        return np.arange(len(groups)) < groups.names.index(change.turn)
+        return np.arange(len(groups)) < groups.first_values.index(change.turn)
     return np.array([groups.label(group) == change.a for group in range(len(groups))])
 
 

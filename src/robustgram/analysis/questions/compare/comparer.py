@@ -162,7 +162,7 @@ class Comparer:
         turn = turn_low = turn_high = None
         if self.groups.are_ordered:
             earliest, latest = best.change_point_ranges[word]
-            turn = self.groups.names[best.splits[word] + 1]
+            turn = self.groups.first_values[best.splits[word] + 1]
             turn_low, turn_high = self.groups.values_around(earliest, latest)
         return replace(
             row,
