@@ -9,6 +9,7 @@ import pytest
 
 import robustgram
 from robustgram import RobustgramError, RobustgramWarning
+from robustgram.analysis.views.redaction import Redaction
 
 RUN = {"dim": 16, "epochs": 3, "shrink": 0.3, "spelling": 0}
 SWAP = {"a1": "b2", "b2": "a1", "c7": "d9", "d9": "c7"}
@@ -187,6 +188,16 @@ def test_a_name_and_a_few_authors_are_flagged(made_up):
     assert flags["white"].startswith("phrase: ")
     assert flags["c3"] == "few sources: 2 (by author) for most uses in b"
 
+    names = [f"Writer {author}" for author in authors]
+    path = made_up.table(side=["a"] * 60 + ["b"] * 60, author=names, text=a + b)
+    (named,) = robustgram.compare(
+        path, by="side", cluster="author", words="c3", model=made_up.model
+    )
+    pattern = r"few sources: 2 \(by author: Writer 10[012], Writer 10[012]\) for most uses in b"
+    assert re.fullmatch(pattern, named.flag)
+    assert Redaction.for_saved_results(may_quote=True).remark(named.flag) == named.flag
+    assert Redaction.for_saved_results(may_quote=False).remark(named.flag) == flags["c3"]
+
 
 def test_names_that_are_nearly_the_same_get_a_warning_and_any_name_a_valid_figure(
     made_up, tmp_path
@@ -301,7 +312,7 @@ def test_a_column_gives_the_sides(command, table, tmp_path):
     assert json.loads(done.stdout)[0]["p"] < 0.001
     assert "These words are too rare to judge: 'rare'" in done.stderr
     assert "lacks 1 word: 'elf'" in done.stderr
-    assert re.search(r"and 1\d{3}–1880", (tmp_path / "p.svg").read_text())
+    assert "between 1900–1949 and 1800–1875" in (tmp_path / "p.svg").read_text("utf-8")
 
 
 @pytest.mark.filterwarnings("ignore:Left out")

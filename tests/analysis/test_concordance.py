@@ -143,3 +143,11 @@ def test_a_phrase_is_found_across_a_wrapped_line_and_no_other_break(tmp_path):
 def test_a_wildcard_with_many_stars_is_quick():
     texts = ["a" * 60 + " " + "a" * 59 + "z"]
     assert len(robustgram.concordance(texts, "*a" * 20 + "*z")) == 1
+
+
+def test_groups_without_a_passage_are_named(made_up, command):
+    path = made_up.table(year=[1860, 1930, 1950, 1970], text=["war", "peace", "peace", "war"])
+    periods = "--where", "year=..1924", "--where", "year=1925..1964", "--where", "year=1965.."
+    printed = command("concordance", path, "war", "--by", "year", *periods).stdout
+    assert printed.endswith("There are no passages for year 1930–1950.\n")
+    assert "no passages" not in command("concordance", path, "war").stdout

@@ -305,3 +305,19 @@ def test_firm_neighbours_come_back_in_another_sample(made_up):
         shares.append(firm.mean())
     assert shares[0] < shares[1] - 0.1
     assert again[firm].mean() > 0.8 > again[~firm].mean()
+
+
+def test_tokens_and_study_show_the_columns_that_they_found(made_up, command, tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    for number, text in enumerate(made_up.documents(0, 4)):
+        (folder / f"{1860 + number}-Ford-{number % 2}.txt").write_text(text)
+    made_up.model.save(tmp_path / "m")
+    names = "--names", "{year}-{author}"
+
+    shown = " ".join(command("tokens", folder, *names).stdout.split())
+    assert "column author 2 values, such as Ford-0, Ford-1" in shown
+    facts = json.loads(command("tokens", folder, "--names", "{year}-{author}-*", "--json").stdout)
+    assert facts["columns"]["author"] == {"values": 1, "first": ["Ford"]}
+    done = command("study", folder, *names, "--model", tmp_path / "m", "-o", tmp_path / "s.study")
+    assert "The column author has 2 values, such as Ford-0, Ford-1." in done.stderr

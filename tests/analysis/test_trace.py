@@ -172,7 +172,8 @@ def test_a_period_with_two_writers_keeps_its_point(made_up):
         path, by="year", cluster="writer", words="a1", against="b0", model=made_up.model
     )
     assert thin.note == (
-        "only 2 sources, so any interval is partly estimated from the other groups"
+        "the uses are from only 2 sources, so the width of any interval is partly borrowed from "
+        "the other groups"
     )
     assert thin.high - thin.low > max(first.high - first.low, last.high - last.low)
     assert thin.low < first.similarity < thin.high
@@ -315,3 +316,12 @@ def test_ranges_of_text_are_no_periods(made_up, letters):
         ("box 5..box 9", None),
         ("box 0..box 4", None),
     ]
+
+
+def test_the_sentence_on_a_trend_names_the_word(made_up, letters, command, tmp_path):
+    made_up.model.save(tmp_path / "m")
+    plan = "--by", "date", "--step", 20, "--model", tmp_path / "m", "--words", "a1"
+    targets = "--against", "b1", "--towards", "a2", "--away-from", "b2"
+    printed = command("trace", letters, *plan, *targets).stdout
+    assert "The similarity of a1 to b1 has a trend of 0." in printed
+    assert "The position of a1 on the axis has a trend of -" in printed

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from rich.cells import cell_len
 
+from robustgram.cli.analysis_flags import with_interval
 from robustgram.cli.layout import print_paragraph, print_table
 
 
@@ -50,3 +51,8 @@ def test_a_paragraph_is_broken_at_spaces_and_steers_no_terminal(capsys):
     first, second = capsys.readouterr().out.splitlines()
     assert first == "  " + " ".join(["word"] * 19)
     assert second == "  " + "word " * 6 + "\\x1b[2J"
+
+
+def test_a_number_that_rounds_to_zero_has_no_minus(capsys):
+    print_table([[-0.0001, with_interval(-0.001, -0.1, -0.004)]])
+    assert capsys.readouterr().out == "0.000  0.00 (-0.10 to 0.00)\n"

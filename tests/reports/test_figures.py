@@ -155,3 +155,12 @@ def test_the_figure_of_compare_explains_its_marks(figure_of):
         "Effect that is not significant, and could be chance",
         "95% confidence interval",
     ]
+
+
+@pytest.mark.parametrize(("n_words", "n_drawn"), [(15, 15), (31, 30)])
+def test_the_figure_of_compare_says_if_it_leaves_words_out(figure_of, n_words, n_drawn):
+    change = Change("w", 0.4, 0.5, 0.1, 0.001, 0.002, True, 9, 9, [], [], "a", "b", 0.4, 0.3, 0.5)
+    changes = [replace(change, flag="phrase: w x"), *[change] * (n_words - 1)]
+    figure = figure_of(Comparison("a", "b", changes, n_words, n_words, 0.05))
+    assert texts(figure.axes[0].texts) == ["w†", *["w"] * (n_drawn - 1)]
+    assert ("only the first 30 words" in figure.texts[-1].get_text()) == (n_drawn < n_words)

@@ -33,8 +33,8 @@ Cluster = Annotated[
     typer.Option(
         metavar="COLUMN|none",
         help="Count all the documents that share a value of this column, such as an author, as one "
-        "source. By default robustgram looks for such a column itself. Give none to count each "
-        "document as a separate source.",
+        "source. By default robustgram looks for such a column itself. Write --cluster none to "
+        "count each document as a separate source.",
     ),
 ]
 Control = Annotated[
@@ -42,8 +42,9 @@ Control = Annotated[
     typer.Option(
         metavar="COLUMN|none",
         help="Hold this column fixed: compare only documents that are alike in it. You may repeat "
-        "this flag. The date is also held fixed if some groups' texts are on the whole earlier, "
-        "unless you give none.",
+        "this flag. If you compare groups such as parties, and one wrote earlier than another, the "
+        "date is held fixed too. That is not done if --by is itself a date or a year. To turn it "
+        "off, write --control none.",
     ),
 ]
 Pretrained = Annotated[
@@ -66,8 +67,8 @@ Transform = Annotated[
     Path | None,
     typer.Option(
         metavar="FILE",
-        help="To match the R package conText, give the transformation matrix that belongs to the "
-        "vectors of --model.",
+        help="You need this only to repeat an analysis that was made with the R package conText. "
+        "Give the file of the transformation matrix that came with the vectors of --model.",
     ),
 ]
 KindLabels = Annotated[
@@ -133,12 +134,15 @@ NEIGHBOURS = (
 )
 EFFECTS = (
     "An effect of 0 means that the word has the same contexts on both sides, and an effect of 1 "
-    f"means that they are unrelated. {INTERVALS}"
+    "means that they are unrelated. An effect can pass 1 if the contexts have very little in "
+    "common. As a rough guide, an effect under 0.25 is small, and one over 0.5 is large. "
+    f"{INTERVALS}"
 )
 Q_VALUES = (
-    "The smaller q is, the harder it is to put a difference down to chance. It allows for the "
-    "number of words that were tested, which the interval does not. At a false discovery rate of "
-    "5%, about one in twenty of the significant words may be so by luck."
+    "The smaller q is, the harder it is to put a difference down to chance. If many words are "
+    "tested, some seem to differ by luck. The q is corrected for that and the interval is not, so "
+    "go by q if the two disagree. At a false discovery rate of 5%, about one in twenty of the "
+    "significant words may be so by luck."
 )
 
 
@@ -164,10 +168,10 @@ def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str | None:
-    """A figure for people, as in "0.23 (0.10 to 0.36)"."""
+    """A number for people, as in "0.23 (0.10 to 0.36)"."""
     if value is None:
         return None
-    return f"{value:.2f} ({low:.2f} to {high:.2f})"
+    return f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
 def format_p(p: float | None) -> str | None:

@@ -48,7 +48,7 @@ def axis(
         Path | None,
         typer.Option(
             metavar="FOLDER",
-            help="A folder of models from stability --save-models. Each figure then gets the "
+            help="A folder of models from stability --save-models. Each number then gets the "
             "range in which it would lie in another corpus of the same sort.",
         ),
     ] = None,
@@ -116,9 +116,9 @@ def _notes(result: "Axis") -> list[str]:
         notes.append(f"The axis is made from {counted(len(result.pairs), 'pair')} of words.")
     weat = result.weat
     if weat:
-        interval = "" if weat.low is None else f" ({weat.low:.2f} to {weat.high:.2f})"
+        interval = "" if weat.low is None else f" ({weat.low:z.2f} to {weat.high:z.2f})"
         notes.append(
-            f"WEAT: effect size {weat.effect_size:.2f}{interval}, one-sided p = {weat.p:.2g}. The "
+            f"WEAT: effect size {weat.effect_size:z.2f}{interval}, one-sided p = {weat.p:.2g}. The "
             "effect size says by how many standard deviations the --words lie above those of "
             "--versus. p is the share of all ways to divide these words into two such lists that "
             "put the first list so far above the second."

@@ -49,6 +49,10 @@ _CHANGE_POINTS = (
     "which are the two sides. If there was one sudden change, it lies in the range in brackets. "
     "But there may have been a slow change, or several, which trace and senses can show."
 )
+_OUTSTANDING_GROUPS = (
+    "Each group in turn is set against all the others together. The group that differs most is the "
+    "one for which that difference is clearest. It and the others are the word's two sides."
+)
 _REPEATS = "Repeats are further uses in text that copies earlier text. They are not counted."
 _CAUTIONS = (
     "A caution names a fixed phrase, a document or a few sources that may alone explain a word's "
@@ -186,6 +190,8 @@ def _print_for_people(result: "Comparison") -> None:
     footnotes = [EFFECTS, Q_VALUES]
     if "change point" in headings:
         footnotes.append(_CHANGE_POINTS)
+    if "group that differs most" in headings:
+        footnotes.append(_OUTSTANDING_GROUPS)
     if "repeats" in headings:
         footnotes.append(_REPEATS)
     footnotes.append(NEIGHBOURS)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _INDENT = "  "  # of a passage, under its place
 _WIDTH_FOR_PROGRAMS = 50  # characters on each side of the word, in JSON and CSV
 _LEAST_WIDTH = 30
+_MOST_EMPTY_GROUPS = 30  # that are named
 
 
 @with_options(CONCORDANCE_OPTIONS)
@@ -140,6 +141,18 @@ def _print_by_group(passages: "Passages", by: str | None, shown_columns: set[str
             print()
             print_line(f"{by} {group_name}: {counted(passages.totals[span], 'passage')}")
         _print_aligned(list(passages_of_group), shown_columns)
+    if passages and passages.empty_groups:
+        print()
+        print_paragraph(f"There are no passages for {by} {_name_empty_groups(passages)}.")
+
+
+def _name_empty_groups(passages: "Passages") -> str:
+    """The first groups that have no passage, and the number of the rest."""
+    names = [passages.show_span(span) for span in passages.empty_groups]
+    listing = ", ".join(names[:_MOST_EMPTY_GROUPS])
+    if len(names) > _MOST_EMPTY_GROUPS:
+        listing += f" and {len(names) - _MOST_EMPTY_GROUPS:,} more"
+    return listing
 
 
 def _print_aligned(passages: list["Passage"], shown_columns: set[str]) -> None:

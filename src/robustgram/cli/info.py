@@ -3,14 +3,13 @@
 from typing import Any
 
 from ..options import OPTIONS, flag
-from ..runtime.errors import counted
 from .analysis_flags import print_footnotes
+from .columns import column_rows
 from .layout import print_table
 from .output import print_json
 from .parameters import Json, ModelFile
 
 _MOST_SOURCES = 10  # how many of the files and folders that a study was read from are listed
-_MOST_VALUE_LETTERS = 30  # an example of a column's values is cut to this length
 
 _MODEL_SIZE = (
     "Words are the different words that have a vector, and dimensions are the numbers in each "
@@ -26,6 +25,7 @@ _LOSS = (
 )
 _STUDY_NOTES = (
     "Tokens are the running words of the texts, and words are the different words among them.",
+    "The model has fewer words, since a word needs a few uses outside repeated text to be learnt.",
     "A column is a fact that is recorded for each document. You can give its name to --by.",
     'The row "written text" says whether passages keep their capitals and punctuation.',
     'The row "the texts now" says whether the original files are still as they were when the study '
@@ -96,9 +96,7 @@ def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
 def _study_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     """A label and a value for each fact of `Study.info`, and each option not at its default."""
     rows = [(name, f"{facts[name]:,}") for name in ("tokens", "words", "documents")]
-    for name, column in facts["columns"].items():
-        examples = ", ".join(value[:_MOST_VALUE_LETTERS] for value in column["first"])
-        rows.append((f"column {name}", f"{counted(column['values'], 'value')}, such as {examples}"))
+    rows += column_rows(facts["columns"])
     rows.append(("written text", "yes" if facts["written_text"] else "no"))
 
     model_size = f"{facts['model']['words']:,} words in {facts['model']['dimensions']:,} dimensions"

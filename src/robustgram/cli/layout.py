@@ -63,7 +63,7 @@ def _make_column(values: Sequence[Any], digits: int) -> _Column:
 
 def _format_cell(value: Any, digits: int) -> str:
     if isinstance(value, float):
-        return f"{value:.{digits}f}"
+        return f"{value:z.{digits}f}"  # "z" drops the minus of a number that rounds to 0
     if value is None:
         return "-"
     return harmless(str(value))

@@ -41,8 +41,8 @@ Csv = Annotated[
     bool,
     typer.Option(
         "--csv",
-        help="Print the results as CSV, for a spreadsheet. Words that look like formulas are "
-        "marked as text, so that the spreadsheet does not run them.",
+        help="Print the results as CSV, for a spreadsheet. A word that starts with a sign such as "
+        "= gets an apostrophe before it, or the spreadsheet would take the word for a formula.",
     ),
 ]
 Raw = Annotated[

@@ -211,7 +211,7 @@ def _print_shares_by_group(rows_by_kind: list[list["Share"]], by: str, are_adjus
         table.append([rows_of_group[0].span, *map(_percentage, rows_of_group)])
     q_values = [rows[0].q for rows in rows_by_kind]
     if any(q is not None for q in q_values):
-        table.append(["q of the test", *map(format_p, q_values)])
+        table.append(["q (do they differ?)", *map(format_p, q_values)])
     print("Shares, adjusted for what is held fixed" if are_adjusted else "Shares")
     print_table(table)
     for row in rows_by_kind[0]:  # every kind has the same notes

@@ -7,6 +7,7 @@ import typer
 
 from ..options import CHECKPOINT_EVERY, resolve
 from .analysis_flags import Pretrained
+from .columns import CHECK_COLUMNS, column_rows
 from .output import Output
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
 
@@ -66,18 +67,22 @@ def study(
     )
     n_bytes = output.stat().st_size
     # The origins say where each document is from, and hold the columns of metadata.
-    columns = list(saved_corpus.origins.columns) if saved_corpus.origins else []
+    columns = saved_corpus.origins.describe_columns() if saved_corpus.origins else {}
     if as_json or as_csv:
         row = {
             "file": str(output),
             "bytes": n_bytes,
             "tokens": len(saved_corpus.ids),
             "documents": saved_corpus.n_documents,
-            "columns": columns,
+            "columns": list(columns),
         }
         printer.show_dicts([row])
     documents = counted(saved_corpus.n_documents, "document")
-    described_columns = f"the columns {', '.join(columns)}" if columns else "no columns"
+    described_columns = counted(len(columns), "column") if columns else "no columns"
     progress.say(
         f"Saved {output} ({n_bytes / 1e6:,.1f} MB), with {documents} and {described_columns}."
     )
+    for label, description in column_rows(columns):
+        progress.say(f"The {label} has {description}.")
+    if columns:
+        progress.say(CHECK_COLUMNS)

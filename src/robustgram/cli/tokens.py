@@ -6,9 +6,19 @@ from typing import Annotated, Any
 import typer
 
 from ..options import TEXT_OPTIONS, resolve
+from .analysis_flags import print_footnotes
+from .columns import CHECK_COLUMNS, column_rows
 from .layout import print_paragraph, print_table
 from .output import print_json
 from .parameters import CorpusFiles, Json, Quiet, with_options
+
+_COUNTS = (
+    "Tokens are the running words of the texts, and words are the different words among them. Only "
+    "words with at least --min-count uses are trained, which means that they get a vector. A study "
+    "counts repeated text once, so it may train a few words fewer."
+)
+# The labels of the facts whose own names would not be understood.
+_LABELS = {"document": "a document is one", "unit": "a context stays within one"}
 
 
 @with_options(TEXT_OPTIONS)
@@ -34,10 +44,16 @@ def tokens(
     if output:
         destination.check(output, output_kinds.TOKENS)
 
-    from ..training.tokens import every_token, summary, write
+    from ..training.tokens import every_token, summary, tokens_and_columns, write
 
-    text = every_token(corpus, checked_options, progress)
+    columns: dict[str, dict[str, Any]] = {}
+    if output:  # the saved tokens must be cut into documents exactly as `train` cuts them
+        text = every_token(corpus, checked_options, progress)
+    else:
+        text, columns = tokens_and_columns(corpus, checked_options, progress)
     facts = summary(text, checked_options, lines)
+    if columns:
+        facts["columns"] = columns
     if output:
         write(output, text)
         progress.say(f"Saved {output}.")
@@ -46,7 +62,9 @@ def tokens(
     else:
         _print_samples(facts["sample"])
         print()
-        print_table(_fact_rows(facts))
+        print_table([*_fact_rows(facts), *column_rows(columns)])
+        print()
+        print_footnotes(_COUNTS, *([CHECK_COLUMNS] if columns else []))
 
 
 def _print_samples(samples: list[dict[str, Any]]) -> None:
@@ -86,4 +104,4 @@ def _fact_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def _label(name: str) -> str:
-    return name.replace("_", " ")
+    return _LABELS.get(name, name.replace("_", " "))

@@ -51,20 +51,20 @@ if TYPE_CHECKING:
 _SHOWN_CARRIERS = 5  # words of an average
 _SIMILARITIES = (
     "A similarity says how much the word is used like the word that heads the column. It goes from "
-    "−1 to 1, and near 0 the two are unrelated."
+    "−1 to 1, and at or below 0 the two are unrelated."
 )
 _POSITIONS = (
-    'On an axis "A vs B", a figure above 0 means that the word is used more like A, and a figure '
-    "below 0 that it is used more like B."
+    'On an axis "A vs B", a number above 0 means that the word is used more like A, and a number '
+    "below 0 that it is used more like B. Likewise, a trend above 0 is a move towards A."
 )
 _STARS = (
-    "Most words move a little. A star marks a figure that lies further from the word's own average "
-    "than those of 9 in 10 similarly frequent words do from theirs."
+    "Most words move a little. A star marks a group in which this word is unusually far from its "
+    "average over all the groups. Only 1 in 10 words of similar frequency strays as far."
 )
 _TRENDS = (
     "A trend is the change from the first group to the last, along the straight line that fits "
-    "best. Its p is the share of similarly frequent words whose trend is as clear. So a p of 0.05 "
-    "or less says that the word moved more than is usual."
+    "best. Its p says how often other words of similar frequency have so clear a trend: 0.05 is 5 "
+    "words in 100. So a p of 0.05 or less says that the word moved more than is usual."
 )
 
 
@@ -170,12 +170,15 @@ def _print_for_people(points: list["Point"], by: str, has_axis: bool) -> None:
         n_repeats = sum(point.repeats for point in first_points)
         if n_repeats:
             print(f"The counts leave out {counted(n_repeats, 'use')} in repeated text.")
+        for point in first_points:
+            if point.note and _is_measured(point):
+                print_paragraph(f"Take care with {point.span}: {point.note}.")
         _print_weights(first_points[0].weights)
         print()
         if against:
             similarity_rows = [[rows[0].span, *map(_similarity, rows)] for rows in points_by_group]
             print_table([[by, *against], *similarity_rows])
-            _print_trends(points_by_group)
+            _print_trends(points_by_group, has_axis)
             print()
 
     footnotes = [NEIGHBOURS]
@@ -192,9 +195,14 @@ def _print_for_people(points: list["Point"], by: str, has_axis: bool) -> None:
     print_footnotes(*footnotes)
 
 
+def _is_measured(point: "Point") -> bool:
+    """Whether a point's note is a caution, and not the reason why the point has no numbers."""
+    return bool(point.neighbours) and not point.note.startswith("too few")
+
+
 def _counts_and_neighbours(point: "Point") -> list[Any]:
     remark = describe_neighbours(point.neighbours, point.firm)
-    if point.note:
+    if point.note and not _is_measured(point):
         remark += f" ({point.note})"
     return [point.span, point.count, point.rate, remark.strip()]
 
@@ -204,7 +212,7 @@ def _similarity(point: "Point") -> str | None:
     if point.similarity is None:
         return None
     text = f"{with_interval(point.similarity, point.low, point.high)}"
-    if point.similarity >= 0:
+    if not text.startswith("-"):
         text = f" {text}"  # so that it lines up with those that have a minus
     if point.usual_low is None or point.usual_high is None:
         return text
@@ -212,7 +220,7 @@ def _similarity(point: "Point") -> str | None:
     return text if is_usual else f"{text} *"
 
 
-def _print_trends(points_by_group: list[list["Point"]]) -> None:
+def _print_trends(points_by_group: list[list["Point"]], has_axis: bool) -> None:
     """Print how each of a word's similarities changed from the first group to the last.
 
     A trend is a line that was fitted through several groups. The points of each of those groups
@@ -226,7 +234,11 @@ def _print_trends(points_by_group: list[list["Point"]]) -> None:
     span = f"from {first_points[0].span} to {last_points[0].span}"
     for point in first_points:
         change = with_interval(point.trend, point.trend_low, point.trend_high)
-        line = f"The trend for {point.against}, {span}, is {change}"
+        word = "the listed words" if point.weights else point.word
+        measure = f"similarity of {word} to {point.against}"
+        if has_axis and point is first_points[-1]:  # the axis comes after any words of --against
+            measure = f"position of {word} on the axis"
+        line = f"The {measure} has a trend of {change} {span}"
         line += f", with p {_equals_p(point.trend_p)}."
         if point.usual_trend is not None:
             others = "random lists" if point.weights else "words"
@@ -236,7 +248,7 @@ def _print_trends(points_by_group: list[list["Point"]]) -> None:
             )
         if point.trend_parts:
             largest = islice(point.trend_parts.items(), _SHOWN_CARRIERS)
-            parts = ", ".join(f"{word} {part:+.2f}" for word, part in largest)
+            parts = ", ".join(f"{word} {part:+z.2f}" for word, part in largest)
             line += f" These words carry most of the trend: {parts}."
         print_paragraph(line)
 

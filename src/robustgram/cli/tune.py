@@ -24,7 +24,7 @@ _GAINS = (
 )
 _FOLDS = (
     "The documents are split into parts, called folds, and each run leaves one of them out. The "
-    "column folds says how many runs a setting had. A dash marks a figure that could not be "
+    "column folds says how many runs a setting had. A dash marks a number that could not be "
     "computed, because there was only one run or because training diverged."
 )
 

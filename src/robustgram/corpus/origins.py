@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from ..runtime.arrays import Doubles, Longs
 from ..text.cells import CellCollector, Cells
 from ..text.records import Document
 from ..text.tables import no_column, plain
+
+_N_EXAMPLES = 3  # values of each column, in its description
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,15 @@ class Origins:
         row = int(self.rows[document])
         number = int(self.numbers[document])
         return Document(self.files[document], row, blocks=(), cells={}, number=number).name
+
+    def describe_columns(self) -> dict[str, dict[str, Any]]:
+        """For each column, the number of its distinct values, and the first few of them."""
+        descriptions = {}
+        for name, cells in self.columns.items():
+            n_values = len(cells.distinct)
+            examples = [cells.distinct[index] for index in range(min(_N_EXAMPLES, n_values))]
+            descriptions[name] = {"values": n_values, "first": examples}
+        return descriptions
 
     def position(self, document: int) -> int:
         """The position of document number `document` in the order of reading."""

@@ -331,7 +331,7 @@ class Options:
     numbers: str = _option(
         "keep",
         _WORDS,
-        "Choose whether numbers count as words. Give drop if the texts are full of figures that do "
+        "Choose whether numbers count as words. Give drop if the texts are full of numbers that do "
         "not interest you.",
         choices=("keep", "drop"),
     )
@@ -378,7 +378,8 @@ class Options:
         5,
         _TEXT,
         "Leave out words that occur fewer times than this. Lower it if the model lacks a word that "
-        "you need. For a log of events, Robust Gram chooses the number.",
+        "you need. In compare, a word needs this many uses on each side. If you train on events "
+        "such as purchases, and not on texts, the default is chosen to suit them.",
         limits=(1, 2**62),
     )
     drop_top: int = _option(

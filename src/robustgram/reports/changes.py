@@ -16,11 +16,19 @@ from ..runtime.tables import describe_neighbours
 from . import captions, figures
 from .panels import Row
 
-_MOST_ROWS = 14
+_MOST_ROWS = 30  # as many as the table in the terminal has by default
+_CAUTION_MARK = "†"  # a star after a word would look like a pattern
 _NEIGHBOURS_WIDTH = 44  # about as many characters as a column of neighbours has room for
 _SIGNIFICANT_COLOUR = "#b5482a"
 _NOT_SIGNIFICANT_COLOUR = "#77736b"
 _SIDE_COLOURS = {"a": "#3d5a80", "b": "#2d6a4f"}
+# The headings of the sides, where each word has sides of its own.
+_GENERAL_HEADINGS = {
+    "before": "Uses and neighbours before the change",
+    "after": "Uses and neighbours after the change",
+    "one group": "In the group that differs most",
+    "the others": "In all the other groups",
+}
 _CELL_STYLE: dict[str, Any] = {"parse_math": False, "va": "center", "clip_on": True}
 
 
@@ -41,14 +49,15 @@ def draw(changes: list[Row], a: str, b: str, by: str, fdr: float, path: Path) ->
     if by:
         title += f", by {by}"
     size = (12.5, 1.1 + 0.34 * len(rows))
-    figure = captions.captioned_figure(size, title, _legend(rows, fdr), _notes(rows, has_own_sides))
+    notes = _notes(rows, has_own_sides, n_tested=len(tested))
+    figure = captions.captioned_figure(size, title, _legend(rows, fdr), notes)
     word_axes, effect_axes, a_axes, b_axes = figure.subplots(
         1, 4, width_ratios=[1.5, 2.4, 4.3, 4.3], sharey=True
     )
     _draw_words(word_axes, rows)
     _draw_effects(effect_axes, rows)
-    _draw_side(a_axes, rows, "a", a)
-    _draw_side(b_axes, rows, "b", b)
+    _draw_side(a_axes, rows, "a", a, has_own_sides)
+    _draw_side(b_axes, rows, "b", b, has_own_sides)
     for text_axes in (word_axes, a_axes, b_axes):
         text_axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.6))  # with the first row at the top
         text_axes.axis("off")
@@ -59,7 +68,7 @@ def _draw_words(axes: Axes, rows: list[Row]) -> None:
     for y, row in enumerate(rows):
         label = figures.escape(row["word"])
         if row["flag"]:
-            label += "*"
+            label += _CAUTION_MARK
         axes.text(1, y, label, ha="right", weight="bold", **_CELL_STYLE)
 
 
@@ -82,7 +91,7 @@ def _draw_effects(axes: Axes, rows: list[Row]) -> None:
     axes.spines[["top", "right", "left"]].set_visible(False)
 
 
-def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str) -> None:
+def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str, has_own_sides: bool) -> None:
     """Write each word's count and neighbours on one `side`, which is "a" or "b"."""
     colour = _SIDE_COLOURS[side]
     for y, row in enumerate(rows):
@@ -91,6 +100,8 @@ def _draw_side(axes: Axes, rows: list[Row], side: str, side_name: str) -> None:
         axes.text(0.15, y, f"{count:,}", ha="right", color="0.4", size=9, **_CELL_STYLE)
         axes.text(0.18, y, neighbours, color=colour, **_CELL_STYLE)
     title = f"Uses and neighbours: {figures.escape(side_name)}"
+    if has_own_sides:
+        title = _GENERAL_HEADINGS.get(side_name, title)
     axes.set_title(title, loc="left", color=colour, weight="bold", size=11, parse_math=False)
 
 
@@ -126,20 +137,25 @@ def _legend(rows: list[Row], fdr: float) -> dict[str, Artist]:
     return legend
 
 
-def _notes(rows: list[Row], has_own_sides: bool) -> list[str]:
+def _notes(rows: list[Row], has_own_sides: bool, n_tested: int) -> list[str]:
     notes = [
         "The effect says how much a word's contexts differ between the two sides.",
         captions.INTERVAL_NOTE,
     ]
+    if len(rows) < n_tested:
+        notes.insert(0, f"The figure has room for only the first {len(rows)} words of the list.")
     if has_own_sides:
-        notes.append("Each word is compared where it differs most, and its row names its sides.")
+        notes.append(
+            "For each word, the texts are divided into the two sides on which that word differs "
+            "most. So the sides vary from row to row. The grey numbers count the word's uses."
+        )
     notes.append(
         "Neighbours are the words that are used most like the word on that side. Those after "
         "“perhaps” might not come back in another sample of such texts."
     )
     if any(row["flag"] for row in rows):
         notes.append(
-            "A star marks a word whose difference may be due to one phrase, one document or a few "
-            "sources."
+            f"A {_CAUTION_MARK} marks a word whose difference may be due to one phrase, one "
+            "document or a few sources."
         )
     return notes

@@ -249,8 +249,8 @@ def _notes(stack: _Stack, rows: list[Row], drift: str) -> list[str]:
     notes = []
     if stack.against:
         notes.append(
-            "A similarity says how much two words are used alike. It goes from −1 to 1, and near 0 "
-            "the two are unrelated."
+            "A similarity says how much two words are used alike. It goes from −1 to 1, and at or "
+            "below 0 the two are unrelated."
         )
     if stack.poles:
         notes.append(
@@ -258,8 +258,10 @@ def _notes(stack: _Stack, rows: list[Row], drift: str) -> list[str]:
         )
     if _has_band(rows):
         notes.append(
-            "Most words move a little. The grey band shows how far 90% of similarly frequent words "
-            "move from their own average, so a point outside the band is unusual."
+            "Most words move a little. The grey band shows where a point would lie if the word "
+            "strayed from its average no further than 90% of words of similar frequency do, so a "
+            "point outside the band is unusual. Those words are measured in each group, which is "
+            "why the band's height and width vary."
         )
     if stack.targets:
         notes.append(captions.INTERVAL_NOTE)

@@ -28,8 +28,8 @@ from ..text.word_rules import TokenizerFunction
 def announcing_first_compile(progress: Progress) -> AbstractContextManager[None]:
     """A context in which the user is told, once, if a kernel has to be compiled."""
     notice = (
-        "Compiling robustgram's code for this processor. This takes a few seconds, on the first "
-        "run only."
+        "Compiling a part of robustgram's code for this processor. This takes a few seconds, the "
+        "first time that each part is needed."
     )
     return announcing_compilation(lambda: progress.say(notice))
 
@@ -59,10 +59,14 @@ def check_machines(options: Options) -> None:
 def _report_reading(counts: Longs, n_tokens: int, start_time: float, progress: Progress) -> None:
     """Say how much was read, and how much of it the vocabulary's `counts` (n_words,) cover."""
     seconds = time.monotonic() - start_time
-    progress.say(
-        f"Read {counted(n_tokens, 'token')} in {seconds:.2f} s. The vocabulary of "
-        f"{counted(len(counts), 'word')} covers {counts.sum() / n_tokens:.1%} of them."
-    )
+    reading = f"Read {counted(n_tokens, 'token')} in {seconds:.2f} s."
+    if counts.sum() == n_tokens:  # no word was left out, as when a study is read
+        progress.say(f"{reading} They are uses of {counted(len(counts), 'different word')}.")
+    else:
+        progress.say(
+            f"{reading} The vocabulary of {counted(len(counts), 'word')} covers "
+            f"{counts.sum() / n_tokens:.1%} of them."
+        )
 
 
 def read_every_word(

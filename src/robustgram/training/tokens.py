@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..corpus.build import build
 from ..corpus.copies.exact import DUPLICATE, warn_of_duplicates
-from ..corpus.encoded import Corpus
+from ..corpus.encoded import Corpus, Extras
 from ..corpus.sources import Source
 from ..formats import output_kinds
 from ..formats.exports import writable_words, write_lines
+from ..formats.stored import stored_corpus
 from ..options import Options
 from ..runtime.errors import warn
 from ..runtime.progress import Progress
@@ -28,6 +30,21 @@ def every_token(source: Source, options: Options, progress: Progress) -> Corpus:
         text = read_every_word(source, options, progress)
     warn_of_duplicates(text, options, progress)
     return text
+
+
+def tokens_and_columns(
+    source: Source, options: Options, progress: Progress
+) -> tuple[Corpus, dict[str, dict[str, Any]]]:
+    """Read a corpus as a study does. Return it as training sees it, and describe its columns."""
+    with announcing_first_compile(progress):
+        text = stored_corpus(source, options, None)
+        if text is None:
+            extras = Extras(every_column=True)
+            text = build(source, options, progress, keep_every_word=True, extras=extras)
+        columns = text.origins.describe_columns() if text.origins else {}
+        text = text.in_reading_order().with_speeches_joined()
+    warn_of_duplicates(text, options, progress)
+    return text, columns
 
 
 def _sample_line(text: Corpus, line: int, is_trained: NDArray[np.bool_]) -> dict[str, Any]:

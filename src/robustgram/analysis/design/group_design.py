@@ -76,7 +76,8 @@ class GroupDesign:
         return [
             f"Most groups have only one {self.clusters.name!r}. So a group's confidence interval "
             "holds only for that source's documents, and does not show what other sources would "
-            "have written. To allow for that, make the groups larger, as with --step.",
+            "have written. To allow for that, make the groups larger, with a longer --step or "
+            "wider ranges in --where.",
             *other_notes,
         ]
 

@@ -103,6 +103,8 @@ def concordance(
     origins = study.corpus.origins
     files = origins.files.codes[documents] if origins else documents
     result = Passages(passages, totals, files=len(np.unique(files)))
+    labels_of_groups = [groups.label(group) for group in range(len(groups))]
+    result.empty_groups = [label for label in labels_of_groups if label and label not in totals]
     result.true_spans = groups.true_spans
     return result
 

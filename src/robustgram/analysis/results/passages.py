@@ -47,11 +47,13 @@ class Passages(Result[Passage]):
 
     totals: dict[str, int]  # each group's number of passages, including any that `top` left out
     files: int  # the number of files that have a passage
+    empty_groups: list[str]  # the full labels of the groups that have documents, but no passage
 
     def __init__(self, rows: Iterable[Passage], totals: Mapping[str, int], files: int) -> None:
         super().__init__(rows)
         self.totals = dict(totals)
         self.files = files
+        self.empty_groups = []
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The rows, with their metadata as further columns."""

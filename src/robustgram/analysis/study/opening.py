@@ -236,8 +236,8 @@ def _keep_or_replace_model(
     # A part keeps the model of the whole. If the part is passed on, `seal` will use `retrain`.
     if not request.is_passed_on:
         request.progress.say(
-            "Only the documents that you picked are counted. Which words are alike was learnt from "
-            "all of the study's text, as is usual."
+            "Only the documents that you picked are counted. The study's model, which knows which "
+            "words are used alike, was trained on all its texts and is used as it is."
         )
     return replace(study, model_source=replace(study.model_source, retrain=trainer.train))
 

@@ -7,8 +7,6 @@ from ...corpus.encoded import Corpus
 from .data import StudyData
 from .staleness import check_texts
 
-_N_EXAMPLES = 3  # values of each column
-
 
 def describe_study(study: StudyData) -> dict[str, Any]:
     """What `Study.info` returns.
@@ -36,10 +34,4 @@ def describe_study(study: StudyData) -> dict[str, Any]:
 
 def describe_columns(corpus: Corpus) -> dict[str, dict[str, Any]]:
     """For each column, the number of its distinct values, and the first few of them."""
-    columns = corpus.origins.columns if corpus.origins else {}
-    descriptions = {}
-    for name, cells in columns.items():
-        n_values = len(cells.distinct)
-        examples = [cells.distinct[index] for index in range(min(_N_EXAMPLES, n_values))]
-        descriptions[name] = {"values": n_values, "first": examples}
-    return descriptions
+    return corpus.origins.describe_columns() if corpus.origins else {}

@@ -1,8 +1,8 @@
 """Remove from a page what it must not give away.
 
 The folders of files are removed, since a folder's name often has its owner's name in it. Unless the
-page may quote the texts, its passages are removed too, with the phrases and documents that its
-remarks name. A remark is a comparison's flag or a trace's note, such as "phrase: hot dog".
+page may quote the texts, its passages are removed too, with the phrases, documents and sources
+that its remarks name. A remark is a comparison's flag or a trace's note, such as "phrase: hot dog".
 """
 
 import os
@@ -18,6 +18,8 @@ _BARE_REMARKS = {
     "document: ": "one document",
     "most uses are in ": "most uses are in one document",
 }
+# The names in a flag such as "few sources: 2 (by author: Ford, Nixon) for most uses in 1970–1979".
+_NAMES_OF_SOURCES = re.compile(r"^(few sources: \d+ \(by .*?): .*(\) for most uses in )", re.DOTALL)
 _ANY_FULL_FOLDER = r"(?:[A-Za-z]:)?[/\\].*[/\\]"  # such as /home/ada/ or C:\Users\Ada\
 _NOTHING = "(?!)"  # a pattern that never matches
 
@@ -52,6 +54,7 @@ class Redaction:
             for opening, bare_remark in _BARE_REMARKS.items():
                 if flag_or_note.startswith(opening):
                     return bare_remark
+            return _NAMES_OF_SOURCES.sub(r"\1\2", flag_or_note)
         return self._in_remark.sub(r"\1", flag_or_note)
 
     def quotation(self, passage_with_place: str) -> str:

@@ -37,7 +37,8 @@ class Copies:
             )
         message = (
             f"Repeated text counts once. The analysis leaves out {', and '.join(amounts)}. "
-            "You need not do anything."
+            "So a passage that was copied is no further evidence, and a word's count may be lower "
+            "than a search of the files would give."
         )
         if n_documents or n_tokens > _NOTABLE_SHARE * len(corpus.ids):
             warn(message)

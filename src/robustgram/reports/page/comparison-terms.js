@@ -8,7 +8,7 @@ const SUBJECT_CAVEAT =
 /**
  * The patterns of the flags that Python writes, each with its sentence for a reader. Examples are
  * "phrase: hot dog", "document: a.txt", "one phrase" and
- * "few sources: 2 (by author) for most uses in 1960–1979".
+ * "few sources: 2 (by author: Ford, Nixon) for most uses in 1960–1979".
  * @type {[pattern: RegExp, sentence: string][]}
  */
 const FLAG_SENTENCES = [

@@ -142,7 +142,8 @@ function traceCaption(trace) {
   if (hasGreyBand(trace.allSeries)) {
     sentences.push(
       "Most words move a little. The grey band shows how far 90% of words of similar frequency " +
-        "move.",
+        "stray from their average. Those words are measured in each group, which is why the " +
+        "band’s height and width vary.",
     );
   }
   const seriesPoints = trace.allSeries.flatMap((series) => series.points);

@@ -175,8 +175,7 @@ def compare_in(
     del outcomes, findings, evidence  # the rows of all words take much memory
 
     n_explained = top or len(listed) or _MOST_EXPLAINED
-    cluster_name = design.clusters.name if design.clusters else None
-    explainer = Explainer(study, comparer, cluster_name, reasons, with_neighbours=bool(top))
+    explainer = Explainer(study, comparer, design.clusters, reasons, with_neighbours=bool(top))
     rows = explainer.explain(ranked, n_explained) + rare_rows
     name_a, name_b = _names_of_sides(groups)
     comparison = Comparison(

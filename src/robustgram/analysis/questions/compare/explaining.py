@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....runtime.arrays import Bools, Floats, Longs
+from ...design.factors import Levels
 from ...results.comparison import Change
 from ...statistics.observations import Observations
 from ...study.data import StudyData
 from ..steps.batches import Batch, QueryUses, map_in_batches
-from ..steps.dominance import count_main_sources, dominant_document
+from ..steps.dominance import dominant_document, main_sources
 from .comparer import Comparer, Finding, with_neighbours_of_sides
 from .fixed_phrases import FixedPhrase, find_fixed_phrase
 from .reasons import SideOffsets, driving_words, typical_quotation
@@ -24,7 +25,7 @@ from .reasons import SideOffsets, driving_words, typical_quotation
 class Explainer:
     study: StudyData
     comparer: Comparer
-    cluster_name: str | None  # the column of --cluster
+    clusters: Levels | None  # the column of --cluster
     with_reasons: bool  # give the leading words their driving words and a passage from each side
     with_neighbours: bool  # list the neighbours here, because the findings were made without them
 
@@ -117,11 +118,20 @@ class Explainer:
             if document is not None:
                 return f"document: {self.study.document_name(document)}"
         for side_name, is_on_side in sides:
-            n_sources = count_main_sources(observations, is_on_side)
-            if n_sources is not None:
-                noun = f"by {self.cluster_name}" if self.cluster_name else "documents"
-                return f"few sources: {n_sources} ({noun}) for most uses in {side_name}"
+            sources = main_sources(observations, is_on_side)
+            if sources is not None:
+                described = self._describe_sources(sources)
+                return f"few sources: {len(sources)} ({described}) for most uses in {side_name}"
         return ""
+
+    def _describe_sources(self, sources: Longs) -> str:
+        """What the clusters with these codes (n_sources,) are, as in "by author: Ford, Nixon"."""
+        if self.clusters is None:
+            return "documents"
+        names = sorted(self.clusters.labels[source] for source in sources.tolist())
+        if all(name.isdecimal() for name in names):  # numbers would be taken for counts
+            return f"by {self.clusters.name}"
+        return f"by {self.clusters.name}: {', '.join(names)}"
 
     def _phrase_flags(
         self, batch: Batch, findings: list[Finding], sides: list[SideOffsets]

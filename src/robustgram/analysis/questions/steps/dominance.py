@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ....runtime.arrays import Bools
-from ...numeric.codes import run_numbers
+from ....runtime.arrays import Bools, Longs
 from ...statistics.observations import Observations
 
 _FEW_SOURCES = 5  # the effective number of clusters, below which the uses are those of a few
@@ -22,15 +21,19 @@ def dominant_document(observations: Observations, is_member: Bools) -> int | Non
     return None
 
 
-def count_main_sources(observations: Observations, is_member: Bools) -> int | None:
+def main_sources(observations: Observations, is_member: Bools) -> Longs | None:
     """The fewest clusters that together have over half of the uses, if the sources are few.
 
-    The result is None if the uses are spread widely enough. The arguments are as for
-    `dominant_document`.
+    The result (n_main,) has the clusters' codes, with the largest cluster first. It is None if the
+    uses are spread widely enough. The arguments are as for `dominant_document`.
     """
-    n_uses = np.bincount(run_numbers(observations.clusters), observations.n_uses * is_member)
+    clusters, cluster_numbers = np.unique(observations.clusters, return_inverse=True)
+    n_uses = np.bincount(cluster_numbers, observations.n_uses * is_member)
     # The effective number of clusters is (Σ n)² / Σ n².
     if n_uses.sum() ** 2 >= _FEW_SOURCES * (n_uses @ n_uses):
         return None
-    running_total = np.sort(n_uses)[::-1].cumsum()
-    return 1 + int(np.count_nonzero(2 * running_total <= n_uses.sum()))
+    largest_first = np.argsort(-n_uses, kind="stable")
+    running_total = n_uses[largest_first].cumsum()
+    n_main = 1 + np.count_nonzero(2 * running_total <= n_uses.sum())
+    main_clusters: Longs = clusters[largest_first[:n_main]]
+    return main_clusters

@@ -65,11 +65,12 @@ def warn_of_few_sources(
         outcome = "no word can be significant, however much it differs"
     sentences = [
         f"There are too few sources: {outcome}.",
-        f"The groups have {amount} {noun}. Some of those supply far more uses than others, so even "
-        f"the best attested word has only as much evidence as {n_effective:.0f} equally rich "
-        f"{noun} would give. The intervals already allow for that.",
-        f"It would help to have more {noun} that use the words, above all in the smallest group. "
-        f"Longer {noun} would not help.",
+        f"The groups have {amount} {noun}. Those that seldom use a word count for little, so no "
+        f"word rests on more than about {n_effective:.0f} {noun} in effect.",
+        "The test and the intervals already allow for that. So you can trust a word that is "
+        "significant, but a real difference may have been missed.",
+        f"It would help to add {noun} that use the words, especially to the group that has fewest. "
+        f"More text from the same {noun} would help little.",
     ]
     if has_controls:
         sentences.append("Holding columns fixed also uses up some of the evidence.")

@@ -103,7 +103,9 @@ def find_sources(study: StudyData, design: Design, used_names: Collection[str]) 
         days = _candidate("", _apart_where(~is_dated, day_codes, texts), profiles, design)
         if days and days.harm > best.harm and days.excess_likeness > best.excess_likeness:
             return SourceColumns(None)
-    labels = [str(code) for code in range(best.codes.max() + 1)]
+    _, first_documents = np.unique(best.codes, return_index=True)
+    cells = columns[best.name]
+    labels = [cells[document].strip() or "unknown" for document in first_documents.tolist()]
     return SourceColumns(Levels(best.name, labels, best.codes))
 
 

@@ -176,7 +176,7 @@ def _warn_of_empty_traces(points: list[Point]) -> None:
         elif not any(map(_is_described, its_points)):
             warn(
                 f"{word!r} has too few uses in every group to be measured. Make the groups larger, "
-                "as with --step, or add text."
+                "with a longer --step or wider ranges in --where, or add text."
             )
 
 

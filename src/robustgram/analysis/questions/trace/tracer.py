@@ -242,16 +242,21 @@ class Tracer:
         if not count:
             return "all uses here are in repeated text" if n_repeats else "no uses"
         if group in uses.unlinked_groups:
-            return "the listed words that occur here do not occur in the groups that have a figure"
+            return "the listed words that occur here do not occur in the other measured groups"
+        if count < min_uses:
+            return f"too few uses: {min_uses} are needed"
         if uses.n_uses[group] < min_uses:
-            return f"too few uses: {min_uses} are needed, with words around them"
+            return f"too few uses have known words around them: {min_uses} are needed"
         if not self._line_observer.has_enough(uses)[group]:
             return too_few_clusters_note(frame, uses.n_clusters[group])
         if not has_mean:
             return "too few uses in documents that match the other groups in the columns held fixed"
         if uses.n_clusters[group] < FEWEST_DOCUMENTS:
             sources = counted(int(uses.n_clusters[group]), "source")
-            return f"only {sources}, so any interval is partly estimated from the other groups"
+            return (
+                f"the uses are from only {sources}, so the width of any interval is partly "
+                "borrowed from the other groups"
+            )
         if group in frame.units.cut_groups:
             return "the interval rests on passages of only one or two documents"
         document = dominant_document(uses.observations, uses.groups == group)
