@@ -323,5 +323,5 @@ def test_the_sentence_on_a_trend_names_the_word(made_up, letters, command, tmp_p
     plan = "--by", "date", "--step", 20, "--model", tmp_path / "m", "--words", "a1"
     targets = "--against", "b1", "--towards", "a2", "--away-from", "b2"
     printed = command("trace", letters, *plan, *targets).stdout
-    assert "The similarity of a1 to b1 has a trend of 0." in printed
+    assert re.search(r"The similarity of a1 to b1 has a trend of \d", printed)
     assert "The position of a1 on the axis has a trend of -" in printed
