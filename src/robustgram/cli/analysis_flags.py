@@ -135,7 +135,7 @@ NEIGHBOURS = (
 EFFECTS = (
     "An effect of 0 means that the word has the same contexts on both sides, and an effect of 1 "
     "means that they are unrelated. An effect can pass 1 if the contexts have very little in "
-    "common. As a rough guide, an effect under 0.25 is small, and one over 0.5 is large. "
+    "common. As a rough guide, an effect under 0.25 is small. "
     f"{INTERVALS}"
 )
 Q_VALUES = (
