@@ -142,7 +142,9 @@ class ConcordanceOptions(TypedDict, total=False):
     the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
     """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
-    as in year=1900..1950. You may repeat this flag."""
+    as in year=1900..1950. You may repeat this flag. To set periods of your own, give --by year and
+    a range for each period, as in --where year=..1924 --where year=1925..1964 --where
+    year=1965.."""
     header: str | None
     """Give the number of the line that has the names of a table's columns, or none if the table has
     no such line."""
@@ -171,7 +173,7 @@ class ConcordanceOptions(TypedDict, total=False):
     """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
     becomes the two words l and eau. With drop, it becomes eau."""
     numbers: Literal["keep", "drop"] | None
-    """Choose whether numbers count as words. Give drop if the texts are full of figures that do not
+    """Choose whether numbers count as words. Give drop if the texts are full of numbers that do not
     interest you."""
     hyphens: Literal["keep", "split", "join"] | None
     """Choose what happens to words with a hyphen. With split, anglo-saxon becomes two words. With
@@ -213,7 +215,8 @@ class CountOptions(ReadingOptions, total=False):
     window."""
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
-    need. For a log of events, Robust Gram chooses the number."""
+    need. In compare, a word needs this many uses on each side. If you train on events such as
+    purchases, and not on texts, the default is chosen to suit them."""
     drop_top: int | None
     """Leave out this many of the most frequent words, which in English are words such as "the" and
     "of"."""
@@ -265,10 +268,13 @@ class UpdateOptions(NextItemOptions, total=False):
     the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
     """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
-    as in year=1900..1950. You may repeat this flag."""
+    as in year=1900..1950. You may repeat this flag. To set periods of your own, give --by year and
+    a range for each period, as in --where year=..1924 --where year=1925..1964 --where
+    year=1965.."""
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
-    need. For a log of events, Robust Gram chooses the number."""
+    need. In compare, a word needs this many uses on each side. If you train on events such as
+    purchases, and not on texts, the default is chosen to suit them."""
     drop_top: int | None
     """Leave out this many of the most frequent words, which in English are words such as "the" and
     "of"."""
@@ -375,7 +381,7 @@ class TrainOptions(UpdateOptions, total=False):
     """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
     becomes the two words l and eau. With drop, it becomes eau."""
     numbers: Literal["keep", "drop"] | None
-    """Choose whether numbers count as words. Give drop if the texts are full of figures that do not
+    """Choose whether numbers count as words. Give drop if the texts are full of numbers that do not
     interest you."""
     hyphens: Literal["keep", "split", "join"] | None
     """Choose what happens to words with a hyphen. With split, anglo-saxon becomes two words. With
