@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..runtime.terminal import harmless
-from .layout import print_paragraph, print_table
+from .layout import print_paragraph
 from .output import Output
 
 SHOWN_WORDS = 30  # in a table for people, unless --top or --words says otherwise
@@ -144,13 +144,6 @@ Q_VALUES = (
     "go by q if the two disagree. At a false discovery rate of 5%, about one in twenty of the "
     "significant words may be so by luck."
 )
-
-
-def print_footnotes(*notes: str) -> None:
-    """Print the notes that say how to read the tables above them."""
-    print("How to read this:")
-    for note in notes:
-        print_table([["-", note]])
 
 
 def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:

@@ -14,7 +14,7 @@ CHECK_COLUMNS = (
 
 
 def column_rows(columns: Mapping[str, Mapping[str, Any]]) -> list[tuple[str, str]]:
-    """A label and a description for each of the `columns` of `Origins.describe_columns`."""
+    """A label and a description for each of the `columns` of `Corpus.describe_columns`."""
     rows = []
     for name, column in columns.items():
         examples = ", ".join(value[:_MOST_VALUE_LETTERS] for value in column["first"])

@@ -31,11 +31,10 @@ from .analysis_flags import (
     Top,
     Transform,
     format_p,
-    print_footnotes,
     show_notes,
     with_interval,
 )
-from .layout import print_paragraph, print_table
+from .layout import print_footnotes, print_paragraph, print_table
 from .output import Output
 from .parameters import Csv, HelpAll, Json, Quiet, Raw, Words, with_options, words_or_file
 
@@ -167,7 +166,8 @@ def _print_for_people(result: "Comparison") -> None:
     print()
 
     changes = sorted(result, key=lambda change: not change.significant)
-    rows = [_figures_of(change, result) for change in changes]
+    shows_repeats = any(change.repeats for change in changes)
+    rows = [_figures_of(change, result, shows_repeats) for change in changes]
     headings = list(rows[0])
     print_table([headings, *(list(row.values()) for row in rows)])
     print()
@@ -200,7 +200,7 @@ def _print_for_people(result: "Comparison") -> None:
     print_footnotes(*footnotes)
 
 
-def _figures_of(change: "Change", result: "Comparison") -> dict[str, Any]:
+def _figures_of(change: "Change", result: "Comparison", shows_repeats: bool) -> dict[str, Any]:
     """A word's cells in the first table, by their headings."""
     is_judged = change.q is not None
     verdict = "yes" if change.significant else "no"
@@ -217,7 +217,7 @@ def _figures_of(change: "Change", result: "Comparison") -> dict[str, Any]:
     elif has_many_groups:
         cells["group that differs most"] = change.a if is_judged else None
     cells["uses"] = change.count_a + change.count_b
-    if any(row.repeats for row in result):
+    if shows_repeats:
         cells["repeats"] = change.repeats
     return cells
 

@@ -78,6 +78,7 @@ def concordance(
     """Show the passages in which a word occurs, as they were written."""
     from ..analysis.questions.concordance import concordance
     from ..runtime.progress import Progress
+    from ..text.selection import column_of
 
     output = Output(as_json, as_csv, raw)
     if width is None:
@@ -97,7 +98,7 @@ def concordance(
     )
     if output.for_people:
         asked_columns = [by] if by else []
-        asked_columns += _columns_of_conditions(options.get("where") or [])
+        asked_columns += [column_of(condition) for condition in options.get("where") or []]
         asked_columns += _known_columns(show or [], passages)
         _print_by_group(passages, by, set(map(plain, asked_columns)))
     elif passages:
@@ -113,11 +114,6 @@ def concordance(
         if len(passages) < n_found:
             summary += f" It shows {len(passages):,} of them."
         Progress(not quiet).say(summary)
-
-
-def _columns_of_conditions(conditions: list[str]) -> list[str]:
-    """The column that each condition, such as "party=Whig", tests."""
-    return [condition.partition("=")[0] for condition in conditions]
 
 
 def _known_columns(names: list[str], passages: "Passages") -> list[str]:

@@ -7,7 +7,7 @@ import typer
 
 from ..options import COUNT_OPTIONS
 from ..runtime.errors import RobustgramError, UsageError
-from .analysis_flags import print_footnotes
+from .layout import print_footnotes
 from .output import Output, print_json
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .analysis_flags import print_footnotes
-from .layout import print_paragraph, print_table
+from .layout import print_footnotes, print_paragraph, print_table
 from .parameters import Quiet
 
 _EXAMPLE_WORDS = "war", "slavery", "railroad", "taxes", "mexico", "children", "oil", "soviet"

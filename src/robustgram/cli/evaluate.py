@@ -8,8 +8,7 @@ import typer
 
 from ..options import NEXT_ITEM_OPTIONS, TABLE_OPTIONS
 from ..runtime.errors import UsageError
-from .analysis_flags import print_footnotes
-from .layout import print_paragraph
+from .layout import print_footnotes, print_paragraph
 from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, with_options
 

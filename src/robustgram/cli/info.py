@@ -3,9 +3,8 @@
 from typing import Any
 
 from ..options import OPTIONS, flag
-from .analysis_flags import print_footnotes
 from .columns import column_rows
-from .layout import print_table
+from .layout import print_footnotes, print_table
 from .output import print_json
 from .parameters import Json, ModelFile
 

@@ -45,6 +45,13 @@ def print_table(rows: Sequence[Sequence[Any]], digits: int = 3) -> None:
             _print_row(cells, part, widths)
 
 
+def print_footnotes(*notes: str) -> None:
+    """Print the notes that say how to read the tables above them."""
+    print("How to read this:")
+    for note in notes:
+        print_table([["-", note]])
+
+
 class _Column(NamedTuple):
     cells: list[str]
     has_numbers: bool  # It is then aligned to the right, and is never wrapped.

@@ -24,11 +24,10 @@ from .analysis_flags import (
     Top,
     Transform,
     format_p,
-    print_footnotes,
     show_notes,
     with_interval,
 )
-from .layout import print_table
+from .layout import print_footnotes, print_table
 from .output import Output
 from .parameters import (
     CorpusFiles,

@@ -21,10 +21,9 @@ from .analysis_flags import (
     Pretrained,
     Step,
     format_p,
-    print_footnotes,
     show_notes,
 )
-from .layout import print_line, print_paragraph, print_table
+from .layout import print_footnotes, print_line, print_paragraph, print_table
 from .output import Output
 from .parameters import (
     CorpusFiles,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..runtime.errors import warn
-from .analysis_flags import print_footnotes
+from .layout import print_footnotes
 from .output import Output
 from .parameters import Csv, Json, ModelFile, Raw, Top
 

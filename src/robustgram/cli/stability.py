@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..options import resolve
-from .analysis_flags import Cluster, Columns, KindLabels, print_footnotes, show_notes, split_columns
-from .layout import print_paragraph, print_table
+from .analysis_flags import Cluster, Columns, KindLabels, show_notes, split_columns
+from .layout import print_footnotes, print_paragraph, print_table
 from .output import Output
 from .parameters import (
     CorpusFiles,

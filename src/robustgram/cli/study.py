@@ -66,8 +66,7 @@ def study(
         corpus, output, model, tokens_only, options, progress, resume, checkpoint_every
     )
     n_bytes = output.stat().st_size
-    # The origins say where each document is from, and hold the columns of metadata.
-    columns = saved_corpus.origins.describe_columns() if saved_corpus.origins else {}
+    columns = saved_corpus.describe_columns()
     if as_json or as_csv:
         row = {
             "file": str(output),

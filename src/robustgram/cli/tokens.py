@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from ..options import TEXT_OPTIONS, resolve
-from .analysis_flags import print_footnotes
 from .columns import CHECK_COLUMNS, column_rows
-from .layout import print_paragraph, print_table
+from .layout import print_footnotes, print_paragraph, print_table
 from .output import print_json
 from .parameters import CorpusFiles, Json, Quiet, with_options
 

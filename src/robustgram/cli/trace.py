@@ -27,11 +27,10 @@ from .analysis_flags import (
     Towards,
     Transform,
     format_p,
-    print_footnotes,
     show_notes,
     with_interval,
 )
-from .layout import print_paragraph, print_table
+from .layout import print_footnotes, print_paragraph, print_table
 from .output import Output
 from .parameters import (
     CorpusFiles,

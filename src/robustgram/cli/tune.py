@@ -8,7 +8,7 @@ import typer
 
 from ..options import OPTIONS, flag, resolve
 from ..runtime.errors import RobustgramError, UsageError
-from .analysis_flags import print_footnotes
+from .layout import print_footnotes
 from .output import Output
 from .parameters import CorpusFiles, Csv, Json, Quiet, Raw, with_options
 

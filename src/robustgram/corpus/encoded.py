@@ -63,6 +63,10 @@ class Corpus:
     def n_documents(self) -> int:
         return len(self.documents) - 1
 
+    def describe_columns(self) -> dict[str, dict[str, Any]]:
+        """For each column, the number of its distinct values, and the first few of them."""
+        return self.origins.describe_columns() if self.origins else {}
+
     def documents_at(self, offsets: Longs) -> Longs:
         """The document that each token offset lies in."""
         return self.documents.searchsorted(offsets, "right") - 1

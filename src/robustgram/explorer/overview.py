@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..analysis.study.data import StudyData
-from ..analysis.study.summary import describe_columns
 from ..reports.page_data import name_texts
 from ..text.columns import Column
 from ..text.tables import plain
@@ -27,7 +26,7 @@ def describe_texts(study: StudyData) -> dict[str, Any]:
     """What was read. This needs no model."""
     corpus = study.corpus
     columns = []
-    for name, description in describe_columns(corpus).items():
+    for name, description in corpus.describe_columns().items():
         examples = [value[:_EXAMPLE_WIDTH] for value in description["first"]]
         columns.append({"name": name, "values": description["values"], "first": examples})
     return {
@@ -47,7 +46,7 @@ def first_question(study: StudyData) -> dict[str, str]:
     That is a column of time with a round step, or else the first column that has only a few values,
     or else no column.
     """
-    n_values = {name: about["values"] for name, about in describe_columns(study.corpus).items()}
+    n_values = {name: about["values"] for name, about in study.corpus.describe_columns().items()}
     varying_columns = [name for name in n_values if n_values[name] > 1]
 
     time_columns = [name for name in varying_columns if plain(name) in _TIME_COLUMNS]

@@ -1,5 +1,6 @@
 """What the panels of several figures share: rows of results, colours and heat maps."""
 
+from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,13 @@ _DARK_CELL = 0.6  # the share of a heat map's limit beyond which black text is h
 def column(rows: list[Row], name: str) -> Doubles:
     """A column's values (n_rows,). None becomes NaN, which Matplotlib leaves undrawn."""
     return np.array([row[name] for row in rows], float)
+
+
+def grid_shape(n_cells: int, most_across: int) -> tuple[int, int]:
+    """The numbers of rows and of columns for a grid that is as full as it can be."""
+    n_down = ceil(n_cells / max(most_across, 1))
+    n_across = ceil(n_cells / n_down)
+    return n_down, n_across
 
 
 def draw_heat_map(axes: Axes, gains: Doubles, limit: float) -> AxesImage:

@@ -4,7 +4,6 @@ The rows of results call a sense cluster a "kind".
 """
 
 import textwrap
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from matplotlib.ticker import PercentFormatter
 from ..runtime.errors import counted, warn
 from . import captions, figures
 from .group_axis import GroupAxis
-from .panels import COLOURS, Row, column
+from .panels import COLOURS, Row, column, grid_shape
 
 _MOST_PANELS = 16
 _MOST_PANELS_ACROSS = 4
@@ -49,9 +48,8 @@ def draw(
 
     groups = GroupAxis.from_rows(senses[0], by, middles)
     width = max(groups.least_width, _NARROWEST_PANEL)
-    most_across = max(1, min(int(_WIDEST_TIER // width), _MOST_PANELS_ACROSS))
-    n_down = ceil(len(senses) / most_across)
-    n_across = ceil(len(senses) / n_down)
+    n_that_fit = int(_WIDEST_TIER // width)
+    n_down, n_across = grid_shape(len(senses), min(n_that_fit, _MOST_PANELS_ACROSS))
     label_room = groups.label_room(width)
     size = (0.6 + n_across * (width + max(label_room, 0.2)), n_down * (_PANEL_HEIGHT + label_room))
     title = f"Shares of the sense clusters of “{word}”"

@@ -7,7 +7,6 @@ confidence intervals, and a grey band in which 90% of words of similar frequency
 
 import textwrap
 from dataclasses import dataclass
-from math import ceil
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,7 +19,7 @@ from ..runtime.arrays import Key
 from ..runtime.errors import warn
 from . import captions, figures
 from .group_axis import GroupAxis
-from .panels import COLOURS, Row, column
+from .panels import COLOURS, Row, column, grid_shape
 
 # A word's rows by target, with a row for each group. The only key is None if there are no targets.
 _RowsByTarget: TypeAlias = dict[Key | None, list[Row]]
@@ -68,11 +67,12 @@ def draw(
         )
     words = words[:_MOST_WORDS]
     groups = GroupAxis.from_rows(next(iter(first_rows.values())), by, middles)
-    n_across = _count_across(len(words), groups)
+    n_that_fit = int(_WIDEST_TIER // max(groups.least_width, _NARROWEST_PANEL))
+    # A tier is one row of words.
+    n_tiers, n_across = grid_shape(len(words), min(n_that_fit, _MOST_WORDS_ACROSS))
     width = max(groups.least_width, _NARROWEST_PANEL if n_across > 1 else _LONE_PANEL)
     stack = _Stack(groups, against[:_MOST_AGAINST], axis, poles, width)
 
-    n_tiers = ceil(len(words) / n_across)  # a tier is one row of words
     label_room = groups.label_room(width)
     figure_width = n_across * (width + max(_SCALE_WIDTH, label_room))
     figure_height = n_tiers * (sum(stack.heights) + label_room + 0.5)
@@ -105,14 +105,6 @@ def _split_by_word_and_target(rows: list[Row]) -> dict[Key, _RowsByTarget]:
         rows_by_target = rows_by_word.setdefault(row["word"], {})
         rows_by_target.setdefault(row["against"], []).append(row)
     return rows_by_word
-
-
-def _count_across(n_words: int, groups: GroupAxis) -> int:
-    """How many words stand side by side, in a grid that is as full as it can be."""
-    n_that_fit = int(_WIDEST_TIER // max(groups.least_width, _NARROWEST_PANEL))
-    most_across = max(1, min(n_that_fit, _MOST_WORDS_ACROSS))
-    n_tiers = ceil(n_words / most_across)
-    return ceil(n_words / n_tiers)
 
 
 @dataclass(frozen=True)

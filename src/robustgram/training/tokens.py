@@ -41,7 +41,7 @@ def tokens_and_columns(
         if text is None:
             extras = Extras(every_column=True)
             text = build(source, options, progress, keep_every_word=True, extras=extras)
-        columns = text.origins.describe_columns() if text.origins else {}
+        columns = text.describe_columns()
         text = text.in_reading_order().with_speeches_joined()
     warn_of_duplicates(text, options, progress)
     return text, columns

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..._version import __version__
-from ...corpus.encoded import Corpus
 from .data import StudyData
 from .staleness import check_texts
 
@@ -21,7 +20,7 @@ def describe_study(study: StudyData) -> dict[str, Any]:
         "tokens": len(corpus.ids),
         "words": len(corpus.keys),
         "documents": corpus.n_documents,
-        "columns": describe_columns(corpus),
+        "columns": corpus.describe_columns(),
         "written_text": bool(corpus.written),
         "read_from": list(map(str, sources.roots)),
         "texts": check_texts(sources, corpus.name, quick=False),
@@ -30,8 +29,3 @@ def describe_study(study: StudyData) -> dict[str, Any]:
         "model": study.get_model().info(),
         "version": study.file.record["version"] if study.file else __version__,
     }
-
-
-def describe_columns(corpus: Corpus) -> dict[str, dict[str, Any]]:
-    """For each column, the number of its distinct values, and the first few of them."""
-    return corpus.origins.describe_columns() if corpus.origins else {}

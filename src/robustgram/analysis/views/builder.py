@@ -139,7 +139,7 @@ class ViewBuilder:
         verdicts = self._verdicts(featured, ranking)
         tracer = Tracer(self._study, self._group_design, self._drift)
         queries = [*featured, *others]
-        directions = yardsticks.directions(self._study, tracer.observer)
+        directions, _ = yardsticks.directions_and_poles(self._study, tracer.observer)
         lines = [_line_of(query, verdicts.get(query.name), directions) for query in queries]
         points_by_word = tracer.points(lines, self._study.progress)
 

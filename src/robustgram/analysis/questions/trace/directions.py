@@ -28,15 +28,13 @@ class Yardsticks:
     towards: Sequence[Query] = ()
     away_from: Sequence[Query] = ()
 
-    def directions(self, study: StudyData, observer: Observer) -> Directions:
-        """A direction for each word of `against`, and one for the axis if it has both its poles."""
-        directions, _ = self.directions_and_poles(study, observer)
-        return directions
-
     def directions_and_poles(
         self, study: StudyData, observer: Observer
     ) -> tuple[Directions, Poles | None]:
-        """The `directions`, and the words that could be placed at each pole of any axis."""
+        """A direction for each word of `against`, and one for the axis if it has both its poles.
+
+        The second result has the words that could be placed at each pole, or is None with no axis.
+        """
         directions = directions_of(study, observer, self.against)
         if not (self.towards and self.away_from):
             return directions, None
