@@ -77,9 +77,13 @@ def test_the_readme_runs(small_demo, corpus_file, tmp_path, monkeypatch):
     early, late = (
         [float(n) for n in re.findall(r"(\S+) \(", figures[y])] for y in ("1820", "1980")
     )
-    # The columns are happiness and reform. This little corpus is all about early welfare, so that
-    # is what its general change removes, and only the move can be seen.
-    assert early[0] > late[0] < late[1] > early[1]
+    # This little corpus is all about early welfare, so that is what its general change removes. The
+    # early lead of happiness cannot be seen here, and test_tutorial.py checks it on the whole demo.
+    early_happiness, early_reform = early
+    late_happiness, late_reform = late
+    assert late_happiness < early_happiness
+    assert late_reform > early_reform
+    assert late_reform > late_happiness
     assert printed["explore"].startswith("http://127.0.0.1:")
     assert '"opening_word":"welfare"' in (tmp_path / "welfare.html").read_text("utf-8")
     assert all((tmp_path / name).exists() for name in ("welfare.png", "changes.png", "vectors.txt"))
@@ -113,12 +117,13 @@ def test_the_manual_names_real_flags(page):
         name: {f for p in each.params for f in (*p.opts, *p.secondary_opts)}
         for name, each in COMMANDS.items()
     }
+    is_guide_to_commands = page.parent.name == "guides" and page.name != "gensim.md"
+    if is_guide_to_commands:
+        assert commands_in(text)
     for name, *words in commands_in(text):
         assert {word for word in words if word.startswith("-")} <= flags[name]
-    assert (
-        set(re.findall(r"`(--[a-z-]+)", text))
-        <= {"--help", "--version"}.union(*flags.values()) | BENCHMARK_FLAGS
-    )
+    real_flags = {"--help", "--version", *BENCHMARK_FLAGS}.union(*flags.values())
+    assert set(re.findall(r"`(--[a-z-]+)", text)) <= real_flags
 
 
 def test_the_contents_and_the_site_list_every_page():

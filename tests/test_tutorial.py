@@ -85,6 +85,9 @@ def test_the_tutorials_claim_holds(folder, command):
         "--json",
     )
     assert "welfare" in [row["word"] for row in json.loads(command(*ranking, cwd=folder).stdout)]
+    old_sense = "concordance", "sotu.study", "general welfare", "--where", "year=1946..1960"
+    passages = json.loads(command(*old_sense, "--json", cwd=folder).stdout)
+    assert "1952" in [passage["year"] for passage in passages]
     assert (folder / "welfare.png").exists()
     assert '"opening_word":"welfare"' in (folder / "welfare.html").read_text("utf-8")
 

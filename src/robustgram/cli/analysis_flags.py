@@ -25,7 +25,8 @@ Step = Annotated[
     typer.Option(
         metavar="N|UNIT",
         help="Cut the dates or numbers of --by into periods of this length, such as 20 for twenty "
-        "years. It may also be quarter, month, week or day. For periods of your own, see --where.",
+        "years. For shorter periods, give quarter, month, week or day in place of a number. For "
+        "periods of unequal length, use --where instead.",
     ),
 ]
 Cluster = Annotated[

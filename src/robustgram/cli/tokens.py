@@ -63,7 +63,10 @@ def tokens(
         print()
         print_table([*_fact_rows(facts), *column_rows(columns)])
         print()
-        print_footnotes(_COUNTS, *([CHECK_COLUMNS] if columns else []))
+        footnotes = [_COUNTS]
+        if columns:
+            footnotes.append(CHECK_COLUMNS)
+        print_footnotes(*footnotes)
 
 
 def _print_samples(samples: list[dict[str, Any]]) -> None:

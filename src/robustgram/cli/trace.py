@@ -181,7 +181,8 @@ def _print_for_people(points: list["Point"], by: str, has_axis: bool) -> None:
             print()
 
     footnotes = [NEIGHBOURS]
-    if len(against) > has_axis:  # there are words beside any axis
+    words_against = against[:-1] if has_axis else against  # an axis comes after the words
+    if words_against:
         footnotes.append(_SIMILARITIES)
     if has_axis:
         footnotes.append(_POSITIONS)

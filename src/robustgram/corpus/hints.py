@@ -106,7 +106,7 @@ def _warn_of_elisions(name: str, sample: str, n_words: int) -> None:
         warn(
             f"Elision is common in {name}: forms like l'eau, d'eau and eau count as three "
             "different words, so a question about eau misses many of its uses. Give --elisions "
-            "split to make l' a word of its own, or --elisions drop to leave it out."
+            "split to read l'eau as the two words l and eau, or --elisions drop to read it as eau."
         )
 
 

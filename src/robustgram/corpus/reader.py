@@ -265,7 +265,7 @@ class Reader:
         if self.options.unit == "sentence":
             raise UsageError(
                 "--unit sentence needs a built-in tokenizer, which finds the ends of sentences. "
-                "With a tokenizer of your own, give --unit line or --unit paragraph."
+                "You gave a tokenizer of your own, so give --unit line or --unit paragraph instead."
             )
         for line in lines_of(blocks):
             if not line.strip():

@@ -266,10 +266,11 @@ class Options:
     where: tuple[str, ...] = _option(
         (),
         _TABLES,
-        "Read only the documents that meet this condition, which is COLUMN=VALUE or "
-        "COLUMN=LOW..HIGH, as in year=1900..1950. You may repeat this flag. To set periods of "
-        "your own, give --by year and a range for each period, as in --where year=..1924 --where "
-        "year=1925..1964 --where year=1965..",
+        "Read only the documents that meet this condition. It names a column and a value, as in "
+        "party=Whig, or a column and a range, as in year=1900..1950. A range may leave out either "
+        "end. You may repeat this flag. If you give several ranges of the column of --by, each "
+        "becomes a period: --by year --where year=..1924 --where year=1925.. gives one period up "
+        "to 1924, and one from 1925 on.",
     )
     header: str = _option(
         "auto",

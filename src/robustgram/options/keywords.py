@@ -141,10 +141,11 @@ class ConcordanceOptions(TypedDict, total=False):
     """Take facts about the documents from their files' names. The pattern {year}-{speaker} gives
     the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
-    """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
-    as in year=1900..1950. You may repeat this flag. To set periods of your own, give --by year and
-    a range for each period, as in --where year=..1924 --where year=1925..1964 --where
-    year=1965.."""
+    """Read only the documents that meet this condition. It names a column and a value, as in
+    party=Whig, or a column and a range, as in year=1900..1950. A range may leave out either end.
+    You may repeat this flag. If you give several ranges of the column of --by, each becomes a
+    period: --by year --where year=..1924 --where year=1925.. gives one period up to 1924, and one
+    from 1925 on."""
     header: str | None
     """Give the number of the line that has the names of a table's columns, or none if the table has
     no such line."""
@@ -267,10 +268,11 @@ class UpdateOptions(NextItemOptions, total=False):
     """Take facts about the documents from their files' names. The pattern {year}-{speaker} gives
     the file 1863-Lincoln.txt a year and a speaker."""
     where: Conditions | None
-    """Read only the documents that meet this condition, which is COLUMN=VALUE or COLUMN=LOW..HIGH,
-    as in year=1900..1950. You may repeat this flag. To set periods of your own, give --by year and
-    a range for each period, as in --where year=..1924 --where year=1925..1964 --where
-    year=1965.."""
+    """Read only the documents that meet this condition. It names a column and a value, as in
+    party=Whig, or a column and a range, as in year=1900..1950. A range may leave out either end.
+    You may repeat this flag. If you give several ranges of the column of --by, each becomes a
+    period: --by year --where year=..1924 --where year=1925.. gives one period up to 1924, and one
+    from 1925 on."""
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
     need. In compare, a word needs this many uses on each side. If you train on events such as

@@ -43,7 +43,7 @@ def draw(
     if n_rows_drawn < len(rows):
         warn(
             f"The figure {path} has room for only the first word, and for {_MOST_PANELS} of its "
-            "sense clusters. To see another word, draw it in a figure of its own."
+            "sense clusters. To draw another word, ask about that word alone."
         )
 
     groups = GroupAxis.from_rows(senses[0], by, middles)

@@ -241,8 +241,8 @@ class Trainer:
         if checkpointer:
             checkpointer.start_clock(options)
         progress.say(
-            f"Method: {METHODS[options.method]}, on "
-            f"{_describe_hardware(options)}.{describe_choices(user_options, options)}"
+            f"Method: {METHODS[options.method]}, on {_describe_hardware(options)}."
+            f"{describe_choices(user_options, options)}"
         )
 
         def make_model(fit: Fit, shown_progress: Progress) -> Model:

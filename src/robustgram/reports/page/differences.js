@@ -63,12 +63,14 @@ function comparisonSummary(result) {
   }
 
   const manyWordsDiffer = discoveries > 20 && discoveries > 0.1 * testedCount;
-  if (discoveries === 0)
+  if (discoveries === 0) {
     sentences.push("So the order of this list could be chance, and is not a finding.");
-  if (manyWordsDiffer)
+  }
+  if (manyWordsDiffer) {
     sentences.push(
       "When so many words differ, a word’s rank tells you more than the fact that it differs.",
     );
+  }
   return sentences.join(" ");
 }
 

@@ -21,8 +21,9 @@ function vectorsSentence() {
  * @param {Comparison} result
  */
 function correctionClause({ tested, fdr }) {
-  if (judgedChanges[0]?.alone)
+  if (judgedChanges[0]?.alone) {
     return "for this one word alone, and so with no correction for multiple tests";
+  }
   let clause = "with the false discovery rate controlled";
   if (tested != null) {
     const percent = Number((100 * (fdr ?? 0)).toPrecision(6)); // so that 100 * 0.07 is 7

@@ -4,8 +4,9 @@
 /** What the page can tell its reader, as a phrase that follows "This page shows". */
 function pagePurpose() {
   if (!comparison) return "which words are used alike";
-  if (groupsAreOrdered())
+  if (groupsAreOrdered()) {
     return "how the use of words changed over time, and how strong the evidence is";
+  }
   return "how the use of words differs between groups of texts, and how strong the evidence is";
 }
 

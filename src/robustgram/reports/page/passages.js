@@ -45,8 +45,9 @@ function passageCountSentence({ rows, total, page, size }, state) {
  */
 function relatedListLinks(word, state) {
   const links = [link({ view: "word", word }, { id: "to-word" }, "Back to the word")];
-  if (state.kind)
+  if (state.kind) {
     links.push(link({ ...state, kind: null, page: null }, {}, "Passages of all sense clusters"));
+  }
   if (state.near) {
     const destination = { view: "passages", word: state.near, span: state.span };
     links.push(link(destination, {}, "Passages of ", inQuotes(state.near), " itself"));

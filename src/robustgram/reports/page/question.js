@@ -39,8 +39,9 @@ function groupingPhrase({ by, step }) {
 function questionSummary(state) {
   const { by, cluster, control, against, towards, away_from } = state;
   const phrases = [groupingPhrase(state)];
-  if (cluster)
+  if (cluster) {
     phrases.push(`each ${cluster === NO_COLUMN ? "document" : cluster} counts as one source`);
+  }
   if (by && control) phrases.push(`${control === NO_COLUMN ? "nothing" : control} is held fixed`);
   if (against) phrases.push(`measured against ${against}`);
   if (towards) phrases.push(`on an axis from ${away_from} to ${towards}`);

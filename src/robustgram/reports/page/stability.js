@@ -61,8 +61,9 @@ function stabilityVerdict({ kind, appeared, together, runs }) {
   }
   if (kind === "pair") return "Chosen by the author";
   if (appeared >= MIN_SHARE_FOR_STEADY * runs) return "Stable";
-  if (appeared >= MIN_SHARE_FOR_COMES_AND_GOES * runs)
+  if (appeared >= MIN_SHARE_FOR_COMES_AND_GOES * runs) {
     return "Unstable: a neighbour in only some runs";
+  }
   return "Doubtful: a neighbour in under half of the runs";
 }
 

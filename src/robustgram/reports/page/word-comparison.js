@@ -62,8 +62,9 @@ function verdictText(change, result) {
     ];
   }
   const rank = rankPhrase(change, result);
-  if (change.significant)
+  if (change.significant) {
     return [claim, `. By the size of the difference, this word ranks number ${rank}.`];
+  }
   return [
     claim,
     `, though more text might show that they do. This word ranks number ${rank}, but a ` +

@@ -33,8 +33,9 @@ function samplePassages(passages, change) {
  * @param {Passage[]} passages
  */
 function selectionSentence(passages) {
-  if (!data.grouping)
+  if (!data.grouping) {
     return "The page’s author picked these passages, and they may not be typical.";
+  }
   return `These passages were drawn at random from each ${passages[0].sides ? "side" : "group"}.`;
 }
 

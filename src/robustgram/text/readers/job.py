@@ -135,7 +135,7 @@ class ReadJob:
     def warn(self, message: str) -> None:
         self.log.warn(self.entry.name, message)
 
-    def error(self, line: int, fault: str, advice: str = ("Correct the file")) -> RobustgramError:
+    def error(self, line: int, fault: str, advice: str = "Correct the file") -> RobustgramError:
         """The error to raise for a malformed file. A `line` of 0 means that none is known."""
         location = f", line {line:,}" if line else ""
         return RobustgramError(

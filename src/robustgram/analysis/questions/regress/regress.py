@@ -76,7 +76,8 @@ def regress(
     are unrelated.
 
     Documents that share a value of the column `cluster`, such as an author, count as one source.
-    The columns in `control` are held fixed, and get no rows of their own.
+    The columns in `control` are held fixed too, but they are not tested, so the result has no rows
+    for them.
 
     If you give no `cluster`, a column such as the author is chosen for you, provided that documents
     with the same value in it are more alike than others. If a term's levels overlap in time but
