@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .analysis.questions.regress.regress import regress
     from .analysis.questions.senses.senses import senses
     from .analysis.questions.trace.trace import trace
+    from .analysis.questions.variants import variants
     from .analysis.report import report
     from .evaluation.evaluate import evaluate
     from .evaluation.held_out import held_out
@@ -58,6 +59,7 @@ else:
         "train": ".training.train",
         "tune": ".tuning.tune",
         "update": ".training.update",
+        "variants": ".analysis.questions.variants",
     }
 
     def __getattr__(name):
@@ -98,4 +100,5 @@ __all__ = [
     "train",
     "tune",
     "update",
+    "variants",
 ]

@@ -19,6 +19,7 @@ from .questions.regress.regress import regress
 from .questions.senses.senses import senses
 from .questions.trace.trace import trace
 from .questions.uses import uses
+from .questions.variants import variants
 from .report import report
 from .results.passages import Uses
 from .saving import build_study, fingerprint_sources, save_study
@@ -36,8 +37,8 @@ class Study(StudyHolder):
     `train`, and a model is trained on them at the first question, unless you give a `model`. A
     study does not change if its texts are edited later.
 
-    The methods `trace`, `compare`, `regress`, `senses`, `concordance` and `report` work like the
-    functions of those names. Any function that takes a corpus also takes a `Study`.
+    The methods `trace`, `compare`, `regress`, `senses`, `concordance`, `variants` and `report` work
+    like the functions of those names. Any function that takes a corpus also takes a `Study`.
 
     >>> import random, robustgram
     >>> words = "The cat dog saw a rat.".split()
@@ -79,6 +80,7 @@ class Study(StudyHolder):
     regress = regress
     concordance = concordance
     senses = senses
+    variants = variants
 
     def report(self, path: File, *, by: str, **arguments: Any) -> Page:
         """Write a web page about this study to `path`, as `robustgram.report` does."""

@@ -29,6 +29,7 @@ from .trace import trace
 from .train import train
 from .tune import tune
 from .update import update
+from .variants import variants
 
 app = typer.Typer(
     cls=MainCommand,
@@ -77,6 +78,7 @@ for command in (
     regress,
     axis,
     concordance,
+    variants,
     report,
     tune,
     update,

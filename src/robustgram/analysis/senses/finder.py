@@ -35,6 +35,10 @@ class QueryFinder:
 
     def find(self, study: StudyData, texts: Sequence[Key]) -> list[Query]:
         """The queries for a list, in its order. Those that the corpus lacks get a warning."""
+        return self.find_without_hints(study, texts)
+
+    def find_without_hints(self, study: StudyData, texts: Sequence[Key]) -> list[Query]:
+        """Like `find`, but say nothing of other spellings."""
         senses = {}
         for text in texts:
             sense = self._find_sense(study, text)
