@@ -11,6 +11,7 @@ from robustgram import RobustgramError
 pytestmark = pytest.mark.filterwarnings("ignore:The side .* is small")
 
 PHRASE = "general welfare"
+PATTERNS = ["c[0-2]", "c1?", "gen?ral w[ae]lfare", "general *", "* welfare", f"{PHRASE}|welfare|c0"]
 TRAINING = {"dim": 8, "epochs": 2, "method": "sg", "sample": 0, "runs": 2}
 
 
@@ -39,7 +40,18 @@ def labels(study, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "query", ["c0", "c0|c1", "c3*", PHRASE, "gen* welfare", f"{PHRASE}|c0", "c0:1", f"{PHRASE}:2"]
+    "query",
+    [
+        "c0",
+        "c0|c1",
+        "c3*",
+        PHRASE,
+        "gen* welfare",
+        f"{PHRASE}|c0",
+        "c0:1",
+        f"{PHRASE}:2",
+        *PATTERNS,
+    ],
 )
 def test_every_command_finds_the_same_uses(study, labels, query):
     n_uses = len(study.concordance(query, labels=labels))
@@ -55,7 +67,9 @@ def test_every_command_finds_the_same_uses(study, labels, query):
     assert len(study.uses([query], labels=labels)) == n_uses
 
 
-@pytest.mark.parametrize("query", ["c0|c1", "c3*", PHRASE, "c0:1", f"{PHRASE}:2"])
+@pytest.mark.parametrize(
+    "query", ["c0|c1", "c3*", PHRASE, "c0:1", f"{PHRASE}:2", "c[0-2]", "gen?ral *"]
+)
 def test_stability_makes_each_query_a_word(study, labels, query, tmp_path):
     n_uses = len(study.concordance(query, labels=labels))
     rows = robustgram.stability(study, [query], labels=labels, save_models=tmp_path, **TRAINING)
@@ -129,3 +143,44 @@ def test_a_word_with_punctuation_is_that_word(study):
 def test_stability_refuses_queries_that_share_tokens(study, queries):
     with pytest.raises(RobustgramError, match=r"would take uses away .* separately|shares"):
         robustgram.stability(study, queries, **TRAINING)
+
+
+@pytest.mark.parametrize("query", ["gen?ral w[ae]lfare", "general *", f"{PHRASE}|welfare"])
+def test_other_ways_to_write_a_phrase_measure_as_the_phrase_does(study, query):
+    def similarities(phrase):
+        asked = [
+            {"words": [phrase], "against": ["a1"]},
+            {"words": [phrase, "c0"], "against": ["a1"], "average": True},
+            {"words": ["a1"], "against": [phrase]},
+            {"words": ["a1"], "towards": [phrase], "away_from": ["c0"]},
+        ]
+        return [point.similarity for ask in asked for point in study.trace(by="side", **ask)]
+
+    expected = similarities(PHRASE)
+    assert None not in expected
+    assert similarities(query) == expected
+    assert study.concordance("a0", near=query) == study.concordance("a0", near=PHRASE)
+
+
+def test_stability_takes_phrases_in_pairs_and_says_why_one_is_missing(study):
+    pairs = [("gen?ral *", "c[01]"), ("a1", "no such phrase")]
+    with pytest.warns(robustgram.RobustgramWarning, match="do not have it as a phrase, or it has"):
+        (row,) = robustgram.stability(study, pairs=pairs, **TRAINING)
+    assert (row.word, row.neighbour, row.together) == ("gen?ral *", "c[01]", 2)
+
+
+def test_axis_takes_sets_and_patterns_in_pairs(made_up):
+    upper = ["a[01]", "a2|a3", "a1?"]
+    lower = ["b0", "b1", "b2*"]
+    words = ["a5", "b5"]
+    by_pairs = robustgram.axis(made_up.model, list(zip(upper, lower, strict=True)), words)
+    by_poles = robustgram.axis(made_up.model, words=words, towards=upper, away_from=lower)
+    assert by_pairs.poles == (upper, lower)
+    assert by_pairs.words == by_poles.words
+
+
+@pytest.mark.parametrize("query", ["a1 a2", "a1 *", "* a1", "a1 a2|a2 a3"])
+def test_axis_says_that_a_model_has_no_phrases(made_up, query):
+    with pytest.raises(RobustgramError, match="A model has no texts") as raised:
+        robustgram.axis(made_up.model, words=[query], towards=["a0"], away_from=["b0"])
+    assert "Did you mean" not in str(raised.value)

@@ -5,7 +5,6 @@ A "text" here is one entry of the user's list, as it was typed. It may be a word
 the bars.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,16 +15,18 @@ from ...corpus.vocabulary import Vocabulary
 from ...runtime.arrays import Key
 from ...runtime.errors import UnknownWordError, counted, list_some, warn
 from ...runtime.progress import Progress
+from .patterns import has_stray_bracket, split_outside_brackets
+from .punctuation import BRACKET_ADVICE, settle_punctuation
 from .query import Query
-from .word_sets import is_set, matching_words
+from .word_sets import find_word, forms_of, is_pattern_of_phrase, is_set, matching_words
 
-_COMMA = re.compile(r"\s*,\s*")
+_COMMA = r"\s*,\s*"
 _SEVERAL_WORDS = (
     "If you mean several words, put one word on each line, or separate the words with commas."
 )
-_JOIN_PHRASE = (
-    "If you mean a phrase, put it on a line of a file, and give that file as --phrases to the "
-    "command that reads the texts."
+NO_PHRASES_IN_A_MODEL = (
+    "A model has no texts in which to search for a phrase. Ask a command that reads the texts, "
+    "such as `robustgram trace`, or join the phrase with --phrases before you train."
 )
 
 
@@ -38,6 +39,7 @@ class Lookup:
     progress: Progress = field(default_factory=Progress)
     # Where there is a corpus, this searches it for a phrase, and gives None if there is no use.
     search: Callable[[str], Query | None] | None = None
+    phrase_advice: str = NO_PHRASES_IN_A_MODEL  # why a phrase is missing, if there is no `search`
 
     _queries: dict[Key, Query] = field(default_factory=dict)
     _times_listed: Counter[Key] = field(default_factory=Counter)  # of each single word
@@ -51,8 +53,11 @@ class Lookup:
 
     def find(self, typed_words: Sequence[Key]) -> list[Query]:
         """Each distinct query, in order. Unknown words get a warning, or an error if all are."""
-        for text in self._split_at_commas(typed_words):
-            word_id = self.vocabulary.find_text(text)
+        for typed in self._split_at_commas(typed_words):
+            text = typed
+            if isinstance(typed, str) and find_word(self.vocabulary, typed) is None:
+                text = settle_punctuation(self.vocabulary, typed, self._occurs)
+            word_id = find_word(self.vocabulary, text)
             if word_id is not None:
                 self._add_word(word_id)
             elif is_set(text):
@@ -65,10 +70,22 @@ class Lookup:
     def _split_at_commas(self, typed_words: Sequence[Key]) -> Iterator[Key]:
         """ "gold, silver" is two words, but "1,000" is one if the vocabulary has it."""
         for text in typed_words:
-            if isinstance(text, str) and self.vocabulary.find_text(text) is None:
-                yield from filter(None, _COMMA.split(text))
+            if isinstance(text, str) and find_word(self.vocabulary, text) is None:
+                yield from filter(None, split_outside_brackets(text, _COMMA))
             else:
                 yield text
+
+    def _occurs(self, form: str) -> bool:
+        return bool(self._single_words(form) or self._search(form))
+
+    def _single_words(self, form: str) -> list[int]:
+        """The ids of the words that fit a form, or none if the form needs a search of the corpus.
+
+        Some uses of "free trad*" may have been joined into one word by --phrases, and others not.
+        """
+        if self.search and is_pattern_of_phrase(self.vocabulary, form):
+            return []
+        return matching_words(self.vocabulary, form)
 
     def _add_word(self, word_id: int) -> None:
         key = self.vocabulary.keys[word_id]
@@ -79,12 +96,12 @@ class Lookup:
         """Add a set. If one of its forms is a phrase, the corpus is searched for the whole set."""
         word_ids: set[int] = set()
         needs_search = False
-        for form in text.split("|"):
-            matches = matching_words(self.vocabulary, form.strip())
+        for form in filter(None, forms_of(text)):
+            matches = self._single_words(form)
             word_ids.update(matches)
             if matches:
                 continue
-            if self._search(form.strip()):
+            if self._search(form):
                 needs_search = True
             else:
                 self._unmatched_forms.append(form)
@@ -115,6 +132,9 @@ class Lookup:
         self._queries[query.name] = query
         uses = counted(query.count_uses(self.vocabulary.counts), "use")
         self.progress.say(f"{query.name!r} counts as one word, which has {uses}.")
+        if is_set(query.name):
+            words = [self.vocabulary.keys[word_id] for word_id in query.word_ids.tolist()]
+            self.progress.say(f"Those uses are made of the words {list_some(words, 12)}.")
 
     def _report(self, typed_words: Sequence[Key]) -> None:
         """Warn of what was not found or was listed twice. If nothing was found, raise an error."""
@@ -122,7 +142,7 @@ class Lookup:
         if not self._queries and self._unmatched_forms:
             lacking = list_some(self._unmatched_forms + unknown_words, 20)
             raise UnknownWordError(
-                f"No word of {self.owner_name} matches {lacking}. Check the spelling."
+                f"No word of {self.owner_name} matches {lacking}. {self._advice_on_forms()}"
             )
         if not self._queries:
             raise UnknownWordError(self.describe_lacking(unknown_words or list(typed_words)))
@@ -130,7 +150,7 @@ class Lookup:
         if self._unmatched_forms:
             warn(
                 f"No word of {self.owner_name} matches {list_some(self._unmatched_forms, 20)}, so "
-                "the result rests on the other words. Check the spelling."
+                f"the result rests on the other words. {self._advice_on_forms()}"
             )
         if unknown_words:
             warn(self.describe_lacking(unknown_words))
@@ -141,13 +161,28 @@ class Lookup:
                 f"{list_some(repeated, 20)}."
             )
 
+    def _advice_on_forms(self) -> str:
+        forms = list(map(str, self._unmatched_forms))
+        if any(map(has_stray_bracket, forms)):
+            return BRACKET_ADVICE
+        if not self.search and any(" " in form for form in forms):
+            return self.phrase_advice
+        return "Check the spelling."
+
     def describe_lacking(self, words: list[Key]) -> str:
         """A message that names some unknown words, with advice about the first of them."""
         first = words[0]
         advice = self.vocabulary.advice(self.vocabulary.key_for(first))
-        if " " in str(first):
-            suggestion = f"{advice} " if advice.startswith("Did you mean") else ""
-            as_phrase = "The texts do not have it as a phrase." if self.search else _JOIN_PHRASE
+        if has_stray_bracket(str(first)):
+            advice = BRACKET_ADVICE
+        elif " " in str(first):
+            # A word that is spelt like the whole phrase is worth naming only if it is a phrase too.
+            may_have_phrases = self.vocabulary.word_rules.name != "unicode" or "_" in advice
+            has_suggestion = advice.startswith("Did you mean") and may_have_phrases
+            suggestion = f"{advice} " if has_suggestion else ""
+            as_phrase = self.phrase_advice
+            if self.search:
+                as_phrase = "The texts do not have it as a phrase."
             advice = f"{suggestion}{as_phrase} {_SEVERAL_WORDS}"
         if len(words) > 1:
             advice = f"For {first!r}: {advice}"

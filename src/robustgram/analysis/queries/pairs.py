@@ -5,38 +5,49 @@ from dataclasses import dataclass
 from ...corpus.vocabulary import Vocabulary
 from ...runtime.arrays import Key
 from ...runtime.errors import UnknownWordError, counted, list_some, warn
-from .lookup import Lookup
+from .lookup import NO_PHRASES_IN_A_MODEL, Lookup
+from .query import Query
+from .word_sets import find_word, forms_of, is_set, matching_words
 
 
 @dataclass(frozen=True)
 class KnownPairs:
-    word_ids: list[tuple[int, int]]  # of the pairs that can be used
+    usable: list[tuple[Query, Query]]  # each of the two is a word, a set or a pattern
     missing: list[tuple[Key, Key]]  # those with an unknown word
     duplicates: list[tuple[Key, Key]]  # those listed before, in either order, or of one word twice
 
 
-def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name: str) -> KnownPairs:
+def find_pairs(
+    vocabulary: Vocabulary,
+    pairs: list[tuple[Key, Key]],
+    owner_name: str,
+    phrase_advice: str = NO_PHRASES_IN_A_MODEL,
+) -> KnownPairs:
     """Look up the pairs. Those that cannot be used get a warning, or an error if none can.
 
     `owner_name` is what messages call the corpus or the model that has this vocabulary.
+    `phrase_advice` says why it may lack a phrase.
     """
-    usable: dict[frozenset[int], tuple[int, int]] = {}
+    query_of = {word: _find_query(vocabulary, word, owner_name) for pair in pairs for word in pair}
+    usable: dict[frozenset[tuple[int, ...]], tuple[Query, Query]] = {}
     missing = []
     duplicates = []
     for pair in pairs:
-        first, second = map(vocabulary.find_text, pair)
+        first, second = (query_of[word] for word in pair)
         if first is None or second is None:
             missing.append(pair)
-        elif first == second or frozenset((first, second)) in usable:
+            continue
+        members = frozenset(tuple(query.word_ids.tolist()) for query in (first, second))
+        if len(members) == 1 or members in usable:
             duplicates.append(pair)
         else:
-            usable[frozenset((first, second))] = (first, second)
+            usable[members] = (first, second)
 
     reason = "Each pair has the same word twice. Give two different words in each."
     if missing:
-        words = dict.fromkeys(word for pair in missing for word in pair)
-        unknown_words = [word for word in words if vocabulary.find_text(word) is None]
-        reason = Lookup(vocabulary, owner_name).describe_lacking(unknown_words)
+        unknown_words = [word for word, query in query_of.items() if query is None]
+        lookup = Lookup(vocabulary, owner_name, phrase_advice=phrase_advice)
+        reason = lookup.describe_lacking(unknown_words)
     if not usable:
         raise UnknownWordError(f"None of the pairs can be used. {reason}")
     if missing:
@@ -47,6 +58,18 @@ def find_pairs(vocabulary: Vocabulary, pairs: list[tuple[Key, Key]], owner_name:
             "two different words."
         )
     return KnownPairs(list(usable.values()), missing, duplicates)
+
+
+def _find_query(vocabulary: Vocabulary, text: Key, owner_name: str) -> Query | None:
+    """The query for one side of a pair, or None if the vocabulary has none of its words."""
+    word_id = find_word(vocabulary, text)
+    if word_id is not None:
+        return Query.of_word(vocabulary.keys[word_id], word_id)
+    if is_set(text) and any(matching_words(vocabulary, form) for form in forms_of(str(text))):
+        queries = Lookup(vocabulary, owner_name).find([text])
+        if len(queries) == 1:  # a cell with a comma is a list, which no pair can take
+            return queries[0]
+    return None
 
 
 def _describe(pairs: list[tuple[Key, Key]]) -> str:

@@ -20,6 +20,7 @@ from ....runtime.errors import RobustgramError, UsageError, counted, list_some, 
 from ...queries.lists import Pairs, Words, read_pairs, read_words
 from ...queries.lookup import Lookup
 from ...queries.pairs import KnownPairs, find_pairs
+from ...queries.query import Query
 from ...results.axis import Axis, Position, Weat
 from ...results.result import answers_question
 from ...statistics.intervals import resampled_interval
@@ -86,7 +87,7 @@ def axis(
         model = load(model, mmap=True)
 
     finder = _WordFinder(vocabulary_of(model), model_name)
-    known_pairs = KnownPairs(word_ids=[], missing=[], duplicates=[])
+    known_pairs = KnownPairs(usable=[], missing=[], duplicates=[])
     if pairs is not None:
         known_pairs = find_pairs(finder.vocabulary, read_pairs(pairs, columns), model_name)
         poles = finder.poles_of(known_pairs)
@@ -136,15 +137,16 @@ class _WordFinder:
         lookup = Lookup(self.vocabulary, self._model_name)
         queries = lookup.find(read_words(words))
         self.missing += lookup.missing
-        return [_Word(query.name, self._keys(query.word_ids.tolist())) for query in queries]
+        return [self._word_of(query) for query in queries]
 
     def poles_of(self, pairs: KnownPairs) -> _Poles:
-        upper_keys = self._keys([first for first, _ in pairs.word_ids])
-        lower_keys = self._keys([second for _, second in pairs.word_ids])
-        return [_Word(key, [key]) for key in upper_keys], [_Word(key, [key]) for key in lower_keys]
+        upper_pole = [self._word_of(first) for first, _ in pairs.usable]
+        lower_pole = [self._word_of(second) for _, second in pairs.usable]
+        return upper_pole, lower_pole
 
-    def _keys(self, word_ids: list[int]) -> list[Key]:
-        return [self.vocabulary.keys[word_id] for word_id in word_ids]
+    def _word_of(self, query: Query) -> _Word:
+        forms = [self.vocabulary.keys[word_id] for word_id in query.word_ids.tolist()]
+        return _Word(query.name, forms)
 
 
 def _check_groups(first_group: list[_Word], second_group: list[_Word], has_test: bool) -> None:

@@ -23,6 +23,7 @@ from ...queries.lookup import Lookup
 from ...queries.pairs import find_pairs
 from ...queries.phrases import may_have_phrase
 from ...queries.query import Query
+from ...queries.word_sets import find_word
 from ...results.result import Result, answers_question
 from ...results.stability import Neighbour
 from ...senses.finder import QueryFinder
@@ -32,6 +33,11 @@ from .bootstrap import Resampler
 from .population import population_of, refuse_shared_tokens
 from .saved_runs import prepare_folder, run_path
 from .tally import NeighbourTally
+
+_RARE_PHRASE = (
+    "The texts do not have it as a phrase, or it has too few uses to be learnt. `robustgram "
+    "concordance` shows its uses, and --min-count says how many are needed."
+)
 
 
 @listing_options()
@@ -101,12 +107,14 @@ def stability(
     word_ids = []
     if typed_words:
         names = [new_names.get(typed, typed) for typed in typed_words]
-        queries = Lookup(vocabulary, population.text.name).find(names)
+        queries = Lookup(vocabulary, population.text.name, phrase_advice=_RARE_PHRASE).find(names)
         word_ids = [int(query.word_ids[0]) for query in queries]
     id_pairs = []
     if typed_pairs:
         name_pairs = [(new_names.get(a, a), new_names.get(b, b)) for a, b in typed_pairs]
-        id_pairs = find_pairs(vocabulary, name_pairs, population.text.name).word_ids
+        known_pairs = find_pairs(vocabulary, name_pairs, population.text.name, _RARE_PHRASE)
+        for first, second in known_pairs.usable:
+            id_pairs.append((int(first.word_ids[0]), int(second.word_ids[0])))
 
     tally = NeighbourTally(vocabulary, word_ids + [first for first, _ in id_pairs], top)
     for number, model in enumerate(resampler.models(population), 1):
@@ -134,7 +142,7 @@ def _find_merged_queries(
     new_names: dict[Key, Key] = {}
     single_words = []
     for typed in dict.fromkeys(typed_words):
-        word_id = vocabulary.find_text(typed)
+        word_id = find_word(vocabulary, typed)
         if word_id is not None:
             single_words.append(word_id)
             continue
