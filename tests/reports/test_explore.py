@@ -19,6 +19,7 @@ import pytest
 from starlette.requests import Request
 
 import robustgram
+from robustgram.analysis.results.result import Question
 from robustgram.analysis.senses.finder import QueryFinder
 from robustgram.analysis.study.holder import data_of
 from robustgram.analysis.study.opening import StudyRequest, open_study
@@ -113,6 +114,33 @@ def test_a_request_cannot_name_a_file(served):
         served.send("POST", "/ask/_trained", "{}")[0] == served.send("GET", "/words.txt")[0] == 404
     )
     assert served.send("POST", "/ask/word", "[" * 100_000)[0] == 400
+
+
+def test_phrases_and_patterns_are_asked_about_and_measured_against(tab, served, command):
+    tab.goto(served.address)
+    settled(tab, "The texts")
+    search(tab, "k?ng qu[e,a]en|duke")
+    settled(tab, "k?ng qu[e,a]en|duke")
+    tab.click("#question summary")
+    tab.fill("#ask-against", "cat dog, h[o,a]rse")
+    tab.click("#ask")
+    tab.wait_for_selector("main > .commands:has-text('cat dog')")
+    shown = list(csv.DictReader(download(tab, ".trace .csv").read_text("utf-8-sig").splitlines()))
+    assert {row["against"] for row in shown} == {"cat dog", "h[o,a]rse"}
+    line = tab.inner_text("main > .commands code >> nth=0")
+    assert "--words 'k?ng qu[e,a]en|duke' --against 'cat dog' 'h[o,a]rse'" in line
+    printed = json.loads(command(*shlex.split(line)[1:], "--json").stdout)
+    assert [int(row["count"]) for row in shown] == [row["count"] for row in printed]
+
+    near = served.ask("passages", word="k?ng queen", near="duke ear[l]")
+    assert "'k?ng queen' --near 'duke ear[l]'" in near["result"]["commands"][0]
+
+
+def test_a_command_for_windows_quotes_what_its_shells_would_act_on(monkeypatch):
+    monkeypatch.setattr("robustgram.analysis.views.commands.os", SimpleNamespace(name="nt"))
+    words = ["a|b", "x[^s]", "free trade|tariff", "wom?n"]
+    line = CommandWriter([]).line(Question("trace", {"words": words}))
+    assert line == 'robustgram trace CORPUS --words "a|b" "x[^s]" "free trade|tariff" wom?n'
 
 
 def test_from_the_texts_to_a_word_and_its_passages(tab, served, faults, command):

@@ -160,10 +160,32 @@ def test_search_agrees_with_the_model_and_says_why_a_word_is_missing(tab, opened
         ("king horse", "several words", ["king", "horse"]),
         ("cat.dog.", "several words, “cat” and “dog”", ["cat", "dog"]),
         ("king*", "cannot count several forms", ["king"]),
+        ("K?NG", "cannot count several forms", ["king"]),
+        ("[j-l]i[!x]*g|zz", "cannot count several forms", ["king"]),
+        ("kin[g|x]", "cannot count several forms", ["king"]),
+        ("kin[!g]", "cannot count several forms", []),
     ]:
         search(tab, typed)
         assert reason in tab.inner_text("#reason")
         assert tab.locator("#suggestions a").all_text_contents() == offered
+
+
+def test_a_question_mark_is_punctuation_if_no_word_fits_the_pattern(tab, opened, model):
+    opened(model)
+    for typed, word in [("King?", "king"), ("[Queen]", "queen")]:
+        search(tab, typed)
+        assert tab.inner_text("#heading") == word
+
+
+def test_a_page_holds_the_phrases_and_patterns_that_its_author_named(tab, opened, letters):
+    words = ["King Queen", "c?t d[o]g|horse"]
+    options = {"numbers": "drop", "dim": 8, "sample": 0, "epochs": 1, "passages": True}
+    opened(None, corpus=letters, by="year", step=20, words=words, against=["cat dog"], **options)
+    for word in words:
+        search(tab, word.lower())
+        assert tab.inner_text("#heading") == word
+        assert "cat dog" in tab.inner_text(".trace")
+        assert "only for single words" in tab.inner_text(".neighbours")
 
 
 def test_the_address_holds_the_word_and_focus_follows(tab, opened, model):

@@ -17,6 +17,7 @@ _OPTIONS_OF_COMMAND: dict[str, Collection[str]] = {
     "tokens": TEXT_OPTIONS,
     "info": (),
 }
+_SPECIAL_ON_WINDOWS = frozenset("|^&<>()")  # the shell acts on these unless they are in quotes
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class CommandWriter:
             *_argument_flags(question.arguments),
         ]
         words = [str(part) for part in parts]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return " ".join(map(_quote_for_windows, words)) if os.name == "nt" else shlex.join(words)
 
     def _option_flags(self, command: str) -> Iterator[object]:
         """The options as flags. An object, such as a tokenizer function, has no flag."""
@@ -52,6 +53,14 @@ class CommandWriter:
                     yield from (flag(name), item)
             elif isinstance(value, str | int | float | Path):
                 yield from (flag(name), value)
+
+
+def _quote_for_windows(word: str) -> str:
+    """Python quotes a word that has a space, but a set such as colour|color needs quotes too."""
+    quoted = subprocess.list2cmdline([word])
+    if quoted == word and _SPECIAL_ON_WINDOWS.intersection(word):
+        return f'"{word}"'
+    return quoted
 
 
 def _argument_flags(arguments: Mapping[str, Any]) -> Iterator[object]:

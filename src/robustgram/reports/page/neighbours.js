@@ -175,9 +175,10 @@ function neighboursExplanation(word, rows) {
 function neighboursSection(word) {
   const wordId = wordIds.get(word);
   if (wordId === undefined) {
-    const reason = isSetOrPattern(word)
+    const isSeveralWords = isSetOrPattern(word) || word.includes(" ");
+    const reason = isSeveralWords
       ? "Neighbours in all the texts are listed only for single words. Look up one of the words " +
-        "of this set."
+        "of this set or phrase."
       : `This page cannot list neighbours for this word. ${whyNoVector()}`;
     return section("neighbours", NEIGHBOURS_TITLE, paragraph(reason));
   }

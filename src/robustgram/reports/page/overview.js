@@ -86,8 +86,12 @@ function firstStepsParagraph(state) {
   const text = paragraph(
     "Type a word in the box above. You can also type a set of words such as ",
     html("code", {}, "colour|color"),
+    ", a phrase such as ",
+    html("code", {}, "free trade"),
     ", or a pattern such as ",
     html("code", {}, "slave*"),
+    " or ",
+    html("code", {}, "wom[ae]n"),
     ". ",
   );
   const examples = exampleWords();

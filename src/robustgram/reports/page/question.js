@@ -107,7 +107,7 @@ function questionForm(state) {
     questionField("Length of each period", "step", "such as 10, or month", state),
     columnMenu("Treat as one source the texts with the same", "cluster", safeChoices, state),
     columnMenu("Compare only texts with the same (hold fixed)", "control", safeChoices, state),
-    questionField("Measure similarity to these words", "against", "such as liberty, power", state),
+    questionField("Measure similarity to these words", "against", "such as war, free trade", state),
     questionField("Axis: words at the lower end", "away_from", "such as he, his", state),
     questionField("Axis: words at the upper end", "towards", "such as she, her", state),
   );

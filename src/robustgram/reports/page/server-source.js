@@ -1,8 +1,11 @@
 // @ts-check
 // Where the views of `explore` get their data: each asks the server for what it shows.
 
-/** What separates the words of a typed list, as in "he, his him". */
-const LIST_SEPARATOR = /[\s,]+/;
+/**
+ * An entry of a typed list, such as "liberty, free trade". Only commas separate entries, since an
+ * entry may be a phrase. A comma in a pattern's square brackets does not.
+ */
+const LIST_ENTRY = /(?:\[[^\s\]]+\]|[^,])+/g;
 
 /**
  * What the server has read. It is asked for before any view is shown.
@@ -28,7 +31,8 @@ function requestParameters(state, names) {
     const value = state[name];
     if (!value) continue;
     if (MEASURE_PARAMETERS.includes(name)) {
-      parameters[name] = value.split(LIST_SEPARATOR).filter((word) => word !== "");
+      const entries = value.match(LIST_ENTRY) ?? [];
+      parameters[name] = entries.map((entry) => entry.trim()).filter((entry) => entry !== "");
     } else {
       parameters[name] = value;
     }

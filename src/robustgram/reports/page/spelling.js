@@ -7,6 +7,18 @@ const COMBINING_ACCENTS = /[\u0300-\u036f]/g;
 /** Punctuation, symbols and spaces at either end of a text, such as those around "(cat), ". */
 const OUTER_PUNCTUATION = /^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu;
 
+/** What may be punctuation and no wildcard, as in "why?" or "[Applause]". */
+const DOUBTFUL_MARKS = /(?<=\p{L})\?[!"”’)]*$|^\[(?=\p{L}{2,}\]$)|(?<=^\[\p{L}{2,})\]$/gu;
+
+/** The wildcards of a pattern: "*" is any letters, "?" is one, and "[iy]" is one of those. */
+const WILDCARD = /[*?]|\[[^\s\]]+\]/u;
+
+/** One step of a pattern, which is a pair of square brackets or else a single character. */
+const PATTERN_STEP = /\[[^\s\]]+\]|./gsu;
+
+/** One form of a set, which is what stands between its bars. */
+const FORM_OF_SET = /(?:\[[^\s\]]+\]|[^|])+/gu;
+
 const MAX_SUGGESTIONS = 6;
 const MAX_PATTERN_MATCHES = 60;
 
@@ -37,7 +49,19 @@ function trimPunctuation(text) {
  * @param {string} text
  */
 function isSetOrPattern(text) {
-  return text.includes("|") || text.includes("*");
+  return text.includes("|") || WILDCARD.test(text);
+}
+
+/**
+ * What was typed, and then the same without punctuation. The "?" of "why?" counts as punctuation
+ * only if no word fits it as a pattern.
+ * @param {string} typed
+ */
+function readingsOf(typed) {
+  if (!isSetOrPattern(typed)) return [typed, trimPunctuation(typed)];
+  const plain = typed.replace(DOUBTFUL_MARKS, "");
+  if (isSetOrPattern(plain) || wordsMatching(typed).length > 0) return [typed];
+  return [typed, trimPunctuation(plain)];
 }
 
 /** Every word that can be searched for, with its search key. The list is made on first need. */
@@ -59,7 +83,7 @@ function allSpellings() {
 function resolveWord(typed) {
   if (data.live) return shownState?.view === "word" ? data.word : typed.toLowerCase();
 
-  const forms = isSetOrPattern(typed) ? [typed] : [typed, trimPunctuation(typed)];
+  const forms = readingsOf(typed);
   const candidates = forms.flatMap((form) => [form, form.toLowerCase().normalize()]);
   const exactWord = candidates.find(isKnownWord);
   if (exactWord !== undefined) return exactWord;
@@ -127,22 +151,42 @@ function suggestionsFor(typed) {
 }
 
 /**
- * Whether a text fits a pattern, in which each "*" stands for any letters.
- * @param {string} text
- * @param {string} pattern
+ * Whether a letter fits one step of a pattern, such as "a", "?", "[iy]", "[a-f]" or "[!s]".
+ * @param {string} letter
+ * @param {string} step
  */
-function fitsPattern(text, pattern) {
-  const [prefix, ...laterPieces] = pattern.split("*");
-  if (laterPieces.length === 0) return text === pattern;
-  if (!text.startsWith(prefix)) return false;
+function fitsStep(letter, step) {
+  if (step === "?") return true;
+  if (!WILDCARD.test(step)) return letter === step;
 
-  let offset = prefix.length;
-  for (const piece of laterPieces) {
-    const pieceStart = text.indexOf(piece, offset);
-    if (pieceStart < 0) return false;
-    offset = pieceStart + piece.length;
+  const isNegated = /^\[[!^]./u.test(step.slice(0, -1));
+  const listing = step.slice(isNegated ? 2 : 1, -1);
+  const isListed = [...listing.matchAll(/(.)(?:-(.))?/gu)].some(([, first, last = first]) => {
+    return (first <= letter && letter <= last) || (last <= letter && letter <= first);
+  });
+  return isListed !== isNegated;
+}
+
+/**
+ * Whether a text fits a pattern, which has been cut into its steps.
+ * @param {string} text
+ * @param {string[]} steps
+ */
+function fitsPattern(text, steps) {
+  const letters = [...text];
+
+  // Entry i says whether the steps so far can take up exactly the first i letters.
+  let canReach = [true, ...letters.map(() => false)];
+  for (const step of steps) {
+    const shortest = canReach.indexOf(true);
+    if (shortest < 0) return false;
+    if (step === "*") {
+      canReach = canReach.map((_, length) => length >= shortest);
+    } else {
+      canReach = [false, ...letters.map((letter, i) => canReach[i] && fitsStep(letter, step))];
+    }
   }
-  return text.endsWith(lastOf(laterPieces));
+  return lastOf(canReach);
 }
 
 /**
@@ -150,7 +194,8 @@ function fitsPattern(text, pattern) {
  * @param {string} typed
  */
 function wordsMatching(typed) {
-  const patterns = typed.split("|").map(searchKey);
+  const forms = typed.match(FORM_OF_SET) ?? [];
+  const patterns = forms.map((form) => searchKey(form).match(PATTERN_STEP) ?? []);
   return allSpellings()
     .filter(({ key }) => patterns.some((pattern) => fitsPattern(key, pattern)))
     .slice(0, MAX_PATTERN_MATCHES)

@@ -130,7 +130,7 @@ function sideBlock(word, change, side, name) {
 
   const passage = change[`passage_${side}`];
   if (passage) {
-    const forms = data.forms ?? word.split(SET_OR_PHRASE_SEPARATOR);
+    const forms = data.forms?.length ? data.forms : word.split(SET_OR_PHRASE_SEPARATOR);
     const citation = change.significant
       ? "This passage was picked as a clear example of the difference."
       : "This passage was picked for being unlike the other side, and may not be typical.";
