@@ -119,6 +119,9 @@ WORDS = Kind("an unedited list of words by robustgram", stamp_seed="words")
 TOKENS = Kind("an unedited file of tokens by robustgram", stamp_seed="tokens")
 USES = Kind("an unedited table of uses by robustgram", stamp_seed="uses")
 RESULTS = Kind("an unedited table of results by robustgram", stamp_seed="results")
+MATRIX = Kind("an unedited matrix of counts by robustgram", stamp_seed="matrix")
+MATRIX_WORDS = Kind("an unedited table of a matrix's words", stamp_seed="matrix words")
+MATRIX_DOCUMENTS = Kind("an unedited table of a matrix's documents", stamp_seed="matrix documents")
 
 # For a caller that has made sure that nothing would be lost.
 ANY = Kind("any file", head_pattern=rb".")

@@ -13,25 +13,41 @@ from ..runtime.errors import UsageError, import_extra
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .load_corpus import announcing_first_compile, read, split_off_tokenizer
+from .named_documents import DocumentTable, read_with_documents
 
 _WINDOW_OPTIONS = "window", "distance"  # which counting by document has no use for
 
 
-class Counts(NamedTuple):
-    """The result of `count`: a sparse `matrix` of counts, and the `words` of its rows."""
-
+class _MatrixAndWords(NamedTuple):
     matrix: Sparse  # a SciPy CSR array of float64: (n_words, n_words) or (n_words, n_documents)
     words: list[Key]  # most frequent first
+
+
+class Counts(_MatrixAndWords):
+    """The result of `count`: a sparse `matrix` of counts, and the `words` of its rows.
+
+    It is a pair, so you can write `matrix, words = count(...)`. Counts by document also have
+    `documents`, which is a dictionary of lists with an entry for each column of the matrix. The
+    list "document" has the documents' names, and the others are their columns, such as a year.
+    `pandas.DataFrame(counts.documents)` makes a table of them.
+    """
+
+    documents: DocumentTable | None = None  # the documents' names and columns, as text
 
     def to_pandas(self) -> Any:
         """The counts that are not zero, as a `DataFrame` of `word`, `column` and `count`.
 
-        `column` is the index of the other word in `words`, or of the document in the corpus.
+        `column` is the index of the other word in `words`, or of the document in the corpus. Counts
+        by document also have `document`, which is that document's name.
         """
         pandas = import_extra("pandas", "tables", "Data frames")
         entries = self.matrix.tocoo()
         words = pandas.Categorical.from_codes(entries.row, self.words)
-        return pandas.DataFrame({"word": words, "column": entries.col, "count": entries.data})
+        table = pandas.DataFrame({"word": words, "column": entries.col, "count": entries.data})
+        if self.documents:
+            names = self.documents["document"]
+            table["document"] = pandas.Categorical.from_codes(entries.col, names)
+        return table
 
 
 def _check_arguments(by: str, options: Mapping[str, Any]) -> None:
@@ -60,7 +76,8 @@ def count(
     """Count how often each word occurs near each other word, or in each document.
 
     The result is a sparse matrix with a row for each word, and the list of those words. With
-    `by="window"` the columns are the same words, and with `by="document"` they are the documents.
+    `by="window"` the columns are the same words, and with `by="document"` they are the documents,
+    in the order in which they were read. The result's `documents` then has their names and columns.
 
     `corpus` is as for `train`, and so are the options: `window`, `threads`, those that say how text
     is read, and `distance`, which lets words that are further apart count as less than 1.
@@ -69,6 +86,8 @@ def count(
     >>> matrix, words = robustgram.count(["a b a", "b c"], window=1, min_count=1)
     >>> words, matrix.toarray()[0].tolist()
     (['a', 'b', 'c'], [0.0, 2.0, 0.0])
+    >>> robustgram.count(["a b a", "b c"], by="document", min_count=1).documents
+    {'document': ['text 1', 'text 2']}
     """
     _check_arguments(by, options)
     user_options, tokenizer = split_off_tokenizer(options)
@@ -78,10 +97,14 @@ def count(
     # The first run on a machine waits for Numba to compile the counting, and the user is told so.
     # The team is one spare thread, for the last step.
     with announcing_first_compile(display), Team(1) as team:
-        text = read(corpus, count_options, display, tokenizer)
+        documents = None
         if by == "window":
+            text = read(corpus, count_options, display, tokenizer)
             matrix = by_window(text, count_options, display)
         else:
+            text, documents = read_with_documents(corpus, count_options, display, tokenizer)
             matrix = by_document(text, count_options)
         team.run(matrix.sort_indices)  # on another thread, so that Ctrl-C works meanwhile
-    return Counts(matrix, text.keys)
+    counts = Counts(matrix, text.keys)
+    counts.documents = documents
+    return counts
