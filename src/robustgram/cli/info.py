@@ -67,6 +67,13 @@ def _model_notes(facts: dict[str, Any]) -> list[str]:
     return notes
 
 
+def _lemma_rows(lemmas: dict[str, Any] | None) -> list[tuple[str, str]]:
+    """A row that names the versions of the library that gave the lemmas, if there are any."""
+    if not lemmas:
+        return []
+    return [("lemmas by", f"simplemma {', '.join(lemmas['simplemma'])}")]
+
+
 def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     """A label and a value for each fact of `Model.info`, and then for each option with a value."""
     rows = [
@@ -85,6 +92,7 @@ def _model_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     elif "deterministic" in facts:
         rows.append(("deterministic", "no"))
     rows.append(("made by", f"robustgram {facts['version']}"))
+    rows += _lemma_rows((facts["tokenizer"] or {}).get("lemmas"))
     rows.append(("", ""))  # a blank line before the options
     for name, value in facts["options"].items():
         if value not in ("", []):
@@ -105,6 +113,7 @@ def _study_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
         rows.append(("read from", source))
     rows.append(("the texts now", facts["texts"]))
     rows.append(("made by", f"robustgram {facts['version']}"))
+    rows += _lemma_rows(facts.get("lemmas"))
     for name, value in facts["options"].items():
         if value not in (OPTIONS[name].default, []):
             rows.append((flag(name), str(value)))

@@ -10,6 +10,7 @@ from ..runtime.arrays import Ids, Key, Longs
 from ..runtime.errors import UsageError
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
+from ..text.lemmas import Lemmas
 from ..text.word_rules import TokenizerFunction, WordRules
 from . import phrases
 from .chronology import in_order_of_date
@@ -85,13 +86,15 @@ def build(
     tokenizer: TokenizerFunction | None = None,
     keep_every_word: bool = False,
     extras: Extras | None = None,
+    earlier_lemmas: Lemmas | None = None,
 ) -> Corpus:
     """Read a corpus, and choose its vocabulary by --min-count and --drop-top.
 
     `tokenizer` is a user's own tokenizer. With `keep_every_word`, the vocabulary keeps every word.
-    `extras` says what to keep besides the tokens.
+    `extras` says what to keep besides the tokens. `earlier_lemmas` are those of a resumed run.
     """
-    reader = Reader(source, options, WordRules.of(options, tokenizer), extras=extras)
+    word_rules = WordRules.of(options, tokenizer, earlier_lemmas)
+    reader = Reader(source, options, word_rules, extras=extras)
     limits = replace(options, min_count=1, drop_top=0) if keep_every_word else options
 
     def choose_vocabulary(keys: Sequence[Key], counts: Longs) -> tuple[list[Key], Ids]:
@@ -107,11 +110,13 @@ def build_like(
     options: Options,
     progress: Progress,
     items_are_documents: bool = False,
+    adds_forms: bool = False,
 ) -> Corpus:
     """Read a corpus by a model's rules, and keep every word. The corpus may be empty.
 
     With `items_are_documents`, a lone file or text is one document, and is not divided into
-    passages or lines.
+    passages or lines. With `adds_forms`, a form that the model's table of lemmas lacks is looked
+    up, and otherwise it stays as it is.
     """
-    reader = Reader(source, options, word_rules, inherited=True)
+    reader = Reader(source, options, word_rules, inherited=True, adds_forms=adds_forms)
     return _read_corpus(reader, progress, _keep_every_word, items_are_documents=items_are_documents)

@@ -40,7 +40,9 @@ def advise(
     n_words = len(sample.split())
     if options.links == "keep":
         _warn_of_links(name, sample, n_words)
-    if options.elisions == "keep":
+    if options.lemmas and options.column == "lemma":
+        _warn_of_lemmas_twice(name)
+    if options.elisions == "keep" and not options.lemmas:  # the lemma of l'eau is eau
         _warn_of_elisions(name, sample, n_words)
     if not (options.turkish or options.keep_case):
         _warn_of_turkish(name, sample, n_words)
@@ -87,6 +89,13 @@ def _warn_of_twin_letters(name: str, words: Sequence[str]) -> None:
                 f"words. If the text is {language.title()}, give --letters {language} to count "
                 "them as one."
             )
+
+
+def _warn_of_lemmas_twice(name: str) -> None:
+    warn(
+        f"--column lemma reads the lemmas that {name} already has, and --lemmas then looks those "
+        "up again, which may merge words that the file tells apart. Leave out --lemmas."
+    )
 
 
 def _warn_of_links(name: str, sample: str, n_words: int) -> None:

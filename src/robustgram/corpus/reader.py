@@ -31,7 +31,7 @@ from . import hints, scanner, streams
 from .encoded import Extras
 from .origins import OriginCollector
 from .sources import Source, all_of_one_kind, is_ordered_collection, is_text_or_path, items_of
-from .streams import Stream
+from .streams import LONGEST_WORD, Stream
 from .written import WrittenCollector
 
 # The options that have a meaning only where the corpus is made of files.
@@ -44,6 +44,8 @@ class Reader:
     With `inherited`, the options are those of an existing model, and any that do not fit the source
     are ignored instead of refused. With `extras`, the reader collects each document's file and
     metadata in `origins`. If `extras.text` is set, it also keeps the original text in `written`.
+
+    With `adds_forms`, the source's forms are added to any table of lemmas in the word rules.
     """
 
     def __init__(
@@ -53,10 +55,12 @@ class Reader:
         word_rules: WordRules,
         inherited: bool = False,
         extras: Extras | None = None,
+        adds_forms: bool = True,
     ) -> None:
         self.options = options
         self.word_rules = word_rules
         self.inherited = inherited
+        self._adds_forms = adds_forms
         self.extras = extras or Extras()
         self.name = "the corpus"
         self.origins = OriginCollector() if extras else None
@@ -203,7 +207,11 @@ class Reader:
             )
         if self.extras.text:
             self.written = WrittenCollector()
-        return streams.from_text(self._marked_bytes(texts), self.word_rules, self.written)
+        stream = streams.tokenise(self._marked_bytes(texts), self.word_rules.cutter, self.written)
+        if self._adds_forms:
+            tokens = (token for token in map(str, stream.keys) if len(token) <= LONGEST_WORD)
+            self.word_rules = self.word_rules.with_lemmas_of(tokens)
+        return streams.refine(stream, self.word_rules)
 
     def _documents_in(self, items: Iterable[Any]) -> Iterator[Document]:
         """The documents of some strings, paths and entries. Their origins are noted on the way."""
@@ -292,7 +300,7 @@ class Reader:
             example = stream.too_long[0][:30]
             warn(
                 f"{self.name} has {counted(len(stream.too_long), 'word')} of over "
-                f"{streams.LONGEST_WORD:,} characters, such as {list_some([example])}. Words of "
+                f"{LONGEST_WORD:,} characters, such as {list_some([example])}. Words of "
                 "that length are left out. If they are real text, check whether the spaces have "
                 "been lost."
             )

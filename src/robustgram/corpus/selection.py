@@ -70,6 +70,15 @@ def _without_absent_phrases(corpus: Corpus) -> Corpus:
     return replace(corpus, word_rules=replace(rules, phrases=phrases))
 
 
+def _with_excluded_forms_noted(corpus: Corpus) -> Corpus:
+    """The corpus whose table of lemmas cannot be stored until `with_own_forms` has cut it down."""
+    rules = corpus.word_rules
+    if not rules.lemmas:
+        return corpus
+    lemmas = replace(rules.lemmas, has_excluded_forms=True)
+    return replace(corpus, word_rules=replace(rules, lemmas=lemmas))
+
+
 def apply_where(corpus: Corpus, options: Options) -> Corpus:
     """The corpus with only the documents that --where picks, and only their words."""
     if not options.where:
@@ -89,4 +98,5 @@ def apply_where(corpus: Corpus, options: Options) -> Corpus:
         subset = _with_lines_as_documents(subset)
     if corpus.read_with.get("phrases") == "auto":  # some were found only in the other documents
         subset = _without_absent_phrases(subset)
+    subset = _with_excluded_forms_noted(subset)
     return replace(subset, tokens_read=len(subset.ids), skipped=[], facts={})

@@ -72,10 +72,13 @@ def _decode_lines(text: bytes) -> list[str]:
     return text.decode().split("\n")[:-1]
 
 
-def _tokenise(
-    parts: Iterable[bytes], tokenizer: Tokenizer, written: WrittenCollector | None
+def tokenise(
+    parts: Iterable[bytes], tokenizer: Tokenizer, written: WrittenCollector | None = None
 ) -> Stream:
-    """A stream of this text, in which each distinct raw word is tokenised only once."""
+    """A stream of a UTF-8 text that comes in parts. `written` gets a copy of the text.
+
+    Each distinct raw word is tokenised only once.
+    """
     # Both `raw_words` and `token_lines` are bytes, with a line for each distinct raw word.
     entries, raw_words = scan_text(parts, tokenizer, written)
     token_lines = tokenizer.split(raw_words)  # each line now has its raw word's tokens
@@ -92,14 +95,11 @@ def _tokenise(
     return Stream(entries, starts, key_ids, _decode_lines(distinct_tokens))
 
 
-def from_text(
-    parts: Iterable[bytes], word_rules: WordRules, written: WrittenCollector | None = None
-) -> Stream:
-    """A stream of a UTF-8 text that comes in parts, cut into words by the word rules.
+def refine(stream: Stream, word_rules: WordRules) -> Stream:
+    """A stream from `tokenise`, with its tokens made into words by the word rules.
 
-    Words of over LONGEST_WORD characters are left out. `written` gets a copy of the text.
+    Words of over LONGEST_WORD characters are left out.
     """
-    stream = _tokenise(parts, word_rules.tokenizer, written)
     tokens: Sequence[Any] = stream.keys
     if word_rules.refines:  # some option, such as --stop-words, changes or removes tokens
         replacements = [word_rules.refine(token) for token in tokens]

@@ -4,14 +4,14 @@ import difflib
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..runtime.arrays import Floats, Key, Longs
-from ..runtime.errors import UnknownWordError
+from ..runtime.errors import UnknownWordError, warn
 from ..text.word_rules import WordRules
 
 # The table of all the words is slow to make. So the first few lookups search the list instead,
@@ -26,6 +26,11 @@ _LEAST_SIMILARITY = 0.66  # difflib's ratio, which is 1 for equal strings
 _N_CANDIDATES = 200  # the most similar spellings, which are then ranked by frequency too
 _RARITY_PENALTY = 0.05  # what a tenfold rank in frequency takes from a candidate's similarity
 _N_SUGGESTIONS = 3
+
+_ASK_FOR_LEMMA = (
+    " With --lemmas, only the forms that the texts have lead to their lemma, so try the word's "
+    "dictionary form."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +72,35 @@ class Vocabulary:
         if word_id is not None or not isinstance(key, str):
             return word_id
         # The tokenizer's own changes, such as lower case, are tried before all the rules together.
-        # A word that --replace would change may itself be in the vocabulary, and is then the match.
-        word_id = self.exact(self.word_rules.tokenizer.normalise(key))
+        # A word that --replace or --lemmas would change may itself be in the vocabulary, and is
+        # then the match. German keeps its capitals here, so that "Reden" is not taken for "reden".
+        word_id = self.exact(self.word_rules.cutter.normalise(key))
         if word_id is not None:
             return word_id
+        lemma_ids = self.find_lemmas(key)
+        if lemma_ids:
+            return lemma_ids[0]
         return self.exact(self.word_rules.normalise(key))
+
+    def find_lemmas(self, word: str) -> list[int]:
+        """Under --lemmas, the ids of the words that a typed word may stand for, likeliest first.
+
+        There may be several: "found" is a form of "find", and is the lemma of "founded".
+        """
+        word_ids = map(self.exact, self.word_rules.readings(word))
+        return [word_id for word_id in word_ids if word_id is not None]
+
+    def warn_if_counted_elsewhere(self, word_id: int) -> None:
+        """Warn if --lemmas counts the very spelling of a word as a form of another word."""
+        word = str(self.keys[word_id])
+        lemmas = self.word_rules.lemmas_of_spelling(word)
+        if lemmas and word not in lemmas:
+            warn(
+                f"Where the texts have {word!r} itself, --lemmas counts it as a form of "
+                f"{lemmas[0]!r}, so the result for {word!r} rests only on its other forms. To take "
+                f'in both words, ask about "{word}|{lemmas[0]}". To keep {word!r} as it is '
+                "written, list it in the file of --keep-words when the texts are read."
+            )
 
     def word_id(self, key: Any) -> int:
         """Like `find`, but an unknown key is an error that suggests other spellings."""
@@ -108,6 +137,16 @@ class Vocabulary:
         word_ids = map(self.find_text, texts)
         return np.array([-1 if word_id is None else word_id for word_id in word_ids], int)
 
+    def find_words_of(self, other: "Vocabulary") -> Longs:
+        """The word id (n_other_words,) that `find_texts` gives for each word of another vocabulary.
+
+        Words that are lemmas already are not looked up as forms again.
+        """
+        if other.word_rules.lemmas and self.word_rules.lemmas:
+            without_lemmas = replace(self, word_rules=replace(self.word_rules, lemmas=None))
+            return without_lemmas.find_texts(other.keys)
+        return self.find_texts(other.keys)
+
     def _has_zero_vector(self, word_id: int) -> bool:
         return self.vectors is not None and not np.count_nonzero(self.vectors[word_id])
 
@@ -124,11 +163,12 @@ class Vocabulary:
         if isinstance(key, str) != isinstance(self.keys[0], str):
             return f"This model's keys are like {self.keys[0]!r}, so give a key of that type."
         suggestions = self._near_spellings(key) if isinstance(key, str) else []
+        about_lemmas = _ASK_FOR_LEMMA if self.word_rules.lemmas else ""
         if suggestions:
-            return f"Did you mean {', '.join(map(repr, suggestions))}?"
+            return f"Did you mean {', '.join(map(repr, suggestions))}?{about_lemmas}"
         return (
             "The word was not in the corpus, or was too rare to be kept. Check its spelling, or "
-            "train with a lower --min-count."
+            f"train with a lower --min-count.{about_lemmas}"
         )
 
     def _near_spellings(self, word: str) -> list[str]:

@@ -15,7 +15,10 @@ from . import migrations, tensor_file
 from .key_tensors import pack_keys, pop_keys
 from .output_kinds import CORPUS
 
-FORMAT = 1
+# A file is written in the oldest format that can hold it, so that an earlier release refuses only
+# the files that it would misread. Format 2 adds the table of lemmas.
+FORMAT = 2
+_FORMAT_WITHOUT_LEMMAS = 1
 # The arrays of a `Corpus` that a file holds, with their types.
 CORPUS_ARRAYS = {"counts": np.int64, "ids": np.int32, "lines": np.int64, "documents": np.int64}
 
@@ -28,7 +31,7 @@ def is_encoded_corpus(path: Path) -> bool:
 def write(path: Path, corpus: Corpus, options: Mapping[str, Any]) -> None:
     """Save a corpus, with the options that it was read with."""
     record = {
-        "format": FORMAT,
+        "format": FORMAT if corpus.word_rules.lemmas else _FORMAT_WITHOUT_LEMMAS,
         "tokenizer": corpus.word_rules.record(),
         "tokens": corpus.tokens_read,
         "spelt": corpus.has_spelling,

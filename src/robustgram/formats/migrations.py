@@ -23,6 +23,7 @@ from ..options import (
     resolve,
 )
 from ..runtime.errors import RobustgramError
+from ..text.lemmas import Lemmas
 from ..text.word_rules import TOKENIZER_NAMES, WordRules
 from .fingerprints import UNKNOWN
 
@@ -55,6 +56,8 @@ def word_rules(record: Mapping[str, Any] | None, owner: object) -> WordRules:
             f"{owner} splits text into words by the rules of a later release of robustgram, which "
             "this release does not know. Upgrade robustgram."
         )
+    if "lemmas" in settings:
+        settings["lemmas"] = Lemmas.from_record(settings["lemmas"])
     return WordRules(version=version, **settings)
 
 

@@ -14,7 +14,10 @@ from .key_tensors import pack_keys, pop_keys
 from .output_kinds import MODEL
 from .tensor_file import Tensors
 
-FORMAT = 1
+# A file is written in the oldest format that can hold it, so that an earlier release refuses only
+# the files that it would misread. Format 2 adds the table of lemmas.
+FORMAT = 2
+_FORMAT_WITHOUT_LEMMAS = 1
 VOCABULARY_TENSORS = "key_bytes", "key_offsets", "integer_keys", "counts"
 _REQUIRED_IN_RECORD = {"version", "options", "tokenizer", "corpus", "losses"}
 
@@ -32,7 +35,9 @@ class Contents:
 
 def write(path: Path, contents: Contents) -> None:
     """Save a model, compressed if the path's suffix asks for that."""
-    record = {"format": FORMAT, **contents.record}
+    word_rules = contents.record.get("tokenizer") or {}
+    file_format = FORMAT if "lemmas" in word_rules else _FORMAT_WITHOUT_LEMMAS
+    record = {"format": file_format, **contents.record}
     tensors = {
         **contents.tensors,
         **pack_keys(contents.keys),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..corpus.encoded import Corpus, Encoded, corpus_in, files_behind
+from ..corpus.own_forms import with_own_forms
 from ..corpus.selection import apply_where
 from ..corpus.sources import Source, paths_of
 from ..options import OPTIONS, READING_OPTIONS, Options, flag
@@ -115,10 +116,13 @@ def apply_reading_options(
 
 
 def _open_stored(source: Source, with_text: bool) -> tuple[Corpus, str] | None:
-    """A stored corpus and the command that stored it, or None if the source is texts."""
+    """A stored corpus and the command that stored it, or None if the source is texts.
+
+    A corpus of lemmas has any written text even without `with_text`, for `with_own_forms`.
+    """
     if isinstance(source, Encoded):  # an object that holds a corpus, such as an open study
         corpus = corpus_in(source)
-        if not with_text:
+        if not (with_text or corpus.word_rules.lemmas):
             corpus = replace(corpus, written=None)
         return corpus, "study"
     path = stored_file(source)
@@ -144,7 +148,8 @@ def stored_corpus(
     if stored is None:
         return None
     corpus, maker = stored
-    return apply_reading_options(corpus, options, tokenizer, maker)
+    corpus = with_own_forms(apply_reading_options(corpus, options, tokenizer, maker))
+    return corpus if with_text else replace(corpus, written=None)
 
 
 def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) -> Corpus | None:
@@ -156,7 +161,9 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
     if stored is None:
         return None
     corpus, maker = stored
-    has_same_words = corpus.word_rules.record() == rules.record()
+    # No file holds a user's tokenizer function, so the functions are not compared.
+    stored_rules = replace(corpus.word_rules, function=rules.function)
+    has_same_words = rules.joined_with(stored_rules) is not None
     has_same_lines = corpus.read_with.get("unit", options.unit) == options.unit
     if not (has_same_words and has_same_lines):
         raise UsageError(
@@ -171,5 +178,8 @@ def stored_corpus_for_model(rules: WordRules, source: Source, options: Options) 
     corpus = apply_reading_options(
         corpus, replace(options, **defaults), tokenizer=None, maker=maker
     )
+    corpus = with_own_forms(corpus)
+    if rules.lemmas:  # an updated model must know the forms of both texts
+        corpus = replace(corpus, word_rules=rules.joined_with(corpus.word_rules) or rules)
     # As in training, the documents are in the order of the files, and a text's speeches are joined.
     return corpus.in_reading_order().with_speeches_joined()

@@ -37,7 +37,10 @@ from .output_kinds import STUDY
 from .study_paths import Rename
 from .tensor_file import Tensors
 
-FORMAT = 2
+# A file is written in the oldest format that can hold it, so that an earlier release refuses only
+# the files that it would misread. Format 3 adds the table of lemmas.
+FORMAT = 3
+_FORMAT_WITHOUT_LEMMAS = 2
 _CHECKSUMS_PREFIX = "sums/"
 _ORIGINS_ARRAYS = "rows", "numbers", "days", "positions"  # of `Origins`. The last two may be None.
 
@@ -170,7 +173,7 @@ def write(
         groups |= _model_groups(model)
     tensors = _flatten_with_checksums({**groups, **extra_groups})
     record = {
-        "format": FORMAT,
+        "format": FORMAT if corpus.word_rules.lemmas else _FORMAT_WITHOUT_LEMMAS,
         "name": corpus.name,
         "tokenizer": corpus.word_rules.record(),
         "tokens": corpus.tokens_read,
@@ -314,15 +317,19 @@ class StudyFile:
         return Origins(files, columns=columns, **arrays)
 
     def corpus(self, text: bool) -> Corpus:
-        """The corpus with every word. With `text`, it has its written text, if that was saved."""
+        """The corpus with every word. With `text`, it has its written text, if that was saved.
+
+        A corpus of lemmas always has its text, which alone shows the forms of each document.
+        """
         record = self.record
+        needs_text = text or self._word_rules.lemmas is not None
         with self._explaining_errors(), Team(1) as team:
             # Another thread checks the token ids while this one unpacks the rest.
             corpus_arrays = team.start(lambda: self.arrays("corpus"))
             keys = pop_keys(self.arrays("words"))
             origins = self._origins()
             written = None
-            if text and self.has("written"):
+            if needs_text and self.has("written"):
                 # The array `data` is the text itself, and is checked only where it is read.
                 written = Written.from_arrays(self.arrays("written", "data"))
             corpus = Corpus(

@@ -107,8 +107,14 @@ class Model(KeyedVectors):
         return list(self._contents.record["losses"])
 
     def info(self) -> dict[str, Any]:
-        """Return a dictionary of the model's size, corpus, tokenizer, options and losses."""
+        """Return a dictionary of the model's size, corpus, tokenizer, options and losses.
+
+        With `lemmas`, `info()["tokenizer"]["lemmas"]["forms"]` has the forms of each lemma.
+        """
         record = copy.deepcopy(self._contents.record)
+        word_rules = vocabulary_of(self).word_rules
+        if word_rules.lemmas:  # the record has the table in a packed form
+            record["tokenizer"]["lemmas"] = word_rules.describe_lemmas()
         record["options"] = self._recorded_options()
         return {"words": len(self), "dimensions": self.vector_size, **record}
 

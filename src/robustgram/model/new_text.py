@@ -21,10 +21,12 @@ def all_tokens(
     progress: Progress | None = None,
     whole: bool = False,
     function: TokenizerFunction | None = None,
+    adds_forms: bool = False,
 ) -> Corpus:
     """The text with every word, whether or not the model's `vocabulary` has it.
 
-    With `whole`, a lone item is one document. A tokenizer `function` replaces the model's.
+    With `whole`, a lone item is one document. A tokenizer `function` replaces the model's. With
+    `adds_forms`, the forms that the model's table of lemmas lacks are looked up and added.
     """
     if not function:
         function = vocabulary.word_rules.function
@@ -34,7 +36,7 @@ def all_tokens(
         return stored
     if progress is None:
         progress = Progress()
-    return build_like(rules, source, options, progress, whole)
+    return build_like(rules, source, options, progress, whole, adds_forms)
 
 
 def keep_known_words(vocabulary: Vocabulary, text: Corpus) -> Corpus:

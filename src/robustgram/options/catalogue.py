@@ -319,7 +319,7 @@ class Options:
         "",
         _WORDS,
         "Keep the words in this file whole. Give it for words such as C++ or .NET, which would "
-        "otherwise lose their punctuation.",
+        "otherwise lose their punctuation, and for words that --lemmas must leave alone.",
         file=True,
     )
     elisions: str = _option(
@@ -361,6 +361,12 @@ class Options:
         _WORDS,
         "Find the words in text that is written without spaces, such as Chinese, Japanese and "
         "Thai.",
+    )
+    lemmas: str = _option(
+        "",
+        _WORDS,
+        "Count all the forms of a word as its dictionary form, so that était and sont become être. "
+        "Give the code of the texts' language, such as fr, de or ru.",
     )
     stop_words: str = _option(
         "",
@@ -666,6 +672,7 @@ WORD_OPTIONS = [
     "letters",
     "keep_words",
     "elisions",
+    "lemmas",
 ]
 TABLE_OPTIONS = ["column", "group_by", "order_by"]
 RAY_OPTIONS = ["ray_workers", "ray_address"]

@@ -169,7 +169,7 @@ class ConcordanceOptions(TypedDict, total=False):
     each such letter one form, so that a word is not counted under two spellings."""
     keep_words: str | PathLike[str] | None
     """Keep the words in this file whole. Give it for words such as C++ or .NET, which would
-    otherwise lose their punctuation."""
+    otherwise lose their punctuation, and for words that --lemmas must leave alone."""
     elisions: Literal["keep", "split", "drop"] | None
     """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
     becomes the two words l and eau. With drop, it becomes eau."""
@@ -187,6 +187,9 @@ class ConcordanceOptions(TypedDict, total=False):
     its replacement, as in shew,show."""
     segment: bool | None
     """Find the words in text that is written without spaces, such as Chinese, Japanese and Thai."""
+    lemmas: str | None
+    """Count all the forms of a word as its dictionary form, so that était and sont become être.
+    Give the code of the texts' language, such as fr, de or ru."""
     stop_words: str | PathLike[str] | None
     """Leave out the words that this file lists, as if they were not in the texts."""
 
@@ -378,7 +381,7 @@ class TrainOptions(UpdateOptions, total=False):
     each such letter one form, so that a word is not counted under two spellings."""
     keep_words: str | PathLike[str] | None
     """Keep the words in this file whole. Give it for words such as C++ or .NET, which would
-    otherwise lose their punctuation."""
+    otherwise lose their punctuation, and for words that --lemmas must leave alone."""
     elisions: Literal["keep", "split", "drop"] | None
     """Choose what happens to shortened words in French, Italian and Catalan. With split, l'eau
     becomes the two words l and eau. With drop, it becomes eau."""
@@ -396,6 +399,9 @@ class TrainOptions(UpdateOptions, total=False):
     its replacement, as in shew,show."""
     segment: bool | None
     """Find the words in text that is written without spaces, such as Chinese, Japanese and Thai."""
+    lemmas: str | None
+    """Count all the forms of a word as its dictionary form, so that était and sont become être.
+    Give the code of the texts' language, such as fr, de or ru."""
     stop_words: str | PathLike[str] | None
     """Leave out the words that this file lists, as if they were not in the texts."""
     phrases: str | PathLike[str] | None

@@ -33,6 +33,7 @@ from ..options import AUTOMATIC, MACHINE_OPTIONS, OPTIONS, Options, flag
 from ..runtime.errors import RobustgramError, UsageError, warn
 from ..runtime.progress import Progress
 from ..runtime.spool import blocks
+from ..text.lemmas import Lemmas
 
 _Record: TypeAlias = dict[str, Any]
 
@@ -233,6 +234,17 @@ class Checkpoint:
             reading_choices["learn_count"] = chosen["learn_count"]
         return reading_choices
 
+    def resumed_lemmas(self) -> Lemmas | None:
+        """The table of lemmas of the run that is to be resumed, once the options are matched.
+
+        With that table the text gives the same words again, whatever library is installed now.
+        """
+        # Several runs with these options are on different texts, and any of them may be this one.
+        if not self._resume or len(self._earlier_runs) != 1:
+            return None
+        (record,) = self._earlier_runs.values()
+        return Lemmas.from_record(record["lemmas"]) if "lemmas" in record else None
+
     @cached_property
     def _corpus_checksum(self) -> int:
         corpus = self._corpus
@@ -319,7 +331,7 @@ class Checkpoint:
 
     def _run_facts(self) -> _Record:
         """What a checkpoint's record says of this run, so that a later one can recognise it."""
-        return {
+        facts: _Record = {
             "name": self._base_path.name,
             "run": self._run_id,
             "process": [os.getpid(), psutil.Process().create_time()],
@@ -329,6 +341,10 @@ class Checkpoint:
             "given": _compared_options(self._given),
             "chosen": _compared_options(self._chosen),
         }
+        lemmas = self._corpus.word_rules.lemmas
+        if lemmas:
+            facts["lemmas"] = lemmas.record()
+        return facts
 
     def save(self, state: TrainingState) -> None:
         """Write the state. If that fails, the user is warned and training goes on."""

@@ -22,6 +22,7 @@ from ..options import Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import counted
 from ..runtime.progress import Progress
+from ..text.lemmas import Lemmas
 from ..text.word_rules import TokenizerFunction
 
 
@@ -70,13 +71,19 @@ def _report_reading(counts: Longs, n_tokens: int, start_time: float, progress: P
 
 
 def read_every_word(
-    source: Source, options: Options, progress: Progress, tokenizer: TokenizerFunction | None = None
+    source: Source,
+    options: Options,
+    progress: Progress,
+    tokenizer: TokenizerFunction | None = None,
+    earlier_lemmas: Lemmas | None = None,
 ) -> Corpus:
     """Read a corpus, and keep even the words that --min-count and --drop-top would remove."""
     stored = stored_corpus(source, options, tokenizer)
     if stored is not None:
         return stored.in_reading_order().with_speeches_joined()
-    return build(source, options, progress, tokenizer, keep_every_word=True)
+    return build(
+        source, options, progress, tokenizer, keep_every_word=True, earlier_lemmas=earlier_lemmas
+    )
 
 
 def read_and_choose_vocabulary(
@@ -85,17 +92,19 @@ def read_and_choose_vocabulary(
     progress: Progress,
     tokenizer: TokenizerFunction | None,
     min_count_given: bool,
+    earlier_lemmas: Lemmas | None = None,
 ) -> tuple[Corpus, Options]:
     """Read a corpus. For Robust Gram, also choose --min-count and --learn-count to suit it.
 
     Return the corpus, and the options with those choices. `min_count_given` says that the user gave
     --min-count. The corpus includes the rare words that only --learn-count keeps, which come last.
+    `earlier_lemmas` is the table of lemmas of a run that is being resumed.
     """
     if options.method != "rg":
-        return read(source, options, progress, tokenizer), options
+        return read(source, options, progress, tokenizer, earlier_lemmas=earlier_lemmas), options
     check_machines(options)
     start_time = time.monotonic()
-    corpus = read_every_word(source, options, progress, tokenizer)
+    corpus = read_every_word(source, options, progress, tokenizer, earlier_lemmas)
     options = choose_vocabulary(corpus, options, min_count_given)
     served_ids = choose_words(corpus.counts, options, corpus.name)
     _report_reading(corpus.counts[served_ids], corpus.tokens_read, start_time, progress)
@@ -112,6 +121,7 @@ def read(
     progress: Progress,
     tokenizer: TokenizerFunction | None = None,
     extras: Extras | None = None,
+    earlier_lemmas: Lemmas | None = None,
 ) -> Corpus:
     """Read a corpus, with the words that the options keep. `tokenizer` is a user's tokenizer.
 
@@ -123,7 +133,9 @@ def read(
     with_text = extras is not None and extras.text
     corpus = stored_corpus(source, options, tokenizer, with_text)
     if corpus is None:
-        corpus = build(source, options, progress, tokenizer, extras=extras)
+        corpus = build(
+            source, options, progress, tokenizer, extras=extras, earlier_lemmas=earlier_lemmas
+        )
     else:
         if extras is None:  # a study's documents are then arranged as its texts would give them
             corpus = corpus.in_reading_order().with_speeches_joined()

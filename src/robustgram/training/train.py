@@ -174,15 +174,22 @@ class Trainer:
         self.require_trainable()
 
         reading_options = options
+        earlier_lemmas = None
         if checkpointer:  # a resumed run must read its text as it did before
             options = checkpointer.with_resumed_rules(options)
             earlier_choices = checkpointer.match_options(options)
             reading_options = replace(options, **earlier_choices)
+            earlier_lemmas = checkpointer.resumed_lemmas()
 
         holding_checkpoint = checkpointer.running() if checkpointer else nullcontext()
         with announcing_first_compile(self.progress), holding_checkpoint:
             corpus, vocabulary_options = read_and_choose_vocabulary(
-                source, reading_options, self.progress, self.tokenizer, self.min_count_given
+                source,
+                reading_options,
+                self.progress,
+                self.tokenizer,
+                self.min_count_given,
+                earlier_lemmas,
             )
             warn_of_duplicates(corpus, vocabulary_options, self.progress)
             return self(
@@ -294,7 +301,7 @@ def _build_model(corpus: Corpus, options: Options, fit: Fit, start: InitialVecto
     record = {
         "version": __version__,
         "options": options.used() | dict(corpus.read_with),
-        "tokenizer": corpus.word_rules.record(),
+        "tokenizer": corpus.word_rules.for_vocabulary(corpus.keys[:n_words]).record(),
         "corpus": {
             "name": corpus.name,
             "tokens": corpus.tokens_read,

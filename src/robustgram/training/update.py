@@ -201,7 +201,9 @@ def update(
 
     check_machines(run_options)
     with announcing_first_compile(display):
-        text = all_tokens(vocabulary_of(old), corpus, run_options, display, function=function)
+        text = all_tokens(
+            vocabulary_of(old), corpus, run_options, display, function=function, adds_forms=True
+        )
         # This drops no word that occurs, but it refuses an empty text, and sorts by frequency.
         text = text.with_limited_vocabulary(replace(run_options, min_count=1, drop_top=0))
         merge = _merge_vocabularies(old, text, run_options)

@@ -220,7 +220,7 @@ def _find_model_rows(study: StudyData) -> Longs:
     corpus = study.corpus
     model = study.get_model()
     n_dropped = study.options.drop_top
-    rows = vocabulary_of(model).find_texts(corpus.keys)
+    rows = vocabulary_of(model).find_words_of(corpus.vocabulary)
     rows[:n_dropped] = -1  # the corpus's words are in order of falling frequency
     if np.count_nonzero(rows >= 0) < 2:
         raise RobustgramError(

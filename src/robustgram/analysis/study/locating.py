@@ -54,12 +54,13 @@ class CachingTokenizer:
                 yield tokens[0], match.start(), match.end()
                 continue
             cursor = 0
-            for token in tokens:
-                position = match[0].lower().find(token.lower(), cursor)
+            spellings = self._word_rules.spellings_in(match[0]) if tokens else []
+            for token, spelling in zip(tokens, spellings, strict=True):
+                position = match[0].lower().find(spelling.lower(), cursor)
                 if position < 0:  # the rules have respelt the token, so it gets the whole match
                     yield token, match.start(), match.end()
                 else:
-                    cursor = position + len(token)
+                    cursor = position + len(spelling)
                     yield token, match.start() + position, match.start() + cursor
 
 

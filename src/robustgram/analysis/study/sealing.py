@@ -1,7 +1,7 @@
 """Seal a study that is passed on to others: remove all trace of the documents --where left out.
 
 `corpus.selection.picked` and the readers leave out those documents' text, cells and words. What
-remains to be dealt with here is the model, and the names of files and columns.
+remains to be dealt with here is the model, the table of lemmas, and the names of files and columns.
 """
 
 from dataclasses import replace
@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from ...corpus.encoded import Corpus
+from ...corpus.own_forms import with_own_forms
 from ...formats.fingerprints import Sources
 from ...model.model import Model, contents_of
 from ...model.vectors import vocabulary_of
 from ...options import named_files
+from ...text.word_rules import WordRules
 from .data import ModelSource, StudyData
 
 
@@ -27,13 +29,13 @@ def seal(study: StudyData) -> StudyData:
         return study
     sealed = replace(
         study,
-        corpus=_without_other_names(study.corpus),
+        corpus=with_own_forms(_without_other_names(study.corpus)),
         sources=partial(_used_sources, study),
         is_sealed=True,
     )
     source = study.model_source
     if not source.is_own:
-        return sealed.with_model(ModelSource(lambda _: _trimmed_model(study), is_own=False))
+        return sealed.with_model(ModelSource(lambda _: _trimmed_model(sealed), is_own=False))
     if source.retrain:
         return sealed.with_model(ModelSource(source.retrain, is_own=True))
     if sealed.corpus.name != study.corpus.name:
@@ -46,23 +48,24 @@ def seal(study: StudyData) -> StudyData:
 def _trimmed_model(study: StudyData) -> Model:
     """A given model without the words that the study lacks, and with the study's own counts."""
     model = study.get_model()
-    rows = vocabulary_of(model).find_texts(study.corpus.keys)
+    rows = vocabulary_of(model).find_words_of(study.corpus.vocabulary)
     has_row = rows >= 0
     counts = np.bincount(rows[has_row], study.corpus.counts[has_row]).astype(np.int64)
     kept_rows = np.flatnonzero(counts)
     if len(kept_rows) < 2:
         return model  # `StudyData.get_model_rows` refuses such a model
 
-    # The record and the phrases of the model could tell of other text too, so they are cut down.
+    # The model's record, phrases and forms could tell of other text too, so they are cut down.
     contents = contents_of(model)
     keys = [contents.keys[row] for row in kept_rows.tolist()]
     record = dict(contents.record)
     record.update(options={}, losses=[], corpus={"name": "a given model"})
-    word_rules = record["tokenizer"]
-    if word_rules and word_rules.get("phrases"):
+    word_rules = vocabulary_of(model).word_rules
+    if word_rules.phrases or word_rules.lemmas:
         kept_keys = set(keys)
-        phrases = [words for words in word_rules["phrases"] if "_".join(words) in kept_keys]
-        record["tokenizer"] = word_rules | {"phrases": phrases}
+        phrases = [words for words in word_rules.phrases if "_".join(words) in kept_keys]
+        word_rules = replace(word_rules, phrases=phrases)
+        record["tokenizer"] = _with_forms_of(study.corpus, word_rules).record()
     trimmed = replace(
         contents,
         keys=keys,
@@ -72,6 +75,18 @@ def _trimmed_model(study: StudyData) -> Model:
         record=record,
     )
     return Model(trimmed)
+
+
+def _with_forms_of(corpus: Corpus, model_rules: WordRules) -> WordRules:
+    """A given model's rules, with only the corpus's forms in any table of lemmas."""
+    if not model_rules.lemmas:
+        return model_rules
+    if corpus.word_rules.lemmas:
+        forms = list(corpus.word_rules.lemmas.table)
+    else:  # the corpus's words are forms, and find the model's vectors through the table
+        words = set(corpus.keys)
+        forms = [form for form in model_rules.lemmas.table if model_rules.fold(form) in words]
+    return replace(model_rules, lemmas=model_rules.lemmas.of_forms(forms))
 
 
 def _used_files(corpus: Corpus) -> list[Path]:

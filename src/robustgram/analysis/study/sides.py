@@ -86,7 +86,8 @@ def _join_vocabularies(first: Corpus, second: Corpus) -> _JointVocabulary:
 
 
 def _concatenate(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpus:
-    if first.word_rules != second.word_rules or type(first.keys[0]) is not type(second.keys[0]):
+    word_rules = first.word_rules.joined_with(second.word_rules)
+    if word_rules is None or type(first.keys[0]) is not type(second.keys[0]):
         raise UsageError(
             "The two sides are not cut into words alike, so their words cannot be matched. Give "
             "both in the same form, such as two folders of texts, and read them with the same "
@@ -112,6 +113,7 @@ def _concatenate(first: Corpus, second: Corpus, names: tuple[str, str]) -> Corpu
     return replace(
         first,
         name="the two sides",
+        word_rules=word_rules,
         keys=vocabulary.keys,
         counts=vocabulary.counts,
         ids=ids.finish(),

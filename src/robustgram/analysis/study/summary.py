@@ -16,7 +16,7 @@ def describe_study(study: StudyData) -> dict[str, Any]:
         study.file.check()
     corpus = study.corpus
     sources = study.sources()
-    return {
+    facts = {
         "tokens": len(corpus.ids),
         "words": len(corpus.keys),
         "documents": corpus.n_documents,
@@ -29,3 +29,6 @@ def describe_study(study: StudyData) -> dict[str, Any]:
         "model": study.get_model().info(),
         "version": study.file.record["version"] if study.file else __version__,
     }
+    if corpus.word_rules.lemmas:
+        facts["lemmas"] = corpus.word_rules.describe_lemmas()
+    return facts

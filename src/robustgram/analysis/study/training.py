@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...corpus.copies.spans import without_spans
+from ...corpus.own_forms import with_own_forms
 from ...methods import defaults
 from ...model.model import Model
 from ...options import AUTOMATIC, Options
@@ -62,7 +63,8 @@ class StudyTrainer:
             announcing_first_compile(study.progress),
             checkpoint.running() if checkpoint else nullcontext(),
         ):
-            corpus = without_spans(study.corpus, study.copies.spans(study.corpus))
+            corpus = with_own_forms(study.corpus)
+            corpus = without_spans(corpus, study.copies.spans(study.corpus))
             corpus = corpus.with_speeches_joined()  # the speeches of a play become one document
             corpus = corpus.with_limited_vocabulary(trainer.options)
             chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
