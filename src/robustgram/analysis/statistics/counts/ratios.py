@@ -1,0 +1,110 @@
+"""The log ratio of a word's rates on two sides, with its confidence interval.
+
+Without controls, it is the ratio of the plain rates. With controls, a cell counts as far as like
+text exists on the other side: by the size of its contrast e, with the controls partialled out.
+Within strata, that is the estimator of Mantel and Haenszel.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betaincinv
+
+from ....runtime.arrays import Bools, Doubles, Longs
+from ..intervals import UPPER_QUANTILE
+from .association import log_ratio
+from .design import ROUNDING, TINY, CountDesign
+from .model import CountFit
+from .rates import moderated_dispersions, widening
+
+
+class LogRatios(NamedTuple):
+    """Every array is (n_words,), in binary logarithms."""
+
+    estimates: Doubles
+    lows: Doubles
+    highs: Doubles
+
+
+def estimate_log_ratios(
+    counts: Doubles, fit: CountFit, design: CountDesign, is_marked: Bools, n_tried: Longs
+) -> LogRatios:
+    """The marked cells against the others. `counts` and `is_marked` are (n_cells, n_words).
+
+    If a word's sides were the best of `n_tried` (n_words,), its ratio tends to be too large. So its
+    interval is widened, until the intervals of all those would hold together (Bonferroni).
+    """
+    sides = np.stack([is_marked, ~is_marked])  # (2, n_cells, n_words)
+    use_weights = _use_weights(fit, design, sides)
+    weighted_means = use_weights * fit.means
+    observed = (use_weights * counts).sum(axis=1)  # (2, n_words)
+    expected = weighted_means.sum(axis=1) + TINY
+    estimates = log_ratio(observed[0], expected[0], observed[1], expected[1])
+
+    rates = observed / expected
+    residuals = counts / fit.means - np.where(is_marked, rates[0], rates[1])
+    inflation: Doubles | float = 1.0
+    if design.has_controls:
+        residuals = fit.projection.residuals(residuals)
+        inflation = _loss_to_controls(fit, design)
+
+    # These are (2, n_sources, n_words). A source's share of its side is also its leverage.
+    shares = np.stack([design.by_source @ side for side in weighted_means]) / expected[:, None]
+    errors = np.stack([design.by_source @ (side * residuals) for side in weighted_means])
+    errors /= np.sqrt(np.maximum(1 - shares, ROUNDING))
+    variances = inflation * (errors**2).sum(axis=1)
+
+    dispersions = moderated_dispersions(variances * _pairing_gain(errors, observed), observed)
+    side_degrees = np.maximum(1 / ((shares**2).sum(axis=1) + TINY) - 1, 1)
+    relative_variances = dispersions / (observed + dispersions)
+    degrees = relative_variances.sum(axis=0) ** 2 / (relative_variances**2 / side_degrees).sum(
+        axis=0
+    )
+    tails = (1 - UPPER_QUANTILE) / n_tried
+    dispersions *= widening(degrees, 1 - tails)
+
+    # Each side's rate has Jeffreys's gamma distribution, so their ratio follows from a beta one.
+    shapes = observed / dispersions + 0.5
+    scales = np.log2(dispersions / expected)
+    lows = scales[0] - scales[1] + _lower_log_odds(shapes[0], shapes[1], tails)
+    highs = scales[0] - scales[1] - _lower_log_odds(shapes[1], shapes[0], tails)
+    return LogRatios(estimates, np.minimum(lows, estimates), np.maximum(highs, estimates))
+
+
+def _use_weights(fit: CountFit, design: CountDesign, sides: Bools) -> Doubles:
+    """What a use in each cell counts on each of the `sides` (2, n_cells, n_words): 1 on average."""
+    if not design.has_controls:
+        return sides.astype(float)
+    contrasts = fit.projection.residuals(sides[0].astype(float))
+    cell_weights = sides * np.maximum([contrasts, -contrasts], 0) * fit.projection.weights
+    use_weights = cell_weights / fit.means
+    mean_weights = (cell_weights * use_weights).sum(axis=1) / (cell_weights.sum(axis=1) + TINY)
+    scaled: Doubles = use_weights / (mean_weights[:, None] + TINY)
+    return scaled
+
+
+def _loss_to_controls(fit: CountFit, design: CountDesign) -> Doubles:
+    """The factor (n_words,) by which fitting the controls has made the squared residuals smaller."""
+    weights = design.by_source @ fit.projection.weights
+    left = (weights * (1 - fit.projection.source_leverages)).sum(axis=0)
+    factors: Doubles = weights.sum(axis=0) / (left + TINY)
+    return factors
+
+
+def _pairing_gain(errors: Doubles, observed: Doubles) -> Doubles:
+    """The share (n_words,) of the ratio's variance that is left if sources write on both sides.
+
+    A source's liking for a word then raises both rates, and cancels in their ratio.
+    """
+    marked, other = errors / (observed[:, None] + TINY)
+    paired = ((marked - other) ** 2).sum(axis=0)
+    unpaired = (marked**2 + other**2).sum(axis=0)
+    gains: Doubles = np.where(observed.all(axis=0), (paired + TINY) / (unpaired + TINY), 1)
+    return gains
+
+
+def _lower_log_odds(shapes: Doubles, other_shapes: Doubles, tails: Doubles) -> Doubles:
+    """The quantile `tails` of log₂(x / y), for two gamma variables x and y with these shapes."""
+    shares = betaincinv(shapes, other_shapes, tails)
+    log_odds: Doubles = np.log2(shares / (1 - shares))
+    return log_odds

@@ -1,0 +1,158 @@
+"""Test whether a word's rate goes with a contrast, such as one group against the others.
+
+The score is T = Σ r·e over the cells. Here r is a cell's weighted residual count, and e is the
+contrast, each with the controls partialled out. The test asks how T would vary if the sources were
+assigned to the groups afresh, while each kept its residuals. So it needs no model of how a word
+comes in bursts: a word that one source uses a thousand times is one piece of evidence.
+
+T has two parts. Between sources, it is Σ R·ē, where R is a source's residual and ē its mean
+contrast. Within sources, it is Σ D, where D compares the cells of one source with one another. New
+assignments draw ē from those of the stratum, and give each D a random sign.
+
+Nothing is drawn. The variance and skewness of T have closed forms, and Pearson's type III curve
+with those moments gives the tail (Mielke, Berry & Brier 1981).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaincc
+
+from ....runtime.arrays import Doubles
+from .design import ROUNDING, TINY, CountDesign
+from .projection import Projection
+
+_LEAST_SKEWNESS = 1e-3  # at which the curve is as good as normal
+
+
+class Scores(NamedTuple):
+    """Both arrays are (n_words,)."""
+
+    p: Doubles  # two-sided
+    signs: Doubles  # +1 if the rate rises with the contrast, and −1 if it falls
+
+
+class _Contrast(NamedTuple):
+    """A contrast with the controls partialled out, and what new assignments would make of it."""
+
+    of_cells: Doubles  # (n_cells, n_words): e
+    within: Doubles  # (n_cells, n_words): e − ē
+    # These are (n_sources, n_words).
+    of_sources: Doubles  # ē
+    within_weights: Doubles  # Σ weight · (e − ē)²
+    variances: Doubles  # the mean of ē² in the source's stratum
+    third_moments: Doubles  # the mean of ē³ there
+
+
+class ScoreTest:
+    """Tests a batch of words, whose `residuals` (n_cells, n_words) are relative to their means."""
+
+    def __init__(self, residuals: Doubles, projection: Projection, design: CountDesign) -> None:
+        self._design = design
+        self._projection = projection
+        self._residuals = projection.weights * projection.residuals(residuals)
+        # These are (n_sources, n_words).
+        self._source_residuals = design.by_source @ self._residuals
+        self._source_weights = design.by_source @ projection.weights
+        self._shares_left = 1 - projection.source_leverages
+
+    def of(self, values: Doubles) -> Scores:
+        """Test the contrast that has these `values` (n_cells, n_words), or (n_cells, 1) for all."""
+        weights = self._projection.weights
+        contrast = self._describe(values)
+        scores = (self._residuals * contrast.of_cells).sum(axis=0)
+        information = (weights * contrast.of_cells**2).sum(axis=0) + TINY
+        remainders = self._residuals - weights * contrast.of_cells * (scores / information)
+
+        between_factors, within_factors = self._variance_factors(contrast)
+
+        def variance_of(residuals: Doubles) -> Doubles:
+            between = (self._design.by_source @ residuals) ** 2
+            within = (self._design.by_source @ (residuals * contrast.within)) ** 2
+            total: Doubles = (between_factors * between + within_factors * within).sum(axis=0)
+            return total + TINY
+
+        variances = variance_of(self._residuals)
+        explained_shares = 1 - variance_of(remainders) / variances
+        statistics = _on_normal_scale(scores**2 / variances, explained_shares)
+
+        signs = np.sign(scores)
+        cubes = self._source_residuals**2 * self._source_residuals * contrast.third_moments
+        third_moments = (cubes / (self._shares_left + ROUNDING)).sum(axis=0)
+        tails = _upper_tail(statistics, skewness=signs * third_moments / variances**1.5)
+        p = 2 * np.maximum(tails, self._chance_of_assignment(contrast))
+        is_testable = information > ROUNDING * self._source_weights.sum(axis=0)
+        return Scores(np.where(is_testable, p.clip(max=1), 1), signs)
+
+    def _describe(self, values: Doubles) -> _Contrast:
+        design = self._design
+        projection = self._projection
+
+        def source_means(cell_values: Doubles) -> Doubles:
+            sums = design.by_source @ (projection.weights * cell_values)
+            means: Doubles = sums / self._source_weights
+            return means
+
+        of_cells = projection.residuals(values)
+        of_sources = source_means(of_cells)
+        between = of_sources[design.sources]
+        within = of_cells - between
+        return _Contrast(
+            of_cells,
+            within,
+            of_sources,
+            within_weights=design.by_source @ (projection.weights * within**2),
+            variances=source_means(projection.stratum_means(between**2)),
+            third_moments=source_means(projection.stratum_means(between**2 * between)),
+        )
+
+    def _variance_factors(self, contrast: _Contrast) -> tuple[Doubles, Doubles]:
+        """What R² (n_sources, n_words) and D² (n_words,) are multiplied by in the variance of T.
+
+        Fitting the controls makes the residuals too small, and the factors make up for that.
+        """
+        between_weights = self._source_weights * contrast.variances
+        between_left = (between_weights * self._shares_left).sum(axis=0)
+        between_factors = contrast.variances * between_weights.sum(axis=0) / (between_left + TINY)
+
+        within_shares_left: Doubles | float = 1.0
+        if self._design.has_controls and self._design.has_split_sources:
+            within_shares_left = 1 - self._projection.leverages(contrast.within)
+        within_left = (contrast.within_weights * within_shares_left).sum(axis=0)
+        within_factors = contrast.within_weights.sum(axis=0) / (within_left + TINY)
+        return between_factors, within_factors
+
+    def _chance_of_assignment(self, contrast: _Contrast) -> Doubles:
+        """The chance (n_words,) of the very assignment that was observed. No tail can be smaller.
+
+        With two groups, v / (v + ē²) is the share of the source's own group. A source that is
+        evenly split between the groups has only the two signs of its D, and so gets a half.
+        """
+        is_split = contrast.within_weights > ROUNDING * self._source_weights
+        variances = contrast.variances + ROUNDING
+        chances = variances / (variances + contrast.of_sources**2 + ROUNDING * is_split)
+        product: Doubles = chances.prod(axis=0)
+        return product
+
+
+def _on_normal_scale(squared_ratios: Doubles, explained_shares: Doubles) -> Doubles:
+    """The statistic z (n_words,), from T² over its variance and the share ρ² that T explains of it.
+
+    A true difference swells the residuals, so that T² over its variance, which is ν·ρ² for ν
+    degrees of freedom, can never pass ν. The square z² = −(ν − 1)·log(1 − ρ²) undoes that. If the
+    residuals are normal, it gives the p of Student's t test.
+    """
+    shares = explained_shares.clip(ROUNDING, 1 - ROUNDING)
+    degrees = squared_ratios / shares
+    statistics: Doubles = np.sqrt(-np.maximum(degrees - 1, 0) * np.log1p(-shares))
+    return statistics
+
+
+def _upper_tail(statistics: Doubles, skewness: Doubles) -> Doubles:
+    """The chance of such `statistics` (n_words,) under Pearson's type III curve, a shifted gamma.
+
+    The short tail of that curve ends too soon, so a negative skewness gets the normal tail.
+    """
+    shapes = 4 / np.maximum(skewness, _LEAST_SKEWNESS) ** 2
+    tails: Doubles = gammaincc(shapes, shapes + statistics * np.sqrt(shapes))
+    return tails
