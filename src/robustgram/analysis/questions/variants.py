@@ -133,3 +133,8 @@ def _save(path: Path, corpus: Corpus, pairs: Sequence[Pair]) -> None:
             f"The texts were read with --replace, and {path} has only further suggestions. Copy "
             "the lines that you want into your first file, since --replace takes one file."
         )
+    if pairs and corpus.word_rules.lemmas:
+        warn(
+            f"The texts were read with --lemmas, so {path} lists only lemmas, and --replace would "
+            "miss their other forms. Make the file from the texts without --lemmas."
+        )

@@ -22,6 +22,7 @@ from .contexts import Contexts
 from .following import labels_of_word, sort_by_labels
 from .labels import read_labels
 from .sorting import SortedUses, sort_by_kmeans
+from .spelling.hints import warn_of_variants
 
 
 class QueryFinder:
@@ -34,8 +35,13 @@ class QueryFinder:
         self._sense_queries: set[Key] = set()  # those found so far, such as "energy:vigour"
 
     def find(self, study: StudyData, texts: Sequence[Key]) -> list[Query]:
-        """The queries for a list, in its order. Those that the corpus lacks get a warning."""
-        return self.find_without_hints(study, texts)
+        """The queries for a list, in its order.
+
+        Those that the corpus lacks get a warning, and so do those that it also spells otherwise.
+        """
+        queries = self.find_without_hints(study, texts)
+        warn_of_variants(study, [query for query in queries if not self.is_sense(query.name)])
+        return queries
 
     def find_without_hints(self, study: StudyData, texts: Sequence[Key]) -> list[Query]:
         """Like `find`, but say nothing of other spellings."""
@@ -66,7 +72,9 @@ class QueryFinder:
                 f"{text!r} is no word under the options with which the texts were read. Give a "
                 "word that has letters."
             )
-        return search(study, text)
+        query = search(study, text)
+        warn_of_variants(study, [query])
+        return query
 
     def is_sense(self, name: Key) -> bool:
         """Whether a query of this name, which has been found here, is a named sense."""
@@ -112,7 +120,7 @@ class QueryFinder:
         if not parts:
             return None
         word, sense_name = parts
-        query = self.find(study, [word])[0]
+        query = self.find_without_hints(study, [word])[0]
         sorted_uses = self.named_senses(study, query)
 
         sense_of_name = {plain(name): sense for sense, name in enumerate(sorted_uses.sense_names)}

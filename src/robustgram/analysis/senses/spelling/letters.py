@@ -109,7 +109,7 @@ class WordList:
         return dict(zip(self._words, word_ids, strict=True))
 
     def pairs_of_word(self, word_id: int, word: str) -> list[Pair]:
-        """The pairs that a word, which need not be in this list, makes with the words of it."""
+        """The pairs that a word, which need not be in this list, makes with its words, in order."""
         pairs = []
         line = 0
         counted_up_to = 0

@@ -14,6 +14,7 @@ number of uses from the index, so the work hardly grows with the corpus.
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -21,14 +22,14 @@ import numpy as np
 from ....runtime.arrays import Longs
 from ...queries.uses import windows_around
 from ...statistics.habits import Choices, Habit, choices_of, fit_habit
-from ...statistics.mixing import mixing
+from ...statistics.mixing import count_matches, mixing
 from ...study.data import StudyData
 from .letters import Change, Pair, WordList, is_spelt
 
 _LEAST_CHANCE = 0.95  # that a pair follows the habit
 _FEWEST_FOLLOWERS = 2  # among the witnesses
 # The mixing of two words' neighbours is near 1 for spellings of one word, and about 0.4 for
-# different words. A single pair's is noisy, so less is asked of it than of the witnesses' median.
+# different words. A single pair's is noisy, so less is asked of it than of the witnesses together.
 _LEAST_MIXING_OF_CHANGE = 0.75
 _LEAST_MIXING_OF_PAIR = 0.5
 
@@ -61,18 +62,20 @@ class VariantSearch:
         # Items of a log have no spelling, and may be numbers.
         self._words = cast("list[str]", study.corpus.keys) if study.corpus.has_spelling else []
         self._habits: dict[Change, _SpellingHabit | None] = {}
-        self._pairs_of_word: dict[int, list[Pair]] = {}
         self._texts_of = lru_cache(_WORDS_REMEMBERED)(self._read_texts)
         self._neighbours_of = lru_cache(_WORDS_REMEMBERED)(self._read_neighbours)
 
-    def pairs_of_word(self, word_id: int) -> list[Pair]:
-        """The pairs that a word makes with its likely variants."""
+    def pairs_of_word(self, word_id: int, most_tried: int | None = None) -> list[Pair]:
+        """The pairs that a word makes with its likely variants, the commonest first.
+
+        A short word is spelt like hundreds of others, and testing a change of letters takes some
+        milliseconds. With `most_tried`, only so many of those with similar neighbours are tested.
+        """
         if not (self._words and is_spelt(self._words[word_id])):
             return []
-        if word_id not in self._pairs_of_word:
-            similar = self._candidates.pairs_of_word(word_id, self._words[word_id])
-            self._pairs_of_word[word_id] = [pair for pair in similar if self._is_variant(pair)]
-        return self._pairs_of_word[word_id]
+        similar = self._candidates.pairs_of_word(word_id, self._words[word_id])
+        tried = islice(filter(self._has_same_neighbours, similar), most_tried)
+        return [pair for pair in tried if self._follows_habit(pair)]
 
     def all_pairs(self) -> list[Pair]:
         """Every pair of likely variants in the corpus."""
@@ -81,14 +84,16 @@ class VariantSearch:
             if change not in self._habits:
                 self._habits[change] = self._test_change(pairs)
             if self._habits[change]:
-                found += filter(self._is_variant, self._candidates.pairs_with(change))
+                tried = filter(self._has_same_neighbours, self._candidates.pairs_with(change))
+                found += filter(self._follows_habit, tried)
         return found
 
     # The tests
 
-    def _is_variant(self, pair: Pair) -> bool:
-        if self._mixing(pair) < _LEAST_MIXING_OF_PAIR:  # the quickest test comes first
-            return False
+    def _has_same_neighbours(self, pair: Pair) -> bool:
+        return self._mixing([pair]) >= _LEAST_MIXING_OF_PAIR
+
+    def _follows_habit(self, pair: Pair) -> bool:
         if pair.change not in self._habits:
             pairs = self._possible_witnesses.pairs_with(pair.change)
             self._habits[pair.change] = self._test_change(pairs)
@@ -107,8 +112,7 @@ class VariantSearch:
         followers = np.flatnonzero(habit.witness_chances > _LEAST_CHANCE).tolist()
         if len(followers) < _FEWEST_FOLLOWERS:
             return None
-        typical_mixing = np.median([self._mixing(witnesses[number]) for number in followers])
-        if typical_mixing < _LEAST_MIXING_OF_CHANGE:
+        if self._mixing([witnesses[number] for number in followers]) < _LEAST_MIXING_OF_CHANGE:
             return None
         return _SpellingHabit(witnesses, habit)
 
@@ -119,8 +123,13 @@ class VariantSearch:
             best_of_family.setdefault(pair.family, pair)
         return list(best_of_family.values())[:_MOST_WITNESSES]
 
-    def _mixing(self, pair: Pair) -> float:
-        return mixing(self._neighbours_of(pair.first_id), self._neighbours_of(pair.second_id))
+    def _mixing(self, pairs: Sequence[Pair]) -> float:
+        """How alike the neighbours of the two forms are, over all these pairs."""
+        matches = [
+            count_matches(self._neighbours_of(pair.first_id), self._neighbours_of(pair.second_id))
+            for pair in pairs
+        ]
+        return mixing(matches)
 
     # Reading the corpus
 
