@@ -157,10 +157,10 @@ def test_a_lemma_that_is_also_a_form_finds_itself_and_has_a_warning(encoded):
         "found",
     ]
     with pytest.warns(RobustgramWarning, match=r'form of \'find\'.*"found\|find"'):
-        vocabulary.warn_if_counted_elsewhere(vocabulary.find("found"))
+        vocabulary.warn_if_counted_elsewhere(vocabulary.find_texts(["cat", "found"]))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        vocabulary.warn_if_counted_elsewhere(vocabulary.find("cat"))
+        vocabulary.warn_if_counted_elsewhere(vocabulary.find_texts(["cat", "found", "find"]))
 
 
 def test_a_column_of_lemmas_is_read_as_it_is_and_not_looked_up_unasked(encoded, tmp_path):

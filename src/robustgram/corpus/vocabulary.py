@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Floats, Key, Longs
-from ..runtime.errors import UnknownWordError, warn
+from ..runtime.errors import UnknownWordError, list_some, warn
 from ..text.word_rules import WordRules
 
 # The table of all the words is slow to make. So the first few lookups search the list instead,
@@ -90,17 +90,27 @@ class Vocabulary:
         word_ids = map(self.exact, self.word_rules.readings(word))
         return [word_id for word_id in word_ids if word_id is not None]
 
-    def warn_if_counted_elsewhere(self, word_id: int) -> None:
-        """Warn if --lemmas counts the very spelling of a word as a form of another word."""
-        word = str(self.keys[word_id])
-        lemmas = self.word_rules.lemmas_of_spelling(word)
-        if lemmas and word not in lemmas:
-            warn(
-                f"Where the texts have {word!r} itself, --lemmas counts it as a form of "
-                f"{lemmas[0]!r}, so the result for {word!r} rests only on its other forms. To take "
-                f'in both words, ask about "{word}|{lemmas[0]}". To keep {word!r} as it is '
-                "written, list it in the file of --keep-words when the texts are read."
-            )
+    def warn_if_counted_elsewhere(self, word_ids: Iterable[int]) -> None:
+        """Warn if --lemmas counts the spelling of one of a query's words as a word outside it."""
+        if not self.word_rules.lemmas:
+            return
+        words = dict.fromkeys(str(self.keys[word_id]) for word_id in word_ids)
+        other_lemma_of = {}
+        for word in words:
+            lemmas = self.word_rules.lemmas_of_spelling(word)
+            if lemmas and words.keys().isdisjoint(lemmas):
+                other_lemma_of[word] = lemmas[0]
+        if not other_lemma_of:
+            return
+        word, *further_words = other_lemma_of
+        lemma = other_lemma_of[word]
+        likewise = f" The same goes for {list_some(further_words)}." if further_words else ""
+        warn(
+            f"Where the texts have {word!r} itself, --lemmas counts it as a form of {lemma!r}, so "
+            f"the result for {word!r} rests only on its other forms. To take in both words, ask "
+            f'about "{word}|{lemma}". To keep {word!r} as it is written, list it in the file of '
+            f"--keep-words when the texts are read.{likewise}"
+        )
 
     def word_id(self, key: Any) -> int:
         """Like `find`, but an unknown key is an error that suggests other spellings."""
