@@ -340,6 +340,25 @@ def test_phrases_and_patterns_go_by_lemmas():
         matches("boiled*")
 
 
+def test_a_word_that_is_both_a_lemma_and_a_form_is_found_in_phrases_and_warns_alone():
+    texts = ["They found gold, and founded towns. He finds gold."]
+
+    def matches(query):
+        return [row.match for row in robustgram.concordance(texts, query, lemmas="en")]
+
+    assert matches("found gold") == ["found gold", "finds gold"]
+    assert matches("found towns") == ["founded towns"]
+    with pytest.warns(RobustgramWarning, match="form of 'find'"):
+        assert matches("found") == ["founded"]
+    assert matches("found|find") == ["found", "founded", "finds"]
+    passages = robustgram.concordance(["Die Macht macht frei."], "macht frei", lemmas="de")
+    assert [passage.match for passage in passages] == ["macht frei"]
+
+    sides = random_documents("en", 0, 40), random_documents("en", 1, 40)
+    with pytest.warns(RobustgramWarning, match="form of 'find'"):
+        robustgram.compare(*sides, words=["found"], lemmas="en", **TRAINING)
+
+
 def test_two_corpora_share_one_table():
     first = [text + " cat" for text in random_documents("en", 0, 40)]
     second = [text + " cats" for text in random_documents("en", 1, 40)]

@@ -65,6 +65,9 @@ class Lookup:
             else:
                 self._add_phrase(text)
         self._report(typed_words)
+        for query in self._queries.values():
+            if not query.is_phrase:
+                self.vocabulary.warn_if_counted_elsewhere(query.word_ids)
         return list(self._queries.values())
 
     def _split_at_commas(self, typed_words: Sequence[Key]) -> Iterator[Key]:

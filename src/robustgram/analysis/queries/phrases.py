@@ -51,6 +51,8 @@ def search(study: StudyData, text: str) -> Query:
 
     text = settle_punctuation(corpus.vocabulary, text, occurs)
     query = _find_uses(study, text)
+    if not query.is_phrase:
+        corpus.vocabulary.warn_if_counted_elsewhere(query.word_ids)
     forms = forms_of(text)
     if len(forms) > 1 and find_word(corpus.vocabulary, text) is None:
         unused_forms = [form for form in forms if form and not occurs(form)]
@@ -132,8 +134,15 @@ def _token_patterns(study: StudyData, text: str) -> list[_TokenPattern]:
     patterns = []
     for spelling in spellings:
         pattern: _TokenPattern = []
-        for word in spelling.split():
-            pattern.extend(_pattern_of_word(study, word))
+        words = spelling.split()
+        for word in words:
+            # Under --lemmas, "found" in a phrase may be a form of "find" or the lemma of "founded".
+            is_plain_word_of_phrase = len(words) > 1 and not is_pattern(word)
+            lemma_ids = vocabulary.find_lemmas(word) if is_plain_word_of_phrase else []
+            if lemma_ids:
+                pattern.append(np.unique(lemma_ids))
+            else:
+                pattern.extend(_pattern_of_word(study, word))
         if pattern:
             patterns.append(pattern)
         if " " in spelling and study.corpus.word_rules.name not in OUR_TOKENIZERS:
