@@ -27,6 +27,7 @@ GROUPS = {
     "NextItemOptions": catalogue.NEXT_ITEM_OPTIONS,
     "ConcordanceOptions": catalogue.CONCORDANCE_OPTIONS,
     "ReadingOptions": catalogue.READING_OPTIONS,
+    "TallyOptions": catalogue.TALLY_OPTIONS,
     "CountOptions": catalogue.COUNT_OPTIONS,
     "UpdateOptions": [*catalogue.UPDATE_OPTIONS, "tokenizer"],
     "TrainOptions": list(catalogue.OPTIONS),

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from .analysis.public import Study, study
     from .analysis.questions.compare.compare import compare
     from .analysis.questions.concordance import concordance
+    from .analysis.questions.counts.collocates import collocates
+    from .analysis.questions.counts.frequency import frequency
+    from .analysis.questions.counts.keywords import keywords
     from .analysis.questions.models.align import align
     from .analysis.questions.models.axis import axis
     from .analysis.questions.models.bootstrap import bootstrap
@@ -40,6 +43,7 @@ else:
         "align": ".analysis.questions.models.align",
         "axis": ".analysis.questions.models.axis",
         "bootstrap": ".analysis.questions.models.bootstrap",
+        "collocates": ".analysis.questions.counts.collocates",
         "compare": ".analysis.questions.compare.compare",
         "concordance": ".analysis.questions.concordance",
         "count": ".training.count",
@@ -47,7 +51,9 @@ else:
         "encode": ".training.encode",
         "evaluate": ".evaluation.evaluate",
         "explore": ".explorer.explore",
+        "frequency": ".analysis.questions.counts.frequency",
         "held_out": ".evaluation.held_out",
+        "keywords": ".analysis.questions.counts.keywords",
         "load": ".model.model",
         "next_item": ".evaluation.next_item",
         "regress": ".analysis.questions.regress.regress",
@@ -81,6 +87,7 @@ __all__ = [
     "align",
     "axis",
     "bootstrap",
+    "collocates",
     "compare",
     "concordance",
     "count",
@@ -88,7 +95,9 @@ __all__ = [
     "encode",
     "evaluate",
     "explore",
+    "frequency",
     "held_out",
+    "keywords",
     "load",
     "next_item",
     "regress",

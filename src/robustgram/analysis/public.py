@@ -15,6 +15,9 @@ from ..runtime.progress import Progress
 from .queries.lists import Words
 from .questions.compare.compare import compare
 from .questions.concordance import concordance
+from .questions.counts.collocates import collocates
+from .questions.counts.frequency import frequency
+from .questions.counts.keywords import keywords
 from .questions.regress.regress import regress
 from .questions.senses.senses import senses
 from .questions.trace.trace import trace
@@ -37,8 +40,9 @@ class Study(StudyHolder):
     `train`, and a model is trained on them at the first question, unless you give a `model`. A
     study does not change if its texts are edited later.
 
-    The methods `trace`, `compare`, `regress`, `senses`, `concordance`, `variants` and `report` work
-    like the functions of those names. Any function that takes a corpus also takes a `Study`.
+    The methods `frequency`, `keywords`, `collocates`, `trace`, `compare`, `regress`, `senses`,
+    `concordance`, `variants` and `report` work like the functions of those names. Any function that
+    takes a corpus also takes a `Study`.
 
     >>> import random, robustgram
     >>> words = "The cat dog saw a rat.".split()
@@ -75,6 +79,9 @@ class Study(StudyHolder):
         return f"<robustgram.Study: {tokens}, {documents}>"
 
     # Each of these functions takes a corpus as its first argument, which is then this study.
+    frequency = frequency
+    keywords = keywords
+    collocates = collocates
     trace = trace
     compare = compare
     regress = regress

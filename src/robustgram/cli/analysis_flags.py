@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..runtime.errors import counted
 from ..runtime.terminal import harmless
 from .layout import print_paragraph
 from .output import Output
@@ -101,6 +102,13 @@ Plot = Annotated[
         help="Draw a figure, and save it in this file. Its name must end in .png, .svg or .pdf.",
     ),
 ]
+Side = Annotated[
+    str,
+    typer.Option(
+        metavar="both|left|right",
+        help="Look on both sides of the word, or only before it (left), or only after it (right).",
+    ),
+]
 Towards = Annotated[
     list[str] | None,
     typer.Option(
@@ -139,6 +147,15 @@ EFFECTS = (
     "common. As a rough guide, an effect under 0.25 is small. "
     f"{INTERVALS}"
 )
+LOG_RATIOS = (
+    "A log ratio of 1 means twice as frequent, 2 means four times, and 3 means eight times. A log "
+    "ratio of -1 means half as frequent."
+)
+ADJUSTED_RATIOS = (
+    "The log ratio and the test compare only documents that are alike in what is held fixed. The "
+    "counts and rates are the plain ones, so they may show a larger or a smaller difference."
+)
+REPEATS = "Repeats are further uses in text that copies earlier text. They are not counted."
 Q_VALUES = (
     "The smaller q is, the harder it is to put a difference down to chance. If many words are "
     "tested, some seem to differ by luck. The q is corrected for that and the interval is not, so "
@@ -161,6 +178,14 @@ def show_notes(notes: Sequence[str], output: Output, quiet: bool) -> None:
             print(harmless(note), file=sys.stderr)
 
 
+def describe_discoveries(n_discoveries: int, n_tested: int, fdr: float, noun: str = "word") -> str:
+    verb = "differs" if n_discoveries == 1 else "differ"
+    return (
+        f"{n_discoveries:,} of {counted(n_tested, noun)} {verb} beyond chance, at a false "
+        f"discovery rate of {100 * fdr:g}%."
+    )
+
+
 def with_interval(value: float | None, low: float | None, high: float | None) -> str | None:
     """A number for people, as in "0.23 (0.10 to 0.36)"."""
     if value is None:
@@ -173,6 +198,11 @@ def format_p(p: float | None) -> str | None:
     if p is None:
         return None
     return "<0.0001" if p < 1e-4 else f"{p:.2g}"
+
+
+def format_rate(rate: float) -> str:
+    """Uses in a million tokens for people: whole from 10 up, and to two digits below that."""
+    return f"{rate:,.0f}" if rate >= 10 else f"{round(rate, 4):.2g}"
 
 
 def split_columns(columns: str | None) -> list[str] | None:

@@ -7,6 +7,7 @@ import typer
 from .._version import __version__
 from .analogy import analogy
 from .axis import axis
+from .collocates import collocates
 from .compare import compare
 from .concordance import concordance
 from .count import count
@@ -15,7 +16,9 @@ from .encode import encode
 from .evaluate import evaluate
 from .explore import explore
 from .export import export
+from .frequency import frequency
 from .info import info
+from .keywords import keywords
 from .parsing import MainCommand, Subcommand
 from .regress import regress
 from .report import report
@@ -71,6 +74,9 @@ for command in (
     demo,
     tokens,
     study,
+    frequency,
+    keywords,
+    collocates,
     trace,
     senses,
     stability,

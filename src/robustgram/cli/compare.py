@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 from ..options import resolve
-from ..runtime.errors import UsageError, counted
+from ..runtime.errors import UsageError
 from ..runtime.tables import describe_neighbours
 from .analysis_flags import (
     EFFECTS,
     NEIGHBOURS,
     Q_VALUES,
+    REPEATS,
     SHOWN_WORDS,
     By,
     Cluster,
@@ -30,6 +31,7 @@ from .analysis_flags import (
     Step,
     Top,
     Transform,
+    describe_discoveries,
     format_p,
     show_notes,
     with_interval,
@@ -52,7 +54,6 @@ _OUTSTANDING_GROUPS = (
     "Each group in turn is set against all the others together. The group that differs most is the "
     "one for which that difference is clearest. It and the others are the word's two sides."
 )
-_REPEATS = "Repeats are further uses in text that copies earlier text. They are not counted."
 _CAUTIONS = (
     "A caution names a fixed phrase, a document or a few sources that may alone explain a word's "
     "difference. Read the passages before you rely on such a word."
@@ -150,11 +151,7 @@ def _summary(result: "Comparison") -> str:
     if result.tested == 1:
         verb = "differs" if result.discoveries else "does not differ"
         return f"The word's use {verb} by more than chance could explain."
-    verb = "differs" if result.discoveries == 1 else "differ"
-    return (
-        f"{result.discoveries:,} of {counted(result.tested, 'word')} {verb} beyond chance, at a "
-        f"false discovery rate of {100 * result.fdr:g}%."
-    )
+    return describe_discoveries(result.discoveries, result.tested, result.fdr)
 
 
 def _print_for_people(result: "Comparison") -> None:
@@ -193,7 +190,7 @@ def _print_for_people(result: "Comparison") -> None:
     if "group that differs most" in headings:
         footnotes.append(_OUTSTANDING_GROUPS)
     if "repeats" in headings:
-        footnotes.append(_REPEATS)
+        footnotes.append(REPEATS)
     footnotes.append(NEIGHBOURS)
     if any(change.flag for change in changes if change.q is not None):
         footnotes.append(_CAUTIONS)

@@ -1,7 +1,7 @@
 """The command `concordance`, and its aligned passages for people."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from rich.cells import cell_len
@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from ..options import CONCORDANCE_OPTIONS
 from ..runtime.errors import counted, list_some, warn
 from ..text.tables import plain
-from .analysis_flags import By, KindLabels, Step
+from .analysis_flags import By, KindLabels, Side, Step
 from .layout import WIDTH, print_line, print_paragraph
 from .output import Output
 from .parameters import CorpusFiles, Csv, HelpAll, Json, Quiet, Raw, with_options
@@ -41,6 +41,7 @@ def concordance(
     window: Annotated[
         int, typer.Option(min=1, help="How many words away the word of --near may stand.")
     ] = 10,
+    side: Side = "both",
     width: Annotated[
         int | None,
         typer.Option(
@@ -89,6 +90,7 @@ def concordance(
         word,
         near=near,
         window=window,
+        side=cast(Any, side),  # `concordance` checks it
         width=width,
         by=by,
         step=step,

@@ -700,7 +700,8 @@ NOT_INHERITED_OPTIONS = [
     *("metadata", "file_column", "names", "where", "dates", "century", "decimal"),
 ]
 
-# The options that `concordance`, `next_item`, `count` and `update` take.
+# The options that `concordance`, `next_item`, `count` and `update` take, and as TALLY_OPTIONS those
+# of `frequency`, `keywords` and `collocates`.
 CONCORDANCE_OPTIONS = [
     name
     for name in READING_OPTIONS
@@ -716,7 +717,8 @@ NEXT_ITEM_OPTIONS = [
     "century",
     "decimal",
 ]
-COUNT_OPTIONS = ["window", "distance", *TEXT_OPTIONS, "threads"]
+TALLY_OPTIONS = [*TEXT_OPTIONS, "threads"]
+COUNT_OPTIONS = ["window", "distance", *TALLY_OPTIONS]
 UPDATE_OPTIONS = [
     name
     for name, option in OPTIONS.items()

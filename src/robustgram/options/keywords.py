@@ -209,14 +209,7 @@ class ReadingOptions(ConcordanceOptions, total=False):
     instead of a file to have common phrases found for you."""
 
 
-class CountOptions(ReadingOptions, total=False):
-    window: int | None
-    """Set how many words on each side of a word count as its context. A small window brings
-    together words that could replace each other, and a large one words of the same topic."""
-    distance: Literal["flat", "harmonic", "linear"] | None
-    """Choose how much two words count if they are d words apart. With flat they count 1, with
-    harmonic they count 1/d, and with linear their weight falls evenly towards the edge of the
-    window."""
+class TallyOptions(ReadingOptions, total=False):
     min_count: int | None
     """Leave out words that occur fewer times than this. Lower it if the model lacks a word that you
     need. In compare, a word needs this many uses on each side. If you train on events such as
@@ -227,6 +220,16 @@ class CountOptions(ReadingOptions, total=False):
     threads: int | None
     """Set how many threads work at once. Lower it to leave some of the processor free for other
     programs."""
+
+
+class CountOptions(TallyOptions, total=False):
+    window: int | None
+    """Set how many words on each side of a word count as its context. A small window brings
+    together words that could replace each other, and a large one words of the same topic."""
+    distance: Literal["flat", "harmonic", "linear"] | None
+    """Choose how much two words count if they are d words apart. With flat they count 1, with
+    harmonic they count 1/d, and with linear their weight falls evenly towards the edge of the
+    window."""
 
 
 class UpdateOptions(NextItemOptions, total=False):

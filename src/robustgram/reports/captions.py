@@ -47,15 +47,16 @@ def captioned_figure(
     left = _MARGIN / width
     margin = _MARGIN / height
     figure.text(left, 1 - margin, "\n".join(title_lines), va="top", size=12, parse_math=False)
-    figure.legend(
-        list(legend.values()),
-        list(legend),
-        loc="lower left",
-        bbox_to_anchor=(left, legend_bottom / height),
-        borderaxespad=0,
-        fontsize=9,
-        frameon=False,
-    )
+    if legend:
+        figure.legend(
+            list(legend.values()),
+            list(legend),
+            loc="lower left",
+            bbox_to_anchor=(left, legend_bottom / height),
+            borderaxespad=0,
+            fontsize=9,
+            frameon=False,
+        )
     figure.text(left, margin, "\n".join(note_lines), va="bottom", size=8.5, color=NOTE_COLOUR)
     return figure
 

@@ -8,19 +8,16 @@ are written after the word "perhaps". A row has a `flag` if one phrase or a few 
 from pathlib import Path
 from typing import Any
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from ..runtime.tables import describe_neighbours
 from . import captions, figures
+from .estimates import draw_estimate, legend_of_estimates
 from .panels import Row
 
 _MOST_ROWS = 30  # as many as the table in the terminal has by default
 _CAUTION_MARK = "†"  # a star after a word would look like a pattern
 _NEIGHBOURS_WIDTH = 44  # about as many characters as a column of neighbours has room for
-_SIGNIFICANT_COLOUR = "#b5482a"
-_NOT_SIGNIFICANT_COLOUR = "#77736b"
 _SIDE_COLOURS = {"a": "#3d5a80", "b": "#2d6a4f"}
 # The headings of the sides, where each word has sides of its own.
 _GENERAL_HEADINGS = {
@@ -50,7 +47,8 @@ def draw(changes: list[Row], a: str, b: str, by: str, fdr: float, path: Path) ->
         title += f", by {by}"
     size = (12.5, 1.1 + 0.34 * len(rows))
     notes = _notes(rows, has_own_sides, n_tested=len(tested))
-    figure = captions.captioned_figure(size, title, _legend(rows, fdr), notes)
+    legend = legend_of_estimates(rows, "Effect", fdr)
+    figure = captions.captioned_figure(size, title, legend, notes)
     word_axes, effect_axes, a_axes, b_axes = figure.subplots(
         1, 4, width_ratios=[1.5, 2.4, 4.3, 4.3], sharey=True
     )
@@ -73,16 +71,8 @@ def _draw_words(axes: Axes, rows: list[Row]) -> None:
 
 
 def _draw_effects(axes: Axes, rows: list[Row]) -> None:
-    """Draw each effect as a point on its interval. The point is filled if it is significant."""
     for y, row in enumerate(rows):
-        if row["significant"]:
-            colour = _SIGNIFICANT_COLOUR
-            fill = colour
-        else:
-            colour = _NOT_SIGNIFICANT_COLOUR
-            fill = "white"
-        axes.plot([row["low"], row["high"]], [y, y], color=colour)
-        axes.plot(row["effect"], y, "o", color=colour, markerfacecolor=fill)
+        draw_estimate(axes, y, row["effect"], row)
     axes.set_title("Effect", loc="left", size=11)
     axes.set_xlabel("0 = same contexts, 1 = unrelated", size=9)
     axes.axvline(0, color="0.8", zorder=0)
@@ -121,20 +111,6 @@ def _neighbours_text(row: Row, side: str, heading: str) -> str:
         if len(text) <= _NEIGHBOURS_WIDTH:
             break
     return text
-
-
-def _legend(rows: list[Row], fdr: float) -> dict[str, Artist]:
-    """The marks that the figure has, by their labels."""
-    legend: dict[str, Artist] = {}
-    if any(row["significant"] for row in rows):
-        label = f"Effect that is significant, at a false discovery rate of {100 * fdr:g}%"
-        legend[label] = captions.sample_point(_SIGNIFICANT_COLOUR)
-    if not all(row["significant"] for row in rows):
-        label = "Effect that is not significant, and could be chance"
-        legend[label] = captions.sample_point(_NOT_SIGNIFICANT_COLOUR, is_open=True)
-    colour = _SIGNIFICANT_COLOUR if rows[0]["significant"] else _NOT_SIGNIFICANT_COLOUR
-    legend[captions.INTERVAL_LABEL] = Line2D([], [], color=colour)
-    return legend
 
 
 def _notes(rows: list[Row], has_own_sides: bool, n_tested: int) -> list[str]:

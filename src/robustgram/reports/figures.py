@@ -52,6 +52,12 @@ def escape(text: object) -> str:
     return _FORBIDDEN_IN_XML.sub(lambda match: ascii(match[0])[1:-1], one_line)
 
 
+def shorten(text: object, most_characters: int) -> str:
+    """Like `escape`, but a text that is too long ends in "…"."""
+    label = escape(text)
+    return label if len(label) <= most_characters else f"{label[: most_characters - 1]}…"
+
+
 def save(figure: "Figure", path: Path) -> None:
     """Save a figure in the format that its file's ending names."""
     missing_characters = _add_fallback_fonts(figure)

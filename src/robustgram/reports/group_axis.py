@@ -45,7 +45,7 @@ class GroupAxis:
             else:  # some groups lie too close together for each to have a label
                 name += " (not to scale)"
         labelled = _spread_out(positions) if is_thinned else range(len(rows))
-        labels = {group: _shorten(rows[group]["span"]) for group in labelled}
+        labels = {group: figures.shorten(rows[group]["span"], _LONGEST_LABEL) for group in labelled}
         return cls(name, positions, labels, is_ordered)
 
     @property
@@ -119,8 +119,3 @@ def _spread_out(positions: Doubles) -> list[int]:
         if is_clear_of_previous and is_clear_of_last:
             chosen.append(group)
     return [*chosen, len(positions) - 1]
-
-
-def _shorten(name: str) -> str:
-    label = figures.escape(name)
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

@@ -20,13 +20,21 @@ class Stretches:
     def __len__(self) -> int:
         return len(self.starts)
 
+    @property
+    def lengths(self) -> Longs:
+        return self.stops - self.starts
+
     def at(self, offsets: Longs) -> Longs:
         """The stretch of each token offset, which must be one that counts."""
         return self.starts.searchsorted(offsets, "right") - 1
 
+    def count_uses(self, offsets: Longs) -> Longs:
+        """How many of the rising `offsets` lie in each stretch."""
+        return offsets.searchsorted(self.stops) - offsets.searchsorted(self.starts)
+
     def unit_tokens(self, n_units: int) -> Doubles:
         """The number (n_units,) of tokens that count in each unit."""
-        return np.bincount(self.units, self.stops - self.starts, n_units).astype(float)
+        return np.bincount(self.units, self.lengths, n_units).astype(float)
 
 
 def stretches_of(frame: Frame) -> Stretches:

@@ -16,7 +16,7 @@ from ..design.cutting import groups_of_column
 from ..design.design import LEFT_OUT
 from ..design.groups import Groups
 from ..design.roles import ColumnRoles
-from ..queries.nearby import find_nearby
+from ..queries.nearby import Reach, Side, find_nearby
 from ..queries.query import Query
 from ..queries.uses import offsets_of
 from ..results.passages import Passage, Passages
@@ -29,8 +29,6 @@ from ..study.quoting import Quotation
 from .steps.arguments import check_top
 from .steps.limits import warn_if_unwritten
 
-_WIDEST_WINDOW = 1000
-
 
 @listing_options(CONCORDANCE_OPTIONS)
 @answers_question
@@ -40,6 +38,7 @@ def concordance(
     near: str | None = None,
     *,
     window: int = 10,
+    side: Side = "both",
     width: int = 50,
     by: str | None = None,
     step: float | str | None = None,
@@ -50,6 +49,7 @@ def concordance(
     """List every use of a word or phrase, in order, with about `width` characters on each side.
 
     With `near`, a use is listed only if that other word stands within `window` tokens of the use.
+    `side` may be "left" or "right", if that word must stand before or after the use.
     `by` sorts the uses into the groups of a column, and `step` cuts a column of numbers or dates
     into periods of that length. `top` keeps at most that many uses from each group, evenly spaced
     through the group.
@@ -63,7 +63,7 @@ def concordance(
     >>> passage.left, passage.match, passage.right
     ('The ', 'King', ' spoke.')
     """
-    whole_number(window, "--window", most=_WIDEST_WINDOW)
+    reach = Reach.of_arguments(window, side)
     whole_number(width, "--width")
     check_top(top)
     for name, value in options.items():
@@ -78,12 +78,13 @@ def concordance(
 
     study = open_study([corpus], StudyRequest(options, Progress(), extras))
     warn_if_unwritten(study)
-    hits = find_hits(study, finder, word, near, window)
+    hits = find_hits(study, finder, word, near, reach)
     if not len(hits.offsets):
         n_uses = counted(hits.query.count_uses(study.corpus.counts), "time")
+        on_side = "" if side == "both" else f", with that word on its {side}"
         warn(
-            f"{word!r} occurs {n_uses}, but never within {window} words of {near!r}, so there are "
-            "no passages to show. Try a larger --window."
+            f"{word!r} occurs {n_uses}, but never within {window} words of {near!r}{on_side}, so "
+            "there are no passages to show. Try a larger --window."
         )
     documents = study.corpus.documents_at(hits.offsets)
     groups = groups_of_hits(study, roles, documents)
@@ -126,9 +127,9 @@ class Hits:
 
 
 def find_hits(
-    study: StudyData, finder: QueryFinder, word: str, near: str | None, window: int
+    study: StudyData, finder: QueryFinder, word: str, near: str | None, reach: Reach
 ) -> Hits:
-    """The uses of `word`. With `near`, only the uses that have that word within `window` tokens."""
+    """The uses of `word`. With `near`, only the uses that have that word within `reach`."""
     query = finder.find_one(study, word)
     near_query = None if near is None else finder.find_one(study, near)
     offsets = offsets_of(query, study.index)
@@ -139,7 +140,9 @@ def find_hits(
         raise UnknownWordError(f"{word!r} does not occur in the corpus. {advice}")
     if near_query is None:
         return Hits(study, query, offsets, {})
-    nearby = find_nearby(study, query, near_query, window)
+    if not near_query.count_uses(study.corpus.counts):
+        raise UnknownWordError(f"{near!r} does not occur in the corpus. Check its spelling.")
+    nearby = find_nearby(study, query, near_query, reach)
     return Hits(study, query, np.array(list(nearby), np.int64), nearby)
 
 

@@ -11,6 +11,7 @@ from ...reports.page_data import Row
 from ...runtime.errors import RobustgramError
 from ..design.groups import Groups
 from ..design.roles import ColumnRoles
+from ..queries.nearby import Reach
 from ..questions.concordance import find_hits, groups_of_hits, passage_of
 from ..questions.steps.groups import group_design_of
 from ..senses.finder import QueryFinder
@@ -55,7 +56,8 @@ class PassageList:
 
 def list_passages(study: StudyData, finder: QueryFinder, request: PassageRequest) -> PassageList:
     """One page of the passages. A hit is a use of the word that the request asks for."""
-    hits = find_hits(study, finder, request.word, request.near, NEAR_WINDOW)
+    reach = Reach.of_arguments(NEAR_WINDOW)
+    hits = find_hits(study, finder, request.word, request.near, reach)
     offsets = hits.offsets[study.listing_order(hits.offsets)]
     documents = study.corpus.documents_at(offsets)
     by = request.roles.by

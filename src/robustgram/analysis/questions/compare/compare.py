@@ -33,9 +33,9 @@ from ...study.opening import StudyRequest, open_study
 from ..steps.arguments import Drift, check_drift, check_fdr, check_top
 from ..steps.batches import map_in_batches
 from ..steps.groups import extras_for, group_design_of
-from ..steps.limits import testable_words, warn_of_few_sources
+from ..steps.limits import check_sides, testable_words, warn_of_few_sources
 from ..steps.observer import observer_of
-from .checks import check_sides, rows_of_rare_words
+from .checks import rows_of_rare_words
 from .comparer import Comparer, side_names
 from .explaining import Explainer
 from .ranking import rank_findings

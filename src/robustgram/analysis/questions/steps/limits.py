@@ -15,6 +15,10 @@ from ...study.data import StudyData
 # If chance alone makes all of a word's sources agree more often than this, the user is warned. That
 # is so with under 11 sources.
 _SMALL_CHANCE = 0.001
+_FEWEST_TOKENS = 1000  # on each side, if a model is trained on them
+# A side that has less than these gets a warning, since little can be found in it.
+_AMPLE_DOCUMENTS = 20
+_AMPLE_TOKENS = 20_000
 
 
 def testable_words(study: StudyData) -> list[Query]:
@@ -41,6 +45,37 @@ def check_groups(frame: Frame, groups: Groups) -> None:
             "passages, and say nothing of how other texts would differ. Add documents, or make "
             "the groups larger."
         )
+
+
+def check_sides(frame: Frame, groups: Groups, needs_training: bool) -> None:
+    """If there are just two groups, refuse one that is too small, and warn of one that is small."""
+    if len(groups) > 2:
+        return
+    fewest_tokens = _FEWEST_TOKENS if needs_training else 0
+    for side in range(frame.n_groups):
+        name = groups.label(side)
+        n_documents = int(np.count_nonzero(frame.unit_groups == side))
+        n_tokens = int(frame.group_tokens[side])
+        size = f"it has {counted(n_tokens, 'token')} in {counted(n_documents, 'document')}"
+        if n_documents < FEWEST_DOCUMENTS or n_tokens < fewest_tokens:
+            minimum = f"{FEWEST_DOCUMENTS} documents"
+            if needs_training:
+                minimum = f"{fewest_tokens:,} tokens in {FEWEST_DOCUMENTS} documents"
+            raise RobustgramError(
+                f"The side {name} is too small to judge: {size}, and needs at least {minimum}. Add "
+                "text, or split long files into chapters."
+            )
+        if frame.count_clusters(side) < FEWEST_CLUSTERS:
+            raise RobustgramError(
+                f"All of the side {name} is from one source, so the habits of that source cannot "
+                "be told from those of the side. Add text from other sources. Or give --cluster "
+                "none, and draw conclusions about these texts only."
+            )
+        if n_documents < _AMPLE_DOCUMENTS or n_tokens < _AMPLE_TOKENS:
+            warn(
+                f"The side {name} is small: {size}. Only large differences can be found, so a word "
+                "that is not significant may still differ."
+            )
 
 
 def warn_of_few_sources(

@@ -9,20 +9,21 @@ from scipy.special import xlogy
 
 from ....runtime.arrays import Doubles
 
-COUNT_FOR_ZERO = 0.5
+MILLION = 1e6  # a rate is given in so many tokens
+_COUNT_FOR_ZERO = 0.5
 
 
-def without_zeros(counts: Doubles) -> Doubles:
+def _without_zeros(counts: Doubles) -> Doubles:
     """The counts with half a use in place of none, so that every ratio is finite (Hardie 2014)."""
-    return np.where(counts > 0, counts, COUNT_FOR_ZERO)
+    return np.where(counts > 0, counts, _COUNT_FOR_ZERO)
 
 
 def log_ratio(
     count: Doubles, tokens: Doubles, other_count: Doubles, other_tokens: Doubles
 ) -> Doubles:
     """The binary logarithm of the ratio of the two rates (Hardie 2014)."""
-    rate = without_zeros(count) / tokens
-    other_rate = without_zeros(other_count) / other_tokens
+    rate = _without_zeros(count) / tokens
+    other_rate = _without_zeros(other_count) / other_tokens
     ratios: Doubles = np.log2(rate / other_rate)
     return ratios
 
@@ -45,6 +46,6 @@ def log_likelihood(
 
 
 def log_dice(together: Doubles, count: Doubles, other_count: Doubles) -> Doubles:
-    """The logDice of two words that have these counts, and so many uses `together` (Rychlý 2008)."""
+    """The logDice of two words with these counts, and so many uses `together` (Rychlý 2008)."""
     scores: Doubles = 14 + np.log2(2 * together / (count + other_count))
     return scores

@@ -75,21 +75,24 @@ class CountDesign:
 
     @cached_property
     def controls_by_source(self) -> csr_array:
-        """The controls' columns within each source (n_sources · n_columns, n_cells)."""
-        return _column_products(csr_array(self.by_source.T), self.controls)
+        """The matrix (n_sources · n_columns, n_cells) that sums each control in each source."""
+        return self._controls_within(self.sources)
+
+    @cached_property
+    def controls_by_stratum(self) -> csr_array:
+        """The matrix (n_strata · n_columns, n_cells) that sums each control in each stratum."""
+        return self._controls_within(self.strata)
+
+    def _controls_within(self, codes: Longs) -> csr_array:
+        n_cells, n_columns = self.controls.shape
+        entries = self.controls.tocoo()
+        rows = codes[entries.row] * n_columns + entries.col
+        shape = ((codes.max() + 1) * n_columns, n_cells)
+        return csr_array((entries.data, (rows, entries.row)), shape)
 
     @cached_property
     def control_products(self) -> csr_array:
         """The products (n_columns², n_cells) of every pair of the controls' columns."""
-        return _column_products(self.controls, self.controls)
-
-    @cached_property
-    def controls_by_stratum(self) -> csr_array:
-        """The controls' columns within each stratum (n_strata · n_columns, n_cells)."""
-        return _column_products(csr_array(self.by_stratum.T), self.controls)
-
-
-def _column_products(first: csr_array, second: csr_array) -> csr_array:
-    """A row for each pair of a column of `first` and one of `second`, which has their product."""
-    first_columns, second_columns = np.indices((first.shape[1], second.shape[1])).reshape(2, -1)
-    return csr_array(first[:, first_columns].multiply(second[:, second_columns]).T)
+        n_columns = self.controls.shape[1]
+        firsts, seconds = np.indices((n_columns, n_columns)).reshape(2, -1)
+        return csr_array(self.controls[:, firsts].multiply(self.controls[:, seconds]).T)

@@ -1,42 +1,28 @@
-"""Find where each word's rate differs most clearly, and how surely.
+"""Find the contrast in which each word's rate differs most clearly, and say how surely it does."""
 
-A contrast is one group against all the others, or else the trend through a timeline. Of several
-contrasts a word gets the clearest, and its p is multiplied by their number (Bonferroni).
-"""
-
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ....runtime.arrays import Bools, Doubles, Longs
-from .design import CountDesign
-from .model import CountFit, fit_counts
-from .ratios import estimate_log_ratios
+from .contrasts import Contrasts
+from .design import TINY, CountDesign
+from .model import fit_counts
+from .ratios import LogRatios, estimate_log_ratios
 from .score_test import ScoreTest
-
-TREND = -1  # stands for the trend, where a contrast is otherwise known by its group
-
-
-@dataclass(frozen=True)
-class Contrasts:
-    groups: Longs  # those that are set against the others. Of only two groups, this has the second.
-    has_trend: bool
-
-    def corrections(self, contrasts: Longs) -> Longs:
-        """What the p of each of some contrasts is multiplied by.
-
-        If there are both kinds, the trend gets half of the level, and the groups share the rest.
-        """
-        n_kinds = self.has_trend + bool(len(self.groups))
-        return n_kinds * np.where(contrasts == TREND, 1, len(self.groups))
 
 
 class Differences(NamedTuple):
-    """Every array is (n_words,). The marked side of a trend is the later half of the groups."""
+    """Every array is (n_words,).
 
-    contrasts: Longs  # a group, or TREND
-    p: Doubles
+    The "marked" side is the contrast's run of groups, or for a trend the later half of the groups.
+    Of only two groups, it is the one that uses the word more.
+    """
+
+    is_trend: Bools
+    firsts: Longs  # the first group of the marked side
+    lasts: Longs
+    p: Doubles  # corrected for the number of contrasts
     log_ratios: Doubles  # of the marked side against the rest
     lows: Doubles
     highs: Doubles
@@ -46,8 +32,15 @@ class Differences(NamedTuple):
     other_tokens: Doubles
 
 
-def first_of_later_half(n_groups: int) -> int:
-    return n_groups // 2
+class _Trial(NamedTuple):
+    """A contrast for each word, and its test. Every array is (n_words,)."""
+
+    is_trend: Bools
+    firsts: Longs
+    lasts: Longs
+    corrections: Doubles
+    p: Doubles  # times the correction
+    signs: Doubles
 
 
 def find_differences(
@@ -56,35 +49,35 @@ def find_differences(
     """Judge the `counts` (n_cells, n_words). Each word must have a use.
 
     If some uses are expected `by_chance` (n_cells, n_words), the test is of the uses beyond those.
+    A word must then have such uses on the side on which its rate is higher.
     """
     fit = fit_counts(counts, design)
     excess = counts if by_chance is None else counts - by_chance
-    test = ScoreTest(excess / fit.means, fit.projection, design)
+    trial = _clearest_trial(ScoreTest(excess, fit, design), design, contrasts)
+    firsts = trial.firsts
+    lasts = trial.lasts
+    is_marked = _cells_in_runs(design, firsts, lasts)
+    ratios = estimate_log_ratios(counts, fit, design, is_marked, trial.corrections)
 
-    # Each list gets an array (n_words,) for each contrast that is tested.
-    tested = []
-    scores = []
-    if contrasts.has_trend:
-        tested.append(np.full(counts.shape[1], TREND))
-        scores.append(test.of(design.groups[:, None].astype(float)))
-    for groups in _likeliest_groups(excess, fit, design, contrasts.groups):
-        tested.append(groups)
-        scores.append(test.of((design.groups[:, None] == groups).astype(float)))
-    p_values = [score.p for score in scores] * contrasts.corrections(np.array(tested))
-
-    clearest = p_values.argmin(axis=0)
-    chosen = np.choose(clearest, tested)
-    is_marked = _marked_cells(design, chosen)
-    ratios = estimate_log_ratios(counts, fit, design, is_marked, contrasts.corrections(chosen))
     # The test gives a long source less weight than the ratio does, so the two can point different
     # ways. Such a word has not been shown to differ in the way that its row says.
-    signs = np.choose(clearest, [score.signs for score in scores])
-    p = np.where(signs == np.sign(ratios.estimates), p_values.min(axis=0).clip(max=1), 1)
+    agrees = trial.signs == np.sign(ratios.estimates)
+    is_higher = is_marked == (ratios.estimates > 0)
+    has_excess = (excess * is_higher).sum(axis=0) > 0
+    p = np.where(agrees & has_excess, trial.p.clip(max=1), 1)
 
+    if contrasts.first_of_pair is not None:
+        is_reversed = ratios.estimates < 0
+        firsts = lasts = np.where(is_reversed, contrasts.first_of_pair, firsts)
+        is_marked ^= is_reversed
+        reversed_ratios = (-ratios.estimates, -ratios.highs, -ratios.lows)
+        ratios = LogRatios(*np.where(is_reversed, reversed_ratios, ratios))
     marked_counts = (counts * is_marked).sum(axis=0)
     marked_tokens = design.tokens @ is_marked
     return Differences(
-        chosen,
+        trial.is_trend,
+        firsts,
+        lasts,
         p,
         *ratios,
         counts=marked_counts,
@@ -94,28 +87,56 @@ def find_differences(
     )
 
 
-def _likeliest_groups(
-    counts: Doubles, fit: CountFit, design: CountDesign, groups: Longs
-) -> list[Longs]:
-    """Of the `groups`, the one (n_words,) that uses each word most, and the one that uses it least.
+def _clearest_trial(test: ScoreTest, design: CountDesign, contrasts: Contrasts) -> _Trial:
+    n_words = test.residuals.shape[1]
+    trials = []
+    if contrasts.first_of_later_half is not None:
+        scores = test.of(design.groups[:, None].astype(float))  # the rank of each cell's period
+        trend = _Trial(
+            is_trend=np.ones(n_words, bool),
+            firsts=np.full(n_words, contrasts.first_of_later_half),
+            lasts=np.full(n_words, design.n_groups - 1),
+            corrections=np.full(n_words, contrasts.trend_correction),
+            p=scores.p * contrasts.trend_correction,
+            signs=scores.signs,
+        )
+        trials.append(trend)
+    for runs in _likeliest_runs(test, design, contrasts):
+        firsts = contrasts.firsts[runs]
+        lasts = contrasts.lasts[runs]
+        corrections = contrasts.corrections[runs]
+        scores = test.of(_cells_in_runs(design, firsts, lasts).astype(float))
+        is_trend = np.zeros(n_words, bool)
+        trials.append(
+            _Trial(is_trend, firsts, lasts, corrections, scores.p * corrections, scores.signs)
+        )
 
-    Only these are tested, which saves time. The correction is still for all the `groups`.
+    clearest = np.argmin([trial.p for trial in trials], axis=0)
+    return _Trial(*(np.choose(clearest, field) for field in zip(*trials, strict=True)))
+
+
+def _likeliest_runs(test: ScoreTest, design: CountDesign, contrasts: Contrasts) -> list[Longs]:
+    """For each word, the run (n_words,) that seems most clearly high, and the one that seems low.
+
+    Only these are tested, which saves time. The corrections are still for all the runs.
     """
-    if len(groups) < 2:
-        return [np.full(counts.shape[1], group) for group in groups]
-    weights = fit.projection.weights
-    residuals = weights * fit.projection.residuals(counts / fit.means)
-    expected = (design.by_group @ weights)[groups]  # (n_groups, n_words)
-    observed = np.maximum(expected + (design.by_group @ residuals)[groups], 0)
-    # Square roots give counts of all sizes about the same noise.
-    departures = (np.sqrt(observed) - np.sqrt(expected)) / np.sqrt(
-        1 - expected / weights.sum(axis=0)
-    )
-    return [groups[departures.argmax(axis=0)], groups[departures.argmin(axis=0)]]
+    n_runs = len(contrasts.firsts)
+    if n_runs < 2:
+        return [np.zeros(test.residuals.shape[1], np.int64)] * n_runs
+    total_weights = test.weights.sum(axis=0)
+    expected = contrasts.sum_runs(design.by_group @ test.weights)  # (n_runs, n_words)
+    observed = np.maximum(expected + contrasts.sum_runs(design.by_group @ test.residuals), 0)
+
+    # On the scale of square roots, counts of all sizes have about the same noise, and little skew.
+    departures = 2 * (np.sqrt(observed) - np.sqrt(expected))
+    dispersions = ((design.by_source @ test.residuals) ** 2).sum(axis=0) / total_weights
+    variances = dispersions * (1 - expected / total_weights) + TINY
+    evidence = departures * abs(departures) / (2 * variances)  # about −log p, with a sign
+    penalties = np.log(contrasts.corrections)[:, None]
+    return [(evidence - penalties).argmax(axis=0), (evidence + penalties).argmin(axis=0)]
 
 
-def _marked_cells(design: CountDesign, contrasts: Longs) -> Bools:
-    """Which cells (n_cells, n_words) are on the marked side of each word's contrast."""
+def _cells_in_runs(design: CountDesign, firsts: Longs, lasts: Longs) -> Bools:
+    """Which cells (n_cells, n_words) lie in each word's run of groups."""
     groups = design.groups[:, None]
-    is_later = groups >= first_of_later_half(design.n_groups)
-    return np.where(contrasts == TREND, is_later, groups == contrasts)
+    return (firsts <= groups) & (groups <= lasts)

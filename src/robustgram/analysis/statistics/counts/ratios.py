@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv
 
-from ....runtime.arrays import Bools, Doubles, Longs
+from ....runtime.arrays import Bools, Doubles
 from ..intervals import UPPER_QUANTILE
 from .association import log_ratio
 from .design import ROUNDING, TINY, CountDesign
 from .model import CountFit
-from .rates import moderated_dispersions, widening
+from .rates import moderate, widening
 
 
 class LogRatios(NamedTuple):
@@ -27,12 +27,12 @@ class LogRatios(NamedTuple):
 
 
 def estimate_log_ratios(
-    counts: Doubles, fit: CountFit, design: CountDesign, is_marked: Bools, n_tried: Longs
+    counts: Doubles, fit: CountFit, design: CountDesign, is_marked: Bools, corrections: Doubles
 ) -> LogRatios:
     """The marked cells against the others. `counts` and `is_marked` are (n_cells, n_words).
 
-    If a word's sides were the best of `n_tried` (n_words,), its ratio tends to be too large. So its
-    interval is widened, until the intervals of all those would hold together (Bonferroni).
+    If a word's sides were the best of several, its ratio tends to be too large. So its interval is
+    widened by the `corrections` (n_words,) of its test, until all those would hold together.
     """
     sides = np.stack([is_marked, ~is_marked])  # (2, n_cells, n_words)
     use_weights = _use_weights(fit, design, sides)
@@ -54,14 +54,15 @@ def estimate_log_ratios(
     errors /= np.sqrt(np.maximum(1 - shares, ROUNDING))
     variances = inflation * (errors**2).sum(axis=1)
 
-    dispersions = moderated_dispersions(variances * _pairing_gain(errors, observed), observed)
-    side_degrees = np.maximum(1 / ((shares**2).sum(axis=1) + TINY) - 1, 1)
-    relative_variances = dispersions / (observed + dispersions)
-    degrees = relative_variances.sum(axis=0) ** 2 / (relative_variances**2 / side_degrees).sum(
-        axis=0
-    )
-    tails = (1 - UPPER_QUANTILE) / n_tried
-    dispersions *= widening(degrees, 1 - tails)
+    side_degrees = 1 / ((shares**2).sum(axis=1) + TINY) - 1
+    noise = moderate(variances * _pairing_gain(errors, observed), observed, side_degrees)
+
+    log_variances = noise.dispersions / (
+        observed + noise.dispersions
+    )  # about those of the log rates
+    degrees = log_variances.sum(axis=0) ** 2 / (log_variances**2 / noise.degrees).sum(axis=0)
+    tails = (1 - UPPER_QUANTILE) / corrections
+    dispersions = noise.dispersions * widening(degrees, 1 - tails)
 
     # Each side's rate has Jeffreys's gamma distribution, so their ratio follows from a beta one.
     shapes = observed / dispersions + 0.5
@@ -84,7 +85,7 @@ def _use_weights(fit: CountFit, design: CountDesign, sides: Bools) -> Doubles:
 
 
 def _loss_to_controls(fit: CountFit, design: CountDesign) -> Doubles:
-    """The factor (n_words,) by which fitting the controls has made the squared residuals smaller."""
+    """The factor (n_words,) by which fitting the controls has shrunk the squared residuals."""
     weights = design.by_source @ fit.projection.weights
     left = (weights * (1 - fit.projection.source_leverages)).sum(axis=0)
     factors: Doubles = weights.sum(axis=0) / (left + TINY)

@@ -20,7 +20,7 @@ from scipy.special import gammaincc
 
 from ....runtime.arrays import Doubles
 from .design import ROUNDING, TINY, CountDesign
-from .projection import Projection
+from .model import CountFit
 
 _LEAST_SKEWNESS = 1e-3  # at which the curve is as good as normal
 
@@ -45,34 +45,42 @@ class _Contrast(NamedTuple):
 
 
 class ScoreTest:
-    """Tests a batch of words, whose `residuals` (n_cells, n_words) are relative to their means."""
+    """Tests a batch of words, which have these `counts` (n_cells, n_words) and this `fit`."""
 
-    def __init__(self, residuals: Doubles, projection: Projection, design: CountDesign) -> None:
+    def __init__(self, counts: Doubles, fit: CountFit, design: CountDesign) -> None:
+        projection = fit.projection
         self._design = design
         self._projection = projection
-        self._residuals = projection.weights * projection.residuals(residuals)
+        # These are (n_cells, n_words).
+        self.weights = projection.weights
+        self.residuals = self.weights * projection.residuals(counts / fit.means)
+        self._poisson_variances = self.weights**2 / fit.means  # of the residuals
         # These are (n_sources, n_words).
-        self._source_residuals = design.by_source @ self._residuals
+        self._source_residuals = design.by_source @ self.residuals
         self._source_weights = design.by_source @ projection.weights
         self._shares_left = 1 - projection.source_leverages
 
     def of(self, values: Doubles) -> Scores:
         """Test the contrast that has these `values` (n_cells, n_words), or (n_cells, 1) for all."""
-        weights = self._projection.weights
+        weights = self.weights
         contrast = self._describe(values)
-        scores = (self._residuals * contrast.of_cells).sum(axis=0)
-        information = (weights * contrast.of_cells**2).sum(axis=0) + TINY
-        remainders = self._residuals - weights * contrast.of_cells * (scores / information)
+        scores = (self.residuals * contrast.of_cells).sum(axis=0)
+        squares = contrast.of_cells**2
+        information = (weights * squares).sum(axis=0) + TINY
+        remainders = self.residuals - weights * contrast.of_cells * (scores / information)
 
         between_factors, within_factors = self._variance_factors(contrast)
+        # Sources that happen to agree closely cannot make a count surer than independent tokens do.
+        least_variances = (self._poisson_variances * squares).sum(axis=0) + TINY
 
         def variance_of(residuals: Doubles) -> Doubles:
             between = (self._design.by_source @ residuals) ** 2
             within = (self._design.by_source @ (residuals * contrast.within)) ** 2
-            total: Doubles = (between_factors * between + within_factors * within).sum(axis=0)
-            return total + TINY
+            total = (between_factors * between + within_factors * within).sum(axis=0)
+            bounded: Doubles = np.maximum(total, least_variances)
+            return bounded
 
-        variances = variance_of(self._residuals)
+        variances = variance_of(self.residuals)
         explained_shares = 1 - variance_of(remainders) / variances
         statistics = _on_normal_scale(scores**2 / variances, explained_shares)
 

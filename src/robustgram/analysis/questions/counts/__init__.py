@@ -1,0 +1,1 @@
+"""The questions that only count, and so train nothing: `frequency`, `keywords`, `collocates`."""
