@@ -23,6 +23,7 @@ from ...statistics.counts.association import log_dice, log_ratio
 from ...statistics.counts.differences import Differences
 from ...statistics.discoveries import q_values
 from ...study.data import StudyData
+from .collocate_rows import Pairs, ScoredPairs
 from .counted_text import CountedText
 from .judge import join, judge_of
 
@@ -30,18 +31,8 @@ FEWEST_TESTED_USES = 10  # of a collocate near the query, in all groups together
 _MOST_COUNTS = 1 << 25  # cells times words in one pass over the windows
 
 
-class _Pairs(NamedTuple):
-    """Every array has an entry for each collocate of each group."""
-
-    groups: Longs
-    word_ids: Longs
-    counts: Longs  # in the windows
-    documents: Longs
-    totals: Longs  # in all the group's text
-
-
-class CollocateLister:
-    """The counts are made when the lister is. A collocate needs `min_count` uses in a group."""
+class CollocateCounter:
+    """The counts are made when the counter is. A collocate needs `min_count` uses in a group."""
 
     def __init__(
         self,
@@ -68,7 +59,7 @@ class CollocateLister:
             self._window_tokens += np.bincount(spans.cells, lengths, len(text.cells))
         self.judge = judge_of(text, groups, self._window_tokens)
 
-        self._pairs: list[_Pairs] = []
+        self._pairs = [Pairs(*np.zeros((len(Pairs._fields), 0), np.int64))]  # in case there is none
         self._tested_ids: list[int] = []
         self._differences: list[Differences] = []
         word_ids = self._words_in_windows()
@@ -112,7 +103,7 @@ class CollocateLister:
         documents = near.texts[listed].astype(np.int64)
         listed_totals = totals[listed].astype(np.int64)
         self._pairs.append(
-            _Pairs(groups, word_ids[columns], counts[listed], documents, listed_totals)
+            Pairs(groups, word_ids[columns], counts[listed], documents, listed_totals)
         )
 
         frequent = np.flatnonzero(counts.sum(axis=0) >= FEWEST_TESTED_USES)
@@ -164,42 +155,14 @@ class CollocateLister:
         span = self.judge.shown_span(first, last)
         return f"stronger in {span}" if is_higher else f"weaker in {span}"
 
-    def rows(self, top: int | None, tests: dict[Key, CollocateChange]) -> list[Collocate]:
-        """The first `top` collocates of each group, by logDice. `tests` is keyed by collocate."""
-        if not self._pairs:
-            return []
-        pairs = _Pairs(*map(np.concatenate, zip(*self._pairs, strict=True)))
+    def scores(self) -> ScoredPairs:
+        """Each group's collocates, with their logDice and their log ratio."""
+        pairs = Pairs(*map(np.concatenate, zip(*self._pairs, strict=True)))
         counts = pairs.counts.astype(float)
         dice = log_dice(counts, self.uses[pairs.groups].astype(float), pairs.totals.astype(float))
         group_windows = np.bincount(self._text.cells.groups, self._window_tokens).astype(float)
         window_tokens = group_windows[pairs.groups]
         other_tokens = self._group_tokens[pairs.groups] - window_tokens
         ratios = log_ratio(counts, window_tokens, pairs.totals - counts, other_tokens)
-
-        order = np.lexsort((pairs.word_ids, -dice, pairs.groups))
-        if top:
-            order = order[positions_in_runs(run_numbers(pairs.groups[order])) < top]
-        labels = [self._groups.label(group) for group in range(len(self._groups))]
-        columns = (column[order].tolist() for column in (*pairs, dice, ratios))
-
-        rows = []
-        for group, word_id, count, documents, total, score, ratio in zip(*columns, strict=True):
-            collocate = self._study.corpus.keys[word_id]
-            test = tests.get(collocate)
-            row = Collocate(
-                word=self._query.name,
-                group=self._groups.names[group],
-                collocate=collocate,
-                count=count,
-                documents=documents,
-                log_dice=score,
-                log_ratio=ratio,
-                word_count=int(self.uses[group]),
-                collocate_count=total,
-                span=labels[group],
-                change=test.change if test and test.significant else "",
-                p=test.p if test else None,
-                q=test.q if test else None,
-            )
-            rows.append(row)
-        return rows
+        keys = self._study.corpus.keys
+        return ScoredPairs(self._query.name, self.uses, self._groups, keys, pairs, dice, ratios)
