@@ -11,7 +11,6 @@ from ..runtime.errors import RobustgramError, warn
 from . import captions, figures
 from .panels import Row
 
-_MOST_COLLOCATES = 30
 _MOST_GROUPS = 40
 _LONGEST_LABEL = 32  # characters
 _DARK_SHADE = 0.6  # the share of the scale beyond which black text is hard to read
@@ -22,22 +21,22 @@ _MARGINS = (5.0, 1.3)  # for the labels and the scale
 
 
 def draw(rows: list[Row], uses: Mapping[Key, Mapping[str, int]], by: str, path: Path) -> None:
-    """Draw the first word's collocates. `uses` has each word's uses by the label of each group.
+    """Draw the `rows` of one word. `uses` has each word's uses by the label of each group.
 
     `by` names the column that has the groups, or is "".
     """
     if not rows:
         raise RobustgramError(f"There are no collocates to draw in {path}. Try a larger --window.")
     word = rows[0]["word"]
-    spans = list(uses[word])[:_MOST_GROUPS]
-    if len(uses) > 1 or len(spans) < len(uses[word]):
-        warn(
-            f"The figure {path} has room for only the first word, and for {_MOST_GROUPS} groups. "
-            "Ask about another word alone, or join groups into periods with --step."
+    spans = list(uses[word])
+    if len(spans) > _MOST_GROUPS:
+        raise RobustgramError(
+            f"The figure {path} has room for {_MOST_GROUPS} groups, and there are {len(spans):,}. "
+            "Join groups into periods with --step, or pick some groups with --where."
         )
-    cells = [row for row in rows if row["word"] == word and row["span"] in spans]
-    collocates = _choose_collocates(cells, spans)
-    cells = [row for row in cells if row["collocate"] in collocates]
+    if len(uses) > 1:
+        warn(f"The figure {path} shows only {word!r}. To draw another word, ask about it alone.")
+    collocates = list(dict.fromkeys(row["collocate"] for row in rows))
 
     notes = [
         "The shade is the logDice, which is about 14 if the two words are always together, and 1 "
@@ -45,7 +44,7 @@ def draw(rows: list[Row], uses: Mapping[Key, Mapping[str, int]], by: str, path: 
     ]
     if by:
         notes.append(
-            "A cell is blank if the collocate is not in the group's list. Those lists always "
+            "A cell is blank if the collocate seldom or never stands there. The groups always "
             "differ somewhat by chance. A change that is beyond chance is named on the right."
         )
     title = f"Collocates of “{word}”, by {by}" if by else f"Collocates of “{word}”"
@@ -54,13 +53,13 @@ def draw(rows: list[Row], uses: Mapping[Key, Mapping[str, int]], by: str, path: 
     axes = figure.subplots()
 
     scores = np.full((len(collocates), len(spans)), np.nan)
-    for row in cells:
+    for row in rows:
         scores[collocates.index(row["collocate"]), spans.index(row["span"])] = row["log_dice"]
     lightest = np.nanmin(scores) - 1  # so that no cell is as white as a blank one
     dark_from = lightest + _DARK_SHADE * (np.nanmax(scores) - lightest)
     image = axes.imshow(scores, cmap="Blues", aspect="auto", vmin=lightest)
     figure.colorbar(image, label="logDice", location="right", shrink=0.6)
-    for row in cells:
+    for row in rows:
         colour = "white" if row["log_dice"] > dark_from else "black"
         x = spans.index(row["span"])
         y = collocates.index(row["collocate"])
@@ -73,7 +72,7 @@ def draw(rows: list[Row], uses: Mapping[Key, Mapping[str, int]], by: str, path: 
     axes.set_yticks(range(len(collocates)), labels, parse_math=False)
     axes.tick_params(length=0, labelsize=9)
 
-    changes = {row["collocate"]: row.get("change", "") for row in cells}
+    changes = {row["collocate"]: row["change"] for row in rows}
     change_labels = [
         figures.shorten(changes[collocate], _LONGEST_LABEL) for collocate in collocates
     ]
@@ -81,22 +80,3 @@ def draw(rows: list[Row], uses: Mapping[Key, Mapping[str, int]], by: str, path: 
     right_side.set_yticks(range(len(collocates)), change_labels, parse_math=False)
     right_side.tick_params(length=0, labelsize=9)
     figures.save(figure, path)
-
-
-def _choose_collocates(rows: list[Row], spans: list[str]) -> list[Key]:
-    """Each group's first collocates in turn, sorted by the group in which each leads.
-
-    A collocate with a single use is passed over, unless all have only one.
-    """
-    attested = [row for row in rows if row["count"] > 1] or rows
-    n_seen = dict.fromkeys(spans, 0)
-    places = []
-    for row in attested:
-        n_seen[row["span"]] += 1
-        places.append((n_seen[row["span"]], spans.index(row["span"]), row["collocate"]))
-
-    leading_groups: dict[Key, int] = {}
-    for _, group, collocate in sorted(places):
-        leading_groups.setdefault(collocate, group)
-    chosen = list(leading_groups)[:_MOST_COLLOCATES]
-    return sorted(chosen, key=leading_groups.__getitem__)

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from ..runtime.errors import warn
 from . import captions, figures
 from .group_axis import GroupAxis
 from .group_panels import MOST_PANELS, GroupPanels, draw_estimates, legend_of_groups
-from .panels import Row
+from .panels import Row, column
 
 
 def draw(
@@ -33,6 +35,8 @@ def draw(
     notes = [captions.INTERVAL_NOTE]
     if len(words) > 1:
         notes.append("Each panel has a scale of its own.")
+    if any((column(word_rows, "high") > _top_of_scale(word_rows)).any() for word_rows in words):
+        notes.append("An interval that reaches the top of its panel goes on beyond it.")
     if are_adjusted:
         notes.append(
             "The rates are the plain ones. The verdict above a panel compares only documents that "
@@ -45,9 +49,18 @@ def draw(
     for axes, word_rows in zip(panels.axes, words, strict=True):
         draw_estimates(axes, word_rows, "rate", groups)
         panels.label(axes, _title_of(word_rows[0]))
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, _top_of_scale(word_rows))
         axes.ticklabel_format(axis="y", style="plain")
     figures.save(panels.figure, path)
+
+
+def _top_of_scale(rows: list[Row]) -> float:
+    """Room for most intervals. That of a very small group would squeeze the others flat."""
+    highest_rate = np.nan_to_num(column(rows, "rate")).max()
+    highs = np.nan_to_num(column(rows, "high"))
+    limit = max(2 * highest_rate, np.median(highs))
+    top = max(min(highs.max(), limit), highest_rate)
+    return float(1.05 * top) or 1.0
 
 
 def _title_of(row: Row) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...reports import figures
 from ...runtime.arrays import Key
-from ...runtime.tables import Rows
+from ...runtime.tables import Rows, as_dict
 from ..design.groups import GroupName
 from .result import Result
 
@@ -59,10 +59,15 @@ class Collocates(Result[Collocate]):
     def __init__(self, by: str, fdr: float) -> None:
         super().__init__()
         self._by = by
+        self._drawn: list[Collocate] = []
         self.changes = Rows()
         self.tested = {}
         self.uses = {}
         self.fdr = fdr
+
+    def keep_for_figure(self, rows: list[Collocate]) -> None:
+        """Set the rows that `plot` draws. They follow a few collocates through all the groups."""
+        self._drawn = rows
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The rows, without the columns of the test if there are no groups."""
@@ -81,4 +86,5 @@ class Collocates(Result[Collocate]):
             word: {self.show_span(span): count for span, count in counts.items()}
             for word, counts in self.uses.items()
         }
-        draw(self._rows_to_draw("span"), uses, self._by, Path(path))
+        rows = [as_dict(row) | {"span": self.show_span(row.span)} for row in self._drawn]
+        draw(rows, uses, self._by, Path(path))

@@ -18,7 +18,7 @@ from ...study.choices import File
 from ..steps.arguments import check_fdr, check_top
 from ..steps.groups import group_design_of
 from ..steps.limits import check_groups
-from .collocate_lister import FEWEST_TESTED_USES, CollocateLister
+from .collocate_counter import FEWEST_TESTED_USES, CollocateCounter
 from .counted_text import CountedText, text_to_compare
 from .judge import too_few_sources
 from .opening import open_for_counting
@@ -86,12 +86,15 @@ def collocates(
     spans = [groups.label(group) for group in range(len(groups))]
     result = Collocates(by or "", fdr)
     for query in queries:
-        lister = CollocateLister(study, text, groups, query, reach, min_count)
-        tests = lister.tests(fdr)
-        result += lister.rows(top, {test.collocate: test for test in tests})
-        result.changes += [test for test in tests if test.significant]
+        counter = CollocateCounter(study, text, groups, query, reach, min_count)
+        tests = {test.collocate: test for test in counter.tests(fdr)}
+        scores = counter.scores()
+        if not result:  # a figure has room for one word, which is the first that has collocates
+            result.keep_for_figure(scores.rows(scores.to_draw(), tests))
+        result += scores.rows(scores.first(top), tests)
+        result.changes += [test for test in tests.values() if test.significant]
         result.tested[query.name] = len(tests)
-        result.uses[query.name] = dict(zip(spans, lister.uses.tolist(), strict=True))
+        result.uses[query.name] = dict(zip(spans, counter.uses.tolist(), strict=True))
     _warn_of_gaps(result, text, min_count)
     result.notes = list(group_design.notes) if by else []
     result.true_spans = groups.true_spans
