@@ -76,7 +76,7 @@ CLUSTERS = None, "speaker", "author"
 CASES = list(product(TERMS, CONTROLS, CLUSTERS))
 
 
-def _column_name(case):
+def column_name(case):
     return f"x{CASES.index(case)}"
 
 
@@ -139,7 +139,7 @@ def _make_columns(bench, run, random):
             hidden += _rise_with_time(eras * _ERA_YEARS + _ERA_YEARS / 2)
         elif control == "year":
             hidden += _rise_with_time(speaker_years if cluster == "speaker" else years)
-        columns[_column_name(case)] = TERMS[term].make_column(hidden)
+        columns[column_name(case)] = TERMS[term].make_column(hidden)
     return columns | {"speaker": speakers, "author": author_ids, "text": texts}
 
 
@@ -148,16 +148,20 @@ def _rise_with_time(years):
     return np.tanh((years - 1905) / 60)
 
 
-def _make_study(bench, run, model):
-    """The study of one run, whose rows are shuffled so that their order shows no clusters."""
+def make_table(bench, run):
+    """The table of one run, whose rows are shuffled so that their order shows no clusters."""
     random = np.random.default_rng(run)
     columns = _make_columns(bench, run, random)
     order = random.permutation(len(columns["text"]))
     shuffled = {name: np.array(values, object)[order] for name, values in columns.items()}
+    return write_table(bench, **shuffled)
+
+
+def _make_study(bench, run, model):
     request = StudyRequest(
         {"threads": bench.threads}, Progress(), Extras(every_column=True), VectorArguments(model)
     )
-    return open_study([write_table(bench, **shuffled)], request)
+    return open_study([make_table(bench, run)], request)
 
 
 def _p_values(study, words, case, uses_defaults):
@@ -166,7 +170,7 @@ def _p_values(study, words, case, uses_defaults):
     With `uses_defaults`, the case's control and cluster are not named, and have to be found.
     """
     term, control, cluster = case
-    column = _column_name(case)
+    column = column_name(case)
     formula = TERMS[term].formula
     flags = {} if uses_defaults else {"control": [control, "none"], "cluster": cluster or "none"}
     roles = ColumnRoles.of_arguments(by=None if formula else column, has_groups=True, **flags)

@@ -6,6 +6,7 @@ demo's State of the Union messages.
 """
 
 import csv
+import lzma
 import re
 from collections import Counter
 from functools import cache
@@ -53,6 +54,12 @@ def articles_by_length(bench):
     """All the articles, the longest first."""
     texts, sizes = _articles(bench)
     return [texts[index] for index in np.argsort(-sizes)]
+
+
+def texts_of_language(bench, name):
+    """The novels or the plays of a file in the folder languages, such as "italian-novels"."""
+    text = lzma.decompress((bench.data / "languages" / f"{name}.txt.xz").read_bytes()).decode()
+    return [part for part in text.split("\n\n") if part.strip()]
 
 
 def wikipedia_model(bench):

@@ -9,12 +9,15 @@ import arithmetic
 import calibration
 import changes
 import cores
+import counts
 import designs
 import drift
 import firmness
 import intervals
 import judgements
+import lemmas
 import quality
+import rates
 import resampling
 import scale
 import senses
@@ -40,6 +43,7 @@ _BENCHMARKS = (
     quality.extensions,
     quality.neighbours,
     quality.languages,
+    lemmas.lemmas,
     sequences.events,
     sequences.classes,
     scale.memory,
@@ -62,7 +66,13 @@ _BENCHMARKS = (
     senses.agreement,
     shares.shares,
     senses.sorting,
+    counts.false_keywords,
+    counts.count_designs,
+    counts.thinned,
+    counts.gained,
+    rates.rates,
     studies.asking,
+    studies.counting,
     studies.sending,
     studies.billion,
     firmness.firmness,

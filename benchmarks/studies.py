@@ -21,6 +21,17 @@ import robustgram
 
 _WORDS = "energy", "market", "river", "court", "science"
 _WARM_UP_WORD = "music"  # the first question does work that all share, so it is not timed
+_COUNTING_QUESTIONS = (
+    "frequency --words energy --by year --step 20",
+    "frequency --words the --by party --control year --cluster speaker",
+    "collocates --words energy",
+    "collocates --words energy --by year --step 20",
+    "keywords --by party",
+    "keywords --by party --csv",
+    "keywords --by year --step 20",
+    "keywords --by party --control year --cluster speaker",
+    "keywords --by party --phrase-length 2",
+)
 _TOKENS_PER_SPEECH = 200
 _TOKENS_PER_SHUFFLE = 20
 _NEW_ENDINGS = "abcdefghijkl"  # a letter for each pass in which the rare words are new
@@ -145,11 +156,36 @@ def sending(bench):
     print_row(page.stat().st_size / 1e6, run.seconds, f"{np.median(times):.2f}")
 
 
-def asking(bench):
-    """Build and ask a study of Wikipedia's articles as they were written, with made-up columns."""
+def _table_of_articles(bench):
+    """The path of a table of Wikipedia's articles as they were written, with made-up columns."""
     texts = [text for text in bench.raw().read_text("utf-8").split("\n\n") if text.strip()]
     columns = _made_up_columns(len(texts), np.random.default_rng(0))
-    table = write_table(bench, **columns, text=texts)
+    return write_table(bench, **columns, text=texts)
+
+
+def _time_counting(bench, study_path, repeats):
+    """Print a row for each question that only counts."""
+    for question in _COUNTING_QUESTIONS:
+        name, *flags = question.split()
+        command = *ROBUSTGRAM, name, study_path, *flags, "--threads", bench.threads
+        runs = [run_timed(*command) for _ in range(repeats)]
+        times = [run.seconds for run in runs]
+        print_row(f"`{question}`", _median_and_range(times), round(max(r.megabytes for r in runs)))
+
+
+def counting(bench):
+    """Time the questions that only count, in a study of 15M words."""
+    study_path = bench.work / "counted.study"
+    flags = "-o", study_path, "--model", wikipedia_model(bench)
+    run_timed(*ROBUSTGRAM, "study", _table_of_articles(bench), *flags)
+    run_timed(*ROBUSTGRAM, "collocates", study_path, "--words", _WARM_UP_WORD)  # to compile
+    print_heading("Counting in a study of 15M words", "Command", "Seconds", "Peak MB")
+    _time_counting(bench, study_path, bench.repeats)
+
+
+def asking(bench):
+    """Build and ask a study of 15M words."""
+    table = _table_of_articles(bench)
     study_path = bench.work / "15m.study"
 
     def time_command(name, command):
@@ -223,6 +259,7 @@ def billion(bench, words=10**9):
     _time_commands(bench, study_path, _WORDS, ["trace", "regress"])
     _time_commands(bench, study_path, ["welfare"], ["concordance"])
     _time_commands(bench, study_path, ["war", "people"], ["trace"])
+    _time_counting(bench, study_path, repeats=1)
 
     facts = robustgram.Study(study_path).info()
     sizes = {name: facts[name] for name in ("tokens", "words", "documents")}

@@ -163,6 +163,7 @@ def test_a_query_means_the_same_in_every_command(made_up, tmp_path):
     for query in ("a1", "A1", "a3", "a2", "a1|a2", "a1*", "a1 a2", "a1 a*|b0"):
         counts = [point.count + point.repeats for point in study.trace(query, by="side")]
         assert sum(counts) == len(study.concordance(query))
+        assert [row.count + row.repeats for row in study.frequency(query, by="side")] == counts
     with pytest.raises(RobustgramError, match="do not have it as a phrase"):
         study.trace("a1 zz", by="side")
     with pytest.raises(RobustgramError, match="with the texts themselves"):

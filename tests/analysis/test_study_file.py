@@ -23,7 +23,11 @@ QUESTIONS = {
     "compare": {"by": "party", "control": "year", "cluster": "author", "reasons": True},
     "regress": {"words": ["a1", "g1"], "formula": "party + year"},
     "concordance": {"word": "a1", "near": "a2", "by": "party", "top": 5},
+    "frequency": {"words": ["a1", "a1 a0"], "by": "year", "step": 25},
+    "keywords": {"by": "party", "control": "year", "cluster": "author"},
+    "collocates": {"words": ["a1", "c*"], "by": "party"},
 }
+NEED_NO_MODEL = "concordance", "frequency", "keywords", "collocates"
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +56,7 @@ def saved(letters, made_up):
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_it_gives_the_figures_of_its_texts(letters, saved, made_up, question, where):
     (texts, reading), asked = letters, QUESTIONS[question] | {"where": where}
-    model = {} if question == "concordance" else {"model": made_up.model}
+    model = {} if question in NEED_NO_MODEL else {"model": made_up.model}
     expected = getattr(robustgram, question)(texts, **asked, **reading, **model).to_dicts()
     assert len(expected) > 3
     assert getattr(robustgram, question)(saved, **asked).to_dicts() == expected
