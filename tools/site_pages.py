@@ -9,7 +9,10 @@ from pathlib import Path
 import typer
 
 import robustgram
+from robustgram.analysis.results.collocates import Collocate, CollocateChange, Collocates
 from robustgram.analysis.results.comparison import Change, Comparison
+from robustgram.analysis.results.frequencies import Frequency
+from robustgram.analysis.results.keywords import Keyword, Keywords
 from robustgram.analysis.results.passages import Passage, Use
 from robustgram.analysis.results.regression import Estimate, Regression
 from robustgram.analysis.results.stability import Neighbour
@@ -22,8 +25,11 @@ ROOT = Path(__file__).parents[1]
 # The classes of results whose fields the reference lists, under the public name that gives them.
 RESULTS = {
     "Study": [Use],
+    "collocates": [Collocates, Collocate, CollocateChange],
     "compare": [Comparison, Change],
     "concordance": [Passage],
+    "frequency": [Frequency],
+    "keywords": [Keywords, Keyword],
     "regress": [Regression, Estimate],
     "report": [Page],
     "stability": [Neighbour],

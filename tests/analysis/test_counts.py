@@ -5,6 +5,7 @@ import io
 import json
 import math
 import pickle
+import re
 import shlex
 from collections import Counter
 
@@ -298,5 +299,5 @@ def test_the_commands_print_and_draw(made_up, command, tmp_path, line, columns, 
 def test_the_printed_way_to_a_collocates_passages_works(command, tmp_path):
     (tmp_path / "a b.txt").write_text("We want free trade now.\n\nIs free trade now fair?\n")
     asked = "collocates", "a b.txt", "--words", "free trade", "--side", "right", "--keep-case"
-    way = shlex.split(command(*asked, cwd=tmp_path).stdout.splitlines()[-1])
-    assert command(*way[1:], cwd=tmp_path).stdout.count("free trade now") == 2
+    (way,) = re.findall("^  robustgram (.*)", command(*asked, cwd=tmp_path).stdout, re.MULTILINE)
+    assert command(*shlex.split(way), cwd=tmp_path).stdout.count("free trade now") == 2

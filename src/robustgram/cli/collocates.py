@@ -132,6 +132,7 @@ def collocates(
             arguments = {"window": window, "side": side, "by": by, "step": step, "labels": labels}
             example = max(result, key=lambda row: row.log_dice)
             _print_way_to_passages(example, corpus, arguments, options)
+        print_footnotes(_LOG_DICE, _GROUP_LISTS if by else _RATIOS)
     elif result:
         output.show_dicts(result.to_dicts())
     else:  # nothing was found, but a program still needs an empty table
@@ -154,7 +155,6 @@ def _print_for_people(result: "Collocates", by: str | None) -> None:
             ]
             print_table([["collocate", "uses", "documents", "logDice", "log ratio"], *table], 1)
         print()
-    print_footnotes(_LOG_DICE, _GROUP_LISTS if by else _RATIOS)
 
 
 def _print_groups(
@@ -197,6 +197,6 @@ def _print_way_to_passages(
     if arguments["side"] == "both":
         del arguments["side"]
     question = Question("concordance", {"word": row.word, "near": row.collocate, **arguments})
-    print()
     print_line(f"To read the passages of a collocate, such as {row.collocate!r}, run:")
     print_line(f"  {CommandWriter(corpus, options).line(question)}")
+    print()

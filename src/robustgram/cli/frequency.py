@@ -153,12 +153,7 @@ def _describe_rate(row: "Frequency") -> str | None:
 
 def _verdict(row: "Frequency") -> str:
     """The test of a word's rates, in sentences."""
-    from ..analysis.results.keywords import FALLING, RISING
-
     ratio = with_interval(row.log_ratio, row.log_ratio_low, row.log_ratio_high)
-    sides = "those texts against the rest"
-    if row.difference in (RISING, FALLING):
-        sides = "the later half of the periods against the earlier half"
     q = f"q is {format_p(row.q)}"
     if row.significant:
         finding = f"The rate is {row.difference}, beyond chance ({q})."
@@ -166,4 +161,4 @@ def _verdict(row: "Frequency") -> str:
         finding = (
             f"The rates could differ so by chance ({q}). If anything, the rate is {row.difference}."
         )
-    return f"{finding} The log ratio of {sides} is {ratio}."
+    return f"{finding} The log ratio of {row.side} against the rest is {ratio}."

@@ -38,8 +38,8 @@ _RATES = (
     "that in the rest of the texts. The uses and the documents are those of all the groups."
 )
 _TRENDS = (
-    "For a rising or a falling word, the group is the later half of the periods. Its change need "
-    "not have been steady, which frequency can show."
+    "For a rising or a falling word, the group is the later half of the periods, which is {span}. "
+    "The change need not have been steady. To see its course, ask frequency about the word."
 )
 _G2 = (
     "G² is the log-likelihood that other programs give. It takes every token as separate evidence, "
@@ -148,8 +148,9 @@ def _print_for_people(result: "Keywords", summary: str, noun: str, top: int | No
         print()
 
     footnotes = [f"{LOG_RATIOS} {INTERVALS}", _RATES]
-    if any(row.group not in result.groups for row in shown):
-        footnotes.append(_TRENDS)
+    trends = [row for row in shown if row.group not in result.groups]
+    if trends:
+        footnotes.append(_TRENDS.format(span=result.show_span(trends[0].span)))
     if result.are_adjusted:
         footnotes.append(ADJUSTED_RATIOS)
     print_footnotes(*footnotes, _G2, Q_VALUES)

@@ -13,6 +13,7 @@ from .result import Result
 
 _TEST_COLUMNS = (
     "difference",
+    "side",
     "log_ratio",
     "log_ratio_low",
     "log_ratio_high",
@@ -39,7 +40,8 @@ class Frequency:
     repeats: int  # further uses in repeated text, which `count` leaves out
     note: str  # why the rate has no confidence interval, if it has none
     difference: str = ""  # the clearest one: "rising", "falling", or the group that stands out
-    log_ratio: float | None = None  # that group against the rest, or later against earlier periods
+    side: str = ""  # the groups that stand out, or for a trend the later half of the periods
+    log_ratio: float | None = None  # 1 if the word is twice as frequent on that side as elsewhere
     log_ratio_low: float | None = None  # the lower end of the log ratio's 95% confidence interval
     log_ratio_high: float | None = None  # the upper end of that interval
     p: float | None = None  # how often chance alone would give a difference at least as clear

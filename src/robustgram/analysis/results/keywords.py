@@ -65,11 +65,12 @@ class Keywords(Result[Keyword]):
     def by_group(self, most_lists: int | None = None) -> dict[str, list[Keyword]]:
         """The significant words under a heading for each group, with rises and falls first.
 
-        With `most_lists`, only the lists whose first words rank highest are given.
+        With `most_lists`, only so many are given: the trends, and those whose words rank highest.
         """
         places = {name: place for place, name in enumerate([RISING, FALLING, *self.groups])}
         significant = [row for row in self if row.significant]
-        chosen = set(list(dict.fromkeys(map(self.heading_of, significant)))[:most_lists])
+        trends_first = sorted(significant, key=lambda row: row.group in self.groups)
+        chosen = list(dict.fromkeys(map(self.heading_of, trends_first)))[:most_lists]
         significant.sort(key=lambda row: (places[row.group], row.span, row.log_ratio < 0))
         lists: dict[str, list[Keyword]] = {}
         for row in significant:

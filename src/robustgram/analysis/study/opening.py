@@ -58,6 +58,7 @@ class StudyRequest:
     # The study becomes a file or a page for others, so it must keep no trace of the documents that
     # --where leaves out.
     is_passed_on: bool = False
+    uses_model: bool = True  # False for a question that only counts
     private_copy: bool = False  # no file stays mapped, so changing a file cannot disturb the study
     warn_if_stale: bool = True  # a stored study warns if its texts have changed
     known_sources: Sources | None = None  # the fingerprints of the texts, if they were taken
@@ -234,7 +235,7 @@ def _keep_or_replace_model(
         return study
 
     # A part keeps the model of the whole. If the part is passed on, `seal` will use `retrain`.
-    if not request.is_passed_on:
+    if request.uses_model and not request.is_passed_on:
         request.progress.say(
             "Only the documents that you picked are counted. The study's model, which knows which "
             "words are used alike, was trained on all its texts and is used as it is."

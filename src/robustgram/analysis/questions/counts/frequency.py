@@ -25,7 +25,6 @@ from ...results.keywords import FALLING, RISING
 from ...results.result import answers_question
 from ...senses.finder import QueryFinder
 from ...statistics.counts.association import MILLION
-from ...statistics.counts.differences import Differences
 from ...statistics.counts.rates import rate_intervals
 from ...statistics.discoveries import q_values
 from ...study.choices import File
@@ -34,7 +33,7 @@ from ..steps.arguments import check_fdr
 from ..steps.groups import group_design_of
 from ..steps.limits import check_groups
 from .counted_text import CountedText, text_to_compare
-from .judge import Judge, judge_of, too_few_sources
+from .judge import judge_of, too_few_sources
 from .opening import open_for_counting
 
 _MOST_ROWS = 1_000_000
@@ -191,8 +190,10 @@ def _test(
 
     tests = {}
     for number, query in enumerate(counts_by_query):
+        side = judge.shown_span(found.firsts[number], found.lasts[number])
         tests[query] = {
-            "difference": _describe(judge, found, number),
+            "difference": _describe(side, found.log_ratios[number] >= 0, found.is_trend[number]),
+            "side": side,
             "log_ratio": float(found.log_ratios[number]),
             "log_ratio_low": float(found.lows[number]),
             "log_ratio_high": float(found.highs[number]),
@@ -203,9 +204,7 @@ def _test(
     return tests
 
 
-def _describe(judge: Judge, found: Differences, number: int) -> str:
-    is_higher = found.log_ratios[number] >= 0
-    if found.is_trend[number]:
+def _describe(side: str, is_higher: bool, is_trend: bool) -> str:
+    if is_trend:
         return RISING if is_higher else FALLING
-    span = judge.shown_span(found.firsts[number], found.lasts[number])
-    return f"higher in {span}" if is_higher else f"lower in {span}"
+    return f"higher in {side}" if is_higher else f"lower in {side}"

@@ -26,5 +26,6 @@ def open_for_counting(
                 f"Counting words trains no model, and does not use {name}, so leave that option "
                 f"out. The options that it takes are {', '.join(TALLY_OPTIONS)}."
             )
-    request = StudyRequest(options, Progress(progress), extras_for(roles, with_text))
+    extras = extras_for(roles, with_text)
+    request = StudyRequest(options, Progress(progress), extras, uses_model=False)
     return open_study(sources, request)

@@ -15,7 +15,7 @@ from ..intervals import UPPER_QUANTILE
 from .association import log_ratio
 from .design import ROUNDING, TINY, CountDesign
 from .model import CountFit
-from .rates import moderate, widening
+from .rates import Intervals, Noise, moderate, widening
 
 
 class LogRatios(NamedTuple):
@@ -43,33 +43,54 @@ def estimate_log_ratios(
 
     rates = observed / expected
     residuals = counts / fit.means - np.where(is_marked, rates[0], rates[1])
+    noise = _noise_of_sides(residuals, weighted_means, observed, fit, design)
+    lows, highs = _intervals(observed, expected, noise, tails=(1 - UPPER_QUANTILE) / corrections)
+    return LogRatios(estimates, np.minimum(lows, estimates), np.maximum(highs, estimates))
+
+
+def _noise_of_sides(
+    residuals: Doubles,
+    weighted_means: Doubles,
+    observed: Doubles,
+    fit: CountFit,
+    design: CountDesign,
+) -> Noise:
+    """How noisy each side's `observed` count (2, n_words) is, by a cluster-robust variance.
+
+    `residuals` (n_cells, n_words) are relative to the means, and `weighted_means`
+    (2, n_cells, n_words) say how much each of them adds to each side.
+    """
     inflation: Doubles | float = 1.0
     if design.has_controls:
         residuals = fit.projection.residuals(residuals)
         inflation = _loss_to_controls(fit, design)
 
     # These are (2, n_sources, n_words). A source's share of its side is also its leverage.
-    shares = np.stack([design.by_source @ side for side in weighted_means]) / expected[:, None]
+    source_means = np.stack([design.by_source @ side for side in weighted_means])
+    shares = source_means / (source_means.sum(axis=1, keepdims=True) + TINY)
     errors = np.stack([design.by_source @ (side * residuals) for side in weighted_means])
     errors /= np.sqrt(np.maximum(1 - shares, ROUNDING))
-    variances = inflation * (errors**2).sum(axis=1)
 
-    side_degrees = 1 / ((shares**2).sum(axis=1) + TINY) - 1
-    noise = moderate(variances * _pairing_gain(errors, observed), observed, side_degrees)
+    variances = inflation * (errors**2).sum(axis=1) * _pairing_gain(errors, observed)
+    degrees = 1 / ((shares**2).sum(axis=1) + TINY) - 1
+    return moderate(variances, observed, degrees)
 
-    log_variances = noise.dispersions / (
-        observed + noise.dispersions
-    )  # about those of the log rates
-    degrees = log_variances.sum(axis=0) ** 2 / (log_variances**2 / noise.degrees).sum(axis=0)
-    tails = (1 - UPPER_QUANTILE) / corrections
+
+def _intervals(observed: Doubles, expected: Doubles, noise: Noise, tails: Doubles) -> Intervals:
+    """The intervals (n_words,) that leave out `tails` at each end. The rest are (2, n_words)."""
+    # These are about the variances of the logarithms of the two rates.
+    variances = noise.dispersions / (observed + noise.dispersions)
+    degrees = variances.sum(axis=0) ** 2 / (variances**2 / noise.degrees).sum(axis=0)
     dispersions = noise.dispersions * widening(degrees, 1 - tails)
 
     # Each side's rate has Jeffreys's gamma distribution, so their ratio follows from a beta one.
-    shapes = observed / dispersions + 0.5
-    scales = np.log2(dispersions / expected)
-    lows = scales[0] - scales[1] + _lower_log_odds(shapes[0], shapes[1], tails)
-    highs = scales[0] - scales[1] - _lower_log_odds(shapes[1], shapes[0], tails)
-    return LogRatios(estimates, np.minimum(lows, estimates), np.maximum(highs, estimates))
+    marked_shapes, other_shapes = observed / dispersions + 0.5
+    marked_scales, other_scales = dispersions / expected
+    shifts = np.log2(marked_scales / other_scales)
+    return Intervals(
+        lows=shifts + _lower_log_odds(marked_shapes, other_shapes, tails),
+        highs=shifts - _lower_log_odds(other_shapes, marked_shapes, tails),
+    )
 
 
 def _use_weights(fit: CountFit, design: CountDesign, sides: Bools) -> Doubles:

@@ -56,27 +56,30 @@ class ScoreTest:
         self.residuals = self.weights * projection.residuals(counts / fit.means)
         self._poisson_variances = self.weights**2 / fit.means  # of the residuals
         # These are (n_sources, n_words).
-        self._source_residuals = design.by_source @ self.residuals
+        source_residuals = design.by_source @ self.residuals
         self._source_weights = design.by_source @ projection.weights
         self._shares_left = 1 - projection.source_leverages
+        self._source_cubes = source_residuals**2 * source_residuals / (self._shares_left + ROUNDING)
 
     def of(self, values: Doubles) -> Scores:
         """Test the contrast that has these `values` (n_cells, n_words), or (n_cells, 1) for all."""
         weights = self.weights
         contrast = self._describe(values)
-        scores = (self.residuals * contrast.of_cells).sum(axis=0)
+        scores = _sum_of_products(self.residuals, contrast.of_cells)
         squares = contrast.of_cells**2
-        information = (weights * squares).sum(axis=0) + TINY
+        information = _sum_of_products(weights, squares) + TINY
         remainders = self.residuals - weights * contrast.of_cells * (scores / information)
 
         between_factors, within_factors = self._variance_factors(contrast)
         # Sources that happen to agree closely cannot make a count surer than independent tokens do.
-        least_variances = (self._poisson_variances * squares).sum(axis=0) + TINY
+        least_variances = _sum_of_products(self._poisson_variances, squares) + TINY
 
         def variance_of(residuals: Doubles) -> Doubles:
-            between = (self._design.by_source @ residuals) ** 2
-            within = (self._design.by_source @ (residuals * contrast.within)) ** 2
-            total = (between_factors * between + within_factors * within).sum(axis=0)
+            between = self._design.by_source @ residuals
+            total = _sum_of_products(between_factors * between, between)
+            if self._design.has_split_sources:
+                within = self._design.by_source @ (residuals * contrast.within)
+                total += within_factors * _sum_of_products(within, within)
             bounded: Doubles = np.maximum(total, least_variances)
             return bounded
 
@@ -85,8 +88,7 @@ class ScoreTest:
         statistics = _on_normal_scale(scores**2 / variances, explained_shares)
 
         signs = np.sign(scores)
-        cubes = self._source_residuals**2 * self._source_residuals * contrast.third_moments
-        third_moments = (cubes / (self._shares_left + ROUNDING)).sum(axis=0)
+        third_moments = _sum_of_products(self._source_cubes, contrast.third_moments)
         tails = _upper_tail(statistics, skewness=signs * third_moments / variances**1.5)
         p = 2 * np.maximum(tails, self._chance_of_assignment(contrast))
         is_testable = information > ROUNDING * self._source_weights.sum(axis=0)
@@ -120,13 +122,13 @@ class ScoreTest:
         Fitting the controls makes the residuals too small, and the factors make up for that.
         """
         between_weights = self._source_weights * contrast.variances
-        between_left = (between_weights * self._shares_left).sum(axis=0)
-        between_factors = contrast.variances * between_weights.sum(axis=0) / (between_left + TINY)
+        between_left = _sum_of_products(between_weights, self._shares_left)
+        between_factors = contrast.variances * (between_weights.sum(axis=0) / (between_left + TINY))
 
-        within_shares_left: Doubles | float = 1.0
-        if self._design.has_controls and self._design.has_split_sources:
-            within_shares_left = 1 - self._projection.leverages(contrast.within)
-        within_left = (contrast.within_weights * within_shares_left).sum(axis=0)
+        if not (self._design.has_controls and self._design.has_split_sources):
+            return between_factors, np.ones_like(between_left)
+        within_shares_left = 1 - self._projection.leverages(contrast.within)
+        within_left = _sum_of_products(contrast.within_weights, within_shares_left)
         within_factors = contrast.within_weights.sum(axis=0) / (within_left + TINY)
         return between_factors, within_factors
 
@@ -141,6 +143,12 @@ class ScoreTest:
         chances = variances / (variances + contrast.of_sources**2 + ROUNDING * is_split)
         product: Doubles = chances.prod(axis=0)
         return product
+
+
+def _sum_of_products(first: Doubles, second: Doubles) -> Doubles:
+    """For each word (n_words,), the sum over the rows of two arrays' products."""
+    sums: Doubles = np.einsum("rw,rw->w", first, second)
+    return sums
 
 
 def _on_normal_scale(squared_ratios: Doubles, explained_shares: Doubles) -> Doubles:
