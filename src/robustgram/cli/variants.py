@@ -89,7 +89,7 @@ def variants(
         if len(rows) < len(found):
             summary += f" It shows {len(rows):,} of them."
         if output:
-            summary += f" All are saved in {output}."
+            summary += f" All the suggestions are saved in {output}."
         Progress(not quiet).say(summary)
 
 

@@ -14,6 +14,7 @@ from ...options.keywords import ConcordanceOptions
 from ...runtime.errors import UsageError, warn
 from ...runtime.progress import Progress
 from ..queries.lists import Words, read_optional_words
+from ..queries.phrases import may_have_phrase
 from ..results.result import answers_question
 from ..results.variants import Variant, Variants
 from ..senses.finder import QueryFinder
@@ -63,7 +64,8 @@ def variants(
     if output is not None:
         inputs = [*inputs_of(corpus), *named_files(options)]
         destination.check(Path(output), output_kinds.WORDS, inputs)
-    study = open_study([corpus], StudyRequest(options, Progress(), Extras(text=True)))
+    extras = Extras(text=may_have_phrase(typed_words))
+    study = open_study([corpus], StudyRequest(options, Progress(), extras))
 
     if typed_words:
         queries = QueryFinder().find_without_hints(study, typed_words)

@@ -99,6 +99,8 @@ class WordList:
     """
 
     def __init__(self, words: Sequence[str], first_id: int = 0) -> None:
+        if _WORD_START in "".join(words):  # a user's tokenizer may leave line breaks in tokens
+            words = [word.replace(_WORD_START, " ") for word in words]
         self._words = words
         self._first_id = first_id
         self._text = _WORD_START + _WORD_START.join(words) + _WORD_START
