@@ -17,6 +17,10 @@ nav:
       - Notebook: notebook.ipynb
   - Guides:
       - guides/your-texts.md
+      - guides/spelling.md
+      - guides/frequency.md
+      - guides/keywords.md
+      - guides/collocates.md
       - guides/word-over-time.md
       - guides/changed-words.md
       - guides/groups.md
@@ -32,6 +36,9 @@ nav:
   - Reference:
       - reference/commands.md
       - reference/questions.md
+      - reference/frequency.md
+      - reference/keywords.md
+      - reference/collocates.md
       - reference/trace.md
       - reference/compare.md
       - reference/regress.md
@@ -58,6 +65,8 @@ nav:
   - Methods:
       - methods/regression.md
       - methods/calibration.md
+      - methods/counts.md
+      - methods/spelling-variants.md
       - methods/training.md
       - methods/defaults.md
       - methods/benchmarks.md

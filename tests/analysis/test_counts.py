@@ -255,6 +255,13 @@ def test_groups_of_one_source_are_counted_but_not_tested(made_up):
         robustgram.keywords(table, by="side", cluster="who")
 
 
+def test_a_last_period_without_text_has_no_rate(made_up):
+    texts = [*made_up.documents(0, 20), "..."]
+    table = made_up.table(year=[1900, 1910] * 10 + [1920], text=texts)
+    *_, last = robustgram.frequency(table, "a0", by="year")
+    assert (last.group, last.count, last.rate, last.low) == (1920, 0, None, None)
+
+
 @pytest.mark.parametrize(
     ("question", "arguments", "message"),
     [

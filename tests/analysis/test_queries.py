@@ -184,3 +184,10 @@ def test_axis_says_that_a_model_has_no_phrases(made_up, query):
     with pytest.raises(RobustgramError, match="A model has no texts") as raised:
         robustgram.axis(made_up.model, words=[query], towards=["a0"], away_from=["b0"])
     assert "Did you mean" not in str(raised.value)
+
+
+def test_a_model_says_why_it_has_no_phrase(model):
+    with pytest.raises(
+        robustgram.RobustgramError, match="no texts in which to search for a phrase"
+    ):
+        model.most_similar("king queen")

@@ -172,6 +172,12 @@ class Vocabulary:
             )
         if isinstance(key, str) != isinstance(self.keys[0], str):
             return f"This model's keys are like {self.keys[0]!r}, so give a key of that type."
+        has_only_words = self.word_rules.name == "unicode" and not self.word_rules.phrases
+        if has_only_words and len(str(key).split()) > 1:
+            return (
+                "A model has no texts in which to search for a phrase. Ask robustgram trace, or "
+                "join the phrase with --phrases before you train."
+            )
         suggestions = self._near_spellings(key) if isinstance(key, str) else []
         about_lemmas = _ASK_FOR_LEMMA if self.word_rules.lemmas else ""
         if suggestions:

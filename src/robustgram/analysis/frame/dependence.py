@@ -71,7 +71,8 @@ def independent_units(
         return texts
 
     first_documents = documents[run_starts(texts[documents])]  # (n_texts,)
-    group_tokens = np.bincount(groups[first_documents], text_lengths)
+    n_groups = groups.max() + 1  # the last of them may have only empty documents
+    group_tokens = np.bincount(groups[first_documents], text_lengths, n_groups)
     size_limits = (group_tokens / _FEWEST_PASSAGES).clip(1, LARGEST_PASSAGE)  # (n_groups,)
     # `days` is NaN for the documents of a corpus without dates that is compared with a dated one.
     days = corpus.origins.days if corpus.origins else None
@@ -90,7 +91,7 @@ def independent_units(
     if days is not None:
         dates = _date_codes(days, units, patterns)
         one_for_each_date = documents[first_occurrences(dates[documents])]
-        dates_per_group = np.bincount(groups[one_for_each_date])
+        dates_per_group = np.bincount(groups[one_for_each_date], minlength=n_groups)
         if dates_per_group.sum() >= _ENOUGH_DATES:
             # A group with enough dates keeps enough units, however large they grow.
             size_limits[pools_groups | (dates_per_group >= FEWEST_DOCUMENTS)] = LARGEST_PASSAGE
