@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from .analysis.questions.models.bootstrap import bootstrap
     from .analysis.questions.models.stability import stability
     from .analysis.questions.regress.regress import regress
+    from .analysis.questions.score.score import score
+    from .analysis.questions.search.search import search
     from .analysis.questions.senses.senses import senses
     from .analysis.questions.trace.trace import trace
     from .analysis.questions.variants import variants
@@ -58,6 +60,8 @@ else:
         "next_item": ".evaluation.next_item",
         "regress": ".analysis.questions.regress.regress",
         "report": ".analysis.report",
+        "score": ".analysis.questions.score.score",
+        "search": ".analysis.questions.search.search",
         "senses": ".analysis.questions.senses.senses",
         "stability": ".analysis.questions.models.stability",
         "study": ".analysis.public",
@@ -102,6 +106,8 @@ __all__ = [
     "next_item",
     "regress",
     "report",
+    "score",
+    "search",
     "senses",
     "stability",
     "study",

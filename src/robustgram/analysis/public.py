@@ -19,6 +19,8 @@ from .questions.counts.collocates import collocates
 from .questions.counts.frequency import frequency
 from .questions.counts.keywords import keywords
 from .questions.regress.regress import regress
+from .questions.score.score import score
+from .questions.search.search import search
 from .questions.senses.senses import senses
 from .questions.trace.trace import trace
 from .questions.uses import uses
@@ -41,8 +43,8 @@ class Study(StudyHolder):
     study does not change if its texts are edited later.
 
     The methods `frequency`, `keywords`, `collocates`, `trace`, `compare`, `regress`, `senses`,
-    `concordance`, `variants` and `report` work like the functions of those names. Any function that
-    takes a corpus also takes a `Study`.
+    `score`, `search`, `concordance`, `variants` and `report` work like the functions of those
+    names. Any function that takes a corpus also takes a `Study`.
 
     >>> import random, robustgram
     >>> words = "The cat dog saw a rat.".split()
@@ -87,6 +89,8 @@ class Study(StudyHolder):
     regress = regress
     concordance = concordance
     senses = senses
+    score = score
+    search = search
     variants = variants
 
     def report(self, path: File, *, by: str, **arguments: Any) -> Page:

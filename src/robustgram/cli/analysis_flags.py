@@ -190,6 +190,8 @@ def with_interval(value: float | None, low: float | None, high: float | None) ->
     """A number for people, as in "0.23 (0.10 to 0.36)"."""
     if value is None:
         return None
+    if low is None or high is None:
+        return f"{value:z.2f}"
     return f"{value:z.2f} ({low:z.2f} to {high:z.2f})"
 
 

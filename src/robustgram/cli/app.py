@@ -23,6 +23,8 @@ from .parsing import MainCommand, Subcommand
 from .regress import regress
 from .report import report
 from .reproduce import reproduce
+from .score import score
+from .search import search
 from .senses import senses
 from .similar import similar
 from .stability import stability
@@ -83,6 +85,8 @@ for command in (
     compare,
     regress,
     axis,
+    score,
+    search,
     concordance,
     variants,
     report,

@@ -9,7 +9,16 @@ from typing import Any
 from ..options import OPTIONS, flag
 
 # The parameters that name a file to write. Any other path is an input.
-_OUTPUTS = {"output", "plot", "uses", "save_labels", "save_vectors", "save_models", "save_corpus"}
+_OUTPUTS = {
+    "output",
+    "plot",
+    "uses",
+    "documents",
+    "save_labels",
+    "save_vectors",
+    "save_models",
+    "save_corpus",
+}
 # The parameters that take several words, or else the name of a file of words.
 WORDS_OR_FILE = {"words", "versus", "against", "towards", "away_from"}
 

@@ -5,7 +5,6 @@ R reads too. That format has no names, so the words and the documents go into ta
 """
 
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -25,7 +24,6 @@ SUFFIXES = ".npz", ".mtx"
 _Table: TypeAlias = Mapping[str, Sequence[Any]]  # each column's name with its cells
 
 _BYTES_PER_CHARACTER = 4  # in a NumPy array of strings
-_NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def files_of(path: Path, has_documents: bool) -> dict[Path, Kind]:
@@ -114,16 +112,9 @@ def _write_table(file: IO[bytes], table: _Table, raw: bool) -> None:
     header: Iterable[Any] = table
     if not raw:
         header = map(as_text, header)
-        rows = (map(_cell_for_spreadsheet, row) for row in rows)
+        rows = (map(as_text, row) for row in rows)
     encoding = "utf-8" if raw else "utf-8-sig"
     # A file's name may have bytes that are not UTF-8.
     with io.TextIOWrapper(file, encoding, errors="backslashreplace", newline="") as text:
         write_csv(text, [header])
         write_csv(text, rows)
-
-
-def _cell_for_spreadsheet(cell: Any) -> Any:
-    """A number such as -0.5 is no formula, and with an apostrophe it would be no number either."""
-    if isinstance(cell, str) and _NEGATIVE_NUMBER.fullmatch(cell):
-        return cell
-    return as_text(cell)

@@ -9,11 +9,17 @@ from typing import IO, Any
 # The start of a formula, as in "=1+1" or " -ing". Apostrophes may come before it, as in "'=1+1".
 # Such a cell is guarded too, so that `unescape_cell` can always take one apostrophe off.
 _FORMULA_START = re.compile(r"'*\s*[-=+@]")
+# A number such as -0.5 is no formula, and with an apostrophe it would be no number either.
+_NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def as_text(cell: Any) -> Any:
     """The cell, after an apostrophe if a spreadsheet might otherwise take it for a formula."""
-    if isinstance(cell, str) and _FORMULA_START.match(cell):
+    if (
+        isinstance(cell, str)
+        and _FORMULA_START.match(cell)
+        and not _NEGATIVE_NUMBER.fullmatch(cell)
+    ):
         return f"'{cell}"
     return cell
 

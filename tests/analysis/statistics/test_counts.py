@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from scipy.sparse import csr_array
 
+from robustgram.analysis.statistics.cells.contrasts import choose_contrasts
+from robustgram.analysis.statistics.cells.design import CellDesign
 from robustgram.analysis.statistics.counts import association
-from robustgram.analysis.statistics.counts.contrasts import choose_contrasts
-from robustgram.analysis.statistics.counts.design import CountDesign
 from robustgram.analysis.statistics.counts.differences import find_differences
 from robustgram.analysis.statistics.counts.model import fit_counts
 from robustgram.analysis.statistics.counts.rates import rate_intervals
@@ -18,8 +18,8 @@ from reference import counts as reference
 
 def design_of(groups, tokens=None, sources=None, strata=None, controls=None):
     n_cells = len(groups)
-    return CountDesign(
-        tokens=np.full(n_cells, 1e5) if tokens is None else tokens,
+    return CellDesign(
+        sizes=np.full(n_cells, 1e5) if tokens is None else tokens,
         groups=np.asarray(groups),
         n_groups=max(groups) + 1,
         sources=np.arange(n_cells) if sources is None else sources,

@@ -1,4 +1,4 @@
-"""Divide a question's text into cells, in which words are counted.
+"""Divide a question's text into cells, in which words are counted or documents are scored.
 
 A cell is all the text that has the same source, the same group and like values of the controls. A
 source is a cluster of the frame. If the clusters are many, like ones are merged into one source,
@@ -38,7 +38,7 @@ class Cells:
     groups: Longs
     sources: Longs
     strata: Longs  # the levels of the categorical control that has most of them, or else 0
-    controls: csr_array  # (n_cells, n_columns): the mean over its tokens of the other controls
+    controls: csr_array  # (n_cells, n_columns): its mean of each of the other controls
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -49,8 +49,8 @@ class _Control(NamedTuple):
     columns: csr_array  # (n_units, n_columns): indicators, or hat functions
 
 
-def make_cells(frame: Frame, factors: Sequence[Factor], unit_tokens: Doubles) -> Cells:
-    """The cells for some controls. `unit_tokens` (n_units,) has the tokens that count in each."""
+def make_cells(frame: Frame, factors: Sequence[Factor], unit_sizes: Doubles) -> Cells:
+    """The cells for some controls. `unit_sizes` (n_units,) has each one's tokens or documents."""
     n_units = len(frame.units)
     documents = frame.units.first_documents
     categorical = [factor for factor in factors if isinstance(factor, Levels)]
@@ -60,15 +60,15 @@ def make_cells(frame: Frame, factors: Sequence[Factor], unit_tokens: Doubles) ->
 
     class_columns = [frame.unit_groups, strata, *(control.classes for control in controls)]
     classes = combine_codes(class_columns, n_units)
-    sources = _merge_clusters(compact_codes(frame.unit_clusters), classes, unit_tokens)
+    sources = _merge_clusters(compact_codes(frame.unit_clusters), classes, unit_sizes)
     cells = combine_codes([sources, classes], n_units)
 
-    cell_tokens = np.bincount(cells, unit_tokens)
-    shares = unit_tokens / cell_tokens[cells].clip(1)
+    cell_sizes = np.bincount(cells, unit_sizes)
+    shares = unit_sizes / cell_sizes[cells].clip(1)
     means = [
         csr_array((shares, (cells, np.arange(n_units)))) @ control.columns for control in controls
     ]
-    no_columns = csr_array((len(cell_tokens), 0))
+    no_columns = csr_array((len(cell_sizes), 0))
     first_units = first_occurrences(cells)
     return Cells(
         of_units=cells,
@@ -105,21 +105,21 @@ def _spline_of(frame: Frame, factor: Numbers) -> _Control:
     return _Control(lower_knots, lower_part + upper_part)
 
 
-def _merge_clusters(clusters: Longs, classes: Longs, unit_tokens: Doubles) -> Longs:
+def _merge_clusters(clusters: Longs, classes: Longs, unit_sizes: Doubles) -> Longs:
     """The source (n_units,) of each unit. All three arguments are (n_units,).
 
     A cluster is only merged with others of its class, which is that of its longest unit. Each class
-    gets sources in proportion to its text. Its clusters are sorted by size and assigned round-robin.
+    gets sources in proportion to its text. Its clusters are assigned round-robin, by size.
     """
-    cluster_tokens = np.bincount(clusters, unit_tokens)
-    if len(cluster_tokens) <= _MOST_SOURCES:
+    cluster_sizes = np.bincount(clusters, unit_sizes)
+    if len(cluster_sizes) <= _MOST_SOURCES:
         return clusters
-    longest_first = np.lexsort((-unit_tokens, clusters))
+    longest_first = np.lexsort((-unit_sizes, clusters))
     cluster_classes = classes[longest_first[run_starts(clusters[longest_first])]]
-    class_shares = np.bincount(cluster_classes, cluster_tokens) / cluster_tokens.sum()
+    class_shares = np.bincount(cluster_classes, cluster_sizes) / cluster_sizes.sum()
     n_sources = np.maximum(np.rint(_MOST_SOURCES * class_shares), _FEWEST_SOURCES_ALIKE)
 
-    order = np.lexsort((cluster_tokens, cluster_classes))
+    order = np.lexsort((cluster_sizes, cluster_classes))
     ranks = np.empty(len(order), np.int64)  # of each cluster within its class
     ranks[order] = positions_in_runs(run_numbers(cluster_classes[order]))
     turns = ranks % n_sources[cluster_classes].astype(np.int64)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from ...corpus.encoded import Corpus, new_ids_of
 from ...kernels.counting import Tallies, count_words
 from ...runtime import spool
-from ...runtime.arrays import Ids, Key, Longs, read_only
+from ...runtime.arrays import Doubles, Ids, Key, Longs, read_only
 
 
 class Spans(NamedTuple):
@@ -20,6 +21,7 @@ class Spans(NamedTuple):
     cells: Longs
     groups: Longs
     texts: Longs
+    amounts: Doubles | None = None  # what a token of each span counts for, if that is not 1
 
     def in_one_cell(self) -> "Spans":
         zeros = np.zeros_like(self.cells)
@@ -56,12 +58,17 @@ class Words:
 
 
 class Counts(NamedTuple):
-    uses: Ids  # (n_cells, n_chosen)
+    uses: NDArray[Any]  # (n_cells, n_chosen): whole numbers, unless the spans have amounts
     texts: Ids  # (n_groups, n_chosen): the number of texts that have each item
 
 
 def count_items(
-    corpus: Corpus, items: Items, chosen: Longs, batches: Iterable[Spans], shape: tuple[int, int]
+    corpus: Corpus,
+    items: Items,
+    chosen: Longs,
+    batches: Iterable[Spans],
+    shape: tuple[int, int],
+    dtype: DTypeLike = np.int32,
 ) -> Counts:
     """Count the items with the `chosen` numbers. `shape` has the numbers of cells and of groups."""
     n_cells, n_groups = shape
@@ -69,7 +76,7 @@ def count_items(
     columns = new_ids_of(chosen, len(items.names) + 1)
     columns[columns < 0] = len(chosen)
     tallies = Tallies(
-        uses=np.zeros(n_cells * n_columns, np.int32),
+        uses=np.zeros(n_cells * n_columns, dtype),
         texts=np.zeros(n_groups * n_columns, np.int32),
         last_texts=np.full(n_columns, -1),
     )
@@ -93,5 +100,6 @@ def _count_block(items: Items, columns: Ids, spans: Spans, start: int, tallies: 
     starts = (spans.starts[inside] - start).clip(min=0)
     stops = (spans.stops[inside] - start - (items.length - 1)).clip(max=len(numbers))
     labels = (spans.cells[inside], spans.groups[inside], spans.texts[inside])
-    count_words(numbers, columns, (starts, stops), labels, tallies)
+    amounts = np.ones(len(starts), np.int32) if spans.amounts is None else spans.amounts[inside]
+    count_words(numbers, columns, (starts, stops), labels, amounts, tallies)
     return True

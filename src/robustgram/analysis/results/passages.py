@@ -19,7 +19,7 @@ def metadata_column(name: str, taken_names: Mapping[str, Any]) -> str:
     return name
 
 
-def _spread_metadata(rows: list[dict[str, Any]]) -> None:
+def spread_metadata(rows: list[dict[str, Any]]) -> None:
     """Replace each row's `metadata` by a column for each name that any row has in it."""
     names = dict.fromkeys(name for row in rows for name in row["metadata"])
     for row in rows:
@@ -61,7 +61,7 @@ class Passages(Result[Passage]):
         for row in rows:
             if row["group"] is None:
                 del row["group"], row["span"]
-        _spread_metadata(rows)
+        spread_metadata(rows)
         return rows
 
 
@@ -109,7 +109,7 @@ class Uses(Result[Use]):
 
     def _rows_without_vectors(self) -> list[dict[str, Any]]:
         rows = super().to_dicts()
-        _spread_metadata(rows)
+        spread_metadata(rows)
         for row in rows:
             del row["vector"]
         return rows

@@ -16,11 +16,11 @@ from ...results.result import answers_question
 from ...senses.finder import QueryFinder
 from ...study.choices import File
 from ..steps.arguments import check_fdr, check_top
+from ..steps.cells import too_few_sources
 from ..steps.groups import group_design_of
 from ..steps.limits import check_groups
 from .collocate_counter import FEWEST_TESTED_USES, CollocateCounter
 from .counted_text import CountedText, text_to_compare
-from .judge import too_few_sources
 from .opening import open_for_counting
 
 _MOST_QUERIES = 1000
@@ -118,5 +118,5 @@ def _warn_of_gaps(result: Collocates, text: CountedText, min_count: int) -> None
         warn(
             f"The collocates of {list_some(untested_words)} are listed, but the groups are not "
             f"compared. For that, a collocate must stand near the word {FEWEST_TESTED_USES} times. "
-            f"{too_few_sources(text)}"
+            f"{too_few_sources(text.frame)}"
         )

@@ -7,18 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from ....runtime.arrays import Doubles, Longs
-from ....runtime.errors import RobustgramError, list_some
 from ...design.factors import Factor
 from ...design.group_design import GroupDesign
 from ...frame.building import frame_of
-from ...frame.cells import Cells, make_cells
+from ...frame.cells import Cells
 from ...frame.frame import Frame
 from ...frame.stretches import Stretches, stretches_of
 from ...measurements.tallies import Spans
 from ...numeric.codes import run_starts
 from ...study.data import StudyData
-
-_MOST_CONTROL_COLUMNS = 300  # besides the control that has most values. The time grows as the cube.
+from ..steps.cells import cells_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +35,7 @@ class CountedText:
     @cached_property
     def cells(self) -> Cells:
         unit_tokens = self.stretches.unit_tokens(len(self.frame.units))
-        cells = make_cells(self.frame, self.controls, unit_tokens)
-        if cells.controls.shape[1] > _MOST_CONTROL_COLUMNS:
-            names = list_some([control.name for control in self.controls])
-            raise RobustgramError(
-                f"The columns {names} have too many values to be held fixed together. One of them "
-                f"may have any number, and the others up to {_MOST_CONTROL_COLUMNS} in all. Leave "
-                "a column out of --control, or give it as --cluster."
-            )
-        return cells
+        return cells_of(self.frame, self.controls, unit_tokens)
 
     @cached_property
     def stretch_cells(self) -> Longs:

@@ -30,10 +30,11 @@ from ...statistics.discoveries import q_values
 from ...study.choices import File
 from ...study.data import StudyData
 from ..steps.arguments import check_fdr
+from ..steps.cells import too_few_sources
 from ..steps.groups import group_design_of
 from ..steps.limits import check_groups
 from .counted_text import CountedText, text_to_compare
-from .judge import judge_of, too_few_sources
+from .judge import judge_of
 from .opening import open_for_counting
 
 _MOST_ROWS = 1_000_000
@@ -174,7 +175,7 @@ def _test(
     text = text_to_compare(study, group_design)
     judge = judge_of(text, groups, text.sum_by_cell(text.stretches.lengths))
     if judge is None:
-        warn(f"The groups are counted, but not compared. {too_few_sources(text)}")
+        warn(f"The groups are counted, but not compared. {too_few_sources(text.frame)}")
         return {}
 
     counts_by_query = {}

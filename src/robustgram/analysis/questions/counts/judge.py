@@ -12,10 +12,11 @@ from ....runtime.arrays import Doubles, Longs
 from ....runtime.errors import counted, warn
 from ....runtime.parallel import Team
 from ...design.groups import Groups
-from ...numeric.codes import batch_slices, compact_codes
-from ...statistics.counts.contrasts import Contrasts, choose_contrasts
-from ...statistics.counts.design import CountDesign
+from ...numeric.codes import batch_slices
+from ...statistics.cells.contrasts import Contrasts, choose_contrasts
+from ...statistics.cells.design import CellDesign
 from ...statistics.counts.differences import Differences, find_differences
+from ..steps.cells import design_of_cells
 from .counted_text import CountedText
 
 _BATCH_ENTRIES = 1 << 15  # cells times words, so that a batch's arrays stay in the cache
@@ -25,7 +26,7 @@ _FEWEST_IN_BATCH = 8
 @dataclass(frozen=True, eq=False)
 class Judge:
     groups: Groups
-    design: CountDesign
+    design: CellDesign
     contrasts: Contrasts
     filled_cells: Longs  # those of the text's cells that have tokens, and so are in the design
 
@@ -72,16 +73,7 @@ def judge_of(text: CountedText, groups: Groups, cell_tokens: Doubles) -> Judge |
     filled_cells = np.flatnonzero(cell_tokens)
     if len(groups) < 2 or not len(filled_cells):
         return None
-    cells = text.cells
-    controls = cells.controls[filled_cells]
-    design = CountDesign(
-        tokens=cell_tokens[filled_cells],
-        groups=cells.groups[filled_cells],
-        n_groups=len(groups),
-        sources=compact_codes(cells.sources[filled_cells]),
-        strata=compact_codes(cells.strata[filled_cells]),
-        controls=controls[:, np.flatnonzero(controls.sum(axis=0))],
-    )
+    design = design_of_cells(text.cells, cell_tokens, len(groups))
     contrasts = choose_contrasts(design, groups.are_ordered)
     return Judge(groups, design, contrasts, filled_cells) if contrasts else None
 
@@ -89,14 +81,3 @@ def judge_of(text: CountedText, groups: Groups, cell_tokens: Doubles) -> Judge |
 def join(parts: list[Differences]) -> Differences:
     """The differences of several batches of words, one batch after another."""
     return Differences(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def too_few_sources(text: CountedText) -> str:
-    """The sentences that say why `judge_of` gave no judge."""
-    noun = text.frame.cluster_noun
-    advice = (
-        "Add texts, or make the groups larger, with a longer --step or wider ranges in --where."
-    )
-    if text.frame.has_clusters:
-        advice += " Or give --cluster none, and draw conclusions about these texts only."
-    return f"A test needs several {noun} in a group, and several outside it. {advice}"

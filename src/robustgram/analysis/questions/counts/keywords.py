@@ -23,10 +23,11 @@ from ...statistics.counts.differences import Differences
 from ...statistics.discoveries import q_values
 from ...study.data import StudyData
 from ..steps.arguments import check_fdr, check_top
+from ..steps.cells import too_few_sources
 from ..steps.groups import group_design_of
 from ..steps.limits import check_sides
 from .counted_text import CountedText, text_to_compare
-from .judge import Judge, join, judge_of, too_few_sources
+from .judge import Judge, join, judge_of
 from .opening import open_for_counting
 
 _LONGEST_PHRASE = 8  # tokens
@@ -88,7 +89,9 @@ def keywords(
     check_sides(text.frame, groups, needs_training=False)
     judge = judge_of(text, groups, text.sum_by_cell(text.stretches.lengths))
     if judge is None:
-        raise RobustgramError(f"No group is large enough to be judged. {too_few_sources(text)}")
+        raise RobustgramError(
+            f"No group is large enough to be judged. {too_few_sources(text.frame)}"
+        )
 
     tested = _test_all(study, text, judge, phrase_length)
     judge.warn_of_few_sources(text.frame.cluster_noun, len(tested.names), fdr)

@@ -8,7 +8,6 @@ and a movement is a trajectory with its trend. Frequencies are matched by octave
 of counts within a factor of two.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +18,7 @@ from ...queries.query import Query
 from ...statistics.group_means import GroupMeans, Trajectory
 from ...statistics.reference_range import ReferenceWords
 from ...statistics.trends import ReferenceTrends, Trend
+from ..steps.similar_frequency import octave_of, words_near
 from .line_uses import LineObserver, LineUses
 
 _N_REFERENCES = 120  # words, or lists, for each line. A trend's p is 1 / their number at least.
@@ -110,7 +110,7 @@ def _collect(word_lists: Sequence[_WordList], known: KnownMovements, n_groups: i
 
 
 def _octaves_of(queries: Sequence[Query], counts: Longs) -> _Octaves:
-    return tuple(round(math.log2(query.count_uses(counts))) for query in queries)
+    return tuple(octave_of(query.count_uses(counts)) for query in queries)
 
 
 def _as_queries(word_list: _WordList) -> list[Query]:
@@ -123,21 +123,9 @@ def _draw_lists(octaves: _Octaves, counts: Longs) -> list[_WordList]:
         return []
     draws = []
     for position, octave in enumerate(octaves):
-        shuffled = np.random.default_rng(position).permutation(_words_near(octave, counts))
+        shuffled = np.random.default_rng(position).permutation(
+            words_near(octave, counts, _N_REFERENCES)
+        )
         draws.append(np.resize(shuffled, _N_REFERENCES))  # if there are too few, they are repeated
     lists = {tuple(sorted(set(words))) for words in np.column_stack(draws).tolist()}
     return sorted(lists)
-
-
-def _words_near(octave: int, counts: Longs) -> Longs:
-    """The ids of the words whose counts are within half an octave of 2^octave.
-
-    Word ids go by falling `counts` (n_words,), so these words are one range of ids. A range of
-    under _N_REFERENCES words is widened on both sides to that many.
-    """
-    start = int(np.sum(counts > 2 ** (octave + 0.5)))
-    stop = int(np.sum(counts > 2 ** (octave - 0.5)))
-    start_if_widened = (start + stop - _N_REFERENCES) // 2
-    start = max(min(start, start_if_widened), 0)
-    stop = min(max(stop, start + _N_REFERENCES), len(counts))
-    return np.arange(start, stop)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....runtime.arrays import Bools, Doubles, Longs
-from .contrasts import Contrasts
-from .design import TINY, CountDesign
+from ..cells.contrasts import Contrasts
+from ..cells.design import TINY, CellDesign
 from .model import fit_counts
 from .ratios import LogRatios, estimate_log_ratios
 from .score_test import ScoreTest
@@ -44,7 +44,7 @@ class _Trial(NamedTuple):
 
 
 def find_differences(
-    counts: Doubles, design: CountDesign, contrasts: Contrasts, by_chance: Doubles | None = None
+    counts: Doubles, design: CellDesign, contrasts: Contrasts, by_chance: Doubles | None = None
 ) -> Differences:
     """Judge the `counts` (n_cells, n_words). Each word must have a use.
 
@@ -73,7 +73,7 @@ def find_differences(
         reversed_ratios = (-ratios.estimates, -ratios.highs, -ratios.lows)
         ratios = LogRatios(*np.where(is_reversed, reversed_ratios, ratios))
     marked_counts = (counts * is_marked).sum(axis=0)
-    marked_tokens = design.tokens @ is_marked
+    marked_tokens = design.sizes @ is_marked
     return Differences(
         trial.is_trend,
         firsts,
@@ -83,11 +83,11 @@ def find_differences(
         counts=marked_counts,
         tokens=marked_tokens,
         other_counts=counts.sum(axis=0) - marked_counts,
-        other_tokens=design.tokens.sum() - marked_tokens,
+        other_tokens=design.sizes.sum() - marked_tokens,
     )
 
 
-def _clearest_trial(test: ScoreTest, design: CountDesign, contrasts: Contrasts) -> _Trial:
+def _clearest_trial(test: ScoreTest, design: CellDesign, contrasts: Contrasts) -> _Trial:
     n_words = test.residuals.shape[1]
     trials = []
     if contrasts.first_of_later_half is not None:
@@ -115,7 +115,7 @@ def _clearest_trial(test: ScoreTest, design: CountDesign, contrasts: Contrasts) 
     return _Trial(*(np.choose(clearest, field) for field in zip(*trials, strict=True)))
 
 
-def _likeliest_runs(test: ScoreTest, design: CountDesign, contrasts: Contrasts) -> list[Longs]:
+def _likeliest_runs(test: ScoreTest, design: CellDesign, contrasts: Contrasts) -> list[Longs]:
     """For each word, the run (n_words,) that seems most clearly high, and the one that seems low.
 
     Only these are tested, which saves time. The corrections are still for all the runs.
@@ -136,7 +136,7 @@ def _likeliest_runs(test: ScoreTest, design: CountDesign, contrasts: Contrasts) 
     return [(evidence - penalties).argmax(axis=0), (evidence + penalties).argmin(axis=0)]
 
 
-def _cells_in_runs(design: CountDesign, firsts: Longs, lasts: Longs) -> Bools:
+def _cells_in_runs(design: CellDesign, firsts: Longs, lasts: Longs) -> Bools:
     """Which cells (n_cells, n_words) lie in each word's run of groups."""
     groups = design.groups[:, None]
     return (firsts <= groups) & (groups <= lasts)

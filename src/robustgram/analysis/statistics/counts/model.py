@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....runtime.arrays import Doubles
-from .design import CountDesign
-from .projection import Projection
+from ..cells.design import CellDesign
+from ..cells.projection import Projection
 
 # The fit adds this share of a word's uses, spread evenly over the text. A word that lives in one
 # decade would otherwise be fitted so closely that nothing were left to measure its noise by.
@@ -22,7 +22,7 @@ class CountFit(NamedTuple):
     projection: Projection  # on the controls, with the weight of each cell
 
 
-def fit_counts(counts: Doubles, design: CountDesign) -> CountFit:
+def fit_counts(counts: Doubles, design: CellDesign) -> CountFit:
     """Fit the `counts` (n_cells, n_words). Each word must have a use.
 
     The variance of a source's count is taken to grow as its mean to the power 1.5. That is halfway
@@ -35,9 +35,9 @@ def fit_counts(counts: Doubles, design: CountDesign) -> CountFit:
     return CountFit(means, Projection(design, weights))
 
 
-def _expected_counts(counts: Doubles, design: CountDesign) -> Doubles:
+def _expected_counts(counts: Doubles, design: CellDesign) -> Doubles:
     """One round of iterative scaling: first to the strata, and then to the other controls."""
-    even_counts = np.outer(design.tokens / design.tokens.sum(), counts.sum(axis=0))
+    even_counts = np.outer(design.sizes / design.sizes.sum(), counts.sum(axis=0))
     if not design.has_controls:
         return even_counts
     smoothed = (counts + _PRIOR_SHARE * even_counts) / (1 + _PRIOR_SHARE)

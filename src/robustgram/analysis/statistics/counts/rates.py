@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import gammaincinv, ndtri, stdtrit
 
 from ....runtime.arrays import Doubles, Longs
+from ..cells.design import TINY
 from ..intervals import UPPER_QUANTILE
-from .design import TINY
 
 
 class Intervals(NamedTuple):

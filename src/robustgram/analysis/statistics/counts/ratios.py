@@ -11,9 +11,9 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ....runtime.arrays import Bools, Doubles
+from ..cells.design import ROUNDING, TINY, CellDesign
 from ..intervals import UPPER_QUANTILE
 from .association import log_ratio
-from .design import ROUNDING, TINY, CountDesign
 from .model import CountFit
 from .rates import Intervals, Noise, moderate, widening
 
@@ -27,7 +27,7 @@ class LogRatios(NamedTuple):
 
 
 def estimate_log_ratios(
-    counts: Doubles, fit: CountFit, design: CountDesign, is_marked: Bools, corrections: Doubles
+    counts: Doubles, fit: CountFit, design: CellDesign, is_marked: Bools, corrections: Doubles
 ) -> LogRatios:
     """The marked cells against the others. `counts` and `is_marked` are (n_cells, n_words).
 
@@ -53,7 +53,7 @@ def _noise_of_sides(
     weighted_means: Doubles,
     observed: Doubles,
     fit: CountFit,
-    design: CountDesign,
+    design: CellDesign,
 ) -> Noise:
     """How noisy each side's `observed` count (2, n_words) is, by a cluster-robust variance.
 
@@ -93,7 +93,7 @@ def _intervals(observed: Doubles, expected: Doubles, noise: Noise, tails: Double
     )
 
 
-def _use_weights(fit: CountFit, design: CountDesign, sides: Bools) -> Doubles:
+def _use_weights(fit: CountFit, design: CellDesign, sides: Bools) -> Doubles:
     """What a use in each cell counts on each of the `sides` (2, n_cells, n_words): 1 on average."""
     if not design.has_controls:
         return sides.astype(float)
@@ -105,7 +105,7 @@ def _use_weights(fit: CountFit, design: CountDesign, sides: Bools) -> Doubles:
     return scaled
 
 
-def _loss_to_controls(fit: CountFit, design: CountDesign) -> Doubles:
+def _loss_to_controls(fit: CountFit, design: CellDesign) -> Doubles:
     """The factor (n_words,) by which fitting the controls has shrunk the squared residuals."""
     weights = design.by_source @ fit.projection.weights
     left = (weights * (1 - fit.projection.source_leverages)).sum(axis=0)

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.special import gammaincc
 
 from ....runtime.arrays import Doubles
-from .design import ROUNDING, TINY, CountDesign
+from ..cells.design import ROUNDING, TINY, CellDesign
 from .model import CountFit
 
 _LEAST_SKEWNESS = 1e-3  # at which the curve is as good as normal
@@ -47,7 +47,7 @@ class _Contrast(NamedTuple):
 class ScoreTest:
     """Tests a batch of words, which have these `counts` (n_cells, n_words) and this `fit`."""
 
-    def __init__(self, counts: Doubles, fit: CountFit, design: CountDesign) -> None:
+    def __init__(self, counts: Doubles, fit: CountFit, design: CellDesign) -> None:
         projection = fit.projection
         self._design = design
         self._projection = projection

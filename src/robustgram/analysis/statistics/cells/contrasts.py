@@ -14,7 +14,7 @@ import numpy as np
 
 from ....runtime.arrays import Doubles, Longs
 from ...numeric.sizes import FEWEST_CLUSTERS, FEWEST_DOCUMENTS
-from .design import CountDesign
+from .design import CellDesign
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Contrasts:
         return _sum_runs(values, self.firsts, self.lasts)
 
 
-def choose_contrasts(design: CountDesign, are_ordered: bool) -> Contrasts | None:
+def choose_contrasts(design: CellDesign, are_ordered: bool) -> Contrasts | None:
     """The contrasts that have several sources on each side, or None if none has."""
     present = np.unique(design.groups)
     cells = (design.by_group @ design.by_source.T).toarray()  # (n_groups, n_sources)

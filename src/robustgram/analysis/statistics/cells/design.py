@@ -29,10 +29,12 @@ class SourceParts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class CountDesign:
+class CellDesign:
     """Every array has a row for each cell. Sources and strata are numbered without gaps."""
 
-    tokens: Doubles  # above 0
+    sizes: (
+        Doubles  # above 0: the tokens in which words are counted, or the documents that are scored
+    )
     groups: Longs
     n_groups: int
     sources: Longs

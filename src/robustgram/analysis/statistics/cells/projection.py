@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ....runtime.arrays import Doubles
-from .design import TINY, CountDesign
+from .design import TINY, CellDesign
 
 _RIDGE = 1e-9  # as a share of a word's weight. It is needed since some controls are sums of others.
 
@@ -13,7 +13,7 @@ _RIDGE = 1e-9  # as a share of a word's weight. It is needed since some controls
 class Projection:
     """A regression on the controls, in which each word has weights of its own."""
 
-    def __init__(self, design: CountDesign, weights: Doubles) -> None:
+    def __init__(self, design: CellDesign, weights: Doubles) -> None:
         """`weights` is (n_cells, n_words)."""
         self.weights = weights
         self._design = design

@@ -1,0 +1,1 @@
+"""`score`: where each document and each group lies on a concept, or between two poles."""

@@ -1,0 +1,1 @@
+"""`search`: the passages that are nearest in meaning to some words or a sentence."""

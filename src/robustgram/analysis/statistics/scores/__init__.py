@@ -1,0 +1,1 @@
+"""The statistics of documents' scores on a concept. `docs/methods/scores.md` has the formulas."""
