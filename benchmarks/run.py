@@ -20,6 +20,9 @@ import quality
 import rates
 import resampling
 import scale
+import score_calibration
+import scores
+import searching
 import senses
 import sequences
 import shares
@@ -71,8 +74,15 @@ _BENCHMARKS = (
     counts.thinned,
     counts.gained,
     rates.rates,
+    scores.concepts,
+    score_calibration.remarkable,
+    score_calibration.score_designs,
+    score_calibration.score_intervals,
+    score_calibration.corrected,
+    searching.searching,
     studies.asking,
     studies.counting,
+    studies.scoring,
     studies.sending,
     studies.billion,
     firmness.firmness,

@@ -5,6 +5,7 @@ A study is a file that holds a corpus, its metadata and its model.
 
 import csv
 import math
+import shlex
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,12 @@ _COUNTING_QUESTIONS = (
     "keywords --by year --step 20",
     "keywords --by party --control year --cluster speaker",
     "keywords --by party --phrase-length 2",
+)
+_SCORING_QUESTIONS = (
+    "score --towards army navy battle",
+    "score --towards army navy battle --away-from music song --by year --step 20",
+    "search hospital",
+    "search 'the king was forced to give up his throne after the war'",
 )
 _TOKENS_PER_SPEECH = 200
 _TOKENS_PER_SHUFFLE = 20
@@ -163,24 +170,32 @@ def _table_of_articles(bench):
     return write_table(bench, **columns, text=texts)
 
 
-def _time_counting(bench, study_path, repeats):
-    """Print a row for each question that only counts."""
-    for question in _COUNTING_QUESTIONS:
-        name, *flags = question.split()
+def _time_questions(bench, study_path, questions, repeats):
+    for question in questions:
+        name, *flags = shlex.split(question)
         command = *ROBUSTGRAM, name, study_path, *flags, "--threads", bench.threads
         runs = [run_timed(*command) for _ in range(repeats)]
         times = [run.seconds for run in runs]
         print_row(f"`{question}`", _median_and_range(times), round(max(r.megabytes for r in runs)))
 
 
+def _time_in_articles(bench, title, questions):
+    study_path = bench.work / "articles.study"
+    if not study_path.exists():
+        flags = "-o", study_path, "--model", wikipedia_model(bench)
+        run_timed(*ROBUSTGRAM, "study", _table_of_articles(bench), *flags)
+        for command, flag in (("collocates", "--words"), ("score", "--towards")):  # to compile
+            run_timed(*ROBUSTGRAM, command, study_path, flag, _WARM_UP_WORD, "--by", "party")
+    print_heading(f"{title} in a study of 15M words", "Command", "Seconds", "Peak MB")
+    _time_questions(bench, study_path, questions, bench.repeats)
+
+
 def counting(bench):
-    """Time the questions that only count, in a study of 15M words."""
-    study_path = bench.work / "counted.study"
-    flags = "-o", study_path, "--model", wikipedia_model(bench)
-    run_timed(*ROBUSTGRAM, "study", _table_of_articles(bench), *flags)
-    run_timed(*ROBUSTGRAM, "collocates", study_path, "--words", _WARM_UP_WORD)  # to compile
-    print_heading("Counting in a study of 15M words", "Command", "Seconds", "Peak MB")
-    _time_counting(bench, study_path, bench.repeats)
+    _time_in_articles(bench, "Counting", _COUNTING_QUESTIONS)
+
+
+def scoring(bench):
+    _time_in_articles(bench, "Scoring and searching", _SCORING_QUESTIONS)
 
 
 def asking(bench):
@@ -259,7 +274,7 @@ def billion(bench, words=10**9):
     _time_commands(bench, study_path, _WORDS, ["trace", "regress"])
     _time_commands(bench, study_path, ["welfare"], ["concordance"])
     _time_commands(bench, study_path, ["war", "people"], ["trace"])
-    _time_counting(bench, study_path, repeats=1)
+    _time_questions(bench, study_path, _COUNTING_QUESTIONS + _SCORING_QUESTIONS, repeats=1)
 
     facts = robustgram.Study(study_path).info()
     sizes = {name: facts[name] for name in ("tokens", "words", "documents")}

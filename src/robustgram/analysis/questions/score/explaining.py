@@ -139,16 +139,26 @@ def check_seeds(
 
 
 def _fits(study: StudyData, concept: Concept) -> dict[int, float]:
-    """For each seed, the share of common words that lie less far towards its pole of the others."""
+    """For each seed, the share of common words that fit the other seeds less well than it does.
+
+    A seed may fit by lying far towards its pole of the others' direction, or by being like the
+    other seeds of its pole. But opposites are alike too, so likeness does not save a seed that lies
+    on the wrong side.
+    """
     if not concept.directions_without:
         return {}
-    directions = np.array(list(concept.directions_without.values()))
-    cosines = unit(word_space_of(study).vectors(_common_words(study))) @ directions.T
+    common_vectors = unit(word_space_of(study).vectors(_common_words(study)))
+    pole_sums = {
+        sign: sum(seed.vector for seed in concept.seeds if seed.sign == sign) for sign in (+1, -1)
+    }
     fits = {}
-    for column, position in enumerate(concept.directions_without):
+    for position, direction in concept.directions_without.items():
         seed = concept.seeds[position]
-        own_cosine = seed.vector @ directions[column]
-        fits[position] = float(np.mean(seed.sign * cosines[:, column] < seed.sign * own_cosine))
+        yardsticks = np.array([seed.sign * direction, pole_sums[seed.sign] - seed.vector])
+        is_beaten = common_vectors @ yardsticks.T < yardsticks @ seed.vector
+        along_direction, like_its_pole = is_beaten.mean(axis=0).tolist()
+        is_on_its_side = along_direction >= 0.5
+        fits[position] = max(along_direction, like_its_pole) if is_on_its_side else along_direction
     return fits
 
 
