@@ -77,7 +77,7 @@ def score_designs(bench):
 
 
 def score_intervals(bench):
-    """Whether groups' intervals hold the mean of all articles, and halves agree within their errors."""
+    """Whether groups' intervals hold the mean of all articles, and whether halves agree."""
     silence_warnings()
     model = robustgram.load(wikipedia_model(bench))
     articles = article_samples(bench, 5 * 10**6)[0]

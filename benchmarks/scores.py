@@ -18,7 +18,7 @@ TURNEY_SEEDS = (
     "bad nasty poor negative unfortunate wrong inferior",
 )
 CRITICS_SEEDS = "great wonderful superb", "awful boring terrible"
-# Each subject's seeds, and the words that give an article that subject if its first sentence has one.
+# Each subject's seeds, and the words that mark it in an article's first sentence.
 _SUBJECTS = {
     "movie actor director": "film",
     "guitar songs concert": "album band singer song musician composer",
@@ -32,7 +32,7 @@ _SUBJECTS = {
 }
 _ARTICLE_WORDS = 400
 _N_CODED = 100
-_N_SAMPLES = 10
+_N_SAMPLES = 50
 
 
 @cache
@@ -59,7 +59,7 @@ def _by_counting(counts, towards, away_from):
 
 
 def _by_lss(counts, model, towards, away_from):
-    """Latent semantic scaling: the mean over a document's tokens of their cosines with the seeds."""
+    """Latent semantic scaling: the mean cosine of a document's tokens with the seeds."""
     vectors = model.vectors / np.linalg.norm(model.vectors, axis=1, keepdims=True)
     direction = np.zeros(model.vector_size)
     for sign, pole in ((1, towards), (-1, away_from)):
@@ -95,7 +95,7 @@ def _studies(bench, texts):
 
 
 def coded_reviews(bench, n_samples, **columns):
-    """A table of the reviews. Each of its columns code0, code1... codes a random hundred of them."""
+    """A table of the reviews, whose columns code0, code1... each code a random hundred."""
     texts, is_positive = reviews(bench)
     random = np.random.default_rng(0)
     for sample in range(n_samples):

@@ -37,6 +37,7 @@ def answers(source, **reading):
         study.frequency(["a1", "c7"], **grouped),
         study.keywords(**grouped),
         study.collocates("a1", by="party"),
+        study.score(["a1", "a2"], **grouped),
         study.senses("a1", kinds=3, **grouped),
         robustgram.trace(source, "a1", against="b2", by="party", **reading, **TRAINING),
         robustgram.stability(source, ["a1"], runs=2, **reading, **TRAINING),

@@ -26,6 +26,8 @@ QUESTIONS = {
     "frequency": {"words": ["a1", "a1 a0"], "by": "year", "step": 25},
     "keywords": {"by": "party", "control": "year", "cluster": "author"},
     "collocates": {"words": ["a1", "c*"], "by": "party"},
+    "score": {"towards": ["a1", "a2"], "by": "year", "step": 10},
+    "search": {"text": "a1 b2"},
 }
 NEED_NO_MODEL = "concordance", "frequency", "keywords", "collocates"
 

@@ -32,6 +32,8 @@ WRITERS = {
     ("frequency", "plot"): (f"frequency {ASKED} --plot {{}}", ".png"),
     ("keywords", "plot"): ("keywords s.study --by year --step 20 --plot {}", ".svg"),
     ("collocates", "plot"): (f"collocates {ASKED} --plot {{}}", ".pdf"),
+    ("score", "plot"): ("score s.study --towards cat --by year --step 20 --plot {}", ".png"),
+    ("score", "documents"): ("score s.study --towards cat --documents {}", ".csv"),
     ("trace", "plot"): (f"trace {ASKED} --against dog --plot {{}}", ".pdf"),
     ("compare", "plot"): (f"compare {ASKED} --plot {{}}", ".png"),
     ("senses", "plot"): (f"senses {ASKED} --kinds 2 --plot {{}}", ".svg"),
@@ -83,7 +85,11 @@ def contents(folder):
 def test_every_flag_that_writes_is_tried():
     commands = typer.main.get_command(app).commands.items()
     names = {(name, p.name) for name, command in commands for p in command.params}
-    writing = {n for n in names if n[1] in ("output", "plot", "uses") or n[1].startswith("save")}
+    writing = {
+        n
+        for n in names
+        if n[1] in ("output", "plot", "uses", "documents") or n[1].startswith("save")
+    }
     assert writing == WRITERS.keys() | FOLDERS
 
 

@@ -98,6 +98,18 @@ def test_p_and_the_interval_hold_for_bursty_words(seed, small_share, mean, shape
     assert np.mean((found.lows <= 0) & (found.highs >= 0)) > 0.9
 
 
+def test_chance_uses_that_ignore_a_control_make_no_discovery():
+    """The rate depends on the stratum alone, but what is expected by chance goes by the group."""
+    random = np.random.default_rng(0)
+    strata = np.arange(80) // 40
+    groups = np.array([0] * 30 + [1] * 10 + [0] * 10 + [1] * 30)
+    counts = bursty_counts(random, np.where(strata, 40.0, 200), 1000, shape=20).astype(float)
+    by_chance = np.tile(np.where(groups, 30.0, 90)[:, None], 1000)
+    design = design_of(groups, strata=strata)
+    found = find_differences(counts, design, choose_contrasts(design, False), by_chance)
+    assert np.mean(found.p <= 0.05) < 0.06
+
+
 def test_within_strata_the_log_ratio_undoes_simpsons_paradox():
     """The word is twice as frequent in group 1 within each stratum, and rarer there overall."""
     strata = np.arange(80) // 40

@@ -7,7 +7,7 @@ import numpy as np
 from ....runtime.arrays import Bools, Doubles, Longs
 from ..cells.contrasts import Contrasts
 from ..cells.design import TINY, CellDesign
-from .model import fit_counts
+from .model import CountFit, fit_counts
 from .ratios import LogRatios, estimate_log_ratios
 from .score_test import ScoreTest
 
@@ -48,12 +48,13 @@ def find_differences(
 ) -> Differences:
     """Judge the `counts` (n_cells, n_words). Each word must have a use.
 
-    If some uses are expected `by_chance` (n_cells, n_words), the test is of the uses beyond those.
-    A word must then have such uses on the side on which its rate is higher.
+    If some uses are expected `by_chance` (n_cells, n_words), a word must differ both in all its
+    uses and in those beyond chance.
     """
     fit = fit_counts(counts, design)
-    excess = counts if by_chance is None else counts - by_chance
-    trial = _clearest_trial(ScoreTest(excess, fit, design), design, contrasts)
+    trial = _clearest_trial(ScoreTest(counts, fit, design), design, contrasts)
+    if by_chance is not None:
+        trial = _also_in_excess(trial, counts - by_chance, fit, design)
     firsts = trial.firsts
     lasts = trial.lasts
     is_marked = _cells_in_runs(design, firsts, lasts)
@@ -62,9 +63,7 @@ def find_differences(
     # The test gives a long source less weight than the ratio does, so the two can point different
     # ways. Such a word has not been shown to differ in the way that its row says.
     agrees = trial.signs == np.sign(ratios.estimates)
-    is_higher = is_marked == (ratios.estimates > 0)
-    has_excess = (excess * is_higher).sum(axis=0) > 0
-    p = np.where(agrees & has_excess, trial.p.clip(max=1), 1)
+    p = np.where(agrees, trial.p.clip(max=1), 1)
 
     if contrasts.first_of_pair is not None:
         is_reversed = ratios.estimates < 0
@@ -113,6 +112,19 @@ def _clearest_trial(test: ScoreTest, design: CellDesign, contrasts: Contrasts) -
 
     clearest = np.argmin([trial.p for trial in trials], axis=0)
     return _Trial(*(np.choose(clearest, field) for field in zip(*trials, strict=True)))
+
+
+def _also_in_excess(trial: _Trial, excess: Doubles, fit: CountFit, design: CellDesign) -> _Trial:
+    """The trial with the larger of its p and that of the `excess` (n_cells, n_words).
+
+    The excess must differ in the same direction, and must be above 0 on the side that has more.
+    """
+    is_marked = _cells_in_runs(design, trial.firsts, trial.lasts)
+    values = np.where(trial.is_trend, design.groups[:, None], is_marked).astype(float)
+    scores = ScoreTest(excess, fit, design).of(values)
+    is_higher = is_marked == (trial.signs > 0)
+    agrees = (scores.signs == trial.signs) & ((excess * is_higher).sum(axis=0) > 0)
+    return trial._replace(p=np.where(agrees, np.maximum(trial.p, scores.p * trial.corrections), 1))
 
 
 def _likeliest_runs(test: ScoreTest, design: CellDesign, contrasts: Contrasts) -> list[Longs]:
