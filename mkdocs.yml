@@ -26,8 +26,10 @@ nav:
       - guides/groups.md
       - guides/several-columns.md
       - guides/axis.md
+      - guides/scores.md
       - guides/senses.md
       - guides/passages.md
+      - guides/search.md
       - guides/neighbours.md
       - guides/sharing.md
       - guides/small-language.md
@@ -43,6 +45,8 @@ nav:
       - reference/compare.md
       - reference/regress.md
       - reference/senses.md
+      - reference/score.md
+      - reference/search.md
       - reference/concordance.md
       - reference/stability.md
       - reference/axis.md
@@ -66,6 +70,7 @@ nav:
       - methods/regression.md
       - methods/calibration.md
       - methods/counts.md
+      - methods/scores.md
       - methods/spelling-variants.md
       - methods/training.md
       - methods/defaults.md

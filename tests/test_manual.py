@@ -26,7 +26,7 @@ README = (ROOT / "README.md").read_text("utf-8")
 COMMANDS = typer.main.get_command(app).commands
 SMALL = "--dim 16 --shrink 0.6 --epochs 10"
 BENCHMARK_FLAGS = {"--only"}
-QUICK = dict.fromkeys(["study", "train", "compare"], SMALL)
+QUICK = dict.fromkeys(["study", "train", "compare", "score", "search"], SMALL)
 QUICK |= {"report": "--min-count 200", "stability": f"{SMALL} --runs 2"}
 
 

@@ -13,8 +13,10 @@ from robustgram.analysis.results.collocates import Collocate, CollocateChange, C
 from robustgram.analysis.results.comparison import Change, Comparison
 from robustgram.analysis.results.frequencies import Frequency
 from robustgram.analysis.results.keywords import Keyword, Keywords
+from robustgram.analysis.results.matches import Match
 from robustgram.analysis.results.passages import Passage, Use
 from robustgram.analysis.results.regression import Estimate, Regression
+from robustgram.analysis.results.scores import Agreement, Difference, GroupScore, Pole, Scores, Seed
 from robustgram.analysis.results.stability import Neighbour
 from robustgram.analysis.results.trace import Point
 from robustgram.cli.app import app
@@ -32,6 +34,8 @@ RESULTS = {
     "keywords": [Keywords, Keyword],
     "regress": [Regression, Estimate],
     "report": [Page],
+    "score": [Scores, GroupScore, Difference, Pole, Seed, Agreement],
+    "search": [Match],
     "stability": [Neighbour],
     "trace": [Point],
 }
