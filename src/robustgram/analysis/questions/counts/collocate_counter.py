@@ -6,19 +6,18 @@ a word that merely became commoner everywhere is not gained.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.arrays import Doubles, Ids, Key, Longs
+from ....runtime.arrays import Doubles, Ids, Longs
 from ...design.groups import Groups
 from ...measurements.tallies import Spans, Words, count_items
 from ...measurements.windows import windows_of
-from ...numeric.codes import batch_slices, positions_in_runs, run_numbers
+from ...numeric.codes import batch_slices
 from ...queries.nearby import Reach
 from ...queries.query import Query
 from ...queries.uses import offsets_of
-from ...results.collocates import GAINED, LOST, Collocate, CollocateChange
+from ...results.collocates import GAINED, LOST, CollocateChange
 from ...statistics.counts.association import log_dice, log_ratio
 from ...statistics.counts.differences import Differences
 from ...statistics.discoveries import q_values
