@@ -42,6 +42,16 @@ def test_a_use_is_the_unit_sum_of_its_context_and_the_words_next_to_it(made_up, 
     assert np.median(np.linalg.norm(found, axis=1)) == pytest.approx(1, abs=1e-5)
 
 
+@pytest.mark.parametrize("forms", [[0], [3, 17, 40]])
+def test_the_blocks_of_an_index_have_each_use_once(made_up, encoded, forms, monkeypatch):
+    monkeypatch.setattr("robustgram.analysis.study.index._OFFSETS_PER_BLOCK", 3)
+    corpus = encoded(made_up.documents(0, 6))
+    blocks = list(build_index(corpus).in_blocks(np.array(forms)))
+    assert len(blocks) > 1
+    assert all((np.diff(block) > 0).all() for block in blocks)
+    assert sorted(np.concatenate(blocks)) == np.flatnonzero(np.isin(corpus.ids, forms)).tolist()
+
+
 def test_a_use_a_la_carte_is_a_matrix_times_a_plain_mean(made_up, encoded):
     corpus, random = encoded(made_up.documents(0, 3)), np.random.default_rng(0)
     vectors, matrix = random.random((len(corpus.keys), 5), "f"), random.random((5, 5), "f")

@@ -94,15 +94,16 @@ def _spline_of(frame: Frame, factor: Numbers) -> _Control:
     if len(knots) > _MOST_KNOTS:
         knots = knots[np.linspace(0, len(knots) - 1, _MOST_KNOTS).round().astype(int)]
     positions = positions_among(knots, values)
-    lower_knots = positions.astype(np.int64)
+    lower_knots = positions.astype(np.int32)
     upper_knots = np.minimum(lower_knots + 1, len(knots) - 1)
     upper_shares = positions - lower_knots
 
-    units = np.arange(len(values))
-    shape = (len(values), len(knots))
-    lower_part = csr_array((1 - upper_shares, (units, lower_knots)), shape)
-    upper_part = csr_array((upper_shares, (units, upper_knots)), shape)
-    return _Control(lower_knots, lower_part + upper_part)
+    # Each unit's row has two entries.
+    shares = np.column_stack([1 - upper_shares, upper_shares]).ravel()
+    columns = np.column_stack([lower_knots, upper_knots]).ravel()
+    row_starts = np.arange(0, len(shares) + 1, 2, np.int32)
+    hats = csr_array((shares, columns, row_starts), (len(values), len(knots)))
+    return _Control(lower_knots.astype(np.int64), hats)
 
 
 def _merge_clusters(clusters: Longs, classes: Longs, unit_sizes: Doubles) -> Longs:

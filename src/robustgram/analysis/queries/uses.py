@@ -23,6 +23,16 @@ def offsets_of(query: Query, index: WordIndex, limit: int | None = None) -> Long
     return query.offsets
 
 
+def count_uses_between(query: Query, index: WordIndex, starts: Longs, stops: Longs) -> Longs:
+    """How many of the query's uses (n_spans,) start in each span of token offsets."""
+    blocks = index.in_blocks(query.word_ids) if query.offsets is None else [query.offsets]
+    counts = np.zeros(len(starts), np.int64)
+    for offsets in blocks:
+        counts += offsets.searchsorted(stops)
+        counts -= offsets.searchsorted(starts)
+    return counts
+
+
 def windows_around(corpus: Corpus, offsets: Longs, reach: int, query: Query | None = None) -> Longs:
     """The word ids (n_uses, 2 · reach + 1) around each use, within the use's line.
 

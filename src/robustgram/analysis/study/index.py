@@ -1,6 +1,6 @@
 """Where each word occurs: an inverted index of token offsets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from ...runtime.arrays import Longs
 # The index is built in passes over the corpus, so that only a part of it is in memory at a time.
 _MOST_PASSES = 8
 _OFFSETS_PER_PASS = 1 << 22  # at least
+_OFFSETS_PER_BLOCK = 1 << 23  # that `in_blocks` reads at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,21 @@ class WordIndex:
         offsets: Longs = np.concatenate([part[::step] for part in by_word], dtype=np.int64)
         spool.release_if_large(self.offsets)
         return np.sort(offsets) if len(by_word) > 1 else offsets
+
+    def in_blocks(self, word_ids: Longs) -> Iterator[Longs]:
+        """The offsets of all these words, a block at a time. They rise within each block."""
+        firsts = self.starts[word_ids]
+        n_uses = self.starts[word_ids + 1] - firsts
+        n_blocks = 1 + int(n_uses.sum()) // _OFFSETS_PER_BLOCK
+        for block in range(n_blocks):
+            starts = firsts + n_uses * block // n_blocks
+            stops = firsts + n_uses * (block + 1) // n_blocks
+            by_word = [self.offsets[start:stop] for start, stop in zip(starts, stops, strict=True)]
+            offsets: Longs = np.concatenate(by_word, dtype=np.int64)
+            spool.release_if_large(self.offsets)
+            if len(by_word) > 1:
+                offsets.sort()
+            yield offsets
 
     def to_arrays(self) -> Tensors:
         """The arrays under the names that a study's file has for them."""

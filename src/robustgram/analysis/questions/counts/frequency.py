@@ -19,7 +19,7 @@ from ...numeric.codes import combine_codes, first_occurrences
 from ...queries.lists import Words, read_words
 from ...queries.phrases import may_have_phrase
 from ...queries.query import Query
-from ...queries.uses import offsets_of
+from ...queries.uses import count_uses_between
 from ...results.frequencies import Frequencies, Frequency
 from ...results.keywords import FALLING, RISING
 from ...results.result import answers_question
@@ -29,10 +29,11 @@ from ...statistics.counts.rates import rate_intervals
 from ...statistics.discoveries import q_values
 from ...study.choices import File
 from ...study.data import StudyData
+from ...study.index import WordIndex
 from ..steps.arguments import check_fdr
 from ..steps.cells import too_few_sources
 from ..steps.groups import group_design_of
-from ..steps.limits import check_groups
+from ..steps.limits import check_groups, check_number_of_groups
 from .counted_text import CountedText, text_to_compare
 from .judge import judge_of
 from .opening import open_for_counting
@@ -89,15 +90,15 @@ def frequency(
             f"{len(queries):,} words in {len(groups):,} groups make more than {_MOST_ROWS:,} rows. "
             "Join groups into periods with --step, or ask about fewer words."
         )
+    check_number_of_groups(groups)
+
+    tests = _test(study, group_design, queries, fdr)  # first, since it needs most memory
     frame = frame_of(study, group_design.for_describing(), cut_documents=True)
     check_groups(frame, groups)
-
     describer = _Describer(CountedText(frame), groups)
-    tests = _test(study, group_design, queries, fdr)
     rows = []
     for query in queries:
-        offsets = offsets_of(query, study.index)
-        rows += describer.rows(query, offsets, tests.get(query, {}))
+        rows += describer.rows(query, study.index, tests.get(query, {}))
     middles = None if groups.middles is None else groups.middles.tolist()
     result = Frequencies(rows, by or "", middles, are_adjusted=bool(group_design.controls))
     result.notes = group_design.notes_for_describing()
@@ -120,13 +121,14 @@ class _Describer:
         self._group_tokens = text.sum_by_group(lengths)
         self._group_documents = text.count_texts(lengths)
 
-    def rows(self, query: Query, offsets: Longs, test: dict[str, Any]) -> list[Frequency]:
+    def rows(self, query: Query, index: WordIndex, test: dict[str, Any]) -> list[Frequency]:
         """A row for each group. `test` has the cells that all the query's rows share."""
         groups = self._groups
-        uses = self._text.stretches.count_uses(offsets)
+        stretches = self._text.stretches
+        uses = count_uses_between(query, index, stretches.starts, stretches.stops)
         counts = self._text.sum_by_group(uses)
         documents = self._text.count_texts(uses)
-        repeats = self._count_with_copies(offsets) - counts
+        repeats = self._count_with_copies(query, index) - counts
         part_uses = np.bincount(self._stretch_parts, uses).astype(float)
         lows, highs = rate_intervals(part_uses, self._part_tokens, self._part_groups, len(groups))
 
@@ -151,10 +153,11 @@ class _Describer:
             rows.append(row)
         return rows
 
-    def _count_with_copies(self, offsets: Longs) -> Longs:
+    def _count_with_copies(self, query: Query, index: WordIndex) -> Longs:
         """The uses in each group (n_groups,), including those in repeated text."""
         frame = self._text.frame
-        uses = np.diff(offsets.searchsorted(frame.corpus.documents))
+        bounds = frame.corpus.documents
+        uses = count_uses_between(query, index, bounds[:-1], bounds[1:])
         is_kept = frame.design_groups != LEFT_OUT
         totals = np.bincount(frame.design_groups[is_kept], uses[is_kept], len(self._groups))
         return totals.astype(np.int64)
@@ -180,7 +183,7 @@ def _test(
 
     counts_by_query = {}
     for query in queries:
-        uses = text.stretches.count_uses(offsets_of(query, study.index))
+        uses = count_uses_between(query, study.index, text.stretches.starts, text.stretches.stops)
         if uses.any():
             counts_by_query[query] = text.sum_by_cell(uses)
     if not counts_by_query:

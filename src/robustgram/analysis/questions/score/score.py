@@ -150,8 +150,11 @@ def _result_of(
 ) -> Scores:
     concept, word_values, raw_scores, coding, agreement, learnt_agreement = measured
     scale = scale_of(study, raw_scores)
-    scores = scale.standardise(raw_scores.means)
+    # The steps that need most memory come first, before the documents' table takes its share.
+    poles = describe_poles(study, concept, word_values, scale)
     scored = counted.among(raw_scores.has_score)
+    verdict = judge_concept(study, scored, raw_scores, scale, concept)
+    scores = scale.standardise(raw_scores.means)
     correction = correct(counted, scores, coding) if coding and random_sample else None
 
     rows = _rows(scored, scores)
@@ -162,11 +165,10 @@ def _result_of(
     middles = None if groups.middles is None else groups.middles.tolist()
     result = Scores(rows, table_of_documents(study, raw_scores, scale), concept.name, by, middles)
 
-    verdict = judge_concept(study, scored, raw_scores, scale, concept)
     result.test = verdict.difference
     result.corrected_test = correction.test if correction else None
     result.seeds = check_seeds(study, concept, raw_scores, verdict.deciding_seeds)
-    result.upper, result.lower = describe_poles(study, concept, word_values, scale)
+    result.upper, result.lower = poles
     result.agreement = agreement
     result.learnt_agreement = learnt_agreement
     result.counted_code = coding.names[1] if coding and coding.names else ""

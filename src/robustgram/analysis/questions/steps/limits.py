@@ -29,13 +29,17 @@ def testable_words(study: StudyData) -> list[Query]:
     return [Query.of_word(corpus.keys[word], word) for word in word_ids.tolist()]
 
 
-def check_groups(frame: Frame, groups: Groups) -> None:
-    """Refuse more groups than can be listed, and warn of those that were cut into passages."""
+def check_number_of_groups(groups: Groups) -> None:
     if len(groups) > MOST_GROUPS:
         raise RobustgramError(
             f"--by gives {len(groups):,} groups, and at most {MOST_GROUPS:,} can be listed. Join "
             "groups into periods with --step, or pick some groups with --where."
         )
+
+
+def check_groups(frame: Frame, groups: Groups) -> None:
+    """Refuse more groups than can be listed, and warn of those that were cut into passages."""
+    check_number_of_groups(groups)
     # A group with too few documents has had them cut into passages, which stand in for documents.
     cut_groups = [groups.label(group) for group in sorted(frame.units.cut_groups)]
     if cut_groups:
