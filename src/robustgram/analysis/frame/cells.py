@@ -101,7 +101,7 @@ def _spline_of(frame: Frame, factor: Numbers) -> _Control:
     # Each unit's row has two entries.
     shares = np.column_stack([1 - upper_shares, upper_shares]).ravel()
     columns = np.column_stack([lower_knots, upper_knots]).ravel()
-    row_starts = np.arange(0, len(shares) + 1, 2, np.int32)
+    row_starts = np.arange(0, len(shares) + 1, 2, dtype=np.int32)
     hats = csr_array((shares, columns, row_starts), (len(values), len(knots)))
     return _Control(lower_knots.astype(np.int64), hats)
 
