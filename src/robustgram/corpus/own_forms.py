@@ -1,8 +1,9 @@
 """Cut a corpus's table of lemmas down to the forms of the documents that --where has picked.
 
-A part of a study keeps the table of the whole, so that a question about it need not go through the
-text. Before the part becomes a study, a model or a corpus of its own, the other forms must go,
-since a form tells what an excluded document said.
+While a question is asked about some of a study's documents, they keep the whole study's table,
+which saves a pass over their text. But the table lists words of the excluded documents too, and so
+gives away what those said. Such forms are therefore removed before the picked documents are saved
+as a new study, model or corpus.
 """
 
 from collections.abc import Iterator

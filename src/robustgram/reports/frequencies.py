@@ -34,7 +34,7 @@ def draw(
     legend = legend_of_groups(words[0], groups, "rate", "Uses per million tokens")
     notes = [captions.INTERVAL_NOTE]
     if len(words) > 1:
-        notes.append("Each panel has a scale of its own.")
+        notes.append("The vertical scale differs from one panel to the next.")
     if any((column(word_rows, "high") > _top_of_scale(word_rows)).any() for word_rows in words):
         notes.append("An interval that reaches the top of its panel goes on beyond it.")
     if are_adjusted:

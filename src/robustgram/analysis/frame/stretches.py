@@ -28,10 +28,6 @@ class Stretches:
         """The stretch of each token offset, which must be one that counts."""
         return self.starts.searchsorted(offsets, "right") - 1
 
-    def count_uses(self, offsets: Longs) -> Longs:
-        """How many of the rising `offsets` lie in each stretch."""
-        return offsets.searchsorted(self.stops) - offsets.searchsorted(self.starts)
-
     def unit_tokens(self, n_units: int) -> Doubles:
         """The number (n_units,) of tokens that count in each unit."""
         return np.bincount(self.units, self.lengths, n_units).astype(float)

@@ -9,7 +9,7 @@ from ...reports import figures
 from ...runtime.arrays import Key
 from ...runtime.tables import Rows, as_dict
 from ..design.groups import GroupName
-from .result import Result
+from .result import Result, without_columns
 
 GAINED = "gained"
 LOST = "lost"
@@ -72,10 +72,7 @@ class Collocates(Result[Collocate]):
     def to_dicts(self) -> list[dict[str, Any]]:
         """The rows, without the columns of the test if there are no groups."""
         rows = super().to_dicts()
-        for row in () if self._by else rows:
-            for column in _TEST_COLUMNS:
-                del row[column]
-        return rows
+        return rows if self._by else without_columns(rows, _TEST_COLUMNS)
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the logDice of the first word's collocates in each group, as PNG, SVG or PDF."""

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
@@ -102,3 +102,11 @@ def _as_plain_data(value: object) -> object:
     if isinstance(value, Mapping):
         return {str(key): _as_plain_data(item) for key, item in value.items()}
     return f"<{type(value).__name__}>"
+
+
+def without_columns(rows: list[dict[str, Any]], columns: Collection[str]) -> list[dict[str, Any]]:
+    """The same rows, from which these columns have been removed in place."""
+    for row in rows:
+        for column in columns:
+            del row[column]
+    return rows

@@ -11,7 +11,7 @@ from ...runtime.arrays import Key
 from ...runtime.tables import as_dict
 from ..design.groups import GroupName
 from .document_scores import DocumentScores
-from .result import Result
+from .result import Result, without_columns
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,9 @@ class Scores(Result[GroupScore]):
             del shared["coded"]
 
         rows = super().to_dicts()
-        for row in () if any(group.coded for group in self) else rows:
-            del row["coded"], row["corrected"], row["corrected_low"], row["corrected_high"]
+        is_corrected = any(group.coded for group in self)
+        if not is_corrected:
+            rows = without_columns(rows, ["coded", "corrected", "corrected_low", "corrected_high"])
         return [row | shared for row in rows]
 
     def plot(self, path: str | os.PathLike[str]) -> None:

@@ -16,7 +16,7 @@ from ...measurements.windows import windows_of
 from ...numeric.codes import batch_slices
 from ...queries.nearby import Reach
 from ...queries.query import Query
-from ...queries.uses import offsets_of
+from ...queries.uses import count_uses_between, offsets_of
 from ...results.collocates import GAINED, LOST, CollocateChange
 from ...statistics.counts.association import log_dice, log_ratio
 from ...statistics.counts.differences import Differences
@@ -50,7 +50,8 @@ class CollocateCounter:
         self._min_count = min_count
         self._offsets = offsets_of(query, study.index)
 
-        self.uses = text.sum_by_group(text.stretches.count_uses(self._offsets))  # (n_groups,)
+        uses = count_uses_between(query, study.index, text.stretches.starts, text.stretches.stops)
+        self.uses = text.sum_by_group(uses)  # (n_groups,)
         self._group_tokens = text.sum_by_group(text.stretches.lengths)
         self._window_tokens = np.zeros(len(text.cells))  # (n_cells,)
         for spans in self._windows():

@@ -76,10 +76,11 @@ def _warn_if_not_random(scores: Doubles, codes: Doubles, groups: Longs) -> None:
     for values in (centred, abs(centred)):
         departures = values - (np.bincount(groups, values) / sizes)[groups]
         variance = (shares * (1 - shares)) @ departures**2
-        if (
-            variance > 0
-            and 4 * ndtr(-abs(departures @ is_coded) / variance**0.5) < _LEVEL_OF_SUSPICION
-        ):
+        if not variance > 0:
+            continue
+        z = abs(departures @ is_coded) / variance**0.5
+        p = 4 * ndtr(-z)  # for two tails in each of the two tests
+        if p < _LEVEL_OF_SUSPICION:
             warn(
                 "The coded documents do not look like a random sample, since their scores are "
                 "unlike those of the others. If they were picked in any other way than by lot, "

@@ -20,6 +20,7 @@ _SATURATION = 1.2
 _LENGTH_SHARE = 0.75
 _COSINE_SHARE = 0.1  # of the similarity. The rest is divided between the passage and its document.
 _COMMON_SHARE = 0.005  # of the tokens. A commoner word is in most passages, and says nothing.
+_SMALL_CORPUS_TOKENS = 200_000  # In a corpus of up to this size, no word counts as too common.
 _FEWEST_CANDIDATES = 1000  # by shared words, and as many by meaning
 
 
@@ -34,7 +35,7 @@ class Ranking(NamedTuple):
 def telling_words(study: StudyData, word_ids: Longs) -> Longs:
     """Those of the query's words that are not among the commonest, or all if none is left."""
     is_telling = study.corpus.counts[word_ids] <= _COMMON_SHARE * len(study.corpus.ids)
-    is_large = len(study.corpus.ids) * _COMMON_SHARE > _FEWEST_CANDIDATES
+    is_large = len(study.corpus.ids) > _SMALL_CORPUS_TOKENS
     return word_ids[is_telling] if is_large and is_telling.any() else word_ids
 
 

@@ -11,7 +11,7 @@ _RIDGE = 1e-9  # as a share of a word's weight. It is needed since some controls
 
 
 class Projection:
-    """A regression on the controls, in which each word has weights of its own."""
+    """A weighted regression on the controls for each word. The weights differ between words."""
 
     def __init__(self, design: CellDesign, weights: Doubles) -> None:
         """`weights` is (n_cells, n_words)."""
