@@ -19,8 +19,12 @@ from ..runtime.arrays import Bytes, Ids
 from .task import Job, Noise, Outcome, Task, aligned_zeros, round_up
 
 REUSE = 8  # windows, or groups of them, that one draw of negatives serves
+PACED_REUSE = (
+    2  # likewise where words have paces, since a run with paces is meant to have less noise
+)
 # The highest learning rate at which windows are grouped. A group's step is the sum of its windows'
-# steps, and so overshoots sooner.
+# steps, and so overshoots sooner. Where words have paces, those hold back the frequent words, which
+# are the ones that would overshoot.
 GROUP_RATE = 0.03
 
 
@@ -47,6 +51,7 @@ def lay_windows(task: Task, job: Job) -> tuple[Ids, Ids]:
         task.window,
         task.group,
         job.window_seed,
+        job.turn,
         words,
         windows,
     )
@@ -72,7 +77,7 @@ def _tree_targets(tree: Tree, n_groups: int, words: Ids, windows: Ids) -> Target
 
 
 def _sampled_targets(
-    noise: Noise, group: int, n_groups: int, seed: int, words: Ids, windows: Ids
+    noise: Noise, group: int, reuse: int, n_groups: int, seed: int, words: Ids, windows: Ids
 ) -> Targets:
     """Each group's centre words and negatives, padded to a number that the kernel can take."""
     row_size = round_up(group + noise.negative, TARGET_COUNTS[group][0])
@@ -83,8 +88,8 @@ def _sampled_targets(
     labels_and_weights[:, n_groups:] = 0
     labels = labels_and_weights[0]
     weights = labels_and_weights[1:]
-    draw_targets = target_drawer(group, REUSE)
-    draw_targets(words, windows, noise.table, noise.negative, seed, spans, ids, labels, weights)
+    draw_targets = target_drawer(group, reuse, noise.negative, row_size)
+    draw_targets(words, windows, noise.table, seed, spans, ids, labels, weights)
     return Targets(spans, ids.ravel(), labels.ravel(), weights.ravel())
 
 
@@ -97,16 +102,19 @@ def choose_targets(task: Task, seed: int, words: Ids, windows: Ids) -> Targets:
     if isinstance(task.against, Tree):
         return _tree_targets(task.against, n_groups, words, windows)
     assert task.against  # the exact softmax draws no targets
-    return _sampled_targets(task.against, task.group, n_groups, seed, words, windows)
+    reuse = REUSE if task.paces is None else PACED_REUSE
+    return _sampled_targets(task.against, task.group, reuse, n_groups, seed, words, windows)
 
 
 def make_batch(task: Task, job: Job) -> tuple[Batch, Loss]:
     """The job's windows and targets, and the loss whose training loop takes them."""
-    if job.first_rate > GROUP_RATE:
+    if job.first_rate > GROUP_RATE and task.paces is None:
         task = task.ungrouped
     words, windows = lay_windows(task, job)
     targets = choose_targets(task, job.negative_seed, words, windows)
-    return Batch(words, windows, *targets), Loss(task.euclidean, task.group)
+    return Batch(words, windows, *targets), Loss(
+        task.euclidean, task.group, paced=task.paces is not None
+    )
 
 
 def train_batch(

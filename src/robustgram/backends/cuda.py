@@ -54,7 +54,7 @@ def paces(corpus: Corpus, task: Task, noise: Noise, n_warps: int) -> Floats:
     as_output = (as_input + noise.negative * alias_shares(noise.table)) / (1 + noise.negative)
     competing_warps = (n_warps - 1) * np.maximum(as_input, as_output)
     shares: Floats = (1 / np.maximum(competing_warps / CROWD, 1)).astype(np.float32)
-    return shares
+    return shares if task.paces is None else shares * task.paces
 
 
 def _longest_line(corpus: Corpus) -> int:
@@ -183,6 +183,7 @@ class Cuda:
             np.float32(job.first_rate),
             np.float32(job.last_rate),
             np.uint64(job.window_seed),
+            np.uint64(job.turn),
             np.uint64(job.negative_seed),
         )
         self.launch("train_windows", self._n_warps, *self._run_arguments, *job_arguments, totals)

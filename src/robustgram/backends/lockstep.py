@@ -29,6 +29,7 @@ _SMALL_STEP = 4  # the most CHUNKs in a step under CBOW, the Euclidean loss or a
 _LARGE_STEP = 16  # the most CHUNKs in any step
 _FEWEST_STEPS = 12  # in an epoch
 _MOST_TOKENS_PER_WORD = 16  # in a step, for each word of the vocabulary
+_PACED_GROWTH = 4  # where words have paces, a replica is so many times as long
 _STEPS_PER_STRETCH = 16  # between two points at which a run can be saved
 
 
@@ -42,6 +43,14 @@ def _chunks_per_step(task: Task) -> int:
 
 
 def replicas_for(task: Task) -> tuple[int, int]:
+    """The number of replicas, up to 8, and the tokens of each in a step."""
+    n_replicas, replica_tokens = _replicas_without_paces(task)
+    if task.paces is not None:  # the frequent words then move too little in a step to overshoot
+        replica_tokens *= _PACED_GROWTH
+    return n_replicas, replica_tokens
+
+
+def _replicas_without_paces(task: Task) -> tuple[int, int]:
     """The number of replicas, up to 8, and the tokens of each in a step.
 
     More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
@@ -153,6 +162,10 @@ class Lockstep(Threads):
         outputs, output_rows = self._outputs.borrow(replica, batch.targets)
         biases = self._model.biases.take(output_rows)
         model = FlatParameters(inputs, outputs, biases, self._model.stride, self._model.width)
+        if task.paces is not None:
+            model = model._replace(
+                input_paces=task.paces.take(input_rows), output_paces=task.paces.take(output_rows)
+            )
 
         node_shares = task.node_penalty_shares
         if len(node_shares):

@@ -92,7 +92,7 @@ def _split_job(job: Job, chunk_tokens: int) -> list[Job]:
         first_rate = job.first_rate + slope * chunk.tokens_before
         last_rate = job.first_rate + slope * (chunk.tokens_before + chunk.tokens)
         negative_seed = job.negative_seed ^ chunk.tokens_before
-        jobs.append(Job(chunk, first_rate, last_rate, job.window_seed, negative_seed))
+        jobs.append(Job(chunk, first_rate, last_rate, job.window_seed, negative_seed, job.turn))
     return jobs
 
 

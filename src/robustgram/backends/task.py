@@ -119,6 +119,8 @@ class Task:
     node_penalty_shares: Floats  # likewise for a tree's nodes, and empty without a tree
     weighted: bool = True  # the penalties grow with a word's count, and so hold frequent words too
     first_rate: float = 0.0  # the learning rate at the start of the run
+    # (n_words,): the share of each step that a word takes, or None if all take whole steps
+    paces: Floats | None = None
 
     @cached_property
     def ungrouped(self) -> "Task":
@@ -145,6 +147,9 @@ class Job:
     last_rate: float
     window_seed: int  # for subsampling and reaches. It is the same throughout an epoch.
     negative_seed: int
+    turn: int = (
+        0  # epochs that share a `window_seed` differ in this, as `kernels.sampling` explains
+    )
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..corpus.chunks import WorkSizes
 from ..kernels import sweeps
-from ..kernels.steps import FlatParameters, Penalty
+from ..kernels.steps import NO_PACES, FlatParameters, Penalty
 from ..runtime.parallel import Team
 from . import softmax
 from .batches import lay_windows, make_batch, train_batch
@@ -42,17 +42,25 @@ class Threads:
         self.matrices = inputs.flat, outputs.flat
         self._team = team
         self._task = task
-        self._model = FlatParameters(
-            inputs.whole, outputs.whole, parameters.biases, inputs.stride, inputs.width
-        )
 
         self._hot_rows = HotRows(parameters, team.size) if inputs.n_spare_rows else None
         shares = task.penalty_shares
         node_shares = task.node_penalty_shares
+        paces = NO_PACES if task.paces is None else task.paces
         if self._hot_rows:
+            paces = self._hot_rows.extend_to_copies(paces)
             shares = self._hot_rows.extend_to_copies(shares)
             node_shares = self._hot_rows.extend_to_copies(node_shares)
         self._penalty = Penalty(task.shrink, task.tie, shares, node_shares, _NO_PARTNERS)
+        self._model = FlatParameters(
+            inputs.whole,
+            outputs.whole,
+            parameters.biases,
+            inputs.stride,
+            inputs.width,
+            paces,
+            paces,
+        )
 
     def _train_job(self, job: Job) -> Outcome:
         task = self._task

@@ -4,18 +4,19 @@ A corpus of up to BLOCK tokens is counted at once. A larger one is counted in pa
 counts are kept and added up on disk.
 
 The matrix has a row for each word, which is counted by visiting all the word's occurrences in the
-part. Each row is counted twice: first to learn how many entries it has, and then, once the matrix
-has been allocated, to fill them in. Before that, the sizes of a sample of rows show whether the
-matrix would fit in memory.
+part. Each thread counts a block of rows at a time. Before that, the sizes of a sample of rows show
+whether the matrix would fit in memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.sparse import csr_array
 
-from ..kernels.pairs import GAP, count_rows, list_offsets
+from ..kernels.pairs import GAP, WHOLE_PLACE, count_rows, list_offsets
 from ..kernels.scan import count_ids
 from ..options import Options
 from ..runtime import memory
@@ -24,16 +25,27 @@ from ..runtime.errors import counted
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 from .encoded import Corpus
-from .row_blocks import Sparse, narrowed, summed
+from .row_blocks import Sparse, in_blocks, joined, matrix_viewing, rebuilt, summed
 
 BLOCK = 1 << 24  # the most tokens whose windows are counted at once
 DOCUMENT_BLOCK = 1 << 20  # tokens that are counted by document at a time
 _PARTS_PER_BLOCK = 8  # a larger corpus is counted in parts of this fraction of BLOCK
 _PARTS_PER_SUM = 8  # the counts of so many parts are added up at a time
 _SAMPLED_ROWS = 64  # one row in so many is sized first, to estimate the memory
-_N_JOBS = 64  # into which the rows are divided, round-robin, for the threads
+_PAIRS_PER_BLOCK = 1 << 21  # about so many pairs of tokens are counted into one block of rows
 _BYTES_PER_PAIR = 12  # a 64-bit value and a 32-bit column
+_BYTES_PER_SHORT_PAIR = 8  # a 32-bit value and its column
 _BYTES_PER_DOCUMENT_ENTRY = 48  # with the copies that are made while the parts are joined
+
+
+class Thrift(NamedTuple):
+    """Limits that make the window counts cheaper and rougher. The defaults leave them exact."""
+
+    most_occurrences: int = 2**62  # a word with more has only an evenly spaced sample visited
+    most_columns: int = 2**62  # the last of them then counts all the rarer words too
+
+
+EXACT = Thrift()
 
 
 def _distance_weights(options: Options) -> Doubles:
@@ -72,78 +84,73 @@ class _WindowCounter:
     `weights` (window,) is what a pair counts at each distance.
     """
 
-    def __init__(self, corpus: Corpus, start: int, stop: int, weights: Doubles, team: Team) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        start: int,
+        stop: int,
+        weights: Doubles,
+        team: Team,
+        thrift: Thrift = EXACT,
+    ) -> None:
         self._n_words = len(corpus.keys)
+        self._n_columns = min(self._n_words, thrift.most_columns)
         self._weights = weights
         self._team = team
         self._text, first, last = _text_with_gaps(corpus, start, stop, window=len(weights))
 
-        # The tokens are sorted by word. Word w is in the text at the indices
-        # occurrences[word_starts[w]:word_starts[w + 1]].
         counts = np.zeros(self._n_words, np.int64)
         team.run(lambda: count_ids(corpus.ids[start:stop], counts))
-        self._word_starts = np.concatenate([[0], np.cumsum(counts)])
-        self._occurrences = np.empty(stop - start, np.int32)
-        cursors = self._word_starts.copy()
-        team.run(lambda: list_offsets(self._text, first, last, cursors, self._occurrences))
+        self._n_visits = np.minimum(counts, thrift.most_occurrences)  # (n_words,)
+        self._row_scales = counts / np.maximum(self._n_visits, 1)
 
-    def _row_sizes(self, rows: Longs) -> Longs:
-        """The number of distinct context words (n_words,) in each of `rows`, and 0 in the rest."""
-        # With empty arrays for the matrix, no entries are written.
-        return self._count(
-            rows,
-            row_starts=np.zeros(0, np.int64),
-            columns=np.zeros(0, np.int32),
-            values=np.zeros(0),
+        # The tokens to visit are sorted by word. Word w is in the text at the indices
+        # occurrences[word_starts[w]:word_starts[w + 1]].
+        self._word_starts = np.concatenate([[0], np.cumsum(self._n_visits)])
+        self._occurrences = np.empty(self._word_starts[-1], np.int32)
+        cursors = WHOLE_PLACE * self._word_starts
+        advances = WHOLE_PLACE * self._n_visits // np.maximum(counts, 1)
+        team.run(
+            lambda: list_offsets(self._text, first, last, cursors, advances, self._occurrences)
         )
 
     def estimate_pairs(self) -> int:
         """About how many entries the matrix will have, judged by a sample of its rows."""
-        sampled_rows = np.arange(_SAMPLED_ROWS // 2, self._n_words, _SAMPLED_ROWS)
-        estimate = _SAMPLED_ROWS * int(self._row_sizes(sampled_rows).sum())
-        return min(estimate, self._n_words**2)
+        sampled_words = np.arange(_SAMPLED_ROWS // 2, self._n_words, _SAMPLED_ROWS)
+        sample = self._team.run(lambda: self._count(sampled_words, np.float32))
+        return min(_SAMPLED_ROWS * int(sample.nnz), self._n_words * self._n_columns)
 
-    def matrix(self, check_memory: Callable[[int], None]) -> Sparse:
-        """The counts (n_words, n_words). `check_memory` is first given the number of entries."""
-        rows = np.arange(self._n_words)
-        row_starts = np.concatenate([[0], np.cumsum(self._row_sizes(rows))])
-        n_entries = row_starts[-1]
-        check_memory(n_entries)
-        columns = np.empty(n_entries, np.int32)
-        values = np.empty(n_entries)
-        self._count(rows, row_starts, columns, values)
-        shape = self._n_words, self._n_words
-        return csr_array((values, columns, narrowed(row_starts)), shape=shape)
+    def blocks(self, kind: DTypeLike) -> Iterator[Sparse]:
+        """The counts (n_words, n_columns) as blocks of rows, whose values have the dtype `kind`."""
+        pairs_so_far = 2 * len(self._weights) * np.cumsum(self._n_visits)
+        pair_cuts = range(_PAIRS_PER_BLOCK, pairs_so_far[-1], _PAIRS_PER_BLOCK)
+        word_cuts = np.unique([0, *np.searchsorted(pairs_so_far, pair_cuts), self._n_words])
+        words_by_block = (np.arange(first, stop) for first, stop in pairwise(word_cuts))
+        return self._team.map(lambda word_ids: self._count(word_ids, kind), words_by_block)
 
-    def _count(self, rows: Longs, row_starts: Longs, columns: Ids, values: Doubles) -> Longs:
-        """Count the rows with these word ids on the threads, and return their sizes (n_words,).
-
-        Unless `row_starts` (n_words + 1,) is empty, the rows' entries are also written to
-        `columns` and `values` (n_entries,).
-        """
-        row_sizes = np.zeros(self._n_words, np.int64)
-
-        def count_job(job_rows: Longs) -> None:
-            dense_row = np.zeros(self._n_words)
-            touched_columns = np.empty(self._n_words + 1, np.int32)
-            count_rows(
-                self._text,
-                self._word_starts,
-                self._occurrences,
-                self._weights,
-                job_rows,
-                dense_row,
-                touched_columns,
-                row_sizes,
-                row_starts,
-                columns,
-                values,
-                self._team.stop,
-            )
-
-        jobs = (rows[first::_N_JOBS].copy() for first in range(_N_JOBS))
-        list(self._team.map(count_job, jobs))
-        return row_sizes
+    def _count(self, word_ids: Longs, kind: DTypeLike) -> Sparse:
+        """The rows (n_rows, n_columns) of the words with these ids (n_rows,)."""
+        n_pairs = 2 * len(self._weights) * self._n_visits[word_ids]
+        most_entries = np.minimum(n_pairs, self._n_columns).sum()
+        row_starts = np.zeros(len(word_ids) + 1, np.int64)
+        columns = np.empty(most_entries + 1, np.int32)
+        values = np.empty(most_entries, kind)
+        count_rows(
+            self._text,
+            self._word_starts,
+            self._occurrences,
+            self._weights,
+            word_ids,
+            self._row_scales,
+            np.zeros(self._n_columns),
+            row_starts,
+            columns,
+            values,
+            self._team.stop,
+        )
+        for array in (columns, values):  # give back the room that was not needed
+            array.resize(row_starts[-1], refcheck=False)
+        return matrix_viewing(values, columns, row_starts, self._n_columns)
 
 
 def _add_up_full_groups(parts: list[Sparse], n_counted: int) -> None:
@@ -158,6 +165,44 @@ def _add_up_full_groups(parts: list[Sparse], n_counted: int) -> None:
         n_counted //= _PARTS_PER_SUM
 
 
+def _check_memory(n_pairs: int, bytes_per_pair: int, corpus: Corpus) -> None:
+    memory.require(
+        n_pairs * bytes_per_pair,
+        f"Counting about {counted(n_pairs, 'distinct pair')} of words in {corpus.name}",
+        "Lower --window, or raise --min-count.",
+    )
+
+
+def _count_on_disk(corpus: Corpus, options: Options, progress: Progress) -> Sparse:
+    """The window counts (n_words, n_words) of a corpus of any size, in a mapped file."""
+    n_tokens = len(corpus.ids)
+    weights = _distance_weights(options)
+    part_size = BLOCK // _PARTS_PER_BLOCK
+    parts: list[Sparse] = []
+    with Team(options.threads) as team, progress.bar("Counting", n_tokens, "words") as advance:
+        for n_counted, start in enumerate(range(0, n_tokens, part_size), 1):
+            stop = min(start + part_size, n_tokens)
+            counter = _WindowCounter(corpus, start, stop, weights, team)
+            corpus.release()
+            parts.append(rebuilt(counter.blocks(np.float64), np.float64, on_disk=True))
+            _add_up_full_groups(parts, n_counted)
+            advance(stop - start, "")
+    return summed(parts) if len(parts) > 1 else parts[0]
+
+
+def _count_in_memory(
+    corpus: Corpus, options: Options, kind: DTypeLike, bytes_per_pair: int, thrift: Thrift = EXACT
+) -> list[Sparse]:
+    """The window counts (n_words, n_words) as blocks of rows, with values of the dtype `kind`."""
+    with Team(options.threads) as team:
+        counter = _WindowCounter(
+            corpus, 0, len(corpus.ids), _distance_weights(options), team, thrift
+        )
+        corpus.release()
+        _check_memory(counter.estimate_pairs(), bytes_per_pair, corpus)
+        return list(counter.blocks(kind))
+
+
 def by_window(corpus: Corpus, options: Options, progress: Progress, cost: int = 0) -> Sparse:
     """The matrix X (n_words, n_words) in which X[i, j] counts word j in the windows around word i.
 
@@ -165,32 +210,23 @@ def by_window(corpus: Corpus, options: Options, progress: Progress, cost: int = 
     `cost` is the further bytes that the caller will need for each entry, which the check of memory
     includes.
     """
-    n_tokens = len(corpus.ids)
-    weights = _distance_weights(options)
-    on_disk = n_tokens > BLOCK
-    part_size = BLOCK // _PARTS_PER_BLOCK if on_disk else BLOCK
+    if len(corpus.ids) > BLOCK:
+        return _count_on_disk(corpus, options, progress)
+    # Joining the blocks copies them. That is over before the caller needs its bytes.
+    bytes_per_pair = _BYTES_PER_PAIR + max(_BYTES_PER_PAIR, cost)
+    return joined(_count_in_memory(corpus, options, np.float64, bytes_per_pair))
 
-    def check_memory(n_pairs: int) -> None:
-        memory.require(
-            n_pairs * (_BYTES_PER_PAIR + cost),
-            f"Counting about {counted(n_pairs, 'distinct pair')} of words in {corpus.name}",
-            "Lower --window, or raise --min-count.",
-        )
 
-    parts: list[Sparse] = []
-    with Team(options.threads) as team, progress.bar("Counting", n_tokens, "words") as advance:
-        for n_counted, start in enumerate(range(0, n_tokens, part_size), 1):
-            stop = min(start + part_size, n_tokens)
-            counter = _WindowCounter(corpus, start, stop, weights, team)
-            corpus.release()
-            if start == 0:
-                check_memory(counter.estimate_pairs())
-            parts.append(counter.matrix(check_memory))
-            if on_disk:
-                parts[-1] = summed([parts[-1]])  # the sum of one matrix is a copy on disk
-            _add_up_full_groups(parts, n_counted)
-            advance(stop - start, "")
-    return summed(parts) if len(parts) > 1 else parts[0]
+def by_window_in_blocks(
+    corpus: Corpus, options: Options, progress: Progress, thrift: Thrift = EXACT
+) -> list[Sparse]:
+    """The matrix of `by_window` as blocks of rows. Those that are in memory hold float32.
+
+    Counts that are made with `thrift` are always in memory, so the caller must limit the text.
+    """
+    if len(corpus.ids) > BLOCK and thrift == EXACT:
+        return in_blocks(_count_on_disk(corpus, options, progress))
+    return _count_in_memory(corpus, options, np.float32, _BYTES_PER_SHORT_PAIR, thrift)
 
 
 class _Entries(NamedTuple):

@@ -23,9 +23,7 @@ Sparse: TypeAlias = Any  # a SciPy CSR array
 BLOCK = 1 << 20  # about the number of entries in a block
 
 
-def _matrix_viewing(
-    values: NDArray[Any], columns: Ids, row_starts: Longs, n_columns: int
-) -> Sparse:
+def matrix_viewing(values: NDArray[Any], columns: Ids, row_starts: Longs, n_columns: int) -> Sparse:
     """A matrix that views these arrays. SciPy's constructor would copy and widen them.
 
     Row i has the `values` and `columns` (n_entries,) from row_starts[i] to row_starts[i + 1].
@@ -58,9 +56,28 @@ def row_blocks(
         row_starts = matrix.indptr[first_row : stop_row + 1]
         values = matrix.data[row_starts[0] : row_starts[-1]]
         columns = matrix.indices[row_starts[0] : row_starts[-1]]
-        block = _matrix_viewing(values, columns, row_starts - row_starts[0], n_columns)
+        block = matrix_viewing(values, columns, row_starts - row_starts[0], n_columns)
         yield slice(first_row, stop_row), block
         release(values, columns)
+
+
+def in_blocks(matrix: Sparse) -> list[Sparse]:
+    """Matrices that each view a block of the rows of `matrix`."""
+    return [block for _, block in row_blocks(matrix)]
+
+
+def first_rows(blocks: Iterable[Sparse], n_rows: float) -> Iterator[Sparse]:
+    """Blocks that view the first `n_rows` rows of a matrix's `blocks`, or all if it has fewer."""
+    for block in blocks:
+        if n_rows <= 0:
+            return
+        n_taken = int(min(n_rows, block.shape[0]))
+        row_starts = block.indptr[: n_taken + 1]
+        entries = slice(0, row_starts[-1])
+        yield matrix_viewing(
+            block.data[entries], block.indices[entries], row_starts, block.shape[1]
+        )
+        n_rows -= n_taken
 
 
 def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
@@ -74,7 +91,18 @@ def rebuilt(parts: Iterable[Sparse], kind: DTypeLike, on_disk: bool) -> Sparse:
         values.append(part.data)
         columns.append(part.indices)
     n_columns = part.shape[1]  # of the last part, since `parts` can be gone through only once
-    return _matrix_viewing(values.finish(), columns.finish(), np.concatenate(row_starts), n_columns)
+    return matrix_viewing(values.finish(), columns.finish(), np.concatenate(row_starts), n_columns)
+
+
+def joined(blocks: Sequence[Sparse]) -> Sparse:
+    """The matrix, in memory, whose rows are those of one or more `blocks` in turn."""
+    row_sizes = np.concatenate([np.diff(block.indptr) for block in blocks])
+    return matrix_viewing(
+        values=np.concatenate([block.data for block in blocks]),
+        columns=np.concatenate([block.indices for block in blocks]),
+        row_starts=np.concatenate([[0], np.cumsum(row_sizes)]),
+        n_columns=blocks[0].shape[1],
+    )
 
 
 def _summed_blocks(matrices: Sequence[Sparse]) -> Iterator[Sparse]:

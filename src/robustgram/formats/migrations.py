@@ -27,13 +27,14 @@ from ..text.lemmas import Lemmas
 from ..text.word_rules import TOKENIZER_NAMES, WordRules
 from .fingerprints import UNKNOWN
 
-# What the first release did, where it had no option yet.
+# What earlier releases did, where they had no option yet.
 _FIRST_BEHAVIOUR = {
     "kind": "text",
     "ranking": 0,
     "whiten": 0.0,
     "learn_count": 0,
     "ngrams": "anywhere",
+    "start": "random",
 }
 
 

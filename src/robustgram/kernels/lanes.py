@@ -262,8 +262,11 @@ class Pointer:
         """Read a single item, where indexing would read a vector."""
         return self.builder.load((self + offset).value)
 
+    def set_item(self, value: Scalar) -> None:
+        self.builder.store(value, self.value)
+
     def add_to_item(self, amount: Scalar) -> None:
-        self.builder.store(self.builder.fadd(self.item(0), amount), self.value)
+        self.set_item(self.builder.fadd(self.item(0), amount))
 
     def bytes_as_floats(self) -> Lanes:
         """Read a signed byte for each lane, and convert the bytes to floats."""
@@ -289,8 +292,10 @@ class Pointer:
         wanted = builder.shuffle_vector(in_first_lane, in_first_lane, all_from_first)
         return builder.bitcast(builder.icmp_unsigned("==", actual, wanted), _I64)
 
-    def row(self, row_id: Scalar, stride: Scalar) -> "Pointer":
+    def row(self, row_id: Scalar, stride: Scalar | int) -> "Pointer":
         """The start of a row of the flat matrix that starts here."""
+        if isinstance(stride, int):
+            stride = _I64(stride)
         if row_id.type != _I64:
             row_id = self.builder.sext(row_id, _I64)
         return self.__add__(self.builder.mul(row_id, stride))

@@ -21,6 +21,8 @@ from .rows import prefetch_ids
 
 CERTAIN = 1 << 32  # probabilities are stored as multiples of 1 / CERTAIN
 GOLDEN_GAMMA = uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: odd, and good for hashing
+# 2^32 times √2 − 1 in the high half, and times the golden ratio less 1 in the low half.
+TURN_STEPS = uint64(0x6A09E667_9E3779B9)
 # The columns of an array of windows. A window covers words[START:STOP] and predicts words[CENTRE].
 START = 0
 CENTRE = 1
@@ -56,6 +58,17 @@ def _below(bits: int, bound: int) -> int:
     return (((bits >> 32) & _LOW_HALF) * bound) >> 32
 
 
+@inline
+def _turned_bits(seed: int, turn: int, position: int) -> int:
+    """Random bits, whose two halves each move on round a circle by a fixed step in each turn.
+
+    Each turn is as random as the first. But over a few turns the draws cover the circle evenly,
+    where independent ones would leave gaps. So a token stays in close to its due share of them.
+    """
+    bits = uint64(random_bits(seed, position)) + uint64(turn) * TURN_STEPS
+    return np.int64(bits)  # type: ignore[return-value]
+
+
 @kernel
 def draw_windows(
     ids: Ids,
@@ -64,6 +77,7 @@ def draw_windows(
     window: int,
     group: int,
     seed: int,
+    turn: int,
     words: Ids,
     windows: Ids,
 ) -> int:
@@ -78,6 +92,8 @@ def draw_windows(
     row of `windows` gets (START, CENTRE, STOP) in `words`. Both need room for every token, and one
     more. A window's reach is drawn from 1 to `window`. The windows come in groups of `group`, and
     all those of a group take the reach of the first, so that they have more words in common.
+
+    With one `seed`, each `turn` gives other draws, which `_turned_bits` spreads evenly.
     """
     n_words = 0
     n_windows = 0
@@ -97,13 +113,13 @@ def draw_windows(
         n_before = 0
         while context_start > line_start and n_before < window:
             context_start -= 1
-            draw = random_bits(seed, context_start) & _LOW_HALF
+            draw = _turned_bits(seed, turn, context_start) & _LOW_HALF
             n_before += draw < keep_chances[min(ids[context_start], last_listed)]
         first_word = n_words
         first_window = n_windows
         for offset in range(context_start, start):
             words[n_words] = ids[offset]
-            draw = random_bits(seed, offset) & _LOW_HALF
+            draw = _turned_bits(seed, turn, offset) & _LOW_HALF
             n_words += draw < keep_chances[min(ids[offset], last_listed)]
 
         # The piece itself takes two passes, so that no look-up waits for the one before. The first
@@ -111,7 +127,7 @@ def draw_windows(
         # The second writes every token to the next free place, and moves on only if it stays.
         centre_shift = n_words - n_windows  # from a window's number to its centre in `words`
         for offset in range(start, stop):
-            bits = random_bits(seed, offset)
+            bits = _turned_bits(seed, turn, offset)
             note = uint64(first_window + offset - start)
             stays = (bits & _LOW_HALF) < keep_chances[uint32(min(ids[uint64(offset)], last_listed))]
             windows[note, 0] = _below(bits, window)
@@ -129,7 +145,7 @@ def draw_windows(
         offset = stop
         n_after = 0
         while offset < line_stop and n_after < window:
-            draw = random_bits(seed, offset) & _LOW_HALF
+            draw = _turned_bits(seed, turn, offset) & _LOW_HALF
             stays = draw < keep_chances[min(ids[offset], last_listed)]
             words[n_words] = ids[offset]
             n_words += stays
@@ -185,19 +201,21 @@ def alias_shares(table: Longs) -> Doubles:
 
 
 @cache
-def target_drawer(group: int, reuse: int) -> Callable[..., None]:
+def target_drawer(group: int, reuse: int, n_negatives: int, row_size: int) -> Callable[..., None]:
     """The kernel that draws negatives for groups of `group` windows.
 
     Fetching negatives from memory costs more than the arithmetic. So one draw serves `reuse` groups
     (a power of two), which lie far enough apart to have different contexts.
+
+    A group's targets are padded to `row_size`. The sizes are compiled in, so short loops unroll.
     """
     lag = (_REUSE_LAG // group) | 1  # in groups. It is odd, so that fresh draws are spread evenly.
+    n_used = group + n_negatives
 
     def draw_targets(
         words: Ids,
         windows: Ids,
         alias_table: Longs,
-        n_negatives: int,
         seed: int,
         spans: Longs,
         targets: Ids,
@@ -214,8 +232,6 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
         weights (group, n_groups or more, row_size): whether a target counts in each window of its
             group. As in word2vec, a negative that is a window's centre word does not count there.
         """
-        row_size = targets.shape[1]
-        n_used = group + n_negatives
         last_window = len(windows) - 1
 
         # The first `lag` groups get a fresh draw, and so does each group whose number is a multiple
@@ -252,7 +268,8 @@ def target_drawer(group: int, reuse: int) -> Callable[..., None]:
             spans[i, 0] = span_start
             spans[i, 1] = span_stop
 
-    draw_targets.__qualname__ += f"_{group}_{reuse}"  # Numba links and caches code by name
+    # Numba links and caches code by name.
+    draw_targets.__qualname__ += f"_{group}_{reuse}_{n_negatives}_{row_size}"
     return kernel(draw_targets)
 
 

@@ -14,7 +14,7 @@ A window's reach is the number of context words on each side of its centre.
 import math
 from typing import Any, NamedTuple
 
-from numpy import int64, uint64
+from numpy import float32, int64, uint64, zeros
 
 from ..runtime.arrays import Floats, Ids, Longs
 from .compiler import inline
@@ -30,6 +30,7 @@ from .tile import FACTOR_FLOATS, GROUP
 BOUNDS = FACTOR_FLOATS  # each window's START, CENTRE and STOP among the predictors
 MEANS = BOUNDS + 3 * LANES  # CBOW's GROUP rows of means, and GROUP rows of changes to the means
 
+NO_PACES = zeros(0, float32)
 _NO_CENTRE = -1  # in the bounds of a window whose only predictor is its mean
 _SERIES_LIMIT = 0.05  # below this exponent, four terms of Taylor's series serve for `expm1`
 
@@ -42,6 +43,9 @@ class FlatParameters(NamedTuple):
     biases: Floats  # (n_rows,): of the outputs, under the Euclidean loss
     stride: int
     width: int
+    # (n_rows,) each: the share of every step that a row takes. Only a paced loss reads them.
+    input_paces: Floats = NO_PACES
+    output_paces: Floats = NO_PACES
 
 
 class Batch(NamedTuple):
@@ -264,7 +268,7 @@ def penalise(
     Over a time t, x + y shrinks by e^(−2 λ1 t) and x − y by e^(−(2 λ1 + 4 λ2) t). A tree has no y
     for a word, so there the nodes on the word's path shrink.
     """
-    inputs, outputs, _, stride, width = model
+    inputs, outputs, _, stride, width, paces, _ = model
     word = batch.words[uint64(batch.windows[uint64(window), CENTRE])]
     if len(penalty.node_shares):  # the outputs are a tree's nodes
         # `mix_rows` adds to each of two rows a multiple of itself and a multiple of the other.
@@ -278,6 +282,8 @@ def penalise(
             mix_rows(outputs, node * stride, outputs, node * stride, decay, 0.0, width)
     else:
         time = rate * penalty.shares[word]
+        if len(paces):
+            time *= paces[word]
         sum_decay = _decay(2 * penalty.shrink * time)
         difference_decay = _decay((2 * penalty.shrink + 4 * penalty.tie) * time)
         # x is half of (x + y) + (x − y), so it gains self_factor · x + cross_factor · y.

@@ -16,6 +16,8 @@ A tile serves one window, or a GROUP of neighbouring ones that share their negat
 their context words. w_jk sums target k's weights in the windows that hold predictor j, so a pair
 that several of them have is computed once: at window 5, 72 products in place of 108.
 
+A word may have a pace, which is the share of each such step that its rows take.
+
 Memory traffic costs as much as the arithmetic. So rows are padded to whole cache lines, and are
 fetched a line at a time during an earlier step. Short lines of text have fewer pairs for each row,
 and train more slowly.
@@ -52,7 +54,10 @@ GROUP = 3  # windows in a group: with five negatives, their targets fill the lan
 MOST_PREDICTORS = 6  # in a tile: they and their changes fill AVX2's sixteen registers
 # The numbers of targets that a tile can have, by the number of windows that it serves.
 TARGET_COUNTS = {1: (2, 4, 6), GROUP: (4, 8)}
-FACTOR_FLOATS = (MOST_PREDICTORS + 2) * LANES  # the room for the g_jk, stored in whole vectors
+# A step's scratch has the g_jk, stored in whole vectors, and then the paces of its rows.
+_PREDICTOR_PACES = (MOST_PREDICTORS + 2) * LANES
+_TARGET_PACES = _PREDICTOR_PACES + LANES
+FACTOR_FLOATS = _TARGET_PACES + LANES
 
 _LARGEST_SCORE = 20.0  # e^−|s| is negligible beyond this, and `exp2` has a limited range
 # A polynomial for log(1 + x) / x on 0 ≤ x ≤ 1, with the highest power first.
@@ -66,6 +71,7 @@ class _Tile(NamedTuple):
     targets: list[Pointer]  # the y_k
     width: Scalar  # the columns of each row
     euclidean: bool
+    paced: bool
 
 
 def _pair_sums(
@@ -185,26 +191,43 @@ def _update_rows(
         changes: dict[int, Lanes] = {}  # to each predictor, from the targets so far
         for k, target in enumerate(tile.targets):
             old_y = target[d]
-            new_y = old_y
+            # A pace scales the whole change. Without one, the terms go straight onto the row.
+            y_sum = code.broadcast(0.0) if tile.paced else old_y
             for j, h in enumerate(hs):
                 g = code.broadcast(factors.item(j * n_targets + k))
                 if tile.euclidean:
                     pull = g * (old_y - h)
-                    new_y = new_y - pull
+                    y_sum = y_sum - pull
                     changes[j] = pull if k == 0 else changes[j] + pull
                 else:
-                    new_y = g.fma(h, new_y)
+                    y_sum = g.fma(h, y_sum)
                     changes[j] = g * old_y if k == 0 else g.fma(old_y, changes[j])
-            target[d] = new_y
+            if tile.paced:
+                pace = code.broadcast(factors.item(_TARGET_PACES + k))
+                y_sum = pace.fma(y_sum, old_y)
+            target[d] = y_sum
             for row in upcoming_rows[k::n_targets]:
                 (row + d).prefetch()
         # Each predictor is read afresh, so that one which is repeated gets every change.
         for j, predictor in enumerate(tile.predictors):
-            (predictor + change_offset)[d] += changes[j]
+            row = predictor + change_offset
+            if tile.paced:
+                pace = code.broadcast(factors.item(_PREDICTOR_PACES + j))
+                row[d] = pace.fma(changes[j], row[d])
+            else:
+                row[d] += changes[j]
 
 
-def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callable[..., float]:
-    """The step on a tile that serves `group` windows.
+def _look_up_paces(paces: Pointer, row_ids: Pointer, n_rows: int, found: Pointer) -> None:
+    """Copy to `found` the paces of the first `n_rows` of `row_ids`."""
+    for i in range(n_rows):
+        (found + i).set_item(paces.item(row_ids.item(i)))
+
+
+def make_tile_step(
+    euclidean: bool, group: int, paced: bool, registers: Registers
+) -> Callable[..., float]:
+    """The step on a tile that serves `group` windows. Only a `paced` step reads the paces.
 
     The step is tuned for one kind of registers, but runs on any processor.
     """
@@ -223,6 +246,8 @@ def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callabl
         first_position: Float,
         outputs: FloatArray,
         biases: FloatArray,
+        input_paces: FloatArray,
+        output_paces: FloatArray,
         target_ids: IdArray,
         labels: FloatArray,
         weights: FloatArray,
@@ -269,13 +294,18 @@ def make_tile_step(euclidean: bool, group: int, registers: Registers) -> Callabl
             output_ids = [(target_ids + first_target).item(k) for k in range(n_targets)]
             targets = [outputs.row(output_id, stride) for output_id in output_ids]
             target_biases = [biases + output_id for output_id in output_ids]
+            if paced:
+                first_id = target_ids + first_target
+                _look_up_paces(output_paces, first_id, n_targets, factors + _TARGET_PACES)
             upcoming_outputs = outputs.rows(target_ids + upcoming_target, n_targets, stride)
             upcoming_inputs = inputs.rows(predictor_ids + upcoming_predictor, group, stride)
 
             for n_predictors in code.cases(predictor_count, range(1, MOST_PREDICTORS + 1)):
                 input_ids = predictor_ids + first_predictor
                 predictors = predictor_matrix.rows(input_ids, n_predictors, stride)
-                tile = _Tile(predictors, targets, width, euclidean)
+                tile = _Tile(predictors, targets, width, euclidean, paced)
+                if paced:
+                    _look_up_paces(input_paces, input_ids, n_predictors, factors + _PREDICTOR_PACES)
 
                 for i, score in enumerate(_pair_sums(row_code, tile, upcoming_outputs, most_sums)):
                     pairs = range(i * pair_code.lanes, (i + 1) * pair_code.lanes)

@@ -86,12 +86,18 @@ struct Text {
     const i64* keep_chances;  // (n_words): each word's chance of surviving subsampling, out of 2^32
     int window;
     u64 seed;
+    u64 turn;
+
+    // The random bits of the token at an offset, as _turned_bits in sampling.py gives them.
+    INLINE u64 bits(i64 offset) const {
+        return random_bits(seed, offset) + turn * 0x6A09E6679E3779B9ull;
+    }
 
     // The word at a token offset, or NO_WORD if it is dropped or lies outside [low, high).
     INLINE int kept_word(i64 offset, i64 low, i64 high) const {
         if (offset < max(low, start) || offset >= min(high, stop)) return NO_WORD;
         int word = ids[offset - start];
-        return (unsigned)random_bits(seed, offset) < keep_chances[word] ? word : NO_WORD;
+        return (unsigned)bits(offset) < keep_chances[word] ? word : NO_WORD;
     }
 };
 
@@ -135,7 +141,7 @@ INLINE Subsampled lay_windows(const Text& text, const i64* piece, int* words, in
         int position = n_words + __popc(kept_lanes & earlier_lanes);
         bool is_centre = word >= 0 && offset < stop;
         if (word >= 0) words[position] = word;
-        if (is_centre) reaches[position] = 1 + below(random_bits(text.seed, offset), text.window);
+        if (is_centre) reaches[position] = 1 + below(text.bits(offset), text.window);
         n_words += __popc(kept_lanes);
         n_centres += __popc(__ballot_sync(EVERY_LANE, is_centre));
     }
@@ -281,11 +287,11 @@ extern "C" __global__ void __launch_bounds__(WARP, 1) train_windows(
     const int* ids, i64 ids_start, i64 ids_stop,
     const i64* pieces, int n_pieces,
     float first_rate, float last_rate,
-    u64 window_seed, u64 negative_seed,
+    u64 window_seed, u64 turn, u64 negative_seed,
     double* totals
 ) {
     const Model model{{inputs}, {outputs}, paces};
-    const Text text{ids, ids_start, ids_stop, keep_chances, window, window_seed};
+    const Text text{ids, ids_start, ids_stop, keep_chances, window, window_seed, turn};
     const Noise noise{alias_table, n_words, n_negatives, negative_seed};
     const int lane = threadIdx.x;
     int* reaches = scratch + blockIdx.x * scratch_per_warp;

@@ -44,12 +44,13 @@ class Loss(NamedTuple):
     euclidean: bool  # the scores are distances, and not dot products
     group: int  # the windows that a tile serves
     registers: Registers = NATIVE
+    paced: bool = False  # each row takes only its pace's share of a step. CBOW cannot be paced.
 
 
 def _make_group_step(loss: Loss) -> Callable[..., float]:
     """The step on one group of windows, which cuts their predictors and targets into tiles."""
     group = loss.group
-    step_tile = make_tile_step(loss.euclidean, group, loss.registers)
+    step_tile = make_tile_step(loss.euclidean, group, loss.paced, loss.registers)
     most_targets = TARGET_COUNTS[group][-1]
 
     @inline
@@ -98,6 +99,8 @@ def _make_group_step(loss: Loss) -> Callable[..., float]:
                     first_position=np.float32(start - origin),
                     outputs=model.outputs,
                     biases=model.biases,
+                    input_paces=model.input_paces,
+                    output_paces=model.output_paces,
                     target_ids=batch.targets,
                     labels=batch.labels,
                     weights=batch.weights,
@@ -123,6 +126,7 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
     """The training loop for one loss. Each loop is compiled when it is first called."""
     step_group = _make_group_step(loss)
     group = loss.group
+    paced = loss.paced
 
     def train_windows(
         model: FlatParameters,
@@ -165,11 +169,15 @@ def trainer(loss: Loss) -> Callable[..., tuple[float, int]]:
                 swap_centre(batch, first_window)  # undoes the swap in `context_words`
 
             n_penalised = n_windows if penalty.shrink > 0 or penalty.tie > 0 else 0
+            if paced and n_penalised:
+                # One centre word takes the whole group's turn, which is the same on average.
+                penalise(model, batch, penalty, group_number, first_window, n_windows * rate)
+                continue
             for j in range(n_penalised):
                 penalise(model, batch, penalty, group_number, first_window + j, rate)
         return total_loss, total_predictions
 
     # Numba links and caches code by name, so each variant needs a different one.
     lanes, n_registers = loss.registers
-    train_windows.__qualname__ += f"_{loss.euclidean}_{group}_{lanes}_{n_registers}"
+    train_windows.__qualname__ += f"_{loss.euclidean}_{group}_{loss.paced}_{lanes}_{n_registers}"
     return kernel(train_windows)

@@ -10,6 +10,7 @@ as purchases or clicks, are in `event_defaults`, and those for Robust Gram's pen
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from ..options import AUTOMATIC, OPTIONS, Options
 from ..runtime.arrays import Longs
 from ..runtime.errors import UsageError, warn
 from ..runtime.progress import Progress
-from . import event_defaults
+from . import event_defaults, spectral_start
 from .automatic import fill_automatic, round_significant, round_within
 from .penalty_defaults import TINY_TOKENS, choose_penalties
 
@@ -28,12 +29,50 @@ from .penalty_defaults import TINY_TOKENS, choose_penalties
 _SMALL_TOKENS = 1_500_000
 _LARGE_TOKENS = 12_000_000
 
-_THINNED_ABOVE = 100  # subsampling thins out the words that have more than about so many uses
-_LEAST_SURVIVING = 0.35  # the least share of the tokens that subsampling leaves
-# The lowest values of --sample, for text and for events. A popular item tells more than a word like
-# "the" does, so only the items that swamp a log are thinned out.
-_LEAST_TEXT_SAMPLE = 5e-5
-_LEAST_EVENT_SAMPLE = 0.01
+
+class _Thinning(NamedTuple):
+    """How far subsampling thins out the frequent words."""
+
+    above_uses: int  # it thins out the words that have more than about so many uses
+    least_sample: float  # the lowest value of --sample
+    least_surviving: float  # the least share of the tokens that it leaves
+
+
+_TEXT_THINNING = _Thinning(above_uses=100, least_sample=5e-5, least_surviving=0.35)
+# A popular item tells more than a word like "the" does, so only those that swamp a log are thinned.
+_EVENT_THINNING = _TEXT_THINNING._replace(least_sample=0.01)
+
+
+class _RobustGramRules(NamedTuple):
+    """The rules for Robust Gram on text that depend on how training starts."""
+
+    most_dim: int
+    epochs_at_a_million: float  # tokens
+    epochs_exponent: float  # the epochs fall with the number of tokens to this power
+    fewest_epochs: int
+    thinning: _Thinning
+    whiten: float
+
+
+_RULES_BY_START = {
+    "random": _RobustGramRules(
+        most_dim=192,
+        epochs_at_a_million=30,
+        epochs_exponent=0.53,
+        fewest_epochs=5,
+        thinning=_TEXT_THINNING,
+        whiten=0.2,
+    ),
+    # The start already has the frequent words near their places, so training skips more of them.
+    "spectral": _RobustGramRules(
+        most_dim=208,
+        epochs_at_a_million=14,
+        epochs_exponent=0.45,
+        fewest_epochs=4,
+        thinning=_Thinning(above_uses=12, least_sample=7e-6, least_surviving=0.25),
+        whiten=0.35,
+    ),
+}
 
 # The tokens to train on over all epochs. The slower losses get fewer.
 _TOKEN_BUDGET = 30e6
@@ -63,10 +102,11 @@ def choose_options(corpus: Corpus, options: Options, progress: Progress) -> Opti
             "which have no spelling. Leave out --spelling."
         )
     options = _choose_kind(corpus, options)
+    options = _choose_start(len(corpus.ids), options)
     if options.kind == "events":
         options = _choose_for_events(corpus, options)
     elif options.method == "rg" and options.loss == "negative":
-        options = _choose_for_robust_gram(len(corpus.ids), options)
+        options = _choose_for_robust_gram(corpus, options)
     options = _choose_for_any_method(corpus, options)
     if options.sparsity and options.whiten:
         warn(
@@ -85,22 +125,40 @@ def _choose_kind(corpus: Corpus, options: Options) -> Options:
     return replace(options, kind="events" if event_defaults.is_log(corpus) else "text")
 
 
+def _choose_start(n_tokens: int, options: Options) -> Options:
+    """Choose a spectral start where it gives as good vectors sooner."""
+    if options.start and options.init:
+        return replace(options, start="random")  # for the words that --init lacks
+    if options.start != "auto":
+        return options
+    suits_method = options.method == "rg" and options.kind == "text"
+    suits_size = TINY_TOKENS <= n_tokens <= spectral_start.MOST_TOKENS
+    return replace(options, start="spectral" if suits_method and suits_size else "random")
+
+
 def _choose_for_events(corpus: Corpus, options: Options) -> Options:
-    sample = _subsampling_threshold(corpus.counts, _LEAST_EVENT_SAMPLE)
+    sample = _subsampling_threshold(corpus.counts, _EVENT_THINNING)
     return fill_automatic(options, sample=sample, **event_defaults.suggest_options(corpus, options))
 
 
-def _choose_for_robust_gram(n_tokens: int, options: Options) -> Options:
+def _choose_for_robust_gram(corpus: Corpus, options: Options) -> Options:
     """Choose for Robust Gram with negative sampling on text, by the size of the corpus."""
+    n_tokens = len(corpus.ids)
+    rules = _RULES_BY_START[options.start]
     if n_tokens < 200_000:
         dim = 100
     else:
-        dim = 16 * round(_interpolate_by_size(n_tokens, small=128, large=192) / 16)
-    window = round(_interpolate_by_size(n_tokens, small=10, large=5))
-    epochs = round_within(30 * (n_tokens / 1e6) ** -0.53, low=5, high=30)
-    options = fill_automatic(options, dim=dim, window=window, epochs=epochs)
+        dim = 16 * round(_interpolate_by_size(n_tokens, small=128, large=rules.most_dim) / 16)
+    epochs = rules.epochs_at_a_million * (n_tokens / 1e6) ** -rules.epochs_exponent
+    options = fill_automatic(
+        options,
+        dim=dim,
+        window=round(_interpolate_by_size(n_tokens, small=10, large=5)),
+        epochs=round_within(epochs, low=rules.fewest_epochs, high=30),
+        sample=_subsampling_threshold(corpus.counts, rules.thinning),
+    )
     if n_tokens >= TINY_TOKENS and not options.sparsity:
-        options = fill_automatic(options, whiten=0.2)
+        options = fill_automatic(options, whiten=rules.whiten)
     return options
 
 
@@ -131,15 +189,15 @@ def _choose_for_any_method(corpus: Corpus, options: Options) -> Options:
     )
 
 
-def _subsampling_threshold(counts: Longs, least: float = _LEAST_TEXT_SAMPLE) -> float:
-    """The value of --sample, from `least` up, for words that occur `counts` (n_words,) times.
+def _subsampling_threshold(counts: Longs, thinning: _Thinning = _TEXT_THINNING) -> float:
+    """The value of --sample for words that occur `counts` (n_words,) times.
 
     In a small vocabulary nearly every word is frequent, so the threshold is doubled until enough
     of the tokens survive.
     """
     n_tokens = counts.sum()
-    threshold = min(max(_THINNED_ABOVE / n_tokens, least), 1)
+    threshold = min(max(thinning.above_uses / n_tokens, thinning.least_sample), 1)
     threshold = round_significant(threshold, digits=1)
-    while keep_chances(counts, threshold) @ counts < _LEAST_SURVIVING * n_tokens:
+    while keep_chances(counts, threshold) @ counts < thinning.least_surviving * n_tokens:
         threshold *= 2
     return round_significant(threshold)

@@ -1,25 +1,34 @@
-"""The truncated SVD, U Σ Vᵀ, of a sparse matrix, which is never made dense."""
+"""The truncated SVD, U Σ Vᵀ, of a sparse matrix, which is never made dense.
 
+The matrix comes as blocks of rows, which may be on disk. `lanczos` finds V, and U Σ is the matrix
+times V. The result is the same on any number of threads.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..corpus.encoded import Corpus
-from ..corpus.row_blocks import Sparse, row_blocks
-from ..kernels.sparse import multiply_columns, multiply_rows
+from ..corpus.row_blocks import Sparse, first_rows
+from ..kernels.sparse import PANEL
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError, warn
 from ..runtime.parallel import Team
-from ..runtime.progress import Advance, Progress
-from ..runtime.spool import release
+from ..runtime.progress import Progress
 from .fit import require_memory
+from .lanczos import Eigenvectors, Lanczos
+from .panel_products import CentredMatrix
+from .weighting import reciprocal
 
-# For the progress bar: the solver multiplies the matrix by about so many vectors per dimension.
-_PRODUCTS_PER_DIMENSION = 9
-_TOLERANCE = 1e-2  # svds squares this
+# The basis has so many vectors for each dimension, counting a spare panel among the dimensions.
+_USUAL_DEPTH = 3.5  # when the errors are first looked at
+_GREATEST_DEPTH = 8
+_TOLERANCE = 1e-2  # for the error of each eigenvector, as a share of its eigenvalue
+_PRECISION = 1e-7  # of float32. No error can be much below this share of the largest eigenvalue.
 _NEGLIGIBLE = 1e-5  # a singular value up to this share of the largest counts as zero
 
 
@@ -40,129 +49,94 @@ class Factors:
         return self.right * self.values ** np.float32(power)
 
 
+def _basis_size(dim: int, depth: float) -> int:
+    return round(depth * (dim + PANEL))
+
+
 def require_memory_for_svd(n_rows: int, n_columns: int, corpus: Corpus, options: Options) -> None:
-    """Refuse a matrix for which ARPACK's basis, the factors and the model would not fit."""
-    rank = min(options.dim, n_rows, n_columns)
-    solver_bytes = 40 * (n_rows + n_columns) * rank
-    result_bytes = 8 * (n_rows + n_columns) * options.dim
-    require_memory(solver_bytes + result_bytes, corpus, options)
+    """Refuse a matrix for which the basis, the factors and the model would not fit."""
+    n_vectors = min(_basis_size(options.dim, _GREATEST_DEPTH), n_columns)
+    basis_bytes = 4 * n_columns * n_vectors
+    projection_bytes = 32 * n_vectors**2  # with its eigenvectors, and the room to find them
+    result_bytes = 12 * (n_rows + n_columns) * options.dim
+    require_memory(basis_bytes + projection_bytes + result_bytes, corpus, options)
+
+
+def _is_accurate(eigenvectors: Eigenvectors) -> bool:
+    allowed_errors = _TOLERANCE * eigenvectors.values + _PRECISION * eigenvectors.values[0]
+    return bool((eigenvectors.errors <= allowed_errors).all())
+
+
+def _right_vectors(
+    matrix: CentredMatrix, options: Options, capacity: int, team: Team, progress: Progress
+) -> Floats:
+    """V (n_columns, up to dim), from a basis that grows until V is accurate, or to `capacity`."""
+    lanczos = Lanczos(matrix, capacity, options.seed, team)
+    usual_size = min(_basis_size(options.dim, _USUAL_DEPTH), lanczos.capacity)
+    with progress.bar("Factorising", usual_size, "products", keep=False) as advance:
+        while lanczos.size < usual_size:
+            lanczos.grow()
+            advance(PANEL, "")
+        eigenvectors = lanczos.leading(options.dim)
+        while lanczos.size < lanczos.capacity and not _is_accurate(eigenvectors):
+            next_size = min(lanczos.size + _basis_size(options.dim, 0.4), lanczos.capacity)
+            while lanczos.size < next_size:
+                lanczos.grow()
+            eigenvectors = lanczos.leading(options.dim)
+    return lanczos.vectors(eigenvectors)
+
+
+def truncated_svd(
+    blocks: Sequence[Sparse],
+    options: Options,
+    progress: Progress,
+    mean: Doubles | None = None,
+    most_vectors: float = math.inf,
+    most_fitted_rows: float = math.inf,
+) -> Factors:
+    """The SVD, in --dim dimensions, of the float32 matrix (n_rows, n_columns) with these rows.
+
+    `mean` (n_columns,) is first subtracted from each row. Two limits save time, and give a rougher
+    result. With `most_vectors` in the basis, the last dimensions are less accurate. With
+    `most_fitted_rows`, V is that of the first rows alone.
+    """
+    capacity = int(min(_basis_size(options.dim, _GREATEST_DEPTH), most_vectors))
+    with threadpool_limits(1), Team(options.threads) as team:
+        fitted_rows = CentredMatrix(list(first_rows(blocks, most_fitted_rows)), mean, team)
+        right = _right_vectors(fitted_rows, options, capacity, team, progress)
+        del fitted_rows
+        left = CentredMatrix(blocks, mean, team).times(right)  # U Σ, until it is divided by Σ
+    values = np.sqrt(np.einsum("ij,ij->j", left, left, dtype=np.float64))
+    values[values <= _NEGLIGIBLE * values.max()] = 0
+
+    # A singular vector's sign is arbitrary. Make the largest entry in each column of U positive.
+    signs = np.where(left.max(axis=0) >= -left.min(axis=0), 1, -1)
+    signs[values == 0] = 0
+    left *= (signs * reciprocal(values)).astype(np.float32)
+    right *= signs.astype(np.float32)
+    n_spare = options.dim - len(values)  # the matrix may have fewer columns than --dim
+    if n_spare:
+        left = np.pad(left, ((0, 0), (0, n_spare)))
+        right = np.pad(right, ((0, 0), (0, n_spare)))
+    return Factors(left, np.pad(values, (0, n_spare)).astype(np.float32), right)
 
 
 def factorise(
-    matrix: Sparse, options: Options, progress: Progress, mean: Doubles | None = None
+    blocks: Sequence[Sparse], options: Options, progress: Progress, mean: Doubles | None = None
 ) -> Factors:
-    """The SVD of `matrix` (n_rows, n_columns), with `mean` (n_columns,) subtracted from each row.
-
-    The entries of `matrix` are turned to float32 in place.
-    """
-    if not any(block.data.any() for _, block in row_blocks(matrix)):
+    """`truncated_svd`, with a message for the user if the counts cannot fill the dimensions."""
+    if not any(block.data.any() for block in blocks):
         raise RobustgramError(
             "There is nothing to factorise, so no vectors can be made. Every weighted count is "
             "zero, because no word occurs in one context more than in another. Add text, or choose "
             "another --weighting."
         )
-    if mean is None:
-        mean = np.zeros(matrix.shape[1])
-    left, values, right = _truncated_svd(matrix, mean, options, progress)
-
-    rank = len(values)
-    n_spare = options.dim - rank
-    if n_spare:
+    factors = truncated_svd(blocks, options, progress, mean)
+    rank = np.count_nonzero(factors.values)
+    if rank < options.dim:
         warn(
             f"The counts have rank {rank}, which means that they can fill only that many "
-            f"dimensions. The last {n_spare} of {options.dim} dimensions are zero, and add "
-            f"nothing. Add text, or choose --dim {rank}."
+            f"dimensions. The last {options.dim - rank} of {options.dim} dimensions are zero, and "
+            f"add nothing. Add text, or choose --dim {rank}."
         )
-    # A singular vector's sign is arbitrary. Make the largest entry in each column of U positive.
-    largest_rows = np.abs(left).argmax(axis=0)
-    signs = np.sign(left[largest_rows, np.arange(rank)])
-    spare_columns = ((0, 0), (0, n_spare))
-    return Factors(
-        left=np.pad((left * signs).astype(np.float32), spare_columns),
-        values=np.pad(values, (0, n_spare)).astype(np.float32),
-        right=np.pad((right * signs).astype(np.float32), spare_columns),
-    )
-
-
-def _truncated_svd(
-    matrix: Sparse, mean: Doubles, options: Options, progress: Progress
-) -> tuple[Doubles, Doubles, Doubles]:
-    """U (n_rows, rank), the singular values (rank,) and V (n_columns, rank), by ARPACK.
-
-    The values are in falling order. The rank is --dim, or the matrix's own if that is lower.
-    """
-    from scipy.sparse.linalg import svds  # slow to import
-
-    n_values = min(options.dim, *matrix.shape)
-    n_products = _PRODUCTS_PER_DIMENSION * n_values
-    with (
-        progress.bar("Factorising", n_products, "products", keep=False) as advance,
-        threadpool_limits(1),
-        Team(1) as solver,  # ARPACK runs on a thread of its own, so that Ctrl-C works
-        Team(options.threads) as team,
-    ):
-        operator = solver.run(lambda: _CentredMatrix(matrix, mean, team, advance).as_operator())
-        random = np.random.default_rng(options.seed)
-        left, values, right_transposed = solver.run(
-            lambda: svds(operator, n_values, tol=_TOLERANCE, rng=random)
-        )
-    rank = np.count_nonzero(values > _NEGLIGIBLE * values.max())
-    order = np.argsort(-values)[:rank]
-    # The last row of each factor belongs to the operator's padding.
-    return left[:-1, order], values[order], right_transposed.T[:-1, order]
-
-
-class _CentredMatrix:
-    """A sparse matrix less `mean` in each row, as its products with vectors.
-
-    It is padded with a last row and column of zeros. ARPACK finds at most one value fewer than a
-    side's length, so the padding lets it reach the full rank.
-    """
-
-    def __init__(self, matrix: Sparse, mean: Doubles, team: Team, advance: Advance) -> None:
-        """`matrix` (n_rows, n_columns) is turned to float32 in place. `mean` is (n_columns,)."""
-        matrix.data = matrix.data.astype(np.float32, copy=False)
-        self._blocks = list(row_blocks(matrix))
-        self._n_rows, self._n_columns = matrix.shape
-        self._mean = mean
-        self._team = team
-        self._advance = advance
-
-    def as_operator(self) -> Any:
-        """The matrix as a `LinearOperator` of SciPy."""
-        from scipy.sparse.linalg import LinearOperator  # slow to import
-
-        padded_shape = (self._n_rows + 1, self._n_columns + 1)
-        return LinearOperator(padded_shape, self._times, self._transposed_times, dtype=float)
-
-    def _times(self, padded_vector: Doubles) -> Doubles:
-        """The product (n_rows + 1,) of the matrix with a vector (n_columns + 1,)."""
-        vector = padded_vector.ravel()[:-1]
-        single_precision = vector.astype(np.float32)
-        product = np.empty(self._n_rows, np.float32)
-
-        def multiply_block(rows_and_block: tuple[slice, Sparse]) -> None:
-            rows, block = rows_and_block
-            multiply_rows(block.indptr, block.indices, block.data, single_precision, product[rows])
-            release(block.indices, block.data)
-
-        list(self._team.map(multiply_block, self._blocks))
-        self._advance(1, "")
-        return np.append(product - self._mean @ vector, 0)
-
-    def _transposed_times(self, padded_vector: Doubles) -> Doubles:
-        """The product (n_columns + 1,) of the transposed matrix with a vector (n_rows + 1,)."""
-        vector = padded_vector.ravel()[:-1].astype(np.float32)
-        product = -self._mean * padded_vector[:-1].sum()
-
-        def multiply_block(rows_and_block: tuple[slice, Sparse]) -> Floats:
-            rows, block = rows_and_block
-            block_product = np.zeros(self._n_columns, np.float32)
-            multiply_columns(block.indptr, block.indices, block.data, vector[rows], block_product)
-            release(block.indices, block.data)
-            return block_product
-
-        for block_product in self._team.map(multiply_block, self._blocks):
-            product += block_product
-        self._advance(1, "")
-        return np.append(product, 0)
+    return factors

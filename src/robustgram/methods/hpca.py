@@ -7,11 +7,12 @@ U Σ Vᵀ is a singular value decomposition, and a is --singular-power.
 import numpy as np
 
 from ..corpus.encoded import Corpus
-from ..corpus.row_blocks import Sparse, row_blocks
+from ..corpus.row_blocks import Sparse
 from ..options import Options
 from ..runtime.arrays import Doubles, Longs
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
+from ..runtime.spool import release
 from .factorisation import factorise, require_memory_for_svd
 from .fit import Fit, Guidance
 from .weighting import ExpectedCounts, reciprocal, scale
@@ -27,12 +28,12 @@ def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fi
     def root_probabilities(counts: Sparse) -> Sparse:
         """From some rows of X (n_rows, n_words) to those of √P(j | i) (n_rows, n_contexts)."""
         block = counts[:, contexts]
-        scale(block, rows=reciprocal(block.sum(axis=1)))
+        scale(block, rows=reciprocal(block.sum(axis=1).astype(np.float64)))
         np.sqrt(block.data, out=block.data)
         return block
 
-    matrix = ExpectedCounts(corpus, options, progress).into_weighted(root_probabilities)
-    factors = factorise(matrix, options, progress, mean=_column_means(matrix))
+    blocks = ExpectedCounts(corpus, options, progress).into_weighted(root_probabilities)
+    factors = factorise(blocks, options, progress, mean=_column_means(blocks))
     inputs = factors.row_vectors(options.singular_power)
     return Fit({"inputs": inputs, "singular_values": factors.values})
 
@@ -50,11 +51,12 @@ def _context_word_ids(corpus: Corpus, options: Options) -> Longs:
     return word_ids
 
 
-def _column_means(matrix: Sparse) -> Doubles:
-    """The mean row (n_columns,) of `matrix` (n_rows, n_columns), which may be on disk."""
-    n_rows, n_columns = matrix.shape
-    sums = np.zeros(n_columns)
-    for _, block in row_blocks(matrix):
+def _column_means(blocks: list[Sparse]) -> Doubles:
+    """The mean row (n_columns,) of a matrix's `blocks` of rows, which may be on disk."""
+    sums = np.zeros(blocks[0].shape[1])
+    n_rows = 0
+    for block in blocks:
         sums += np.ones(block.shape[0]) @ block
-    means: Doubles = sums / n_rows
-    return means
+        n_rows += block.shape[0]
+        release(block.indices, block.data)
+    return sums / n_rows

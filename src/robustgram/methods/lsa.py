@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..corpus.cooccurrence import by_document
 from ..corpus.encoded import Corpus
-from ..corpus.row_blocks import Sparse
+from ..corpus.row_blocks import Sparse, in_blocks
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats
 from ..runtime.errors import RobustgramError
@@ -34,7 +34,8 @@ def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fi
     matrix = by_document(corpus, options)
     word_weights = _word_weights(matrix, corpus.counts.astype(np.float64), options.weighting)
     _apply_weighting(matrix, word_weights, options.weighting)
-    factors = factorise(matrix, options, progress)
+    matrix.data = matrix.data.astype(np.float32)
+    factors = factorise(in_blocks(matrix), options, progress)
     return Fit(
         {
             "inputs": factors.row_vectors(options.singular_power),

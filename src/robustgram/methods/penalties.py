@@ -18,6 +18,8 @@ w_v come from this corpus, except that a word moves its n-grams by the larger of
 All but sparsity are a `Pull`, which draws each x_v towards a mix of some other vectors.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
@@ -28,9 +30,11 @@ from ..corpus.word_choice import keep_chances
 from ..options import Options
 from ..runtime.arrays import Doubles, Longs
 from .fit import Guidance, InitialVectors
+from .paces import paces
 from .spelling import Spelling, shared_ngrams
 
 _WARM_UP_SWEEPS = 20  # these fit the n-grams to earlier vectors, before they may pull on them
+_SPECTRAL_WARM_UP_SWEEPS = 3  # a spectral start is rough itself, so a rough fit will do
 _POWER_WITHOUT_FLAG = 0.5  # p for skip-gram and CBOW, which have no --penalty-power
 
 
@@ -42,7 +46,11 @@ class Penalties:
     ) -> None:
         """`parameters` must still hold the starting vectors, which the anchor copies."""
         self._parameters = parameters
-        self._is_warm_start = guidance.start is not None
+        self._n_warm_up_sweeps = 0
+        if guidance.start:
+            self._n_warm_up_sweeps = _WARM_UP_SWEEPS
+        elif options.start == "spectral":
+            self._n_warm_up_sweeps = _SPECTRAL_WARM_UP_SWEEPS
         self._pulls: list[Pull] = []
         self._l1_strengths: list[Doubles] = []  # λ4 w_v (n_words,), for x and then for y
         self.spelling: Spelling | None = None
@@ -65,13 +73,20 @@ class Penalties:
             if options.loss != "hierarchical":  # there y belongs to a tree's nodes, not to words
                 self._l1_strengths.append(strengths)
 
+        word_paces = paces(corpus, options)
+        if word_paces is not None:
+            self._pulls = [
+                replace(pull, strengths=pull.strengths * word_paces) for pull in self._pulls
+            ]
+            self._l1_strengths = [strengths * word_paces for strengths in self._l1_strengths]
+
     def sweeps(self, backend: Backend, resumed: bool = False) -> Sweeps | None:
         """The object that applies the penalties on `backend`, or None if there are none."""
         if not (self._pulls or self._l1_strengths):
             return None
         sweeps = Sweeps(backend, self._parameters, self._pulls, self._l1_strengths)
-        if self._is_warm_start and self.spelling and not resumed:
-            for _ in range(_WARM_UP_SWEEPS):
+        if self.spelling and not resumed:
+            for _ in range(self._n_warm_up_sweeps):
                 # Words move in proportion to `time`, but n-grams take a whole step in any sweep.
                 sweeps.apply(time=0.0)
         return sweeps

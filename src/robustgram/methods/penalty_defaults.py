@@ -5,8 +5,8 @@ the s of docs/methods/defaults.md. There are two sets of multiples. Most texts g
 which are called firm. The smaller, light ones are for a tiny text, for a loss other than negative
 sampling, and for a log of events whose vectors --ranking will train further.
 
-A pilot is a small, quick training run, which shows whether words that are spelt alike are used
-alike. It gives a score to each kind of n-gram: a word's "starts", its "ends", or "anywhere".
+`ngram_choice` shows whether words that are spelt alike are used alike. It gives a score to each
+kind of n-gram: a word's "starts", its "ends", or "anywhere".
 """
 
 from dataclasses import replace
@@ -20,9 +20,9 @@ from ..options import AUTOMATIC, Options
 from ..runtime.errors import RobustgramError
 from ..runtime.progress import Progress
 from .automatic import fill_automatic, round_significant
-from .spelling_pilot import PILOT_TOKENS, score_ngram_kinds
+from .ngram_choice import SAMPLE_TOKENS, score_ngram_kinds
 
-TINY_TOKENS = 50_000  # below this, a pilot run is noise, and firm penalties leave too little
+TINY_TOKENS = 50_000  # below this, the scores are noise, and firm penalties leave too little
 _AMPLE_TOKENS = 1_000_000  # past this, --shrink and --tie grow lighter
 _HUGE_TOKENS = 2**24  # past this, only a sample of the text is looked at, so memory stays small
 
@@ -42,7 +42,7 @@ def choose_penalties(corpus: Corpus, options: Options, progress: Progress) -> Op
     if not corpus.has_spelling or options.kind == "events" or options.shrink == 0:
         options = fill_automatic(options, spelling=0.0)
     n_tokens = len(corpus.ids)
-    text = sample(corpus, 4 * PILOT_TOKENS) if n_tokens > _HUGE_TOKENS else corpus
+    text = sample(corpus, 4 * SAMPLE_TOKENS) if n_tokens > _HUGE_TOKENS else corpus
     base_strength = _base_strength(text, options)
 
     # Ranking leaves little of what the penalties did.
@@ -50,7 +50,7 @@ def choose_penalties(corpus: Corpus, options: Options, progress: Progress) -> Op
         options = _choose_ngrams(options, ngram_scores={})
         return _choose_light_penalties(options, base_strength, n_tokens)
 
-    ngram_scores = _run_pilot_if_needed(text, options, base_strength, progress)
+    ngram_scores = _score_ngrams_if_needed(text, options, progress)
     options = _choose_ngrams(options, ngram_scores)
     if ngram_scores:
         spelling_predicts_use = ngram_scores[options.ngrams] > _LEAST_NGRAM_SCORE
@@ -72,22 +72,17 @@ def _base_strength(corpus: Corpus, options: Options) -> float:
     return round_significant(0.3 * mean_context_words**0.6)
 
 
-def _run_pilot_if_needed(
-    text: Corpus, options: Options, base_strength: float, progress: Progress
-) -> dict[str, float]:
+def _score_ngrams_if_needed(text: Corpus, options: Options, progress: Progress) -> dict[str, float]:
     """The score of each kind of n-gram. There are none if no choice needs them, or on failure."""
     kind_is_open = options.spelling != 0 and options.ngrams == "auto"
     if not (options.spelling == AUTOMATIC or kind_is_open):
         return {}
-    progress.say(
-        "Running a short trial, to find which parts of a word's spelling say most about its use."
-    )
     try:
-        return score_ngram_kinds(text, options, base_strength)
+        return score_ngram_kinds(text, options)
     except RobustgramError as error:  # such as no pairs in the part that was drawn
         progress.say(
-            "The trial of spelling failed, so training goes on with all parts of a word treated "
-            f"alike. The reason was: {error.args[0]}"
+            "A sample of the text could not show which parts of a word say most about its use, so "
+            f"training treats all parts alike. The reason was: {error.args[0]}"
         )
         return {}
 
@@ -112,11 +107,14 @@ def _choose_firm_penalties(options: Options, base_strength: float, n_tokens: int
     if options.shrink != AUTOMATIC:
         strength = min(strength, options.shrink)
         spelling_strength = strength
+    # After a spectral start, the spelling's final step takes back what it did wrongly, so it may be
+    # stronger. But runs from anywhere in a word are too loosely tied to its use for that.
+    spelling_multiple = 11 if options.start == "spectral" and options.ngrams != "anywhere" else 6
     return fill_automatic(
         options,
         shrink=round_significant(strength),
         tie=round_significant(strength / 3),
-        spelling=round_significant(6 * spelling_strength),
+        spelling=round_significant(spelling_multiple * spelling_strength),
     )
 
 

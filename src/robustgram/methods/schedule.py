@@ -98,6 +98,10 @@ class Schedule:
         """The epoch's chunks in a random order, each with its rates and seeds."""
         random = np.random.default_rng([self._options.seed, 1 + epoch])
         window_seed, negative_seed = random.integers(2**63, size=2).tolist()
+        turn = 0
+        if self._options.start == "spectral":  # so few epochs need their draws spread evenly
+            window_seed = int(np.random.default_rng(self._options.seed).integers(2**63))
+            turn = epoch
         for chunk in shuffled(self._corpus, self._work_sizes, random):
             yield Job(
                 chunk,
@@ -105,6 +109,7 @@ class Schedule:
                 last_rate=self._rate(epoch, chunk.tokens_before + chunk.tokens),
                 window_seed=window_seed,
                 negative_seed=negative_seed ^ chunk.tokens_before,
+                turn=turn,
             )
 
     def _rate(self, epoch: int, tokens_done: int) -> float:

@@ -13,6 +13,7 @@ with the word's count, as `penalties.py` defines it.
 After training, `Spelling.final_step` moves each word once more towards its s_v.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from ..backends.sweeps import Pull
 from ..backends.task import Matrix
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats, Key, Longs, unit
+from ..runtime.parallel import Team
 from ..text.ngrams import ngrams
 
 RIDGE = 0.2  # the strength of the penalty that keeps the n-grams' vectors short
@@ -30,8 +32,10 @@ RIDGE = 0.2  # the strength of the penalty that keeps the n-grams' vectors short
 # These are for the final step, which `Spelling.final_step` takes after training.
 LAST_STEP = 0.8  # the largest share of the way to s_v that a word goes
 _LAST_STEP_HALVED_AT = 100  # the w_v² at which that share is halved
-AGREEMENT_COSINES = (0.3, 0.7)  # a word takes none of its step at the first, and all at the second
-_BLOCK_WORDS = 4096  # words that are moved at a time, to keep temporary arrays small
+AGREEMENT_COSINES = (0.3, 0.7)  # a word's agreement is 0 at the first, and 1 at the second
+SPECTRAL_AGREEMENT_COSINES = (0.5, 0.9)  # likewise after a spectral start
+_SPECTRAL_AGREEMENT_DIM = 128  # the most dimensions for which those cosines hold as they are
+_BLOCK_WORDS = 1024  # words that are moved at a time, to keep temporary arrays small
 
 
 class SharedNgrams(NamedTuple):
@@ -96,9 +100,19 @@ class Spelling:
             update=csr_array(_diagonal(step_sizes) @ weighted_mix),
         )
         self._last_steps = _last_step_shares(weights, trust, options)
-        self._needs_agreement = options.ngrams != "anywhere" and options.loss == "negative"
+        self._steps_back = options.start == "spectral"
+        self._agreement_cosines: tuple[float, float] | None = None  # None if all words agree
+        if self._steps_back:
+            # Cosines fall as the dimensions rise: those that are left to chance, as 1 / √dim.
+            scale = min(math.sqrt(_SPECTRAL_AGREEMENT_DIM / options.dim), 1)
+            low, high = SPECTRAL_AGREEMENT_COSINES
+            self._agreement_cosines = scale * low, scale * high
+        elif options.ngrams != "anywhere" and options.loss == "negative":
+            self._agreement_cosines = AGREEMENT_COSINES
 
-    def final_step(self, inputs: Floats, outputs: Floats, ngram_vectors: Floats) -> None:
+    def final_step(
+        self, inputs: Floats, outputs: Floats, ngram_vectors: Floats, team: Team
+    ) -> None:
         """Move each x_v in place towards s_v, above all a rare word's, which is the noisiest.
 
         `inputs` and `outputs` are the words' input vectors x and output vectors y (n_words, dim),
@@ -106,19 +120,33 @@ class Spelling:
 
         Words can be spelt alike and yet be used differently. The penalty does not act on y_v, so
         y_v shows how the word is used. For "starts" and "ends" under negative sampling, the step
-        therefore also depends on the cosine of y_v and s_v, each less its mean over all words.
+        therefore also depends on the word's agreement, which rises from 0 to 1 with the cosine of
+        y_v and s_v, each less its mean over all words.
+
+        After a spectral start the penalty is stronger, and may have drawn a word to others that
+        only look like it. There the agreement counts for every kind of n-gram, and the rest of the
+        step goes towards y_v, which is first shifted so that the y have the mean of the x.
         """
         mix = self.pull.mix
         mean_s = mix.mean(axis=0) @ ngram_vectors
+        mean_x = inputs.mean(axis=0)
         mean_y = outputs.mean(axis=0)
-        for start in range(0, len(inputs), _BLOCK_WORDS):
+
+        def move_block(start: int) -> None:
             rows = slice(start, start + _BLOCK_WORDS)
+            x = inputs[rows]
             s = mix[rows] @ ngram_vectors
-            shares = self._last_steps[rows]
-            if self._needs_agreement:
-                cosines = (unit(s - mean_s) * unit(outputs[rows] - mean_y)).sum(axis=1)
-                shares = shares * np.interp(cosines, AGREEMENT_COSINES, (0, 1))
-            inputs[rows] += shares[:, None] * (s - inputs[rows])
+            centred_y = outputs[rows] - mean_y
+            agreement = np.ones((len(x), 1), np.float32)
+            if self._agreement_cosines:
+                cosines = np.einsum("ij,ij->i", unit(s - mean_s), unit(centred_y))
+                agreement[:, 0] = np.interp(cosines, self._agreement_cosines, (0, 1))
+            step = agreement * (s - x)
+            if self._steps_back:
+                step += (1 - agreement) * (centred_y + mean_x - x)
+            x += self._last_steps[rows, None] * step
+
+        list(team.map(move_block, range(0, len(inputs), _BLOCK_WORDS)))
 
 
 def _last_step_shares(weights: Doubles, trust: Doubles, options: Options) -> Floats:

@@ -13,10 +13,12 @@ from ..options import Options
 from ..runtime.progress import Progress
 from .factorisation import factorise, require_memory_for_svd
 from .fit import Fit, Guidance
-from .weighting import ExpectedCounts, reciprocal, scale, take_positive_log
+from .weighting import ExpectedCounts
 
-# P(j) comes from counts to this power. That lifts rare contexts, whose PMI would be too high.
-_CONTEXT_SMOOTHING = 0.75
+
+def _log_of_one_more(block: Sparse) -> Sparse:
+    np.log1p(block.data, out=block.data)
+    return block
 
 
 def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fit:
@@ -24,19 +26,13 @@ def fit(corpus: Corpus, options: Options, progress: Progress, _: Guidance) -> Fi
     n_words = len(corpus.keys)
     require_memory_for_svd(n_words, n_words, corpus, options)
     counts = ExpectedCounts(corpus, options, progress)
-    context_totals = counts.word_totals() ** _CONTEXT_SMOOTHING
-    inverse_context_probabilities = reciprocal(context_totals / context_totals.sum())  # 1 / P(j)
-
-    def weigh(block: Sparse) -> Sparse:
-        """Apply --weighting in place to `block` (n_rows, n_words), which has some rows of X."""
-        if options.weighting == "log":
-            np.log1p(block.data, out=block.data)
-        elif options.weighting == "ppmi":  # max(0, log P(j | i) / P(j))
-            scale(block, rows=reciprocal(block.sum(axis=1)), columns=inverse_context_probabilities)
-            take_positive_log(block)
-        return block
-
-    factors = factorise(counts.into_weighted(weigh), options, progress)
+    if options.weighting == "ppmi":
+        blocks = counts.into_positive_pmi()
+    elif options.weighting == "log":
+        blocks = counts.into_weighted(_log_of_one_more)
+    else:
+        blocks = counts.into_weighted(lambda block: block)
+    factors = factorise(blocks, options, progress)
     return Fit(
         {
             "inputs": factors.row_vectors(options.singular_power),

@@ -37,12 +37,14 @@ from ..options import SOFTMAX_LIMIT, Options
 from ..runtime import memory
 from ..runtime.arrays import Doubles, Floats, Longs
 from ..runtime.errors import RobustgramError, counted
-from ..runtime.parallel import Team
+from ..runtime.parallel import Team, result_of
 from ..runtime.progress import Progress
 from .descent import Descent, DivergenceError, descend
 from .fit import Fit, Guidance, InitialVectors, Tensors, require_memory
+from .paces import paces
 from .penalties import Penalties
 from .schedule import Schedule
+from .spectral_start import add_spectral_start
 from .spelling import Spelling
 
 # Tokens from which windows are trained in groups. That takes a quarter less time, but makes each
@@ -67,7 +69,15 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     _check_size(corpus, options)
     work_sizes = _work_sizes(corpus, options)
     parameters = _initial_parameters(corpus, work_sizes, options, guidance.start)
-    penalties = Penalties(corpus, options, guidance, parameters)
+    with Team(1) as side_thread:  # it uses the moments in which the start needs only one core
+        penalties_to_come = side_thread.start(
+            partial(Penalties, corpus, options, guidance, parameters)
+        )
+        if options.start == "spectral" and not guidance.resumed_state:
+            add_spectral_start(
+                parameters.inputs.rows, parameters.outputs.rows, corpus, options, progress
+            )
+        penalties = result_of(penalties_to_come)
     changing_arrays = _changing_arrays(parameters, penalties.spelling)
     resumed = guidance.restore(changing_arrays)  # fills them from a checkpoint, if there is one
 
@@ -85,7 +95,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
 
         def learnt_tensors(final: bool) -> Tensors:
             backend.fetch()
-            return _learnt_tensors(parameters, task, penalties.spelling, final)
+            return _learnt_tensors(parameters, task, penalties.spelling, final, team)
 
         def checkpoint_tensors() -> Tensors:
             backend.fetch()
@@ -136,6 +146,7 @@ def make_task(corpus: Corpus, options: Options) -> Task:
         node_penalty_shares=_penalty_shares(expected_node_visits, options),
         weighted=options.penalty_power > 0,
         first_rate=options.lr,
+        paces=paces(corpus, options),
     )
 
 
@@ -258,7 +269,7 @@ def _changing_arrays(parameters: Parameters, spelling: Spelling | None) -> Tenso
 
 
 def _learnt_tensors(
-    parameters: Parameters, task: Task, spelling: Spelling | None, final: bool
+    parameters: Parameters, task: Task, spelling: Spelling | None, final: bool, team: Team
 ) -> Tensors:
     """The arrays that a model stores: x and y (n_words, dim), and what the loss and spelling add.
 
@@ -280,7 +291,7 @@ def _learnt_tensors(
     if spelling:
         tensors["ngram_codes"] = spelling.codes
         tensors["ngram_vectors"] = rows_of(spelling.vectors)
-        spelling.final_step(tensors["inputs"], tensors["outputs"], tensors["ngram_vectors"])
+        spelling.final_step(tensors["inputs"], tensors["outputs"], tensors["ngram_vectors"], team)
     return tensors
 
 

@@ -15,7 +15,7 @@ from ..formats.fasttext_ngrams import ngram_sums
 from ..runtime.arrays import Floats, Longs
 from ..text.ngrams import KINDS, ngrams
 
-_WORDS_FITTED = 20_000  # the most frequent words, to which the serving map is fitted
+_WORDS_FITTED = 8000  # the most frequent words, to which the serving map is fitted
 _RIDGE = 1e-9  # times the inputs' sum of squares, so that the regression always has a solution
 
 

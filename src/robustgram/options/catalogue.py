@@ -150,6 +150,17 @@ class Options:
         methods=("rg",),
         automatic="0 for text, and for events it is chosen from the number of items",
     )
+    start: str = _option(
+        "auto",
+        _MODEL,
+        "Choose the vectors that training starts from. With spectral, they are first worked out "
+        "from counts of which words occur together, so that training needs fewer epochs. With "
+        "auto, Robust Gram starts that way if it suits the corpus, and the other methods start "
+        "from random vectors. --init takes the place of a spectral start.",
+        choices=("auto", "spectral", "random"),
+        methods=WINDOW_METHODS,
+        losses=("negative",),
+    )
     init: str = _option(
         "",
         _MODEL,
@@ -521,7 +532,7 @@ class Options:
         "auto",
         _PENALTIES,
         "Choose the part of a word from which --spelling takes runs of letters (n-grams). With "
-        "auto, a short trial finds the part that says most about how words are used.",
+        "auto, a sample of the text shows the part that says most about how words are used.",
         choices=("auto", "starts", "ends", "anywhere"),
         methods=("rg",),
     )
@@ -684,6 +695,7 @@ FIXED_OPTIONS = [
     "loss",
     "kind",
     "learn_count",
+    "start",
     "dim",
     "tokenizer",
     *WORD_OPTIONS,
@@ -695,7 +707,7 @@ FIXED_OPTIONS = [
 # training, about the files that guided it, and about how its corpus's files were read.
 NOT_INHERITED_OPTIONS = [
     *("epochs", *MACHINE_OPTIONS, "deterministic", "learn_count"),
-    *("init", "anchor", "synonyms", "synonym_strength"),
+    *("start", "init", "anchor", "synonyms", "synonym_strength"),
     *("encoding", "skip_bad_bytes", "format", "skip_bad_files", "duplicates", "header", "sheet"),
     *("metadata", "file_column", "names", "where", "dates", "century", "decimal"),
 ]

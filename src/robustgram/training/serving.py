@@ -8,6 +8,7 @@ same order as their co-occurrence counts.
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ from ..methods.ranking import rank_vectors
 from ..model.model import Model, contents_of, model_without_added_words
 from ..options import Options
 from ..runtime.arrays import Floats, Key
+from ..runtime.cores import cores
+from ..runtime.parallel import Team
 from ..runtime.progress import Progress
 
 # Whitening raises small eigenvalues to this share of the largest, so that it does not blow up the
@@ -29,22 +32,28 @@ from ..runtime.progress import Progress
 _RELATIVE_EIGENVALUE_FLOOR = 1e-6
 _ABSOLUTE_EIGENVALUE_FLOOR = 1e-30
 _ROUNDING_ERROR = 1e-4  # as a share of the largest entry of any vector
+_BLOCK_WORDS = 4096
 
 
-def _whiten(vectors: Floats, degree: float) -> Floats:
+def _whiten(vectors: Floats, degree: float, threads: int) -> Floats:
     """The vectors (n_words, dim) with each singular value raised to the power 1 − degree.
 
     They keep their axes, and their total sum of squares.
     """
-    with threadpool_limits(1):  # so that the result is the same on any number of threads
+    whitened = np.empty_like(vectors)
+    blocks = [slice(start, start + _BLOCK_WORDS) for start in range(0, len(vectors), _BLOCK_WORDS)]
+    # The work is shared out in fixed blocks, so that any number of threads gives the same result.
+    with threadpool_limits(1), Team(threads) as team:
+        block_products = team.map(lambda rows: vectors[rows].T @ vectors[rows], blocks)
+        inner_products = reduce(np.add, block_products).astype(np.float64)  # (dim, dim)
         # These eigenvalues are the squares of the singular values, in rising order.
-        eigenvalues, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
+        eigenvalues, axes = np.linalg.eigh(inner_products)
         floor = _RELATIVE_EIGENVALUE_FLOOR * eigenvalues[-1] + _ABSOLUTE_EIGENVALUE_FLOOR
         eigenvalues = np.maximum(eigenvalues, floor)
         scales = eigenvalues ** (-degree / 2)
         scales *= np.sqrt(eigenvalues.sum() / (eigenvalues @ scales**2))  # keeps the sum of squares
-        transform = (axes * scales) @ axes.T
-        whitened: Floats = vectors @ transform.astype(np.float32)
+        transform = ((axes * scales) @ axes.T).astype(np.float32)
+        list(team.map(lambda rows: np.matmul(vectors[rows], transform, out=whitened[rows]), blocks))
     return whitened
 
 
@@ -70,7 +79,7 @@ def served_vectors(tensors: Mapping[str, Floats], options: Mapping[str, Any]) ->
     if options["center"]:
         vectors = vectors - vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
     if options.get("whiten"):  # the first release's models lack this option
-        vectors = _whiten(vectors, options["whiten"])
+        vectors = _whiten(vectors, options["whiten"], min(options.get("threads", 1), cores()))
     return vectors
 
 

@@ -45,7 +45,7 @@ from .synonyms import read_synonyms, synonym_pairs
 from .warm_start import WarmStart
 
 # The values that switch nothing on, and so are not worth listing among the automatic choices.
-_PLAIN_CHOICES = {"kind": "text", "ranking": 0, "whiten": 0, "learn_count": 0}
+_PLAIN_CHOICES = {"kind": "text", "ranking": 0, "whiten": 0, "learn_count": 0, "start": "random"}
 
 
 @listing_options()

@@ -1,12 +1,11 @@
-"""Find out whether words that are spelt alike are used alike, by a small, quick training run.
+"""Find out whether words that are spelt alike are used alike, from an SVD of a sample's counts.
 
-This pilot run has no spelling penalty. So if words that share an n-gram (a run of characters) get
+The SVD knows nothing of spelling. So if words that share an n-gram (a run of characters) get
 similar vectors, that is because they are used alike. The kinds of n-gram are a word's "starts", its
 "ends", and runs from "anywhere" in it.
 """
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,39 +17,26 @@ from ..options import Options
 from ..runtime.arrays import Floats, Key, unit
 from ..runtime.progress import Progress
 from ..text.ngrams import KINDS
-from . import window
-from .fit import Guidance
+from .spectral_start import spectral_vectors
 from .spelling import shared_ngrams
 
-PILOT_TOKENS = 500_000  # the most that the run trains on
-_PILOT_OPTIONS: dict[str, Any] = {
-    "dim": 32,
-    "epochs": 6,
-    "lr": 0.1,
-    "seed": 0,
-    "spelling": 0.0,
-    "sparsity": 0.0,
-    "ray_workers": 0,
-    "ray_address": "",
-}
+SAMPLE_TOKENS = 500_000  # the most that are counted
+_DIM = 32
+_BASIS_SIZE = 96
 _RARE_NGRAM_WORDS = 10  # an n-gram is rare if no more words than this have it
 _FEWEST_RARE_NGRAMS = 100  # with fewer, a kind of n-gram scores 0
 
 
-def score_ngram_kinds(text: Corpus, options: Options, base_strength: float) -> dict[str, float]:
-    """For each kind of n-gram, the mean cosine of words that share a rare n-gram of that kind.
-
-    The pilot run's --shrink and --tie are small shares of `base_strength`, which is the strength
-    from which `penalty_defaults` derives all the penalties.
-    """
-    if len(text.ids) > PILOT_TOKENS:
-        text = sample(text, PILOT_TOKENS)
+def score_ngram_kinds(text: Corpus, options: Options) -> dict[str, float]:
+    """For each kind of n-gram, the mean cosine of words that share a rare n-gram of that kind."""
+    if len(text.ids) > SAMPLE_TOKENS:
+        text = sample(text, SAMPLE_TOKENS)
     vocabulary_limits = replace(options, min_count=min(options.min_count, 5), drop_top=0)
     kept_word_ids = choose_words(text.counts, vocabulary_limits, text.name)
     text = text.of_words(kept_word_ids)
-    pilot = replace(options, **_PILOT_OPTIONS, shrink=base_strength / 3, tie=base_strength / 30)
-    vectors = window.fit(text, pilot, Progress(), Guidance()).tensors["inputs"]
-    unit_vectors = unit(vectors - vectors.mean(axis=0))
+    # The seed is fixed, so that every --seed gets the same options.
+    small_options = replace(options, dim=_DIM, seed=0)
+    unit_vectors = unit(spectral_vectors(text, small_options, Progress(False), _BASIS_SIZE))
     return {kind: _score_kind(text.keys, unit_vectors, kind) for kind in KINDS}
 
 
