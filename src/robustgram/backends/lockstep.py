@@ -29,7 +29,7 @@ _SMALL_STEP = 4  # the most CHUNKs in a step under CBOW, the Euclidean loss or a
 _LARGE_STEP = 16  # the most CHUNKs in any step
 _FEWEST_STEPS = 12  # in an epoch
 _MOST_TOKENS_PER_WORD = 16  # in a step, for each word of the vocabulary
-_PACED_GROWTH = 4  # where words have paces, a replica is so many times as long
+_PACED_GROWTH = 8  # where words have paces, a replica is so many times as long
 _STEPS_PER_STRETCH = 16  # between two points at which a run can be saved
 
 

@@ -69,7 +69,7 @@ _RULES_BY_START = {
         epochs_at_a_million=14,
         epochs_exponent=0.45,
         fewest_epochs=4,
-        thinning=_Thinning(above_uses=12, least_sample=7e-6, least_surviving=0.25),
+        thinning=_Thinning(above_uses=16, least_sample=7e-6, least_surviving=0.25),
         whiten=0.35,
     ),
 }

@@ -21,6 +21,15 @@ from ..options import Options
 _FINAL_RATE_SHARE = 1e-4  # the rate falls linearly from --lr to this share of it
 _SWEEPS_PER_EPOCH = 4
 _TOKENS_PER_SWEEP = 2000  # a tiny corpus gets fewer sweeps: one for about so many tokens
+_SPECTRAL_SWEEPS = 28  # so many are enough for a whole run from a spectral start
+_FEWEST_SPECTRAL_SWEEPS_PER_EPOCH = 2
+
+
+def _sweeps_per_epoch(options: Options) -> int:
+    if options.start != "spectral":
+        return _SWEEPS_PER_EPOCH
+    needed = math.ceil(_SPECTRAL_SWEEPS / options.epochs)
+    return min(max(needed, _FEWEST_SPECTRAL_SWEEPS_PER_EPOCH), _SWEEPS_PER_EPOCH)
 
 
 class Schedule:
@@ -40,7 +49,9 @@ class Schedule:
             # A sweep waits for all the jobs before it. So that no thread is left idle, their
             # number is made a multiple of the jobs that the back end does at a time, and the
             # chunks are shortened to match.
-            n_sweeps = min(_SWEEPS_PER_EPOCH, math.ceil(self._n_tokens / _TOKENS_PER_SWEEP))
+            n_sweeps = min(
+                _sweeps_per_epoch(options), math.ceil(self._n_tokens / _TOKENS_PER_SWEEP)
+            )
             tokens_per_sweep = self._n_tokens / n_sweeps
             jobs_per_thread = math.ceil(
                 tokens_per_sweep / backend.work_sizes.chunk / backend.parallel_jobs

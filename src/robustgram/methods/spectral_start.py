@@ -30,7 +30,7 @@ _FITTED_WORDS = (
     30_000  # the most frequent words decide the SVD's axes, and the rest are put on them
 )
 # The most vectors in the SVD's basis. With fewer, the seed leaves more of a mark on the start.
-BASIS_SIZE = 640
+BASIS_SIZE = 576
 _LENGTH = 1.5  # the root mean square length of the starting vectors
 
 

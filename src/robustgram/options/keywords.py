@@ -331,7 +331,7 @@ class UpdateOptions(NextItemOptions, total=False):
     never seen. 0 turns it off."""
     ngrams: Literal["auto", "starts", "ends", "anywhere"] | None
     """Choose the part of a word from which --spelling takes runs of letters (n-grams). With auto, a
-    short trial finds the part that says most about how words are used."""
+    sample of the text shows the part that says most about how words are used."""
     sparsity: float | None
     """Set a penalty on the sum of each vector's absolute values. Give this if you want vectors in
     which many numbers are exactly zero."""
@@ -369,6 +369,11 @@ class TrainOptions(UpdateOptions, total=False):
     dim: int | None
     """Set how many numbers each word's vector has. More numbers can hold finer differences, but
     need more text, time and memory."""
+    start: Literal["auto", "spectral", "random"] | None
+    """Choose the vectors that training starts from. With spectral, they are first worked out from
+    counts of which words occur together, so that training needs fewer epochs. With auto, Robust
+    Gram starts that way if it suits the corpus, and the other methods start from random vectors.
+    --init takes the place of a spectral start."""
     init: str | PathLike[str] | HasVectors | None
     """Start training from the vectors in this model or vector file, instead of from random ones.
     This can help if your own corpus is small."""
