@@ -49,6 +49,7 @@ def gains(wikipedia, score):
     shared_options = {"dim": 300, "window": 10, "epochs": 20, "lr": 0.05}
     penalties = {"shrink": 1.5, "tie": 0.3, "penalty_power": 0.5}
     other_defaults_off = {"spelling": 0, "sample": 1e-3, "whiten": 0, "learn_count": 0}
+    other_defaults_off["start"] = "random"
     methods = [{"method": "sg", "sample": 1e-3}, penalties | other_defaults_off, penalties]
 
     def train_and_score(options):  # on one thread, so that the seed fixes the result

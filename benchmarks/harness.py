@@ -113,6 +113,7 @@ class Bench:
     repeats: int
     glove: Path | None = None  # the folder of Stanford's programs
     pword2vec: Path | None = None  # Intel's program
+    release: Path | None = None  # the folder src of an earlier release of robustgram
 
     @property
     def model(self):

@@ -23,11 +23,13 @@ from robustgram.text.word_pairs import read_judgements
 # The token offsets at which three slices of Wikipedia start. No default was chosen on these alone.
 SLICE_STARTS = 8 * 10**6, 11 * 10**6, 13_500_000
 
-# The arguments of both scripts are the corpus, the output, and the number of threads.
-_FASTTEXT_SCRIPT = """
+_TUNED_FASTTEXT = 20, 10  # its epochs and its window
+# The arguments of both scripts are the corpus, the output, and the number of threads. FastText's
+# also reads the epochs and the window, which follow.
+FASTTEXT_SCRIPT = """
 import sys, fasttext, numpy
-threads = int(sys.argv[3])
-model = fasttext.train_unsupervised(sys.argv[1], epoch=20, ws=10, thread=threads, verbose=0)
+threads, epochs, window = map(int, sys.argv[3:])
+model = fasttext.train_unsupervised(sys.argv[1], epoch=epochs, ws=window, thread=threads, verbose=0)
 with open(sys.argv[2], "wb") as file:
     file.write(b"%d %d\\n" % (len(model.words), model.get_dimension()))
     file.writelines(word.encode() + b" " + model[word].tobytes() for word in model.words)
@@ -39,7 +41,8 @@ model = Word2Vec(corpus_file=sys.argv[1], workers=int(sys.argv[3]))
 model.wv.save_word2vec_format(sys.argv[2], binary=True)
 """
 _N_NEIGHBOURS = 10
-_LANGUAGES = {"italian": "italian-novels.txt.xz", "russian": "russian-plays.txt.xz"}
+FEWEST_USES = 20  # of a word whose neighbours are compared
+LANGUAGES = {"italian": "italian-novels.txt.xz", "russian": "russian-plays.txt.xz"}
 
 
 def _run_peer(bench, script, corpus):
@@ -48,24 +51,34 @@ def _run_peer(bench, script, corpus):
     A peer has the same least count as we do, so it has our vocabulary and is scored on our pairs.
     """
     output = bench.work / "peer.bin"
-    run = run_timed(sys.executable, "-c", script, corpus, output, bench.threads)
+    run = run_timed(sys.executable, "-c", script, corpus, output, bench.threads, *_TUNED_FASTTEXT)
     return run.seconds, load_peer_vectors(output, binary=True)
 
 
-def _neighbour_ids(model):
-    """The ids (n_frequent, 10) of the nearest neighbours of each word seen 20 times or more."""
-    unit_vectors = unit(model.vectors)
-    n_frequent = np.count_nonzero(model._contents.counts >= 20)
-    cosines = unit_vectors[:n_frequent] @ unit_vectors.T
-    np.fill_diagonal(cosines, -np.inf)  # a word is not its own neighbour
-    return np.argpartition(-cosines, _N_NEIGHBOURS, axis=1)[:, :_N_NEIGHBOURS]
+def _neighbour_ids(vectors, n_frequent):
+    """The ids (n_frequent, 10) of the nearest neighbours of the first `vectors` (n_words, dim)."""
+    unit_vectors = unit(vectors)
+    blocks = []
+    for word_ids in np.array_split(np.arange(n_frequent), n_frequent // 1000 + 1):
+        cosines = unit_vectors[word_ids] @ unit_vectors.T
+        cosines[np.arange(len(word_ids)), word_ids] = -np.inf  # a word is not its own neighbour
+        blocks.append(np.argpartition(-cosines, _N_NEIGHBOURS, axis=1)[:, :_N_NEIGHBOURS].copy())
+    return np.vstack(blocks)
 
 
-def _agreement(first, second):
+def shared_neighbours(first_vectors, second_vectors, n_frequent):
+    """The share of their ten nearest neighbours that the first words have in both sets."""
+    first_ids = _neighbour_ids(first_vectors, n_frequent)
+    second_ids = _neighbour_ids(second_vectors, n_frequent)
+    # (n_frequent, 10, 10): each neighbour in the first set against each in the second
+    is_same = first_ids[:, :, None] == second_ids[:, None, :]
+    return is_same.any(axis=2).mean()
+
+
+def agreement(first, second):
     """The share of the ten nearest neighbours that two models of one vocabulary have in common."""
-    # (n_frequent, 10, 10): each neighbour in the first model against each in the second
-    is_same = _neighbour_ids(first)[:, :, None] == _neighbour_ids(second)[:, None, :]
-    return is_same.sum(axis=(1, 2)).mean() / _N_NEIGHBOURS
+    n_frequent = np.count_nonzero(first._contents.counts >= FEWEST_USES)
+    return shared_neighbours(first.vectors, second.vectors, n_frequent)
 
 
 def _train_judge(bench):
@@ -84,6 +97,7 @@ def _train_judge(bench):
         lr=0.05,
         whiten=0,
         spelling=0,
+        start="random",
         threads=bench.threads,
     )
 
@@ -117,19 +131,19 @@ def neighbours(bench):
         models = [robustgram.train(corpus, seed=seed, threads=bench.threads) for seed in (1, 2)]
         scores = _join_scores(bench.score(model) for model in models)
         false_friends = mean(_share_of_false_friends(model, judge) for model in models)
-        print_row(f"{start:,}", scores, f"{false_friends:.1%}", f"{_agreement(*models):.0%}")
+        print_row(f"{start:,}", scores, f"{false_friends:.1%}", f"{agreement(*models):.0%}")
 
 
-def _language_tokens(bench, language):
+def language_tokens(bench, language):
     """The path of a language's text as tokens."""
-    packed_text = (bench.data / "languages" / _LANGUAGES[language]).read_bytes()
+    packed_text = (bench.data / "languages" / LANGUAGES[language]).read_bytes()
     lines = lzma.decompress(packed_text).decode().split("\n")
     path = bench.work / f"{language}.txt"
     path.write_text("\n".join(" ".join(tokenize(line)) for line in lines), "utf-8")
     return path
 
 
-def _language_score(bench, language, vectors):
+def language_score(bench, language, vectors):
     """The mean of Spearman × 100 on a language's two test sets."""
     scores = []
     for test_name in ("simlex", "wordsim353"):
@@ -140,22 +154,23 @@ def _language_score(bench, language, vectors):
 
 def languages(bench, peers=True):
     print_heading("The defaults in other languages", "Text", "Scores", "Mean", "Tuned fastText")
-    for language in _LANGUAGES:
-        corpus = _language_tokens(bench, language)
+    for language in LANGUAGES:
+        corpus = language_tokens(bench, language)
         scores = []
         for seed in range(1, bench.repeats + 1):
             model = robustgram.train(corpus, seed=seed, threads=bench.threads)
-            scores.append(_language_score(bench, language, model))
+            scores.append(language_score(bench, language, model))
         fasttext_score = ""
         if peers:
-            _, fasttext_vectors = _run_peer(bench, _FASTTEXT_SCRIPT, corpus)
-            fasttext_score = _language_score(bench, language, fasttext_vectors)
+            _, fasttext_vectors = _run_peer(bench, FASTTEXT_SCRIPT, corpus)
+            fasttext_score = language_score(bench, language, fasttext_vectors)
         print_row(language, _join_scores(scores), mean(scores), fasttext_score)
 
 
 def _skip_gram_like(model, corpus):
     """Our skip-gram, trained with the options that were chosen for a Robust Gram `model`."""
-    options = {name: model.options[name] for name in ("dim", "window", "epochs", "sample", "lr")}
+    names = "dim", "window", "epochs", "sample", "lr", "start"
+    options = {name: model.options[name] for name in names}
     return robustgram.train(corpus, method="sg", **options)
 
 
@@ -173,7 +188,7 @@ def small(bench):
             times.append(bench.train(corpus, f"--seed {seed}").seconds)
             models.append(robustgram.load(bench.model))
             if seed == 1:  # the peers run between our runs, in case the machine's speed changes
-                for script in (_FASTTEXT_SCRIPT, _GENSIM_SCRIPT):
+                for script in (FASTTEXT_SCRIPT, _GENSIM_SCRIPT):
                     seconds, vectors = _run_peer(bench, script, corpus)
                     peer_cells += [seconds, bench.score(vectors)]
         scores = [bench.score(model) for model in models]
@@ -183,7 +198,7 @@ def small(bench):
             median(times),
             mean(scores),
             format_range(scores),
-            f"{_agreement(models[0], models[1]):.0%}",
+            f"{agreement(models[0], models[1]):.0%}",
             bench.score(_skip_gram_like(models[0], corpus)),
         )
 

@@ -13,6 +13,7 @@ import counts
 import designs
 import drift
 import firmness
+import frontier
 import intervals
 import judgements
 import lemmas
@@ -27,6 +28,7 @@ import senses
 import sequences
 import shares
 import speed
+import starts
 import studies
 import trace_intervals
 import trust
@@ -43,6 +45,9 @@ _BENCHMARKS = (
     speed.glove,
     quality.small,
     quality.large,
+    frontier.frontier,
+    starts.starts,
+    starts.release,
     quality.extensions,
     quality.neighbours,
     quality.languages,
@@ -105,6 +110,7 @@ def _parse_arguments():
     parser.add_argument("--only", nargs="+", choices=PARTS, default=usual_parts)
     parser.add_argument("--glove", type=Path, help="folder of Stanford GloVe's four programs")
     parser.add_argument("--pword2vec", type=Path, help="Intel's pWord2Vec program")
+    parser.add_argument("--release", type=Path, help="the folder src of an earlier release")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3, help="runs of each robustgram command")
     arguments = parser.parse_args()
@@ -117,6 +123,8 @@ def _warm_compiled_cache(bench):
     """Train a few models, so that no timed run has to compile the kernels."""
     bench.train(bench.tokens(10_000), "")
     bench.train(bench.tokens(10_000), "--method glove")
+    bench.train(bench.tokens(10**6), "--epochs 1")
+    bench.train(bench.tokens(5 * 10**6), "--epochs 1")
     bench.train(bench.tokens(5 * 10**6), f"--method cbow {speed.TOKENISED_SETTINGS} --epochs 1")
 
 
@@ -130,6 +138,7 @@ def main():
             repeats=arguments.repeats,
             glove=arguments.glove,
             pword2vec=arguments.pword2vec,
+            release=arguments.release,
         )
         _warm_compiled_cache(bench)
         for name in arguments.only:

@@ -60,7 +60,7 @@ def penalties(bench):
         "skip-gram": "--method sg --sample 1e-3",
         "the penalties alone": (
             "--method rg --shrink 1.5 --tie 0.3 --penalty-power 0.5 "
-            "--spelling 0 --sample 1e-3 --whiten 0 --learn-count 0"
+            "--spelling 0 --sample 1e-3 --whiten 0 --learn-count 0 --start random"
         ),
     }
     corpus = bench.tokens(10**6)
@@ -96,7 +96,7 @@ def _print_cost_of_penalties(bench):
 
     ratios = []
     for _ in range(_PAIRS_OF_EPOCHS):
-        penalised_seconds = seconds_with(shrink=1.5, tie=0.3, spelling=0, whiten=0)
+        penalised_seconds = seconds_with(shrink=1.5, tie=0.3, spelling=0, whiten=0, start="random")
         ratios.append(penalised_seconds / seconds_with(method="sg"))
     ratios.sort()
     low, middle, high = (f"{ratios[index] - 1:+.1%}" for index in (10, 20, 30))

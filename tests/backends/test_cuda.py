@@ -76,6 +76,7 @@ def test_one_warp_matches_numpy(
         corpus, dim, method=method, negative=negative, window=window, sample=0.02, **penalties
     )
     job = whole(random.permutation(cut_lines(corpus.lines, 50)), (0.004, 0.001))
+    job = replace(job, turn=negative - 1)
     plain_x, plain_y = x.rows.astype(float), y.rows.astype(float)
     loss, predictions = plain(plain_x, plain_y, task, job, paces, cuda_targets)
 

@@ -38,13 +38,15 @@ def text(tmp_path_factory):
 
 @pytest.mark.parametrize("loss", ["negative", "groups", "hierarchical", "euclidean"])
 @pytest.mark.parametrize("method", ["rg", "cbow"])
-def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss, monkeypatch):
+def test_a_step_merges_what_each_job_would_do_alone(
+    encoded, text, method, loss, monkeypatch, **further
+):
     monkeypatch.setattr(window, "GROUPING_TOKENS", 0 if loss == "groups" else 10**9)
     given = {"method": method, "loss": loss.replace("groups", "negative"), "window": 3, "sample": 0}
     given |= {"shrink": 0.7} if method == "rg" else {}
     given |= {"tie": 0.3} if method == "rg" and loss != "hierarchical" else {}
     corpus, random = encoded(text), np.random.default_rng(0)
-    task, size = window.make_task(corpus, resolve(given)), len(corpus.keys)
+    task, size = window.make_task(corpus, resolve(given | further)), len(corpus.keys)
     before = [random.normal(0, 0.3, (size, dim)).astype("f") for dim in (5, 5, 1)]
 
     def changes(backend, jobs):
@@ -68,6 +70,12 @@ def test_a_step_merges_what_each_job_would_do_alone(encoded, text, method, loss,
         scales.append(np.minimum(1, 2 * squares / np.maximum((total**2).sum(axis=1), 1e-20)))
         np.testing.assert_allclose(found, scales[-1][:, None] * total, atol=2e-6)
     assert ((scales[1] > 0) & (scales[1] < 0.9)).any()
+
+
+@pytest.mark.parametrize("loss", ["negative", "groups"])
+def test_the_copies_of_rows_keep_their_paces(encoded, text, loss, monkeypatch):
+    paced = {"start": "spectral", "epochs": 1}
+    test_a_step_merges_what_each_job_would_do_alone(encoded, text, "rg", loss, monkeypatch, **paced)
 
 
 @pytest.mark.parametrize(

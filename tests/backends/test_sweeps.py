@@ -80,8 +80,37 @@ def test_spelling_matches_numpy(swept, dim, kind):
         last *= np.clip(
             (cosines - AGREEMENT_COSINES[0]) / (AGREEMENT_COSINES[1] - AGREEMENT_COSINES[0]), 0, 1
         )
-    penalties.spelling.final_step(after[0], y, z)
+    with Team(2) as team:
+        penalties.spelling.final_step(after[0], y, z, team)
     np.testing.assert_allclose(after[0], x + last * (mix @ z - x), atol=1e-5)
+
+
+@pytest.mark.parametrize("dim", [17, 200])
+def test_after_a_spectral_start_words_have_paces_and_may_step_back(swept, dim):
+    given = {"spelling": 3, "start": "spectral", "epochs": 10}
+    (x, _), after, weights, penalties = swept(dim, [0.02] * 2, **given)
+    mix, trust = mixing()
+    paces = np.minimum(np.sqrt(90 / (10 * weights**2)), 2)
+    last = LAST_STEP * trust * 100 / (100 + weights**2)
+    weights = weights * trust
+    z = np.zeros((mix.shape[1], dim))
+    steps = 1 / ((mix.T @ (weights * mix)).sum(axis=1) + RIDGE)
+    for time in [0, 0, 0, 0.02, 0.02]:  # three sweeps first fit the n-grams to the start
+        x = mix @ z + (x - mix @ z) * np.exp(-2 * 3 * weights * paces * time)
+        z += steps[:, None] * (mix.T @ (weights * (x - mix @ z)) - RIDGE * z)
+    np.testing.assert_allclose(after[0], x, atol=1e-5)
+
+    spelt = mix @ z - (mix @ z).mean(axis=0)
+    y = spelt * np.array([[3], [1], [-1], [1], [0], [1], [1]]) + after[1] * spelt.std() + 5
+    centred_y = y - y.mean(axis=0)
+    cosines = (unit(spelt) * unit(centred_y)).sum(axis=1, keepdims=True)
+    agreement = np.clip((cosines / min(np.sqrt(128 / dim), 1) - 0.5) / 0.4, 0, 1)
+    assert agreement.min() == 0
+    assert agreement.max() > 0.5
+    goal = agreement * (mix @ z) + (1 - agreement) * (centred_y + x.mean(axis=0))
+    with Team(2) as team:
+        penalties.spelling.final_step(after[0], y, z, team)
+    np.testing.assert_allclose(after[0], x + last * (goal - x), atol=1e-5)
 
 
 def test_the_ngrams_converge_on_the_ridge_regression(swept):

@@ -74,7 +74,9 @@ def test_the_variants_of_a_kernel_have_their_own_names():
     loops = map(
         trainer, (Loss(False, 1), Loss(False, 3), Loss(True, 1), Loss(True, 1, Registers(2, 8)))
     )
-    variants = *loops, target_drawer(1, 8), target_drawer(3, 8)
+    drawn_sizes = (1, 8, 5, 6), (3, 8, 5, 8), (3, 4, 5, 8), (3, 8, 4, 8), (3, 8, 4, 12)
+    drawers = [target_drawer(*sizes) for sizes in drawn_sizes]
+    variants = *loops, trainer(Loss(False, 1, paced=True)), *drawers
     assert len({variant.py_func.__qualname__ for variant in variants}) == len(variants)
 
 

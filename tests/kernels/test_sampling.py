@@ -6,7 +6,7 @@ import pytest
 from robustgram.backends.batches import choose_targets, lay_windows
 from robustgram.backends.task import Job
 from robustgram.corpus.chunks import Chunk, cut_lines
-from robustgram.kernels.sampling import CERTAIN, alias_shares, fill_alias_table
+from robustgram.kernels.sampling import CERTAIN, TURN_STEPS, alias_shares, fill_alias_table
 from robustgram.methods.window import make_task
 from robustgram.options import resolve
 
@@ -23,9 +23,12 @@ def corpus(encoded):
 
 @pytest.mark.parametrize(("window", "sample"), [(1, 0), (5, 0), (5, 1e-3), (30, 1e-5)])
 @pytest.mark.parametrize(("group", "chunks"), [(1, 9), (3, 1)])
-def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sample, group, chunks):
+@pytest.mark.parametrize("turn", [0, 7])
+def test_windows_match_numpy_however_lines_are_cut(
+    corpus, splitmix, window, sample, group, chunks, turn
+):
     task = replace(make_task(corpus, resolve({"window": window, "sample": sample})), group=group)
-    bits = splitmix(7, np.arange(len(corpus.ids)))
+    bits = splitmix(7, np.arange(len(corpus.ids))) + np.uint64(turn * int(TURN_STEPS) % 2**64)
     kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep_chances[corpus.ids]
     reaches = 1 + (bits >> np.uint64(32)).astype(int) * window // CERTAIN
     reaches[kept] = np.repeat(reaches[kept][::group], group)[: kept.sum()]
@@ -38,9 +41,23 @@ def test_windows_match_numpy_however_lines_are_cut(corpus, splitmix, window, sam
 
     found = []
     for pieces in np.array_split(cut_lines(corpus.lines), chunks):
-        words, windows = (part.tolist() for part in lay_windows(task, job_of(pieces)))
+        words, windows = (
+            part.tolist() for part in lay_windows(task, replace(job_of(pieces), turn=turn))
+        )
         found += [(words[a:b], words[b], words[b + 1 : c]) for a, b, c in windows]
     assert found == expected
+
+
+def test_over_a_few_turns_each_token_stays_in_close_to_its_share(encoded):
+    corpus = encoded([list(range(2000))], min_count=1)  # each token is a word of its own
+    task = make_task(corpus, resolve({"window": 3, "sample": 0}))
+    task = replace(task, keep_chances=np.full(2000, int(0.3 * CERTAIN)))
+    stays = np.zeros(len(corpus.keys))
+    for turn in range(13):
+        words, windows = lay_windows(task, replace(job_of(cut_lines(corpus.lines)), turn=turn))
+        stays[words[windows[:, 1]]] += 1
+    assert stays.mean() == pytest.approx(13 * 0.3, rel=0.03)
+    assert stays.std() < 0.6  # independent draws would give 1.65
 
 
 def test_subsampling_follows_word2vec(corpus):

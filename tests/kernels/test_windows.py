@@ -24,7 +24,7 @@ def matrices(random, dim, words=WORDS):
 
 def compiled(
     x, y, steps, average=False, rates=(0.1, 0.1), shrink=0.0, tie=0.0, shares=None,
-    biases=None, node_shares=(), stop=0, registers=NATIVE,
+    biases=None, node_shares=(), stop=0, registers=NATIVE, paces=None,
 ):  # fmt: skip
     """Each step is (words, its windows in those, targets, labels, each window's weights)."""
     group = len(steps[0][4])
@@ -39,13 +39,13 @@ def compiled(
     targets, labels, *weights = (column + [0] * 8 for column in columns)
     words += range(GROUP)
     laid = np.array(words, np.int32)
-    loss = Loss(biases is not None, group, registers)
+    loss = Loss(biases is not None, group, registers, paced=paces is not None)
+    row_paces = () if paces is None else (paces, paces)
     shares = np.ones(len(x.rows), "f") if shares is None else shares
     aims = np.array(targets, np.int32), np.array(labels, "f"), np.array(weights, "f").ravel()
+    given_biases = np.zeros(0, "f") if biases is None else biases
     result = trainer(loss)(
-        FlatParameters(
-            x.flat, y.flat, np.zeros(0, "f") if biases is None else biases, x.stride, x.width
-        ),
+        FlatParameters(x.flat, y.flat, given_biases, x.stride, x.width, *row_paces),
         Batch(laid, np.array(windows, np.int32), np.array(spans), *aims),
         Penalty(shrink, tie, shares, np.array(node_shares, "f"), laid[:0]),
         *(average, *rates, aligned_zeros(scratch_size(x.stride)), np.array([stop], np.uint8)),
@@ -66,7 +66,7 @@ def batches(size):
         yield slice(start, start := stop)
 
 
-def step(h, y, biases, targets, labels, weights, rate):
+def step(h, y, biases, targets, labels, weights, rate, paces):
     """Move the targets, one after another; return the loss and the change to the predictors."""
     distances = ((y[targets] - h[:, None]) ** 2).sum(axis=2)
     scores = h @ y[targets].T if biases is None else biases[targets] - distances
@@ -74,7 +74,7 @@ def step(h, y, biases, targets, labels, weights, rate):
     for target, g in zip(targets, (rate * weights * (labels - expit(scores))).T, strict=True):
         if biases is None:
             change += g[:, None] * y[target]
-            y[target] += g @ h
+            y[target] += paces[target] * (g @ h)
         else:
             change += (pulls := 2 * g[:, None] * (y[target] - h))
             y[target] -= pulls.sum(axis=0)
@@ -82,8 +82,10 @@ def step(h, y, biases, targets, labels, weights, rate):
     return (weights * (np.logaddexp(0, scores) - labels * scores)).sum(), change
 
 
-def plain(x, y, steps, average, rates, shrink, tie, shares, biases):
+def plain(x, y, steps, average, rates, shrink, tie, shares, biases, paces=None):
     loss = predictions = done = 0
+    is_paced = paces is not None
+    paces = paces if is_paced else np.ones(len(x))
     for text, windows, targets, labels, weights in steps:
         rate = rates[0] + (rates[1] - rates[0]) * done / sum(len(each[1]) for each in steps)
         text, done, across = np.array(text), done + len(windows), TARGET_COUNTS[len(weights)][-1]
@@ -98,7 +100,7 @@ def plain(x, y, steps, average, rates, shrink, tie, shares, biases):
             )
             for tile in tiles:
                 cost, change = step(
-                    means, y, biases, targets[tile], labels[tile], own[:, tile], rate
+                    means, y, biases, targets[tile], labels[tile], own[:, tile], rate, paces
                 )
                 np.add.at(x, text, held.T @ change)
                 loss += cost
@@ -111,14 +113,16 @@ def plain(x, y, steps, average, rates, shrink, tie, shares, biases):
                 for tile in tiles:
                     own = held.T[rows] @ weights[:, tile]
                     cost, change = step(
-                        x[text[rows]], y, biases, targets[tile], labels[tile], own, rate
+                        x[text[rows]], y, biases, targets[tile], labels[tile], own, rate, paces
                     )
-                    np.add.at(x, text[rows], change)
+                    np.add.at(x, text[rows], paces[text[rows], None] * change)
                     loss += cost
         predictions += np.count_nonzero(sizes) if average else sizes.sum()
-        for v in (text[centre] for _, centre, _ in windows):
-            total = (x[v] + y[v]) * np.exp(-2 * shrink * rate * shares[v])
-            difference = (x[v] - y[v]) * np.exp(-(2 * shrink + 4 * tie) * rate * shares[v])
+        centres = [text[centre] for _, centre, _ in windows]
+        for v in [centres[0]] * len(centres) if is_paced else centres:
+            time = rate * shares[v] * paces[v]
+            total = (x[v] + y[v]) * np.exp(-2 * shrink * time)
+            difference = (x[v] - y[v]) * np.exp(-(2 * shrink + 4 * tie) * time)
             x[v], y[v] = (total + difference) / 2, (total - difference) / 2
     return loss, predictions
 
@@ -162,11 +166,30 @@ def test_matches_numpy(dim, negative, average, shrink, tie, euclidean, group, re
         assert not matrix.flat.reshape(WORDS, -1)[:, dim:].any()
 
 
+@pytest.mark.parametrize("dim", [1, 17, 128])
+@pytest.mark.parametrize("negative", [1, 5, 15])
+@pytest.mark.parametrize("group", [1, GROUP])
+def test_paced_steps_match_numpy(dim, negative, group, registers=NATIVE):
+    random = np.random.default_rng([dim, negative])
+    x, y = matrices(random, dim)
+    steps = [random_step(random, size, negative, group) for size in [*range(1, 16), 24]]
+    settings = False, (0.02, 0.005), 0.4, 0.9, random.random(WORDS, np.float32)
+    paces = 2 * random.random(WORDS, np.float32)
+    plain_x, plain_y = x.rows.astype(float), y.rows.astype(float)
+
+    loss, predictions = plain(plain_x, plain_y, steps, *settings, None, paces)
+    found = compiled(x, y, steps, *settings, registers=registers, paces=paces)
+    assert found == (pytest.approx(loss, rel=1e-4), predictions)
+    np.testing.assert_allclose(x.rows, plain_x, atol=2e-5)
+    np.testing.assert_allclose(y.rows, plain_y, atol=2e-5)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("registers", sorted({NEON, AVX, AVX_512} - {NATIVE}))
 def test_the_tiles_of_other_processors_match_numpy(registers):
     for negative, average in product([1, 5, 15], [False, True]):
         test_matches_numpy(48, negative, average, 0.4, 0.9, False, GROUP, registers)
+    test_paced_steps_match_numpy(48, 5, 1, registers)
 
 
 def test_one_pass_descends_the_papers_objective(numerical_gradient):

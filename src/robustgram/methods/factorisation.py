@@ -27,8 +27,7 @@ from .weighting import reciprocal
 # The basis has so many vectors for each dimension, counting a spare panel among the dimensions.
 _USUAL_DEPTH = 3.5  # when the errors are first looked at
 _GREATEST_DEPTH = 8
-_TOLERANCE = 1e-2  # for the error of each eigenvector, as a share of its eigenvalue
-_PRECISION = 1e-7  # of float32. No error can be much below this share of the largest eigenvalue.
+_TOLERANCE = 0.03  # for the error of each eigenvector, as a share of its eigenvalue
 _NEGLIGIBLE = 1e-5  # a singular value up to this share of the largest counts as zero
 
 
@@ -63,7 +62,8 @@ def require_memory_for_svd(n_rows: int, n_columns: int, corpus: Corpus, options:
 
 
 def _is_accurate(eigenvectors: Eigenvectors) -> bool:
-    allowed_errors = _TOLERANCE * eigenvectors.values + _PRECISION * eigenvectors.values[0]
+    negligible_value = _NEGLIGIBLE**2 * eigenvectors.values[0]
+    allowed_errors = np.maximum(_TOLERANCE * eigenvectors.values, negligible_value)
     return bool((eigenvectors.errors <= allowed_errors).all())
 
 

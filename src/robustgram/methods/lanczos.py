@@ -46,8 +46,9 @@ class Lanczos:
         self._basis = np.empty((self.capacity, matrix.n_columns), np.float32)
         self._projection = np.zeros((self.capacity, self.capacity))  # the upper half of Qᵀ G Q
         # What is new in G times the last panel (n_columns, PANEL), and the largest squared length
-        # that was taken out of it. The first panel comes from random vectors instead.
-        self._remainder = self._random_vectors(PANEL)
+        # that was taken out of it. The first panel comes from G times random vectors. That gives
+        # a far larger eigenvalue a vector to itself, so its rounding errors stay out of the others.
+        self._remainder = matrix.gram_times(self._random_vectors(PANEL))
         self._square_taken_out = 0.0
 
     def _random_vectors(self, n_vectors: int) -> Floats:
@@ -97,17 +98,19 @@ class Lanczos:
     def _next_panel(self) -> Floats:
         """Orthonormal vectors (n_columns, n) outside the basis, which span the remainder."""
         vectors = self._remainder[:, : self.capacity - self.size]
-        square_taken_out = self._square_taken_out
-        while True:
-            squares, axes = np.linalg.eigh(self._inner_products(vectors))
-            largest_square = max(squares[-1], square_taken_out)
-            is_real = squares > _ROUNDING_ERROR * largest_square
-            vectors = self._mix(vectors, axes[:, is_real] / np.sqrt(squares[is_real]))
-            if squares[0] > _SAFE_TO_STRETCH * largest_square:
-                return vectors
-            vectors = np.hstack([vectors, self._random_vectors(int((~is_real).sum()))])
+        squares, axes = np.linalg.eigh(self._inner_products(vectors))
+        largest_square = max(squares[-1], self._square_taken_out)
+        is_real = squares > _ROUNDING_ERROR * largest_square
+        vectors = self._mix(vectors, axes[:, is_real] / np.sqrt(squares[is_real]))
+        if squares[0] > _SAFE_TO_STRETCH * largest_square:
+            return vectors
+
+        n_lost = int(np.count_nonzero(~is_real))
+        vectors = np.hstack([vectors, self._random_vectors(n_lost)])
+        for _ in range(2):  # the second pass removes the rounding errors of the first
             self._take_out_basis(vectors)
-            square_taken_out = 1.0  # at most, since each vector was about 1 long
+            vectors, _triangle = np.linalg.qr(vectors)
+        return vectors
 
     def grow(self) -> None:
         """Add a panel to the basis."""
