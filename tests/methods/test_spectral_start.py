@@ -102,6 +102,7 @@ def test_only_robust_gram_on_enough_text_starts_so_unasked(text, monkeypatch):
     assert start_of(text[:2000]) == "random"
     assert start_of(text, method="sg") == start_of(text, method="cbow") == "random"
     assert start_of(text, kind="events") == "random"
+    assert start_of(text, sparsity=0.1) == start_of(text, penalty_power=0) == "random"
     monkeypatch.setattr(spectral_start, "MOST_TOKENS", 100_000)
     assert start_of(text) == "random"
 

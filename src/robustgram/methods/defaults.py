@@ -131,7 +131,9 @@ def _choose_start(n_tokens: int, options: Options) -> Options:
         return replace(options, start="random")  # for the words that --init lacks
     if options.start != "auto":
         return options
-    suits_method = options.method == "rg" and options.kind == "text"
+    # A start that has no zeros suits --sparsity badly, and --penalty-power 0 asks for the paper.
+    suits_penalties = options.penalty_power > 0 and not options.sparsity
+    suits_method = options.method == "rg" and options.kind == "text" and suits_penalties
     suits_size = TINY_TOKENS <= n_tokens <= spectral_start.MOST_TOKENS
     return replace(options, start="spectral" if suits_method and suits_size else "random")
 
