@@ -4,14 +4,16 @@ The kernels are the compiled functions, which threads can run at once. The time 
 serial, since only one thread at a time can run Python.
 """
 
+import math
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from statistics import mean, median
+from itertools import product
+from statistics import mean, median, variance
 from unittest import mock
 
 from harness import SETTINGS, print_heading, print_row
-from quality import SLICE_STARTS
+from quality import LANGUAGES, SLICE_STARTS, language_score, language_tokens
 
 import robustgram
 from robustgram.backends import batches, hot_rows, lockstep, threads
@@ -140,3 +142,22 @@ def determinism(bench):
             f"{min(costs):+.0%} to {max(costs):+.0%}",
             *(mean(scores[switch]) for switch in switches),
         )
+    _determinism_in_other_languages(bench)
+
+
+def _determinism_in_other_languages(bench):
+    """Skip-gram's scores there vary by points between seeds, so the gap comes with its error."""
+    n_seeds = 2 * bench.repeats
+    columns = "Text", "Score", "With --no-deterministic", "Gap", "Its standard error"
+    print_heading(f"Skip-gram at its defaults, over {n_seeds} seeds", *columns)
+    for language in LANGUAGES:
+        corpus = language_tokens(bench, language)
+        scores = {True: [], False: []}
+        for seed, deterministic in product(range(1, n_seeds + 1), scores):
+            options = {"seed": seed, "deterministic": deterministic, "threads": bench.threads}
+            model = robustgram.train(corpus, method="sg", **options)
+            scores[deterministic].append(language_score(bench, language, model))
+        with_it = mean(scores[True])
+        without_it = mean(scores[False])
+        error = math.sqrt((variance(scores[True]) + variance(scores[False])) / n_seeds)
+        print_row(language, with_it, without_it, with_it - without_it, error)

@@ -31,7 +31,8 @@ def test_windows_match_numpy_however_lines_are_cut(
     bits = splitmix(7, np.arange(len(corpus.ids))) + np.uint64(turn * int(TURN_STEPS) % 2**64)
     kept = (bits % np.uint64(CERTAIN)).astype(int) < task.keep_chances[corpus.ids]
     reaches = 1 + (bits >> np.uint64(32)).astype(int) * window // CERTAIN
-    reaches[kept] = np.repeat(reaches[kept][::group], group)[: kept.sum()]
+    if group > 1:
+        reaches[kept] = 1 + (reaches[kept][0] - 1 + np.arange(kept.sum()) // group) % window
     expected = []
     for line in np.split(np.arange(len(kept)), corpus.lines[1:-1]):
         places = line[kept[line]]

@@ -90,8 +90,9 @@ def draw_windows(
 
     `words` gets the word ids of the tokens that stay, with each piece's context around them. Each
     row of `windows` gets (START, CENTRE, STOP) in `words`. Both need room for every token, and one
-    more. A window's reach is drawn from 1 to `window`. The windows come in groups of `group`, and
-    all those of a group take the reach of the first, so that they have more words in common.
+    more. A window's reach is drawn from 1 to `window`. The windows may come in groups of
+    `group`, which share one reach so that they have more words in common. Then only the first reach
+    is drawn, and the rest count on from it in a cycle, whose branches the processor can foresee.
 
     With one `seed`, each `turn` gives other draws, which `_turned_bits` spreads evenly.
     """
@@ -156,7 +157,10 @@ def draw_windows(
         for i in range(first_window, n_windows):
             bounds = windows[uint64(i)]
             if i == next_group:
-                reach = 1 + bounds[0]
+                if group == 1 or i == 0:
+                    reach = 1 + bounds[0]
+                else:
+                    reach = 1 if reach == window else reach + 1
                 next_group = i + group
             centre = i + centre_shift
             bounds[CENTRE] = centre

@@ -51,6 +51,7 @@ from .lanes import (
 )
 
 GROUP = 3  # windows in a group: with five negatives, their targets fill the lanes
+OWN_MEANS = -GROUP  # stands for a count of predictors, as `step_tile` explains
 MOST_PREDICTORS = 6  # in a tile: they and their changes fill AVX2's sixteen registers
 # The numbers of targets that a tile can have, by the number of windows that it serves.
 TARGET_COUNTS = {1: (2, 4, 6), GROUP: (4, 8)}
@@ -72,6 +73,13 @@ class _Tile(NamedTuple):
     width: Scalar  # the columns of each row
     euclidean: bool
     paced: bool
+    # Under CBOW, predictor j is the mean of window j. So of the first targets, which are the
+    # windows' centre words, it counts only for target j. This is the number of such targets.
+    n_own_targets: int = 0
+
+    def counts(self, j: int, k: int) -> bool:
+        """Whether predictor j can have any weight for target k. Other pairs are not computed."""
+        return k >= self.n_own_targets or j == k
 
 
 def _pair_sums(
@@ -98,6 +106,8 @@ def _pair_sums(
             for k in range(first_k, first_k + targets_per_pass):
                 y = tile.targets[k][d]
                 for j, h in enumerate(hs, first_j):
+                    if not tile.counts(j, k):
+                        continue
                     total = sums[j, k]
                     if tile.euclidean:
                         difference = h - y
@@ -194,14 +204,16 @@ def _update_rows(
             # A pace scales the whole change. Without one, the terms go straight onto the row.
             y_sum = code.broadcast(0.0) if tile.paced else old_y
             for j, h in enumerate(hs):
+                if not tile.counts(j, k):
+                    continue
                 g = code.broadcast(factors.item(j * n_targets + k))
                 if tile.euclidean:
                     pull = g * (old_y - h)
                     y_sum = y_sum - pull
-                    changes[j] = pull if k == 0 else changes[j] + pull
+                    changes[j] = changes[j] + pull if j in changes else pull
                 else:
                     y_sum = g.fma(h, y_sum)
-                    changes[j] = g * old_y if k == 0 else g.fma(old_y, changes[j])
+                    changes[j] = g.fma(old_y, changes[j]) if j in changes else g * old_y
             if tile.paced:
                 pace = code.broadcast(factors.item(_TARGET_PACES + k))
                 y_sum = pace.fma(y_sum, old_y)
@@ -231,6 +243,10 @@ def make_tile_step(
 
     The step is tuned for one kind of registers, but runs on any processor.
     """
+
+    predictor_cases = [*range(1, MOST_PREDICTORS + 1)]
+    if group > 1:
+        predictor_cases.append(OWN_MEANS)
 
     @emitted()
     def step_tile(
@@ -264,7 +280,8 @@ def make_tile_step(
 
         The predictors are 1 to MOST_PREDICTORS rows of the flat `predictor_matrix`, which
         `predictor_ids` names from `first_predictor` on. In a tile with up to `group` predictors,
-        their changes go `change_offset` floats past their rows. `_window_masks` explains `bounds`
+        their changes go `change_offset` floats past their rows. A `predictor_count` of OWN_MEANS
+        says that they are a group's means, and that its centre words are the first targets. `_window_masks` explains `bounds`
         and `first_position`, which only a GROUP uses.
 
         The targets are rows of the flat `outputs`, which `target_ids` names from `first_target`
@@ -300,10 +317,11 @@ def make_tile_step(
             upcoming_outputs = outputs.rows(target_ids + upcoming_target, n_targets, stride)
             upcoming_inputs = inputs.rows(predictor_ids + upcoming_predictor, group, stride)
 
-            for n_predictors in code.cases(predictor_count, range(1, MOST_PREDICTORS + 1)):
+            for case in code.cases(predictor_count, predictor_cases):
+                n_predictors = abs(case)
                 input_ids = predictor_ids + first_predictor
                 predictors = predictor_matrix.rows(input_ids, n_predictors, stride)
-                tile = _Tile(predictors, targets, width, euclidean, paced)
+                tile = _Tile(predictors, targets, width, euclidean, paced, max(-case, 0))
                 if paced:
                     _look_up_paces(input_paces, input_ids, n_predictors, factors + _PREDICTOR_PACES)
 

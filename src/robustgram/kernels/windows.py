@@ -33,7 +33,7 @@ from .steps import (
     spread_changes,
     swap_centre,
 )
-from .tile import GROUP, MOST_PREDICTORS, TARGET_COUNTS, make_tile_step
+from .tile import GROUP, MOST_PREDICTORS, OWN_MEANS, TARGET_COUNTS, make_tile_step
 
 _WORDS_AHEAD = 11  # between a centre and the word whose input row is fetched during its step
 
@@ -87,12 +87,15 @@ def _make_group_step(loss: Loss) -> Callable[..., float]:
                 n_predictors = min(MOST_PREDICTORS, (n_left + 1) >> 1)
             for first_target in range(spans[group_number, 0], spans[group_number, 1], most_targets):
                 n_targets = min(most_targets, spans[group_number, 1] - first_target)
+                has_centres = first_target == spans[group_number, 0]
+                are_own_means = average and has_centres and n_predictors == GROUP
+                predictor_count = OWN_MEANS if are_own_means else n_predictors
                 total_loss += step_tile(
                     inputs=model.inputs,
                     predictor_matrix=predictor_matrix,
                     predictor_ids=batch.words,
                     first_predictor=start,
-                    predictor_count=n_predictors,
+                    predictor_count=predictor_count,
                     upcoming_predictor=upcoming_predictor,
                     change_offset=change_offset,
                     bounds=scratch[BOUNDS:],
