@@ -281,8 +281,8 @@ def make_tile_step(
         The predictors are 1 to MOST_PREDICTORS rows of the flat `predictor_matrix`, which
         `predictor_ids` names from `first_predictor` on. In a tile with up to `group` predictors,
         their changes go `change_offset` floats past their rows. A `predictor_count` of OWN_MEANS
-        says that they are a group's means, and that its centre words are the first targets. `_window_masks` explains `bounds`
-        and `first_position`, which only a GROUP uses.
+        says that they are a group's means, and that its centre words are the first targets.
+        `_window_masks` explains `bounds` and `first_position`, which only a GROUP uses.
 
         The targets are rows of the flat `outputs`, which `target_ids` names from `first_target`
         on. `labels` has an entry for each of `target_ids`. So has each window's row of `weights`,

@@ -25,7 +25,8 @@ from .panel_products import CentredMatrix
 from .weighting import reciprocal
 
 # The basis has so many vectors for each dimension, counting a spare panel among the dimensions.
-_USUAL_DEPTH = 3.5  # when the errors are first looked at
+_USUAL_DEPTH = 3.3  # when the errors are first looked at
+_FURTHER_DEPTH = 0.24  # is added between two looks
 _GREATEST_DEPTH = 8
 _TOLERANCE = 0.03  # for the error of each eigenvector, as a share of its eigenvalue
 _NEGLIGIBLE = 1e-5  # a singular value up to this share of the largest counts as zero
@@ -79,7 +80,7 @@ def _right_vectors(
             advance(PANEL, "")
         eigenvectors = lanczos.leading(options.dim)
         while lanczos.size < lanczos.capacity and not _is_accurate(eigenvectors):
-            next_size = min(lanczos.size + _basis_size(options.dim, 0.4), lanczos.capacity)
+            next_size = min(lanczos.size + _basis_size(options.dim, _FURTHER_DEPTH), lanczos.capacity)
             while lanczos.size < next_size:
                 lanczos.grow()
             eigenvectors = lanczos.leading(options.dim)

@@ -109,14 +109,17 @@ class Lanczos:
         vectors = np.hstack([vectors, self._random_vectors(n_lost)])
         for _ in range(2):  # the second pass removes the rounding errors of the first
             self._take_out_basis(vectors)
-            vectors, _triangle = np.linalg.qr(vectors)
+            # This is Gram and Schmidt's method, which leaves nearly orthogonal vectors as they are.
+            triangle = np.linalg.cholesky(self._inner_products(vectors))
+            vectors = self._mix(vectors, np.linalg.inv(triangle).T)
         return vectors
 
     def grow(self) -> None:
         """Add a panel to the basis."""
         panel = self._next_panel()
         new = slice(self.size, self.size + panel.shape[1])
-        self._on_slices(lambda rows: np.copyto(self._basis[new, rows], panel[rows].T))
+        identity = np.eye(panel.shape[1], dtype=np.float32)  # BLAS transposes faster than NumPy
+        self._on_slices(lambda rows: np.matmul(identity, panel[rows].T, out=self._basis[new, rows]))
         self.size = new.stop
 
         # G times a panel lies mostly along that panel and the one before. Once those are taken out,

@@ -21,6 +21,7 @@ from ..runtime.spool import release
 # That is cheap beside the product, if a part has so many entries for each column.
 _ENTRIES_PER_COLUMN = 64
 _FEWEST_PART_ENTRIES = 1 << 17
+_FEWEST_PARTS = 2
 _MOST_PARTS = 16
 
 
@@ -32,8 +33,8 @@ def _zero_panel(n_rows: int) -> Floats:
 def _count_parts(n_entries: int, n_columns: int) -> int:
     """The number of parts, which is a power of two so that it suits the usual numbers of cores."""
     entries_per_part = max(_ENTRIES_PER_COLUMN * n_columns, _FEWEST_PART_ENTRIES)
-    n_parts = min(max(n_entries // entries_per_part, 1), _MOST_PARTS)
-    return 1 << (n_parts - 1).bit_length()
+    n_parts = min(max(n_entries // entries_per_part, _FEWEST_PARTS), _MOST_PARTS)
+    return 1 << (n_parts.bit_length() - 1)  # rounded down
 
 
 class _Piece(NamedTuple):

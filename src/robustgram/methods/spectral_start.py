@@ -30,12 +30,14 @@ _FITTED_WORDS = (
     30_000  # the most frequent words decide the SVD's axes, and the rest are put on them
 )
 # The most vectors in the SVD's basis. With fewer, the seed leaves more of a mark on the start.
-BASIS_SIZE = 576
+_BASIS_SIZE = 576
+# A product with the counts of a larger corpus costs more, so there the basis is twice --dim.
+_LARGE_TOKENS = 5_000_000
 _LENGTH = 1.5  # the root mean square length of the starting vectors
 
 
 def spectral_vectors(
-    corpus: Corpus, options: Options, progress: Progress, basis_size: int = BASIS_SIZE
+    corpus: Corpus, options: Options, progress: Progress, basis_size: int = _BASIS_SIZE
 ) -> Floats:
     """Centred vectors (n_words, dim) from the SVD U Σ Vᵀ of the positive PMI.
 
@@ -47,7 +49,9 @@ def spectral_vectors(
     count_options = replace(options, distance="linear", window=options.window + _WIDER_WINDOW)
     counts = ExpectedCounts(text, count_options, progress, _THRIFT)
     blocks = counts.into_positive_pmi(_LEAST_RATIO)
-    most_vectors = max(basis_size, 2 * options.dim)
+    most_vectors = 2 * options.dim
+    if len(text.ids) < _LARGE_TOKENS:
+        most_vectors = max(basis_size, most_vectors)
     factors = truncated_svd(
         blocks, options, progress, most_vectors=most_vectors, most_fitted_rows=_FITTED_WORDS
     )
