@@ -7,6 +7,7 @@ import robustgram
 from robustgram.backends import cuda
 from robustgram.corpus import cooccurrence
 from robustgram.corpus.row_blocks import joined
+from robustgram.formats import checkpoint_file
 from robustgram.methods import spectral_start, window
 from robustgram.options import resolve
 from robustgram.runtime.arrays import unit
@@ -150,3 +151,34 @@ def test_a_gpu_is_given_the_paces(encoded, text):
     task = window.make_task(corpus, resolve({"start": "spectral", "epochs": 5, "sample": 0}))
     expected = np.minimum(np.sqrt(90 / (5 * corpus.counts)), 2)
     np.testing.assert_allclose(cuda.paces(corpus, task, task.against, 1), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("command", ["train", "study"])
+def test_a_run_from_before_the_option_goes_on_with_its_random_start(
+    text, tmp_path, monkeypatch, command
+):
+    source = tmp_path / "text.txt"
+    source.write_text("\n".join(map(" ".join, text)))
+    given = {"dim": 8, "kind": "text", "spelling": 0, "checkpoint_every": 1e-9}
+
+    def run(name, **further):
+        if command == "train":
+            return robustgram.train(source, checkpoint=tmp_path / name, **given, **further)
+        return robustgram.study(source, tmp_path / name, **given, **further).model
+
+    whole = run("whole", start="random")
+    write = checkpoint_file.write
+
+    def write_as_before_and_stop(path, run_facts, state):
+        for part in ("given", "chosen"):
+            del run_facts[part]["start"]
+        write(path, run_facts, state)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint_file, "write", write_as_before_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            run("stopped", start="random")
+    resumed = run("stopped", resume=True)
+    assert resumed.options["start"] == "random"
+    assert np.array_equal(resumed.vectors, whole.vectors)

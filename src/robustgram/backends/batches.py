@@ -19,9 +19,7 @@ from ..runtime.arrays import Bytes, Ids
 from .task import Job, Noise, Outcome, Task, aligned_zeros, round_up
 
 REUSE = 8  # windows, or groups of them, that one draw of negatives serves
-PACED_REUSE = (
-    2  # likewise where words have paces, since a run with paces is meant to have less noise
-)
+PACED_REUSE = 4  # likewise for lone windows with paces, where it makes two seeds agree more
 # The highest learning rate at which windows are grouped. A group's step is the sum of its windows'
 # steps, and so overshoots sooner. Where words have paces, those hold back the frequent words, which
 # are the ones that would overshoot.
@@ -102,7 +100,7 @@ def choose_targets(task: Task, seed: int, words: Ids, windows: Ids) -> Targets:
     if isinstance(task.against, Tree):
         return _tree_targets(task.against, n_groups, words, windows)
     assert task.against  # the exact softmax draws no targets
-    reuse = REUSE if task.paces is None else PACED_REUSE
+    reuse = PACED_REUSE if task.paces is not None and task.group == 1 else REUSE
     return _sampled_targets(task.against, task.group, reuse, n_groups, seed, words, windows)
 
 

@@ -80,8 +80,8 @@ def _right_vectors(
             advance(PANEL, "")
         eigenvectors = lanczos.leading(options.dim)
         while lanczos.size < lanczos.capacity and not _is_accurate(eigenvectors):
-            next_size = min(lanczos.size + _basis_size(options.dim, _FURTHER_DEPTH), lanczos.capacity)
-            while lanczos.size < next_size:
+            next_size = lanczos.size + _basis_size(options.dim, _FURTHER_DEPTH)
+            while lanczos.size < min(next_size, lanczos.capacity):
                 lanczos.grow()
             eigenvectors = lanczos.leading(options.dim)
     return lanczos.vectors(eigenvectors)

@@ -18,9 +18,13 @@ _PLAIN_STEPS = 90  # a word that is the centre of so many windows in the whole r
 _FASTEST_PACE = 2.0
 
 
+def has_paces(options: Options) -> bool:
+    return options.method == "rg" and options.start == "spectral"
+
+
 def paces(corpus: Corpus, options: Options) -> Floats | None:
-    """Each word's pace (n_words,). Only Robust Gram has paces, and only after a spectral start."""
-    if options.method != "rg" or options.start != "spectral":
+    """Each word's pace (n_words,), or None if the run has no paces."""
+    if not has_paces(options):
         return None
     counts = np.maximum(corpus.counts, 1)
     n_steps = options.epochs * counts * keep_chances(counts, options.sample)

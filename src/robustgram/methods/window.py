@@ -41,7 +41,7 @@ from ..runtime.parallel import Team, result_of
 from ..runtime.progress import Progress
 from .descent import Descent, DivergenceError, descend
 from .fit import Fit, Guidance, InitialVectors, Tensors, require_memory
-from .paces import paces
+from .paces import has_paces, paces
 from .penalties import Penalties
 from .schedule import Schedule
 from .spectral_start import add_spectral_start
@@ -54,6 +54,8 @@ GROUPING_TOKENS = 4_000_000
 # Racing threads keep their own copies of the most frequent rows, the hot rows. With more of them,
 # sixteen threads would each miss so many of the others' changes that CBOW loses two points.
 _MOST_HOT_ROWS = 2048  # over all threads
+# Robust Gram thins out the frequent words far more after a spectral start, so fewer rows are hot.
+_MOST_PACED_HOT_ROWS = 512
 _TOKENS_PER_HOT_ROW = 16  # the fewest tokens of a chunk for each hot row
 
 _FEWEST_CHUNKS = 64  # in an epoch, unless that would make them tiny
@@ -68,16 +70,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     require_pairs(corpus)
     _check_size(corpus, options)
     work_sizes = _work_sizes(corpus, options)
-    parameters = _initial_parameters(corpus, work_sizes, options, guidance.start)
-    with Team(1) as side_thread:  # it uses the moments in which the start needs only one core
-        penalties_to_come = side_thread.start(
-            partial(Penalties, corpus, options, guidance, parameters)
-        )
-        if options.start == "spectral" and not guidance.resumed_state:
-            add_spectral_start(
-                parameters.inputs.rows, parameters.outputs.rows, corpus, options, progress
-            )
-        penalties = result_of(penalties_to_come)
+    parameters, penalties = _starting_point(corpus, work_sizes, options, progress, guidance)
     changing_arrays = _changing_arrays(parameters, penalties.spelling)
     resumed = guidance.restore(changing_arrays)  # fills them from a checkpoint, if there is one
 
@@ -205,6 +198,22 @@ def _check_size(corpus: Corpus, options: Options) -> None:
     require_memory(4 * n_words * floats_per_word, corpus, options)
 
 
+def _starting_point(
+    corpus: Corpus, work_sizes: WorkSizes, options: Options, progress: Progress, guidance: Guidance
+) -> tuple[Parameters, Penalties]:
+    """The vectors that training starts from, unless it is resumed, and the penalties."""
+    parameters = _initial_parameters(corpus, work_sizes, options, guidance.start)
+    make_penalties = partial(Penalties, corpus, options, guidance, parameters)
+    if options.start != "spectral" or guidance.resumed_state:
+        return parameters, make_penalties()
+    with Team(1) as side_thread:  # it uses the moments in which the start needs only one core
+        penalties_to_come = side_thread.start(make_penalties)
+        x = parameters.inputs.rows
+        y = parameters.outputs.rows
+        add_spectral_start(x, y, corpus, options, progress)
+        return parameters, result_of(penalties_to_come)
+
+
 def _initial_parameters(
     corpus: Corpus, work_sizes: WorkSizes, options: Options, start: InitialVectors | None
 ) -> Parameters:
@@ -228,7 +237,8 @@ def _count_spare_rows(corpus: Corpus, work_sizes: WorkSizes, options: Options) -
     threads_race = on_local_threads and not options.in_lockstep(len(corpus.ids))
     if not threads_race or options.loss not in ("negative", "hierarchical"):
         return 0
-    most_in_all = min(_MOST_HOT_ROWS, work_sizes.chunk // _TOKENS_PER_HOT_ROW)
+    most_hot_rows = _MOST_PACED_HOT_ROWS if has_paces(options) else _MOST_HOT_ROWS
+    most_in_all = min(most_hot_rows, work_sizes.chunk // _TOKENS_PER_HOT_ROW)
     rows_per_thread = min(most_in_all // options.threads, len(corpus.keys))
     return options.threads * rows_per_thread
 

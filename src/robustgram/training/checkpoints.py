@@ -127,7 +127,7 @@ def _options_mismatch(
 
 def _with_earlier_choices(given_options: Options, record: _Record, n_tokens: int) -> Options:
     """The given options, with the values that the run of this record chose for itself."""
-    choices = {}
+    choices = migrations.unrecorded_options(record["chosen"])
     for name, chosen_value in record["chosen"].items():
         was_chosen = chosen_value != record["given"][name]
         if was_chosen or getattr(given_options, name) == AUTOMATIC:
@@ -233,6 +233,18 @@ class Checkpoint:
         if "learn_count" in chosen:
             reading_choices["learn_count"] = chosen["learn_count"]
         return reading_choices
+
+    def older_behaviour(self) -> dict[str, Any]:
+        """Options that are newer than the one run that may be resumed, with the values it had."""
+        if self._resume is False or len(self._earlier_runs) != 1:
+            return {}
+        (record,) = self._earlier_runs.values()
+        return migrations.unrecorded_options(record["chosen"])
+
+    def has_run_with(self, options: Options) -> bool:
+        """Whether an earlier run was given these options."""
+        runs = self._earlier_runs.items()
+        return any(_options_mismatch(options, path, record) is None for path, record in runs)
 
     def resumed_lemmas(self) -> Lemmas | None:
         """The table of lemmas of the run that is to be resumed, once the options are matched.

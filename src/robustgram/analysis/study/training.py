@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...corpus.copies.spans import without_spans
+from ...corpus.encoded import Corpus
 from ...corpus.own_forms import with_own_forms
 from ...methods import defaults
 from ...model.model import Model
@@ -54,6 +55,17 @@ class StudyTrainer:
             self._trainer = trainer
         return self._trainer
 
+    def _choose_options(self, corpus: Corpus, options: Options, progress: Progress) -> Options:
+        """Choose from the corpus. A run that an earlier release began keeps its rules."""
+        older_behaviour = self._checkpoint.older_behaviour() if self._checkpoint else {}
+        if self._checkpoint and older_behaviour:
+            as_before = defaults.choose_options(
+                corpus, replace(options, **older_behaviour), progress
+            )
+            if self._checkpoint.has_run_with(as_before):
+                return as_before
+        return defaults.choose_options(corpus, options, progress)
+
     def train(self, study: StudyData) -> Model:
         from ...training.train import describe_choices
 
@@ -67,7 +79,7 @@ class StudyTrainer:
             corpus = without_spans(corpus, study.copies.spans(study.corpus))
             corpus = corpus.with_speeches_joined()  # the speeches of a play become one document
             corpus = corpus.with_limited_vocabulary(trainer.options)
-            chosen_options = defaults.choose_options(corpus, trainer.options, study.progress)
+            chosen_options = self._choose_options(corpus, trainer.options, study.progress)
             choices = describe_choices(trainer.options, chosen_options)
             study.progress.say(f"Training on all the text.{choices}")
             if checkpoint:  # only an earlier run with the same options may be resumed
