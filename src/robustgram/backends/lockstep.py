@@ -51,7 +51,7 @@ def replicas_for(task: Task) -> tuple[int, int]:
 
 
 def _replicas_without_paces(task: Task) -> tuple[int, int]:
-    """The number of replicas, up to 8, and the tokens of each in a step.
+    """What `replicas_for` gives where all words take whole steps.
 
     More replicas can use more threads, and longer ones copy fewer rows for each token. But each is
     blind to the others' changes in a step. So a small corpus or vocabulary has smaller steps, and

@@ -26,9 +26,8 @@ _THRIFT = Thrift(most_occurrences=1000, most_columns=2**13)
 # Training measures its windows after subsampling, so they reach over more of the text.
 _WIDER_WINDOW = 5
 _LEAST_RATIO = 1.3  # a pair counts only if it occurs over so many times as often as by chance
-_FITTED_WORDS = (
-    30_000  # the most frequent words decide the SVD's axes, and the rest are put on them
-)
+# So many of the most frequent words decide the SVD's axes. The rest are then placed on those axes.
+_FITTED_WORDS = 30_000
 # The most vectors in the SVD's basis. With fewer, the seed leaves more of a mark on the start.
 _BASIS_SIZE = 576
 # A product with the counts of a larger corpus costs more, so there the basis is twice --dim.
