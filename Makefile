@@ -28,7 +28,7 @@ lint: $(VENV)/dev.installed node_modules/.package-lock.json
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports --no-cache
 	node_modules/.bin/eslint eslint.config.mjs src/robustgram/reports/page
-	node_modules/.bin/prettier --check eslint.config.mjs "src/robustgram/reports/page/*.{js,ts,css}"
+	node_modules/.bin/prettier --check eslint.config.mjs "src/robustgram/reports/page/**/*.{js,ts,css}"
 	node_modules/.bin/tsc
 
 benchmark: $(VENV)/benchmark.installed

@@ -6,7 +6,7 @@ import js from "@eslint/js";
 export default [
   { ...js.configs.recommended, files: ["eslint.config.mjs"] },
   {
-    files: ["src/robustgram/reports/page/*.js"],
+    files: ["src/robustgram/reports/page/**/*.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       ...js.configs.recommended.rules,

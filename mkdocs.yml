@@ -17,6 +17,7 @@ nav:
       - Notebook: notebook.ipynb
   - Guides:
       - guides/your-texts.md
+      - guides/workbench.md
       - guides/spelling.md
       - guides/frequency.md
       - guides/keywords.md

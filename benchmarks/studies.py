@@ -21,6 +21,24 @@ from planted import demo_folder, wikipedia_model, write_table
 import robustgram
 
 _WORDS = "energy", "market", "river", "court", "science"
+_DEMO_WORDS = (
+    "welfare", "energy", "security", "government", "war", "tariff", "railroad", "freedom", "people",
+)  # fmt: skip
+_LONGEST_WAIT_MS = 600_000
+# It runs in the page, and gives the seconds until the first frame with the answer, and with all.
+_TIME_WORD = """async (word) => {
+    const start = performance.now();
+    const secondsUntil = async (selector) => {
+        const isShown = () =>
+            document.querySelector("#heading").textContent === word &&
+            document.querySelector(selector);
+        while (!isShown()) await new Promise(requestAnimationFrame);
+        return (performance.now() - start) / 1000;
+    };
+    document.querySelector("#query").value = word;
+    document.querySelector("#search").requestSubmit();
+    return [await secondsUntil("#answer"), await secondsUntil("main:not(:has(.waiting)) .kind")];
+}"""
 _WARM_UP_WORD = "music"  # the first question does work that all share, so it is not timed
 _COUNTING_QUESTIONS = (
     "frequency --words energy --by year --step 20",
@@ -120,8 +138,8 @@ def _browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-def _time_explorer(bench, study_path):
-    """Print the time from asking `explore` for a word until its sentence and figure are shown."""
+def _time_explorer(bench, study_path, words):
+    """Print the time from asking `explore` for a word until its answer, and its whole view."""
     flags = "--no-browser", "-q", "--threads", str(bench.threads)
     command = [*ROBUSTGRAM, "explore", study_path, *flags]
     with (
@@ -130,25 +148,20 @@ def _time_explorer(bench, study_path):
     ):
         address = server.stdout.readline().strip()
         tab = browser.new_page()
-
-        def show(word):
-            view = f"{address}#asked=yes&by=year&step=20&word={word}"
-            seconds = _seconds_to_show(tab, view, f"#heading :text-is('{word}')")
-            # Wait for the rest of the page, so that its work does not delay the next word.
-            tab.wait_for_selector(".kind")
-            tab.wait_for_selector(".job", state="detached")
-            return seconds
-
+        tab.set_default_timeout(_LONGEST_WAIT_MS)
         try:
-            show(_WARM_UP_WORD)
-            times = [show(word) for word in _WORDS]
+            tab.goto(f"{address}#asked=yes&by=year&step=20&view=differences")
+            tab.wait_for_selector("#ranking")
+            tab.evaluate(_TIME_WORD, _WARM_UP_WORD)
+            times = np.array([tab.evaluate(_TIME_WORD, word) for word in words])
         finally:
             server.terminate()
-    print_row("The next word in `explore`", _median_and_range(times), "")
+    print_row("The next word in `explore`: its answer", _median_and_range(times[:, 0]), "")
+    print_row("Its whole view", _median_and_range(times[:, 1]), "")
 
 
 def sending(bench):
-    """The size of the demo's page with passages, and the time to write it and to open it."""
+    """The demo's page with passages, and the views of the demo's words in `explore`."""
     texts = demo_folder(bench)
     study_path = bench.work / "sotu.study"
     page = bench.work / "sotu.html"
@@ -161,6 +174,8 @@ def sending(bench):
         times = [_seconds_to_show(browser.new_page(), page.as_uri(), "#answer") for _ in range(3)]
     print_heading("The demo's page", "MB", "Seconds to write", "To open")
     print_row(page.stat().st_size / 1e6, run.seconds, f"{np.median(times):.2f}")
+    print_heading("The demo's words", "View", "Seconds", "")
+    _time_explorer(bench, study_path, _DEMO_WORDS)
 
 
 def _table_of_articles(bench):
@@ -218,7 +233,7 @@ def asking(bench):
     time_command("`compare`, 30 words listed", compare)
     time_command("`compare --csv`, all listed", [*compare, "--csv"])
     _time_python(bench, study_path)
-    _time_explorer(bench, study_path)
+    _time_explorer(bench, study_path, _WORDS)
     print(f"\nThe file has {study_path.stat().st_size / 1e6:,.0f} MB.")
 
 

@@ -25,6 +25,7 @@ EXPLAINED = [name for name in robustgram.__all__ if not name.startswith(("Robust
 def test_each_public_name_has_an_example_that_runs(name, monkeypatch, tmp_path):
     monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)  # as if Ctrl-C came at once
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
     text = inspect.getdoc(getattr(robustgram, name))
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, name, "", 0))
     assert result.attempted > 1

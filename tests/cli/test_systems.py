@@ -98,7 +98,9 @@ def test_more_archives_than_open_files(tmp_path):
 def test_the_vectors_stay_the_same_where_blas_cannot_be_limited(corpus_file, tmp_path):
     """Apple's Accelerate ignores threadpoolctl, so it has as many threads for any --threads."""
     ignored = "import contextlib, threadpoolctl\n"
-    ignored += "threadpoolctl.threadpool_limits = lambda *_, **__: contextlib.nullcontext()"
+    ignored += (
+        "threadpoolctl.ThreadpoolController.limit = lambda *_, **__: contextlib.nullcontext()"
+    )
     several = os.environ | {"OPENBLAS_NUM_THREADS": "2", "OMP_NUM_THREADS": "2"}
     for threads in "13":
         flags = "-o", tmp_path / threads, "--threads", threads, "--epochs", 2, "--sample", 0

@@ -24,6 +24,32 @@ def letters(tmp_path_factory, topics):
 
 
 @pytest.fixture(scope="session")
+def archive(tmp_path_factory, topics):
+    """A folder of letters like those above, with a table of them, and with some to check."""
+    random = np.random.default_rng(0)
+    farm, court, water = topics
+    folder = tmp_path_factory.mktemp("archive") / "texts"
+    folder.mkdir()
+    table = ["file,author,party"]
+    for number in range(240):
+        year = 1900 + number // 6
+        words = [farm[:-1], court, water][number % 3]
+        words = words + ["mouse"] * (number % 3 == (year >= 1920)) + ["pond"] * (year >= 1920)
+        if number % 22 >= 16:
+            words = [*words, "radicalism"]
+        name = f"{year}-letter-{number % 6}.txt"
+        (folder / name).write_text(" ".join(random.choice(words, 40)).title() + ".", "utf-8")
+        party = ["Whig", "Tory", "Radical"][number % 22 // 8]
+        table.append(f"{name},writer {number % 22},{party}")
+    shutil.copy(folder / "1900-letter-1.txt", folder / "1931-reprint.txt")
+    (folder / "undated.txt").write_text("The king has a cat, and the duke has a goat.")
+    (folder / "scan.png").write_bytes(b"\x89PNG\0")
+    table += ["1931-reprint.txt,writer 1,Whig", "undated.txt,writer 2,Whig"]
+    (folder / "letters.csv").write_text("\n".join(table), "utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def whole_page(letters):
     robustgram.report(
         None,
@@ -55,7 +81,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program).new_page()
+        yield playwright.chromium.launch(executable_path=program).new_context().new_page()
 
 
 @pytest.fixture

@@ -12,13 +12,16 @@ from typer.testing import CliRunner
 
 import robustgram
 from robustgram import RobustgramError
-from robustgram.analysis.design.cutting import groups_of_column
+from robustgram.analysis.design.roles import ColumnRoles
 from robustgram.analysis.results.comparison import Change
 from robustgram.analysis.senses.finder import QueryFinder
 from robustgram.analysis.study import training
 from robustgram.analysis.study.holder import data_of
-from robustgram.analysis.views.passage_samples import passages_by_group
+from robustgram.analysis.views.inquiry import Inquiry
+from robustgram.analysis.views.passage_samples import quote_uses, random_uses
+from robustgram.analysis.views.scope import Scope
 from robustgram.cli.app import app
+from robustgram.kernels.repulsion import repel
 from robustgram.reports import page_data
 from robustgram.reports.projection import faithfulness, project
 
@@ -35,6 +38,15 @@ def test_a_few_words_have_places_on_the_map(size):
     assert places.shape == (size, 2)
     assert 0 <= places.min() <= places.max() <= 1
     assert faithfulness(vectors, places)[0] == size // 3
+
+
+def test_the_kernel_of_repulsion_is_its_formula():
+    points = np.random.default_rng(0).normal(size=(37, 2)).astype("f")
+    differences = points[:, None] - points
+    weights = 1 / (1 + (differences**2).sum(axis=2))
+    forces = np.empty_like(points)
+    assert repel(*points.T.copy(), forces) == pytest.approx(weights.sum() - 37, rel=1e-5)
+    assert forces == pytest.approx((weights[:, :, None] ** 2 * differences).sum(axis=1), abs=1e-5)
 
 
 def test_the_map_keeps_clusters_together_and_knows_how_well(size=165):
@@ -54,9 +66,16 @@ def test_one_command_leads_from_a_corpus_to_the_page(letters, model_file, tmp_pa
     assert CliRunner().invoke(app, list(map(str, line)), catch_exceptions=False).exit_code == 0
     found = held(page)
     assert found["comparison"][0]["rows"][0]["word"] == "mouse"
-    points = [(row["word"], row["group"], row["against"]) for row in found["trace"][0]["rows"]]
-    assert points[:6] == [(w, g, "duke") for w in ("cat", "lake", "mouse") for g in (1900, 1920)]
-    assert [len(found["kinds"]["mouse"]), found["kinds"]["mouse"][0]["passages"]] == [8, []]
+    featured = found["featured"]
+    assert list(featured)[:3] == ["cat", "lake", "mouse"]
+    for word in ("cat", "lake", "mouse"):
+        points = featured[word]["trace"]["traces"][0]["rows"]
+        assert [(row["group"], row["against"]) for row in points] == [
+            (1900, "duke"),
+            (1920, "duke"),
+        ]
+    senses = featured["mouse"]["senses"]["kinds"]
+    assert [len(senses), senses[0]["passages"]] == [8, []]
     assert [group["documents"] for group in found["grouping"]["groups"]] == [120, 120]
     assert not re.search("Mouse|passage_a", json.dumps(found))  # as the letters spell it
     assert str(tmp_path.parent) not in json.dumps(found)
@@ -113,16 +132,16 @@ def test_passages_are_drawn_from_each_group(tmp_path, model):
     (table := tmp_path / "t.csv").write_text("\n".join(["year,text", *rows, ",welfare"]))
     (phrases := tmp_path / "phrases").write_text("general welfare")
     study = data_of(robustgram.Study(table, model=model, phrases=phrases))
-    groups = groups_of_column(study.columns({"year": "--by"})["year"], 10, study.options)
-    words = QueryFinder().find(study, ["general_welfare", "boil*"])
-    drawn = [(word, p) for word in words for _, p in passages_by_group(study, word, groups)]
-    assert [(p.match, p.group) for _, p in drawn] == [
+    scope = Scope.of(study, Inquiry(ColumnRoles.of_arguments("year", 10)), QueryFinder(), True)
+    words = scope.finder.find(study, ["general_welfare", "boil*"])
+    drawn = [row for word in words for row in quote_uses(scope, word, random_uses(scope, word))]
+    assert [(row["match"], row["group"]) for row in drawn] == [
         (match, group)
         for match in ("General Welfare", "boiled")
         for group in (1900, 1900, 1910, 1910)
     ]
-    assert all((p.line - 2) // 10 == (p.group - 1900) // 10 for _, p in drawn)
-    assert len({p.line for _, p in drawn}) > 4
+    assert all((row["line"] - 2) // 10 == (row["group"] - 1900) // 10 for row in drawn)
+    assert len({row["line"] for row in drawn}) > 4
 
 
 @pytest.mark.parametrize(
@@ -169,5 +188,5 @@ def test_a_corpus_is_checked_before_training(letters, tmp_path, monkeypatch, giv
 def test_a_data_frame_is_a_corpus(letters, model, tmp_path):
     plan = {"corpus": pandas.read_csv(letters), "by": "year", "step": 20, "passages": True}
     robustgram.report(model, page := tmp_path / "p.html", **plan)
-    first = held(page)["concordance"][0]["rows"][0]
-    assert (first["word"], first["match"], first["group"]) == ("mouse", "Mouse", 1900)
+    first = held(page)["featured"]["mouse"]["verdict"]["passages"][0]
+    assert (first["match"], first["group"]) == ("Mouse", 1900)

@@ -63,7 +63,7 @@ def change(word, size, q=0.001, uses=50):
 def test_every_script_is_in_the_page_and_no_name_is_declared_twice():
     """The scripts share their names, and a second function would silently replace the first."""
     page = pages.render_live_page()
-    for script in Path(pages.__file__).with_name("page").glob("*.js"):
+    for script in Path(pages.__file__).with_name("page").rglob("*.js"):
         assert script.read_text("utf-8") in page, script.name
     names = re.findall(r"^(?:async function|function|class|const|let) (\w+)", page, re.MULTILINE)
     assert [name for name, count in Counter(names).items() if count > 1] == []
@@ -88,7 +88,7 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page, topics):
     against = [title.split()[-1] for title in tab.locator(".trace thead th").all_text_contents()]
     assert against[4 + early.index(max(early))] in farm
     assert against[4 + late.index(max(late))] in court
-    assert "without regard to their groups" in tab.inner_text(".trace")
+    assert "without regard to the groups" in tab.text_content(".trace")
     assert tab.locator(".passages mark").all_text_contents() == ["Mouse"] * 8
     sources = tab.locator("section:not(.kinds) > .from").all_text_contents()
     assert ["letters.csv" in text for text in sources] == [True] * 5
@@ -127,7 +127,7 @@ def test_every_tested_word_has_the_trace_that_the_command_gives(
     for word in ("cat", "king", "café"):
         search(tab, word)
         assert "do not show that the use of this word changed" in tab.inner_text("#answer")
-        assert "first hundred" in tab.inner_text(".kinds")
+        assert "first hundred" in tab.inner_text("#brief")
         shown = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
         for row, point in zip(shown, study.trace(word, **asked), strict=True):
             assert (row["span"], int(row["count"])) == (point.span, point.count)
@@ -136,9 +136,8 @@ def test_every_tested_word_has_the_trace_that_the_command_gives(
                 "; ".join(point.firm),
             )
             assert float(row["low"]) == pytest.approx(point.low, abs=0.006)
-        assert [text.lower() for text in tab.locator(".passages mark").all_text_contents()] == [
-            word
-        ] * 2
+        marked = tab.locator(".difference mark").all_text_contents()
+        assert [text.lower() for text in marked] == [word] * 2
     tab.click(".trace rect.hit >> nth=0")
     assert tab.inner_text("#passage-count").startswith("Passages 1 to 1 of 1 in 19")
 
@@ -185,7 +184,7 @@ def test_a_page_holds_the_phrases_and_patterns_that_its_author_named(tab, opened
         search(tab, word.lower())
         assert tab.inner_text("#heading") == word
         assert "cat dog" in tab.inner_text(".trace")
-        assert "only for single words" in tab.inner_text(".neighbours")
+        assert tab.locator(".frequency, .collocates, .difference").count() == 3
 
 
 def test_the_address_holds_the_word_and_focus_follows(tab, opened, model):

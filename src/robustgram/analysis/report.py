@@ -1,6 +1,7 @@
 """Make the page for a colleague: from a model and results, or straight from a grouped corpus."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -12,7 +13,7 @@ from ..reports.page_data import Findings, Preface
 from ..reports.report import Page, write_page
 from ..runtime.arrays import Key
 from ..runtime.errors import UsageError, logging_warnings
-from .design.roles import ColumnRoles
+from .design.roles import NONE, ColumnRoles
 from .queries.lists import Words, read_optional_words
 from .questions.steps.arguments import Drift, check_drift
 from .study.choices import File
@@ -44,6 +45,11 @@ def report(
     cluster: str | None = None,
     words: Words | None = None,
     against: Words | None = None,
+    towards: Words | None = None,
+    away_from: Words | None = None,
+    score: str | Sequence[str] | None = None,
+    search: str | Sequence[str] | None = None,
+    search_other_words: str | Sequence[str] | None = None,
     runs: int | None = None,
     drift: Drift = "remove",
     labels: File | None = None,
@@ -57,12 +63,17 @@ def report(
     `opening_word`. The page quotes your texts only if you give `passages` or a `concordance`.
 
     There are two ways to make a page. The first is to give a `corpus`, and the column `by` that
-    puts its documents into groups. The page then compares the groups as `compare` does, and traces
-    every word that could be tested. Your `words`, and the hundred words that differ most, get more
-    passages, and their uses are sorted into sense clusters as by `senses`. A file of `labels` gives
-    names to those clusters. If `model` is None, a model is trained with the `options`. In that
-    case, `runs` trains that many further models on resampled text, to check which of a word's
-    neighbours are stable.
+    puts its documents into groups, or `by="none"` for no groups. The page then compares the groups
+    as `compare` and `keywords` do, and traces every word that could be tested. `against`, `towards`
+    and `away_from` are as for `trace`. Your `words`, and the hundred words that differ most, also
+    get their frequency, their collocates, their sense clusters and more passages. A file of
+    `labels` gives names to those clusters. If `model` is None, a model is trained with the
+    `options`. In that case, `runs` trains that many further models on resampled text, to check
+    which of a word's neighbours are stable.
+
+    `score` adds one or more concepts, each as "war, army" or with an opposite as "war / peace".
+    `search` adds the passages that are nearest in meaning to one or more texts, and
+    `search_other_words` adds only those that say it in other words. Both need `passages`.
 
     The second way is to give a `model` and no `corpus`. The page then shows the model, with any
     results that you pass as `stability`, `comparison`, `trace` and `concordance`. Each of these
@@ -107,6 +118,11 @@ def report(
             "drift": None if drift == "remove" else drift,  # the default counts as not given
             "labels": labels,
             "against": against,
+            "towards": towards,
+            "away_from": away_from,
+            "score": score,
+            "search": search,
+            "search_other_words": search_other_words,
             "runs": runs,
         }
         _refuse_any(
@@ -120,7 +136,9 @@ def report(
     # These modules load Numba, which is slow, so they are imported only when there is a corpus.
     from ..formats.stored import inputs_of
     from .senses.finder import QueryFinder
+    from .views.concepts import Search, Seeds
     from .views.corpus_report import survey_corpus
+    from .views.inquiry import Inquiry
     from .views.survey import SurveyRequest
 
     given_model = None if model is None else _load(model)
@@ -140,11 +158,23 @@ def report(
         corpus = list(corpus)
     destination.check(Path(path), output_kinds.PAGE, inputs_of(corpus))
     check_drift(drift)
-    roles = ColumnRoles.of_arguments(by, step, control, cluster)
+    inquiry = Inquiry(
+        ColumnRoles.of_arguments(None if by == NONE else by, step, control, cluster),
+        drift,
+        against=tuple(read_optional_words(against)),
+        towards=tuple(read_optional_words(towards)),
+        away_from=tuple(read_optional_words(away_from)),
+    )
     featured = read_optional_words(words)
     if opening_word is not None:
         featured.insert(0, opening_word)
-    request = SurveyRequest(roles, drift, featured, read_optional_words(against), passages)
+    concepts = [Seeds.of_text(text) for text in _as_list(score)]
+    searches = [Search(text) for text in _as_list(search)]
+    searches += [Search(text, other_words=True) for text in _as_list(search_other_words)]
+    if searches and not passages:
+        raise UsageError("The results of a search are passages, so give --passages too.")
+    request = SurveyRequest(inquiry, passages, featured, concepts, searches)
+    preface = _with_kept_description(preface, corpus)
 
     # Within this block each warning is shown once, though several steps of the survey may give it.
     with logging_warnings():
@@ -152,7 +182,30 @@ def report(
         model, findings = survey_corpus(
             corpus, given_model, request, finder, runs, progress, options
         )
+    if opening_word is not None and findings.featured:  # it is the first, as the texts spell it
+        preface = replace(preface, opening_word=next(iter(findings.featured)))
     return write_page(model, path, preface, findings)
+
+
+def _as_list(texts: str | Sequence[str] | None) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts or ())
+
+
+def _with_kept_description(preface: Preface, corpus: "Source") -> Preface:
+    """Fill in what the user has said of a study in `explore`, unless it is given anew."""
+    from ..formats.stored import stored_file
+    from ..formats.workbench_file import folder_of, read_notes
+
+    study_path = stored_file(corpus)
+    if study_path is None:
+        return preface
+    notes = read_notes(folder_of(study_path))
+    return replace(
+        preface,
+        title=preface.title or notes.title or None,
+        description=preface.description or notes.description or None,
+        source=preface.source or notes.source or None,
+    )
 
 
 def _needs_model_or_corpus() -> UsageError:

@@ -107,7 +107,7 @@ def build_study(
     sources = fingerprint_sources(corpus, options.files())
     # A saved reading can be trusted only if it can be checked that the texts and the tokenizer are
     # still the same. That is impossible for a pipe, for text in memory, and for a user's function.
-    is_repeatable = _is_all_files(corpus, sources) and not callable(given_options.get("tokenizer"))
+    is_repeatable = is_all_files(corpus) and not callable(given_options.get("tokenizer"))
     already_read = None
     if resume and is_repeatable:
         already_read = _load_reading(
@@ -143,16 +143,17 @@ def build_study(
     return study.corpus
 
 
-def _is_all_files(corpus: Source, sources: Sources) -> bool:
-    """Whether the fingerprints cover all of a corpus, which has no pipe or text in memory."""
+def is_all_files(corpus: Source) -> bool:
+    """Whether fingerprints cover all of a corpus: it has no pipe, study or text in memory."""
     if isinstance(corpus, str | Path):
         n_items = 1
     elif isinstance(corpus, Sequence):
         n_items = len(corpus)
     else:
         return False
-    are_on_disk = all(path.is_file() or path.is_dir() for path in sources.paths)
-    return n_items == len(sources.paths) and are_on_disk
+    paths = [] if stored_file(corpus) else paths_of(corpus)
+    are_on_disk = all(path.is_file() or path.is_dir() for path in paths)
+    return 0 < n_items == len(paths) and are_on_disk
 
 
 def _save_reading(path: Path, study: StudyData, sources: Sources) -> None:

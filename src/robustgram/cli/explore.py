@@ -32,7 +32,8 @@ def explore(
 ) -> None:
     """Explore your texts or a study in the browser, where you can look up any word.
 
-    The page works for as long as this command runs. Press Ctrl-C to end it.
+    The page works for as long as this command runs. Press Ctrl-C to end it. Your work is saved as
+    you go, and the same command finds it again.
     """
     resolve(options)  # a bad option is refused before the slow imports
 

@@ -9,6 +9,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from ..options import OPTIONS, flag
 from ..runtime.errors import warn
+from ..runtime.file_names import names_file_of_words
 from .files import WORDS_OR_FILE, protect_inputs
 from .parameters import asked_for_all_help
 
@@ -124,7 +125,7 @@ def _repeat_list_flags(arguments: list[str], list_flags: set[str]) -> list[str]:
     for argument in arguments:
         if len(rewritten) >= 2 and not argument.startswith("-"):
             last_flag, last_value = rewritten[-2:]
-            if last_flag in list_flags and not os.path.isfile(last_value):  # noqa: PTH113 (never raises)
+            if last_flag in list_flags and not names_file_of_words(last_value):
                 rewritten.append(last_flag)
         rewritten.append(argument)
     return rewritten

@@ -97,7 +97,7 @@ def report(
         typer.Option(
             metavar="COLUMN",
             help="Put the documents into groups by this column, such as year or party. The page "
-            "then compares the groups, and traces words through them.",
+            "then compares the groups, and traces words through them. Give none for no groups.",
         ),
     ] = None,
     step: Step = None,
@@ -109,17 +109,44 @@ def report(
         list[str] | None,
         _corpus_option(
             "FILE|WORD...",
-            "Show these words in detail, with their sense clusters. The hundred words that differ "
-            "most are always shown so.",
+            "Show these words in full, with their collocates and sense clusters. The hundred words "
+            "that differ most are always shown so.",
         ),
     ] = None,
     against: Annotated[
         list[str] | None,
         _corpus_option(
             "FILE|WORD...",
-            "Show how similar each word is to these words in each group. By default, one of the "
-            "word's neighbours from each side is used.",
+            "Show how similar each word is to these words in each group. By default, two of the "
+            "word's own neighbours are used.",
         ),
+    ] = None,
+    towards: Annotated[
+        list[str] | None,
+        _corpus_option("FILE|WORD...", "Place each word on an axis with these words at its top."),
+    ] = None,
+    away_from: Annotated[
+        list[str] | None,
+        _corpus_option("FILE|WORD...", "The words at the bottom of that axis."),
+    ] = None,
+    score: Annotated[
+        list[str] | None,
+        _corpus_option(
+            "CONCEPT",
+            'Score the groups on a concept, such as "war, army", or with its opposite "war, army / '
+            'peace". You may repeat this flag.',
+        ),
+    ] = None,
+    search: Annotated[
+        list[str] | None,
+        _corpus_option(
+            "TEXT",
+            "Add the passages that are nearest in meaning to this text. You may repeat this flag.",
+        ),
+    ] = None,
+    search_other_words: Annotated[
+        list[str] | None,
+        _corpus_option("TEXT", "Like --search, but only passages that lack the text's words."),
     ] = None,
     runs: Annotated[
         int | None,
@@ -175,6 +202,11 @@ def report(
         cluster=cluster,
         words=words_or_file(words),
         against=words_or_file(against),
+        towards=words_or_file(towards),
+        away_from=words_or_file(away_from),
+        score=score or None,
+        search=search or None,
+        search_other_words=search_other_words or None,
         runs=runs,
         drift=cast(Any, drift),  # `report` checks it
         labels=labels,

@@ -12,23 +12,18 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Unpack
 
-from threadpoolctl import threadpool_limits
-
-from ..analysis.saving import fingerprint_sources
-from ..analysis.senses.finder import QueryFinder
-from ..analysis.study.choices import File, VectorArguments
-from ..analysis.study.opening import StudyRequest, open_study
-from ..analysis.views.commands import CommandWriter
-from ..corpus.encoded import Extras
-from ..corpus.sources import Source, paths_of
+from ..analysis.study.choices import File
+from ..corpus.sources import Source
 from ..model.model import Model
-from ..options import listing_options, named_files, whole_number
+from ..options import listing_options, whole_number
 from ..options.keywords import TrainOptions
-from ..runtime.errors import logging_warnings
+from ..runtime.blas import one_blas_thread
 from ..runtime.progress import Progress
 from .guard import HOST
+from .sense_book import read_given_labels
 from .server import Server, listen
-from .session import Session
+from .texts import Texts
+from .workbench import Workbench
 
 _REDIRECT = """<!doctype html>
 <meta charset="utf-8">
@@ -92,13 +87,17 @@ def explore(
 ) -> None:
     """Explore a study or texts on a page in your browser, until you press Ctrl-C.
 
-    On the page you can look up a word, follow it through periods or other groups, read its
-    passages, and rank all words by how much their use differs. If `corpus` is not a study and you
-    give no `model`, a model is first trained with the `options`.
+    On the page you can check the documents, follow a word through periods or other groups, read its
+    passages, name its senses, rank all words, score a concept, and search by meaning.
+
+    If `corpus` is not a study, one is made with the `options` or the `model`, and is saved in the
+    working folder. What you type on the page is saved in a folder beside the study. The same call
+    finds both again, and reads the texts anew only if they have changed.
 
     Only this computer can reach the page. robustgram picks a free port unless you give a `port`. It
     prints the page's address, and opens that address in your browser unless `browser` is false.
-    `labels` is a file that gives names to the sense clusters of some words, as for `senses`.
+    `labels` is a file that gives names to the sense clusters of some words, as for `senses`. Its
+    names are copied, and the file is not changed.
 
     >>> import robustgram
     >>> texts = ["the cat chased a mouse", "our king ruled his land"] * 100
@@ -106,28 +105,16 @@ def explore(
     http://127.0.0.1:...
     """
     whole_number(port, "--port", least=0, most=65535)
-    finder = QueryFinder(labels)
+    given_labels = None if labels is None else read_given_labels(Path(labels))
     display = Progress(progress)
     # A question limits BLAS to one thread, and puts back the old limit when it ends. That limit is
     # shared by the whole process, and the server works on several questions at once, so it is set
     # here for them all.
-    with listen(port) as listener, threadpool_limits(1):
-        with logging_warnings() as reading_warnings:
-            request = StudyRequest(
-                options,
-                display,
-                Extras(every_column=True, text=True),
-                VectorArguments(model),
-                # These are taken before reading, so that a saved study can notice later changes.
-                known_sources=fingerprint_sources(corpus, named_files(options)),
-                private_copy=True,  # so the study's file may be replaced while the server runs
-                # The user may save the study or a page, so what --where excludes must leave no
-                # trace.
-                is_passed_on=True,
-            )
-            study = open_study([corpus], request)
-        commands = CommandWriter(paths_of(corpus), {**options, "model": model})
-        session = Session(study, finder, commands, reading_warnings)
+    with listen(port) as listener, one_blas_thread():
+        workbench = Workbench(Texts(corpus, model, options, display))
+        if given_labels:
+            workbench.senses.take_in_once(given_labels)
+        workbench.texts.whole.start_preparing()
 
         token = secrets.token_urlsafe(24)
         port = listener.getsockname()[1]
@@ -135,7 +122,8 @@ def explore(
         print(address, flush=True)
         display.say(
             "Open the address above in your browser. Do not share it, since it gives access "
-            "to your texts. Press Ctrl-C here to stop robustgram."
+            f"to your texts. Your work is saved as you go, in {workbench.texts.folder}. Press "
+            "Ctrl-C here to stop robustgram."
         )
         with _opened_in_browser(address) if browser else nullcontext():
-            _serve(Server(session, token, port), listener)
+            _serve(Server(workbench, token, port), listener)

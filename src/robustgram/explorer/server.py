@@ -21,13 +21,14 @@ from starlette.routing import Route
 from ..reports.report import as_json, render_live_page
 from ..runtime.errors import RobustgramError
 from .asked import Asked
+from .dispatch import answerer
 from .guard import HOST, PROTECTIVE_HEADERS, reason_to_refuse
 from .jobs import Job
-from .session import Session
+from .workbench import Workbench
 
 _PATIENCE = 0.3  # seconds that a request waits for its job, before it tells of the progress
-_LARGEST_QUESTION = 1 << 20  # bytes
-_MOST_JOBS = 32  # that may run at one time
+_LARGEST_QUESTION = 100_000_000  # bytes, since a question may bring a file
+_MOST_JOBS = 64  # that may run at one time
 
 
 def listen(port: int) -> socket.socket:
@@ -52,8 +53,8 @@ def _error_response(message: str, status: int) -> Response:
 
 
 class Server:
-    def __init__(self, session: Session, token: str, port: int) -> None:
-        self._session = session
+    def __init__(self, workbench: Workbench, token: str, port: int) -> None:
+        self._workbench = workbench
         self._token = token
         self._port = port
         self._jobs: dict[int, Job] = {}
@@ -69,6 +70,7 @@ class Server:
     def cancel_jobs(self) -> None:
         for job in list(self._jobs.values()):
             job.cancelled = True
+        self._workbench.texts.close()
 
     async def _guard(
         self, request: Request, respond: Callable[[Request], Awaitable[Response]]
@@ -80,7 +82,7 @@ class Server:
 
     async def _ask(self, request: Request) -> Response:
         """Check a question, start a job that answers it, and reply with that job's state."""
-        answer = self._session.question(request.path_params["question"])
+        answer = answerer(self._workbench, request.path_params["question"])
         if not answer:
             return _error_response("robustgram does not know this question. Reload the page.", 404)
         size = request.headers.get("content-length", "")

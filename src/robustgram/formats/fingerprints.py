@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ..runtime.file_names import WORKBENCH_SUFFIX
 from ..text.entries import STANDARD_INPUT
 from ..text.files import BLOCK
 from . import output_kinds
@@ -38,6 +39,10 @@ def _absolute(path: str | Path) -> str:
     return os.path.abspath(path)  # noqa: PTH100 (it does not follow links)
 
 
+def _may_hold_texts(folder_name: str) -> bool:
+    return not (folder_name.startswith(".") or folder_name.endswith(WORKBENCH_SUFFIX))
+
+
 def _walk_files(root: str) -> Iterator[str]:
     """The root if it is a file, or else the files under it, apart from hidden ones and checkpoints.
 
@@ -52,7 +57,7 @@ def _walk_files(root: str) -> Iterator[str]:
             subfolders.clear()
             continue
         visited_folders.add(real_folder)
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        subfolders[:] = sorted(filter(_may_hold_texts, subfolders))
         for name in sorted(names):
             if not name.startswith(_IGNORED_PREFIXES) and ".checkpoint" not in name:
                 yield f"{folder}{os.sep}{name}"

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..corpus.encoded import Corpus
 from ..corpus.row_blocks import Sparse, first_rows
 from ..kernels.sparse import PANEL
 from ..options import Options
 from ..runtime.arrays import Doubles, Floats
+from ..runtime.blas import one_blas_thread
 from ..runtime.errors import RobustgramError, warn
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
@@ -102,7 +102,7 @@ def truncated_svd(
     `most_fitted_rows`, V is that of the first rows alone.
     """
     capacity = int(min(_basis_size(options.dim, _GREATEST_DEPTH), most_vectors))
-    with threadpool_limits(1), Team(options.threads) as team:
+    with one_blas_thread(), Team(options.threads) as team:
         fitted_rows = CentredMatrix(list(first_rows(blocks, most_fitted_rows)), mean, team)
         right = _right_vectors(fitted_rows, options, capacity, team, progress)
         del fitted_rows

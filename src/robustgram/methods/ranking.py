@@ -17,11 +17,11 @@ counts. T is the sharpness. With few events for each item it is lower, which smo
 import math
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..corpus.row_blocks import Sparse
 from ..options import Options
 from ..runtime.arrays import Floats, Longs, unit
+from ..runtime.blas import one_blas_thread
 from ..runtime.progress import Progress
 
 # Between these two points, T is linear in the logarithm of the mean number of events per item.
@@ -53,7 +53,7 @@ def rank_vectors(
     total_work = options.ranking * n_items
     work_done = 0
     # One thread, so that the result is the same on any number of them.
-    with threadpool_limits(1), progress.bar("Ranking", total_work, "items") as advance:
+    with one_blas_thread(), progress.bar("Ranking", total_work, "items") as advance:
         for _ in range(options.ranking):
             for batch in np.array_split(random.permutation(n_items), n_batches):
                 batch_counts = counts[batch]

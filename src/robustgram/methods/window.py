@@ -18,7 +18,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..backends import cluster
 from ..backends.cuda import Cuda
@@ -36,6 +35,7 @@ from ..kernels.tile import GROUP
 from ..options import SOFTMAX_LIMIT, Options
 from ..runtime import memory
 from ..runtime.arrays import Doubles, Floats, Longs
+from ..runtime.blas import one_blas_thread
 from ..runtime.errors import RobustgramError, counted
 from ..runtime.parallel import Team, result_of
 from ..runtime.progress import Progress
@@ -77,7 +77,7 @@ def fit(corpus: Corpus, options: Options, progress: Progress, guidance: Guidance
     with Team(options.threads) as team, ExitStack() as resources:
         if options.loss == "softmax":
             # Blocks of rows run side by side, so each product takes one thread.
-            resources.enter_context(threadpool_limits(1))
+            resources.enter_context(one_blas_thread())
         task = team.run(lambda: make_task(corpus, options))  # on a thread, so that Ctrl-C works
         backend = _start_backend(corpus, options, parameters, task, work_sizes, team, resources)
         rate = backend.rate(options.lr) if isinstance(backend, Rounds) else options.lr

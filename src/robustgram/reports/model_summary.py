@@ -11,6 +11,7 @@ import numpy as np
 from ..model.model import Model, contents_of
 from ..options import METHODS, OPTIONS, flag
 from ..runtime.arrays import Floats, unit
+from ..runtime.progress import Progress
 from .page_data import name_texts
 from .projection import faithfulness, project
 
@@ -41,10 +42,12 @@ def describe_model(model: Model) -> dict[str, Any]:
     }
 
 
-def describe_words(model: Model, n_words: int, n_mapped: int) -> dict[str, Any]:
+def describe_words(
+    model: Model, n_words: int, n_mapped: int, progress: Progress | None = None
+) -> dict[str, Any]:
     """The model's first `n_words` with their counts, and the places of `n_mapped` on the map."""
     mapped_vectors = model.vectors[: min(n_words, n_mapped)]
-    places = project(mapped_vectors)
+    places = project(mapped_vectors, progress)
     counts = contents_of(model).counts[:n_words]
     return {
         "model": describe_model(model),

@@ -8,6 +8,7 @@ from typing import Any
 from ..runtime.arrays import Key
 
 Row = dict[str, Any]  # only the cells that the page shows, without the empty ones
+Content = dict[str, Any]  # an answer, in the form that `Answers` in page/types.d.ts gives
 
 MOST_ROWS = 20_000  # of each table
 
@@ -34,6 +35,7 @@ class Table:
     tested: int | None = None
     discoveries: int | None = None
     fdr: float | None = None
+    notices: list[str] = field(default_factory=list)  # the warnings that came with the result
 
 
 @dataclass(frozen=True)
@@ -49,15 +51,20 @@ class DesignSummary:
     """How a corpus was cut into groups and compared, where the page is made straight from it."""
 
     texts: str  # the name of the corpus
+    where: list[str]  # the conditions that picked the documents
     by: str
     step: float | str | None
+    # What words are measured against. With none of these, each has two neighbours of its own.
+    against: list[str]
+    towards: list[str]
+    away_from: list[str]
     groups: list[GroupSize]
     true_spans: dict[str, str]  # such as "1790–1799" for the span "1780–1799"
     controls: list[str]
     cluster: str | None
     notes: list[str]  # sentences that say what counts as a source, and what is held fixed
+    notices: list[str]  # the warnings that concern the question as a whole
     own_model: bool  # the vectors were trained on these texts
-    picked_against: bool  # each word is traced against a neighbour or two of its own
     drift: str  # "remove" if the corpus-wide baseline was subtracted, or else "keep"
     ordered: bool  # the groups are numbers or dates
     least: int  # uses that a word needs on each side
@@ -72,10 +79,12 @@ class Findings:
     trace: list[Table] = field(default_factory=list)
     concordance: list[Table] = field(default_factory=list)
     grouping: DesignSummary | None = None
-    kinds: Mapping[str, list[Row]] = field(default_factory=dict)  # each featured word's senses
-    packed: Mapping[str, Any] | None = None  # other words' traces and passages, in a compact form
-    # The comparison's rows for words that were asked for, and that its table does not have.
-    unlisted: list[Row] = field(default_factory=list)
+    packed: Mapping[str, Any] | None = None  # most words' traces and passages, in a compact form
+    # The rest are the very answers that the server of `explore` would give.
+    featured: Mapping[str, Mapping[str, Content]] = field(default_factory=dict)  # by word and part
+    keywords: Content | None = None
+    scores: list[Content] = field(default_factory=list)
+    searches: list[Content] = field(default_factory=list)
 
 
 def rows_that_fit(rows: list[Row]) -> list[Row]:

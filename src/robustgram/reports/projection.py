@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernels.repulsion import repel
 from ..runtime.arrays import Doubles, Floats, Longs, unit
+from ..runtime.progress import Advance, Progress
 
 _PERPLEXITY = 15  # in effect, the number of neighbours that attract a word
 _MOST_NEIGHBOURS = 4 * _PERPLEXITY  # beyond which a word's affinities are taken to be 0
@@ -27,7 +29,6 @@ _N_STEPS = 350
 _N_EARLY_STEPS = 80  # in which attraction is exaggerated, so that clusters form
 _EARLY_EXAGGERATION = 12
 _MOMENTUM = 0.8
-_BLOCK_ROWS = 48  # of the kernel at a time, so that they stay in the processor's cache
 
 _MOST_NEIGHBOURS_CHECKED = 10
 _TINY = 1e-30  # keeps a logarithm or a divisor from 0
@@ -42,7 +43,7 @@ class _Pairs(NamedTuple):
     starts: Longs  # (n_words,) the index of each word's first pair
 
 
-def project(vectors: Floats) -> Floats:
+def project(vectors: Floats, progress: Progress | None = None) -> Floats:
     """A point (n_words, 2) for each of the `vectors` (n_words, dim), with both axes from 0 to 1.
 
     The time grows with the square of the number of words.
@@ -52,7 +53,8 @@ def project(vectors: Floats) -> Floats:
     points = np.random.default_rng(0).normal(0, 1e-3, (n_words, 2)).astype(np.float32)
     if n_words >= _FEWEST_WORDS:
         pairs = _nonzero_pairs(_affinities(directions))
-        _descend(points, pairs)
+        with (progress or Progress()).bar("Drawing the map", _N_STEPS, "steps") as advance:
+            _descend(points, pairs, advance)
     points -= points.min(axis=0)
     scaled: Floats = points / np.maximum(points.max(axis=0), _TINY)
     return scaled
@@ -100,7 +102,7 @@ def _nonzero_pairs(affinities: Floats) -> _Pairs:
     return _Pairs(words, neighbours, nonzero, starts)
 
 
-def _descend(points: Floats, pairs: _Pairs) -> None:
+def _descend(points: Floats, pairs: _Pairs, advance: Advance) -> None:
     """Move the `points` (n_words, 2) in place, by gradient descent with momentum."""
     n_words = len(points)
     velocities = np.zeros_like(points)
@@ -114,6 +116,7 @@ def _descend(points: Floats, pairs: _Pairs) -> None:
         forces = _attractions(points, pairs) * exaggeration + _repulsions(points)
         velocities = _MOMENTUM * velocities + learning_rate * forces
         points += velocities
+        advance(1, "")
 
 
 def _attractions(points: Floats, pairs: _Pairs) -> Floats:
@@ -129,28 +132,10 @@ def _attractions(points: Floats, pairs: _Pairs) -> Floats:
 
 def _repulsions(points: Floats) -> Floats:
     """Σ_j w_ij² (y_i − y_j) / Σ_k≠l w_kl for each of the `points`. Both are (n_words, 2)."""
-    n_words = len(points)
-    squared_lengths = (points**2).sum(axis=1, keepdims=True)
-    ones = np.ones((n_words, 1), np.float32)
-    # Row i of `left` times row j of `right` is −2 y_i·y_j + |y_i|² + 1 + |y_j|², which is 1 / w_ij.
-    left = np.hstack([-2 * points, squared_lengths + 1, ones])
-    right = np.hstack([points, ones, squared_lengths])
-    right_transposed = right.T.copy()
-
-    sums = np.empty_like(right)  # Σ_j w_ij² times row j of `right`
-    kernel_total = -float(n_words)  # which cancels each point's w_ii of 1
-    for start in range(0, n_words, _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
-        kernel = left[rows] @ right_transposed
-        np.maximum(kernel, 1, out=kernel)  # since rounding may make a squared distance negative
-        np.reciprocal(kernel, out=kernel)
-        kernel_total += float((kernel @ ones).sum())
-        np.square(kernel, out=kernel)
-        sums[rows] = kernel @ right
-
-    weighted_points = sums[:, :2]  # Σ_j w_ij² y_j
-    total_weights = sums[:, 2:3]  # Σ_j w_ij²
-    repulsions: Floats = (total_weights * points - weighted_points) / np.float32(kernel_total)
+    x, y = points.T.copy()
+    forces = np.empty_like(points)
+    total_weight = repel(x, y, forces)
+    repulsions: Floats = forces / np.float32(total_weight)
     return repulsions
 
 

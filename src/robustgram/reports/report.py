@@ -20,6 +20,7 @@ from ..model.model import Model
 from ..model.vectors import vocabulary_of
 from ..runtime.arrays import Key
 from ..runtime.errors import UnknownWordError
+from ..runtime.progress import Progress
 from ..runtime.tables import as_dict
 from .model_summary import describe_words, encode_vectors
 from .page_data import Findings, Preface
@@ -28,73 +29,36 @@ MOST_WORDS = 60_000  # that the page can search
 MOST_MAPPED = 2000  # words on the page's map
 _MOST_NUMBERS = 15_000_000  # in the vectors of all the searchable words together
 
-# The scripts in page/, in the order in which they are joined into one. The order matters only to
-# code that runs as the page loads, which must come after the constants that it reads.
-_SCRIPTS = (
-    # Elements and figures
-    "basics",
-    "formatting",
-    "elements",
-    "tables",
-    "figures",
-    "scales",
-    "series",
-    "legend",
-    # The data, the address, and what all views use
-    "vectors",
-    "data",
-    "naming",
-    "address",
-    "links",
-    "focus",
-    "downloads",
-    "download-csv",
-    "download-svg",
-    # The search, and a word's view
-    "spelling",
-    "search",
-    "not-found",
-    "quotations",
-    "comparison-terms",
-    "answer",
-    "trace-figure",
-    "trace-table",
-    "trace",
-    "word-comparison",
-    "senses-figure",
-    "senses-naming",
-    "senses",
-    "word-passages",
-    "neighbours",
-    "stability",
-    "word",
-    # The other views
-    "passages",
-    "ranking-rows",
-    "ranking-filters",
-    "ranking-table",
-    "differences",
-    "map-figure",
-    "map-viewport",
-    "map-controls",
-    "map",
-    "groups",
-    "about",
-    # What is around every view
-    "header",
-    "footer",
-    "printing",
-    # The sources of data, and what only `explore` has
-    "file-source",
-    "server",
-    "server-source",
-    "messages",
-    "question",
-    "overview",
-    "send",
-    # The start
-    "page",
-)
+# The scripts in each folder of page/, in the order in which they are joined into one. The order
+# matters only to code that runs as the page loads, which must follow the constants that it reads.
+_SCRIPTS = {
+    "basics": ("basics", "formatting", "elements", "tables", "late-content"),
+    "figures": ("figures", "scales", "series", "legend", "group-chart"),
+    "sources": (
+        *("vectors", "data", "spelling", "unpacking", "file-source"),
+        *("server", "progress", "server-source"),
+    ),
+    "common": (
+        *("naming", "address", "links", "focus", "messages", "quotations", "comparison-terms"),
+        *("downloads", "download-csv", "download-svg", "printing"),
+        *("header", "word-box", "question-line", "method", "footer"),
+    ),
+    "word": (
+        *("answer", "trace-figure", "trace-table", "trace", "comparison", "frequency"),
+        *("collocates", "senses-figure", "senses", "examples", "neighbours", "stability"),
+        *("not-found", "word"),
+    ),
+    "views": (
+        *("passages", "ranking-rows", "ranking-filters", "ranking-table", "differences"),
+        *("keywords", "concept", "scored-passages", "search"),
+        *("map-figure", "map-viewport", "map-controls", "map", "groups", "about"),
+    ),
+    "workbench": (
+        *("status", "saving", "fields", "conditions", "question-form", "sense-editing"),
+        *("description", "problems", "documents", "columns", "texts", "lists", "send"),
+    ),
+    ".": ("page",),
+}
 
 
 @dataclass(frozen=True)
@@ -129,13 +93,15 @@ def write_page(
     )
 
 
-def render_page(model: Model, preface: Preface, findings: Findings) -> str:
+def render_page(
+    model: Model, preface: Preface, findings: Findings, progress: Progress | None = None
+) -> str:
     """The HTML of the page about a model and what was found with it."""
     n_words = _words_that_fit(model, findings)
     data = as_dict(preface) | as_dict(findings)
     if preface.opening_word is not None:
         data["opening_word"] = _spelling_on_page(preface.opening_word, model, n_words, findings)
-    data |= describe_words(model, n_words, MOST_MAPPED)
+    data |= describe_words(model, n_words, MOST_MAPPED, progress)
     return _fill_template(data, encode_vectors(model, n_words), is_live=False)
 
 
@@ -160,7 +126,7 @@ def _words_that_fit(model: Model, findings: Findings) -> int:
 
 def _spelling_on_page(word: Key, model: Model, n_words: int, findings: Findings) -> str:
     """How the page spells a word, which must be in a result or among the `n_words` searchable."""
-    words_in_results = set()
+    words_in_results: set[Any] = set(findings.featured)
     for table in [*findings.comparison, *findings.stability, *findings.trace]:
         words_in_results |= {row.get("word") for row in table.rows}
     vocabulary = vocabulary_of(model)
@@ -179,12 +145,13 @@ def _spelling_on_page(word: Key, model: Model, n_words: int, findings: Findings)
 
 
 def _fill_template(data: Mapping[str, Any], vectors: str, is_live: bool) -> str:
-    script = '"use strict";\n' + "".join(_read_asset(f"{name}.js") for name in _SCRIPTS)
+    paths = [f"{folder}/{name}.js" for folder, names in _SCRIPTS.items() for name in names]
+    script = '"use strict";\n' + "".join(map(_read_asset, paths))
     # The page's security policy lets only the script with this hash run.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     stamp = {"version": __version__, "date": datetime.date.today().isoformat(), "live": is_live}
     return _read_asset("page.html").format(
-        style=_read_asset("page.css"),
+        style=_read_asset("page.css") + _read_asset("workbench/workbench.css"),
         script=script,
         hash=script_hash,
         connect="self" if is_live else "none",

@@ -5,11 +5,13 @@ threading layers are not safe under fork or concurrent calls. The main thread on
 works even during compilation.
 """
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import partial
+from itertools import chain, islice
 from typing import Self, TypeVar
 
 import numpy as np
@@ -53,8 +55,14 @@ class Team:
 
         Only a few jobs are started ahead of the result that is awaited, so `jobs` may be long.
         """
+        later_jobs = iter(jobs)
+        first_jobs = list(islice(later_jobs, 2))
+        if len(first_jobs) == 1 and threading.current_thread() is not threading.main_thread():
+            # Ctrl-C does not reach this thread anyway, and to start another takes a millisecond.
+            yield work(first_jobs[0])
+            return
         pending: deque[Future[_Result]] = deque()
-        for job in jobs:
+        for job in chain(first_jobs, later_jobs):
             pending.append(self.start(partial(work, job)))
             if len(pending) > self._backlog:
                 yield result_of(pending.popleft())

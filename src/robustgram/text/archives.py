@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias
 
 from ..runtime.errors import RobustgramError, warn
+from ..runtime.file_names import WORKBENCH_SUFFIX
 from .entries import Entry, damaged, explaining, unreadable
 
 # Up to this many bytes of tar archives are kept in memory, so that their members can be read in
@@ -185,6 +186,8 @@ class Finder:
             target = path if item.is_symlink() else item  # A loop of links is no error to a Path.
             if _is_hidden(item.name):
                 self.skipped.append((str(path), "hidden"))
+            elif item.name.endswith(WORKBENCH_SUFFIX) and target.is_dir():
+                continue  # it has the user's work in `explore`
             elif target.is_dir() and path.resolve() not in visited:
                 yield from self._walk(path, relative_path / item.name, visited)
             elif target.is_file():

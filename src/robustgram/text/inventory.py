@@ -36,6 +36,8 @@ _UTF16_MARKS = b"\xff\xfe", b"\xfe\xff"  # byte-order marks
 _BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # white space, and the bytes of byte-order marks
 _MOST_SKIPPED_SHOWN = 10
 
+TABLE_WITHOUT_COLUMN = "a table, without --column"  # why a table among texts is skipped
+
 
 def _format_by_ending(entry: Entry) -> Format:
     """The format that a file's ending stands for, whatever --format says."""
@@ -233,7 +235,7 @@ class Inventory(Finder):
                 if not self.is_table(entry) and not _format_by_ending(entry).table
             ]
             chosen = texts or entries
-            reason = "a table, without --column"
+            reason = TABLE_WITHOUT_COLUMN
         used_names = {entry.name for entry in (*chosen, *self.companion_tables.values())}
         self.skipped += [(entry.name, reason) for entry in entries if entry.name not in used_names]
         return chosen

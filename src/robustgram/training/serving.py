@@ -12,7 +12,6 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..corpus import item_cooccurrence
 from ..corpus.encoded import Corpus
@@ -23,6 +22,7 @@ from ..methods.ranking import rank_vectors
 from ..model.model import Model, contents_of, model_without_added_words
 from ..options import Options
 from ..runtime.arrays import Floats, Key
+from ..runtime.blas import one_blas_thread
 from ..runtime.cores import cores
 from ..runtime.parallel import Team
 from ..runtime.progress import Progress
@@ -43,7 +43,7 @@ def _whiten(vectors: Floats, degree: float, threads: int) -> Floats:
     whitened = np.empty_like(vectors)
     blocks = [slice(start, start + _BLOCK_WORDS) for start in range(0, len(vectors), _BLOCK_WORDS)]
     # The work is shared out in fixed blocks, so that any number of threads gives the same result.
-    with threadpool_limits(1), Team(threads) as team:
+    with one_blas_thread(), Team(threads) as team:
         block_products = team.map(lambda rows: vectors[rows].T @ vectors[rows], blocks)
         inner_products = reduce(np.add, block_products).astype(np.float64)  # (dim, dim)
         # These eigenvalues are the squares of the singular values, in rising order.

@@ -9,7 +9,9 @@ If the user names no cluster, or no control, `steps/safe_defaults.py` may choose
 """
 
 import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
@@ -24,6 +26,12 @@ CALENDAR_UNITS = ("quarter", "month", "week", "day")
 # The unit of a column of dates is the year, so these steps are plain numbers. Months and days are
 # of uneven length, and keep their names.
 _YEARS_BY_NAME = {"year": 1.0, "decade": 10.0, "century": 100.0}
+_STEPS_OF_SEVERAL_UNITS: dict[tuple[float, str], float | str] = {
+    (7, "day"): "week",
+    (3, "month"): "quarter",
+    (12, "month"): 1.0,
+}
+_COUNT_AND_UNIT = re.compile(r"(?:(?P<count>\d+(?:\.\d+)?)[ -]*)?(?P<unit>[a-z]+?)s?")  # "40 years"
 
 
 @dataclass(frozen=True)
@@ -86,12 +94,11 @@ class ColumnRoles:
 
 
 def _read_step(step: Step) -> Step:
-    """Turn "20" into 20, "decade" into 10 and "Months" into "month", and refuse what is no step."""
+    """A step as a number or as a unit of the calendar. What is no step is refused."""
     if isinstance(step, str):
-        name = step.strip().lower().replace("centuries", "century").removesuffix("s")
-        if name in CALENDAR_UNITS:
-            return name
-        step = _YEARS_BY_NAME.get(name) or _number_or_text(step)
+        step = _step_of_text(step)
+        if step in CALENDAR_UNITS:
+            return step
     if isinstance(step, np.number):  # such as a value from a data frame
         step = step.item()
     if step is None or (isinstance(step, int | float) and 0 < step < math.inf):
@@ -100,8 +107,17 @@ def _read_step(step: Step) -> Step:
     raise UsageError(f"--step must be a number above 0, or one of {names}, not {step!r}.")
 
 
-def _number_or_text(text: str) -> float | str:
-    try:
+def _step_of_text(text: str) -> float | str:
+    """Turn "20" and "2 decades" into 20, and "Months" into "month". Other text stays as it is."""
+    with suppress(ValueError):
         return float(text)
-    except ValueError:
+    match = _COUNT_AND_UNIT.fullmatch(text.strip().lower().replace("centuries", "century"))
+    if not match:
         return text
+    count = float(match["count"] or 1)
+    unit = match["unit"]
+    if unit in _YEARS_BY_NAME:
+        return count * _YEARS_BY_NAME[unit]
+    if count == 1 and unit in CALENDAR_UNITS:
+        return unit
+    return _STEPS_OF_SEVERAL_UNITS.get((count, unit), text)

@@ -1,6 +1,7 @@
 """Read the words and the pairs that a user asks about, whether they are typed or in a file."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
@@ -9,22 +10,27 @@ from typing import Any, TypeAlias
 from ...formats.spreadsheet import unescape_cell
 from ...model.vectors import as_term_list
 from ...runtime.arrays import Key
-from ...runtime.errors import UsageError
+from ...runtime.errors import UsageError, warn
+from ...runtime.file_names import names_file_of_words
 from ...text.word_lists import read_list
 from ...text.word_pairs import read_judgements
+from .patterns import split_outside_brackets
 
 # A list within a list of words is a set of forms, so ["colour", "color"] is "colour|color".
 Words: TypeAlias = str | os.PathLike[str] | Iterable[Key | Sequence[str]]
 Pairs: TypeAlias = str | os.PathLike[str] | Iterable[Iterable[Key]]
 
 MOST_ITEMS = 100_000  # words or pairs
+_SEPARATOR = r"[;\n،，、；]|(?<!\d),|,(?!\d{3}\b)"  # but not the comma of 1,000
+_IN_QUOTES = re.compile(r"""^["“„«'‘](.+)["”“»'’]$""")
 _LAYOUT_ADVICE = "Put one word on each line, or separate the words with commas."
-_FILE_ENDINGS = (".txt", ".csv", ".tsv")
 
 
 def read_words(words: Words) -> list[Key]:
     """The words of a list or of a file. A lone string is one word, unless it names a file."""
-    if isinstance(words, os.PathLike) or (isinstance(words, str) and _is_file_name(words)):
+    if isinstance(words, str):
+        _warn_if_file_is_passed_over(words)
+    if isinstance(words, os.PathLike) or (isinstance(words, str) and names_file_of_words(words)):
         cells = read_list(Path(words), _LAYOUT_ADVICE, MOST_ITEMS)
         keys: list[Key] = [
             unescape_cell(cell) for cell in cells
@@ -43,9 +49,22 @@ def read_optional_words(words: Words | None) -> list[Key]:
     return [] if words is None else read_words(words)
 
 
-def _is_file_name(text: str) -> bool:
-    # Unlike Path.is_file, os.path.isfile never raises, even for a text too long to be a name.
-    return os.path.isfile(text) or text.lower().endswith(_FILE_ENDINGS)  # noqa: PTH113
+def split_list(text: str) -> list[str]:
+    """The entries of a list that is typed on one line, such as 'liberty, "free trade"; 1,000'.
+
+    A space does not separate entries, since an entry may be a phrase.
+    """
+    entries = [entry.strip() for entry in split_outside_brackets(text, _SEPARATOR)]
+    entries = [_IN_QUOTES.sub(r"\1", entry).strip() for entry in entries]
+    return [entry for entry in entries if entry]
+
+
+def _warn_if_file_is_passed_over(text: str) -> None:
+    if os.path.isfile(text) and not names_file_of_words(text):  # noqa: PTH113 (never raises)
+        warn(
+            f"{text!r} is taken for a word, though a file has that name too. To ask about the "
+            f"words in that file, write ./{text}"
+        )
 
 
 def _join_forms(word: Any) -> Any:

@@ -15,12 +15,12 @@ from ...corpus.vocabulary import Vocabulary
 from ...runtime.arrays import Key
 from ...runtime.errors import UnknownWordError, counted, list_some, warn
 from ...runtime.progress import Progress
-from .patterns import has_stray_bracket, split_outside_brackets
+from .lists import split_list
+from .patterns import has_stray_bracket
 from .punctuation import BRACKET_ADVICE, settle_punctuation
 from .query import Query
 from .word_sets import find_word, forms_of, is_pattern_of_phrase, is_set, matching_words
 
-_COMMA = r"\s*,\s*"
 _SEVERAL_WORDS = (
     "If you mean several words, put one word on each line, or separate the words with commas."
 )
@@ -74,7 +74,7 @@ class Lookup:
         """ "gold, silver" is two words, but "1,000" is one if the vocabulary has it."""
         for text in typed_words:
             if isinstance(text, str) and find_word(self.vocabulary, text) is None:
-                yield from filter(None, split_outside_brackets(text, _COMMA))
+                yield from split_list(text)
             else:
                 yield text
 

@@ -6,9 +6,9 @@ A context is the words around a use in its line. Its ID is a hash of those words
 from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ...runtime.arrays import Doubles, Floats, Longs
+from ...runtime.blas import one_blas_thread
 from ...runtime.parallel import Team
 from ..measurements.sense_vectors import embed_for_senses
 from ..numeric.sums import count_by_code
@@ -53,7 +53,7 @@ class Contexts:
         """
         # This call trains the model if there is none yet, before the threads are limited below.
         self.study.get_model_rows()
-        with Team(self.study.options.threads) as team, threadpool_limits(1):
+        with Team(self.study.options.threads) as team, one_blas_thread():
             vectors = embed_for_senses(self.study, self.query, self.offsets, team)
             has_words = vectors.any(axis=1)
             documents = self.documents[has_words]

@@ -79,7 +79,16 @@ def _highest(scores: Doubles) -> Longs:
 
 
 def typical_passages(sorted_uses: SortedUses, is_member: Bools) -> list[Quotation]:
-    """Quote the most typical of the contexts that `is_member` (n_contexts,) marks.
+    """Quote the `typical_contexts`."""
+    contexts = sorted_uses.contexts
+    return [
+        quote_use(contexts.study.quoter, contexts.query, offset, _PASSAGE_WIDTH)
+        for offset in contexts.offsets[typical_contexts(sorted_uses, is_member)].tolist()
+    ]
+
+
+def typical_contexts(sorted_uses: SortedUses, is_member: Bools) -> Longs:
+    """The indices of the few most typical contexts that `is_member` (n_contexts,) marks.
 
     As far as can be, they are from different documents and clusters, in running text, and not in
     copies.
@@ -100,11 +109,8 @@ def typical_passages(sorted_uses: SortedUses, is_member: Bools) -> list[Quotatio
     repeats_cluster = _is_repeat(sorted_uses.context_clusters[members])
     repeats_document = _is_repeat(contexts.documents[members])
     # The first of each document comes first, and among those, the first of each cluster.
-    chosen = members[np.lexsort((repeats_cluster, repeats_document))[:_N_PASSAGES]]
-    return [
-        quote_use(study.quoter, contexts.query, offset, _PASSAGE_WIDTH)
-        for offset in contexts.offsets[chosen].tolist()
-    ]
+    chosen: Longs = members[np.lexsort((repeats_cluster, repeats_document))[:_N_PASSAGES]]
+    return chosen
 
 
 def _is_repeat(codes: Longs) -> Bools:

@@ -20,17 +20,17 @@ from ..study.choices import File
 from ..study.data import StudyData
 from .contexts import Contexts
 from .following import labels_of_word, sort_by_labels
-from .labels import read_labels
-from .sorting import SortedUses, sort_by_kmeans
+from .labels import Labels, read_labels
+from .sorting import SortedUses, n_clusters_for, sort_by_kmeans
 from .spelling.hints import warn_of_variants
 
 
 class QueryFinder:
     """Every command finds its words here. A named sense, such as energy:vigour, needs labels."""
 
-    def __init__(self, labels: File | None = None) -> None:
+    def __init__(self, labels: Labels | File | None = None) -> None:
         """A bad file of labels fails here, before the corpus is read."""
-        self.labels = None if labels is None else read_labels(Path(labels))
+        self.labels = labels if isinstance(labels, Labels | None) else read_labels(Path(labels))
         self._sorted_words: dict[str, SortedUses] = {}  # the senses that are known, by their word
         self._sense_queries: set[Key] = set()  # those found so far, such as "energy:vigour"
 
@@ -107,10 +107,11 @@ class QueryFinder:
         return self._sorted_words[name]
 
     def senses_or_clusters(self, study: StudyData, query: Query) -> SortedUses:
-        """A query's named senses if it has any, and otherwise clusters by k-means."""
+        """A query's named senses if it has any, and otherwise as many clusters as it can fill."""
         if self.has_senses(study, query.name):
             return self.named_senses(study, query)
-        return sort_by_kmeans(Contexts(study, query))
+        contexts = Contexts(study, query)
+        return sort_by_kmeans(contexts, n_clusters_for(contexts))
 
     def _find_sense(self, study: StudyData, text: object) -> Query | None:
         """The uses of the sense that a text such as "energy:vigour" names, if it names one."""

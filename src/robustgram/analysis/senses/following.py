@@ -8,10 +8,10 @@ IDs, or to a single use. A use that no label covers joins the nearest cluster.
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ...runtime import spool
 from ...runtime.arrays import Key, Longs
+from ...runtime.blas import one_blas_thread
 from ...runtime.errors import RobustgramError, counted, list_some, warn
 from ...text.tables import plain
 from ..queries.phrases import search_if_present
@@ -52,7 +52,7 @@ def sort_by_labels(contexts: Contexts, labels: Labels) -> SortedUses:
     is_unlabelled = clusters == UNSORTED
     if is_unlabelled.any():
         _check_senses_have_examples(matched, labels.file_name)
-        with threadpool_limits(1):
+        with one_blas_thread():
             vectors = contexts.vectors
             centres = cluster_centres(vectors, contexts.weights, clusters, len(assignment.names))
             is_unlabelled &= vectors.any(axis=1)

@@ -25,13 +25,16 @@ _IDS_PER_CELL = 2900  # Excel's cells hold 32,767 characters
 
 
 def save_labels(path: Path, sortings: Sequence[SortedUses], earlier: Labels | None) -> None:
+    save_rows(path, label_rows(sortings, earlier))
+
+
+def save_rows(path: Path, rows: Sequence[Row]) -> None:
     """Write the table as CSV, with a byte-order mark, without which Excel would garble words."""
-    rows = label_rows(sortings, earlier)
     with (
         destination.replacing(path, output_kinds.ANY) as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
     ):
-        write_table(file, list(rows[0]), rows)
+        write_table(file, _columns_of(rows), rows)
 
 
 def write_table(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
@@ -54,10 +57,14 @@ def label_rows(sortings: Sequence[SortedUses], earlier: Labels | None = None) ->
     for rows_of_word in new_rows:
         rows.extend(rows_of_word.values())
 
+    columns = _columns_of(rows)
+    return [{column: row.get(column, "") for column in columns} for row in rows]
+
+
+def _columns_of(rows: Sequence[Row]) -> list[str]:
     all_columns = dict.fromkeys(column for row in rows for column in row)
     other_columns = [column for column in all_columns if column not in OUR_COLUMNS]
-    columns = [*OUR_COLUMNS, *sorted(other_columns, key=is_id_list)]  # the long lists come last
-    return [{column: row.get(column, "") for column in columns} for row in rows]
+    return [*OUR_COLUMNS, *sorted(other_columns, key=is_id_list)]  # the long lists come last
 
 
 def _rows_of_clusters(sorted_uses: SortedUses) -> dict[int, Row]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ...runtime.arrays import Doubles, Longs
+from ...runtime.blas import one_blas_thread
 from ...runtime.errors import RobustgramError, counted
 from ..statistics.kmeans import MOST_FITTED, cluster_centres, kmeans, nearest_centres
 from .contexts import Contexts
@@ -52,6 +52,12 @@ class SortedUses:
         return np.array(np.einsum("ij,ij->i", vectors, centres[self.context_clusters]), float)
 
 
+def n_clusters_for(contexts: Contexts) -> int:
+    """The default number of clusters, or fewer if a word is rare. It is at least two."""
+    n_with_words = int(contexts.vectors.any(axis=1).sum())
+    return max(2, min(DEFAULT_N_CLUSTERS, n_with_words // _CONTEXTS_PER_CLUSTER))
+
+
 def sort_by_kmeans(contexts: Contexts, n_clusters: int = DEFAULT_N_CLUSTERS) -> SortedUses:
     """Sort the contexts into `n_clusters` at most, which are numbered from the commonest."""
     _require_enough(contexts, len(contexts), n_clusters)  # before any model is trained
@@ -60,7 +66,7 @@ def sort_by_kmeans(contexts: Contexts, n_clusters: int = DEFAULT_N_CLUSTERS) -> 
 
     fitted = with_words[:MOST_FITTED]  # a random sample, since contexts are in the order of hashes
     clusters = np.full(len(contexts), UNSORTED)
-    with threadpool_limits(1):
+    with one_blas_thread():
         centres = kmeans(contexts.vectors[fitted], contexts.weights[fitted], n_clusters)
         clusters[with_words] = nearest_centres(contexts.vectors, centres)[with_words]
 

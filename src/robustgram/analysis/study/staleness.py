@@ -1,6 +1,6 @@
 """Warn when a study no longer matches the texts that it was made from."""
 
-from ...formats.fingerprints import Sources
+from ...formats.fingerprints import Changes, Sources
 from ...runtime.errors import counted, list_some, warn
 
 
@@ -15,6 +15,19 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
     if changes is None:  # the texts are not there, as when the study is on another computer
         return "not found"
 
+    description = describe_changes(sources, changes)
+    if not description:
+        return "unchanged"
+    warn(
+        f"The texts have changed since {study_name} was made, with {description}. The "
+        "study's answers are about the texts as they were. To bring it up to date, make it again "
+        "with `robustgram study`."
+    )
+    return "changed"
+
+
+def describe_changes(sources: Sources, changes: Changes) -> str:
+    """The changes, as in "1 file new: 'a.txt'; 1 file gone: 'b.txt'", or "" if there is none."""
     descriptions = []
     for change, names in changes._asdict().items():
         if not names:
@@ -26,11 +39,4 @@ def check_texts(sources: Sources, study_name: str, quick: bool) -> str:
             descriptions.append(
                 f"{counted(len(names), 'file')} {change}: {list_some(names, most=3, width=200)}"
             )
-    if not descriptions:
-        return "unchanged"
-    warn(
-        f"The texts have changed since {study_name} was made, with {'; '.join(descriptions)}. The "
-        "study's answers are about the texts as they were. To bring it up to date, make it again "
-        "with `robustgram study`."
-    )
-    return "changed"
+    return "; ".join(descriptions)

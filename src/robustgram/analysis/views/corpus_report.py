@@ -9,20 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...corpus.encoded import Extras
 from ...corpus.sources import Source, paths_of
 from ...model.model import Model
 from ...reports.page_data import Findings, Table, rows_that_fit
-from ...runtime.errors import UsageError
+from ...runtime.errors import UsageError, logging_warnings
 from ...runtime.progress import Progress
 from ...text.entries import STANDARD_INPUT
-from ..design.roles import NONE
-from ..queries.phrases import may_have_phrase
 from ..questions.models.stability import stability
-from ..questions.steps.groups import extras_for
 from ..senses.finder import QueryFinder
 from ..study.choices import VectorArguments
 from ..study.opening import StudyRequest, open_study
 from .page_rows import neighbour_row
+from .scope import name_of_texts
 from .survey import SurveyRequest, survey
 
 
@@ -41,31 +40,30 @@ def survey_corpus(
             "With --runs the corpus is read twice, but text from a pipe can be read only "
             "once. Save the text in a file first, and give that file."
         )
-    needs_text = request.may_quote or may_have_phrase([*request.words, *request.against])
+    roles = request.inquiry.roles
     study_request = StudyRequest(
         options,
         Progress(progress),
-        extras_for(request.roles, with_text=needs_text),
+        Extras(roles.needed_columns, every_column=True, text=True),
         VectorArguments(given_model),
         may_train_on_ray=False,  # any workers of Ray compare words, and do not train
         is_passed_on=True,  # so the page has no trace of documents that --where leaves out
     )
-    study = open_study([corpus], study_request)
-    findings = survey(study, request, finder)
+    with logging_warnings() as opening_warnings:
+        study = open_study([corpus], study_request)
+    # The other warnings of reading name files, which a page must not do.
+    picking_warnings = [warning for warning in opening_warnings if warning.startswith("--where")]
+    findings = survey(study, request, finder, picking_warnings=picking_warnings)
     model = study.get_model()
 
-    trace = findings.trace[0]  # this table has only the featured words
-    featured_words = dict.fromkeys(row["word"] for row in trace.rows)
-    checked_words = [word for word in featured_words if word in model.key_to_index]
+    checked_words = [word for word in findings.featured if word in model.key_to_index]
     if runs and checked_words:
-        cluster = request.roles.cluster
-        if not request.roles.may_choose_cluster:
-            cluster = cluster or NONE
+        cluster = request.inquiry.grouping_arguments()["cluster"]
         neighbours = stability(
             corpus, checked_words, runs=runs, cluster=cluster, progress=progress, **options
         )
         rows = [neighbour_row(neighbour) for neighbour in neighbours]
-        table = Table(rows_that_fit(rows), total=len(rows), texts=trace.texts)
+        table = Table(rows_that_fit(rows), total=len(rows), texts=name_of_texts(study))
         findings = replace(findings, stability=[table])
     return model, findings
 

@@ -2,15 +2,15 @@
 
 Rows become lists without the names of their columns. A text that may repeat, such as a neighbour, a
 note or a file's name, is stored once in a list of texts, and its index there is its text id.
-`reports/page/file-source.js` unpacks a word when it is shown.
+`reports/page/sources/unpacking.js` unpacks a word when it is shown.
 """
 
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from ..results.passages import Passage
 from ..results.trace import Point
+from ..study.quoting import Quotation
 from .redaction import Redaction
 
 
@@ -30,9 +30,9 @@ class Packer:
         against = [self._text_id(point.against) for point in groups[0] if point.against is not None]
         self._traces[str(word)] = [against, *map(self._pack_group, groups)]
 
-    def add_passage(self, word: object, group: int, passage: Passage) -> None:
-        file = self._text_id(self._redaction.file_name(passage.file))
-        cells = [group, file, passage.line, passage.left, passage.match, passage.right]
+    def add_passage(self, word: object, group: int, quotation: Quotation) -> None:
+        file = self._text_id(self._redaction.file_name(quotation.file))
+        cells = [group, file, quotation.line, quotation.left, quotation.match, quotation.right]
         self._passages.setdefault(str(word), []).append(cells)
 
     def for_page(self) -> dict[str, Any]:

@@ -6,9 +6,11 @@ one that is stable under resampling of the documents.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from ...reports.page_data import Row
+from ...runtime.tables import as_dict
 from ..design.groups import GroupName
 from ..results.comparison import Change
 from ..results.passages import Passage
@@ -18,6 +20,7 @@ from ..results.trace import Point
 from .redaction import Redaction
 
 _LARGEST_EXACT = 2**53  # JavaScript rounds any larger whole number
+_WORD_CELLS = ("word", "collocate")
 _CITED_WIDTH = 60  # characters of each cell that is shown under a passage
 
 
@@ -71,6 +74,7 @@ def point_row(point: Point, redaction: Redaction) -> Row:
         "usual_high": _number(point.usual_high),
         "trend": _number(point.trend),
         "trend_p": _number(point.trend_p),
+        "usual_trend": _number(point.usual_trend),
         "neighbours": _words(point.neighbours),
         "note": redaction.remark(point.note),
     }
@@ -136,6 +140,19 @@ def share_row(share: Share) -> Row:
         "p": _number(share.p),
         "q": _number(share.q),
     }
+
+
+def rounded_row(row: Any, leave_out: Collection[str] = ()) -> Row:
+    """All the cells of a typed row, for one that has nothing to hide from a page."""
+    cells = {name: cell for name, cell in as_dict(row).items() if name not in leave_out}
+    for name, cell in cells.items():
+        if name in _WORD_CELLS:
+            cells[name] = str(cell)
+        elif name == "group":
+            cells[name] = _group_name(cell)
+        elif isinstance(cell, float):
+            cells[name] = _number(cell)
+    return _without_empty(cells)
 
 
 def _without_empty(cells: Row) -> Row:

@@ -20,6 +20,8 @@ _BARE_REMARKS = {
 }
 # The names in a flag such as "few sources: 2 (by author: Ford, Nixon) for most uses in 1970–1979".
 _NAMES_OF_SOURCES = re.compile(r"^(few sources: \d+ \(by .*?): .*(\) for most uses in )", re.DOTALL)
+# The names in the warning that some values of a column, which may be sources, are nearly the same.
+_NAMES_IN_WARNING = re.compile(r"(, and count as different): .*(\. If they mean)", re.DOTALL)
 _ANY_FULL_FOLDER = r"(?:[A-Za-z]:)?[/\\].*[/\\]"  # such as /home/ada/ or C:\Users\Ada\
 _NOTHING = "(?!)"  # a pattern that never matches
 
@@ -56,6 +58,9 @@ class Redaction:
                     return bare_remark
             return _NAMES_OF_SOURCES.sub(r"\1\2", flag_or_note)
         return self._in_remark.sub(r"\1", flag_or_note)
+
+    def notice(self, warning: str) -> str:
+        return warning if self.may_quote else _NAMES_IN_WARNING.sub(r"\1\2", warning)
 
     def quotation(self, passage_with_place: str) -> str:
         if not self.may_quote:

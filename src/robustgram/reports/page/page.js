@@ -2,28 +2,32 @@
 // Start the page, and show the view that the address names. This is the file to read first.
 //
 // reports/report.py joins all the scripts into one, so they share their top-level names. A change
-// of address leads to `showCurrentState`. That has the data source fill `data` (see data.js), and
-// then calls the view's function, which reads `data` and returns the elements to show.
+// of address leads to `showCurrentState`. That has the view load its answers from the data source,
+// and then calls the view's function, which returns the elements to show.
 //
-// A state is the parameters in the address (see address.js). The same scripts serve a written
-// report, which holds all its data, and `explore`, where `data.live` is true and a server is asked.
+// A state is the parameters in the address (see common/address.js). The same scripts serve a
+// written report, which holds all its answers, and `explore`, where `data.live` is true and a
+// server is asked. The scripts in workbench/ are only for `explore`.
 
 /**
- * Where the views get their data: from the page's own file, or from the server of `explore`.
+ * Where the views get their answers: from the page's own file, or from the server of `explore`.
+ * An answer is undefined if a written report does not have it.
  * @typedef {object} DataSource
- * @property {(state: State) => Promise<DataUpdate | null>} loadView Get what a view needs. The
- *   caller puts any update into `data`, unless the reader has asked for another view meanwhile.
- * @property {(word: string, state: State) => Promise<Senses | undefined>} loadSenses
+ * @property {<Name extends keyof Answers>(name: Name, asking?: Asking) =>
+ *   Promise<Answers[Name] | undefined>} get
  */
 
 /**
  * @typedef {object} View
- * @property {string} [tab] The text of the view's tab. The passages have none.
- * @property {(state: State) => Content} render
+ * @property {string} [tab] The text of the view's tab
+ * @property {string} [under] For a view without a tab, the view whose tab is marked
+ * @property {(state: State) => Promise<unknown>} [load]
+ * @property {(state: State, loaded: any) => Content} render It is given what `load` gave
+ * @property {(state: State) => void} [update] It redraws only what depends on the address
+ * @property {() => string[]} [method] The sentences on how its figures were made
+ * @property {string[]} [remembers] The parameters to which its tab comes back
+ * @property {boolean} [needsNoQuestion] Whether it can be shown if the question is refused
  */
-
-/** Two words with a space between them, as in "general welfare". */
-const SEVERAL_WORDS = /\S\s+\S/;
 
 /** The pixels by which the page's width must change before the figures are drawn again. */
 const MIN_WIDTH_CHANGE = 40;
@@ -38,126 +42,152 @@ const VIEWS = availableViews();
 let shownState;
 
 /**
- * The state that was last asked for, whose data may still be on its way.
+ * What was loaded for that view, or the error that it shows in place of that.
+ * @type {{loaded?: unknown, error?: Refusal}}
+ */
+let shownOutcome = {};
+
+/**
+ * The state that was last asked for, whose answers may still be on their way.
  * @type {State | undefined}
  */
 let requestedState;
 
-/** The ranking's last order, filters and page, to which its tab comes back. */
-let lastRankingParameters = {};
+/**
+ * What each view last had of the parameters that it remembers.
+ * @type {Record<string, Destination>}
+ */
+const rememberedParameters = {};
 
 let widthOfFigures = figureWidth();
 
 /** The views that this page has, by their names in the address, in the order of their tabs. */
 function availableViews() {
+  const { live } = data;
   /** @type {Record<string, View>} */
   const views = {};
-  if (data.live) views.texts = { tab: "Texts", render: overviewView };
-  views.word = { tab: "Word", render: wordView };
-  views.passages = { render: passagesView };
-  if (data.live || comparison) views.differences = { tab: "Differences", render: differencesView };
-  views.map = { tab: "Map", render: mapView };
-  if (data.live) {
-    views.send = { tab: "Send", render: sendView };
-  } else {
-    views.about = { tab: "About", render: aboutView };
+  if (live)
+    views.texts = { tab: "Texts", load: loadTexts, render: textsView, needsNoQuestion: true };
+  views.word = { tab: "Word", load: loadWord, render: wordView, method: wordMethod };
+  views.passages = { under: "word", load: loadPassages, render: passagesView };
+  if (live || comparison) {
+    views.differences = {
+      tab: "Differences",
+      load: () => dataSource.get("ranking"),
+      render: differencesView,
+      update: (state) => updateRanking(getElement("main"), state),
+      method: rankingMethod,
+      remembers: RANKING_PARAMETERS,
+    };
   }
+  if (live || data.keywords) {
+    views.keywords = {
+      tab: "Key words",
+      load: () => dataSource.get("keywords"),
+      render: keywordsView,
+      method: keywordsMethod,
+    };
+  }
+  if (live || data.scores.length > 0) {
+    views.concept = {
+      tab: "Concept",
+      load: loadConcept,
+      render: conceptView,
+      method: conceptMethod,
+      remembers: CONCEPT_PARAMETERS,
+    };
+  }
+  if (live || data.searches.length > 0) {
+    views.search = {
+      tab: "Search",
+      load: loadSearch,
+      render: searchView,
+      method: searchMethod,
+      remembers: SEARCH_PARAMETERS,
+    };
+  }
+  views.map = { tab: "Map", load: () => dataSource.get("map"), render: mapView };
+  if (!live) return { ...views, about: { tab: "About", render: aboutView } };
+
+  views.scored = {
+    under: "concept",
+    load: loadScoredPassages,
+    render: scoredPassagesView,
+    method: conceptMethod,
+  };
+  views.lists = { tab: "Lists", render: listsView, needsNoQuestion: true };
+  views.send = { tab: "Send", render: sendView };
   return views;
 }
 
 /**
- * Whether a view shows a single word, and so cannot be drawn without one.
+ * Whether a view shows a single word.
  * @param {string} view
  */
-function needsWord(view) {
+function isAboutWord(view) {
   return view === "word" || view === "passages";
 }
 
-/** The state in the address, with another view in place of one that cannot be shown. */
+/** The state in the address, with another view in place of one that the page does not have. */
 function stateToShow() {
   const state = currentState();
   if (!Object.hasOwn(VIEWS, state.view)) state.view = DEFAULT_VIEW;
-  if (needsWord(state.view) && !state.word) {
-    if (data.live) state.view = "texts";
-    else state.word = OPENING_WORD;
-  }
+  if (isAboutWord(state.view) && !state.word) state.word = OPENING_WORD;
   return state;
 }
 
 /** @param {State} state */
 function drawTabs(state) {
-  const currentView = state.view === "passages" ? "word" : state.view;
+  const { under = state.view, remembers = [] } = VIEWS[state.view];
+  rememberedParameters[state.view] = pickParameters(state, remembers);
+  const word = state.word || lastShownWord;
   const links = [];
   for (const [view, { tab }] of Object.entries(VIEWS)) {
     if (!tab) continue;
-    const parameters = view === "differences" ? lastRankingParameters : {};
-    const attributes = { "aria-current": view === currentView ? "page" : null };
-    links.push(link({ ...parameters, view, word: state.word }, attributes, tab));
+    const attributes = { id: `tab-${view}`, "aria-current": view === under ? "page" : null };
+    links.push(link({ ...rememberedParameters[view], view, word }, attributes, tab));
   }
-  setContent(getElement("nav"), links);
+  setContentKeepingFocus(getElement("nav"), links);
 }
 
 /**
- * Draw a view from the data that has been loaded for it.
+ * What the title of a view's window and of a refusal call it.
+ * @param {State} state
+ */
+function subjectOf({ view, word }) {
+  if (isAboutWord(view) && word) return word;
+  return VIEWS[VIEWS[view].under ?? view].tab ?? "";
+}
+
+/**
+ * Draw the view from what has been loaded for it. A refusal leaves nothing of an earlier answer.
  * @param {State} state
  */
 function drawView(state) {
-  const view = VIEWS[state.view].render(state);
-  setContent(getElement("main"), view, noticesSection(data.notices), commandList(data.commands));
-  setContent(getElement("footer"), footerContent());
+  const { loaded, error } = shownOutcome;
+  const content = error
+    ? refusedView(truncate(subjectOf(state), 80), error.message)
+    : VIEWS[state.view].render(state, loaded);
+  setContent(getElement("main"), content);
+  drawFooter();
 }
 
 /**
- * Say why a view could not be loaded. Several words may still be found as a phrase.
- * @param {string} message
+ * Load what a view needs.
  * @param {State} state
+ * @returns {Promise<typeof shownOutcome>}
  */
-function showLoadingError(message, { view, word }) {
-  if (view === "word" && SEVERAL_WORDS.test(word)) {
-    showError([message, " ", link({ view: "passages", word }, {}, "Find it as a phrase.")]);
-  } else {
-    showError(message);
-  }
-}
-
-/**
- * Put what a view needs into `data`. If that fails, the last view stays, under the error.
- * @param {State} state
- * @returns {Promise<boolean>} Whether the view is ready, and is still the one that is wanted
- */
-async function loadDataFor(state) {
-  const main = getElement("main");
-  const isStillWanted = () => state === requestedState;
-  main.setAttribute("aria-busy", "true");
+async function loadView(state) {
+  const view = VIEWS[state.view];
   try {
-    const update = await dataSource.loadView(state);
-    if (update && isStillWanted()) updateData(update);
-    return isStillWanted();
+    if (data.live) {
+      const questionError = await loadQuestion(state);
+      if (questionError && !view.needsNoQuestion) throw questionError;
+    }
+    return { loaded: await view.load?.(state) };
   } catch (error) {
-    if (isStillWanted()) showLoadingError(/** @type {Error} */ (error).message, state);
-    return false;
-  } finally {
-    if (isStillWanted()) main.removeAttribute("aria-busy");
+    return { error: /** @type {Refusal} */ (error) };
   }
-}
-
-/**
- * Draw a state's view, its tabs and its title. Where only the ranking's order, filters or page have
- * changed, the rest of that view is left as it is.
- * @param {State} state
- * @param {boolean} wasRankingShown Whether the last view was the ranking of this same comparison
- */
-function drawState(state, wasRankingShown) {
-  const isRanking = state.view === "differences";
-  if (isRanking) lastRankingParameters = pickParameters(state, RANKING_PARAMETERS);
-  if (isRanking && wasRankingShown && comparison) {
-    updateRanking(getElement("main"), comparison, state);
-  } else {
-    drawView(state);
-  }
-  drawTabs(state);
-  const subject = needsWord(state.view) ? state.word : VIEWS[state.view].tab;
-  document.title = `${subject} · ${pageTitle()}`;
 }
 
 /**
@@ -169,24 +199,43 @@ async function showCurrentState({ isNewVisit }) {
   const state = stateToShow();
   requestedState = state;
   const focusedId = document.activeElement?.id ?? "";
-  const previousComparison = comparison;
-  if (data.live) {
-    // The server may take a while, so these show at once what has been asked for.
-    drawQuestion(state);
-    clearError();
-    drawTabs(state);
-  }
-  const isReady = await loadDataFor(state);
-  if (!isReady) return;
+  const typedWord = searchField.value;
+  const main = getElement("main");
+  drawTabs(state); // the server may take a while, so this shows at once what has been asked for
+  main.setAttribute("aria-busy", "true");
+  const outcome = await loadView(state);
+  if (state !== requestedState) return;
+  main.removeAttribute("aria-busy");
 
   const previousState = shownState;
+  const { update } = VIEWS[state.view];
+  const hasSameAnswer = previousState?.view === state.view && isSameAnswer(outcome, shownOutcome);
   shownState = state;
-  const wasRankingShown =
-    previousState?.view === "differences" && comparison === previousComparison;
-  drawState(state, wasRankingShown);
+  shownOutcome = outcome;
+  drawHeader();
+  drawQuestionLine();
+  document.title = `${subjectOf(state)} · ${pageTitle()}`;
+  if (update && hasSameAnswer) {
+    update(state);
+  } else {
+    drawView(state);
+  }
   if (!previousState) return; // the page has just opened, so the focus is left alone
-  resetSearchField(state);
+
+  // The reader may have begun to type the next word while this one was loading.
+  if (searchField.value !== typedWord) return;
+  const isWordMissing = state.view === "word" && !outcome.loaded;
+  searchField.value = isWordMissing ? state.word : "";
   focusAndScroll(previousState, state, focusedId, isNewVisit);
+}
+
+/**
+ * @param {typeof shownOutcome} first
+ * @param {typeof shownOutcome} second
+ */
+function isSameAnswer(first, second) {
+  if (first.error || second.error) return false;
+  return !data.live || first.loaded === second.loaded;
 }
 
 /** Draw the view's figures again for a new width, so that their letters keep their size. */
@@ -199,18 +248,16 @@ function redrawAfterResize() {
   if (isTyping || matchMedia("print").matches) return;
 
   widthOfFigures = figureWidth();
-  // The map writes its viewport only into the address, so the state must be read from there again.
-  if (shownState === requestedState) Object.assign(shownState, stateToShow());
-  drawView(shownState);
-  if (hasFocus) getElement("#heading").focus({ preventScroll: true });
+  // The address is read again, since the map writes its viewport only there. The view is loaded
+  // again too, since its senses may have been edited.
+  if (shownState === requestedState) showCurrentState({ isNewVisit: false });
 }
 
 async function startPage() {
-  if (data.live) await openStudy();
-  drawHeader();
+  if (data.live) await openWorkbench();
   await showCurrentState({ isNewVisit: false });
 }
 
 addEventListener("resize", redrawAfterResize);
 addEventListener("popstate", () => showCurrentState({ isNewVisit: false }));
-startPage().catch((error) => showError(error.message));
+startPage().catch((error) => setContent(getElement("main"), refusedView("Sorry", error.message)));

@@ -1,7 +1,7 @@
 // The JSON that Python sends to the page. Only tsc reads this file.
 //
 // A written report holds a `PageData`, which reports/report.py makes. The page of `explore` starts
-// with an empty `PageData`, and fills it from the `Answers` of explorer/session.py.
+// with an empty `PageData`, and gets the `Answers` of the requests in explorer/dispatch.py.
 
 interface PageData {
   /** Whether the server of `explore` is behind the page. */
@@ -10,7 +10,7 @@ interface PageData {
   version: string;
   date: string;
 
-  // What the author of a written report says of it.
+  // What the user says of the texts.
   title?: string | null;
   description?: string | null;
   source?: string | null;
@@ -37,22 +37,13 @@ interface PageData {
   stability: IndexedResult<StabilityRow>[];
   trace: IndexedResult<TracePoint>[];
   concordance: Result<Passage>[];
-  /** The sense clusters of each word that has them. */
-  kinds: Record<string, SenseCluster[]>;
   packed: Packed | null;
-  /** The verdicts on words that the author asked for, and that the ranking does not list. */
-  unlisted: Change[];
 
-  // Only the server sends the rest.
-
-  /** The server's spelling of the word that was last asked for. */
-  word?: string;
-  /** The words that `word` stands for, where it is a set or a pattern. */
-  forms?: string[];
-  listing?: PassageListing;
-  /** The commands that repeat the view in a terminal. */
-  commands?: string[];
-  notices?: string[];
+  // A report that was made from a corpus has the very answers that the server would give.
+  featured: Record<string, Partial<WordParts>>;
+  keywords: Keywords | null;
+  scores: Scores[];
+  searches: Matches[];
 }
 
 /** Some parts of the page's data. `vectors` is Base64 of (n_words, dim) signed bytes. */
@@ -98,6 +89,12 @@ interface Group {
 interface Grouping {
   /** The name of the corpus. */
   texts: string;
+  /** The conditions that picked the documents, such as "party=Whig". */
+  where: string[];
+  /** What words are measured against. With none of these, each has two neighbours of its own. */
+  against: string[];
+  towards: string[];
+  away_from: string[];
   /** The column that is grouped by. It is empty where all the texts are one group. */
   by: string;
   step: string | number | null;
@@ -112,8 +109,8 @@ interface Grouping {
   notes: string[];
   /** Whether the vectors were trained on these texts. */
   own_model: boolean;
-  /** Whether each word is traced against one or two neighbours of its own. */
-  picked_against: boolean;
+  /** The warnings that concern the question as a whole. */
+  notices: string[];
   /** Whether the corpus-wide baseline was subtracted. */
   drift: "remove" | "keep";
   /** Whether the groups are numbers or dates. */
@@ -145,6 +142,7 @@ interface Comparison extends Result<Change> {
   discoveries: number | null;
   /** The false discovery rate, up to which a q counts as significant. */
   fdr: number | null;
+  notices: string[];
 }
 
 /** The ends of a 95% interval. */
@@ -185,6 +183,8 @@ interface Change extends Interval {
   passage_b?: string;
   /** The server sends it for a single word. Otherwise `updateData` adds it to each judged row. */
   rank?: number;
+  /** The number of words in the ranking. A row has it only in a `Verdict`. */
+  tested?: number | null;
   /** Whether this word was tested alone, with no correction for testing many. */
   alone?: boolean;
 }
@@ -210,6 +210,8 @@ interface TracePoint extends Interval, UsualRange {
   similarity?: number;
   trend?: number;
   trend_p?: number;
+  /** It is absent if the trend was not set beside those of words of similar frequency. */
+  usual_trend?: number;
   neighbours?: string[];
   /** The neighbours that are stable under resampling. They are absent if that was not checked. */
   firm?: string[];
@@ -232,30 +234,45 @@ interface StabilityRow extends Interval {
   similarity?: number;
 }
 
-/** One use of a word, with the text on each side. */
-interface Passage {
-  /** It is absent in a concordance that the author gave. */
-  word?: string;
+/** Where a passage is from. */
+interface Place {
   group?: GroupKey;
   span?: string;
   file: string;
   line: number;
-  left?: string;
-  match?: string;
-  right?: string;
   /** The few of the document's columns that are shown under the passage. */
   cited?: string[];
   /** All its columns, for a saved table. A report has them as one text, and the server by name. */
   about?: string;
   cells?: Record<string, string>;
-  /** The page sets it on packed passages, which were drawn from each side and not each group. */
-  sides?: boolean;
+  /** It is false if the passage repeats earlier text, or if the question leaves it out. */
+  counted?: boolean;
+}
+
+/** One use of a word, with the text on each side. */
+interface Passage extends Place {
+  /** It is absent in a concordance that the author gave. */
+  word?: string;
+  left?: string;
+  match?: string;
+  right?: string;
+  /** Among a word's senses: the use's ID, its cluster, and its cluster before it was moved. */
+  use?: string;
+  cluster?: number;
+  first_cluster?: number;
+}
+
+/** A stretch of about a hundred words. */
+interface WholePassage extends Place {
+  passage: string;
 }
 
 /** A set of uses of a word that have similar contexts. */
 interface SenseCluster {
   /** The cluster's name, which is a number until a reader names it. */
   kind: string;
+  /** The numbers, from 0, of the clusters that have this name. */
+  clusters: number[];
   /** The context words that set the cluster apart. */
   words: string[];
   passages: Passage[];
@@ -312,102 +329,6 @@ type PackedPassage = [
   match: string,
   right: string,
 ];
-
-// The server
-
-/** The reply to `ask/QUESTION` and to `jobs/NUMBER`. */
-interface JobState {
-  done: boolean;
-  /** The number under which to ask again, while the job is not done. */
-  job?: number;
-  doing?: string;
-  /** How much of the present step is done, from 0 to 1, if that is known. */
-  share?: number | null;
-  error?: string;
-  cancelled?: boolean;
-  notices?: string[];
-  result?: object;
-}
-
-/** The result of each question that the server takes. */
-interface Answers {
-  overview: Overview;
-  groups: Pick<PageData, "grouping">;
-  model: Pick<PageData, "model">;
-  word: Pick<
-    PageData,
-    "word" | "forms" | "grouping" | "comparison" | "trace" | "concordance" | "commands"
-  >;
-  ranking: Pick<PageData, "grouping" | "comparison" | "commands">;
-  map: Pick<
-    DataUpdate,
-    "model" | "words" | "counts" | "places" | "faithfulness" | "vectors" | "commands"
-  >;
-  passages: PassageListing & { commands: string[] };
-  kinds: Senses;
-  rename: Senses;
-  labels: TextFile;
-  page: TextFile & { commands: string[] };
-  keep: { path: string; commands: string[] };
-}
-
-interface Overview {
-  /** The name of the corpus. */
-  texts: string;
-  /** Whether the study has been saved as a file. */
-  kept: boolean;
-  /** The question that the server offers first. */
-  question: { by: string; step?: string };
-  /** The words that the search offers, with the most frequent first. */
-  spellings: string[];
-  /** Each column's number of distinct values, and the first few of them. */
-  columns: { name: string; values: number; first: string[] }[];
-  read: {
-    tokens: number;
-    words: number;
-    documents: number;
-    sample: { tokens: string[] }[];
-    /** What was guessed, by topic. */
-    read_as: Record<string, string[]>;
-    /** How often each sort of text was left out. */
-    left_out: Record<string, number>;
-    skipped: { file: string; reason: string }[];
-  };
-  commands: string[];
-}
-
-/** One page of a word's passages. */
-interface PassageListing {
-  rows: Passage[];
-  /** The number of passages on all the pages. */
-  total: number;
-  /** The number of this page, from 1. */
-  page: number;
-  /** The number of passages on a full page. */
-  size: number;
-  spans: [span: string, uses: number][];
-  /** As in `Grouping`. Only the server sends it. */
-  true_spans?: Record<string, string>;
-}
-
-/** A word's sense clusters. Only the server sends `parts` and `commands`. */
-interface Senses {
-  kinds: SenseCluster[];
-  /** The clusters as they were found, before those with the same name were merged. */
-  parts?: SensePart[];
-  commands?: string[];
-}
-
-interface SensePart {
-  name: string;
-  words: string[];
-}
-
-/** A file for the browser to save. */
-interface TextFile {
-  name: string;
-  text: string;
-}
 
 // The one type here that is not Python's. JSDoc cannot define a type that refers to itself.
 

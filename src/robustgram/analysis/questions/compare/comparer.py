@@ -28,12 +28,18 @@ from ..steps.observer import Observer
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    """What can be known of a word from that word alone, before it is ranked among the others."""
+class Judged:
+    """A word's row, and the split at which its sides were compared."""
 
     row: Change
     query: Query
     split: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finding(Judged):
+    """What can be known of a word from that word alone, before it is ranked among the others."""
+
     evidence: Evidence
     half_width: float  # of a plain confidence interval around the effect
     signal: float  # the squared length of a side's mean vector, with noise taken out

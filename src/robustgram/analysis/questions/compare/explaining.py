@@ -5,6 +5,7 @@ that the difference may be due to a fixed phrase or to a few sources. The reason
 words that drive the difference, and a typical passage from each side.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,9 +17,17 @@ from ...statistics.observations import Observations
 from ...study.data import StudyData
 from ..steps.batches import Batch, QueryUses, map_in_batches
 from ..steps.dominance import dominant_document, main_sources
-from .comparer import Comparer, Finding, with_neighbours_of_sides
+from .comparer import Comparer, Judged, with_neighbours_of_sides
 from .fixed_phrases import FixedPhrase, find_fixed_phrase
-from .reasons import SideOffsets, driving_words, typical_quotation
+from .reasons import SideOffsets, driving_words, telling_directions, typical_quotation
+
+
+def sides_of(comparer: Comparer, uses: QueryUses, split: int) -> SideOffsets:
+    """The uses that count on each side of a split."""
+    observer = comparer.observer
+    offsets = observer.sample(uses.offsets)
+    is_first = comparer.first_sides[split, observer.frame.groups_at(offsets)]
+    return SideOffsets(offsets[is_first], offsets[~is_first])
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ class Explainer:
     with_reasons: bool  # give the leading words their driving words and a passage from each side
     with_neighbours: bool  # list the neighbours here, because the findings were made without them
 
-    def explain(self, ranked: list[Finding], n_leading: int) -> list[Change]:
+    def explain(self, ranked: Sequence[Judged], n_leading: int) -> list[Change]:
         """A row for each finding. The first `n_leading` and all significant ones get flags.
 
         Only the first `n_leading` get reasons.
@@ -57,13 +66,13 @@ class Explainer:
         return rows
 
     def _explain_batch(
-        self, batch: Batch, findings: list[Finding], needs_reasons: list[bool]
+        self, batch: Batch, findings: list[Judged], needs_reasons: list[bool]
     ) -> list[Change]:
         """The batch's rows with their flags, and with neighbours and reasons where wanted."""
         comparer = self.comparer
         observations = comparer.observe(batch)  # these words have been judged, so none is dropped
         splits = np.array([finding.split for finding in findings])
-        sides = [self._sides_of(uses, split) for uses, split in zip(batch, splits, strict=True)]
+        sides = [sides_of(comparer, uses, split) for uses, split in zip(batch, splits, strict=True)]
 
         rows = []
         phrase_flags = self._phrase_flags(batch, findings, sides)
@@ -85,12 +94,6 @@ class Explainer:
             rows[word] = self._with_reasons(rows[word], batch[word], sides[word], side_vectors)
         return rows
 
-    def _sides_of(self, uses: QueryUses, split: int) -> SideOffsets:
-        observer = self.comparer.observer
-        offsets = observer.sample(uses.offsets)
-        is_first = self.comparer.first_sides[split, observer.frame.groups_at(offsets)]
-        return SideOffsets(offsets[is_first], offsets[~is_first])
-
     def _with_reasons(
         self, row: Change, uses: QueryUses, sides: SideOffsets, side_vectors: Floats
     ) -> Change:
@@ -98,17 +101,16 @@ class Explainer:
         query = uses.query
         a, b = side_vectors
         drivers_a, drivers_b = driving_words(self.study.corpus, embedder, query, sides, a - b)
-        # a and b (dim,) are the sides' mean vectors. The best passage is typical of its side and
-        # unlike the other side, so it lies towards a + (a − b).
+        towards_a, towards_b = telling_directions(side_vectors)
         return replace(
             row,
             drivers_a=drivers_a,
             drivers_b=drivers_b,
-            passage_a=typical_quotation(self.study, embedder, query, sides.first, 2 * a - b),
-            passage_b=typical_quotation(self.study, embedder, query, sides.second, 2 * b - a),
+            passage_a=typical_quotation(self.study, embedder, query, sides.first, towards_a),
+            passage_b=typical_quotation(self.study, embedder, query, sides.second, towards_b),
         )
 
-    def _source_flag(self, observations: Observations, finding: Finding) -> str:
+    def _source_flag(self, observations: Observations, finding: Judged) -> str:
         """A flag if one document, or a few documents or clusters, have most uses of a side."""
         groups = self.comparer.groups.codes[observations.documents]
         is_first = self.comparer.first_sides[finding.split, groups]
@@ -134,7 +136,7 @@ class Explainer:
         return f"by {self.clusters.name}: {', '.join(names)}"
 
     def _phrase_flags(
-        self, batch: Batch, findings: list[Finding], sides: list[SideOffsets]
+        self, batch: Batch, findings: list[Judged], sides: list[SideOffsets]
     ) -> list[str]:
         """Each word's flag for a fixed phrase, or "" if it needs none.
 
@@ -156,7 +158,7 @@ class Explainer:
         return flags
 
     def _effects_without(
-        self, batch: Batch, findings: list[Finding], phrases: list[FixedPhrase | None]
+        self, batch: Batch, findings: list[Judged], phrases: list[FixedPhrase | None]
     ) -> list[float]:
         """Each word's effect outside its phrase, or 0 if it has no phrase or too few other uses."""
         no_offsets: Longs = np.zeros(0, np.int64)

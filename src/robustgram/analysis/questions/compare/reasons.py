@@ -96,19 +96,34 @@ def _profile(words: Longs, windows: Longs, documents: Longs) -> _ContextProfile:
     return _ContextProfile(shares, np.bincount(document_words % len(words), minlength=len(words)))
 
 
-def typical_quotation(
-    study: StudyData, embedder: Embedder, query: Query, offsets: Longs, direction: Floats
-) -> str:
-    """Quote the use that lies furthest in a `direction` (dim,), with its place in brackets.
+def telling_directions(side_vectors: Floats) -> Floats:
+    """Where each side's most telling uses lie (2, dim), given the sides' mean vectors (2, dim).
+
+    Such a use is typical of its side a and unlike the other side b, so it lies towards a + (a − b).
+    """
+    directions: Floats = 2 * side_vectors - side_vectors[::-1]
+    return directions
+
+
+def most_telling_first(
+    corpus: Corpus, embedder: Embedder, query: Query, offsets: Longs, direction: Floats
+) -> Longs:
+    """A sample of the token `offsets`, by how far their uses lie in a `direction` (dim,).
 
     A use that has a full context around it is preferred to one at the edge of its line.
     """
     offsets = some_uses(offsets)
-    windows = windows_around(study.corpus, offsets, _FULL_CONTEXT, query)
+    windows = windows_around(corpus, offsets, _FULL_CONTEXT, query)
     fullness = (windows != NO_WORD).mean(axis=1)
     scores = embedder.embed(offsets, query) @ direction * np.sqrt(fullness)
-    best_offset = int(offsets[scores.argmax()])
+    return offsets[np.argsort(-scores, kind="stable")]
 
+
+def typical_quotation(
+    study: StudyData, embedder: Embedder, query: Query, offsets: Longs, direction: Floats
+) -> str:
+    """Quote the use that lies furthest in a `direction` (dim,), with its place in brackets."""
+    best_offset = int(most_telling_first(study.corpus, embedder, query, offsets, direction)[0])
     quotation = quote_use(study.quoter, query, best_offset, _PASSAGE_WIDTH)
     place = quotation.location
     if not study.corpus.written:

@@ -7,14 +7,17 @@ from ....corpus.sources import Source
 from ....options import TALLY_OPTIONS, listing_options
 from ....options.keywords import TallyOptions
 from ....runtime.errors import RobustgramError, counted, list_some, warn
+from ...design.group_design import GroupDesign
 from ...design.roles import ColumnRoles
 from ...queries.lists import Words, read_words
 from ...queries.nearby import Reach, Side
 from ...queries.phrases import may_have_phrase
+from ...queries.query import Query
 from ...results.collocates import Collocates
 from ...results.result import answers_question
 from ...senses.finder import QueryFinder
 from ...study.choices import File
+from ...study.data import StudyData
 from ..steps.arguments import check_fdr, check_top
 from ..steps.cells import too_few_sources
 from ..steps.groups import group_design_of
@@ -76,15 +79,30 @@ def collocates(
     finder = QueryFinder(labels)
 
     study = open_for_counting([corpus], roles, options, progress, may_have_phrase(typed_words))
-    group_design = group_design_of(study, roles).in_display_order()
-    groups = group_design.groups
+    group_design = group_design_of(study, roles)
     queries = finder.find(study, typed_words)
+    min_count = options.get("min_count") or 1  # the study's own limit is for training
+    return collocates_in(study, group_design, queries, reach, min_count, top, fdr)
+
+
+def collocates_in(
+    study: StudyData,
+    group_design: GroupDesign,
+    queries: Sequence[Query],
+    reach: Reach,
+    min_count: int,
+    top: int | None,
+    fdr: float,
+) -> Collocates:
+    """List the collocates of the `queries` in a study that is open."""
+    group_design = group_design.in_display_order()
+    groups = group_design.groups
     text = text_to_compare(study, group_design)
     check_groups(text.frame, groups)
 
-    min_count = options.get("min_count") or 1  # the study's own limit is for training
+    by = groups.column_name
     spans = [groups.label(group) for group in range(len(groups))]
-    result = Collocates(by or "", fdr)
+    result = Collocates(by, fdr)
     for query in queries:
         counter = CollocateCounter(study, text, groups, query, reach, min_count)
         tests = {test.collocate: test for test in counter.tests(fdr)}

@@ -82,9 +82,16 @@ def frequency(
     finder = QueryFinder(labels)
 
     study = open_for_counting([corpus], roles, options, progress, may_have_phrase(typed_words))
-    group_design = group_design_of(study, roles).in_display_order()
+    group_design = group_design_of(study, roles)
+    return frequency_in(study, group_design, finder.find(study, typed_words), fdr)
+
+
+def frequency_in(
+    study: StudyData, group_design: GroupDesign, queries: Sequence[Query], fdr: float
+) -> Frequencies:
+    """Count the `queries` in a study that is open."""
+    group_design = group_design.in_display_order()
     groups = group_design.groups
-    queries = finder.find(study, typed_words)
     if len(groups) * len(queries) > _MOST_ROWS:
         raise RobustgramError(
             f"{len(queries):,} words in {len(groups):,} groups make more than {_MOST_ROWS:,} rows. "
@@ -100,7 +107,8 @@ def frequency(
     for query in queries:
         rows += describer.rows(query, study.index, tests.get(query, {}))
     middles = None if groups.middles is None else groups.middles.tolist()
-    result = Frequencies(rows, by or "", middles, are_adjusted=bool(group_design.controls))
+    are_adjusted = bool(group_design.controls)
+    result = Frequencies(rows, groups.column_name, middles, are_adjusted)
     result.notes = group_design.notes_for_describing()
     result.true_spans = groups.true_spans
     return result

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from ....runtime.arrays import Doubles, Longs
+from ....runtime.blas import one_blas_thread
 from ....runtime.errors import counted, warn
 from ....runtime.parallel import Team
 from ...design.groups import Groups
@@ -47,7 +47,7 @@ class Judge:
             return find_differences(batch_counts, self.design, self.contrasts, expected)
 
         batch_size = max(_BATCH_ENTRIES // len(self.filled_cells), _FEWEST_IN_BATCH)
-        with Team(n_threads) as team, threadpool_limits(1):
+        with Team(n_threads) as team, one_blas_thread():
             return join(list(team.map(judge, batch_slices(counts.shape[1], batch_size))))
 
     def shown_span(self, first: int, last: int) -> str:

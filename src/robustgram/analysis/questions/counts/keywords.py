@@ -12,6 +12,7 @@ from ....options import TALLY_OPTIONS, listing_options, whole_number
 from ....options.keywords import TallyOptions
 from ....runtime.arrays import Bools, Doubles, Key, Longs
 from ....runtime.errors import RobustgramError, UsageError, counted
+from ...design.group_design import GroupDesign
 from ...design.roles import ColumnRoles
 from ...measurements.frequent_phrases import FrequentPhrases
 from ...measurements.tallies import Items, Words, count_items
@@ -83,7 +84,13 @@ def keywords(
         )
 
     study = open_for_counting([a] if b is None else [a, b], roles, options, progress)
-    group_design = group_design_of(study, roles)
+    return keywords_in(study, group_design_of(study, roles), phrase_length, top, fdr)
+
+
+def keywords_in(
+    study: StudyData, group_design: GroupDesign, phrase_length: int, top: int | None, fdr: float
+) -> Keywords:
+    """Test the words, or the phrases, of a study that is open."""
     groups = group_design.groups.coarsened().in_display_order()
     text = text_to_compare(study, replace(group_design, groups=groups))
     check_sides(text.frame, groups, needs_training=False)

@@ -31,7 +31,6 @@ def describe_poles(
     study: StudyData, concept: Concept, word_values: Floats, scale: Scale
 ) -> tuple[Pole, Pole]:
     """The upper and the lower end. `word_values` (n_words,) says what each word adds to a score."""
-    corpus = study.corpus
     space = word_space_of(study)
     # A word's share of all the scores grows with its uses. Common words that lean only a little one
     # way would fill that list, so it goes by the variance that a word adds.
@@ -42,10 +41,7 @@ def describe_poles(
     new_ids = np.setdiff1d(common_ids, np.concatenate([common_ids[:0], *seed_ids]))
 
     cuts = passage_cuts(study)
-    sums = sum_spans(corpus, space.weights, word_values, cuts)
-    # Dividing by the root keeps a very short passage from being extreme by accident.
-    extremity = (sums.values - scale.mean * sums.weights) / np.sqrt(sums.weights.clip(1))
-    extremity[are_copies(study, cuts)] = 0
+    extremity = extremity_of_passages(study, word_values, scale)
 
     poles = []
     for sign in (+1, -1):
@@ -56,6 +52,16 @@ def describe_poles(
             suggestions = _suggestions(study, new_ids, own_vectors, sign * concept.direction)
         poles.append(Pole(words, suggestions, _passages(study, cuts, sign * extremity)))
     return poles[0], poles[1]
+
+
+def extremity_of_passages(study: StudyData, word_values: Floats, scale: Scale) -> Doubles:
+    """How far each passage (n_passages,) lies above the mean score. A copy has 0."""
+    cuts = passage_cuts(study)
+    sums = sum_spans(study.corpus, word_space_of(study).weights, word_values, cuts)
+    # Dividing by the root keeps a very short passage from being extreme by accident.
+    extremity: Doubles = (sums.values - scale.mean * sums.weights) / np.sqrt(sums.weights.clip(1))
+    extremity[are_copies(study, cuts)] = 0
+    return extremity
 
 
 def _suggestions(

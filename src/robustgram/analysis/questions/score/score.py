@@ -17,6 +17,7 @@ from ....options.keywords import TrainOptions
 from ....runtime.arrays import Doubles
 from ....runtime.errors import UsageError
 from ....runtime.progress import Progress
+from ...design.group_design import GroupDesign
 from ...design.roles import ColumnRoles
 from ...queries.lists import Words, read_optional_words
 from ...results.result import answers_question
@@ -28,7 +29,7 @@ from ...study.opening import StudyRequest, open_study
 from ..steps.groups import group_design_of
 from ..steps.limits import check_groups
 from .coding import read_coding
-from .concept import concept_of_seeds
+from .concept import Concept, concept_of_seeds
 from .correcting import correct, float_or_none
 from .documents import scale_of, table_of_documents
 from .explaining import check_seeds, describe_poles
@@ -99,26 +100,34 @@ def score(
     finder = QueryFinder(labels)
 
     study = open_study([corpus], request)
-    group_design = group_design_of(study, roles).in_display_order()
-    groups = group_design.groups
-    frame = frame_for_scores(study, group_design)
-    check_groups(frame, groups)
+    counted = _counted_documents(study, group_design_of(study, roles))
     coding = read_coding(study.columns(coded_column)[coded]) if coded else None
     towards_queries = finder.find(study, typed_towards)
     away_queries = finder.find(study, typed_away)
-    counted = Grouping(group_design, frame, documents_that_count(frame))
 
     if coding and learn:
         measured = measure_learnt(study, counted, coding)
     else:
         concept = concept_of_seeds(study, towards_queries, away_queries)
         measured = measure_seeds(study, counted, concept, coding)
-    result = _result_of(study, counted, measured, by or "", random_sample)
-    result.notes = group_design.notes_for_describing()
-    result.true_spans = groups.true_spans
+    result = _result_of(study, counted, measured, random_sample)
     if documents is not None:
         result.documents.save(Path(documents))
     return result
+
+
+def score_in(study: StudyData, group_design: GroupDesign, concept: Concept) -> Scores:
+    """Score the documents of a study that is open, with no coding."""
+    counted = _counted_documents(study, group_design)
+    measured = measure_seeds(study, counted, concept, coding=None)
+    return _result_of(study, counted, measured, random_sample=False)
+
+
+def _counted_documents(study: StudyData, group_design: GroupDesign) -> Grouping:
+    group_design = group_design.in_display_order()
+    frame = frame_for_scores(study, group_design)
+    check_groups(frame, group_design.groups)
+    return Grouping(group_design, frame, documents_that_count(frame))
 
 
 def _check_arguments(
@@ -146,7 +155,7 @@ def _check_arguments(
 
 
 def _result_of(
-    study: StudyData, counted: Grouping, measured: Measured, by: str, random_sample: bool
+    study: StudyData, counted: Grouping, measured: Measured, random_sample: bool
 ) -> Scores:
     concept, word_values, raw_scores, coding, agreement, learnt_agreement = measured
     scale = scale_of(study, raw_scores)
@@ -163,7 +172,10 @@ def _result_of(
         rows = [replace(row, **cells) for row, cells in pairs]
     groups = counted.group_design.groups
     middles = None if groups.middles is None else groups.middles.tolist()
-    result = Scores(rows, table_of_documents(study, raw_scores, scale), concept.name, by, middles)
+    documents = table_of_documents(study, raw_scores, scale)
+    result = Scores(rows, documents, concept.name, groups.column_name, middles)
+    result.notes = counted.group_design.notes_for_describing()
+    result.true_spans = groups.true_spans
 
     result.test = verdict.difference
     result.corrected_test = correction.test if correction else None

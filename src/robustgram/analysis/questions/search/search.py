@@ -14,6 +14,7 @@ from ....runtime.progress import Progress
 from ...results.matches import Match, Matches
 from ...results.result import answers_question
 from ...study.choices import File, VectorArguments
+from ...study.data import StudyData
 from ...study.opening import StudyRequest, open_study
 from ..steps.limits import warn_if_unwritten
 from ..steps.passages import passage_cuts, quote_passage
@@ -58,7 +59,11 @@ def search(
     extras = Extras(every_column=True, text=True)
     request = StudyRequest(options, Progress(progress), extras, VectorArguments(model=model))
 
-    study = open_study([corpus], request)
+    return search_in(open_study([corpus], request), text, top, other_words)
+
+
+def search_in(study: StudyData, text: str, top: int, other_words: bool) -> Matches:
+    """Search a study that is open."""
     warn_if_unwritten(study)
     terms = read_terms(study, text)
     cuts = passage_cuts(study)

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ....backends import cluster
 from ....runtime.arrays import Longs
+from ....runtime.blas import one_blas_thread
 from ....runtime.parallel import Team
 from ....runtime.progress import Progress
 from ...numeric.codes import run_starts
@@ -77,7 +77,7 @@ def map_in_batches(
         n_threads: int, jobs: Iterable[list[tuple[int, Query]]]
     ) -> Iterator[list[_Outcome]]:
         # With one BLAS thread, sums come in the same order on every machine.
-        with Team(n_threads) as team, threadpool_limits(1):
+        with Team(n_threads) as team, one_blas_thread():
             yield from team.map(do_job, jobs)
 
     options = study.options

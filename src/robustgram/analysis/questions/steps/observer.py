@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ....runtime.arrays import Longs
+from ....runtime.blas import one_blas_thread
 from ....runtime.parallel import Team
 from ...design.design import Design
 from ...frame.building import N_RECENT_DESIGNS, frame_of
@@ -151,6 +151,6 @@ def _fit_baseline(
     uses_per_unit = MOST_USES * frame.typical_unit_share()
     matrix = design.baseline_matrix(frame.log_unit_lengths() if uses_per_unit > 1 else None)
     dim = len(embedder.to_model)
-    with Team(n_threads) as team, threadpool_limits(1):
+    with Team(n_threads) as team, one_blas_thread():
         uses = team.map(embed, sample_tokens(frame, n_uses, _BASELINE_BATCH))
         return fit_baseline(matrix.columns, matrix.values, uses, dim, team)

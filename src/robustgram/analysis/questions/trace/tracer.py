@@ -6,6 +6,7 @@ the line's similarity to a direction, with its interval and its trend. Reference
 frequency like that of the line's words, and show how far such words usually move.
 """
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -46,6 +47,7 @@ class Line:
     queries: Sequence[Query]
     directions: Directions
     n_landmarks: int = 0  # with no directions, so many words are chosen to stand in for them
+    with_trends: bool = True
 
 
 class Tracer:
@@ -72,19 +74,27 @@ class Tracer:
         if any(line.directions or line.n_landmarks for line in lines):
             warn_of_far_groups(self.groups, self._trend_values)
         references = self._references_for(lines)
+        # Steps on small arrays are slower on two threads than on one, since each step hands over
+        # the interpreter's lock. So threads take turns at them, while the others run long kernels.
+        turn = threading.Lock()
 
         def trace_batch(batch: list[LineUses]) -> list[list[Point]]:
-            batch_lines = self._with_landmarks([lines[uses.number] for uses in batch], batch)
-            means = [self._line_observer.group_means(uses) for uses in batch]
+            with turn:
+                means = [self._line_observer.group_means(uses) for uses in batch]
+            batch_lines = self._with_landmarks([lines[uses.number] for uses in batch], batch, means)
             neighbours = self._neighbours(batch, means)
-            points = []
-            for index, (line, uses) in enumerate(zip(batch_lines, batch, strict=True)):
-                points.append(
-                    self._points_of_line(
-                        line, uses, means[index], references[uses.number], neighbours[index]
+            their_references = [references[uses.number] for uses in batch]
+            with turn:
+                return list(
+                    map(
+                        self._points_of_line,
+                        batch_lines,
+                        batch,
+                        means,
+                        their_references,
+                        neighbours,
                     )
                 )
-            return points
 
         query_lists = [line.queries for line in lines]
         return self._line_observer.map_lines(query_lists, trace_batch, progress)
@@ -108,9 +118,17 @@ class Tracer:
             self._known_movements,
         )
 
-    def _with_landmarks(self, lines: list[Line], batch: list[LineUses]) -> list[Line]:
-        """The `lines`, with their landmarks as their directions where they ask for that."""
-        wanted_counts = [line.n_landmarks for line in lines]
+    def _with_landmarks(
+        self, lines: list[Line], batch: list[LineUses], means: list[LineMeans | None]
+    ) -> list[Line]:
+        """The `lines`, with their landmarks as their directions where they ask for that.
+
+        A line that has no means has nothing to measure against a landmark, and gets none.
+        """
+        wanted_counts = [
+            line.n_landmarks if line_means else 0
+            for line, line_means in zip(lines, means, strict=True)
+        ]
         landmarks = landmarks_of(batch, wanted_counts, self.observer.neighbours)
         id_of_word = self._study.corpus.vocabulary.word_ids if any(landmarks) else {}
         new_lines = []
@@ -226,8 +244,9 @@ class Tracer:
         directions = np.array(list(line.directions.values()))
         figures = {}
         if line.directions:
+            wanted_values = self._trend_values if line.with_trends else None
             figures = figures_by_group(
-                line_means.means, uses.word_ids, directions, references, self._trend_values
+                line_means.means, uses.word_ids, directions, references, wanted_values
             )
         if uses.members is None:
             return figures, None
