@@ -47,7 +47,8 @@ def test_a_step_merges_what_each_job_would_do_alone(
     given |= {"tie": 0.3} if method == "rg" and loss != "hierarchical" else {}
     corpus, random = encoded(text), np.random.default_rng(0)
     task, size = window.make_task(corpus, resolve(given | further)), len(corpus.keys)
-    before = [random.normal(0, 0.3, (size, dim)).astype("f") for dim in (5, 5, 1)]
+    # The rows share a direction, so that the jobs' changes agree and some have to be damped.
+    before = [random.normal(0.5, 0.3, (size, dim)).astype("f") for dim in (5, 5, 1)]
 
     def changes(backend, jobs):
         state = Parameters(Matrix.zeros(size, 5), Matrix.zeros(size, 5), before[2].flatten())
