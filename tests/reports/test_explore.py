@@ -3,6 +3,7 @@
 import asyncio
 import queue
 import shlex
+import socket
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,7 @@ from robustgram.explorer.asked import Asked
 from robustgram.explorer.first_question import first_question
 from robustgram.explorer.guard import reason_to_refuse
 from robustgram.explorer.jobs import Job
+from robustgram.explorer.server import listen
 from robustgram.explorer.texts import Texts
 from robustgram.explorer.workbench import Workbench
 from robustgram.runtime.progress import Progress
@@ -63,6 +65,13 @@ def test_it_listens_on_loopback_and_refuses_strangers(served):
     ):
         for method, path in (("GET", "/"), ("POST", "/ask/overview"), ("DELETE", "/jobs/1")):
             assert served.send(method, path, "{}", **headers)[0] == 403
+
+
+def test_a_reply_is_not_held_back_by_nagle_s_algorithm():
+    with listen(0) as listener, socket.create_connection(listener.getsockname()):
+        connection, _ = listener.accept()
+        with connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_request_cannot_name_a_file(served):

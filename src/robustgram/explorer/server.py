@@ -34,13 +34,17 @@ _MOST_JOBS = 64  # that may run at one time
 def listen(port: int) -> socket.socket:
     """Open the server's socket. The port 0 stands for any that is free."""
     try:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
         reason = (error.strerror or "").partition(" (")[0]
         raise RobustgramError(
             f"The page cannot be served on port {port}: {reason}. Give another --port, or "
             "leave --port out to let robustgram pick a free one."
         ) from None
+    # Without this, the body of each reply waits 40 ms for its header to be acknowledged (Nagle's
+    # algorithm). Connections inherit the option, which asyncio does not set for such a socket.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _json_response(content: dict[str, Any], status: int = 200) -> Response:
