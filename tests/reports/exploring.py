@@ -11,6 +11,11 @@ from urllib.parse import urlencode, urlsplit
 
 FLAGS = ["--dim", "8", "--sample", "0", "--epochs", "5"]
 
+# Playwright runs a function at each frame, but may wait half a second between tries of a selector.
+IS_SETTLED = """heading => document
+    .querySelector("main:not([aria-busy]):not(:has(.waiting)) #heading")
+    ?.textContent.includes(heading)"""
+
 
 class Explorer:
     def __init__(self, process, folder):
@@ -48,27 +53,28 @@ class Explorer:
 def exploring(*arguments, cwd):
     """Run the command until the block ends. Its `log` then has what the terminal showed."""
     line = [sys.executable, "-m", "robustgram", "explore", *map(str, arguments), "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(line, cwd=cwd, **pipes) as process:
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    if sys.platform != "win32":
+        # A shell makes its background jobs ignore Ctrl-C, and their children would inherit that.
+        settings["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, cwd=cwd, **settings) as process:
         try:
             explorer = Explorer(process, cwd)
             yield explorer
-        except BaseException:
+            if sys.platform == "win32":  # where Ctrl-C cannot be sent to one process
+                process.kill()
+            else:
+                process.send_signal(signal.SIGINT)
+            explorer.log = process.communicate(timeout=20)[1]
+        finally:
             process.kill()
-            raise
-        if sys.platform == "win32":  # where Ctrl-C cannot be sent to one process
-            process.kill()
-        else:
-            process.send_signal(signal.SIGINT)
-        explorer.log = process.communicate(timeout=20)[1]
         assert "Traceback" not in explorer.log, explorer.log
         assert process.returncode == 130 or sys.platform == "win32"
 
 
 def settled(tab, heading=""):
     """Wait until the view with this heading has all its parts."""
-    view = "main:not([aria-busy]):not(:has(.waiting))"
-    tab.wait_for_selector(f"{view} #heading:has-text({json.dumps(heading, ensure_ascii=False)})")
+    tab.wait_for_function(IS_SETTLED, arg=heading)
 
 
 def type_into(tab, selector, text):

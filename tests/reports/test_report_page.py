@@ -90,9 +90,11 @@ def test_one_view_has_all_that_is_known_of_a_word(tab, whole_page, topics):
     assert against[4 + late.index(max(late))] in court
     assert "without regard to the groups" in tab.text_content(".trace")
     assert tab.locator(".passages mark").all_text_contents() == ["Mouse"] * 8
-    sources = tab.locator("section:not(.kinds) > .from").all_text_contents()
-    assert ["letters.csv" in text for text in sources] == [True] * 5
-    assert "score bootstrap of whole documents" in tab.inner_text("#method")
+    # Every part is from the same texts, so the header and the method name them for all.
+    assert "letters.csv" in first
+    assert "learnt from letters.csv" in tab.inner_text("#method")
+    assert "Each document counts as one source" in tab.inner_text("#method")
+    assert "score bootstrap of whole sources" in tab.inner_text("#method")
     assert f"robustgram {robustgram.__version__}" in tab.inner_text("#citation")
 
     table = list(csv.DictReader(saved(tab, ".trace .csv").splitlines()))
@@ -258,6 +260,22 @@ def test_results_say_which_texts_they_are_from_and_how_thin_they_are(tab, opened
     assert "does not record how many were tested" in tab.inner_text("#summary")
     rows = json.loads((RELEASED / "compare.json").read_text("utf-8"))
     assert [row[1] for row in cells(tab, "#ranking")] == [row["word"] for row in rows]
+
+
+@pytest.mark.filterwarnings("ignore:The side .* is small")
+def test_each_part_of_a_page_of_separate_results_names_its_texts(tab, opened, model, letters):
+    reading = {"column": "text", "numbers": "drop"}
+    grouping = {"by": "year", "step": 20, "model": model, **reading}
+    opened(
+        model,
+        comparison={"letters": robustgram.compare(letters, **grouping)},
+        trace={"diaries": robustgram.trace(letters, ["mouse"], against=["cat"], **grouping)},
+        concordance={"sermons": robustgram.concordance(letters, "mouse", **reading)},
+        opening_word="mouse",
+    )
+    assert "From letters" in tab.inner_text(".difference > .from")
+    assert "From diaries" in tab.inner_text(".trace > .from")
+    assert "From sermons" in tab.inner_text(".passages > .from")
 
 
 def test_the_map_guesses_no_place_and_moves_by_keys(tab, opened, model, monkeypatch, tmp_path):

@@ -37,6 +37,8 @@ SEEN = """() => ["h1", "#question", "main", "footer"].flatMap(selector => {
     const marks = [...copy.querySelectorAll("circle, polyline, polygon, line")];
     return [...copy.textContent.split("."), ...marks.map(mark => mark.outerHTML)];
 })"""
+# A view does not wait for the model's description, which its footer gains later.
+KNOWS_THE_MODEL = "() => document.querySelector('#citation').textContent.includes('Robust Gram')"
 
 
 @pytest.fixture(scope="module")
@@ -151,13 +153,12 @@ def test_the_sent_page_is_what_was_seen(tab, served, command, tmp_path, name):
     served.open(tab, view="texts", **question)
     for word in WORDS:
         look_up(tab, word)
-        tab.wait_for_selector("#method:has-text('Word vectors')")
+        tab.wait_for_function(KNOWS_THE_MODEL)
         seen[f"word={word}"] = tab.evaluate(SEEN)
     views = [CONCEPT, SEARCH] + [{"view": "keywords"}, {"view": "differences"}] * bool(question)
     for view in views:
         served.open(tab, **view, **question)
-        if view["view"] != "keywords":
-            tab.wait_for_selector("#method:has-text('Word vectors')")
+        tab.wait_for_function(KNOWS_THE_MODEL)
         seen[f"view={view['view']}"] = tab.evaluate(SEEN)
 
     tab.click("#tab-send")
