@@ -8,7 +8,7 @@ demo: $(VENV)/demo.installed
 	$(BIN)/robustgram demo
 
 test: $(VENV)/dev.installed
-	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile
+	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 quick: $(VENV)/dev.installed
 	$(BIN)/python -m pytest -q --numprocesses=2 --dist=loadfile -m "not slow"

@@ -138,7 +138,18 @@ def _browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
-def _time_explorer(bench, study_path, words):
+def _seconds_to_send(tab):
+    """The time from asking `explore` for a page with passages until the browser has saved it."""
+    tab.click("#tab-send")
+    tab.check("#with-passages")
+    start = time.perf_counter()
+    with tab.expect_download() as saving:
+        tab.click("#write-page")
+    saving.value.path()  # waits for the end of the download
+    return time.perf_counter() - start
+
+
+def _time_explorer(bench, study_path, words, with_page=False):
     """Print the time from asking `explore` for a word until its answer, and its whole view."""
     flags = "--no-browser", "-q", "--threads", str(bench.threads)
     command = [*ROBUSTGRAM, "explore", study_path, *flags]
@@ -154,10 +165,12 @@ def _time_explorer(bench, study_path, words):
             tab.wait_for_selector("#ranking")
             tab.evaluate(_TIME_WORD, _WARM_UP_WORD)
             times = np.array([tab.evaluate(_TIME_WORD, word) for word in words])
+            print_row("The next word in `explore`: its answer", _median_and_range(times[:, 0]), "")
+            print_row("Its whole view", _median_and_range(times[:, 1]), "")
+            if with_page:
+                print_row("The page, written from `explore`", _seconds_to_send(tab), "")
         finally:
             server.terminate()
-    print_row("The next word in `explore`: its answer", _median_and_range(times[:, 0]), "")
-    print_row("Its whole view", _median_and_range(times[:, 1]), "")
 
 
 def sending(bench):
@@ -175,7 +188,7 @@ def sending(bench):
     print_heading("The demo's page", "MB", "Seconds to write", "To open")
     print_row(page.stat().st_size / 1e6, run.seconds, f"{np.median(times):.2f}")
     print_heading("The demo's words", "View", "Seconds", "")
-    _time_explorer(bench, study_path, _DEMO_WORDS)
+    _time_explorer(bench, study_path, _DEMO_WORDS, with_page=True)
 
 
 def _table_of_articles(bench):

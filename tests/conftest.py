@@ -17,6 +17,8 @@ from robustgram.runtime.progress import Progress
 os.environ |= {"ROBUSTGRAM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 threadpool_limits(1)
 
+LONGEST_FILES = {"test_tutorial.py", "test_same_answers.py", "test_workbench.py"}
+
 TOPICS = [
     ["cat", "dog", "horse", "sheep", "goat", "mouse"],
     ["king", "queen", "prince", "duke", "earl", "baron"],
@@ -105,7 +107,11 @@ def data():
 
 
 def pytest_collection_modifyitems(items):
-    """`make quick` leaves out the tests that start other programs, and those marked slow."""
+    """`make quick` leaves out the tests that start other programs, and those marked slow.
+
+    The longest files go first, so that no worker is left with one when the other has finished.
+    """
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
     for item in items:
         if {"command", "host_cupy", "browser", "two_nodes"} & set(
             item.fixturenames

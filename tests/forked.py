@@ -9,11 +9,17 @@ import tempfile
 from pathlib import Path
 
 STREAMS = "input", "output", "errors"
+IMPORTED_ONCE = [
+    "robustgram.cli.app",
+    "robustgram.training.train",
+    "robustgram.analysis.report",
+    "pytest",
+]
 
 
 def run(line, cwd=None, input=""):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["robustgram.cli.app", "robustgram.training.train", "pytest"])
+    context.set_forkserver_preload(IMPORTED_ONCE)
     with tempfile.TemporaryDirectory() as name:
         files = [Path(name, stream) for stream in STREAMS]
         for file, text in zip(files, (input, "", ""), strict=True):
