@@ -7,12 +7,15 @@ const NO_VALUE = "–";
 /** The minus of a number that was rounded to zero, as in "-0.00". */
 const MINUS_OF_ZERO = /^-(?=[0.]+$)/;
 
+/** One formatter serves all numbers, since making one takes far longer than using it. */
+const NUMBER_FORMAT = new Intl.NumberFormat("en");
+
 /**
  * A number with commas between its thousands, such as "12,345".
  * @param {number} number
  */
 function formatNumber(number) {
-  return number.toLocaleString("en");
+  return NUMBER_FORMAT.format(number);
 }
 
 /**
