@@ -167,6 +167,20 @@ def test_long_work_shows_progress_blocks_nothing_and_can_be_cancelled(letters):
         assert job.state()["cancelled"]
 
 
+def test_to_cancel_the_preparing_cancels_all_the_work_that_it_started(letters):
+    options = {"dim": 8, "epochs": 100_000, "shrink": 0.3, "spelling": 0}
+    workbench = Workbench(Texts(letters, None, options, Progress()))
+    preparing = start(views.prepare, workbench, by="author")
+    while not preparing.state().get("share"):
+        assert not preparing.done.wait(0.01)
+    question = workbench.open_question(Asked(by="author"))
+    started = [question.ranking.start(), question.reference_words.start()]
+    preparing.cancelled = True
+    for job in (preparing, *started):
+        assert job.done.wait(60)
+        assert job.state()["cancelled"]
+
+
 def test_the_map_can_be_cancelled(letters):
     workbench = Workbench(Texts(letters, None, {"dim": 8, "epochs": 1}, Progress()))
     start(views.model, workbench).done.wait()

@@ -24,7 +24,7 @@ from ..reports import model_summary, report
 from ..reports.page_data import Content, Row
 from ..runtime.errors import RobustgramError, UsageError
 from .asked import Asked, number_in
-from .jobs import Job
+from .jobs import CancelledError, Job
 from .refusals import FieldError
 from .workbench import Workbench
 
@@ -51,9 +51,15 @@ def groups(workbench: Workbench, job: Job, asked: Asked) -> Content:
 def prepare(workbench: Workbench, job: Job, asked: Asked) -> Content:
     """Do the work that all words share, so that the user's first word need not wait for it."""
     question = workbench.open_question(asked)
-    if asked.by:
-        with suppress(RobustgramError):  # the views that need the ranking will say what is wrong
-            question.ranking.result(job)
+    # These are found beside the ranking. To find them after it would slow down the first words.
+    question.reference_words.start()
+    try:
+        if asked.by:
+            with suppress(RobustgramError):  # a view that needs the ranking will say what is wrong
+                question.ranking.result(job)
+    except CancelledError:
+        question.reference_words.cancel()
+        raise
     question.reference_words.result(job)
     return {}
 
