@@ -167,7 +167,7 @@ def test_long_work_shows_progress_blocks_nothing_and_can_be_cancelled(letters):
         assert job.state()["cancelled"]
 
 
-def test_to_cancel_the_preparing_cancels_all_the_work_that_it_started(letters):
+def test_cancelling_prepare_stops_the_ranking_and_the_reference_words(letters):
     options = {"dim": 8, "epochs": 100_000, "shrink": 0.3, "spelling": 0}
     workbench = Workbench(Texts(letters, None, options, Progress()))
     preparing = start(views.prepare, workbench, by="author")

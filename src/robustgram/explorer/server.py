@@ -41,8 +41,9 @@ def listen(port: int) -> socket.socket:
             f"The page cannot be served on port {port}: {reason}. Give another --port, or "
             "leave --port out to let robustgram pick a free one."
         ) from None
-    # Without this, the body of each reply waits 40 ms for its header to be acknowledged (Nagle's
-    # algorithm). Connections inherit the option, which asyncio does not set for such a socket.
+    # Turn off Nagle's algorithm, which makes the body of each reply wait 40 ms for its header to be
+    # acknowledged. Connections inherit this option. asyncio would usually set it, but not for a
+    # socket that `create_server` has made.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

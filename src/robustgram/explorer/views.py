@@ -3,7 +3,6 @@
 `Answers` in `reports/page/answers.d.ts` gives the form of each answer.
 """
 
-from contextlib import suppress
 
 import numpy as np
 
@@ -51,12 +50,14 @@ def groups(workbench: Workbench, job: Job, asked: Asked) -> Content:
 def prepare(workbench: Workbench, job: Job, asked: Asked) -> Content:
     """Do the work that all words share, so that the user's first word need not wait for it."""
     question = workbench.open_question(asked)
-    # These are found beside the ranking. To find them after it would slow down the first words.
+    # The reference words are found while the ranking is made. If they were found afterwards, that
+    # work would compete with the first words that the user looks up.
     question.reference_words.start()
     try:
         if asked.by:
-            with suppress(RobustgramError):  # a view that needs the ranking will say what is wrong
-                question.ranking.result(job)
+            question.ranking.result(job)
+    except RobustgramError:
+        pass  # a view that needs the ranking will say what is wrong
     except CancelledError:
         question.reference_words.cancel()
         raise
