@@ -3,7 +3,6 @@
 `Answers` in `reports/page/answers.d.ts` gives the form of each answer.
 """
 
-
 import numpy as np
 
 from ..analysis.queries.query import Query
