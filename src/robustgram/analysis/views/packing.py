@@ -12,6 +12,7 @@ from typing import Any
 from ..results.trace import Point
 from ..study.quoting import Quotation
 from .redaction import Redaction
+from .rounding import shortened
 
 
 class Packer:
@@ -53,7 +54,7 @@ class Packer:
         first = points[0]
         if not (first.count or first.repeats):
             return 0
-        rate = _three_digits(first.rate)
+        rate = shortened(first.rate)
         note = self._text_id(self._redaction.remark(first.note))
         cells: list[Any] = [first.count, rate, first.documents, first.repeats, note]
         if first.neighbours or first.similarity is not None:
@@ -77,12 +78,6 @@ class Packer:
         """
         text_id = self._text_id(word)
         return text_id if word in point.firm else -1 - text_id
-
-
-def _three_digits(number: float) -> float:
-    """The number rounded, and without a decimal point if it needs none."""
-    rounded = float(f"{number:.3g}")
-    return int(rounded) if rounded.is_integer() else rounded
 
 
 def _hundredths(number: float | None) -> int | None:

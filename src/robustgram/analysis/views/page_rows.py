@@ -1,8 +1,8 @@
 """Turn the typed rows of results into the rows that the page's scripts read.
 
-The page gets only the cells that it shows, with numbers rounded to four significant digits, and
-with every word as text. `reports/page/types.d.ts` says what each cell means. A firm neighbour is
-one that is stable under resampling of the documents.
+The page gets only the cells that it shows, with its numbers shortened, and with every word as text.
+`reports/page/types.d.ts` says what each cell means. A firm neighbour is one that is stable under
+resampling of the documents.
 """
 
 import math
@@ -18,6 +18,7 @@ from ..results.senses import Share
 from ..results.stability import Neighbour
 from ..results.trace import Point
 from .redaction import Redaction
+from .rounding import shortened
 
 _LARGEST_EXACT = 2**53  # JavaScript rounds any larger whole number
 _WORD_CELLS = ("word", "collocate")
@@ -160,10 +161,10 @@ def _without_empty(cells: Row) -> Row:
 
 
 def _number(value: float | None) -> float | None:
-    """The value to four significant digits, or None for NaN and infinity, which JSON lacks."""
+    """The shortened value, or None for NaN and infinity, which JSON lacks."""
     if value is None or not math.isfinite(value):
         return None
-    return float(f"{value:.4g}")
+    return shortened(value)
 
 
 def _group_name(name: GroupName | None) -> GroupName | None:
